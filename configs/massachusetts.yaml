@@ -1,0 +1,56 @@
+# Three Card Poker as Massachusetts deals it, with the lowest Pair Plus table that it permits.
+#
+# To change this table, copy it with "housesim init massachusetts", edit the copy and
+# try it with "housesim edge massachusetts.yaml". Text after a # is a comment.
+
+version: 1
+game: three-card-poker
+name: Three Card Poker, Massachusetts
+jurisdiction: massachusetts
+currency: USD
+
+rules:
+  # The dealer needs this high card, or a better hand, to qualify.
+  dealer_qualifies: Q
+
+  # Equal hands: "push" returns the Ante and the Play, "player" pays them.
+  ties: push
+
+  # Pair Plus after a fold: it "stays" and is paid, or is "forfeited" with the Ante.
+  # Massachusetts pays it (Gaming Commission, Three Card Poker rules, section 9(b)).
+  on_fold:
+    pair_plus: stays
+
+  # Whether Pair Plus may be bet without an Ante. Massachusetts allows it.
+  pair_plus_alone: true
+
+  # A payout at odds such as 3 to 2 is rounded "down", "up" or to the "nearest" multiple of this.
+  rounding:
+    direction: down
+    to: 0.01
+
+  # No table limits are set. To set some, remove the "# " from these three lines.
+  # limits:
+  #   ante: {min: $5, max: $500}
+  #   pair_plus: {min: $5, max: $100}
+
+# Name a paytable ("housesim list" shows them), give the path of your own, or write its lines here:
+#   pair_plus: {straight_flush: 40, three_of_a_kind: 30, straight: 6, flush: 4, pair: 1}
+# A "mini_royal" line pays suited A-K-Q apart from the other straight flushes.
+paytables:
+  ante_bonus: ante-bonus-5-4-1
+  pair_plus: pair-plus-35-25-5-3-1
+
+# Up to seven seats. Each "- bets:" starts another kind of player.
+seats:
+  - bets:
+      ante: 100          # the Play, when it is made, is the same amount
+      pair_plus: 10
+    strategy: optimal    # or always-play, mimic-dealer, or {play_from: Q-6-4}
+    mistaken_folds: 0%   # the share of playable hands that this player folds anyway
+    count: 1             # how many seats play like this
+
+# The same hands and seed always deal the same cards.
+simulation:
+  hands: 10,000,000
+  seed: 1

@@ -1,0 +1,11 @@
+"""Exact math, simulation and reconciled payout reports for casino house games.
+
+The names in `__all__` are the public API. Every submodule is internal, and may change in any release.
+"""
+
+from housesim.api.commands import compare, edge, run, settle
+from housesim.api.result import Result
+from housesim.core.errors import InputError
+from housesim.core.version import __version__
+
+__all__ = ["InputError", "Result", "__version__", "compare", "edge", "run", "settle"]

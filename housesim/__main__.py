@@ -1,0 +1,3 @@
+from housesim.cli import main
+
+main()

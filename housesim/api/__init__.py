@@ -1,0 +1,1 @@
+"""Joins configs, games and reports into commands."""

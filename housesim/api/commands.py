@@ -1,0 +1,82 @@
+"""The public functions. Each imports what it needs when it is called, so that the command line starts quickly."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from housesim.api.result import Result
+
+Config = str | os.PathLike[str] | Mapping[str, Any]
+Place = str | os.PathLike[str]
+Number = int | float | Decimal | str
+
+
+def edge(config: Config) -> Result:
+    """Exact figures for every seat and wager, with no simulation.
+
+    `config` is a path, the name of a bundled config, or a mapping with the keys of a config file.
+    Every function here raises `InputError` on bad input.
+    """
+    from housesim.banked.pages.edge import edge_answer
+    from housesim.games import load_config
+
+    loaded = load_config(config)
+    return Result(replace(edge_answer(loaded.table), warnings=loaded.warnings))
+
+
+def settle(
+    config: Config, *, player: str, dealer: str | None = None, bets: Mapping[str, Number], action: str = "play"
+) -> Result:
+    """Settle one hand, line by line. `bets` maps a wager to its amount: `{"ante": 100, "pair_plus": 10}`."""
+    from housesim.banked.pages.settle import settle_answer
+    from housesim.games import load_config
+
+    loaded = load_config(config)
+    hand = loaded.table.read_hand(player, dealer, {name: str(amount) for name, amount in bets.items()}, action)
+    answer = settle_answer(loaded.table, hand)
+    return Result(replace(answer, warnings=[*loaded.warnings, *answer.warnings]))
+
+
+def run(
+    config: Config,
+    *,
+    hands: Number | None = None,
+    seed: Number | None = None,
+    workers: Number | None = None,
+    log: Place | None = None,
+    out: Place | None = None,
+    overwrite: bool = False,
+    format: str = "html",
+    report: bool = True,
+    progress: bool = False,
+) -> Result:
+    """Simulate, reconcile the ledger and write the report.
+
+    `hands` and `seed` default to the config's, and `workers` to every core. `log` names a CSV or Parquet file for
+    every hand. Without `out`, the report goes to a new folder under `./reports/`; with `report=False`, nowhere.
+    """
+    from housesim.api.job import Job, Options
+
+    return Job([config], Options(hands, seed, workers, out, overwrite, format, report, progress, log)).run()
+
+
+def compare(
+    *configs: Config,
+    hands: Number | None = None,
+    seed: Number | None = None,
+    workers: Number | None = None,
+    out: Place | None = None,
+    overwrite: bool = False,
+    format: str = "html",
+    report: bool = True,
+    progress: bool = False,
+) -> Result:
+    """What differs between the first config and each of the others, in rules and in money, on the same cards.
+
+    The arguments are those of `run`. `hands` and `seed` default to the first config's.
+    """
+    from housesim.api.job import Job, Options
+
+    return Job(configs, Options(hands, seed, workers, out, overwrite, format, report, progress)).compare()

@@ -1,0 +1,40 @@
+"""Progress bars, on standard error."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from housesim.core.jit import on_compiling
+
+
+class ProgressDisplay:
+    def __init__(self, enabled: bool) -> None:
+        self._console = Console(stderr=True, quiet=not enabled)
+        self._bars = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            TextColumn("{task.completed:,} hands"),
+            TimeRemainingColumn(),
+            console=self._console,
+            transient=True,
+            redirect_stdout=False,
+            disable=not (enabled and (self._console.is_terminal or self._console.is_jupyter)),
+        )
+        self._open = ExitStack()
+
+    def __enter__(self) -> None:
+        announce = partial(self._console.print, "Compiling the kernel. This takes a few seconds, once.", style="dim")
+        self._open.enter_context(on_compiling(announce))
+        if not self._bars.disable:
+            self._open.enter_context(self._bars)
+
+    def __exit__(self, *_exception: object) -> None:
+        self._open.close()
+
+    def task(self, label: str, hands: int) -> Callable[[int], None]:
+        """Start a bar, and give the function that moves it on by some hands."""
+        return partial(self._bars.advance, self._bars.add_task(label, total=hands))

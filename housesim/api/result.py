@@ -1,0 +1,89 @@
+"""What the Python functions return."""
+
+import io
+import json
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from housesim.document.model import Answer, Document
+from housesim.report.json_text import to_json, versioned
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class _Record(Mapping[str, Any]):
+    """A read-only mapping whose keys can also be reached as attributes."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self._values = values
+
+    def __getitem__(self, key: str) -> Any:
+        return _wrapped(self._values[key])
+
+    def __getattr__(self, key: str) -> Any:
+        if key.startswith("_"):
+            raise AttributeError(key)
+        if key not in self._values:
+            raise AttributeError(f"there is no {key!r} here; the keys are {', '.join(self._values)}")
+        return self[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._values]
+
+    def __repr__(self) -> str:
+        return repr(self._values)
+
+
+class Result(_Record):
+    """The answer to a command.
+
+    It has the keys of the command's `--json` output, as items or as attributes, with money as `Decimal` and exact
+    values as `Fraction`: `result.seats[0].wagers.pair_plus.house_edge_exact`. Printing it gives the command's text.
+    """
+
+    def __init__(self, answer: Answer) -> None:
+        super().__init__(versioned({**answer.data, "warnings": list(answer.warnings)}))
+        self._answer = answer
+
+    @property
+    def ok(self) -> bool:
+        """False where the command would exit with 1."""
+        return self._answer.ok
+
+    @cached_property
+    def tables(self) -> "Mapping[str, pd.DataFrame]":
+        """Each table as a pandas frame, by the name of its CSV file."""
+        import pandas as pd
+
+        return _Record({name: pd.DataFrame(records) for name, records in self._answer.document.records().items()})
+
+    def to_dict(self) -> dict[str, Any]:
+        """Exactly what `--json` prints, as plain dictionaries, lists, strings and numbers."""
+        return dict(json.loads(to_json(self._values)))
+
+    def __repr__(self) -> str:
+        from rich.console import Console
+
+        from housesim.report.terminal import print_document
+
+        text = io.StringIO()
+        print_document(self._answer.document, Console(file=text, width=110, force_terminal=False, force_jupyter=False))
+        return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def document_of(result: Result) -> Document:
+    return result._answer.document
+
+
+def _wrapped(value: Any) -> Any:
+    if isinstance(value, dict):
+        return _Record(value)
+    return [_wrapped(item) for item in value] if isinstance(value, list) else value

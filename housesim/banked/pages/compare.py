@@ -1,0 +1,155 @@
+"""The answer to `compare`: each table against the first."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from housesim.banked.comparison import Difference, Effect
+from housesim.banked.pages.ledger import reconciliation_table
+from housesim.banked.pages.run import HOW_EDGES_ARE_JUDGED, estimate_table, run_data, verdict_of
+from housesim.banked.pages.seats import seat_facts
+from housesim.banked.simulation import Run
+from housesim.banked.table import AnyTable
+from housesim.core.money import Currency
+from housesim.core.words import counted, listed
+from housesim.document.charts import Axis, BarChart, Series
+from housesim.document.model import Answer, Block, Document, Figure, Section, Verdict
+from housesim.document.tables import Cell, Column, Kind, Table, Term, Tone
+
+_EFFECT_COLUMNS = (
+    Column("aspect", "Change"),
+    Column("differs", "Differs"),
+    Column("house_win", "House win per hand", Kind.NUMBER),
+    Column("house_win_exact", "Exactly", Kind.FRACTION),
+)
+_HOW_EFFECTS_ARE_FOUND = (
+    "The changes are made one after another, in this order, so each includes its interplay with those above it."
+)
+
+
+def compare_answer(runs: Sequence[Run], names: Sequence[str]) -> Answer:
+    base, currency = runs[0], runs[0].table.currency
+    pairs = [_Pair(base, names[0], run, name) for run, name in zip(runs[1:], names[1:], strict=True)]
+    named = list(zip(names, runs, strict=True))
+    remarks = base.table.remarks_on([run.table for run in runs], names)
+    summary = [*(sentence for pair in pairs for sentence in pair.summary()), *remarks.summary]
+    reconciled = all(run.reconciliation.reconciled for run in runs)
+    edges = [estimate_table(run, f"{name}: {run.table.settings.name}", config=name) for name, run in named]
+    sections = [
+        Section("What differs", [pair.differences_block() for pair in pairs]),
+        Section("Where the difference comes from", [*(pair.effect_table() for pair in pairs), _HOW_EFFECTS_ARE_FOUND]),
+        *remarks.sections,
+        Section("On the same cards", [*edges, HOW_EDGES_ARE_JUDGED, _edge_chart(named)]),
+        Section(
+            "Reconciliation", [reconciliation_table(run, name, config=name) for name, run in named], not reconciled
+        ),
+    ]
+    figures = [
+        Figure(f"House win per hand, {name}", currency.format_mean(run.math.house_win), "exact") for name, run in named
+    ]
+    subtitle = (
+        f"{base.table.title} · amounts in {currency.code} · {counted(base.hands, 'simulated hand')} · seed {base.seed}"
+    )
+    title = f"{names[0]} against {listed(names[1:])}"
+    data = {
+        "hands": base.hands,
+        "seed": base.seed,
+        "summary": summary,
+        "configs": [{"config": name, **run_data(run)} for name, run in named],
+        "differences": [pair.data() for pair in pairs],
+        **remarks.data,
+    }
+    return Answer(
+        data, Document("Comparison", title, subtitle, sections, _verdict(named, summary), figures), reconciled
+    )
+
+
+class _Pair:
+    def __init__(self, base: Run, base_name: str, other: Run, name: str) -> None:
+        self._base_name, self._name = base_name, name
+        self._currency = base.table.currency
+        self._difference = Difference(base, other)
+        self._scope: dict[str, Cell] = {"base": base_name, "config": name}
+        before, after = _described(base.table), _described(other.table)
+        self._changed = [(label, value, after[label]) for label, value in before.items() if value != after[label]]
+
+    def data(self) -> dict[str, Any]:
+        currency, difference = self._currency, self._difference
+        error = difference.standard_error
+        return {
+            **self._scope,
+            "rules": [{"rule": label, "base": before, "config": after} for label, before, after in self._changed],
+            "house_win_exact": currency.exact(difference.exact),
+            "effects_exact": {effect.aspect: currency.exact(effect.house_win) for effect in difference.effects},
+            "house_win_simulated": currency.approximate(difference.simulated),
+            "standard_error": None if error is None else currency.approximate(error),
+        }
+
+    def summary(self) -> Iterator[str]:
+        change = _change_in_words(self._difference.exact, self._currency)
+        yield f"Going from {self._base_name} to {self._name} {change}."
+        for effect in self._difference.effects:
+            if effect.differs:
+                change = _change_in_words(effect.house_win, self._currency)
+                yield f"Changing the {_aspect(effect).label.lower()} {change}."
+
+    def differences_block(self) -> Block:
+        if not self._changed:
+            return f"{self._base_name} and {self._name} have the same rules, paytables and seats."
+        columns = (Column("rule", "Rule"), Column("base_value", self._base_name), Column("value", self._name))
+        return Table("differences", "", columns, self._changed, scopes=[self._scope])
+
+    def effect_table(self) -> Table:
+        currency, difference = self._currency, self._difference
+        note = f"On the same cards, the simulated difference is {currency.format_mean(difference.simulated)} a hand"
+        if difference.standard_error is not None:
+            note += f", with a standard error of {currency.format_mean(difference.standard_error)}"
+        rows = [
+            (_aspect(effect), "yes" if effect.differs else "no", *[currency.exact(effect.house_win)] * 2)
+            for effect in difference.effects
+        ]
+        total = ("Total", None, *[currency.exact(difference.exact)] * 2)
+        title = f"From {self._base_name} to {self._name}"
+        return Table("effects", title, _EFFECT_COLUMNS, rows, total, f"{note}.", [self._scope])
+
+
+def _described(table: AnyTable) -> dict[str, str]:
+    seats = ". ".join(f"{label}: {words}" for label, words in seat_facts(table).items())
+    return {**table.rules_in_words(), "Seats": seats}
+
+
+def _aspect(effect: Effect) -> Term:
+    return Term(effect.aspect, effect.aspect.replace("_", " ").capitalize())
+
+
+def _change_in_words(units: Fraction, currency: Currency) -> str:
+    if units == 0:
+        return "leaves the house's win exactly as it is"
+    return f"{'raises' if units > 0 else 'lowers'} the house's win by {currency.format_mean(abs(units))} a hand"
+
+
+def _verdict(named: Sequence[tuple[str, Run]], summary: Sequence[str]) -> Verdict:
+    verdicts = [(name, verdict_of(run)) for name, run in named]
+    doubts = [f"{name}: {verdict.headline}" for name, verdict in verdicts if verdict.tone is not Tone.GOOD]
+    if any(verdict.tone is Tone.BAD for _, verdict in verdicts):
+        return Verdict(Tone.BAD, "A simulation did not pass its checks.", [*doubts, *summary])
+    sound = ["Each ledger reconciles, and each simulation agrees with the exact math."]
+    return Verdict(Tone.UNSURE if doubts else Tone.GOOD, summary[0], [*summary[1:], *(doubts or sound)])
+
+
+def _edge_chart(named: Sequence[tuple[str, Run]]) -> BarChart:
+    estimates = {
+        f"{wager.label}\n{name}": run.estimates[wager]
+        for wager in named[0][1].table.wagers
+        for name, run in named
+        if wager in run.table.placed_wagers
+    }
+    return BarChart(
+        "House edge by wager",
+        "Each edge is per unit of the wager's first bet.",
+        "",
+        Axis("House edge", is_rate=True),
+        list(estimates),
+        Series("Exact", [float(estimate.exact.house_edge) for estimate in estimates.values()]),
+        Series("Simulated", [float(estimate.house_edge) for estimate in estimates.values()]),
+    )

@@ -1,0 +1,74 @@
+"""The answer to `edge`."""
+
+from typing import Any
+
+from housesim.banked.exact import TableMath, WagerMath
+from housesim.banked.pages.seats import table_in_words
+from housesim.banked.pages.sheet import sheet_section
+from housesim.banked.table import AnyTable
+from housesim.document.model import Answer, Document
+from housesim.document.tables import plain_number
+
+
+def edge_answer(table: AnyTable) -> Answer:
+    math = TableMath(table)
+    data = {
+        **identity_data(table),
+        "deals": table.deals,
+        "seats": [_seat_data(math, seat) for seat in table.seats],
+        "table": table_data(math),
+    }
+    return Answer(data, Document("Exact math", table.settings.name, table_in_words(table), [sheet_section(math)]))
+
+
+def identity_data(table: AnyTable) -> dict[str, Any]:
+    return {"game": table.settings.game, "name": table.settings.name, "currency": table.currency.code}
+
+
+def table_data(math: TableMath) -> dict[str, Any]:
+    currency = math.table.currency
+    return {
+        "house_win_exact": currency.exact(math.total.house_win),
+        "standard_deviation": currency.approximate(math.total.deviation),
+        "standard_deviation_if_independent": currency.approximate(math.total.deviation_if_independent),
+    }
+
+
+def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
+    table, figures = math.table, math.seats[seat]
+    currency = table.currency
+    return {
+        "seat": seat + 1,
+        "bets": {name: currency.decimal(units) for name, units in table.seat_bets[seat].items()},
+        "strategy": table.strategy_in_words(seat),
+        "optimal_strategy": table.optimal_strategy_in_words(seat),
+        "play_rate": float(figures.play_rate),
+        "house_win_exact": currency.exact(figures.house_win),
+        "standard_deviation": currency.approximate(figures.results.deviation),
+        "wagers": {name: _wager_data(wager) for name, wager in figures.wagers.items()},
+        "distribution": [
+            {"net": currency.decimal(net), "probability": float(chance), "probability_exact": chance}
+            for net, chance in figures.results.chances.items()
+        ],
+    }
+
+
+def _wager_data(wager: WagerMath) -> dict[str, Any]:
+    return {
+        "house_edge": float(wager.house_edge),
+        "house_edge_exact": wager.house_edge,
+        "standard_deviation": wager.standard_deviation,
+        "element_of_risk": float(wager.element_of_risk),
+        "hit_frequency": float(wager.results.chance_of_winning),
+        "outcomes": [
+            {
+                "outcome": row.label,
+                "combinations": plain_number(row.combinations),
+                "probability": float(row.probability),
+                "probability_exact": row.probability,
+                "payout": float(row.payout),
+                "share_of_return": float(row.contribution),
+            }
+            for row in wager.rows
+        ],
+    }

@@ -1,0 +1,59 @@
+"""The payout table: what was staked and paid, by wager and by the player's hand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from housesim.banked.simulation import Run
+from housesim.banked.table import Spot
+from housesim.core.money import Currency
+from housesim.document.model import Section
+from housesim.document.tables import Cell, Column, Kind, Table
+
+_COLUMNS = (
+    Column("hand", "Player's hand"),
+    Column("hands", "Hands", Kind.COUNT),
+    Column("expected_hands", "Expected", Kind.COUNT),
+    Column("staked", "Staked", Kind.MONEY),
+    Column("stakes_returned", "Stakes returned", Kind.MONEY),
+    Column("winnings", "Winnings paid", Kind.MONEY),
+    Column("house_win", "House win", Kind.MONEY),
+)
+
+
+@dataclass
+class _Paid:
+    hands: int = 0
+    expected_hands: Fraction = Fraction(0)
+    staked: int = 0
+    stakes_returned: int = 0
+    winnings: int = 0
+
+    def cells(self, currency: Currency) -> Sequence[Cell]:
+        money = (self.staked, self.stakes_returned, self.winnings, self.staked - self.stakes_returned - self.winnings)
+        return self.hands, self.expected_hands, *map(currency.decimal, money)
+
+
+def payout_section(run: Run) -> Section:
+    tables = [table for spot in run.table.spots if (table := _payout_table(run, spot)).rows]
+    introduction = "Hands counts each seat that had the bet or won the prize. Each total is a line of the ledger."
+    return Section("Payouts by wager and hand", [introduction, *tables], in_terminal=False)
+
+
+def _payout_table(run: Run, spot: Spot) -> Table:
+    table = run.table
+    by_hand = {table.hand_name(outcome): _Paid() for outcome in table.outcomes}
+    total = _Paid()
+    for seat in table.seats:
+        dealt = zip(table.outcomes, table.settlements[seat], run.counts[seat], run.math.seats[seat].counts, strict=True)
+        for outcome, lines, times, combinations in dealt:
+            for line in (line for line in lines if line.spot == spot):
+                for paid in (by_hand[table.hand_name(outcome)], total):
+                    paid.hands += times
+                    paid.expected_hands += combinations * run.hands / table.deals
+                    paid.staked += line.staked * times
+                    paid.stakes_returned += line.stake_returned * times
+                    paid.winnings += line.winnings * times
+    rows = [(hand, *paid.cells(table.currency)) for hand, paid in by_hand.items() if paid.expected_hands or paid.hands]
+    footer = ("Total", *total.cells(table.currency))
+    return Table("payouts", spot.label, _COLUMNS, rows, total=footer, scopes=[{"wager": spot.name}])

@@ -1,0 +1,128 @@
+"""The answer to `run`: the payout report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from housesim.banked.accounts import seat_account
+from housesim.banked.pages.charts import chart_section
+from housesim.banked.pages.edge import identity_data, table_data
+from housesim.banked.pages.ledger import ledger_data, ledger_section, reconciliation_section
+from housesim.banked.pages.payouts import payout_section
+from housesim.banked.pages.seats import table_in_words
+from housesim.banked.pages.sheet import sheet_section
+from housesim.banked.simulation import Estimate, Run
+from housesim.core.words import counted, listed
+from housesim.document.model import Answer, Document, Figure, Section, Verdict
+from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
+from housesim.engine.statistics import Z_999, Agreement
+
+_AGREEMENTS = {
+    Agreement.AGREES: Status(Agreement.AGREES.value, "Agrees", Tone.GOOD),
+    Agreement.DISAGREES: Status(Agreement.DISAGREES.value, "Disagrees", Tone.BAD),
+    Agreement.TOO_FEW_HANDS: Status(Agreement.TOO_FEW_HANDS.value, "Too few hands", Tone.UNSURE),
+}
+_ESTIMATE_COLUMNS = (
+    Column("wager", "Wager"),
+    Column("exact_house_edge", "Exact edge", Kind.RATE),
+    Column("house_edge", "Simulated", Kind.RATE),
+    Column("standard_error", "Standard error", Kind.RATE),
+    Column("z_score", "Errors apart", Kind.SCORE),
+    Column("verdict", "Verdict"),
+)
+HOW_EDGES_ARE_JUDGED = (
+    f"A simulated edge agrees when it is within {Z_999:.2f} standard errors of the exact one, as it is in 999 sound "
+    "runs of 1,000. The standard error allows for the dealer's hand that the seats share."
+)
+
+
+def run_answer(run: Run) -> Answer:
+    table = run.table
+    sections = [
+        Section("Simulated against exact", [estimate_table(run, note=HOW_EDGES_ARE_JUDGED)]),
+        replace(sheet_section(run.math), in_terminal=False),
+        payout_section(run),
+        ledger_section(run),
+        reconciliation_section(run),
+        chart_section(run),
+    ]
+    subtitle = f"{table_in_words(table)} · {counted(run.hands, 'simulated hand')} · seed {run.seed}"
+    document = Document("Payout report", table.settings.name, subtitle, sections, verdict_of(run), _figures(run))
+    data = {"hands": run.hands, "seed": run.seed, "resumed_from": 0, **run_data(run)}
+    return Answer(data, document, ok=run.reconciliation.reconciled)
+
+
+def run_data(run: Run) -> dict[str, Any]:
+    return {
+        **identity_data(run.table),
+        "wagers": {wager.name: _estimate_data(estimate) for wager, estimate in run.estimates.items()},
+        "table": table_data(run.math),
+        "ledger": ledger_data(run),
+    }
+
+
+def _estimate_data(estimate: Estimate) -> Mapping[str, Any]:
+    return {
+        "house_edge": float(estimate.house_edge),
+        "standard_error": estimate.standard_error,
+        "house_edge_exact": estimate.exact.house_edge,
+        "z_score": estimate.z_score,
+        "verdict": estimate.agreement.value,
+    }
+
+
+def estimate_table(run: Run, title: str = "", note: str = "", **scope: Cell) -> Table:
+    rows = [
+        (wager, each.exact.house_edge, each.house_edge, each.standard_error, each.z_score, _AGREEMENTS[each.agreement])
+        for wager, each in run.estimates.items()
+    ]
+    return Table("edges", title, _ESTIMATE_COLUMNS, rows, note=note, scopes=[scope])
+
+
+def verdict_of(run: Run) -> Verdict:
+    checks, failures = run.reconciliation.checks, run.reconciliation.failures
+    if not run.reconciliation.reconciled:
+        differing = listed(f"{check.subject} ({check.source})" for check in failures)
+        return Verdict(
+            Tone.BAD, "The ledger does not reconcile. Do not rely on this run.", [f"It differs in: {differing}."]
+        )
+    details = [f"All {len(checks)} reconciliation checks agree exactly."]
+    if run.table.settings.jurisdiction:
+        details.append(
+            f"Compliance with the rules of the jurisdiction ({run.table.settings.jurisdiction}): not checked."
+        )
+    if astray := _wagers_judged(run, Agreement.DISAGREES):
+        advice = "Chance does this to a wager in one run of 1,000. If another seed does it too, do not rely on the run."
+        headline = f"The ledger reconciles, but the simulated edge of {listed(astray)} is far from the exact one."
+        return Verdict(Tone.BAD, headline, [advice, *details])
+    if _wagers_judged(run, Agreement.TOO_FEW_HANDS):
+        needed = max(estimate.hands_needed for estimate in run.estimates.values())
+        headline = "The ledger reconciles, but there are too few hands to judge every simulated edge."
+        return Verdict(Tone.UNSURE, headline, [f"Deal at least {needed:,} hands for a verdict.", *details])
+    return Verdict(Tone.GOOD, "The ledger reconciles, and the simulation agrees with the exact math.", details)
+
+
+def _wagers_judged(run: Run, agreement: Agreement) -> Sequence[str]:
+    return [wager.label for wager, estimate in run.estimates.items() if estimate.agreement is agreement]
+
+
+def _figures(run: Run) -> list[Figure]:
+    currency = run.table.currency
+    staked = sum(run.ledger.debits[seat_account(seat)] for seat in run.table.seats)
+    percent = Kind.RATE.show
+    return [
+        *(
+            Figure(
+                f"House edge, {wager.label}",
+                percent(each.exact.house_edge),
+                f"exact; simulated {percent(each.house_edge)}",
+            )
+            for wager, each in run.estimates.items()
+        ),
+        Figure(
+            "House win per hand",
+            currency.format_mean(run.math.house_win),
+            f"exact; simulated {currency.format_mean(run.house_win / run.hands)}",
+        ),
+        Figure("House win in this run", currency.format(run.house_win), f"on {currency.format(staked)} staked"),
+    ]

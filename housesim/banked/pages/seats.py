@@ -1,0 +1,48 @@
+"""Names seats, and gathers those that a page can show once."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
+
+from housesim.banked.table import AnyTable
+from housesim.core.words import counted, listed
+
+Item = TypeVar("Item")
+
+
+def grouped(items: Iterable[Item], trait: Callable[[Item], Hashable]) -> list[list[Item]]:
+    groups: dict[Hashable, list[Item]] = {}
+    for item in items:
+        groups.setdefault(trait(item), []).append(item)
+    return list(groups.values())
+
+
+def alike_seats(table: AnyTable) -> list[list[int]]:
+    return grouped(table.seats, lambda seat: seat_in_words(table, seat))
+
+
+def seats_label(seats: Sequence[int]) -> str:
+    numbers = [seat + 1 for seat in seats]
+    if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
+        return f"Seats {numbers[0]} to {numbers[-1]}"
+    return f"{'Seat' if len(numbers) == 1 else 'Seats'} {listed(numbers)}"
+
+
+def titled(title: str, seats: Sequence[int], table: AnyTable) -> str:
+    """`title`, naming the seats unless it is true of them all."""
+    return title if len(seats) == len(table.seats) else f"{title}: {seats_label(seats).lower()}"
+
+
+def seat_in_words(table: AnyTable, seat: int) -> str:
+    bets = table.seat_bets[seat]
+    placed = listed(
+        f"{spot.label} {table.currency.format(bets[spot.name])}" for spot in table.spots if spot.name in bets
+    )
+    return f"{placed}; strategy: {table.strategy_name(seat)}" if table.wagers[0].first_bet(bets) else placed
+
+
+def seat_facts(table: AnyTable) -> dict[str, str]:
+    return {seats_label(seats): seat_in_words(table, seats[0]) for seats in alike_seats(table)}
+
+
+def table_in_words(table: AnyTable) -> str:
+    return f"{table.title} · {counted(len(table.seats), 'seat')} · amounts in {table.currency.code}"

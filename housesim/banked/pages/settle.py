@@ -1,0 +1,49 @@
+"""The answer to `settle`: one hand, line by line."""
+
+from decimal import Decimal
+from typing import Any
+
+from housesim.banked.pages.edge import identity_data
+from housesim.banked.table import AnyTable, GivenHand, Line, net_of
+from housesim.core.money import Currency
+from housesim.document.model import Answer, Document, Facts, Section
+from housesim.document.tables import Cell, Column, Kind, Table
+
+_MONEY_COLUMNS = (
+    Column("staked", "Staked", Kind.MONEY),
+    Column("stake_returned", "Stake back", Kind.MONEY),
+    Column("winnings", "Winnings", Kind.MONEY),
+    Column("net", "Net", Kind.MONEY),
+)
+_COLUMNS = (Column("wager", "Wager"), Column("reason", "Result"), *_MONEY_COLUMNS)
+
+
+def settle_answer(table: AnyTable, hand: GivenHand[Any]) -> Answer:
+    currency = table.currency
+    lines = table.settle(hand.outcome, hand.bets)
+    staked, returned, net = sum(line.staked for line in lines), sum(line.paid for line in lines), net_of(lines)
+    rows: list[tuple[Cell, ...]] = [(line.spot, line.reason, *_amounts(line, currency).values()) for line in lines]
+    totals = [currency.decimal(sum(getattr(line, column.key) for line in lines)) for column in _MONEY_COLUMNS]
+    result = f"{'wins' if net > 0 else 'loses'} {currency.format(abs(net))}" if net else "breaks even"
+    blocks = (
+        Facts("", {label.capitalize(): text for label, text in hand.facts.items()}),
+        Table("lines", "", _COLUMNS, rows, total=("Total", None, *totals)),
+        f"The player stakes {currency.format(staked)}, is handed {currency.format(returned)} and {result}.",
+    )
+    data = {
+        **identity_data(table),
+        "staked": currency.decimal(staked),
+        "returned": currency.decimal(returned),
+        "net": currency.decimal(net),
+        "lines": [
+            {"wager": line.spot.name, "reason": line.reason, "returned": currency.decimal(line.paid)}
+            | _amounts(line, currency)
+            for line in lines
+        ],
+    }
+    document = Document("Settlement", table.settings.name, "", [Section("", blocks)])
+    return Answer(data, document, warnings=hand.warnings)
+
+
+def _amounts(line: Line, currency: Currency) -> dict[str, Decimal]:
+    return {column.key: currency.decimal(getattr(line, column.key)) for column in _MONEY_COLUMNS}

@@ -1,0 +1,137 @@
+"""The game-math sheet: rules, strategy, and every outcome's combinations, probability and share of the return."""
+
+from collections.abc import Iterator, Sequence
+
+from housesim.banked.exact import TableMath, WagerMath
+from housesim.banked.pages.seats import alike_seats, grouped, seat_facts, seats_label, titled
+from housesim.banked.table import Wager
+from housesim.document.model import Block, Facts, Section
+from housesim.document.tables import Cell, Column, Kind, Table
+
+_COMBINATIONS = Column("combinations", "Combinations", Kind.COUNT)
+_PROBABILITY = Column("probability", "Probability", Kind.PROBABILITY)
+_WAGER_COLUMNS = (
+    Column("wager", "Wager"),
+    Column("house_edge", "House edge", Kind.RATE),
+    Column("house_edge_exact", "Exactly", Kind.FRACTION),
+    Column("element_of_risk", "Element of risk", Kind.RATE),
+    Column("return_to_player", "Return to player", Kind.RATE),
+    Column("hit_frequency", "Hit frequency", Kind.RATE),
+    Column("standard_deviation", "Standard deviation", Kind.NUMBER),
+)
+_OUTCOME_COLUMNS = (
+    Column("outcome", "Outcome"),
+    _COMBINATIONS,
+    _PROBABILITY,
+    Column("payout", "Net payout", Kind.MULTIPLE),
+    Column("share_of_return", "Share of return", Kind.RATE),
+)
+_DEFINITIONS = (
+    "House edge and standard deviation are per unit of the wager's first bet. Element of risk and return to player "
+    "are per unit of all that is staked on it. A hit is a net win."
+)
+
+
+def sheet_section(math: TableMath) -> Section:
+    table = math.table
+    sources = {f"{label} paytable": source for label, source in table.paytable_sources().items()}
+    blocks: list[Block] = [
+        f"Every figure here is exact: it counts all {table.deals:,} deals that a seat can meet.",
+        *_wager_tables(math),
+        Facts("Rules", {**table.rules_in_words(), **sources}),
+        Facts("Seats", seat_facts(table)),
+        Facts("Strategy", dict(_strategies(math))),
+        Facts("The whole table", _whole_table(math)),
+        *(block for wager in table.placed_wagers for block in _outcome_tables(math, wager)),
+        *_ending_tables(math),
+        *_result_tables(math),
+    ]
+    return Section("Game-math sheet", blocks)
+
+
+def _scopes(seats: Sequence[int], **more: Cell) -> list[dict[str, Cell]]:
+    return [{"seat": seat + 1, **more} for seat in seats]
+
+
+def _wager_tables(math: TableMath) -> Iterator[Table]:
+    def rows_of(seat: int) -> tuple[tuple[Cell, ...], ...]:
+        return tuple(map(_wager_row, math.seats[seat].wagers.values()))
+
+    groups = grouped(math.table.seats, rows_of)
+    for seats in groups:
+        title, note = titled("House edge", seats, math.table), _DEFINITIONS if seats is groups[-1] else ""
+        yield Table("wagers", title, _WAGER_COLUMNS, rows_of(seats[0]), note=note, scopes=_scopes(seats))
+
+
+def _wager_row(wager: WagerMath) -> tuple[Cell, ...]:
+    edge, risk = wager.house_edge, wager.element_of_risk
+    return wager.wager, edge, edge, risk, 1 - risk, wager.results.chance_of_winning, wager.standard_deviation
+
+
+def _strategies(math: TableMath) -> Iterator[tuple[str, str]]:
+    table = math.table
+    optimal = {seats[0]: table.optimal_strategy_in_words(seats[0]) for seats in alike_seats(table)}
+    for alike in grouped(alike_seats(table), lambda seats: optimal[seats[0]]):
+        yield titled("Optimal play", sorted(seat for seats in alike for seat in seats), table), optimal[alike[0][0]]
+    for seats in alike_seats(table):
+        if (played := table.strategy_in_words(seats[0])) != optimal[seats[0]]:
+            cost = math.seats[seats[0]].house_win - math.optimal.seats[seats[0]].house_win
+            yield (
+                seats_label(seats),
+                f"{played} Against optimal play, it costs {table.currency.format_mean(cost)} a hand.",
+            )
+
+
+def _whole_table(math: TableMath) -> dict[str, str]:
+    mean, total = math.table.currency.format_mean, math.total
+    deviation = f"{mean(total.deviation)} a hand"
+    if len(math.seats) > 1:
+        apart = mean(total.deviation_if_independent)
+        deviation += f", allowing for the dealer's hand that the seats share ({apart} if they were independent)"
+    return {
+        "House win": f"{mean(total.house_win)} a hand (exactly {math.table.currency.exact(total.house_win)})",
+        "Standard deviation": deviation,
+    }
+
+
+def _outcome_tables(math: TableMath, wager: Wager) -> Iterator[Table]:
+    betting = [seat for seat in math.table.seats if wager.name in math.seats[seat].wagers]
+    for seats in grouped(betting, lambda seat: tuple(math.seats[seat].wagers[wager.name].rows)):
+        figures = math.seats[seats[0]].wagers[wager.name]
+        yield Table(
+            "outcomes",
+            titled(wager.label, seats, math.table),
+            _OUTCOME_COLUMNS,
+            [(row.label, row.combinations, row.probability, row.payout, row.contribution) for row in figures.rows],
+            total=("Total", math.table.deals, 1, None, -figures.house_edge),
+            note=f"Net payout is the player's result per unit of the {wager.spots[0].label}.",
+            scopes=_scopes(seats, wager=wager.name),
+        )
+
+
+def _ending_tables(math: TableMath) -> Iterator[Table]:
+    table = math.table
+    playing = [seat for seat in table.seats if math.seats[seat].endings]
+    for seats in grouped(playing, lambda seat: tuple(math.seats[seat].endings.items())):
+        yield Table(
+            "endings",
+            titled("How the deals end", seats, table),
+            (Column("ending", "Ending"), _COMBINATIONS, _PROBABILITY),
+            [(ending, count, count / table.deals) for ending, count in math.seats[seats[0]].endings.items()],
+            total=("Total", table.deals, 1),
+            scopes=_scopes(seats),
+        )
+
+
+def _result_tables(math: TableMath) -> Iterator[Table]:
+    table = math.table
+    for seats in alike_seats(table):
+        results = math.seats[seats[0]].results
+        yield Table(
+            "results",
+            titled("A seat's result in one hand, over all its bets", seats, table),
+            (Column("net", "Player's net", Kind.MONEY), _COMBINATIONS, _PROBABILITY),
+            [(table.currency.decimal(net), count, count / table.deals) for net, count in results.combinations.items()],
+            total=("Total", table.deals, 1),
+            scopes=_scopes(seats),
+        )

@@ -1,0 +1,210 @@
+"""What a house-banked game must supply."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from housesim.config.settings import GameSettings
+from housesim.core.money import Currency
+from housesim.document.model import Section
+from housesim.document.tables import Term
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Outcome = TypeVar("Outcome")
+
+Bets = Mapping[str, int]
+"""The bets that a seat places before the deal, by spot. None is zero."""
+
+
+@dataclass(frozen=True)
+class Spot(Term):
+    """A place on the layout that has its own accounts: a bet, or a prize with no stake."""
+
+    takes_stake: bool = True
+
+
+@dataclass(frozen=True)
+class Wager(Term):
+    """Spots whose house edge is stated together, per unit of the bet on the first."""
+
+    spots: tuple[Spot, ...]
+
+    def first_bet(self, bets: Bets) -> int:
+        return bets.get(self.spots[0].name, 0)
+
+    def own_lines(self, lines: "Sequence[Line]") -> "list[Line]":
+        return [line for line in lines if line.spot in self.spots]
+
+
+@dataclass(frozen=True)
+class Line:
+    """What became of one spot in one hand."""
+
+    spot: Spot
+    reason: str
+    staked: int = 0
+    stake_returned: int = 0
+    winnings: int = 0
+
+    @property
+    def paid(self) -> int:
+        return self.stake_returned + self.winnings
+
+    @property
+    def net(self) -> int:
+        return self.paid - self.staked
+
+
+def net_of(lines: Sequence[Line]) -> int:
+    return sum(line.net for line in lines)
+
+
+@dataclass(frozen=True)
+class JointWeights:
+    """`weights[a, b] / total` is the chance of outcome `a` at one seat and `b` at another, in the same deal."""
+
+    weights: NDArray[np.object_]
+    total: int
+
+
+@dataclass(frozen=True)
+class DealtHands:
+    """`cards[position, hand]`, and `outcomes[seat, hand]` as indexes into the table's outcomes."""
+
+    cards: NDArray[np.uint8]
+    outcomes: NDArray[np.uint8]
+
+
+class Dealer(Protocol):
+    def deal(self, hands: int) -> DealtHands:
+        """Deal and play the next `hands` hands of a chunk."""
+
+
+@dataclass(frozen=True)
+class GivenHand(Generic[Outcome]):
+    """A hand that a user asked to have settled."""
+
+    outcome: Outcome
+    bets: Bets
+    facts: Mapping[str, str]
+    warnings: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Remarks:
+    """What only the game can say about a comparison: more JSON keys, and the sections that show them."""
+
+    data: Mapping[str, Any]
+    summary: Sequence[str]
+    sections: Sequence[Section]
+
+
+class HouseTable(ABC, Generic[Outcome]):
+    """One table of a house-banked game, with its rules, paytables and seats. Seats are numbered from 0."""
+
+    settings: GameSettings
+    title: str
+    wagers: Sequence[Wager]
+    deals: int
+    """How many equally likely deals one seat can meet."""
+    outcomes: Sequence[Outcome]
+    """All that a simulated hand can reduce to, in the order that pages list them."""
+    seat_bets: Sequence[Bets]
+
+    @abstractmethod
+    def settle(self, outcome: Outcome, bets: Bets) -> Sequence[Line]:
+        """The one settlement function, which exact math, simulation and single hands all use."""
+
+    @abstractmethod
+    def combinations(self, seat: int) -> Sequence[Fraction]:
+        """How many of the deals end in each outcome; a mean, where the seat's play involves chance."""
+
+    @abstractmethod
+    def joint_weights(self, seat: int, other_seat: int) -> JointWeights: ...
+
+    @abstractmethod
+    def open_dealer(self, seed: int, chunk: int) -> Dealer: ...
+
+    @abstractmethod
+    def log_rows(self, dealt: DealtHands, first_hand: int) -> "pl.DataFrame":
+        """One row per seat per hand, with at least `seat`, `paid` and a column for each spot that takes a stake."""
+
+    @abstractmethod
+    def read_hand(
+        self, player: str, dealer: str | None, bets: Mapping[str, str], action: str
+    ) -> GivenHand[Outcome]: ...
+
+    @abstractmethod
+    def hand_name(self, outcome: Outcome) -> str:
+        """The player's hand, as the payout table lists it."""
+
+    @abstractmethod
+    def ending(self, outcome: Outcome) -> str:
+        """How the seat's first wager ended against the dealer."""
+
+    @abstractmethod
+    def sheet_row(self, wager: Wager, outcome: Outcome) -> str:
+        """The row of the game-math sheet that `outcome` belongs to."""
+
+    @abstractmethod
+    def rules_in_words(self) -> Mapping[str, str]:
+        """Every rule and paytable, by a label that is the same for all tables of the game."""
+
+    @abstractmethod
+    def paytable_sources(self) -> Mapping[str, str]:
+        """Where each paytable says that it comes from, by the label of its spot."""
+
+    @abstractmethod
+    def strategy_name(self, seat: int) -> str:
+        """The strategy as the config gives it."""
+
+    @abstractmethod
+    def strategy_in_words(self, seat: int) -> str:
+        """What that strategy does at this table."""
+
+    @abstractmethod
+    def optimal_strategy_in_words(self, seat: int) -> str: ...
+
+    @abstractmethod
+    def played_optimally(self) -> Self:
+        """The same table, with every seat making no mistake."""
+
+    @abstractmethod
+    def steps_towards(self, other: Self) -> Sequence[tuple[str, Self]]:
+        """This table changed into `other` one named aspect at a time."""
+
+    @abstractmethod
+    def remarks_on(self, tables: Sequence[Self], names: Sequence[str]) -> Remarks:
+        """What the game has to add to a comparison of `tables`, of which this is the first."""
+
+    @property
+    def currency(self) -> Currency:
+        return self.settings.currency
+
+    @property
+    def seats(self) -> range:
+        return range(len(self.seat_bets))
+
+    @cached_property
+    def spots(self) -> tuple[Spot, ...]:
+        return tuple(spot for wager in self.wagers for spot in wager.spots)
+
+    @cached_property
+    def placed_wagers(self) -> tuple[Wager, ...]:
+        return tuple(wager for wager in self.wagers if any(map(wager.first_bet, self.seat_bets)))
+
+    @cached_property
+    def settlements(self) -> Sequence[Sequence[Sequence[Line]]]:
+        """The lines of `[seat][outcome]`."""
+        return [[self.settle(outcome, bets) for outcome in self.outcomes] for bets in self.seat_bets]
+
+
+AnyTable = HouseTable[Any]

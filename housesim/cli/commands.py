@@ -1,0 +1,142 @@
+"""The commands and their options."""
+
+from typing import Annotated
+
+import typer
+
+import housesim
+from housesim.api.result import Result
+from housesim.core.errors import InputError
+from housesim.core.words import quoted
+
+app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
+
+_CONFIG_HELP = "A YAML file, or the name of a bundled config such as massachusetts."
+
+Config = Annotated[str, typer.Argument(metavar="CONFIG", help=_CONFIG_HELP, show_default=False)]
+Hands = Annotated[
+    str | None, typer.Option(metavar="N", help="Hands to deal, such as 10M or 1e9. Default: the config's.")
+]
+Seed = Annotated[
+    str | None, typer.Option(metavar="S", help="The same seed deals the same cards. Default: the config's.")
+]
+Workers = Annotated[str | None, typer.Option(metavar="W", help="Threads to deal on. Default: every core.")]
+Out = Annotated[str | None, typer.Option(metavar="DIR", help="The report's folder. Default: a new one in ./reports.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what an earlier command wrote there.")]
+Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="The report's format.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
+
+Reply = tuple[Result, bool]
+"""A command's result, and whether to print it as JSON."""
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"housesim {housesim.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _overview(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Exact math, simulation and reconciled payout reports for casino house games.
+
+    Start with: housesim run massachusetts
+    """
+
+
+@app.command()
+def run(
+    config: Config,
+    hands: Hands = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    log: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write every hand to a .csv or .parquet file.")
+    ] = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    formats: Format = "html",
+    as_json: Json = False,
+) -> Reply:
+    """Simulate a table, reconcile its ledger and write the payout report."""
+    result = housesim.run(
+        config,
+        hands=hands,
+        seed=seed,
+        workers=workers,
+        log=log,
+        out=out,
+        overwrite=overwrite,
+        format=formats,
+        progress=True,
+    )
+    return result, as_json
+
+
+@app.command()
+def edge(config: Config, as_json: Json = False) -> Reply:
+    """Give the exact house edge and the game-math sheet."""
+    return housesim.edge(config), as_json
+
+
+@app.command()
+def compare(
+    configs: Annotated[list[str], typer.Argument(metavar="CONFIG CONFIG...", help="Each is held against the first.")],
+    hands: Hands = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    formats: Format = "html",
+    as_json: Json = False,
+) -> Reply:
+    """Show how tables differ in rules and in money, on the same cards."""
+    result = housesim.compare(
+        *configs, hands=hands, seed=seed, workers=workers, out=out, overwrite=overwrite, format=formats, progress=True
+    )
+    return result, as_json
+
+
+@app.command()
+def settle(
+    config: Config,
+    player: Annotated[str, typer.Option(metavar="CARDS", help="The player's cards, such as '5s 5h Kc'.")],
+    bet: Annotated[list[str], typer.Option(metavar="WAGER=AMOUNT", help="Such as ante=100. Repeat it for each bet.")],
+    more_bets: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    dealer: Annotated[str | None, typer.Option(metavar="CARDS", help="The dealer's cards, if they matter.")] = None,
+    action: Annotated[str, typer.Option(metavar="play|fold|abandon", help="What the player did.")] = "play",
+    as_json: Json = False,
+) -> Reply:
+    """Settle one hand, line by line."""
+    bets: dict[str, str] = {}
+    for written in (*bet, *(more_bets or ())):
+        wager, equals, amount = written.partition("=")
+        if not equals:
+            raise InputError(f"{quoted(written)} is not a bet; write --bet ante=100, and put a hand's cards in quotes")
+        if wager in bets:
+            raise InputError(f"bet: {quoted(wager)} is given twice; keep one")
+        bets[wager] = amount
+    return housesim.settle(config, player=player, dealer=dealer, bets=bets, action=action), as_json
+
+
+@app.command("list")
+def list_command(as_json: Json = False) -> Reply:
+    """List the bundled configs and paytables."""
+    from housesim.api.catalogue import list_bundled
+
+    return list_bundled(), as_json
+
+
+@app.command()
+def init(
+    config: Annotated[str, typer.Argument(metavar="CONFIG", help="The name of a bundled config or paytable.")],
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="Where to put it. Default: ./CONFIG.yaml.")] = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> Reply:
+    """Copy a bundled config or paytable out, to edit."""
+    from housesim.api.catalogue import copy_bundled
+
+    return copy_bundled(config, out, overwrite), as_json

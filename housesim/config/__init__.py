@@ -1,0 +1,1 @@
+"""YAML to typed values, with a file and line on every error."""

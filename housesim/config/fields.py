@@ -1,0 +1,71 @@
+"""The kinds of value that a config holds. Each is read from text, and written back as text that reads the same."""
+
+import unicodedata
+from collections.abc import Callable
+from enum import StrEnum
+from fractions import Fraction
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
+
+from housesim.config.tree import NOTHING
+from housesim.core.money import Currency, parse_currency
+from housesim.core.numbers import parse_count, parse_rate, percent_text
+from housesim.core.odds import format_odds, parse_odds
+from housesim.core.words import choose, choose_member, quoted
+
+LONGEST_TEXT = 200
+
+_FLAGS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
+
+
+def from_text(parser: Callable[[str], Any]) -> PlainValidator:
+    return PlainValidator(lambda value: parser(_single(value)))
+
+
+def one_of(choices: type[StrEnum]) -> BeforeValidator:
+    return BeforeValidator(lambda value: choose_member(_single(value), choices))
+
+
+def whole_number(least: int, most: int) -> PlainValidator:
+    return from_text(partial(parse_count, least=least, most=most))
+
+
+def written_as(formatter: Callable[[Any], object]) -> PlainSerializer:
+    return PlainSerializer(lambda value: formatter(value))
+
+
+def _single(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError("takes one value, not a list or a group of keys; write it after the colon")
+    return value
+
+
+def _parse_text(text: str) -> str:
+    words = " ".join(text.split())
+    if len(words) > LONGEST_TEXT:
+        raise ValueError(f"{quoted(words)} is too long; keep it to {LONGEST_TEXT} characters")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in words):
+        raise ValueError(f"{quoted(words)} holds a control character; delete it")
+    return words
+
+
+def _parse_amount(value: object, info: ValidationInfo) -> int:
+    assert isinstance(info.context, Currency)
+    return info.context.parse(_single(value))
+
+
+def _write_amount(units: int, info: SerializationInfo) -> str:
+    assert isinstance(info.context, Currency)
+    return f"{info.context.decimal(units):f}"
+
+
+OR_NONE = BeforeValidator(lambda value: None if isinstance(value, str) and value.lower() in NOTHING else value)
+
+Text = Annotated[str, from_text(_parse_text)]
+Flag = Annotated[bool, from_text(partial(choose, choices=_FLAGS))]
+Amount = Annotated[int, PlainValidator(_parse_amount), PlainSerializer(_write_amount)]
+Odds = Annotated[Fraction, from_text(parse_odds), written_as(format_odds)]
+Rate = Annotated[Fraction, from_text(parse_rate), written_as(percent_text)]
+CurrencyCode = Annotated[Currency, from_text(parse_currency), written_as(lambda currency: currency.code)]

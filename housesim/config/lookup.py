@@ -1,0 +1,56 @@
+"""Finds the file that a name or a path stands for."""
+
+import os
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+
+from housesim.core.words import closest, listed, quoted, squash
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the bundled files inside the package; a checkout keeps them beside it.
+_BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+_SUFFIXES = ("", ".yaml", ".yml")
+
+
+class Shelf(StrEnum):
+    CONFIGS = "configs"
+    PAYTABLES = "paytables"
+
+    def files(self) -> dict[str, Path]:
+        """The bundled files of this kind, by name."""
+        return {path.stem: path for path in sorted((_BUNDLE / self).glob("*.yaml"))}
+
+    def file_called(self, name: str) -> Path | None:
+        """The bundled file called `name`, in any case or spacing."""
+        if "/" in name or "\\" in name:
+            return None
+        return next((path for stem, path in self.files().items() if squash(stem) == squash(name)), None)
+
+    def not_found(self, name: str) -> str:
+        names = list(self.files())
+        match = closest(Path(name).stem, names)
+        advice = f"did you mean {match}?" if match else f"the bundled ones are {listed(names)}"
+        return f"{quoted(name)} is neither a file nor one of the bundled {self}; {advice}"
+
+
+def find_file(name: str, folders: Iterable[Path], other_than: Path | None = None) -> Path | None:
+    """The first file in `folders` called `name`, with or without a YAML extension."""
+    for folder in folders:
+        for suffix in _SUFFIXES:
+            path = folder / os.path.expanduser(name.replace("\\", "/") + suffix)  # noqa: PTH111 (Path's can raise)
+            if is_file(path) and not (other_than and path.samefile(other_than)):
+                return path
+    return None
+
+
+def is_file(path: Path) -> bool:
+    """False, too, for a name that the system refuses."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def label_of(path: Path) -> str:
+    """How messages and manifests name a file. A bundled one is named the same on every machine."""
+    if path.parent in (_BUNDLE / shelf for shelf in Shelf) and path.is_absolute():
+        return f"bundled:{path.parent.name}/{path.name}"
+    return str(path)

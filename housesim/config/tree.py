@@ -1,0 +1,163 @@
+"""A whole config: its own file, the files it extends and the paytables it names, joined into one tree."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from housesim.config.lookup import Shelf, find_file, is_file, label_of
+from housesim.config.nodes import KeyPath, Node, Source, from_python
+from housesim.config.text_file import read_text
+from housesim.config.yaml_tree import parse_yaml
+from housesim.core.errors import InputError, Problem, Problems, in_file_order
+from housesim.core.words import quoted, squash
+
+CONFIG_VERSION = 1
+LONGEST_CHAIN = 10
+NOTHING = ("", "none", "null", "~")
+
+ConfigInput = str | os.PathLike[str] | Mapping[str, Any]
+
+
+class ConfigTree:
+    """The tree, with the files behind it and the mistakes and warnings found in it so far."""
+
+    def __init__(self, given: ConfigInput) -> None:
+        self.problems = Problems()
+        self.warnings: list[Problem] = []
+        self.sources: list[Source] = []
+        self._damaged: list[KeyPath] = []
+        try:
+            own = self._own_tree(given)
+        except InputError as error:
+            raise InputError(*in_file_order([*self.problems.found, *error.problems])) from None
+        self.name = own.source.path.stem if own.source.path else "config"
+        self.root = self._extended(own, ())
+        self._include_paytables()
+
+    def complain(self, path: KeyPath, message: str) -> None:
+        """Note a mistake at `path`, or at the nearest place above it that exists."""
+        self.problems.add(self.root.along(path)[-1].problem(message))
+
+    def warn(self, path: KeyPath, message: str) -> None:
+        self.warnings.append(self.root.along(path)[-1].problem(message))
+
+    def mark_damaged(self, path: KeyPath) -> None:
+        self._damaged.append(_squashed(path))
+
+    def is_sound(self, *path: str | int) -> bool:
+        """Whether no mistake lies at, above or below `path`. Checks ask first, so one slip is one message."""
+        wanted = _squashed(path)
+        return not any(damaged[: len(wanted)] == wanted[: len(damaged)] for damaged in self._damaged)
+
+    def _own_tree(self, given: ConfigInput) -> Node:
+        if isinstance(given, Mapping):
+            return self._checked(from_python(given, Source("<config>")))
+        name = os.fspath(given)
+        local = find_file(name, [Path()])
+        bundled = None if is_file(Path(name)) else Shelf.CONFIGS.file_called(name)
+        if bundled and local:
+            self.warnings.append(Problem(f"using the bundled {name}; to use your own copy, name it as {local}"))
+        if path := bundled or local:
+            return self._read(path)
+        if os.path.isdir(name):  # noqa: PTH112 (Path's raises on a name that is too long)
+            raise InputError(Problem("is a folder; name a YAML file", name))
+        raise InputError(Problem(Shelf.CONFIGS.not_found(name), name))
+
+    def _read(self, path: Path) -> Node:
+        text, source = read_text(path, label_of(path))
+        if source not in self.sources:
+            self.sources.append(source)
+        return self._checked(parse_yaml(text, source, self.problems))
+
+    def _checked(self, root: Node) -> Node:
+        """`root`, once it is known to be a mapping in a format that this release reads."""
+        if not isinstance(root.value, dict):
+            fault = "is empty" if root.value == "" else "holds no 'key: value' lines"
+            raise InputError(root.problem(f"{fault}; 'housesim init massachusetts' writes a config to start from"))
+        version = root.value.pop("version", None)
+        if version and version.value not in (str(CONFIG_VERSION), f"{CONFIG_VERSION}.0"):
+            known = f"this release reads version {CONFIG_VERSION}; write that, or upgrade housesim"
+            self.problems.add(version.problem(f"version: {quoted(str(version.plain()))} is not known; {known}"))
+        return root
+
+    def _extended(self, own: Node, chain: tuple[Path, ...]) -> Node:
+        """`own` laid over the config that it extends. `chain` holds the files that extend `own`."""
+        assert isinstance(own.value, dict)
+        if (reference := own.value.pop("extends", None)) is None:
+            return own
+        if own.source.path:
+            chain = (*chain, own.source.path)
+        try:
+            base = self._extended(self._read(_base_path(reference, chain)), chain)
+        except InputError as error:
+            self.problems.add(*error.problems)
+            self.mark_damaged(())
+            return own
+        # A table with other rules must not go out under the name of the one it was derived from.
+        assert isinstance(base.value, dict)
+        base.value.pop("name", None)
+        return _laid_over(base, own, ())
+
+    def _include_paytables(self) -> None:
+        paytables = self.root.child("paytables")
+        if paytables is None or not isinstance(paytables.value, dict):
+            return
+        for wager, reference in list(paytables.value.items()):
+            if isinstance(reference.value, str) and reference.value.lower() not in NOTHING:
+                try:
+                    reference.value = self._read(_paytable_path(reference, reference.value)).value
+                except InputError as error:
+                    self.problems.add(*error.problems)
+                    self.mark_damaged(("paytables", wager))
+                    reference.value = ""
+
+
+def _base_path(reference: Node, chain: tuple[Path, ...]) -> Path:
+    if not isinstance(reference.value, str) or not reference.value:
+        raise InputError(reference.problem("extends: needs one name or path; write 'extends: massachusetts'"))
+    name, folders = reference.value, [_folder_of(reference)]
+    # A user's massachusetts.yaml may extend the bundled massachusetts.
+    path = (
+        find_file(name, folders, reference.source.path) or Shelf.CONFIGS.file_called(name) or find_file(name, folders)
+    )
+    if path is None:
+        raise InputError(reference.problem(f"extends: {Shelf.CONFIGS.not_found(name)}"))
+    if any(path.samefile(earlier) for earlier in chain):
+        circle = " extends ".join(step.name for step in (*chain, path))
+        raise InputError(reference.problem(f"extends: a file extends itself ({circle}); remove this line"))
+    if len(chain) >= LONGEST_CHAIN:
+        raise InputError(reference.problem(f"extends: the chain is over {LONGEST_CHAIN} files long; shorten it"))
+    return path
+
+
+def _paytable_path(reference: Node, name: str) -> Path:
+    folder = _folder_of(reference)
+    folders = [folder, folder / Shelf.PAYTABLES]
+    if folder.absolute().name == Shelf.CONFIGS:
+        folders.append((folder.parent if folder.name else folder / "..") / Shelf.PAYTABLES)
+    if path := find_file(name, folders, reference.source.path) or Shelf.PAYTABLES.file_called(name):
+        return path
+    raise InputError(reference.problem(f"{reference.key}: the paytable {Shelf.PAYTABLES.not_found(name)}"))
+
+
+def _folder_of(node: Node) -> Path:
+    return node.source.path.parent if node.source.path else Path()
+
+
+def _laid_over(base: Node, own: Node, path: KeyPath) -> Node:
+    """Mappings merge key by key. A list or a paytable is one thing, and is replaced whole."""
+    is_paytable = len(path) == 2 and path[0] == "paytables"
+    if is_paytable or not isinstance(base.value, dict):
+        return own
+    if not isinstance(own.value, dict):
+        return base if own.value == "" else own
+    entries = dict(base.value)
+    for key, child in own.value.items():
+        entries[key] = _laid_over(entries[key], child, (*path, key)) if key in entries else child
+    return replace(own, value=entries)
+
+
+def _squashed(path: KeyPath) -> KeyPath:
+    return tuple(squash(step) if isinstance(step, str) else step for step in path)

@@ -1,0 +1,1 @@
+"""Cards, money, odds, random streams, errors and the JIT decorator."""

@@ -1,0 +1,42 @@
+"""What every writer of files needs."""
+
+import hashlib
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from housesim.core.errors import InputError, Problem
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def partial_path(folder: Path) -> Path:
+    """An unused hidden name in `folder`. Renaming it within the folder is atomic."""
+    return folder / f".housesim-{secrets.token_hex(6)}.partial"
+
+
+def nearest_existing(path: Path) -> Path:
+    return next(each for each in (path, *path.absolute().parents) if each.exists())
+
+
+def check_writable(folder: Path) -> None:
+    """Fail now if files could not be made in `folder` later. Nothing is left behind."""
+    existing = nearest_existing(folder)
+    if not existing.is_dir():
+        raise InputError(Problem("is a file, where a folder is needed; choose another place", str(existing)))
+    tempfile.TemporaryFile(dir=existing).close()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn the system's refusal to write, a full disk included, into an error that names `path`."""
+    try:
+        yield
+    except OSError as error:
+        message = f"cannot be written ({error.strerror or error}); choose another place"
+        raise InputError(Problem(message, str(path))) from None

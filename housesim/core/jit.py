@@ -1,0 +1,71 @@
+"""The one decorator that compiles a kernel, and the cache that keeps it compiled."""
+
+import hashlib
+import inspect
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_CORE_FOLDER = Path(__file__).parent
+
+
+def jit(function: Function) -> Function:
+    """Compile `function` on its first call, to run without the interpreter lock."""
+    folder = cache_folder(Path(inspect.getfile(function)).parent)
+    # Numba reads this setting as it decorates. Putting it back leaves the caller's own kernels alone.
+    settings: Any = numba.config
+    callers_folder = settings.CACHE_DIR
+    settings.CACHE_DIR = str(folder or "")
+    try:
+        return cast(Function, numba.njit(nogil=True, cache=folder is not None, error_model="numpy")(function))
+    finally:
+        settings.CACHE_DIR = callers_folder
+
+
+@cache
+def cache_folder(package: Path) -> Path | None:
+    """Where the kernels of `package` are kept, or None if that cannot be written.
+
+    Numba notices a change only in a kernel's own file, so the folder is named after every source
+    that a kernel can draw on: its own package and `core`.
+    """
+    digest = hashlib.sha256()
+    for source in [*sorted(_CORE_FOLDER.glob("*.py")), *sorted(package.rglob("*.py"))]:
+        digest.update(source.read_bytes())
+    root = os.environ.get("HOUSESIM_CACHE") or user_cache_path("housesim", appauthor=False)
+    folder = Path(root, digest.hexdigest()[:16])
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder
+
+
+@contextmanager
+def on_compiling(announce: Callable[[], None]) -> Iterator[None]:
+    """Call `announce` once if a kernel has to be compiled, and not if all come from the cache."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        announced = False
+
+        def on_start(self, _event: object) -> None:
+            if not self.announced:
+                self.announced = True
+                announce()
+
+        def on_end(self, _event: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield

@@ -1,0 +1,97 @@
+"""Money is an integer count of a currency's smallest unit."""
+
+import math
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+
+from housesim.core.numbers import parse_number, refuse_point_for_thousands
+from housesim.core.words import choose, quoted
+
+LARGEST_AMOUNT = 1_000_000_000
+
+_SIGNS = "$€£¥₩₱₹₫"
+
+
+@dataclass(frozen=True)
+class Currency:
+    code: str
+    places: int = 2
+    sign: str = ""
+
+    def parse(self, text: str) -> int:
+        """Read `5`, `$5`, `1,000` or `2.50 USD` as a count of the smallest unit."""
+        marks = re.escape(self.code) + (f"|{re.escape(self.sign)}" if self.sign else "")
+        digits = re.sub(marks, "", text, flags=re.IGNORECASE).strip()
+        if any(sign in digits for sign in _SIGNS):
+            raise ValueError(f"{quoted(text)} is not in {self.code}; drop the sign, or set currency to match it")
+        amount = parse_number(digits, "an amount such as 5, 2.50 or 1,000", text)
+        refuse_point_for_thousands(digits)
+        if amount > LARGEST_AMOUNT:
+            raise ValueError(f"{quoted(text)} is over the limit; write an amount of at most {LARGEST_AMOUNT:,}")
+        units = amount * 10**self.places
+        if units.denominator != 1:
+            raise ValueError(f"{quoted(text)} is finer than {self.code} goes; write a multiple of {self.decimal(1)}")
+        return int(units)
+
+    def decimal(self, units: int) -> Decimal:
+        # Built from text, because Decimal arithmetic rounds at 28 digits.
+        return Decimal(f"{units}E-{self.places}")
+
+    def exact(self, units: Fraction | int) -> Fraction:
+        """A mean or other fractional number of units, in whole currency."""
+        return Fraction(units, 10**self.places)
+
+    def approximate(self, units: Fraction | float) -> float:
+        """A statistic in whole currency. Never for an amount that is paid."""
+        return float(units / 10**self.places)
+
+    def format(self, units: int) -> str:
+        return self.label(f"{self.decimal(units):,f}")
+
+    def format_mean(self, units: Fraction | float) -> str:
+        """A mean gets two more places than an amount that can be paid."""
+        return self.label(f"{self.approximate(units):z,.{self.places + 2}f}")
+
+    def label(self, number: str) -> str:
+        if not self.sign:
+            return f"{number} {self.code}"
+        return f"-{self.sign}{number[1:]}" if number.startswith("-") else self.sign + number
+
+
+CURRENCIES = {
+    currency.code: currency
+    for currency in (
+        *(Currency(code, sign="$") for code in ("USD", "AUD", "CAD", "HKD", "MXN", "NZD", "SGD")),
+        *(Currency(code) for code in ("BRL", "CHF", "CZK", "DKK", "MOP", "MYR", "NOK", "PLN", "SEK", "ZAR")),
+        Currency("CNY", sign="¥"),
+        Currency("EUR", sign="€"),
+        Currency("GBP", sign="£"),
+        Currency("INR", sign="₹"),
+        Currency("PHP", sign="₱"),
+        Currency("JPY", 0, "¥"),
+        Currency("KRW", 0, "₩"),
+        Currency("VND", 0, "₫"),
+        Currency("chips"),
+    )
+}
+USD = CURRENCIES["USD"]
+
+
+def parse_currency(text: str) -> Currency:
+    return choose(text, CURRENCIES)
+
+
+class Rounding(StrEnum):
+    DOWN = "down"
+    UP = "up"
+    NEAREST = "nearest"
+
+    def apply(self, units: Fraction, step: int) -> int:
+        """Round to a multiple of `step`. Under NEAREST a half goes up."""
+        steps = units / step
+        if self is Rounding.UP:
+            return math.ceil(steps) * step
+        return math.floor(steps + Fraction(1, 2) if self is Rounding.NEAREST else steps) * step

@@ -1,0 +1,54 @@
+"""Names as people type them, and the wording that messages share."""
+
+import difflib
+from collections.abc import Collection, Iterable, Mapping
+from enum import StrEnum
+from typing import TypeVar
+
+Choice = TypeVar("Choice")
+Member = TypeVar("Member", bound=StrEnum)
+
+_LONGEST_QUOTE = 60
+
+
+def squash(name: str) -> str:
+    """What is left of a name without its case, spacing and punctuation: `Pair+` and `pair_plus` are one."""
+    return "".join(letter for letter in name.casefold().replace("+", "plus") if letter.isalnum())
+
+
+def quoted(text: str) -> str:
+    """A user's text, made short and safe to print."""
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
+
+
+def listed(items: Iterable[object], last_word: str = "and") -> str:
+    *first, last = map(str, items)
+    return f"{', '.join(first)} {last_word} {last}" if first else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def closest(name: str, choices: Iterable[str]) -> str | None:
+    """The choice that `name` is probably a slip for."""
+    by_squashed = {squash(choice): choice for choice in choices}
+    matches = difflib.get_close_matches(squash(name[:_LONGEST_QUOTE]), by_squashed, n=1, cutoff=0.6)
+    return by_squashed[matches[0]] if matches else None
+
+
+def suggestion(name: str, choices: Collection[str]) -> str:
+    match = closest(name, choices)
+    return f"did you mean {match}?" if match else f"use {listed(choices, 'or')}"
+
+
+def choose(text: str, choices: Mapping[str, Choice]) -> Choice:
+    """The choice that `text` names, in any case or spacing."""
+    for name, choice in choices.items():
+        if squash(name) == squash(text):
+            return choice
+    raise ValueError(f"{quoted(text)} is not a choice here; {suggestion(text, choices)}")
+
+
+def choose_member(text: str, choices: type[Member]) -> Member:
+    return choose(text, {member.value: member for member in choices})

@@ -1,0 +1,54 @@
+"""Charts as the numbers to be drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    is_rate: bool = False
+    logarithmic: bool = False
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    values: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Band:
+    label: str
+    low: Sequence[float]
+    high: Sequence[float]
+
+
+@dataclass(frozen=True)
+class BandChart:
+    """An expectation inside its bands, widest first, and what was observed, if anything."""
+
+    title: str
+    caption: str
+    x_axis: Axis
+    y_axis: Axis
+    x: Sequence[float]
+    expected: Series
+    bands: Sequence[Band]
+    observed: Series | None = None
+
+
+@dataclass(frozen=True)
+class BarChart:
+    """A bar for each category, and a dot for what was observed, if anything."""
+
+    title: str
+    caption: str
+    category_label: str
+    value_axis: Axis
+    categories: Sequence[str]
+    bars: Series
+    observed: Series | None = None
+
+
+Chart = BandChart | BarChart

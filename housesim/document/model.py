@@ -1,0 +1,70 @@
+"""A document, and the answer to a command that carries one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from housesim.document.charts import Chart
+from housesim.document.tables import Cell, Table, Tone
+
+
+@dataclass(frozen=True)
+class Verdict:
+    tone: Tone
+    headline: str
+    details: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A headline figure."""
+
+    label: str
+    value: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Facts:
+    title: str
+    entries: Mapping[str, str]
+
+
+Block = str | Facts | Table | Chart
+"""A string is a paragraph of plain text."""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+    in_terminal: bool = True
+
+
+@dataclass(frozen=True)
+class Document:
+    kind: str
+    title: str
+    subtitle: str
+    sections: Sequence[Section]
+    verdict: Verdict | None = None
+    figures: Sequence[Figure] = ()
+
+    def records(self) -> dict[str, list[dict[str, Cell]]]:
+        """The rows of every table, by the table's name."""
+        records: dict[str, list[dict[str, Cell]]] = {}
+        for section in self.sections:
+            for block in section.blocks:
+                if isinstance(block, Table):
+                    records.setdefault(block.name, []).extend(block.records())
+        return records
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`data` has the keys of `--json`, with Decimal for money and Fraction for exact values."""
+
+    data: dict[str, Any]
+    document: Document
+    ok: bool = True
+    warnings: Sequence[str] = ()

@@ -1,0 +1,114 @@
+"""Tables of real values. A column's kind says how a page shows them; CSV files and frames keep them whole."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum, StrEnum, auto
+from fractions import Fraction
+
+
+@dataclass(frozen=True)
+class Term:
+    """Something that scripts know by its name and readers by its label."""
+
+    name: str
+    label: str
+
+
+class Tone(StrEnum):
+    GOOD = "good"
+    UNSURE = "unsure"
+    BAD = "bad"
+
+
+@dataclass(frozen=True)
+class Status(Term):
+    tone: Tone
+
+
+Cell = Term | str | int | float | Decimal | Fraction | None
+
+
+class Kind(Enum):
+    TEXT = auto()
+    COUNT = auto()
+    MONEY = auto()
+    """A Decimal, shown with all its places."""
+    NUMBER = auto()
+    RATE = auto()
+    PROBABILITY = auto()
+    MULTIPLE = auto()
+    """Units won or lost, with a sign and no trailing zeros."""
+    SCORE = auto()
+    FRACTION = auto()
+
+    @property
+    def is_numeric(self) -> bool:
+        return self is not Kind.TEXT
+
+    def show(self, cell: Cell) -> str:
+        if cell is None:
+            return ""
+        if isinstance(cell, Term):
+            return cell.label
+        if isinstance(cell, str) or self is Kind.FRACTION:
+            return str(cell)
+        if isinstance(cell, Decimal):
+            return f"{cell:,f}"
+        if self is Kind.COUNT:
+            return f"{int(cell):,}" if cell == int(cell) else f"{float(cell):,.1f}"
+        if self is Kind.MULTIPLE:
+            return f"{float(cell):+,.4f}".rstrip("0").rstrip(".") if cell else "0"
+        return format(float(cell), _FORMATS[self])
+
+
+_FORMATS = {Kind.NUMBER: "z,.4f", Kind.RATE: "z,.4%", Kind.PROBABILITY: ".8f", Kind.SCORE: "+z.2f"}
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    label: str
+    kind: Kind = Kind.TEXT
+
+
+@dataclass(frozen=True)
+class Table:
+    """Tables that share a `name` are parts of one CSV file and one frame.
+
+    There the rows appear once for each of `scopes`, whose cells (a seat, a wager) lead the row,
+    and `total` is left out so that a column can be summed.
+    """
+
+    name: str
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    total: Sequence[Cell] | None = None
+    note: str = ""
+    scopes: Sequence[Mapping[str, Cell]] = ({},)
+
+    def shown(self, row: Sequence[Cell]) -> list[str]:
+        return [column.kind.show(cell) for column, cell in zip(self.columns, row, strict=True)]
+
+    def records(self) -> list[dict[str, Cell]]:
+        return [
+            {
+                **scope,
+                **{column.key: _stored(cell, column.kind) for column, cell in zip(self.columns, row, strict=True)},
+            }
+            for scope in self.scopes
+            for row in self.rows
+        ]
+
+
+def plain_number(number: Fraction) -> int | float:
+    return number.numerator if number.denominator == 1 else float(number)
+
+
+def _stored(cell: Cell, kind: Kind) -> Cell:
+    if isinstance(cell, Term):
+        return cell.name
+    if not isinstance(cell, Fraction) or kind is Kind.FRACTION:
+        return cell
+    return plain_number(cell) if kind is Kind.COUNT else float(cell)

@@ -1,0 +1,1 @@
+"""Chunks, workers and statistics. Nothing here knows any particular game."""

@@ -1,0 +1,66 @@
+"""Mistakes in a config that no single key shows."""
+
+from housesim.config.tree import ConfigTree
+from housesim.core.words import listed, quoted, squash
+from housesim.games.three_card_poker.hands import Category
+from housesim.games.three_card_poker.settings import MOST_SEATS, Paytable, Settings
+from housesim.games.three_card_poker.settlement import broken_betting_rules
+
+_USUAL_LINES = {
+    "ante_bonus": (Category.STRAIGHT_FLUSH, Category.THREE_OF_A_KIND, Category.STRAIGHT),
+    "pair_plus": (Category.STRAIGHT_FLUSH, Category.THREE_OF_A_KIND, Category.STRAIGHT, Category.FLUSH, Category.PAIR),
+}
+
+
+def check_settings(settings: Settings, tree: ConfigTree) -> None:
+    _check_amounts(settings, tree)
+    _check_seat_count(settings, tree)
+    for index in range(len(settings.seats)):
+        _check_bets(settings, index, tree)
+    for wager, paytable in settings.paytables:
+        if paytable is not None:
+            _check_paytable(wager, paytable, tree)
+
+
+def _check_amounts(settings: Settings, tree: ConfigTree) -> None:
+    if settings.rules.rounding.to == 0:
+        tree.complain(("rules", "rounding", "to"), "to: cannot be zero; write the smallest amount that is paid")
+    for wager, limit in settings.rules.limits:
+        if limit.min is not None and limit.max is not None and limit.min > limit.max:
+            tree.complain(("rules", "limits", wager), f"{wager}: min is above max; swap or correct them")
+            tree.mark_damaged(("rules", "limits", wager))
+
+
+def _check_seat_count(settings: Settings, tree: ConfigTree) -> None:
+    if not settings.seats and tree.is_sound("seats"):
+        tree.complain(("seats",), "the table has no seat; add one, as in 'seats: [{bets: {ante: 10}}]'")
+    seated = 0
+    for index, seat in enumerate(settings.seats):
+        seated += seat.count
+        if seated > MOST_SEATS:
+            total = sum(each.count for each in settings.seats)
+            message = f"seats: there are {total}, and a table has at most {MOST_SEATS}; remove {total - MOST_SEATS}"
+            tree.complain(("seats", index, "count"), message)
+            return
+
+
+def _check_bets(settings: Settings, index: int, tree: ConfigTree) -> None:
+    path, bets = ("seats", index, "bets"), settings.seats[index].bets.placed
+    if not bets and tree.is_sound(*path):
+        tree.complain(path, "this seat bets nothing; add 'bets: {ante: 10}', or remove the seat")
+    if "pair_plus" in bets and settings.paytables.pair_plus is None and tree.is_sound("paytables", "pair_plus"):
+        example = "'paytables: {pair_plus: pair-plus-40-30-6-3-1}'"
+        tree.complain((*path, "pair_plus"), f"pair_plus: is bet but has no paytable; add one, as in {example}")
+    for wager, fault in broken_betting_rules(bets, settings):
+        if tree.is_sound(*path, "ante") and tree.is_sound("rules", "limits", wager):
+            tree.complain((*path, wager), f"{wager}: {fault}; change the bet or the rule")
+
+
+def _check_paytable(wager: str, paytable: Paytable, tree: ConfigTree) -> None:
+    path = ("paytables", wager)
+    if paytable.wager and squash(paytable.wager) != squash(wager):
+        tree.complain(path, f"{wager}: this paytable is for {quoted(paytable.wager)}; name one that is for {wager}")
+    elif not paytable.lines and tree.is_sound(*path):
+        tree.complain(path, f"{wager}: the paytable has no lines; write them as in 'straight_flush: 40 to 1'")
+    elif missing := [line.name.lower() for line in _USUAL_LINES[wager] if line not in paytable.lines]:
+        tree.warn(path, f"{wager}: the paytable has no line for {listed(missing, 'or')}, so that hand wins nothing")

@@ -1,0 +1,125 @@
+"""Deals real cards and plays them, at compiled speed.
+
+The dealer takes the first three cards of each shuffled deck, and each seat the next three. So a seat's cards are
+the same whoever sits after it and however anyone plays, which lets two tables be compared on the same cards.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from housesim.banked.table import DealtHands
+from housesim.core.dealing import CARDS_PER_STREAM, Cards, deal
+from housesim.core.jit import jit
+from housesim.core.streams import Purpose, Stream, load_state, next_word, open_streams, save_state
+from housesim.games.three_card_poker.hands import HAND_SIZE, all_hands, number_of_sorted
+from housesim.games.three_card_poker.outcomes import FOLDED, OUTCOMES_PER_CATEGORY, first_outcome_of, showdown_of
+from housesim.games.three_card_poker.strategy import Player
+
+HandNumbers = NDArray[np.uint16]
+Strengths = NDArray[np.uint16]
+Outcomes = NDArray[np.uint8]
+Value = TypeVar("Value", bound=np.generic)
+
+_CHANCE_BITS = 63
+
+_showdown_of = jit(showdown_of)
+_number_of_sorted = jit(number_of_sorted)
+
+
+class Lookups(NamedTuple):
+    """A table's rules as arrays, so that one compiled kernel serves every config."""
+
+    strength: Strengths
+    qualifier: np.uint16
+    first_outcome: Outcomes
+    """`[seat, hand]`: the fold for a hand that is folded, and otherwise the outcome to add the showdown to."""
+    mistake_below: NDArray[np.uint64]
+
+
+def lookups_for(players: Sequence[Player], qualifier: int) -> Lookups:
+    hands = all_hands()
+    first = first_outcome_of(hands.category.astype(np.intp))
+    return Lookups(
+        hands.strength,
+        np.uint16(qualifier),
+        np.array([np.where(player.plays, first, first + FOLDED) for player in players], np.uint8),
+        np.array([int(player.mistaken_folds * 2**_CHANCE_BITS) for player in players], np.uint64),
+    )
+
+
+class ThreeCardDealer:
+    def __init__(self, lookups: Lookups, seed: int, chunk: int) -> None:
+        self._lookups = lookups
+        self._seats = len(lookups.first_outcome)
+        streams = -(-(self._seats + 1) * HAND_SIZE // CARDS_PER_STREAM)
+        self._card_streams = open_streams(seed, chunk, Purpose.CARDS, streams)
+        self._choice_streams = open_streams(seed, chunk, Purpose.CHOICES, self._seats)
+
+    def deal(self, hands: int) -> DealtHands:
+        cards = np.empty((len(self._card_streams) * CARDS_PER_STREAM, hands), np.uint8)
+        outcomes = np.empty((self._seats, hands), np.uint8)
+        _deal_and_play(self._card_streams, self._choice_streams, self._lookups, cards, outcomes)
+        return DealtHands(cards, outcomes)
+
+
+@jit
+def _deal_and_play(
+    card_streams: Stream, choice_streams: Stream, lookups: Lookups, cards: Cards, outcomes: Outcomes
+) -> None:
+    deal(card_streams, cards)
+    dealer_strengths = _look_up(lookups.strength, _hand_numbers(cards[0], cards[1], cards[2]))
+    for seat in range(len(outcomes)):
+        first = (seat + 1) * HAND_SIZE
+        hands = _hand_numbers(cards[first], cards[first + 1], cards[first + 2])
+        first_outcomes = _look_up(lookups.first_outcome[seat], hands)
+        _show_down(
+            first_outcomes, _look_up(lookups.strength, hands), dealer_strengths, lookups.qualifier, outcomes[seat]
+        )
+        if lookups.mistake_below[seat]:
+            _fold_by_mistake(choice_streams[seat], lookups.mistake_below[seat], outcomes[seat])
+
+
+@jit
+def _hand_numbers(first: Cards, second: Cards, third: Cards) -> HandNumbers:
+    numbers = np.empty(len(first), np.uint16)
+    for hand in range(len(numbers)):
+        a, b, c = first[hand], second[hand], third[hand]
+        middle = max(min(a, b), min(max(a, b), c))
+        numbers[hand] = _number_of_sorted(min(a, b, c), middle, max(a, b, c))
+    return numbers
+
+
+@jit
+def _look_up(by_hand_number: NDArray[Value], hands: HandNumbers) -> NDArray[Value]:
+    """A loop of its own, so that the arithmetic around it can be done on many hands at once."""
+    values = np.empty(len(hands), by_hand_number.dtype)
+    for hand in range(len(hands)):
+        values[hand] = by_hand_number[hands[hand]]
+    return values
+
+
+@jit
+def _show_down(
+    first_outcomes: Outcomes,
+    strengths: Strengths,
+    dealer_strengths: Strengths,
+    qualifier: np.uint16,
+    outcomes: Outcomes,
+) -> None:
+    for hand in range(len(outcomes)):
+        is_played = first_outcomes[hand] % OUTCOMES_PER_CATEGORY != FOLDED
+        showdown = _showdown_of(strengths[hand], dealer_strengths[hand], qualifier)
+        outcomes[hand] = first_outcomes[hand] + showdown * is_played
+
+
+@jit
+def _fold_by_mistake(stream: Stream, mistake_below: np.uint64, outcomes: Outcomes) -> None:
+    state = load_state(stream)
+    for hand in range(len(outcomes)):
+        word, state = next_word(state)
+        if word >> np.uint64(64 - _CHANCE_BITS) < mistake_below:
+            outcomes[hand] += FOLDED - outcomes[hand] % OUTCOMES_PER_CATEGORY
+    save_state(stream, state)

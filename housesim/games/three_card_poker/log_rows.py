@@ -1,0 +1,57 @@
+"""Dealt hands as rows of a table log."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from housesim.banked.table import AnyTable, DealtHands, Line
+from housesim.core.cards import CARD_NAMES
+from housesim.games.three_card_poker.hands import HAND_SIZE
+
+_SIMULATED = "SIM"
+
+
+class LogRows:
+    def __init__(self, table: AnyTable) -> None:
+        self._outcome_count = len(table.outcomes)
+        self._card_names = pl.Series(CARD_NAMES)
+        self._players = pl.Series([f"P{seat + 1}" for seat in table.seats])
+        money = pl.Decimal(20, table.currency.places)
+        rows = [
+            {
+                **{
+                    spot.name: table.currency.decimal(_staked(lines, spot.name))
+                    for spot in table.spots
+                    if spot.takes_stake
+                },
+                "action": outcome.action.value,
+                "paid": table.currency.decimal(sum(line.paid for line in lines)),
+            }
+            for settlements in table.settlements
+            for outcome, lines in zip(table.outcomes, settlements, strict=True)
+        ]
+        self._settled = pl.DataFrame(rows, schema={name: pl.String if name == "action" else money for name in rows[0]})
+
+    def frame(self, dealt: DealtHands, first_hand: int) -> pl.DataFrame:
+        seats, hands = dealt.outcomes.shape
+        hand, seat = np.divmod(np.arange(hands * seats), seats)
+        deal = pl.select(
+            hand=pl.Series(hand + first_hand),
+            # A simulated hand happens at no time of day.
+            time=pl.lit(None, pl.String),
+            table=pl.lit(_SIMULATED),
+            dealer=pl.lit(_SIMULATED),
+            seat=pl.Series(seat + 1),
+            player=self._players.gather(seat),
+            player_cards=self._cards([dealt.cards[(seat + 1) * HAND_SIZE + card, hand] for card in range(HAND_SIZE)]),
+            dealer_cards=self._cards([dealt.cards[card, hand] for card in range(HAND_SIZE)]),
+        )
+        return deal.hstack(self._settled[seat * self._outcome_count + dealt.outcomes[seat, hand]])
+
+    def _cards(self, cards: Sequence[np.ndarray]) -> pl.Expr:
+        return pl.concat_str([pl.lit(self._card_names.gather(each)) for each in cards], separator=" ")
+
+
+def _staked(lines: Sequence[Line], spot_name: str) -> int:
+    return sum(line.staked for line in lines if line.spot.name == spot_name)

@@ -1,0 +1,1 @@
+"""Accounts, transfers and reconciliation, in integers."""

@@ -1,0 +1,48 @@
+"""Double entry: money only ever moves from one account to another."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """`units` leave the `debit` account and enter the `credit` account."""
+
+    debit: str
+    credit: str
+    units: int
+    reason: str
+
+    def __post_init__(self) -> None:
+        if type(self.units) is not int or self.units < 0:
+            raise ValueError(f"a transfer moves a whole, non-negative number of units, not {self.units!r}")
+        if self.debit == self.credit:
+            raise ValueError(f"a transfer needs two accounts, not {self.debit} twice")
+
+
+class Ledger:
+    """A fixed chart of accounts. A balance is credits less debits: positive where money has gathered."""
+
+    def __init__(self, accounts: Iterable[str]) -> None:
+        self.debits = dict.fromkeys(accounts, 0)
+        self.credits = dict(self.debits)
+
+    def post(self, transfer: Transfer, times: int = 1) -> None:
+        """Post `transfer`, `times` over: a billion equal hands are one multiplication."""
+        if type(times) is not int or times < 0:
+            raise ValueError(f"a transfer is posted a whole, non-negative number of times, not {times!r}")
+        for account in (transfer.debit, transfer.credit):
+            if account not in self.debits:
+                raise KeyError(f"the ledger has no account {account}")
+        self.debits[transfer.debit] += transfer.units * times
+        self.credits[transfer.credit] += transfer.units * times
+
+    def balance(self, account: str) -> int:
+        return self.credits[account] - self.debits[account]
+
+    def balances(self) -> dict[str, int]:
+        return {account: self.balance(account) for account in self.debits}
+
+    def total(self, parent: str) -> int:
+        """The balance of `parent` and every account under it: `house:ante` covers `house:ante:stakes`."""
+        return sum(units for account, units in self.balances().items() if f"{account}:".startswith(f"{parent}:"))

@@ -1,0 +1,107 @@
+"""Puts a report on disk: whole or not at all, and never over another unasked."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from housesim.core.errors import InputError, Problem
+from housesim.core.files import check_writable, partial_path, writing
+
+PAGE = "report.html"
+MANIFEST = "manifest.json"
+DEFAULT_PARENT = Path("reports")
+
+_LONGEST_STEM = 60
+
+
+class ReportFolder:
+    """Where a report will go. Making one checks the place, so that a long run is not wasted."""
+
+    def __init__(self, out: Path | None, overwrite: bool) -> None:
+        self._out = out
+        self._overwrite = overwrite
+        with writing(out or DEFAULT_PARENT):
+            check_writable(out or DEFAULT_PARENT)
+            if out:
+                self._refuse_to_replace(out, (PAGE, MANIFEST))
+
+    def write(self, files: Mapping[str, bytes], stem: str) -> Path:
+        """Write the files, and give the path of the page. `stem` names a folder that the user did not."""
+        with writing(self._out or DEFAULT_PARENT):
+            existing = self._out if self._out and self._out.is_dir() else None
+            parent = existing or (self._out.parent if self._out else DEFAULT_PARENT)
+            staging = partial_path(parent)
+            try:
+                for name, content in files.items():
+                    _write_file(staging / "new" / name, content)
+                if existing:
+                    self._move_into(existing, staging, files)
+                    return existing.absolute() / PAGE
+                folder = (staging / "new").rename(self._out) if self._out else _rename_anew(staging / "new", stem)
+                return folder.absolute() / PAGE
+            finally:
+                shutil.rmtree(staging, ignore_errors=True)
+
+    def _refuse_to_replace(self, folder: Path, names: Collection[str]) -> None:
+        for name in names:
+            if (folder / name).is_dir():
+                raise InputError(Problem(f"has a folder called {name}; choose another --out", str(folder)))
+            if os.path.lexists(folder / name) and not self._overwrite:
+                message = f"already holds {name}; choose another --out, or add --overwrite to replace the report"
+                raise InputError(Problem(message, str(folder)))
+
+    def _move_into(self, folder: Path, staging: Path, names: Collection[str]) -> None:
+        """Replace a report's own files and leave the user's alone. The page is the first to go and the last to come."""
+        self._refuse_to_replace(folder, names)
+        others = sorted({*names, *_files_of_report(folder)} - {PAGE})
+        moves = [(folder / name, staging / "old" / name) for name in (PAGE, *others) if os.path.lexists(folder / name)]
+        moves += [(staging / "new" / name, folder / name) for name in (*others, PAGE) if name in names]
+        done = []
+        try:
+            for source, target in moves:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                done.append((source, target))
+                source.rename(target)
+        except BaseException:
+            for source, target in reversed(done):
+                if not os.path.lexists(source):
+                    target.rename(source)
+            raise
+
+
+def _write_file(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _rename_anew(finished: Path, stem: str) -> Path:
+    safe_stem = re.sub(r"[^\w-]+", "-", stem)[:_LONGEST_STEM].strip("-") or "report"
+    name = f"{safe_stem}-{datetime.now():%Y%m%d-%H%M%S}"
+    numbers = count(2)
+    folder = DEFAULT_PARENT / name
+    while True:
+        try:
+            return finished.rename(folder)
+        except OSError:
+            # A folder with anything in it cannot be renamed over, so two runs never take the same name.
+            if not os.path.lexists(folder):
+                raise
+            folder = DEFAULT_PARENT / f"{name}-{next(numbers)}"
+
+
+def _files_of_report(folder: Path) -> set[str]:
+    """The files that the folder's manifest lists, of those that are really in it."""
+    try:
+        listed = set(json.loads((folder / MANIFEST).read_bytes())["files"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return set()
+    present = (path for path in (*folder.glob("*"), *folder.glob("tables/*")) if path.is_file())
+    return listed & {path.relative_to(folder).as_posix() for path in present}

@@ -1,0 +1,42 @@
+"""A document as one HTML page that needs no other file and runs no script."""
+
+from collections.abc import Sequence
+from itertools import count, groupby
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from housesim.document.charts import Chart
+from housesim.document.model import Block, Document, Facts
+from housesim.document.tables import Status, Table
+from housesim.report.svg import draw
+
+
+def to_html(document: Document) -> str:
+    environment = Environment(
+        loader=PackageLoader("housesim.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    chart_numbers = count(1)
+    return environment.get_template("page.html").render(
+        document=document,
+        runs_of_blocks=_runs_of_blocks,
+        draw=lambda chart: Markup(draw(chart, f"chart{next(chart_numbers)}")),
+        tone_of=lambda cell: cell.tone if isinstance(cell, Status) else "",
+        zip=zip,
+    )
+
+
+def _runs_of_blocks(blocks: Sequence[Block]) -> list[tuple[str, list[Block]]]:
+    """Neighbours of one kind together, so that charts can share a row."""
+    return [(kind, list(run)) for kind, run in groupby(blocks, _kind_of)]
+
+
+def _kind_of(block: Block) -> str:
+    if isinstance(block, Chart):
+        return "charts"
+    return "tables" if isinstance(block, Table) else "facts" if isinstance(block, Facts) else "paragraphs"
