@@ -24,10 +24,11 @@ rules:
   # Whether Pair Plus may be bet without an Ante. Massachusetts allows it.
   pair_plus_alone: true
 
-  # A payout at odds such as 3 to 2 is rounded "down", "up" or to the "nearest" multiple of this.
+  # A payout at odds such as 3 to 2 is rounded "down", "up" or to the "nearest" cent.
+  # To round to a chip instead, remove the "# " before "to".
   rounding:
     direction: down
-    to: 0.01
+    # to: 0.50
 
   # No table limits are set. To set some, remove the "# " from these three lines.
   # limits:

@@ -1,6 +1,5 @@
 """What the Python functions return."""
 
-import io
 import json
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -72,11 +71,9 @@ class Result(_Record):
     def __repr__(self) -> str:
         from rich.console import Console
 
-        from housesim.report.terminal import print_document
+        from housesim.report.terminal import to_text
 
-        text = io.StringIO()
-        print_document(self._answer.document, Console(file=text, width=110, force_terminal=False, force_jupyter=False))
-        return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+        return to_text(self._answer.document, Console(width=110, color_system=None, force_jupyter=False))
 
 
 def document_of(result: Result) -> Document:

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from housesim.banked.table import AnyTable, Line, Spot
+from housesim.document.tables import Term
 from housesim.engine.chunks import Tally
 from housesim.ledger.book import Ledger, Transfer
 from housesim.ledger.reconciliation import Check
 
 HOUSE = "house"
 
+_KINDS = {"stakes": "stakes placed", "returned": "stakes returned", "winnings": "winnings paid"}
 _CHIPS = "chip count"
 _LOG = "hand log"
 
@@ -33,6 +35,16 @@ def seat_account(seat: int) -> str:
     return f"player:seat_{seat + 1}"
 
 
+def chart_of_accounts(table: AnyTable) -> list[Term]:
+    house = [
+        Term(house_account(spot, kind), f"{spot.label}: {words}")
+        for spot in table.spots
+        for kind, words in _KINDS.items()
+        if spot.takes_stake or kind == "winnings"
+    ]
+    return [*house, *(Term(seat_account(seat), f"Player in seat {seat + 1}") for seat in table.seats)]
+
+
 def transfers_of(line: Line, seat: int) -> Iterator[Transfer]:
     player = seat_account(seat)
     if line.staked:
@@ -45,12 +57,7 @@ def transfers_of(line: Line, seat: int) -> Iterator[Transfer]:
 
 def post_outcomes(table: AnyTable, counts: Sequence[Sequence[int]]) -> Ledger:
     """The ledger of a run in which `counts[seat][outcome]` hands ended in each outcome."""
-    house = [
-        house_account(spot, kind)
-        for spot in table.spots
-        for kind in (("stakes", "returned", "winnings") if spot.takes_stake else ("winnings",))
-    ]
-    ledger = Ledger([*house, *map(seat_account, table.seats)])
+    ledger = Ledger(account.name for account in chart_of_accounts(table))
     for seat in table.seats:
         for lines, times in zip(table.settlements[seat], counts[seat], strict=True):
             for line in lines:
@@ -67,10 +74,12 @@ def checks_against_chips(table: AnyTable, ledger: Ledger, tally: Tally, hands: i
     yield Check("House win", _CHIPS, ledger.total(HOUSE), tally["tray"].sum())
     for spot, chips in zip(table.spots, tally["tray"], strict=True):
         yield Check(f"House win on {spot.label}", _CHIPS, ledger.total(house_account(spot)), chips)
-    for seat in table.seats:
-        account = seat_account(seat)
-        yield Check(f"Seat {seat + 1} stakes", _CHIPS, ledger.debits[account], tally["staked"][seat])
-        yield Check(f"Seat {seat + 1} result", _CHIPS, ledger.balance(account), tally["stacks"][seat])
+    piles = {"stakes": tally["staked"], "returned": -tally["stake_returned"], "winnings": -tally["winnings"]}
+    for kind, words in _KINDS.items():
+        posted = sum(ledger.total(house_account(spot, kind)) for spot in table.spots)
+        yield Check(f"All {words}", _CHIPS, posted, piles[kind].sum())
+    for seat, chips in enumerate(piles["stakes"] + piles["returned"] + piles["winnings"]):
+        yield Check(f"Seat {seat + 1}'s result", _CHIPS, ledger.balance(seat_account(seat)), -chips)
 
 
 def logged_money_columns(table: AnyTable) -> list[str]:

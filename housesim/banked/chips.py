@@ -1,98 +1,82 @@
 """Counts dealt hands twice: by outcome for the ledger, and as chips changing hands, to hold the ledger against."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.banked.table import AnyTable, Dealer, Line, Spot
+from housesim.banked.table import AnyTable, Dealer, Line, Spot, net_of
 from housesim.core.jit import jit
 from housesim.engine.chunks import Tally, add_tallies
 
 Counters = NDArray[np.int64]
 
 _HANDS_AT_ONCE = 1 << 15
-
-
-class Moves(NamedTuple):
-    """The chips that each outcome moves: `[seat, outcome]`, and `[seat, spot, outcome]` for the tray."""
-
-    staked: Counters
-    paid: Counters
-    into_tray: Counters
-
-
-class Counts(NamedTuple):
-    outcomes: Counters
-    staked: Counters
-    stacks: Counters
-    tray: Counters
+# As many running totals as stay in the processor's registers. More piles take another pass over the hands.
+_PILES_PER_PASS = 7
+_SEAT_PILES = ("staked", "stake_returned", "winnings")
 
 
 class ChipTable:
-    """A house table as the engine plays it."""
+    """A house table as the engine plays it.
+
+    Each seat has piles of chips: its stakes, stakes returned and winnings, and the tray's takings on each spot.
+    """
 
     def __init__(self, table: AnyTable) -> None:
         self._table = table
-        self._moves = Moves(
-            np.array([[sum(line.staked for line in lines) for lines in seat] for seat in table.settlements], np.int64),
-            np.array([[sum(line.paid for line in lines) for lines in seat] for seat in table.settlements], np.int64),
-            np.array(
-                [[[_taken(lines, spot) for lines in seat] for spot in table.spots] for seat in table.settlements],
-                np.int64,
-            ),
-        )
+        moves = np.array([[_moves(lines, table.spots) for lines in seat] for seat in table.settlements], np.int64)
+        seats, outcomes, piles = moves.shape
+        padded = np.pad(moves, ((0, 0), (0, 0), (0, -piles % _PILES_PER_PASS)))
+        self._moves = padded.reshape(seats, outcomes, -1, _PILES_PER_PASS).swapaxes(1, 2).copy()
 
     def open_sitting(self, seed: int, chunk: int) -> "_Sitting":
-        return _Sitting(self._table.open_dealer(seed, chunk), self._moves)
+        return _Sitting(self._table.open_dealer(seed, chunk), self._moves, len(self._table.spots))
+
+
+def _moves(lines: Sequence[Line], spots: Sequence[Spot]) -> list[int]:
+    takings = (-net_of([line for line in lines if line.spot == spot]) for spot in spots)
+    return [*(sum(getattr(line, pile) for line in lines) for pile in _SEAT_PILES), *takings]
 
 
 class _Sitting:
-    def __init__(self, dealer: Dealer, moves: Moves) -> None:
+    def __init__(self, dealer: Dealer, moves: Counters, spots: int) -> None:
         self._dealer = dealer
         self._moves = moves
+        self._spots = spots
         # A kernel's sums wrap silently, so they are banked in Python integers before they can.
-        largest_move = len(moves.paid) * int(max(moves.paid.max(), moves.staked.max()))
-        self._hands_that_fit = (2**63 - 1) // largest_move
+        self._hands_that_fit = (2**63 - 1) // (len(moves) * int(np.abs(moves).max()))
 
     def play(self, hands: int) -> Tally:
         tally: Tally = {}
         for start in range(0, hands, self._hands_that_fit):
-            tally = add_tallies(tally, self._count(min(self._hands_that_fit, hands - start))._asdict())
+            tally = add_tallies(tally, self._count(min(self._hands_that_fit, hands - start)))
         return tally
 
-    def _count(self, hands: int) -> Counts:
-        seats, spots, outcomes = self._moves.into_tray.shape
-        counts = Counts(*(np.zeros(shape, np.int64) for shape in ((seats, outcomes), seats, seats, spots)))
+    def _count(self, hands: int) -> Tally:
+        seats, passes, outcomes, _ = self._moves.shape
+        times = np.zeros((seats, passes, outcomes), np.int64)
+        piles = np.zeros((seats, passes, _PILES_PER_PASS), np.int64)
         for start in range(0, hands, _HANDS_AT_ONCE):
-            _count_hands(self._dealer.deal(min(_HANDS_AT_ONCE, hands - start)).outcomes, self._moves, counts)
-        return counts
-
-
-def _taken(lines: Sequence[Line], spot: Spot) -> int:
-    return -sum(line.net for line in lines if line.spot == spot)
+            _count_hands(self._dealer.deal(min(_HANDS_AT_ONCE, hands - start)).outcomes, self._moves, times, piles)
+        by_pile = piles.reshape(seats, -1).T
+        tray = by_pile[len(_SEAT_PILES) :][: self._spots].sum(axis=1)
+        return {"outcomes": times[:, 0], **dict(zip(_SEAT_PILES, by_pile, strict=False)), "tray": tray}
 
 
 @jit
-def _count_hands(outcomes: NDArray[np.uint8], moves: Moves, counts: Counts) -> None:
+def _count_hands(outcomes: NDArray[np.uint8], moves: Counters, times: Counters, piles: Counters) -> None:
     for seat in range(len(outcomes)):
-        tally, stake_of, pay_of = counts.outcomes[seat], moves.staked[seat], moves.paid[seat]
-        staked = paid = 0
-        for hand in range(outcomes.shape[1]):
-            outcome = outcomes[seat, hand]
-            tally[outcome] += 1
-            staked += stake_of[outcome]
-            paid += pay_of[outcome]
-        counts.staked[seat] += staked
-        counts.stacks[seat] += paid - staked
-        for spot in range(len(counts.tray)):
-            counts.tray[spot] += _sum_over(outcomes[seat], moves.into_tray[seat, spot])
+        for each in range(moves.shape[1]):
+            _one_pass(outcomes[seat], moves[seat, each], times[seat, each], piles[seat, each])
 
 
 @jit
-def _sum_over(outcomes: NDArray[np.uint8], chips_of: Counters) -> int:
-    chips = 0
+def _one_pass(outcomes: NDArray[np.uint8], moves: Counters, times: Counters, piles: Counters) -> None:
+    a, b, c, d, e, f, g = piles
     for hand in range(len(outcomes)):
-        chips += chips_of[outcomes[hand]]
-    return chips
+        outcome = outcomes[hand]
+        times[outcome] += 1
+        a, b, c = a + moves[outcome, 0], b + moves[outcome, 1], c + moves[outcome, 2]
+        d, e, f, g = d + moves[outcome, 3], e + moves[outcome, 4], f + moves[outcome, 5], g + moves[outcome, 6]
+    piles[0], piles[1], piles[2], piles[3], piles[4], piles[5], piles[6] = a, b, c, d, e, f, g

@@ -9,7 +9,7 @@ from housesim.api.result import Result
 from housesim.core.errors import InputError
 from housesim.core.words import quoted
 
-app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
+app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 
 _CONFIG_HELP = "A YAML file, or the name of a bundled config such as massachusetts."
 
@@ -60,7 +60,7 @@ def run(
     formats: Format = "html",
     as_json: Json = False,
 ) -> Reply:
-    """Simulate a table, reconcile its ledger and write the payout report."""
+    """Simulate a table, reconcile it and write the payout report."""
     result = housesim.run(
         config,
         hands=hands,
@@ -83,7 +83,9 @@ def edge(config: Config, as_json: Json = False) -> Reply:
 
 @app.command()
 def compare(
-    configs: Annotated[list[str], typer.Argument(metavar="CONFIG CONFIG...", help="Each is held against the first.")],
+    configs: Annotated[
+        list[str], typer.Argument(metavar="CONFIG", help="Two or more. Each is held against the first.")
+    ],
     hands: Hands = None,
     seed: Seed = None,
     workers: Workers = None,
@@ -104,7 +106,7 @@ def settle(
     config: Config,
     player: Annotated[str, typer.Option(metavar="CARDS", help="The player's cards, such as '5s 5h Kc'.")],
     bet: Annotated[list[str], typer.Option(metavar="WAGER=AMOUNT", help="Such as ante=100. Repeat it for each bet.")],
-    more_bets: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more_bets: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="WAGER=AMOUNT")] = None,
     dealer: Annotated[str | None, typer.Option(metavar="CARDS", help="The dealer's cards, if they matter.")] = None,
     action: Annotated[str, typer.Option(metavar="play|fold|abandon", help="What the player did.")] = "play",
     as_json: Json = False,

@@ -14,7 +14,7 @@ from housesim.api.result import Result, document_of
 from housesim.cli.commands import app
 from housesim.core.errors import InputError, Problem
 from housesim.report.json_text import to_json, versioned
-from housesim.report.terminal import print_document
+from housesim.report.terminal import to_text
 
 DONE, FOUND_A_FAULT, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
@@ -63,7 +63,7 @@ def execute(arguments: Sequence[str]) -> int:
 
 
 def _print_text(result: Result) -> None:
-    print_document(document_of(result), Console(width=None if sys.stdout.isatty() else _WIDTH_OF_A_FILE))
+    print(to_text(document_of(result), Console(width=None if sys.stdout.isatty() else _WIDTH_OF_A_FILE)))
     # Not through Rich, which would break a long path across lines.
     if written := [f"{key.capitalize()}: {result[key]}" for key in ("log", "report") if result.get(key)]:
         print("", *written, sep="\n")

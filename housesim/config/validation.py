@@ -86,7 +86,9 @@ def _explain_unknown_key(node: Node, parent: KeyPath, tree: ConfigTree, model: t
         tree.mark_damaged(() if match == "extends" else (*parent, match))
     if ":" in node.key:
         return f"{unknown}; put a space after the colon"
-    if homes := list(_homes_of(squash(node.key), model, ())):
+    here = tuple(step for step in parent if isinstance(step, str))
+    homes = list(_homes_of(squash(node.key), model, ()))
+    if homes := [home for home in homes if here and squash(home[0] if home else "") == here[0]] or homes:
         tree.mark_damaged(parent)
         places = [f"under {'.'.join(home)}" if home else "at the top level" for home in homes]
         return f"{unknown} here; it belongs {listed(places, 'or')}"

@@ -24,8 +24,8 @@ class Currency:
     def parse(self, text: str) -> int:
         """Read `5`, `$5`, `1,000` or `2.50 USD` as a count of the smallest unit."""
         marks = re.escape(self.code) + (f"|{re.escape(self.sign)}" if self.sign else "")
-        digits = re.sub(marks, "", text, flags=re.IGNORECASE).strip()
-        if any(sign in digits for sign in _SIGNS):
+        digits = re.sub(f"^([-+(]?)(?:{marks})|(?:{marks})$", r"\1", text.strip(), flags=re.IGNORECASE).strip()
+        if any(sign in digits for sign in _SIGNS if sign != self.sign):
             raise ValueError(f"{quoted(text)} is not in {self.code}; drop the sign, or set currency to match it")
         amount = parse_number(digits, "an amount such as 5, 2.50 or 1,000", text)
         refuse_point_for_thousands(digits)

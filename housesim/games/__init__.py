@@ -38,9 +38,9 @@ def _game_module(tree: ConfigTree) -> str | None:
     modules = game_modules()
     node = tree.root.child("game")
     if node is None or not isinstance(node.value, str):
-        if tree.is_sound("game"):
+        if node or tree.is_sound("game"):
             tree.complain(("game",), f"the game is not named; add 'game: NAME' with {listed(modules, 'or')}")
-        return next(iter(modules.values())) if len(modules) == 1 and tree.root.child("seats") else None
+        return next(iter(modules.values())) if len(modules) == 1 and not node and tree.root.child("seats") else None
     try:
         return choose(node.value, modules)
     except ValueError as error:

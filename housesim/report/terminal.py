@@ -14,12 +14,13 @@ _COLOURS = {Tone.GOOD: "green", Tone.UNSURE: "yellow", Tone.BAD: "red"}
 _COLUMN_GAP = 2
 
 
-def print_document(document: Document, console: Console) -> None:
-    for number, paragraph in enumerate(filter(None, _paragraphs(document, console.width))):
-        if number:
-            console.print()
-        for part in paragraph:
-            console.print(part, crop=False)
+def to_text(document: Document, console: Console) -> str:
+    """The document at the width of `console`, and in its colours."""
+    with console.capture() as captured:
+        for paragraph in filter(None, _paragraphs(document, console.width)):
+            for part in (*paragraph, ""):
+                console.print(part, crop=False)
+    return "\n".join(line.rstrip() for line in captured.get().rstrip().splitlines())
 
 
 def _paragraphs(document: Document, width: int) -> Iterator[Sequence[RenderableType]]:

@@ -6,8 +6,8 @@ from housesim.banked.exact import TableMath, WagerMath
 from housesim.banked.pages.seats import table_in_words
 from housesim.banked.pages.sheet import sheet_section
 from housesim.banked.table import AnyTable
-from housesim.document.model import Answer, Document
-from housesim.document.tables import plain_number
+from housesim.document.model import Answer, Document, Facts, Section
+from housesim.document.tables import Kind, plain_number
 
 
 def edge_answer(table: AnyTable) -> Answer:
@@ -18,7 +18,11 @@ def edge_answer(table: AnyTable) -> Answer:
         "seats": [_seat_data(math, seat) for seat in table.seats],
         "table": table_data(math),
     }
-    return Answer(data, Document("Exact math", table.settings.name, table_in_words(table), [sheet_section(math)]))
+    # The sheet is longer than a screen, so the figures that were asked for come again at its end.
+    edges = {f"House edge, {wager.label}": Kind.RATE.show(pooled.house_edge) for wager, pooled in math.wagers.items()}
+    closing = Facts("", {**edges, "House win per hand": table.currency.format_mean(math.house_win)})
+    sections = [sheet_section(math), Section("In short", [closing])]
+    return Answer(data, Document("Exact math", table.settings.name, table_in_words(table), sections))
 
 
 def identity_data(table: AnyTable) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from housesim.banked.accounts import chart_of_accounts
 from housesim.banked.simulation import Run
 from housesim.core.money import Currency
 from housesim.document.model import Block, Section
@@ -44,14 +45,17 @@ def ledger_section(run: Run) -> Section:
     totals = (sum(ledger.debits.values()), sum(ledger.credits.values()), sum(ledger.balances().values()))
     accounts = Table(
         "ledger",
-        "Accounts",
+        "",
         _ACCOUNT_COLUMNS,
         [
-            (account, money(ledger.debits[account]), money(ledger.credits[account]), money(balance))
-            for account, balance in ledger.balances().items()
+            (
+                account,
+                *map(money, (ledger.debits[account.name], ledger.credits[account.name], ledger.balance(account.name))),
+            )
+            for account in chart_of_accounts(run.table)
         ],
         total=("Total", *map(money, totals)),
-        note=f"The house accounts add up to the house win, {run.table.currency.format(run.house_win)}.",
+        note=f"All but the players' accounts add up to the house win, {run.table.currency.format(run.house_win)}.",
     )
     return Section("Ledger", [accounts])
 

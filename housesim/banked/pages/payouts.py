@@ -36,7 +36,7 @@ class _Paid:
 
 def payout_section(run: Run) -> Section:
     tables = [table for spot in run.table.spots if (table := _payout_table(run, spot)).rows]
-    introduction = "Hands counts each seat that had the bet or won the prize. Each total is a line of the ledger."
+    introduction = "A hand counts once for each seat that had the bet or won the prize. The totals are the ledger's."
     return Section("Payouts by wager and hand", [introduction, *tables], in_terminal=False)
 
 

@@ -27,7 +27,7 @@ _ESTIMATE_COLUMNS = (
     Column("exact_house_edge", "Exact edge", Kind.RATE),
     Column("house_edge", "Simulated", Kind.RATE),
     Column("standard_error", "Standard error", Kind.RATE),
-    Column("z_score", "Errors apart", Kind.SCORE),
+    Column("z_score", "Gap ÷ error", Kind.SCORE),
     Column("verdict", "Verdict"),
 )
 HOW_EDGES_ARE_JUDGED = (

@@ -34,7 +34,7 @@ _DEFINITIONS = (
 
 def sheet_section(math: TableMath) -> Section:
     table = math.table
-    sources = {f"{label} paytable": source for label, source in table.paytable_sources().items()}
+    sources = {f"Source given for {label}": source for label, source in table.paytable_sources().items()}
     blocks: list[Block] = [
         f"Every figure here is exact: it counts all {table.deals:,} deals that a seat can meet.",
         *_wager_tables(math),
