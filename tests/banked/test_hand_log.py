@@ -1,0 +1,71 @@
+from decimal import Decimal
+from pathlib import Path
+
+import pandas as pd
+import polars as pl
+import pytest
+
+import housesim
+from housesim.api import hand_log
+from tests.support import MIXED_TABLE, massachusetts, seat, simulate
+
+HEADER = "hand,time,table,dealer,seat,player,player_cards,dealer_cards,ante,play,pair_plus,action,paid"
+
+
+def test_csv_and_parquet_hold_the_same_rows():
+    result = simulate(MIXED_TABLE, 50_000, log="logs/hands.csv")
+    assert simulate(MIXED_TABLE, 50_000, log="hands.PARQUET").ledger == result.ledger
+    text, stored = Path("logs/hands.csv").read_text(), pl.read_parquet("hands.PARQUET")
+    assert text.startswith(HEADER + "\n")
+    assert text.count("\n") == 1 + 7 * 50_000
+    assert stored.write_csv() == text
+    assert pl.read_parquet_metadata("hands.PARQUET")["housesim_log_version"] == "1"
+    assert "hand log" in {check.source for check in result.ledger.checks}
+
+
+def test_pandas_reads_the_money_as_decimals():
+    result = simulate("massachusetts", 1000, log="hands.parquet")
+    log = pd.read_parquet("hands.parquet")
+    assert isinstance(log["paid"][0], Decimal)
+    assert (log["ante"] + log["play"] + log["pair_plus"] - log["paid"]).sum() == result.ledger.house_win
+
+
+def test_a_currency_with_no_decimals():
+    result = simulate(massachusetts(currency="JPY", seats=[seat(ante=1000)]), 100, log="hands.csv")
+    assert result.ledger.reconciled
+    assert result.to_dict()["ledger"]["accounts"]["house:ante:stakes"] == "100000"
+    assert "." not in Path("hands.csv").read_text()
+
+
+def test_a_log_is_not_overwritten_unasked(write):
+    write("hands.csv", "mine")
+    with pytest.raises(housesim.InputError, match="already exists"):
+        simulate("massachusetts", log="hands.csv")
+    assert Path("hands.csv").read_text() == "mine"
+    simulate("massachusetts", log="hands.csv", overwrite=True)
+    assert Path("hands.csv").read_text().startswith(HEADER)
+
+
+@pytest.mark.parametrize(
+    ("log", "hands", "words"),
+    [("hands.txt", 10, ".csv or .parquet"), ("file/hands.csv", 10, "is a file"), ("hands.csv", "1e15", "GB are free")],
+)
+def test_a_log_that_cannot_be_written_is_refused_before_dealing(write, log, hands, words):
+    write("file", "mine")
+    with pytest.raises(housesim.InputError, match=words):
+        simulate("massachusetts", hands, log=log)
+
+
+@pytest.mark.parametrize("name", ["hands.csv", "hands.parquet"])
+def test_an_interrupted_log_leaves_the_earlier_one_and_nothing_else(monkeypatch, write, work_folder, name):
+    honest = hand_log.log_frames
+
+    def interrupted(*arguments):
+        yield next(honest(*arguments))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(hand_log, "log_frames", interrupted)
+    write(name, "mine")
+    with pytest.raises(KeyboardInterrupt):
+        simulate("massachusetts", log=name, overwrite=True)
+    assert [(path.name, path.read_text()) for path in work_folder.iterdir()] == [(name, "mine")]

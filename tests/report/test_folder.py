@@ -1,0 +1,100 @@
+import errno
+import json
+from pathlib import Path
+
+import pytest
+
+import housesim
+from housesim.report import folder
+from housesim.report.folder import ReportFolder
+
+
+def report(mark, *tables):
+    files = {"report.html": mark, **{f"tables/{name}.csv": mark for name in tables}}
+    return {**files, "manifest.json": json.dumps({"files": list(files)}).encode()}
+
+
+def on_disk(root):
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in Path(root).rglob("*") if path.is_file()}
+
+
+def write_report(files, out="out", overwrite=False):
+    return ReportFolder(out and Path(out), overwrite).write(files, "../a b")
+
+
+def test_each_report_without_out_gets_a_new_folder(work_folder):
+    pages = [write_report(report(bytes([number])), None) for number in range(3)]
+    assert [page.read_bytes() for page in pages] == [b"\0", b"\1", b"\2"]
+    assert {page.parent.parent for page in pages} == {work_folder / "reports"}
+    assert pages[0].parent.name.startswith("a-b-2")
+
+
+def test_a_report_is_not_overwritten_unasked():
+    write_report(report(b"old"))
+    with pytest.raises(housesim.InputError, match="--overwrite"):
+        housesim.run("massachusetts", hands="1e15", out="out")
+    assert on_disk("out") == report(b"old")
+
+
+def test_a_report_that_arrives_during_the_run_is_not_overwritten():
+    waiting = ReportFolder(Path("out"), overwrite=False)
+    write_report(report(b"first"))
+    with pytest.raises(housesim.InputError, match="--overwrite"):
+        waiting.write(report(b"second"), "stem")
+    assert on_disk(".") == {f"out/{name}": content for name, content in report(b"first").items()}
+
+
+def test_overwriting_replaces_the_report_and_keeps_the_users_files(write):
+    write_report(report(b"old", "stale", "kept"))
+    write("out/notes.txt", "mine")
+    write("out/tables/mine.csv", "mine")
+    write_report(report(b"new", "kept"), overwrite=True)
+    assert on_disk("out") == {**report(b"new", "kept"), "notes.txt": b"mine", "tables/mine.csv": b"mine"}
+
+
+def test_a_manifest_cannot_have_a_file_outside_its_folder_removed(write):
+    write("precious.txt", "mine")
+    write("out/manifest.json", json.dumps({"files": ["../precious.txt", str(Path("precious.txt").absolute())]}))
+    write_report(report(b"new"), overwrite=True)
+    assert Path("precious.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("out", ["out", None])
+def test_a_full_disk_leaves_no_part_of_a_report(monkeypatch, out):
+    honest = folder._write_file
+
+    def fill_up(path, content):
+        if path.name == "manifest.json":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        honest(path, content)
+
+    monkeypatch.setattr(folder, "_write_file", fill_up)
+    with pytest.raises(housesim.InputError, match="No space left"):
+        write_report(report(b"new", "one"), out)
+    assert on_disk(".") == {}
+
+
+@pytest.mark.parametrize("fatal_move", range(1, 7))
+def test_an_interrupted_overwrite_puts_the_old_report_back(monkeypatch, fatal_move):
+    write_report(report(b"old", "one"))
+    honest, moves = Path.rename, []
+
+    def rename(source, target):
+        moves.append(source)
+        if Path("out/report.html").exists():
+            assert Path("out/tables/one.csv").read_bytes() == Path("out/report.html").read_bytes()
+        if len(moves) == fatal_move:
+            raise KeyboardInterrupt
+        return honest(source, target)
+
+    monkeypatch.setattr(Path, "rename", rename)
+    with pytest.raises(KeyboardInterrupt):
+        write_report(report(b"new", "one"), overwrite=True)
+    assert on_disk("out") == report(b"old", "one")
+
+
+@pytest.mark.parametrize("out", ["file", "file/below", "x" * 300])
+def test_a_place_that_cannot_be_a_folder(write, out):
+    write("file", "mine")
+    with pytest.raises(housesim.InputError, match="choose another place"):
+        write_report(report(b"new"), out)

@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import pytest
+
+import housesim
+from housesim.games import load_config
+
+CHECKOUT = Path(__file__).parent.parent
+
+
+def massachusetts(**changes):
+    return {"extends": "massachusetts", **changes}
+
+
+def seat(strategy="optimal", mistaken_folds="0%", count=1, **bets):
+    return {"bets": bets, "strategy": strategy, "mistaken_folds": mistaken_folds, "count": count}
+
+
+MIXED_TABLE = massachusetts(
+    rules={"on_fold": {"pair_plus": "forfeited"}, "rounding": {"to": "0.25"}},
+    paytables={
+        "pair_plus": {
+            "mini_royal": 200,
+            "straight_flush": 40,
+            "three_of_a_kind": 30,
+            "straight": 6,
+            "flush": "7:2",
+            "pair": 1,
+        }
+    },
+    seats=[
+        seat(ante=100, pair_plus=10),
+        seat("always-play", ante=25),
+        seat("mimic-dealer", "10%", ante=5, pair_plus="5.05"),
+        seat({"play_from": "8-8-2"}, ante=50, pair_plus=50),
+        seat(pair_plus=15),
+        seat("optimal", "2.5%", count=2, ante=10, pair_plus=1),
+    ],
+)
+
+
+def table_of(config):
+    return load_config(config).table
+
+
+def simulate(config, hands=20_000, **options):
+    return housesim.run(config, hands=hands, report=False, **options)
+
+
+def problems_in(config):
+    with pytest.raises(housesim.InputError) as refusal:
+        housesim.edge(config)
+    return refusal.value.problems
