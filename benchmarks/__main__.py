@@ -19,7 +19,7 @@ SEVEN_SEATS = {"extends": "massachusetts", "seats": [{"bets": {"ante": 100, "pai
 
 # The imports are done first, so that only the computing is timed, from cold tables.
 TIME_EDGE = """
-import time, housesim, housesim.banked.pages.edge, housesim.games
+import time, housesim, housesim.banked.game, housesim.games
 started = time.perf_counter()
 housesim.edge({config!r})
 print(time.perf_counter() - started)

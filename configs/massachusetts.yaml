@@ -35,8 +35,8 @@ rules:
   #   ante: {min: $5, max: $500}
   #   pair_plus: {min: $5, max: $100}
 
-# Name a paytable ("housesim list" shows them), give the path of your own, or write its lines here:
-#   pair_plus: {straight_flush: 40, three_of_a_kind: 30, straight: 6, flush: 4, pair: 1}
+# Name a paytable ("housesim list" shows them), give the path of your own, or in place of the name
+# write its lines, as in {straight_flush: 40, three_of_a_kind: 30, straight: 6, flush: 4, pair: 1}.
 # A "mini_royal" line pays suited A-K-Q apart from the other straight flushes.
 paytables:
   ante_bonus: ante-bonus-5-4-1

@@ -40,7 +40,7 @@ MIXED_TABLE = massachusetts(
 
 
 def table_of(config):
-    return load_config(config).table
+    return load_config(config).game.table
 
 
 def simulate(config, hands=20_000, **options):

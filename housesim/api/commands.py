@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 from housesim.api.result import Result
+from housesim.core.errors import InputError
 
 Config = str | os.PathLike[str] | Mapping[str, Any]
 Place = str | os.PathLike[str]
@@ -19,24 +19,23 @@ def edge(config: Config) -> Result:
     `config` is a path, the name of a bundled config, or a mapping with the keys of a config file.
     Every function here raises `InputError` on bad input.
     """
-    from housesim.banked.pages.edge import edge_answer
     from housesim.games import load_config
 
     loaded = load_config(config)
-    return Result(replace(edge_answer(loaded.table), warnings=loaded.warnings))
+    return Result(loaded.game.edge().warned(loaded.warnings))
 
 
 def settle(
     config: Config, *, player: str, dealer: str | None = None, bets: Mapping[str, Number], action: str = "play"
 ) -> Result:
     """Settle one hand, line by line. `bets` maps a wager to its amount: `{"ante": 100, "pair_plus": 10}`."""
-    from housesim.banked.pages.settle import settle_answer
     from housesim.games import load_config
 
     loaded = load_config(config)
-    hand = loaded.table.read_hand(player, dealer, {name: str(amount) for name, amount in bets.items()}, action)
-    answer = settle_answer(loaded.table, hand)
-    return Result(replace(answer, warnings=[*loaded.warnings, *answer.warnings]))
+    if not isinstance(bets, Mapping):
+        raise InputError("bets: takes a mapping; write it as {'ante': 100}")
+    amounts = {str(name): str(amount) for name, amount in bets.items()}
+    return Result(loaded.game.settle(player, dealer, amounts, action).warned(loaded.warnings))
 
 
 def run(

@@ -49,7 +49,7 @@ class Result(_Record):
     """
 
     def __init__(self, answer: Answer) -> None:
-        super().__init__(versioned({**answer.data, "warnings": list(answer.warnings)}))
+        super().__init__(versioned({**answer.data, "warnings": list(map(str, answer.warnings))}))
         self._answer = answer
 
     @property

@@ -82,10 +82,6 @@ def checks_against_chips(table: AnyTable, ledger: Ledger, tally: Tally, hands: i
         yield Check(f"Seat {seat + 1}'s result", _CHIPS, ledger.balance(seat_account(seat)), -chips)
 
 
-def logged_money_columns(table: AnyTable) -> list[str]:
-    return [*(spot.name for spot in table.spots if spot.takes_stake), "paid"]
-
-
 def checks_against_log(table: AnyTable, ledger: Ledger, tally: Tally, log: LogTotals) -> Iterator[Check]:
     yield Check("Hands settled, all seats", _LOG, tally["outcomes"].sum(), log.rows, False)
     staked = [spot for spot in table.spots if spot.takes_stake]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from housesim.banked.table import AnyTable, Dealer, Line, Spot, net_of
 from housesim.core.jit import jit
-from housesim.engine.chunks import Tally, add_tallies
+from housesim.engine.chunks import CHUNK_HANDS, Tally, add_tallies
 
 Counters = NDArray[np.int64]
 
@@ -22,6 +22,8 @@ class ChipTable:
 
     Each seat has piles of chips: its stakes, stakes returned and winnings, and the tray's takings on each spot.
     """
+
+    chunk_hands = CHUNK_HANDS
 
     def __init__(self, table: AnyTable) -> None:
         self._table = table

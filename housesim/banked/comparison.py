@@ -25,7 +25,10 @@ class Difference:
         self.exact = other.math.house_win - base.math.house_win
         self.simulated = Fraction(other.house_win - base.house_win, base.hands)
         gaps = {hands: other.house_win_after(hands) - base.house_win_after(hands) for hands in batch_ends(base.hands)}
-        self.standard_error = batch_standard_error(gaps)
+        # Batches know nothing of a prize that is too rare to have been dealt.
+        needed = max(estimate.hands_needed for run in (base, other) for estimate in run.estimates.values())
+        error = batch_standard_error(gaps) if base.hands >= needed else None
+        self.standard_error = None if error == 0 and self.exact != self.simulated else error
         self.effects = []
         before = base.math
         for aspect, table in base.table.steps_towards(other.table):

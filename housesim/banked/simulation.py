@@ -1,23 +1,14 @@
 """A simulated run of a house table, with its ledger and its estimates."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from housesim.banked.accounts import HOUSE, LogTotals, checks_against_chips, checks_against_log, post_outcomes
-from housesim.banked.chips import ChipTable
 from housesim.banked.exact import Pooled, TableMath
 from housesim.banked.table import AnyTable, Wager
-from housesim.engine.chunks import chunks_of
-from housesim.engine.runner import Trace, simulate
+from housesim.engine.runner import Trace
 from housesim.engine.statistics import Agreement, hands_needed, judge
 from housesim.ledger.reconciliation import Reconciliation
-
-if TYPE_CHECKING:
-    import polars as pl
-
-_LOG_ROWS_AT_ONCE = 140_000
 
 
 @dataclass(frozen=True)
@@ -86,18 +77,3 @@ class Run:
 
     def house_win_after(self, hands: int) -> int:
         return int(self.trace.totals[hands]["tray"].sum())
-
-
-def play_table(table: AnyTable, hands: int, seed: int, workers: int, advance: Callable[[int], None]) -> Trace:
-    return simulate(ChipTable(table), hands, seed, workers, advance)
-
-
-def log_frames(table: AnyTable, hands: int, seed: int, advance: Callable[[int], None]) -> "Iterator[pl.DataFrame]":
-    """Deals a run's hands again, in order. Dealing costs little beside writing, and the workers need no buffers."""
-    at_once = _LOG_ROWS_AT_ONCE // len(table.seats)
-    for chunk in chunks_of(hands):
-        dealer = table.open_dealer(seed, chunk.index)
-        for start in range(chunk.start, chunk.stop, at_once):
-            size = min(at_once, chunk.stop - start)
-            yield table.log_rows(dealer.deal(size), start + 1)
-            advance(size)

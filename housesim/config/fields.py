@@ -9,13 +9,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
 
-from housesim.config.tree import NOTHING
+from housesim.config.tree import LONGEST_TEXT, NOTHING
 from housesim.core.money import Currency, parse_currency
 from housesim.core.numbers import parse_count, parse_rate, percent_text
 from housesim.core.odds import format_odds, parse_odds
 from housesim.core.words import choose, choose_member, quoted
-
-LONGEST_TEXT = 200
 
 _FLAGS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
 

@@ -1,6 +1,6 @@
 """The settings that every game has."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
@@ -38,6 +38,10 @@ class GameSettings(Section):
     jurisdiction: Annotated[Text | None, OR_NONE] = None
     currency: CurrencyCode = USD
     simulation: Simulation = Simulation()
+
+    def named(self, game: str, file_name: str) -> Self:
+        """With the game in its own spelling, and the file's name if the config gives none."""
+        return self.model_copy(update={"game": game, "name": self.name or file_name})
 
     def resolved(self) -> dict[str, Any]:
         """A config that stands alone: every default filled in, and every paytable in place."""

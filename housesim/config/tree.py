@@ -1,7 +1,7 @@
 """A whole config: its own file, the files it extends and the paytables it names, joined into one tree."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from housesim.core.words import quoted, squash
 
 CONFIG_VERSION = 1
 LONGEST_CHAIN = 10
+LONGEST_TEXT = 200
 NOTHING = ("", "none", "null", "~")
 
 ConfigInput = str | os.PathLike[str] | Mapping[str, Any]
@@ -32,13 +33,19 @@ class ConfigTree:
             own = self._own_tree(given)
         except InputError as error:
             raise InputError(*in_file_order([*self.problems.found, *error.problems])) from None
-        self.name = own.source.path.stem if own.source.path else "config"
+        self.name = _printable(own.source.path.stem) if own.source.path else "config"
         self.root = self._extended(own, ())
         self._include_paytables()
 
     def complain(self, path: KeyPath, message: str) -> None:
         """Note a mistake at `path`, or at the nearest place above it that exists."""
         self.problems.add(self.root.along(path)[-1].problem(message))
+
+    def complain_of_clash(self, paths: Sequence[KeyPath], message: str) -> None:
+        """Note that some keys do not fit together, at whichever is in the file nearest to the user's own."""
+        nodes = [self.root.along(path)[-1] for path in paths]
+        nearest = min(nodes, key=lambda node: self.sources.index(node.source) if node.source.path else -1)
+        self.problems.add(nearest.problem(message))
 
     def warn(self, path: KeyPath, message: str) -> None:
         self.warnings.append(self.root.along(path)[-1].problem(message))
@@ -54,6 +61,8 @@ class ConfigTree:
     def _own_tree(self, given: ConfigInput) -> Node:
         if isinstance(given, Mapping):
             return self._checked(from_python(given, Source("<config>")))
+        if not isinstance(given, str | os.PathLike):
+            raise InputError(f"a config is a name, a path or a mapping, not {quoted(repr(given))}; pass each by itself")
         name = os.fspath(given)
         local = find_file(name, [Path()])
         bundled = None if is_file(Path(name)) else Shelf.CONFIGS.file_called(name)
@@ -63,7 +72,7 @@ class ConfigTree:
             return self._read(path)
         if os.path.isdir(name):  # noqa: PTH112 (Path's raises on a name that is too long)
             raise InputError(Problem("is a folder; name a YAML file", name))
-        raise InputError(Problem(Shelf.CONFIGS.not_found(name), name))
+        raise InputError(Problem(Shelf.CONFIGS.not_found(name).removeprefix(f"{quoted(name)} "), name))
 
     def _read(self, path: Path) -> Node:
         text, source = read_text(path, label_of(path))
@@ -149,14 +158,18 @@ def _folder_of(node: Node) -> Path:
 def _laid_over(base: Node, own: Node, path: KeyPath) -> Node:
     """Mappings merge key by key. A list or a paytable is one thing, and is replaced whole."""
     is_paytable = len(path) == 2 and path[0] == "paytables"
-    if is_paytable or not isinstance(base.value, dict):
+    if own.value == "" and (is_paytable or isinstance(base.value, dict)):
+        return base
+    if is_paytable or not isinstance(base.value, dict) or not isinstance(own.value, dict):
         return own
-    if not isinstance(own.value, dict):
-        return base if own.value == "" else own
     entries = dict(base.value)
     for key, child in own.value.items():
         entries[key] = _laid_over(entries[key], child, (*path, key)) if key in entries else child
     return replace(own, value=entries)
+
+
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in name[:LONGEST_TEXT])
 
 
 def _squashed(path: KeyPath) -> KeyPath:

@@ -93,7 +93,8 @@ class _TreeBuilder:
             if in_braces and written and node.value == "" and self._is_rest_of_number(written[-1], start):
                 written[-1].value = f"{written[-1].value},{key.value}"
             else:
-                written.append(replace(node, key=key.value, line=key.line))
+                node.key, node.line = key.value, key.line
+                written.append(node)
         self._next_event()
         return self._by_key(written)
 

@@ -1,7 +1,9 @@
 """What every writer of files needs."""
 
+import atexit
 import hashlib
 import secrets
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,9 +17,23 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def partial_path(folder: Path) -> Path:
-    """An unused hidden name in `folder`. Renaming it within the folder is atomic."""
-    return folder / f".housesim-{secrets.token_hex(6)}.partial"
+@contextmanager
+def partial_path(folder: Path) -> Iterator[Path]:
+    """An unused hidden name in `folder`, from which a rename is atomic. Whatever is left under it is removed."""
+    path = folder / f".housesim-{secrets.token_hex(6)}.partial"
+
+    def remove() -> None:
+        shutil.rmtree(path, ignore_errors=True)
+        path.unlink(missing_ok=True)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    # Polars raises one Ctrl-C twice, and the second can cut the removal short. Then it is done at exit.
+    atexit.register(remove)
+    try:
+        yield path
+    finally:
+        remove()
+        atexit.unregister(remove)
 
 
 def nearest_existing(path: Path) -> Path:

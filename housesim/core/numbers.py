@@ -5,6 +5,9 @@ from fractions import Fraction
 
 from housesim.core.words import quoted
 
+RATE_PARTS = 1_000_000
+"""A rate is a whole number of these parts."""
+
 _LONGEST_NUMBER = 40
 _NUMBER = re.compile(
     r"\+?(?P<whole>[1-9]\d{0,2}(?P<mark>[, '])\d{3}(?:(?P=mark)\d{3})*|\d+(?:_\d+)*|(?=\.\d))"
@@ -57,12 +60,12 @@ def parse_rate(text: str) -> Fraction:
     digits = text.strip()
     if digits.endswith("%"):
         rate = parse_number(digits[:-1], "a rate such as 2%", text) / 100
-        if rate > 1:
-            raise ValueError(f"{quoted(text)} is over 100%; write a rate such as 2%")
-        return rate
-    rate = parse_number(digits, "a rate such as 2%")
-    if rate >= 1:
+    elif (rate := parse_number(digits, "a rate such as 2%")) >= 1:
         raise ValueError(f"{quoted(text)} is unclear as a rate; write it with a percent sign, such as 2%")
+    if rate > 1:
+        raise ValueError(f"{quoted(text)} is over 100%; write a rate such as 2%")
+    if (rate * RATE_PARTS).denominator != 1:
+        raise ValueError(f"{quoted(text)} is finer than 0.0001%; write a rate such as 2%")
     return rate
 
 

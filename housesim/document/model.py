@@ -1,9 +1,10 @@
 """A document, and the answer to a command that carries one."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
+from housesim.core.errors import Problem
 from housesim.document.charts import Chart
 from housesim.document.tables import Cell, Table, Tone
 
@@ -67,4 +68,7 @@ class Answer:
     data: dict[str, Any]
     document: Document
     ok: bool = True
-    warnings: Sequence[str] = ()
+    warnings: Sequence[Problem] = ()
+
+    def warned(self, warnings: Iterable[Problem]) -> "Answer":
+        return replace(self, warnings=list(dict.fromkeys([*warnings, *self.warnings])))

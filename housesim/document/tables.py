@@ -87,6 +87,8 @@ class Table:
     total: Sequence[Cell] | None = None
     note: str = ""
     scopes: Sequence[Mapping[str, Cell]] = ({},)
+    is_detail: bool = False
+    """A page folds such a table away under its title."""
 
     def shown(self, row: Sequence[Cell]) -> list[str]:
         return [column.kind.show(cell) for column, cell in zip(self.columns, row, strict=True)]

@@ -22,6 +22,9 @@ class Sitting(Protocol):
 
 
 class Playable(Protocol):
+    @property
+    def chunk_hands(self) -> int: ...
+
     def open_sitting(self, seed: int, chunk: int) -> Sitting: ...
 
 
@@ -34,9 +37,9 @@ class Chunk:
     stop: int
 
 
-def chunks_of(hands: int) -> Iterator[Chunk]:
-    for index, start in enumerate(range(0, hands, CHUNK_HANDS)):
-        yield Chunk(index, start, min(start + CHUNK_HANDS, hands))
+def chunks_of(hands: int, size: int) -> Iterator[Chunk]:
+    for index, start in enumerate(range(0, hands, size)):
+        yield Chunk(index, start, min(start + size, hands))
 
 
 def add_tallies(total: Tally, more: Tally) -> Tally:

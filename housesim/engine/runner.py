@@ -69,7 +69,7 @@ def _play_in_order(game: Playable, hands: int, seed: int, workers: int, marks: S
     queued: deque[Future[_Pieces]] = deque()
     pool = ThreadPoolExecutor(workers)
     try:
-        for chunk in chunks_of(hands):
+        for chunk in chunks_of(hands, game.chunk_hands):
             cuts = marks[bisect_right(marks, chunk.start) : bisect_right(marks, chunk.stop - 1)]
             queued.append(pool.submit(play_chunk, game, seed, chunk, cuts))
             if len(queued) >= workers * _CHUNKS_IN_HAND_PER_WORKER:

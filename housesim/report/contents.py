@@ -6,7 +6,7 @@ import yaml
 
 from housesim.document.model import Answer
 from housesim.report.csv_text import to_csv
-from housesim.report.folder import MANIFEST, PAGE
+from housesim.report.folder import MANIFEST, PAGE, RESULT
 from housesim.report.html import to_html
 from housesim.report.json_text import to_json, versioned
 from housesim.report.manifest import Provenance
@@ -14,11 +14,14 @@ from housesim.report.manifest import Provenance
 
 def report_files(answer: Answer, provenance: Provenance) -> dict[str, bytes]:
     """The content of each file, by its name within the report's folder."""
+    # A page gets forwarded, so its warnings leave out where the files were.
+    warnings = [warning.message for warning in answer.warnings]
     document = replace(answer.document, sections=[*answer.document.sections, provenance.section()])
+    stored = versioned({**answer.data, "report": PAGE, "warnings": warnings})
     files = {
         # A file's name may hold bytes that are no text.
-        PAGE: to_html(document).encode(errors="replace"),
-        "result.json": f"{to_json(versioned({**answer.data, 'report': PAGE}))}\n".encode(),
+        PAGE: to_html(document, warnings).encode(errors="replace"),
+        RESULT: f"{to_json(stored)}\n".encode(),
         **{f"tables/{name}.csv": to_csv(records) for name, records in document.records().items() if records},
     }
     for number, config in enumerate(provenance.configs, 1):

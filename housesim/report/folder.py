@@ -3,40 +3,47 @@
 import json
 import os
 import re
-import shutil
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from housesim.core.errors import InputError, Problem
-from housesim.core.files import check_writable, partial_path, writing
+from housesim.core.files import check_writable, partial_path, sha256_of, writing
 
 PAGE = "report.html"
 MANIFEST = "manifest.json"
+RESULT = "result.json"
 DEFAULT_PARENT = Path("reports")
 
+_OWN_NAMES = (PAGE, MANIFEST, RESULT, "resolved-config*.yaml", "tables/*.csv")
 _LONGEST_STEM = 60
 
 
 class ReportFolder:
     """Where a report will go. Making one checks the place, so that a long run is not wasted."""
 
-    def __init__(self, out: Path | None, overwrite: bool) -> None:
+    def __init__(self, out: Path | None, overwrite: bool, log: Path | None = None) -> None:
         self._out = out
         self._overwrite = overwrite
         with writing(out or DEFAULT_PARENT):
             check_writable(out or DEFAULT_PARENT)
             if out:
-                self._refuse_to_replace(out, (PAGE, MANIFEST))
+                present = [path.relative_to(out).as_posix() for name in _OWN_NAMES for path in out.glob(name)]
+                self._refuse_to_replace(out, present)
+        if (
+            out
+            and log
+            and (out.resolve().is_relative_to(log.resolve()) or log.resolve().parent == out.resolve() / "tables")
+        ):
+            raise InputError(Problem("is where the report goes; choose another --log", str(log)))
 
     def write(self, files: Mapping[str, bytes], stem: str) -> Path:
         """Write the files, and give the path of the page. `stem` names a folder that the user did not."""
         with writing(self._out or DEFAULT_PARENT):
             existing = self._out if self._out and self._out.is_dir() else None
             parent = existing or (self._out.parent if self._out else DEFAULT_PARENT)
-            staging = partial_path(parent)
-            try:
+            with partial_path(parent) as staging:
                 for name, content in files.items():
                     _write_file(staging / "new" / name, content)
                 if existing:
@@ -44,8 +51,6 @@ class ReportFolder:
                     return existing.absolute() / PAGE
                 folder = (staging / "new").rename(self._out) if self._out else _rename_anew(staging / "new", stem)
                 return folder.absolute() / PAGE
-            finally:
-                shutil.rmtree(staging, ignore_errors=True)
 
     def _refuse_to_replace(self, folder: Path, names: Collection[str]) -> None:
         for name in names:
@@ -98,10 +103,10 @@ def _rename_anew(finished: Path, stem: str) -> Path:
 
 
 def _files_of_report(folder: Path) -> set[str]:
-    """The files that the folder's manifest lists, of those that are really in it."""
+    """The files that are still just as an earlier report's manifest says that it wrote them."""
     try:
-        listed = set(json.loads((folder / MANIFEST).read_bytes())["files"])
+        hashes = dict(json.loads((folder / MANIFEST).read_bytes())["files"])
     except (OSError, ValueError, LookupError, TypeError):
         return set()
-    present = (path for path in (*folder.glob("*"), *folder.glob("tables/*")) if path.is_file())
-    return listed & {path.relative_to(folder).as_posix() for path in present}
+    present = {path.relative_to(folder).as_posix(): path for name in _OWN_NAMES for path in folder.glob(name)}
+    return {name for name, path in present.items() if path.is_file() and hashes.get(name) == sha256_of(path)}

@@ -12,7 +12,7 @@ from housesim.document.tables import Status, Table
 from housesim.report.svg import draw
 
 
-def to_html(document: Document) -> str:
+def to_html(document: Document, warnings: Sequence[str]) -> str:
     environment = Environment(
         loader=PackageLoader("housesim.report"),
         autoescape=True,
@@ -24,6 +24,7 @@ def to_html(document: Document) -> str:
     chart_numbers = count(1)
     return environment.get_template("page.html").render(
         document=document,
+        warnings=warnings,
         runs_of_blocks=_runs_of_blocks,
         draw=lambda chart: Markup(draw(chart, f"chart{next(chart_numbers)}")),
         tone_of=lambda cell: cell.tone if isinstance(cell, Status) else "",

@@ -54,7 +54,7 @@ class Provenance:
         # A page gets forwarded, so it names files without the folders they were in.
         hashes = [(source.short_label, str(source.sha256)) for source in self.inputs]
         if self.log:
-            hashes.append((f"Hand log, {self.log['rows']:,} rows", self.log["sha256"]))
+            hashes.append(("Hand log", self.log["sha256"]))
         by_file: dict[str, str] = {}
         for name, sha256 in hashes:
             by_file[name] = f"{by_file[name]} and {sha256}" if name in by_file else sha256

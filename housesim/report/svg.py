@@ -101,7 +101,9 @@ def _draw_bars(axes: Axes, chart: BarChart) -> None:
 def _label(plotted: PlotAxis, axis: Axis) -> None:
     plotted.set_label_text(axis.label)
     plotted.grid(visible=True)
-    plotted.set_major_locator(LogLocator(numticks=6) if axis.logarithmic else MaxNLocator(6, steps=[1, 2, 5, 10]))
+    plotted.set_major_locator(
+        LogLocator(numticks=4 if axis.is_rate else 6) if axis.logarithmic else MaxNLocator(6, steps=[1, 2, 5, 10])
+    )
     plotted.set_minor_locator(NullLocator())
     plotted.set_major_formatter(FuncFormatter(lambda value, _: _tick(value, axis.is_rate)))
 

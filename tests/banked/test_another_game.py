@@ -12,6 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from housesim.banked.game import HouseGame
 from housesim.banked.table import DealtHands, HouseTable, Line, Spot, Wager
 from housesim.config.settings import GameSettings
 from housesim.config.validation import validate
@@ -59,8 +60,8 @@ class RedOrBlack(HouseTable):
         return self
 
 
-def open_table(tree):
-    return RedOrBlack(validate(tree, GameSettings))
+def open_game(tree):
+    return HouseGame(RedOrBlack(validate(tree, GameSettings)))
 '''
 
 

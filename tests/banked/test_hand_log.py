@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import housesim
-from housesim.api import hand_log
+from housesim.banked import hand_log
 from tests.support import MIXED_TABLE, massachusetts, seat, simulate
 
 HEADER = "hand,time,table,dealer,seat,player,player_cards,dealer_cards,ante,play,pair_plus,action,paid"

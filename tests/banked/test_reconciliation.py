@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from housesim.api import hand_log
-from housesim.banked import simulation
+from housesim.banked import hand_log, simulation
+from housesim.banked.hand_log import log_frames
 from housesim.ledger.book import Ledger, Transfer
 from housesim.ledger.reconciliation import Reconciliation
 from tests.support import massachusetts, seat, simulate
@@ -65,7 +65,7 @@ def test_one_cent_wrong_in_the_ledger(monkeypatch, debit, credit):
 @pytest.mark.parametrize(("column", "check"), [("paid", "Paid to seat 2"), ("play", "Play stakes")])
 def test_one_cent_wrong_in_the_log(monkeypatch, name, column, check):
     def one_cent_more(*arguments):
-        for frame in simulation.log_frames(*arguments):
+        for frame in log_frames(*arguments):
             wrong = (pl.col("hand") == 77) & (pl.col("seat") == 2)
             cent = pl.when(wrong).then(Decimal("0.01")).otherwise(Decimal("0.00"))
             yield frame.with_columns((pl.col(column) + cent).cast(frame.schema[column]))
@@ -77,7 +77,7 @@ def test_one_cent_wrong_in_the_log(monkeypatch, name, column, check):
 
 
 def test_a_row_missing_from_the_log(monkeypatch):
-    monkeypatch.setattr(hand_log, "log_frames", lambda *given: (frame[1:] for frame in simulation.log_frames(*given)))
+    monkeypatch.setattr(hand_log, "log_frames", lambda *given: (frame[1:] for frame in log_frames(*given)))
     assert failed(simulate("massachusetts", log="hands.csv"))["Hands settled, all seats", "hand log"] == 1
 
 

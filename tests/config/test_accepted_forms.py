@@ -76,3 +76,8 @@ def test_anchors_and_merge_keys(write):
 def test_no_is_text_where_text_is_wanted(write):
     settings = settings_of(write, "extends: massachusetts\nname: no\nrules: {pair_plus_alone: no}")
     assert (settings.name, settings.rules.pair_plus_alone) == ("no", False)
+
+
+def test_an_anchored_amount_keeps_its_thousands(write):
+    text = "game: three-card-poker\nseats:\n- bets: {ante: &bet 1,000}\n- bets: {ante: *bet}"
+    assert table_of(write("table.yaml", text)).seat_bets == [{"ante": 100_000}] * 2

@@ -76,3 +76,14 @@ def test_a_chain_that_is_too_long(write):
 def test_a_paytable_for_another_wager():
     (problem,) = problems_in(massachusetts(paytables={"pair_plus": "ante-bonus-5-4-1"}))
     assert "this paytable is for 'ante_bonus'" in problem.message
+
+
+def test_a_paytable_left_blank_is_inherited(write):
+    table = table_of(write("pit.yaml", "extends: massachusetts\npaytables:\n  ante_bonus:\n"))
+    assert table.settings.paytables.ante_bonus.straight_flush == 5
+
+
+@pytest.mark.parametrize("slip", ["extends: massachusets", "game: 3cp\nseats: [{bets: {ante: 1}}]"])
+def test_a_slip_that_hides_the_game_hides_no_other_mistake(write, slip):
+    problems = problems_in(write("pit.yaml", f"rules: {{ties: x}}\nsimulation: {{hands: -1}}\n{slip}"))
+    assert [problem.line for problem in problems] == [1, 2, 3]

@@ -43,3 +43,10 @@ def test_results_and_errors_cross_between_processes():
     result = simulate("massachusetts")
     assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
     assert str(pickle.loads(pickle.dumps(housesim.InputError("one", "two")))) == "one\ntwo"
+
+
+def test_arguments_of_the_wrong_kind_are_input_errors():
+    with pytest.raises(housesim.InputError, match="pass each by itself"):
+        housesim.compare(["massachusetts", "washington"])
+    with pytest.raises(housesim.InputError, match="takes a mapping"):
+        housesim.settle("massachusetts", player="5s 5h Kc", bets=["ante=5"])

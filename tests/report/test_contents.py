@@ -122,3 +122,20 @@ def test_odd_tables_get_a_report(config, hands):
     result = housesim.run(config, hands=hands)
     assert result.ledger.reconciled
     assert not {"nan", "inf", "nan%", "None%"} & set(Page(result.report).texts)
+
+
+def test_a_paytable_that_looks_wrong_is_warned_of_in_the_report():
+    pays = {"straight_flush": 4, "three_of_a_kind": 30, "straight": 6, "flush": 4, "pair": 3}
+    result = housesim.run(massachusetts(name="Pit 3", paytables={"pair_plus": pays}), hands=100)
+    # 48 * 4 + 52 * 30 + 720 * 6 + 1,096 * 4 + 3,744 * 3 - 16,440 is 5,248 to the player, in 22,100 hands.
+    expected = [
+        "pair_plus: straight_flush pays less than three_of_a_kind, which is a weaker hand",
+        "Pit 3: Pair Plus favours the player, with a house edge of -23.7466%",
+    ]
+    assert json.loads((result.report.parent / "result.json").read_text())["warnings"] == expected
+    assert set(expected) <= set(Page(result.report).texts)
+
+
+def test_a_file_name_that_is_no_text(write):
+    result = housesim.compare("massachusetts", write("caf\udce9.yaml", "extends: washington"), hands=100)
+    assert housesim.edge(result.report.parent / "resolved-config-2.yaml").name == "caf?"

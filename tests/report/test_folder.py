@@ -1,5 +1,6 @@
 import errno
 import json
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from housesim.report.folder import ReportFolder
 
 def report(mark, *tables):
     files = {"report.html": mark, **{f"tables/{name}.csv": mark for name in tables}}
-    return {**files, "manifest.json": json.dumps({"files": list(files)}).encode()}
+    return {**files, "manifest.json": json.dumps({"files": dict.fromkeys(files, sha256(mark).hexdigest())}).encode()}
 
 
 def on_disk(root):
@@ -52,11 +53,44 @@ def test_overwriting_replaces_the_report_and_keeps_the_users_files(write):
     assert on_disk("out") == {**report(b"new", "kept"), "notes.txt": b"mine", "tables/mine.csv": b"mine"}
 
 
-def test_a_manifest_cannot_have_a_file_outside_its_folder_removed(write):
-    write("precious.txt", "mine")
-    write("out/manifest.json", json.dumps({"files": ["../precious.txt", str(Path("precious.txt").absolute())]}))
+@pytest.mark.parametrize("name", ["../precious.txt", "index.js"])
+def test_a_foreign_manifest_cannot_have_a_file_removed(write, name):
+    write("out/manifest.json", json.dumps({"files": {name: sha256(b"mine").hexdigest()}}))
+    write(f"out/{name}", "mine")
     write_report(report(b"new"), overwrite=True)
-    assert Path("precious.txt").read_text() == "mine"
+    assert Path("out", name).read_text() == "mine"
+
+
+def test_overwriting_keeps_an_old_reports_file_that_the_user_has_edited(write):
+    write_report(report(b"old", "edited"))
+    write("out/tables/edited.csv", "mine")
+    write_report(report(b"new"), overwrite=True)
+    assert Path("out/tables/edited.csv").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("places", "words"),
+    [
+        ({"out": "taken"}, "already holds result.json"),
+        ({"out": "r", "log": "r/tables/payouts.csv"}, "is where the report goes"),
+        ({"out": "r.csv", "log": "r.csv"}, "is where the report goes"),
+        ({"out": ""}, "is empty"),
+    ],
+)
+def test_a_clash_is_refused_before_any_dealing(write, places, words):
+    write("taken/result.json", "mine")
+    with pytest.raises(housesim.InputError, match=words):
+        housesim.run("massachusetts", hands="1e15", **places)
+
+
+def test_a_log_is_not_replaced_unless_its_report_is(monkeypatch, write):
+    def fill_up(path, content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(folder, "_write_file", fill_up)
+    with pytest.raises(housesim.InputError, match="No space left"):
+        housesim.run("massachusetts", hands=10, log=write("hands.csv", "mine"), overwrite=True)
+    assert on_disk(".") == {"hands.csv": b"mine"}
 
 
 @pytest.mark.parametrize("out", ["out", None])

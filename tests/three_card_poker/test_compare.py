@@ -82,3 +82,13 @@ def test_a_table_does_not_differ_from_itself():
 def test_what_cannot_be_compared_is_refused(configs, message):
     with pytest.raises(housesim.InputError, match=message):
         compare(*configs)
+
+
+def test_the_verdict_says_that_washingtons_paytables_are_illustrative():
+    assert "illustrative" in str(compare("massachusetts", "washington")).partition("What differs")[0]
+
+
+def test_no_standard_error_is_given_for_a_prize_too_rare_to_have_been_dealt():
+    pays = {"mini_royal": 200, "straight_flush": 35, "three_of_a_kind": 25, "straight": 5, "flush": 3, "pair": 1}
+    result = compare("massachusetts", massachusetts(paytables={"pair_plus": pays}), hands=10_000)
+    assert result.differences[0].standard_error is None

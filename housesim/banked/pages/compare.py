@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from housesim.banked.comparison import Difference, Effect
+from housesim.banked.pages.edge import losing_wagers
 from housesim.banked.pages.ledger import reconciliation_table
 from housesim.banked.pages.run import HOW_EDGES_ARE_JUDGED, estimate_table, run_data, verdict_of
 from housesim.banked.pages.seats import seat_facts
@@ -45,7 +46,8 @@ def compare_answer(runs: Sequence[Run], names: Sequence[str]) -> Answer:
         ),
     ]
     figures = [
-        Figure(f"House win per hand, {name}", currency.format_mean(run.math.house_win), "exact") for name, run in named
+        Figure(f"Exact house win per hand, {name}", currency.format_mean(run.math.house_win), run.table.settings.name)
+        for name, run in named
     ]
     subtitle = (
         f"{base.table.title} · amounts in {currency.code} · {counted(base.hands, 'simulated hand')} · seed {base.seed}"
@@ -60,7 +62,10 @@ def compare_answer(runs: Sequence[Run], names: Sequence[str]) -> Answer:
         **remarks.data,
     }
     return Answer(
-        data, Document("Comparison", title, subtitle, sections, _verdict(named, summary), figures), reconciled
+        data,
+        Document("Comparison", title, subtitle, sections, _verdict(named, summary), figures),
+        reconciled,
+        [warning for run in runs for warning in losing_wagers(run.math)],
     )
 
 
@@ -133,8 +138,9 @@ def _verdict(named: Sequence[tuple[str, Run]], summary: Sequence[str]) -> Verdic
     doubts = [f"{name}: {verdict.headline}" for name, verdict in verdicts if verdict.tone is not Tone.GOOD]
     if any(verdict.tone is Tone.BAD for _, verdict in verdicts):
         return Verdict(Tone.BAD, "A simulation did not pass its checks.", [*doubts, *summary])
+    titles = [f"{name} is “{run.table.settings.name}”." for name, run in named if name != run.table.settings.name]
     sound = ["Each ledger reconciles, and each simulation agrees with the exact math."]
-    return Verdict(Tone.UNSURE if doubts else Tone.GOOD, summary[0], [*summary[1:], *(doubts or sound)])
+    return Verdict(Tone.UNSURE if doubts else Tone.GOOD, summary[0], [*titles, *summary[1:], *(doubts or sound)])
 
 
 def _edge_chart(named: Sequence[tuple[str, Run]]) -> BarChart:

@@ -6,6 +6,7 @@ from housesim.banked.exact import TableMath, WagerMath
 from housesim.banked.pages.seats import table_in_words
 from housesim.banked.pages.sheet import sheet_section
 from housesim.banked.table import AnyTable
+from housesim.core.errors import Problem
 from housesim.document.model import Answer, Document, Facts, Section
 from housesim.document.tables import Kind, plain_number
 
@@ -22,7 +23,18 @@ def edge_answer(table: AnyTable) -> Answer:
     edges = {f"House edge, {wager.label}": Kind.RATE.show(pooled.house_edge) for wager, pooled in math.wagers.items()}
     closing = Facts("", {**edges, "House win per hand": table.currency.format_mean(math.house_win)})
     sections = [sheet_section(math), Section("In short", [closing])]
-    return Answer(data, Document("Exact math", table.settings.name, table_in_words(table), sections))
+    return Answer(
+        data, Document("Exact math", table.settings.name, table_in_words(table), sections), warnings=losing_wagers(math)
+    )
+
+
+def losing_wagers(math: TableMath) -> list[Problem]:
+    edges = {(wager.wager.label, wager.house_edge) for seat in math.seats for wager in seat.wagers.values()}
+    return [
+        Problem(f"{math.table.settings.name}: {label} favours the player, with a house edge of {Kind.RATE.show(edge)}")
+        for label, edge in sorted(edges)
+        if edge < 0
+    ]
 
 
 def identity_data(table: AnyTable) -> dict[str, Any]:

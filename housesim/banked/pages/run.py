@@ -6,10 +6,10 @@ from typing import Any
 
 from housesim.banked.accounts import seat_account
 from housesim.banked.pages.charts import chart_section
-from housesim.banked.pages.edge import identity_data, table_data
+from housesim.banked.pages.edge import identity_data, losing_wagers, table_data
 from housesim.banked.pages.ledger import ledger_data, ledger_section, reconciliation_section
 from housesim.banked.pages.payouts import payout_section
-from housesim.banked.pages.seats import table_in_words
+from housesim.banked.pages.seats import alike_seats, table_in_words
 from housesim.banked.pages.sheet import sheet_section
 from housesim.banked.simulation import Estimate, Run
 from housesim.core.words import counted, listed
@@ -49,7 +49,7 @@ def run_answer(run: Run) -> Answer:
     subtitle = f"{table_in_words(table)} · {counted(run.hands, 'simulated hand')} · seed {run.seed}"
     document = Document("Payout report", table.settings.name, subtitle, sections, verdict_of(run), _figures(run))
     data = {"hands": run.hands, "seed": run.seed, "resumed_from": 0, **run_data(run)}
-    return Answer(data, document, ok=run.reconciliation.reconciled)
+    return Answer(data, document, run.reconciliation.reconciled, losing_wagers(run.math))
 
 
 def run_data(run: Run) -> dict[str, Any]:
@@ -110,12 +110,13 @@ def _figures(run: Run) -> list[Figure]:
     currency = run.table.currency
     staked = sum(run.ledger.debits[seat_account(seat)] for seat in run.table.seats)
     percent = Kind.RATE.show
+    blend = ", over all seats' bets" if len(alike_seats(run.table)) > 1 else ""
     return [
         *(
             Figure(
                 f"House edge, {wager.label}",
                 percent(each.exact.house_edge),
-                f"exact; simulated {percent(each.house_edge)}",
+                f"exact{blend}; simulated {percent(each.house_edge)}",
             )
             for wager, each in run.estimates.items()
         ),

@@ -5,6 +5,7 @@ from typing import Any
 
 from housesim.banked.pages.edge import identity_data
 from housesim.banked.table import AnyTable, GivenHand, Line, net_of
+from housesim.core.errors import Problem
 from housesim.core.money import Currency
 from housesim.document.model import Answer, Document, Facts, Section
 from housesim.document.tables import Cell, Column, Kind, Table
@@ -42,7 +43,7 @@ def settle_answer(table: AnyTable, hand: GivenHand[Any]) -> Answer:
         ],
     }
     document = Document("Settlement", table.settings.name, "", [Section("", blocks)])
-    return Answer(data, document, warnings=hand.warnings)
+    return Answer(data, document, warnings=list(map(Problem, hand.warnings)))
 
 
 def _amounts(line: Line, currency: Currency) -> dict[str, Decimal]:

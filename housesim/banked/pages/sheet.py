@@ -1,6 +1,7 @@
 """The game-math sheet: rules, strategy, and every outcome's combinations, probability and share of the return."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from housesim.banked.exact import TableMath, WagerMath
 from housesim.banked.pages.seats import alike_seats, grouped, seat_facts, seats_label, titled
@@ -37,15 +38,15 @@ def sheet_section(math: TableMath) -> Section:
     sources = {f"Source given for {label}": source for label, source in table.paytable_sources().items()}
     blocks: list[Block] = [
         f"Every figure here is exact: it counts all {table.deals:,} deals that a seat can meet.",
-        *_wager_tables(math),
-        Facts("Rules", {**table.rules_in_words(), **sources}),
         Facts("Seats", seat_facts(table)),
+        _wager_table(math),
+        Facts("Rules", {**table.rules_in_words(), **sources}),
         Facts("Strategy", dict(_strategies(math))),
         Facts("The whole table", _whole_table(math)),
-        *(block for wager in table.placed_wagers for block in _outcome_tables(math, wager)),
-        *_ending_tables(math),
-        *_result_tables(math),
     ]
+    outcomes = [each for wager in table.placed_wagers for each in _outcome_tables(math, wager)]
+    counts = [*outcomes, *_ending_tables(math), *_result_tables(math)]
+    blocks += [replace(each, is_detail=len(alike_seats(table)) > 1) for each in counts]
     return Section("Game-math sheet", blocks)
 
 
@@ -53,14 +54,12 @@ def _scopes(seats: Sequence[int], **more: Cell) -> list[dict[str, Cell]]:
     return [{"seat": seat + 1, **more} for seat in seats]
 
 
-def _wager_tables(math: TableMath) -> Iterator[Table]:
-    def rows_of(seat: int) -> tuple[tuple[Cell, ...], ...]:
-        return tuple(map(_wager_row, math.seats[seat].wagers.values()))
-
-    groups = grouped(math.table.seats, rows_of)
-    for seats in groups:
-        title, note = titled("House edge", seats, math.table), _DEFINITIONS if seats is groups[-1] else ""
-        yield Table("wagers", title, _WAGER_COLUMNS, rows_of(seats[0]), note=note, scopes=_scopes(seats))
+def _wager_table(math: TableMath) -> Table:
+    if len(alike_seats(math.table)) == 1:
+        rows = [_wager_row(wager) for wager in math.seats[0].wagers.values()]
+        return Table("wagers", "House edge", _WAGER_COLUMNS, rows, note=_DEFINITIONS, scopes=_scopes(math.table.seats))
+    rows = [(seat, *_wager_row(wager)) for seat, each in enumerate(math.seats, 1) for wager in each.wagers.values()]
+    return Table("wagers", "House edge", (Column("seat", "Seat", Kind.COUNT), *_WAGER_COLUMNS), rows, note=_DEFINITIONS)
 
 
 def _wager_row(wager: WagerMath) -> tuple[Cell, ...]:

@@ -1,5 +1,7 @@
 """Mistakes in a config that no single key shows."""
 
+from itertools import pairwise
+
 from housesim.config.tree import ConfigTree
 from housesim.core.words import listed, quoted, squash
 from housesim.games.three_card_poker.hands import Category
@@ -53,7 +55,8 @@ def _check_bets(settings: Settings, index: int, tree: ConfigTree) -> None:
         tree.complain((*path, "pair_plus"), f"pair_plus: is bet but has no paytable; add one, as in {example}")
     for wager, fault in broken_betting_rules(bets, settings):
         if tree.is_sound(*path, "ante") and tree.is_sound("rules", "limits", wager):
-            tree.complain((*path, wager), f"{wager}: {fault}; change the bet or the rule")
+            rule = ("rules", "limits", wager) if "ante" in bets or settings.rules.pair_plus_alone else ("rules",)
+            tree.complain_of_clash([(*path, wager), rule], f"{wager}: {fault}; change the bet or the rule")
 
 
 def _check_paytable(wager: str, paytable: Paytable, tree: ConfigTree) -> None:
@@ -64,3 +67,7 @@ def _check_paytable(wager: str, paytable: Paytable, tree: ConfigTree) -> None:
         tree.complain(path, f"{wager}: the paytable has no lines; write them as in 'straight_flush: 40 to 1'")
     elif missing := [line.name.lower() for line in _USUAL_LINES[wager] if line not in paytable.lines]:
         tree.warn(path, f"{wager}: the paytable has no line for {listed(missing, 'or')}, so that hand wins nothing")
+    for (stronger, odds), (weaker, more) in pairwise(paytable.lines.items()):
+        if odds < more:
+            lines = f"{stronger.name} pays less than {weaker.name}".lower()
+            tree.warn((*path, stronger.name), f"{wager}: {lines}, which is a weaker hand")

@@ -8,6 +8,7 @@ import polars as pl
 from housesim.banked.table import AnyTable, DealtHands, Line
 from housesim.core.cards import CARD_NAMES
 from housesim.games.three_card_poker.hands import HAND_SIZE
+from housesim.records.rows import money_type
 
 _SIMULATED = "SIM"
 
@@ -17,7 +18,7 @@ class LogRows:
         self._outcome_count = len(table.outcomes)
         self._card_names = pl.Series(CARD_NAMES)
         self._players = pl.Series([f"P{seat + 1}" for seat in table.seats])
-        money = pl.Decimal(20, table.currency.places)
+        money = money_type(table.currency.places)
         rows = [
             {
                 **{

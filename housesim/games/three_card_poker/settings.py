@@ -109,7 +109,7 @@ class Rules(Section):
 
 
 class Paytable(Section):
-    mini_royal: Annotated[Odds | None, OR_NONE] = None
+    mini_royal: Odds | None = None
     straight_flush: Odds | None = None
     three_of_a_kind: Odds | None = None
     straight: Odds | None = None
@@ -184,7 +184,7 @@ class Seat(Section):
     bets: SeatBets = SeatBets()
     strategy: Strategy = Strategy()
     mistaken_folds: Rate = Fraction(0)
-    count: Annotated[int, whole_number(1, MOST_SEATS)] = 1
+    count: Annotated[int, whole_number(1, 1000)] = 1
 
 
 class Settings(GameSettings):

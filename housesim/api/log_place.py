@@ -1,0 +1,47 @@
+"""Puts a hand log on disk: whole or not at all, and never over another file unasked."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from housesim.contract import Game, LogFile
+from housesim.core.errors import InputError, Problem
+from housesim.core.files import check_writable, nearest_existing, partial_path, writing
+from housesim.core.words import listed
+
+
+class LogPlace:
+    """Where a log will go. Making one checks the place, so that a long run is not wasted."""
+
+    def __init__(self, path: Path, overwrite: bool, game: Game, hands: int) -> None:
+        self.path = path
+        self._overwrite = overwrite
+        self._suffix = path.suffix.lower()
+        if self._suffix not in game.log_suffixes:
+            raise self._refusal(f"names no log format; end the name with {listed(game.log_suffixes, 'or')}")
+        with writing(path):
+            self._refuse_to_replace()
+            check_writable(path.parent)
+            needed, free = game.least_log_bytes(hands, self._suffix), shutil.disk_usage(nearest_existing(path)).free
+        if needed > free:
+            room = f"needs over {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB are free"
+            raise self._refusal(f"{room}; deal fewer hands, or choose another place")
+
+    @contextmanager
+    def staged(self) -> Iterator[LogFile]:
+        """A file to write, which takes the log's name only if all goes well, the writing of the report included."""
+        with writing(self.path), partial_path(self.path.parent) as partial:
+            yield LogFile(partial, self._suffix)
+            self._refuse_to_replace()
+            partial.replace(self.path)
+
+    def _refuse_to_replace(self) -> None:
+        if self.path.is_dir():
+            raise self._refusal("is a folder; name a file for the log")
+        if os.path.lexists(self.path) and not self._overwrite:
+            raise self._refusal("already exists; choose another --log, or add --overwrite to replace it")
+
+    def _refusal(self, message: str) -> InputError:
+        return InputError(Problem(message, str(self.path)))

@@ -1,0 +1,47 @@
+"""What the commands ask of a game, whether the house banks it or only rakes it."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, Self
+
+from housesim.config.settings import GameSettings
+from housesim.document.model import Answer
+
+
+@dataclass(frozen=True)
+class Request:
+    hands: int
+    seed: int
+    workers: int
+    start_task: Callable[[str, int], Callable[[int], None]]
+    """Given a label and a number of hands, gives the function that reports progress through them."""
+
+
+@dataclass(frozen=True)
+class LogFile:
+    """Where to write a log, under a passing name. `suffix` names its format."""
+
+    path: Path
+    suffix: str
+
+
+class Game(Protocol):
+    """One configured table."""
+
+    @property
+    def settings(self) -> GameSettings: ...
+
+    @property
+    def log_suffixes(self) -> Collection[str]: ...
+
+    def least_log_bytes(self, hands: int, suffix: str) -> int: ...
+
+    def edge(self) -> Answer: ...
+
+    def settle(self, player: str, dealer: str | None, bets: Mapping[str, str], action: str) -> Answer: ...
+
+    def run(self, request: Request, log: LogFile | None) -> Answer: ...
+
+    def compare(self, games: Sequence[Self], names: Sequence[str], request: Request) -> Answer:
+        """Hold each of `games` against the first, which is this one."""

@@ -1,0 +1,79 @@
+"""Logs made of rows, as CSV or Parquet. Both are streamed, in flat memory."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from housesim.records import LOG_VERSION
+
+WriteRows = Callable[[pl.DataFrame], None]
+
+_CSV_BLOCK_BYTES = 8 << 20
+
+
+def money_type(places: int) -> pl.Decimal:
+    return pl.Decimal(20, places)
+
+
+class RowFormat(ABC):
+    @abstractmethod
+    def writer(self, path: Path) -> AbstractContextManager[WriteRows]: ...
+
+    @abstractmethod
+    def _blocks(self, path: Path, columns: Mapping[str, pl.DataType]) -> Iterator[pl.DataFrame]: ...
+
+    def read(self, path: Path, counts: Sequence[str], money: Sequence[str], places: int) -> Iterator[pl.DataFrame]:
+        """Some columns of a log, a block at a time, with money as 128-bit counts of the smallest unit."""
+        columns = {**dict.fromkeys(counts, pl.Int64()), **dict.fromkeys(money, money_type(places))}
+        for block in self._blocks(path, columns):
+            yield block.with_columns(pl.col(money).to_physical())
+
+
+class _Csv(RowFormat):
+    @contextmanager
+    def writer(self, path: Path) -> Iterator[WriteRows]:
+        with path.open("wb") as file:
+            yield lambda frame: frame.write_csv(file, include_header=file.tell() == 0)
+
+    def _blocks(self, path: Path, columns: Mapping[str, pl.DataType]) -> Iterator[pl.DataFrame]:
+        # Not a scan, which maps the whole file into memory.
+        with path.open("rb") as file:
+            header = file.readline()
+            while block := file.read(_CSV_BLOCK_BYTES):
+                yield pl.read_csv(header + block + file.readline(), columns=list(columns), schema_overrides=columns)
+
+
+class _Parquet(RowFormat):
+    """Through PyArrow, since Polars cannot add to a Parquet file."""
+
+    @contextmanager
+    def writer(self, path: Path) -> Iterator[WriteRows]:
+        from pyarrow import parquet
+
+        writer: Any = None
+
+        def write(frame: pl.DataFrame) -> None:
+            nonlocal writer
+            table = frame.to_arrow(compat_level=pl.CompatLevel.oldest())
+            if writer is None:
+                schema = table.schema.with_metadata({"housesim_log_version": str(LOG_VERSION)})
+                writer = opened.enter_context(parquet.ParquetWriter(file, schema, compression="zstd"))
+            writer.write_table(table)
+
+        with path.open("wb") as file, ExitStack() as opened:
+            yield write
+
+    def _blocks(self, path: Path, columns: Mapping[str, pl.DataType]) -> Iterator[pl.DataFrame]:
+        from pyarrow import parquet
+
+        with path.open("rb") as file:
+            reader = parquet.ParquetFile(file)
+            for group in range(reader.num_row_groups):
+                yield pl.DataFrame(reader.read_row_group(group, columns=list(columns), use_threads=False))
+
+
+ROW_FORMATS: Mapping[str, RowFormat] = {".csv": _Csv(), ".parquet": _Parquet()}
