@@ -1,12 +1,13 @@
 """The public functions. Each imports what it needs when it is called, so that the command line starts quickly."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
 from housesim.api.result import Result
 from housesim.core.errors import InputError
+from housesim.core.turn import Turn
 
 Config = str | os.PathLike[str] | Mapping[str, Any]
 Place = str | os.PathLike[str]
@@ -50,15 +51,17 @@ def run(
     format: str = "html",
     report: bool = True,
     progress: bool = False,
+    players: Mapping[int, Callable[[Turn], object]] | None = None,
 ) -> Result:
     """Simulate, reconcile the ledger and write the report.
 
     `hands` and `seed` default to the config's, and `workers` to every core. `log` names a CSV or Parquet file for
     every hand. Without `out`, the report goes to a new folder under `./reports/`; with `report=False`, nowhere.
+    At a poker table, `players` maps seat numbers to functions that are given a `Turn` and play in place of the style.
     """
     from housesim.api.job import Job, Options
 
-    return Job([config], Options(hands, seed, workers, out, overwrite, format, report, progress, log)).run()
+    return Job([config], Options(hands, seed, workers, out, overwrite, format, report, progress, log)).run(players)
 
 
 def compare(
@@ -79,3 +82,10 @@ def compare(
     from housesim.api.job import Job, Options
 
     return Job(configs, Options(hands, seed, workers, out, overwrite, format, report, progress)).compare()
+
+
+def replay(run_dir: Place, *, hand: Number) -> Result:
+    """Deal one hand of a run again, and show it step by step. Hands are numbered from 1, as in the run's log."""
+    from housesim.api.run_folder import replay_hand
+
+    return replay_hand(os.fspath(run_dir), str(hand))

@@ -11,7 +11,7 @@ from housesim.api.log_place import LogPlace
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
 from housesim.config.settings import LARGEST_SEED, MOST_HANDS
-from housesim.contract import LogFile, Request
+from housesim.contract import LogFile, Players, Request
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import sha256_of
 from housesim.core.numbers import parse_count
@@ -62,7 +62,9 @@ class Job:
         )
         self._log = log and LogPlace(log, options.overwrite, self._game, self._request.hands)
 
-    def run(self) -> Result:
+    def run(self, players: Players | None) -> Result:
+        if players:
+            self._game = self._game.seated(players)
         with self._log.staged() if self._log else nullcontext() as log:
             with self._display:
                 answer = self._game.run(self._request, log)
@@ -89,10 +91,10 @@ class Job:
             from housesim.report.contents import report_files
 
             stem = "-vs-".join(config.short_name for config in self._configs)
-            page = self._folder.write(report_files(answer, self._provenance(command, log)), stem)
+            page = self._folder.write(report_files(answer, self._provenance(command, log, answer)), stem)
         return Result(replace(answer, data={**answer.data, "report": page}))
 
-    def _provenance(self, command: str, log: LogFile | None) -> Provenance:
+    def _provenance(self, command: str, log: LogFile | None, answer: Answer) -> Provenance:
         hands, seed = self._request.hands, self._request.seed
         resolved = [config.game.settings.resolved() for config in self._configs]
         for config in resolved:
@@ -101,7 +103,9 @@ class Job:
         logged = None
         if log and self._log:
             logged = {"file": str(self._log.path), "version": LOG_VERSION, "sha256": sha256_of(log.path)}
-        return Provenance(command, resolved, hands, seed, list(inputs.values()), logged)
+        return Provenance(
+            command, resolved, hands, seed, list(inputs.values()), logged, answer.data.get("python_seats", ())
+        )
 
 
 def _count(problems: Problems, name: str, given: Number | None, least: int, most: int) -> int | None:

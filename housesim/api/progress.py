@@ -27,7 +27,7 @@ class ProgressDisplay:
         self._open = ExitStack()
 
     def __enter__(self) -> None:
-        announce = partial(self._console.print, "Compiling the kernel. This takes a few seconds, once.", style="dim")
+        announce = partial(self._console.print, "Compiling the kernel. This takes up to a minute, once.", style="dim")
         self._open.enter_context(on_compiling(announce))
         if not self._bars.disable:
             self._open.enter_context(self._bars)

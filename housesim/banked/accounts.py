@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from housesim.banked.table import AnyTable, Line, Spot
 from housesim.document.tables import Term
 from housesim.engine.chunks import Tally
-from housesim.ledger.book import Ledger, Transfer
+from housesim.ledger.book import HOUSE, Ledger, Transfer
 from housesim.ledger.reconciliation import Check
-
-HOUSE = "house"
 
 _KINDS = {"stakes": "stakes placed", "returned": "stakes returned", "winnings": "winnings paid"}
 _CHIPS = "chip count"

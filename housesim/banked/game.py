@@ -8,7 +8,8 @@ from housesim.banked.pages.edge import edge_answer
 from housesim.banked.pages.settle import settle_answer
 from housesim.banked.table import AnyTable
 from housesim.config.settings import GameSettings
-from housesim.contract import LogFile, Request
+from housesim.contract import LogFile, Players, Request
+from housesim.core.errors import InputError
 from housesim.document.model import Answer
 
 # Numba and Polars are slow to import, and exact math needs neither.
@@ -35,6 +36,14 @@ class HouseGame:
 
     def settle(self, player: str, dealer: str | None, bets: Mapping[str, str], action: str) -> Answer:
         return settle_answer(self.table, self.table.read_hand(player, dealer, bets, action))
+
+    def seated(self, players: Players) -> Self:
+        raise InputError("players: only a poker table can seat a Python function; leave it out")
+
+    def replay(self, seed: int, hand: int) -> Answer:
+        from housesim.banked.pages.replay import replay_answer
+
+        return replay_answer(self.table, seed, hand)
 
     def run(self, request: Request, log: LogFile | None) -> Answer:
         from housesim.banked.pages.run import run_answer

@@ -3,12 +3,19 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from housesim.banked.accounts import HOUSE, LogTotals, checks_against_chips, checks_against_log, post_outcomes
+from housesim.banked.accounts import (
+    LogTotals,
+    chart_of_accounts,
+    checks_against_chips,
+    checks_against_log,
+    post_outcomes,
+)
 from housesim.banked.exact import Pooled, TableMath
 from housesim.banked.table import AnyTable, Wager
 from housesim.engine.runner import Trace
 from housesim.engine.statistics import Agreement, hands_needed, judge
 from housesim.ledger.reconciliation import Reconciliation
+from housesim.sections.books import Books
 
 
 @dataclass(frozen=True)
@@ -56,11 +63,8 @@ class Run:
         checks = [*checks_against_chips(table, self.ledger, trace.final, self.hands)]
         if log is not None:
             checks += checks_against_log(table, self.ledger, trace.final, log)
-        self.reconciliation = Reconciliation(tuple(checks))
-
-    @property
-    def house_win(self) -> int:
-        return self.ledger.total(HOUSE)
+        self.books = Books(table.currency, chart_of_accounts(table), self.ledger, Reconciliation(tuple(checks)))
+        self.house_win = self.books.house_win
 
     @property
     def estimates(self) -> dict[Wager, Estimate]:

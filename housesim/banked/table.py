@@ -143,6 +143,10 @@ class HouseTable(ABC, Generic[Outcome]):
     ) -> GivenHand[Outcome]: ...
 
     @abstractmethod
+    def given_hands(self, dealt: DealtHands) -> Sequence[GivenHand[Outcome]]:
+        """Each seat's part in the first of some dealt hands."""
+
+    @abstractmethod
     def hand_name(self, outcome: Outcome) -> str:
         """The player's hand, as the payout table lists it."""
 

@@ -9,7 +9,12 @@ from housesim.api.result import Result
 from housesim.core.errors import InputError
 from housesim.core.words import quoted
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 
 _CONFIG_HELP = "A YAML file, or the name of a bundled config such as massachusetts."
 
@@ -121,6 +126,16 @@ def settle(
             raise InputError(f"bet: {quoted(wager)} is given twice; keep one")
         bets[wager] = amount
     return housesim.settle(config, player=player, dealer=dealer, bets=bets, action=action), as_json
+
+
+@app.command()
+def replay(
+    run_dir: Annotated[str, typer.Argument(metavar="RUN_DIR", help="The folder that 'housesim run' wrote.")],
+    hand: Annotated[str, typer.Option(metavar="ID", help="The hand's number, from 1, as in the log.")],
+    as_json: Json = False,
+) -> Reply:
+    """Show one hand of a run, step by step."""
+    return housesim.replay(run_dir, hand=hand), as_json
 
 
 @app.command("list")

@@ -49,12 +49,17 @@ def _parse_text(text: str) -> str:
     return words
 
 
-def _parse_amount(value: object, info: ValidationInfo) -> int:
+def _parse_percent(text: str) -> Fraction:
+    """Under a key that says it is a percentage, the sign may be left out."""
+    return parse_rate(text if not text or text.rstrip().endswith("%") else f"{text}%")
+
+
+def parse_amount(value: object, info: ValidationInfo) -> int:
     assert isinstance(info.context, Currency)
     return info.context.parse(_single(value))
 
 
-def _write_amount(units: int, info: SerializationInfo) -> str:
+def write_amount(units: int, info: SerializationInfo) -> str:
     assert isinstance(info.context, Currency)
     return f"{info.context.decimal(units):f}"
 
@@ -63,7 +68,8 @@ OR_NONE = BeforeValidator(lambda value: None if isinstance(value, str) and value
 
 Text = Annotated[str, from_text(_parse_text)]
 Flag = Annotated[bool, from_text(partial(choose, choices=_FLAGS))]
-Amount = Annotated[int, PlainValidator(_parse_amount), PlainSerializer(_write_amount)]
+Amount = Annotated[int, PlainValidator(parse_amount), PlainSerializer(write_amount)]
 Odds = Annotated[Fraction, from_text(parse_odds), written_as(format_odds)]
 Rate = Annotated[Fraction, from_text(parse_rate), written_as(percent_text)]
+Percent = Annotated[Fraction, from_text(_parse_percent), written_as(percent_text)]
 CurrencyCode = Annotated[Currency, from_text(parse_currency), written_as(lambda currency: currency.code)]

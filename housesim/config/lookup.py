@@ -19,7 +19,7 @@ class Shelf(StrEnum):
 
     def files(self) -> dict[str, Path]:
         """The bundled files of this kind, by name."""
-        return {path.stem: path for path in sorted((_BUNDLE / self).glob("*.yaml"))}
+        return {path.stem: path for path in sorted((_BUNDLE / self).glob("*.yaml"), key=lambda path: path.stem)}
 
     def file_called(self, name: str) -> Path | None:
         """The bundled file called `name`, in any case or spacing."""

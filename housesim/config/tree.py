@@ -156,11 +156,14 @@ def _folder_of(node: Node) -> Path:
 
 
 def _laid_over(base: Node, own: Node, path: KeyPath) -> Node:
-    """Mappings merge key by key. A list or a paytable is one thing, and is replaced whole."""
+    """Mappings merge key by key. A list, a paytable, or a group that names another method is replaced whole."""
     is_paytable = len(path) == 2 and path[0] == "paytables"
     if own.value == "" and (is_paytable or isinstance(base.value, dict)):
         return base
     if is_paytable or not isinstance(base.value, dict) or not isinstance(own.value, dict):
+        return own
+    old_method, new_method = base.child("method"), own.child("method")
+    if old_method and new_method and squash(str(old_method.value)) != squash(str(new_method.value)):
         return own
     entries = dict(base.value)
     for key, child in own.value.items():

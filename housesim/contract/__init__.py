@@ -6,7 +6,11 @@ from pathlib import Path
 from typing import Protocol, Self
 
 from housesim.config.settings import GameSettings
+from housesim.core.turn import Turn
 from housesim.document.model import Answer
+
+Players = Mapping[int, Callable[[Turn], object]]
+"""Functions by seat number, from 1."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,12 @@ class Game(Protocol):
     def edge(self) -> Answer: ...
 
     def settle(self, player: str, dealer: str | None, bets: Mapping[str, str], action: str) -> Answer: ...
+
+    def seated(self, players: Players) -> Self:
+        """The same table, with Python functions playing some of its seats."""
+
+    def replay(self, seed: int, hand: int) -> Answer:
+        """Hands are numbered from 1."""
 
     def run(self, request: Request, log: LogFile | None) -> Answer: ...
 

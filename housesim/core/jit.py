@@ -21,15 +21,34 @@ _CORE_FOLDER = Path(__file__).parent
 
 def jit(function: Function) -> Function:
     """Compile `function` on its first call, to run without the interpreter lock."""
+    return _compiled(function)
+
+
+def lean_jit(function: Function) -> Function:
+    """As `jit`, for a function that makes no array. It counts no references, which dominate small functions."""
+    return _compiled(function, _nrt=False)
+
+
+def inline_jit(function: Function) -> Function:
+    """As `lean_jit`, but copied into each caller. That speeds a hot path, and slows its compiling."""
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
+def _compiled(function: Function, **extra: bool) -> Function:
     folder = cache_folder(Path(inspect.getfile(function)).parent)
     # Numba reads this setting as it decorates. Putting it back leaves the caller's own kernels alone.
     settings: Any = numba.config
     callers_folder = settings.CACHE_DIR
     settings.CACHE_DIR = str(folder or "")
     try:
-        return cast(Function, numba.njit(nogil=True, cache=folder is not None, error_model="numpy")(function))
+        options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **extra}
+        kernel = numba.njit(cache=folder is not None, **options)(function)
     finally:
         settings.CACHE_DIR = callers_folder
+    # Left alone, Numba compiles a kernel again for each constant that another kernel passes it.
+    template_for = kernel.get_call_template
+    kernel.get_call_template = lambda types, keywords: template_for(tuple(map(numba.types.unliteral, types)), keywords)
+    return cast(Function, kernel)
 
 
 @cache

@@ -1,11 +1,13 @@
 """Random streams: NumPy's SFC64 generator, seeded by NumPy and stepped inside a kernel."""
 
 from enum import IntEnum
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.core.jit import jit
+from housesim.core.jit import inline_jit
+from housesim.core.structs import Struct, new
 
 Stream = NDArray[np.uint64]
 State = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
@@ -16,6 +18,7 @@ class Purpose(IntEnum):
 
     CARDS = 0
     CHOICES = 1
+    SEATING = 2
 
 
 def open_streams(seed: int, chunk: int, purpose: Purpose, count: int) -> Stream:
@@ -27,7 +30,7 @@ def open_streams(seed: int, chunk: int, purpose: Purpose, count: int) -> Stream:
     return states
 
 
-@jit
+@inline_jit
 def next_word(state: State) -> tuple[np.uint64, State]:
     """The next 64-bit value, and the state after it. A tuple stays in the processor's registers; an array does not."""
     a, b, c, counter = state
@@ -36,11 +39,54 @@ def next_word(state: State) -> tuple[np.uint64, State]:
     return word, (b ^ (b >> np.uint64(11)), c + (c << np.uint64(3)), rotated + word, counter + np.uint64(1))
 
 
-@jit
+@inline_jit
 def load_state(stream: Stream) -> State:
     return stream[0], stream[1], stream[2], stream[3]
 
 
-@jit
+@inline_jit
 def save_state(stream: Stream, state: State) -> None:
     stream[0], stream[1], stream[2], stream[3] = state
+
+
+class Generator(Struct):
+    """A stream that is kept inside a kernel's state."""
+
+    state: Annotated[list[int], 4]
+
+
+def open_generator(seed: int, chunk: int, purpose: Purpose) -> Generator:
+    return new(Generator, state=open_streams(seed, chunk, purpose, 1)[0].view(np.int64))
+
+
+@inline_jit
+def _draw(generator: Generator) -> np.uint64:
+    held = generator.state
+    word, state = next_word((np.uint64(held[0]), np.uint64(held[1]), np.uint64(held[2]), np.uint64(held[3])))
+    for part in range(4):
+        held[part] = int(state[part])
+    return word
+
+
+@inline_jit
+def spawn(parent: Generator, child: Generator) -> None:
+    """Start `child` from the parent's next words, so that how far it is drawn on never affects the parent."""
+    for part in range(3):
+        child.state[part] = int(_draw(parent))
+    child.state[3] = 1
+
+
+@inline_jit
+def below(generator: Generator, bound: int) -> int:
+    """An unbiased whole number from 0 up to `bound`, which is under 2**31, by Lemire's method."""
+    while True:
+        product = np.int64(_draw(generator) >> np.uint64(32)) * bound
+        remainder = product & 0xFFFF_FFFF
+        if remainder >= bound or remainder >= 2**32 % bound:
+            return int(product >> 32)
+
+
+@inline_jit
+def chance(generator: Generator) -> float:
+    """From 0 up to 1."""
+    return float(np.int64(_draw(generator) >> np.uint64(11))) / 2**53

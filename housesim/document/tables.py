@@ -40,6 +40,9 @@ class Kind(Enum):
     MULTIPLE = auto()
     """Units won or lost, with a sign and no trailing zeros."""
     SCORE = auto()
+    SHARE = auto()
+    """A rate that is only sampled, shown to fewer places."""
+    MEAN = auto()
     FRACTION = auto()
 
     @property
@@ -62,7 +65,14 @@ class Kind(Enum):
         return format(float(cell), _FORMATS[self])
 
 
-_FORMATS = {Kind.NUMBER: "z,.4f", Kind.RATE: "z,.4%", Kind.PROBABILITY: ".8f", Kind.SCORE: "+z.2f"}
+_FORMATS = {
+    Kind.NUMBER: "z,.4f",
+    Kind.RATE: "z,.4%",
+    Kind.PROBABILITY: ".8f",
+    Kind.SCORE: "+z.2f",
+    Kind.SHARE: "z,.2%",
+    Kind.MEAN: "z,.2f",
+}
 
 
 @dataclass(frozen=True)

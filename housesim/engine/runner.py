@@ -3,7 +3,7 @@
 import os
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
@@ -16,7 +16,7 @@ BATCHES = 100
 _MARKS_PER_TENFOLD = 20
 _CHUNKS_IN_HAND_PER_WORKER = 4
 
-_Pieces = list[tuple[int, Tally]]
+_Pieces = Iterable[tuple[int, Tally]]
 
 
 @dataclass(frozen=True)
@@ -65,13 +65,20 @@ def _tenfold_marks(hands: int) -> Iterator[int]:
 
 
 def _play_in_order(game: Playable, hands: int, seed: int, workers: int, marks: Sequence[int]) -> Iterator[_Pieces]:
+    work = (
+        (chunk, marks[bisect_right(marks, chunk.start) : bisect_right(marks, chunk.stop - 1)])
+        for chunk in chunks_of(hands, game.chunk_hands)
+    )
+    if workers == 1:
+        # In the caller's thread, where Ctrl-C stops a slow chunk at once.
+        yield from (_pieces_of(game, seed, chunk, cuts) for chunk, cuts in work)
+        return
     # Only a few chunks are queued at a time, so memory does not grow with the run.
     queued: deque[Future[_Pieces]] = deque()
     pool = ThreadPoolExecutor(workers)
     try:
-        for chunk in chunks_of(hands, game.chunk_hands):
-            cuts = marks[bisect_right(marks, chunk.start) : bisect_right(marks, chunk.stop - 1)]
-            queued.append(pool.submit(play_chunk, game, seed, chunk, cuts))
+        for chunk, cuts in work:
+            queued.append(pool.submit(list, _pieces_of(game, seed, chunk, cuts)))
             if len(queued) >= workers * _CHUNKS_IN_HAND_PER_WORKER:
                 yield queued.popleft().result()
         while queued:
@@ -80,7 +87,8 @@ def _play_in_order(game: Playable, hands: int, seed: int, workers: int, marks: S
         pool.shutdown(cancel_futures=True)
 
 
-def play_chunk(game: Playable, seed: int, chunk: Chunk, cuts: Sequence[int]) -> _Pieces:
+def _pieces_of(game: Playable, seed: int, chunk: Chunk, cuts: Sequence[int]) -> _Pieces:
     """The tally of each stretch of `chunk` between `cuts`, with the hand count at which it ends."""
     sitting = game.open_sitting(seed, chunk.index)
-    return [(stop, sitting.play(stop - start)) for start, stop in pairwise([chunk.start, *cuts, chunk.stop])]
+    for start, stop in pairwise([chunk.start, *cuts, chunk.stop]):
+        yield stop, sitting.play(stop - start)

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+HOUSE = "house"
+"""The accounts under this one add up to the house's win."""
+
 
 @dataclass(frozen=True)
 class Transfer:

@@ -26,6 +26,8 @@ class Provenance:
     seed: int
     inputs: Sequence[Source]
     log: Mapping[str, Any] | None = None
+    python_seats: Sequence[int] = ()
+    """Seats played by a user's function, which the config alone cannot repeat."""
     created: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
 
     def manifest(self, files: Mapping[str, bytes]) -> dict[str, Any]:
@@ -39,6 +41,7 @@ class Provenance:
             "configs": self.configs,
             "inputs": [{"file": source.label, "sha256": source.sha256} for source in self.inputs],
             "log": self.log,
+            "python_seats": self.python_seats,
             "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
             "environment": {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
         }

@@ -6,7 +6,6 @@ from typing import Any
 
 from housesim.banked.comparison import Difference, Effect
 from housesim.banked.pages.edge import losing_wagers
-from housesim.banked.pages.ledger import reconciliation_table
 from housesim.banked.pages.run import HOW_EDGES_ARE_JUDGED, estimate_table, run_data, verdict_of
 from housesim.banked.pages.seats import seat_facts
 from housesim.banked.simulation import Run
@@ -14,8 +13,9 @@ from housesim.banked.table import AnyTable
 from housesim.core.money import Currency
 from housesim.core.words import counted, listed
 from housesim.document.charts import Axis, BarChart, Series
-from housesim.document.model import Answer, Block, Document, Figure, Section, Verdict
-from housesim.document.tables import Cell, Column, Kind, Table, Term, Tone
+from housesim.document.model import Answer, Document, Figure, Section, Verdict
+from housesim.document.tables import Column, Kind, Table, Term, Tone
+from housesim.sections.heading import RuleChanges
 
 _EFFECT_COLUMNS = (
     Column("aspect", "Change"),
@@ -34,15 +34,15 @@ def compare_answer(runs: Sequence[Run], names: Sequence[str]) -> Answer:
     named = list(zip(names, runs, strict=True))
     remarks = base.table.remarks_on([run.table for run in runs], names)
     summary = [*(sentence for pair in pairs for sentence in pair.summary()), *remarks.summary]
-    reconciled = all(run.reconciliation.reconciled for run in runs)
+    reconciled = all(run.books.reconciled for run in runs)
     edges = [estimate_table(run, f"{name}: {run.table.settings.name}", config=name) for name, run in named]
     sections = [
-        Section("What differs", [pair.differences_block() for pair in pairs]),
+        Section("What differs", [pair.changes.block() for pair in pairs]),
         Section("Where the difference comes from", [*(pair.effect_table() for pair in pairs), _HOW_EFFECTS_ARE_FOUND]),
         *remarks.sections,
         Section("On the same cards", [*edges, HOW_EDGES_ARE_JUDGED, _edge_chart(named)]),
         Section(
-            "Reconciliation", [reconciliation_table(run, name, config=name) for name, run in named], not reconciled
+            "Reconciliation", [run.books.reconciliation_table(name, config=name) for name, run in named], not reconciled
         ),
     ]
     figures = [
@@ -74,16 +74,13 @@ class _Pair:
         self._base_name, self._name = base_name, name
         self._currency = base.table.currency
         self._difference = Difference(base, other)
-        self._scope: dict[str, Cell] = {"base": base_name, "config": name}
-        before, after = _described(base.table), _described(other.table)
-        self._changed = [(label, value, after[label]) for label, value in before.items() if value != after[label]]
+        self.changes = RuleChanges(base_name, _described(base.table), name, _described(other.table))
 
     def data(self) -> dict[str, Any]:
         currency, difference = self._currency, self._difference
         error = difference.standard_error
         return {
-            **self._scope,
-            "rules": [{"rule": label, "base": before, "config": after} for label, before, after in self._changed],
+            **self.changes.data(),
             "house_win_exact": currency.exact(difference.exact),
             "effects_exact": {effect.aspect: currency.exact(effect.house_win) for effect in difference.effects},
             "house_win_simulated": currency.approximate(difference.simulated),
@@ -98,12 +95,6 @@ class _Pair:
                 change = _change_in_words(effect.house_win, self._currency)
                 yield f"Changing the {_aspect(effect).label.lower()} {change}."
 
-    def differences_block(self) -> Block:
-        if not self._changed:
-            return f"{self._base_name} and {self._name} have the same rules, paytables and seats."
-        columns = (Column("rule", "Rule"), Column("base_value", self._base_name), Column("value", self._name))
-        return Table("differences", "", columns, self._changed, scopes=[self._scope])
-
     def effect_table(self) -> Table:
         currency, difference = self._currency, self._difference
         note = f"On the same cards, the simulated difference is {currency.format_mean(difference.simulated)} a hand"
@@ -115,7 +106,7 @@ class _Pair:
         ]
         total = ("Total", None, *[currency.exact(difference.exact)] * 2)
         title = f"From {self._base_name} to {self._name}"
-        return Table("effects", title, _EFFECT_COLUMNS, rows, total, f"{note}.", [self._scope])
+        return Table("effects", title, _EFFECT_COLUMNS, rows, total, f"{note}.", [self.changes.scope])
 
 
 def _described(table: AnyTable) -> dict[str, str]:

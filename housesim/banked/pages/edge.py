@@ -9,12 +9,13 @@ from housesim.banked.table import AnyTable
 from housesim.core.errors import Problem
 from housesim.document.model import Answer, Document, Facts, Section
 from housesim.document.tables import Kind, plain_number
+from housesim.sections.heading import identity_data
 
 
 def edge_answer(table: AnyTable) -> Answer:
     math = TableMath(table)
     data = {
-        **identity_data(table),
+        **identity_data(table.settings),
         "deals": table.deals,
         "seats": [_seat_data(math, seat) for seat in table.seats],
         "table": table_data(math),
@@ -35,10 +36,6 @@ def losing_wagers(math: TableMath) -> list[Problem]:
         for label, edge in sorted(edges)
         if edge < 0
     ]
-
-
-def identity_data(table: AnyTable) -> dict[str, Any]:
-    return {"game": table.settings.game, "name": table.settings.name, "currency": table.currency.code}
 
 
 def table_data(math: TableMath) -> dict[str, Any]:

@@ -6,8 +6,7 @@ from typing import Any
 
 from housesim.banked.accounts import seat_account
 from housesim.banked.pages.charts import chart_section
-from housesim.banked.pages.edge import identity_data, losing_wagers, table_data
-from housesim.banked.pages.ledger import ledger_data, ledger_section, reconciliation_section
+from housesim.banked.pages.edge import losing_wagers, table_data
 from housesim.banked.pages.payouts import payout_section
 from housesim.banked.pages.seats import alike_seats, table_in_words
 from housesim.banked.pages.sheet import sheet_section
@@ -16,6 +15,7 @@ from housesim.core.words import counted, listed
 from housesim.document.model import Answer, Document, Figure, Section, Verdict
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
 from housesim.engine.statistics import Z_999, Agreement
+from housesim.sections.heading import identity_data
 
 _AGREEMENTS = {
     Agreement.AGREES: Status(Agreement.AGREES.value, "Agrees", Tone.GOOD),
@@ -30,6 +30,10 @@ _ESTIMATE_COLUMNS = (
     Column("z_score", "Gap ÷ error", Kind.SCORE),
     Column("verdict", "Verdict"),
 )
+_HOW_CHIPS_ARE_COUNTED = (
+    "The ledger is posted from the number of hands that ended in each outcome. The chip count is kept apart from it, "
+    "hand by hand, as chips move between the stacks and the tray."
+)
 HOW_EDGES_ARE_JUDGED = (
     f"A simulated edge agrees when it is within {Z_999:.2f} standard errors of the exact one, as it is in 999 sound "
     "runs of 1,000. The standard error allows for the dealer's hand that the seats share."
@@ -38,26 +42,27 @@ HOW_EDGES_ARE_JUDGED = (
 
 def run_answer(run: Run) -> Answer:
     table = run.table
+    house_win = table.currency.format(run.house_win)
     sections = [
         Section("Simulated against exact", [estimate_table(run, note=HOW_EDGES_ARE_JUDGED)]),
         replace(sheet_section(run.math), in_terminal=False),
         payout_section(run),
-        ledger_section(run),
-        reconciliation_section(run),
+        run.books.ledger_section(f"All but the players' accounts add up to the house win, {house_win}."),
+        run.books.reconciliation_section(_HOW_CHIPS_ARE_COUNTED),
         chart_section(run),
     ]
     subtitle = f"{table_in_words(table)} · {counted(run.hands, 'simulated hand')} · seed {run.seed}"
     document = Document("Payout report", table.settings.name, subtitle, sections, verdict_of(run), _figures(run))
     data = {"hands": run.hands, "seed": run.seed, "resumed_from": 0, **run_data(run)}
-    return Answer(data, document, run.reconciliation.reconciled, losing_wagers(run.math))
+    return Answer(data, document, run.books.reconciled, losing_wagers(run.math))
 
 
 def run_data(run: Run) -> dict[str, Any]:
     return {
-        **identity_data(run.table),
+        **identity_data(run.table.settings),
         "wagers": {wager.name: _estimate_data(estimate) for wager, estimate in run.estimates.items()},
         "table": table_data(run.math),
-        "ledger": ledger_data(run),
+        "ledger": run.books.data(),
     }
 
 
@@ -80,17 +85,11 @@ def estimate_table(run: Run, title: str = "", note: str = "", **scope: Cell) -> 
 
 
 def verdict_of(run: Run) -> Verdict:
-    checks, failures = run.reconciliation.checks, run.reconciliation.failures
-    if not run.reconciliation.reconciled:
-        differing = listed(f"{check.subject} ({check.source})" for check in failures)
-        return Verdict(
-            Tone.BAD, "The ledger does not reconcile. Do not rely on this run.", [f"It differs in: {differing}."]
-        )
-    details = [f"All {len(checks)} reconciliation checks agree exactly."]
-    if run.table.settings.jurisdiction:
-        details.append(
-            f"Compliance with the rules of the jurisdiction ({run.table.settings.jurisdiction}): not checked."
-        )
+    agreeing = "The ledger reconciles, and the simulation agrees with the exact math."
+    verdict = run.books.verdict(agreeing, run.table.settings.jurisdiction)
+    details = verdict.details
+    if not run.books.reconciled:
+        return verdict
     if astray := _wagers_judged(run, Agreement.DISAGREES):
         advice = "Chance does this to a wager in one run of 1,000. If another seed does it too, do not rely on the run."
         headline = f"The ledger reconciles, but the simulated edge of {listed(astray)} is far from the exact one."
@@ -99,7 +98,7 @@ def verdict_of(run: Run) -> Verdict:
         needed = max(estimate.hands_needed for estimate in run.estimates.values())
         headline = "The ledger reconciles, but there are too few hands to judge every simulated edge."
         return Verdict(Tone.UNSURE, headline, [f"Deal at least {needed:,} hands for a verdict.", *details])
-    return Verdict(Tone.GOOD, "The ledger reconciles, and the simulation agrees with the exact math.", details)
+    return verdict
 
 
 def _wagers_judged(run: Run, agreement: Agreement) -> Sequence[str]:

@@ -1,14 +1,15 @@
 """The answer to `settle`: one hand, line by line."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from housesim.banked.pages.edge import identity_data
 from housesim.banked.table import AnyTable, GivenHand, Line, net_of
 from housesim.core.errors import Problem
 from housesim.core.money import Currency
-from housesim.document.model import Answer, Document, Facts, Section
+from housesim.document.model import Answer, Block, Document, Facts, Section
 from housesim.document.tables import Cell, Column, Kind, Table
+from housesim.sections.heading import identity_data
 
 _MONEY_COLUMNS = (
     Column("staked", "Staked", Kind.MONEY),
@@ -20,6 +21,12 @@ _COLUMNS = (Column("wager", "Wager"), Column("reason", "Result"), *_MONEY_COLUMN
 
 
 def settle_answer(table: AnyTable, hand: GivenHand[Any]) -> Answer:
+    data, blocks = settlement(table, hand)
+    document = Document("Settlement", table.settings.name, "", [Section("", blocks)])
+    return Answer({**identity_data(table.settings), **data}, document, warnings=list(map(Problem, hand.warnings)))
+
+
+def settlement(table: AnyTable, hand: GivenHand[Any], **scope: Cell) -> tuple[dict[str, Any], Sequence[Block]]:
     currency = table.currency
     lines = table.settle(hand.outcome, hand.bets)
     staked, returned, net = sum(line.staked for line in lines), sum(line.paid for line in lines), net_of(lines)
@@ -28,11 +35,10 @@ def settle_answer(table: AnyTable, hand: GivenHand[Any]) -> Answer:
     result = f"{'wins' if net > 0 else 'loses'} {currency.format(abs(net))}" if net else "breaks even"
     blocks = (
         Facts("", {label.capitalize(): text for label, text in hand.facts.items()}),
-        Table("lines", "", _COLUMNS, rows, total=("Total", None, *totals)),
+        Table("lines", "", _COLUMNS, rows, total=("Total", None, *totals), scopes=[scope]),
         f"The player stakes {currency.format(staked)}, is handed {currency.format(returned)} and {result}.",
     )
     data = {
-        **identity_data(table),
         "staked": currency.decimal(staked),
         "returned": currency.decimal(returned),
         "net": currency.decimal(net),
@@ -42,8 +48,7 @@ def settle_answer(table: AnyTable, hand: GivenHand[Any]) -> Answer:
             for line in lines
         ],
     }
-    document = Document("Settlement", table.settings.name, "", [Section("", blocks)])
-    return Answer(data, document, warnings=list(map(Problem, hand.warnings)))
+    return data, blocks
 
 
 def _amounts(line: Line, currency: Currency) -> dict[str, Decimal]:

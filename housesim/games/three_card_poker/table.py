@@ -6,10 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from housesim.banked.table import Bets, Dealer, DealtHands, GivenHand, HouseTable, JointWeights, Line, Remarks, Wager
+from housesim.core.cards import format_cards
 from housesim.games.three_card_poker import wording
 from housesim.games.three_card_poker.counting import DEALS
 from housesim.games.three_card_poker.fold_rule import fold_rule_remarks
 from housesim.games.three_card_poker.given_hand import read_hand
+from housesim.games.three_card_poker.hands import HAND_SIZE
 from housesim.games.three_card_poker.outcomes import OUTCOMES, Outcome
 from housesim.games.three_card_poker.settings import FoldRule, Seat, Settings
 from housesim.games.three_card_poker.settlement import ANTE, MAIN_WAGER, PAIR_PLUS_WAGER, settle
@@ -76,6 +78,12 @@ class ThreeCardTable(HouseTable[Outcome]):
 
     def read_hand(self, player: str, dealer: str | None, bets: Mapping[str, str], action: str) -> GivenHand[Outcome]:
         return read_hand(player, dealer, bets, action, self.settings)
+
+    def given_hands(self, dealt: DealtHands) -> Sequence[GivenHand[Outcome]]:
+        dealer, *players = map(format_cards, dealt.cards[:, 0].reshape(-1, HAND_SIZE))
+        amounts = [{name: str(self.currency.decimal(units)) for name, units in bets.items()} for bets in self.seat_bets]
+        actions = [OUTCOMES[outcome].action for outcome in dealt.outcomes[:, 0]]
+        return [self.read_hand(players[seat], dealer, amounts[seat], actions[seat]) for seat in self.seats]
 
     def hand_name(self, outcome: Outcome) -> str:
         return wording.hand_name(outcome.category, self.settings)

@@ -1,0 +1,57 @@
+"""Sets of cards, ranks and players are the bits of an integer. These work only inside kernels."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from numba import types
+from numba.extending import intrinsic
+
+from housesim.core.jit import inline_jit
+
+
+def _instruction(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int], int]:
+    def typed(_context: Any, _bits: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            return emit(builder, arguments[0], context.get_constant(types.boolean, False))
+
+        return types.int64(types.int64), generate
+
+    return cast(Callable[[int], int], intrinsic(typed))
+
+
+count = _instruction(lambda builder, bits, _: builder.ctpop(bits))
+lowest = _instruction(lambda builder, bits, zero_is_undefined: builder.cttz(bits, zero_is_undefined))
+_leading_zeros = _instruction(lambda builder, bits, zero_is_undefined: builder.ctlz(bits, zero_is_undefined))
+
+
+@inline_jit
+def highest(bits: int) -> int:
+    """The place of the highest bit; -1 if there is none."""
+    return 63 - _leading_zeros(bits)
+
+
+@inline_jit
+def keep_highest(bits: int, most: int) -> int:
+    while count(bits) > most:
+        bits &= bits - 1
+    return bits
+
+
+@inline_jit
+def keep_lowest(bits: int, most: int) -> int:
+    while count(bits) > most:
+        bits ^= 1 << highest(bits)
+    return bits
+
+
+@inline_jit
+def next_after(members: int, place: int) -> int:
+    """The first member after `place`, going round."""
+    later = members >> (place + 1) << (place + 1)
+    return lowest(later if later else members)
+
+
+@inline_jit
+def last_before(members: int, place: int) -> int:
+    earlier = members & ((1 << place) - 1)
+    return highest(earlier if earlier else members)

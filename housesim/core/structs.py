@@ -1,0 +1,50 @@
+"""State that kernels share, declared as a class and stored as one NumPy record.
+
+A kernel gets a record as a bare pointer, with named fields and nothing to count references to.
+"""
+
+from functools import cache
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Struct:
+    """Subclasses only declare fields: `int`, `bool`, `float`, a Struct, or `Annotated[list[...], *shape]` of those."""
+
+
+Kind = TypeVar("Kind", bound=Struct)
+
+
+@cache
+def layout(kind: type) -> np.dtype[Any]:
+    fields = get_type_hints(kind, include_extras=True)
+    if hidden := [name for name in fields if hasattr(np.record, name)]:
+        raise TypeError(f"{kind.__name__}: NumPy's own attributes would hide {hidden}")
+    return np.dtype((np.record, np.dtype([(name, *_storage(hint)) for name, hint in fields.items()], align=True)))
+
+
+def new(kind: type[Kind], **values: object) -> Kind:
+    """A record that is zero but for `values`. A list fills the start of its field."""
+    record = new_array(kind, 1)[0]
+    for name, value in values.items():
+        if isinstance(value, list | tuple):
+            record[name][: len(value)] = value
+        else:
+            record[name] = value
+    return cast(Kind, record)
+
+
+def new_array(kind: type, length: int) -> NDArray[Any]:
+    return np.zeros(length, layout(kind))
+
+
+def _storage(hint: Any) -> tuple[Any, tuple[int, ...]]:
+    shape: list[int] = []
+    if get_origin(hint) is Annotated:
+        hint, *shape = get_args(hint)
+    while get_origin(hint) is list:
+        (hint,) = get_args(hint)
+    scalars = {int: np.int64, bool: np.bool_, float: np.float64}
+    return layout(hint) if issubclass(hint, Struct) else scalars[hint], tuple(shape)

@@ -1,0 +1,121 @@
+"""Settings as the records that the kernel reads."""
+
+from fractions import Fraction
+
+from housesim.core.cards import RANKS
+from housesim.core.numbers import RATE_PARTS
+from housesim.core.structs import new
+from housesim.games.poker.kernel.players import Style
+from housesim.games.poker.kernel.rake import NO_CAP
+from housesim.games.poker.kernel.rankings import SUIT_BITS, high_strength
+from housesim.games.poker.kernel.state import MOST_PLAYERS, Rake, Ranking, Rules, Structure
+from housesim.games.poker.kernel.table_state import ForcedBets, House, Jackpot
+from housesim.games.poker.rake_settings import JackpotSettings, RakeMethod, RakeSettings, TakenFrom
+from housesim.games.poker.settings import Settings
+from housesim.games.poker.styles import style_parameters
+from housesim.games.poker.variants import Betting, Variant
+
+_MOST_BUY_INS_IN_A_STACK = 100
+
+
+def rules_of(settings: Settings, variant: Variant) -> Rules:
+    betting, stakes, streets = settings.betting_of(variant), settings.stakes_of(variant), variant.streets
+    is_short = variant.ranking is Ranking.SHORT_DECK
+    trips_win = is_short and not settings.rules.straight_beats_three_of_a_kind
+    fixed_bets = [stakes.big_bet if street.is_big else stakes.small_bet for street in streets]
+    return new(
+        Rules,
+        lowest_rank=RANKS.index("6") if is_short else 0,
+        streets=len(streets),
+        down_cards=[street.down for street in streets],
+        up_cards=[street.up for street in streets],
+        board_cards=[street.board for street in streets],
+        is_draw=[street.is_draw for street in streets],
+        ranking=Ranking.SHORT_DECK_TRIPS_OVER_STRAIGHT if trips_win else variant.ranking,
+        splits_with_low=variant.splits_with_low,
+        plays_exactly_two=variant.plays_exactly_two,
+        is_stud=variant.is_stud,
+        open_pair_doubles=variant.open_pair_doubles and settings.rules.open_pair_doubles,
+        structure=Structure[betting.name],
+        bet_size=fixed_bets if betting is Betting.LIMIT else [settings.big_blind] * len(streets),
+        most_bets=settings.rules.most_bets,
+        bring_in=stakes.bring_in,
+        chip=settings.chip,
+    )
+
+
+def rake_of(settings: Settings) -> Rake:
+    rake, jackpot = settings.rake or RakeSettings(), settings.jackpot or JackpotSettings()
+    steps = rake.steps or ()
+    caps = [rake.cap_for(players) for players in range(MOST_PLAYERS + 1)]
+    return new(
+        Rake,
+        rate=_parts(rake.percent or Fraction()),
+        unit=rake.round_down_to or settings.chip,
+        caps=[NO_CAP if cap is None else cap for cap in caps],
+        step_count=len(steps),
+        step_pots=[step.pot for step in steps],
+        step_takes=[step.take for step in steps],
+        no_flop_no_drop=rake.no_flop_no_drop,
+        from_each_pot=rake.taken_from is TakenFrom.EACH_POT,
+        jackpot_drop=jackpot.drop,
+        jackpot_least_pot=jackpot.min_pot,
+    )
+
+
+def house_of(settings: Settings, python_seats: int) -> House:
+    rake, seats = settings.rake or RakeSettings(), settings.each_seat
+    is_timed = rake.method is RakeMethod.TIME and rake.minutes
+    fees_per_hand = Fraction(60, (rake.minutes or 0) * settings.table.hands_per_hour) if is_timed else Fraction(1)
+    buy_ins = [settings.buy_in_of(seat) for seat in seats]
+    return new(
+        House,
+        variant_count=len(settings.variant),
+        hands_per_variant=settings.rules.hands_per_variant,
+        rules=[rules_of(settings, variant) for variant in settings.variant],
+        forced_bets=[_forced_bets(settings, variant) for variant in settings.variant],
+        big_blind=settings.big_blind,
+        rake=rake_of(settings),
+        jackpot=_jackpot(settings),
+        fee=rake.fee or 0,
+        fees_per_cycle=fees_per_hand.numerator,
+        hands_per_cycle=fees_per_hand.denominator,
+        seats=len(seats),
+        styles=[_style(seat.style, settings) for seat in seats],
+        python_seats=python_seats,
+        buy_ins=buy_ins,
+        rebuy_below=[settings.rebuy_level_of(seat) for seat in seats],
+        most_stack=_MOST_BUY_INS_IN_A_STACK * max(buy_ins),
+        mean_stay=settings.table.mean_stay,
+        mean_vacancy=settings.table.mean_vacancy,
+    )
+
+
+def _parts(rate: Fraction) -> int:
+    return int(rate * RATE_PARTS)
+
+
+def _forced_bets(settings: Settings, variant: Variant) -> ForcedBets:
+    stakes = settings.stakes_of(variant)
+    return new(ForcedBets, **{name: getattr(stakes, name) for name in ForcedBets.__annotations__})
+
+
+def _style(name: str, settings: Settings) -> Style:
+    parameters = style_parameters(name, settings.styles)
+    return new(Style, is_random=parameters is None, **{key: float(rate) for key, rate in (parameters or {}).items()})
+
+
+def _jackpot(settings: Settings) -> Jackpot:
+    jackpot = settings.jackpot
+    if jackpot is None:
+        return new(Jackpot)
+    # Suits in rotation, so that equal ranks are different cards and no flush is made.
+    weakest = sum(1 << (place % 4 * SUIT_BITS + rank) for place, rank in enumerate(sorted(jackpot.bad_beat)))
+    return new(
+        Jackpot,
+        qualifiers=[
+            high_strength(weakest, rules_of(settings, each)) if each.ranks_high else 0 for each in settings.variant
+        ],
+        both_cards_play=jackpot.both_cards_play,
+        **{f"{taker}_share": _parts(share) for taker, share in jackpot.shares},
+    )

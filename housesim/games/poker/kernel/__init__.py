@@ -1,0 +1,1 @@
+"""All of poker that is compiled. It imports nothing but itself and `core`."""

@@ -1,0 +1,158 @@
+"""Folds, calls, bring-ins and raises, under limit, pot-limit and no-limit rules."""
+
+from housesim.core.jit import inline_jit, lean_jit
+from housesim.games.poker.kernel.state import Fault, Hand, Move, Phase, Structure
+from housesim.games.poker.kernel.streets import NOT_ACTED, pass_turn, put_chips
+
+
+@inline_jit
+def to_call(hand: Hand) -> int:
+    return min(hand.price - hand.bet[hand.actor], hand.stack[hand.actor])
+
+
+@inline_jit
+def all_in_total(hand: Hand, player: int) -> int:
+    return hand.bet[player] + hand.stack[player]
+
+
+@inline_jit
+def most_that_can_be_called(hand: Hand) -> int:
+    most = 0
+    for other in range(hand.players):
+        if hand.live >> other & 1 and other != hand.actor:
+            most = max(most, all_in_total(hand, other))
+    return most
+
+
+@inline_jit
+def raise_barred(hand: Hand) -> Fault:
+    """Why the player to act may not bet or raise at all."""
+    if all_in_total(hand, hand.actor) <= max(hand.price, hand.rules.bring_in if hand.bring_in_due else 0):
+        return Fault.CANNOT_COVER_CALL
+    if most_that_can_be_called(hand) <= hand.price:
+        return Fault.NOBODY_CAN_CALL
+    acted_at = hand.price_when_acted[hand.actor]
+    if hand.rules.structure == Structure.LIMIT:
+        if hand.bets_made >= hand.rules.most_bets:
+            return Fault.BETTING_CAPPED
+        is_reopened = hand.full_bet > acted_at
+    else:
+        # Several short all-ins reopen the betting once they add up to a full raise.
+        is_reopened = hand.price - acted_at >= hand.raise_size
+    return Fault.NONE if acted_at == NOT_ACTED or is_reopened else Fault.BETTING_NOT_REOPENED
+
+
+@inline_jit
+def _full_raise(hand: Hand) -> int:
+    return (hand.full_bet if hand.rules.structure == Structure.LIMIT else hand.price) + hand.raise_size
+
+
+@inline_jit
+def usual_least_raise(hand: Hand) -> int:
+    """A full raise, or all that the player has."""
+    return min(_full_raise(hand), all_in_total(hand, hand.actor))
+
+
+@inline_jit
+def least_raise(hand: Hand) -> int:
+    """A raise may also stop at all that anybody can call."""
+    return min(usual_least_raise(hand), most_that_can_be_called(hand))
+
+
+@inline_jit
+def most_raise(hand: Hand) -> int:
+    most = all_in_total(hand, hand.actor)
+    if hand.rules.structure == Structure.POT_LIMIT:
+        return min(most, max(_full_raise(hand), 2 * hand.price - hand.bet[hand.actor] + hand.pot))
+    if hand.rules.structure == Structure.LIMIT:
+        return min(most, hand.full_bet + _big_bet(hand) if hand.big_bet_allowed else _full_raise(hand))
+    return most
+
+
+@inline_jit
+def _big_bet(hand: Hand) -> int:
+    return hand.rules.bet_size[hand.rules.streets - 1]
+
+
+@inline_jit
+def _raise_fault(hand: Hand, total: int) -> Fault:
+    barred = raise_barred(hand)
+    if barred != Fault.NONE:
+        return barred
+    if total > all_in_total(hand, hand.actor):
+        return Fault.MORE_THAN_STACK
+    if total < least_raise(hand):
+        return Fault.TOO_SMALL
+    most = most_raise(hand)
+    if total > most:
+        return Fault.TOO_LARGE
+    is_between_sizes = total != most and total != _full_raise(hand)
+    if hand.rules.structure == Structure.LIMIT and is_between_sizes and total != most_that_can_be_called(hand):
+        return Fault.NOT_THE_FIXED_SIZE
+    return Fault.NONE
+
+
+@inline_jit
+def _move_fault(hand: Hand, move: int, total: int) -> Fault:
+    if move == Move.RAISE:
+        return _raise_fault(hand, total)
+    if move == Move.BRING_IN:
+        return Fault.NONE if hand.bring_in_due else Fault.NO_BRING_IN_DUE
+    return Fault.MUST_BRING_IN if hand.bring_in_due else Fault.NONE
+
+
+@lean_jit
+def act(hand: Hand, player: int, move: int, total: int) -> Fault:
+    """Fold, call, bring in, or raise to `total`."""
+    if hand.phase != Phase.BETTING:
+        return Fault.WRONG_PHASE
+    expected = hand.actor
+    if player != expected and not (hand.opener_unknown and hand.to_act >> player & 1):
+        return Fault.OUT_OF_TURN
+    hand.actor = player
+    fault = _move_fault(hand, move, total)
+    if fault != Fault.NONE:
+        hand.actor = expected
+        return fault
+
+    if move == Move.FOLD:
+        hand.live ^= 1 << player
+    elif move == Move.CALL:
+        put_chips(hand, player, to_call(hand))
+    elif move == Move.BRING_IN:
+        _bring_in(hand)
+    else:
+        _raise_to(hand, total)
+    hand.price_when_acted[player] = hand.price
+    hand.bring_in_due = hand.opener_unknown = False
+    hand.to_act &= ~(1 << player)
+    pass_turn(hand, player)
+    return Fault.NONE
+
+
+@inline_jit
+def _bring_in(hand: Hand) -> None:
+    hand.price = hand.rules.bring_in
+    put_chips(hand, hand.actor, hand.price)
+    if hand.price >= hand.raise_size:
+        hand.full_bet, hand.bets_made = hand.price, 1
+
+
+@inline_jit
+def _raise_to(hand: Hand, total: int) -> None:
+    if hand.rules.structure == Structure.LIMIT:
+        is_full = 2 * (total - hand.full_bet) >= hand.raise_size
+        if total > _full_raise(hand):
+            hand.raise_size = _big_bet(hand)
+    else:
+        is_full = total >= _full_raise(hand)
+        hand.raise_size = max(hand.raise_size, total - hand.price)
+    if is_full:
+        hand.full_bet = total
+        hand.bets_made += 1
+    put_chips(hand, hand.actor, total - hand.bet[hand.actor])
+    hand.price = total
+    hand.last_raiser = hand.actor
+    hand.raise_count += 1
+    hand.raises_by[hand.actor] += 1
+    hand.to_act = hand.live & ~hand.all_in

@@ -1,0 +1,157 @@
+"""Cards coming into and leaving a hand: deals, discards, shows and mucks. Any of them may be unknown."""
+
+from housesim.core.bits import count, lowest
+from housesim.core.jit import inline_jit, lean_jit
+from housesim.games.poker.kernel.rankings import as_set
+from housesim.games.poker.kernel.state import UNKNOWN_CARD, Fault, Hand, Phase
+from housesim.games.poker.kernel.streets import deck_size, open_betting
+
+
+@inline_jit
+def cards_in_live_hands(hand: Hand) -> int:
+    cards = hand.board_set
+    for player in range(hand.players):
+        if hand.live >> player & 1:
+            cards |= hand.held[player]
+    return cards
+
+
+@inline_jit
+def _card_fault(hand: Hand, card: int, own_discards: int) -> Fault:
+    if card == UNKNOWN_CARD:
+        return Fault.NONE
+    if card >> 2 < hand.rules.lowest_rank:
+        return Fault.CARD_NOT_IN_DECK
+    if not hand.seen & as_set(card):
+        return Fault.NONE
+    # In a draw the muck comes back once the stub has run out. Each draw so far has burnt a card.
+    was_reshuffled = hand.rules.is_draw[hand.street] and hand.cards_dealt + hand.street >= deck_size(hand)
+    if was_reshuffled and not as_set(card) & (cards_in_live_hands(hand) | own_discards):
+        return Fault.NONE
+    return Fault.CARD_ALREADY_DEALT
+
+
+@inline_jit
+def _taken_from_deck(hand: Hand, card: int) -> int:
+    known = 0 if card == UNKNOWN_CARD else as_set(card)
+    hand.cards_dealt += 1
+    hand.seen |= known
+    return known
+
+
+@inline_jit
+def deal_to_player(hand: Hand, player: int, card: int) -> Fault:
+    """A street's face-down cards come before its face-up ones."""
+    if hand.phase != Phase.DEALING:
+        return Fault.WRONG_PHASE
+    if not hand.awaiting_cards >> player & 1:
+        return Fault.NO_CARD_DUE
+    fault = _card_fault(hand, card, hand.discards[player])
+    if fault != Fault.NONE:
+        return fault
+    known = _taken_from_deck(hand, card)
+    hand.cards[player][hand.card_count[player]] = card
+    hand.card_count[player] += 1
+    hand.held[player] |= known
+    hand.cards_due[player] -= 1
+    if hand.cards_due[player] < hand.rules.up_cards[hand.street]:
+        hand.showing[player] |= known
+    if hand.cards_due[player] == 0:
+        hand.awaiting_cards ^= 1 << player
+        _bet_once_dealt(hand)
+    return Fault.NONE
+
+
+@inline_jit
+def deal_to_board(hand: Hand, card: int) -> Fault:
+    if hand.phase != Phase.DEALING:
+        return Fault.WRONG_PHASE
+    if hand.board_due == 0:
+        return Fault.NO_CARD_DUE
+    fault = _card_fault(hand, card, 0)
+    if fault != Fault.NONE:
+        return fault
+    hand.board_set |= _taken_from_deck(hand, card)
+    hand.board[hand.board_count] = card
+    hand.board_count += 1
+    hand.board_due -= 1
+    _bet_once_dealt(hand)
+    return Fault.NONE
+
+
+@inline_jit
+def _bet_once_dealt(hand: Hand) -> None:
+    if hand.awaiting_cards == 0 and hand.board_due == 0:
+        open_betting(hand)
+
+
+@inline_jit
+def _unknown_count(hand: Hand, player: int) -> int:
+    return hand.card_count[player] - count(hand.held[player])
+
+
+@lean_jit
+def discard(hand: Hand, player: int, cards: int, unknown: int) -> Fault:
+    """Throw away the set `cards`, and `unknown` more that nobody saw. With neither, stand pat."""
+    if hand.phase != Phase.DRAWING:
+        return Fault.WRONG_PHASE
+    if player != hand.actor:
+        return Fault.OUT_OF_TURN
+    first_seen = cards & ~hand.held[player]
+    unknown_left = _unknown_count(hand, player) - count(first_seen) - unknown
+    if unknown_left < 0:
+        return Fault.CARD_NOT_HELD
+    if first_seen & cards_in_live_hands(hand):
+        return Fault.CARD_ALREADY_DEALT
+    kept = 0
+    for slot in range(hand.card_count[player]):
+        card = hand.cards[player][slot]
+        if card == UNKNOWN_CARD:
+            unknown_left -= 1
+        if unknown_left >= 0 if card == UNKNOWN_CARD else not cards & as_set(card):
+            hand.cards[player][kept] = card
+            kept += 1
+    hand.drew[player] = hand.cards_due[player] = hand.card_count[player] - kept
+    hand.card_count[player] = kept
+    hand.held[player] &= ~cards
+    hand.discards[player] = cards
+    hand.seen |= cards
+    hand.awaiting_cards |= (hand.cards_due[player] > 0) << player
+    hand.to_act ^= 1 << player
+    if hand.to_act:
+        hand.actor = lowest(hand.to_act)
+    else:
+        hand.phase = Phase.DEALING
+        _bet_once_dealt(hand)
+    return Fault.NONE
+
+
+@lean_jit
+def show(hand: Hand, player: int, card: int) -> Fault:
+    """Turn a card up: one that was dealt to the player, or one in place of an unknown card."""
+    if card == UNKNOWN_CARD or hand.held[player] & as_set(card):
+        return Fault.NONE
+    if _unknown_count(hand, player) == 0:
+        return Fault.CARD_NOT_HELD
+    fault = _card_fault(hand, card, 0)
+    if fault != Fault.NONE:
+        return fault
+    slot = 0
+    while hand.cards[player][slot] != UNKNOWN_CARD:
+        slot += 1
+    hand.cards[player][slot] = card
+    hand.held[player] |= as_set(card)
+    hand.seen |= as_set(card)
+    return Fault.NONE
+
+
+@lean_jit
+def muck(hand: Hand, player: int) -> Fault:
+    """Give up, at the showdown, every pot that somebody else still contests."""
+    if hand.phase != Phase.READY_TO_SETTLE:
+        return Fault.WRONG_PHASE
+    if not hand.live >> player & 1:
+        return Fault.NOT_IN_HAND
+    for other in range(hand.players):
+        hand.mucked[player] = max(hand.mucked[player], hand.mucked[other] + (other != player))
+    return Fault.NONE

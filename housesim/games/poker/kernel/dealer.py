@@ -1,0 +1,70 @@
+"""The simulated dealer: an unbiased shuffle, made one card at a time as the cards are needed."""
+
+from typing import Annotated
+
+from housesim.core.bits import lowest
+from housesim.core.cards import DECK_SIZE
+from housesim.core.jit import inline_jit, lean_jit
+from housesim.core.streams import Generator, below
+from housesim.core.structs import Struct
+from housesim.games.poker.kernel.cards import cards_in_live_hands, deal_to_board, deal_to_player
+from housesim.games.poker.kernel.rankings import as_set
+from housesim.games.poker.kernel.state import Hand, Move
+
+
+class Deck(Struct):
+    generator: Generator
+    stub: Annotated[list[int], DECK_SIZE]
+    left: int
+    burnt_for_street: int
+
+
+@inline_jit
+def gather(deck: Deck, hand: Hand) -> None:
+    """Start a hand with every card in order, so that its deal does not depend on the hand before."""
+    first = 4 * hand.rules.lowest_rank
+    deck.left, deck.burnt_for_street = DECK_SIZE - first, 0
+    for place in range(DECK_SIZE):
+        deck.stub[place] = first + place
+
+
+@inline_jit
+def _next_card(deck: Deck) -> int:
+    place = below(deck.generator, deck.left)
+    card = deck.stub[place]
+    deck.left -= 1
+    deck.stub[place] = deck.stub[deck.left]
+    return card
+
+
+@lean_jit
+def _reshuffle_muck(deck: Deck, hand: Hand) -> None:
+    """Leave out this draw's discards. If nothing else is left, take those of the players already served."""
+    for left_out in (hand.live, hand.awaiting_cards):
+        unavailable = cards_in_live_hands(hand)
+        for player in range(hand.players):
+            unavailable |= hand.discards[player] if left_out >> player & 1 else 0
+        for card in range(4 * hand.rules.lowest_rank, DECK_SIZE):
+            if not unavailable & as_set(card):
+                deck.stub[deck.left] = card
+                deck.left += 1
+        if deck.left:
+            return
+
+
+@inline_jit
+def deal_next(deck: Deck, hand: Hand) -> tuple[int, int, int]:
+    """Deal one card that is due, and give the move, the player and the card."""
+    # An unseen burn changes no chances, so it is made only in draws, where it decides when the stub runs out.
+    if hand.rules.is_draw[hand.street] and deck.burnt_for_street < hand.street and deck.left:
+        deck.burnt_for_street = hand.street
+        _next_card(deck)
+    if deck.left == 0:
+        _reshuffle_muck(deck, hand)
+    card = _next_card(deck)
+    if hand.awaiting_cards:
+        player = lowest(hand.awaiting_cards)
+        deal_to_player(hand, player, card)
+        return Move.DEAL.value, player, card
+    deal_to_board(hand, card)
+    return Move.DEAL_BOARD.value, 0, card

@@ -1,0 +1,195 @@
+"""Sums up what a player can see of a hand as one number, a holding. It never looks at another's hidden cards.
+
+A holding is a kind, such as top pair on an unpaired board, and a detail, such as its kicker and draws.
+What each is worth is measured by dealing, in `worth`.
+"""
+
+from housesim.core.bits import count, highest, keep_lowest, lowest
+from housesim.core.jit import inline_jit, lean_jit
+from housesim.games.poker.kernel.draws import cards_to_keep
+from housesim.games.poker.kernel.rankings import (
+    ACE,
+    BEST_LOW,
+    NO_LOW,
+    RANK_COUNT,
+    Category,
+    aces_low,
+    best_badugi,
+    category_of,
+    high_strength,
+    low_ranks,
+    low_strength_of,
+    main_ranks,
+    pairs_strength,
+    ranks_in,
+    strength_of,
+    suit_ranks,
+)
+from housesim.games.poker.kernel.state import Hand, Ranking
+
+KINDS = 256
+DETAILS = 128
+
+_TEN, _QUEEN = 8, 10
+
+
+@lean_jit
+def holding_of(hand: Hand, player: int) -> int:
+    rules = hand.rules
+    if rules.is_draw[1]:
+        kind, detail = _in_draw(hand, player)
+    elif rules.is_stud:
+        kind, detail = _in_razz(hand, player) if rules.ranking == Ranking.ACE_TO_FIVE else _in_stud(hand, player)
+    elif hand.street > 0:
+        kind, detail = _with_board(hand, player)
+    elif rules.plays_exactly_two:
+        kind, detail = _omaha_start(hand.held[player], rules.splits_with_low)
+    else:
+        kind, detail = _two_card_start(hand.held[player])
+    return kind * DETAILS + detail
+
+
+@inline_jit
+def _longest_suit(cards: int) -> int:
+    longest = 0
+    for suit in range(4):
+        longest = max(longest, count(suit_ranks(cards, suit)))
+    return longest
+
+
+@inline_jit
+def _straight_outs(ranks: int) -> int:
+    """How many ranks would complete a straight, up to two."""
+    a = ranks << 1 | ranks >> ACE
+    b, c, d, e = a >> 1, a >> 2, a >> 3, a >> 4
+    outs = b & c & d & e | (a & c & d & e) << 1 | (a & b & d & e) << 2 | (a & b & c & e) << 3 | (a & b & c & d) << 4
+    return min(2, count(outs & ~a & 0x3FFF))
+
+
+@inline_jit
+def _closeness(ranks: int) -> int:
+    """The most ranks that one straight could use."""
+    most = 0
+    for bottom in range(RANK_COUNT - 4):
+        most = max(most, count(ranks >> bottom & 31))
+    return most
+
+
+@inline_jit
+def _two_card_start(held: int) -> tuple[int, int]:
+    ranks = ranks_in(held)
+    high, low = highest(ranks), lowest(ranks)
+    return (high * RANK_COUNT + low if _longest_suit(held) == 2 else low * RANK_COUNT + high), 0
+
+
+@lean_jit
+def _omaha_start(held: int, wants_low: bool) -> tuple[int, int]:
+    made, ranks = pairs_strength(held), ranks_in(held)
+    pair = 0
+    if category_of(made) >= Category.THREE_OF_A_KIND:
+        pair = 5
+    elif category_of(made) >= Category.PAIR:
+        pair = 1 + highest(main_ranks(made)) // 4
+    suits = 0
+    for suit in range(4):
+        suits += count(suit_ranks(held, suit)) >= 2
+    two_lowest = keep_lowest(low_ranks(held), 2)
+    low = 1 + (two_lowest < 16) + (two_lowest == 3) if wants_low and count(two_lowest) == 2 else 0
+    kind = ((pair * 5 + count(ranks >> _TEN)) * 2 + (ranks >> ACE)) * 4 + low
+    return kind, min(suits, 2) * 6 + _closeness(ranks)
+
+
+@lean_jit
+def _low_prospects(hand: Hand, player: int) -> int:
+    """0 none, 1 a poor draw, 2 a good draw, 3 a poor low, 4 a good one."""
+    held, rules = hand.held[player], hand.rules
+    own, shared = low_ranks(held), low_ranks(hand.board_set)
+    is_made = low_strength_of(held, hand.board_set, rules) != NO_LOW
+    cards_to_come = rules.streets - 1 - hand.street
+    if rules.plays_exactly_two:
+        can_make = count(own) >= 2 and count(shared) + cards_to_come >= 3 and count(own | shared) + cards_to_come >= 5
+        is_good = count(keep_lowest(~shared & 0xFF, 3) & own) >= 2
+    else:
+        can_make = count(own) >= 3 and count(own) + cards_to_come >= 5
+        is_good = count(own & 0x7F) >= 5 if is_made else count(own) >= min(4, count(held))
+    if is_made:
+        return 3 + is_good
+    return 1 + is_good if can_make else 0
+
+
+@inline_jit
+def _with_board(hand: Hand, player: int) -> tuple[int, int]:
+    held, board, rules = hand.held[player], hand.board_set, hand.rules
+    made, shared = strength_of(held, board, rules), ranks_in(board)
+    category = category_of(made)
+    # Where the board is paired too, it is the player's own pair that says how good the hand is.
+    own_ranks = main_ranks(made) & ranks_in(held)
+    above = min(2, count(shared >> highest(own_ranks) >> 1)) if own_ranks else 3
+    kind = (category * 4 + min(3, category_of(pairs_strength(board)))) * 4 + above
+
+    kickers = (
+        ranks_in(held) if category in (Category.HIGH_CARD.value, Category.FLUSH.value) else ranks_in(held) & ~own_ranks
+    )
+    extra = _low_prospects(hand, player) if rules.splits_with_low else (kickers >> _QUEEN > 0) + (kickers >> ACE)
+    flush_draw = outs = 0
+    if hand.street + 1 < rules.streets and category < Category.FLUSH:
+        for suit in range(4):
+            own, common = count(suit_ranks(held, suit)), count(suit_ranks(board, suit))
+            flush_draw |= (own >= 2 and common == 2) or (own == 1 and common == 3 and not rules.plays_exactly_two)
+        outs = _straight_outs(ranks_in(held) | shared)
+    danger = min(2, max(0, _longest_suit(board) - 2) + _straight_outs(shared))
+    return kind, ((extra * 2 + flush_draw) * 3 + outs) * 3 + danger
+
+
+@lean_jit
+def _in_stud(hand: Hand, player: int) -> tuple[int, int]:
+    held = hand.held[player] | hand.board_set
+    made, best_showing = high_strength(held, hand.rules), 0
+    for other in range(hand.players):
+        if hand.live >> other & 1 and other != player:
+            best_showing = max(best_showing, pairs_strength(hand.showing[other]))
+    top = highest(main_ranks(made))
+    if category_of(best_showing) >= Category.PAIR:
+        threat = 2 + (best_showing > made)
+    else:
+        threat = 1 if highest(main_ranks(best_showing)) > top else 0
+    drawing = 0
+    if hand.street + 1 < hand.rules.streets:
+        needed = min(4, count(held))
+        drawing = 2 * (_longest_suit(held) >= needed) + (_closeness(ranks_in(held)) >= needed)
+    low = _low_prospects(hand, player) if hand.rules.splits_with_low else 0
+    return category_of(made) * RANK_COUNT + top, (low * 4 + drawing) * 4 + threat
+
+
+@lean_jit
+def _in_razz(hand: Hand, player: int) -> tuple[int, int]:
+    held = hand.held[player] | hand.board_set
+    best_five, most_low_showing = keep_lowest(ranks_in(aces_low(held)), 5), 0
+    for other in range(hand.players):
+        if hand.live >> other & 1 and other != player:
+            most_low_showing = max(most_low_showing, count(low_ranks(hand.showing[other])))
+    kind = (min(5, count(low_ranks(held))) * 3 + min(2, min(5, count(held)) - count(best_five))) * RANK_COUNT
+    return kind + highest(best_five), most_low_showing
+
+
+@lean_jit
+def _in_draw(hand: Hand, player: int) -> tuple[int, int]:
+    """The cards that will be kept or, after the last draw, those that play; and the fewest that an opponent drew."""
+    held, rules = hand.held[player], hand.rules
+    draws_left, fewest_drawn = rules.streets - 1 - hand.street, 3
+    for other in range(hand.players):
+        if hand.live >> other & 1 and other != player:
+            fewest_drawn = min(fewest_drawn, hand.drew[other])
+    kept = cards_to_keep(held, rules, draws_left) if draws_left else held
+    if rules.ranking == Ranking.HIGH:
+        made = high_strength(held, rules)
+        return category_of(made) * RANK_COUNT + highest(main_ranks(made)), count(kept) * 4 + fewest_drawn
+    if rules.ranking == Ranking.BADUGI:
+        kept &= best_badugi(held)[1]
+    elif not draws_left:
+        made = BEST_LOW - strength_of(held, 0, rules)
+        if category_of(made) > Category.HIGH_CARD:
+            return 6 * (RANK_COUNT + 1) + category_of(made), highest(main_ranks(made)) * 4 + fewest_drawn
+    ranks = ranks_in(kept if rules.ranking == Ranking.DEUCE_TO_SEVEN else aces_low(kept))
+    second = highest(keep_lowest(ranks, max(0, count(ranks) - 1)))
+    return count(kept) * (RANK_COUNT + 1) + highest(ranks) + 1, (second + 1) * 4 + fewest_drawn

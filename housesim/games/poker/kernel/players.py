@@ -1,0 +1,156 @@
+"""How simulated players bet and draw.
+
+Floats here only weigh choices; every amount is whole chips. They use nothing beyond arithmetic and square roots,
+which give the same bits on every machine.
+"""
+
+import math
+from typing import Annotated
+
+from housesim.core.bits import count
+from housesim.core.jit import inline_jit, lean_jit
+from housesim.core.streams import Generator, below, chance
+from housesim.core.structs import Struct
+from housesim.games.poker.kernel.betting import all_in_total, most_raise, raise_barred, to_call, usual_least_raise
+from housesim.games.poker.kernel.draws import cards_to_keep
+from housesim.games.poker.kernel.holdings import DETAILS, KINDS, holding_of
+from housesim.games.poker.kernel.rankings import as_set
+from housesim.games.poker.kernel.state import MOST_STREETS, Fault, Hand, Move, Structure
+
+# How much wider than its style's average a first-round range is, by the number of opponents left.
+_WIDTH_BY_OPPONENTS = (0.0, 1.6, 1.5, 1.2, 1.0, 0.85, 0.76, 0.7, 0.65, 0.6)
+_WIDTH_TO_DEFEND_A_BLIND = 1.1
+_WIDTH_TO_RERAISE = 0.33
+_OPENING_RAISE = 2.25
+
+# The odds against a hand grow with each opponent, with each bet that others have made, and most with this round's.
+_RISK_OF_AN_OPPONENT = 0.7
+_RISK_OF_AN_EARLIER_BET = 0.6
+_RISK_OF_A_BET = 3.6
+_WEIGHT_OF_A_LIMIT_BET = 0.55
+_STRONG_ENOUGH_TO_BET = 0.62
+_STRONG_ENOUGH_TO_RAISE = 0.7
+
+
+class Style(Struct):
+    is_random: bool
+    plays: float
+    raises: float
+    aggression: float
+    bluffs: float
+    stickiness: float
+    bet_size: float
+
+
+class Worth(Struct):
+    """Of each holding in one variant."""
+
+    starting_place: Annotated[list[float], KINDS * DETAILS]
+    """The share of starting hands that are better; `starting_span` is the share that are this one."""
+    starting_span: Annotated[list[float], KINDS * DETAILS]
+    equity: Annotated[list[list[float]], MOST_STREETS, KINDS * DETAILS]
+    """The mean share of the pot against one opponent who plays every hand to the end."""
+
+
+@lean_jit
+def choose_bet(hand: Hand, style: Style, worth: Worth, dice: Generator) -> tuple[int, int]:
+    """A legal move for the player to act, with the total of a raise."""
+    if style.is_random:
+        return _bet_at_random(hand, dice)
+    holding = holding_of(hand, hand.actor)
+    if hand.street == 0:
+        place = worth.starting_place[holding] + chance(dice) * worth.starting_span[holding]
+        move = _on_starting_hand(hand, style, place)
+    else:
+        move = _on_later_street(hand, style, worth.equity[hand.street][holding], chance(dice))
+    if move == Move.RAISE and raise_barred(hand) == Fault.NONE:
+        return move, _raise_total(hand, style)
+    if hand.bring_in_due:
+        return Move.BRING_IN.value, 0
+    return (Move.FOLD.value if move == Move.FOLD and to_call(hand) > 0 else Move.CALL.value), 0
+
+
+@inline_jit
+def _on_starting_hand(hand: Hand, style: Style, place: float) -> int:
+    """Play the best hands: more of them against fewer opponents, and fewer as the price rises."""
+    width = raise_width = _WIDTH_BY_OPPONENTS[count(hand.live) - 1]
+    for _ in range(hand.raise_count):
+        raise_width *= _WIDTH_TO_RERAISE
+    if place < style.raises * raise_width:
+        return Move.RAISE.value
+    if hand.raise_count == 0:
+        # Only a player who likes to call comes in without raising.
+        limps = style.raises + (style.plays - style.raises) * min(1.0, 10 * style.stickiness)
+        share = limps * (_WIDTH_TO_DEFEND_A_BLIND if hand.bet[hand.actor] else 1.0)
+    else:
+        price_in_bets = max(1.0, to_call(hand) / hand.rules.bet_size[0])
+        is_invested = hand.bet[hand.actor] >= hand.rules.bet_size[0]
+        share = style.plays * (_WIDTH_TO_DEFEND_A_BLIND if is_invested else min(1.0, 0.45 + 5 * style.stickiness))
+        share /= math.sqrt(price_in_bets * hand.raise_count)
+    return Move.CALL.value if place < share * width else Move.FOLD.value
+
+
+@inline_jit
+def _on_later_street(hand: Hand, style: Style, equity: float, roll: float) -> int:
+    """Bet strong hands and some weak ones, and call when the chance of winning is worth the price."""
+    opponents, owed = count(hand.live) - 1, to_call(hand)
+    risk = 1 + _RISK_OF_AN_OPPONENT * (opponents - 1)
+    is_limit = hand.rules.structure == Structure.LIMIT
+    bets = _RISK_OF_AN_EARLIER_BET * (hand.raise_count - hand.raises_by[hand.actor])
+    bets += _RISK_OF_A_BET * hand.bets_made * hand.bets_made
+    risk += bets * (_WEIGHT_OF_A_LIMIT_BET if is_limit else 1.0)
+    winning = equity / (equity + (1 - equity) * risk)
+    if owed == 0:
+        bluffs = style.bluffs * (2.0 if hand.last_raiser == hand.actor else 1.0) / opponents
+        urge = style.aggression if winning > _STRONG_ENOUGH_TO_BET else bluffs
+        return Move.RAISE.value if roll < urge else Move.CALL.value
+    bluffs = style.bluffs / (4 * opponents) if hand.bets_made == 1 else 0.0
+    if roll < (style.aggression / 2 if winning > _STRONG_ENOUGH_TO_RAISE else bluffs):
+        return Move.RAISE.value
+    # Under limit betting a call is cheap, but it is often followed by the bets of the streets to come.
+    streets_left = hand.rules.streets - 1 - hand.street
+    later = streets_left * hand.raise_size / 2 if is_limit else 0.0
+    price = (owed + later) / (hand.pot + owed + 2 * later)
+    return Move.CALL.value if winning * (1 + 4 * style.stickiness) >= price else Move.FOLD.value
+
+
+@inline_jit
+def _raise_total(hand: Hand, style: Style) -> int:
+    least = usual_least_raise(hand)
+    if hand.rules.structure == Structure.LIMIT:
+        return least
+    pot_after_call = hand.pot + to_call(hand)
+    if hand.street == 0 and hand.bets_made <= 1:
+        wanted = _OPENING_RAISE * hand.price + max(0, hand.pot - 1.5 * hand.price)
+    else:
+        wanted = hand.price + pot_after_call * (max(1.0, style.bet_size) if hand.street == 0 else style.bet_size)
+    # Nobody bets most of a stack and keeps the crumbs.
+    if wanted > 0.7 * all_in_total(hand, hand.actor):
+        return most_raise(hand)
+    return max(least, min(most_raise(hand), int(wanted / hand.rules.chip + 0.5) * hand.rules.chip))
+
+
+@lean_jit
+def _bet_at_random(hand: Hand, dice: Generator) -> tuple[int, int]:
+    roll = chance(dice)
+    if roll < 0.3 and raise_barred(hand) == Fault.NONE:
+        least, most = usual_least_raise(hand), most_raise(hand)
+        if roll < 0.05:
+            return Move.RAISE.value, most
+        if roll < 0.2 or hand.rules.structure == Structure.LIMIT:
+            return Move.RAISE.value, least
+        return Move.RAISE.value, least + int(chance(dice) * (most - least) / hand.rules.chip) * hand.rules.chip
+    if hand.bring_in_due:
+        return Move.BRING_IN.value, 0
+    return (Move.FOLD.value if roll > 0.75 and to_call(hand) > 0 else Move.CALL.value), 0
+
+
+@lean_jit
+def choose_discards(hand: Hand, style: Style, dice: Generator) -> int:
+    player = hand.actor
+    if not style.is_random:
+        return hand.held[player] ^ cards_to_keep(hand.held[player], hand.rules, hand.rules.streets - hand.street)
+    discards = 0
+    for slot in range(hand.card_count[player]):
+        discards |= as_set(hand.cards[player][slot]) * below(dice, 2)
+    return discards

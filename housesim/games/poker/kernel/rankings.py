@@ -1,0 +1,237 @@
+"""Hand strengths. A set of cards has 16 bits for each suit, and a greater strength always wins.
+
+A high strength is, from the top: the category's place, the category, the ranks that make it, and the kickers.
+A low strength is `BEST_LOW` less the high strength of the same cards.
+"""
+
+from enum import IntEnum
+
+from housesim.core.bits import count, highest, keep_highest, keep_lowest, lowest
+from housesim.core.jit import inline_jit, lean_jit
+from housesim.games.poker.kernel.state import Ranking, Rules
+
+RANK_COUNT = 13
+ALL_RANKS = (1 << RANK_COUNT) - 1
+ACE = RANK_COUNT - 1
+SUIT_BITS = 16
+EVERY_SUIT = sum(1 << SUIT_BITS * suit for suit in range(4))
+EIGHT_OR_LOWER = (1 << 8) - 1
+"""Among ranks in which the ace is low."""
+BEST_LOW = 1 << 40
+NO_LOW = 0
+
+_CATEGORY_SHIFT = 2 * RANK_COUNT
+_PLACE_SHIFT = _CATEGORY_SHIFT + 4
+
+
+class Category(IntEnum):
+    HIGH_CARD = 0
+    PAIR = 1
+    TWO_PAIR = 2
+    THREE_OF_A_KIND = 3
+    STRAIGHT = 4
+    FLUSH = 5
+    FULL_HOUSE = 6
+    FOUR_OF_A_KIND = 7
+    STRAIGHT_FLUSH = 8
+
+
+@inline_jit
+def as_set(card: int) -> int:
+    return 1 << ((card & 3) * SUIT_BITS + (card >> 2))
+
+
+@inline_jit
+def card_at(place: int) -> int:
+    return (place % SUIT_BITS) * 4 + place // SUIT_BITS
+
+
+@inline_jit
+def suit_ranks(cards: int, suit: int) -> int:
+    return (cards >> (suit * SUIT_BITS)) & ALL_RANKS
+
+
+@inline_jit
+def ranks_in(cards: int) -> int:
+    return (cards | cards >> SUIT_BITS | cards >> (2 * SUIT_BITS) | cards >> (3 * SUIT_BITS)) & ALL_RANKS
+
+
+@inline_jit
+def aces_low(cards: int) -> int:
+    """The same cards with the ace as the lowest rank, and the others one higher."""
+    aces = cards & (EVERY_SUIT << ACE)
+    return (cards ^ aces) << 1 | aces >> ACE
+
+
+@inline_jit
+def category_of(strength: int) -> int:
+    return (strength >> _CATEGORY_SHIFT) & 15
+
+
+@inline_jit
+def main_ranks(strength: int) -> int:
+    return (strength >> RANK_COUNT) & ALL_RANKS
+
+
+@inline_jit
+def _strength(category: int, ranks: int, kickers: int) -> int:
+    # Places go up in twos, so that the short deck can slip a category between two others.
+    return 2 * category << _PLACE_SHIFT | category << _CATEGORY_SHIFT | ranks << RANK_COUNT | kickers
+
+
+@inline_jit
+def _repeats(cards: int) -> tuple[int, int, int, int]:
+    """The ranks held at least once, twice, three times and four times."""
+    a, b, c, d = suit_ranks(cards, 0), suit_ranks(cards, 1), suit_ranks(cards, 2), suit_ranks(cards, 3)
+    return a | b | c | d, (a | b) & (c | d) | a & b | c & d, a & b & (c | d) | c & d & (a | b), a & b & c & d
+
+
+@inline_jit
+def _by_repeats(once: int, twice: int, thrice: int, four_times: int) -> int:
+    if not twice:
+        return _strength(Category.HIGH_CARD.value, keep_highest(once, 5), 0)
+    if not thrice:
+        pairs = keep_highest(twice, 2)
+        return _strength(count(pairs), pairs, keep_highest(once ^ pairs, 5 - 2 * count(pairs)))
+    if four_times:
+        return _strength(Category.FOUR_OF_A_KIND.value, four_times, keep_highest(once ^ four_times, 1))
+    trips = keep_highest(thrice, 1)
+    if twice ^ trips:
+        return _strength(Category.FULL_HOUSE.value, trips, keep_highest(twice ^ trips, 1))
+    return _strength(Category.THREE_OF_A_KIND.value, trips, keep_highest(once ^ trips, 2))
+
+
+@inline_jit
+def pairs_strength(cards: int) -> int:
+    """A high strength that takes no notice of straights and flushes."""
+    once, twice, thrice, four_times = _repeats(cards)
+    return _by_repeats(once, twice, thrice, four_times)
+
+
+@inline_jit
+def _straight_top(ranks: int, low_ace: int) -> int:
+    """The top rank of the best straight, as a set. `low_ace` is the bit under the deck's lowest rank, or zero."""
+    run = ranks << 1 | (low_ace if ranks >> ACE else 0)
+    run &= run >> 1 & run >> 2 & run >> 3 & run >> 4
+    return 8 << highest(run) if run else 0
+
+
+@lean_jit
+def high_strength(cards: int, rules: Rules) -> int:
+    """The best five of up to seven cards, as the variant ranks high hands."""
+    low_ace = 0 if rules.ranking == Ranking.DEUCE_TO_SEVEN else 1 << rules.lowest_rank
+    best = pairs_strength(cards)
+    top = _straight_top(ranks_in(cards), low_ace)
+    if top:
+        demotion = 3 if rules.ranking == Ranking.SHORT_DECK_TRIPS_OVER_STRAIGHT else 0
+        best = max(best, _strength(Category.STRAIGHT.value, top, 0) - (demotion << _PLACE_SHIFT))
+    for suit in range(4):
+        suited = suit_ranks(cards, suit)
+        if count(suited) >= 5:
+            top = _straight_top(suited, low_ace)
+            if top:
+                return _strength(Category.STRAIGHT_FLUSH.value, top, 0)
+            promotion = 3 if rules.lowest_rank else 0
+            best = max(best, _strength(Category.FLUSH.value, keep_highest(suited, 5), 0) + (promotion << _PLACE_SHIFT))
+    return best
+
+
+@lean_jit
+def ace_to_five_strength(cards: int) -> int:
+    """The lowest five: as many different ranks as there are, and then the lowest repeats."""
+    once, twice, thrice, four_times = _repeats(aces_low(cards))
+    once = keep_lowest(once, 5)
+    twice = keep_lowest(twice, 5 - count(once))
+    thrice = keep_lowest(thrice, 5 - count(once) - count(twice))
+    four_times = keep_lowest(four_times, 5 - count(once) - count(twice) - count(thrice))
+    return BEST_LOW - _by_repeats(once, twice, thrice, four_times)
+
+
+@inline_jit
+def low_ranks(cards: int) -> int:
+    """The ranks of eight or lower, with the ace low."""
+    return ranks_in(aces_low(cards)) & EIGHT_OR_LOWER
+
+
+@inline_jit
+def _qualified_low(ranks: int) -> int:
+    return BEST_LOW - _strength(Category.HIGH_CARD.value, keep_lowest(ranks, 5), 0) if count(ranks) >= 5 else NO_LOW
+
+
+@lean_jit
+def best_badugi(cards: int) -> tuple[int, int]:
+    """The strength of the best badugi, and the cards that make it."""
+    best, best_cards, subset = 0, 0, cards
+    while subset:
+        ranks, suits = ranks_in(aces_low(subset)), 0
+        for suit in range(4):
+            suits += suit_ranks(subset, suit) != 0
+        strength = suits << RANK_COUNT | ALL_RANKS - ranks
+        if count(subset) == suits == count(ranks) and strength > best:
+            best, best_cards = strength, subset
+        subset = (subset - 1) & cards
+    return best, best_cards
+
+
+@lean_jit
+def two_and_three_strength(held: int, board: int, rules: Rules) -> int:
+    """The best high hand of exactly two cards from `held` and three from `board`."""
+    best, firsts = 0, held
+    while firsts:
+        first = firsts & -firsts
+        firsts ^= first
+        seconds = firsts
+        while seconds:
+            second = seconds & -seconds
+            seconds ^= second
+            best = max(best, _with_three_of(first | second, board, rules))
+    return best
+
+
+@inline_jit
+def _with_three_of(two: int, board: int, rules: Rules) -> int:
+    best, subset = 0, board
+    while subset:
+        if count(subset) == 3:
+            best = max(best, high_strength(two | subset, rules))
+        subset = (subset - 1) & board
+    return best
+
+
+@lean_jit
+def strength_of(held: int, board: int, rules: Rules) -> int:
+    """The strength that wins the pot or, in a split game, its high half."""
+    if rules.plays_exactly_two:
+        return two_and_three_strength(held, board, rules)
+    if rules.ranking == Ranking.ACE_TO_FIVE:
+        return ace_to_five_strength(held | board)
+    if rules.ranking == Ranking.BADUGI:
+        return best_badugi(held)[0]
+    strength = high_strength(held | board, rules)
+    return BEST_LOW - strength if rules.ranking == Ranking.DEUCE_TO_SEVEN else strength
+
+
+@lean_jit
+def low_strength_of(held: int, board: int, rules: Rules) -> int:
+    """The strength that wins the low half of a split pot, or NO_LOW."""
+    if not rules.splits_with_low:
+        return NO_LOW
+    if not rules.plays_exactly_two:
+        return _qualified_low(low_ranks(held | board))
+    best, firsts, shared = NO_LOW, low_ranks(held), low_ranks(board)
+    while firsts:
+        first = 1 << lowest(firsts)
+        firsts ^= first
+        seconds = firsts
+        while seconds:
+            two = first | seconds & -seconds
+            seconds &= seconds - 1
+            best = max(best, _qualified_low(two | keep_lowest(shared & ~two, 3)))
+    return best
+
+
+@inline_jit
+def top_card(cards: int) -> int:
+    """The highest card, with suits breaking ties: clubs lowest, then diamonds, hearts and spades."""
+    rank = highest(ranks_in(cards))
+    return card_at(highest(cards & (EVERY_SUIT << rank)))

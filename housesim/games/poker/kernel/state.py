@@ -1,0 +1,197 @@
+"""The state of one hand, and the rules that it is played by.
+
+Players are numbered from the button's left, so the last is on the button. A set of players is a bit for each.
+"""
+
+from enum import IntEnum
+from typing import Annotated
+
+from housesim.core.structs import Struct
+
+MOST_PLAYERS = 10
+MOST_STREETS = 5
+MOST_CARDS_HELD = 7
+BOARD_SIZE = 5
+MOST_RAKE_STEPS = 20
+MOST_VARIANTS = 12
+UNKNOWN_CARD = -1
+
+PerPlayer = Annotated[list[int], MOST_PLAYERS]
+PerStreet = Annotated[list[int], MOST_STREETS]
+PerPot = PerPlayer
+
+
+class Ranking(IntEnum):
+    HIGH = 0
+    SHORT_DECK = 1
+    SHORT_DECK_TRIPS_OVER_STRAIGHT = 2
+    ACE_TO_FIVE = 3
+    DEUCE_TO_SEVEN = 4
+    BADUGI = 5
+
+
+class Structure(IntEnum):
+    LIMIT = 0
+    POT_LIMIT = 1
+    NO_LIMIT = 2
+
+
+class Phase(IntEnum):
+    DEALING = 0
+    BETTING = 1
+    DRAWING = 2
+    READY_TO_SETTLE = 3
+    SETTLED = 4
+
+
+class Move(IntEnum):
+    FOLD = 0
+    CALL = 1
+    """Or check."""
+    RAISE = 2
+    """Or bet, or complete: always to a total for the round."""
+    BRING_IN = 3
+    DISCARD = 4
+    DEAL = 5
+    DEAL_BOARD = 6
+    SHOW = 7
+    MUCK = 8
+
+
+class Fault(IntEnum):
+    """Why a move is illegal. An illegal move changes nothing."""
+
+    NONE = 0
+    WRONG_PHASE = 1
+    OUT_OF_TURN = 2
+    NOT_IN_HAND = 3
+    NO_CARD_DUE = 4
+    CARD_NOT_IN_DECK = 5
+    CARD_ALREADY_DEALT = 6
+    CARD_NOT_HELD = 7
+    MUST_BRING_IN = 8
+    NO_BRING_IN_DUE = 9
+    CANNOT_COVER_CALL = 10
+    NOBODY_CAN_CALL = 11
+    BETTING_CAPPED = 12
+    BETTING_NOT_REOPENED = 13
+    MORE_THAN_STACK = 14
+    TOO_SMALL = 15
+    TOO_LARGE = 16
+    NOT_THE_FIXED_SIZE = 17
+    CARDS_UNKNOWN = 18
+
+
+class Rules(Struct):
+    """A variant with its betting structure and bet sizes."""
+
+    lowest_rank: int
+    streets: int
+    down_cards: PerStreet
+    up_cards: PerStreet
+    board_cards: PerStreet
+    is_draw: PerStreet
+    ranking: int
+    splits_with_low: bool
+    plays_exactly_two: bool
+    is_stud: bool
+    open_pair_doubles: bool
+    structure: int
+    bet_size: PerStreet
+    """The fixed bet under limit betting, and otherwise the least bet."""
+    most_bets: int
+    bring_in: int
+    chip: int
+
+
+class Rake(Struct):
+    """What comes out of a pot."""
+
+    rate: int
+    unit: int
+    caps: Annotated[list[int], MOST_PLAYERS + 1]
+    """By the number of players dealt in."""
+    step_count: int
+    step_pots: Annotated[list[int], MOST_RAKE_STEPS]
+    step_takes: Annotated[list[int], MOST_RAKE_STEPS]
+    no_flop_no_drop: bool
+    from_each_pot: bool
+    jackpot_drop: int
+    jackpot_least_pot: int
+
+
+class Hand(Struct):
+    # Given before `begin_hand`.
+    rules: Rules
+    players: int
+    stack: PerPlayer
+    antes: PerPlayer
+    blinds: PerPlayer
+    last_blind: int
+    """The first round starts to this player's left."""
+    antes_are_dead: bool
+    """Dead antes all go to the main pot. Otherwise a player short of the ante wins only what he matched."""
+
+    phase: int
+    street: int
+    actor: int
+    live: int
+    all_in: int
+    to_act: int
+
+    cards: Annotated[list[list[int]], MOST_PLAYERS, MOST_CARDS_HELD]
+    card_count: PerPlayer
+    held: PerPlayer
+    """Each player's known cards, as a set; `showing` has those that are face up."""
+    showing: PerPlayer
+    board: Annotated[list[int], BOARD_SIZE]
+    board_count: int
+    board_set: int
+    cards_due: PerPlayer
+    board_due: int
+    awaiting_cards: int
+    cards_dealt: int
+    seen: int
+    discards: PerPlayer
+    """Of the latest draw, as a set; `drew` is their number."""
+    drew: PerPlayer
+
+    pot: int
+    """The chips in the middle, this round's bets included."""
+    put_in: PerPlayer
+    dead: PerPlayer
+    bet: PerPlayer
+    price: int
+    """The bet to be matched in this round."""
+    full_bet: int
+    """The bet to be matched as of the last full bet or raise."""
+    raise_size: int
+    bets_made: int
+    price_when_acted: PerPlayer
+    bring_in_due: bool
+    big_bet_allowed: bool
+    opener_unknown: bool
+    last_raiser: int
+    raise_count: int
+    """Bets and raises in the whole hand; `raises_by` has each player's."""
+    raises_by: PerPlayer
+
+    mucked: PerPlayer
+    """Zero, or the player's turn among those who mucked."""
+    strength: PerPlayer
+    low_strength: PerPlayer
+    uncalled: PerPlayer
+    pot_count: int
+    pot_amounts: PerPot
+    pot_eligible: PerPot
+    pot_deductions: PerPot
+    high_winners: PerPot
+    low_winners: PerPot
+    awards: Annotated[list[list[int]], MOST_PLAYERS, MOST_PLAYERS]
+    """`[pot][player]`, after the rake and the jackpot drop."""
+    deducted: PerPlayer
+    """The rake and drop that came out of each player's winnings."""
+    final_pot: int
+    rake: int
+    rake_is_capped: bool
+    jackpot_drop: int

@@ -1,0 +1,134 @@
+"""Moves a hand on: from the forced bets to the deal, from the deal to the betting, and from street to street."""
+
+from housesim.core.bits import count, lowest, next_after
+from housesim.core.jit import inline_jit, lean_jit
+from housesim.games.poker.kernel.rankings import ace_to_five_strength, aces_low, pairs_strength, ranks_in, top_card
+from housesim.games.poker.kernel.state import Hand, Phase, Ranking, Structure
+
+NOT_ACTED = -1
+NOBODY = -1
+
+
+@inline_jit
+def begin_hand(hand: Hand) -> None:
+    """Post the antes and blinds. Every player must have chips."""
+    hand.live = (1 << hand.players) - 1
+    hand.all_in = hand.pot = hand.street = hand.seen = hand.cards_dealt = hand.board_count = hand.board_set = 0
+    hand.last_raiser, hand.raise_count = NOBODY, 0
+    for player in range(hand.players):
+        hand.card_count[player] = hand.held[player] = hand.showing[player] = hand.discards[player] = 0
+        hand.put_in[player] = hand.dead[player] = hand.bet[player] = hand.drew[player] = hand.mucked[player] = 0
+        hand.raises_by[player] = 0
+        if hand.antes[player]:
+            put_chips(hand, player, hand.antes[player])
+            hand.bet[player] = 0
+            if hand.antes_are_dead:
+                hand.dead[player], hand.put_in[player] = hand.put_in[player], 0
+        if hand.blinds[player]:
+            put_chips(hand, player, hand.blinds[player])
+    _open_street(hand)
+
+
+@inline_jit
+def put_chips(hand: Hand, player: int, wanted: int) -> None:
+    chips = min(wanted, hand.stack[player])
+    hand.stack[player] -= chips
+    hand.bet[player] += chips
+    hand.put_in[player] += chips
+    hand.pot += chips
+    if hand.stack[player] == 0:
+        hand.all_in |= 1 << player
+
+
+@inline_jit
+def deck_size(hand: Hand) -> int:
+    return 4 * (13 - hand.rules.lowest_rank)
+
+
+@inline_jit
+def _open_street(hand: Hand) -> None:
+    rules, street = hand.rules, hand.street
+    each = rules.down_cards[street] + rules.up_cards[street]
+    hand.board_due = rules.board_cards[street]
+    if each * count(hand.live) > deck_size(hand) - hand.cards_dealt:
+        # Too few cards for a stud street, burns included: one card serves everybody.
+        each, hand.board_due = 0, 1
+    hand.awaiting_cards = hand.live if each else 0
+    for player in range(hand.players):
+        hand.cards_due[player] = each
+        hand.discards[player] = 0
+    hand.phase = Phase.DEALING
+    if rules.is_draw[street]:
+        hand.phase, hand.to_act, hand.actor = Phase.DRAWING, hand.live, lowest(hand.live)
+
+
+@lean_jit
+def open_betting(hand: Hand) -> None:
+    rules, street = hand.rules, hand.street
+    size = rules.bet_size[street]
+    hand.price = 0
+    for player in range(hand.players):
+        hand.price_when_acted[player] = NOT_ACTED
+        if street == 0:
+            # The blind as it is due: one who is short does not lower the price.
+            hand.price = max(hand.price, hand.blinds[player])
+        else:
+            hand.bet[player] = 0
+    hand.full_bet = hand.price
+    hand.raise_size = size if rules.structure == Structure.LIMIT else max(size, hand.price)
+    hand.bets_made = (hand.price > 0) + (hand.price >= 2 * size and rules.structure == Structure.LIMIT)
+    hand.bring_in_due = street == 0 and rules.bring_in > 0
+    hand.big_bet_allowed = hand.opener_unknown = False
+    hand.to_act = hand.live & ~hand.all_in
+    after = hand.last_blind if street == 0 else NOBODY
+    pass_turn(hand, _stud_opener(hand) - 1 if rules.is_stud else after)
+
+
+@lean_jit
+def _stud_opener(hand: Hand) -> int:
+    """The worst card brings in; later the best hand showing opens, the first from the dealer among equals."""
+    rules = hand.rules
+    is_low, cards_up = rules.ranking == Ranking.ACE_TO_FIVE, 0
+    for street in range(hand.street + 1):
+        cards_up += rules.up_cards[street]
+    opener, best = 0, -(1 << 62)
+    for player in range(hand.players):
+        if hand.live >> player & 1:
+            showing = hand.showing[player]
+            if count(showing) < cards_up:
+                hand.opener_unknown = True
+                continue
+            if hand.street == 0:
+                claim = top_card(aces_low(showing)) if is_low else -top_card(showing)
+            else:
+                claim = ace_to_five_strength(showing) if is_low else pairs_strength(showing)
+            if claim > best:
+                opener, best = player, claim
+            hand.big_bet_allowed |= rules.open_pair_doubles and hand.street == 1 and count(ranks_in(showing)) == 1
+    return opener
+
+
+@inline_jit
+def pass_turn(hand: Hand, after: int) -> None:
+    """Give the turn to the next player after `after` who must act, or end the round."""
+    with_chips = hand.live & ~hand.all_in
+    if count(with_chips) == 1 and _has_matched_everybody(hand, lowest(with_chips)):
+        hand.to_act = 0
+    if count(hand.live) == 1:
+        hand.phase = Phase.READY_TO_SETTLE
+    elif hand.to_act:
+        hand.phase, hand.actor = Phase.BETTING, next_after(hand.to_act, after)
+    elif hand.street + 1 == hand.rules.streets:
+        hand.phase = Phase.READY_TO_SETTLE
+    else:
+        hand.street += 1
+        _open_street(hand)
+
+
+@inline_jit
+def _has_matched_everybody(hand: Hand, player: int) -> bool:
+    largest = 0
+    for other in range(hand.players):
+        if hand.live >> other & 1:
+            largest = max(largest, hand.bet[other])
+    return hand.bet[player] == largest

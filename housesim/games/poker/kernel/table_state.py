@@ -1,0 +1,150 @@
+"""The state of a cash table, what it counts, and what it records of each hand. Seats are numbered from 0."""
+
+from typing import Annotated
+
+from housesim.core.streams import Generator
+from housesim.core.structs import Struct
+from housesim.games.poker.kernel.dealer import Deck
+from housesim.games.poker.kernel.players import Style
+from housesim.games.poker.kernel.state import MOST_PLAYERS, MOST_VARIANTS, Hand, PerPlayer, Rake, Rules
+
+POT_SIZE_BOUNDS = (3, 5, 10, 20, 50, 100, 200)
+"""In big blinds. The last class of pot has no upper bound."""
+HAND_CLASSES = 16
+
+PerSeat = PerPlayer
+PerPotSize = Annotated[list[int], len(POT_SIZE_BOUNDS) + 1]
+PerVariant = Annotated[list[int], MOST_VARIANTS]
+PerHandClass = Annotated[list[list[int]], MOST_VARIANTS, HAND_CLASSES]
+
+
+class ForcedBets(Struct):
+    ante: int
+    small_blind: int
+    big_blind: int
+    straddle: int
+    button_blind: int
+
+
+class Jackpot(Struct):
+    """Shares are parts per million of the fund."""
+
+    qualifiers: PerVariant
+    """The weakest strength whose loss is a bad beat; zero where the variant has none."""
+    both_cards_play: bool
+    loser_share: int
+    winner_share: int
+    table_share: int
+
+
+class House(Struct):
+    """All that stays the same through a sitting."""
+
+    variant_count: int
+    hands_per_variant: int
+    rules: Annotated[list[Rules], MOST_VARIANTS]
+    forced_bets: Annotated[list[ForcedBets], MOST_VARIANTS]
+    big_blind: int
+    rake: Rake
+    jackpot: Jackpot
+    fee: int
+    fees_per_cycle: int
+    """Each seat pays `fee` this many times in every `hands_per_cycle` hands."""
+    hands_per_cycle: int
+    seats: int
+    styles: Annotated[list[Style], MOST_PLAYERS]
+    python_seats: int
+    buy_ins: PerSeat
+    rebuy_below: PerSeat
+    most_stack: int
+    mean_stay: int
+    mean_vacancy: int
+
+
+class Counts(Struct):
+    """What the ledger and the report are made from. The table never reads them."""
+
+    hands: PerVariant
+    second_rounds: PerVariant
+    showdowns: PerVariant
+    pots: PerVariant
+    rake: PerVariant
+    side_pot_hands: int
+    hands_by_pot: PerPotSize
+    pots_by_pot: PerPotSize
+    rake_by_pot: PerPotSize
+    raked_by_pot: PerPotSize
+    capped_by_pot: PerPotSize
+    shown: PerHandClass
+    shown_winners: PerHandClass
+    low_showdowns: PerVariant
+    jackpot_drop: int
+    bad_beats: int
+
+    dealt_in: PerSeat
+    played: PerSeat
+    raised: PerSeat
+    saw_second_round: PerSeat
+    showed_down: PerSeat
+    bought_in: PerSeat
+    rebought: PerSeat
+    cashed_out: PerSeat
+    fees: PerSeat
+    wagered: PerSeat
+    uncalled: PerSeat
+    won: PerSeat
+    deducted: PerSeat
+    jackpot_won: PerSeat
+
+
+class HandRecord(Struct):
+    """One hand for a log or a replay. Lists are by player, from the button's left."""
+
+    variant: int
+    players: int
+    seats: PerPlayer
+    antes: PerPlayer
+    blinds: PerPlayer
+    last_blind: int
+    fees: PerPlayer
+    starting_stacks: PerPlayer
+    finishing_stacks: PerPlayer
+    winnings: PerPlayer
+    jackpot_won: PerPlayer
+    pot: int
+    rake: int
+    jackpot_drop: int
+    moves_end: int
+
+
+class Table(Struct):
+    house: House
+    hand: Hand
+    deck: Deck
+    shuffles: Generator
+    choices: Generator
+    comings_and_goings: Generator
+    dice: Generator
+    """This hand's choices. Each hand starts it and the deck afresh, so that one hand's play never shifts the next."""
+
+    hands_played: int
+    is_mid_hand: bool
+    variant: int
+    occupied: int
+    newcomers: int
+    big_blind_seat: int
+    next_change: PerSeat
+    """The hand before which the seat's player leaves or, if it is empty, the next one sits down."""
+    volunteers: int
+    raisers: int
+    saw_second_round: int
+
+    stacks: PerSeat
+    rake_box: int
+    jackpot_box: int
+
+    counts: Counts
+    record: HandRecord
+    is_recording: bool
+    moves_recorded: int
+    hands_recorded: int

@@ -1,0 +1,189 @@
+"""The answer to `replay`: one hand of a run, played again through the state machine, street by street."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from housesim.core.words import listed
+from housesim.document.model import Answer, Block, Document, Section
+from housesim.document.tables import Cell, Column, Kind, Table
+from housesim.games.poker.hand_names import strength_in_words
+from housesim.games.poker.house import rake_of, rules_of
+from housesim.games.poker.kernel.state import Move, Ranking
+from housesim.games.poker.machine import GivenHand, cards_of, names_of, players_in
+from housesim.games.poker.notation import Step, steps_of
+from housesim.games.poker.settings import Settings
+from housesim.games.poker.sitting import CashTable, RecordedHand
+from housesim.sections.heading import identity_data
+
+_SEAT = Column("seat", "Seat", Kind.COUNT)
+_STEP_COLUMNS = (
+    _SEAT,
+    Column("action", "Action"),
+    Column("pot", "Pot", Kind.MONEY),
+    Column("stack", "Stack", Kind.MONEY),
+)
+_SHOWDOWN_COLUMNS = (_SEAT, Column("cards", "Cards"), Column("hand", "Hand"))
+_POT_COLUMNS = (
+    Column("pot", "Pot"),
+    Column("amount", "Amount", Kind.MONEY),
+    Column("deducted", "Rake and drop", Kind.MONEY),
+    Column("eligible", "Contested by"),
+    Column("awards", "Goes to"),
+)
+_PLAYER_COLUMNS = (
+    _SEAT,
+    Column("style", "Style"),
+    Column("starting_stack", "Start", Kind.MONEY),
+    Column("winnings", "Won", Kind.MONEY),
+    Column("finishing_stack", "Finish", Kind.MONEY),
+    Column("net", "Net", Kind.MONEY),
+)
+
+
+def replay_answer(settings: Settings, seed: int, number: int) -> Answer:
+    chunk, place = divmod(number - 1, settings.table.sitting_hands)
+    sitting = CashTable(settings, {}).open_sitting(seed, chunk)
+    sitting.play(place)
+    recorded: list[RecordedHand] = []
+    sitting.recorder = recorded.extend
+    sitting.play(1)
+    replay = _Replay(settings, recorded[0])
+    variant = settings.variant[recorded[0].variant]
+    button = "" if variant.is_stud else f" · button at seat {recorded[0].seats[-1] + 1}"
+    subtitle = f"Hand {number:,} of seed {seed} · {variant.title}, {settings.betting_of(variant)}{button}"
+    document = Document("Replay", settings.name, subtitle, replay.sections())
+    money, records = settings.currency.decimal, document.records()
+    data: dict[str, Any] = {**identity_data(settings), "hand": str(number), "seed": seed, "variant": variant.name}
+    data |= {name: money(getattr(recorded[0], name)) for name in ("pot", "rake", "jackpot_drop")}
+    data |= {name: records.get(name, []) for name in ("steps", "showdown", "pots", "seats")}
+    return Answer(data, document)
+
+
+class _Replay:
+    def __init__(self, settings: Settings, record: RecordedHand) -> None:
+        self._settings, self._record, self._money = settings, record, settings.currency.format
+        self._variant = settings.variant[record.variant]
+        rules = rules_of(settings, self._variant)
+        self._hand = GivenHand(
+            rules, settings.currency, record.starting_stacks, record.antes, record.blinds, last_blind=record.last_blind
+        )
+        self._state = self._hand.state
+
+    def sections(self) -> list[Section]:
+        streets: dict[str, list[Sequence[Cell]]] = {self._variant.streets[0].name: [*self._forced_bets()]}
+        for step in steps_of(self._record, self._variant):
+            if step.move is not Move.SHOW:
+                streets.setdefault(self._variant.streets[self._state.street].name, []).append(self._take(step))
+        self._hand.settle(rake_of(self._settings))
+        played = [
+            Table("steps", name.capitalize(), _STEP_COLUMNS, rows, scopes=[{"street": name}])
+            for name, rows in streets.items()
+        ]
+        return [Section("", [*played, *self._showdown(), *self._pots(), self._players()])]
+
+    def _seat(self, player: int) -> int:
+        return self._record.seats[player] + 1
+
+    def _forced_bets(self) -> Iterator[Sequence[Cell]]:
+        decimal, stacks, pot = self._settings.currency.decimal, list(self._record.starting_stacks), 0
+        for words, amounts in (("an ante", self._record.antes), ("a blind", self._record.blinds)):
+            for player in sorted(range(len(stacks)), key=amounts.__getitem__):
+                if chips := min(amounts[player], stacks[player]):
+                    stacks[player], pot = stacks[player] - chips, pot + chips
+                    yield (
+                        self._seat(player),
+                        f"posts {words} of {self._money(chips)}",
+                        decimal(pot),
+                        decimal(stacks[player]),
+                    )
+
+    def _take(self, step: Step) -> Sequence[Cell]:
+        hand, state, player, decimal = self._hand, self._state, step.player, self._settings.currency.decimal
+        names = names_of(step.cards)
+        if step.move is Move.DEAL_BOARD:
+            hand.deal_board(step.cards)
+            return None, f"the board is {' '.join(names_of(state.board[: state.board_count]))}", None, None
+        if step.move is Move.DEAL:
+            street = self._variant.streets[state.street]
+            hand.deal(player, step.cards)
+            return (
+                self._seat(player),
+                f"{'draws' if street.is_draw else 'is dealt'} {' '.join(names)}{f' ({names[-1]} up)' * street.up}",
+                None,
+                None,
+            )
+        if step.move is Move.DISCARD:
+            hand.discard(player, step.cards)
+            return self._seat(player), f"discards {' '.join(names)}" if names else "stands pat", None, None
+        stack, price, bets_made = hand.stacks[player], state.price, state.bets_made
+        hand.act(player, step.move, step.total)
+        chips, total = self._money(stack - hand.stacks[player]), self._money(step.total)
+        opening = f"completes to {total}" if self._variant.is_stud and state.street == 0 else f"bets {total}"
+        words = {
+            Move.FOLD: "folds",
+            Move.CALL: f"calls {chips}" if stack > hand.stacks[player] else "checks",
+            Move.BRING_IN: f"brings in for {chips}",
+            Move.RAISE: f"raises to {total}" if bets_made or (price and not self._variant.is_stud) else opening,
+        }[step.move]
+        return (
+            self._seat(player),
+            words + ", all in" * (hand.stacks[player] == 0),
+            decimal(state.pot),
+            decimal(hand.stacks[player]),
+        )
+
+    def _showdown(self) -> Iterator[Table]:
+        state, rows = self._state, []
+        for player in players_in(state.live) if state.live.bit_count() > 1 else ():
+            words = strength_in_words(state.strength[player], self._variant.ranking)
+            if self._variant.splits_with_low:
+                low = state.low_strength[player]
+                words += f"; {strength_in_words(low, Ranking.ACE_TO_FIVE) if low else 'no low'}"
+            rows.append((self._seat(player), " ".join(names_of(cards_of(state, player))), words))
+        if rows:
+            yield Table("showdown", "Showdown", _SHOWDOWN_COLUMNS, rows)
+
+    def _pots(self) -> Iterator[Block]:
+        state, record, decimal = self._state, self._record, self._settings.currency.decimal
+        for player in range(state.players):
+            if state.uncalled[player]:
+                yield f"An uncalled {self._money(state.uncalled[player])} goes back to seat {self._seat(player)}."
+        rows = []
+        for pot in reversed(range(state.pot_count)):
+            eligible = [self._seat(player) for player in players_in(state.pot_eligible[pot])]
+            amounts = decimal(state.pot_amounts[pot]), decimal(state.pot_deductions[pot])
+            rows.append(
+                (
+                    f"Side pot {pot}" if pot else "Main pot",
+                    *amounts,
+                    f"seat{'s' * (len(eligible) > 1)} {listed(eligible)}",
+                    self._awards(pot),
+                )
+            )
+        drop = f", and the jackpot drop {self._money(record.jackpot_drop)}" if record.jackpot_drop else ""
+        yield Table("pots", "Pots", _POT_COLUMNS, rows, note=f"The rake is {self._money(record.rake)}{drop}.")
+        if any(record.fees):
+            yield f"Before the hand, each player paid a fee of {self._money(record.fees[0])}."
+        if paid := [
+            f"{self._money(won)} to seat {self._seat(player)}" for player, won in enumerate(record.jackpot_won) if won
+        ]:
+            yield f"A bad beat: after the hand, the jackpot pays {listed(paid)}."
+
+    def _awards(self, pot: int) -> str:
+        state, awards = self._state, []
+        highs, lows = players_in(state.high_winners[pot]), players_in(state.low_winners[pot])
+        for player in sorted({*highs, *lows}):
+            halves = [half for half, winners in (("high", highs), ("low", lows)) if player in winners]
+            awards.append(
+                f"seat {self._seat(player)}, {self._money(state.awards[pot][player])}"
+                + (f" ({listed(halves)})" if lows else "")
+            )
+        return "; ".join(awards)
+
+    def _players(self) -> Table:
+        record, seats = self._record, self._settings.each_seat
+        rows: list[tuple[Cell, ...]] = []
+        for player, (start, finish) in enumerate(zip(record.starting_stacks, self._hand.stacks, strict=True)):
+            amounts = map(self._settings.currency.decimal, (start, record.winnings[player], finish, finish - start))
+            rows.append((self._seat(player), seats[record.seats[player]].style, *amounts))
+        return Table("seats", "Stacks", _PLAYER_COLUMNS, rows)

@@ -1,0 +1,94 @@
+"""A poker table's rules in words."""
+
+from itertools import groupby
+
+from housesim.core.cards import format_ranks
+from housesim.core.numbers import percent_text
+from housesim.core.words import counted, listed
+from housesim.games.poker.rake_settings import RakeMethod, TakenFrom
+from housesim.games.poker.settings import Settings
+from housesim.games.poker.styles import style_parameters
+from housesim.games.poker.variants import Betting
+
+
+def game_in_words(settings: Settings) -> str:
+    bettings = dict.fromkeys(settings.betting_of(variant) for variant in settings.variant)
+    return f"{settings.title}, {listed(bettings)}"
+
+
+def table_in_words(settings: Settings) -> dict[str, str]:
+    money, table = settings.currency.format, settings.table
+    used = {name: units for each in settings.variant for name, units in settings.stakes_of(each) if units}
+    most = settings.buy_in.max
+    seats = (f"{seat.style}, buying in for {money(settings.buy_in_of(seat))}" for seat in settings.each_seat)
+    levels = dict.fromkeys(money(settings.rebuy_level_of(seat)) for seat in settings.seats)
+    stay = f"A player stays {counted(table.mean_stay, 'hand')} on average and rebuys below {listed(levels, 'or')}"
+    vacancy = f"; a seat then stands empty for {counted(table.mean_vacancy, 'hand')}" if table.mean_vacancy else ""
+    return {
+        "Game": game_in_words(settings),
+        "Stakes": ", ".join(f"{name.replace('_', ' ')} {money(units)}" for name, units in used.items()).capitalize(),
+        **_house_rules(settings),
+        "Smallest chip": money(settings.chip),
+        "Buy-in": f"From {money(settings.least_buy_in)}" + (f" to {money(most)}" if most else ""),
+        "Rake": rake_in_words(settings),
+        "Jackpot": _jackpot_in_words(settings),
+        "Seats": "; ".join(f"{len(list(alike))} {words}" for words, alike in groupby(seats)),
+        "Comings and goings": stay + vacancy,
+        "Pace": f"{counted(table.hands_per_hour, 'hand')} an hour, in sittings of {table.sitting_hands:,} hands",
+        **{f"Style: {seat.style}": _style_in_words(seat.style, settings) for seat in settings.seats},
+    }
+
+
+def rake_in_words(settings: Settings) -> str:
+    rake, money = settings.rake, settings.currency.format
+    if rake is None:
+        return "None"
+    if rake.fee is not None:
+        period = f"every {counted(rake.minutes, 'minute')}" if rake.minutes else "dealt in"
+        return f"{money(rake.fee)} from each player {period}"
+    if rake.method is RakeMethod.INCREMENTAL:
+        parts = [listed(f"{money(step.take)} at a pot of {money(step.pot)}" for step in rake.steps or ())]
+    else:
+        assert rake.percent is not None
+        parts = [
+            f"{percent_text(rake.percent)} of the pot, rounded down to {money(rake.round_down_to or settings.chip)}"
+        ]
+    if rake.cap:
+        caps = (
+            money(cap) + (f" from {players} players" if len(rake.cap) > 1 else "") for players, cap in rake.cap.items()
+        )
+        parts.append(f"capped at {listed(caps)}")
+    parts += ["no flop, no drop"] * rake.no_flop_no_drop
+    parts += ["taken from each pot in proportion"] * (rake.taken_from is TakenFrom.EACH_POT)
+    return "; ".join(parts)
+
+
+def _house_rules(settings: Settings) -> dict[str, str]:
+    rules, variants = settings.rules, settings.variant
+    words = []
+    if any(settings.betting_of(variant) is Betting.LIMIT for variant in variants):
+        words.append(f"{counted(rules.most_bets, 'bet')} cap a round")
+    if any(variant.open_pair_doubles for variant in variants):
+        words.append(f"an open pair {'allows' if rules.open_pair_doubles else 'does not allow'} the big bet")
+    if any(variant.name == "short-deck" for variant in variants):
+        words.append(f"a straight {'beats' if rules.straight_beats_three_of_a_kind else 'loses to'} three of a kind")
+    if len(variants) > 1:
+        words.append(f"{counted(rules.hands_per_variant, 'hand')} of each variant")
+    return {"House rules": "; ".join(words).capitalize()} if words else {}
+
+
+def _jackpot_in_words(settings: Settings) -> str:
+    jackpot, money = settings.jackpot, settings.currency.format
+    if jackpot is None:
+        return "None"
+    pots = f"a pot of {money(jackpot.min_pot)} or more" if jackpot.min_pot else "each pot"
+    shares = listed(f"{percent_text(share)} to the {taker}" for taker, share in jackpot.shares)
+    both = ", with both cards playing" if jackpot.both_cards_play else ""
+    return f"{money(jackpot.drop)} from {pots}. When {format_ranks(jackpot.bad_beat)} or better loses{both}: {shares}"
+
+
+def _style_in_words(name: str, settings: Settings) -> str:
+    parameters = style_parameters(name, settings.styles)
+    if parameters is None:
+        return "Any legal move, at random"
+    return ", ".join(f"{key.replace('_', ' ')} {percent_text(rate)}" for key, rate in parameters.items()).capitalize()

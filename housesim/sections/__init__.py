@@ -1,0 +1,1 @@
+"""Parts of documents that every kind of game has."""
