@@ -21,6 +21,7 @@ wheel-check: $(VENV)/installed-dev
 	bash .ci/check-wheel $(BIN)/python
 
 bench: $(VENV)/installed
+	$(INSTALL) --editable '.[bench]'
 	$(BIN)/python -m benchmarks
 
 sample: $(VENV)/installed

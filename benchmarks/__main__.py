@@ -12,9 +12,11 @@ from statistics import median
 
 import housesim
 from housesim.engine.runner import available_cores
+from housesim.games.poker.variants import GAMES
 
 ROUNDS = 5
 HANDS = 200_000_000
+POKER_HANDS = 2_000_000
 SEVEN_SEATS = {"extends": "massachusetts", "seats": [{"bets": {"ante": 100, "pair_plus": 10}, "count": 7}]}
 
 # The imports are done first, so that only the computing is timed, from cold tables.
@@ -55,17 +57,34 @@ def command_cost(*arguments: str) -> tuple[float, float]:
         return time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
+def print_rounds(title: str, rounds: list[tuple[float, float]], peer: Path, unit: float) -> None:
+    ratios = [ours / theirs for ours, theirs in rounds]
+    print(title)
+    print(f"  housesim               {median(ours for ours, _ in rounds) / unit:6.1f}")
+    print(f"  {peer.stem:22} {median(theirs for _, theirs in rounds) / unit:6.1f}")
+    print(f"  ratio                  {median(ratios):6.1f}  ({min(ratios):.1f} to {max(ratios):.1f})")
+
+
 def three_card_speed(peer: Path) -> None:
     rounds = [
         (hands_per_second("massachusetts", HANDS, 1, time.process_time), last_number(peer)) for _ in range(ROUNDS)
     ]
-    ratios = [ours / theirs for ours, theirs in rounds]
-    print("Three Card Poker, one thread, million hands per CPU second")
-    print(f"  housesim, one seat     {median(ours for ours, _ in rounds) / 1e6:6.1f}")
-    print(f"  {peer.stem:22} {median(theirs for _, theirs in rounds) / 1e6:6.1f}")
-    print(f"  ratio                  {median(ratios):6.1f}  ({min(ratios):.1f} to {max(ratios):.1f})")
+    print_rounds("Three Card Poker, one seat, one thread, million hands per CPU second", rounds, peer, 1e6)
     seven = median(hands_per_second(SEVEN_SEATS, HANDS // 5, 1, time.process_time) for _ in range(ROUNDS))
     print(f"  housesim, seven seats  {seven / 1e6:6.1f}")
+
+
+def poker_speed(peer: Path) -> None:
+    def rate(config: str, hands: int) -> float:
+        return hands_per_second(config, hands, 1, time.process_time)
+
+    rate("holdem", 100)
+    rounds = [(rate("holdem", POKER_HANDS), last_number(peer)) for _ in range(ROUNDS)]
+    print_rounds("Six-seat no-limit hold'em with rake, one thread, thousand hands per CPU second", rounds, peer, 1e3)
+    print("The other bundled games")
+    for name in list(GAMES)[1:]:
+        rate(name, 100)
+        print(f"  {name:22} {median(rate(name, POKER_HANDS // 10) for _ in range(3)) / 1e3:6.0f}")
 
 
 def scaling() -> None:
@@ -83,35 +102,38 @@ def waiting() -> None:
     for label, config in (("one seat", "massachusetts"), ("seven seats", SEVEN_SEATS)):
         seconds = median(last_number("-c", TIME_EDGE.format(config=config)) for _ in range(ROUNDS))
         print(f"  {'exact math, ' + label:30} {seconds:5.2f}")
-    for command in ("--help", "edge massachusetts", "run massachusetts"):
+    for command in ("--help", "edge massachusetts", "run massachusetts", "run holdem"):
         print(f"  {'housesim ' + command:30} {median(command_cost(*command.split())[0] for _ in range(ROUNDS)):5.2f}")
 
 
 def memory() -> None:
-    print("Peak memory of 'run massachusetts', and its ratio to that of the shorter run")
-    for log, sizes in (("", ("10M", "1B")), ("--log h.csv", ("2M", "20M")), ("--log h.parquet", ("2M", "20M"))):
-        short, long = (command_cost("run", "massachusetts", "--hands", size, *log.split())[1] for size in sizes)
-        print(
-            f"  {log or 'no log':16} {sizes[0]:>3}: {short:4.0f} MB  {sizes[1]:>3}: {long:4.0f} MB  {long / short:.2f}"
-        )
+    print("Peak memory of a run, and its ratio to that of the shorter run")
+    for run, sizes in (
+        ("massachusetts", ("10M", "1B")),
+        ("massachusetts --log h.csv", ("2M", "20M")),
+        ("massachusetts --log h.parquet", ("2M", "20M")),
+        ("holdem", ("1M", "10M")),
+        ("holdem --log h.phhs", ("40k", "400k")),
+    ):
+        short, long = (command_cost("run", *run.split(), "--hands", size)[1] for size in sizes)
+        print(f"  {run:30} {sizes[0]:>4}: {short:4.0f} MB  {sizes[1]:>4}: {long:4.0f} MB  {long / short:.2f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument(
-        "--three-card-peer",
-        type=Path,
-        default=Path(__file__).with_name("numpy_three_card.py"),
-        help="a script whose last line of output is its hands per CPU second",
-    )
-    peer = parser.parse_args().three_card_peer
-    command_cost("run", "massachusetts", "--hands", "1000")
+    for option, script in (("--three-card-peer", "numpy_three_card.py"), ("--holdem-peer", "openspiel_holdem.py")):
+        about = "a script whose last line of output is its hands per CPU second"
+        parser.add_argument(option, type=Path, default=Path(__file__).with_name(script), help=about)
+    peers = parser.parse_args()
+    for config in ("massachusetts", "holdem"):
+        command_cost("run", config, "--hands", "1000")
     # A child's peak memory counts this process's too, so it is measured while this one is small.
     memory()
     waiting()
     hands_per_second("massachusetts", 1000, 1, time.process_time)
-    three_card_speed(peer)
+    three_card_speed(peers.three_card_peer)
     scaling()
+    poker_speed(peers.holdem_peer)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ class RedOrBlack(HouseTable):
 
     title, deals, outcomes, seat_bets = "Red or Black", 52, ("red", "black"), [{"red": 1000}]
     wagers = [Wager("red", "Red", (RED,))]
-    joint_weights = log_rows = read_hand = steps_towards = remarks_on = None
+    joint_weights = log_rows = read_hand = given_hands = steps_towards = remarks_on = None
     hand_name = ending = staticmethod(str.title)
     strategy_name = strategy_in_words = optimal_strategy_in_words = staticmethod(lambda seat: "none")
     rules_in_words = paytable_sources = staticmethod(dict)

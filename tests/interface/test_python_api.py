@@ -11,7 +11,17 @@ from tests.support import CHECKOUT, simulate
 
 
 def test_the_public_names():
-    assert set(housesim.__all__) == {"InputError", "Result", "__version__", "compare", "edge", "run", "settle"}
+    assert set(housesim.__all__) == {
+        "InputError",
+        "Result",
+        "Turn",
+        "__version__",
+        "compare",
+        "edge",
+        "replay",
+        "run",
+        "settle",
+    }
     assert not set(housesim.__all__) & {module.name for module in pkgutil.iter_modules(housesim.__path__)}
 
 

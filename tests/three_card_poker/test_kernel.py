@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+import housesim
 from housesim.engine.chunks import CHUNK_HANDS
 from tests.support import MIXED_TABLE, massachusetts, seat, simulate, table_of
 from tests.three_card_poker import reference
@@ -86,3 +87,12 @@ def test_the_cards_do_not_depend_on_strategy_or_on_later_seats():
 def test_a_player_who_always_slips_folds_every_hand():
     accounts = simulate(massachusetts(seats=[seat("always-play", "100%", ante=1)]), 5_000).ledger.accounts
     assert (accounts["house:play:stakes"], accounts["player:seat_1"]) == (0, -5_000)
+
+
+def test_replay_shows_the_hand_that_the_log_has():
+    housesim.run(MIXED_TABLE, hands=300, log="hands.csv", out="run")
+    for hand in (1, 2, 299):
+        logged = [row for row in logged_rows("hands.csv") if row[0] == hand]
+        seats = housesim.replay("run", hand=hand).seats
+        replayed = [(each.seat, each.player[:8], each.dealer[:8], each.action, each.returned * 100) for each in seats]
+        assert replayed == [(*row[1:5], row[-1]) for row in logged]
