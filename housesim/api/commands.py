@@ -84,8 +84,11 @@ def compare(
     return Job(configs, Options(hands, seed, workers, out, overwrite, format, report, progress)).compare()
 
 
-def replay(run_dir: Place, *, hand: Number) -> Result:
-    """Deal one hand of a run again, and show it step by step. Hands are numbered from 1, as in the run's log."""
+def replay(run_dir: Place, *, hand: Number, players: Mapping[int, Callable[[Turn], object]] | None = None) -> Result:
+    """Deal one hand of a run again, and show it step by step. Hands are numbered from 1, as in the run's log.
+
+    A run that had `players` needs them again, and they must answer as they did then.
+    """
     from housesim.api.run_folder import replay_hand
 
-    return replay_hand(os.fspath(run_dir), str(hand))
+    return replay_hand(os.fspath(run_dir), str(hand), players or {})

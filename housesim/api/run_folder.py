@@ -7,6 +7,7 @@ from typing import Any
 
 from housesim.api.result import Result
 from housesim.config.lookup import is_file
+from housesim.contract import Players
 from housesim.core.errors import InputError, Problem
 from housesim.core.numbers import parse_count
 from housesim.core.version import __version__
@@ -17,13 +18,14 @@ from housesim.report.manifest import MANIFEST_VERSION
 _LARGEST_MANIFEST_BYTES = 16 << 20
 
 
-def replay_hand(place: str, hand: str) -> Result:
+def replay_hand(place: str, hand: str, players: Players) -> Result:
     path = Path(place).parent / MANIFEST if Path(place).name in (PAGE, MANIFEST) else Path(place) / MANIFEST
     manifest = _read_manifest(path, place)
     if len(manifest["configs"]) != 1:
         raise InputError(Problem("is a comparison; 'housesim run' one of its resolved configs, and replay that", place))
-    if manifest.get("python_seats"):
-        raise InputError(Problem("had players written in Python, who cannot be seated again; see its --log", place))
+    if (seats := manifest.get("python_seats", [])) != sorted(players):
+        advice = "replay it from Python, passing the same players to housesim.replay"
+        raise InputError(Problem(f"had players written in Python at seats {seats}; {advice}", place))
     try:
         loaded = load_config(manifest["configs"][0])
     except InputError as error:
@@ -36,7 +38,8 @@ def replay_hand(place: str, hand: str) -> Result:
     warnings = []
     if (version := manifest.get("housesim_version")) != __version__:
         warnings.append(Problem(f"this run was made by housesim {version}, whose players may have played otherwise"))
-    return Result(loaded.game.replay(simulation.seed, number).warned(warnings))
+    game = loaded.game.seated(players) if players else loaded.game
+    return Result(game.replay(simulation.seed, number).warned(warnings))
 
 
 def _read_manifest(path: Path, place: str) -> dict[str, Any]:

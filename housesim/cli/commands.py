@@ -58,7 +58,7 @@ def run(
     seed: Seed = None,
     workers: Workers = None,
     log: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Write every hand to a .csv or .parquet file.")
+        str | None, typer.Option(metavar="FILE", help="Write every hand to a .csv, .parquet or (poker) .phhs file.")
     ] = None,
     out: Out = None,
     overwrite: Overwrite = False,

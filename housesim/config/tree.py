@@ -43,7 +43,9 @@ class ConfigTree:
 
     def complain_of_clash(self, paths: Sequence[KeyPath], message: str) -> None:
         """Note that some keys do not fit together, at whichever is in the file nearest to the user's own."""
-        nodes = [self.root.along(path)[-1] for path in paths]
+        found = [(path, self.root.along(path)) for path in paths]
+        written = [along[-1] for path, along in found if len(along) > len(path)]
+        nodes = written or [along[-1] for _, along in found]
         nearest = min(nodes, key=lambda node: self.sources.index(node.source) if node.source.path else -1)
         self.problems.add(nearest.problem(message))
 

@@ -55,15 +55,15 @@ def parse_count(text: str, least: int, most: int) -> int:
     return int(count)
 
 
-def parse_rate(text: str) -> Fraction:
-    """Read a share from 0 to 100%, written `2%` or `0.02`."""
+def parse_rate(text: str, most: int = 1) -> Fraction:
+    """Read a share from 0 to `most`, written `2%` or `0.02`."""
     digits = text.strip()
     if digits.endswith("%"):
         rate = parse_number(digits[:-1], "a rate such as 2%", text) / 100
     elif (rate := parse_number(digits, "a rate such as 2%")) >= 1:
         raise ValueError(f"{quoted(text)} is unclear as a rate; write it with a percent sign, such as 2%")
-    if rate > 1:
-        raise ValueError(f"{quoted(text)} is over 100%; write a rate such as 2%")
+    if rate > most:
+        raise ValueError(f"{quoted(text)} is over {most:.0%}; write a rate such as 2%")
     if (rate * RATE_PARTS).denominator != 1:
         raise ValueError(f"{quoted(text)} is finer than 0.0001%; write a rate such as 2%")
     return rate

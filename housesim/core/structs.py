@@ -40,6 +40,15 @@ def new_array(kind: type, length: int) -> NDArray[Any]:
     return np.zeros(length, layout(kind))
 
 
+def snapshot(record: Struct) -> bytes:
+    return cast(np.record, record).tobytes()
+
+
+def restore(record: Struct, saved: bytes) -> None:
+    """`record` must have come from `new`, which leaves it alone in its array."""
+    cast(Any, record).base.view(np.uint8)[:] = np.frombuffer(saved, np.uint8)
+
+
 def _storage(hint: Any) -> tuple[Any, tuple[int, ...]]:
     shape: list[int] = []
     if get_origin(hint) is Annotated:

@@ -1,6 +1,7 @@
 """Names as people type them, and the wording that messages share."""
 
 import difflib
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
 from typing import TypeVar
@@ -13,7 +14,9 @@ _LONGEST_QUOTE = 60
 
 def squash(name: str) -> str:
     """What is left of a name without its case, spacing and punctuation: `Pair+` and `pair_plus` are one."""
-    return "".join(letter for letter in name.casefold().replace("+", "plus") if letter.isalnum())
+    return "".join(
+        letter for letter in unicodedata.normalize("NFKC", name).casefold().replace("+", "plus") if letter.isalnum()
+    )
 
 
 def quoted(text: str) -> str:

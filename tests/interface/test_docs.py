@@ -38,7 +38,7 @@ def test_python(page):
 @pages_with("yaml")
 def test_configs(page, write):
     for config in examples(page, "yaml"):
-        assert housesim.edge(write("example.yaml", config)).warnings == []
+        assert housesim.run(write("example.yaml", config), hands=100, report=False).warnings == []
 
 
 def test_links_lead_somewhere():

@@ -1,6 +1,6 @@
 import pytest
 
-from housesim.games.poker.kernel.state import Phase
+from housesim.games.poker.kernel.state import Move, Phase
 from tests.poker.support import Hand, blinds, config, money
 
 HOLES = "2c2d 3c3d 4c4d 5c5d 6c6d 7c7d"
@@ -163,3 +163,28 @@ def test_an_open_pair_on_fourth_street_allows_either_bet_in_stud_high_alone():
 
 def test_stud_bets_ten_for_two_rounds_and_twenty_for_three():
     assert list(map(money, stud("KsKh2d QsQh9c").state.rules.bet_size)) == [10, 10, 20, 20, 20]
+
+
+def test_when_the_low_card_is_all_in_for_the_ante_the_others_bring_in_or_fold():
+    hand = stud("KsKh2d QsQh9c JsJhAs TsThKd", stacks=[1, 100, 100, 100]).play("p2 f")
+    assert hand.refusal("p3 cc") == "the player must bring in or complete"
+    assert hand.play("p3 pb, p4 cc").nets == [-1, -1, -6, -6]
+
+
+def test_a_completion_reopens_the_betting_however_large_the_bring_in():
+    hand = stud("KsKh2d QsQh9c", stakes={"bring_in": 8, "small_bet": 10})
+    assert hand.play("p1 pb, p2 cbr 10, p1 cbr 20").actor == 2
+
+
+def test_in_limit_a_player_who_faces_under_half_a_bet_may_not_raise_again():
+    hand = holdem([200, 24, 200, 25], "limit", blinds(5, 10)).play("p3 cc, p4 cc, p1 cc, p2 cc, d db AsKsQs")
+    assert "does not reopen" in hand.play("p1 cbr 10, p2 cbr 14, p3 cc, p4 cbr 15, p1 cc").refusal("p3 cbr 25")
+
+
+def test_heads_up_with_equal_blinds_the_button_still_acts_first():
+    assert holdem([100, 100], stakes=blinds(2, 2)).actor == 2
+
+
+def test_a_move_that_is_no_bet_is_refused():
+    with pytest.raises(ValueError, match="not a fold, a call"):
+        holdem([100] * 3).given.act(2, Move.SHOW, -500)

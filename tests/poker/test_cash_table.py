@@ -110,8 +110,9 @@ def test_eight_badugi_players_can_all_draw_four():
     ],
 )
 def test_fees_are_what_the_clock_and_the_seats_make_them(rake, hands, total):
-    result = simulate(holdem(rake=rake), hands)
+    result = simulate(holdem(rake=rake, table={"sitting_hands": 1000}), hands)
     assert (result.rake.total, result.rake.from_pots, result.ledger.house_win) == (total, 0, total)
+    assert result.rake.standard_errors.per_hand == 0
     assert result.rake.per_hour == pytest.approx(30 * total / hands)
     assert result.rake.big_blinds_per_100 == pytest.approx(50 * total / hands)
 
@@ -213,3 +214,26 @@ def test_the_largest_stakes_stay_exact():
     result = simulate(table, 30_000)
     assert result.ledger.reconciled
     assert result.rake.effective_rate == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize("seats", [2, 5, 6])
+def test_a_mixed_game_shares_the_blinds_equally(seats):
+    hands = hands_of({"extends": "horse", "seats": [{"count": seats}], "rules": {"hands_per_variant": 3}}, 450)
+    posted = Counter(hand.seats[hand.last_blind] for hand in hands if any(hand.blinds))
+    assert posted == dict.fromkeys(range(seats), 180 // seats)
+
+
+def test_a_low_is_counted_only_at_a_showdown():
+    table = {
+        "extends": "omaha-8",
+        "stakes": {"small_blind": 0},
+        "seats": [{"count": 2}],
+        "styles": {"tight": {"plays": "9%", "raises": "5%"}},
+    }
+    tally = CashTable(load_config(table).game.settings, {}).open_sitting(1, 0).play(20_000)
+    assert 0 < tally["low_showdowns"][0] < tally["showdowns"][0]
+
+
+def test_a_blind_that_stud_does_not_use_is_not_its_unit():
+    plain, stray = (simulate({"extends": "stud", "stakes": stakes}, 1000).rake for stakes in ({}, {"big_blind": 1}))
+    assert plain == stray

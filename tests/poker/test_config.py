@@ -25,6 +25,7 @@ from tests.support import problems_in, simulate
         ("holdem", "rake: {cap: 2.50}", "cannot be made from chips"),
         ("holdem", "chip: 0", "cannot be zero"),
         ("holdem", "buy_in: {min: 1}", "$1.00 is below the $2.00"),
+        ("holdem", "rake: {method: time, fee: 500, minutes: 30}", "blinds, antes and fees"),
         ("holdem", "buy_in: {min: 500}", "min is above max"),
         ("holdem", "buy_in: {max: 20,000,000}", "over the limit"),
         ("holdem", "table: {rebuy_below: 300}", "above what a player buys in for"),

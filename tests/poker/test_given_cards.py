@@ -79,3 +79,14 @@ def test_stud_deals_a_common_card_when_the_deck_cannot_serve_everybody(folds, ow
         else:
             hand.play(f"d dh p{waiting[0]} ??" if waiting else "d db ??")
     assert (hand.state.card_count[7], hand.state.board_count) == (own_cards, common_cards)
+
+
+def test_a_deal_with_one_bad_card_deals_none():
+    hand = Hand(config(), [10, 10], "AsAh KsKh").play("p2 cc, p1 cc")
+    assert hand.refusal("d db 2c3cAs") == "that card has already been dealt"
+    assert hand.play("d db 2c3c4c").state.board_count == 3
+
+
+def test_an_unknown_card_cannot_turn_out_to_be_one_that_was_folded():
+    hand = Hand(config("draw"), [50] * 3, "?????????? AhKhQhJhTh 2c3c4c5c7d").play("p3 f, p1 cc, p2 cc")
+    assert hand.refusal("p1 sd 2c") == "that card has already been dealt"

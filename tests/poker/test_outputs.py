@@ -125,3 +125,11 @@ def test_the_hole_cards_do_not_depend_on_the_rake():
         [hand["actions"][:6] for hand in histories(f"{name}.phhs")] for name in ("holdem", "holdem-time-charge")
     )
     assert first == second
+
+
+def test_a_stored_run_is_repeated_to_the_cent_and_can_be_replayed():
+    stored = Path(__file__).with_name("stored_run")
+    (config,) = json.loads((stored / "manifest.json").read_text())["configs"]
+    repeated = housesim.run(config, report=False).to_dict()
+    assert repeated["ledger"]["accounts"] == json.loads((stored / "result.json").read_text())["ledger"]["accounts"]
+    assert housesim.replay(stored, hand=2500).hand == "2500"

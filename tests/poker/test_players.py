@@ -1,9 +1,16 @@
+from collections import Counter
 from decimal import Decimal
 
+import polars as pl
 import pytest
 
 import housesim
+from housesim.games import load_config
 from housesim.games.poker.kernel.draws import cards_to_keep
+from housesim.games.poker.kernel.rankings import Category, category_of, pairs_strength, strength_of
+from housesim.games.poker.kernel.state import Move
+from housesim.games.poker.machine import card_set
+from housesim.games.poker.sitting import CashTable
 from housesim.games.poker.variants import VARIANTS
 from tests.poker.support import cards, rules
 from tests.support import simulate
@@ -25,7 +32,10 @@ def test_the_styles_earn_their_names_and_beat_random_play(variant):
 
 
 def test_a_config_can_change_a_style_or_make_its_own():
-    styles = {"tight": {"plays": "5%", "raises": "5%"}, "Calling Station": {"based_on": "passive", "plays": "100%"}}
+    styles = {
+        "tight": {"plays": "5%", "raises": "5%"},
+        "Calling Station": {"based_on": "passive", "plays": "100%", "bet_size": "150%"},
+    }
     seats = [{"style": "Tight", "count": 3}, {"style": "calling station", "count": 3}]
     rock, station = simulate({"extends": "holdem", "styles": styles, "seats": seats}).styles
     assert (rock.played < 0.06, station.played > 0.7) == (True, True)
@@ -110,3 +120,39 @@ def test_an_illegal_answer_is_explained(answer, reason):
 def test_players_that_cannot_be_seated(config, players):
     with pytest.raises(housesim.InputError, match="players: "):
         simulate(config, 10, players=players)
+
+
+def later_moves(variant, hands):
+    """Each bet, call or fold after the first street, with the category of the player's hand and of the board."""
+    settings, recorded = load_config(variant).game.settings, []
+    CashTable(settings, {}, recorded.extend).open_sitting(1, 0).play(hands)
+    game = rules(variant)
+    for hand in recorded:
+        held, board = [0] * len(hand.seats), 0
+        for move, player, value in hand.moves:
+            if move == Move.DEAL:
+                held[player] |= card_set([value])
+            elif move == Move.DEAL_BOARD:
+                board |= card_set([value])
+            elif (held[player] | board).bit_count() >= 5 and move <= Move.RAISE:
+                yield (
+                    Move(move),
+                    category_of(strength_of(held[player], board, game)),
+                    category_of(pairs_strength(board)),
+                )
+
+
+@pytest.mark.parametrize("variant", ["holdem", "stud"])
+def test_nobody_folds_four_of_a_kind_or_a_straight_flush(variant):
+    moves = Counter(
+        move for move, own, shared in later_moves(variant, 40_000) if own >= Category.FOUR_OF_A_KIND > shared
+    )
+    assert moves[Move.FOLD] == 0
+    assert moves[Move.RAISE] > 50
+
+
+def test_a_run_with_a_function_is_replayed_with_it():
+    players = {1: lambda turn: "call"}
+    housesim.run("holdem", hands=50, players=players, out="run", log="hands.csv")
+    logged = pl.read_csv("hands.csv")["seat_1_net"][49]
+    assert [seat.net for seat in housesim.replay("run", hand=50, players=players).seats if seat.seat == 1] == [logged]

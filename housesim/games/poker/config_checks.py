@@ -54,9 +54,10 @@ def _check_seats(settings: Settings, tree: ConfigTree) -> None:
     for name, style in settings.styles.items():
         if all(squash(seat.style) != name for seat in settings.seats):
             tree.warn(("styles", name), f"styles: no seat has the style {quoted(name)}")
-        if style_parameters(name, settings.styles) is None and style.model_dump(
-            exclude_none=True, exclude={"based_on"}
-        ):
+        parameters = style_parameters(name, settings.styles)
+        if parameters and parameters["raises"] > parameters["plays"]:
+            tree.warn(("styles", name), f"styles: {quoted(name)} raises more hands than it plays, so it plays them all")
+        if parameters is None and style.model_dump(exclude_none=True, exclude={"based_on"}):
             tree.complain(("styles", name), "styles: the random style has no parameters; remove them")
 
 
@@ -98,13 +99,13 @@ def _check_stakes(settings: Settings, variant: Variant, tree: ConfigTree) -> Non
     if missing := [name for name in needed if not getattr(stakes, name)]:
         tree.complain_of_clash([("stakes",), ("variant",)], f"stakes: this game needs {listed(missing)}; add it")
         return
+    blind = "button_blind" if stakes.button_blind else "big_blind"
+    if betting is Betting.LIMIT and getattr(stakes, blind) > stakes.small_bet:
+        tree.complain(("stakes", blind), f"{blind}: is above the small bet; lower it")
     faults = {
         "bring_in": stakes.bring_in > stakes.small_bet and "is above the small bet; lower it",
         "small_blind": stakes.small_blind > stakes.big_blind and "is above the big blind; lower it",
         "big_bet": stakes.big_bet < stakes.small_bet and "is below the small bet; raise it",
-        "big_blind": betting is Betting.LIMIT
-        and stakes.big_blind > stakes.small_bet
-        and "is above the small bet; lower it",
         "straddle": 0 < stakes.straddle < 2 * stakes.big_blind and "is under twice the big blind; raise it",
         "button_blind": stakes.button_blind
         and (stakes.big_blind or stakes.straddle)
@@ -133,7 +134,10 @@ def _check_buy_ins(settings: Settings, tree: ConfigTree) -> None:
     forced += _largest_fee(settings)
     if least < forced and settings.big_blind:
         fault = f"buy_in: {money(least)} is below the {money(forced)} that blinds, antes and fees can cost"
-        tree.complain_of_clash([("buy_in", "min"), ("stakes",)], f"{fault}; raise it")
+        cause = ("rake", "fee") if _largest_fee(settings) >= least else ("stakes",)
+        tree.complain_of_clash(
+            [cause] if settings.buy_in.min is None else [("buy_in", "min"), cause], f"{fault}; raise buy_in.min"
+        )
     for index, seat in enumerate(settings.seats):
         if seat.buy_in is not None and not least <= seat.buy_in <= (most or seat.buy_in):
             limits = f"from {money(least)}" + (f" to {money(most)}" if most else "")
@@ -160,6 +164,10 @@ def _check_rake(rake: RakeSettings, tree: ConfigTree) -> None:
             )
         elif name not in needed + optional and getattr(rake, name) is not None:
             tree.complain(("rake", name), f"{name}: is no part of the {rake.method} method; remove it, or name another")
+    if rake.fee and rake.no_flop_no_drop:
+        tree.warn(
+            ("rake", "no_flop_no_drop"), "no_flop_no_drop: spares only what is taken from a pot, not a seat's fee"
+        )
     if rake.round_down_to == 0:
         tree.complain(
             ("rake", "round_down_to"), "round_down_to: cannot be zero; write the smallest amount that is raked"

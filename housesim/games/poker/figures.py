@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from housesim.contract import Players
 from housesim.core.words import squash
-from housesim.engine.chunks import Tally
 from housesim.engine.runner import Trace, batch_ends
 from housesim.engine.statistics import batch_standard_error
 from housesim.games.poker.accounts import LogTotals, books_of
@@ -26,14 +25,10 @@ def ratio(part: int, whole: int) -> Fraction | None:
     return Fraction(part, whole) if whole else None
 
 
-def house_take(tally: Tally) -> int:
-    return int(tally["rake"].sum() + tally["fees"].sum())
-
-
-def mean_per_hand(hands: int, total_after: Callable[[int], int]) -> Mean:
-    """Its error comes from batches, which allow for each hand's stacks depending on those before."""
+def mean_per_hand(hands: int, total_after: Callable[[int], int], certain: int = 0) -> Mean:
+    """Its error comes from batches, which allow for stacks carrying over. `certain` is a part that has no error."""
     totals = {end: total_after(end) for end in batch_ends(hands)}
-    return Mean(Fraction(totals[hands], hands), batch_standard_error(totals))
+    return Mean(Fraction(totals[hands] + certain, hands), batch_standard_error(totals))
 
 
 class PokerRun:
@@ -42,7 +37,8 @@ class PokerRun:
         self.hands, self.tally = trace.hands, trace.final
         self.python_seats = sorted(players)
         self.books = books_of(settings, self.tally, self.hands, log)
-        self.per_hand = mean_per_hand(self.hands, lambda hands: house_take(trace.totals[hands]))
+        self.certain_take = self.books.house_win - self.chance_take_after(self.hands)
+        self.per_hand = mean_per_hand(self.hands, self.chance_take_after, self.certain_take)
         self.per_hour = self.per_hand.times(settings.table.hands_per_hour)
         self.per_100_hands = self.per_hand.times(Fraction(100, settings.big_blind))
         self.effective_rate = ratio(self.books.house_win, self.total("pots"))
@@ -55,6 +51,11 @@ class PokerRun:
             self.styles.setdefault(f"{getattr(function, '__name__', 'function')}()" if function else name, []).append(
                 index
             )
+
+    def chance_take_after(self, hands: int) -> int:
+        """The part of the house's take that luck decides. At an ever full table, the fees are no part of it."""
+        tally = self.trace.totals[hands]
+        return int(tally["rake"].sum() + (tally["fees"].sum() if self.settings.table.mean_vacancy else 0))
 
     def total(self, name: str, seats: Sequence[int] | None = None) -> int:
         return int(self.tally[name].sum() if seats is None else self.tally[name][list(seats)].sum())

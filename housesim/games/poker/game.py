@@ -49,7 +49,7 @@ class PokerGame:
     def replay(self, seed: int, hand: int) -> Answer:
         from housesim.games.poker.pages.replay import replay_answer
 
-        return replay_answer(self.settings, seed, hand)
+        return replay_answer(self.settings, self.players, seed, hand)
 
     def run(self, request: Request, log: LogFile | None) -> Answer:
         from housesim.games.poker.pages.run import run_answer

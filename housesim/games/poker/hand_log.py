@@ -138,8 +138,7 @@ class _Rows(_Log):
     def _row(self, hand: RecordedHand) -> list[object]:
         nets: list[str | None] = [None] * self._seats
         for player, seat in enumerate(hand.seats):
-            change = hand.finishing_stacks[player] - hand.starting_stacks[player]
-            nets[seat] = self._amount(change - hand.fees[player] + hand.jackpot_won[player])
+            nets[seat] = self._amount(hand.net(player))
         takings = map(self._amount, (hand.pot, hand.rake, sum(hand.fees), hand.jackpot_drop, sum(hand.jackpot_won)))
         variant = self._settings.variant[hand.variant].name
         return [

@@ -1,10 +1,11 @@
 """The compiled state machine, driven one given move at a time, with a reason in words for each that is illegal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from housesim.core.cards import CARD_NAMES, DECK_SIZE
 from housesim.core.money import Currency
-from housesim.core.structs import new
+from housesim.core.structs import new, restore, snapshot
 from housesim.games.poker.kernel import betting, cards, pots, streets
 from housesim.games.poker.kernel.rankings import SUIT_BITS
 from housesim.games.poker.kernel.state import MOST_PLAYERS, UNKNOWN_CARD, Fault, Hand, Move, Phase, Rake, Rules
@@ -27,6 +28,7 @@ _REASONS = {
     Fault.CANNOT_COVER_CALL: "the player has no chips beyond a call",
     Fault.NOBODY_CAN_CALL: "no other player has chips to call a raise",
     Fault.BETTING_NOT_REOPENED: "an all-in for less than a full raise does not reopen the betting",
+    Fault.NOT_A_BET: "that is not a fold, a call, a bring-in or a raise",
     Fault.CARDS_UNKNOWN: "the cards of a hand at the showdown are not known",
 }
 
@@ -99,7 +101,9 @@ class GivenHand:
         if not 2 <= len(stacks) <= MOST_PLAYERS or min(stacks) <= 0:
             raise ValueError(f"a hand needs from 2 to {MOST_PLAYERS} players, each with chips")
         if last_blind is None:
-            last_blind = max(range(len(blinds)), key=lambda player: (blinds[player], player), default=-1)
+            # Heads-up the button posts first, so between equal blinds the other player's is the last.
+            order = -1 if len(stacks) == 2 else 1
+            last_blind = max(range(len(blinds)), key=lambda player: (blinds[player], order * player), default=-1)
         self._currency = currency
         given = {"stack": list(stacks), "antes": list(antes), "blinds": list(blinds), "last_blind": last_blind}
         self.state = new(Hand, rules=rules, players=len(stacks), antes_are_dead=antes_are_dead, **given)
@@ -110,12 +114,10 @@ class GivenHand:
         return list(map(int, self.state.stack[: self.state.players]))
 
     def deal(self, player: int, cards_given: Iterable[int]) -> None:
-        for card in cards_given:
-            self._check(cards.deal_to_player(self.state, self._seated(player), card))
+        self._each_card(partial(cards.deal_to_player, self.state, self._seated(player)), cards_given)
 
     def deal_board(self, cards_given: Iterable[int]) -> None:
-        for card in cards_given:
-            self._check(cards.deal_to_board(self.state, card))
+        self._each_card(partial(cards.deal_to_board, self.state), cards_given)
 
     def act(self, player: int, move: Move, total: int = 0) -> None:
         self._check(betting.act(self.state, self._seated(player), move.value, total))
@@ -127,14 +129,23 @@ class GivenHand:
         self._check(cards.discard(self.state, self._seated(player), known, unknown))
 
     def show(self, player: int, cards_given: Iterable[int]) -> None:
-        for card in cards_given:
-            self._check(cards.show(self.state, self._seated(player), card))
+        self._each_card(partial(cards.show, self.state, self._seated(player)), cards_given)
 
     def muck(self, player: int) -> None:
         self._check(cards.muck(self.state, self._seated(player)))
 
     def settle(self, rake: Rake) -> None:
         self._check(pots.settle(self.state, rake))
+
+    def _each_card(self, move: Callable[[int], Fault], cards_given: Iterable[int]) -> None:
+        """All of the cards, or none."""
+        before = snapshot(self.state)
+        try:
+            for card in cards_given:
+                self._check(move(card))
+        except IllegalMoveError:
+            restore(self.state, before)
+            raise
 
     def _seated(self, player: int) -> int:
         # A kernel checks no index.

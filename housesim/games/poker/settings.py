@@ -113,7 +113,8 @@ class Settings(GameSettings):
     @property
     def big_blind(self) -> int:
         """The unit that results are stated in. A stud game has no blind, so it is the small bet."""
-        return self.stakes.big_blind or self.stakes.button_blind or self.stakes.small_bet
+        has_blinds = not all(variant.is_stud for variant in self.variant)
+        return self.stakes.big_blind or self.stakes.button_blind if has_blinds else self.stakes.small_bet
 
     @property
     def least_buy_in(self) -> int:

@@ -45,6 +45,10 @@ class RecordedHand:
     winnings: Sequence[int]
     jackpot_won: Sequence[int]
 
+    def net(self, player: int) -> int:
+        in_the_hand = self.finishing_stacks[player] - self.starting_stacks[player]
+        return in_the_hand - self.fees[player] + self.jackpot_won[player]
+
 
 Recorder = Callable[[Sequence[RecordedHand]], None]
 
@@ -65,13 +69,13 @@ class CashTable:
 class Sitting:
     def __init__(self, cash_table: CashTable, seed: int, chunk: int) -> None:
         self._settings, self._players, self._worths = cash_table.settings, cash_table.players, cash_table.worths
-        self._hands_before = chunk * cash_table.chunk_hands
         self.recorder = cash_table.recorder
         self._records = new_array(HandRecord, 0)
         self._moves = np.empty((64, 3), np.int64)
         self._table = new(
             Table,
             house=cash_table.house,
+            hands_before=chunk * cash_table.chunk_hands,
             shuffles=open_generator(seed, chunk, Purpose.CARDS),
             choices=open_generator(seed, chunk, Purpose.CHOICES),
             comings_and_goings=open_generator(seed, chunk, Purpose.SEATING),
@@ -94,7 +98,7 @@ class Sitting:
         table.is_recording, table.hands_recorded, table.moves_recorded = self.recorder is not None, 0, 0
         if self.recorder:
             self._records = new_array(HandRecord, hands)
-        first_hand = self._hands_before + int(table.hands_played) + 1
+        first_hand = int(table.hands_before + table.hands_played) + 1
         self._play_until(int(table.hands_played) + hands)
         if self.recorder:
             self.recorder(list(self._recorded_hands(first_hand)))
@@ -122,7 +126,7 @@ class Sitting:
 
     def _refusal(self, answer: object, reason: str) -> InputError:
         table = self._table
-        where = f"seat {table.record.seats[table.hand.actor] + 1}, hand {self._hands_before + table.hands_played + 1}"
+        where = f"seat {table.record.seats[table.hand.actor] + 1}, hand {table.hands_before + table.hands_played + 1}"
         return InputError(f"players: {where}: {answer!r} is not a legal answer: {reason}")
 
     def _recorded_hands(self, first_hand: int) -> Iterator[RecordedHand]:

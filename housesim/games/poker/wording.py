@@ -35,7 +35,7 @@ def table_in_words(settings: Settings) -> dict[str, str]:
         "Seats": "; ".join(f"{len(list(alike))} {words}" for words, alike in groupby(seats)),
         "Comings and goings": stay + vacancy,
         "Pace": f"{counted(table.hands_per_hour, 'hand')} an hour, in sittings of {table.sitting_hands:,} hands",
-        **{f"Style: {seat.style}": _style_in_words(seat.style, settings) for seat in settings.seats},
+        **{f"Settings of {seat.style}": _style_in_words(seat.style, settings) for seat in settings.seats},
     }
 
 

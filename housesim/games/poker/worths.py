@@ -8,11 +8,13 @@ from housesim.games.poker.kernel import worth
 from housesim.games.poker.kernel.dealer import Deck
 from housesim.games.poker.kernel.holdings import DETAILS, KINDS
 from housesim.games.poker.kernel.players import Worth
-from housesim.games.poker.kernel.state import MOST_STREETS, Hand, Rules
+from housesim.games.poker.kernel.state import MOST_STREETS, Hand, Ranking, Rules
 
 _DEALS = 60_000
-# A holding seen only a few times leans on its kind, and a kind on the street's mean, as if by this many deals.
+# A holding seen only a few times leans on its kind, as if by this many deals.
 _PRIOR_DEALS = 8
+# A kind too rare to have been dealt is a monster where high hands win, and hopeless where low ones do.
+_PRIOR_DEALS_OF_A_KIND = 0.1
 
 _known: dict[bytes, Worth] = {}
 
@@ -34,7 +36,8 @@ def _measure(hand: Hand) -> Worth:
     worth.sample_holdings(hand, deck, _DEALS, np.zeros((MOST_STREETS, worth.PLAYERS), np.int64), sums)
     by_kind = sums.reshape(MOST_STREETS, KINDS, DETAILS, 3)
     kinds = by_kind.sum(axis=2, keepdims=True)
-    prior = (kinds + _PRIOR_DEALS / 2) / (kinds[..., :1] + _PRIOR_DEALS)
+    wins_high = hand.rules.ranking not in (Ranking.ACE_TO_FIVE, Ranking.DEUCE_TO_SEVEN, Ranking.BADUGI)
+    prior = (kinds + _PRIOR_DEALS_OF_A_KIND * wins_high) / (kinds[..., :1] + _PRIOR_DEALS_OF_A_KIND)
     means = ((by_kind + _PRIOR_DEALS * prior) / (by_kind[..., :1] + _PRIOR_DEALS)).reshape(sums.shape)
 
     best_first = np.argsort(-means[0, :, worth.OUTRIGHT_SHARE], kind="stable")

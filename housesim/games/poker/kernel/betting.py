@@ -35,7 +35,9 @@ def raise_barred(hand: Hand) -> Fault:
     if hand.rules.structure == Structure.LIMIT:
         if hand.bets_made >= hand.rules.most_bets:
             return Fault.BETTING_CAPPED
-        is_reopened = hand.full_bet > acted_at
+        met_only_the_bring_in = hand.street == 0 and acted_at <= hand.rules.bring_in
+        faces_half_a_bet = 2 * (hand.price - acted_at) >= hand.raise_size
+        is_reopened = hand.full_bet > acted_at and (faces_half_a_bet or met_only_the_bring_in)
     else:
         # Several short all-ins reopen the betting once they add up to a full raise.
         is_reopened = hand.price - acted_at >= hand.raise_size
@@ -98,7 +100,10 @@ def _move_fault(hand: Hand, move: int, total: int) -> Fault:
         return _raise_fault(hand, total)
     if move == Move.BRING_IN:
         return Fault.NONE if hand.bring_in_due else Fault.NO_BRING_IN_DUE
-    return Fault.MUST_BRING_IN if hand.bring_in_due else Fault.NONE
+    if move != Move.FOLD and move != Move.CALL:
+        return Fault.NOT_A_BET
+    is_evading = hand.bring_in_due and (move == Move.CALL or hand.bring_in_is_forced)
+    return Fault.MUST_BRING_IN if is_evading else Fault.NONE
 
 
 @lean_jit
@@ -124,7 +129,8 @@ def act(hand: Hand, player: int, move: int, total: int) -> Fault:
     else:
         _raise_to(hand, total)
     hand.price_when_acted[player] = hand.price
-    hand.bring_in_due = hand.opener_unknown = False
+    hand.bring_in_due &= move == Move.FOLD
+    hand.opener_unknown = False
     hand.to_act &= ~(1 << player)
     pass_turn(hand, player)
     return Fault.NONE

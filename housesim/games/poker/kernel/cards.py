@@ -101,7 +101,8 @@ def discard(hand: Hand, player: int, cards: int, unknown: int) -> Fault:
     unknown_left = _unknown_count(hand, player) - count(first_seen) - unknown
     if unknown_left < 0:
         return Fault.CARD_NOT_HELD
-    if first_seen & cards_in_live_hands(hand):
+    may_have_been_reshuffled = hand.cards_dealt + hand.street > deck_size(hand)
+    if first_seen & (cards_in_live_hands(hand) if may_have_been_reshuffled else hand.seen):
         return Fault.CARD_ALREADY_DEALT
     kept = 0
     for slot in range(hand.card_count[player]):

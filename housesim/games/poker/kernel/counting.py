@@ -26,7 +26,7 @@ def count_hand(table: Table) -> None:
     counts.hands[variant] += 1
     counts.second_rounds[variant] += hand.street > 0
     counts.showdowns[variant] += is_showdown
-    counts.low_showdowns[variant] += hand.low_winners[0] != 0
+    counts.low_showdowns[variant] += is_showdown and hand.low_winners[0] != 0
     counts.pots[variant] += hand.final_pot
     counts.rake[variant] += hand.rake
     counts.side_pot_hands += hand.pot_count > 1
@@ -37,7 +37,6 @@ def count_hand(table: Table) -> None:
     counts.hands_by_pot[size] += 1
     counts.pots_by_pot[size] += hand.final_pot
     counts.rake_by_pot[size] += hand.rake
-    counts.raked_by_pot[size] += hand.rake > 0
     counts.capped_by_pot[size] += hand.rake_is_capped
     for player in range(hand.players):
         _count_player(table, player)

@@ -30,6 +30,7 @@ _RISK_OF_A_BET = 3.6
 _WEIGHT_OF_A_LIMIT_BET = 0.55
 _STRONG_ENOUGH_TO_BET = 0.62
 _STRONG_ENOUGH_TO_RAISE = 0.7
+_TOO_STRONG_TO_CHECK = 0.93
 
 
 class Style(Struct):
@@ -100,6 +101,9 @@ def _on_later_street(hand: Hand, style: Style, equity: float, roll: float) -> in
     bets += _RISK_OF_A_BET * hand.bets_made * hand.bets_made
     risk += bets * (_WEIGHT_OF_A_LIMIT_BET if is_limit else 1.0)
     winning = equity / (equity + (1 - equity) * risk)
+    streets_left = hand.rules.streets - 1 - hand.street
+    if streets_left == 0 and winning > _TOO_STRONG_TO_CHECK:
+        return Move.RAISE.value
     if owed == 0:
         bluffs = style.bluffs * (2.0 if hand.last_raiser == hand.actor else 1.0) / opponents
         urge = style.aggression if winning > _STRONG_ENOUGH_TO_BET else bluffs
@@ -108,7 +112,6 @@ def _on_later_street(hand: Hand, style: Style, equity: float, roll: float) -> in
     if roll < (style.aggression / 2 if winning > _STRONG_ENOUGH_TO_RAISE else bluffs):
         return Move.RAISE.value
     # Under limit betting a call is cheap, but it is often followed by the bets of the streets to come.
-    streets_left = hand.rules.streets - 1 - hand.street
     later = streets_left * hand.raise_size / 2 if is_limit else 0.0
     price = (owed + later) / (hand.pot + owed + 2 * later)
     return Move.CALL.value if winning * (1 + 4 * style.stickiness) >= price else Move.FOLD.value

@@ -30,7 +30,7 @@ def _fee_due(table: Table) -> int:
     house = table.house
     if not house.fee:
         return 0
-    hand = table.hands_played % house.hands_per_cycle
+    hand = (table.hands_before + table.hands_played) % house.hands_per_cycle
     periods_begun_before = -(-hand * house.fees_per_cycle // house.hands_per_cycle)
     return house.fee * (-(-(hand + 1) * house.fees_per_cycle // house.hands_per_cycle) - periods_begun_before)
 
@@ -81,10 +81,13 @@ def button_after(occupied: int, big_blind_seat: int) -> tuple[int, int]:
 def _deal_in(table: Table, fee: int) -> None:
     house, hand, record = table.house, table.hand, table.record
     if house.variant_count > 1:
-        table.variant = table.hands_played // house.hands_per_variant % house.variant_count
+        table.variant = (table.hands_before + table.hands_played) // house.hands_per_variant % house.variant_count
         hand.rules = house.rules[table.variant]
     forced = house.forced_bets[table.variant]
-    seat, table.big_blind_seat = button_after(table.occupied, table.big_blind_seat)
+    seat, big_blind_seat = button_after(table.occupied, table.big_blind_seat)
+    # The button rests during stud, or a mixed game could bring the blinds to the same seats every time.
+    if not hand.rules.is_stud:
+        table.big_blind_seat = big_blind_seat
     hand.players = count(table.occupied)
     for player in range(hand.players):
         seat = next_after(table.occupied, seat)

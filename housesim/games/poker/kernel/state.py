@@ -55,7 +55,6 @@ class Move(IntEnum):
     DEAL = 5
     DEAL_BOARD = 6
     SHOW = 7
-    MUCK = 8
 
 
 class Fault(IntEnum):
@@ -80,6 +79,7 @@ class Fault(IntEnum):
     TOO_LARGE = 16
     NOT_THE_FIXED_SIZE = 17
     CARDS_UNKNOWN = 18
+    NOT_A_BET = 19
 
 
 class Rules(Struct):
@@ -169,6 +169,8 @@ class Hand(Struct):
     bets_made: int
     price_when_acted: PerPlayer
     bring_in_due: bool
+    bring_in_is_forced: bool
+    """False where the player who owed it is all in for the ante: the others then bring in or fold."""
     big_bet_allowed: bool
     opener_unknown: bool
     last_raiser: int

@@ -81,7 +81,10 @@ def open_betting(hand: Hand) -> None:
     hand.big_bet_allowed = hand.opener_unknown = False
     hand.to_act = hand.live & ~hand.all_in
     after = hand.last_blind if street == 0 else NOBODY
-    pass_turn(hand, _stud_opener(hand) - 1 if rules.is_stud else after)
+    if rules.is_stud:
+        opener = _stud_opener(hand)
+        after, hand.bring_in_is_forced = opener - 1, hand.to_act >> opener & 1 == 1
+    pass_turn(hand, after)
 
 
 @lean_jit

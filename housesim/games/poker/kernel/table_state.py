@@ -73,7 +73,6 @@ class Counts(Struct):
     hands_by_pot: PerPotSize
     pots_by_pot: PerPotSize
     rake_by_pot: PerPotSize
-    raked_by_pot: PerPotSize
     capped_by_pot: PerPotSize
     shown: PerHandClass
     shown_winners: PerHandClass
@@ -127,6 +126,8 @@ class Table(Struct):
     dice: Generator
     """This hand's choices. Each hand starts it and the deck afresh, so that one hand's play never shifts the next."""
 
+    hands_before: int
+    """In earlier sittings. The clock and a mixed game's rotation run on through them."""
     hands_played: int
     is_mid_hand: bool
     variant: int

@@ -8,7 +8,7 @@ from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Answer, Document, Section, Verdict
 from housesim.document.tables import Cell, Column, Kind, Table, Tone
 from housesim.engine.statistics import Z_95
-from housesim.games.poker.figures import PokerRun, house_take, mean_per_hand
+from housesim.games.poker.figures import PokerRun, mean_per_hand
 from housesim.games.poker.pages.play import result_table
 from housesim.games.poker.pages.rake import HOW_ERRORS_ARE_FOUND, in_money, pot_size_table
 from housesim.games.poker.pages.run import RESTS_ON_THE_PLAYERS, mean_figure, run_data
@@ -65,7 +65,9 @@ class _Pair:
         self.changes = RuleChanges(base_name, table_in_words(base.settings), name, table_in_words(other.settings))
         self._same_cards = _what_decides_the_cards(base) == _what_decides_the_cards(other)
         self._gap = mean_per_hand(
-            base.hands, lambda hands: house_take(other.trace.totals[hands]) - house_take(base.trace.totals[hands])
+            base.hands,
+            lambda hands: other.chance_take_after(hands) - base.chance_take_after(hands),
+            other.certain_take - base.certain_take,
         )
 
     def data(self) -> dict[str, Any]:

@@ -21,8 +21,8 @@ _RESULT_COLUMNS = (
     Column("style", "Style"),
     Column("before_rake", "Before rake", Kind.SCORE),
     Column("after_rake", "After rake", Kind.SCORE),
+    Column("standard_error", "Its standard error", Kind.MEAN),
     Column("cost", "Cost of the rake", Kind.MEAN),
-    Column("standard_error", "Standard error", Kind.MEAN),
 )
 _VARIANT_COLUMNS = (
     Column("variant", "Game"),
@@ -56,7 +56,7 @@ def result_table(run: PokerRun, title: str, **scope: Cell) -> Table:
     rows = []
     for name, seats in run.styles.items():
         before, after = run.result(seats, after_rake=False), run.result(seats, after_rake=True)
-        rows.append((name, before.value, after.value, before.value - after.value, after.standard_error))
+        rows.append((name, before.value, after.value, after.standard_error, before.value - after.value))
     note = "In big blinds per 100 hands, for one player. The cost takes in fees and the jackpot drop, less its payouts."
     return Table("style_results", title, _RESULT_COLUMNS, rows, note=note, scopes=[scope])
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from housesim.core.money import Currency
+from housesim.core.words import counted
 from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Block, Section
 from housesim.document.tables import Cell, Column, Kind, Table, Term
@@ -130,7 +131,9 @@ def jackpot_sections(run: PokerRun) -> list[Section]:
     rows = [(Term(key, label), data[key]) for key, label in labels.items()]
     sittings = math.ceil(run.hands / run.settings.table.sitting_hands)
     often = (
-        f"There were {beats:,} bad beats, one in {run.hands // beats:,} hands." if beats else "No bad beat was dealt."
+        f"It paid {counted(beats, 'bad beat')}, one in {run.hands // beats:,} hands."
+        if beats
+        else "No bad beat was dealt."
     )
     blocks: list[Block] = [
         f"The fund is owed to players, and is no part of the house's take. {often}",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from housesim.contract import Players
 from housesim.core.words import listed
 from housesim.document.model import Answer, Block, Document, Section
 from housesim.document.tables import Cell, Column, Kind, Table
@@ -40,9 +41,9 @@ _PLAYER_COLUMNS = (
 )
 
 
-def replay_answer(settings: Settings, seed: int, number: int) -> Answer:
+def replay_answer(settings: Settings, players: Players, seed: int, number: int) -> Answer:
     chunk, place = divmod(number - 1, settings.table.sitting_hands)
-    sitting = CashTable(settings, {}).open_sitting(seed, chunk)
+    sitting = CashTable(settings, players).open_sitting(seed, chunk)
     sitting.play(place)
     recorded: list[RecordedHand] = []
     sitting.recorder = recorded.extend
@@ -184,6 +185,7 @@ class _Replay:
         record, seats = self._record, self._settings.each_seat
         rows: list[tuple[Cell, ...]] = []
         for player, (start, finish) in enumerate(zip(record.starting_stacks, self._hand.stacks, strict=True)):
-            amounts = map(self._settings.currency.decimal, (start, record.winnings[player], finish, finish - start))
+            amounts = map(self._settings.currency.decimal, (start, record.winnings[player], finish, record.net(player)))
             rows.append((self._seat(player), seats[record.seats[player]].style, *amounts))
-        return Table("seats", "Stacks", _PLAYER_COLUMNS, rows)
+        note = "The net takes in the fee and any jackpot payout." if any(record.fees) or any(record.jackpot_won) else ""
+        return Table("seats", "Stacks", _PLAYER_COLUMNS, rows, note=note)
