@@ -26,12 +26,17 @@ def jit(function: Function) -> Function:
 
 def lean_jit(function: Function) -> Function:
     """As `jit`, for a function that makes no array. It counts no references, which dominate small functions."""
-    return _compiled(function, _nrt=False)
+    return _compiled(function, _nrt=False, no_cpython_wrapper=_is_private(function))
 
 
 def inline_jit(function: Function) -> Function:
     """As `lean_jit`, but copied into each caller. That speeds a hot path, and slows its compiling."""
-    return _compiled(function, _nrt=False, forceinline=True)
+    return _compiled(function, _nrt=False, forceinline=True, no_cpython_wrapper=_is_private(function))
+
+
+def _is_private(function: Callable[..., Any]) -> bool:
+    """Such a kernel is compiled only into its callers, which is much quicker. Python cannot call it."""
+    return function.__name__.startswith("_")
 
 
 def _compiled(function: Function, **extra: bool) -> Function:
@@ -42,7 +47,7 @@ def _compiled(function: Function, **extra: bool) -> Function:
     settings.CACHE_DIR = str(folder or "")
     try:
         options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **extra}
-        kernel = numba.njit(cache=folder is not None, **options)(function)
+        kernel = numba.njit(cache=folder is not None and not extra.get("no_cpython_wrapper"), **options)(function)
     finally:
         settings.CACHE_DIR = callers_folder
     # Left alone, Numba compiles a kernel again for each constant that another kernel passes it.

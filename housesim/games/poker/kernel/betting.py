@@ -1,6 +1,7 @@
 """Folds, calls, bring-ins and raises, under limit, pot-limit and no-limit rules."""
 
-from housesim.core.jit import inline_jit, lean_jit
+from housesim.core.bits import lowest
+from housesim.core.jit import inline_jit
 from housesim.games.poker.kernel.state import Fault, Hand, Move, Phase, Structure
 from housesim.games.poker.kernel.streets import NOT_ACTED, pass_turn, put_chips
 
@@ -25,11 +26,19 @@ def most_that_can_be_called(hand: Hand) -> int:
 
 
 @inline_jit
+def _somebody_can_call_more(hand: Hand) -> bool:
+    others = hand.live & ~hand.all_in & ~(1 << hand.actor)
+    while others and all_in_total(hand, lowest(others)) <= hand.price:
+        others &= others - 1
+    return others != 0
+
+
+@inline_jit
 def raise_barred(hand: Hand) -> Fault:
     """Why the player to act may not bet or raise at all."""
     if all_in_total(hand, hand.actor) <= max(hand.price, hand.rules.bring_in if hand.bring_in_due else 0):
         return Fault.CANNOT_COVER_CALL
-    if most_that_can_be_called(hand) <= hand.price:
+    if not _somebody_can_call_more(hand):
         return Fault.NOBODY_CAN_CALL
     acted_at = hand.price_when_acted[hand.actor]
     if hand.rules.structure == Structure.LIMIT:
@@ -83,7 +92,7 @@ def _raise_fault(hand: Hand, total: int) -> Fault:
         return barred
     if total > all_in_total(hand, hand.actor):
         return Fault.MORE_THAN_STACK
-    if total < least_raise(hand):
+    if total < usual_least_raise(hand) and total < most_that_can_be_called(hand):
         return Fault.TOO_SMALL
     most = most_raise(hand)
     if total > most:
@@ -106,7 +115,7 @@ def _move_fault(hand: Hand, move: int, total: int) -> Fault:
     return Fault.MUST_BRING_IN if is_evading else Fault.NONE
 
 
-@lean_jit
+@inline_jit
 def act(hand: Hand, player: int, move: int, total: int) -> Fault:
     """Fold, call, bring in, or raise to `total`."""
     if hand.phase != Phase.BETTING:

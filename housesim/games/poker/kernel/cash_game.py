@@ -64,7 +64,7 @@ def play_until(
     return Stop.DONE.value
 
 
-@lean_jit
+@inline_jit
 def _start_hand(table: Table) -> None:
     prepare_seats(table)
     spawn(table.shuffles, table.deck.generator)
@@ -75,7 +75,7 @@ def _start_hand(table: Table) -> None:
     table.is_mid_hand = True
 
 
-@lean_jit
+@inline_jit
 def _take_turn(table: Table, worths: NDArray[Any], moves: Moves, move: int, value: int) -> Fault:
     hand = table.hand
     player, street = hand.actor, hand.street
@@ -105,7 +105,7 @@ def _note(table: Table, moves: Moves, move: int, player: int, value: int) -> Non
         table.moves_recorded += 1
 
 
-@lean_jit
+@inline_jit
 def _finish_hand(table: Table, records: NDArray[Any]) -> None:
     hand, record = table.hand, table.record
     settle(hand, table.house.rake)

@@ -33,7 +33,7 @@ DETAILS = 128
 _TEN, _QUEEN = 8, 10
 
 
-@lean_jit
+@inline_jit
 def holding_of(hand: Hand, player: int) -> int:
     rules = hand.rules
     if rules.is_draw[1]:
@@ -46,7 +46,7 @@ def holding_of(hand: Hand, player: int) -> int:
         kind, detail = _omaha_start(hand.held[player], rules.splits_with_low)
     else:
         kind, detail = _two_card_start(hand.held[player])
-    return kind * DETAILS + detail
+    return detail * KINDS + kind
 
 
 @inline_jit

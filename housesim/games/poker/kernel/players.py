@@ -53,7 +53,7 @@ class Worth(Struct):
     """The mean share of the pot against one opponent who plays every hand to the end."""
 
 
-@lean_jit
+@inline_jit
 def choose_bet(hand: Hand, style: Style, worth: Worth, dice: Generator) -> tuple[int, int]:
     """A legal move for the player to act, with the total of a raise."""
     if style.is_random:

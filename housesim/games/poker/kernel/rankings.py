@@ -198,7 +198,7 @@ def _with_three_of(two: int, board: int, rules: Rules) -> int:
     return best
 
 
-@lean_jit
+@inline_jit
 def strength_of(held: int, board: int, rules: Rules) -> int:
     """The strength that wins the pot or, in a split game, its high half."""
     if rules.plays_exactly_two:
