@@ -86,6 +86,7 @@ def test_a_reshuffle_leaves_out_the_discards_of_the_draw_in_progress():
     for hand in hands_of("triple-draw-27", 20, dict.fromkeys(range(1, 7), draw_three)):
         steps = [step for step in steps_of(hand, variant) if step.move in (Move.DEAL, Move.DISCARD)][6:]
         assert len(steps) == 36
+        assert Move.DEAL_BOARD not in {move for move, _, _ in hand.moves}
         for start in (0, 12, 24):
             discarded, drawn = (
                 {card for step in steps[at : at + 6] for card in step.cards} for at in (start, start + 6)

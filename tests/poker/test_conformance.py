@@ -85,3 +85,15 @@ def test_the_same_seed_gives_the_same_reconciled_result_with_any_workers(name):
     assert one.to_dict() == three.to_dict()
     assert one.ledger.reconciled
     assert one.ledger.accounts != simulate(random_table(name), 5_500, seed=2).ledger.accounts
+
+
+def test_a_showdown_has_the_variants_own_number_of_cards(name):
+    settings, hands = played(name)
+    for hand in hands:
+        variant = settings.variant[hand.variant]
+        steps = steps_of(hand, variant)
+        board = sum(len(step.cards) for step in steps if step.move is Move.DEAL_BOARD)
+        shown = {step.player: len(step.cards) for step in steps if step.move is Move.SHOW}
+        own, common = sum(each.down + each.up for each in variant.streets), sum(each.board for each in variant.streets)
+        allowed = {(own, common), *([(6, 1)] if variant.is_stud else [])}
+        assert {(cards, board) for cards in shown.values()} <= allowed

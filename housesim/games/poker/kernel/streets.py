@@ -50,7 +50,7 @@ def _open_street(hand: Hand) -> None:
     rules, street = hand.rules, hand.street
     each = rules.down_cards[street] + rules.up_cards[street]
     hand.board_due = rules.board_cards[street]
-    if each * count(hand.live) > deck_size(hand) - hand.cards_dealt:
+    if rules.is_stud and each * count(hand.live) > deck_size(hand) - hand.cards_dealt:
         # Too few cards for a stud street, burns included: one card serves everybody.
         each, hand.board_due = 0, 1
     hand.awaiting_cards = hand.live if each else 0

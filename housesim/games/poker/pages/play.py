@@ -27,16 +27,16 @@ _RESULT_COLUMNS = (
 _VARIANT_COLUMNS = (
     Column("variant", "Game"),
     Column("hands", "Hands", Kind.COUNT),
-    Column("flop_rate", "Reach the flop", Kind.SHARE),
-    Column("showdown_rate", "Reach a showdown", Kind.SHARE),
+    Column("flop_rate", "Flops", Kind.SHARE),
+    Column("showdown_rate", "Showdowns", Kind.SHARE),
     Column("average_pot", "Average pot", Kind.MEAN),
     Column("rake_per_hand", "Pot rake per hand", Kind.NUMBER),
 )
 _SHOWDOWN_COLUMNS = (
     Column("hand", "Hand"),
     Column("shown", "Times shown", Kind.COUNT),
-    Column("share", "Share of those shown", Kind.SHARE),
-    Column("win_rate", "Won the main pot", Kind.SHARE),
+    Column("share", "Share", Kind.SHARE),
+    Column("win_rate", "Won main pot", Kind.SHARE),
 )
 _HABITS = ("played", "raised", "saw_second_round", "showed_down")
 
