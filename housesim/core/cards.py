@@ -16,14 +16,6 @@ _SUIT_SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2)
 _SEPARATORS = re.compile(r"[\s,;\-\ufe0e\ufe0f]+")
 
 
-def rank_of(card: int) -> int:
-    return card // 4
-
-
-def suit_of(card: int) -> int:
-    return card % 4
-
-
 def parse_cards(text: str) -> tuple[int, ...]:
     """Read `Th 9c`, `10H,9C`, `10♥ 9♣` or `Th9c`."""
     letters = _letters(text.translate(_SUIT_SIGNS))
