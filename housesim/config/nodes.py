@@ -63,6 +63,12 @@ class Node:
             return [child.plain() for child in self.value]
         return self.value
 
+    def as_written(self) -> Any:
+        """As `plain`, with the keys in their own spelling."""
+        if isinstance(self.value, dict):
+            return {child.key: child.as_written() for child in self.value.values()}
+        return [child.as_written() for child in self.value] if isinstance(self.value, list) else self.value
+
 
 def from_python(value: object, source: Source, depth: int = 0, key: str = "") -> Node:
     """The tree that `value` would give if it were written as YAML."""

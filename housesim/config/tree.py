@@ -1,5 +1,6 @@
 """A whole config: its own file, the files it extends and the paytables it names, joined into one tree."""
 
+import copy
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -24,7 +25,9 @@ ConfigInput = str | os.PathLike[str] | Mapping[str, Any]
 class ConfigTree:
     """The tree, with the files behind it and the mistakes and warnings found in it so far."""
 
-    def __init__(self, given: ConfigInput) -> None:
+    def __init__(self, given: ConfigInput, rules_only: bool = False) -> None:
+        self.rules_only = rules_only
+        """Whether records will say who played and for what, so that the config need not."""
         self.problems = Problems()
         self.warnings: list[Problem] = []
         self.sources: list[Source] = []
@@ -35,7 +38,20 @@ class ConfigTree:
             raise InputError(*in_file_order([*self.problems.found, *error.problems])) from None
         self.name = _printable(own.source.path.stem) if own.source.path else "config"
         self.root = self._extended(own, ())
-        self._include_paytables()
+        assert isinstance(self.root.value, dict)
+        self.changes = self.root.value.pop("changes", None)
+        if rules_only:
+            self.root.value.pop("seats", None)
+        changes = self.changes.value if self.changes and isinstance(self.changes.value, list) else [self.changes]
+        for node in filter(None, (self.root, *changes)):
+            self._include_paytables(node)
+
+    def laid_under(self, changes: Sequence[Node]) -> "ConfigTree":
+        """A copy of the tree with each of `changes` laid over it in turn."""
+        changed = copy.deepcopy(self)
+        for change in changes:
+            changed.root = _laid_over(changed.root, copy.deepcopy(change), ())
+        return changed
 
     def complain(self, path: KeyPath, message: str) -> None:
         """Note a mistake at `path`, or at the nearest place above it that exists."""
@@ -111,8 +127,8 @@ class ConfigTree:
         base.value.pop("name", None)
         return _laid_over(base, own, ())
 
-    def _include_paytables(self) -> None:
-        paytables = self.root.child("paytables")
+    def _include_paytables(self, node: Node) -> None:
+        paytables = node.child("paytables")
         if paytables is None or not isinstance(paytables.value, dict):
             return
         for wager, reference in list(paytables.value.items()):

@@ -8,7 +8,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from housesim.config.nodes import KeyPath, Node
-from housesim.config.settings import GameSettings, Section
+from housesim.config.section import Section
+from housesim.config.settings import GameSettings
 from housesim.config.tree import ConfigTree
 from housesim.core.money import USD, Currency, parse_currency
 from housesim.core.words import closest, listed, quoted, squash
@@ -16,7 +17,7 @@ from housesim.core.words import closest, listed, quoted, squash
 Settings = TypeVar("Settings", bound=GameSettings)
 
 # Read and removed while the files are joined, but a slip for one of them should still be recognised.
-_FILE_KEYS = ("version", "extends")
+_FILE_KEYS = ("version", "extends", "changes")
 
 
 def validate(tree: ConfigTree, model: type[Settings]) -> Settings:

@@ -3,13 +3,17 @@
 import copy
 import importlib
 import pkgutil
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
+from housesim.config.changes import Change, read_changes
 from housesim.config.nodes import Source
 from housesim.config.tree import ConfigInput, ConfigTree
 from housesim.contract import Game
-from housesim.core.errors import InputError, Problem, in_file_order
+from housesim.core.errors import InputError, Problem, Problems, in_file_order
 from housesim.core.words import choose, listed
 
 
@@ -19,19 +23,43 @@ class LoadedConfig:
     short_name: str
     sources: tuple[Source, ...]
     warnings: tuple[Problem, ...]
+    changes: tuple[Change, ...]
+    changed: Callable[[Sequence[Change]], Game]
+    """The game under some of its changes."""
+
+    def resolved(self) -> dict[str, Any]:
+        changes = {"changes": [change.resolved() for change in self.changes]} if self.changes else {}
+        return self.game.settings.resolved() | changes
 
 
-def load_config(given: ConfigInput) -> LoadedConfig:
-    """Read a config, or raise one InputError with every mistake in it."""
-    tree = ConfigTree(given)
+def load_config(given: ConfigInput, rules_only: bool = False) -> LoadedConfig:
+    """Read a config, or raise one InputError with every mistake in it. With `rules_only` it needs no seats."""
+    tree = ConfigTree(given, rules_only)
+    changes = tuple(read_changes(tree.changes, tree.problems))
     modules = {found.name.replace("_", "-"): f"{__name__}.{found.name}" for found in pkgutil.iter_modules(__path__)}
     module = _named_module(tree, modules)
     if module is None:
         # The rest is checked as the game that it fits best.
         fewest = min((_problems_as(each, tree) for each in modules.values()), key=len)
         raise InputError(*in_file_order(fewest))
-    game: Game = importlib.import_module(module).open_game(tree)
-    return LoadedConfig(game, tree.name, tuple(tree.sources), tuple(tree.warnings))
+    open_game: Callable[[ConfigTree], Game] = importlib.import_module(module).open_game
+    untouched = copy.deepcopy(tree) if changes else tree
+
+    def changed(some: Sequence[Change]) -> Game:
+        changed_tree = untouched.laid_under([change.keys for change in some])
+        changed_game = open_game(changed_tree)
+        tree.warnings += changed_tree.warnings
+        return changed_game
+
+    problems = Problems()
+    game = problems.attempt(partial(open_game, tree))
+    for change in changes if rules_only else ():
+        problems.attempt(partial(changed, [change]))
+    problems.raise_any()
+    assert game is not None
+    if tree.changes and changes and not rules_only:
+        tree.warnings.append(tree.changes.problem("changes: only an audit applies them, so these are the first rules"))
+    return LoadedConfig(game, tree.name, tuple(tree.sources), tuple(dict.fromkeys(tree.warnings)), changes, changed)
 
 
 def _named_module(tree: ConfigTree, modules: dict[str, str]) -> str | None:

@@ -18,7 +18,7 @@ from housesim.config.fields import (
     write_amount,
     written_as,
 )
-from housesim.config.settings import Section
+from housesim.config.section import Section
 from housesim.core.cards import format_ranks, parse_ranks
 from housesim.core.numbers import parse_count
 from housesim.core.words import quoted, squash

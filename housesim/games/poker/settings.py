@@ -5,7 +5,8 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BeforeValidator, Field, PlainValidator
 
 from housesim.config.fields import OR_NONE, Amount, Flag, Text, one_of, whole_number, written_as
-from housesim.config.settings import GameSettings, Section
+from housesim.config.section import Section
+from housesim.config.settings import GameSettings
 from housesim.core.words import choose
 from housesim.games.poker.kernel.state import MOST_VARIANTS
 from housesim.games.poker.rake_settings import JackpotSettings, RakeSettings

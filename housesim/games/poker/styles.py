@@ -7,7 +7,7 @@ from functools import partial
 from typing import Annotated
 
 from housesim.config.fields import Rate, from_text, one_of, written_as
-from housesim.config.settings import Section
+from housesim.config.section import Section
 from housesim.core.numbers import parse_rate, percent_text
 from housesim.core.words import squash
 

@@ -34,7 +34,7 @@ def _check_amounts(settings: Settings, tree: ConfigTree) -> None:
 
 
 def _check_seat_count(settings: Settings, tree: ConfigTree) -> None:
-    if not settings.seats and tree.is_sound("seats"):
+    if not settings.seats and not tree.rules_only and tree.is_sound("seats"):
         tree.complain(("seats",), "the table has no seat; add one, as in 'seats: [{bets: {ante: 10}}]'")
     seated = 0
     for index, seat in enumerate(settings.seats):

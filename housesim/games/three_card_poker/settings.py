@@ -7,7 +7,8 @@ from typing import Annotated, Any, ClassVar
 from pydantic import model_serializer, model_validator
 
 from housesim.config.fields import OR_NONE, Amount, Flag, Odds, Rate, Text, from_text, one_of, whole_number, written_as
-from housesim.config.settings import GameSettings, Section
+from housesim.config.section import Section
+from housesim.config.settings import GameSettings
 from housesim.core.cards import RANK_NAMES, RANKS, format_ranks, parse_ranks
 from housesim.core.money import Rounding
 from housesim.core.words import choose_member, quoted, squash

@@ -1,0 +1,50 @@
+"""What the check of one kind of record hands to the report."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from housesim.document.model import Figure, Section
+from housesim.records.formats import Format
+
+Advance = Callable[[int], None]
+"""Reports progress, in bytes of input."""
+
+
+@dataclass
+class RecordCounts:
+    """Each record that is read is counted as exactly one of the other four. The report fails if it is not."""
+
+    read: int = 0
+    checked: int = 0
+    unchecked: int = 0
+    rejected: int = 0
+    duplicate: int = 0
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """`label` is the file as the user named it, which is how findings name it."""
+
+    path: Path
+    label: str
+    format: Format
+
+
+@dataclass(frozen=True)
+class Examination:
+    findings: pl.DataFrame
+    """As `findings.frame_of` makes it, with a row too for each record that is rejected or unchecked."""
+    counts: Mapping[str, RecordCounts]
+    """By the file's label."""
+    rake: Mapping[str, int] = field(default_factory=dict)
+    """As recorded, by currency. Every currency that was met has an entry."""
+    notes: Sequence[str] = ()
+    diagnosis: Sequence[str] = ()
+    figures: Sequence[Figure] = ()
+    sections: Sequence[Section] = ()
+    data: Mapping[str, Any] = field(default_factory=dict)
+    """More JSON keys."""

@@ -1,0 +1,1 @@
+"""Readers of poker hand histories."""

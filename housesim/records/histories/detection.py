@@ -1,0 +1,21 @@
+"""Tells a hand history's format from its first lines."""
+
+import re
+from enum import StrEnum
+
+
+class HistoryFormat(StrEnum):
+    PHH = "Poker Hand History"
+    STARS = "PokerStars text"
+    OHH = "Open Hand History"
+
+
+_SIGNS = {
+    HistoryFormat.OHH: re.compile(r'\{\s*"ohh"\s*:'),
+    HistoryFormat.PHH: re.compile(r"^[ \t]*(starting_stacks|actions)[ \t]*=", re.MULTILINE),
+    HistoryFormat.STARS: re.compile(r"^[ \t]*(Seat \d+: .* in chips|\*\*\* SUMMARY \*\*\*)", re.MULTILINE),
+}
+
+
+def history_format(opening: str) -> HistoryFormat | None:
+    return next((each for each, sign in _SIGNS.items() if sign.search(opening)), None)

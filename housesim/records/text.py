@@ -1,0 +1,120 @@
+"""Streams a text file of any size, in whatever encoding and line endings its maker chose."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+LONGEST_LINE_BYTES = 1 << 20
+
+_OPENING_BYTES = 64 << 10
+_BLOCK_BYTES = 8 << 20
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+_AS_WINDOWS = "housesim-windows-1252"
+
+
+def _as_windows(error: UnicodeError) -> tuple[str, int]:
+    """Files get joined, so one may hold both UTF-8 and Windows-1252."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_AS_WINDOWS, _as_windows)
+
+
+class UnreadableError(ValueError):
+    """A file, or the rest of one, cannot be read."""
+
+    def __init__(self, reason: str, line: int | None = None) -> None:
+        super().__init__(reason)
+        self.line = line
+
+
+class TextBlock(NamedTuple):
+    """Whole lines of UTF-8, each ending in a line feed."""
+
+    first_line: int
+    content: bytes
+
+
+def opening_text(path: Path) -> str:
+    """The first lines of a file, from which its format is told."""
+    text = next(text_blocks(path, block_bytes=_OPENING_BYTES), TextBlock(1, b"")).content.decode()
+    if len(_CONTROLS.findall(text)) * 100 > len(text):
+        raise UnreadableError("is binary, and neither a workbook (xlsx) nor Parquet; export the records again as text")
+    return text
+
+
+def text_blocks(
+    path: Path, advance: Callable[[int], None] = lambda _: None, block_bytes: int = _BLOCK_BYTES
+) -> Iterator[TextBlock]:
+    """`advance` is told how many bytes of the file were read. Raises UnreadableError at a line over the limit."""
+    line, rest = 1, b""
+    for piece in _as_utf8(path, advance, block_bytes):
+        content = rest + piece
+        # A carriage return at the end may be the first half of a line ending.
+        end = max(content.rfind(b"\n"), content.rfind(b"\r", 0, len(content.rstrip(b"\r")))) + 1
+        content, rest = _tidied(content[:end]), content[end:]
+        end = _start_of_long_line(content)
+        if end:
+            yield TextBlock(line, content[:end])
+            line += content.count(b"\n", 0, end)
+        if end < len(content) or len(rest) > LONGEST_LINE_BYTES:
+            limit = f"this line is over the limit of {LONGEST_LINE_BYTES >> 20} MB, so the file is not read past it"
+            raise UnreadableError(f"{limit}; check that it is the right file", line)
+    if rest := _tidied(rest.rstrip(b"\r")):
+        yield TextBlock(line, rest + b"\n")
+
+
+def _as_utf8(path: Path, advance: Callable[[int], None], block_bytes: int) -> Iterator[bytes]:
+    try:
+        with path.open("rb") as file:
+            encoding = _encoding_of(file.peek(4))
+            decoder = codecs.getincrementaldecoder(encoding)(_AS_WINDOWS if encoding == "utf-8" else "replace")
+            while piece := file.read(block_bytes):
+                advance(len(piece))
+                is_plain = encoding == "utf-8" and piece.isascii() and not decoder.getstate()[0]
+                yield piece if is_plain else decoder.decode(piece).encode()
+            yield decoder.decode(b"", final=True).encode()
+    except OSError as error:
+        raise UnreadableError(f"cannot be read: {error.strerror or error}") from None
+
+
+def _encoding_of(start: bytes) -> str:
+    if marked := next((encoding for mark, encoding in _MARKS if start.startswith(mark)), None):
+        return marked
+    for encoding, high_bytes, low_bytes in (
+        ("utf-16-le", start[1::2], start[::2]),
+        ("utf-16-be", start[::2], start[1::2]),
+    ):
+        if high_bytes.count(0) * 4 > len(high_bytes) * 3 and 0 not in low_bytes:
+            return encoding
+    return "utf-8"
+
+
+def _tidied(content: bytes) -> bytes:
+    if b"\r" in content:
+        content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # A byte-order mark may open each of several joined files, and old programs end a file with Ctrl-Z.
+    for unseen in (codecs.BOM_UTF8, b"\x1a"):
+        if unseen[:1] in content:
+            content = content.replace(unseen, b"")
+    return content
+
+
+def _start_of_long_line(content: bytes) -> int:
+    """Where the first line over the limit starts, or else where the content ends."""
+    start = 0
+    while len(content) - start > LONGEST_LINE_BYTES:
+        end = content.rfind(b"\n", start, start + LONGEST_LINE_BYTES + 1)
+        if end < 0:
+            return start
+        start = end + 1
+    return len(content)
