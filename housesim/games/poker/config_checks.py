@@ -13,28 +13,34 @@ from housesim.games.poker.styles import BuiltInStyle, style_parameters
 from housesim.games.poker.variants import GAMES, Betting, Variant
 
 _RAKE_KEYS = {
-    RakeMethod.PERCENTAGE: (("percent",), ("round_down_to", "cap")),
+    RakeMethod.PERCENTAGE: (("percent",), ("round_down_to", "rounding", "cap")),
     RakeMethod.INCREMENTAL: (("steps",), ("cap",)),
     RakeMethod.PER_HAND: (("fee",), ()),
     RakeMethod.TIME: (("fee", "minutes"), ()),
 }
-_METHOD_KEYS = ("percent", "round_down_to", "steps", "cap", "fee", "minutes")
+_METHOD_KEYS = ("percent", "round_down_to", "rounding", "steps", "cap", "fee", "minutes")
 
 
 def check_settings(settings: Settings, tree: ConfigTree) -> None:
+    _check_amounts(settings, tree)
+    if not tree.rules_only:
+        _check_table(settings, tree)
+    if settings.rake and tree.is_sound("rake", "method"):
+        _check_rake(settings.rake, tree)
+    _check_jackpot(settings, tree)
+
+
+def _check_table(settings: Settings, tree: ConfigTree) -> None:
+    """What an audit takes from the records instead."""
     if not settings.variant and tree.is_sound("variant"):
         tree.complain(("variant",), f"the variant is not named; add 'variant: NAME' with {listed(GAMES, 'or')}")
     _check_seats(settings, tree)
-    _check_amounts(settings, tree)
     if tree.is_sound("stakes") and tree.is_sound("betting"):
         for variant in settings.variant:
             _check_stakes(settings, variant, tree)
         _warn_of_unused_stakes(settings, tree)
     if tree.is_sound("buy_in"):
         _check_buy_ins(settings, tree)
-    if settings.rake and tree.is_sound("rake", "method"):
-        _check_rake(settings.rake, tree)
-    _check_jackpot(settings, tree)
 
 
 def _check_seats(settings: Settings, tree: ConfigTree) -> None:

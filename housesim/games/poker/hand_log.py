@@ -69,6 +69,7 @@ class _Histories(_Log):
             **{key: f"'{name}'" for key, name in names.items()},
             "ante_trimming_status": "true",
             **{key: self._amount(units) for key, units in sizes.items() if units},
+            **{f"_{key}": str(rule).lower() for key, rule in settings.rules.model_dump(exclude_defaults=True).items()},
             "seat_count": str(len(settings.each_seat)),
             **({} if settings.currency.code == "chips" else {"currency": f"'{settings.currency.code}'"}),
         }

@@ -4,6 +4,7 @@ from housesim.core.cards import RANKS
 from housesim.games.poker.kernel.counting import PAIR_OR_WORSE
 from housesim.games.poker.kernel.rankings import ALL_RANKS, BEST_LOW, RANK_COUNT, Category, category_of, main_ranks
 from housesim.games.poker.kernel.state import Ranking
+from housesim.games.poker.variants import Variant
 
 _ACE_LOW_RANKS = RANKS[-1] + RANKS[:-1]
 _LOWS = {Ranking.ACE_TO_FIVE: _ACE_LOW_RANKS, Ranking.DEUCE_TO_SEVEN: RANKS}
@@ -24,6 +25,13 @@ def class_names(ranking: Ranking) -> dict[int, str]:
     if ranking in _LOWS:
         return {**{top: f"{_LOWS[ranking][top]} low" for top in range(4, RANK_COUNT)}, PAIR_OR_WORSE: "A pair or worse"}
     return {category.value: _label(category) for category in reversed(Category)}
+
+
+def hand_in_words(strength: int, low_strength: int, variant: Variant) -> str:
+    words = strength_in_words(strength, variant.ranking)
+    if not variant.splits_with_low:
+        return words
+    return f"{words}; {strength_in_words(low_strength, Ranking.ACE_TO_FIVE) if low_strength else 'no low'}"
 
 
 def strength_in_words(strength: int, ranking: Ranking) -> str:

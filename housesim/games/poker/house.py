@@ -8,10 +8,10 @@ from housesim.core.structs import new
 from housesim.games.poker.kernel.players import Style
 from housesim.games.poker.kernel.rake import NO_CAP
 from housesim.games.poker.kernel.rankings import SUIT_BITS, high_strength
-from housesim.games.poker.kernel.state import MOST_PLAYERS, Rake, Ranking, Rules, Structure
+from housesim.games.poker.kernel.state import MOST_PLAYERS, Rake, Ranking, Rounding, Rules, Structure
 from housesim.games.poker.kernel.table_state import ForcedBets, House, Jackpot
 from housesim.games.poker.rake_settings import JackpotSettings, RakeMethod, RakeSettings, TakenFrom
-from housesim.games.poker.settings import Settings
+from housesim.games.poker.settings import HouseRules, Settings
 from housesim.games.poker.styles import style_parameters
 from housesim.games.poker.variants import Betting, Variant
 
@@ -19,10 +19,17 @@ _MOST_BUY_INS_IN_A_STACK = 100
 
 
 def rules_of(settings: Settings, variant: Variant) -> Rules:
-    betting, stakes, streets = settings.betting_of(variant), settings.stakes_of(variant), variant.streets
-    is_short = variant.ranking is Ranking.SHORT_DECK
-    trips_win = is_short and not settings.rules.straight_beats_three_of_a_kind
-    fixed_bets = [stakes.big_bet if street.is_big else stakes.small_bet for street in streets]
+    betting, stakes = settings.betting_of(variant), settings.stakes_of(variant)
+    bets = (stakes.small_bet, stakes.big_bet) if betting is Betting.LIMIT else (settings.big_blind,) * 2
+    return rules_for(variant, betting, bets, stakes.bring_in, settings.rules, settings.chip)
+
+
+def rules_for(
+    variant: Variant, betting: Betting, bets: tuple[int, int], bring_in: int, house: HouseRules, chip: int
+) -> Rules:
+    """`bets` are the small and the big bet or, without limit betting, the least bet twice."""
+    streets, is_short = variant.streets, variant.ranking is Ranking.SHORT_DECK
+    trips_win = is_short and not house.straight_beats_three_of_a_kind
     return new(
         Rules,
         lowest_rank=RANKS.index("6") if is_short else 0,
@@ -35,12 +42,12 @@ def rules_of(settings: Settings, variant: Variant) -> Rules:
         splits_with_low=variant.splits_with_low,
         plays_exactly_two=variant.plays_exactly_two,
         is_stud=variant.is_stud,
-        open_pair_doubles=variant.open_pair_doubles and settings.rules.open_pair_doubles,
+        open_pair_doubles=variant.open_pair_doubles and house.open_pair_doubles,
         structure=Structure[betting.name],
-        bet_size=fixed_bets if betting is Betting.LIMIT else [settings.big_blind] * len(streets),
-        most_bets=settings.rules.most_bets,
-        bring_in=stakes.bring_in,
-        chip=settings.chip,
+        bet_size=[bets[street.is_big] for street in streets],
+        most_bets=house.most_bets,
+        bring_in=bring_in,
+        chip=chip,
     )
 
 
@@ -52,6 +59,7 @@ def rake_of(settings: Settings) -> Rake:
         Rake,
         rate=_parts(rake.percent or Fraction()),
         unit=rake.round_down_to or settings.chip,
+        rounding=Rounding[rake.rounding.name] if rake.rounding else Rounding.DOWN,
         caps=[NO_CAP if cap is None else cap for cap in caps],
         step_count=len(steps),
         step_pots=[step.pot for step in steps],

@@ -73,6 +73,9 @@ def reason_for(fault: Fault, hand: Hand, currency: Currency) -> str:
         return _DUE[Phase(hand.phase)]
     if fault is Fault.OUT_OF_TURN:
         return f"it is player {hand.actor + 1}'s turn"
+    if fault is Fault.WRONG_CALL:
+        owed = betting.to_call(hand)
+        return f"a call here is {currency.format(owed)}" if owed else "there is nothing to call"
     if fault is Fault.BETTING_CAPPED:
         return f"the round is capped at {hand.rules.most_bets} bets"
     if fault is Fault.MORE_THAN_STACK:

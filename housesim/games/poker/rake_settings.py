@@ -34,6 +34,12 @@ class RakeMethod(StrEnum):
     TIME = "time"
 
 
+class RakeRounding(StrEnum):
+    DOWN = "down"
+    HALF_UP = "half-up"
+    HALF_EVEN = "half-even"
+
+
 class TakenFrom(StrEnum):
     MAIN_POT = "main-pot"
     EACH_POT = "each-pot"
@@ -81,6 +87,7 @@ class RakeSettings(Section):
     method: Annotated[RakeMethod, one_of(RakeMethod)] = RakeMethod.PERCENTAGE
     percent: Percent | None = None
     round_down_to: Amount | None = None
+    rounding: Annotated[RakeRounding, one_of(RakeRounding)] | None = None
     steps: tuple[RakeStep, ...] | None = None
     cap: Annotated[Caps | None, OR_NONE] = None
     fee: Amount | None = None

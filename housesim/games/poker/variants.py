@@ -1,7 +1,7 @@
 """Each variant, as data for the one state machine."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from housesim.games.poker.kernel.state import Ranking
@@ -117,3 +117,14 @@ VARIANTS = {
 }
 HORSE = tuple(VARIANTS[name] for name in ("holdem", "omaha-8", "razz", "stud", "stud-8"))
 GAMES = {**{name: (variant,) for name, variant in VARIANTS.items()}, "horse": HORSE}
+
+
+def _larger_omaha(name: str, hole_cards: int, most_seats: int) -> Variant:
+    omaha = VARIANTS[name]
+    name, title = f"{hole_cards}-card-{name}", f"{hole_cards}-card {omaha.title}"
+    return replace(omaha, name=name, title=title, streets=_with_board(hole_cards), most_seats=most_seats, phh_codes={})
+
+
+_LARGER_OMAHAS = [_larger_omaha(name, *size) for name in ("omaha", "omaha-8") for size in ((5, 9), (6, 7))]
+RECORDED_VARIANTS = VARIANTS | {variant.name: variant for variant in _LARGER_OMAHAS}
+"""Those that an audit replays. No simulated player knows the larger Omahas."""

@@ -50,9 +50,8 @@ def rake_in_words(settings: Settings) -> str:
         parts = [listed(f"{money(step.take)} at a pot of {money(step.pot)}" for step in rake.steps or ())]
     else:
         assert rake.percent is not None
-        parts = [
-            f"{percent_text(rake.percent)} of the pot, rounded down to {money(rake.round_down_to or settings.chip)}"
-        ]
+        rounded = f"rounded {rake.rounding or 'down'} to {money(rake.round_down_to or settings.chip)}"
+        parts = [f"{percent_text(rake.percent)} of the pot, {rounded}"]
     if rake.cap:
         caps = (
             money(cap) + (f" from {players} players" if len(rake.cap) > 1 else "") for players, cap in rake.cap.items()

@@ -18,4 +18,6 @@ _SIGNS = {
 
 
 def history_format(opening: str) -> HistoryFormat | None:
-    return next((each for each, sign in _SIGNS.items() if sign.search(opening)), None)
+    """The first sign counts, since chat may hold anything."""
+    found = [(match.start(), each) for each, sign in _SIGNS.items() if (match := sign.search(opening))]
+    return min(found)[1] if found else None

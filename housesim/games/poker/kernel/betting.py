@@ -128,7 +128,14 @@ def act(hand: Hand, player: int, move: int, total: int) -> Fault:
     if fault != Fault.NONE:
         hand.actor = expected
         return fault
+    make_move(hand, move, total)
+    return Fault.NONE
 
+
+@inline_jit
+def make_move(hand: Hand, move: int, total: int) -> None:
+    """Make the move of the player to act, without asking whether it is legal."""
+    player = hand.actor
     if move == Move.FOLD:
         hand.live ^= 1 << player
     elif move == Move.CALL:
@@ -142,7 +149,6 @@ def act(hand: Hand, player: int, move: int, total: int) -> Fault:
     hand.opener_unknown = False
     hand.to_act &= ~(1 << player)
     pass_turn(hand, player)
-    return Fault.NONE
 
 
 @inline_jit

@@ -17,7 +17,7 @@ def cards_in_live_hands(hand: Hand) -> int:
 
 
 @inline_jit
-def _card_fault(hand: Hand, card: int, own_discards: int) -> Fault:
+def card_fault(hand: Hand, card: int, own_discards: int) -> Fault:
     if card == UNKNOWN_CARD:
         return Fault.NONE
     if card >> 2 < hand.rules.lowest_rank:
@@ -46,7 +46,7 @@ def deal_to_player(hand: Hand, player: int, card: int) -> Fault:
         return Fault.WRONG_PHASE
     if not hand.awaiting_cards >> player & 1:
         return Fault.NO_CARD_DUE
-    fault = _card_fault(hand, card, hand.discards[player])
+    fault = card_fault(hand, card, hand.discards[player])
     if fault != Fault.NONE:
         return fault
     known = _taken_from_deck(hand, card)
@@ -68,7 +68,7 @@ def deal_to_board(hand: Hand, card: int) -> Fault:
         return Fault.WRONG_PHASE
     if hand.board_due == 0:
         return Fault.NO_CARD_DUE
-    fault = _card_fault(hand, card, 0)
+    fault = card_fault(hand, card, 0)
     if fault != Fault.NONE:
         return fault
     hand.board_set |= _taken_from_deck(hand, card)
@@ -134,7 +134,7 @@ def show(hand: Hand, player: int, card: int) -> Fault:
         return Fault.NONE
     if _unknown_count(hand, player) == 0:
         return Fault.CARD_NOT_HELD
-    fault = _card_fault(hand, card, 0)
+    fault = card_fault(hand, card, 0)
     if fault != Fault.NONE:
         return fault
     slot = 0
@@ -149,7 +149,8 @@ def show(hand: Hand, player: int, card: int) -> Fault:
 @lean_jit
 def muck(hand: Hand, player: int) -> Fault:
     """Give up, at the showdown, every pot that somebody else still contests."""
-    if hand.phase != Phase.READY_TO_SETTLE:
+    is_running_out = hand.phase == Phase.DEALING and count(hand.live & ~hand.all_in) <= 1
+    if hand.phase != Phase.READY_TO_SETTLE and not is_running_out:
         return Fault.WRONG_PHASE
     if not hand.live >> player & 1:
         return Fault.NOT_IN_HAND

@@ -14,19 +14,19 @@ def settle(hand: Hand, rake: Rake) -> Fault:
     """Pay the winners. The rake and the jackpot drop stay in `hand.pot`, for the caller to take."""
     if hand.phase != Phase.READY_TO_SETTLE:
         return Fault.WRONG_PHASE
-    if count(hand.live) > 1 and not _read_hands(hand):
+    if count(hand.live) > 1 and not read_hands(hand):
         return Fault.CARDS_UNKNOWN
-    _return_uncalled_bet(hand)
-    _form_pots(hand)
+    return_uncalled_bet(hand)
+    form_pots(hand)
     deduct(hand, rake)
     for pot in range(hand.pot_count - 1, -1, -1):
-        _award(hand, pot)
+        award(hand, pot, hand.pot_amounts[pot] - hand.pot_deductions[pot], hand.pot_deductions[pot])
     hand.phase = Phase.SETTLED
     return Fault.NONE
 
 
 @inline_jit
-def _read_hands(hand: Hand) -> bool:
+def read_hands(hand: Hand) -> bool:
     """Work out each live hand's strength. False if the winner cannot be told."""
     claims, is_any_unknown = 0, False
     for player in range(hand.players):
@@ -46,7 +46,7 @@ def _read_hands(hand: Hand) -> bool:
 
 
 @inline_jit
-def _return_uncalled_bet(hand: Hand) -> None:
+def return_uncalled_bet(hand: Hand) -> None:
     top, second = 0, 0
     for player in range(hand.players):
         hand.uncalled[player] = hand.deducted[player] = 0
@@ -60,7 +60,7 @@ def _return_uncalled_bet(hand: Hand) -> None:
 
 
 @inline_jit
-def _form_pots(hand: Hand) -> None:
+def form_pots(hand: Hand) -> None:
     """A pot ends only where a player still in the hand is all in."""
     hand.pot_count = hand.final_pot = floor = 0
     eligible = hand.live
@@ -106,9 +106,9 @@ def strongest(strengths: PerPlayer, among: int) -> int:
 
 
 @inline_jit
-def _award(hand: Hand, pot: int) -> None:
-    eligible, deduction = hand.pot_eligible[pot], hand.pot_deductions[pot]
-    amount = hand.pot_amounts[pot] - deduction
+def award(hand: Hand, pot: int, amount: int, deduction: int) -> None:
+    """Pay `amount` of a pot to its winners, who have borne `deduction`."""
+    eligible = hand.pot_eligible[pot]
     highs, lows = eligible, 0
     if count(eligible) > 1:
         highs, lows = strongest(hand.strength, eligible), strongest(hand.low_strength, eligible)

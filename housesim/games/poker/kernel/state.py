@@ -36,6 +36,12 @@ class Structure(IntEnum):
     NO_LIMIT = 2
 
 
+class Rounding(IntEnum):
+    DOWN = 0
+    HALF_UP = 1
+    HALF_EVEN = 2
+
+
 class Phase(IntEnum):
     DEALING = 0
     BETTING = 1
@@ -80,6 +86,7 @@ class Fault(IntEnum):
     NOT_THE_FIXED_SIZE = 17
     CARDS_UNKNOWN = 18
     NOT_A_BET = 19
+    WRONG_CALL = 20
 
 
 class Rules(Struct):
@@ -109,6 +116,7 @@ class Rake(Struct):
 
     rate: int
     unit: int
+    rounding: int
     caps: Annotated[list[int], MOST_PLAYERS + 1]
     """By the number of players dealt in."""
     step_count: int

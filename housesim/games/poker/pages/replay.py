@@ -7,9 +7,9 @@ from housesim.contract import Players
 from housesim.core.words import listed
 from housesim.document.model import Answer, Block, Document, Section
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.games.poker.hand_names import strength_in_words
+from housesim.games.poker.hand_names import hand_in_words
 from housesim.games.poker.house import rake_of, rules_of
-from housesim.games.poker.kernel.state import Move, Ranking
+from housesim.games.poker.kernel.state import Move
 from housesim.games.poker.machine import GivenHand, cards_of, names_of, players_in
 from housesim.games.poker.notation import Step, steps_of
 from housesim.games.poker.settings import Settings
@@ -136,10 +136,7 @@ class _Replay:
     def _showdown(self) -> Iterator[Table]:
         state, rows = self._state, []
         for player in players_in(state.live) if state.live.bit_count() > 1 else ():
-            words = strength_in_words(state.strength[player], self._variant.ranking)
-            if self._variant.splits_with_low:
-                low = state.low_strength[player]
-                words += f"; {strength_in_words(low, Ranking.ACE_TO_FIVE) if low else 'no low'}"
+            words = hand_in_words(state.strength[player], state.low_strength[player], self._variant)
             rows.append((self._seat(player), " ".join(names_of(cards_of(state, player))), words))
         if rows:
             yield Table("showdown", "Showdown", _SHOWDOWN_COLUMNS, rows)

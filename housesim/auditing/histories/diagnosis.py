@@ -1,0 +1,121 @@
+"""Names the cause that several findings share, with its evidence."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from housesim.auditing.findings import FindingKind
+from housesim.auditing.histories.judgement import Cause, Flaw, Judgement, Settlement
+from housesim.auditing.histories.schedules import infer_schedule
+from housesim.auditing.histories.takings import RakedPots
+from housesim.core.money import Currency
+from housesim.core.words import counted, quoted
+from housesim.records.histories.hand import HandRecord
+
+_RARE = 0.01
+"""A pattern is named only if chance would give it less often than this."""
+_ANY, _AT_CAP, _FIRST_ROUND, _RAKED = range(4)
+_OCCASIONS = {
+    Cause.OVER_CAP: (_AT_CAP, "hands that reached the cap"),
+    Cause.NO_FLOP: (_FIRST_ROUND, "hands that ended in their first round"),
+    Cause.TOO_MUCH_RAKE: (_RAKED, "raked hands"),
+    Cause.TOO_LITTLE_RAKE: (_RAKED, "raked hands"),
+}
+_WITH_A_SCHEDULE = (Cause.OVER_CAP, Cause.TOO_MUCH_RAKE, Cause.TOO_LITTLE_RAKE, Cause.NO_RAKE_DUE)
+
+
+class _Case(NamedTuple):
+    """One hand with one cause. `earlier` counts the hands before it that could have had that cause."""
+
+    place: str
+    table: str | None
+    earlier: int
+    earlier_at_table: int
+    over: int
+    under: int
+    gainers: list[str]
+
+
+class Diagnosis:
+    """For one currency."""
+
+    def __init__(self, currency: Currency) -> None:
+        self._currency = currency
+        self._occasions = [0] * 4
+        self._occasions_by_table: dict[str | None, list[int]] = defaultdict(lambda: [0] * 4)
+        self._cases: dict[Cause, list[_Case]] = defaultdict(list)
+        self._pots: dict[Cause, RakedPots] = defaultdict(Counter)
+
+    def add(self, file: str, record: HandRecord, judgement: Judgement) -> None:
+        settlement = judgement.settlement
+        if settlement is None:
+            return
+        for cause in dict.fromkeys(flaw.cause for flaw in judgement.flaws) if judgement.flaws else ():
+            if cause:
+                self._add_case(
+                    file, record, settlement, cause, [each for each in judgement.flaws if each.cause is cause]
+                )
+        for occasions in (self._occasions, self._occasions_by_table[record.table]):
+            occasions[_ANY] += 1
+            occasions[_AT_CAP] += settlement.is_at_cap
+            occasions[_FIRST_ROUND] += not settlement.saw_second_round
+            occasions[_RAKED] += settlement.recorded.rake + settlement.due.rake > 0
+
+    def _add_case(self, file: str, record: HandRecord, settlement: Settlement, cause: Cause, flaws: list[Flaw]) -> None:
+        kind = _OCCASIONS.get(cause, (_ANY,))[0]
+        differences = [(flaw.actual or 0) - (flaw.expected or 0) for flaw in flaws]
+        time = f", {record.time:%Y-%m-%d %H:%M}" if record.time and not record.has_only_date else ""
+        gainers = (flaw.player for flaw in flaws if flaw.kind is FindingKind.OVERPAID)
+        case = _Case(
+            f"{f'hand {record.hand}' if record.hand else 'the hand'} ({file}:{record.line}{time})",
+            record.table,
+            self._occasions[kind],
+            self._occasions_by_table[record.table][kind],
+            sum(each for each in differences if each > 0),
+            -sum(each for each in differences if each < 0),
+            [record.seating.names[player] for player in gainers if player is not None],
+        )
+        self._cases[cause].append(case)
+        if cause in _WITH_A_SCHEDULE:
+            rake = settlement.recorded.rake
+            self._pots[cause][settlement.pot, len(settlement.put_in), settlement.saw_second_round, rake] += 1
+
+    def statements(self) -> Iterator[str]:
+        for cause, cases in sorted(self._cases.items(), key=lambda item: -len(item[1])):
+            if len(cases) > 1:
+                yield " ".join(
+                    [self._extent(cause, cases), *self._whereabouts(cause, cases), *self._pattern(cause, cases)]
+                )
+
+    def _extent(self, cause: Cause, cases: list[_Case]) -> str:
+        money = self._currency.format
+        sums = (sum(case.over for case in cases), "too much"), (sum(case.under for case in cases), "too little")
+        amounts = " and ".join(f"{money(units)} {words}" for units, words in sums if units)
+        return f"{cause} in {counted(len(cases), 'hand')}: {amounts} in all."
+
+    def _whereabouts(self, cause: Cause, cases: list[_Case]) -> Iterator[str]:
+        kind, hands = _OCCASIONS.get(cause, (_ANY, "hands"))
+        total, earlier, table = self._occasions[kind], cases[0].earlier, cases[0].table
+        at_table = self._occasions_by_table[table][kind]
+        if table and all(case.table == table for case in cases) and (at_table / total) ** len(cases) < _RARE:
+            yield f"All are at table {quoted(table)}; elsewhere, none of {total - at_table:,} {hands} is affected."
+            total, earlier = at_table, cases[0].earlier_at_table
+        if (1 - earlier / total) ** len(cases) < _RARE:
+            yield (
+                f"It starts at {cases[0].place}: it affects none of the {earlier:,} {hands} before, "
+                f"and {len(cases):,} of the {total - earlier:,} from then on."
+            )
+        else:
+            yield f"That is {len(cases):,} of {total:,} {hands}; the first is {cases[0].place}."
+
+    def _pattern(self, cause: Cause, cases: list[_Case]) -> Iterator[str]:
+        gainers = Counter(name for case in cases for name in case.gainers)
+        for name, hands in gainers.most_common(1):
+            if hands > 2 and 3 * hands > 2 * len(cases):
+                yield f"The player {quoted(name)} gained in {hands:,} of them."
+        rakes = {rake for *_, rake in self._pots[cause]}
+        fit = infer_schedule(self._pots[cause], self._currency)
+        if cause is Cause.OVER_CAP and rakes:
+            yield f"The most taken was {self._currency.format(max(rakes))}."
+        if fit and len(rakes) > 1 and 10 * fit.fitting >= 9 * fit.hands:
+            yield f"{fit.fitting:,} of them fit this schedule: {fit.words}."

@@ -1,0 +1,153 @@
+"""Audits every hand of some histories."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from housesim.auditing.examination import Advance, Examination, InputFile, RecordCounts
+from housesim.auditing.findings import Finding, FindingKind, frame_of
+from housesim.auditing.histories.diagnosis import Diagnosis
+from housesim.auditing.histories.judge import Judge
+from housesim.auditing.histories.judgement import Habit, Judgement
+from housesim.auditing.histories.pages import HistoryPages
+from housesim.auditing.histories.register import Place, Register
+from housesim.auditing.histories.takings import Takings
+from housesim.auditing.histories.terms import TermsBook
+from housesim.auditing.rule_book import RuleBook
+from housesim.core.words import counted
+from housesim.records.histories.detection import HistoryFormat
+from housesim.records.histories.hand import HandRecord, UnreadHand
+from housesim.records.histories.reading import read_hands
+from housesim.records.text import UnreadableError
+
+_MOST_STRAY_SHORTFALLS = 1000
+_UNRAKED_POTS_PER_STRAY = 10
+
+
+def examine_histories(files: Sequence[InputFile], rules: RuleBook | None, advance: Advance) -> Examination:
+    audit = _Audit(TermsBook(rules))
+    for file in files:
+        audit.read(file, advance)
+    pages = HistoryPages(list(audit.takings.values()), audit.book)
+    findings = [*audit.findings, *audit.register.gaps()]
+    diagnosis = [statement for each in audit.diagnoses.values() for statement in each.statements()]
+    if audit.book.rules is None or any(each.kind is FindingKind.WRONG_RAKE for each in findings):
+        diagnosis += pages.schedules_in_words()
+    return Examination(
+        frame_of(findings),
+        audit.counts,
+        {code: takings.rake for code, takings in audit.takings.items()},
+        list(audit.notes(rules)),
+        diagnosis,
+        pages.figures(),
+        pages.sections(),
+        {"histories": pages.data()},
+    )
+
+
+def unread_finding(file: str, hand: UnreadHand) -> Finding:
+    kind = FindingKind.UNCHECKED if hand.is_unsupported else FindingKind.UNREADABLE
+    return Finding(kind, file, hand.problem.line, hand.problem.words, hand.hand)
+
+
+def finding_on(file: str, record: HandRecord, kind: FindingKind, message: str) -> Finding:
+    return Finding(
+        kind, file, record.line, message, record.hand, record.time, record.table, currency=record.currency.code
+    )
+
+
+def conflict_finding(file: str, record: HandRecord, first: Place) -> Finding:
+    message = f"this hand is also at {first.file}:{first.line}, where it differs; only that one is settled"
+    return finding_on(file, record, FindingKind.CONFLICTING_RECORD, message)
+
+
+class _Audit:
+    def __init__(self, book: TermsBook) -> None:
+        self.book, self.register = book, Register()
+        self.findings: list[Finding] = []
+        self.counts: dict[str, RecordCounts] = {}
+        self.takings: dict[str, Takings] = {}
+        self.diagnoses: dict[str, Diagnosis] = {}
+        self._habits: Counter[Habit] = Counter()
+        self._first_with: dict[Habit, str] = {}
+
+    def read(self, file: InputFile, advance: Advance) -> None:
+        assert isinstance(file.format, HistoryFormat)
+        label, judge = file.label, Judge(self.book)
+        counts = self.counts.setdefault(label, RecordCounts())
+        shortfalls = _Shortfalls(label)
+        self.register.open_file()
+        try:
+            for record in read_hands(file.path, file.format, advance):
+                counts.read += 1
+                if isinstance(record, UnreadHand):
+                    self._take_unread(label, record, counts)
+                elif seen := self.register.enter(label, record):
+                    counts.duplicate += 1
+                    self.findings += [] if seen is True else [conflict_finding(label, record, seen)]
+                else:
+                    judgement = judge.judge(record)
+                    self._take(label, record, judgement, counts)
+                    shortfalls.add(record, judgement)
+            if not counts.read:
+                raise UnreadableError("holds no hands; check the export")
+        except UnreadableError as error:
+            self.findings.append(Finding(FindingKind.UNREADABLE, label, error.line, str(error)))
+        strays = shortfalls.strays()
+        self.findings += strays
+        counts.checked, counts.unchecked = counts.checked - len(strays), counts.unchecked + len(strays)
+
+    def _take_unread(self, file: str, hand: UnreadHand, counts: RecordCounts) -> None:
+        if self.register.has_unread(hand):
+            counts.duplicate += 1
+        else:
+            counts.unchecked += hand.is_unsupported
+            counts.rejected += not hand.is_unsupported
+            self.findings.append(unread_finding(file, hand))
+
+    def _take(self, file: str, record: HandRecord, judgement: Judgement, counts: RecordCounts) -> None:
+        code = record.currency.code
+        if code not in self.takings:
+            self.takings[code], self.diagnoses[code] = Takings(record.currency), Diagnosis(record.currency)
+        self.takings[code].add(record, judgement.settlement)
+        self.diagnoses[code].add(file, record, judgement)
+        for flaw in judgement.flaws:
+            self.findings.append(flaw.finding(file, record))
+        for habit in judgement.habits:
+            self._habits[habit] += 1
+            self._first_with.setdefault(habit, f"{file}:{record.line}")
+        if judgement.unchecked:
+            counts.unchecked += 1
+            self.findings.append(finding_on(file, record, FindingKind.UNCHECKED, judgement.unchecked))
+        else:
+            counts.checked += 1
+
+    def notes(self, given: RuleBook | None) -> Iterator[str]:
+        if self.book.rules is None and (given or any(takings.rake for takings in self.takings.values())):
+            reason = "The rules given are not poker's" if given else "No rules were given"
+            yield f"{reason}, so the rake in hand histories is taken as recorded, and is not checked."
+        for habit, hands in self._habits.items():
+            yield f"In {counted(hands, 'hand')} ({'first ' * (hands > 1)}at {self._first_with[habit]}), {habit}."
+
+
+class _Shortfalls:
+    """With no rake on record, money missing from a pot passes for rake only in a file that is raked throughout."""
+
+    def __init__(self, file: str) -> None:
+        self._file, self._unraked = file, 0
+        self._found: list[Finding] = []
+
+    def add(self, record: HandRecord, judgement: Judgement) -> None:
+        settlement = judgement.settlement
+        if settlement is None or judgement.unchecked:
+            return
+        if Habit.IMPLIED_RAKE not in judgement.habits:
+            self._unraked += settlement.saw_second_round and not settlement.recorded.rake
+        elif len(self._found) <= _MOST_STRAY_SHORTFALLS:
+            missing = record.currency.format(settlement.recorded.rake)
+            message = f"{missing} of the pot went to nobody, in a file whose pots are otherwise unraked"
+            message += "; give --rules to settle it"
+            self._found.append(finding_on(self._file, record, FindingKind.UNCHECKED, message))
+
+    def strays(self) -> list[Finding]:
+        are_stray = len(self._found) <= min(_MOST_STRAY_SHORTFALLS, self._unraked // _UNRAKED_POTS_PER_STRAY)
+        return self._found if are_stray else []

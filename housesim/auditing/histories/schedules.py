@@ -1,0 +1,146 @@
+"""Infers the rake schedule that recorded hands fit."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from housesim.auditing.histories.takings import RakedPots
+from housesim.core.money import Currency
+from housesim.core.numbers import RATE_PARTS
+from housesim.games.poker.house import rake_of
+from housesim.games.poker.kernel.recorded_pots import Figures, rakes_on
+from housesim.games.poker.kernel.state import Rounding
+from housesim.games.poker.rake_settings import RakeMethod, RakeRounding, RakeSettings, RakeStep
+from housesim.games.poker.settings import Settings
+from housesim.games.poker.wording import rake_in_words
+
+FEWEST_RAKED_HANDS = 5
+
+_MOST_POTS_SEARCHED = 2000
+_MOST_STEPS = 8
+_MARGIN_FOR_ODD_RATE = 2
+_RATE_STEPS = (10_000, 5_000, 2_500, 500)
+"""In parts per million, the roundest first."""
+_UNITS = (1, 5, 10, 25, 50, 100, 500, 1000, 2500, 10_000)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`settings` has the currency and the rake."""
+
+    settings: Settings
+    fitting: int
+    hands: int
+
+    @property
+    def words(self) -> str:
+        return rake_in_words(self.settings)
+
+    def as_config(self) -> Any:
+        rake = self.settings.rake or RakeSettings()
+        return rake.model_dump(mode="json", context=self.settings.currency, exclude_defaults=True)
+
+
+class _Pots:
+    def __init__(self, counted: list[tuple[tuple[int, int, bool, int], int]]) -> None:
+        columns = np.array([(*key, hands) for key, hands in counted], np.int64).T.copy()
+        self.pot, self.players, self.saw_second_round, self.rake, self.hands = columns
+
+    def fitting(self, rakes: Figures) -> int:
+        return int(self.hands @ (rakes == self.rake))
+
+    def commonest_rake(self, among: Any) -> int | None:
+        counts: Counter[int] = Counter()
+        for rake, hands in zip(self.rake[among].tolist(), self.hands[among].tolist(), strict=True):
+            counts[rake] += hands
+        return max(counts, key=lambda rake: (counts[rake], rake), default=None)
+
+    def rakes_under(self, schedule: RakeSettings) -> Figures:
+        rake, rakes = rake_of(Settings().model_copy(update={"rake": schedule})), np.zeros_like(self.pot)
+        for players in np.unique(self.players).tolist():
+            own = self.pot[self.players == players]
+            rakes_on(own, players, rake, own)
+            rakes[self.players == players] = own
+        if schedule.no_flop_no_drop:
+            rakes *= self.saw_second_round
+        return rakes
+
+
+def infer_schedule(counted: RakedPots, currency: Currency) -> Fit | None:
+    """The simplest schedule that gives the most recorded rakes exactly; None with too few to go by."""
+    if sum(hands for key, hands in counted.items() if key[-1]) < FEWEST_RAKED_HANDS:
+        return None
+    every = _Pots(list(counted.items()))
+    # A hand that ended in its first round may have been spared, so it says nothing of the rate.
+    telling = [item for item in counted.items() if item[0][2] or item[0][3]]
+    searched = _Pots(telling[:: 1 + len(telling) // _MOST_POTS_SEARCHED])
+    schedules = [
+        schedule.model_copy(update={"no_flop_no_drop": spares})
+        for schedule in (*_percentages(searched), *_steps(searched))
+        for spares in (False, True)
+    ]
+    fitting = [every.fitting(every.rakes_under(schedule)) for schedule in schedules]
+    if not fitting:
+        return None
+    settings = Settings().model_copy(update={"currency": currency, "rake": schedules[fitting.index(max(fitting))]})
+    return Fit(settings, max(fitting), int(every.hands.sum()))
+
+
+def _percentages(pots: _Pots) -> Iterator[RakeSettings]:
+    """The best rate with no cap, with one cap, and with a cap for each number of players."""
+    raked = pots.rake > 0
+    units = [unit for unit in _UNITS if 2 * pots.hands[raked & (pots.rake % unit == 0)].sum() > pots.hands[raked].sum()]
+    caps = {int(pots.rake.max()), pots.commonest_rake(pots.pot >= np.quantile(pots.pot, 0.9)) or 0}
+    rake, rakes, best, most = rake_of(Settings()), np.zeros_like(pots.pot), None, -1
+    for rounding, rate, unit in product(RakeRounding, _likely_rates(pots), units):
+        rake.rounding, rake.rate, rake.unit = Rounding[rounding.name], rate, unit
+        rakes_on(pots.pot, 0, rake, rakes)
+        fitting = max(pots.fitting(np.minimum(rakes, cap)) for cap in caps)
+        # An odd rate can often be bent to take in a stray hand or two.
+        fitting -= (_MARGIN_FOR_ODD_RATE if rate % _RATE_STEPS[1] else 0) + (rounding is not RakeRounding.DOWN)
+        if fitting > most:
+            best, most = (rounding, rate, unit), fitting
+    if best is None:
+        return
+    keys = {"percent": Fraction(best[1], RATE_PARTS), "round_down_to": best[2]}
+    uncapped = RakeSettings().model_copy(update=keys | ({} if best[0] is RakeRounding.DOWN else {"rounding": best[0]}))
+    yield uncapped
+    under = raked & (pots.rake < pots.rakes_under(uncapped))
+    if cap := pots.commonest_rake(under):
+        yield uncapped.model_copy(update={"cap": {2: cap}})
+        by_players: dict[int, int] = {}
+        for players in np.unique(pots.players).tolist():
+            own = pots.players == players
+            last = next(reversed(by_players.values()), 0)
+            own_cap = pots.commonest_rake(under & own) or (last if last >= pots.rake[own].max() else cap)
+            by_players |= {players: own_cap} if own_cap != last else {}
+        yield uncapped.model_copy(update={"cap": by_players})
+
+
+def _likely_rates(pots: _Pots) -> list[int]:
+    """Round rates near those of pots of every size."""
+    raked = np.flatnonzero((pots.rake > 0) & (pots.rake <= pots.pot))
+    by_size = raked[np.argsort(pots.pot[raked])]
+    seen = [int(pots.rake[at]) * RATE_PARTS // int(pots.pot[at]) for at in by_size[:: 1 + len(by_size) // 12]]
+    rates = ((rate // step + up) * step for step in _RATE_STEPS for rate in seen for up in (0, 1))
+    return [rate for rate in dict.fromkeys(rates) if 0 < rate <= RATE_PARTS]
+
+
+def _steps(pots: _Pots) -> Iterator[RakeSettings]:
+    """Each level of rake from the smallest pot that paid it, where there are few levels and each recurs."""
+    levels = np.unique(pots.rake[pots.rake > 0]).tolist()
+    if len(levels) <= _MOST_STEPS and all(
+        pots.hands[pots.rake == level].sum() >= FEWEST_RAKED_HANDS for level in levels
+    ):
+        starts = [int(pots.pot[pots.rake == level].min()) for level in levels]
+        steps = tuple(
+            RakeStep().model_copy(update={"pot": start, "take": level - below})
+            for start, level, below in zip(starts, levels, [0, *levels], strict=False)
+        )
+        if steps and starts == sorted(set(starts)):
+            yield RakeSettings().model_copy(update={"method": RakeMethod.INCREMENTAL, "steps": steps})

@@ -1,0 +1,58 @@
+"""What happens in a recorded poker hand, as the readers hand it to the kernel: one integer for each event.
+
+From the lowest bits up, an event holds its kind, its player, and an amount or some cards.
+"""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+PLAYER_SHIFT = 4
+VALUE_SHIFT = 8
+FIELD_MASK = 15
+CARD_BITS = 6
+CARD_MASK = (1 << CARD_BITS) - 1
+CARD_OFFSET = 2
+"""Added to a card, so that an unknown one (-1) is 1, and 0 ends the list."""
+MOST_CARDS_IN_EVENT = 9
+
+
+class Event(IntEnum):
+    FOLD = 0
+    CALL = 1
+    """Or check, for whatever is due."""
+    CALL_FOR = 2
+    """For the chips stated. None is a check."""
+    RAISE_TO = 3
+    RAISE_BY = 4
+    """A bet or raise, by the chips that it adds."""
+    BRING_IN = 5
+    DISCARD = 6
+    MUCK = 7
+    BOARD = 8
+    OTHER_BOARD = 9
+    """A further board: the cards that stand in place of the first one's last."""
+    DEAL = 10
+    DEAL_UNSEEN = 11
+    """Every card of this street that the record leaves out."""
+    SHOW = 12
+    HOLDS = 13
+    """Cards that the record has named before."""
+
+
+def event_of(kind: int, player: int = 0, value: int = 0) -> int:
+    return value << VALUE_SHIFT | player << PLAYER_SHIFT | kind
+
+
+def parts_of(event: int) -> tuple[Event, int, int]:
+    return Event(event & FIELD_MASK), event >> PLAYER_SHIFT & FIELD_MASK, event >> VALUE_SHIFT
+
+
+def packed(cards: Sequence[int]) -> int:
+    value = 0
+    for card in reversed(cards):
+        value = value << CARD_BITS | card + CARD_OFFSET
+    return value
+
+
+def unpacked(value: int) -> list[int]:
+    return [(value >> place & CARD_MASK) - CARD_OFFSET for place in range(0, value.bit_length(), CARD_BITS)]

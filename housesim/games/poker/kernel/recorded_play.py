@@ -1,0 +1,177 @@
+"""Plays a recorded hand's events on the state machine.
+
+A script is the number of players, the last blind and whether antes are dead; then every player's stack, ante, blind
+and dead post, a row of each; then the events.
+"""
+
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from housesim.core.bits import count, lowest
+from housesim.core.hand_events import (
+    CARD_BITS,
+    CARD_MASK,
+    CARD_OFFSET,
+    FIELD_MASK,
+    PLAYER_SHIFT,
+    VALUE_SHIFT,
+    Event,
+)
+from housesim.core.jit import lean_jit
+from housesim.core.structs import Struct
+from housesim.games.poker.kernel.betting import act, all_in_total, make_move, most_that_can_be_called, to_call
+from housesim.games.poker.kernel.cards import card_fault, deal_to_board, deal_to_player, discard, muck, show
+from housesim.games.poker.kernel.rankings import as_set
+from housesim.games.poker.kernel.state import MOST_PLAYERS, UNKNOWN_CARD, Fault, Hand, Move, Phase, Rules
+from housesim.games.poker.kernel.streets import begin_hand
+
+MOST_BOARDS = 4
+SCRIPT_OPENING = 3
+SCRIPT_ROWS = 4
+
+Script = NDArray[np.int64]
+PerBoardAndPot = Annotated[list[list[int]], MOST_BOARDS, MOST_PLAYERS]
+
+
+class Replay(Struct):
+    hand: Hand
+    position: int
+    """The event that was refused, and `card` the card in it."""
+    card: int
+    tabled: int
+    other_boards: int
+    board_sets: Annotated[list[int], MOST_BOARDS]
+    high_winners: PerBoardAndPot
+    low_winners: PerBoardAndPot
+
+
+@lean_jit
+def begin_replay(replay: Replay, rules: Rules, script: Script) -> None:
+    hand, players = replay.hand, script[0]
+    hand.rules, hand.players, hand.last_blind, hand.antes_are_dead = rules, players, script[1], script[2] != 0
+    replay.tabled = replay.other_boards = 0
+    for player in range(players):
+        own = script[SCRIPT_OPENING + player :: players]
+        hand.stack[player], hand.antes[player], hand.blinds[player] = own[0] - own[3], own[1], own[2]
+    begin_hand(hand)
+    for player in range(players):
+        dead_post = script[SCRIPT_OPENING + 3 * players + player]
+        hand.dead[player] += dead_post
+        hand.pot += dead_post
+        hand.all_in |= (hand.stack[player] == 0) << player
+
+
+@lean_jit
+def play_events(replay: Replay, script: Script, start: int, stop: int) -> int:
+    """Play the events from `start` up to `stop`, or give the Fault of the first that is illegal."""
+    first = SCRIPT_OPENING + SCRIPT_ROWS * script[0]
+    for position in range(start, stop):
+        event = script[first + position]
+        kind, player, value = event & FIELD_MASK, event >> PLAYER_SHIFT & FIELD_MASK, event >> VALUE_SHIFT
+        replay.position, replay.card = position, UNKNOWN_CARD
+        if kind <= Event.BRING_IN:
+            fault = _bet(replay.hand, kind, player, value)
+        elif kind == Event.MUCK:
+            # A hand that has been turned up speaks for itself.
+            is_moot = (replay.tabled | ~replay.hand.live) >> player & 1
+            fault = Fault.NONE if is_moot else muck(replay.hand, player)
+        elif kind == Event.DEAL_UNSEEN:
+            fault = _deal_unseen(replay.hand)
+        else:
+            fault = _use_cards(replay, kind, player, value)
+        if fault != Fault.NONE:
+            return fault.value
+    return Fault.NONE.value
+
+
+@lean_jit
+def raise_as_placed(hand: Hand, player: int, total: int) -> bool:
+    """Let a raise stand that the rules refuse, if the player has the chips for it."""
+    if not hand.price < total <= all_in_total(hand, player):
+        return False
+    hand.actor = player
+    make_move(hand, Move.RAISE.value, total)
+    return True
+
+
+@lean_jit
+def _bet(hand: Hand, kind: int, player: int, chips: int) -> Fault:
+    is_call = kind == Event.CALL or kind == Event.CALL_FOR
+    is_last_with_chips = hand.live & ~hand.all_in == 1 << player and count(hand.live) > 1
+    if hand.phase != Phase.BETTING and is_call and chips == 0 and is_last_with_chips:
+        # Some rooms ask for a check from a player who has nobody left to bet against.
+        return Fault.NONE
+    if kind == Event.RAISE_BY and chips == hand.stack[player] and all_in_total(hand, player) <= hand.price:
+        kind, is_call = Event.CALL_FOR.value, True
+    has_turn = player == hand.actor or (hand.opener_unknown and hand.to_act >> player & 1 == 1)
+    if kind == Event.CALL_FOR and hand.phase == Phase.BETTING and has_turn and not hand.bring_in_due:
+        hand.actor = player
+        if chips != to_call(hand):
+            if not most_that_can_be_called(hand) <= hand.bet[player] + chips < hand.price:
+                return Fault.WRONG_CALL
+            # Against a short blind alone, a call may stop at what that player has.
+            hand.price = hand.bet[player] + chips
+    move = Move.CALL if is_call else Move.FOLD if kind == Event.FOLD else Move.RAISE
+    total = chips + hand.bet[player] if kind == Event.RAISE_BY else chips
+    return act(hand, player, Move.BRING_IN.value if kind == Event.BRING_IN else move.value, total)
+
+
+@lean_jit
+def _deal_unseen(hand: Hand) -> Fault:
+    street = hand.street
+    while hand.phase == Phase.DEALING and hand.awaiting_cards and hand.street == street:
+        deal_to_player(hand, lowest(hand.awaiting_cards), UNKNOWN_CARD)
+    return Fault.NONE
+
+
+@lean_jit
+def _use_cards(replay: Replay, kind: int, player: int, cards: int) -> Fault:
+    hand, known, unknown = replay.hand, 0, 0
+    while cards:
+        card = replay.card = (cards & CARD_MASK) - CARD_OFFSET
+        cards >>= CARD_BITS
+        if card != UNKNOWN_CARD and known & as_set(card):
+            return Fault.CARD_ALREADY_DEALT
+        fault = _use_card(hand, kind, player, card)
+        if fault != Fault.NONE:
+            return Fault.NO_CARD_DUE if fault == Fault.WRONG_PHASE and (known or unknown) else fault
+        known |= 0 if card == UNKNOWN_CARD else as_set(card)
+        unknown += card == UNKNOWN_CARD
+    replay.card = UNKNOWN_CARD
+    if kind == Event.DISCARD:
+        return discard(hand, player, known, unknown)
+    if kind == Event.OTHER_BOARD:
+        return _add_board(replay, known, count(known) + unknown)
+    if kind == Event.SHOW and not hand.mucked[player] and count(hand.held[player]) == hand.card_count[player]:
+        replay.tabled |= (unknown == 0) << player
+    return Fault.NONE
+
+
+@lean_jit
+def _use_card(hand: Hand, kind: int, player: int, card: int) -> Fault:
+    if kind == Event.DEAL:
+        return deal_to_player(hand, player, card)
+    if kind == Event.BOARD:
+        return deal_to_board(hand, card)
+    if kind == Event.OTHER_BOARD:
+        return card_fault(hand, card, 0)
+    if kind == Event.DISCARD or card == UNKNOWN_CARD or (hand.rules.is_stud and hand.board_set & as_set(card)):
+        return Fault.NONE
+    if kind == Event.HOLDS and not hand.held[player] & as_set(card):
+        return Fault.CARD_NOT_HELD
+    return show(hand, player, card)
+
+
+@lean_jit
+def _add_board(replay: Replay, cards: int, size: int) -> Fault:
+    hand = replay.hand
+    if size > hand.board_count or replay.other_boards + 1 == MOST_BOARDS:
+        return Fault.NO_CARD_DUE
+    hand.seen |= cards
+    for place in range(hand.board_count - size):
+        cards |= 0 if hand.board[place] == UNKNOWN_CARD else as_set(hand.board[place])
+    replay.other_boards += 1
+    replay.board_sets[replay.other_boards] = cards
+    return Fault.NONE

@@ -1,0 +1,113 @@
+"""The state machine, driven by whole recorded hands."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from housesim.core.hand_events import Event, parts_of
+from housesim.core.structs import new
+from housesim.games.poker.kernel.recorded_play import Replay, begin_replay, play_events, raise_as_placed
+from housesim.games.poker.kernel.recorded_pots import AS_SET, CLOSING_FIGURES, close_replay, share_out
+from housesim.games.poker.kernel.state import MOST_PLAYERS, Fault, Rake, Rules
+from housesim.games.poker.machine import players_in
+from housesim.records.histories.hand import HandRecord
+
+_FAULTS_OF_SIZE = (
+    Fault.NOBODY_CAN_CALL,
+    Fault.BETTING_CAPPED,
+    Fault.BETTING_NOT_REOPENED,
+    Fault.TOO_SMALL,
+    Fault.TOO_LARGE,
+    Fault.NOT_THE_FIXED_SIZE,
+)
+
+
+class Closing(NamedTuple):
+    """A hand whose play is over. `rake` and `jackpot_drop` are by the schedule that it was closed with."""
+
+    pot: int
+    rake: int
+    jackpot_drop: int
+    last_street: int
+    pot_count: int
+    is_decided: int
+    put_in: list[int]
+    uncalled: list[int]
+
+
+class Share(NamedTuple):
+    """The winners of one pot on one board. `lows` is empty unless a low takes half."""
+
+    pot: int
+    board: int
+    highs: list[int]
+    lows: list[int]
+
+
+class Replayer:
+    """Plays one hand after another. `state` is that of the latest."""
+
+    def __init__(self) -> None:
+        self.replay = new(Replay)
+        self.state = self.replay.hand
+        self.is_stopped = False
+        self.mucked_winners = 0
+        self._figures = np.zeros(CLOSING_FIGURES + 2 * MOST_PLAYERS, np.int64)
+        self._script = self._figures
+        self._events: list[int] = []
+        self._players = 0
+
+    def begin(self, record: HandRecord, rules: Rules) -> None:
+        _, _, stacks, antes, blinds, dead_posts, last_blind, antes_are_dead = record.seating
+        self._events, self._players, self.is_stopped = record.events, len(stacks), False
+        script = [len(stacks), last_blind, antes_are_dead, *stacks, *antes, *blinds, *dead_posts, *record.events]
+        self._script = np.array(script, np.int64)
+        begin_replay(self.replay, rules, self._script)
+
+    def play(self, start: int, stop: int) -> Iterator[tuple[int, Fault]]:
+        """Give each illegal event's position, with the state as that event met it.
+
+        A raise of the wrong size then stands as it was made. Any other fault stops the hand.
+        """
+        while code := play_events(self.replay, self._script, start, stop):
+            position, fault = int(self.replay.position), Fault(code)
+            yield position, fault
+            kind, player, chips = parts_of(self._events[position])
+            total = chips + int(self.state.bet[player]) if kind is Event.RAISE_BY else chips
+            if not (fault in _FAULTS_OF_SIZE and raise_as_placed(self.state, player, total)):
+                self.is_stopped = True
+                return
+            start = position + 1
+
+    def close(self, rake: Rake) -> Closing | None:
+        """None if the play is not over. A hand is closed once."""
+        if not close_replay(self.replay, rake, self._figures):
+            return None
+        figures, middle = self._figures.tolist(), CLOSING_FIGURES + self._players
+        pot, due, drop, street, pots, is_decided = figures[:CLOSING_FIGURES]
+        put_in, uncalled = figures[CLOSING_FIGURES:middle], figures[middle : middle + self._players]
+        return Closing(pot, due, drop, street, pots, is_decided, put_in, uncalled)
+
+    def share(self, deduction: int | list[int], from_each_pot: bool, chip: int) -> list[int]:
+        """What each player wins after a deduction from the whole hand, or one from each pot."""
+        if isinstance(deduction, list):
+            self.state.pot_deductions[: len(deduction)] = deduction
+            deduction = AS_SET
+        self.mucked_winners = share_out(self.replay, deduction, from_each_pot, chip, self._figures)
+        won: list[int] = self._figures.tolist()
+        return won[: self._players]
+
+    def pot_amounts(self) -> list[int]:
+        return list(map(int, self.state.pot_amounts[: self.state.pot_count]))
+
+    def net_pots(self) -> list[int]:
+        return [amount - int(self.state.pot_deductions[pot]) for pot, amount in enumerate(self.pot_amounts())]
+
+    def shares(self) -> list[Share]:
+        replay = self.replay
+        return [
+            Share(pot, board, players_in(replay.high_winners[board][pot]), players_in(replay.low_winners[board][pot]))
+            for pot in range(self.state.pot_count)
+            for board in range(replay.other_boards + 1)
+        ]

@@ -1,0 +1,117 @@
+"""Seats the players of a record that lists each forced bet as it was posted."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from housesim.records.histories.hand import MOST_SEATED, BadHandError, Seating, UnsupportedHandError, WrongPost
+
+
+class Forced(StrEnum):
+    ANTE = "ante"
+    SMALL_BLIND = "small_blind"
+    BIG_BLIND = "big_blind"
+    BUTTON_BLIND = "button_blind"
+    STRADDLE = "straddle"
+    BOTH_BLINDS = "both_blinds"
+    """From a player who missed them. The big blind is live, and the rest dead."""
+    EXTRA_BLIND = "extra_blind"
+    DEAD = "dead_blind"
+
+
+class Seated(NamedTuple):
+    seat: int
+    name: str
+    stack: int
+
+
+class Post(NamedTuple):
+    line: int
+    seat: int
+    kind: Forced
+    chips: int
+
+
+class Stakes(NamedTuple):
+    """Zero where the record states none. `cap` is the most that a player can lose in a hand."""
+
+    small_blind: int
+    big_blind: int
+    cap: int = 0
+
+
+def seat_players(
+    dealt_in: Sequence[Seated], button: int, posts: Sequence[Post], stakes: Stakes
+) -> tuple[Seating, list[WrongPost]]:
+    if len(dealt_in) > MOST_SEATED:
+        raise UnsupportedHandError(f"it has {len(dealt_in)} players, and at most {MOST_SEATED} can be replayed")
+    if len(dealt_in) < 2:
+        raise BadHandError("fewer than two players are dealt in")
+    in_order = sorted(dealt_in)
+    behind = sum(each.seat <= button for each in in_order)
+    seats, names, stacks = zip(*in_order[behind:], *in_order[:behind], strict=True)
+    if len(set(seats)) < len(seats):
+        raise BadHandError("two players have the same seat")
+    table = _Posting([min(stack, stakes.cap) for stack in stacks] if stakes.cap else list(stacks), seats, stakes)
+    table.post_antes([post for post in posts if post.kind is Forced.ANTE])
+    table.post_blinds([post for post in posts if post.kind is not Forced.ANTE])
+    if min(table.left) < 0 or 0 in stacks:
+        player = stacks.index(0) if 0 in stacks else table.left.index(min(table.left))
+        raise BadHandError(f"the player at seat {seats[player]} has too few chips for what is posted")
+    # One ante for the whole table is dead money. Where all ante, a short one wins only what it matches.
+    forced = table.antes, table.blinds, table.dead_posts, table.last_blind, 0 in table.antes
+    return Seating(names, seats, table.stacks, *forced), table.wrong
+
+
+class _Posting:
+    def __init__(self, stacks: list[int], seats: Sequence[int], stakes: Stakes) -> None:
+        self.stacks, self.left, self._seats, self._stakes = stacks, stacks.copy(), seats, stakes
+        self.antes, self.blinds, self.dead_posts = [0] * len(seats), [0] * len(seats), [0] * len(seats)
+        self.last_blind = len(seats) - 1
+        self.wrong: list[WrongPost] = []
+
+    def post_antes(self, posts: Sequence[Post]) -> None:
+        for post in posts:
+            player = self._seats.index(post.seat)
+            self.antes[player] += post.chips
+            self.left[player] -= post.chips
+
+    def post_blinds(self, posts: Sequence[Post]) -> None:
+        small_blind, big_blind = None, self._stakes.big_blind
+        big_blinds: list[int] = []
+        straddles: list[int] = []
+        for post in posts:
+            player, kind = self._seats.index(post.seat), post.kind
+            self.left[player] -= post.chips
+            if kind is Forced.SMALL_BLIND and small_blind is None and not big_blinds:
+                small_blind = player
+                self.blinds[player] += self._as_due(post, player, self._stakes.small_blind)
+            elif kind is Forced.STRADDLE or (kind is Forced.BIG_BLIND and big_blinds and post.chips >= 2 * big_blind):
+                straddles.append(player)
+                self.blinds[player] += post.chips
+            elif kind is Forced.BIG_BLIND or kind is Forced.BUTTON_BLIND:
+                is_extra = bool(big_blinds) and post.chips > big_blind
+                big_blinds.append(player)
+                self.blinds[player] += big_blind if is_extra else self._as_due(post, player, big_blind)
+                self.dead_posts[player] += post.chips - big_blind if is_extra else 0
+            else:
+                live = min(post.chips, big_blind) if kind in (Forced.BOTH_BLINDS, Forced.EXTRA_BLIND) else 0
+                self.blinds[player] += live
+                self.dead_posts[player] += post.chips - live
+        if straddles:
+            self.last_blind = max(reversed(straddles), key=self.blinds.__getitem__)
+        elif big_blinds and small_blind is not None:
+            self.last_blind = min(big_blinds, key=lambda player: (player - small_blind - 1) % len(self._seats))
+        elif big_blinds:
+            self.last_blind = big_blinds[0]
+        elif small_blind is not None:
+            # The next player owes the big blind, and may have posted it with a dead small blind.
+            self.last_blind = (small_blind + 1) % len(self._seats)
+
+    def _as_due(self, post: Post, player: int, due: int) -> int:
+        """The full blind for a player who is all in for less. Any other amount stands as it was posted."""
+        if post.chips < due and self.left[player] == 0:
+            return due
+        if due and post.chips != due:
+            self.wrong.append(WrongPost(post.line, player, post.kind.value, due, post.chips))
+        return post.chips

@@ -1,0 +1,51 @@
+"""Streams the hands of a history. A hand that cannot be read never stops the rest."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Protocol
+
+from housesim.records.histories import ohh, phh_hands, stars
+from housesim.records.histories.detection import HistoryFormat
+from housesim.records.histories.hand import BadHandError, HandRecord, Remark, UnreadHand, UnsupportedHandError
+from housesim.records.histories.pieces import LONGEST_HAND_CHARACTERS, Piece, pieces_of
+from housesim.records.text import text_blocks
+
+_BLOCK_BYTES = 1 << 20
+
+
+class Reader(Protocol):
+    """What the module for each format has."""
+
+    def starts_in(self, text: str) -> Iterator[int]: ...
+
+    def read_hand(self, piece: Piece) -> HandRecord | None:
+        """None for a piece that is no hand, such as a file's heading. Raises BadHandError."""
+
+    def hand_id(self, text: str) -> str | None:
+        """What can be made out in a piece that cannot be read."""
+
+
+_READERS: dict[HistoryFormat, Reader] = {
+    HistoryFormat.PHH: phh_hands,
+    HistoryFormat.STARS: stars,
+    HistoryFormat.OHH: ohh,
+}
+
+
+def read_hands(
+    path: Path, history_format: HistoryFormat, advance: Callable[[int], None] = lambda _: None
+) -> Iterator[HandRecord | UnreadHand]:
+    """Raises UnreadableError where the rest of the file cannot be read."""
+    reader = _READERS[history_format]
+    for piece in pieces_of(text_blocks(path, advance, _BLOCK_BYTES), reader.starts_in):
+        try:
+            if len(piece.text) > LONGEST_HAND_CHARACTERS:
+                raise BadHandError(f"this hand is over the limit of {LONGEST_HAND_CHARACTERS:,} characters")
+            record = reader.read_hand(piece)
+        except BadHandError as error:
+            problem = Remark(error.line or piece.line, str(error))
+            is_unsupported = isinstance(error, UnsupportedHandError)
+            yield UnreadHand(piece.line, reader.hand_id(piece.text), problem, is_unsupported, hash(piece.text.strip()))
+        else:
+            if record:
+                yield record
