@@ -1,7 +1,7 @@
 """The public functions. Each imports what it needs when it is called, so that the command line starts quickly."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -84,11 +84,57 @@ def compare(
     return Job(configs, Options(hands, seed, workers, out, overwrite, format, report, progress)).compare()
 
 
-def replay(run_dir: Place, *, hand: Number, players: Mapping[int, Callable[[Turn], object]] | None = None) -> Result:
-    """Deal one hand of a run again, and show it step by step. Hands are numbered from 1, as in the run's log.
+def audit(
+    *paths: Place,
+    rules: Config | Sequence[Config] | None = None,
+    columns: Place | Mapping[str, Any] | None = None,
+    date_order: str | None = None,
+    decimal_mark: str | None = None,
+    out: Place | None = None,
+    overwrite: bool = False,
+    format: str = "html",
+    report: bool = True,
+    progress: bool = False,
+) -> Result:
+    """Re-settle table logs, poker hand histories and count sheets, and write the report.
 
-    A run that had `players` needs them again, and they must answer as they did then.
+    A path is a file, or a folder that is read recursively. `rules` is a config, or a list with one for each game; a
+    table log needs it. `columns` is a YAML file or a mapping, such as `{"paid": "Amount Out"}`. Where a sheet leaves
+    them in doubt, `date_order` is `day-first` or `month-first`, and `decimal_mark` is `point` or `comma`.
     """
-    from housesim.api.run_folder import replay_hand
+    from housesim.api.auditing import AuditJob
 
-    return replay_hand(os.fspath(run_dir), str(hand), players or {})
+    return AuditJob(rules, columns, date_order, decimal_mark).audit(paths, out, overwrite, format, report, progress)
+
+
+def replay(
+    source: Place,
+    *,
+    hand: Number | None = None,
+    line: Number | None = None,
+    table: str | None = None,
+    rules: Config | Sequence[Config] | None = None,
+    columns: Place | Mapping[str, Any] | None = None,
+    date_order: str | None = None,
+    decimal_mark: str | None = None,
+    players: Mapping[int, Callable[[Turn], object]] | None = None,
+) -> Result:
+    """Show one hand step by step: from a file of records, or dealt again from the folder of a run.
+
+    In a file, name the `hand` or a `line` of it, and the `table` if several have that hand; the other arguments are
+    those of `audit`. A run's hands are numbered from 1, as in its log. A run that had `players` needs them again, and
+    they must answer as they did then.
+    """
+    from housesim.api.run_folder import is_run_folder, replay_hand
+
+    if (hand is None) == (line is None):
+        raise InputError("name one hand, with either --hand ID or --line N")
+    if is_run_folder(os.fspath(source)):
+        if any(each is not None for each in (line, table, rules, columns, date_order, decimal_mark)):
+            raise InputError("a run has its own rules and no lines; give its folder with --hand alone, or name a file")
+        return replay_hand(os.fspath(source), str(hand), players or {})
+    if players:
+        raise InputError("players: a recorded hand is played already; leave it out")
+    from housesim.api.auditing import AuditJob
+
+    return AuditJob(rules, columns, date_order, decimal_mark).replay(source, hand, line, table)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
 from housesim.api.commands import Config, Number, Place
 from housesim.api.log_place import LogPlace
+from housesim.api.places import given_path, report_folder
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
 from housesim.config.settings import LARGEST_SEED, MOST_HANDS
@@ -15,15 +15,11 @@ from housesim.contract import LogFile, Players, Request
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import sha256_of
 from housesim.core.numbers import parse_count
-from housesim.core.words import choose
 from housesim.document.model import Answer
 from housesim.engine.runner import MOST_WORKERS, available_cores
 from housesim.games import load_config
 from housesim.records import LOG_VERSION
-from housesim.report.folder import ReportFolder
 from housesim.report.manifest import Provenance
-
-_FORMATS = {"html": "html"}
 
 
 @dataclass(frozen=True)
@@ -46,10 +42,8 @@ class Job:
         hands = _count(problems, "hands", options.hands, 1, MOST_HANDS)
         seed = _count(problems, "seed", options.seed, 0, LARGEST_SEED)
         workers = _count(problems, "workers", options.workers, 1, MOST_WORKERS) or available_cores()
-        for name in str(options.format).split(","):
-            problems.parse("format", partial(choose, choices=_FORMATS), name)
-        out, log = _path(problems, "out", options.out), _path(problems, "log", options.log)
-        self._folder = problems.attempt(partial(ReportFolder, out, options.overwrite, log)) if options.report else None
+        log = given_path(problems, "log", options.log)
+        self._folder = report_folder(problems, options.out, options.overwrite, options.format, options.report, log)
         if not configs:
             problems.add(Problem("no config is given; name at least two to compare"))
         problems.raise_any()
@@ -103,20 +97,13 @@ class Job:
         logged = None
         if log and self._log:
             logged = {"file": str(self._log.path), "version": LOG_VERSION, "sha256": sha256_of(log.path)}
-        return Provenance(
-            command, resolved, hands, seed, list(inputs.values()), logged, answer.data.get("python_seats", ())
-        )
+        # The config alone cannot repeat a run in which a user's functions played.
+        details = {"hands": hands, "seed": seed, "log": logged, "python_seats": answer.data.get("python_seats", ())}
+        return Provenance(command, resolved, list(inputs.values()), details)
 
 
 def _count(problems: Problems, name: str, given: Number | None, least: int, most: int) -> int | None:
     return None if given is None else problems.parse(name, partial(parse_count, least=least, most=most), given)
-
-
-def _path(problems: Problems, name: str, given: Place | None) -> Path | None:
-    # An unset shell variable must not mean the working folder.
-    if given == "":
-        problems.add(Problem(f"{name}: is empty; give a path, or leave it out"))
-    return Path(given) if given else None
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

@@ -11,13 +11,13 @@ from housesim.core.jit import on_compiling
 
 
 class ProgressDisplay:
-    def __init__(self, enabled: bool) -> None:
+    def __init__(self, enabled: bool, unit: str | None = "hands") -> None:
         self._console = Console(stderr=True, quiet=not enabled)
         self._bars = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),
             TaskProgressColumn(),
-            TextColumn("{task.completed:,} hands"),
+            *([TextColumn(f"{{task.completed:,}} {unit}")] if unit else []),
             TimeRemainingColumn(),
             console=self._console,
             transient=True,
@@ -35,6 +35,6 @@ class ProgressDisplay:
     def __exit__(self, *_exception: object) -> None:
         self._open.close()
 
-    def task(self, label: str, hands: int) -> Callable[[int], None]:
-        """Start a bar, and give the function that moves it on by some hands."""
-        return partial(self._bars.advance, self._bars.add_task(label, total=hands))
+    def task(self, label: str, size: int) -> Callable[[int], None]:
+        """Start a bar, and give the function that moves it on."""
+        return partial(self._bars.advance, self._bars.add_task(label, total=size))

@@ -62,7 +62,8 @@ class Result(_Record):
         """Each table as a pandas frame, by the name of its CSV file."""
         import pandas as pd
 
-        return _Record({name: pd.DataFrame(records) for name, records in self._answer.document.records().items()})
+        tables = {name: pd.DataFrame(records) for name, records in self._answer.document.records().items()}
+        return _Record(tables | {name: frame.to_pandas() for name, frame in self._answer.frames.items()})
 
     def to_dict(self) -> dict[str, Any]:
         """Exactly what `--json` prints, as plain dictionaries, lists, strings and numbers."""

@@ -18,9 +18,15 @@ from housesim.report.manifest import MANIFEST_VERSION
 _LARGEST_MANIFEST_BYTES = 16 << 20
 
 
+def is_run_folder(place: str) -> bool:
+    return os.path.isdir(place) or Path(place).name in (PAGE, MANIFEST)  # noqa: PTH112
+
+
 def replay_hand(place: str, hand: str, players: Players) -> Result:
     path = Path(place).parent / MANIFEST if Path(place).name in (PAGE, MANIFEST) else Path(place) / MANIFEST
     manifest = _read_manifest(path, place)
+    if manifest.get("command") == "audit":
+        raise InputError(Problem("is the report of an audit; name the file that has the hand", place))
     if len(manifest["configs"]) != 1:
         raise InputError(Problem("is a comparison; 'housesim run' one of its resolved configs, and replay that", place))
     if (seats := manifest.get("python_seats", [])) != sorted(players):
@@ -49,7 +55,8 @@ def _read_manifest(path: Path, place: str) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             manifest = dict(json.loads(file.read(_LARGEST_MANIFEST_BYTES)))
-        is_readable = manifest["manifest_version"] <= MANIFEST_VERSION and isinstance(manifest["configs"][0], dict)
+        is_readable = manifest["manifest_version"] <= MANIFEST_VERSION
+        is_readable &= manifest.get("command") == "audit" or isinstance(manifest["configs"][0], dict)
     except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
         line = error.lineno if isinstance(error, json.JSONDecodeError) else None
         raise InputError(Problem("is damaged, or is not housesim's; make the run again", str(path), line)) from None

@@ -1,7 +1,8 @@
 """What the check of one kind of record hands to the report."""
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,13 @@ class RecordCounts:
     unchecked: int = 0
     rejected: int = 0
     duplicate: int = 0
+
+    def __add__(self, other: "RecordCounts") -> "RecordCounts":
+        return RecordCounts(*map(operator.add, astuple(self), astuple(other)))
+
+    @property
+    def adds_up(self) -> bool:
+        return self.read == self.checked + self.unchecked + self.rejected + self.duplicate
 
 
 @dataclass(frozen=True)

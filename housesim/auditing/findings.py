@@ -57,3 +57,13 @@ SCHEMA = {field.name: _TYPES.get(field.name, pl.String()) for field in fields(Fi
 def frame_of(findings: Iterable[Finding]) -> pl.DataFrame:
     rows = list(findings)
     return pl.DataFrame({name: [getattr(row, name) for row in rows] for name in SCHEMA}, SCHEMA)
+
+
+def findings_at(places: pl.DataFrame, kind: FindingKind) -> pl.DataFrame:
+    """`places` has some of a finding's columns. If it names a workbook's `sheet`, so does the message."""
+    if "sheet" in places.columns and places["sheet"].null_count() < places.height:
+        on_sheet = pl.format("sheet {}: {}", "sheet", "message")
+        places = places.with_columns(message=pl.coalesce(on_sheet, "message"))
+    columns = {name: pl.col(name) if name in places.columns else pl.lit(None) for name in SCHEMA}
+    columns["kind"] = pl.lit(kind.value)
+    return places.select(column.cast(SCHEMA[name]).alias(name) for name, column in columns.items())

@@ -18,6 +18,8 @@ from housesim.document.tables import Term
 if TYPE_CHECKING:
     import polars as pl
 
+    from housesim.banked.referee import Referee
+
 Outcome = TypeVar("Outcome")
 
 Bets = Mapping[str, int]
@@ -188,6 +190,10 @@ class HouseTable(ABC, Generic[Outcome]):
     @abstractmethod
     def remarks_on(self, tables: Sequence[Self], names: Sequence[str]) -> Remarks:
         """What the game has to add to a comparison of `tables`, of which this is the first."""
+
+    def referee(self) -> "Referee | None":
+        """None for a game whose logs cannot be audited."""
+        return None
 
     @property
     def currency(self) -> Currency:

@@ -29,6 +29,17 @@ Workers = Annotated[str | None, typer.Option(metavar="W", help="Threads to deal 
 Out = Annotated[str | None, typer.Option(metavar="DIR", help="The report's folder. Default: a new one in ./reports.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what an earlier command wrote there.")]
 Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="The report's format.")]
+Rules = Annotated[
+    list[str] | None,
+    typer.Option(metavar="CONFIG", help="The house's rules. A table log needs them. Repeat it for a second game."),
+]
+Columns = Annotated[str | None, typer.Option(metavar="FILE", help="YAML that names a sheet's columns: 'paid: Out'.")]
+DateOrder = Annotated[
+    str | None, typer.Option(metavar="day-first|month-first", help="How to read 03/04/2026, if no other date tells.")
+]
+DecimalMark = Annotated[
+    str | None, typer.Option(metavar="point|comma", help="How to read 1,250, if no other amount tells.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 
 Reply = tuple[Result, bool]
@@ -129,13 +140,61 @@ def settle(
 
 
 @app.command()
-def replay(
-    run_dir: Annotated[str, typer.Argument(metavar="RUN_DIR", help="The folder that 'housesim run' wrote.")],
-    hand: Annotated[str, typer.Option(metavar="ID", help="The hand's number, from 1, as in the log.")],
+def audit(
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH", help="Table logs, hand histories and count sheets, or folders of them."),
+    ],
+    rules: Rules = None,
+    columns: Columns = None,
+    date_order: DateOrder = None,
+    decimal_mark: DecimalMark = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    formats: Format = "html",
     as_json: Json = False,
 ) -> Reply:
-    """Show one hand of a run, step by step."""
-    return housesim.replay(run_dir, hand=hand), as_json
+    """Re-settle real records, and find each wrong payout and rake."""
+    result = housesim.audit(
+        *paths,
+        rules=rules,
+        columns=columns,
+        date_order=date_order,
+        decimal_mark=decimal_mark,
+        out=out,
+        overwrite=overwrite,
+        format=formats,
+        progress=True,
+    )
+    return result, as_json
+
+
+@app.command()
+def replay(
+    source: Annotated[
+        str, typer.Argument(metavar="FILE_OR_RUN_DIR", help="A table log, a hand history, or the folder of a run.")
+    ],
+    hand: Annotated[str | None, typer.Option(metavar="ID", help="The hand's id; in a run, its number from 1.")] = None,
+    line: Annotated[str | None, typer.Option(metavar="N", help="A line of the hand, as a finding gives it.")] = None,
+    table: Annotated[str | None, typer.Option(metavar="NAME", help="Its table, if several have that id.")] = None,
+    rules: Rules = None,
+    columns: Columns = None,
+    date_order: DateOrder = None,
+    decimal_mark: DecimalMark = None,
+    as_json: Json = False,
+) -> Reply:
+    """Show one recorded or simulated hand, step by step."""
+    result = housesim.replay(
+        source,
+        hand=hand,
+        line=line,
+        table=table,
+        rules=rules,
+        columns=columns,
+        date_order=date_order,
+        decimal_mark=decimal_mark,
+    )
+    return result, as_json
 
 
 @app.command("list")

@@ -1,12 +1,15 @@
 """A document, and the answer to a command that carries one."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from housesim.core.errors import Problem
 from housesim.document.charts import Chart
 from housesim.document.tables import Cell, Table, Tone
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Document:
         records: dict[str, list[dict[str, Cell]]] = {}
         for section in self.sections:
             for block in section.blocks:
-                if isinstance(block, Table):
+                if isinstance(block, Table) and block.name:
                     records.setdefault(block.name, []).extend(block.records())
         return records
 
@@ -69,6 +72,8 @@ class Answer:
     document: Document
     ok: bool = True
     warnings: Sequence[Problem] = ()
+    frames: "Mapping[str, pl.DataFrame]" = field(default_factory=dict)
+    """More tables by name, too long to be part of the document."""
 
     def warned(self, warnings: Iterable[Problem]) -> "Answer":
         return replace(self, warnings=list(dict.fromkeys([*warnings, *self.warnings])))

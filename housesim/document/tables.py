@@ -1,7 +1,7 @@
 """Tables of real values. A column's kind says how a page shows them; CSV files and frames keep them whole."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, StrEnum, auto
 from fractions import Fraction
@@ -84,7 +84,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """Tables that share a `name` are parts of one CSV file and one frame.
+    """Tables that share a `name` are parts of one CSV file and one frame. One with no name is only shown.
 
     There the rows appear once for each of `scopes`, whose cells (a seat, a wager) lead the row,
     and `total` is left out so that a column can be summed.
@@ -99,6 +99,19 @@ class Table:
     scopes: Sequence[Mapping[str, Cell]] = ({},)
     is_detail: bool = False
     """A page folds such a table away under its title."""
+    most_shown: int | None = None
+    full_size: int | None = None
+    """For a table whose `rows` are only the first."""
+    where_the_rest_are: str = ""
+
+    def shortened(self, most: int | None = None) -> "Table":
+        """As it is shown. `most` cuts only a table that says it may be cut."""
+        limit = self.most_shown or (self.full_size and len(self.rows))
+        rows, size = self.rows[: min(limit, most or limit)] if limit else self.rows, self.full_size or len(self.rows)
+        if len(rows) == size:
+            return self
+        rest = self.where_the_rest_are or f"The rest are in tables/{self.name}.csv."
+        return replace(self, rows=rows, note=f"The first {len(rows):,} of {size:,}. {rest} {self.note}".strip())
 
     def shown(self, row: Sequence[Cell]) -> list[str]:
         return [column.kind.show(cell) for column, cell in zip(self.columns, row, strict=True)]

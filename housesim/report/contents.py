@@ -5,7 +5,7 @@ from dataclasses import replace
 import yaml
 
 from housesim.document.model import Answer
-from housesim.report.csv_text import to_csv
+from housesim.report.csv_text import frame_to_csv, to_csv
 from housesim.report.folder import MANIFEST, PAGE, RESULT
 from housesim.report.html import to_html
 from housesim.report.json_text import to_json, versioned
@@ -23,6 +23,7 @@ def report_files(answer: Answer, provenance: Provenance) -> dict[str, bytes]:
         PAGE: to_html(document, warnings).encode(errors="replace"),
         RESULT: f"{to_json(stored)}\n".encode(),
         **{f"tables/{name}.csv": to_csv(records) for name, records in document.records().items() if records},
+        **{f"tables/{name}.csv": frame_to_csv(frame) for name, frame in answer.frames.items()},
     }
     for number, config in enumerate(provenance.configs, 1):
         name = "resolved-config.yaml" if len(provenance.configs) == 1 else f"resolved-config-{number}.yaml"

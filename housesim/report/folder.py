@@ -63,7 +63,7 @@ class ReportFolder:
     def _move_into(self, folder: Path, staging: Path, names: Collection[str]) -> None:
         """Replace a report's own files and leave the user's alone. The page is the first to go and the last to come."""
         self._refuse_to_replace(folder, names)
-        others = sorted({*names, *_files_of_report(folder)} - {PAGE})
+        others = sorted({*names, *files_of_report(folder)} - {PAGE})
         moves = [(folder / name, staging / "old" / name) for name in (PAGE, *others) if os.path.lexists(folder / name)]
         moves += [(staging / "new" / name, folder / name) for name in (*others, PAGE) if name in names]
         done = []
@@ -102,7 +102,7 @@ def _rename_anew(finished: Path, stem: str) -> Path:
             folder = DEFAULT_PARENT / f"{name}-{next(numbers)}"
 
 
-def _files_of_report(folder: Path) -> set[str]:
+def files_of_report(folder: Path) -> set[str]:
     """The files that are still just as an earlier report's manifest says that it wrote them."""
     try:
         hashes = dict(json.loads((folder / MANIFEST).read_bytes())["files"])

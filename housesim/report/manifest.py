@@ -22,12 +22,9 @@ class Provenance:
     command: str
     configs: Sequence[Mapping[str, Any]]
     """Each resolved, so that it stands alone."""
-    hands: int
-    seed: int
     inputs: Sequence[Source]
-    log: Mapping[str, Any] | None = None
-    python_seats: Sequence[int] = ()
-    """Seats played by a user's function, which the config alone cannot repeat."""
+    details: Mapping[str, Any]
+    """What else the command needs to be repeated, such as a run's `hands` and `seed`, or wrote, such as its `log`."""
     created: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
 
     def manifest(self, files: Mapping[str, bytes]) -> dict[str, Any]:
@@ -36,28 +33,28 @@ class Provenance:
             "housesim_version": __version__,
             "created": self.created.isoformat(),
             "command": self.command,
-            "hands": self.hands,
-            "seed": self.seed,
+            **self.details,
             "configs": self.configs,
             "inputs": [{"file": source.label, "sha256": source.sha256} for source in self.inputs],
-            "log": self.log,
-            "python_seats": self.python_seats,
             "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
             "environment": {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
         }
 
     def section(self) -> Section:
-        made = {
-            "Made by": f"housesim {__version__}, on {self.created:%Y-%m-%d at %H:%M} UTC",
-            "Cards": f"A freshly shuffled deck for each hand, from the SFC64 generator with seed {self.seed}. "
-            "The same config, seed and number of hands give the same figures with any number of workers.",
-            "Beside this page": "result.json, the tables as CSV, the config with every default filled in, and "
-            "manifest.json, which has the hash of each.",
-        }
+        made = {"Made by": f"housesim {__version__}, on {self.created:%Y-%m-%d at %H:%M} UTC"}
+        if "seed" in self.details:
+            made["Cards"] = (
+                f"A freshly shuffled deck for each hand, from the SFC64 generator with seed {self.details['seed']}. "
+                "The same config, seed and number of hands give the same figures with any number of workers."
+            )
+        config = "the config with every default filled in, " if self.configs else ""
+        made["Beside this page"] = (
+            f"result.json, the tables as CSV, {config}and manifest.json, which has the hash of each."
+        )
         # A page gets forwarded, so it names files without the folders they were in.
         hashes = [(source.short_label, str(source.sha256)) for source in self.inputs]
-        if self.log:
-            hashes.append(("Hand log", self.log["sha256"]))
+        if log := self.details.get("log"):
+            hashes.append(("Hand log", log["sha256"]))
         by_file: dict[str, str] = {}
         for name, sha256 in hashes:
             by_file[name] = f"{by_file[name]} and {sha256}" if name in by_file else sha256

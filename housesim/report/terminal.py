@@ -12,6 +12,7 @@ from housesim.document.tables import Cell, Status, Table, Tone
 
 _COLOURS = {Tone.GOOD: "green", Tone.UNSURE: "yellow", Tone.BAD: "red"}
 _COLUMN_GAP = 2
+_MOST_ROWS = 8
 
 
 def to_text(document: Document, console: Console) -> str:
@@ -50,7 +51,8 @@ def _parts(block: Block, width: int) -> list[RenderableType]:
     if isinstance(block, Facts):
         return [*_optional(block.title, "bold"), _pairs([(label, Text(text)) for label, text in block.entries.items()])]
     if isinstance(block, Table):
-        return [*_optional(block.title, "bold"), _grid(block, width), *_optional(block.note, "dim")]
+        table = block.shortened(_MOST_ROWS)
+        return [*_optional(table.title, "bold"), _grid(table, width), *_optional(table.note, "dim")]
     return []
 
 

@@ -27,28 +27,29 @@ def settle_answer(table: AnyTable, hand: GivenHand[Any]) -> Answer:
 
 
 def settlement(table: AnyTable, hand: GivenHand[Any], **scope: Cell) -> tuple[dict[str, Any], Sequence[Block]]:
-    currency = table.currency
+    money = table.currency.format
     lines = table.settle(hand.outcome, hand.bets)
     staked, returned, net = sum(line.staked for line in lines), sum(line.paid for line in lines), net_of(lines)
+    result = f"{'wins' if net > 0 else 'loses'} {money(abs(net))}" if net else "breaks even"
+    data, settled = settled_lines(lines, table.currency, **scope)
+    facts = Facts("", {label.capitalize(): text for label, text in hand.facts.items()})
+    return data, (facts, settled, f"The player stakes {money(staked)}, is handed {money(returned)} and {result}.")
+
+
+def settled_lines(lines: Sequence[Line], currency: Currency, **scope: Cell) -> tuple[dict[str, Any], Table]:
     rows: list[tuple[Cell, ...]] = [(line.spot, line.reason, *_amounts(line, currency).values()) for line in lines]
     totals = [currency.decimal(sum(getattr(line, column.key) for line in lines)) for column in _MONEY_COLUMNS]
-    result = f"{'wins' if net > 0 else 'loses'} {currency.format(abs(net))}" if net else "breaks even"
-    blocks = (
-        Facts("", {label.capitalize(): text for label, text in hand.facts.items()}),
-        Table("lines", "", _COLUMNS, rows, total=("Total", None, *totals), scopes=[scope]),
-        f"The player stakes {currency.format(staked)}, is handed {currency.format(returned)} and {result}.",
-    )
     data = {
-        "staked": currency.decimal(staked),
-        "returned": currency.decimal(returned),
-        "net": currency.decimal(net),
+        "staked": currency.decimal(sum(line.staked for line in lines)),
+        "returned": currency.decimal(sum(line.paid for line in lines)),
+        "net": currency.decimal(net_of(lines)),
         "lines": [
             {"wager": line.spot.name, "reason": line.reason, "returned": currency.decimal(line.paid)}
             | _amounts(line, currency)
             for line in lines
         ],
     }
-    return data, blocks
+    return data, Table("lines", "", _COLUMNS, rows, total=("Total", None, *totals), scopes=[scope])
 
 
 def _amounts(line: Line, currency: Currency) -> dict[str, Decimal]:

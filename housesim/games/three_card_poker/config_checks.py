@@ -53,7 +53,7 @@ def _check_bets(settings: Settings, index: int, tree: ConfigTree) -> None:
     if "pair_plus" in bets and settings.paytables.pair_plus is None and tree.is_sound("paytables", "pair_plus"):
         example = "'paytables: {pair_plus: pair-plus-40-30-6-3-1}'"
         tree.complain((*path, "pair_plus"), f"pair_plus: is bet but has no paytable; add one, as in {example}")
-    for wager, fault in broken_betting_rules(bets, settings):
+    for wager, fault, _ in broken_betting_rules(bets, settings):
         if tree.is_sound(*path, "ante") and tree.is_sound("rules", "limits", wager):
             rule = ("rules", "limits", wager) if "ante" in bets or settings.rules.pair_plus_alone else ("rules",)
             tree.complain_of_clash([(*path, wager), rule], f"{wager}: {fault}; change the bet or the rule")

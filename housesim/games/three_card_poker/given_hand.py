@@ -38,7 +38,8 @@ def read_hand(
         facts["dealer"] = _in_words(dealers, settings)
         showdown = Showdown(showdown_of(strength, hands.strength_of_cards(dealers), qualifier_strength(settings)))
     facts["action"] = chosen.value
-    warnings = [f"{wager}: {fault}; it is settled as placed" for wager, fault in broken_betting_rules(placed, settings)]
+    broken = broken_betting_rules(placed, settings)
+    warnings = [f"{wager}: {fault}; it is settled as placed" for wager, fault, _ in broken]
     return GivenHand(Outcome(hands.rankings[strength][0], chosen, showdown), placed, facts, warnings)
 
 

@@ -41,7 +41,7 @@ def _parse_unsuited_hand(text: str) -> Ranking:
     return ranking_of(ranks, suited=False)
 
 
-def _parse_qualifier(text: str) -> Ranking:
+def parse_qualifier(text: str) -> Ranking:
     """The weakest hand that qualifies, from a high card (`Q`, `queen high`), three ranks or `always`."""
     word = squash(text).removesuffix("orbetter").removesuffix("high")
     rankings = all_hands().rankings
@@ -59,7 +59,7 @@ def _parse_qualifier(text: str) -> Ranking:
 def qualifying_high_card(qualifier: Ranking) -> int | None:
     """The rank that names `qualifier`, if it is the weakest hand with that high card."""
     high = qualifier[1][0]
-    return high if qualifier == _parse_qualifier(RANKS[high]) else None
+    return high if qualifier == parse_qualifier(RANKS[high]) else None
 
 
 def _write_qualifier(qualifier: Ranking) -> str:
@@ -76,7 +76,7 @@ def _parse_strategy_name(text: str) -> NamedStrategy:
 
 
 UnsuitedHand = Annotated[Ranking, from_text(_parse_unsuited_hand)]
-Qualifier = Annotated[Ranking, from_text(_parse_qualifier), written_as(_write_qualifier)]
+Qualifier = Annotated[Ranking, from_text(parse_qualifier), written_as(_write_qualifier)]
 
 
 class OnFold(Section):
@@ -101,7 +101,7 @@ class PayoutRounding(Section):
 
 
 class Rules(Section):
-    dealer_qualifies: Qualifier = _parse_qualifier("Q")
+    dealer_qualifies: Qualifier = parse_qualifier("Q")
     ties: Annotated[Ties, one_of(Ties)] = Ties.PUSH
     on_fold: OnFold = OnFold()
     pair_plus_alone: Flag = True

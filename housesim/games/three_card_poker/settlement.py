@@ -18,11 +18,13 @@ PAIR_PLUS_WAGER = Wager("pair_plus", "Pair Plus", (PAIR_PLUS,))
 
 
 def settle(outcome: Outcome, bets: Bets, settings: Settings) -> list[Line]:
+    """The Play equals the Ante, unless `bets` has another: a real table may have taken one."""
     ante, pair_plus = bets.get(ANTE.name, 0), bets.get(PAIR_PLUS.name, 0)
+    play = bets.get(PLAY.name, ante)
     lines: list[Line] = []
-    if ante and outcome.action is Action.PLAY:
-        lines += _settle_showdown(outcome, ante, settings)
-        lines += _settle_ante_bonus(outcome, ante, settings)
+    if (ante or play) and outcome.action is Action.PLAY:
+        lines += [line for line in _settle_showdown(outcome, ante, play, settings) if line.staked]
+        lines += _settle_ante_bonus(outcome, ante, settings) if ante else []
     elif ante:
         lines.append(Line(ANTE, "lost on a fold" if outcome.action is Action.FOLD else "lost: abandoned", ante))
     if pair_plus:
@@ -30,21 +32,21 @@ def settle(outcome: Outcome, bets: Bets, settings: Settings) -> list[Line]:
     return lines
 
 
-def _settle_showdown(outcome: Outcome, ante: int, settings: Settings) -> list[Line]:
+def _settle_showdown(outcome: Outcome, ante: int, play: int, settings: Settings) -> list[Line]:
     if outcome.showdown is Showdown.NOT_QUALIFIED:
         return [
             Line(ANTE, "wins 1 to 1: the dealer does not qualify", ante, ante, ante),
-            Line(PLAY, "returned: the dealer does not qualify", ante, ante),
+            Line(PLAY, "returned: the dealer does not qualify", play, play),
         ]
     if outcome.showdown is Showdown.WIN:
-        reason, returned, winnings = "wins 1 to 1: beats the dealer", ante, ante
+        reason, is_returned, wins = "wins 1 to 1: beats the dealer", True, True
     elif outcome.showdown is Showdown.LOSE:
-        reason, returned, winnings = "lost to the dealer", 0, 0
+        reason, is_returned, wins = "lost to the dealer", False, False
     elif settings.rules.ties is Ties.PLAYER:
-        reason, returned, winnings = "wins 1 to 1: a tie goes to the player", ante, ante
+        reason, is_returned, wins = "wins 1 to 1: a tie goes to the player", True, True
     else:
-        reason, returned, winnings = "returned: a tie pushes", ante, 0
-    return [Line(spot, reason, ante, returned, winnings) for spot in (ANTE, PLAY)]
+        reason, is_returned, wins = "returned: a tie pushes", True, False
+    return [Line(spot, reason, bet, bet * is_returned, bet * wins) for spot, bet in ((ANTE, ante), (PLAY, play))]
 
 
 def _settle_ante_bonus(outcome: Outcome, ante: int, settings: Settings) -> list[Line]:
@@ -78,14 +80,14 @@ def _winnings(bet: int, odds: Fraction, settings: Settings) -> int:
     return rounding.direction.apply(bet * odds, rounding.to)
 
 
-def broken_betting_rules(bets: Bets, settings: Settings) -> Iterator[tuple[str, str]]:
-    """Each bet that the table should have refused, with the reason."""
+def broken_betting_rules(bets: Bets, settings: Settings) -> Iterator[tuple[str, str, int | None]]:
+    """Each bet that the table should have refused, with the reason and the limit that it breaks."""
     money = settings.currency.format
     for wager, limit in settings.rules.limits:
         if bet := bets.get(wager):
             if limit.min is not None and bet < limit.min:
-                yield wager, f"{money(bet)} is under the table's minimum of {money(limit.min)}"
+                yield wager, f"{money(bet)} is under the table's minimum of {money(limit.min)}", limit.min
             if limit.max is not None and bet > limit.max:
-                yield wager, f"{money(bet)} is over the table's maximum of {money(limit.max)}"
+                yield wager, f"{money(bet)} is over the table's maximum of {money(limit.max)}", limit.max
     if PAIR_PLUS.name in bets and ANTE.name not in bets and not settings.rules.pair_plus_alone:
-        yield PAIR_PLUS.name, "needs an Ante at this table (pair_plus_alone is false)"
+        yield PAIR_PLUS.name, "needs an Ante at this table (pair_plus_alone is false)", None

@@ -22,6 +22,7 @@ from housesim.games.three_card_poker.weights import Weights
 if TYPE_CHECKING:
     import polars as pl
 
+    from housesim.banked.referee import Referee
     from housesim.games.three_card_poker.kernel import Lookups
     from housesim.games.three_card_poker.log_rows import LogRows
 
@@ -84,6 +85,11 @@ class ThreeCardTable(HouseTable[Outcome]):
         amounts = [{name: str(self.currency.decimal(units)) for name, units in bets.items()} for bets in self.seat_bets]
         actions = [OUTCOMES[outcome].action for outcome in dealt.outcomes[:, 0]]
         return [self.read_hand(players[seat], dealer, amounts[seat], actions[seat]) for seat in self.seats]
+
+    def referee(self) -> "Referee":
+        from housesim.games.three_card_poker.referee import ThreeCardReferee
+
+        return ThreeCardReferee(self)
 
     def hand_name(self, outcome: Outcome) -> str:
         return wording.hand_name(outcome.category, self.settings)

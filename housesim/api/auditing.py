@@ -1,0 +1,114 @@
+"""An `audit`, or a `replay` of a recorded hand: check what was asked for, then read, then write."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from housesim.api.commands import Config, Number, Place
+from housesim.api.places import report_folder
+from housesim.api.progress import ProgressDisplay
+from housesim.api.result import Result
+from housesim.auditing.audit import AuditRules, run_audit
+from housesim.auditing.column_file import parse_date_order, parse_decimal_mark, read_column_file
+from housesim.auditing.inputs import Input, find_inputs
+from housesim.auditing.pages.answer import audit_answer
+from housesim.auditing.rule_book import RuleBook
+from housesim.banked.game import HouseGame
+from housesim.config.nodes import Source
+from housesim.core.errors import InputError, Problem, Problems
+from housesim.core.numbers import parse_count
+from housesim.document.model import Answer
+from housesim.games import load_config
+from housesim.records.formats import SheetFormat
+from housesim.records.sheets.options import ReadingOptions
+from housesim.report.manifest import Provenance
+
+_LAST_LINE = 2**32 - 1
+
+
+class AuditJob:
+    def __init__(
+        self,
+        rules: Config | Sequence[Config] | None,
+        columns: Place | Mapping[str, Any] | None,
+        date_order: str | None,
+        decimal_mark: str | None,
+    ) -> None:
+        self._problems = problems = Problems()
+        given = [] if rules is None else [rules] if isinstance(rules, str | os.PathLike | Mapping) else list(rules)
+        self._configs = [loaded for each in given if (loaded := problems.attempt(partial(load_config, each, True)))]
+        house = [RuleBook(config) for config in self._configs if isinstance(config.game, HouseGame)]
+        poker = [RuleBook(config) for config in self._configs if not isinstance(config.game, HouseGame)]
+        if max(len(house), len(poker)) > 1:
+            problems.add(Problem("rules: two are for one game; give one, with 'changes' for other tables or dates"))
+        self._rules = AuditRules(next(iter(house), None), next(iter(poker), None))
+        self._sources = [source for config in self._configs for source in config.sources]
+        self._options = ReadingOptions()
+        if columns is not None and (read := problems.attempt(partial(read_column_file, columns))):
+            self._options, source = read
+            self._sources += [source] if source.path else []
+        if date_order is not None:
+            self._options = replace(
+                self._options, date_order=problems.parse("date-order", parse_date_order, date_order)
+            )
+        if decimal_mark is not None:
+            mark = problems.parse("decimal-mark", parse_decimal_mark, decimal_mark)
+            self._options = replace(self._options, decimal_mark=mark)
+
+    def audit(
+        self, paths: Sequence[Place], out: Place | None, overwrite: bool, format: str, report: bool, progress: bool
+    ) -> Result:
+        folder = report_folder(self._problems, out, overwrite, format, report)
+        inputs = self._inputs(paths)
+        display = ProgressDisplay(progress, unit=None)
+        with display:
+            answer = self._warned(audit_answer(run_audit(inputs, self._rules, self._options, display.task)))
+        page = None
+        if folder:
+            # Matplotlib is slow to import, and an audit without a report has no use for it.
+            from housesim.report.contents import report_files
+
+            page = folder.write(report_files(answer, self._provenance(inputs)), f"audit-{Path(paths[0]).stem}")
+        return Result(replace(answer, data={**answer.data, "report": page}))
+
+    def replay(self, path: Place, hand: Number | None, line: Number | None, table: str | None) -> Result:
+        parse_line = partial(parse_count, least=1, most=_LAST_LINE)
+        number = None if line is None else self._problems.parse("line", parse_line, line)
+        (found,) = self._inputs([path])
+        if found.fault:
+            raise InputError(Problem(str(found.fault), found.label, found.fault.line))
+        name = None if hand is None else str(hand)
+        if isinstance(found.format, SheetFormat):
+            from housesim.auditing.logs.replay import replay_log
+
+            answer = replay_log(found.file, self._rules, self._options, hand=name, line=number, table=table)
+        else:
+            from housesim.auditing.histories import replay_history
+
+            answer = replay_history(found.file, self._rules.poker, hand=name, line=number, table=table)
+        # To show a wrong hand is no failure: its verdict is in the answer.
+        return Result(replace(self._warned(answer), ok=True))
+
+    def _inputs(self, paths: Sequence[Place]) -> list[Input]:
+        if not all(isinstance(path, str | os.PathLike) for path in paths):
+            raise InputError("paths: each is a file or a folder; pass several as separate arguments")
+        settings = [source.path for source in self._sources if source.path]
+        inputs = self._problems.attempt(partial(find_inputs, [os.fspath(path) for path in paths], settings))
+        self._problems.raise_any()
+        assert inputs is not None
+        return inputs
+
+    def _warned(self, answer: Answer) -> Answer:
+        return answer.warned(warning for config in self._configs for warning in config.warnings)
+
+    def _provenance(self, inputs: Sequence[Input]) -> Provenance:
+        records = [Source(each.label, Path(each.label), each.sha256) for each in inputs if each.sha256]
+        sources = {(source.label, source.sha256): source for source in (*records, *self._sources)}
+        usual = asdict(ReadingOptions())
+        reading = {key: value for key, value in asdict(self._options).items() if value != usual[key]}
+        resolved = [config.resolved() for config in self._configs]
+        details = {"records": [each.label for each in inputs], "reading": reading}
+        return Provenance("audit", resolved, list(sources.values()), details)

@@ -1,0 +1,143 @@
+"""An audit: every input read, checked by its kind, and brought to one verdict."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import polars as pl
+
+from housesim.auditing.examination import Advance, Examination, RecordCounts
+from housesim.auditing.findings import Finding, FindingKind, frame_of
+from housesim.auditing.inputs import Input
+from housesim.auditing.rule_book import RuleBook
+from housesim.config.audit_settings import AuditSettings
+from housesim.core.errors import InputError, Problem
+from housesim.records.formats import SheetFormat
+from housesim.records.histories.detection import HistoryFormat
+from housesim.records.sheets.options import ReadingOptions
+from housesim.records.sheets.reader import SheetAccount
+
+_MOST_ERRORS = 20
+
+StartTask = Callable[[str, int], Advance]
+
+
+@dataclass(frozen=True)
+class AuditRules:
+    house: RuleBook | None = None
+    poker: RuleBook | None = None
+
+    @property
+    def books(self) -> list[RuleBook]:
+        return [book for book in (self.house, self.poker) if book]
+
+    @property
+    def settings(self) -> AuditSettings:
+        return next((book.settings.audit for book in self.books if book.settings.audit), AuditSettings())
+
+    def laid_over(self, options: ReadingOptions) -> ReadingOptions:
+        currency = self.books[0].settings.currency if self.books else None
+        settings = self.settings
+        return replace(
+            options, currency=currency, time_zone=settings.time_zone, gaming_day_starts=settings.gaming_day_starts
+        )
+
+
+@dataclass(frozen=True)
+class Audit:
+    inputs: Sequence[Input]
+    rules: AuditRules
+    parts: Sequence[Examination]
+    sheets: Sequence[SheetAccount]
+    findings: pl.DataFrame
+    """In order of file and line."""
+    unchecked: pl.DataFrame
+
+    @property
+    def counts(self) -> RecordCounts:
+        return sum((each.counts for each in self.inputs), RecordCounts())
+
+    @property
+    def status(self) -> str:
+        if (self.findings["kind"] != FindingKind.UNREADABLE).any():
+            return "fail"
+        counts = self.counts
+        return (
+            "incomplete"
+            if self.findings.height or counts.unchecked or counts.rejected or not counts.checked
+            else "pass"
+        )
+
+
+def run_audit(inputs: Sequence[Input], rules: AuditRules, options: ReadingOptions, start_task: StartTask) -> Audit:
+    """Raises InputError if nothing can be read."""
+    readable = [each for each in inputs if not (each.fault or each.original)]
+    failures = (
+        Finding(FindingKind.UNREADABLE, each.label, each.fault.line, str(each.fault)) for each in inputs if each.fault
+    )
+    parts = [Examination(frame_of(failures), {})]
+    sheets: list[SheetAccount] = []
+    if files := [each for each in readable if isinstance(each.format, SheetFormat)]:
+        parts += _examine_sheets(files, rules, rules.laid_over(options), start_task, sheets)
+    if files := [each for each in readable if isinstance(each.format, HistoryFormat)]:
+        from housesim.auditing.histories import examine_histories
+
+        advance = start_task("Replaying hands", sum(each.size for each in files))
+        parts.append(examine_histories([each.file for each in files], rules.poker, advance))
+        if rules.house and not rules.poker:
+            parts.append(
+                Examination(frame_of([]), {}, notes=["No rules for poker were given, so its rake was not checked."])
+            )
+    _count_records(inputs, parts)
+    found = _in_order(pl.concat([part.findings for part in parts]), inputs)
+    is_unchecked = pl.col("kind") == FindingKind.UNCHECKED
+    audit = Audit(inputs, rules, parts, sheets, found.filter(~is_unchecked), found.filter(is_unchecked))
+    if not audit.counts.checked and not audit.counts.unchecked and audit.status != "fail":
+        problems = [Problem(*row) for row in audit.findings.select("message", "file", "line")[:_MOST_ERRORS].rows()]
+        more = audit.findings.height - len(problems)
+        raise InputError(
+            *problems or [Problem("no record was found")], *([f"and {more:,} more like these"] if more else [])
+        )
+    return audit
+
+
+def _examine_sheets(
+    files: Sequence[Input],
+    rules: AuditRules,
+    options: ReadingOptions,
+    start_task: StartTask,
+    sheets: list[SheetAccount],
+) -> Iterator[Examination]:
+    from housesim.auditing.counts.examine import examine_counts
+    from housesim.auditing.logs import examine, inquiry
+    from housesim.auditing.sheet_files import SheetFiles
+
+    advance = start_task("Reading rows", sum(each.size for each in files))
+    read = SheetFiles([each.file for each in files], options, rules.house is not None, advance)
+    sheets += read.accounts
+    yield Examination(pl.concat(read.findings()), {}, notes=read.notes)
+    docket = None
+    if rules.house and read.log.sheets:
+        step = partial(start_task("Checking rows", inquiry.STEPS + examine.STEPS), 1)
+        inquired = inquiry.inquire(read.log, rules.house, options, step)
+        docket = inquired.docket
+        yield examine.examine_log(inquired, step)
+    logs = set(map(id, read.log.sheets))
+    if counts := [account for account in read.accounts if id(account) not in logs]:
+        yield examine_counts(read.counts, counts, rules.settings, docket)
+
+
+def _count_records(inputs: Sequence[Input], parts: Sequence[Examination]) -> None:
+    for each in inputs:
+        if each.original:
+            each.counts = RecordCounts(read=each.original.counts.read, duplicate=each.original.counts.read)
+        else:
+            each.counts = sum((part.counts.get(each.label, RecordCounts()) for part in parts), RecordCounts())
+        if not each.counts.adds_up:
+            raise AssertionError(f"{each.label}: a record was lost or counted twice: {each.counts}")
+
+
+def _in_order(findings: pl.DataFrame, inputs: Sequence[Input]) -> pl.DataFrame:
+    places = {each.label: place for place, each in reversed(list(enumerate(inputs)))}
+    place = pl.col("file").replace_strict(places, default=len(inputs), return_dtype=pl.UInt32)
+    return findings.sort(place, "line", nulls_last=True, maintain_order=True)

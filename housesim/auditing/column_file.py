@@ -1,0 +1,94 @@
+"""The file given as `--columns`: which heading holds which field, and what else a sheet leaves unsaid."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from housesim.config.nodes import Node, Source, from_python
+from housesim.config.text_file import read_text
+from housesim.config.yaml_tree import parse_yaml
+from housesim.core.errors import InputError, Problems
+from housesim.core.words import choose, quoted, squash, suggestion
+from housesim.records.count_sheet import COUNT_SHEET
+from housesim.records.sheets.headers import CARDS_IN_A_HAND
+from housesim.records.sheets.options import DateOrder, DecimalMark, ReadingOptions
+from housesim.records.table_logs.layout import TABLE_LOG
+
+COLUMNS_VERSION = 1
+
+_FIELDS = {squash(field): field for layout in (TABLE_LOG, COUNT_SHEET) for field in layout.spellings}
+_DATE_ORDERS = {**{each.value: each for each in DateOrder}, "dmy": DateOrder.DAY_FIRST, "mdy": DateOrder.MONTH_FIRST}
+_MARKS = {".": DecimalMark.POINT, ",": DecimalMark.COMMA}
+
+
+def parse_date_order(text: str) -> DateOrder:
+    return choose(text, _DATE_ORDERS)
+
+
+def parse_decimal_mark(text: str) -> DecimalMark:
+    return _MARKS.get(text) or choose(text, {**{each.value: each for each in DecimalMark}, "dot": DecimalMark.POINT})
+
+
+_SETTINGS: Mapping[str, tuple[str, Any]] = {
+    "dateorder": ("date_order", parse_date_order),
+    "decimalmark": ("decimal_mark", parse_decimal_mark),
+    "blankresult": ("blank_result_is_zero", partial(choose, choices={"unknown": False, "zero": True})),
+    "corrections": ("corrections_restate", partial(choose, choices={"adjust": False, "restate": True})),
+}
+
+
+def read_column_file(given: str | os.PathLike[str] | Mapping[str, Any]) -> tuple[ReadingOptions, Source]:
+    problems = Problems()
+    if isinstance(given, Mapping):
+        root = from_python(given, Source("columns"))
+    else:
+        root = parse_yaml(*read_text(Path(given), os.fspath(given)), problems)
+    if not isinstance(root.value, dict):
+        raise InputError(root.problem("names no columns; write a line for each, as in 'paid: Amount Out'"))
+    entries = dict(root.value)
+    if (version := entries.pop("version", None)) and version.value != str(COLUMNS_VERSION):
+        problems.add(version.problem(f"version: this release reads version {COLUMNS_VERSION}; upgrade housesim"))
+    settings = {}
+    for key, (name, parse) in _SETTINGS.items():
+        if node := entries.pop(key, None):
+            try:
+                settings[name] = parse(str(node.plain()))
+            except ValueError as error:
+                problems.add(node.problem(f"{node.key}: {error}"))
+    nested = entries.get("columns")
+    if nested and isinstance(nested.value, dict):
+        entries = {**{key: node for key, node in entries.items() if node is not nested}, **nested.value}
+    columns = _columns(list(entries.values()), problems)
+    problems.raise_any()
+    return replace(ReadingOptions(columns), **settings), root.source
+
+
+def _columns(nodes: list[Node], problems: Problems) -> dict[str, tuple[str, ...]]:
+    """Lines may read `field: heading` or `heading: field`. One that could be either follows the others."""
+    is_forward = [squash(node.key) in _FIELDS for node in nodes]
+    is_backward = [isinstance(node.value, str) and squash(node.value) in _FIELDS for node in nodes]
+    columns: dict[str, tuple[str, ...]] = {}
+    lines: dict[str, Node] = {}
+    for node, forward, backward in zip(nodes, is_forward, is_backward, strict=True):
+        value = node.plain()
+        headings = value if isinstance(value, list) else [value]
+        if backward and not (forward and sum(is_forward) >= sum(is_backward)):
+            field, headings = _FIELDS[squash(value)], [node.key]
+        elif not forward:
+            problems.add(
+                node.problem(f"{quoted(node.key)} is no field; {suggestion(node.key, list(_FIELDS.values()))}")
+            )
+            continue
+        elif all(isinstance(each, str) and each.strip() for each in headings):
+            field, headings = _FIELDS[squash(node.key)], [] if value == "none" else headings
+        else:
+            problems.add(node.problem(f"{node.key}: takes the heading of a column, or none"))
+            continue
+        columns[field], lines[field] = (*columns.get(field, ()), *headings), node
+    for field, named in columns.items():
+        if len(named) > 1 and not (field in TABLE_LOG.numbered_spellings and len(named) == CARDS_IN_A_HAND):
+            problems.add(lines[field].problem(f"{field}: has {len(named)} columns; name one, or three for cards"))
+    return columns

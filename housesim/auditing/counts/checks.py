@@ -1,0 +1,102 @@
+"""Checks count sheets against themselves: repeated rows, missing shifts, and each opener against the last closer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from itertools import groupby, pairwise
+from typing import Any
+
+from housesim.auditing.counts.shifts import shift_key, shift_order
+from housesim.auditing.findings import Finding, FindingKind
+from housesim.config.audit_settings import AuditSettings
+from housesim.config.changes import table_key
+from housesim.core.words import counted
+from housesim.records.count_sheet import COUNTED, CountRow
+
+_USUAL_OPENER_THRESHOLD = 25
+
+
+@dataclass
+class CountCheck:
+    settings: AuditSettings
+    rows: list[CountRow] = field(default_factory=list)
+    """Those that count, in order of table and time."""
+    duplicates: list[CountRow] = field(default_factory=list)
+    in_conflict: list[CountRow] = field(default_factory=list)
+    shifts: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def report(self, kind: FindingKind, row: CountRow, message: str, **more: Any) -> None:
+        sheet = f"sheet {row.account.sheet}: " if row.account.sheet else ""
+        words = f"{sheet}{shift_in_words(row)}: {message}"
+        self.findings.append(Finding(kind, row.account.file, row.line, words, table=row.table, **more))
+
+    def report_variance(self, row: CountRow, message: str, expected: int, actual: int) -> None:
+        money = {"currency": row.currency.code, "expected": expected, "actual": actual}
+        self.report(FindingKind.COUNT_VARIANCE, row, message, **money)
+
+
+def shift_in_words(row: CountRow) -> str:
+    return f"{row.day}, shift {row.shift}" if row.shift else str(row.day)
+
+
+def check_counts(rows: Sequence[CountRow], settings: AuditSettings) -> CountCheck:
+    check = CountCheck(settings)
+    by_shift: dict[tuple[str, str, date, str], list[CountRow]] = {}
+    days: dict[tuple[str, date], dict[str, None]] = {}
+    for row in rows:
+        days.setdefault((table_key(row.table), row.day), {})[shift_key(row.shift)] = None
+        told = by_shift.setdefault((row.currency.code, table_key(row.table), row.day, shift_key(row.shift)), [])
+        is_repeat = any(all(getattr(row, name) == getattr(other, name) for name in COUNTED) for other in told[:8])
+        (check.duplicates if is_repeat else told).append(row)
+    check.shifts = shift_order(map(list, days.values()), settings)
+    places = {shift: place for place, shift in enumerate(check.shifts)}
+    ordered = sorted(by_shift, key=lambda key: (*key[:3], places[key[3]]))
+    for _, keys in groupby(ordered, lambda key: key[:2]):
+        shifts = [by_shift[key] for key in keys]
+        for told in shifts:
+            _check_shift(check, told)
+        for before, after in pairwise(shifts):
+            if len(before) == len(after) == 1:
+                _check_opener(check, before[0], after[0], places)
+    openings = len(ordered) - len({key[:2] for key in ordered})
+    if rows and not openings:
+        check.notes.append("No table has two shifts in the count sheet, so no opener was held against a closer.")
+    return check
+
+
+def _check_shift(check: CountCheck, told: Sequence[CountRow]) -> None:
+    first = told[0]
+    if len(told) > 1:
+        for row in told[1:]:
+            place = f"line {first.line}" + (f" of {first.account.title}" if first.account is not row.account else "")
+            check.report(
+                FindingKind.CONFLICTING_RECORD, row, f"this table and shift are also at {place}, with other amounts"
+            )
+        for row in told:
+            check.report(FindingKind.UNCHECKED, row, "another row tells this shift otherwise, and either may be right")
+        check.in_conflict += told
+        return
+    check.rows.append(first)
+    if first.written_win not in (None, first.win):
+        money = first.currency.format
+        message = (
+            f"the sheet gives a win of {money(first.written_win or 0)}, and its own figures give {money(first.win)}"
+        )
+        check.report_variance(first, message, first.win, first.written_win or 0)
+
+
+def _check_opener(check: CountCheck, before: CountRow, row: CountRow, places: dict[str, int]) -> None:
+    threshold, money = check.settings.opener_threshold, row.currency.format
+    threshold = _USUAL_OPENER_THRESHOLD * 10**row.currency.places if threshold is None else threshold
+    if abs(difference := row.opener - before.closer) <= threshold:
+        return
+    days = (row.day - before.day) // timedelta(1)
+    between = days * len(places) + places[shift_key(row.shift)] - places[shift_key(before.shift)] - 1
+    message = (
+        f"the opener of {money(row.opener)} is {money(abs(difference))} {'over' if difference > 0 else 'under'} the "
+        f"last closer, {money(before.closer)} ({shift_in_words(before)}); the threshold is {money(threshold)}"
+    )
+    absent = f". The sheet has no row for the {counted(between, 'shift')} between them" if between else ""
+    check.report_variance(row, message + absent, before.closer, row.opener)

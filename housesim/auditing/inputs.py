@@ -1,0 +1,104 @@
+"""Finds the files that an audit is to read, and tells what each is."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from housesim.auditing.examination import InputFile, RecordCounts
+from housesim.core.errors import InputError, Problem, Problems
+from housesim.core.files import sha256_of
+from housesim.records.formats import Format, detect_format
+from housesim.records.text import UnreadableError
+from housesim.report.folder import MANIFEST, files_of_report
+
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+@dataclass
+class Input:
+    path: Path
+    label: str
+    size: int = 0
+    sha256: str | None = None
+    format: Format | None = None
+    fault: UnreadableError | None = None
+    original: "Input | None" = None
+    """The earlier input of which this is a copy, byte for byte."""
+    counts: RecordCounts = field(default_factory=RecordCounts)
+
+    @property
+    def file(self) -> InputFile:
+        assert self.format is not None
+        return InputFile(self.path, self.label, self.format)
+
+
+def find_inputs(paths: Sequence[str], settings_files: Collection[Path] = ()) -> list[Input]:
+    """A folder is read in order of name, without its hidden files, housesim's own reports and `settings_files`."""
+    problems = Problems()
+    found: list[Input] = []
+    own = {path.resolve() for path in settings_files}
+    for given in paths:
+        path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path's can raise)
+        if not given:
+            problems.add(Problem("a path is empty; name a file or a folder"))
+        elif os.path.isdir(path):  # noqa: PTH112 (Path's can raise)
+            within = [each for each in _walk(path, set()) if each.path.resolve() not in own]
+            problems.add(*([] if within else [Problem("is a folder with no records in it", given)]))
+            found += within
+        elif os.path.isfile(path):  # noqa: PTH113
+            found.append(Input(path, _printable(given)))
+        else:
+            fault = (
+                "is not a plain file; save the records to one"
+                if os.path.lexists(path)
+                else "there is no such file or folder"
+            )
+            problems.add(Problem(fault, given))
+    if not paths:
+        raise InputError("nothing to audit; name a file or a folder")
+    problems.raise_any()
+    originals: dict[str | None, Input] = {}
+    for each in found:
+        _identify(each)
+        if not each.fault and (original := originals.setdefault(each.sha256, each)) is not each:
+            each.original = original
+    return found
+
+
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Input]:
+    if folder.resolve() in visited:
+        return
+    visited.add(folder.resolve())
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        yield Input(folder, _printable(str(folder)), fault=UnreadableError(f"cannot be read: {error.strerror}"))
+        return
+    written = files_of_report(folder)
+    reports = {folder / name for name in (*written, MANIFEST)} if written else set()
+    for path in entries:
+        if path.name.startswith((".", "~$")) or path.name.lower() in _SYSTEM_FILES or path in reports:
+            continue
+        if os.path.isdir(path):  # noqa: PTH112
+            yield from (each for each in _walk(path, visited) if each.path not in reports)
+        else:
+            fault = None if os.path.isfile(path) else UnreadableError("is not a plain file")  # noqa: PTH113
+            yield Input(path, _printable(str(path)), fault=fault)
+
+
+def _identify(found: Input) -> None:
+    if found.fault:
+        return
+    try:
+        found.size, found.sha256 = found.path.stat().st_size, sha256_of(found.path)
+        found.format = detect_format(found.path)
+    except OSError as error:
+        found.fault = UnreadableError(f"cannot be read: {error.strerror}")
+    except UnreadableError as error:
+        found.fault = error
+
+
+def _printable(name: str) -> str:
+    """A file's name may hold bytes that are no text."""
+    return name.encode(errors="replace").decode()

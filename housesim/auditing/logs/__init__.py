@@ -1,0 +1,1 @@
+"""The audit of table logs."""

@@ -1,0 +1,70 @@
+"""The audit of table logs, from their rows to their part of the report."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from housesim.auditing.examination import Examination, RecordCounts
+from housesim.auditing.findings import frame_of
+from housesim.auditing.logs.books import books_of
+from housesim.auditing.logs.diagnosis import explain_payouts
+from housesim.auditing.logs.docket import Docket, State
+from housesim.auditing.logs.inquiry import Inquiry
+from housesim.auditing.logs.patterns import concentrations, faults_of_the_export
+from housesim.auditing.pages.corrections import corrections_part
+from housesim.auditing.pages.errors import errors_section
+from housesim.auditing.pages.ledger import ledger_data, ledger_figure, ledger_section, rules_section
+from housesim.auditing.pages.statistics import statistics_data, statistics_sections
+from housesim.auditing.statistics.study import study
+
+STEPS = 3
+
+
+def examine_log(inquiry: Inquiry, step: Callable[[], None]) -> Examination:
+    """`step` is called STEPS times."""
+    docket, versions, checked = inquiry.docket, inquiry.versions, inquiry.checked
+    explanations = explain_payouts(docket, versions, checked)
+    diagnosis = [
+        *(explanation.words for explanation in explanations),
+        *concentrations(docket, checked),
+        *faults_of_the_export(docket, checked, inquiry.corrections),
+    ]
+    step()
+    statistics = study(docket, versions, checked)
+    step()
+    books = books_of(checked, versions.referees[0].table)
+    corrections, corrections_sections = corrections_part(inquiry)
+    sections = [
+        *errors_section(docket, checked),
+        *corrections_sections,
+        ledger_section(books, docket.currency),
+        *statistics_sections(statistics, docket.currency),
+        rules_section(versions),
+    ]
+    step()
+    return Examination(
+        pl.concat([frame_of([]), *docket.found]),
+        _counts(docket),
+        {docket.currency.code: 0},
+        docket.notes,
+        diagnosis,
+        [ledger_figure(books, docket.currency)],
+        sections,
+        {
+            "ledger": ledger_data(books, docket.currency),
+            "corrections": corrections,
+            "statistics": statistics_data(statistics, docket.currency),
+        },
+    )
+
+
+def _counts(docket: Docket) -> dict[str, RecordCounts]:
+    sheets = docket.log.sheets
+    by_state = {state: np.bincount(docket.rows.sheet[docket.state == state], minlength=len(sheets)) for state in State}
+    counts: dict[str, RecordCounts] = {}
+    for number, sheet in enumerate(sheets):
+        checked, unchecked, duplicate = (int(by_state[state][number]) for state in State)
+        of_sheet = RecordCounts(sheet.read, checked, unchecked, sheet.rejected.height, duplicate)
+        counts[sheet.file] = counts.get(sheet.file, RecordCounts()) + of_sheet
+    return counts

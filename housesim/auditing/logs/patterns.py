@@ -1,0 +1,68 @@
+"""Other things that findings have in common: one dealer, player or table, or one fault of the export."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.special import bdtrc
+
+from housesim.auditing.findings import FindingKind
+from housesim.auditing.logs.cases import Cases
+from housesim.auditing.logs.corrections import Correction
+from housesim.auditing.logs.docket import Docket, State
+from housesim.core.words import counted, listed, quoted
+
+_CHANCE_OF_A_FALSE_LEAD = 0.01
+_FEWEST_FINDINGS = 3
+_MONEY_WORDS = ("bonus", "prime", "progressive", "jackpot", "side", "bet", "tip", "toke", "fee", "status", "void")
+
+
+def concentrations(docket: Docket, cases: Cases) -> Iterator[str]:
+    """The dealer, player and table with the most wrong payouts, if that is far more than their share of the rows."""
+    columns, log = docket.rows, docket.log
+    wrong = cases.rows[cases.values(lambda case: bool(case.differences))]
+    if len(wrong) < _FEWEST_FINDINGS:
+        return
+    for noun, names in (("dealer", log.dealers), ("player", log.players), ("table", log.tables)):
+        codes = getattr(columns, noun)
+        rows, errors = (np.bincount(codes[each], minlength=len(names.written)) for each in (cases.rows, wrong))
+        shares = rows / len(cases.rows)
+        chances = bdtrc(errors - 1, len(wrong), shares) * np.count_nonzero(rows)
+        stands_out = (chances < _CHANCE_OF_A_FALSE_LEAD) & (errors >= max(_FEWEST_FINDINGS, len(wrong) / 4))
+        for code in sorted(np.flatnonzero(stands_out[1:]) + 1, key=lambda code: (-errors[code], names.written[code])):
+            yield (
+                f"{noun.capitalize()} {names.written[code]} accounts for {errors[code]:,} of {len(wrong):,} wrongly "
+                f"paid hands, and for {shares[code]:.1%} of all the hands checked."
+            )
+
+
+def faults_of_the_export(docket: Docket, cases: Cases, corrections: Sequence[Correction]) -> Iterator[str]:
+    sheets = docket.log.sheets
+    is_wrong = cases.values(lambda case: bool(case.differences))
+    unread = dict.fromkeys(name for sheet in sheets for name in sheet.unread_columns)
+    if is_wrong.any() and (
+        names := [quoted(name) for name in unread if any(word in name.lower() for word in _MONEY_WORDS)]
+    ):
+        yield (
+            f"The log has {'a column' if len(names) == 1 else 'columns'} that the audit did not read: {listed(names)}. "
+            "If that money is part of what was paid, or those words void a hand, the wrong payouts may not be real."
+        )
+    wrong = cases.only(is_wrong)
+    due = (
+        dict(zip(wrong.rows.tolist(), wrong.values(lambda case: case.due, object), strict=True)) if corrections else {}
+    )
+    restating = sum(
+        each.before.corrected(docket.payments[docket.rows.terms[each.row]], True).total == due.get(each.target)
+        for each in corrections
+        if each.target in due
+    )
+    if restating:
+        yield (
+            f"In {restating:,} of {counted(len(corrections), 'correction')}, the amount is the whole sum that was due, "
+            "and not an adjustment. If this log restates its results, write 'corrections: restate' in a --columns file."
+        )
+    conflicts = sum((found["kind"] == FindingKind.CONFLICTING_RECORD).sum() for found in docket.found)
+    if conflicts >= max(_FEWEST_FINDINGS, np.count_nonzero(docket.state != State.DUPLICATE) / 4):
+        yield (
+            f"{conflicts:,} rows conflict with others. If the hand numbers start again at each table or on each day, "
+            "the log needs a table and a time column; or audit each file alone."
+        )

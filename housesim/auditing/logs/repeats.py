@@ -1,0 +1,126 @@
+"""Rows that tell of the same seat in the same hand: they count once if they agree, and conflict if they do not."""
+
+import numpy as np
+import polars as pl
+
+from housesim.auditing.arrays import Numbers, changes, run_numbers, sorting_order
+from housesim.auditing.findings import FindingKind
+from housesim.auditing.logs.docket import Docket, State
+from housesim.core.packed_cards import NO_CARDS, in_order
+from housesim.records.sheets.times import NO_TIME
+from housesim.records.table_logs.log import NO_SEAT
+
+_FIRST_KEY_OF_CARDS = 1 << 11
+_TRAITS = {
+    "own": "the player's cards",
+    "dealers": "the dealer's cards",
+    "bets": "the bets",
+    "decision": "the action",
+    "total": "what was paid",
+    "player": "the player",
+    "dealer": "the dealer",
+}
+_MAY_BE_LEFT_OUT = ("dealers", "player", "dealer")
+
+
+def find_repeats(docket: Docket) -> None:
+    _find_overlaps(docket)
+    rows = np.flatnonzero(docket.is_open & docket.has_id).astype(np.uint32)
+    seats = _seat_keys(docket, rows)
+    if (order := sorting_order(docket.deal[rows], seats)) is not None:
+        rows, seats = rows[order], seats[order]
+    is_first = changes(docket.deal[rows], seats)
+    is_repeated = ~(is_first & np.append(is_first[1:], True))
+    if not is_repeated.any():
+        return
+    rows, starts = rows[is_repeated], is_first[is_repeated]
+    group = run_numbers(starts)
+    traits = _traits(docket, rows)
+    for name in _MAY_BE_LEFT_OUT:
+        known = np.maximum.reduceat(traits[name], np.flatnonzero(starts))[group]
+        traits[name] = np.where(traits[name] == 0, known, traits[name])
+    _share_dealers_cards(docket, rows, traits["dealers"])
+    first = np.flatnonzero(starts)[group]
+    differs = {name: values != values[first] for name, values in traits.items()}
+    is_other = np.logical_or.reduce(list(differs.values()))
+    others = pl.DataFrame({name: values[is_other] for name, values in {"group": group, **traits}.items()})
+    is_other[is_other] = others.select(pl.struct(pl.all()).is_first_distinct()).to_series().to_numpy()
+    docket.state[rows[~starts & ~is_other]] = State.DUPLICATE
+    if is_other.any():
+        later, earlier = rows[is_other], rows[first[is_other]]
+        words = (pl.when(pl.Series(differs[name][is_other])).then(pl.lit(words)) for name, words in _TRAITS.items())
+        subjects = pl.select(pl.concat_str(words, separator=", ", ignore_nulls=True)).to_series()
+        message = "this hand and seat are also at " + docket.places(earlier, later) + ", which differs in " + subjects
+        docket.report(FindingKind.CONFLICTING_RECORD, later, message)
+        docket.is_in_conflict[earlier] = docket.is_in_conflict[later] = True
+        docket.set_aside(np.union1d(earlier, later), "another row tells this hand otherwise, and either may be right")
+
+
+def _seat_keys(docket: Docket, rows: Numbers) -> Numbers:
+    """A seat's number or, in a log without them, its cards: one player may sit in two seats."""
+    columns = docket.rows
+    seats = columns.seat[rows]
+    if (seats != NO_SEAT).all():
+        return seats
+    own = in_order()[columns.own_cards[rows]]
+    if seats.any():
+        seated = pl.DataFrame({"deal": docket.deal[rows], "own": own, "seat": seats})
+        shared = seated.select(pl.col("seat").max().over("deal", "own")).to_series().to_numpy()
+        seats = np.where((seats == NO_SEAT) & (own != NO_CARDS), shared, seats)
+    # With neither a seat nor cards, nothing but its place tells a row from the next.
+    by_cards = np.where(own != NO_CARDS, own.astype(np.int32) + _FIRST_KEY_OF_CARDS, -_place_in_deal(docket, rows))
+    return np.where(seats != NO_SEAT, seats, by_cards)
+
+
+def _place_in_deal(docket: Docket, rows: Numbers) -> Numbers:
+    """From 1, among the rows that one sheet has of a deal."""
+    starts = changes(docket.deal[rows], docket.rows.sheet[rows])
+    return np.asarray(np.arange(1, len(rows) + 1) - np.flatnonzero(starts)[run_numbers(starts)], np.int32)
+
+
+def _traits(docket: Docket, rows: Numbers) -> dict[str, Numbers]:
+    columns = docket.rows
+    traits = {
+        "own": in_order()[columns.own_cards[rows]],
+        "dealers": in_order()[columns.dealer_cards[rows]],
+        "player": columns.player[rows],
+        "dealer": columns.dealer[rows],
+    }
+    for name in ("bets", "decision", "total"):
+        codes: dict[object, int] = {}
+        values = [getattr(payment, name) for payment in docket.payments]
+        values = [tuple(bet for bet in value if bet[1]) for value in values] if name == "bets" else values
+        traits[name] = np.array([codes.setdefault(value, len(codes)) for value in values], np.uint32)[
+            columns.terms[rows]
+        ]
+    return traits
+
+
+def _share_dealers_cards(docket: Docket, rows: Numbers, known: Numbers) -> None:
+    """The copy that is kept may be the one that lacks them."""
+    lacking = docket.rows.dealer_cards[rows] == NO_CARDS
+    if known[lacking].any():
+        docket.rows.dealer_cards = docket.rows.dealer_cards.astype(np.uint32)
+        docket.rows.dealer_cards[rows[lacking]] = known[lacking]
+
+
+def _find_overlaps(docket: Docket) -> None:
+    """Without ids, a row repeats another if both have one time, or if its neighbour is repeated beside it."""
+    columns = docket.rows
+    rows = np.flatnonzero(docket.is_open & ~docket.has_id)
+    is_timed = (columns.time[rows] != NO_TIME) & (columns.own_cards[rows] != NO_CARDS)
+    is_timed &= ~np.array([sheet.has_dates_alone for sheet in docket.log.sheets], np.bool_)[columns.sheet[rows]]
+    sheets = columns.sheet[rows]
+    if not len(rows) or (sheets.min() == sheets.max() and not is_timed.any()):
+        return
+    traits = _traits(docket, rows) | {name: getattr(columns, name)[rows] for name in ("table", "seat", "time")}
+    marks = pl.DataFrame(traits).hash_rows()
+    del traits
+    is_repeat = is_timed & ~marks.is_first_distinct().to_numpy()
+    if sheets.min() < sheets.max():
+        has_next = ~np.append(changes(sheets)[1:], True)
+        pairs = pl.DataFrame({"mark": marks, "next": marks.shift(-1), "sheet": sheets, "has_next": has_next})
+        first_met = pl.col("sheet").min().over("mark", "next", "has_next")
+        is_pair = pairs.select((first_met < pl.col("sheet")).fill_null(False)).to_series().to_numpy() & has_next
+        is_repeat |= is_pair | np.roll(is_pair, 1)
+    docket.state[rows[is_repeat]] = State.DUPLICATE

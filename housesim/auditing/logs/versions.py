@@ -1,0 +1,64 @@
+"""Which version of the rules each row was played under."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import numpy as np
+import polars as pl
+
+from housesim.auditing.arrays import Numbers, distinct
+from housesim.auditing.logs.docket import Docket
+from housesim.auditing.rule_book import RuleBook, RulesUnknownError
+from housesim.banked.game import HouseGame
+from housesim.banked.referee import Referee
+from housesim.config.changes import table_key
+from housesim.core.words import listed, quoted
+from housesim.records.sheets.times import NO_TIME
+
+_EPOCH = datetime(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class Versions:
+    of_row: Numbers
+    """A place in the others."""
+    referees: list[Referee]
+    words: list[str]
+
+
+def referee_of(rules: RuleBook, version: int = 0) -> Referee | None:
+    game = rules.game(version)
+    return game.table.referee() if isinstance(game, HouseGame) else None
+
+
+def versions_of(docket: Docket, rules: RuleBook) -> Versions:
+    """Sets aside the rows that lack the table or the date on which their rules depend."""
+    columns, tables = docket.rows, docket.log.tables.written
+    numbers = {0: 0}
+    of_row: Numbers = np.zeros(len(columns), np.uint8)
+    if rules.changes:
+        moments = sorted({_EPOCH, *(time for change in rules.changes for time in (change.start, change.stop) if time)})
+        edges = [NO_TIME + 1, *((moment - _EPOCH) // timedelta(seconds=1) for moment in moments)]
+        starts = [None, datetime.min, *moments]
+        scopes, scope = distinct(
+            columns.table.astype(np.int64) * len(starts) + np.searchsorted(edges, columns.time, "right")
+        )
+        found, reasons = np.zeros(len(scopes), np.uint16), pl.Series([None] * len(scopes), dtype=pl.String)
+        for place, (table, period) in enumerate(zip(*np.divmod(scopes, len(starts)), strict=True)):
+            try:
+                found[place] = numbers.setdefault(rules.version_at(tables[table], starts[period]), len(numbers))
+            except RulesUnknownError as error:
+                reasons[place] = str(error)
+        of_row = found[scope]
+        unknown = np.flatnonzero(reasons.is_not_null().to_numpy()[scope] & docket.is_open)
+        docket.set_aside(unknown, reasons.gather(scope[unknown]))
+        _note_absent_tables(docket, rules)
+    referees = [referee for version in numbers if (referee := referee_of(rules, version))]
+    return Versions(of_row, referees, list(map(rules.version_in_words, numbers)))
+
+
+def _note_absent_tables(docket: Docket, rules: RuleBook) -> None:
+    present = {table_key(name) for name in docket.log.tables.written if name}
+    named = dict.fromkeys(name for change in rules.changes for name in change.tables)
+    if present and (absent := [quoted(name) for name in named if table_key(name) not in present]):
+        docket.notes.append(f"The rules have a change for {listed(absent)}, but the log has no table of that name.")

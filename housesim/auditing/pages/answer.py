@@ -1,0 +1,108 @@
+"""The answer to `audit`: the verdict, what was found, and then each kind of record's own sections."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import polars as pl
+
+from housesim.auditing.audit import Audit
+from housesim.auditing.findings import FindingKind
+from housesim.auditing.pages.findings import (
+    MOST_IN_JSON,
+    findings_data,
+    findings_frame,
+    findings_section,
+    unchecked_notes,
+    unchecked_section,
+)
+from housesim.auditing.pages.inputs import inputs_data, inputs_section, short_names
+from housesim.core.money import CURRENCIES
+from housesim.core.words import counted, listed
+from housesim.document.model import Answer, Document, Figure, Section, Verdict
+from housesim.document.tables import Tone
+
+_WRONGLY_PAID = (FindingKind.OVERPAID, FindingKind.UNDERPAID)
+_MOST_NAMES_IN_A_TITLE = 2
+
+
+def audit_answer(audit: Audit) -> Answer:
+    totals, names = _totals(audit), short_names(audit.inputs)
+    diagnosis = [words for part in audit.parts for words in part.diagnosis]
+    notes = [note for part in audit.parts for note in part.notes]
+    data: dict[str, Any] = {
+        "status": audit.status,
+        "records": asdict(audit.counts),
+        "totals": {
+            code: {key: CURRENCIES[code].decimal(units) for key, units in sums.items()} for code, sums in totals.items()
+        },
+        "diagnosis": diagnosis,
+        "notes": [*unchecked_notes(audit.unchecked), *notes],
+        "findings": findings_data(audit.findings),
+        "unchecked": findings_data(audit.unchecked.drop("kind")),
+        "omitted": {name: max(getattr(audit, name).height - MOST_IN_JSON, 0) for name in ("findings", "unchecked")},
+        "inputs": inputs_data(audit),
+    }
+    for part in audit.parts:
+        data |= part.data
+    sections = [
+        *([Section("Diagnosis", diagnosis)] if diagnosis else []),
+        *findings_section(audit.findings, names),
+        *unchecked_section(audit.unchecked, names),
+        *([Section("Notes", notes)] if notes else []),
+        *(section for part in audit.parts for section in part.sections),
+        inputs_section(audit, names),
+    ]
+    files = list(dict.fromkeys(names.values()))
+    title = listed(files) if len(files) <= _MOST_NAMES_IN_A_TITLE else counted(len(audit.inputs), "file")
+    rules = [book.settings.name for book in audit.rules.books]
+    subtitle = f"Held against {listed(rules)}" if rules else "No house rules were given"
+    figures = [*_figures(audit, totals), *(figure for part in audit.parts for figure in part.figures)]
+    document = Document("Audit", title, subtitle, sections, _verdict(audit), figures)
+    frames = {"findings": findings_frame(audit.findings), "unchecked": findings_frame(audit.unchecked).drop("kind")}
+    return Answer(data, document, audit.status == "pass", frames=frames)
+
+
+def _totals(audit: Audit) -> dict[str, dict[str, int]]:
+    rake: Counter[str] = Counter()
+    for part in audit.parts:
+        rake.update(part.rake)
+    totals = {code: {"overpaid": 0, "underpaid": 0, "rake": rake[code]} for code in sorted(rake)}
+    difference = (pl.col("actual").cast(pl.Int128) - pl.col("expected")).abs().sum()
+    wrong = audit.findings.filter(pl.col("kind").is_in(_WRONGLY_PAID)).group_by("currency", "kind").agg(difference)
+    for code, kind, units in wrong.rows():
+        totals[code][kind] = units
+    return totals
+
+
+def _verdict(audit: Audit) -> Verdict:
+    counts, findings = audit.counts, audit.findings
+    unreadable = findings.filter(pl.col("kind") == FindingKind.UNREADABLE).height
+    faults, failures = findings.height - unreadable, max(unreadable - counts.rejected, 0)
+    others = {
+        "could not be checked": counts.unchecked,
+        "could not be read": counts.rejected,
+        "came twice": counts.duplicate,
+    }
+    parts = [f"{counts.checked:,} checked", *(f"{number:,} {words}" for words, number in others.items() if number)]
+    details = [f"{counted(counts.read, 'record')} read: {listed(parts)}."]
+    if failures:
+        details.append(f"{counted(failures, 'file')} could not be read, in whole or in part.")
+    if faults:
+        return Verdict(Tone.BAD, f"Fail: {counted(faults, 'finding')}.", details)
+    if audit.status == "pass":
+        return Verdict(Tone.GOOD, "Pass: every record was checked, and nothing is wrong.", details)
+    return Verdict(Tone.UNSURE, "Incomplete: nothing wrong was found, but not everything could be checked.", details)
+
+
+def _figures(audit: Audit, totals: dict[str, dict[str, int]]) -> Iterator[Figure]:
+    if not any("count" not in part.data and part.counts for part in audit.parts):
+        return
+    numbers = {(code, kind): size for code, kind, size in audit.findings.group_by("currency", "kind").len().rows()}
+    for code, sums in totals.items():
+        for kind in _WRONGLY_PAID:
+            label = kind.label if len(totals) == 1 else f"{kind.label}, {code}"
+            yield Figure(
+                label, CURRENCIES[code].format(sums[kind]), f"in {counted(numbers.get((code, kind), 0), 'payout')}"
+            )

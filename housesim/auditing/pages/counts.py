@@ -1,0 +1,174 @@
+"""Win and hold from the count sheets, and the count against the hand log."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from housesim.auditing.counts.against_log import Comparison
+from housesim.auditing.counts.checks import CountCheck
+from housesim.auditing.counts.shifts import shift_key
+from housesim.core.money import Currency
+from housesim.document.charts import Axis, BarChart, Series
+from housesim.document.model import Block, Figure, Section
+from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
+from housesim.records.count_sheet import CountRow
+
+_MOST_SHOWN = 62
+_MOST_BARS = 31
+_SUMS = ("fills", "credits", "drop", "win")
+_COLUMNS = (
+    Column("shifts", "Table shifts", Kind.COUNT),
+    *(Column(name, name.capitalize(), Kind.MONEY) for name in _SUMS),
+    Column("hold", "Hold", Kind.SHARE),
+)
+_COMPARISON_COLUMNS = (
+    Column("table", "Table"),
+    Column("day", "Gaming day"),
+    Column("shift", "Shift"),
+    Column("hands", "Hands", Kind.COUNT),
+    Column("counted_win", "Win by the count", Kind.MONEY),
+    Column("logged_win", "Win by the log", Kind.MONEY),
+    Column("difference", "Difference", Kind.MONEY),
+    Column("status", "Status"),
+)
+_STATUS = {True: Status("agrees", "Agrees", Tone.GOOD), False: Status("differs", "Differs", Tone.BAD)}
+_LABELS = {
+    "table": "Table",
+    "shift": "Shift",
+    "day": "Gaming day",
+    "month": "Month",
+    "year_to_date": "Year to date",
+    "table_and_month": "Table and month",
+    "table_shift": "Table, day and shift",
+}
+
+
+@dataclass
+class _Sums:
+    shifts: int = 0
+    fills: int = 0
+    credits: int = 0
+    drop: int = 0
+    win: int = 0
+
+    def add(self, rows: Iterable[CountRow]) -> "_Sums":
+        for row in rows:
+            self.shifts += 1
+            for name in _SUMS:
+                setattr(self, name, getattr(self, name) + getattr(row, name))
+        return self
+
+    def cells(self, currency: Currency) -> tuple[Cell, ...]:
+        return (
+            self.shifts,
+            *(currency.decimal(getattr(self, name)) for name in _SUMS),
+            self.win / self.drop if self.drop else None,
+        )
+
+
+def count_parts(
+    check: CountCheck, comparisons: Sequence[Comparison]
+) -> tuple[list[Figure], list[Section], dict[str, Any]]:
+    figures, sections, data = [], [], {}
+    currencies = sorted({row.currency for row in check.rows}, key=lambda currency: currency.code)
+    keys = [column.key for column in _COLUMNS]
+    for currency in currencies:
+        rows = [row for row in check.rows if row.currency == currency]
+        whole, groups = _Sums().add(rows), _groups(rows, check.shifts, currency)
+        in_currency = f", {currency.code}" if len(currencies) > 1 else ""
+        hold = (
+            f"a hold of {whole.win / whole.drop:.2%} of {currency.format(whole.drop)}" if whole.drop else "with no drop"
+        )
+        figures.append(Figure(f"Win by the count{in_currency}", currency.format(whole.win), hold))
+        sections += _sections(groups, ("Total", *whole.cells(currency)), currency, in_currency)
+        data[currency.code] = dict(zip(keys, whole.cells(currency), strict=True)) | {
+            f"by_{group}": [dict(zip(["name", *keys], line, strict=True)) for line in lines]
+            for group, lines in groups.items()
+        }
+    if comparisons:
+        lines = [_comparison_cells(each) for each in sorted(comparisons, key=lambda each: each.agrees)]
+        names = [column.key for column in _COMPARISON_COLUMNS]
+        data[comparisons[0].rows[0].currency.code]["against_log"] = [
+            dict(zip(names, (*line[:-1], line[-1].name), strict=True)) for line in lines
+        ]
+        table = Table("count_against_log", "", _COMPARISON_COLUMNS, lines, most_shown=_MOST_SHOWN)
+        sections.append(Section("The count against the hand log", [table]))
+    return figures, sections, data
+
+
+def _groups(rows: Sequence[CountRow], shifts: Sequence[str], currency: Currency) -> dict[str, list[tuple[Cell, ...]]]:
+    def gathered(name_of: Callable[[CountRow], str], ordered: Iterable[CountRow]) -> dict[str, list[CountRow]]:
+        groups: dict[str, list[CountRow]] = {}
+        for row in ordered:
+            groups.setdefault(name_of(row), []).append(row)
+        return groups
+
+    by_day = sorted(rows, key=lambda row: row.day)
+    by_shift = sorted(rows, key=lambda row: shifts.index(shift_key(row.shift)))
+    shift_names = {shift_key(row.shift): row.shift or "Whole day" for row in reversed(rows)}
+    groups = {
+        "table": gathered(lambda row: row.table, rows),
+        "shift": gathered(lambda row: shift_names[shift_key(row.shift)], by_shift),
+        "day": gathered(lambda row: str(row.day), by_day),
+        "month": gathered(lambda row: f"{row.day:%Y-%m}", by_day),
+        "year_to_date": {},
+        "table_and_month": gathered(lambda row: f"{row.table}, {row.day:%Y-%m}", rows),
+        "table_shift": gathered(lambda row: f"{row.table}, {row.day}, {row.shift}".removesuffix(", "), rows),
+    }
+    lines = {
+        group: [(name, *_Sums().add(each).cells(currency)) for name, each in parts.items()]
+        for group, parts in groups.items()
+    }
+    years: dict[int, _Sums] = {}
+    for month in groups["month"].values():
+        last = month[-1].day
+        lines["year_to_date"].append((f"To {last}", *years.setdefault(last.year, _Sums()).add(month).cells(currency)))
+    return lines
+
+
+def _sections(
+    groups: Mapping[str, Sequence[Sequence[Any]]], total: Sequence[Cell], currency: Currency, in_currency: str
+) -> list[Section]:
+    tables = {
+        group: Table(
+            "count",
+            f"By {_LABELS[group].lower()}"
+            if group != "year_to_date"
+            else "Year to date, over the days that the sheets have",
+            (Column("name", _LABELS[group]), *_COLUMNS),
+            lines,
+            total if group == "table" and len(lines) > 1 else None,
+            scopes=[{"currency": currency.code, "by": group}],
+            is_detail=group in ("day", "table_and_month", "table_shift"),
+            most_shown=_MOST_SHOWN,
+        )
+        for group, lines in groups.items()
+    }
+    over_time = "day" if len(groups["day"]) <= _MOST_BARS else "month"
+    charts: list[Block] = [
+        BarChart(
+            f"Drop and win by {_LABELS[group].lower()}",
+            f"The last {_MOST_BARS}." if len(groups[group]) > _MOST_BARS else "Hold is the win as a share of the drop.",
+            _LABELS[group],
+            Axis(currency.code),
+            [line[0] for line in groups[group][-_MOST_BARS:]],
+            Series("Drop", [float(line[-3]) for line in groups[group][-_MOST_BARS:]]),
+            Series("Win", [float(line[-2]) for line in groups[group][-_MOST_BARS:]]),
+        )
+        for group in ("table", over_time)
+    ]
+    method = "Win is closer + credits + drop - opener - fills. Hold is win over drop, which is not the house edge."
+    return [
+        Section(f"Win and hold{in_currency}", [method, *charts, tables.pop("table")]),
+        Section(
+            f"Win and hold by period{in_currency}",
+            sorted(tables.values(), key=lambda table: table.is_detail),
+            in_terminal=False,
+        ),
+    ]
+
+
+def _comparison_cells(each: Comparison) -> tuple[Any, ...]:
+    first = each.rows[0]
+    wins = map(first.currency.decimal, (each.counted_win, each.logged_win, each.counted_win - each.logged_win))
+    return first.table, str(first.day), each.shift or "All", each.hands, *wins, _STATUS[each.agrees]

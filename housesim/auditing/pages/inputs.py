@@ -1,0 +1,63 @@
+"""What was read, and what became of each record."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, astuple, fields
+from typing import Any
+
+from housesim.auditing.audit import Audit
+from housesim.auditing.examination import RecordCounts
+from housesim.auditing.inputs import Input
+from housesim.core.words import counted, listed, quoted
+from housesim.document.model import Block, Section
+from housesim.document.tables import Cell, Column, Kind, Table
+
+_MOST_FILES_SHOWN = 200
+_COLUMNS = (
+    Column("file", "File"),
+    Column("format", "Read as"),
+    *(Column(field.name, field.name.capitalize(), Kind.COUNT) for field in fields(RecordCounts)),
+)
+
+
+def short_names(inputs: Sequence[Input]) -> dict[str, str]:
+    """A page gets forwarded, so it names a file's folders only as far as is needed to tell files apart."""
+    parts = {each.label: each.label.replace("\\", "/").split("/") for each in inputs}
+    names: dict[str, str] = {}
+    for depth in range(1, max(map(len, parts.values())) + 1):
+        tails = {label: "/".join(steps[-depth:]) for label, steps in parts.items()}
+        uses = Counter(tails.values())
+        names |= {label: tail for label, tail in tails.items() if uses[tail] == 1 and label not in names}
+    return {label: names.get(label, label) for label in parts}
+
+
+def inputs_data(audit: Audit) -> list[dict[str, Any]]:
+    return [
+        {"file": each.label, "format": each.format, "sha256": each.sha256, "records": asdict(each.counts)}
+        for each in audit.inputs
+    ]
+
+
+def inputs_section(audit: Audit, names: Mapping[str, str]) -> Section:
+    kinds: dict[str, dict[str, None]] = {}
+    for sheet in audit.sheets:
+        kinds.setdefault(sheet.file, {})[sheet.kind] = None
+    rows: list[tuple[Cell, ...]] = []
+    for each in audit.inputs:
+        read_as = f"{listed(kinds[each.label])}, {each.format}" if each.label in kinds else each.format
+        if each.original:
+            read_as = f"a copy of {names[each.original.label]}"
+        rows.append((names[each.label], read_as if each.counts.read else "not read", *astuple(each.counts)))
+    total = ("Total", None, *astuple(audit.counts)) if len(rows) > 1 else None
+    note = "Each record that is read is counted as exactly one of the other four."
+    blocks: list[Block] = [Table("inputs", "", _COLUMNS, rows, total, note, most_shown=_MOST_FILES_SHOWN)]
+    if passed_over := sum(sheet.passed_over for sheet in audit.sheets):
+        blocks.append(f"Titles and footers, which are no records, take {counted(passed_over, 'line')}.")
+    if totals := sum(sheet.totals for sheet in audit.sheets):
+        agreeing = sum(sheet.agreeing_totals for sheet in audit.sheets)
+        blocks.append(
+            f"Total rows are checked, not counted: {agreeing:,} of {totals:,} agree with the rows they add up."
+        )
+    if unread := list(dict.fromkeys(name for sheet in audit.sheets for name in sheet.unread_columns)):
+        blocks.append(f"Columns that were not read: {listed(map(quoted, unread[:30]))}.")
+    return Section("Inputs", blocks, in_terminal=len(rows) > 1 or len(blocks) > 1)

@@ -1,0 +1,117 @@
+"""The answer to `replay` for a table log: one deal, seat by seat, as recorded and as due."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from housesim.auditing.arrays import Numbers, changes
+from housesim.auditing.findings import FindingKind, frame_of
+from housesim.auditing.logs.docket import Docket, State
+from housesim.auditing.logs.inquiry import Inquiry
+from housesim.auditing.pages.findings import findings_data
+from housesim.banked.pages.settle import settled_lines
+from housesim.config.changes import table_key
+from housesim.core.errors import InputError, Problem
+from housesim.core.words import counted, listed, quoted
+from housesim.document.model import Answer, Block, Document, Facts, Section, Verdict
+from housesim.document.tables import Tone
+from housesim.records.table_logs.hand_ids import split_ids
+from housesim.sections.heading import identity_data
+
+_MOST_ROWS = 50
+_MOST_LINES_NAMED = 8
+
+
+def replay_answer(inquiry: Inquiry, file: str, hand: str | None, line: int | None, table: str | None) -> Answer:
+    docket = inquiry.docket
+    rows = _rows_of_deal(docket, file, hand, line, table)[:_MOST_ROWS]
+    places = docket.log.describe(rows)
+    found = pl.concat([frame_of([]), *docket.found]).filter(pl.col("kind") != FindingKind.GAP)
+    found = found.join(places.select("line", "hand"), on=["line", "hand"], how="semi", nulls_equal=True).sort(
+        "line", maintain_order=True
+    )
+    faults = found.filter(pl.col("kind") != FindingKind.UNCHECKED)
+    seats, sections = [], []
+    for row, place in zip(rows.tolist(), places.to_dicts(), strict=True):
+        data, blocks = _seat(inquiry, row, place)
+        remarks = found.filter(pl.col("line") == place["line"]).select("kind", "message").rows()
+        seats.append(data)
+        title = ", ".join(f"{key} {place[key]}" for key in ("seat", "player", "line") if place[key] is not None)
+        sections.append(
+            Section(
+                title[0].upper() + title[1:],
+                [*blocks, *(f"{FindingKind(kind).label}: {words}." for kind, words in remarks)],
+            )
+        )
+    if faults.height:
+        status, verdict = "fail", Verdict(Tone.BAD, f"This hand has {counted(faults.height, 'finding')}.")
+    elif found.height:
+        status, verdict = "incomplete", Verdict(Tone.UNSURE, "This hand could not be checked in full.")
+    else:
+        status, verdict = "pass", Verdict(Tone.GOOD, "This hand was paid as the rules say.")
+    first, settings = places.row(0, named=True), inquiry.versions.referees[0].table.settings
+    subtitle = ", ".join(f"{key} {first[key]}" for key in ("hand", "table", "dealer", "time") if first[key] is not None)
+    document = Document("Replay", settings.name, subtitle[:1].upper() + subtitle[1:], sections, verdict)
+    where = {key: first[key] for key in ("file", "hand", "table", "dealer")}
+    return Answer(
+        {**identity_data(settings), **where, "status": status, "seats": seats, "findings": findings_data(faults)},
+        document,
+    )
+
+
+def _seat(inquiry: Inquiry, row: int, place: dict[str, Any]) -> tuple[dict[str, Any], list[Block]]:
+    docket, checked, version = inquiry.docket, inquiry.checked, inquiry.versions.of_row[row]
+    referee, currency, payment = (
+        inquiry.versions.referees[version],
+        docket.currency,
+        docket.payments[docket.rows.terms[row]],
+    )
+    paid = None if payment.total is None else currency.decimal(payment.total)
+    data = {"line": place["line"], "seat": place["seat"], "action": payment.decision, "paid": paid}
+    recorded = "no amount" if payment.total is None else currency.format(payment.total)
+    if docket.state[row] == State.DUPLICATE:
+        return data, ["This row repeats another, and counts once."]
+    if payment.is_correction:
+        return data, [f"This row is a correction, of {recorded}."]
+    cards = {"player": docket.rows.own_cards[row], "dealer": docket.rows.dealer_cards[row]}
+    facts = {**{who: referee.cards_in_words(int(packed)) for who, packed in cards.items()}, "action": payment.decision}
+    facts |= {"rules": words} if (words := inquiry.versions.words[version]) else {}
+    blocks: list[Block] = [Facts("", {label.capitalize(): text for label, text in facts.items()})]
+    if docket.state[row] == State.CHECKED:
+        case = checked.each[checked.of_row[np.searchsorted(checked.rows, row)]]
+        due, table = settled_lines(case.lines, currency, line=place["line"])
+        first = next((each.before.total for each in inquiry.corrections if each.target == row), None)
+        corrected = "" if first is None else f" ({currency.format(first)} before it was corrected)"
+        blocks += [table, f"{currency.format(case.due)} was due. The log records {recorded}{corrected}."]
+        data |= due
+    return data | facts, blocks
+
+
+def _rows_of_deal(docket: Docket, file: str, hand: str | None, line: int | None, table: str | None) -> Numbers:
+    columns = docket.rows
+    is_meant = np.ones(len(columns), np.bool_) if line is None else columns.line == line
+    if hand is not None:
+        wanted = split_ids(pl.Series([hand.strip()])).row(0, named=True)
+        is_meant &= (docket.log.series == wanted["series"]).to_numpy()[columns.series] & (
+            columns.number == wanted["number"]
+        )
+    if table is not None:
+        is_meant &= np.array([table_key(name or "") == table_key(table) for name in docket.log.tables.written])[
+            columns.table
+        ]
+    meant = np.flatnonzero(is_meant)
+    asked = f"on line {line}" if hand is None else quoted(hand)
+    if not len(meant):
+        for sheet in docket.log.sheets:
+            if line is not None and (reasons := sheet.rejected.filter(pl.col("line") == line)["message"].to_list()):
+                raise InputError(Problem(reasons[0], file, line))
+        raise InputError(Problem(f"has no hand {asked}{f' at table {quoted(table)}' if table else ''}", file))
+    firsts = meant[changes(docket.deal[meant])]
+    if len(firsts) > 1:
+        places = docket.log.describe(firsts[:_MOST_LINES_NAMED]).select("line", "table").rows()
+        lines = listed(f"line {number}" + (f" (table {name})" if name else "") for number, name in places)
+        raise InputError(
+            Problem(f"has {len(firsts):,} hands {asked}: {lines}; choose one with --line or --table", file)
+        )
+    return np.flatnonzero(docket.deal == docket.deal[meant[0]])

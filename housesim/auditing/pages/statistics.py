@@ -1,0 +1,184 @@
+"""The win against its expectation, and the tests that were made."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from housesim.auditing.statistics.deal import FEWEST_DEALS
+from housesim.auditing.statistics.hole_cards import FEWEST_DEPARTURES
+from housesim.auditing.statistics.study import Study
+from housesim.auditing.statistics.trials import FINDING_CHANCE, NOTE_CHANCE, Verdicts, chance_in_words
+from housesim.auditing.statistics.win import FEWEST_ROWS, WIN_TEST, Wins
+from housesim.core.money import Currency
+from housesim.core.words import counted
+from housesim.document.charts import Axis, Band, BandChart, BarChart, Series
+from housesim.document.model import Block, Section
+from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
+from housesim.engine.statistics import Z_95, Z_999
+
+_MOST_SHOWN = 50
+_MOST_BARS = 24
+_AS_EXPECTED = Status("as_expected", "As expected", Tone.GOOD)
+_WEAK_SIGN = Status("weak_sign", "Weak sign", Tone.UNSURE)
+_FINDING = Status("finding", "Finding", Tone.BAD)
+_TOO_LITTLE = Status("too_little_data", "Too little data", Tone.UNSURE)
+_NOT_TESTED = Status("not_tested", "Not tested", Tone.UNSURE)
+_WIN_COLUMNS = (
+    Column("hands", "Hands", Kind.COUNT),
+    Column("house_win", "Win, as recorded", Kind.MONEY),
+    Column("house_win_due", "Win, as due", Kind.MONEY),
+    Column("expected", "Expected", Kind.MEAN),
+    Column("band", "95% band (±)", Kind.MEAN),
+    Column("score", "Standard deviations", Kind.SCORE),
+    Column("status", "Status"),
+)
+_TEST_COLUMNS = (
+    Column("test", "Test"),
+    Column("of", "Of"),
+    Column("evidence", "What was seen"),
+    Column("chance", "Chance, corrected"),
+    Column("status", "Status"),
+)
+
+
+def statistics_data(study: Study, currency: Currency) -> dict[str, Any]:
+    verdicts = study.verdicts
+    keys = ["name", *(column.key for column in _WIN_COLUMNS)]
+    wins = {
+        wins.group: [
+            dict(zip(keys, (*row[:-1], row[-1].name), strict=True)) for row in _win_rows(wins, verdicts, currency)
+        ]
+        for wins in study.wins
+    }
+    return {
+        "win": next(iter(wins.pop("")), None),
+        **{f"win_by_{group}": wins.get(group, []) for group in ("table", "dealer", "player")},
+        "tests": [
+            {
+                "test": trial.name,
+                "group": trial.group or None,
+                "name": trial.member,
+                "chance": trial.chance,
+                "corrected_chance": verdicts.corrected(trial.chance),
+                "status": _status(verdicts, trial.chance).name,
+            }
+            for trial in verdicts.trials
+        ],
+    }
+
+
+def statistics_sections(study: Study, currency: Currency) -> Iterator[Section]:
+    if not study.wins[0].rows[0]:
+        return
+    method = (
+        "The expectation is exact for the bets and the decisions that were made. The test is of the win as due, so that a "
+        f"wrong payout does not count twice, and needs {FEWEST_ROWS} hands, or more where a rare prize skews the result."
+    )
+    tables = [
+        Table(
+            "win",
+            f"By {wins.group}" if wins.group else "",
+            (Column("name", wins.group.capitalize() or "Rows"), *_WIN_COLUMNS),
+            _win_rows(wins, study.verdicts, currency),
+            scopes=[{"by": wins.group or "log"}],
+            is_detail=wins.group in ("dealer", "player"),
+            most_shown=_MOST_SHOWN,
+        )
+        for wins in study.wins
+    ]
+    yield Section("Win against expectation", [method, *_charts(study, currency), *tables], in_terminal=False)
+    yield Section("Statistical tests", list(_tests(study.verdicts)), in_terminal=False)
+
+
+def _win_rows(wins: Wins, verdicts: Verdicts, currency: Currency) -> list[tuple[Any, ...]]:
+    """Tables in order of name; the others from the least likely result."""
+    members = sorted(np.flatnonzero(wins.rows).tolist(), key=lambda member: wins.members[member] or "")
+    if wins.group != "table":
+        members.sort(key=lambda member: -round(abs(wins.score(member) or 0), 6))
+    is_tested = wins.is_tested
+    return [
+        (
+            wins.members[member] or ("Not named" if wins.group else "All"),
+            int(wins.rows[member]),
+            currency.decimal(wins.recorded[member]),
+            currency.decimal(wins.due[member]),
+            currency.approximate(wins.expected[member]),
+            currency.approximate(Z_95 * wins.deviation[member]),
+            wins.score(member),
+            _status(verdicts, wins.chance[member])
+            if is_tested[member]
+            else _NOT_TESTED
+            if wins.is_large_enough[member]
+            else _TOO_LITTLE,
+        )
+        for member in members
+    ]
+
+
+def _status(verdicts: Verdicts, chance: float) -> Status:
+    corrected = verdicts.corrected(chance)
+    return _FINDING if corrected < FINDING_CHANCE else _WEAK_SIGN if corrected < NOTE_CHANCE else _AS_EXPECTED
+
+
+def _charts(study: Study, currency: Currency) -> Iterator[Block]:
+    run, scale, axis = study.progression, 10**currency.places, Axis(f"House win ({currency.code})")
+    bands = [
+        Band(label, *(((run.expected + sign * score * run.deviation) / scale).tolist() for sign in (-1, 1)))
+        for label, score in (("99.9%", Z_999), ("95%", Z_95))
+    ]
+    yield BandChart(
+        "The house's win over time",
+        "The bands are where the running total should lie at any one point. In order of time, or else table by table.",
+        Axis("Hands"),
+        axis,
+        run.hands.tolist(),
+        Series("Expected", (run.expected / scale).tolist()),
+        bands,
+        Series("Recorded", (run.recorded / scale).tolist()),
+    )
+    for wins in (wins for wins in study.wins if wins.group == "table"):
+        busiest = sorted(np.flatnonzero(wins.rows), key=lambda member: (-wins.rows[member], wins.members[member] or ""))
+        drawn = sorted(busiest[:_MOST_BARS], key=lambda member: wins.members[member] or "")
+        yield BarChart(
+            "The house's win by table",
+            f"The {len(drawn)} busiest tables."
+            if len(drawn) < len(busiest)
+            else "The table below has the band of each.",
+            "Table",
+            axis,
+            [wins.members[member] or "Not named" for member in drawn],
+            Series("Expected", [wins.expected[member] / scale for member in drawn]),
+            Series("Recorded", [wins.recorded[member] / scale for member in drawn]),
+        )
+
+
+def _tests(verdicts: Verdicts) -> Iterator[Block]:
+    yield (
+        f"{counted(len(verdicts.trials), 'test')} could be made, and each chance is multiplied by that number. Under 1 in "
+        f"{1 / FINDING_CHANCE:,.0f} is a finding, and under 1 in {1 / NOTE_CHANCE:,.0f} a weak sign. A table's deal is "
+        f"tested from {FEWEST_DEALS} deals, and a player's decisions from {FEWEST_DEPARTURES} departures from best play."
+    )
+    trials = sorted(
+        (trial for trial in verdicts.trials if trial.name != WIN_TEST), key=lambda trial: round(trial.chance, 12)
+    )
+    rows: list[tuple[Cell, ...]] = [
+        (
+            trial.name,
+            trial.member or "The log",
+            trial.evidence,
+            chance_in_words(verdicts.corrected(trial.chance)),
+            _status(verdicts, trial.chance),
+        )
+        for trial in trials
+    ]
+    if rows:
+        is_quiet = rows[0][-1] == _AS_EXPECTED
+        yield Table(
+            "tests",
+            "The deal and the decisions, least likely first",
+            _TEST_COLUMNS,
+            rows,
+            is_detail=is_quiet,
+            most_shown=_MOST_SHOWN,
+        )

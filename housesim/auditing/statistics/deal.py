@@ -1,0 +1,173 @@
+"""Tests of one table's deal: how often each card and hand comes, where, and in what order."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import bdtr, bdtrc, chdtrc, ndtr
+
+from housesim.auditing.arrays import Numbers, changes, rows_by_key
+from housesim.auditing.logs.docket import Docket, State
+from housesim.auditing.statistics.trials import Trial, upper_tail
+from housesim.banked.referee import Reals, Referee
+from housesim.core.cards import CARD_NAMES, DECK_SIZE
+from housesim.core.packed_cards import NO_CARDS, card_masks, unpacked
+from housesim.records.sheets.headers import CARDS_IN_A_HAND
+
+FEWEST_DEALS = 100
+
+_FEWEST_HANDS_AT_A_POSITION = 200
+_MOST_STRETCHES = 100_000
+
+_Result = tuple[str, float, str]
+"""A test's name, chance and evidence."""
+
+
+def deal_trials(docket: Docket, referee: Referee, untested: dict[str, list[str | None]]) -> Iterator[Trial]:
+    """Adds each table that is not tested to `untested`, under the reason."""
+    columns = docket.rows
+    is_dealt = (docket.state != State.DUPLICATE) & ~docket.is_impossible
+    dealt = np.flatnonzero(is_dealt & ~docket.flags(lambda payment: payment.is_void or payment.is_correction))
+    for table, places in rows_by_key(columns.table[dealt]):
+        rows, name = dealt[places], docket.log.tables.written[table]
+        shown = rows[(columns.own_cards[rows] != NO_CARDS) & (docket.state[rows] == State.CHECKED)]
+        if not len(shown) or np.count_nonzero(changes(docket.deal[shown])) < FEWEST_DEALS:
+            untested.setdefault(f"fewer than {FEWEST_DEALS} deals were checked", []).append(name)
+        elif len(rows) - len(shown) > math.sqrt(len(shown)) / 2:
+            untested.setdefault("too many hands could not be checked, or lack their cards", []).append(name)
+        else:
+            for test, chance, evidence in _Deals(docket, referee, shown).results():
+                yield Trial(test, "table" if name else "", name, min(float(chance), 1), evidence)
+
+
+class _Deals:
+    def __init__(self, docket: Docket, referee: Referee, rows: Numbers) -> None:
+        self._docket, self._referee = docket, referee
+        starts = np.flatnonzero(changes(docket.deal[rows]))
+        self._first_rows = rows[starts]
+        self._own, self._seats = docket.rows.own_cards[rows], docket.rows.seat[rows]
+        # Without ids a deal's rows cannot be told from the next deal's, and the dealer's cards would count again.
+        self._has_ids = bool(docket.has_id[rows].all())
+        dealers = docket.rows.dealer_cards[self._first_rows]
+        # Cards that are shown only when somebody plays are no fair sample.
+        self._dealers = dealers if self._has_ids and (dealers != NO_CARDS).all() else dealers[:0]
+        self._leading = self._dealers if len(self._dealers) else self._own[starts]
+        self._masks = np.bitwise_or.reduceat(card_masks()[self._own], starts) | card_masks()[self._leading]
+        self._sizes = np.bitwise_count(self._masks)
+
+    def results(self) -> Iterator[_Result]:
+        yield from self._card_frequencies()
+        yield from self._positions()
+        yield self._categories()
+        if self._has_ids:
+            yield self._longest_absence()
+            yield from self._sequence()
+            yield self._overlap()
+
+    def _card_frequencies(self) -> Iterator[_Result]:
+        counts = _card_counts(self._own) + _card_counts(self._dealers)
+        deals = np.bincount(self._sizes)
+        shares = np.arange(len(deals)) / DECK_SIZE
+        expected, statistic = deals @ shares, _chi_square(counts, float(deals @ (shares * (1 - shares))))
+        evidence = f"the 52 cards' counts give a chi-square of {statistic:,.1f}, where about 51 is usual"
+        yield "Card frequencies", chdtrc(DECK_SIZE - 1, statistic), evidence
+        chances = _binomial_tails(counts, len(self._sizes), expected / len(self._sizes))
+        card = int(np.argmin(chances))
+        evidence = f"{CARD_NAMES[card]} was dealt {counts[card]:,} times, where {expected:,.0f} were expected"
+        yield "The rarest or commonest card", chances[card] * DECK_SIZE, evidence
+
+    def _positions(self) -> Iterator[_Result]:
+        hands = {f"seat {seat - 1}": self._own[rows] for seat, rows in rows_by_key(self._seats) if seat}
+        statistics = {
+            name: _chi_square(_card_counts(cards), len(cards) * (share := CARDS_IN_A_HAND / DECK_SIZE) * (1 - share))
+            for name, cards in {"the dealer": self._dealers, **hands}.items()
+            if len(cards) >= _FEWEST_HANDS_AT_A_POSITION
+        }
+        if statistics:
+            name = max(statistics, key=statistics.__getitem__)
+            evidence = (
+                f"the cards dealt to {name} give a chi-square of {statistics[name]:,.1f}, where about 51 is usual"
+            )
+            yield "Cards by position", chdtrc(DECK_SIZE - 1, statistics[name]) * len(statistics), evidence
+
+    def _categories(self) -> _Result:
+        names, shares = list(self._referee.category_chances), np.array(list(self._referee.category_chances.values()))
+        found = []
+        for who, cards in (("the players", self._own), ("the dealer", self._dealers)):
+            counts = np.bincount(self._referee.categories(cards), minlength=len(names))[: len(names)]
+            for name, count, share, chance in zip(
+                names, counts, shares, _binomial_tails(counts, len(cards), shares), strict=True
+            ):
+                evidence = (
+                    f"{name.lower()} came {count:,} times to {who}, where {len(cards) * share:,.1f} were expected"
+                )
+                found += [(chance, evidence)] if len(cards) else []
+        chance, evidence = min(found)
+        return "Hand categories", chance * len(found), evidence
+
+    def _longest_absence(self) -> _Result:
+        """Finds a card that was out of the deck for only part of the log. A long log is taken in short stretches."""
+        starts = np.arange(0, len(self._masks), len(self._masks) // _MOST_STRETCHES + 1)
+        seen = np.bitwise_or.reduceat(self._masks, starts)
+        unlikeliness = -np.log1p(-np.arange(DECK_SIZE) / DECK_SIZE)[self._sizes]
+        running = np.concatenate([[0], np.add.reduceat(unlikeliness, starts).cumsum()])
+        absences = []
+        for card in range(DECK_SIZE):
+            ends = np.append(np.flatnonzero(seen & np.uint64(1 << card)), len(starts))
+            beginnings = np.concatenate([[0], ends[:-1] + 1])
+            longest = int(np.argmax(running[ends] - running[beginnings]))
+            absences.append(
+                (running[ends[longest]] - running[beginnings[longest]], card, beginnings[longest], ends[longest])
+            )
+        size, card, beginning, end = max(absences)
+        first, stop = np.append(starts, len(self._masks))[[beginning, end]]
+        hands = self._docket.log.hand_ids(
+            self._first_rows[np.minimum([first, max(stop - 1, first)], len(self._masks) - 1)]
+        )
+        evidence = f"{CARD_NAMES[card]} was not seen in {stop - first:,} deals, from hand {hands[0]} to hand {hands[1]}"
+        # An absence can begin after any card that was seen, or at the start.
+        return "Longest absence of a card", (int(self._sizes.sum()) + DECK_SIZE) * math.exp(-size), evidence
+
+    def _sequence(self) -> Iterator[_Result]:
+        whose = "the dealer's hands" if len(self._dealers) else "the first seat's hands"
+        centred = self._referee.percentiles(self._leading) - 0.5
+        count, is_strong = len(centred), centred > 0
+        runs = int(np.count_nonzero(changes(is_strong)))
+        # Each hand is as likely strong as weak, so each after the first starts a run on the toss of a coin.
+        chance = _binomial_tails(np.array([runs - 1]), count - 1, 0.5)[0]
+        yield (
+            "Runs",
+            chance,
+            f"{whose} fall in {runs:,} runs of strong and weak, where {(count + 1) / 2:,.0f} were expected",
+        )
+        correlation = 12 * float(np.einsum("i,i", centred[1:], centred[:-1])) / (count - 1)
+        evidence = f"the strength of {whose} has a correlation of {correlation:+.3f} from one deal to the next"
+        yield "Serial correlation", 2 * ndtr(-abs(correlation) * math.sqrt(count - 1)), evidence
+
+    def _overlap(self) -> _Result:
+        """A poor shuffle brings the cards of one deal back in the next, or keeps them away."""
+        again = int(np.bitwise_count(self._masks[1:] & self._masks[:-1]).sum())
+        pairs = np.bincount(self._sizes[1:].astype(np.uint16) * DECK_SIZE + self._sizes[:-1])
+        later, earlier = np.divmod(np.arange(len(pairs)), DECK_SIZE)
+        expected = pairs @ (later * earlier / DECK_SIZE)
+        spread = later * earlier * (DECK_SIZE - later) * (DECK_SIZE - earlier) / DECK_SIZE**2 / (DECK_SIZE - 1)
+        deviation = math.sqrt(pairs @ spread)
+        score = np.array(max(abs(again - expected) - 0.5, 0) / deviation)
+        evidence = f"{again:,} cards came again in the next deal, where {expected:,.0f} were expected"
+        return "Cards repeated in the next deal", 2 * float(upper_tail(score, np.array(1 / deviation))), evidence
+
+
+def _card_counts(hands: Numbers) -> Numbers:
+    counts = np.bincount(hands, minlength=len(unpacked()))
+    by_place = (np.bincount(cards, counts, DECK_SIZE + 1)[:DECK_SIZE] for cards in unpacked().T)
+    return np.asarray(sum(by_place), np.int64)
+
+
+def _chi_square(counts: Numbers, variance: float) -> float:
+    """With 51 degrees of freedom. A deal never repeats a card, so `variance` is less than the expected count."""
+    return float(((counts - counts.mean()) ** 2).sum() / variance * (DECK_SIZE - 1) / DECK_SIZE)
+
+
+def _binomial_tails(counts: Numbers, tries: int, chance: float | Reals) -> Reals:
+    """Exact, and two-sided."""
+    return np.asarray(2 * np.minimum(bdtr(counts, tries, chance), bdtrc(counts - 1, tries, chance)), np.float64)

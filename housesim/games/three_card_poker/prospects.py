@@ -1,0 +1,75 @@
+"""What a hand can expect before the dealer's cards are shown, for the statistics of an audit."""
+
+from functools import cached_property
+
+import numpy as np
+
+from housesim.banked.referee import Luck, Numbers, Prospects, Reals
+from housesim.banked.table import Bets, net_of
+from housesim.games.three_card_poker.counting import showdown_counts
+from housesim.games.three_card_poker.hands import DEALER_HANDS, HAND_COUNT, Category, all_hands
+from housesim.games.three_card_poker.outcomes import Action, Outcome, Showdown, showdown_of
+from housesim.games.three_card_poker.settings import Settings
+from housesim.games.three_card_poker.settlement import ANTE, PLAY, settle
+from housesim.games.three_card_poker.strategy import qualifier_strength
+
+
+class Chances:
+    """A class gathers the hands that have the same strength and the same count of each showdown."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        hands = all_hands()
+        traits = np.column_stack([hands.strength, hands.category, showdown_counts(qualifier_strength(settings))])
+        classes, class_of_hand, sizes = np.unique(traits, axis=0, return_inverse=True, return_counts=True)
+        self.class_of_hand: Numbers = class_of_hand.astype(np.uint16)
+        self._strength, self._category = classes[:, 0], classes[:, 1]
+        self._showdowns = classes[:, 2:] / DEALER_HANDS
+        self._shares = sizes / HAND_COUNT
+
+    def prospects(self, bets: Bets, decision: Action) -> Prospects:
+        first_bets = {name: units for name, units in bets.items() if name != PLAY.name}
+        played, folded = (self._nets(first_bets, action) for action in (Action.PLAY, Action.FOLD))
+        best_plays = self._mean(played) >= self._mean(folded)
+        best = np.where(best_plays[:, None], played, folded)
+        by_hand = self._mean(best)
+        overall = self._shares @ by_hand
+        made = self._nets(bets, decision)
+        has_choice = ANTE.name in bets
+        return Prospects(
+            overall + self._mean(made) - by_hand,
+            self._shares @ (by_hand - overall) ** 2 + self._mean((made - self._mean(made)[:, None]) ** 2),
+            float(self._shares @ self._mean((best - overall) ** 3)),
+            (bets.get(ANTE.name, 0) + bets[PLAY.name]) / 2 if decision is Action.PLAY else 0,
+            ((decision is Action.PLAY) - best_plays.astype(np.int8)) * np.int8(has_choice),
+        )
+
+    def covariances(self, classes: Numbers, other_classes: Numbers) -> Reals:
+        return np.asarray(self._covariances[self._strength[classes], self._strength[other_classes]], np.float64)
+
+    def luck(self, classes: Numbers, showdowns: Numbers) -> Luck:
+        nets = self._nets({ANTE.name: 1}, Action.PLAY)
+        departures = nets - self._mean(nets)[:, None]
+        moments = (self._mean(departures**power)[classes] for power in (2, 3))
+        return Luck(departures[classes, showdowns], *moments)
+
+    @cached_property
+    def _covariances(self) -> Reals:
+        """By the two hands' strengths. It leaves out that the seats' own cards cannot be the dealer's."""
+        chances = np.bincount(all_hands().strength) / HAND_COUNT
+        strengths = np.arange(len(chances))
+        by_showdown = self._nets({ANTE.name: 1}, Action.PLAY)[0]
+        nets = by_showdown[showdown_of(strengths[:, None], strengths, qualifier_strength(self._settings))]
+        departures = nets - (nets @ chances)[:, None]
+        return np.asarray((departures * chances) @ departures.T, np.float64)
+
+    def _nets(self, bets: Bets, action: Action) -> Reals:
+        """`[class, showdown]`."""
+        endings = list(Showdown) if action is Action.PLAY else [None]
+        nets = [
+            [net_of(settle(Outcome(each, action, end), bets, self._settings)) for end in endings] for each in Category
+        ]
+        return np.broadcast_to(np.array(nets, np.float64)[self._category], self._showdowns.shape)
+
+    def _mean(self, values: Reals) -> Reals:
+        return np.asarray((values * self._showdowns).sum(axis=1), np.float64)

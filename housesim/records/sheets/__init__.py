@@ -1,0 +1,1 @@
+"""Rows and columns as people really export them: delimited text, workbooks and Parquet."""

@@ -1,0 +1,117 @@
+"""Money as exports write it: `$1,250.00`, `1.250,00`, `(25.00)`, `25.00-`, or a dash for zero."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from housesim.core.money import CURRENCIES, USD, Currency
+from housesim.core.words import quoted
+from housesim.records.sheets.options import DecimalMark
+
+LARGEST_RECORDED = 10**13
+
+_BLANKS = ("", "null", "none", "nan", "n/a", "na", "\\n")
+_MINUS = str.maketrans("\u2212\u2013\u2014\u2019", "---'")
+_UNITS = re.compile(r"[A-Z]{0,2}\$|[€£¥₩₱₹₫]|" + "|".join(CURRENCIES), re.IGNORECASE)
+_SIGNED = re.compile(r"\+?(?P<plain>[^-()]+)|-(?P<led>[^-()]+)|(?P<trailed>[^-()]+)-|\((?P<bracketed>[^-()]+)\)")
+_STORED_NUMBER = re.compile(r"-?\d{1,20}(\.\d{1,40})?([eE][-+]?\d{1,2})?", re.ASCII)
+_NUMBERS = {
+    mark: re.compile(
+        rf"(?P<whole>\d{{0,20}}|[1-9]\d{{0,2}}(?P<gap>[{gap} '])(\d\d(?P=gap)){{0,5}}\d{{3}}((?P=gap)\d{{3}}){{0,5}})"
+        rf"([{decimal}](?P<decimals>\d{{0,30}}))?",
+        re.ASCII,
+    )
+    for mark, decimal, gap in ((DecimalMark.POINT, ".", ","), (DecimalMark.COMMA, ",", "."))
+}
+# A sum that a spreadsheet worked in floats may be off in its last digits.
+_FLOAT_NOISE = Fraction(1, 100_000)
+
+
+class _Written(NamedTuple):
+    unit: str
+    values: dict[DecimalMark, Fraction]
+    """Under each mark by which it can be read."""
+
+
+class AmountReader:
+    """Reads the amounts of one sheet. All of `texts` are clues to its decimal mark and, if none is given, currency."""
+
+    def __init__(
+        self, texts: Iterable[str], mark: DecimalMark | None, currency: Currency | None, is_typed: bool
+    ) -> None:
+        self._is_typed = is_typed
+        self._given_mark = mark
+        written = [each for text in set(texts) if not self._is_stored(text) and (each := _written(text))]
+        clues = {next(iter(each.values)) for each in written if len(each.values) == 1}
+        clues = clues or {DecimalMark.POINT for each in written if each.unit in ("$", "£")}
+        self._mark = mark or (clues.pop() if len(clues) == 1 else None)
+        units = sorted({each.unit for each in written} - {""})
+        self.currency = currency or next(
+            (each for each in CURRENCIES.values() if units and _is_in(units[0], each)), USD
+        )
+        self._read: dict[str, int | None] = {}
+
+    def units(self, text: str) -> int | None:
+        """None for a blank. Raises ValueError, with the reason."""
+        if text not in self._read:
+            self._read[text] = None if text.strip().lower() in _BLANKS else self._units(text.strip())
+        return self._read[text]
+
+    def _is_stored(self, text: str) -> bool:
+        # A stored 1.25 is never written 1.250, which must be text.
+        return self._is_typed and bool(_STORED_NUMBER.fullmatch(text)) and not re.fullmatch(r"-?\d+\.\d\d0", text)
+
+    def _units(self, text: str) -> int:
+        currency = self.currency
+        values = [Fraction(text)] if self._is_stored(text) else self._readings(text)
+        scaled = {value * 10**currency.places for value in values}
+        whole: set[int] = {round(units) for units in scaled if abs(units - round(units)) < _FLOAT_NOISE}
+        if not whole:
+            raise ValueError(f"{quoted(text)} is finer than {currency.code} goes")
+        if len(whole) > 1:
+            small, large = map(currency.format, sorted(whole, key=abs))
+            raise ValueError(f"{quoted(text)} may be {large} or {small}; add --decimal-mark point, or comma")
+        if abs(units := whole.pop()) > LARGEST_RECORDED * 10**currency.places:
+            raise ValueError(f"{quoted(text)} is over the limit of {LARGEST_RECORDED:,}")
+        return units
+
+    def _readings(self, text: str) -> list[Fraction]:
+        written = _written(text)
+        if written is None:
+            advice = "; Excel's column was too narrow, so export it again" if set(text) == {"#"} else ""
+            raise ValueError(f"{quoted(text)} cannot be read as an amount{advice}")
+        if written.unit and not _is_in(written.unit, self.currency):
+            raise ValueError(f"{quoted(text)} is not in {self.currency.code}; set currency in the rules to match it")
+        if self._mark in written.values:
+            return [written.values[self._mark]]
+        if self._given_mark:
+            raise ValueError(f"{quoted(text)} does not have a decimal {self._given_mark}, as --decimal-mark says")
+        return list(written.values.values())
+
+
+def _is_in(unit: str, currency: Currency) -> bool:
+    if len(unit) > 1 and unit.endswith("$"):
+        return currency.sign == "$" and currency.code.startswith(unit[:-1].upper())
+    return unit.casefold() in (currency.code.casefold(), currency.sign)
+
+
+def _written(text: str) -> _Written | None:
+    plain = " ".join(text.translate(_MINUS).split()).lstrip("'")
+    unit = found[0] if (found := _UNITS.search(plain)) else ""
+    before, _, after = plain.partition(unit) if unit else ("", "", plain)
+    if any(map(str.isdigit, before)) and any(map(str.isdigit, after)):
+        return None
+    plain = (before + after).strip()
+    if plain in ("-", "--"):
+        return _Written(unit, dict.fromkeys(DecimalMark, Fraction(0)))
+    signed = _SIGNED.fullmatch(re.sub(r"(?<=\d)[.,]--?$", "", plain))
+    if not signed or not any(map(str.isdigit, plain)):
+        return None
+    digits, sign = signed[str(signed.lastgroup)].strip(), 1 if signed["plain"] else -1
+    values = {}
+    for mark, pattern in _NUMBERS.items():
+        if number := pattern.fullmatch(digits):
+            decimals = number["decimals"] or ""
+            values[mark] = sign * Fraction(int(re.sub(r"\D", "", number["whole"]) + decimals), 10 ** len(decimals))
+    return _Written(unit, values) if values else None

@@ -1,0 +1,83 @@
+"""A column of millions of cells holds few distinct texts. Each is given a number, and is read only once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import DTypeLike, NDArray
+
+
+@dataclass(frozen=True)
+class Faults:
+    """The rows whose cell cannot be read, each with the reason."""
+
+    rows: NDArray[np.intp]
+    reasons: pl.Series
+
+
+class CodedColumn:
+    def __init__(self) -> None:
+        self._categories = pl.Categories.random()
+        self._type = pl.Categorical(self._categories)
+        # Polars forgets the categories once no series uses them.
+        self._holder = pl.Series([""], dtype=self._type)
+        self._blocks: list[NDArray[Any]] = [np.zeros(0, np.uint8)]
+
+    def add(self, texts: pl.Series) -> None:
+        self._blocks.append(narrowed(texts.cast(self._type).to_physical().to_numpy()))
+
+    @property
+    def texts(self) -> pl.Series:
+        """By code. The blank has code 0."""
+        return self._categories.to_series()
+
+    @property
+    def codes(self) -> NDArray[Any]:
+        if len(self._blocks) > 1:
+            self._blocks = [np.concatenate(self._blocks)]
+        return self._blocks[0]
+
+    def read(self, parse: Callable[[str], int], dtype: DTypeLike, unread: int = 0) -> tuple[NDArray[Any], Faults]:
+        """A value for each row, which is `unread` where `parse` raises ValueError."""
+        values: list[int] = []
+        reasons: list[str | None] = []
+        for text in self.texts.to_list():
+            try:
+                values.append(parse(text))
+                reasons.append(None)
+            except ValueError as error:
+                values.append(unread)
+                reasons.append(str(error))
+        by_code = pl.Series(reasons, dtype=pl.String)
+        rows = np.flatnonzero(by_code.is_not_null().to_numpy()[self.codes])
+        return narrowed(np.array(values, dtype))[self.codes], Faults(rows, by_code.gather(self.codes[rows]))
+
+
+class Names:
+    """Numbers the tables, dealers or players of all sheets. A name is the same in any case or spacing; 0 is none."""
+
+    def __init__(self) -> None:
+        self.written: list[str | None] = [None]
+        self._numbers = {"": 0}
+
+    def number(self, text: str) -> int:
+        number = self._numbers.setdefault("".join(text.casefold().split()), len(self.written))
+        name = " ".join(text.split())
+        if number == len(self.written):
+            self.written.append(name)
+        elif number:
+            # Whichever is met first, the same spelling is shown.
+            self.written[number] = min(name, str(self.written[number]))
+        return number
+
+    def series(self, numbers: NDArray[Any]) -> pl.Series:
+        return pl.Series(self.written, dtype=pl.String).gather(numbers)
+
+
+def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
+    """In the smallest type that holds them, if none is negative and that saves memory."""
+    if numbers.size and numbers.min() >= 0 and (top := int(numbers.max())) < 1 << 32:
+        return numbers.astype(np.min_scalar_type(top))
+    return numbers

@@ -1,0 +1,110 @@
+"""Recognises a row of headings, and which field each of them names."""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import polars as pl
+
+from housesim.core.money import CURRENCIES
+from housesim.core.words import listed, quoted, squash
+
+CARDS_IN_A_HAND = 3
+
+_FIELDS_OF_A_NEAR_HEADER = 3
+_CODES = "|".join(CURRENCIES)
+_UNIT = re.compile(rf"\s*(\([^()]*\)|\[[^\[\]]*\]|[ _](in )?({_CODES}|UTC))\s*$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A kind of sheet. Spellings are squashed, and where a header has two for one field, the earlier is read."""
+
+    name: str
+    spellings: Mapping[str, Sequence[str]]
+    numbered_spellings: Mapping[str, Sequence[str]]
+    """Of fields that may take three columns, each with {} for the column's number."""
+    missing: Callable[[Collection[str]], list[str]]
+    """Given the fields that a header has, those that it still needs."""
+
+
+@dataclass(frozen=True, eq=False)
+class Header:
+    layout: Layout
+    headings: Sequence[str]
+    places: Mapping[str, tuple[int, ...]]
+    fault: str | None = None
+    """Why the rows under it cannot be read."""
+
+    @cached_property
+    def read_width(self) -> int:
+        return max(place for places in self.places.values() for place in places) + 1
+
+    @property
+    def unread(self) -> list[str]:
+        read = {place for places in self.places.values() for place in places}
+        return [heading for place, heading in enumerate(self.headings) if heading and place not in read]
+
+    def text(self, field: str) -> pl.Expr:
+        """A field of the rows under this header, whose columns are named by their places. Blank if it has none."""
+        cells = [pl.col(str(place)) for place in self.places.get(field, ())]
+        if not cells:
+            return pl.repeat("", pl.len()).alias(field)
+        return (cells[0] if len(cells) == 1 else pl.concat_str(cells, separator=" ")).alias(field)
+
+
+class HeaderFinder:
+    def __init__(self, layouts: Sequence[Layout], columns: Mapping[str, tuple[str, ...]]) -> None:
+        self._layouts = layouts
+        self._columns = {field: tuple(map(_key, headings)) for field, headings in columns.items()}
+        self._claimed = {key for keys in self._columns.values() for key in keys}
+        self._known = self._claimed | {key for layout in layouts for keys in layout.spellings.values() for key in keys}
+
+    def header_of(self, cells: Sequence[str]) -> Header | None:
+        """None for a row that is no header. One that comes near to being a header has a `fault`."""
+        headings = [" ".join(cell.split()) for cell in cells]
+        while headings and not headings[-1]:
+            headings.pop()
+        keys = [key if (key := _key(each)) in self._known else _key(_UNIT.sub("", each)) for each in headings]
+        headers = (self._under(layout, headings, keys) for layout in self._layouts)
+        best = max(headers, key=lambda header: (header.fault is None, len(header.places)))
+        return best if best.fault is None or len(best.places) >= _FIELDS_OF_A_NEAR_HEADER else None
+
+    def _under(self, layout: Layout, headings: Sequence[str], keys: Sequence[str]) -> Header:
+        places: dict[str, tuple[int, ...]] = {}
+        twice = []
+        for field in layout.spellings:
+            for choice in self._choices(layout, field):
+                if all(key in keys for key in choice):
+                    places[field] = tuple(map(keys.index, choice))
+                    twice += [quoted(headings[keys.index(key)]) for key in choice if keys.count(key) > 1]
+                    break
+        fault = None
+        if missing := layout.missing(places):
+            others = Header(layout, headings, places).unread
+            fault = f"this header of a {layout.name} has no column for {listed(missing)}; " + (
+                f"if one of {listed(map(quoted, others[:12]), 'or')} holds it, say so in a --columns file"
+                if others
+                else "export it again with that"
+            )
+        elif twice:
+            fault = f"this header has more than one column called {listed(twice)}; rename or remove one"
+        return Header(layout, headings, places, fault)
+
+    def _choices(self, layout: Layout, field: str) -> list[tuple[str, ...]]:
+        """The sets of headings that may hold a field, best first."""
+        if self._columns.get(field) == ():
+            return []
+        numbers = range(1, CARDS_IN_A_HAND + 1)
+        usual = [
+            *((spelling,) for spelling in layout.spellings[field]),
+            *(tuple(map(spelling.format, numbers)) for spelling in layout.numbered_spellings.get(field, ())),
+        ]
+        given = [self._columns[field]] if field in self._columns else []
+        return [*given, *(choice for choice in usual if self._claimed.isdisjoint(choice))]
+
+
+@lru_cache(maxsize=4096)
+def _key(heading: str) -> str:
+    return squash(heading.replace("#", "no"))

@@ -1,0 +1,32 @@
+"""What a user can say about a sheet that the sheet does not say itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import time
+from enum import StrEnum
+
+from housesim.core.money import Currency
+
+
+class DateOrder(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+class DecimalMark(StrEnum):
+    POINT = "point"
+    COMMA = "comma"
+
+
+@dataclass(frozen=True)
+class ReadingOptions:
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Headings by field: one, three for cards in three columns, or none for a field that is not to be read."""
+    date_order: DateOrder | None = None
+    decimal_mark: DecimalMark | None = None
+    blank_result_is_zero: bool = False
+    corrections_restate: bool = False
+    """A correction's result replaces what was paid. Otherwise it is added to it."""
+    currency: Currency | None = None
+    time_zone: str | None = None
+    gaming_day_starts: time = time(6)

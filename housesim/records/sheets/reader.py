@@ -1,0 +1,114 @@
+"""What the readers of table logs and count sheets share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any, ClassVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from housesim.core.money import USD, Currency
+from housesim.records.sheets.amounts import AmountReader
+from housesim.records.sheets.coded import Faults
+from housesim.records.sheets.headers import Header
+from housesim.records.sheets.options import ReadingOptions
+from housesim.records.sheets.rows import Rows
+from housesim.records.sheets.sifting import Sifter
+from housesim.records.sheets.totals import Addends, TotalChecker, WrongTotal
+
+_LONGEST_QUOTE = 60
+
+
+@dataclass
+class SheetAccount:
+    """What became of every row of one sheet."""
+
+    file: str
+    sheet: str | None
+    kind: str
+    currency: Currency = USD
+    read: int = 0
+    rejected: pl.DataFrame = field(default_factory=pl.DataFrame)
+    """`line` and `message`."""
+    passed_over: int = 0
+    """Titles and footers."""
+    totals: int = 0
+    agreeing_totals: int = 0
+    wrong_totals: Sequence[WrongTotal] = ()
+    unread_columns: Sequence[str] = ()
+    has_times: bool = False
+    has_dates_alone: bool = False
+
+    @property
+    def title(self) -> str:
+        name = PurePath(self.file).name
+        return f"{name} (sheet {self.sheet})" if self.sheet else name
+
+
+class SheetReader(ABC):
+    money: ClassVar[Sequence[str]]
+    identity: ClassVar[Sequence[str]]
+
+    def __init__(self, account: SheetAccount, options: ReadingOptions, is_typed: bool) -> None:
+        self.account = account
+        self._options = options
+        self._is_typed = is_typed
+        self._sifter = Sifter(self.money, self.identity)
+        self._lines: list[NDArray[Any]] = [np.zeros(0, np.uint32)]
+        self._misfits = [pl.DataFrame(schema={"line": pl.UInt32, "message": pl.String})]
+        self._headers: list[Header] = []
+
+    def add(self, rows: Rows) -> None:
+        if rows.header not in self._headers:
+            self._headers.append(rows.header)
+        cells = self._sifter.records(rows, self._is_surely_a_record(rows.header))
+        if cells["fault"].null_count() < cells.height:
+            self._misfits.append(cells.select("line", message="fault").drop_nulls())
+            cells = cells.filter(pl.col("fault").is_null())
+        if cells.height:
+            self._lines.append(cells["line"].to_numpy().copy())
+            self._add_records(rows.header, cells)
+
+    @abstractmethod
+    def finish(self) -> None:
+        """Read the cells, now that every clue to their spelling is in. Raises UnreadableError if none settles it."""
+
+    @abstractmethod
+    def _is_surely_a_record(self, header: Header) -> pl.Expr: ...
+
+    @abstractmethod
+    def _add_records(self, header: Header, cells: pl.DataFrame) -> None: ...
+
+    def _amount_reader(self, texts: Sequence[str]) -> AmountReader:
+        in_totals = [text for total in self._sifter.totals for text in total.amounts.values()]
+        reader = AmountReader([*texts, *in_totals], self._options.decimal_mark, self._options.currency, self._is_typed)
+        self.account.currency = reader.currency
+        return reader
+
+    def _accepted(self, faults: Sequence[Faults]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+        """The line of each row that was added, and whether it is free of faults. Writes up the others."""
+        lines = np.concatenate(self._lines)
+        is_sound = np.ones(len(lines), np.bool_)
+        for each in faults:
+            is_sound[each.rows] = False
+        strays, self.account.passed_over = self._sifter.strays()
+        quote = pl.col("text").str.head(_LONGEST_QUOTE)
+        stray = pl.format("'{}' is neither a row of a {}, nor a title or a total", quote, pl.lit(self.account.kind))
+        rejected = [
+            *self._misfits,
+            strays.select("line", message=stray),
+            *(pl.DataFrame({"line": lines[each.rows], "message": each.reasons}) for each in faults),
+        ]
+        self.account.rejected = pl.concat(rejected).group_by("line").agg(pl.col("message").str.join("; ")).sort("line")
+        self.account.read = len(lines) + sum(each.height for each in self._misfits) + strays.height
+        self.account.unread_columns = list(dict.fromkeys(name for header in self._headers for name in header.unread))
+        return lines, is_sound
+
+    def _check_totals(self, addends: Addends, reader: AmountReader) -> None:
+        sifter, account = self._sifter, self.account
+        checker = TotalChecker(sifter.totals, sifter.header_lines, addends, account.rejected["line"].to_list())
+        account.wrong_totals = checker.wrong_totals(reader)
+        account.totals, account.agreeing_totals = len(sifter.totals), checker.agreeing

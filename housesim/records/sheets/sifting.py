@@ -1,0 +1,79 @@
+"""Tells a sheet's records from its titles, totals, footers and empty rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from housesim.records.sheets.rows import ABOVE_THE_HEADER, Rows
+
+TOTAL_LABEL = r"(?i)(^|[^\p{L}])((sub-?|grand-?)?totals?|sum|summe|gesamt)([^\p{L}]|$)"
+
+_FOOTER = (
+    r"(?i)^\W*(page \d|end of|continued|confidential|internal use|copyright|\d[\d,]* (rows?|records?|hands?)\b|"
+    r"(report )?(printed|generated|exported|created|prepared|run|reviewed|approved|signed)\b|"
+    r"(row|record|hand)s?( count)?:|signature|source:|notes?:|(table|dealer|shift|date|gaming day)\b.{0,40}$)"
+)
+_MOST_TITLE_LINES = 10
+
+
+@dataclass(frozen=True)
+class TotalRow:
+    line: int
+    label: str
+    amounts: dict[str, str]
+
+
+class Sifter:
+    """`money` are the fields that a total adds up, and `identity` those of which an unlabelled total has none."""
+
+    def __init__(self, money: Sequence[str], identity: Sequence[str]) -> None:
+        self._money, self._identity = money, identity
+        self.totals: list[TotalRow] = []
+        self.header_lines: list[int] = []
+        self._others = [pl.DataFrame(schema={"line": pl.UInt32, "text": pl.String, "is_above": pl.Boolean})]
+
+    def records(self, rows: Rows, is_sure: pl.Expr) -> pl.DataFrame:
+        """Of the rows that `is_sure` does not take for records, those that come near are records too."""
+        self.header_lines += rows.header_lines
+        sure = rows.cells.select(is_sure).to_series()
+        if sure.all():
+            return rows.cells
+        header = rows.header
+        cells = [pl.col(str(place)).str.strip_chars() for place in range(len(header.headings))]
+        money = [field for field in self._money if field in header.places]
+        has_money = pl.any_horizontal(header.text(field).str.contains(r"\d") for field in money)
+        has_identity = pl.any_horizontal(header.text(field).str.contains(r"\w") for field in self._identity)
+        is_labelled = pl.any_horizontal(cell.str.contains(TOTAL_LABEL) for cell in cells)
+        is_full = pl.sum_horizontal(cell != "" for cell in cells) * 2 > len(header.places)
+        is_above = pl.col("fault").eq_missing(ABOVE_THE_HEADER)
+        others = rows.cells.filter(~sure).with_columns(
+            text=pl.concat_str(cells, separator=" ").str.replace_all(r"\s+", " ").str.strip_chars(),
+            is_total=has_money & (is_labelled | ~(has_identity | is_above)),
+            is_record=has_identity & (has_money | is_full) & ~is_labelled & ~is_above,
+            is_above=is_above,
+        )
+        others = others.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]"))
+        totals = others.filter("is_total").select("line", "text", *map(header.text, money))
+        self.totals += [
+            TotalRow(line, text, dict(zip(money, rest, strict=True))) for line, text, *rest in totals.rows()
+        ]
+        self._others.append(others.filter(~pl.col("is_total"), ~pl.col("is_record")).select(self._others[0].columns))
+        return pl.concat([rows.cells.filter(sure), others.filter("is_record").select(rows.cells.columns)]).sort("line")
+
+    def strays(self) -> tuple[pl.DataFrame, int]:
+        """The `line` and `text` of each row that is nothing known, and how many titles and footers there were."""
+        others = pl.concat(self._others).sort("line")
+        if not others.height:
+            return others, 0
+        headers = pl.DataFrame({"header": self.header_lines}, {"header": pl.UInt32}).sort("header")
+        others = others.join_asof(headers, left_on="line", right_on="header", strategy="forward")
+        # A page's titles run up to its header, with at most empty rows between.
+        lines_to_header = pl.col("header") - pl.col("line") - pl.int_range(pl.len(), 0, -1).over("header")
+        is_title = pl.col("is_above") | (
+            (pl.col("header") - pl.col("line") <= _MOST_TITLE_LINES) & (lines_to_header < 3)
+        )
+        titles = others.filter(is_title)["text"].implode()
+        text = pl.col("text")
+        strays = others.filter(~(text.is_in(titles) | text.str.contains(_FOOTER) | text.str.contains(TOTAL_LABEL)))
+        return strays, others.height - strays.height

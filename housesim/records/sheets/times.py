@@ -1,0 +1,149 @@
+"""Dates and times in their many spellings, as seconds since 1970 on the casino's clock."""
+
+import re
+from contextlib import suppress
+from datetime import date, timedelta
+from functools import partial
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from housesim.core.words import quoted
+from housesim.records.sheets.coded import CodedColumn, Faults
+from housesim.records.sheets.options import DateOrder, ReadingOptions
+from housesim.records.text import UnreadableError
+
+NO_TIME = -(1 << 40)
+DAY = 86_400
+EPOCH = date(1970, 1, 1)
+
+_EXCEL_EPOCH = (date(1899, 12, 30) - EPOCH).days
+_YEARS = range(1970, 2200)
+_NO_OFFSET = 1 << 20
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:size]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for size in (3, 4, 9)}
+_WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|(?<=\d)(st|nd|rd|th)\b|\bat$|(?<=\d)t$")
+_CLOCK = re.compile(
+    r"t?(\d{1,2}):(\d\d)(?::(\d\d))? ?(?:([ap])\.?m?\.?)? ?(?:(z|utc|gmt)?(?:([-+]\d\d?):?(\d\d)?)?|[a-z]{1,3}t)",
+    re.ASCII,
+)
+
+
+class TimeColumn:
+    """Each cell is kept as a date and a time of day, since each of those has few distinct texts."""
+
+    def __init__(self, field: str) -> None:
+        self._field = field
+        self._days, self._clocks = CodedColumn(), CodedColumn()
+
+    def add(self, texts: pl.Series) -> None:
+        text = pl.col("text")
+        cells = texts.alias("text").to_frame()
+        if not texts.str.contains(":", literal=True).all():
+            cells = cells.select(_numbers_spelt_out(text))
+        if cells["text"].str.contains(r":\d\d[.,]\d").any():
+            cells = cells.select(text.str.replace(r"(:\d\d:\d\d)[.,]\d+", "${1}"))
+        if not cells["text"].str.len_bytes().eq(cells["text"].str.len_chars()).all():
+            cells = cells.select(text.str.replace_all(r"[^\x00-\x7f]", " "))
+        hour = (text.str.find(":", literal=True).cast(pl.Int64) - 2).clip(0).fill_null(text.str.len_bytes())
+        parts = cells.select(day=text.str.head(hour), clock=text.str.slice(hour))
+        self._days.add(parts["day"])
+        self._clocks.add(parts["clock"])
+
+    def read(self, options: ReadingOptions) -> tuple[NDArray[np.int64], NDArray[np.int64], list[Faults]]:
+        """Days since 1970 and seconds into the day; either may be NO_TIME."""
+        order = options.date_order or self._evident_order()
+        days, bad_days = self._days.read(partial(self._day, order=order), np.int64, NO_TIME)
+        clocks, bad_clocks = self._clocks.read(lambda text: self._clock(text)[0], np.int64, NO_TIME)
+        days, clocks = days.astype(np.int64), clocks.astype(np.int64)
+        if options.time_zone:
+            offsets, _ = self._clocks.read(lambda text: self._clock(text)[1], np.int64, _NO_OFFSET)
+            rows = np.flatnonzero((offsets != _NO_OFFSET) & (days != NO_TIME))
+            utc = pl.from_epoch(pl.Series(days[rows] * DAY + clocks[rows] - offsets[rows]), "s")
+            local = utc.dt.replace_time_zone("UTC").dt.convert_time_zone(options.time_zone).dt.replace_time_zone(None)
+            days[rows], clocks[rows] = np.divmod(local.dt.epoch("s").to_numpy(), DAY)
+        return days, clocks, [bad_days, bad_clocks]
+
+    def _evident_order(self) -> DateOrder:
+        readings = {text: _readings(text) for text in sorted(self._days.texts)}
+        clues = {next(iter(each)) for each in readings.values() if len(each) == 1}
+        unclear = next((text for text, each in readings.items() if len(set(each.values())) > 1), None)
+        if unclear is not None and len(clues) != 1:
+            first, second = (f"{day.day} {day:%B %Y}" for day in readings[unclear].values())
+            raise UnreadableError(
+                f"{self._field}: {quoted(unclear.strip())} may be {first} or {second}, and the other dates do not "
+                "settle it; add --date-order day-first, or month-first"
+            )
+        return clues.pop() if len(clues) == 1 else DateOrder.DAY_FIRST
+
+    def _day(self, text: str, order: DateOrder) -> int:
+        # Excel keeps a time of day alone as a time on its day zero.
+        if text.strip(" T") in ("", "-", "1899-12-30", "1899-12-31"):
+            return NO_TIME
+        readings = _readings(text)
+        if day := readings.get(order) or next(iter(readings.values()), None):
+            return (day - EPOCH).days
+        raise ValueError(f"{self._field}: {quoted(text.strip(' T'))} is no date; write one such as 2026-03-01")
+
+    def _clock(self, text: str) -> tuple[int, int]:
+        """Seconds into the day, and seconds ahead of UTC."""
+        if not text:
+            return NO_TIME, _NO_OFFSET
+        if match := _CLOCK.fullmatch(text.strip().lower()):
+            hour, minute, second = (int(part or 0) for part in match.groups()[:3])
+            half, zone, hours_ahead, minutes_ahead = match.groups()[3:]
+            if max(minute, second) < 60 and hour <= (12 if half else 23):
+                hour = hour % 12 + 12 * (half == "p") if half else hour
+                offset = 0 if zone else _NO_OFFSET
+                if hours_ahead:
+                    offset = int(hours_ahead) * 3600 + int(hours_ahead[0] + (minutes_ahead or "0")) * 60
+                return hour * 3600 + minute * 60 + second, offset
+        raise ValueError(f"{self._field}: {quoted(text.strip())} is no time of day; write one such as 20:15:00")
+
+
+def day_of(days: int) -> date:
+    return EPOCH + timedelta(days)
+
+
+def _readings(text: str) -> dict[DateOrder, date]:
+    """The date under each order by which it can be read."""
+    words = re.findall(r"[0-9]{1,9}|[a-z]+", _WEEKDAY.sub("", text.strip().lower()))
+    if len(words) == 1 and len(words[0]) == 8:
+        words = [words[0][:4], words[0][4:6], words[0][6:]]
+    if len(words) != 3:
+        return {}
+    first, second, third = words
+    if len(first) == 4 and first.isdigit():
+        orders = dict.fromkeys(DateOrder, (first, second, third))
+    elif first.isalpha():
+        orders = dict.fromkeys(DateOrder, (third, first, second))
+    elif second.isalpha():
+        orders = dict.fromkeys(DateOrder, (third, second, first))
+    else:
+        orders = {DateOrder.DAY_FIRST: (third, second, first), DateOrder.MONTH_FIRST: (third, first, second)}
+    found = {}
+    for order, (year, month, day) in orders.items():
+        with suppress(ValueError):
+            read = date(int(year) + 2000 * (len(year) == 2), _MONTHS.get(month) or int(month), int(day))
+            if read.year in _YEARS:
+                found[order] = read
+    # No country writes 03.01.2026 for the first of March.
+    if "." in text and len(found) == 2:
+        return dict.fromkeys(DateOrder, found[DateOrder.DAY_FIRST])
+    return found
+
+
+def _numbers_spelt_out(text: pl.Expr) -> pl.Expr:
+    """Excel's serial dates, its fractions of a day and Unix times, as they would be written."""
+    number = text.str.strip_chars().str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    is_serial = number.is_between(-_EXCEL_EPOCH, len(_YEARS) * 365 - _EXCEL_EPOCH)
+    days = pl.when(is_serial | number.is_between(0, 1, "left")).then(number) + _EXCEL_EPOCH
+    serial = pl.from_epoch((days * DAY).round().cast(pl.Int64), "s")
+    unix = pl.when(number.is_between(1e9, 4e9)).then(number).when(number.is_between(1e12, 4e12)).then(number / 1000)
+    return pl.coalesce(
+        pl.when(is_serial & (number == number.floor())).then(serial.dt.strftime("%Y-%m-%d")),
+        serial.dt.strftime("%Y-%m-%d %H:%M:%S"),
+        pl.from_epoch(unix.cast(pl.Int64), "s").dt.strftime("%Y-%m-%d %H:%M:%SZ"),
+        text.str.replace(r"^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)(Z?)$", "${1} ${2}:${3}:${4}${5}"),
+    ).alias("text")

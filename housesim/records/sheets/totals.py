@@ -1,0 +1,110 @@
+"""Holds a sheet's total and subtotal rows against the rows that they add up."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from housesim.records.sheets.amounts import AmountReader
+from housesim.records.sheets.sifting import TotalRow
+
+_MOST_SPANS_TRIED = 2_000
+
+
+@dataclass(frozen=True)
+class WrongTotal:
+    line: int
+    field: str
+    written: int
+    added: int
+
+
+@dataclass(frozen=True)
+class Addends:
+    """A sheet's records that were read: their lines, in order, and for each the row of `amounts` that it has."""
+
+    lines: NDArray[Any]
+    codes: NDArray[Any]
+    amounts: pl.DataFrame
+    groups: Mapping[str, Callable[[], pl.Series]]
+    """The names, such as tables, by which a total may gather rows from all over the sheet."""
+
+    def sums(self, keys: NDArray[Any] | pl.Series) -> dict[Any, dict[str, int]]:
+        counts = pl.DataFrame({"key": keys, "code": self.codes}).group_by("key", "code").len()
+        amounts = self.amounts[counts["code"]].cast(pl.Int128).fill_null(0)
+        sums = amounts.select(pl.all() * counts["len"].cast(pl.Int128), key=counts["key"]).group_by("key").sum()
+        return {row.pop("key"): row for row in sums.iter_rows(named=True)}
+
+
+class TotalChecker:
+    """A total agrees if it is the sum of the rows since some earlier total or header, or of a group that it names."""
+
+    def __init__(
+        self, totals: Sequence[TotalRow], header_lines: Sequence[int], addends: Addends, rejected_lines: Sequence[int]
+    ) -> None:
+        self._totals, self._addends = totals, addends
+        self._rejected = sorted(rejected_lines)
+        self._edges = sorted({0, *header_lines, *(total.line for total in totals)})
+        self.agreeing = 0
+
+    def wrong_totals(self, reader: AmountReader) -> list[WrongTotal]:
+        """A total that may cover a rejected row, or that cannot be read, is neither wrong nor agreeing."""
+        wrong = []
+        for total in self._totals:
+            try:
+                read = {field: reader.units(text) for field, text in total.amounts.items()}
+            except ValueError:
+                continue
+            written = {field: units for field, units in read.items() if units is not None}
+            nearest: list[WrongTotal] | None = None
+            is_in_doubt = False
+            for sums, holds_rejected in self._candidates(total):
+                differing = [
+                    WrongTotal(total.line, field, units, sums.get(field, 0))
+                    for field, units in written.items()
+                    if units != sums.get(field, 0)
+                ]
+                if nearest is None or _distance(differing) < _distance(nearest):
+                    nearest, is_in_doubt = differing, holds_rejected
+                if not differing:
+                    self.agreeing += 1
+                    break
+            wrong += [] if is_in_doubt else nearest or []
+        return wrong
+
+    def _candidates(self, total: TotalRow) -> Iterator[tuple[Mapping[str, int], bool]]:
+        here, end = bisect_left(self._edges, total.line), len(self._edges)
+        spans = [(here - 1, here), (0, end), (0, here), (here, here + 1)]
+        yield from (self._span(*span) for span in spans)
+        words = set(re.findall(r"[\w-]+", total.label.casefold()))
+        for sums in self._group_sums:
+            yield from ((sums[word], bool(self._rejected)) for word in sorted(words & sums.keys()))
+        yield from (self._span(start, here) for start in range(here - 2, max(here - _MOST_SPANS_TRIED, 0), -1))
+
+    def _span(self, start: int, stop: int) -> tuple[Mapping[str, int], bool]:
+        lines = [self._edges[edge] if edge < len(self._edges) else 1 << 40 for edge in (start, stop)]
+        holds_rejected = bisect_left(self._rejected, lines[0]) < bisect_left(self._rejected, lines[1])
+        return {field: sums[stop] - sums[start] for field, sums in self._running_sums.items()}, holds_rejected
+
+    @cached_property
+    def _running_sums(self) -> dict[str, list[int]]:
+        sums = self._addends.sums((np.searchsorted(self._edges, self._addends.lines) - 1).astype(np.int32))
+        return {
+            field: [0, *accumulate(sums.get(span, {}).get(field, 0) for span in range(len(self._edges)))]
+            for field in self._addends.amounts.columns
+        }
+
+    @cached_property
+    def _group_sums(self) -> list[dict[str, dict[str, int]]]:
+        return [self._addends.sums(names().str.to_lowercase()) for names in self._addends.groups.values()]
+
+
+def _distance(differing: Sequence[WrongTotal]) -> tuple[int, int]:
+    return len(differing), sum(abs(each.written - each.added) for each in differing)
