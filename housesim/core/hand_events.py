@@ -33,7 +33,7 @@ class Event(IntEnum):
     """A further board: the cards that stand in place of the first one's last."""
     DEAL = 10
     DEAL_UNSEEN = 11
-    """Every card of this street that the record leaves out."""
+    """Every card that the record leaves out, of the street that is given by its number."""
     SHOW = 12
     HOLDS = 13
     """Cards that the record has named before."""

@@ -1,5 +1,6 @@
 """Holds what each player was paid against his share of the pots."""
 
+import math
 from collections.abc import Iterator
 from operator import add, sub
 
@@ -24,9 +25,7 @@ class Awards:
 
     def __init__(self, record: HandRecord, terms: Terms, replayer: Replayer, closing: Closing, paid: list[int]) -> None:
         self._record, self._terms, self._replayer, self._closing, self._paid = record, terms, replayer, closing, paid
-        self._chip = terms.chip or (
-            1 if record.currency is not CHIPS or any(n % _WHOLE_CHIP for n in paid) else _WHOLE_CHIP
-        )
+        self._chip = terms.chip or (1 if record.currency is not CHIPS or math.gcd(*paid) % _WHOLE_CHIP else _WHOLE_CHIP)
         self.kept = 0
         """What the house keeps for the players who cashed out, as of the latest `due`."""
 

@@ -14,7 +14,8 @@ from housesim.records.histories.hand import HandRecord
 
 _RARE = 0.01
 """A pattern is named only if chance would give it less often than this."""
-_ANY, _AT_CAP, _FIRST_ROUND, _RAKED = range(4)
+_ANY, _AT_CAP, _FIRST_ROUND, _RAKED = 0, 1, 2, 4
+"""Hands are counted by the sum of those that describe them."""
 _OCCASIONS = {
     Cause.OVER_CAP: (_AT_CAP, "hands that reached the cap"),
     Cause.NO_FLOP: (_FIRST_ROUND, "hands that ended in their first round"),
@@ -36,13 +37,17 @@ class _Case(NamedTuple):
     gainers: list[str]
 
 
+def _with(kind: int, hands: list[int]) -> int:
+    return sum(number for sort, number in enumerate(hands) if sort & kind == kind)
+
+
 class Diagnosis:
     """For one currency."""
 
     def __init__(self, currency: Currency) -> None:
         self._currency = currency
-        self._occasions = [0] * 4
-        self._occasions_by_table: dict[str | None, list[int]] = defaultdict(lambda: [0] * 4)
+        self._hands = [0] * 8
+        self._hands_by_table: dict[str | None, list[int]] = defaultdict(lambda: [0] * 8)
         self._cases: dict[Cause, list[_Case]] = defaultdict(list)
         self._pots: dict[Cause, RakedPots] = defaultdict(Counter)
 
@@ -55,11 +60,10 @@ class Diagnosis:
                 self._add_case(
                     file, record, settlement, cause, [each for each in judgement.flaws if each.cause is cause]
                 )
-        for occasions in (self._occasions, self._occasions_by_table[record.table]):
-            occasions[_ANY] += 1
-            occasions[_AT_CAP] += settlement.is_at_cap
-            occasions[_FIRST_ROUND] += not settlement.saw_second_round
-            occasions[_RAKED] += settlement.recorded.rake + settlement.due.rake > 0
+        is_raked = settlement.recorded.rake + settlement.due.rake > 0
+        sort = settlement.is_at_cap * _AT_CAP + (not settlement.saw_second_round) * _FIRST_ROUND + is_raked * _RAKED
+        self._hands[sort] += 1
+        self._hands_by_table[record.table][sort] += 1
 
     def _add_case(self, file: str, record: HandRecord, settlement: Settlement, cause: Cause, flaws: list[Flaw]) -> None:
         kind = _OCCASIONS.get(cause, (_ANY,))[0]
@@ -69,8 +73,8 @@ class Diagnosis:
         case = _Case(
             f"{f'hand {record.hand}' if record.hand else 'the hand'} ({file}:{record.line}{time})",
             record.table,
-            self._occasions[kind],
-            self._occasions_by_table[record.table][kind],
+            _with(kind, self._hands),
+            _with(kind, self._hands_by_table[record.table]),
             sum(each for each in differences if each > 0),
             -sum(each for each in differences if each < 0),
             [record.seating.names[player] for player in gainers if player is not None],
@@ -95,8 +99,8 @@ class Diagnosis:
 
     def _whereabouts(self, cause: Cause, cases: list[_Case]) -> Iterator[str]:
         kind, hands = _OCCASIONS.get(cause, (_ANY, "hands"))
-        total, earlier, table = self._occasions[kind], cases[0].earlier, cases[0].table
-        at_table = self._occasions_by_table[table][kind]
+        total, earlier, table = _with(kind, self._hands), cases[0].earlier, cases[0].table
+        at_table = _with(kind, self._hands_by_table[table])
         if table and all(case.table == table for case in cases) and (at_table / total) ** len(cases) < _RARE:
             yield f"All are at table {quoted(table)}; elsewhere, none of {total - at_table:,} {hands} is affected."
             total, earlier = at_table, cases[0].earlier_at_table

@@ -39,7 +39,7 @@ def _rake_cause(record: HandRecord, terms: Terms, closing: Closing, rake: int) -
     if cap is not None and rake > cap == closing.rake:
         return Cause.OVER_CAP
     pots = np.array([closing.pot + sum(closing.uncalled)])
-    rakes_on(pots, len(record.seating.stacks), terms.rake, pots)
+    rakes_on(pots, len(record.seating.stacks), terms.rake[0], pots)
     return Cause.UNCALLED_RAKED if pots[0] == rake else Cause.TOO_MUCH_RAKE
 
 

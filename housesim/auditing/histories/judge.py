@@ -103,12 +103,13 @@ class Judge:
         awards = Awards(record, terms, self.replayer, closing, paid)
         due = awards.check(rake + drop, rake_due + drop_due, judgement)
         recorded = Payout(paid, rake, drop, fees, awards.kept)
+        due_payout = recorded
         if not judgement.flaws:
             judgement.flaws += restatement_flaws(record, self.replayer, closing, paid, rake + drop)
-        elif rake + drop != rake_due + drop_due:
-            due = awards.due(rake_due + drop_due)
+        else:
+            due = due if rake + drop == rake_due + drop_due else awards.due(rake_due + drop_due)
+            due_payout = Payout(due, rake_due, drop_due, due_fees, awards.kept)
         is_at_cap = rake_due == terms.caps[len(paid)]
-        due_payout = Payout(due, rake_due, drop_due, due_fees, awards.kept)
         judgement.settlement = Settlement(
             closing.put_in, closing.pot, closing.last_street > 0, recorded, due_payout, is_at_cap
         )
@@ -126,8 +127,9 @@ def _taken(
     results = record.results
     if results.rake is not None:
         return results.rake, results.jackpot_drop
-    won = sum([amount for amount in map(sub, paid, closing.uncalled) if amount > 0])
-    missing = max(0, closing.pot - won - results.jackpot_drop)
+    won = list(map(sub, paid, closing.uncalled))
+    # Chips that vanish from a stack were never in the pot.
+    missing = max(0, closing.pot - sum(won if min(won) >= 0 else (max(0, each) for each in won)) - results.jackpot_drop)
     if terms.schedule is not None:
         drop = 0 if results.jackpot_drop else min(missing, closing.jackpot_drop)
         return missing - drop, results.jackpot_drop + drop

@@ -13,7 +13,7 @@ class Cause(StrEnum):
 
     OVER_CAP = "The rake passed its cap"
     NO_FLOP = "Rake was taken from a hand that ended in its first round"
-    UNCALLED_RAKED = "An uncalled bet was raked"
+    UNCALLED_RAKED = "The rake is what it would be with an uncalled bet in the pot"
     NO_RAKE_DUE = "Rake was taken where the rules set none"
     TOO_MUCH_RAKE = "Too much rake was taken"
     TOO_LITTLE_RAKE = "Too little rake was taken"

@@ -76,11 +76,11 @@ class HistoryPages:
         return [
             Figure("Poker rake", each.currency.format(each.rake), self._rake_due_in_words(each))
             for each in self._takings
-            if each.rake or each.due.rake
+            if each.rake or each.rake_due
         ]
 
     def _rake_due_in_words(self, takings: Takings) -> str:
-        due = takings.currency.format(takings.due.rake + takings.unsettled_rake)
+        due = takings.currency.format(takings.rake_due)
         return f"as recorded; {due} is due" if self._book.rules else "as recorded"
 
     def data(self) -> dict[str, Any]:
@@ -97,7 +97,7 @@ class HistoryPages:
 
     def sections(self) -> list[Section]:
         ledgers = [_ledger_table(each) for each in self._takings if each.settled or each.rake]
-        rakes = [block for each in self._takings if each.recorded.rake or each.due.rake for block in _rake_blocks(each)]
+        rakes = [block for each in self._takings if each.rake or each.rake_due for block in _rake_blocks(each)]
         parts = (
             ("Poker ledger", ledgers, True),
             ("Poker rake", rakes, False),

@@ -7,10 +7,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from housesim.auditing.findings import Finding, FindingKind
-from housesim.core.hand_events import CARD_MASK, FIELD_MASK, PLAYER_SHIFT, VALUE_SHIFT, Event
+from housesim.core.hand_events import CARD_MASK, FIELD_MASK, PLAYER_SHIFT, VALUE_SHIFT, Event, unpacked
 from housesim.records.histories.hand import HandRecord, UnreadHand
+from housesim.records.histories.values import Memo
 
-_FIRST_PRIVATE = Event.DEAL.value
+_DEAL, _SHOW = Event.DEAL.value, Event.SHOW.value
 _BETS_END = Event.DISCARD.value
 _BOARDS = (Event.BOARD.value, Event.OTHER_BOARD.value)
 _DIGEST_BITS = 24
@@ -23,7 +24,7 @@ class Place(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    """`public` stands for what every player's copy of a hand shows, and `private` for each player's first cards."""
+    """`public` stands for what every player's copy of a hand shows, and `private` for each one's own cards."""
 
     file: str
     line: int
@@ -58,7 +59,7 @@ class Register:
             content = hash((outline, number, record.table, record.time, *seating.names, *record.events))
             return self._has(content if number or _has_known_cards(record) else self._counted(content))
         shown = [event for event in record.events if event & FIELD_MASK < _BETS_END or event & FIELD_MASK in _BOARDS]
-        entry = _Entry(file, record.line, hash((outline, *shown)), _first_cards(record))
+        entry = _Entry(file, record.line, hash((outline, *shown)), _own_cards(record))
         first = self._by_identity.setdefault(hash(record.identity), entry)
         if first is entry:
             return False
@@ -92,18 +93,24 @@ def _has_known_cards(record: HandRecord) -> bool:
     return sum(event >> VALUE_SHIFT & CARD_MASK > 1 for event in deals) > 2
 
 
-def _first_cards(record: HandRecord) -> int:
-    """A short digest for each player whose first card is seen, and zero for the others."""
-    digests = dealt = 0
+def _own_cards(record: HandRecord) -> int:
+    """Short digests of each one's own cards and last shown ones, in any order. Those not seen have zero."""
+    seen: dict[int, int] = {}
     for event in record.events:
         kind = event & FIELD_MASK
-        if kind < _BETS_END:
-            break
-        player, cards = event >> PLAYER_SHIFT & FIELD_MASK, event >> VALUE_SHIFT
-        if kind == _FIRST_PRIVATE and not dealt >> player & 1 and cards & CARD_MASK > 1:
-            dealt |= 1 << player
-            digests |= (hash((cards,)) % _DIGEST_MASK + 1) << player * _DIGEST_BITS
-    return digests
+        if kind == _DEAL:
+            seen.setdefault(2 * (event >> PLAYER_SHIFT & FIELD_MASK), event >> VALUE_SHIFT)
+        elif kind == _SHOW:
+            seen[2 * (event >> PLAYER_SHIFT & FIELD_MASK) + 1] = event >> VALUE_SHIFT
+    return sum(_DIGESTS[cards] << place * _DIGEST_BITS for place, cards in seen.items())
+
+
+def _digest(packed_cards: int) -> int:
+    cards = unpacked(packed_cards)
+    return hash(tuple(sorted(cards))) % _DIGEST_MASK + 1 if cards and min(cards) >= 0 else 0
+
+
+_DIGESTS = Memo(_digest)
 
 
 def _agree(first: int, second: int) -> bool:

@@ -15,7 +15,8 @@ def restatement_flaws(
 ) -> Iterator[Flaw]:
     results, money = record.results, record.currency.format
     if results.finishing_stacks and results.collected and results.collected != paid:
-        yield from _differences(record, results.collected, list(map(sub, paid, closing.uncalled)), "winnings")
+        won = list(map(sub, paid, closing.uncalled))
+        yield from _differences(record, results.collected, won, "winnings") if results.collected != won else ()
     if results.summary and results.collected and results.summary != results.collected:
         yield from _differences(record, results.summary, results.collected, "the summary")
     if results.total_pot is None:

@@ -61,7 +61,7 @@ class _Pots:
         return max(counts, key=lambda rake: (counts[rake], rake), default=None)
 
     def rakes_under(self, schedule: RakeSettings) -> Figures:
-        rake, rakes = rake_of(Settings().model_copy(update={"rake": schedule})), np.zeros_like(self.pot)
+        rake, rakes = rake_of(Settings().model_copy(update={"rake": schedule})), np.zeros(len(self.pot), np.int64)
         for players in np.unique(self.players).tolist():
             own = self.pot[self.players == players]
             rakes_on(own, players, rake, own)
@@ -110,8 +110,10 @@ def _percentages(pots: _Pots) -> Iterator[RakeSettings]:
     keys = {"percent": Fraction(best[1], RATE_PARTS), "round_down_to": best[2]}
     uncapped = RakeSettings().model_copy(update=keys | ({} if best[0] is RakeRounding.DOWN else {"rounding": best[0]}))
     yield uncapped
-    under = raked & (pots.rake < pots.rakes_under(uncapped))
-    if cap := pots.commonest_rake(under):
+    short = (pots.rakes_under(uncapped) - pots.rake) * raked
+    under = short > 0
+    # One hand that is a single unit short is a slip in rounding sooner than a cap.
+    if (cap := pots.commonest_rake(under)) and (pots.hands @ short) > best[2]:
         yield uncapped.model_copy(update={"cap": {2: cap}})
         by_players: dict[int, int] = {}
         for players in np.unique(pots.players).tolist():

@@ -1,8 +1,9 @@
 """Adds up the money of the hands as they are judged: by currency, by table and over time."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from datetime import date
+from operator import add
 
 from housesim.auditing.histories.judgement import Payout, Settlement
 from housesim.core.money import Currency
@@ -67,8 +68,9 @@ class Takings:
     cash_outs: int = 0
     jackpots_paid: int = 0
     unsettled_rake: int = 0
-    recorded: _Flows = field(default_factory=_Flows)
-    due: _Flows = field(default_factory=_Flows)
+    _agreed: _Flows = field(default_factory=_Flows)
+    _recorded: _Flows = field(default_factory=_Flows)
+    _due: _Flows = field(default_factory=_Flows)
     sums: dict[tuple[str | None, tuple[date, int] | int], RakeSum] = field(default_factory=lambda: defaultdict(RakeSum))
     """By table, and by day and hour or, for hands with no time, by stretch of hands."""
     pots: dict[tuple[str, str, int, int], RakedPots] = field(default_factory=lambda: defaultdict(Counter))
@@ -89,20 +91,28 @@ class Takings:
         self.put_in += sum(put_in)
         self.cash_outs += record.results.cash_outs
         self.jackpots_paid += record.results.jackpot_paid
-        self.recorded.add(recorded)
-        self.due.add(due)
+        if due is recorded:
+            self._agreed.add(recorded)
+        else:
+            self._recorded.add(recorded)
+            self._due.add(due)
         if not record.is_tournament:
             self.pots[record.game[:4]][pot, len(put_in), saw_second_round, recorded.rake] += 1
 
     @property
     def rake(self) -> int:
-        return self.recorded.rake + self.unsettled_rake
+        return self._agreed.rake + self._recorded.rake + self.unsettled_rake
+
+    @property
+    def rake_due(self) -> int:
+        return self._agreed.rake + self._due.rake + self.unsettled_rake
 
     def ledgers(self) -> tuple[Ledger, Ledger]:
         """As recorded, and as due."""
-        return self._ledger(self.recorded), self._ledger(self.due)
+        return self._ledger(self._recorded), self._ledger(self._due)
 
-    def _ledger(self, flows: _Flows) -> Ledger:
+    def _ledger(self, disputed: _Flows) -> Ledger:
+        flows = _Flows(*map(add, astuple(self._agreed), astuple(disputed)))
         ledger = Ledger(ACCOUNTS)
         for debit, credit, units, reason in (
             (PLAYERS, POT, self.put_in, "bets"),

@@ -8,8 +8,10 @@ from zoneinfo import ZoneInfo
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.core.words import quoted
 from housesim.games.poker.house import rake_of, rules_for
-from housesim.games.poker.kernel.state import MOST_PLAYERS, Rake, Rules
+from housesim.games.poker.kernel.recorded_play import Alone
+from housesim.games.poker.kernel.state import MOST_PLAYERS
 from housesim.games.poker.rake_settings import RakeSettings, TakenFrom
+from housesim.games.poker.replayer import alone
 from housesim.games.poker.settings import HouseRules, Settings
 from housesim.games.poker.variants import RECORDED_VARIANTS, Betting
 from housesim.records.histories.hand import Game, HandRecord, UnsupportedHandError
@@ -31,8 +33,8 @@ _ZONES = {
 
 
 class Terms(NamedTuple):
-    rake: Rake
-    rules: Mapping[Game, Rules]
+    rake: Alone
+    rules: Mapping[Game, Alone]
     """Raises UnsupportedHandError for a game that is not known."""
     schedule: RakeSettings | None = None
     """None where the recorded rake is taken as it is."""
@@ -44,13 +46,13 @@ class Terms(NamedTuple):
     unchecked: str | None = None
 
 
-def _rules_by_game(house_rules: Mapping[str, Any]) -> Memo[Game, Rules]:
-    def rules(game: Game) -> Rules:
+def _rules_by_game(house_rules: Mapping[str, Any]) -> Memo[Game, Alone]:
+    def rules(game: Game) -> Alone:
         if game.variant not in RECORDED_VARIANTS or game.betting not in tuple(Betting):
             raise UnsupportedHandError(f"the game {quoted(f'{game.betting} {game.variant}')} is not known")
         house = HouseRules().model_copy(update={**dict(game.house_rules), **house_rules})
         bets = game.small_bet, game.big_bet
-        return rules_for(RECORDED_VARIANTS[game.variant], Betting(game.betting), bets, game.bring_in, house, 1)
+        return alone(rules_for(RECORDED_VARIANTS[game.variant], Betting(game.betting), bets, game.bring_in, house, 1))
 
     return Memo(rules)
 
@@ -58,7 +60,7 @@ def _rules_by_game(house_rules: Mapping[str, Any]) -> Memo[Game, Rules]:
 class TermsBook:
     def __init__(self, rules: RuleBook | None) -> None:
         self.rules = rules if rules and isinstance(rules.settings, Settings) else None
-        self._as_recorded = Terms(rake_of(Settings()), _rules_by_game({}))
+        self._as_recorded = Terms(alone(rake_of(Settings())), _rules_by_game({}))
         self._by_version = Memo(self._version_terms)
         audit = self.rules.settings.audit if self.rules else None
         self._zone = ZoneInfo(audit.time_zone) if audit and audit.time_zone else None
@@ -105,7 +107,7 @@ class TermsBook:
         settings = self.settings_of(version)
         schedule = settings.rake or RakeSettings()
         return Terms(
-            rake_of(settings),
+            alone(rake_of(settings)),
             _rules_by_game(settings.rules.model_dump(exclude_unset=True)),
             schedule,
             [schedule.cap_for(players) for players in range(MOST_PLAYERS + 1)],

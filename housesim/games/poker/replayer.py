@@ -1,15 +1,17 @@
 """The state machine, driven by whole recorded hands."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import struct
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from housesim.core.hand_events import Event, parts_of
-from housesim.core.structs import new
-from housesim.games.poker.kernel.recorded_play import Replay, begin_replay, play_events, raise_as_placed
+from housesim.core.structs import Struct, new
+from housesim.games.poker.kernel.recorded_play import Alone, Replay, begin_replay, play_events, raise_as_placed
 from housesim.games.poker.kernel.recorded_pots import AS_SET, CLOSING_FIGURES, close_replay, share_out
-from housesim.games.poker.kernel.state import MOST_PLAYERS, Fault, Rake, Rules
+from housesim.games.poker.kernel.state import MOST_PLAYERS, Fault
 from housesim.games.poker.machine import players_in
 from housesim.records.histories.hand import HandRecord
 
@@ -21,6 +23,18 @@ _FAULTS_OF_SIZE = (
     Fault.TOO_LARGE,
     Fault.NOT_THE_FIXED_SIZE,
 )
+
+
+@lru_cache(maxsize=1024)
+def _packer(length: int) -> Callable[..., None]:
+    """Three times as fast as making an array from a list."""
+    return struct.Struct(f"{length}q").pack_into
+
+
+def alone(record: Struct) -> Alone:
+    """The array of a record that came from `new`."""
+    array: Alone = cast(Any, record).base
+    return array
 
 
 class Closing(NamedTuple):
@@ -50,27 +64,29 @@ class Replayer:
 
     def __init__(self) -> None:
         self.replay = new(Replay)
-        self.state = self.replay.hand
+        self.state, self._replays = self.replay.hand, alone(self.replay)
         self.is_stopped = False
         self.mucked_winners = 0
         self._figures = np.zeros(CLOSING_FIGURES + 2 * MOST_PLAYERS, np.int64)
-        self._script = self._figures
+        self._script = np.zeros(0, np.int64)
         self._events: list[int] = []
         self._players = 0
 
-    def begin(self, record: HandRecord, rules: Rules) -> None:
+    def begin(self, record: HandRecord, rules: Alone) -> None:
         _, _, stacks, antes, blinds, dead_posts, last_blind, antes_are_dead = record.seating
         self._events, self._players, self.is_stopped = record.events, len(stacks), False
-        script = [len(stacks), last_blind, antes_are_dead, *stacks, *antes, *blinds, *dead_posts, *record.events]
-        self._script = np.array(script, np.int64)
-        begin_replay(self.replay, rules, self._script)
+        script = (len(stacks), last_blind, antes_are_dead, *stacks, *antes, *blinds, *dead_posts, *record.events)
+        if len(script) > len(self._script):
+            self._script = np.zeros(2 * len(script), np.int64)
+        _packer(len(script))(self._script, 0, *script)
+        begin_replay(self._replays, rules, self._script)
 
     def play(self, start: int, stop: int) -> Iterator[tuple[int, Fault]]:
         """Give each illegal event's position, with the state as that event met it.
 
         A raise of the wrong size then stands as it was made. Any other fault stops the hand.
         """
-        while code := play_events(self.replay, self._script, start, stop):
+        while code := play_events(self._replays, self._script, start, stop):
             position, fault = int(self.replay.position), Fault(code)
             yield position, fault
             kind, player, chips = parts_of(self._events[position])
@@ -80,21 +96,21 @@ class Replayer:
                 return
             start = position + 1
 
-    def close(self, rake: Rake) -> Closing | None:
+    def close(self, rake: Alone) -> Closing | None:
         """None if the play is not over. A hand is closed once."""
-        if not close_replay(self.replay, rake, self._figures):
+        if not close_replay(self._replays, rake, self._figures):
             return None
-        figures, middle = self._figures.tolist(), CLOSING_FIGURES + self._players
-        pot, due, drop, street, pots, is_decided = figures[:CLOSING_FIGURES]
-        put_in, uncalled = figures[CLOSING_FIGURES:middle], figures[middle : middle + self._players]
-        return Closing(pot, due, drop, street, pots, is_decided, put_in, uncalled)
+        figures: list[Any] = self._figures.tolist()
+        middle = CLOSING_FIGURES + self._players
+        figures[CLOSING_FIGURES:] = figures[CLOSING_FIGURES:middle], figures[middle : middle + self._players]
+        return Closing._make(figures)
 
     def share(self, deduction: int | list[int], from_each_pot: bool, chip: int) -> list[int]:
         """What each player wins after a deduction from the whole hand, or one from each pot."""
         if isinstance(deduction, list):
             self.state.pot_deductions[: len(deduction)] = deduction
             deduction = AS_SET
-        self.mucked_winners = share_out(self.replay, deduction, from_each_pot, chip, self._figures)
+        self.mucked_winners = share_out(self._replays, deduction, from_each_pot, chip, self._figures)
         won: list[int] = self._figures.tolist()
         return won[: self._players]
 

@@ -11,7 +11,7 @@ class HistoryFormat(StrEnum):
 
 
 _SIGNS = {
-    HistoryFormat.OHH: re.compile(r'\{\s*"ohh"\s*:'),
+    HistoryFormat.OHH: re.compile(r'^[ \t\[]*\{\s*"ohh"\s*:', re.MULTILINE),
     HistoryFormat.PHH: re.compile(r"^[ \t]*(starting_stacks|actions)[ \t]*=", re.MULTILINE),
     HistoryFormat.STARS: re.compile(r"^[ \t]*(Seat \d+: .* in chips|\*\*\* SUMMARY \*\*\*)", re.MULTILINE),
 }

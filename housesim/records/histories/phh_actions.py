@@ -3,7 +3,7 @@
 from functools import cache
 
 from housesim.core.hand_events import Event, event_of
-from housesim.core.money import Currency
+from housesim.core.money import CURRENCIES
 from housesim.core.words import quoted
 from housesim.records.histories.hand import BadHandError
 from housesim.records.histories.values import PACKED_CARDS, Memo, amounts_in
@@ -14,9 +14,9 @@ _PLAIN = {"f": Event.FOLD, "cc": Event.CALL, "pb": Event.BRING_IN, "sm": Event.M
 
 
 @cache
-def actions_among(players: int, currency: Currency) -> Memo[str, int]:
+def actions_among(players: int, currency_code: str) -> Memo[str, int]:
     """Gives NO_EVENT for a comment."""
-    numbers, amounts = {f"p{player + 1}": player for player in range(players)}, amounts_in(currency)
+    numbers, amounts = {f"p{player + 1}": player for player in range(players)}, amounts_in(CURRENCIES[currency_code])
 
     def event(action: str) -> int:
         match str.partition(action, "#")[0].split():

@@ -2,51 +2,41 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, datetime, time
 from typing import Any
 
 from housesim.core.money import Currency
-from housesim.core.words import quoted
-from housesim.records.histories.hand import (
-    MOST_SEATED,
-    BadHandError,
-    Game,
-    HandRecord,
-    Seating,
-    UnsupportedHandError,
-)
+from housesim.records.histories.hand import BadHandError, HandRecord, Seating
 from housesim.records.histories.omaha import sized_variant
 from housesim.records.histories.phh_actions import NO_EVENT, actions_among
-from housesim.records.histories.phh_money import amount_in, forced_bets, results_of, starting_stacks
+from housesim.records.histories.phh_money import results_of, starting_stacks
+from housesim.records.histories.phh_setup import Setup, text_in
 from housesim.records.histories.pieces import Piece
-from housesim.records.histories.toml_fields import toml_fields
-from housesim.records.histories.values import CHIPS, currency_named
+from housesim.records.histories.toml_fields import plain_values, toml_fields
+from housesim.records.histories.values import Memo
 
-GAMES_OF_CODES = {
-    "NT": ("holdem", "no-limit"),
-    "NS": ("short-deck", "no-limit"),
-    "PO": ("omaha", "pot-limit"),
-    "N2L1D": ("single-draw-27", "no-limit"),
-    "FT": ("holdem", "limit"),
-    "FO/8": ("omaha-8", "limit"),
-    "F2L3D": ("triple-draw-27", "limit"),
-    "FB": ("badugi", "limit"),
-    "F7S": ("stud", "limit"),
-    "F7S/8": ("stud-8", "limit"),
-    "FR": ("razz", "limit"),
-}
-_HOUSE_RULES = {"_most_bets": 1000, "_open_pair_doubles": 1, "_straight_beats_three_of_a_kind": 1}
 # A table whose name has a dot or starts with an underscore is a field of the hand before it.
 _HEADING = r"""[ \t]*\[[ \t]*["']?(?![_\[])([^\n.,\]"']*)["' \t]*\]?[ \t]*(?:#.*)?\n"""
-_OWN_HEADING, _LATER_HEADING = re.compile(_HEADING), re.compile(rf"\n(?={_HEADING})")
+_OWN_HEADING = re.compile(_HEADING)
+_OPENING_BRACKET = re.compile(r"\n[ \t]*\[")
 _HAND_FIELD = re.compile(r"""^[ \t]*hand[ \t]*=[ \t]*["']?([\w-]{1,60})""", re.MULTILINE)
-_DEFAULT_NAMES = [[f"p{player + 1}" for player in range(players)] for players in range(MOST_SEATED + 1)]
+_OWN_KEYS = frozenset(("actions", "hand", "starting_stacks", "finishing_stacks", "winnings", "time", "players")) | {
+    "_rake",
+    "_jackpot_drop",
+    "_jackpot_paid",
+    "_fees",
+}
+_OWN_LINE = re.compile(rf"\n({'|'.join(sorted(_OWN_KEYS))}) = (.*)")
+_LONGEST_SETUP = 2000
 
 
 def starts_in(text: str) -> Iterator[int]:
     if _OWN_HEADING.match(text):
         yield 0
-    yield from (match.end() for match in _LATER_HEADING.finditer(text))
+    for bracket in _OPENING_BRACKET.finditer(text):
+        if _OWN_HEADING.match(text, start := bracket.start() + 1):
+            yield start
 
 
 def hand_id(text: str) -> str | None:
@@ -56,93 +46,73 @@ def hand_id(text: str) -> str | None:
 
 def read_hand(piece: Piece) -> HandRecord | None:
     heading = _OWN_HEADING.match(piece.text)
-    fields = (
-        toml_fields(piece.text[heading.end() :], piece.line + 1) if heading else toml_fields(piece.text, piece.line)
-    )
+    text, place = (piece.text[heading.end() - 1 :], heading[1].strip()) if heading else (piece.text, None)
+    if quick := _read_quickly(text):
+        return _record(piece.line, place, *quick)
+    fields = toml_fields(text, piece.line)
     if not fields and not heading:
         return None
-    named = _text(fields, "currency") or _text(fields, "currency_symbol")
-    currency = currency_named(named) if named else CHIPS
-    seating = _seating(fields, currency)
-    events = _events(fields, len(seating.stacks), currency)
-    number = _text(fields, "hand")
-    record = HandRecord(
-        piece.line,
-        number or (heading[1].strip() if heading else None),
-        _text(fields, "table"),
-        currency,
-        _game(fields, currency, events),
-        seating,
-        events,
-        results_of(fields, currency, seating.stacks),
-        is_numbered=bool(number),
-        names_currency=bool(named),
+    stacks = fields.get("starting_stacks")
+    if type(stacks) is not list or len(stacks) < 2:
+        raise BadHandError(f"starting_stacks{' is missing' if stacks is None else ': is not a list of two or more'}")
+    return _record(piece.line, place, Setup(fields, len(stacks)), fields)
+
+
+def _read_quickly(text: str) -> tuple[Setup, dict[str, Any]] | None:
+    """Parse only the lines that are this hand's own. The rest have most often been seen before."""
+    parts = _OWN_LINE.split(text)
+    shared, fields = "".join(parts[::3]), plain_values(parts[1::3], parts[2::3])
+    stacks = fields.get("starting_stacks")
+    if type(stacks) is not list or len(stacks) < 2 or len(shared) > _LONGEST_SETUP:
+        return None
+    setup = _SETUPS[shared, len(stacks)]
+    return (setup, fields) if setup else None
+
+
+def _setup_alone(key: tuple[str, int]) -> Setup | None:
+    """None if these lines cannot be read apart from the others: a table or a long string could have held those."""
+    text, players = key
+    with suppress(BadHandError):
+        fields = toml_fields(text, 1)
+        is_flat = not any(type(value) is dict for value in fields.values()) and '"""' not in text and "'''" not in text
+        if is_flat and _OWN_KEYS.isdisjoint(fields):
+            return Setup(fields, players)
+    return None
+
+
+_SETUPS = Memo(_setup_alone)
+
+
+def _record(line: int, place: str | None, setup: Setup, fields: dict[str, Any]) -> HandRecord:
+    currency, game, antes = setup.currency, setup.game, setup.antes
+    stacks = starting_stacks(fields["starting_stacks"], currency)
+    if setup.has_lone_ante and setup.trims_antes:
+        matched = sorted(map(min, antes, stacks))[-2]
+        antes = [min(ante, matched) for ante in antes]
+    events, number = _events(fields, len(stacks), currency), text_in(fields, "hand")
+    if game.variant.startswith("omaha"):
+        game = game._replace(variant=sized_variant(game.variant, events, 2))
+    names = _names(fields, len(stacks))
+    seating = Seating(
+        names, setup.seats, stacks, antes, setup.blinds, setup.dead_posts, setup.last_blind, not setup.trims_antes
     )
-    if "year" in fields and "month" in fields and "day" in fields:
-        _date(record, fields)
-        if number and record.table and record.time:
-            record.sitting = _text(fields, "venue"), _text(fields, "event"), record.table, record.time.date()
-            record.identity = record.sitting, number
+    results = results_of(fields, currency, stacks)
+    record = HandRecord(line, number or place, setup.table, currency, game, seating, events, results)
+    record.is_numbered, record.names_currency = bool(number), setup.names_currency
+    if setup.day:
+        record.time, record.zone, record.has_only_date = _time(setup.day, fields), setup.zone, "time" not in fields
+        if number and setup.sitting:
+            record.sitting, record.identity = setup.sitting, (setup.sitting, number)
     return record
 
 
-def _text(fields: dict[str, Any], key: str) -> str | None:
-    value = fields.get(key)
-    if value is not None and type(value) not in (str, int):
-        raise BadHandError(f"{key}: is neither text nor a whole number")
-    return None if value is None else str(value)
-
-
-def _game(fields: dict[str, Any], currency: Currency, events: list[int]) -> Game:
-    code = _text(fields, "variant")
-    if "_variant" in fields:
-        variant, betting = str(_text(fields, "_variant")), _text(fields, "_betting")
-        if betting is None:
-            raise BadHandError("_betting is missing; write limit, pot-limit or no-limit")
-    elif code is None:
-        raise BadHandError("variant is missing")
-    elif code not in GAMES_OF_CODES:
-        raise UnsupportedHandError(f"the variant {quoted(code)} is not known")
-    else:
-        variant, betting = GAMES_OF_CODES[code]
-    if betting == "limit":
-        small_bet, big_bet = amount_in(fields, "small_bet", currency), amount_in(fields, "big_bet", currency)
-    else:
-        small_bet = big_bet = amount_in(fields, "min_bet", currency)
-    bring_in = amount_in(fields, "bring_in", currency) if variant.startswith(("stud", "razz")) else 0
-    if not bring_in and "blinds_or_straddles" not in fields:
-        raise BadHandError("blinds_or_straddles is missing")
-    house_rules = () if fields.keys().isdisjoint(_HOUSE_RULES) else tuple(_house_rules(fields))
-    return Game(sized_variant(variant, events, 2), betting, small_bet, big_bet, bring_in, house_rules)
-
-
-def _house_rules(fields: dict[str, Any]) -> Iterator[tuple[str, int]]:
-    for key, most in _HOUSE_RULES.items():
-        if key in fields:
-            if not (isinstance(fields[key], int) and 0 <= fields[key] <= most):
-                raise BadHandError(f"{key}: is not {'true or false' if most == 1 else f'a number up to {most:,}'}")
-            yield key[1:], fields[key]
-
-
-def _seating(fields: dict[str, Any], currency: Currency) -> Seating:
-    stacks = starting_stacks(fields, currency)
-    players = len(stacks)
-    if players > MOST_SEATED:
-        raise UnsupportedHandError(f"it has {players} players, and at most {MOST_SEATED} can be replayed")
-    if players < 2 or 0 in stacks:
-        raise BadHandError("starting_stacks: a hand needs at least two players, each with chips")
-    names, seats = fields.get("players", _DEFAULT_NAMES[players]), fields.get("seats")
+def _names(fields: dict[str, Any], players: int) -> list[str]:
+    if "players" not in fields:
+        return [f"p{player + 1}" for player in range(players)]
+    names = fields["players"]
     if type(names) is not list or len(names) != players:
         raise BadHandError(f"players: is not a list of {players} names")
-    if seats is None:
-        seats = range(1, players + 1)
-    elif type(seats) is not list or len(seats) != players or not all(type(s) is int and 0 <= s < 1000 for s in seats):
-        raise BadHandError(f"seats: is not a list of {players} seat numbers")
-    is_trimmed = fields.get("ante_trimming_status", False)
-    if type(is_trimmed) is not bool:
-        raise BadHandError("ante_trimming_status: is not true or false")
-    antes, blinds, last_blind = forced_bets(fields, currency, stacks, is_trimmed)
-    return Seating(list(map(str, names)), seats, stacks, antes, blinds, [0] * players, last_blind, not is_trimmed)
+    return list(map(str, names))
 
 
 def _events(fields: dict[str, Any], players: int, currency: Currency) -> list[int]:
@@ -150,18 +120,15 @@ def _events(fields: dict[str, Any], players: int, currency: Currency) -> list[in
     if type(actions) is not list:
         raise BadHandError("actions is missing" if actions is None else "actions: is not a list")
     try:
-        events = list(map(actions_among(players, currency).__getitem__, actions))
+        events = list(map(actions_among(players, currency.code).__getitem__, actions))
     except TypeError:
         raise BadHandError("actions: each must be text in quotes") from None
     return [event for event in events if event != NO_EVENT] if NO_EVENT in events else events
 
 
-def _date(record: HandRecord, fields: dict[str, Any]) -> None:
+def _time(day: date, fields: dict[str, Any]) -> datetime:
     clock = fields.get("time", time())
     try:
-        day = date(fields["year"], fields["month"], fields["day"])
-        record.time = datetime.combine(day, time.fromisoformat(clock) if isinstance(clock, str) else clock, None)
-    except (TypeError, ValueError, OverflowError):
-        raise BadHandError("year, month, day and time make no date") from None
-    record.has_only_date = "time" not in fields
-    record.zone = _text(fields, "time_zone") or _text(fields, "time_zone_abbreviation")
+        return datetime.combine(day, time.fromisoformat(clock) if isinstance(clock, str) else clock, None)
+    except (TypeError, ValueError):
+        raise BadHandError("time: is no time of day, such as 20:15:00") from None

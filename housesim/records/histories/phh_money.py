@@ -1,14 +1,18 @@
 """The amounts in the fields of a Poker Hand History."""
 
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
-from housesim.core.money import Currency
+from housesim.core.money import CURRENCIES, Currency
 from housesim.records.histories.hand import BadHandError, Results
-from housesim.records.histories.values import LARGEST_UNITS, units_of
+from housesim.records.histories.values import LARGEST_UNITS, Memo, units_of
 
 _UNKNOWN_STACK = Decimal("Infinity")
-_ONLY_WHOLE = {int}
+_NUMBERS = {int, Decimal}
+_UNITS = {
+    code: Memo[object, int](partial(units_of, currency=currency, name="")) for code, currency in CURRENCIES.items()
+}
 
 
 def amount_in(fields: dict[str, Any], key: str, currency: Currency) -> int:
@@ -20,24 +24,21 @@ def amount_in(fields: dict[str, Any], key: str, currency: Currency) -> int:
     raise BadHandError(f"{key}: cannot be zero")
 
 
-def starting_stacks(fields: dict[str, Any], currency: Currency) -> list[int]:
+def starting_stacks(stacks: list[Any], currency: Currency) -> list[int]:
     """A stack that is not known is taken as the largest amount."""
-    stacks = fields.get("starting_stacks")
-    if type(stacks) is not list:
-        raise BadHandError("starting_stacks is missing" if stacks is None else "starting_stacks: is not a list")
     try:
-        return _amounts(stacks, currency, "starting_stacks")
+        units = _amounts(stacks, currency, "starting_stacks")
     except BadHandError:
-        return [
+        units = [
             LARGEST_UNITS if each == _UNKNOWN_STACK else units_of(each, currency, "starting_stacks") for each in stacks
         ]
+    if 0 in units:
+        raise BadHandError("starting_stacks: a player has no chips")
+    return units
 
 
-def forced_bets(
-    fields: dict[str, Any], currency: Currency, stacks: list[int], is_trimmed: bool
-) -> tuple[list[int], list[int], int]:
+def forced_bets(fields: dict[str, Any], currency: Currency, players: int) -> tuple[list[int], list[int], int]:
     """The antes, the blinds, and the player to whose left the betting starts."""
-    players = len(stacks)
     antes, written = fields.get("antes"), fields.get("blinds_or_straddles", [])
     if antes is None:
         raise BadHandError("antes is missing")
@@ -55,9 +56,6 @@ def forced_bets(
     last_blind = players - 1 - in_turn[::-1].index(max(in_turn))
     if players == 2:
         antes, blinds, last_blind = antes[::-1], blinds[::-1], 1 - last_blind if any(in_turn) else 1
-    if is_trimmed and antes.count(max(antes)) == 1:
-        matched = sorted(map(min, antes, stacks))[-2]
-        antes = [min(ante, matched) for ante in antes]
     return antes, blinds, last_blind
 
 
@@ -85,9 +83,12 @@ def _padded(numbers: object, players: int, key: str) -> list[Any]:
 
 
 def _amounts(numbers: list[Any], currency: Currency, key: str) -> list[int]:
-    scale = 10**currency.places
-    if set(map(type, numbers)) == _ONLY_WHOLE and min(numbers) >= 0 and max(numbers) * scale <= LARGEST_UNITS:
-        return [number * scale for number in numbers]
+    # A flag equals 0 or 1, and would be taken for it.
+    if _NUMBERS.issuperset(map(type, numbers)):
+        try:
+            return list(map(_UNITS[currency.code].__getitem__, numbers))
+        except BadHandError:
+            pass
     return [units_of(number, currency, key) for number in numbers]
 
 

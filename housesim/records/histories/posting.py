@@ -75,6 +75,11 @@ class _Posting:
             player = self._seats.index(post.seat)
             self.antes[player] += post.chips
             self.left[player] -= post.chips
+        if len(posts) > 2 and len(set(sizes := [post.chips for post in posts])) > 1:
+            # An ante that most of the table posts is the table's.
+            usual = max(sizes, key=sizes.count)
+            for post in posts if 2 * sizes.count(usual) > len(posts) else ():
+                self._as_due(post, self._seats.index(post.seat), usual)
 
     def post_blinds(self, posts: Sequence[Post]) -> None:
         small_blind, big_blind = None, self._stakes.big_blind
@@ -83,7 +88,8 @@ class _Posting:
         for post in posts:
             player, kind = self._seats.index(post.seat), post.kind
             self.left[player] -= post.chips
-            if kind is Forced.SMALL_BLIND and small_blind is None and not big_blinds:
+            is_in_place = not big_blinds or big_blinds[0] == (player + 1) % len(self._seats)
+            if kind is Forced.SMALL_BLIND and small_blind is None and is_in_place:
                 small_blind = player
                 self.blinds[player] += self._as_due(post, player, self._stakes.small_blind)
             elif kind is Forced.STRADDLE or (kind is Forced.BIG_BLIND and big_blinds and post.chips >= 2 * big_blind):

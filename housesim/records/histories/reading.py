@@ -8,9 +8,11 @@ from housesim.records.histories import ohh, phh_hands, stars
 from housesim.records.histories.detection import HistoryFormat
 from housesim.records.histories.hand import BadHandError, HandRecord, Remark, UnreadHand, UnsupportedHandError
 from housesim.records.histories.pieces import LONGEST_HAND_CHARACTERS, Piece, pieces_of
-from housesim.records.text import text_blocks
+from housesim.records.text import UnreadableError, text_blocks
 
 _BLOCK_BYTES = 1 << 20
+_HANDS_AT_ONCE = 64
+"""Reading some and then judging them keeps each step's code in the processor's cache."""
 
 
 class Reader(Protocol):
@@ -37,15 +39,26 @@ def read_hands(
 ) -> Iterator[HandRecord | UnreadHand]:
     """Raises UnreadableError where the rest of the file cannot be read."""
     reader = _READERS[history_format]
-    for piece in pieces_of(text_blocks(path, advance, _BLOCK_BYTES), reader.starts_in):
-        try:
-            if len(piece.text) > LONGEST_HAND_CHARACTERS:
-                raise BadHandError(f"this hand is over the limit of {LONGEST_HAND_CHARACTERS:,} characters")
-            record = reader.read_hand(piece)
-        except BadHandError as error:
-            problem = Remark(error.line or piece.line, str(error))
-            is_unsupported = isinstance(error, UnsupportedHandError)
-            yield UnreadHand(piece.line, reader.hand_id(piece.text), problem, is_unsupported, hash(piece.text.strip()))
-        else:
-            if record:
-                yield record
+    hands: list[HandRecord | UnreadHand] = []
+    try:
+        for piece in pieces_of(text_blocks(path, advance, _BLOCK_BYTES), reader.starts_in):
+            if hand := _read(reader, piece):
+                hands.append(hand)
+            if len(hands) == _HANDS_AT_ONCE:
+                yield from hands
+                hands = []
+    except UnreadableError:
+        yield from hands
+        raise
+    yield from hands
+
+
+def _read(reader: Reader, piece: Piece) -> HandRecord | UnreadHand | None:
+    try:
+        if len(piece.text) > LONGEST_HAND_CHARACTERS:
+            raise BadHandError(f"this hand is over the limit of {LONGEST_HAND_CHARACTERS:,} characters")
+        return reader.read_hand(piece)
+    except BadHandError as error:
+        problem = Remark(error.line or piece.line, str(error))
+        is_unsupported = isinstance(error, UnsupportedHandError)
+        return UnreadHand(piece.line, reader.hand_id(piece.text), problem, is_unsupported, hash(piece.text.strip()))

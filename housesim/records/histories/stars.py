@@ -4,50 +4,34 @@ import re
 from collections.abc import Iterator
 
 from housesim.core.hand_events import Event, parts_of
-from housesim.core.words import quoted
-from housesim.records.histories.hand import BadHandError, Game, HandRecord, Results, Seating, WrongPost
+from housesim.records.histories.hand import Game, HandRecord, Results, Seating, WrongPost
 from housesim.records.histories.omaha import sized_variant
 from housesim.records.histories.pieces import Piece
-from housesim.records.histories.posting import Forced, Post, Seated, seat_players
-from housesim.records.histories.stars_heading import HAND_MARK, Heading, read_heading
-from housesim.records.histories.stars_play import Play, refuse_unknown_money, speaker_of
+from housesim.records.histories.posting import seat_players
+from housesim.records.histories.stars_heading import HAND_MARK, read_heading
+from housesim.records.histories.stars_opening import SUMMARY, Opening
+from housesim.records.histories.stars_play import Play
 from housesim.records.histories.stars_summary import read_summary
-from housesim.records.histories.values import amounts_in
 
-_SUMMARY = "*** SUMMARY ***"
+_SUMMARY_LINE = f"\n{SUMMARY}"
 _NUMBER_MARK = re.compile(r" #[\w-]{1,60}:")
+_STAKES_AHEAD = re.compile(r".{0,300}?(?:\d/|[Ll]imit)")
+_LONGEST_PREFIX = 400
 _SITE = re.compile(r"[ \t]*[\w .'&!-]{0,60}")
 _SITE_AFTER_SEAT = re.compile(r"(PokerStars[\w ]*|[A-Z]?[a-z]*Poker\w* |\w* ?)$")
-_SEAT = re.compile(r"Seat (\d{1,3}): (.+) \((\S+) in chips(?:, [^()]*)?\)(.*)")
-_SEATS_AGAIN = re.compile(r"\n(?:Table .*\s+)?Seat \d+: .* in chips")
-_TABLE = re.compile(r"Table (?:ID )?'(.*)'")
-_BUTTON = re.compile(r"Seat #(\d{1,3}) is the button")
-_POST = re.compile(r"(?:posts (?:the |an? )?([a-z &]+?)|(straddle)s?) (\S*\d\S*)(?: and .*)?")
-_POSTS = {
-    "ante": Forced.ANTE,
-    "small blind": Forced.SMALL_BLIND,
-    "big blind": Forced.BIG_BLIND,
-    "button blind": Forced.BUTTON_BLIND,
-    "straddle": Forced.STRADDLE,
-    "small & big blinds": Forced.BOTH_BLINDS,
-    "missed blind": Forced.DEAD,
-    "dead blind": Forced.DEAD,
-    "dead small blind": Forced.DEAD,
-}
-_ABSENCES = ("sits out", "is sitting out", " will be allowed to play after the button")
-_TAKES_PART = re.compile(r": (?:folds|checks|calls|bets|raises|brings|shows|mucks)")
+_SEATS_AGAIN = re.compile(r"\n(?:Table .*\s+)?Seat \d+: .* in chips(?:, [^()]*)?\)(?: is sitting out)? *\n")
 
 
 def starts_in(text: str) -> Iterator[int]:
     """Each hand's first line, or its seats where that line is lost."""
     starts = sorted({*_first_lines(text)})
     for start, end in zip([0, *starts], [*starts, len(text)], strict=True):
-        summary = text.find(_SUMMARY, start, end)
+        summary = text.find(_SUMMARY_LINE, start, end)
         while summary >= 0 and text.find(" in chips", summary, end) >= 0:
             if not (seats := _SEATS_AGAIN.search(text, summary, end)):
                 break
             yield seats.start() + 1
-            summary = text.find(_SUMMARY, seats.end(), end)
+            summary = text.find(_SUMMARY_LINE, seats.start() + 1, end)
         if end < len(text):
             yield end
 
@@ -57,14 +41,15 @@ def _first_lines(text: str) -> Iterator[int]:
         mark = number.start() - len("Hand")
         if not HAND_MARK.match(text, max(mark, 0)):
             continue
-        start = text.rfind("\n", 0, mark) + 1
+        start = text.rfind("\n", max(0, mark - _LONGEST_PREFIX - 1), mark) + 1
+        if mark - start > _LONGEST_PREFIX or not _STAKES_AHEAD.match(text, number.end()):
+            continue
         if _SITE.fullmatch(text, start, mark):
             yield start
-        elif text.startswith(("Seat ", "Total pot", "Board"), start) and mark - start < 1000:
+        elif text.startswith(("Seat ", "Total pot", "Board"), start) and ' said, "' not in text[start:mark]:
             # Joined files may run one's last line into the next one's first.
             site = _SITE_AFTER_SEAT.search(text[start:mark])
-            if site and "limit" in text[mark : text.find("\n", mark)].lower():
-                yield start + site.start()
+            yield start + (site.start() if site else 0)
 
 
 def hand_id(text: str) -> str | None:
@@ -74,12 +59,12 @@ def hand_id(text: str) -> str | None:
 
 def read_hand(piece: Piece) -> HandRecord | None:
     lines = list(map(str.strip, piece.text.split("\n")))
-    if not HAND_MARK.search(lines[0]) and " in chips" not in piece.text and _SUMMARY not in piece.text:
+    if not HAND_MARK.search(lines[0]) and " in chips" not in piece.text and SUMMARY not in piece.text:
         return None
     heading = read_heading(lines[0])
-    opening = _Opening(heading, lines, piece.line)
-    summary = lines.index(_SUMMARY) if _SUMMARY in lines else len(lines)
-    table, is_cancelled = heading.table, "Hand cancelled" in lines
+    opening = Opening(heading, lines, piece.line)
+    summary = lines.index(SUMMARY) if SUMMARY in lines else len(lines)
+    table, is_cancelled = opening.table_as_played(heading.table), "Hand cancelled" in lines
     wrong_posts: list[WrongPost] = []
     if is_cancelled:
         seating = opening.unplayed()
@@ -121,79 +106,3 @@ def _bring_in(play: Play, seating: Seating) -> int:
             if chips < seating.stacks[player] - seating.antes[player]:
                 break
     return max(sizes)
-
-
-class _Opening:
-    """The lines before the deal: the table, the seats and the forced bets."""
-
-    def __init__(self, heading: Heading, lines: list[str], first_line: int) -> None:
-        self._amounts = amounts_in(heading.table.currency)
-        self.table_name: str | None = None
-        self.button, self.end = 0, len(lines)
-        self.seated: dict[str, Seated] = {}
-        self.posts: list[Post] = []
-        self._absent: set[str] = set()
-        for index in range(1, len(lines)):
-            line = lines[index]
-            if line.startswith("*** "):
-                self.end = index
-                break
-            try:
-                if line:
-                    self._read(line, first_line + index)
-            except BadHandError as error:
-                error.line = first_line + index
-                raise
-        if not self.button and self.seated and not heading.table.variant.startswith(("stud", "razz")):
-            self.button = self._button_by_blinds()
-
-    def _read(self, line: str, number: int) -> None:
-        if not self.posts and (seat := _SEAT.match(line)):
-            if seat[2] in self.seated:
-                raise BadHandError(f"{quoted(seat[2])} has two seats")
-            self.seated[seat[2]] = Seated(int(seat[1]), seat[2], self._amounts[seat[3]])
-            if seat[4]:
-                self._absent.add(seat[2])
-            return
-        name, words = speaker_of(line, self.seated)
-        if name is not None and (post := _POST.fullmatch(words)) and (post[1] or post[2]) in _POSTS:
-            self.posts.append(Post(number, self.seated[name].seat, _POSTS[post[1] or post[2]], self._amounts[post[3]]))
-        elif not self.seated and line.startswith(("Table ", "Seat #")):
-            table, button = _TABLE.match(line), _BUTTON.search(line)
-            self.table_name = table[1] if table else self.table_name
-            self.button = int(button[1]) if button else self.button
-        elif line.endswith(_ABSENCES):
-            self._absent.update(name for name in self.seated if line.startswith((f"{name}: ", f"{name} ")))
-        elif line.startswith("Seat ") and " in chips" in line and ' said, "' not in line:
-            raise BadHandError(f"{quoted(line)} cannot be read as a seat")
-        else:
-            refuse_unknown_money(line, self.seated)
-
-    def _button_by_blinds(self) -> int:
-        small_blind = next((post.seat for post in self.posts if post.kind is Forced.SMALL_BLIND), None)
-        if small_blind is None:
-            return next((post.seat for post in self.posts if post.kind is Forced.BUTTON_BLIND), 0)
-        return small_blind if len(self.seated) == 2 else small_blind - 1
-
-    def dealt_in(self, text: str) -> list[Seated]:
-        """In a tournament, a player who sits out is still dealt in."""
-        if not self._absent:
-            return list(self.seated.values())
-        posting = {post.seat for post in self.posts}
-
-        def takes_part(name: str) -> bool:
-            after_name = (match.end() for match in re.finditer(f"\n{re.escape(name)}", text))
-            return any(_TAKES_PART.match(text, place) for place in after_name)
-
-        return [
-            each
-            for name, each in self.seated.items()
-            if name not in self._absent or each.seat in posting or takes_part(name)
-        ]
-
-    def unplayed(self) -> Seating:
-        """Every post is dead: it is all that can be handed back."""
-        seated = list(self.seated.values())
-        posted = [sum(post.chips for post in self.posts if post.seat == each.seat) for each in seated]
-        seats, stacks, nothing = [each.seat for each in seated], [each.stack for each in seated], [0] * len(seated)
-        return Seating(list(self.seated), seats, stacks, nothing, nothing, posted, 0, True)

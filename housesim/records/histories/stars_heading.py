@@ -22,8 +22,6 @@ _VARIANTS = {
     "omaha hi/lo": "omaha-8",
     "5 card omaha": "5-card-omaha",
     "6 card omaha": "6-card-omaha",
-    "plo-5": "5-card-omaha",
-    "plo-6": "6-card-omaha",
     "5 card omaha hi/lo": "5-card-omaha-8",
     "6 card omaha hi/lo": "6-card-omaha-8",
     "7 card stud": "stud",
@@ -36,6 +34,7 @@ _VARIANTS = {
     "triple draw a-5 lowball": "triple-draw-a5",
 }
 _GAME = re.compile(rf"({'|'.join(map(re.escape, _VARIANTS))}) \(?(no |pot |fixed |)limit(?! pre)")
+_PLO = re.compile(r"\bPLO(?:-?([56]))? \(")
 _OTHER_GAMES = re.compile(r"\b(swap|unfold|deep water|tempest|fusion)\b")
 _BETTINGS = {"no ": "no-limit", "pot ": "pot-limit"}
 _AMOUNT = r"([^\s\d(/]?\d[\d,.]{0,30})"
@@ -84,6 +83,7 @@ def read_heading(line: str) -> Heading:
 
 def _table(description: str) -> Table:
     words = " ".join(description.replace("\u2019", "'").split())
+    words = _PLO.sub(lambda short: f"{f'{short[1]} Card ' if short[1] else ''}Omaha Pot Limit (", words)
     game = _GAME.search(words.lower())
     if game is None or _OTHER_GAMES.search(words.lower()):
         raise UnsupportedHandError(f"the game in {quoted(words)} is not known")

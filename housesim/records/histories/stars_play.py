@@ -29,7 +29,7 @@ _UNCALLED = re.compile(r"Uncalled bet \((\S+)\) returned to (.+)")
 _ASIDES = re.compile(
     r' said, "|bounty|eliminat|the tournament|re-?buys|add-on| wins an? |^Hand cancelled', re.IGNORECASE
 )
-_MONEY = re.compile(r"[$€£₹¥₱₩₫]\d")
+_MONEY = re.compile(r"[ (][$€£₹¥₱₩₫]\d")
 _MOVES = re.compile(r": (?:posts|folds|checks|calls|bets|raises|brings|discards|shows)\b| collected \S*\d")
 
 
@@ -53,7 +53,7 @@ def refuse_unknown_money(line: str, names: Collection[str]) -> None:
         raise BadHandError(
             f"{quoted(line)} cannot be read" + (": that player has no seat" if name is None else " here")
         )
-    if _MONEY.search(words) and not words.endswith(("the table", "out", "button")) and " at seat #" not in words:
+    if _MONEY.search(line if name is None else f" {words}"):
         raise UnsupportedHandError(f"{quoted(line)} moves money in a way that is not known")
 
 
@@ -117,7 +117,7 @@ class Play:
             for player, (cards, line) in self._draws.items():
                 self.events.append(event_of(Event.DEAL, player, cards))
                 self.lines.append(line)
-            self.add(Event.DEAL_UNSEEN)
+            self.add(Event.DEAL_UNSEEN, 0, max(0, self._streets - 1))
             self._draws, self._is_dealing = {}, False
 
     def _read_other(self, line: str) -> None:

@@ -1,4 +1,4 @@
-"""Reads the TOML of one hand. Most is so plain that it can be read as JSON, which is ten times as fast."""
+"""Reads the TOML of one hand. Most values are so plain that they can be read as JSON, which is ten times as fast."""
 
 import json
 import re
@@ -7,18 +7,17 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from housesim.records.histories.hand import BadHandError
-from housesim.records.histories.values import Memo
 
 _JSON = json.JSONDecoder(parse_float=Decimal, parse_constant=int)
-_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
-_ARE_BARE = Memo[tuple[str, ...], bool](lambda keys: all(map(_BARE_KEY.fullmatch, keys)))
-_TIME_LINE = re.compile(r"^time = (\d\d:\d\d:\d\d)$", re.MULTILINE)
+_TIME = re.compile(r"\d\d:\d\d:\d\d")
+_PLAIN_LINE = re.compile(r"^([A-Za-z0-9_-]+) = (.*)", re.MULTILINE)
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
 
 def toml_fields(text: str, first_line: int) -> dict[str, Any]:
     """A number with a point is a Decimal. A time of day may come back as its text."""
-    if fields := _plain_fields(text.strip()):
+    lines = _PLAIN_LINE.findall(text)
+    if len(lines) == text.strip().count("\n") + 1 and (fields := plain_values(*map(list, zip(*lines, strict=True)))):
         return fields
     try:
         return tomllib.loads(text, parse_float=Decimal)
@@ -31,18 +30,17 @@ def toml_fields(text: str, first_line: int) -> dict[str, Any]:
         raise BadHandError("a value is too long, or too deeply nested") from None
 
 
-def _plain_fields(text: str) -> dict[str, Any] | None:
-    """None unless each line is `key = value`, with a value that means the same in both languages."""
+def plain_values(keys: list[str], values: list[str]) -> dict[str, Any]:
+    """Empty unless each key comes once, with one value that means the same in both languages."""
+    if "time" in keys and _TIME.fullmatch(values[at := keys.index("time")]):
+        values[at] = f'"{values[at]}"' if '"' in "".join(values) else f"'{values[at]}'"
+    # Each in brackets of its own, so that no value can run into the next.
+    text = "[[" + "],\n[".join(values) + "]]"
     if "\\" in text or "{" in text or "null" in text or ("'" in text and '"' in text):
-        return None
-    lines = text.count("\n") + 1
-    if text.count(" = ") != lines:
-        return None
-    if "\ntime = " in text:
-        text = _TIME_LINE.sub(r'time = "\1"', text)
+        return {}
     try:
-        as_json = '{"' + text.replace("'", '"').replace(" = ", '":').replace("\n", '\n,"') + "}"
-        fields, end = _JSON.raw_decode(as_json)
-    except (ValueError, RecursionError, InvalidOperation):
-        return None
-    return fields if end == len(as_json) and len(fields) == lines and _ARE_BARE[tuple(fields)] else None
+        wrapped, end = _JSON.raw_decode(text.replace("'", '"'))
+        fields = {key: value for key, (value,) in zip(keys, wrapped, strict=True)}
+    except (ValueError, TypeError, RecursionError, InvalidOperation):
+        return {}
+    return fields if end == len(text) and len(fields) == len(keys) else {}

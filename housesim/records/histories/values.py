@@ -44,14 +44,15 @@ class Memo(dict[Key, Value]):
 def units_of(number: object, currency: Currency, name: str) -> int:
     """A whole number or a Decimal. The last digits of a float that was written out in full are let go."""
     scale: int = 10**currency.places
-    if type(number) is int and 0 <= number * scale <= LARGEST_UNITS:
+    if type(number) is int and 0 <= number <= LARGEST_UNITS // scale:
         return number * scale
     if isinstance(number, bool) or not isinstance(number, int | Decimal) or not Decimal(number).is_finite():
         raise BadHandError(f"{name}: {quoted(str(number))} is no amount")
-    if not 0 <= number <= LARGEST_UNITS // scale:
-        raise BadHandError(f"{name}: {quoted(str(number))} is not from 0 to {LARGEST_UNITS // scale:,}")
-    units = round(number * scale)
-    if abs(number * scale - units) > _FLOAT_NOISE:
+    exact = Decimal(number)
+    if not 0 <= exact <= LARGEST_UNITS // scale:
+        raise BadHandError(f"{name}: {quoted(str(exact))} is not from 0 to {LARGEST_UNITS // scale:,}")
+    units = round(exact * scale)
+    if abs(exact * scale - units) > _FLOAT_NOISE:
         raise BadHandError(f"{name}: {quoted(str(number))} is finer than {currency.decimal(1)}")
     return units
 
@@ -69,6 +70,7 @@ def amounts_in(currency: Currency) -> Memo[str, int]:
     return Memo(amount)
 
 
+@cache
 def currency_named(code: str) -> Currency:
     if code.strip().lower() in _NOT_MONEY:
         return CHIPS

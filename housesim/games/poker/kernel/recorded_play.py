@@ -2,9 +2,11 @@
 
 A script is the number of players, the last blind and whether antes are dead; then every player's stack, ante, blind
 and dead post, a row of each; then the events.
+
+Python passes each record alone in its array: Numba takes ten times as long to recognise a bare one.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +26,7 @@ from housesim.core.structs import Struct
 from housesim.games.poker.kernel.betting import act, all_in_total, make_move, most_that_can_be_called, to_call
 from housesim.games.poker.kernel.cards import card_fault, deal_to_board, deal_to_player, discard, muck, show
 from housesim.games.poker.kernel.rankings import as_set
-from housesim.games.poker.kernel.state import MOST_PLAYERS, UNKNOWN_CARD, Fault, Hand, Move, Phase, Rules
+from housesim.games.poker.kernel.state import MOST_PLAYERS, UNKNOWN_CARD, Fault, Hand, Move, Phase
 from housesim.games.poker.kernel.streets import begin_hand
 
 MOST_BOARDS = 4
@@ -32,6 +34,7 @@ SCRIPT_OPENING = 3
 SCRIPT_ROWS = 4
 
 Script = NDArray[np.int64]
+Alone = NDArray[Any]
 PerBoardAndPot = Annotated[list[list[int]], MOST_BOARDS, MOST_PLAYERS]
 
 
@@ -48,9 +51,10 @@ class Replay(Struct):
 
 
 @lean_jit
-def begin_replay(replay: Replay, rules: Rules, script: Script) -> None:
+def begin_replay(replays: Alone, rules: Alone, script: Script) -> None:
+    replay = replays[0]
     hand, players = replay.hand, script[0]
-    hand.rules, hand.players, hand.last_blind, hand.antes_are_dead = rules, players, script[1], script[2] != 0
+    hand.rules, hand.players, hand.last_blind, hand.antes_are_dead = rules[0], players, script[1], script[2] != 0
     replay.tabled = replay.other_boards = 0
     for player in range(players):
         own = script[SCRIPT_OPENING + player :: players]
@@ -64,9 +68,9 @@ def begin_replay(replay: Replay, rules: Rules, script: Script) -> None:
 
 
 @lean_jit
-def play_events(replay: Replay, script: Script, start: int, stop: int) -> int:
+def play_events(replays: Alone, script: Script, start: int, stop: int) -> int:
     """Play the events from `start` up to `stop`, or give the Fault of the first that is illegal."""
-    first = SCRIPT_OPENING + SCRIPT_ROWS * script[0]
+    replay, first = replays[0], SCRIPT_OPENING + SCRIPT_ROWS * script[0]
     for position in range(start, stop):
         event = script[first + position]
         kind, player, value = event & FIELD_MASK, event >> PLAYER_SHIFT & FIELD_MASK, event >> VALUE_SHIFT
@@ -78,7 +82,7 @@ def play_events(replay: Replay, script: Script, start: int, stop: int) -> int:
             is_moot = (replay.tabled | ~replay.hand.live) >> player & 1
             fault = Fault.NONE if is_moot else muck(replay.hand, player)
         elif kind == Event.DEAL_UNSEEN:
-            fault = _deal_unseen(replay.hand)
+            fault = _deal_unseen(replay.hand, value)
         else:
             fault = _use_cards(replay, kind, player, value)
         if fault != Fault.NONE:
@@ -119,8 +123,7 @@ def _bet(hand: Hand, kind: int, player: int, chips: int) -> Fault:
 
 
 @lean_jit
-def _deal_unseen(hand: Hand) -> Fault:
-    street = hand.street
+def _deal_unseen(hand: Hand, street: int) -> Fault:
     while hand.phase == Phase.DEALING and hand.awaiting_cards and hand.street == street:
         deal_to_player(hand, lowest(hand.awaiting_cards), UNKNOWN_CARD)
     return Fault.NONE

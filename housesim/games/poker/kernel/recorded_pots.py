@@ -11,7 +11,7 @@ from housesim.core.jit import lean_jit
 from housesim.games.poker.kernel.pots import award, form_pots, read_hands, return_uncalled_bet
 from housesim.games.poker.kernel.rake import deduct, rake_on, spread
 from housesim.games.poker.kernel.rankings import low_strength_of, strength_of
-from housesim.games.poker.kernel.recorded_play import Replay
+from housesim.games.poker.kernel.recorded_play import Alone
 from housesim.games.poker.kernel.state import Hand, Phase, Rake
 
 CLOSING_FIGURES = 6
@@ -22,18 +22,19 @@ Figures = NDArray[np.int64]
 
 
 @lean_jit
-def close_replay(replay: Replay, rake: Rake, figures: Figures) -> bool:
+def close_replay(replays: Alone, rakes: Alone, figures: Figures) -> bool:
     """Form the pots, or give False if the play is not over.
 
     The figures are those named below, then what each player put in, then each one's uncalled bet.
     """
+    replay = replays[0]
     hand = replay.hand
     if hand.phase != Phase.READY_TO_SETTLE:
         return False
     replay.board_sets[0] = hand.board_set
     return_uncalled_bet(hand)
     form_pots(hand)
-    deduct(hand, rake)
+    deduct(hand, rakes[0])
     is_decided = True
     for board in range(replay.other_boards + 1 if count(hand.live) > 1 else 0):
         hand.board_set = replay.board_sets[board]
@@ -47,8 +48,9 @@ def close_replay(replay: Replay, rake: Rake, figures: Figures) -> bool:
 
 
 @lean_jit
-def share_out(replay: Replay, deduction: int, from_each_pot: bool, chip: int, won: Figures) -> int:
+def share_out(replays: Alone, deduction: int, from_each_pot: bool, chip: int, won: Figures) -> int:
     """Work out what each player wins, and give those who mucked a winner. The first board takes an odd chip."""
+    replay = replays[0]
     hand, boards, mucked_winners = replay.hand, replay.other_boards + 1, 0
     hand.rules.chip = chip
     if deduction != AS_SET:

@@ -1,0 +1,54 @@
+"""Audits a hand history, and has PokerKit replay the same file. Parsing counts on both sides."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import housesim
+
+ROUNDS = 3
+HANDS = 5_000
+
+
+def audit_seconds(path: Path, hands: int) -> float:
+    """A whole audit but for its report."""
+    started = time.process_time()
+    result = housesim.audit(path, report=False)
+    elapsed = time.process_time() - started
+    if (result.status, result.records.checked) != ("pass", hands):
+        sys.exit(f"the audit of {path.name} did not pass every hand")
+    return elapsed
+
+
+def pokerkit_seconds(path: Path) -> float:
+    import pokerkit
+
+    started = time.process_time()
+    with path.open("rb") as file:
+        for history in pokerkit.HandHistory.load_all(file):
+            for _ in history:
+                pass
+    return time.process_time() - started
+
+
+def history_speed() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        short, long = Path(folder, "short.phhs"), Path(folder, "long.phhs")
+        for path, hands in ((short, HANDS), (long, 10 * HANDS)):
+            housesim.run("holdem", hands=hands, log=path, report=False)
+        audit_seconds(short, HANDS)
+        rounds = [(audit_seconds(short, HANDS), pokerkit_seconds(short)) for _ in range(ROUNDS)]
+        longer = median(audit_seconds(long, 10 * HANDS) for _ in range(ROUNDS))
+    ours, theirs = (median(side) for side in zip(*rounds, strict=True))
+    ratios = [pokerkit / own for own, pokerkit in rounds]
+    print("Six-seat hold'em from a .phhs file, one thread, thousand hands per CPU second")
+    print(f"  housesim audit         {HANDS / ours / 1e3:6.1f}")
+    print(f"  PokerKit's replay      {HANDS / theirs / 1e3:6.1f}")
+    print(f"  ratio                  {median(ratios):6.1f}  ({min(ratios):.1f} to {max(ratios):.1f})")
+    print(f"  ten times the hands    {longer / ours:6.1f} times as long")
+
+
+if __name__ == "__main__":
+    history_speed()
