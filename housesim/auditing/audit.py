@@ -95,9 +95,8 @@ def run_audit(inputs: Sequence[Input], rules: AuditRules, options: ReadingOption
     if not audit.counts.checked and not audit.counts.unchecked and audit.status != "fail":
         problems = [Problem(*row) for row in audit.findings.select("message", "file", "line")[:_MOST_ERRORS].rows()]
         more = audit.findings.height - len(problems)
-        raise InputError(
-            *problems or [Problem("no record was found")], *([f"and {more:,} more like these"] if more else [])
-        )
+        problems += [Problem(f"and {more:,} more like these")] if more else []
+        raise InputError(*problems or [Problem("no record was found")])
     return audit
 
 

@@ -113,7 +113,7 @@ def _wrong_totals(account: SheetAccount) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "line": each.line,
-            "message": f"this total gives {money(each.written)} for {each.field}, and its rows add up to {money(each.added)}",
+            "message": f"{each.field}: this total is {money(each.written)}, and its rows add up to {money(each.added)}",
             "currency": account.currency.code,
             "expected": each.added if abs(each.added) <= largest else None,
             "actual": each.written,

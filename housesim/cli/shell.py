@@ -14,7 +14,7 @@ from housesim.api.result import Result, document_of
 from housesim.cli.commands import app
 from housesim.core.errors import InputError, Problem
 from housesim.report.json_text import to_json, versioned
-from housesim.report.terminal import to_text
+from housesim.report.terminal import printable, to_text
 
 DONE, FOUND_A_FAULT, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
@@ -74,7 +74,7 @@ def _print_text(result: Result) -> None:
 
 def _refuse(problems: Sequence[Problem], arguments: Sequence[str]) -> int:
     for problem in problems:
-        print(problem, file=sys.stderr)
+        print(printable(str(problem)), file=sys.stderr)
     if "--json" in arguments:
         print(to_json(versioned({"errors": [asdict(problem) for problem in problems]})))
     return BAD_INPUT

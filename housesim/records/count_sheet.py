@@ -87,7 +87,7 @@ class CountSheetReader(SheetReader):
         self._cells += texts.to_dicts()
 
     def finish(self) -> None:
-        days, _, faults = self._days.read(self._options)
+        days, _, faults = self._days.read(self._options, self._line_numbers)
         reader = self._amount_reader([cells[field] for cells in self._cells for field in _MONEY])
         lack_days = days == NO_TIME
         lack_days[faults[0].rows] = False

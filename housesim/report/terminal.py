@@ -1,5 +1,6 @@
 """A document as terminal text. All of it goes through `Text`, so nothing in it is taken for markup."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rich import box
@@ -13,6 +14,7 @@ from housesim.document.tables import Cell, Status, Table, Tone
 _COLOURS = {Tone.GOOD: "green", Tone.UNSURE: "yellow", Tone.BAD: "red"}
 _COLUMN_GAP = 2
 _MOST_ROWS = 8
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def to_text(document: Document, console: Console) -> str:
@@ -27,12 +29,12 @@ def to_text(document: Document, console: Console) -> str:
 def _paragraphs(document: Document, width: int) -> Iterator[Sequence[RenderableType]]:
     yield [*_optional(document.title, "bold"), *_optional(document.subtitle, "dim")]
     if verdict := document.verdict:
-        yield [Text(verdict.headline, f"bold {_COLOURS[verdict.tone]}"), *map(Text, verdict.details)]
+        yield [_text(verdict.headline, f"bold {_COLOURS[verdict.tone]}"), *map(_text, verdict.details)]
     if document.figures:
         yield [
             _pairs(
                 [
-                    (each.label, Text.assemble((each.value, "bold"), (f"  {each.note}", "dim")))
+                    (each.label, Text() + _text(each.value, "bold") + _text(f"  {each.note}", "dim"))
                     for each in document.figures
                 ]
             )
@@ -47,17 +49,29 @@ def _paragraphs(document: Document, width: int) -> Iterator[Sequence[RenderableT
 
 def _parts(block: Block, width: int) -> list[RenderableType]:
     if isinstance(block, str):
-        return [Text(block)]
+        return [_text(block)]
     if isinstance(block, Facts):
-        return [*_optional(block.title, "bold"), _pairs([(label, Text(text)) for label, text in block.entries.items()])]
+        return [
+            *_optional(block.title, "bold"),
+            _pairs([(label, _text(text)) for label, text in block.entries.items()]),
+        ]
     if isinstance(block, Table):
         table = block.shortened(_MOST_ROWS)
         return [*_optional(table.title, "bold"), _grid(table, width), *_optional(table.note, "dim")]
     return []
 
 
+def printable(text: str) -> str:
+    """A record may hold the codes that move a terminal's cursor or rewrite its screen."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
 def _optional(text: str, style: str) -> list[RenderableType]:
-    return [Text(text, style)] if text else []
+    return [_text(text, style)] if text else []
 
 
 def _pairs(pairs: Sequence[tuple[str, Text]]) -> Grid:
@@ -65,7 +79,7 @@ def _pairs(pairs: Sequence[tuple[str, Text]]) -> Grid:
     grid.add_column(style="cyan", overflow="fold")
     grid.add_column(overflow="fold")
     for label, text in pairs:
-        grid.add_row(Text(label), text)
+        grid.add_row(_text(label), text)
     return grid
 
 
@@ -75,7 +89,7 @@ def _grid(table: Table, width: int) -> Grid:
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     widths = _column_widths(table, shown, width)
     for column, column_width in zip(table.columns, widths, strict=True):
-        grid.add_column(Text(column.label), justify="right" if column.kind.is_numeric else "left", width=column_width)
+        grid.add_column(_text(column.label), justify="right" if column.kind.is_numeric else "left", width=column_width)
     # A table wider than the terminal runs over its edge: a figure is never cut short or split.
     grid.width = sum(widths) + _COLUMN_GAP * (len(widths) - 1)
     for row, texts in zip(rows, shown, strict=True):
@@ -86,10 +100,10 @@ def _grid(table: Table, width: int) -> Grid:
 def _column_widths(table: Table, shown: Sequence[Sequence[str]], width: int) -> list[int]:
     """Full widths where they fit. Otherwise headings wrap first, then the widest text, but only between words."""
     columns = [[column.label, *cells] for column, *cells in zip(table.columns, *shown, strict=True)]
-    widths = [max(Text(text).cell_len for text in texts) for texts in columns]
-    words = [max(Text(word).cell_len for text in texts for word in text.split()) for texts in columns]
+    widths = [max(_text(text).cell_len for text in texts) for texts in columns]
+    words = [max(_text(word).cell_len for text in texts for word in text.split()) for texts in columns]
     cells = [
-        max(word, *(Text(text).cell_len for text in texts[1:])) for word, texts in zip(words, columns, strict=True)
+        max(word, *(_text(text).cell_len for text in texts[1:])) for word, texts in zip(words, columns, strict=True)
     ]
     for least in (cells, words):
         while sum(widths) + _COLUMN_GAP * (len(widths) - 1) > width and widths != least:
@@ -101,4 +115,4 @@ def _column_widths(table: Table, shown: Sequence[Sequence[str]], width: int) -> 
 
 
 def _cell(cell: Cell, text: str) -> Text:
-    return Text(text, _COLOURS[cell.tone] if isinstance(cell, Status) else "")
+    return _text(text, _COLOURS[cell.tone] if isinstance(cell, Status) else "")

@@ -10,10 +10,10 @@ import polars as pl
 from housesim.auditing.audit import Audit
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.pages.findings import (
-    MOST_IN_JSON,
     findings_data,
     findings_frame,
     findings_section,
+    omitted,
     unchecked_notes,
     unchecked_section,
 )
@@ -41,7 +41,7 @@ def audit_answer(audit: Audit) -> Answer:
         "notes": [*unchecked_notes(audit.unchecked), *notes],
         "findings": findings_data(audit.findings),
         "unchecked": findings_data(audit.unchecked.drop("kind")),
-        "omitted": {name: max(getattr(audit, name).height - MOST_IN_JSON, 0) for name in ("findings", "unchecked")},
+        "omitted": {"findings": omitted(audit.findings), "unchecked": omitted(audit.unchecked)},
         "inputs": inputs_data(audit),
     }
     for part in audit.parts:

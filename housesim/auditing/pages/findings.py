@@ -25,6 +25,10 @@ def findings_data(findings: pl.DataFrame) -> list[dict[str, Any]]:
     return rows
 
 
+def omitted(findings: pl.DataFrame) -> int:
+    return max(findings.height - MOST_IN_JSON, 0)
+
+
 def findings_frame(findings: pl.DataFrame) -> pl.DataFrame:
     """With money as decimals, and the message last."""
     currencies = [CURRENCIES[code] for code in findings["currency"].drop_nulls().unique()]

@@ -1,8 +1,9 @@
 """A table log's ledger, as recorded beside as due, and the rules that it was held against."""
 
+from decimal import Decimal
 from typing import Any
 
-from housesim.auditing.logs.books import LogBooks
+from housesim.auditing.logs.books import UNTRACED, LogBooks
 from housesim.auditing.logs.versions import Versions
 from housesim.banked.table import Spot
 from housesim.core.money import Currency
@@ -28,22 +29,17 @@ def ledger_figure(books: LogBooks, currency: Currency) -> Figure:
 
 def ledger_data(books: LogBooks, currency: Currency) -> dict[str, Any]:
     lines = _lines(books)
-    totals = {key: currency.decimal(sum(line[key] for line in lines.values())) for key in _MONEY}
     wagers = {spot.name: {key: currency.decimal(units) for key, units in line.items()} for spot, line in lines.items()}
-    return {"currency": currency.code, **totals, "wagers": wagers}
+    return {"currency": currency.code, **_totals(lines, currency), "wagers": wagers}
 
 
 def ledger_section(books: LogBooks, currency: Currency) -> Section:
     lines = _lines(books)
     rows: list[tuple[Cell, ...]] = [(spot, *map(currency.decimal, line.values())) for spot, line in lines.items()]
-    total: tuple[Cell, ...] = (
-        "Total",
-        *(currency.decimal(sum(line[key] for line in lines.values())) for key in _MONEY),
-    )
-    note = (
-        f"In {currency.code}, over the rows that were checked, with their corrections. What is paid includes the stakes "
-        "handed back. Where a log has one result for several bets, a wrong one cannot be traced to its spot."
-    )
+    total: tuple[Cell, ...] = ("Total", *_totals(lines, currency).values())
+    note = f"In {currency.code}, over the rows that were checked. What is paid includes the stakes handed back."
+    if UNTRACED in lines:
+        note += " Where a log has one result for several bets, a wrong one cannot be traced to its spot."
     return Section("Ledger", [Table("ledger", "", _COLUMNS, rows, total, note)])
 
 
@@ -65,3 +61,7 @@ def _lines(books: LogBooks) -> dict[Spot, dict[str, int]]:
         if staked or due or over or under:
             lines[spot] = dict(zip(_MONEY, (staked, paid, due, over, under, staked - paid, staked - due), strict=True))
     return lines
+
+
+def _totals(lines: dict[Spot, dict[str, int]], currency: Currency) -> dict[str, Decimal]:
+    return {key: currency.decimal(sum(line[key] for line in lines.values())) for key in _MONEY}

@@ -72,8 +72,8 @@ def statistics_sections(study: Study, currency: Currency) -> Iterator[Section]:
     if not study.wins[0].rows[0]:
         return
     method = (
-        "The expectation is exact for the bets and the decisions that were made. The test is of the win as due, so that a "
-        f"wrong payout does not count twice, and needs {FEWEST_ROWS} hands, or more where a rare prize skews the result."
+        "The expectation is exact for the bets and the decisions that were made. The test is of the win as due, so "
+        f"that a wrong payout does not count twice. It needs {FEWEST_ROWS} hands, or more if a rare prize skews them."
     )
     tables = [
         Table(
@@ -155,9 +155,10 @@ def _charts(study: Study, currency: Currency) -> Iterator[Block]:
 
 def _tests(verdicts: Verdicts) -> Iterator[Block]:
     yield (
-        f"{counted(len(verdicts.trials), 'test')} could be made, and each chance is multiplied by that number. Under 1 in "
-        f"{1 / FINDING_CHANCE:,.0f} is a finding, and under 1 in {1 / NOTE_CHANCE:,.0f} a weak sign. A table's deal is "
-        f"tested from {FEWEST_DEALS} deals, and a player's decisions from {FEWEST_DEPARTURES} departures from best play."
+        f"{counted(len(verdicts.trials), 'test')} could be made, and each chance is multiplied by that number. "
+        f"Under 1 in {1 / FINDING_CHANCE:,.0f} is a finding, and under 1 in {1 / NOTE_CHANCE:,.0f} a weak sign. "
+        f"A table's deal is tested from {FEWEST_DEALS} deals, and a player's decisions from {FEWEST_DEPARTURES} "
+        "departures from best play."
     )
     trials = sorted(
         (trial for trial in verdicts.trials if trial.name != WIN_TEST), key=lambda trial: round(trial.chance, 12)

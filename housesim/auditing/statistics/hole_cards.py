@@ -48,7 +48,8 @@ def hole_card_trials(docket: Docket, versions: Versions, luck: Expectations) -> 
     for code, score, chance in zip(tested, scores, chances, strict=True):
         evidence = (
             f"{timid[code]:,} folds of hands worth playing and {bold[code]:,} plays of hands worth folding fit the "
-            f"dealer's hidden cards by {gain[code]:+,.0f} Antes more than chance would ({score:+.1f} standard deviations)"
+            f"dealer's hidden cards by {gain[code]:+,.0f} Antes more than chance would "
+            f"({score:+.1f} standard deviations)"
         )
         yield Trial(HOLE_CARD_TEST, *_named(docket, int(players[code])), float(chance), evidence)
 

@@ -37,13 +37,13 @@ def other_rules() -> Iterator[Mistake]:
     yield Mistake("ties", "the table pays a tie as a win", ties(Ties.PLAYER))
     yield Mistake("ties", "the table pushes a tie, which the rules give to the player", ties(Ties.PUSH))
     yield Mistake("ties", "the table takes a tie as a loss", repaid=partial(_each, _tie_lost))
+    unqualified = "hands in which the dealer did not qualify"
+    yield Mistake(unqualified, "the Play is paid 1 to 1, where it should push", repaid=partial(_each, _play_paid))
+    yield Mistake(unqualified, "the Ante is pushed, where it should win 1 to 1", repaid=partial(_each, _ante_pushed))
     qualifiers = {f"with {RANK_NAMES[RANKS.index(rank)]} high": parse_qualifier(rank) for rank in "JQKA"}
     for words, qualifier in {**qualifiers, "with any hand": all_hands().rankings[0]}.items():
         changed = _with(("rules", "dealer_qualifies"), qualifier)
         yield Mistake("hands that turn on the qualifier", f"the dealer is taken to qualify {words}", changed)
-    unqualified = "hands in which the dealer did not qualify"
-    yield Mistake(unqualified, "the Play is paid 1 to 1, where it should push", repaid=partial(_each, _play_paid))
-    yield Mistake(unqualified, "the Ante is pushed, where it should win 1 to 1", repaid=partial(_each, _ante_pushed))
     bonuses = "hands due an Ante Bonus"
     yield Mistake(bonuses, "the Ante Bonus is not paid", _with(("paytables", "ante_bonus"), None))
     yield Mistake(

@@ -1,6 +1,6 @@
 """What a hand can expect before the dealer's cards are shown, for the statistics of an audit."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -19,9 +19,7 @@ class Chances:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        hands = all_hands()
-        traits = np.column_stack([hands.strength, hands.category, showdown_counts(qualifier_strength(settings))])
-        classes, class_of_hand, sizes = np.unique(traits, axis=0, return_inverse=True, return_counts=True)
+        classes, class_of_hand, sizes = _classes(qualifier_strength(settings))
         self.class_of_hand: Numbers = class_of_hand.astype(np.uint16)
         self._strength, self._category = classes[:, 0], classes[:, 1]
         self._showdowns = classes[:, 2:] / DEALER_HANDS
@@ -73,3 +71,10 @@ class Chances:
 
     def _mean(self, values: Reals) -> Reals:
         return np.asarray((values * self._showdowns).sum(axis=1), np.float64)
+
+
+@lru_cache(maxsize=8)
+def _classes(qualifier: int) -> tuple[Numbers, Numbers, Numbers]:
+    hands = all_hands()
+    traits = np.column_stack([hands.strength, hands.category, showdown_counts(qualifier)])
+    return np.unique(traits, axis=0, return_inverse=True, return_counts=True)

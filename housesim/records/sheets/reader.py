@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePath
 from typing import Any, ClassVar
 
@@ -82,6 +83,10 @@ class SheetReader(ABC):
     @abstractmethod
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None: ...
 
+    @cached_property
+    def _line_numbers(self) -> NDArray[Any]:
+        return np.concatenate(self._lines)
+
     def _amount_reader(self, texts: Sequence[str]) -> AmountReader:
         in_totals = [text for total in self._sifter.totals for text in total.amounts.values()]
         reader = AmountReader([*texts, *in_totals], self._options.decimal_mark, self._options.currency, self._is_typed)
@@ -90,7 +95,7 @@ class SheetReader(ABC):
 
     def _accepted(self, faults: Sequence[Faults]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
         """The line of each row that was added, and whether it is free of faults. Writes up the others."""
-        lines = np.concatenate(self._lines)
+        lines = self._line_numbers
         is_sound = np.ones(len(lines), np.bool_)
         for each in faults:
             is_sound[each.rows] = False

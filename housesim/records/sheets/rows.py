@@ -13,10 +13,10 @@ from housesim.records.text import UnreadableError
 
 ABOVE_THE_HEADER = "this row stands above the header; move the header to the top"
 MOST_COLUMNS = 1_000
+THREE_CARDS = r"\b(([2-9TJQKA]|10)[cdhsCDHS♣♦♥♠]\W{0,3}){3}"
 
 _MOST_LINES_ABOVE_A_HEADER = 200
 _MOST_FIELDS_OF_A_SUMMARY = 5
-_CARDS = re.compile(r"\b(([2-9TJQKA]|10)[cdhsCDHS♣♦♥♠]\W{0,2}){3}")
 
 
 class NoHeaderError(UnreadableError):
@@ -85,7 +85,9 @@ class RowCutter:
     def _refuse(self, lines: pl.DataFrame) -> None:
         opening = lines[:_MOST_LINES_ABOVE_A_HEADER].select("line", "text").rows()
         near = [(heading.header, line) for line, text in opening if (heading := self._heading_of(text))]
-        is_slight = lines.height <= _MOST_LINES_ABOVE_A_HEADER and not any(_CARDS.search(text) for _, text in opening)
+        is_slight = lines.height <= _MOST_LINES_ABOVE_A_HEADER and not any(
+            re.search(THREE_CARDS, text) for _, text in opening
+        )
         if near:
             header, line = max(near, key=lambda each: len(each[0].places))
             raise NoHeaderError(str(header.fault), line, is_slight and len(header.places) <= _MOST_FIELDS_OF_A_SUMMARY)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from housesim.records.sheets.rows import ABOVE_THE_HEADER, Rows
+from housesim.records.sheets.rows import ABOVE_THE_HEADER, THREE_CARDS, Rows
 
 TOTAL_LABEL = r"(?i)(^|[^\p{L}])((sub-?|grand-?)?totals?|sum|summe|gesamt)([^\p{L}]|$)"
 
@@ -47,10 +47,12 @@ class Sifter:
         is_labelled = pl.any_horizontal(cell.str.contains(TOTAL_LABEL) for cell in cells)
         is_full = pl.sum_horizontal(cell != "" for cell in cells) * 2 > len(header.places)
         is_above = pl.col("fault").eq_missing(ABOVE_THE_HEADER)
+        text = pl.concat_str(cells, separator=" ").str.replace_all(r"\s+", " ").str.strip_chars()
+        has_cards = text.str.contains(THREE_CARDS)
         others = rows.cells.filter(~sure).with_columns(
-            text=pl.concat_str(cells, separator=" ").str.replace_all(r"\s+", " ").str.strip_chars(),
-            is_total=has_money & (is_labelled | ~(has_identity | is_above)),
-            is_record=has_identity & (has_money | is_full) & ~is_labelled & ~is_above,
+            text=text,
+            is_total=~has_cards & has_money & (is_labelled | ~(has_identity | is_above)),
+            is_record=has_cards | (has_identity & (has_money | is_full) & ~is_labelled & ~is_above),
             is_above=is_above,
         )
         others = others.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]"))

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -51,9 +52,11 @@ class TimeColumn:
         self._days.add(parts["day"])
         self._clocks.add(parts["clock"])
 
-    def read(self, options: ReadingOptions) -> tuple[NDArray[np.int64], NDArray[np.int64], list[Faults]]:
+    def read(
+        self, options: ReadingOptions, lines: NDArray[Any]
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64], list[Faults]]:
         """Days since 1970 and seconds into the day; either may be NO_TIME."""
-        order = options.date_order or self._evident_order()
+        order = options.date_order or self._evident_order(lines)
         days, bad_days = self._days.read(partial(self._day, order=order), np.int64, NO_TIME)
         clocks, bad_clocks = self._clocks.read(lambda text: self._clock(text)[0], np.int64, NO_TIME)
         days, clocks = days.astype(np.int64), clocks.astype(np.int64)
@@ -65,25 +68,31 @@ class TimeColumn:
             days[rows], clocks[rows] = np.divmod(local.dt.epoch("s").to_numpy(), DAY)
         return days, clocks, [bad_days, bad_clocks]
 
-    def _evident_order(self) -> DateOrder:
-        readings = {text: _readings(text) for text in sorted(self._days.texts)}
-        clues = {next(iter(each)) for each in readings.values() if len(each) == 1}
-        unclear = next((text for text, each in readings.items() if len(set(each.values())) > 1), None)
-        if unclear is not None and len(clues) != 1:
-            first, second = (f"{day.day} {day:%B %Y}" for day in readings[unclear].values())
+    def _evident_order(self, lines: NDArray[Any]) -> DateOrder | None:
+        """None if each date can be read in only one way."""
+        readings = [_readings(text) for text in self._days.texts]
+        clues = {next(iter(each)) for each in readings if len(each) == 1}
+        is_unclear = np.array([len(set(each.values())) > 1 for each in readings])
+        if is_unclear.any() and len(clues) != 1:
+            row = int(np.argmax(is_unclear[self._days.codes]))
+            unclear = self._days.texts[int(self._days.codes[row])]
+            first, second = (f"{day.day} {day:%B %Y}" for day in _readings(unclear).values())
             raise UnreadableError(
                 f"{self._field}: {quoted(unclear.strip())} may be {first} or {second}, and the other dates do not "
-                "settle it; add --date-order day-first, or month-first"
+                "settle it; add --date-order day-first, or month-first",
+                int(lines[row]),
             )
-        return clues.pop() if len(clues) == 1 else DateOrder.DAY_FIRST
+        return clues.pop() if len(clues) == 1 else None
 
-    def _day(self, text: str, order: DateOrder) -> int:
+    def _day(self, text: str, order: DateOrder | None) -> int:
         # Excel keeps a time of day alone as a time on its day zero.
         if text.strip(" T") in ("", "-", "1899-12-30", "1899-12-31"):
             return NO_TIME
         readings = _readings(text)
-        if day := readings.get(order) or next(iter(readings.values()), None):
+        if day := readings.get(order) if order else next(iter(readings.values()), None):
             return (day - EPOCH).days
+        if readings:
+            raise ValueError(f"{self._field}: {quoted(text.strip(' T'))} is not {order}, as --date-order says")
         raise ValueError(f"{self._field}: {quoted(text.strip(' T'))} is no date; write one such as 2026-03-01")
 
     def _clock(self, text: str) -> tuple[int, int]:

@@ -116,7 +116,7 @@ class TableLogReader(SheetReader):
         faults: list[Faults] = []
         for field, column in self._times.items():
             if any(field in header.places for header in self._headers):
-                more_days, more_clocks, more_faults = column.read(self._options)
+                more_days, more_clocks, more_faults = column.read(self._options, self._line_numbers)
                 faults += more_faults
                 if field == "gaming_day":
                     more_days += (more_days != NO_TIME) & (clocks != NO_TIME) & (clocks < cut_off)
