@@ -1,4 +1,5 @@
 import json
+import re
 import tomllib
 from decimal import Decimal
 
@@ -62,6 +63,7 @@ def test_the_quick_way_reads_what_tomllib_reads(text):
         ("[100, 50", "[true, 50", "'True' is no amount"),
         ("[100, 50", "[-100, 50", "is not from 0 to"),
         ("[100, 50", "[1e999999, 50", "is not from 0 to"),
+        ("hand = 1001", "hand = 0x" + "f" * 5000, "too long"),
         ("[100, 50", "[nan, 50", "no amount"),
         ("[99, 0, ", "[99, ", "finishing_stacks: is not a list of 4"),
     ],
@@ -190,6 +192,11 @@ def test_however_json_hands_are_divided(join):
 def test_one_bad_object_does_not_stop_the_rest(bad):
     audit = Audit("\n".join([ohh(game_number=1), bad, ohh(game_number=3)]))
     assert (audit.counts, audit.rows[0]["line"]) == ({"checked": 2, "rejected": 1}, 3)
+
+
+@pytest.mark.parametrize("spelling", [r": \1.0", r': "\1"'])
+def test_json_numbers_in_other_spellings(spelling):
+    Audit(re.sub(r": (\d+)(?=[,}])", spelling, OHH), rules=FIVE_PERCENT).passes()
 
 
 def test_a_raise_is_by_the_chips_that_it_adds():

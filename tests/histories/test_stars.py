@@ -76,6 +76,20 @@ def test_first_lines(heading):
     assert (row["time"], row["table"], row["seat"], row["currency"]) == (datetime(2026, 3, 1, 20), "Lyra", 3, "USD")
 
 
+def test_text_copied_from_a_web_page_or_a_terminal():
+    Audit(STARS.replace(" ", "\xa0")).passes()
+    Audit(STARS.replace("Bob", "\x1b[1;32mBob\x1b[0m")).passes()
+
+
+def test_a_summary_that_is_cut_short_contradicts_nothing():
+    Audit(STARS[: STARS.index("Seat 3: Bob (button)")]).passes()
+
+
+def test_a_very_long_line_is_refused_by_its_line():
+    audit = Audit(changed(STARS, "small blind $1", "small blind $" + "1" * 200_000 + " x"))
+    assert [(row["kind"], row["line"]) for row in audit.rows] == [("unreadable", 7)]
+
+
 def test_currencies_are_kept_apart():
     euros = changed(STARS, "$", "€", "USD", "EUR", "1001", "1002").encode("cp1252")
     audit = Audit(STARS, euros, rules=FIVE_PERCENT)

@@ -94,7 +94,7 @@ class HandPage:
         name = None if kind in DEALERS_EVENTS else self._names[player]
         if kind > Event.BRING_IN or self._replayer.is_stopped:
             is_silent = kind in (Event.DEAL_UNSEEN, Event.HOLDS) or (kind is Event.DEAL and not value)
-            is_repeat = kind in (Event.SHOW, Event.MUCK) and event in self._record.events[:position]
+            is_repeat = kind in (Event.SHOW, Event.MUCK) and self._record.events.index(event) < position
             yield from [(name, words + mark, None, None)] if mark or not (is_silent or is_repeat) else []
             return
         if kind is Event.BRING_IN:

@@ -10,6 +10,7 @@ from housesim.auditing.histories.judgement import Cause, Flaw, Habit, Judgement,
 from housesim.auditing.histories.moves import flaw_in_move
 from housesim.auditing.histories.restatements import restatement_flaws
 from housesim.auditing.histories.terms import Terms, TermsBook
+from housesim.core.hand_events import Event, parts_of
 from housesim.games.poker.kernel.state import Fault
 from housesim.games.poker.machine import reason_for
 from housesim.games.poker.replayer import Closing, Replayer
@@ -167,8 +168,8 @@ def _flaws_as_read(record: HandRecord) -> Iterator[Flaw]:
 def _cancelled(record: HandRecord) -> Judgement:
     """Every post goes back, whether or not the record spells that out."""
     judgement, results, money = Judgement(habits=[Habit.CANCELLED]), record.results, record.currency.format
-    if record.events:
-        judgement.unchecked = "it was cancelled after the deal, and the record does not say what was handed back"
+    if any(parts_of(event)[0] <= Event.BRING_IN for event in record.events):
+        judgement.unchecked = "it was cancelled during the betting, and the record does not say what was handed back"
         return judgement
     nothing = [0] * len(record.seating.names)
     paid = map(max, map(add, results.collected or nothing, results.uncalled or nothing), results.summary or nothing)

@@ -112,8 +112,8 @@ def _percentages(pots: _Pots) -> Iterator[RakeSettings]:
     yield uncapped
     short = (pots.rakes_under(uncapped) - pots.rake) * raked
     under = short > 0
-    # One hand that is a single unit short is a slip in rounding sooner than a cap.
-    if (cap := pots.commonest_rake(under)) and (pots.hands @ short) > best[2]:
+    # A hand or two that are a single unit short are slips in rounding sooner than a cap.
+    if (cap := pots.commonest_rake(under)) and pots.hands @ (short * (pots.rake == cap)) > 2 * best[2]:
         yield uncapped.model_copy(update={"cap": {2: cap}})
         by_players: dict[int, int] = {}
         for players in np.unique(pots.players).tolist():

@@ -3,6 +3,8 @@
 import re
 from enum import StrEnum
 
+from housesim.records.histories.pieces import plain_text
+
 
 class HistoryFormat(StrEnum):
     PHH = "Poker Hand History"
@@ -19,5 +21,5 @@ _SIGNS = {
 
 def history_format(opening: str) -> HistoryFormat | None:
     """The first sign counts, since chat may hold anything."""
-    found = [(match.start(), each) for each, sign in _SIGNS.items() if (match := sign.search(opening))]
+    found = [(match.start(), each) for each, sign in _SIGNS.items() if (match := sign.search(plain_text(opening)))]
     return min(found)[1] if found else None

@@ -9,7 +9,15 @@ from decimal import Decimal, InvalidOperation
 from housesim.core.money import Currency
 from housesim.core.words import quoted, squash
 from housesim.records.histories.hand import BadHandError, Game, HandRecord, Results, UnsupportedHandError
-from housesim.records.histories.ohh_rounds import Fields, Rounds, amount_of, objects_in, player_id, text_of
+from housesim.records.histories.ohh_rounds import (
+    Fields,
+    Rounds,
+    amount_of,
+    objects_in,
+    player_id,
+    text_of,
+    whole_number,
+)
 from housesim.records.histories.omaha import sized_variant
 from housesim.records.histories.pieces import Piece
 from housesim.records.histories.posting import Seated, Stakes, seat_players
@@ -51,8 +59,8 @@ def read_hand(piece: Piece) -> HandRecord | None:
     blinds = amount_of(hand, "small_blind_amount", currency), amount_of(hand, "big_blind_amount", currency)
     if not blinds[1]:
         raise BadHandError("big_blind_amount is missing, or zero")
-    button = hand.get("dealer_seat")
-    if type(button) is not int:
+    button = whole_number(hand.get("dealer_seat"))
+    if button is None:
         raise BadHandError("dealer_seat is missing, or no number")
     rounds = Rounds(objects_in(hand, "rounds"), currency, piece.line)
     players = _dealt_in(hand, currency, rounds)
@@ -106,12 +114,12 @@ def _named(fields: Fields, key: str, choices: dict[str, str]) -> str:
 
 
 def _dealt_in(hand: Fields, currency: Currency, rounds: Rounds) -> dict[object, Seated]:
-    """Some sites list a player who sits out without saying so. In a finished hand, he is the one who never acts."""
+    """Some sites list a player who sits out without saying so. In a finished hand, that is one who never acts."""
     players: dict[object, Seated] = {}
     is_finished = bool(hand.get("pots"))
     for player in objects_in(hand, "players"):
-        identifier, seat = player_id(player, "id"), player.get("seat")
-        if type(seat) is not int or not 0 <= seat < 1000 or identifier in players:
+        identifier, seat = player_id(player, "id"), whole_number(player.get("seat"))
+        if seat is None or not 0 <= seat < 1000 or identifier in players:
             raise BadHandError("each of the players needs a seat, and an id of its own")
         if identifier in rounds.taking_part or not (is_finished or player.get("is_sitting_out")):
             name = text_of(player, "name") or str(identifier)
@@ -125,8 +133,7 @@ def _results(hand: Fields, currency: Currency, numbers: dict[object, int]) -> Re
     pots = objects_in(hand, "pots") if hand.get("pots") else []
     if not pots:
         return Results()
-    if all(type(pot.get("number")) is int for pot in pots):
-        pots.sort(key=lambda pot: pot["number"])
+    pots.sort(key=lambda pot: whole_number(pot.get("number")) or 0)
     collected = [0] * len(numbers)
     amounts, rakes, drops = ([amount_of(pot, key, currency) for pot in pots] for key in ("amount", "rake", "jackpot"))
     net_pots = [amount - rake - drop for amount, rake, drop in zip(amounts, rakes, drops, strict=True)]

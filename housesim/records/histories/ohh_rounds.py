@@ -1,7 +1,9 @@
 """The rounds of a hand in Open Hand History, as forced bets and events."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 from housesim.core.hand_events import Event, event_of, packed
@@ -28,6 +30,7 @@ _PLAIN = {"fold": Event.FOLD, "check": Event.CALL_FOR}
 _ASIDES = ("addedchips", "sitsdown", "standsup")
 _CARDS_BY_THEN = {"flop": 3, "turn": 4, "river": 5}
 _DEALER = None
+_WHOLE = re.compile(r"([0-9]{1,18})(?:\.0+)?")
 _SQUASHED = Memo(squash)
 
 
@@ -38,8 +41,18 @@ def objects_in(fields: Fields, key: str) -> list[Fields]:
     return found
 
 
+def whole_number(value: object) -> int | None:
+    """Exports also write one as 3.0 or "3"."""
+    if type(value) is int:
+        return value
+    match = _WHOLE.fullmatch(str(value)) if type(value) in (str, Decimal) else None
+    return int(match[1]) if match else None
+
+
 def text_of(fields: Fields, key: str) -> str | None:
     value = fields.get(key)
+    if type(value) is Decimal and whole_number(value) is not None:
+        value = int(value)
     if value is not None and type(value) not in (str, int):
         raise BadHandError(f"{key}: is neither text nor a whole number")
     # JSON can spell half of a character, which no report could write.
@@ -56,7 +69,9 @@ def amount_of(fields: Fields, key: str, currency: Currency) -> int:
 
 def player_id(fields: Fields, key: str) -> object:
     identifier = fields.get(key)
-    if type(identifier) not in (int, str):
+    if (number := whole_number(identifier)) is not None:
+        return number
+    if type(identifier) is not str:
         raise BadHandError(f"a player's {key} is missing")
     return identifier
 

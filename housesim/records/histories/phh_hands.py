@@ -17,7 +17,7 @@ from housesim.records.histories.toml_fields import plain_values, toml_fields
 from housesim.records.histories.values import Memo
 
 # A table whose name has a dot or starts with an underscore is a field of the hand before it.
-_HEADING = r"""[ \t]*\[[ \t]*["']?(?![_\[])([^\n.,\]"']*)["' \t]*\]?[ \t]*(?:#.*)?\n"""
+_HEADING = r"""[ \t]*+\[[ \t]*+["']?+(?![_\[])([^\n.,\]"']*+)["' \t]*+\]?[ \t]*+(?:#.*)?\n"""
 _OWN_HEADING = re.compile(_HEADING)
 _OPENING_BRACKET = re.compile(r"\n[ \t]*\[")
 _HAND_FIELD = re.compile(r"""^[ \t]*hand[ \t]*=[ \t]*["']?([\w-]{1,60})""", re.MULTILINE)

@@ -1,11 +1,15 @@
 """Cuts a stream of text into the pieces that each hold one hand."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from housesim.records.text import TextBlock, UnreadableError
 
-LONGEST_HAND_CHARACTERS = 2 << 20
+LONGEST_HAND_CHARACTERS = 250_000
+"""So few that no sum of a hand's amounts can pass 64 bits."""
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 
 FindStarts = Callable[[str], Iterable[int]]
 
@@ -15,12 +19,18 @@ class Piece(NamedTuple):
     text: str
 
 
+def plain_text(text: str) -> str:
+    """Without the no-break spaces and colour codes that come of copying from a web page or a terminal."""
+    text = text.replace("\xa0", " ")
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
+
+
 def pieces_of(blocks: Iterable[TextBlock], starts_in: FindStarts) -> Iterator[Piece]:
     """What comes before the first hand is a piece too. One that is over the limit is cut off just past it."""
     line, rest, is_skipping = 1, "", False
     try:
         for block in blocks:
-            text, last = rest + block.content.decode(errors="replace"), 0
+            text, last = rest + plain_text(block.content.decode(errors="replace")), 0
             for start in starts_in(text):
                 if start > last and not is_skipping:
                     yield Piece(line, text[last:start])

@@ -1,5 +1,6 @@
 """Seats the players of a record that lists each forced bet as it was posted."""
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -75,10 +76,10 @@ class _Posting:
             player = self._seats.index(post.seat)
             self.antes[player] += post.chips
             self.left[player] -= post.chips
-        if len(posts) > 2 and len(set(sizes := [post.chips for post in posts])) > 1:
+        if len(posts) > 2 and len(sizes := Counter(post.chips for post in posts)) > 1:
             # An ante that most of the table posts is the table's.
-            usual = max(sizes, key=sizes.count)
-            for post in posts if 2 * sizes.count(usual) > len(posts) else ():
+            ((usual, posters),) = sizes.most_common(1)
+            for post in posts if 2 * posters > len(posts) else ():
                 self._as_due(post, self._seats.index(post.seat), usual)
 
     def post_blinds(self, posts: Sequence[Post]) -> None:

@@ -17,6 +17,7 @@ _SUMMARY_LINE = f"\n{SUMMARY}"
 _NUMBER_MARK = re.compile(r" #[\w-]{1,60}:")
 _STAKES_AHEAD = re.compile(r".{0,300}?(?:\d/|[Ll]imit)")
 _LONGEST_PREFIX = 400
+_LONGEST_LINE = 2000
 _SITE = re.compile(r"[ \t]*[\w .'&!-]{0,60}")
 _SITE_AFTER_SEAT = re.compile(r"(PokerStars[\w ]*|[A-Z]?[a-z]*Poker\w* |\w* ?)$")
 _SEATS_AGAIN = re.compile(r"\n(?:Table .*\s+)?Seat \d+: .* in chips(?:, [^()]*)?\)(?: is sitting out)? *\n")
@@ -59,6 +60,9 @@ def hand_id(text: str) -> str | None:
 
 def read_hand(piece: Piece) -> HandRecord | None:
     lines = list(map(str.strip, piece.text.split("\n")))
+    if len(piece.text) > _LONGEST_LINE:
+        # Only chat is so long, and the patterns would be slow on it.
+        lines = [line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}..." for line in lines]
     if not HAND_MARK.search(lines[0]) and " in chips" not in piece.text and SUMMARY not in piece.text:
         return None
     heading = read_heading(lines[0])

@@ -11,6 +11,7 @@ from housesim.records.histories.values import amounts_in
 
 SUMMARY = "*** SUMMARY ***"
 
+_MOST_SEATS = 30
 _SEAT = re.compile(r"Seat (\d{1,3}): +(.+) \((\S+) in chips(?:, [^()]*)?\)(.*)")
 _TABLE = re.compile(r"Table (?:ID )?'(.*)'")
 _BUTTON = re.compile(r"Seat #(\d{1,3}) is the button")
@@ -54,6 +55,8 @@ class Opening:
 
     def _read(self, line: str, number: int) -> None:
         if not self.posts and (seat := _SEAT.match(line)):
+            if len(self.seated) == _MOST_SEATS:
+                raise BadHandError(f"the table has more than {_MOST_SEATS} seats")
             if seat[2] in self.seated:
                 raise BadHandError(f"{quoted(seat[2])} has two seats")
             self.seated[seat[2]] = Seated(int(seat[1]), seat[2], self._amounts[seat[3]])

@@ -70,6 +70,7 @@ def _read_seat(play: Play, seating: Seating, line: str) -> None:
             play.add(Event.MUCK, player)
         if cards[2]:
             play.add(Event.SHOW, player, PACKED_CARDS[cards[2]])
-    if won := _WON.findall(words):
-        play.results.summary = play.results.summary or [0] * len(seating.seats)
-        play.results.summary[player] += sum(map(play.amounts.__getitem__, won))
+    if (won := _WON.findall(words)) or " and lost" in words:
+        # A seat whose line is missing contradicts nothing.
+        play.results.summary = play.results.summary or list(play.results.collected or ())
+        play.results.summary[player] = sum(map(play.amounts.__getitem__, won))

@@ -11,6 +11,7 @@ from housesim.records.histories.hand import BadHandError
 _JSON = json.JSONDecoder(parse_float=Decimal, parse_constant=int)
 _TIME = re.compile(r"\d\d:\d\d:\d\d")
 _PLAIN_LINE = re.compile(r"^([A-Za-z0-9_-]+) = (.*)", re.MULTILINE)
+_ENDLESS_NUMBER = re.compile(r"\b0[xob]\w{1000}")
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
 
@@ -19,6 +20,8 @@ def toml_fields(text: str, first_line: int) -> dict[str, Any]:
     lines = _PLAIN_LINE.findall(text)
     if len(lines) == text.strip().count("\n") + 1 and (fields := plain_values(*map(list, zip(*lines, strict=True)))):
         return fields
+    if _ENDLESS_NUMBER.search(text):
+        raise BadHandError("a number is too long")
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:

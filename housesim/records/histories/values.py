@@ -12,7 +12,7 @@ from housesim.core.money import CURRENCIES, Currency
 from housesim.core.words import quoted
 from housesim.records.histories.hand import BadHandError, UnsupportedHandError
 
-LARGEST_UNITS = 10**15
+LARGEST_UNITS = 10**14
 CHIPS = CURRENCIES["chips"]
 UNKNOWN = -1
 CODES_OF_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY", "₱": "PHP", "₩": "KRW", "₫": "VND"}
