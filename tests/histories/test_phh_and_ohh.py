@@ -108,6 +108,11 @@ def test_other_hands_show_whether_winnings_count_an_uncalled_bet():
     assert Audit(history(5, 8)).money == [("overpaid", "p3", 500, 800)]
 
 
+def test_a_player_may_muck_once_the_betting_is_over():
+    Audit(changed(PHH, "p2 sm QsQd", "p2 sm")).passes()
+    assert Audit(changed(PHH, "'p4 cbr 40'", "'p2 sm', 'p4 cbr 40'")).kinds == ["illegal_action"]
+
+
 def test_stacks_may_be_unknown():
     Audit(phh([50] * 3, STEAL, winnings=[0, 0, 5]).replace("[50, 50, 50]", "[inf, inf, inf]")).passes()
 

@@ -1,6 +1,7 @@
 """Simulated logs, PokerKit's hands, and damaged files."""
 
 import random
+import tomllib
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from housesim.auditing.histories import examine_histories, replay_history
 from housesim.core.errors import InputError
 from tests.histories.hands import FORMATS
 from tests.histories.mutation import mutated
+from tests.histories.rewriting import GAMES, AsStars
 from tests.histories.support import FIVE_PERCENT, Audit, rule_book, saved
 from tests.poker.support import BUNDLED
 
@@ -45,6 +47,17 @@ def test_a_runs_log_gives_its_house_win(name):
 )
 def test_other_house_rules(more):
     audit_of_run({"extends": "holdem"} | ROUGH_TABLE | more)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_run_as_one_player_would_see_it_on_a_site(name):
+    config = (
+        {"extends": name} | ROUGH_TABLE | {"seats": [{"style": "random", "count": 3}, {"style": "loose", "count": 3}]}
+    )
+    run = housesim.run(config, hands=HANDS, log="run.phhs", report=False)
+    hands = tomllib.loads(Path("run.phhs").read_text()).values()
+    audit = Audit("\n".join(AsStars(hand, GAMES[name]).text() for hand in hands), rules=config).passes(HANDS)
+    assert audit.ledger("recorded")["house_win"] == run.ledger.house_win
 
 
 AUTOMATIC = tuple(set(pokerkit.Automation) - {pokerkit.Automation.RUNOUT_COUNT_SELECTION})
