@@ -1,16 +1,17 @@
 """Runs housesim and its peers in turn, and prints ratios. Each figure is the median of several rounds."""
 
 import argparse
-import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
 import housesim
+from benchmarks.commands import command_cost
+from benchmarks.histories import history_speed
+from benchmarks.table_logs import audit_speed
 from housesim.engine.runner import available_cores
 from housesim.games.poker.variants import GAMES
 
@@ -41,20 +42,6 @@ def hands_per_second(config: object, hands: int, workers: int, clock: Callable[[
 def last_number(*arguments: object) -> float:
     output = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, check=True).stdout
     return float(output.split()[-1])
-
-
-def command_cost(*arguments: str) -> tuple[float, float]:
-    """Seconds by the clock, and peak megabytes."""
-    with tempfile.TemporaryDirectory() as folder:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "housesim", *arguments], cwd=folder, stdout=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            sys.exit(f"housesim {' '.join(arguments)} failed")
-        return time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def print_rounds(title: str, rounds: list[tuple[float, float]], peer: Path, unit: float) -> None:
@@ -129,11 +116,13 @@ def main() -> None:
         command_cost("run", config, "--hands", "1000")
     # A child's peak memory counts this process's too, so it is measured while this one is small.
     memory()
+    audit_speed()
     waiting()
     hands_per_second("massachusetts", 1000, 1, time.process_time)
     three_card_speed(peers.three_card_peer)
     scaling()
     poker_speed(peers.holdem_peer)
+    history_speed()
 
 
 if __name__ == "__main__":

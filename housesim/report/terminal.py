@@ -13,7 +13,7 @@ from housesim.document.tables import Cell, Status, Table, Tone
 
 _COLOURS = {Tone.GOOD: "green", Tone.UNSURE: "yellow", Tone.BAD: "red"}
 _COLUMN_GAP = 2
-_MOST_ROWS = 8
+_MOST_ROWS = 5
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 

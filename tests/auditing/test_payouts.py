@@ -35,7 +35,7 @@ def test_a_runs_log_audits_clean_and_gives_the_runs_win(log):
 
 def test_a_finding_says_where_who_and_how_much():
     (finding,) = audit([one_row(paid=60)])["findings"]
-    assert "$60.00 was handed back, and $160.00 was due" in finding.pop("message")
+    assert "paid $60.00, due $160.00 (Ante lost to the dealer, Play lost" in finding.pop("message")
     assert finding == {
         **{"kind": "underpaid", "file": "log1.csv", "line": 2, "hand": "1", "time": "2026-03-01T20:00:00"},
         **{"table": "T1", "dealer": "D7", "seat": 1, "player": "P19", "wager": None},

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 import housesim
+from examples.make_examples import write_examples
 from tests.auditing.logs import dealt, one_row, saved
+from tests.support import CHECKOUT
 
 RULES = ("--rules", "massachusetts")
 
@@ -39,7 +41,7 @@ def test_the_report_has_every_finding_and_the_hash_of_each_input():
     sha256 = hashlib.sha256(Path("private/log.csv").read_bytes()).hexdigest()
     assert sha256 == json.loads(Path("out/manifest.json").read_bytes())["inputs"][0]["sha256"]
     assert sha256 in page
-    assert "The first 50 of 300" in page
+    assert "The first 20 of 300" in page
     assert "private" not in page
 
 
@@ -88,3 +90,25 @@ def test_replay_asks_which_of_two_hands_is_meant():
         housesim.replay(log, hand=9, rules="massachusetts")
     with pytest.raises(housesim.InputError, match=r"log.csv:4: ante: 'x'"):
         housesim.replay(log, line=4, rules="massachusetts")
+
+
+def test_the_example_has_the_errors_that_were_planted(work_folder):
+    write_examples(work_folder)
+    for name in ("table-log.csv", "count-sheet.csv"):
+        assert Path(name).read_bytes() == (CHECKOUT / "examples" / name).read_bytes()
+    result = housesim.audit("table-log.csv", "count-sheet.csv", rules=CHECKOUT / "examples/rules.yaml", report=False)
+    assert {finding.kind for finding in result.findings} == {
+        "overpaid",
+        "underpaid",
+        "impossible_cards",
+        "count_variance",
+    }
+    assert (result.totals.USD.underpaid, len(result.corrections)) == (2 + 7 + 3 + 12 + 1 + 4 + 6 + 8, 1)
+    assert "flushes were paid 4 to 1 on the Pair Plus at table T2 from hand" in result.diagnosis[0]
+    assert result.diagnosis[1].startswith("Dealer D7 accounts for 8 of the 8 other")
+
+
+def test_a_poker_runs_csv_log_is_refused_with_the_way_to_audit_the_run():
+    housesim.run("holdem", hands=5, log="hands.csv", report=False)
+    with pytest.raises(housesim.InputError, match=r"log the run as \.phhs"):
+        housesim.audit("hands.csv", rules="holdem", report=False)

@@ -4,10 +4,13 @@ import doctest
 import json
 import re
 import shlex
+import shutil
 
 import pytest
 
 import housesim
+from housesim.auditing.column_file import read_column_file
+from housesim.games import load_config
 from tests.support import CHECKOUT
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
@@ -25,8 +28,10 @@ def pages_with(language):
 
 @pages_with("console")
 def test_commands(page, cli):
+    shutil.copytree(CHECKOUT / "examples", "examples")
     for line in "".join(examples(page, "console")).splitlines():
-        assert cli(*shlex.split(line.removeprefix("$ housesim"), comments=True))[0] == 0, line
+        finds_planted_errors = line.startswith("$ housesim audit examples")
+        assert cli(*shlex.split(line.removeprefix("$ housesim"), comments=True))[0] == finds_planted_errors, line
 
 
 @pages_with("python")
@@ -38,7 +43,12 @@ def test_python(page):
 @pages_with("yaml")
 def test_configs(page, write):
     for config in examples(page, "yaml"):
-        assert housesim.run(write("example.yaml", config), hands=100, report=False).warnings == []
+        if config.startswith("# columns.yaml"):
+            assert read_column_file(write("columns.yaml", config))[0].columns
+        elif "changes:" in config:
+            assert load_config(write("example.yaml", config), rules_only=True).warnings == ()
+        else:
+            assert housesim.run(write("example.yaml", config), hands=100, report=False).warnings == []
 
 
 def test_links_lead_somewhere():

@@ -16,6 +16,7 @@ def test_the_public_names():
         "Result",
         "Turn",
         "__version__",
+        "audit",
         "compare",
         "edge",
         "replay",

@@ -118,8 +118,9 @@ def settle_rows(docket: Docket, versions: Versions, rows: Numbers, mistake: Mist
 
 
 def differences(payment: Payment, lines: Sequence[Line], table: AnyTable) -> list[Difference]:
-    if not payment.by_spot and payment.total == sum(line.paid for line in lines):
-        return []
+    if not payment.by_spot and payment.total is not None:
+        is_right = payment.total == sum(line.paid for line in lines)
+        return [] if is_right else [Difference(_name_of(set(table.spots), lines, table), lines, payment.total)]
     found = (
         Difference(_name_of(spots, lines, table), [line for line in lines if line.spot in spots], paid)
         for spots, paid in _paid_by_group(payment, lines, table)

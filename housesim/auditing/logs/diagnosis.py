@@ -16,14 +16,13 @@ from housesim.banked.table import Line, Spot
 from housesim.core.words import counted
 
 _MOST_DIAGNOSES = 6
-_ROWS_TRIED = 3_000
+_ROWS_TRIED = 400
 _FEWEST_ROWS = 2
 _FEWEST_ROWS_IF_RARE = 3
 
 
 @dataclass(frozen=True)
 class Explanation:
-    mistake: Mistake
     rows: Numbers
     words: str
 
@@ -52,9 +51,7 @@ def explain_payouts(docket: Docket, versions: Versions, cases: Cases) -> list[Ex
         scope = narrowest_scope(docket, explained.rows, spared)
         is_common = len(explained.rows) >= max(_FEWEST_ROWS_IF_RARE, len(wrong.rows) / 4)
         if scope.spared <= len(explained.rows) or is_common:
-            explanations.append(
-                Explanation(mistake, explained.rows, _in_words(docket, mistake, explained, wrong, scope))
-            )
+            explanations.append(Explanation(explained.rows, _in_words(docket, mistake, explained, wrong, scope)))
             left = left.only(~is_explained)
     return explanations
 

@@ -27,7 +27,7 @@ def examine_log(inquiry: Inquiry, step: Callable[[], None]) -> Examination:
     explanations = explain_payouts(docket, versions, checked)
     diagnosis = [
         *(explanation.words for explanation in explanations),
-        *concentrations(docket, checked),
+        *concentrations(docket, checked, [explanation.rows for explanation in explanations]),
         *faults_of_the_export(docket, checked, inquiry.corrections),
     ]
     step()
@@ -49,7 +49,7 @@ def examine_log(inquiry: Inquiry, step: Callable[[], None]) -> Examination:
         {docket.currency.code: 0},
         docket.notes,
         diagnosis,
-        [ledger_figure(books, docket.currency)],
+        [ledger_figure(books, docket.currency, bool((docket.state == State.UNCHECKED).any()))],
         sections,
         {
             "ledger": ledger_data(books, docket.currency),

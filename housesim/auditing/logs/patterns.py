@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import bdtrc
 
+from housesim.auditing.arrays import Numbers
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.cases import Cases
 from housesim.auditing.logs.corrections import Correction
@@ -16,21 +17,32 @@ _FEWEST_FINDINGS = 3
 _MONEY_WORDS = ("bonus", "prime", "progressive", "jackpot", "side", "bet", "tip", "toke", "fee", "status", "void")
 
 
-def concentrations(docket: Docket, cases: Cases) -> Iterator[str]:
-    """The dealer, player and table with the most wrong payouts, if that is far more than their share of the rows."""
-    columns, log = docket.rows, docket.log
+def concentrations(docket: Docket, cases: Cases, explained: Sequence[Numbers]) -> Iterator[str]:
+    """Among all the wrong payouts, and then among those that no mistake accounts for."""
     wrong = cases.rows[cases.values(lambda case: bool(case.differences))]
+    yield from _standing_out(docket, cases.rows, wrong, f"{len(wrong):,}")
+    if explained:
+        others = np.setdiff1d(wrong, np.concatenate(explained), assume_unique=True)
+        yield from _standing_out(docket, cases.rows, others, f"the {len(others):,} other")
+
+
+def _standing_out(docket: Docket, checked: Numbers, wrong: Numbers, how_many: str) -> Iterator[str]:
+    """The dealers, players and tables that have far more than their share."""
     if len(wrong) < _FEWEST_FINDINGS:
         return
+    log, most_named = docket.log, 0
     for noun, names in (("dealer", log.dealers), ("player", log.players), ("table", log.tables)):
-        codes = getattr(columns, noun)
-        rows, errors = (np.bincount(codes[each], minlength=len(names.written)) for each in (cases.rows, wrong))
-        shares = rows / len(cases.rows)
+        codes = getattr(docket.rows, noun)
+        rows, errors = (np.bincount(codes[each], minlength=len(names.written)) for each in (checked, wrong))
+        shares = rows / len(checked)
         chances = bdtrc(errors - 1, len(wrong), shares) * np.count_nonzero(rows)
         stands_out = (chances < _CHANCE_OF_A_FALSE_LEAD) & (errors >= max(_FEWEST_FINDINGS, len(wrong) / 4))
+        # A table is not worth naming for what one person did at it.
+        stands_out &= errors > most_named * 1.25 * (noun == "table")
         for code in sorted(np.flatnonzero(stands_out[1:]) + 1, key=lambda code: (-errors[code], names.written[code])):
+            most_named = max(most_named, errors[code])
             yield (
-                f"{noun.capitalize()} {names.written[code]} accounts for {errors[code]:,} of {len(wrong):,} wrongly "
+                f"{noun.capitalize()} {names.written[code]} accounts for {errors[code]:,} of {how_many} wrongly "
                 f"paid hands, and for {shares[code]:.1%} of all the hands checked."
             )
 

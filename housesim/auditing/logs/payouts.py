@@ -44,7 +44,7 @@ def check_payouts(docket: Docket, versions: Versions) -> Cases:
 
     def wrongly_paid(sign: int) -> Callable[[Case], Iterator[_Remark]]:
         return lambda case: (
-            (payout_in_words(each, docket.currency), each.wager.name if each.wager else None, each.due, each.paid)
+            (_in_words(each, docket.currency), each.wager.name if each.wager else None, each.due, each.paid)
             for each in case.differences
             if each.excess * sign > 0
         )
@@ -60,11 +60,14 @@ def check_payouts(docket: Docket, versions: Versions) -> Cases:
     return cases.only(~is_blocked)
 
 
-def payout_in_words(difference: Difference, currency: Currency) -> str:
-    reasons = "; ".join(f"{line.spot.label} {line.reason}" for line in difference.lines) or "nothing on that wager"
-    return (
-        f"{currency.format(difference.paid)} was handed back, and {currency.format(difference.due)} was due ({reasons})"
-    )
+def _in_words(difference: Difference, currency: Currency) -> str:
+    """Spots that ended for one reason share it."""
+    by_cause: dict[str, list[str]] = {}
+    for line in difference.lines:
+        result, _, cause = line.reason.partition(": ")
+        by_cause.setdefault(cause and f": {cause}", []).append(f"{line.spot.label} {result}")
+    reasons = "; ".join(", ".join(results) + cause for cause, results in by_cause.items()) or "nothing on that wager"
+    return f"paid {currency.format(difference.paid)}, due {currency.format(difference.due)} ({reasons})"
 
 
 def _report(docket: Docket, kind: FindingKind, cases: Cases, remarks_on: Callable[[Case], Iterable[_Remark]]) -> None:

@@ -57,7 +57,7 @@ def audit_answer(audit: Audit) -> Answer:
     files = list(dict.fromkeys(names.values()))
     title = listed(files) if len(files) <= _MOST_NAMES_IN_A_TITLE else counted(len(audit.inputs), "file")
     rules = [book.settings.name for book in audit.rules.books]
-    subtitle = f"Held against {listed(rules)}" if rules else "No house rules were given"
+    subtitle = f"Rules: {'; '.join(rules)}" if rules else "No house rules were given"
     figures = [*_figures(audit, totals), *(figure for part in audit.parts for figure in part.figures)]
     document = Document("Audit", title, subtitle, sections, _verdict(audit), figures)
     frames = {"findings": findings_frame(audit.findings), "unchecked": findings_frame(audit.unchecked).drop("kind")}

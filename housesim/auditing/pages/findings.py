@@ -13,7 +13,7 @@ from housesim.document.tables import Cell, Column, Kind, Table, Term
 
 MOST_IN_JSON = 100_000
 
-_MOST_OF_A_KIND = 50
+_MOST_OF_A_KIND = 20
 _MOST_REASONS = 5
 _MONEY = ("expected", "actual")
 

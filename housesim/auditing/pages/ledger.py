@@ -22,9 +22,11 @@ _MONEY = {
 _COLUMNS = (Column("wager", "Wager"), *(Column(key, label, Kind.MONEY) for key, label in _MONEY.items()))
 
 
-def ledger_figure(books: LogBooks, currency: Currency) -> Figure:
+def ledger_figure(books: LogBooks, currency: Currency, is_partial: bool) -> Figure:
     due = "as due" if books.house_win == books.house_win_due else f"{currency.format(books.house_win_due)} as due"
-    return Figure("House win, as recorded", currency.format(books.house_win), due)
+    return Figure(
+        "House win, as recorded", currency.format(books.house_win), due + ", on the rows checked" * is_partial
+    )
 
 
 def ledger_data(books: LogBooks, currency: Currency) -> dict[str, Any]:

@@ -66,6 +66,8 @@ def _shared_variances(
         for lag in range(1, _MOST_OTHER_SEATS + 1):
             later = later[later >= lag]
             later = later[dealers[later] == dealers[later - lag]]
+            if not len(later):
+                break
             covariance = 2 * stakes[later] * stakes[later - lag] * referee.covariances(hands[later], hands[later - lag])
             shared[places[later]] += covariance
             is_own = players[later] == players[later - lag]

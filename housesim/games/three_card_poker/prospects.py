@@ -1,16 +1,16 @@
 """What a hand can expect before the dealer's cards are shown, for the statistics of an audit."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
 from housesim.banked.referee import Luck, Numbers, Prospects, Reals
-from housesim.banked.table import Bets, net_of
+from housesim.banked.table import Bets, Wager, net_of
 from housesim.games.three_card_poker.counting import showdown_counts
 from housesim.games.three_card_poker.hands import DEALER_HANDS, HAND_COUNT, Category, all_hands
 from housesim.games.three_card_poker.outcomes import Action, Outcome, Showdown, showdown_of
 from housesim.games.three_card_poker.settings import Settings
-from housesim.games.three_card_poker.settlement import ANTE, PLAY, settle
+from housesim.games.three_card_poker.settlement import ANTE, MAIN_WAGER, PAIR_PLUS, PAIR_PLUS_WAGER, PLAY, settle
 from housesim.games.three_card_poker.strategy import qualifier_strength
 
 
@@ -24,6 +24,7 @@ class Chances:
         self._strength, self._category = classes[:, 0], classes[:, 1]
         self._showdowns = classes[:, 2:] / DEALER_HANDS
         self._shares = sizes / HAND_COUNT
+        self._wager_nets = cache(self._settled_wager)
 
     def prospects(self, bets: Bets, decision: Action) -> Prospects:
         first_bets = {name: units for name, units in bets.items() if name != PLAY.name}
@@ -37,7 +38,7 @@ class Chances:
         return Prospects(
             overall + self._mean(made) - by_hand,
             self._shares @ (by_hand - overall) ** 2 + self._mean((made - self._mean(made)[:, None]) ** 2),
-            float(self._shares @ self._mean((best - overall) ** 3)),
+            float(self._shares @ self._mean((best - overall) ** 2 * (best - overall))),
             (bets.get(ANTE.name, 0) + bets[PLAY.name]) / 2 if decision is Action.PLAY else 0,
             ((decision is Action.PLAY) - best_plays.astype(np.int8)) * np.int8(has_choice),
         )
@@ -62,15 +63,19 @@ class Chances:
         return np.asarray((departures * chances) @ departures.T, np.float64)
 
     def _nets(self, bets: Bets, action: Action) -> Reals:
-        """`[class, showdown]`."""
-        endings = list(Showdown) if action is Action.PLAY else [None]
-        nets = [
-            [net_of(settle(Outcome(each, action, end), bets, self._settings)) for end in endings] for each in Category
-        ]
-        return np.broadcast_to(np.array(nets, np.float64)[self._category], self._showdowns.shape)
+        """`[class, showdown]`. Each wager is settled apart, since a log has far fewer amounts than pairs of them."""
+        main = tuple((spot.name, bets[spot.name]) for spot in MAIN_WAGER.spots if spot.name in bets)
+        side = ((ANTE.name, int(ANTE.name in bets)), (PAIR_PLUS.name, bets.get(PAIR_PLUS.name, 0)))
+        nets = self._wager_nets(MAIN_WAGER, main, action) + self._wager_nets(PAIR_PLUS_WAGER, side, action)
+        return np.asarray(nets[self._category], np.float64)
+
+    def _settled_wager(self, wager: Wager, bets: tuple[tuple[str, int], ...], action: Action) -> Reals:
+        outcomes = [[Outcome(category, action, showdown) for showdown in Showdown] for category in Category]
+        lines = [[wager.own_lines(settle(each, dict(bets), self._settings)) for each in row] for row in outcomes]
+        return np.array([list(map(net_of, row)) for row in lines], np.float64)
 
     def _mean(self, values: Reals) -> Reals:
-        return np.asarray((values * self._showdowns).sum(axis=1), np.float64)
+        return np.asarray(np.einsum("ij,ij->i", values, self._showdowns), np.float64)
 
 
 @lru_cache(maxsize=8)

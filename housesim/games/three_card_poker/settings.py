@@ -17,6 +17,8 @@ from housesim.games.three_card_poker.hands import HAND_SIZE, Category, Ranking, 
 GAME = "three-card-poker"
 MOST_SEATS = 7
 
+_LINE_KEYS = {category: category.name.lower() for category in reversed(Category) if category is not Category.HIGH_CARD}
+
 
 class Ties(StrEnum):
     PUSH = "push"
@@ -128,8 +130,8 @@ class Paytable(Section):
     @property
     def lines(self) -> dict[Category, Fraction]:
         """The odds of each line that is written, strongest hand first."""
-        odds = {category: getattr(self, category.name.lower(), None) for category in reversed(Category)}
-        return {category: each for category, each in odds.items() if each is not None}
+        written = vars(self)
+        return {category: written[key] for category, key in _LINE_KEYS.items() if written[key] is not None}
 
     def line_for(self, category: Category) -> Category | None:
         """The line that pays a hand. A mini royal with no line of its own is a straight flush."""

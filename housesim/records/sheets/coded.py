@@ -26,7 +26,8 @@ class CodedColumn:
         self._blocks: list[NDArray[Any]] = [np.zeros(0, np.uint8)]
 
     def add(self, texts: pl.Series) -> None:
-        self._blocks.append(narrowed(texts.cast(self._type).to_physical().to_numpy()))
+        codes = np.zeros(len(texts), np.uint8) if is_blank(texts) else texts.cast(self._type).to_physical().to_numpy()
+        self._blocks.append(narrowed(codes))
 
     @property
     def texts(self) -> pl.Series:
@@ -51,7 +52,8 @@ class CodedColumn:
                 values.append(unread)
                 reasons.append(str(error))
         by_code = pl.Series(reasons, dtype=pl.String)
-        rows = np.flatnonzero(by_code.is_not_null().to_numpy()[self.codes])
+        is_bad = by_code.is_not_null().to_numpy()
+        rows = np.flatnonzero(is_bad[self.codes] if is_bad[1:].any() or (is_bad[0] and not self.codes.all()) else [])
         return narrowed(np.array(values, dtype))[self.codes], Faults(rows, by_code.gather(self.codes[rows]))
 
 
@@ -74,6 +76,10 @@ class Names:
 
     def series(self, numbers: NDArray[Any]) -> pl.Series:
         return pl.Series(self.written, dtype=pl.String).gather(numbers)
+
+
+def is_blank(texts: pl.Series) -> bool:
+    return not (texts.first() or texts.str.len_bytes().max())
 
 
 def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:

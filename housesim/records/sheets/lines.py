@@ -19,8 +19,8 @@ _CLOSES_A_CELL = re.compile(f'[^"]*"([{DELIMITERS}]|$)')
 def text_lines(path: Path, advance: Callable[[int], None]) -> Iterator[pl.DataFrame]:
     held = pl.DataFrame()
     for first_line, content in text_blocks(path, advance):
-        texts = pl.Series("text", [content[:-1].decode()]).str.split("\n").explode(empty_as_null=False)
-        lines = texts.to_frame().with_row_index("line", first_line)
+        # Led by an empty line, since Polars takes text that starts with "x^" for a compressed file.
+        lines = pl.read_lines(b"\n" + content, name="text")[1:].with_row_index("line", first_line)
         if held.height or b'"' in content:
             lines, held = _joined(pl.concat([held, lines]) if held.height else lines)
         yield lines

@@ -17,6 +17,7 @@ THREE_CARDS = r"\b(([2-9TJQKA]|10)[cdhsCDHS♣♦♥♠]\W{0,3}){3}"
 
 _MOST_LINES_ABOVE_A_HEADER = 200
 _MOST_FIELDS_OF_A_SUMMARY = 5
+_POKER_SUMMARY = "hand,variant,players,button,"
 
 
 class NoHeaderError(UnreadableError):
@@ -88,6 +89,8 @@ class RowCutter:
         is_slight = lines.height <= _MOST_LINES_ABOVE_A_HEADER and not any(
             re.search(THREE_CARDS, text) for _, text in opening
         )
+        if opening and opening[0][1].startswith(_POKER_SUMMARY):
+            raise UnreadableError("is a poker run's summary, which cannot be replayed; log the run as .phhs", 1)
         if near:
             header, line = max(near, key=lambda each: len(each[0].places))
             raise NoHeaderError(str(header.fault), line, is_slight and len(header.places) <= _MOST_FIELDS_OF_A_SUMMARY)
@@ -172,12 +175,14 @@ class RowCutter:
 
     def _cut_quickly(self, lines: pl.DataFrame, heading: _Heading, width: int) -> pl.DataFrame:
         cells = pl.read_csv(
-            lines["text"].str.join("\n").item().encode(),
+            pl.concat([pl.Series("text", ["-"]), lines["text"]]).str.join("\n").cast(pl.Binary).item(),
             has_header=False,
+            skip_lines=1,
+            empty_string_is_null=False,
             separator=heading.delimiter,
             quote_char='"' if self._quoting else None,
             schema={str(place): pl.String for place in range(width)},
-        ).fill_null("")
+        )
         beyond = [pl.col(str(place)).str.strip_chars() != "" for place in range(len(heading.header.headings), width)]
         # Cells under a blank heading are a user's own remarks. Only those past the header's end are out of place.
         is_too_long = pl.any_horizontal(False, *beyond[max(heading.width - len(heading.header.headings), 0) :])

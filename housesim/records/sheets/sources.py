@@ -1,6 +1,7 @@
 """The sheets of a file, whatever its format."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,9 +24,20 @@ class Sheet:
 
 def sheets_of(path: Path, format: SheetFormat, finder: HeaderFinder, advance: Callable[[int], None]) -> Iterator[Sheet]:
     if format is SheetFormat.TEXT:
-        yield Sheet(None, False, RowCutter(finder, DELIMITERS, quoting=True).rows(text_lines(path, advance)))
+        yield Sheet(
+            None, False, _read_ahead(RowCutter(finder, DELIMITERS, quoting=True).rows(text_lines(path, advance)))
+        )
     elif format is SheetFormat.PARQUET:
-        yield Sheet(None, True, parquet_rows(path, finder, advance))
+        yield Sheet(None, True, _read_ahead(parquet_rows(path, finder, advance)))
     else:
         yield from (Sheet(name, True, rows) for name, rows in workbook_sheets(path, finder))
         advance(path.stat().st_size)
+
+
+def _read_ahead(parts: Iterator[Rows]) -> Iterator[Rows]:
+    """Cuts the next block on another core while this one is taken in."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, parts, None)
+        while (rows := coming.result()) is not None:
+            coming = pool.submit(next, parts, None)
+            yield rows

@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from housesim.core.words import quoted
-from housesim.records.sheets.coded import CodedColumn, Faults
+from housesim.records.sheets.coded import CodedColumn, Faults, is_blank
 from housesim.records.sheets.options import DateOrder, ReadingOptions
 from housesim.records.text import UnreadableError
 
@@ -39,18 +39,27 @@ class TimeColumn:
         self._days, self._clocks = CodedColumn(), CodedColumn()
 
     def add(self, texts: pl.Series) -> None:
+        days, clocks = (texts, texts) if is_blank(texts) else self._split(texts)
+        self._days.add(days)
+        self._clocks.add(clocks)
+
+    @staticmethod
+    def _split(texts: pl.Series) -> pl.DataFrame:
         text = pl.col("text")
         cells = texts.alias("text").to_frame()
         if not texts.str.contains(":", literal=True).all():
-            cells = cells.select(_numbers_spelt_out(text))
+            spelt_out = cells.unique().with_columns(spelt_out=_numbers_spelt_out(text))
+            cells = cells.join(spelt_out, on="text", maintain_order="left").select(text="spelt_out")
         if cells["text"].str.contains(r":\d\d[.,]\d").any():
             cells = cells.select(text.str.replace(r"(:\d\d:\d\d)[.,]\d+", "${1}"))
         if not cells["text"].str.len_bytes().eq(cells["text"].str.len_chars()).all():
             cells = cells.select(text.str.replace_all(r"[^\x00-\x7f]", " "))
         hour = (text.str.find(":", literal=True).cast(pl.Int64) - 2).clip(0).fill_null(text.str.len_bytes())
-        parts = cells.select(day=text.str.head(hour), clock=text.str.slice(hour))
-        self._days.add(parts["day"])
-        self._clocks.add(parts["clock"])
+        return cells.with_columns(hour=hour).select(day=text.str.head("hour"), clock=text.str.slice("hour"))
+
+    @property
+    def is_blank(self) -> bool:
+        return len(self._days.texts) == len(self._clocks.texts) == 1
 
     def read(
         self, options: ReadingOptions, lines: NDArray[Any]
@@ -155,4 +164,4 @@ def _numbers_spelt_out(text: pl.Expr) -> pl.Expr:
         serial.dt.strftime("%Y-%m-%d %H:%M:%S"),
         pl.from_epoch(unix.cast(pl.Int64), "s").dt.strftime("%Y-%m-%d %H:%M:%SZ"),
         text.str.replace(r"^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)(Z?)$", "${1} ${2}:${3}:${4}${5}"),
-    ).alias("text")
+    )

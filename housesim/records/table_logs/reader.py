@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from housesim.core.cards import parse_cards
+from housesim.core.cards import CARD_NAMES, parse_cards
 from housesim.core.packed_cards import NO_CARDS, pack
 from housesim.core.words import quoted
 from housesim.records.sheets.amounts import AmountReader
@@ -28,6 +28,7 @@ _NOT_SHOWN = re.compile(r"[\W_x]*|(n/?a|none|null|nan|unknown|muck(ed)?|fold(ed)
 _TERMS = (*MONEY, "action", "currency")
 _TIMES = ("time", "date", "gaming_day")
 _CODED = ("table", "dealer", "seat", "player", "player_cards", "dealer_cards")
+_CARDS = {name: card for card, name in enumerate(CARD_NAMES)}
 _EDGE = "\x1f"
 
 
@@ -115,7 +116,7 @@ class TableLogReader(SheetReader):
         days = clocks = np.full(len(self._hands.series.codes), NO_TIME)
         faults: list[Faults] = []
         for field, column in self._times.items():
-            if any(field in header.places for header in self._headers):
+            if not column.is_blank:
                 more_days, more_clocks, more_faults = column.read(self._options, self._line_numbers)
                 faults += more_faults
                 if field == "gaming_day":
@@ -147,6 +148,8 @@ def _cards(field: str, text: str) -> int:
 
 @lru_cache(maxsize=1 << 18)
 def _packed(text: str) -> int:
+    if len(usual := text.split(" ")) == CARDS_IN_A_HAND and _CARDS.keys() >= set(usual):
+        return pack([_CARDS[name] for name in usual])
     if len(text) < 40 and _NOT_SHOWN.fullmatch(text):
         return NO_CARDS
     cards = parse_cards(re.sub(r"""[\[\](){}'"/|.]""", " ", text).strip())
