@@ -76,7 +76,7 @@ def test_replay_shows_the_hand_that_the_log_has(name):
     ("damage", "arguments", "words"),
     [
         (None, ("run", "--hand", "11"), "from 1 to 10"),
-        (None, ("nowhere", "--hand", "1"), "is not a folder"),
+        (None, ("nowhere", "--hand", "1"), "no such file or folder"),
         (None, (".", "--hand", "1"), "holds no manifest.json"),
         (lambda text: text[:200], ("run", "--hand", "1"), "is damaged"),
         (

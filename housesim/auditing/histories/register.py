@@ -23,20 +23,18 @@ class Place(NamedTuple):
     line: int
 
 
-class _Entry(NamedTuple):
-    """`public` stands for what every player's copy of a hand shows, and `private` for each one's own cards."""
+_Entry = tuple[str, int, int, int]
+"""A file and line; a digest of what every player's copy shows; digests of each one's own cards.
 
-    file: str
-    line: int
-    public: int
-    private: int
+The garbage collector passes over plain tuples, and not named ones.
+"""
 
 
 class Register:
     def __init__(self) -> None:
         self._by_identity: dict[int, _Entry] = {}
         self._contents: set[int] = set()
-        self._numbered: dict[tuple[str | None, str | None, str, date], dict[int, Place]] = defaultdict(dict)
+        self._numbered: dict[tuple[str | None, str | None, str, date], dict[int, tuple[str, int]]] = defaultdict(dict)
         self._in_this_file: Counter[int] = Counter()
 
     def open_file(self) -> None:
@@ -50,7 +48,7 @@ class Register:
         results, seating = record.results, record.seating
         paid = results.finishing_stacks or results.collected
         if record.sitting and record.hand and record.hand.isdecimal() and len(record.hand) < 19:
-            self._numbered[record.sitting].setdefault(int(record.hand), Place(file, record.line))
+            self._numbered[record.sitting].setdefault(int(record.hand), (file, record.line))
         outline = (record.game, *seating.stacks, *seating.antes, *seating.blinds, results.rake, results.jackpot_drop)
         outline += (results.total_pot, results.cash_outs, *(paid or ()), *(results.uncalled or ()))
         if record.identity is None or paid is None:
@@ -59,13 +57,14 @@ class Register:
             content = hash((outline, number, record.table, record.time, *seating.names, *record.events))
             return self._has(content if number or _has_known_cards(record) else self._counted(content))
         shown = [event for event in record.events if event & FIELD_MASK < _BETS_END or event & FIELD_MASK in _BOARDS]
-        entry = _Entry(file, record.line, hash((outline, *shown)), _own_cards(record))
+        entry = file, record.line, (public := hash((outline, *shown))), (private := _own_cards(record))
         first = self._by_identity.setdefault(hash(record.identity), entry)
         if first is entry:
             return False
-        if first.public == entry.public and _agree(first.private, entry.private):
+        first_file, first_line, first_public, first_private = first
+        if first_public == public and _agree(first_private, private):
             return True
-        return self._has(hash((record.identity, entry.public, entry.private))) or Place(first.file, first.line)
+        return self._has(hash((record.identity, public, private))) or Place(first_file, first_line)
 
     def _has(self, content: int) -> bool:
         known = len(self._contents)
@@ -102,7 +101,7 @@ def _own_cards(record: HandRecord) -> int:
             seen.setdefault(2 * (event >> PLAYER_SHIFT & FIELD_MASK), event >> VALUE_SHIFT)
         elif kind == _SHOW:
             seen[2 * (event >> PLAYER_SHIFT & FIELD_MASK) + 1] = event >> VALUE_SHIFT
-    return sum(_DIGESTS[cards] << place * _DIGEST_BITS for place, cards in seen.items())
+    return sum([_DIGESTS[cards] << place * _DIGEST_BITS for place, cards in seen.items()])
 
 
 def _digest(packed_cards: int) -> int:

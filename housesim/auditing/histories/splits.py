@@ -27,7 +27,7 @@ def possible_chips(record: HandRecord, amounts: Sequence[int]) -> list[int]:
 def differs_by_odd_chips(
     won: Sequence[int | None], net_pots: Sequence[int], shares: Sequence[Share], chip: int
 ) -> bool:
-    """Whether each player has his even shares in whole chips, and no more than those pots' odd chips besides.
+    """Whether each player has even shares in whole chips, and no more than those pots' odd chips besides.
 
     None is a player whose winnings do not count.
     """
@@ -48,7 +48,7 @@ def differs_by_rake_source(
 ) -> bool:
     """Whether the rake could have come out of the pots so as to give `won`.
 
-    Nobody has more than his share with no rake, and those with the same part in every pot have the same.
+    Nobody has more than a share with no rake, and those with the same part in every pot have the same.
     """
     parts = [[Fraction()] * len(pots) for _ in won]
     for pot in range(len(pots)):
