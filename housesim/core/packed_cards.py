@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,8 @@ from housesim.core.cards import DECK_SIZE
 NO_CARDS = 0
 
 
-def pack(cards: Sequence[int]) -> int:
+def pack(cards: Sequence[Any]) -> Any:
+    """Three cards, or three arrays of them."""
     first, second, third = cards
     return 1 + (first * DECK_SIZE + second) * DECK_SIZE + third
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 LONGEST_LINE_BYTES = 1 << 20
 
 _OPENING_BYTES = 64 << 10
@@ -65,7 +67,7 @@ def text_blocks(
         end = _start_of_long_line(content)
         if end:
             yield TextBlock(line, content[:end])
-            line += content.count(b"\n", 0, end)
+            line += int(np.count_nonzero(np.frombuffer(content, np.uint8, end) == ord("\n")))
         if end < len(content) or len(rest) > LONGEST_LINE_BYTES:
             limit = f"this line is over the limit of {LONGEST_LINE_BYTES >> 20} MB, so the file is not read past it"
             raise UnreadableError(f"{limit}; check that it is the right file", line)

@@ -128,3 +128,9 @@ def test_with_no_shift_times_whole_gaming_days_are_compared():
 
 def test_a_log_with_no_times_is_not_compared():
     assert any("not held against" in note for note in audit([one_row(time="")], [shift()])["notes"])
+
+
+def test_a_shift_that_cannot_be_read_is_not_also_a_wrong_opener():
+    rows = chained(SHIFTS)
+    rows[1]["drop"] = "?"
+    assert found(audit(rows), "line") == [("unreadable", 3)]

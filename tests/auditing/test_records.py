@@ -138,3 +138,10 @@ def test_a_row_that_cannot_be_read_is_not_also_a_gap():
     rows[5]["player_cards"] = "4s 5h 1x"
     result = audit(rows)
     assert (result["status"], found(result, "line")) == ("incomplete", [("unreadable", 7)])
+    assert found(audit([rows[5], *rows[:5], *rows[6:]]), "hand") == [("unreadable", "6")]
+
+
+def test_a_row_that_cannot_be_read_hides_no_gap_beside_it():
+    rows = [row for row in dealt() if row["hand"] != 3]
+    rows[5]["paid"] = "x"
+    assert found(audit(rows), "hand") == [("unreadable", "2"), ("gap", "3")]

@@ -19,6 +19,7 @@ _USUAL_OPENER_THRESHOLD = 25
 @dataclass
 class CountCheck:
     settings: AuditSettings
+    has_rejected_rows: bool
     rows: list[CountRow] = field(default_factory=list)
     """Those that count, in order of table and time."""
     duplicates: list[CountRow] = field(default_factory=list)
@@ -41,8 +42,8 @@ def shift_in_words(row: CountRow) -> str:
     return f"{row.day}, shift {row.shift}" if row.shift else str(row.day)
 
 
-def check_counts(rows: Sequence[CountRow], settings: AuditSettings) -> CountCheck:
-    check = CountCheck(settings)
+def check_counts(rows: Sequence[CountRow], settings: AuditSettings, has_rejected_rows: bool) -> CountCheck:
+    check = CountCheck(settings, has_rejected_rows)
     by_shift: dict[tuple[str, str, date, str], list[CountRow]] = {}
     days: dict[tuple[str, date], dict[str, None]] = {}
     for row in rows:
@@ -94,6 +95,10 @@ def _check_opener(check: CountCheck, before: CountRow, row: CountRow, places: di
         return
     days = (row.day - before.day) // timedelta(1)
     between = days * len(places) + places[shift_key(row.shift)] - places[shift_key(before.shift)] - 1
+    if between and check.has_rejected_rows:
+        reason = "the shift before it may be a row that could not be read"
+        check.notes.append(f"The opener of {row.table} on {shift_in_words(row)} was not checked: {reason}.")
+        return
     message = (
         f"the opener of {money(row.opener)} is {money(abs(difference))} {'over' if difference > 0 else 'under'} the "
         f"last closer, {money(before.closer)} ({shift_in_words(before)}); the threshold is {money(threshold)}"

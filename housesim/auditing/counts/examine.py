@@ -17,7 +17,7 @@ from housesim.records.sheets.reader import SheetAccount
 def examine_counts(
     rows: Sequence[CountRow], accounts: Sequence[SheetAccount], settings: AuditSettings, docket: Docket | None
 ) -> Examination:
-    check = check_counts(rows, settings)
+    check = check_counts(rows, settings, any(account.rejected.height for account in accounts))
     comparisons = compare_with_log(check, docket) if docket and check.rows else []
     checked, unchecked, duplicate = (
         Counter(row.account.file for row in each) for each in (check.rows, check.in_conflict, check.duplicates)

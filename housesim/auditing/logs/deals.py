@@ -15,7 +15,7 @@ def gather_deals(docket: Docket) -> bool:
     """Rows keep their written order within a deal. Gives whether some table's hand numbers start again."""
     rows = docket.rows
     if (order := sorting_order(rows.table, rows.series, rows.number)) is not None:
-        rows.keep(order)
+        rows.keep(order.astype(np.intp))
     docket.deal = run_numbers(changes(rows.table, rows.series, rows.number) | ~docket.has_id)
     sitting = _sittings(docket)
     if sitting is not None:

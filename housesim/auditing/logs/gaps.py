@@ -7,7 +7,7 @@ from housesim.auditing.arrays import Flags, Numbers, changes, sorting_order
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.docket import Docket
 from housesim.core.words import counted
-from housesim.records.table_logs.hand_ids import joined_ids
+from housesim.records.table_logs.hand_ids import NO_NUMBER, joined_ids
 
 _SHORTEST_LEAP = 1_000
 _FEW_STEPS, _SMALL_STEP = 4, 10
@@ -63,16 +63,19 @@ def _in_sequence(docket: Docket, deals: Numbers, restarts: bool) -> tuple[Number
 
 
 def _rejected_between(docket: Docket, before: Numbers, after: Numbers) -> Numbers:
-    """A row that could not be read is reported already, and may be a hand that seems to be missing."""
+    """How many of the missing hands may be rows that could not be read, and so are reported already."""
     columns = docket.rows
-    rejected = np.concatenate(
-        [
-            (number << 32) + sheet.rejected["line"].to_numpy().astype(np.int64)
-            for number, sheet in enumerate(docket.log.sheets)
-        ]
+    sheets = enumerate(docket.log.sheets)
+    rejected = pl.concat(
+        each.rejected.with_columns(place=pl.col("line").cast(pl.Int64) + (n << 32)) for n, each in sheets
+    )
+    has_number = pl.col("number").fill_null(NO_NUMBER) != NO_NUMBER
+    numbers, places = np.unique(rejected.filter(has_number)["number"]), rejected.filter(~has_number)["place"].to_numpy()
+    by_number = np.searchsorted(numbers, columns.number[after]) - np.searchsorted(
+        numbers, columns.number[before], "right"
     )
     one, other = ((columns.sheet[rows].astype(np.int64) << 32) + columns.line[rows] for rows in (before, after))
-    return np.asarray(np.abs(np.searchsorted(rejected, other) - np.searchsorted(rejected, one)))
+    return np.asarray(by_number + np.abs(np.searchsorted(places, other) - np.searchsorted(places, one)))
 
 
 def _report(docket: Docket, before: Numbers, after: Numbers, missing: Numbers) -> None:

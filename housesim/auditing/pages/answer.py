@@ -17,7 +17,7 @@ from housesim.auditing.pages.findings import (
     unchecked_notes,
     unchecked_section,
 )
-from housesim.auditing.pages.inputs import inputs_data, inputs_section, short_names
+from housesim.auditing.pages.inputs import inputs_data, inputs_section, short_names, without_folders
 from housesim.core.money import CURRENCIES
 from housesim.core.words import counted, listed
 from housesim.document.model import Answer, Document, Figure, Section, Verdict
@@ -47,10 +47,10 @@ def audit_answer(audit: Audit) -> Answer:
     for part in audit.parts:
         data |= part.data
     sections = [
-        *([Section("Diagnosis", diagnosis)] if diagnosis else []),
+        *([Section("Diagnosis", [without_folders(text, names) for text in diagnosis])] if diagnosis else []),
         *findings_section(audit.findings, names),
         *unchecked_section(audit.unchecked, names),
-        *([Section("Notes", notes)] if notes else []),
+        *([Section("Notes", [without_folders(text, names) for text in notes])] if notes else []),
         *(section for part in audit.parts for section in part.sections),
         inputs_section(audit, names),
     ]

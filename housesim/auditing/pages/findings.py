@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from housesim.auditing.findings import FindingKind
+from housesim.auditing.pages.inputs import without_folders
 from housesim.core.money import CURRENCIES
 from housesim.core.words import counted
 from housesim.document.model import Block, Section
@@ -74,7 +75,9 @@ def _table(title: str, first: pl.DataFrame, total: int, names: Mapping[str, str]
         Column("line", "Line"): [row["line"] and str(row["line"]) for row in rows],
         Column("hand", "Hand"): [row["hand"] for row in rows],
         Column("where", "Where"): [_where(row) for row in rows],
-        Column("message", "What is wrong" if file == "findings" else "Why"): [row["message"] for row in rows],
+        Column("message", "What is wrong" if file == "findings" else "Why"): [
+            without_folders(row["message"], names) for row in rows
+        ],
         Column("difference", "Difference", Kind.MONEY): [_difference(row) for row in rows],
     }
     shown = {column: values for column, values in cells.items() if any(values)}

@@ -31,6 +31,12 @@ def short_names(inputs: Sequence[Input]) -> dict[str, str]:
     return {label: names.get(label, label) for label in parts}
 
 
+def without_folders(text: str, names: Mapping[str, str]) -> str:
+    for label in sorted((label for label in names if label in text), key=len, reverse=True):
+        text = text.replace(label, names[label])
+    return text
+
+
 def inputs_data(audit: Audit) -> list[dict[str, Any]]:
     return [
         {"file": each.label, "format": each.format, "sha256": each.sha256, "records": asdict(each.counts)}

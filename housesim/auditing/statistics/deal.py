@@ -8,7 +8,7 @@ from scipy.special import bdtr, bdtrc, chdtrc, ndtr
 
 from housesim.auditing.arrays import Numbers, changes, rows_by_key
 from housesim.auditing.logs.docket import Docket, State
-from housesim.auditing.statistics.trials import Trial, upper_tail
+from housesim.auditing.statistics.trials import Trial, is_fair_sample, upper_tail
 from housesim.banked.referee import Reals, Referee
 from housesim.core.cards import CARD_NAMES, DECK_SIZE
 from housesim.core.packed_cards import NO_CARDS, card_masks, unpacked
@@ -17,7 +17,8 @@ from housesim.records.sheets.headers import CARDS_IN_A_HAND
 FEWEST_DEALS = 100
 
 _FEWEST_HANDS_AT_A_POSITION = 200
-_MOST_STRETCHES = 100_000
+_MOST_STRETCHES = 10_000
+_MOST_CARDS_IN_A_STRETCH = 200
 
 _Result = tuple[str, float, str]
 """A test's name, chance and evidence."""
@@ -33,7 +34,7 @@ def deal_trials(docket: Docket, referee: Referee, untested: dict[str, list[str |
         shown = rows[(columns.own_cards[rows] != NO_CARDS) & (docket.state[rows] == State.CHECKED)]
         if not len(shown) or np.count_nonzero(changes(docket.deal[shown])) < FEWEST_DEALS:
             untested.setdefault(f"fewer than {FEWEST_DEALS} deals were checked", []).append(name)
-        elif len(rows) - len(shown) > math.sqrt(len(shown)) / 2:
+        elif not is_fair_sample(len(shown), len(rows) - len(shown)):
             untested.setdefault("too many hands could not be checked, or lack their cards", []).append(name)
         else:
             for test, chance, evidence in _Deals(docket, referee, shown).results():
@@ -107,7 +108,8 @@ class _Deals:
 
     def _longest_absence(self) -> _Result:
         """Finds a card that was out of the deck for only part of the log. A long log is taken in short stretches."""
-        starts = np.arange(0, len(self._masks), len(self._masks) // _MOST_STRETCHES + 1)
+        length = min(len(self._masks) // _MOST_STRETCHES, int(_MOST_CARDS_IN_A_STRETCH / self._sizes.mean())) + 1
+        starts = np.arange(0, len(self._masks), length)
         seen = np.bitwise_or.reduceat(self._masks, starts)
         unlikeliness = -np.log1p(-np.arange(DECK_SIZE) / DECK_SIZE)[self._sizes]
         running = np.concatenate([[0], np.add.reduceat(unlikeliness, starts).cumsum()])
@@ -158,9 +160,8 @@ class _Deals:
 
 
 def _card_counts(hands: Numbers) -> Numbers:
-    counts = np.bincount(hands, minlength=len(unpacked()))
-    by_place = (np.bincount(cards, counts, DECK_SIZE + 1)[:DECK_SIZE] for cards in unpacked().T)
-    return np.asarray(sum(by_place), np.int64)
+    counts = np.bincount(hands, minlength=len(unpacked()))[1:].reshape((DECK_SIZE,) * CARDS_IN_A_HAND)
+    return np.asarray(counts.sum((1, 2)) + counts.sum((0, 2)) + counts.sum((0, 1)))
 
 
 def _chi_square(counts: Numbers, variance: float) -> float:

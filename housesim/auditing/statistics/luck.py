@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from housesim.auditing.arrays import Numbers, rows_by_key
+from housesim.auditing.arrays import Numbers
 from housesim.auditing.logs.cases import Cases
 from housesim.auditing.logs.docket import Docket
 from housesim.auditing.logs.versions import Versions
@@ -12,7 +12,10 @@ from housesim.banked.referee import Reals, Referee
 from housesim.core.packed_cards import NO_CARDS, in_order
 
 _MOST_OTHER_SEATS = 8
-_ROWS_AT_ONCE = 1 << 20
+_ROWS_AT_ONCE = 1 << 18
+_KINDS_AT_ONCE = 2_000
+_BY_CLASS = ("expected", "variance", "boldness")
+_BY_KIND = ("third_moment", "exposure")
 
 
 @dataclass(frozen=True)
@@ -35,33 +38,40 @@ def expectations_of(docket: Docket, versions: Versions, checked: Cases) -> Expec
     cases = checked if is_dealt.all() else checked.only(is_dealt)
     kinds: dict[tuple[int, tuple[tuple[str, int], ...], str], int] = {}
     codes = [
-        kinds.setdefault((each.version, each.payment.bets, each.payment.decision), len(kinds)) for each in cases.each
+        kinds.setdefault((case.version, case.payment.bets, case.payment.decision), len(kinds)) if rows else 0
+        for case, rows in zip(cases.each, cases.counts(), strict=True)
     ]
+    kind, kind_of = np.array(codes, np.int32)[cases.of_row], list(kinds)
     own, size = docket.rows.own_cards[cases.rows], len(cases.rows)
     expected, boldness = np.zeros(size), np.zeros(size, np.int8)
     variance, third, exposure = (np.zeros(size, np.float32) for _ in range(3))
-    kind_of = list(kinds)
-    for code, places in rows_by_key(np.array(codes, np.min_scalar_type(len(kinds)))[cases.of_row]):
-        version, bets, decision = kind_of[code]
-        referee = versions.referees[version]
-        prospects, hands = referee.prospects(dict(bets), decision), referee.hand_classes(own[places])
-        expected[places], variance[places] = -prospects.expected[hands], prospects.variance[hands]
-        third[places], exposure[places] = np.clip(-prospects.third_moment, -1e38, 1e38), prospects.exposure
-        boldness[places] = prospects.boldness[hands]
-    classes = versions.referees[0].hand_classes(own)
-    shared, own_shared = _shared_variances(docket, versions.referees[0], cases.rows, classes, exposure)
-    return Expectations(cases, expected, variance, shared, own_shared, third, boldness)
+    for version, referee in enumerate(versions.referees):
+        numbers = [number for number, each in enumerate(kind_of) if each[0] == version]
+        for batch in (numbers[start : start + _KINDS_AT_ONCE] for start in range(0, len(numbers), _KINDS_AT_ONCE)):
+            prospects = [referee.prospects(dict(kind_of[number][1]), kind_of[number][2]) for number in batch]
+            by_class = [np.array([getattr(each, name) for each in prospects]) for name in _BY_CLASS]
+            by_kind = [np.clip([getattr(each, name) for each in prospects], -1e38, 1e38) for name in _BY_KIND]
+            place_in_batch = np.full(len(kinds), -1)
+            place_in_batch[batch] = range(len(batch))
+            for start in range(0, size, _ROWS_AT_ONCE):
+                places = place_in_batch[kind[start : start + _ROWS_AT_ONCE]]
+                rows, places = start + np.flatnonzero(places >= 0), places[places >= 0]
+                cells = places * by_class[0].shape[1] + referee.hand_classes(own[rows])
+                expected[rows], variance[rows], boldness[rows] = (table.ravel()[cells] for table in by_class)
+                third[rows], exposure[rows] = (table[places] for table in by_kind)
+    shared, own_shared = _shared_variances(docket, versions.referees[0], cases.rows, own, exposure)
+    return Expectations(cases, np.negative(expected, out=expected), variance, shared, own_shared, -third, boldness)
 
 
 def _shared_variances(
-    docket: Docket, referee: Referee, rows: Numbers, classes: Numbers, exposure: Numbers
+    docket: Docket, referee: Referee, rows: Numbers, own: Numbers, exposure: Numbers
 ) -> tuple[Numbers, Numbers]:
     """Seats are told to share a deal by the dealer's cards, which works in a log with no hand ids too."""
     shared, own_shared = np.zeros(len(rows), np.float32), np.zeros(len(rows), np.float32)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         places = start + np.flatnonzero(exposure[start : start + _ROWS_AT_ONCE])
         dealers, players = in_order()[docket.rows.dealer_cards[rows[places]]], docket.rows.player[rows[places]]
-        hands, stakes = classes[places], exposure[places]
+        hands, stakes = referee.hand_classes(own[places]), exposure[places]
         later = np.arange(1, len(places))
         for lag in range(1, _MOST_OTHER_SEATS + 1):
             later = later[later >= lag]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import gammaincc, ndtr
@@ -40,6 +41,11 @@ def upper_tail(score: Reals, skewness: Reals) -> Reals:
     shape = 4 / np.maximum(skewness, 0.001) ** 2
     skewed = gammaincc(shape, np.maximum(shape + score * np.sqrt(shape), 0))
     return np.asarray(np.maximum(ndtr(-score), np.where(skewness > 0.001, skewed, 0)), np.float64)
+
+
+def is_fair_sample(rows: Any, left_out: Any) -> Any:
+    """So few rows are left out that, whichever they were, they could move a sum by about half a deviation at most."""
+    return left_out <= np.sqrt(rows) / 2
 
 
 def chance_in_words(chance: float) -> str:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from housesim.auditing.arrays import Flags, Numbers
 from housesim.auditing.logs.docket import Docket, State
 from housesim.auditing.statistics.luck import Expectations
-from housesim.auditing.statistics.trials import Trial, upper_tail
+from housesim.auditing.statistics.trials import Trial, is_fair_sample, upper_tail
 from housesim.banked.referee import Reals
 
 FEWEST_ROWS = 100
@@ -40,41 +41,70 @@ class Wins:
         return float((self.due[member] - self.expected[member]) / deviation) if deviation else None
 
 
+class _Sums(NamedTuple):
+    """By member."""
+
+    rows: Numbers
+    left_out: Numbers
+    due: Numbers
+    excess: Numbers
+    expected: Numbers
+    variance: Numbers
+    third_moment: Numbers
+    largest_prize: Numbers
+
+
 def wins_by_group(docket: Docket, luck: Expectations) -> Iterator[Wins]:
-    columns, log = docket.rows, docket.log
-    yield _wins(docket, luck, "", [None], np.zeros(len(columns), np.uint8))
+    cases, log = luck.cases, docket.log
+    is_left_out = (docket.state != State.DUPLICATE) & ~docket.flags(lambda each: each.is_void or each.is_correction)
+    is_left_out[cases.rows] = False
+    left_out, wrong = np.flatnonzero(is_left_out), cases.only(cases.values(lambda case: bool(case.differences)))
+    prizes = cases.values(lambda case: case.due - case.payment.staked, np.float64)
+    rejected = sum(sheet.rejected.height for sheet in log.sheets)
     for group, names in (("table", log.tables), ("dealer", log.dealers), ("player", log.players)):
-        codes = getattr(columns, group)
-        if len(codes) and codes.min() < codes.max():
-            yield _wins(docket, luck, group, names.written, codes)
+        codes, size = getattr(docket.rows, group), len(names.written)
+        has_members = len(codes) > 0 and codes.min() < codes.max()
+        if not has_members and group != "table":
+            continue
+        member = codes[cases.rows].astype(np.intp)
+        rows, largest = np.bincount(member, minlength=size), np.zeros(size)
+        np.maximum.at(largest, member, prizes)
+        shared = luck.own_shared_variance if group == "player" else luck.shared_variance
+        sums = _Sums(
+            rows,
+            # Nothing says whose a rejected row was, so each member bears its share of them.
+            np.bincount(codes[left_out], minlength=size) + rejected * rows / max(len(member), 1),
+            np.array(cases.sums(member, size, lambda case: case.payment.staked - case.due), object),
+            np.array(wrong.sums(codes[wrong.rows], size, lambda case: case.overpaid - case.underpaid), object),
+            np.bincount(member, luck.expected, size),
+            np.bincount(member, luck.variance + shared, size),
+            np.bincount(member, luck.third_moment, size),
+            largest,
+        )
+        if group == "table":
+            whole = _Sums(*(each.sum(keepdims=True) for each in sums))
+            yield _wins("", [None], whole._replace(largest_prize=largest.max(keepdims=True)))
+        if has_members:
+            yield _wins(group, names.written, sums)
 
 
-def _wins(docket: Docket, luck: Expectations, group: str, members: list[str | None], codes: Numbers) -> Wins:
-    cases, size = luck.cases, len(members)
-    of_row = codes[cases.rows].astype(np.intp)
-    shared = luck.own_shared_variance if group == "player" else luck.shared_variance
-    expected, variance, shared_variance, third = (
-        np.bincount(of_row, each, size) for each in (luck.expected, luck.variance, shared, luck.third_moment)
-    )
-    rows = np.bincount(of_row, minlength=size)
-    due = cases.sums(of_row, size, lambda case: case.payment.staked - case.due)
-    excess = cases.sums(of_row, size, lambda case: case.overpaid - case.underpaid)
-    deviation = np.sqrt(np.maximum(variance + shared_variance, 0))
+def _wins(group: str, members: list[str | None], sums: _Sums) -> Wins:
+    deviation = np.sqrt(np.maximum(sums.variance, 0))
     scale = np.where(deviation > 0, deviation, 1)
-    skewness, departure = third / scale**3, np.array(due, np.float64) - expected
+    skewness, departure = sums.third_moment / scale**3, sums.due.astype(np.float64) - sums.expected
     # One rare prize is no evidence, and is what a smooth curve is worst at, so the largest is left out.
-    largest = np.zeros(size)
-    np.maximum.at(largest, of_row, cases.values(lambda case: case.due - case.payment.staked, np.float64))
-    score = np.where(departure < 0, np.maximum(-departure - largest, 0), departure) / scale
-    chance = np.minimum(2 * upper_tail(score, skewness * np.sign(departure)), 1)
-    is_left_out = docket.state != State.DUPLICATE
-    is_left_out &= ~docket.flags(lambda payment: payment.is_void or payment.is_correction)
-    left_out = np.bincount(codes[is_left_out], minlength=size) - rows
-    left_out += sum(sheet.rejected.height for sheet in docket.log.sheets) * rows // max(len(of_row), 1)
-    is_large_enough = (rows >= FEWEST_ROWS) & (np.abs(skewness) < 1) & (deviation > 0)
-    recorded = [units - more for units, more in zip(due, excess, strict=True)]
+    score = np.where(departure < 0, np.maximum(-departure - sums.largest_prize, 0), departure) / scale
     return Wins(
-        group, members, rows, recorded, due, expected, deviation, chance, is_large_enough, left_out <= np.sqrt(rows) / 2
+        group,
+        members,
+        sums.rows,
+        (sums.due - sums.excess).tolist(),
+        sums.due.tolist(),
+        sums.expected,
+        deviation,
+        np.minimum(2 * upper_tail(score, skewness * np.sign(departure)), 1),
+        (sums.rows >= FEWEST_ROWS) & (np.abs(skewness) < 1) & (deviation > 0),
+        is_fair_sample(sums.rows, sums.left_out),
     )
 
 

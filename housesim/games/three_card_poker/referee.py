@@ -38,6 +38,10 @@ class ThreeCardReferee(Referee):
     def _chances(self) -> Chances:
         return Chances(self.table.settings)
 
+    @cached_property
+    def _classes(self) -> Numbers:
+        return self._chances.class_of_hand[_hand_numbers()]
+
     def as_placed(self, bets: Bets, action: str | None) -> tuple[Bets, str]:
         ante, play = bets.get(ANTE.name, 0), bets.get(PLAY.name)
         decision = Action(action or (Action.FOLD if ante and not play else Action.PLAY))
@@ -93,7 +97,7 @@ class ThreeCardReferee(Referee):
         yield from inferred_lines(known, self.table.settings)
 
     def hand_classes(self, own: Numbers) -> Numbers:
-        return self._chances.class_of_hand[_hand_numbers()][own]
+        return np.asarray(self._classes[own])
 
     def prospects(self, bets: Bets, decision: str) -> Prospects:
         return self._chances.prospects(bets, Action(decision))

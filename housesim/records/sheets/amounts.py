@@ -12,10 +12,12 @@ from housesim.records.sheets.options import DecimalMark
 LARGEST_RECORDED = 10**13
 
 _BLANKS = ("", "null", "none", "nan", "n/a", "na", "\\n")
-_MINUS = str.maketrans("\u2212\u2013\u2014\u2019", "---'")
+_FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
+_PLAIN = str.maketrans("\u2212\u2013\u2014\u2019", "---'") | _FULL_WIDTH
 _UNITS = re.compile(r"[A-Z]{0,2}\$|[€£¥₩₱₹₫]|" + "|".join(CURRENCIES), re.IGNORECASE)
 _SIGNED = re.compile(r"\+?(?P<plain>[^-()]+)|-(?P<led>[^-()]+)|(?P<trailed>[^-()]+)-|\((?P<bracketed>[^-()]+)\)")
 _STORED_NUMBER = re.compile(r"-?\d{1,20}(\.\d{1,40})?([eE][-+]?\d{1,2})?", re.ASCII)
+_IN_EXPONENT_FORM = re.compile(r"-?\d(?:[.,](?P<decimals>\d{1,20}))?[eE](?P<exponent>[-+]?\d\d?)", re.ASCII)
 _NUMBERS = {
     mark: re.compile(
         rf"(?P<whole>\d{{0,20}}|[1-9]\d{{0,2}}(?P<gap>[{gap} '])(\d\d(?P=gap)){{0,5}}\d{{3}}((?P=gap)\d{{3}}){{0,5}})"
@@ -77,6 +79,10 @@ class AmountReader:
         return units
 
     def _readings(self, text: str) -> list[Fraction]:
+        if power := _IN_EXPONENT_FORM.fullmatch(text):
+            if 0 < len(power["decimals"] or "") < int(power["exponent"]):
+                raise ValueError(f"{quoted(text)} may have been rounded; export the column with all its digits")
+            return [Fraction(text.replace(",", "."))]
         written = _written(text)
         if written is None:
             advice = "; Excel's column was too narrow, so export it again" if set(text) == {"#"} else ""
@@ -97,7 +103,7 @@ def _is_in(unit: str, currency: Currency) -> bool:
 
 
 def _written(text: str) -> _Written | None:
-    plain = " ".join(text.translate(_MINUS).split()).lstrip("'")
+    plain = " ".join(text.translate(_PLAIN).split()).lstrip("'")
     unit = found[0] if (found := _UNITS.search(plain)) else ""
     before, _, after = plain.partition(unit) if unit else ("", "", plain)
     if any(map(str.isdigit, before)) and any(map(str.isdigit, after)):

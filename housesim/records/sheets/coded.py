@@ -8,6 +8,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import DTypeLike, NDArray
 
+_ROWS_SAMPLED = 200
+
 
 @dataclass(frozen=True)
 class Faults:
@@ -26,8 +28,11 @@ class CodedColumn:
         self._blocks: list[NDArray[Any]] = [np.zeros(0, np.uint8)]
 
     def add(self, texts: pl.Series) -> None:
-        codes = np.zeros(len(texts), np.uint8) if is_blank(texts) else texts.cast(self._type).to_physical().to_numpy()
-        self._blocks.append(narrowed(codes))
+        self.add_runs(*runs_of(texts))
+
+    def add_runs(self, texts: pl.Series, lengths: NDArray[Any] | None) -> None:
+        codes = narrowed(texts.cast(self._type).to_physical().to_numpy())
+        self._blocks.append(codes if lengths is None else np.repeat(codes, lengths))
 
     @property
     def texts(self) -> pl.Series:
@@ -78,12 +83,17 @@ class Names:
         return pl.Series(self.written, dtype=pl.String).gather(numbers)
 
 
-def is_blank(texts: pl.Series) -> bool:
-    return not (texts.first() or texts.str.len_bytes().max())
+def runs_of(texts: pl.Series) -> tuple[pl.Series, NDArray[Any] | None]:
+    """Each text with the times that it repeats, where the first rows show that this saves work."""
+    opening = texts.head(_ROWS_SAMPLED)
+    if len(opening.rle()) * 3 > len(opening) * 2:
+        return texts, None
+    runs = texts.rle().struct
+    return runs["value"], runs["len"].to_numpy()
 
 
 def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
     """In the smallest type that holds them, if none is negative and that saves memory."""
-    if numbers.size and numbers.min() >= 0 and (top := int(numbers.max())) < 1 << 32:
+    if numbers.size and (numbers.dtype.kind == "u" or numbers.min() >= 0) and (top := int(numbers.max())) < 1 << 32:
         return numbers.astype(np.min_scalar_type(top))
     return numbers

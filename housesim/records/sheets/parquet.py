@@ -27,6 +27,7 @@ def parquet_rows(path: Path, finder: HeaderFinder, advance: Callable[[int], None
                 raise UnreadableError(str(header.fault) if header else unknown, 1)
             names = [str(place) for place in range(len(reader.schema_arrow.names))]
             for batch in reader.iter_batches(_ROWS_AT_ONCE, use_threads=False):
+                batch.validate(full=True)
                 cells = pl.DataFrame(_as_text(column) for column in pl.DataFrame(batch.rename_columns(names)))
                 yield Rows(header, cells.with_row_index("line", line).with_columns(fault=pl.lit(None, pl.String)))
                 line += cells.height

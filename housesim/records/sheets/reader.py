@@ -33,14 +33,13 @@ class SheetAccount:
     currency: Currency = USD
     read: int = 0
     rejected: pl.DataFrame = field(default_factory=pl.DataFrame)
-    """`line` and `message`."""
+    """`line` and `message`; in a table log also the `hand` and its `number`, if the row has them."""
     passed_over: int = 0
     """Titles and footers."""
     totals: int = 0
     agreeing_totals: int = 0
     wrong_totals: Sequence[WrongTotal] = ()
     unread_columns: Sequence[str] = ()
-    has_times: bool = False
     has_dates_alone: bool = False
 
     @property

@@ -1,6 +1,5 @@
-"""Cuts lines into cells, under whichever header stands above them."""
+"""Finds a sheet's headers, and gives the rows under each."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,15 +7,16 @@ from functools import lru_cache
 
 import polars as pl
 
+from housesim.records.sheets.cells import MOST_COLUMNS, CellCutter, split_line
 from housesim.records.sheets.headers import Header, HeaderFinder
 from housesim.records.text import UnreadableError
 
 ABOVE_THE_HEADER = "this row stands above the header; move the header to the top"
-MOST_COLUMNS = 1_000
 THREE_CARDS = r"\b(([2-9TJQKA]|10)[cdhsCDHS♣♦♥♠]\W{0,3}){3}"
 
 _MOST_LINES_ABOVE_A_HEADER = 200
 _MOST_FIELDS_OF_A_SUMMARY = 5
+_FEWEST_HEADINGS = 3
 _POKER_SUMMARY = "hand,variant,players,button,"
 
 
@@ -30,26 +30,19 @@ class NoHeaderError(UnreadableError):
 
 @dataclass(frozen=True)
 class Rows:
-    """`cells` has `line`, `fault` (null for most), and a column of text named by each place in the header."""
+    """`cells` is as `CellCutter` gives it."""
 
     header: Header
     cells: pl.DataFrame
     header_lines: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Heading:
-    header: Header
-    delimiter: str
-    width: int
-
-
-class RowCutter:
+class RowFinder:
     def __init__(self, finder: HeaderFinder, delimiters: str, quoting: bool) -> None:
         self._finder = finder
         self._delimiters = delimiters
         self._quoting = quoting
-        self._headings: dict[str, _Heading] = {}
+        self._headings: dict[str, CellCutter] = {}
         self._heading_of = lru_cache(maxsize=4096)(self._read_heading)
         edge = f"[{delimiters}]"
         no_letter = rf"[^\p{{L}}{delimiters}]*"
@@ -68,11 +61,11 @@ class RowCutter:
                         break
                     continue
                 heading = self._headings[block["text"][first]]
-                cells = self._cells(block[:first], heading)
+                cells = heading.cells(block[:first])
                 yield Rows(heading.header, cells.with_columns(fault=pl.lit(ABOVE_THE_HEADER)))
                 block = block[first:]
             for heading, lines, header_lines in self._parts(block, heading):  # noqa: B020
-                yield Rows(heading.header, self._cells(lines, heading), header_lines)
+                yield Rows(heading.header, heading.cells(lines), header_lines)
         if heading is None:
             self._refuse(pl.concat(above) if above else pl.DataFrame(schema=["line", "text"]))
 
@@ -102,13 +95,15 @@ class RowCutter:
         )
 
     def _parts(
-        self, block: pl.DataFrame, heading: _Heading
-    ) -> Iterator[tuple[_Heading, pl.DataFrame, tuple[int, ...]]]:
+        self, block: pl.DataFrame, heading: CellCutter
+    ) -> Iterator[tuple[CellCutter, pl.DataFrame, tuple[int, ...]]]:
         """The runs of lines that stand under one header, with the lines on which it is repeated."""
         text = pl.col("text")
         candidates = block.with_row_index("place").filter(
-            text.is_in(list(self._headings)) | (~text.str.contains(self._has_a_number) & (text.str.len_bytes() > 8))
+            text.is_in(list(self._headings)) | ~text.str.contains(self._has_a_number)
         )
+        has_cells = text.str.count_matches(f"[^{self._delimiters}]+") >= _FEWEST_HEADINGS
+        candidates = candidates.filter(text.is_in(list(self._headings)) | (has_cells & ~text.str.contains(THREE_CARDS)))
         start = 0
         repeats: list[int] = []
         for place, line, candidate in candidates.iter_rows():
@@ -125,75 +120,15 @@ class RowCutter:
             repeats.append(line)
         yield heading, block[start:].filter(~pl.col("line").is_in(repeats)), tuple(repeats)
 
-    def _read_heading(self, text: str) -> _Heading | None:
-        cut = [(delimiter, self._split(text, delimiter)) for delimiter in self._delimiters if delimiter in text]
+    def _read_heading(self, text: str) -> CellCutter | None:
+        cut = [
+            (delimiter, split_line(text, delimiter, self._quoting))
+            for delimiter in self._delimiters
+            if delimiter in text
+        ]
         found = [
-            _Heading(header, delimiter, len(cells))
+            CellCutter(header, delimiter, len(cells), self._quoting)
             for delimiter, cells in cut
             if (header := self._finder.header_of(cells[:MOST_COLUMNS]))
         ]
         return max(found, key=lambda each: (not each.header.fault, len(each.header.places)), default=None)
-
-    def _split(self, text: str, delimiter: str) -> list[str]:
-        if self._quoting and '"' in text:
-            try:
-                return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-            except csv.Error:
-                pass
-        return text.split(delimiter)
-
-    def _cells(self, lines: pl.DataFrame, heading: _Heading) -> pl.DataFrame:
-        """Polars cuts the lines of the usual shape, and Python the few others."""
-        width = self._usual_width(lines["text"], heading)
-        is_usual = self._is_of_width(lines["text"], heading.delimiter, width)
-        usual, others = (lines, lines.clear()) if is_usual.all() else (lines.filter(is_usual), lines.filter(~is_usual))
-        names = [str(place) for place in range(len(heading.header.headings))]
-        schema = pl.Schema({"line": pl.UInt32(), "fault": pl.String(), **dict.fromkeys(names, pl.String())})
-        cut = [self._cut_slowly(line, text, heading.header, heading.delimiter, width) for line, text in others.rows()]
-        frames = [pl.DataFrame(cut, schema, orient="row")]
-        if usual.height:
-            frames.append(self._cut_quickly(usual, heading, width).select(schema.names()))
-        return pl.concat(frames).sort("line") if cut else frames[-1]
-
-    def _usual_width(self, texts: pl.Series, heading: _Heading) -> int:
-        """Some programs end each row, but not the header, with a delimiter; or the header, but no row."""
-        sample = [self._split(text, heading.delimiter) for text in texts.gather_every(len(texts) // 25 + 1)]
-        named = len(heading.header.headings)
-        widths = [len(cells) for cells in sample if len(cells) >= named and not "".join(cells[named:]).strip()]
-        usual = max([heading.width, *widths], key=widths.count)
-        return usual if widths.count(usual) * 2 > len(sample) else heading.width
-
-    def _is_of_width(self, texts: pl.Series, delimiter: str, width: int) -> pl.Series:
-        if width > MOST_COLUMNS:
-            return texts.is_null()
-        if self._quoting and texts.str.contains('"', literal=True).any():
-            cell, edge = f'("([^"]|"")*"|[^"{delimiter}]*)', re.escape(delimiter)
-            is_sound = texts.str.contains(f"^{cell}({edge}{cell})*$")
-            unquoted = texts.str.replace_all('"[^"]*"', "")
-            return is_sound & (unquoted.str.count_matches(delimiter, literal=True) == width - 1)
-        return texts.str.count_matches(delimiter, literal=True) == width - 1
-
-    def _cut_quickly(self, lines: pl.DataFrame, heading: _Heading, width: int) -> pl.DataFrame:
-        cells = pl.read_csv(
-            pl.concat([pl.Series("text", ["-"]), lines["text"]]).str.join("\n").cast(pl.Binary).item(),
-            has_header=False,
-            skip_lines=1,
-            empty_string_is_null=False,
-            separator=heading.delimiter,
-            quote_char='"' if self._quoting else None,
-            schema={str(place): pl.String for place in range(width)},
-        )
-        beyond = [pl.col(str(place)).str.strip_chars() != "" for place in range(len(heading.header.headings), width)]
-        # Cells under a blank heading are a user's own remarks. Only those past the header's end are out of place.
-        is_too_long = pl.any_horizontal(False, *beyond[max(heading.width - len(heading.header.headings), 0) :])
-        return cells.with_columns(lines["line"], fault=pl.when(is_too_long).then(pl.lit(_misfit(width, heading.width))))
-
-    def _cut_slowly(self, line: int, text: str, header: Header, delimiter: str, width: int) -> list[object]:
-        cells, named = self._split(text, delimiter), len(header.headings)
-        fault = None if header.read_width <= len(cells) <= width else _misfit(len(cells), named)
-        return [line, fault, *cells[:named], *[""] * (named - len(cells))]
-
-
-def _misfit(cells: int, headings: int) -> str:
-    advice = "it may be cut short" if cells < headings else "put quotes around a cell that holds the delimiter"
-    return f"this row has {cells} cells, and the header has {headings}; {advice}"

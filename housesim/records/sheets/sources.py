@@ -9,7 +9,7 @@ from housesim.records.formats import SheetFormat
 from housesim.records.sheets.headers import HeaderFinder
 from housesim.records.sheets.lines import DELIMITERS, text_lines
 from housesim.records.sheets.parquet import parquet_rows
-from housesim.records.sheets.rows import RowCutter, Rows
+from housesim.records.sheets.rows import RowFinder, Rows
 from housesim.records.sheets.workbook import workbook_sheets
 
 
@@ -25,7 +25,7 @@ class Sheet:
 def sheets_of(path: Path, format: SheetFormat, finder: HeaderFinder, advance: Callable[[int], None]) -> Iterator[Sheet]:
     if format is SheetFormat.TEXT:
         yield Sheet(
-            None, False, _read_ahead(RowCutter(finder, DELIMITERS, quoting=True).rows(text_lines(path, advance)))
+            None, False, _read_ahead(RowFinder(finder, DELIMITERS, quoting=True).rows(text_lines(path, advance)))
         )
     elif format is SheetFormat.PARQUET:
         yield Sheet(None, True, _read_ahead(parquet_rows(path, finder, advance)))

@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from housesim.core.words import quoted
-from housesim.records.sheets.coded import CodedColumn, Faults, is_blank
+from housesim.records.sheets.coded import CodedColumn, Faults, runs_of
 from housesim.records.sheets.options import DateOrder, ReadingOptions
 from housesim.records.text import UnreadableError
 
@@ -39,9 +39,10 @@ class TimeColumn:
         self._days, self._clocks = CodedColumn(), CodedColumn()
 
     def add(self, texts: pl.Series) -> None:
-        days, clocks = (texts, texts) if is_blank(texts) else self._split(texts)
-        self._days.add(days)
-        self._clocks.add(clocks)
+        texts, lengths = runs_of(texts)
+        days, clocks = self._split(texts) if texts.str.len_bytes().max() else (texts, texts)
+        self._days.add_runs(days, lengths)
+        self._clocks.add_runs(clocks, lengths)
 
     @staticmethod
     def _split(texts: pl.Series) -> pl.DataFrame:
@@ -68,7 +69,7 @@ class TimeColumn:
         order = options.date_order or self._evident_order(lines)
         days, bad_days = self._days.read(partial(self._day, order=order), np.int64, NO_TIME)
         clocks, bad_clocks = self._clocks.read(lambda text: self._clock(text)[0], np.int64, NO_TIME)
-        days, clocks = days.astype(np.int64), clocks.astype(np.int64)
+        days, clocks = days.astype(np.int64, copy=False), clocks.astype(np.int64, copy=False)
         if options.time_zone:
             offsets, _ = self._clocks.read(lambda text: self._clock(text)[1], np.int64, _NO_OFFSET)
             rows = np.flatnonzero((offsets != _NO_OFFSET) & (days != NO_TIME))

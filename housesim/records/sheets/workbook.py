@@ -10,7 +10,7 @@ import polars as pl
 
 from housesim.records.sheets.headers import HeaderFinder
 from housesim.records.sheets.lines import DELIMITERS
-from housesim.records.sheets.rows import RowCutter, Rows
+from housesim.records.sheets.rows import RowFinder, Rows
 from housesim.records.text import UnreadableError
 
 LARGEST_WORKBOOK_BYTES = 1 << 30
@@ -40,10 +40,10 @@ def _sheet_rows(workbook: Any, name: str, finder: HeaderFinder) -> Iterator[Rows
         cells = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
     except (fastexcel.FastExcelError, pl.exceptions.PolarsError, ValueError):
         raise UnreadableError("this sheet is damaged; open the workbook and save it again") from None
-    cutter = RowCutter(finder, _CELL_EDGE, quoting=False)
+    cutter = RowFinder(finder, _CELL_EDGE, quoting=False)
     if cells.width == 1:
         # A CSV file that Excel opened with the wrong delimiter has each row in one cell.
-        cutter = RowCutter(finder, DELIMITERS, quoting=True)
+        cutter = RowFinder(finder, DELIMITERS, quoting=True)
     tidied = pl.all().fill_null("").str.replace_all(f"[\r\n\ufeff{_CELL_EDGE}]", " ")
     yield from cutter.rows(
         block.select(text=pl.concat_str(tidied, separator=_CELL_EDGE)).with_row_index("line", start + 1)

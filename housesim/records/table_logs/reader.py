@@ -1,34 +1,31 @@
 """Reads one sheet into a table log."""
 
 import re
-from functools import lru_cache, partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from housesim.core.cards import CARD_NAMES, parse_cards
-from housesim.core.packed_cards import NO_CARDS, pack
 from housesim.core.words import quoted
 from housesim.records.sheets.amounts import AmountReader
 from housesim.records.sheets.coded import CodedColumn, Faults
-from housesim.records.sheets.headers import CARDS_IN_A_HAND, Header
+from housesim.records.sheets.headers import Header
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetAccount, SheetReader
 from housesim.records.sheets.times import DAY, NO_TIME, TimeColumn
 from housesim.records.sheets.totals import Addends
-from housesim.records.table_logs.hand_ids import HandIdColumn
+from housesim.records.table_logs.cards import STARTS_AS_CARDS, CardColumn
+from housesim.records.table_logs.hand_ids import HandIdColumn, joined_ids
 from housesim.records.table_logs.layout import MONEY
 from housesim.records.table_logs.log import NO_SEAT, Columns, TableLog
 from housesim.records.table_logs.terms import LogAction, read_terms
 
-_STARTS_AS_CARDS = r"(?i)^\W{0,3}([2-9tjqka]|10) ?[cdhs♣♦♥♠♧♢♡♤]\W{0,4}([2-9tjqka]|10)"
-_NOT_SHOWN = re.compile(r"[\W_x]*|(n/?a|none|null|nan|unknown|muck(ed)?|fold(ed)?|not shown|void|\W)+", re.IGNORECASE)
 _TERMS = (*MONEY, "action", "currency")
 _TIMES = ("time", "date", "gaming_day")
-_CODED = ("table", "dealer", "seat", "player", "player_cards", "dealer_cards")
-_CARDS = {name: card for card, name in enumerate(CARD_NAMES)}
+_CODED = ("table", "dealer", "seat", "player")
+_CARDS = ("player_cards", "dealer_cards")
 _EDGE = "\x1f"
 
 
@@ -41,18 +38,21 @@ class TableLogReader(SheetReader):
         self._log = log
         self._hands = HandIdColumn()
         self._times = {field: TimeColumn(field) for field in _TIMES}
+        self._cards = {field: CardColumn(field) for field in _CARDS}
         self._coded = {field: CodedColumn() for field in (*_CODED, "terms")}
 
     def _is_surely_a_record(self, header: Header) -> pl.Expr:
-        return header.text("player_cards").str.contains(_STARTS_AS_CARDS)
+        return header.text("player_cards").str.contains(STARTS_AS_CARDS)
 
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
         terms = [header.text(field) for field in _TERMS if field in header.places]
         joined = pl.concat_str(pl.lit(str(self._headers.index(header))), *terms, separator=_EDGE)
-        texts = cells.select(*map(header.text, ("hand", *_TIMES, *_CODED)), terms=joined)
+        texts = cells.select(*map(header.text, ("hand", *_TIMES, *_CARDS, *_CODED)), terms=joined)
         self._hands.add(texts["hand"])
         for field in _TIMES:
             self._times[field].add(texts[field])
+        for field in _CARDS:
+            self._cards[field].add(texts[field])
         for field, column in self._coded.items():
             column.add(texts[field])
 
@@ -62,8 +62,8 @@ class TableLogReader(SheetReader):
         terms, amounts, bad_terms = self._read_terms()
         numbers, digits, bad_ids = self._hands.read()
         seats, bad_seats = coded["seat"].read(_seat, np.uint16)
-        own, bad_own = coded["player_cards"].read(partial(_cards, "player_cards"), np.uint32)
-        dealers, bad_dealers = coded["dealer_cards"].read(partial(_cards, "dealer_cards"), np.uint32)
+        own, bad_own = self._cards["player_cards"].read()
+        dealers, bad_dealers = self._cards["dealer_cards"].read()
         # A misdeal may have any cards, or too few.
         needs_cards = np.array(
             [*(each.action not in (LogAction.VOID, LogAction.CORRECTION) for each in log.terms), True]
@@ -78,6 +78,10 @@ class TableLogReader(SheetReader):
         part = Columns(
             lines, lines, series.codes, numbers, digits, times, tables, croupiers, seats, players, own, dealers, terms
         )
+        places = np.flatnonzero(~is_sound)
+        hands = joined_ids(series.texts.gather(series.codes[places]), numbers[places], digits[places])
+        known = pl.DataFrame({"line": lines[places], "hand": hands, "number": numbers[places].astype(np.int64)})
+        self.account.rejected = self.account.rejected.join(known, on="line", how="left", maintain_order="left")
         if not is_sound.all():
             part.keep(is_sound)
         if self._sifter.totals:
@@ -113,22 +117,31 @@ class TableLogReader(SheetReader):
         """A date with no time of day is taken for a gaming day, and so is given the time at which that starts."""
         starts = self._options.gaming_day_starts
         cut_off = starts.hour * 3600 + starts.minute * 60 + starts.second
-        days = clocks = np.full(len(self._hands.series.codes), NO_TIME)
-        faults: list[Faults] = []
-        for field, column in self._times.items():
-            if not column.is_blank:
-                more_days, more_clocks, more_faults = column.read(self._options, self._line_numbers)
-                faults += more_faults
-                if field == "gaming_day":
-                    more_days += (more_days != NO_TIME) & (clocks != NO_TIME) & (clocks < cut_off)
-                else:
-                    clocks = np.where(clocks == NO_TIME, more_clocks, clocks)
-                days = np.where(days == NO_TIME, more_days, days)
+        read = {
+            field: column.read(self._options, self._line_numbers)
+            for field, column in self._times.items()
+            if not column.is_blank
+        }
+        if not read:
+            return np.full(len(self._line_numbers), NO_TIME), []
+        clocks = _first_known(
+            [clocks for field, (_, clocks, _) in read.items() if field != "gaming_day" or len(read) == 1]
+        )
+        if "gaming_day" in read and len(read) > 1:
+            days = read["gaming_day"][0]
+            days += (days != NO_TIME) & (clocks != NO_TIME) & (clocks < cut_off)
+        days = _first_known([days for days, _, _ in read.values()])
         is_dated = days != NO_TIME
-        self.account.has_times = bool(is_dated.any())
-        self.account.has_dates_alone = self.account.has_times and bool((clocks[is_dated] <= 0).all())
+        self.account.has_dates_alone = bool(is_dated.any() and clocks.max(where=is_dated, initial=0) <= 0)
         clocks[(clocks == NO_TIME) | self.account.has_dates_alone] = cut_off
-        return np.where(is_dated, days * DAY + clocks, NO_TIME), faults
+        days *= DAY
+        days += clocks
+        days[~is_dated] = NO_TIME
+        return days, [each for _, _, faults in read.values() for each in faults]
+
+
+def _first_known(columns: list[NDArray[np.int64]]) -> NDArray[np.int64]:
+    return reduce(lambda known, other: np.where(known == NO_TIME, other, known), columns)
 
 
 def _seat(text: str) -> int:
@@ -136,23 +149,6 @@ def _seat(text: str) -> int:
         return NO_SEAT
     if number := re.fullmatch(r"\s*(?:[a-z]{1,8}\W{0,2}|#)?([0-9]{1,3})(?:[.,]0+)?\s*", text, re.IGNORECASE):
         return int(number[1]) + 1
-    raise ValueError(f"seat: {quoted(text.strip())} is no seat number")
-
-
-def _cards(field: str, text: str) -> int:
-    try:
-        return _packed(text)
-    except ValueError as error:
-        raise ValueError(f"{field}: {error}") from None
-
-
-@lru_cache(maxsize=1 << 18)
-def _packed(text: str) -> int:
-    if len(usual := text.split(" ")) == CARDS_IN_A_HAND and _CARDS.keys() >= set(usual):
-        return pack([_CARDS[name] for name in usual])
-    if len(text) < 40 and _NOT_SHOWN.fullmatch(text):
-        return NO_CARDS
-    cards = parse_cards(re.sub(r"""[\[\](){}'"/|.]""", " ", text).strip())
-    if len(cards) != CARDS_IN_A_HAND:
-        raise ValueError(f"{quoted(text.strip())} is not three cards")
-    return pack(cards)
+    raise ValueError(
+        f"seat: {quoted(text.strip())} is no seat number; to do without, write 'seat: none' in a --columns file"
+    )
