@@ -33,14 +33,13 @@ def study(docket: Docket, versions: Versions, checked: Cases) -> Study:
     with ThreadPoolExecutor(1) as other_core:
         of_the_deal = other_core.submit(lambda: list(deal_trials(docket, versions.referees[0], untested)))
         luck = expectations_of(docket, versions, checked)
-        in_order_of_time = other_core.submit(progression_of, docket, luck)
-        wins = list(wins_by_group(docket, luck))
+        wins, progression = list(wins_by_group(docket, luck)), progression_of(docket, luck)
         trials = [trial for each in wins for trial in win_trials(each, docket)]
         trials += [*hole_card_trials(docket, versions, luck), *of_the_deal.result()]
     verdicts = Verdicts(sorted(trials, key=lambda trial: (trial.group, trial.member or "")))
     _report(docket, verdicts)
     _note_what_was_not_tested(docket, wins[0], untested, bool(trials))
-    return Study(wins, in_order_of_time.result(), verdicts)
+    return Study(wins, progression, verdicts)
 
 
 def _report(docket: Docket, verdicts: Verdicts) -> None:
