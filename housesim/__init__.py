@@ -5,8 +5,9 @@ The names in `__all__` are the public API. Every submodule is internal, and may 
 
 from housesim.api.commands import audit, compare, edge, replay, run, settle
 from housesim.api.result import Result
+from housesim.api.risks import risk
 from housesim.core.errors import InputError
 from housesim.core.turn import Turn
 from housesim.core.version import __version__
 
-__all__ = ["InputError", "Result", "Turn", "__version__", "audit", "compare", "edge", "replay", "run", "settle"]
+__all__ = ["InputError", "Result", "Turn", "__version__", "audit", "compare", "edge", "replay", "risk", "run", "settle"]

@@ -1,5 +1,6 @@
 """The command line: a thin shell over the Python API."""
 
+from housesim.cli import risks  # noqa: F401 (it adds its command)
 from housesim.cli.shell import main
 
 __all__ = ["main"]

@@ -20,6 +20,7 @@ def test_the_public_names():
         "compare",
         "edge",
         "replay",
+        "risk",
         "run",
         "settle",
     }

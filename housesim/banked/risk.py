@@ -1,0 +1,29 @@
+"""What one deal can win or lose the house at a whole table."""
+
+from collections import Counter
+
+import numpy as np
+
+from housesim.banked.exact import TableMath
+from housesim.banked.random_walk import Walk
+from housesim.engine.chunks import CHUNK_HANDS
+
+SAMPLED_DEALS = 10 * CHUNK_HANDS
+
+
+def walk_of(math: TableMath) -> Walk:
+    """Exact for one seat. Several seats share a dealer and a deck, so their total is dealt, from the config's seed."""
+    table = math.table
+    if len(table.seats) == 1:
+        chances = math.seats[0].results.chances
+        return Walk(-np.array(list(chances), np.int64), np.array(list(chances.values()), np.float64))
+    nets = [np.array(seat.nets, np.int64) for seat in math.seats]
+    times: Counter[int] = Counter()
+    for chunk in range(SAMPLED_DEALS // CHUNK_HANDS):
+        outcomes = table.open_dealer(table.settings.simulation.seed, chunk).deal(CHUNK_HANDS).outcomes
+        wins, counts = np.unique(
+            -sum(each[dealt] for each, dealt in zip(nets, outcomes, strict=True)), return_counts=True
+        )
+        times.update(dict(zip(wins.tolist(), counts.tolist(), strict=True)))
+    sample = Walk(np.array(list(times), np.int64), np.array(list(times.values()), np.float64))
+    return sample.with_mean(float(math.house_win)) if len(times) > 1 else sample
