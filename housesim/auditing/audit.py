@@ -64,7 +64,11 @@ class Audit:
         counts = self.counts
         return (
             "incomplete"
-            if self.findings.height or counts.unchecked or counts.rejected or not counts.checked
+            if self.findings.height
+            or self.unchecked.height
+            or counts.unchecked
+            or counts.rejected
+            or not counts.checked
             else "pass"
         )
 

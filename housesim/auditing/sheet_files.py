@@ -20,7 +20,9 @@ from housesim.records.table_logs.log import TableLog
 from housesim.records.table_logs.reader import TableLogReader
 from housesim.records.text import UnreadableError
 
-_NEEDS_RULES = "is a table log, which needs the rules of its game; add --rules CONFIG, as in --rules massachusetts"
+_NEEDS_RULES = (
+    "is a table log, which needs the rules of Three Card Poker; add --rules CONFIG, as in --rules massachusetts"
+)
 
 
 class SheetFiles:

@@ -13,7 +13,7 @@ from housesim.records.sheets.coded import Faults, Names
 from housesim.records.sheets.headers import Header, Layout
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetAccount, SheetReader
-from housesim.records.sheets.sifting import TOTAL_LABEL
+from housesim.records.sheets.sifting import ALL_TABLES, TOTAL_LABEL
 from housesim.records.sheets.times import NO_TIME, TimeColumn, day_of
 from housesim.records.sheets.totals import Addends
 from housesim.records.table_logs.layout import GAMING_DAY_SPELLINGS, TABLE_SPELLINGS, spelt
@@ -74,11 +74,12 @@ class CountSheetReader(SheetReader):
     ) -> None:
         super().__init__(account, options, is_typed)
         self._rows, self._tables = rows, tables
-        self._days = TimeColumn("date")
+        self._days = TimeColumn("date", is_required=True)
         self._cells: list[dict[str, str]] = []
 
     def _is_surely_a_record(self, header: Header) -> pl.Expr:
         is_labelled = pl.any_horizontal(header.text(field).str.contains(TOTAL_LABEL) for field in self.identity)
+        is_labelled |= header.text("table").str.contains(ALL_TABLES)
         return pl.all_horizontal(header.text(field).str.contains(r"\d") for field in ("date", "opener")) & ~is_labelled
 
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:

@@ -123,11 +123,26 @@ def test_with_no_shift_times_whole_gaming_days_are_compared():
     assert [each["status"] for each in result["count"]["USD"]["against_log"]] == ["agrees", "agrees"]
     later = audit(rows, sheet, rules=massachusetts(audit={"gaming_day_starts": "08:00"}))
     assert found(later, "expected", "actual") == [("count_variance", "100.00", "50.00")]
-    assert any("the log has no hand in it" in note for note in later["notes"])
+    assert any("does not cover 1 row of the count" in note for note in later["notes"])
 
 
-def test_a_log_with_no_times_is_not_compared():
-    assert any("not held against" in note for note in audit([one_row(time="")], [shift()])["notes"])
+@pytest.mark.parametrize(
+    ("log", "sheet", "reason"),
+    [
+        ([one_row(time="")], [counted_as(50)], "has a date and time"),
+        ([one_row()], [counted_as(50, "2026-03-01", "swing", "TCP-1")], "the count sheet has no row"),
+        ([one_row()], [counted_as(50, "2026-03-01", "swing"), counted_as(9, "2026-03-01", "grave")], "has no hand"),
+    ],
+)
+def test_a_count_that_could_not_be_held_against_the_log_is_no_pass(log, sheet, reason):
+    result = audit(log, sheet, rules=massachusetts(audit={"shifts": SHIFTS}))
+    assert (result["status"], reason in result["unchecked"][0]["message"]) == ("incomplete", True)
+
+
+@pytest.mark.parametrize("label", ["All Tables", "ALL"])
+def test_a_row_for_all_tables_is_a_total(label):
+    result = audit([shift(drop=30), shift(table="T2", drop=50), shift(table=label, drop=80)])
+    assert (result["status"], result["records"], result["count"]["USD"]["win"]) == ("pass", counts(2), "80.00")
 
 
 def test_a_shift_that_cannot_be_read_is_not_also_a_wrong_opener():

@@ -107,3 +107,13 @@ def test_scattered_slips_have_no_diagnosis():
 def test_a_column_of_money_that_was_not_read_is_pointed_out():
     rows = [row | {"Lucky Bonus": 5, "paid": row["paid"] + 7} for row in dealt(2)]
     assert "'Lucky Bonus'" in audit(rows)["diagnosis"][-1]
+
+
+def test_a_flat_slip_is_named_as_one_and_not_as_a_paytable():
+    rows = dealt(160)
+    chosen = [place for place, row in enumerate(rows) if row["dealer"] == "D2"][:60]
+    diagnosis = audit([row | {"paid": row["paid"] + 5 * (place in chosen)} for place, row in enumerate(rows)])[
+        "diagnosis"
+    ]
+    assert [words[:31] for words in diagnosis] == ["Dealer D2 accounts for 60 of 60", "60 of 60 wrongly paid hands are"]
+    assert diagnosis[1].endswith("exactly $5.00 over.")

@@ -142,6 +142,10 @@ FORMS = {
     "German dates": timed("{:%d.%m.%Y %H:%M:%S}".format),
     "named months": timed("{:%a, %b %d, %Y %H:%M:%S}".format),
     "Oracle dates": timed("{:%d-%b-%y %H:%M:%S}.250".format),
+    "Oracle timestamps": timed("{:%d-%b-%y %I.%M.%S.000000 %p}".format),
+    "DB2 timestamps": timed("{:%Y-%m-%d-%H.%M.%S.000000}".format),
+    "SAS times": timed("{:%d%b%Y:%H:%M:%S}".format),
+    "C times": timed(datetime.ctime),
     "offsets": timed("{:%Y-%m-%dT%H:%M:%S}-05:00".format),
     "date and time apart": lambda rows: as_text(
         [row | {"date": row["time"][:10], "time": row["time"][11:]} for row in rows]
@@ -316,3 +320,37 @@ def test_files_that_were_joined_may_differ_in_encoding():
     rows = clean_rows()
     joined = as_text(rows[:9]).encode("cp1252") + codecs.BOM_UTF8 + as_text(rows[9:]).encode()
     assert audit(joined)["records"] == counts(36)
+
+
+def test_a_row_cut_short_before_a_header_is_no_title():
+    result = audit(as_text([one_row()]) + "2,2026-03-01\n" + as_text([one_row(hand=3)]))
+    assert (found(result, "line"), result["records"]) == ([("unreadable", 3)], counts(2, rejected=1))
+
+
+@pytest.mark.parametrize("words", [{"player": "Wai Sum"}, {"remarks": "total was short"}])
+def test_a_row_that_speaks_of_a_sum_is_no_total(words):
+    rows = [one_row(paid=60) | words, one_row("", "", "", "", "", "correction", 100) | words]
+    assert (audit(rows)["status"], audit(rows)["records"]) == ("pass", counts(2))
+
+
+@pytest.mark.parametrize(("saved_value", "reason"), [("#N/A", "'#N/A' cannot be read"), ("", "no saved value")])
+def test_an_error_or_an_uncalculated_formula_is_no_blank(saved_value, reason):
+    with xlsxwriter.Workbook("log.xlsx") as book:
+        book.add_worksheet("Cover")
+        sheet = book.add_worksheet("Log")
+        for number, row in enumerate([one_row(), *(one_row(hand=hand).values() for hand in (1, 2))], 2):
+            sheet.write_row(number, 1, list(row))
+        sheet.write_formula(3, 11, "=5+5", None, 10)
+        sheet.write_formula(4, 11, "=NA()", None, saved_value)
+    result = audit(Path("log.xlsx"))
+    assert (found(result, "line"), result["records"]) == ([("unreadable", 5)], counts(1, rejected=1))
+    assert reason in result["findings"][0]["message"]
+
+
+def test_a_merged_cell_stands_in_each_of_its_rows():
+    with xlsxwriter.Workbook("log.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([one_row(), one_row().values(), one_row("4s 5d 6h", seat=2).values()]):
+            sheet.write_row(number, 0, list(row))
+        sheet.merge_range(1, 0, 2, 0, 1)
+    assert found(audit(Path("log.xlsx")), "line", "hand") == [("impossible_cards", 3, "1")]

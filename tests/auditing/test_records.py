@@ -145,3 +145,9 @@ def test_a_row_that_cannot_be_read_hides_no_gap_beside_it():
     rows = [row for row in dealt() if row["hand"] != 3]
     rows[5]["paid"] = "x"
     assert found(audit(rows), "hand") == [("unreadable", "2"), ("gap", "3")]
+
+
+def test_a_copy_without_ids_counts_once_though_it_lost_seconds_or_columns():
+    rows = without(dealt(start=datetime(2026, 3, 14, 20, 0, 7)), "hand")
+    for copy in ([row | {"time": row["time"][:-3]} for row in rows], without(rows, "time", "player")):
+        assert audit(rows, copy)["records"] == counts(60, duplicate=60)

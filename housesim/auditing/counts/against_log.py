@@ -10,6 +10,7 @@ import numpy as np
 from housesim.auditing.arrays import distinct, exact_sums
 from housesim.auditing.counts.checks import CountCheck
 from housesim.auditing.counts.shifts import seconds_into_gaming_day, shift_key, shift_starts
+from housesim.auditing.findings import Finding, FindingKind
 from housesim.auditing.logs.docket import Docket, State
 from housesim.config.changes import table_key
 from housesim.core.words import counted
@@ -37,7 +38,7 @@ def compare_with_log(check: CountCheck, docket: Docket) -> list[Comparison]:
     is_by_shift &= not any(sheet.has_dates_alone for sheet in docket.log.sheets)
     is_counted = docket.state != State.DUPLICATE
     if (docket.rows.time[is_counted & ~docket.flags(lambda payment: payment.is_correction)] == NO_TIME).any():
-        check.notes.append("The count's win was not held against the log's: not every hand has a date and time.")
+        check.leave_uncompared(check.rows, "not every hand of the log has a date and time")
         return []
     logged = dict(_logged(docket, check, starts if is_by_shift else {"": 0}))
     if not docket.rows.table.any() and len(tables := {table_key(row.table) for row in check.rows}) == 1:
@@ -47,25 +48,35 @@ def compare_with_log(check: CountCheck, docket: Docket) -> list[Comparison]:
         return table_key(row.table), row.day, shift_key(row.shift) if is_by_shift else ""
 
     in_conflict = set(map(period, check.in_conflict))
-    comparisons, incomplete, unlogged = [], 0, 0
+    days = {table: [day for _, day, _ in periods] for table, periods in groupby(sorted(logged), lambda key: key[0])}
+    comparisons, beyond = [], []
     for key, group in groupby((row for row in check.rows if row.currency == docket.currency), period):
-        rows = list(group)
+        rows, logged_days = list(group), days.get(key[0])
         win, hands, is_whole = logged.pop(key, (0, 0, True))
         if hands and is_whole and key not in in_conflict:
             comparisons.append(_compare(check, rows, rows[0].shift if is_by_shift else "", win, hands, docket))
-        incomplete += bool(hands) and (not is_whole or key in in_conflict)
-        unlogged += not hands
-    unit = "shift" if is_by_shift else "gaming day"
-    for number, reason in (
-        (incomplete, "some row of it is in conflict, or does not say what was paid"),
-        (unlogged, "the log has no hand in it"),
-        (len(logged), "the count sheet has no row for it"),
-    ):
-        if number:
-            check.notes.append(
-                f"The count and the log were not compared in {counted(number, unit)} of a table: {reason}."
-            )
+        elif hands:
+            check.leave_uncompared(rows, "a row of this period is in conflict, or does not say what was paid")
+        elif not (logged_days and logged_days[0] <= key[1] <= logged_days[-1]):
+            beyond += rows
+        elif sum(row.win for row in rows):
+            check.leave_uncompared(rows, "the count has a win or a loss, and the log has no hand in this period")
+    if beyond:
+        check.notes.append(
+            f"The log does not cover {counted(len(beyond), 'row')} of the count: other tables, or other days."
+        )
+    check.findings += [
+        _uncounted(docket, key, hands) for key, (_, hands, _) in logged.items() if key not in in_conflict
+    ]
     return comparisons
+
+
+def _uncounted(docket: Docket, period: _Period, hands: int) -> Finding:
+    table, day, shift = period
+    name = next((name for name in docket.log.tables.written if name and table_key(name) == table), None)
+    when = f"{day}, shift {shift}" if shift else day
+    message = f"{when}: the log has {counted(hands, 'hand')}, and the count sheet has no row to hold them against"
+    return Finding(FindingKind.UNCHECKED, None, None, message, table=name)
 
 
 def _logged(

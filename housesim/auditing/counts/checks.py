@@ -24,6 +24,8 @@ class CountCheck:
     """Those that count, in order of table and time."""
     duplicates: list[CountRow] = field(default_factory=list)
     in_conflict: list[CountRow] = field(default_factory=list)
+    uncompared: list[CountRow] = field(default_factory=list)
+    """Those of `rows` that should have been held against the hand log, and could not be."""
     shifts: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -32,6 +34,13 @@ class CountCheck:
         sheet = f"sheet {row.account.sheet}: " if row.account.sheet else ""
         words = f"{sheet}{shift_in_words(row)}: {message}"
         self.findings.append(Finding(kind, row.account.file, row.line, words, table=row.table, **more))
+
+    def leave_uncompared(self, rows: Sequence[CountRow], reason: str) -> None:
+        self.uncompared += rows
+        message = f"its win was not held against the log's, since {reason}"
+        self.findings += [
+            Finding(FindingKind.UNCHECKED, row.account.file, row.line, message, table=row.table) for row in rows
+        ]
 
     def report_variance(self, row: CountRow, message: str, expected: int, actual: int) -> None:
         money = {"currency": row.currency.code, "expected": expected, "actual": actual}

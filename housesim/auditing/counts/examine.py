@@ -22,6 +22,8 @@ def examine_counts(
     checked, unchecked, duplicate = (
         Counter(row.account.file for row in each) for each in (check.rows, check.in_conflict, check.duplicates)
     )
+    uncompared = Counter(row.account.file for row in check.uncompared)
+    checked, unchecked = checked - uncompared, unchecked + uncompared
     counts = {
         file: RecordCounts(0, checked[file], unchecked[file], 0, duplicate[file])
         for file in {*(each.file for each in accounts)}

@@ -9,6 +9,7 @@ import numpy as np
 from housesim.auditing.arrays import Flags, Numbers
 from housesim.auditing.logs.cases import Cases, settle_rows
 from housesim.auditing.logs.docket import Docket
+from housesim.auditing.logs.patterns import excesses_of
 from housesim.auditing.logs.scopes import Scope, narrowest_scope
 from housesim.auditing.logs.versions import Versions
 from housesim.banked.referee import Misfit, Mistake
@@ -50,7 +51,13 @@ def explain_payouts(docket: Docket, versions: Versions, cases: Cases) -> list[Ex
         spared = right[settle_rows(docket, versions, right, mistake).values(lambda case: bool(case.differences))]
         scope = narrowest_scope(docket, explained.rows, spared)
         is_common = len(explained.rows) >= max(_FEWEST_ROWS_IF_RARE, len(wrong.rows) / 4)
-        if scope.spared <= len(explained.rows) or is_common:
+        # Two rows can be fenced in by any limits, and a flat slip fits some odds for some bets.
+        is_steady = scope.spared <= len(explained.rows) and (
+            len(explained.rows) >= _FEWEST_ROWS_IF_RARE or not scope.words
+        )
+        excesses = excesses_of(explained)
+        is_a_flat_slip = len(excesses) == 1 and excesses_of(left)[min(excesses)] > 2 * len(explained.rows)
+        if (is_steady or is_common) and not is_a_flat_slip:
             explanations.append(Explanation(explained.rows, _in_words(docket, mistake, explained, wrong, scope)))
             left = left.only(~is_explained)
     return explanations

@@ -15,6 +15,7 @@ from housesim.auditing.logs.payouts import check_payouts, find_contradictions
 from housesim.auditing.logs.repeats import find_repeats
 from housesim.auditing.logs.versions import Versions, referee_of, versions_of
 from housesim.auditing.rule_book import RuleBook
+from housesim.core.words import counted
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.table_logs.log import TableLog
 
@@ -39,6 +40,10 @@ def inquire(
     restarts = gather_deals(docket)
     if restarts:
         docket.notes.append("Hand numbers start again in this log, so hands were told apart by their times too.")
+    if nameless := np.count_nonzero(~docket.has_id):
+        docket.notes.append(
+            f"With no hand id, the cards of {counted(int(nameless), 'row')} were not held against the other seats'."
+        )
     step()
     find_repeats(docket)
     corrections = apply_corrections(docket, options.corrections_restate)

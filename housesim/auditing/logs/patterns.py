@@ -1,5 +1,6 @@
 """Other things that findings have in common: one dealer, player or table, or one fault of the export."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -17,16 +18,30 @@ _FEWEST_FINDINGS = 3
 _MONEY_WORDS = ("bonus", "prime", "progressive", "jackpot", "side", "bet", "tip", "toke", "fee", "status", "void")
 
 
+def excesses_of(cases: Cases) -> Counter[int]:
+    """How many rows were wrong by each amount."""
+    excesses: Counter[int] = Counter()
+    for case, rows in zip(cases.each, cases.counts(), strict=True):
+        if rows and case.differences:
+            excesses[case.overpaid - case.underpaid] += rows
+    return excesses
+
+
 def concentrations(docket: Docket, cases: Cases, explained: Sequence[Numbers]) -> Iterator[str]:
     """Among all the wrong payouts, and then among those that no mistake accounts for."""
-    wrong = cases.rows[cases.values(lambda case: bool(case.differences))]
-    yield from _standing_out(docket, cases.rows, wrong, f"{len(wrong):,}")
-    if explained:
-        others = np.setdiff1d(wrong, np.concatenate(explained), assume_unique=True)
-        yield from _standing_out(docket, cases.rows, others, f"the {len(others):,} other")
+    wrong = cases.only(cases.values(lambda case: bool(case.differences)))
+    others = wrong.only(~np.isin(wrong.rows, np.concatenate(explained))) if explained else wrong
+    how_many = f"the {len(others.rows):,} other" if explained else f"{len(wrong.rows):,}"
+    named = dict(_standing_out(docket, cases.rows, wrong.rows, f"{len(wrong.rows):,}"))
+    yield from named.values()
+    yield from (words for name, words in _standing_out(docket, cases.rows, others.rows, how_many) if name not in named)
+    for excess, rows in excesses_of(others).most_common(1):
+        if excess and rows >= _FEWEST_FINDINGS and rows * 2 > len(others.rows):
+            amount = f"{docket.currency.format(abs(excess))} {'over' if excess > 0 else 'short'}"
+            yield f"{rows:,} of {how_many} wrongly paid hands are exactly {amount}."
 
 
-def _standing_out(docket: Docket, checked: Numbers, wrong: Numbers, how_many: str) -> Iterator[str]:
+def _standing_out(docket: Docket, checked: Numbers, wrong: Numbers, how_many: str) -> Iterator[tuple[str, str]]:
     """The dealers, players and tables that have far more than their share."""
     if len(wrong) < _FEWEST_FINDINGS:
         return
@@ -41,9 +56,13 @@ def _standing_out(docket: Docket, checked: Numbers, wrong: Numbers, how_many: st
         stands_out &= errors > most_named * 1.25 * (noun == "table")
         for code in sorted(np.flatnonzero(stands_out[1:]) + 1, key=lambda code: (-errors[code], names.written[code])):
             most_named = max(most_named, errors[code])
+            name = f"{noun.capitalize()} {names.written[code]}"
             yield (
-                f"{noun.capitalize()} {names.written[code]} accounts for {errors[code]:,} of {how_many} wrongly "
-                f"paid hands, and for {shares[code]:.1%} of all the hands checked."
+                name,
+                (
+                    f"{name} accounts for {errors[code]:,} of {how_many} wrongly "
+                    f"paid hands, and for {shares[code]:.1%} of all the hands checked."
+                ),
             )
 
 

@@ -21,6 +21,8 @@ _TRAITS = {
     "dealer": "the dealer",
 }
 _MAY_BE_LEFT_OUT = ("dealers", "player", "dealer")
+_OPTIONAL = (*_MAY_BE_LEFT_OUT, "table", "seat", "time")
+_MOST_ROWS_MATCHED_IN_PAIRS = 5_000
 
 
 def find_repeats(docket: Docket) -> None:
@@ -105,22 +107,38 @@ def _share_dealers_cards(docket: Docket, rows: Numbers, known: Numbers) -> None:
 
 
 def _find_overlaps(docket: Docket) -> None:
-    """Without ids, a row repeats another if both have one time, or if its neighbour is repeated beside it."""
+    """Without ids, a row repeats another if both have one time, or if its neighbours are repeated beside it."""
     columns = docket.rows
     rows = np.flatnonzero(docket.is_open & ~docket.has_id)
-    is_timed = (columns.time[rows] != NO_TIME) & (columns.own_cards[rows] != NO_CARDS)
-    is_timed &= ~np.array([sheet.has_dates_alone for sheet in docket.log.sheets], np.bool_)[columns.sheet[rows]]
     sheets = columns.sheet[rows]
+    is_timed = (columns.time[rows] != NO_TIME) & (columns.own_cards[rows] != NO_CARDS)
+    is_timed &= ~np.array([sheet.has_dates_alone for sheet in docket.log.sheets], np.bool_)[sheets]
     if not len(rows) or (sheets.min() == sheets.max() and not is_timed.any()):
         return
     traits = _traits(docket, rows) | {name: getattr(columns, name)[rows] for name in ("table", "seat", "time")}
-    marks = pl.DataFrame(traits).hash_rows()
-    del traits
-    is_repeat = is_timed & ~marks.is_first_distinct().to_numpy()
+    is_repeat = is_timed & ~pl.DataFrame(traits).hash_rows().is_first_distinct().to_numpy()
     if sheets.min() < sheets.max():
-        has_next = ~np.append(changes(sheets)[1:], True)
-        pairs = pl.DataFrame({"mark": marks, "next": marks.shift(-1), "sheet": sheets, "has_next": has_next})
-        first_met = pl.col("sheet").min().over("mark", "next", "has_next")
-        is_pair = pairs.select((first_met < pl.col("sheet")).fill_null(False)).to_series().to_numpy() & has_next
-        is_repeat |= is_pair | np.roll(is_pair, 1)
+        # One copy may have lost its seconds to a spreadsheet, or a whole column to the export.
+        traits["time"] = traits["time"] // 60 * is_timed
+        in_all = {
+            name: each for name, each in traits.items() if _is_in_every_sheet(each, sheets) or name not in _OPTIONAL
+        }
+        is_repeat |= _is_in_a_repeated_run(pl.DataFrame(in_all).hash_rows(), sheets)
     docket.state[rows[is_repeat]] = State.DUPLICATE
+
+
+def _is_in_every_sheet(values: Numbers, sheets: Numbers) -> bool:
+    return len(np.unique(sheets[values != 0])) == len(np.unique(sheets))
+
+
+def _is_in_a_repeated_run(marks: pl.Series, sheets: Numbers) -> Numbers:
+    """Among very many rows, two neighbours may match by chance, so the run must be longer."""
+    length = 2 if len(marks) <= _MOST_ROWS_MATCHED_IN_PAIRS else 4
+    runs = pl.DataFrame({f"mark{step}": marks.shift(-step) for step in range(length)}).hash_rows()
+    is_whole = np.roll(sheets, 1 - length) == sheets
+    is_whole[1 - length :] = False
+    first_met = pl.DataFrame({"run": runs, "is_whole": is_whole, "sheet": sheets}).select(
+        pl.col("sheet").min().over("run", "is_whole")
+    )
+    is_start = is_whole & (first_met.to_series().to_numpy() < sheets)
+    return np.asarray(np.logical_or.reduce([np.roll(is_start, step) for step in range(length)]))

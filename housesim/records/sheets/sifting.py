@@ -5,16 +5,21 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from housesim.records.sheets.headers import Header
 from housesim.records.sheets.rows import ABOVE_THE_HEADER, THREE_CARDS, Rows
 
-TOTAL_LABEL = r"(?i)(^|[^\p{L}])((sub-?|grand-?)?totals?|sum|summe|gesamt)([^\p{L}]|$)"
+TOTAL_LABEL = r"(?i)(^|[^\p{L}])((sub-?|grand-?)?totals?|sum|summe|gesamt|all (tables|shifts|games))([^\p{L}]|$)"
+ALL_TABLES = r"(?i)^\W*all\W*$"
 
 _FOOTER = (
     r"(?i)^\W*(page \d|end of|continued|confidential|internal use|copyright|\d[\d,]* (rows?|records?|hands?)\b|"
     r"(report )?(printed|generated|exported|created|prepared|run|reviewed|approved|signed)\b|"
     r"(row|record|hand)s?( count)?:|signature|source:|notes?:|(table|dealer|shift|date|gaming day)\b.{0,40}$)"
 )
+_STARTS_AS_A_RECORD = r"^[^ ]*\d[^ ]*( [^ ]*\d|$)"
 _MOST_TITLE_LINES = 10
+_OF_ONE_RECORD = ("seat", "action")
+_NAMES = ("player", "dealer")
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class Sifter:
         money = [field for field in self._money if field in header.places]
         has_money = pl.any_horizontal(header.text(field).str.contains(r"\d") for field in money)
         has_identity = pl.any_horizontal(header.text(field).str.contains(r"\w") for field in self._identity)
-        is_labelled = pl.any_horizontal(cell.str.contains(TOTAL_LABEL) for cell in cells)
+        is_labelled = _is_labelled(header, cells, has_identity)
         is_full = pl.sum_horizontal(cell != "" for cell in cells) * 2 > len(header.places)
         is_above = pl.col("fault").eq_missing(ABOVE_THE_HEADER)
         text = pl.concat_str(cells, separator=" ").str.replace_all(r"\s+", " ").str.strip_chars()
@@ -72,10 +77,24 @@ class Sifter:
         others = others.join_asof(headers, left_on="line", right_on="header", strategy="forward")
         # A page's titles run up to its header, with at most empty rows between.
         lines_to_header = pl.col("header") - pl.col("line") - pl.int_range(pl.len(), 0, -1).over("header")
-        is_title = pl.col("is_above") | (
-            (pl.col("header") - pl.col("line") <= _MOST_TITLE_LINES) & (lines_to_header < 3)
-        )
+        leads_to_header = (pl.col("header") - pl.col("line") <= _MOST_TITLE_LINES) & (lines_to_header < 3)
+        is_title = pl.col("is_above") | (leads_to_header & ~pl.col("text").str.contains(_STARTS_AS_A_RECORD))
         titles = others.filter(is_title)["text"].implode()
         text = pl.col("text")
         strays = others.filter(~(text.is_in(titles) | text.str.contains(_FOOTER) | text.str.contains(TOTAL_LABEL)))
         return strays, others.height - strays.height
+
+
+def _is_labelled(header: Header, cells: Sequence[pl.Expr], has_identity: pl.Expr) -> pl.Expr:
+    """A player may be called Sum, and a remark may speak of a total."""
+
+    def has_label(field: str) -> pl.Expr:
+        return header.text(field).str.contains(TOTAL_LABEL)
+
+    in_a_field = pl.any_horizontal(has_label(field) for field in header.places if field not in _NAMES)
+    is_of_all_tables = header.text("table").str.contains(ALL_TABLES)
+    elsewhere = pl.any_horizontal(cell.str.contains(TOTAL_LABEL) for cell in cells) & ~has_identity
+    is_one_record = pl.any_horizontal(
+        header.text(field).str.contains(r"\w") & ~has_label(field) for field in _OF_ONE_RECORD
+    )
+    return (in_a_field | is_of_all_tables | elsewhere) & ~is_one_record

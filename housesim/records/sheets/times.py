@@ -25,6 +25,13 @@ _NO_OFFSET = 1 << 20
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:size]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for size in (3, 4, 9)}
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|(?<=\d)(st|nd|rd|th)\b|\bat$|(?<=\d)t$")
+# Oracle's and DB2's points, SAS's colon after the date, and C's year at the end.
+_DATABASE_FORMS = (
+    (r"([0-9])[ -]([0-9]{1,2})\.([0-9]{2})\.([0-9]{2})", "${1} ${2}:${3}:${4}"),
+    (r"([A-Za-z]{3}[0-9]{2,4}):", "${1} "),
+    (r" ([0-9]{1,2}:[0-9:]+(?: [A-Z]{3})?) ([0-9]{4})$", " ${2} ${1}"),
+)
+_ANY_DATABASE_FORM = "|".join(pattern for pattern, _ in _DATABASE_FORMS)
 _CLOCK = re.compile(
     r"t?(\d{1,2}):(\d\d)(?::(\d\d))? ?(?:([ap])\.?m?\.?)? ?(?:(z|utc|gmt)?(?:([-+]\d\d?):?(\d\d)?)?|[a-z]{1,3}t)",
     re.ASCII,
@@ -34,8 +41,9 @@ _CLOCK = re.compile(
 class TimeColumn:
     """Each cell is kept as a date and a time of day, since each of those has few distinct texts."""
 
-    def __init__(self, field: str) -> None:
+    def __init__(self, field: str, is_required: bool = False) -> None:
         self._field = field
+        self._or_none = "" if is_required else f", or '{field}: none' in a --columns file"
         self._days, self._clocks = CodedColumn(), CodedColumn()
 
     def add(self, texts: pl.Series) -> None:
@@ -48,7 +56,9 @@ class TimeColumn:
     def _split(texts: pl.Series) -> pl.DataFrame:
         text = pl.col("text")
         cells = texts.alias("text").to_frame()
-        if not texts.str.contains(":", literal=True).all():
+        for pattern, usual in _DATABASE_FORMS if texts.str.contains(_ANY_DATABASE_FORM).any() else ():
+            cells = cells.select(text.str.replace(pattern, usual))
+        if not cells["text"].str.contains(":", literal=True).all():
             spelt_out = cells.unique().with_columns(spelt_out=_numbers_spelt_out(text))
             cells = cells.join(spelt_out, on="text", maintain_order="left").select(text="spelt_out")
         if cells["text"].str.contains(r":\d\d[.,]\d").any():
@@ -103,7 +113,9 @@ class TimeColumn:
             return (day - EPOCH).days
         if readings:
             raise ValueError(f"{self._field}: {quoted(text.strip(' T'))} is not {order}, as --date-order says")
-        raise ValueError(f"{self._field}: {quoted(text.strip(' T'))} is no date; write one such as 2026-03-01")
+        raise ValueError(
+            f"{self._field}: {quoted(text.strip(' T'))} is no date; write one such as 2026-03-01{self._or_none}"
+        )
 
     def _clock(self, text: str) -> tuple[int, int]:
         """Seconds into the day, and seconds ahead of UTC."""
@@ -118,7 +130,9 @@ class TimeColumn:
                 if hours_ahead:
                     offset = int(hours_ahead) * 3600 + int(hours_ahead[0] + (minutes_ahead or "0")) * 60
                 return hour * 3600 + minute * 60 + second, offset
-        raise ValueError(f"{self._field}: {quoted(text.strip())} is no time of day; write one such as 20:15:00")
+        raise ValueError(
+            f"{self._field}: {quoted(text.strip())} is no time of day; write one such as 20:15:00{self._or_none}"
+        )
 
 
 def day_of(days: int) -> date:

@@ -1,20 +1,17 @@
 """The sheets of an Excel workbook."""
 
-import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from housesim.records.sheets.headers import HeaderFinder
 from housesim.records.sheets.lines import DELIMITERS
 from housesim.records.sheets.rows import RowFinder, Rows
+from housesim.records.sheets.workbook_survey import SheetSurvey, survey_workbook
 from housesim.records.text import UnreadableError
-
-LARGEST_WORKBOOK_BYTES = 1 << 30
-MOST_CELLS_IN_A_SHEET = 40_000_000
 
 _ROWS_AT_ONCE = 1 << 17
 _CELL_EDGE = "\x1f"
@@ -24,20 +21,23 @@ def workbook_sheets(path: Path, finder: HeaderFinder) -> Iterator[tuple[str | No
     """A lone sheet has no need of its name."""
     import fastexcel
 
-    _refuse_vast_workbook(path)
+    surveys = survey_workbook(path)
     try:
         workbook = fastexcel.read_excel(path.read_bytes())
     except fastexcel.FastExcelError:
         raise UnreadableError("is not a workbook that can be opened; save it again as xlsx") from None
     for name in workbook.sheet_names:
-        yield name if len(workbook.sheet_names) > 1 else None, _sheet_rows(workbook, name, finder)
+        rows = _sheet_rows(workbook, name, surveys.get(name, SheetSurvey()), finder)
+        yield name if len(workbook.sheet_names) > 1 else None, rows
 
 
-def _sheet_rows(workbook: Any, name: str, finder: HeaderFinder) -> Iterator[Rows]:
+def _sheet_rows(workbook: Any, name: str, survey: SheetSurvey, finder: HeaderFinder) -> Iterator[Rows]:
     import fastexcel
 
     try:
-        cells = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+        sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+        columns = zip(sheet.to_polars(), sheet.selected_columns, strict=True)
+        cells = pl.DataFrame([_as_shown(texts, column.absolute_index, survey) for texts, column in columns])
     except (fastexcel.FastExcelError, pl.exceptions.PolarsError, ValueError):
         raise UnreadableError("this sheet is damaged; open the workbook and save it again") from None
     cutter = RowFinder(finder, _CELL_EDGE, quoting=False)
@@ -52,40 +52,14 @@ def _sheet_rows(workbook: Any, name: str, finder: HeaderFinder) -> Iterator[Rows
     )
 
 
-def _refuse_vast_workbook(path: Path) -> None:
-    """A sheet is held whole, as a rectangle, so a small file can ask for more memory than there is."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if not any(name.startswith("xl/workbook") for name in archive.namelist()):
-                raise UnreadableError("is a zip archive, but no Excel workbook; unpack it, or save it as xlsx")
-            if sum(member.file_size for member in archive.infolist()) > LARGEST_WORKBOOK_BYTES:
-                limit = f"unpacks to more than the limit of {LARGEST_WORKBOOK_BYTES >> 30} GB"
-                raise UnreadableError(f"{limit}; export it as CSV, or split it")
-            for member in archive.infolist():
-                if _cells_spanned(archive, member) > MOST_CELLS_IN_A_SHEET:
-                    limit = f"has a sheet that spans more than the limit of {MOST_CELLS_IN_A_SHEET:,} cells"
-                    raise UnreadableError(f"{limit}; clear what lies far from the table, or export it as CSV")
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, RuntimeError, UnicodeError):
-        raise UnreadableError("is a damaged workbook; save it again as xlsx") from None
-
-
-def _cells_spanned(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
-    """Reads every member to its end, which also proves that it is whole and no larger than it says."""
-    rows = columns = 0
-    with archive.open(member) as file:
-        rest = b""
-        while piece := file.read(8 << 20):
-            if "worksheets/" in member.filename:
-                text = pl.Series([(rest + piece).decode("ascii", "replace")])
-                places = text.str.extract_all(r'c [^<>]*\br="[A-Z]{1,7}[0-9]{1,12}"[^<>/]*>').explode(
-                    empty_as_null=True
-                )
-                found = places.str.extract_groups(r'\br="([A-Z]+)([0-9]+)"').struct.unnest().drop_nulls()
-                rows = max(rows, int(found["2"].cast(pl.Int64).to_numpy().max(initial=0)))
-                columns = max([columns, *map(_column_number, found["1"].unique())])
-                rest = piece[-200:]
-    return rows * columns
-
-
-def _column_number(letters: str) -> int:
-    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+def _as_shown(cells: pl.Series, column: int, survey: SheetSurvey) -> pl.Series:
+    """An error is no blank, and a cell that is merged downwards stands in each of its rows."""
+    if faults := {row: words for row, words in survey.faults.get(column, {}).items() if row < len(cells)}:
+        rows = sorted(faults)
+        cells = cells.clone().scatter(rows, [faults[row] for row in rows])
+    if merges := survey.merges.get(column):
+        sources = np.arange(len(cells))
+        for first, last in merges.items():
+            sources[first : last + 1] = first
+        cells = cells.fill_null(cells.gather(sources))
+    return cells
