@@ -1,23 +1,29 @@
 """Where a command is told to write."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from housesim.api.commands import Place
 from housesim.core.errors import Problem, Problems
 from housesim.core.words import choose
-from housesim.report.folder import ReportFolder
+from housesim.report.folder import FORMATS, ReportFolder
 
-_FORMATS = {"html": "html"}
+_FORMATS = {name: name for name in FORMATS}
 
 
 def report_folder(
-    problems: Problems, out: Place | None, overwrite: bool, format: str, wanted: bool, log: Path | None = None
+    problems: Problems,
+    out: Place | None,
+    overwrite: bool,
+    format: str | Sequence[str],
+    wanted: bool,
+    log: Path | None = None,
 ) -> ReportFolder | None:
-    for name in str(format).split(","):
-        problems.parse("format", partial(choose, choices=_FORMATS), name)
+    names = format if isinstance(format, list | tuple) else str(format).split(",")
+    formats = [each for name in names if (each := problems.parse("format", partial(choose, choices=_FORMATS), name))]
     path = given_path(problems, "out", out)
-    return problems.attempt(partial(ReportFolder, path, overwrite, log)) if wanted else None
+    return problems.attempt(partial(ReportFolder, path, overwrite, log, formats)) if wanted else None
 
 
 def given_path(problems: Problems, name: str, given: Place | None) -> Path | None:

@@ -28,7 +28,7 @@ Seed = Annotated[
 Workers = Annotated[str | None, typer.Option(metavar="W", help="Threads to deal on. Default: every core.")]
 Out = Annotated[str | None, typer.Option(metavar="DIR", help="The report's folder. Default: a new one in ./reports.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what an earlier command wrote there.")]
-Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="The report's format.")]
+Format = Annotated[str, typer.Option("--format", metavar="html,pdf,xlsx", help="What to write beside the HTML.")]
 Rules = Annotated[
     list[str] | None,
     typer.Option(metavar="CONFIG", help="The house's rules. A table log needs them. Repeat it for a second game."),

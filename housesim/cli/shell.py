@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 import typer
 from rich.console import Console
@@ -13,6 +14,7 @@ from rich.console import Console
 from housesim.api.result import Result, document_of
 from housesim.cli.commands import app
 from housesim.core.errors import InputError, Problem
+from housesim.report.folder import PDF, WORKBOOK, hashes_in_manifest
 from housesim.report.json_text import to_json, versioned
 from housesim.report.terminal import printable, to_text
 
@@ -69,7 +71,13 @@ def _print_text(result: Result) -> None:
     print(to_text(document_of(result), Console(width=None if sys.stdout.isatty() else _WIDTH_OF_A_FILE)))
     # Not through Rich, which would break a long path across lines.
     if written := [f"{key.capitalize()}: {result[key]}" for key in ("log", "report") if result.get(key)]:
-        print("", *written, sep="\n")
+        print("", *written, *_other_formats(result.get("report")), sep="\n")
+
+
+def _other_formats(page: Path | None) -> list[str]:
+    names = hashes_in_manifest(page.parent) if page else ()
+    labels = {PDF: "PDF", WORKBOOK: "Workbook"}
+    return [f"{label}: {page.with_name(name)}" for name, label in labels.items() if page and name in names]
 
 
 def _refuse(problems: Sequence[Problem], arguments: Sequence[str]) -> int:

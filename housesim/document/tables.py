@@ -80,6 +80,8 @@ class Column:
     key: str
     label: str
     kind: Kind = Kind.TEXT
+    holds_dates: bool = False
+    """A workbook stores each of its ISO dates as a date."""
 
 
 @dataclass(frozen=True)

@@ -3,34 +3,62 @@
 import json
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from housesim.core.errors import InputError, Problem
 from housesim.core.files import check_writable, partial_path, sha256_of, writing
 
+if TYPE_CHECKING:
+    from housesim.document.model import Answer
+    from housesim.report.manifest import Provenance
+
 PAGE = "report.html"
+PDF = "report.pdf"
+WORKBOOK = "report.xlsx"
 MANIFEST = "manifest.json"
 RESULT = "result.json"
 DEFAULT_PARENT = Path("reports")
 
-_OWN_NAMES = (PAGE, MANIFEST, RESULT, "resolved-config*.yaml", "tables/*.csv")
+FORMATS = {"html": PAGE, "pdf": PDF, "xlsx": WORKBOOK}
+
+_OWN_NAMES = (*FORMATS.values(), MANIFEST, RESULT, "resolved-config*.yaml", "tables/*.csv")
 _LONGEST_STEM = 60
+
+
+@dataclass(frozen=True)
+class Destination:
+    folder: Path
+    formats: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A report that becomes files once it is known where it goes, and in which formats."""
+
+    answer: "Answer"
+    provenance: "Provenance"
+    render: Callable[[Destination], Mapping[str, bytes]]
 
 
 class ReportFolder:
     """Where a report will go. Making one checks the place, so that a long run is not wasted."""
 
-    def __init__(self, out: Path | None, overwrite: bool, log: Path | None = None) -> None:
+    def __init__(
+        self, out: Path | None, overwrite: bool, log: Path | None = None, formats: Collection[str] = ()
+    ) -> None:
+        # The page is always written: a script is given its path, and an overwrite ends with it.
+        self._formats = [name for name in FORMATS if name == "html" or name in formats]
         self._out = out
         self._overwrite = overwrite
         with writing(out or DEFAULT_PARENT):
             check_writable(out or DEFAULT_PARENT)
             if out:
-                present = [path.relative_to(out).as_posix() for name in _OWN_NAMES for path in out.glob(name)]
-                self._refuse_to_replace(out, present)
+                self._refuse_to_replace(out, own_names_in(out))
         if (
             out
             and log
@@ -38,9 +66,11 @@ class ReportFolder:
         ):
             raise InputError(Problem("is where the report goes; choose another --log", str(log)))
 
-    def write(self, files: Mapping[str, bytes], stem: str) -> Path:
+    def write(self, report: Draft | Mapping[str, bytes], stem: str) -> Path:
         """Write the files, and give the path of the page. `stem` names a folder that the user did not."""
         with writing(self._out or DEFAULT_PARENT):
+            destination = Destination(self._out or DEFAULT_PARENT / "new", self._formats)
+            files = report.render(destination) if isinstance(report, Draft) else report
             existing = self._out if self._out and self._out.is_dir() else None
             parent = existing or (self._out.parent if self._out else DEFAULT_PARENT)
             with partial_path(parent) as staging:
@@ -104,9 +134,18 @@ def _rename_anew(finished: Path, stem: str) -> Path:
 
 def files_of_report(folder: Path) -> set[str]:
     """The files that are still just as an earlier report's manifest says that it wrote them."""
+    hashes = hashes_in_manifest(folder)
+    present = {name: folder / name for name in own_names_in(folder) if name in hashes}
+    return {name for name, path in present.items() if path.is_file() and hashes[name] == sha256_of(path)}
+
+
+def own_names_in(folder: Path) -> list[str]:
+    """What is there under a name that a report might use."""
+    return [path.relative_to(folder).as_posix() for name in _OWN_NAMES for path in sorted(folder.glob(name))]
+
+
+def hashes_in_manifest(folder: Path) -> dict[str, object]:
     try:
-        hashes = dict(json.loads((folder / MANIFEST).read_bytes())["files"])
+        return dict(json.loads((folder / MANIFEST).read_bytes())["files"])
     except (OSError, ValueError, LookupError, TypeError):
-        return set()
-    present = {path.relative_to(folder).as_posix(): path for name in _OWN_NAMES for path in folder.glob(name)}
-    return {name for name, path in present.items() if path.is_file() and hashes.get(name) == sha256_of(path)}
+        return {}

@@ -23,7 +23,7 @@ _COLUMNS = (
 )
 _COMPARISON_COLUMNS = (
     Column("table", "Table"),
-    Column("day", "Gaming day"),
+    Column("day", "Gaming day", holds_dates=True),
     Column("shift", "Shift"),
     Column("hands", "Hands", Kind.COUNT),
     Column("counted_win", "Win by the count", Kind.MONEY),
@@ -135,7 +135,7 @@ def _sections(
             f"By {_LABELS[group].lower()}"
             if group != "year_to_date"
             else "Year to date, over the days that the sheets have",
-            (Column("name", _LABELS[group]), *_COLUMNS),
+            (Column("name", _LABELS[group], holds_dates=group == "day"), *_COLUMNS),
             lines,
             total if group == "table" and len(lines) > 1 else None,
             scopes=[{"currency": currency.code, "by": group}],

@@ -51,7 +51,7 @@ def errors_section(docket: Docket, checked: Cases) -> Iterator[Section]:
             for code in members
         ]
         title = "Wrong payouts over time" if group == "period" else f"Wrong payouts by {group}"
-        columns = (Column("name", group.capitalize()), *_COLUMNS)
+        columns = (Column("name", group.capitalize(), holds_dates=group == "period"), *_COLUMNS)
         tables.append(
             Table("wrong_payouts", title, columns, rows, scopes=[{"by": group}], is_detail=True, most_shown=_MOST_SHOWN)
         )
