@@ -15,13 +15,15 @@ from housesim.document.tables import Column, Table
 _COLUMNS = {
     Shelf.CONFIGS: {"game": Column("game", "Game"), "name": Column("title", "Title")},
     Shelf.PAYTABLES: {"wager": Column("wager", "Wager"), "source": Column("source", "Source")},
+    Shelf.JURISDICTIONS: {"name": Column("title", "Place")},
 }
 
 
 def list_bundled() -> Result:
     tables = [_shelf_table(shelf) for shelf in Shelf]
     advice = (
-        "Run a config with 'housesim run NAME', or copy a config or paytable out to edit with 'housesim init NAME'."
+        "Run a config with 'housesim run NAME', or hold it to a rule pack with 'housesim check CONFIG --jurisdiction "
+        "NAME'. Copy one out to edit with 'housesim init NAME', or 'housesim init jurisdictions/NAME' for a pack."
     )
     document = Document("Catalogue", "", "", [Section("", [*tables, advice])])
     return Result(Answer(dict(document.records()), document))
@@ -37,20 +39,33 @@ def _shelf_table(shelf: Shelf) -> Table:
 
 def copy_bundled(name: str, out: str | None, overwrite: bool) -> Result:
     stem = name.removesuffix(".yaml")
-    config = Shelf.CONFIGS.file_called(stem)
-    source = config or Shelf.PAYTABLES.file_called(stem)
-    if source is None:
-        names = [each for shelf in Shelf for each in shelf.files()]
-        raise InputError(Problem(f"is not bundled; {suggestion(stem, names)}", name))
-    target = Path(out or source.name)
+    # A place may have both a config and a rule pack.
+    pack_name = stem.removeprefix(f"{Shelf.JURISDICTIONS}/")
+    shelves = list(Shelf) if pack_name == stem else [Shelf.JURISDICTIONS]
+    found = [(shelf, path) for shelf in shelves if (path := shelf.file_called(pack_name))]
+    if not found:
+        names = dict.fromkeys(each for shelf in shelves for each in shelf.files())
+        raise InputError(Problem(f"is not bundled; {suggestion(pack_name, names)}", name))
+    shelf, source = found[0]
+    file_name = f"{source.stem}-pack.yaml" if shelf is Shelf.JURISDICTIONS else source.name
+    target = write_new_file(out, file_name, source.read_bytes(), overwrite)
+    advice = {
+        Shelf.CONFIGS: f"try it with 'housesim edge {target}'",
+        Shelf.PAYTABLES: "name it under 'paytables:' in a config",
+        Shelf.JURISDICTIONS: f"try it with 'housesim check CONFIG --jurisdiction {target}'",
+    }
+    document = Document("Copy", "", "", [Section("", [f"Wrote {target}. Edit it, then {advice[shelf]}."])])
+    return Result(Answer({"path": target.absolute()}, document))
+
+
+def write_new_file(out: str | None, usual_name: str, content: bytes, overwrite: bool) -> Path:
+    """At `out`, or under its usual name if that is a folder or is not given."""
+    target = Path(out or usual_name)
     with writing(target):
         if target.is_dir() or (out and out.endswith(("/", os.sep))):
-            target /= source.name
+            target /= usual_name
         if os.path.lexists(target) and not overwrite:
             raise InputError(Problem("already exists; choose another name with --out, or add --overwrite", str(target)))
-        content = source.read_bytes()
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content)
-    advice = f"try it with 'housesim edge {target}'" if config else "name it under 'paytables:' in a config"
-    document = Document("Copy", "", "", [Section("", [f"Wrote {target}. Edit it, then {advice}."])])
-    return Result(Answer({"path": target.absolute()}, document))
+    return target

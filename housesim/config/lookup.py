@@ -16,10 +16,15 @@ _SUFFIXES = ("", ".yaml", ".yml")
 class Shelf(StrEnum):
     CONFIGS = "configs"
     PAYTABLES = "paytables"
+    JURISDICTIONS = "jurisdictions"
+
+    @property
+    def folder(self) -> Path:
+        return _BUNDLE / Shelf.CONFIGS / self if self is Shelf.JURISDICTIONS else _BUNDLE / self
 
     def files(self) -> dict[str, Path]:
         """The bundled files of this kind, by name."""
-        return {path.stem: path for path in sorted((_BUNDLE / self).glob("*.yaml"), key=lambda path: path.stem)}
+        return {path.stem: path for path in sorted(self.folder.glob("*.yaml"), key=lambda path: path.stem)}
 
     def file_called(self, name: str) -> Path | None:
         """The bundled file called `name`, in any case or spacing."""
@@ -51,6 +56,6 @@ def is_file(path: Path) -> bool:
 
 def label_of(path: Path) -> str:
     """How messages and manifests name a file. A bundled one is named the same on every machine."""
-    if path.parent in (_BUNDLE / shelf for shelf in Shelf) and path.is_absolute():
-        return f"bundled:{path.parent.name}/{path.name}"
+    if path.parent in (shelf.folder for shelf in Shelf) and path.is_absolute():
+        return f"bundled:{path.relative_to(_BUNDLE).as_posix()}"
     return str(path)

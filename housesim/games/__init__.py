@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from housesim.config.changes import Change, read_changes
-from housesim.config.nodes import Source
+from housesim.config.nodes import Node, Source
 from housesim.config.tree import ConfigInput, ConfigTree
 from housesim.contract import Game
 from housesim.core.errors import InputError, Problem, Problems, in_file_order
@@ -26,6 +26,8 @@ class LoadedConfig:
     changes: tuple[Change, ...]
     changed: Callable[[Sequence[Change]], Game]
     """The game under some of its changes."""
+    jurisdiction: Node | None
+    """As it was written: a name, a path, or a rule pack in place."""
 
     def resolved(self) -> dict[str, Any]:
         changes = {"changes": [change.resolved() for change in self.changes]} if self.changes else {}
@@ -36,6 +38,7 @@ def load_config(given: ConfigInput, rules_only: bool = False) -> LoadedConfig:
     """Read a config, or raise one InputError with every mistake in it. With `rules_only` it needs no seats."""
     tree = ConfigTree(given, rules_only)
     changes = tuple(read_changes(tree.changes, tree.problems))
+    jurisdiction = _set_aside_rule_pack(tree)
     modules = {found.name.replace("_", "-"): f"{__name__}.{found.name}" for found in pkgutil.iter_modules(__path__)}
     module = _named_module(tree, modules)
     if module is None:
@@ -59,7 +62,18 @@ def load_config(given: ConfigInput, rules_only: bool = False) -> LoadedConfig:
     assert game is not None
     if tree.changes and changes and not rules_only:
         tree.warnings.append(tree.changes.problem("changes: only an audit applies them, so these are the first rules"))
-    return LoadedConfig(game, tree.name, tuple(tree.sources), tuple(dict.fromkeys(tree.warnings)), changes, changed)
+    warnings = tuple(dict.fromkeys(tree.warnings))
+    return LoadedConfig(game, tree.name, tuple(tree.sources), warnings, changes, changed, jurisdiction)
+
+
+def _set_aside_rule_pack(tree: ConfigTree) -> Node | None:
+    """A game knows only the name of a pack that is written in place."""
+    node = tree.root.child("jurisdiction")
+    written = copy.copy(node)
+    if node and isinstance(node.value, dict):
+        name = node.child("name")
+        node.value = name.value if name else ""
+    return written
 
 
 def _named_module(tree: ConfigTree, modules: dict[str, str]) -> str | None:

@@ -11,6 +11,9 @@ from housesim.document.tables import Cell, Column, Kind, Status, Table, Term, To
 from housesim.ledger.book import HOUSE, Ledger
 from housesim.ledger.reconciliation import Check, Reconciliation
 
+UNCHECKED_JURISDICTION = "Compliance with the rules of the jurisdiction"
+"""How the line starts that a check, where one is included, takes the place of."""
+
 _ACCOUNT_COLUMNS = (
     Column("account", "Account"),
     Column("debits", "Debits (out)", Kind.MONEY),
@@ -63,7 +66,7 @@ class Books:
             return Verdict(Tone.BAD, failure, [f"It differs in: {differing}."])
         details = [f"All {len(self.reconciliation.checks)} reconciliation checks agree exactly."]
         if jurisdiction:
-            details.append(f"Compliance with the rules of the jurisdiction ({jurisdiction}): not checked.")
+            details.append(f"{UNCHECKED_JURISDICTION} ({jurisdiction}): not checked.")
         return Verdict(Tone.GOOD, headline, details)
 
     def ledger_section(self, note: str, in_terminal: bool = True) -> Section:

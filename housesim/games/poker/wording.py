@@ -31,7 +31,7 @@ def table_in_words(settings: Settings) -> dict[str, str]:
         "Smallest chip": money(settings.chip),
         "Buy-in": f"From {money(settings.least_buy_in)}" + (f" to {money(most)}" if most else ""),
         "Rake": rake_in_words(settings),
-        "Jackpot": _jackpot_in_words(settings),
+        "Jackpot": jackpot_in_words(settings),
         "Seats": "; ".join(f"{len(list(alike))} {words}" for words, alike in groupby(seats)),
         "Comings and goings": stay + vacancy,
         "Pace": f"{counted(table.hands_per_hour, 'hand')} an hour, in sittings of {table.sitting_hands:,} hands",
@@ -76,7 +76,7 @@ def _house_rules(settings: Settings) -> dict[str, str]:
     return {"House rules": "; ".join(words).capitalize()} if words else {}
 
 
-def _jackpot_in_words(settings: Settings) -> str:
+def jackpot_in_words(settings: Settings) -> str:
     jackpot, money = settings.jackpot, settings.currency.format
     if jackpot is None:
         return "None"

@@ -1,0 +1,33 @@
+# New Jersey's rule for a poker jackpot.
+# To make your own pack, copy this with "housesim init jurisdictions/new-jersey" and edit the copy.
+# "evidence" is primary where the rule's own text was read, and secondary where an account of it was.
+
+version: 1
+name: New Jersey
+
+rules:
+  - id: jackpot-fund
+    game: poker
+    says: All of a jackpot fund is owed to players.
+    kind: jackpot-fund
+    most_to_house: 0%
+    citation: N.J.A.C. 13:69F-14.19
+    evidence: primary
+
+  - id: rake
+    game: poker
+    says: The limits on a rake are not known.
+    kind: unknown
+    about: rake
+
+# Duties that no config can show to be met. A report lists them, and does not judge them.
+notes:
+  - says: >-
+      The jackpot drop comes after the rake and goes to a separate fund. housesim has no setting for another way.
+    game: poker
+    citation: N.J.A.C. 13:69F-14.19
+    evidence: primary
+
+  - says: A mismatch of over $25 between a table's opener and its last closer is reported.
+    citation: N.J.A.C. 13:69D-1.21(e)
+    evidence: primary

@@ -1,0 +1,14 @@
+# The United Kingdom. Only guidance on monitoring is known to housesim, so every table is not checked.
+# To make your own pack, copy this with "housesim init jurisdictions/united-kingdom" and edit the copy.
+# "evidence" is primary where the rule's own text was read, and secondary where an account of it was.
+
+version: 1
+name: United Kingdom
+
+# Duties that no config can show to be met. A report lists them, and does not judge them.
+notes:
+  - says: >-
+      The actual return is compared with the designed one, within a band that narrows with the square root of the
+      number of hands.
+    citation: UK Gambling Commission, guidance on live return-to-player monitoring
+    evidence: secondary

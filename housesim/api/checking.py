@@ -1,0 +1,96 @@
+"""A `check`, and the one that a run or an audit includes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from housesim.api.commands import Config, Place
+from housesim.api.places import report_folder
+from housesim.api.result import Result
+from housesim.compliance.jurisdiction import Jurisdiction, jurisdiction_of
+from housesim.compliance.pages import check_answer, with_review
+from housesim.compliance.review import joined, review
+from housesim.compliance.subject import Subject
+from housesim.config.lookup import Shelf
+from housesim.config.tree import ConfigTree
+from housesim.core.errors import InputError, Problem, Problems
+from housesim.core.words import listed
+from housesim.document.model import Answer
+from housesim.games import LoadedConfig, load_config
+from housesim.report.manifest import Provenance
+
+
+def load_table_or_rules(config: Config) -> LoadedConfig:
+    """A config with no seats, or with `changes`, is a house's rules as an audit reads them."""
+    tree = ConfigTree(config)
+    seats = tree.root.child("seats")
+    return load_config(config, rules_only=not (seats and seats.value) or tree.changes is not None)
+
+
+def check_config(
+    config: Config, given: Config | None, out: Place | None, overwrite: bool, format: str, report: bool
+) -> Result:
+    problems = Problems()
+    loaded = problems.attempt(partial(load_table_or_rules, config))
+    folder = report_folder(problems, out, overwrite, format, report)
+    jurisdiction = problems.attempt(partial(_described_jurisdiction, loaded, given)) if loaded else None
+    problems.raise_any()
+    assert loaded is not None
+    assert jurisdiction is not None
+    found = review(loaded, jurisdiction, with_changes=True)
+    answer = check_answer(Subject(loaded.game), found).warned(loaded.warnings)
+    page = None
+    if folder:
+        # Matplotlib is slow to import, and a check without a report has no use for it.
+        from housesim.report.contents import report_files
+
+        provenance = _with_packs(Provenance("check", [loaded.resolved()], loaded.sources, {}), [jurisdiction])
+        page = folder.write(report_files(answer, provenance), f"check-{loaded.short_name}")
+    return Result(replace(answer, data={**answer.data, "report": page}))
+
+
+class IncludedCheck:
+    """Made before the work starts, so that a mistake in a pack does not waste it."""
+
+    def __init__(self, configs: Sequence[LoadedConfig], problems: Problems, with_changes: bool) -> None:
+        self._jurisdictions = [problems.attempt(partial(jurisdiction_of, config)) for config in configs]
+        reviews = [
+            problems.attempt(partial(review, config, jurisdiction, with_changes))
+            for config, jurisdiction in zip(configs, self._jurisdictions, strict=True)
+            if jurisdiction
+        ]
+        self._review = joined(list(filter(None, reviews))) if any(reviews) else None
+
+    @property
+    def fails(self) -> bool:
+        return self._review is not None and self._review.status == "fail"
+
+    def added_to(self, answer: Answer) -> Answer:
+        absences = [each.absence for each in self._jurisdictions if each and each.absence]
+        return with_review(answer, self._review).warned(absences)
+
+    def recorded_in(self, provenance: Provenance) -> Provenance:
+        return _with_packs(provenance, self._jurisdictions)
+
+
+def _with_packs(provenance: Provenance, jurisdictions: Sequence[Jurisdiction | None]) -> Provenance:
+    configs: Iterable[dict[str, Any]] = (
+        {**config, **({"jurisdiction": each.written} if each else {})}
+        for config, each in zip(provenance.configs, jurisdictions, strict=True)
+    )
+    packs = [each.pack for each in jurisdictions if each and each.pack]
+    inputs = dict.fromkeys([*provenance.inputs, *(source for each in jurisdictions if each for source in each.sources)])
+    details = {**provenance.details, "rule_packs": [pack.resolved for pack in packs]}
+    return replace(provenance, configs=list(configs), inputs=list(inputs), details=details)
+
+
+def _described_jurisdiction(config: LoadedConfig, given: Config | None) -> Jurisdiction:
+    jurisdiction = jurisdiction_of(config, given)
+    if jurisdiction is None:
+        names = listed(Shelf.JURISDICTIONS.files(), "or")
+        advice = f"add --jurisdiction, or 'jurisdiction:' to the config, with the path of a rule pack or {names}"
+        raise InputError(Problem(f"no jurisdiction is named; {advice}"))
+    if jurisdiction.absence:
+        raise InputError(jurisdiction.absence)
+    return jurisdiction

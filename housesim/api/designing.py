@@ -1,0 +1,91 @@
+"""A `design`: check what was asked for, then search, then write the choice."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from housesim.api.catalogue import write_new_file
+from housesim.api.checking import load_table_or_rules
+from housesim.api.commands import Config, Number, Place
+from housesim.api.compliance import Bounds
+from housesim.api.places import given_path
+from housesim.api.result import Result
+from housesim.compliance.designing.designer import Designer, Goal
+from housesim.compliance.designing.pages import Design, design_answer, paytable_text
+from housesim.compliance.jurisdiction import jurisdiction_of
+from housesim.compliance.kinds.paytables import short_form
+from housesim.compliance.ranges import Range, parse_numbers, parse_rates
+from housesim.compliance.subject import Subject
+from housesim.core.errors import InputError, Problem, Problems
+from housesim.core.numbers import parse_count
+from housesim.core.odds import HIGHEST_ODDS
+from housesim.core.words import choose, counted
+
+_MOST_SHOWN = 100
+
+
+class DesignJob:
+    def __init__(self, config: Config, jurisdiction: Config | None, wager: str) -> None:
+        self._problems = Problems()
+        self._config = load_table_or_rules(config)
+        self._subject = Subject(self._config.game)
+        if not self._subject.paytable_spots:
+            raise InputError("this game has no paytable to design; 'housesim compare' prices one rake against another")
+        self._jurisdiction = self._problems.attempt(partial(jurisdiction_of, self._config, jurisdiction))
+        self._paytable = self._problems.parse("wager", self._parse_wager, wager) or ""
+
+    def goal(self, edge: Bounds, hit_frequency: Bounds | None, deviation: Bounds | None, most: Number | None) -> Goal:
+        return Goal(
+            self._range("edge", parse_rates, edge or ""),
+            self._range("hit-frequency", parse_rates, hit_frequency),
+            self._range("deviation", parse_numbers, deviation),
+            self._count("max-odds", most, HIGHEST_ODDS),
+        )
+
+    def design(self, goal: Goal, top: Number, chosen: Number | None, out: Place | None, overwrite: bool) -> Result:
+        count, rank = self._count("top", top, _MOST_SHOWN) or 1, self._count("choose", chosen, _MOST_SHOWN)
+        wants_file = given_path(self._problems, "out", out) is not None or rank is not None
+        self._problems.raise_any()
+        place = self._jurisdiction
+        rules = place.pack.rules_for(self._subject) if place and place.pack else []
+        designer = Designer(self._subject, self._paytable, rules, goal)
+        candidates = designer.closest(max(count, rank or 1))
+        design = Design(designer, place.name if place else None, candidates, [] if candidates else designer.nearest())
+        warnings = [*self._config.warnings, *([place.absence] if place and place.absence else [])]
+        path, closing = None, "To write one as a paytable file, add --choose RANK." * bool(candidates)
+        if wants_file and candidates:
+            path = self._write(design, rank or 1, out, overwrite)
+            closing = f"Wrote rank {rank or 1} to {path}. Name it in a config, under paytables: {self._paytable}."
+        elif wants_file:
+            warnings.append(Problem("no paytable meets the goal, so no file was written"))
+        answer = design_answer(design, closing).warned(warnings)
+        return Result(replace(answer, data={**answer.data, "path": path and path.absolute()}))
+
+    def _write(self, design: Design, rank: int, out: Place | None, overwrite: bool) -> Path:
+        if rank > len(design.candidates):
+            raise InputError(
+                f"choose: the search found {counted(len(design.candidates), 'paytable')}; choose one of those"
+            )
+        candidate = design.candidates[rank - 1]
+        name = f"{self._paytable}-{short_form(candidate.lines)}.yaml".replace("_", "-").replace(" ", "-")
+        content = paytable_text(design.designer, candidate).encode()
+        return write_new_file(None if out is None else os.fspath(out), name, content, overwrite)
+
+    def _parse_wager(self, text: str) -> str:
+        subject = self._subject
+        names = {alias: name for name in subject.paytable_spots for alias in (name, subject.wager_of(name).name)}
+        name = choose(text, names)
+        if not subject.paytables.get(name):
+            advice = f"add one under 'paytables:' as {name}; 'housesim list' shows some"
+            raise ValueError(f"the config has no paytable to start from; {advice}")
+        return name
+
+    def _range(self, name: str, parser: Callable[[str], Range], given: Bounds | None) -> Range:
+        if isinstance(given, tuple | list):
+            given = "..".join("" if end is None else str(end) for end in given)
+        return (None if given is None else self._problems.parse(name, parser, given)) or Range()
+
+    def _count(self, name: str, given: Number | None, most: int) -> int | None:
+        return None if given is None else self._problems.parse(name, partial(parse_count, least=1, most=most), given)

@@ -1,0 +1,1 @@
+"""A config and a rule pack in; what passes, what fails and what is not known out."""

@@ -1,0 +1,34 @@
+"""What a table does that no rule of its pack examines."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from housesim.compliance.subject import Subject
+from housesim.games import load_config
+
+
+def uncovered(subject: Subject, covered: Collection[str]) -> dict[str, str]:
+    """Each such dotted key, with its name in a sentence."""
+    if subject.is_banked:
+        topics = {f"paytables.{name}": f"what {subject.paytable_spots[name].label} pays" for name in subject.paytables}
+        topics |= {key: f"{key}, which is not the game's default" for key in _departures(subject)}
+    else:
+        topics = {key: f"the {key}" for key in ("rake", "jackpot") if subject.value(key)}
+    return {key: words for key, words in topics.items() if key not in covered}
+
+
+def _departures(subject: Subject) -> Iterator[str]:
+    """The rules that differ from the game's defaults and can change what is paid."""
+    standard = Subject(load_config({"game": subject.config["game"]}, rules_only=True).game)
+    has_fractions = any(odds.denominator > 1 for lines in subject.paytables.values() for odds in lines.values())
+    idle = ["limits", *([] if has_fractions else ["rounding"])]
+    idle += [name for name in subject.paytable_spots if not subject.offers(name)]
+    for key in _dotted_keys(subject.config.get("rules", {}), "rules"):
+        is_idle = any(step.startswith(tuple(idle)) for step in key.split("."))
+        if not is_idle and subject.value(key) != standard.value(key):
+            yield key
+
+
+def _dotted_keys(group: Mapping[str, Any], prefix: str) -> Iterator[str]:
+    for key, value in group.items():
+        yield from _dotted_keys(value, f"{prefix}.{key}") if isinstance(value, dict) else [f"{prefix}.{key}"]

@@ -1,0 +1,1 @@
+"""Finds whole-number paytables with a given house edge."""

@@ -1,0 +1,71 @@
+"""Finds the rule pack that a config or an argument names."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from housesim.compliance.pack import RulePack, read_pack
+from housesim.config.lookup import Shelf, find_file, label_of
+from housesim.config.nodes import Node, Source, from_python
+from housesim.config.text_file import read_text
+from housesim.config.tree import NOTHING, ConfigInput
+from housesim.config.yaml_tree import parse_yaml
+from housesim.core.errors import InputError, Problem, Problems
+from housesim.games import LoadedConfig
+
+
+@dataclass(frozen=True)
+class Jurisdiction:
+    """With no `pack`, a place that the config names and nothing describes; `absence` then says so."""
+
+    name: str
+    pack: RulePack | None
+    written: str | Mapping[str, Any]
+    """As a config that stands alone gives it: a name, or a user's own pack in place."""
+    absence: Problem | None = None
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.pack.source] if self.pack and self.pack.source.path else []
+
+
+def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> Jurisdiction | None:
+    """The one that is `given`, or else the config's own."""
+    if given is None:
+        node = config.jurisdiction
+    else:
+        node = from_python(os.fspath(given) if isinstance(given, os.PathLike) else given, Source("jurisdiction"))
+        if node.value == "":
+            raise InputError("jurisdiction: is empty; name one, or leave it out")
+    if node is None or (isinstance(node.value, str) and node.value.strip().lower() in NOTHING):
+        return None
+    if not isinstance(node.value, str):
+        pack = read_pack(node, Problems())
+        return Jurisdiction(pack.name, pack, pack.resolved)
+
+    name = " ".join(node.value.split())
+    # A bare name is the bundled pack: the file of that name beside a config is most often the config itself.
+    if bundled := Shelf.JURISDICTIONS.file_called(name):
+        pack = _read_file(bundled)
+        return Jurisdiction(pack.name, pack, bundled.stem)
+    folder = node.source.path.parent if node.source.path else Path()
+    if path := find_file(node.value, [folder, folder / Shelf.JURISDICTIONS], node.source.path):
+        pack = _read_file(path)
+        return Jurisdiction(pack.name, pack, pack.resolved)
+    absence = _absence(node, name, is_in_config=given is None)
+    if given is not None or name.lower().endswith((".yaml", ".yml")):
+        raise InputError(absence)
+    return Jurisdiction(name, None, name, absence)
+
+
+def _absence(node: Node, name: str, is_in_config: bool) -> Problem:
+    message = f"jurisdiction: {Shelf.JURISDICTIONS.not_found(name)}"
+    return node.problem(message) if is_in_config else Problem(message)
+
+
+def _read_file(path: Path) -> RulePack:
+    problems = Problems()
+    text, source = read_text(path, label_of(path))
+    return read_pack(parse_yaml(text, source, problems), problems)

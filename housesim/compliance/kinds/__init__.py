@@ -1,0 +1,18 @@
+"""The kinds of rule that a pack can hold."""
+
+from housesim.compliance.kinds.base import Requirement
+from housesim.compliance.kinds.house import HouseEdge, PayoutCap
+from housesim.compliance.kinds.paytables import ApprovedTables, LeastPayout
+from housesim.compliance.kinds.poker import JackpotFund, RakeLimits
+from housesim.compliance.kinds.settings import RequiredSetting, Unknown
+
+KINDS: dict[str, type[Requirement]] = {
+    "least-payout": LeastPayout,
+    "approved-tables": ApprovedTables,
+    "setting": RequiredSetting,
+    "house-edge": HouseEdge,
+    "payout-cap": PayoutCap,
+    "rake": RakeLimits,
+    "jackpot-fund": JackpotFund,
+    "unknown": Unknown,
+}

@@ -1,0 +1,101 @@
+"""A setting that is required, and a limit that is known to be unknown."""
+
+from collections.abc import Collection
+
+from housesim.compliance.keys import nested, parse_passage, spelled_as_in
+from housesim.compliance.kinds.base import Reading, Requirement
+from housesim.compliance.kinds.paytables import lines_in_words
+from housesim.compliance.kinds.poker import takings_in_words
+from housesim.compliance.rulings import Ruling, Standing
+from housesim.compliance.subject import Subject
+from housesim.config.nodes import Node
+from housesim.core.words import choose, listed
+
+_NOT_RULES = ("version", "extends", "changes", "seats", "game", "name", "jurisdiction", "simulation", "audit")
+# The least that makes a group of keys valid, so that one more of its keys can be read beside them.
+_GROUPS = {"rake": {"percent": "1%"}, "jackpot": {"drop": "1"}}
+
+
+def value_in_words(value: object) -> str:
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+class RequiredSetting(Requirement):
+    for_banked_games = None
+
+    def __init__(self, reading: Reading) -> None:
+        keys = reading.keys
+        self._wager = reading.paytable_name(example=None)
+        self._currency = reading.currency
+        self._key = keys.read("setting", _parse_key, "rules.ties") or ""
+        node = keys.child("must_be", "push")
+        nodes = [] if node is None or not self._key else node.value if isinstance(node.value, list) else [node]
+        self._allowed = [self._resolve(reading, each) for each in nodes]
+
+    def _resolve(self, reading: Reading, node: Node) -> str:
+        if not isinstance(node.value, str):
+            reading.keys.complain(node, "takes a value or a list of values; name the whole key under setting")
+            return ""
+        config = nested(self._key, node.value)
+        for name, group in config.items():
+            config[name] = {**_GROUPS.get(name, {}), **group} if isinstance(group, dict) else group
+        game = {"game": reading.standard.config["game"], "currency": self._currency.code}
+        if (loaded := reading.keys.as_config(node, game | config)) is None:
+            return ""
+        subject = Subject(loaded.game)
+        self._key = spelled_as_in(subject.config, self._key)
+        if isinstance(value := subject.value(self._key), dict):
+            reading.keys.complain(node, f"{self._key} is a group of keys; name one of them under setting")
+        return value_in_words(value)
+
+    @property
+    def covers(self) -> Collection[str]:
+        return [self._key]
+
+    def judge(self, subject: Subject) -> Ruling | None:
+        if self._wager and not subject.offers(self._wager):
+            return None
+        found = value_in_words(subject.value(self._key))
+        expected = listed(self._allowed, "or")
+        if found in self._allowed:
+            return Ruling(Standing.PASS, expected, found)
+        wanted = self._allowed[0]
+        return Ruling(Standing.FAIL, expected, found, f"Set {self._key} to {wanted}.", {self._key: wanted})
+
+
+def _parse_key(text: str) -> str:
+    key = parse_passage(text)
+    if key.partition(".")[0].lower() in _NOT_RULES or not all(key.split(".")) or key.count(".") > 4:
+        raise ValueError("names no rule of a table; write a key of its config with dots, such as rules.ties")
+    return key
+
+
+class Unknown(Requirement):
+    for_banked_games = None
+
+    def __init__(self, reading: Reading) -> None:
+        topics = [f"paytables.{name}" for name in reading.standard.paytable_spots] or ["rake", "jackpot"]
+        choices = {topic.rpartition(".")[2]: topic for topic in topics}
+        self._topic = reading.keys.read("about", lambda text: choose(text, choices))
+
+    @property
+    def covers(self) -> Collection[str]:
+        return [self._topic] if self._topic else []
+
+    def judge(self, subject: Subject) -> Ruling | None:
+        group, _, paytable = (self._topic or "").partition(".")
+        if paytable and not subject.offers(paytable):
+            return None
+        if group == "jackpot" and subject.value(group) is None:
+            return None
+        return not_known(subject, self._topic)
+
+
+def not_known(subject: Subject, key: str | None) -> Ruling:
+    return Ruling(Standing.NOT_CHECKED, None, _found(subject, key) if key else "not examined", "Ask the regulator.")
+
+
+def _found(subject: Subject, key: str) -> str:
+    if key.startswith("paytables."):
+        return lines_in_words(subject.paytables.get(key.partition(".")[2], {}))
+    return takings_in_words(subject, key) if key in _GROUPS else value_in_words(subject.value(key))

@@ -1,0 +1,166 @@
+"""A review as JSON keys and as pages: alone for `check`, or added to the answer of a run or an audit."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from housesim.banked.exact import TableMath
+from housesim.banked.pages.sheet import sheet_section
+from housesim.compliance.pack import Statement
+from housesim.compliance.review import Check, Review
+from housesim.compliance.rulings import Standing
+from housesim.compliance.subject import Subject
+from housesim.core.errors import Problem
+from housesim.core.words import counted, listed
+from housesim.document.model import Answer, Block, Document, Facts, Figure, Section, Verdict
+from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
+from housesim.games.poker.settings import Settings as PokerSettings
+from housesim.games.poker.wording import jackpot_in_words, rake_in_words
+from housesim.sections.books import UNCHECKED_JURISDICTION
+from housesim.sections.heading import identity_data
+
+_STATUSES = {
+    Standing.FAIL: Status(Standing.FAIL.value, "Fail", Tone.BAD),
+    Standing.NOT_CHECKED: Status(Standing.NOT_CHECKED.value, "Not checked", Tone.UNSURE),
+    Standing.PASS: Status(Standing.PASS.value, "Pass", Tone.GOOD),
+}
+_SOURCE_COLUMNS = (Column("citation", "Citation"), Column("evidence", "Evidence"))
+_CHECK_COLUMNS = (
+    Column("id", "Check"),
+    Column("status", "Status"),
+    Column("expected", "Required"),
+    Column("actual", "Found"),
+)
+_EDGE_COLUMNS = (
+    Column("wager", "Wager"),
+    Column("house_edge", "House edge", Kind.RATE),
+    Column("house_edge_exact", "Exactly", Kind.FRACTION),
+)
+_EVIDENCE = (
+    "Primary evidence was read in a copy of the rule's own text, which may be partial or out of date. Secondary "
+    "evidence was read in an account of the rule. housesim is a tool for checking, and is not legal advice."
+)
+
+
+def review_data(review: Review) -> dict[str, Any]:
+    return {
+        "status": review.status,
+        "jurisdiction": review.jurisdiction,
+        "checks": [_check_data(check) for check in review.checks],
+        "not_applicable": [rule.id for rule in review.idle_rules],
+        "notes": [_statement_data(note) for note in review.notes],
+    }
+
+
+def check_answer(subject: Subject, review: Review) -> Answer:
+    settings = subject.game.settings
+    edges = [(wager, edge) for wager in subject.offered_wagers for edge in subject.house_edges(wager)]
+    sections = [_review_section(review, "Checks", in_full=True)]
+    if isinstance(settings, PokerSettings):
+        takings = {"Rake": rake_in_words(settings), "Jackpot": jackpot_in_words(settings)}
+        sections.append(Section("The table", [Facts("", takings)]))
+    else:
+        rows: list[tuple[Cell, ...]] = [(wager, edge, edge) for wager, edge in edges]
+        blocks: list[Block] = [Table("offered_wagers", "", _EDGE_COLUMNS, rows, note="Exact, under optimal play.")]
+        if not subject.table.seats:
+            blocks.append(Facts("Rules", subject.table.rules_in_words()))
+        sections.append(Section("Wagers offered", blocks))
+        if subject.table.seats:
+            sections.append(replace(sheet_section(TableMath(subject.table)), in_terminal=False))
+    figures = [Figure(status.label, str(review.count(standing))) for standing, status in _STATUSES.items()]
+    subtitle = f"Held against the rule pack for {review.jurisdiction}"
+    document = Document("Compliance check", settings.name, subtitle, sections, _verdict(review), figures)
+    warnings = [
+        Problem(f"{wager.label} favours the player, with a house edge of {Kind.RATE.show(edge)}")
+        for wager, edge in edges
+        if edge < 0
+    ]
+    return Answer({**identity_data(settings), **review_data(review)}, document, review.status == "pass", warnings)
+
+
+def with_review(answer: Answer, review: Review | None) -> Answer:
+    """A failed rule reaches the headline. Whether it changes the exit code is for the command to say."""
+    if review is None:
+        return replace(answer, data={**answer.data, "compliance": None})
+    verdict, own = answer.document.verdict, _verdict(review)
+    assert verdict is not None
+    details = [detail for detail in verdict.details if not detail.startswith(UNCHECKED_JURISDICTION)]
+    verdict = replace(verdict, details=[*details, f"Compliance, {review.jurisdiction}. {own.headline}"])
+    section = _review_section(review, "Compliance", in_full=False)
+    sections = [*answer.document.sections, replace(section, in_terminal=review.status != "pass")]
+    if review.status == "fail":
+        headline = f"{verdict.headline} The table's rules do not comply in {review.jurisdiction}."
+        verdict = replace(verdict, tone=Tone.BAD, headline=headline)
+        sections = [section, *answer.document.sections]
+    document = replace(answer.document, verdict=verdict, sections=sections)
+    return replace(answer, data={**answer.data, "compliance": review_data(review)}, document=document)
+
+
+def _statement_data(statement: Statement) -> dict[str, Any]:
+    return asdict(statement) | {"evidence": statement.evidence and statement.evidence.value}
+
+
+def _check_data(check: Check) -> dict[str, Any]:
+    ruling = check.ruling
+    return {
+        "id": check.id,
+        "status": ruling.standing.value,
+        **_statement_data(check.statement),
+        "expected": ruling.expected,
+        "actual": ruling.actual,
+        "remedy": ruling.remedy,
+        "remedy_keys": dict(ruling.remedy_keys),
+        "scope": check.scope,
+    }
+
+
+def _verdict(review: Review) -> Verdict:
+    failed, unknown, passed = map(review.count, _STATUSES)
+    parts = {"failed": failed, "could not be made": unknown, "passed": passed}
+    tally = f"of {counted(len(review.checks), 'check')}, " + listed(
+        f"{number} {words}" for words, number in parts.items() if number
+    )
+    details = ["A pack holds only some of a place's rules. Whatever is not listed here was not examined."]
+    if review.status == "pass":
+        return Verdict(Tone.GOOD, f"Pass: {tally}.", details)
+    return Verdict(Tone.BAD if failed else Tone.UNSURE, f"{review.status.capitalize()}: {tally}.", details)
+
+
+def _review_section(review: Review, title: str, in_full: bool) -> Section:
+    checks = sorted(review.checks, key=lambda check: list(_STATUSES).index(check.ruling.standing))
+    rows = [
+        (
+            _label(check),
+            _STATUSES[check.ruling.standing],
+            check.ruling.expected or "not known",
+            check.ruling.actual,
+            *_source_cells(check.statement),
+        )
+        for check in checks
+    ]
+    blocks: list[Block] = [*_faults(checks), Table("compliance", "", (*_CHECK_COLUMNS, *_SOURCE_COLUMNS), rows)]
+    if review.idle_rules:
+        names = listed(rule.id for rule in review.idle_rules)
+        blocks.append(f"These rules are about something that the table does not offer: {names}.")
+    if review.notes and in_full:
+        duties = [(note.says, *_source_cells(note)) for note in review.notes]
+        columns = (Column("says", "Duty"), *_SOURCE_COLUMNS)
+        blocks.append(Table("compliance_notes", "Duties that a config cannot show", columns, duties))
+    return Section(title, [*blocks, _EVIDENCE])
+
+
+def _faults(checks: Sequence[Check]) -> Iterator[Facts]:
+    for check in checks:
+        ruling = check.ruling
+        if ruling.standing is not Standing.PASS:
+            label = "Smallest change" if ruling.standing is Standing.FAIL else "What to do"
+            entries = {"Rule": check.statement.says, label: ruling.remedy or ""}
+            yield Facts(f"{_STATUSES[ruling.standing].label}: {_label(check)}", entries)
+
+
+def _label(check: Check) -> str:
+    return f"{check.id}, {check.scope}" if check.scope else check.id
+
+
+def _source_cells(statement: Statement) -> tuple[Cell, Cell]:
+    return statement.citation, statement.evidence and statement.evidence.value

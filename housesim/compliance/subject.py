@@ -1,0 +1,123 @@
+"""The table under examination, seen through its resolved config and its exact math."""
+
+import copy
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from housesim.banked.exact import SeatMath, WagerMath
+from housesim.banked.game import HouseGame
+from housesim.banked.table import AnyTable, Bets, Spot, Wager
+from housesim.contract import Game
+from housesim.core.odds import format_odds, parse_odds
+from housesim.games import load_config
+
+Lines = Mapping[str, Fraction]
+"""A paytable's odds by the key of each line."""
+
+_WRITTEN_ODDS = re.compile(r"[\d,.]+ (to|for) [\d,]+")
+_DESCRIPTIVE_KEYS = ("wager", "source")
+# Large enough that rounding a payout to a chip does not move an edge.
+_TRIAL_BET = 100
+
+
+class Subject:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.currency = game.settings.currency
+        self.config = game.settings.resolved()
+
+    @property
+    def is_banked(self) -> bool:
+        return isinstance(self.game, HouseGame)
+
+    @property
+    def table(self) -> AnyTable:
+        assert isinstance(self.game, HouseGame)
+        return self.game.table
+
+    def value(self, dotted_key: str) -> Any:
+        """None for a key that is not set."""
+        here: Any = self.config
+        for step in dotted_key.split("."):
+            here = here.get(step) if isinstance(here, dict) else None
+        return here
+
+    def amount(self, dotted_key: str) -> int | None:
+        written = self.value(dotted_key)
+        return None if written is None else self.currency.parse(written)
+
+    @cached_property
+    def paytable_spots(self) -> dict[str, Spot]:
+        """Each spot that the game lets a config give a paytable."""
+        names = dict(getattr(self.game.settings, "paytables", {}))
+        return {spot.name: spot for spot in self.table.spots if spot.name in names} if self.is_banked else {}
+
+    @cached_property
+    def paytables(self) -> dict[str, Lines]:
+        return {
+            name: {
+                line: parse_odds(odds)
+                for line, odds in paytable.items()
+                if line not in _DESCRIPTIVE_KEYS and _WRITTEN_ODDS.fullmatch(str(odds))
+            }
+            for name, paytable in self.config.get("paytables", {}).items()
+        }
+
+    @cached_property
+    def offered_wagers(self) -> list[Wager]:
+        """A side wager is offered if it has a paytable, whether or not a seat bets it."""
+        absent = self.paytable_spots.keys() - self.paytables.keys()
+        return [wager for wager in self.table.wagers if wager.spots[0].name not in absent] if self.is_banked else []
+
+    def wager_of(self, name: str) -> Wager:
+        """The wager that is called `name`, or has a spot that is."""
+        return next(each for each in self.table.wagers if name in (each.name, *(spot.name for spot in each.spots)))
+
+    def offers(self, name: str) -> bool:
+        return self.wager_of(name) in self.offered_wagers
+
+    def changed(self, values: Mapping[str, Any]) -> "Subject":
+        """The same table with other values, by dotted key."""
+        config = copy.deepcopy(self.config)
+        for dotted_key, value in values.items():
+            *groups, key = dotted_key.split(".")
+            here = config
+            for group in groups:
+                here = here.setdefault(group, {})
+            here[key] = value
+        return Subject(load_config(config, rules_only=not config.get("seats")).game)
+
+    def paying(self, paytable: str, lines: Lines) -> "Subject":
+        return self.changed(self.keys_for(paytable, lines))
+
+    def keys_for(self, paytable: str, lines: Lines) -> dict[str, Any]:
+        """A paytable with these lines and its keys that are not odds, but no longer its source."""
+        key, dropped = f"paytables.{paytable}", (*_DESCRIPTIVE_KEYS, *self.paytables.get(paytable, ()))
+        kept = {name: value for name, value in (self.value(key) or {}).items() if name not in dropped}
+        return {key: kept | {line: format_odds(odds) for line, odds in lines.items()}}
+
+    def trials(self, wager: Wager) -> "list[Subject]":
+        """This table with one seat, playing optimally, for each mix of bets in which `wager` is placed."""
+        mixes = {tuple(bets.items()): bets for bets in self.table.seat_bets if wager.first_bet(bets)}
+        return [self._seating(bets) for bets in mixes.values() or [self._trial_bets(wager)]]
+
+    def math_of(self, wager: Wager) -> WagerMath:
+        """At the first seat."""
+        return SeatMath(self.table, 0).wagers[wager.name]
+
+    def house_edges(self, wager: Wager) -> list[Fraction]:
+        return sorted({trial.math_of(wager).house_edge for trial in self.trials(wager)})
+
+    def _seating(self, bets: Bets) -> "Subject":
+        return self.changed({"seats": [{"bets": {name: self.currency.decimal(bet) for name, bet in bets.items()}}]})
+
+    def _trial_bets(self, wager: Wager) -> Bets:
+        bets = {}
+        for spot in (self.table.wagers[0].spots[0], wager.spots[0]):
+            least, most = (self.amount(f"rules.limits.{spot.name}.{end}") for end in ("min", "max"))
+            bet = max(_TRIAL_BET * 10**self.currency.places, least or 0)
+            bets[spot.name] = min(bet, most or bet)
+        return bets
