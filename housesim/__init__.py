@@ -3,11 +3,27 @@
 The names in `__all__` are the public API. Every submodule is internal, and may change in any release.
 """
 
-from housesim.api.commands import audit, compare, edge, replay, run, settle
+from housesim.api.commands import audit, compare, edge, replay, run, settle, verify
+from housesim.api.compliance import check, design
 from housesim.api.result import Result
 from housesim.api.risks import risk
 from housesim.core.errors import InputError
 from housesim.core.turn import Turn
 from housesim.core.version import __version__
 
-__all__ = ["InputError", "Result", "Turn", "__version__", "audit", "compare", "edge", "replay", "risk", "run", "settle"]
+__all__ = [
+    "InputError",
+    "Result",
+    "Turn",
+    "__version__",
+    "audit",
+    "check",
+    "compare",
+    "design",
+    "edge",
+    "replay",
+    "risk",
+    "run",
+    "settle",
+    "verify",
+]

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from housesim.api.checking import IncludedCheck
 from housesim.api.commands import Config, Number, Place
 from housesim.api.places import report_folder
 from housesim.api.progress import ProgressDisplay
@@ -59,19 +60,32 @@ class AuditJob:
             self._options = replace(self._options, decimal_mark=mark)
 
     def audit(
-        self, paths: Sequence[Place], out: Place | None, overwrite: bool, format: str, report: bool, progress: bool
+        self,
+        paths: Sequence[Place],
+        out: Place | None,
+        overwrite: bool,
+        format: str,
+        report: bool,
+        progress: bool,
+        labels: Sequence[str] = (),
     ) -> Result:
+        """`labels` are the names that the files had in an earlier audit, which this one repeats."""
         folder = report_folder(self._problems, out, overwrite, format, report)
+        check = IncludedCheck(self._configs, self._problems, with_changes=True)
         inputs = self._inputs(paths)
+        for each, label in zip(inputs, labels, strict=False):
+            each.label = label
         display = ProgressDisplay(progress, unit=None)
         with display:
             answer = self._warned(audit_answer(run_audit(inputs, self._rules, self._options, display.task)))
+        answer = check.added_to(answer)
         page = None
         if folder:
             # Matplotlib is slow to import, and an audit without a report has no use for it.
             from housesim.report.contents import report_files
 
-            page = folder.write(report_files(answer, self._provenance(inputs)), f"audit-{Path(paths[0]).stem}")
+            provenance = check.recorded_in(self._provenance(inputs))
+            page = folder.write(report_files(answer, provenance), f"audit-{Path(paths[0]).stem}")
         return Result(replace(answer, data={**answer.data, "report": page}))
 
     def replay(self, path: Place, hand: Number | None, line: Number | None, table: str | None) -> Result:

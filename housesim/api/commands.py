@@ -125,11 +125,12 @@ def replay(
     those of `audit`. A run's hands are numbered from 1, as in its log. A run that had `players` needs them again, and
     they must answer as they did then.
     """
-    from housesim.api.run_folder import is_run_folder, replay_hand
+    from housesim.api.run_folder import replay_hand
+    from housesim.report.stored import names_a_report
 
     if (hand is None) == (line is None):
         raise InputError("name one hand, with either --hand ID or --line N")
-    if is_run_folder(os.fspath(source)):
+    if names_a_report(os.fspath(source)):
         if any(each is not None for each in (line, table, rules, columns, date_order, decimal_mark)):
             raise InputError("a run has its own rules and no lines; give its folder with --hand alone, or name a file")
         return replay_hand(os.fspath(source), str(hand), players or {})
@@ -138,3 +139,21 @@ def replay(
     from housesim.api.auditing import AuditJob
 
     return AuditJob(rules, columns, date_order, decimal_mark).replay(source, hand, line, table)
+
+
+def verify(
+    folder: Place,
+    *,
+    inputs: Place | Sequence[Place] | None = None,
+    workers: Number | None = None,
+    players: Mapping[int, Callable[[Turn], object]] | None = None,
+    progress: bool = False,
+) -> Result:
+    """Check a report's hashes, recompute it from its manifest, and name each file and figure that differs.
+
+    `inputs` are files or folders in which to look for an audit's records or a run's log, if they have been moved.
+    A run that had `players` needs them again, and they must answer as they did then.
+    """
+    from housesim.api.verification import Verification
+
+    return Verification(folder, inputs, workers).verify(players, progress)

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 
+from housesim.api.checking import IncludedCheck
 from housesim.api.commands import Config, Number, Place
 from housesim.api.log_place import LogPlace
 from housesim.api.places import given_path, report_folder
@@ -49,24 +50,31 @@ class Job:
         problems.raise_any()
 
         self._game = self._configs[0].game
+        self._names: Sequence[str] = ()
         defaults = self._game.settings.simulation
         self._display = ProgressDisplay(options.progress)
         self._request = Request(
             hands or defaults.hands, defaults.seed if seed is None else seed, workers, self._display.task
         )
+        self._check: IncludedCheck | None = None
         self._log = log and LogPlace(log, options.overwrite, self._game, self._request.hands)
 
     def run(self, players: Players | None) -> Result:
+        problems = Problems()
+        self._check = check = IncludedCheck(self._configs, problems, with_changes=False)
+        problems.raise_any()
         if players:
             self._game = self._game.seated(players)
         with self._log.staged() if self._log else nullcontext() as log:
             with self._display:
                 answer = self._game.run(self._request, log)
+            answer = replace(check.added_to(answer), ok=answer.ok and not check.fails)
             path = self._log.path.absolute() if self._log else None
             return self._finish("run", replace(answer, data={**answer.data, "log": path}), log)
 
-    def compare(self) -> Result:
-        names = _distinct([config.short_name for config in self._configs])
+    def compare(self, names: Sequence[str] = ()) -> Result:
+        """Without `names`, the configs are called after their files."""
+        names = self._names = names or _distinct([config.short_name for config in self._configs])
         games = [config.game for config in self._configs]
         if len(games) < 2:
             raise InputError("compare needs at least two configs; name another")
@@ -99,7 +107,9 @@ class Job:
             logged = {"file": str(self._log.path), "version": LOG_VERSION, "sha256": sha256_of(log.path)}
         # The config alone cannot repeat a run in which a user's functions played.
         details = {"hands": hands, "seed": seed, "log": logged, "python_seats": answer.data.get("python_seats", ())}
-        return Provenance(command, resolved, list(inputs.values()), details)
+        details |= {"names": self._names} if self._names else {}
+        provenance = Provenance(command, resolved, list(inputs.values()), details)
+        return self._check.recorded_in(provenance) if self._check else provenance
 
 
 def _count(problems: Problems, name: str, given: Number | None, least: int, most: int) -> int | None:

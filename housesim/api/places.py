@@ -1,15 +1,41 @@
 """Where a command is told to write."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 
 from housesim.api.commands import Place
 from housesim.core.errors import Problem, Problems
 from housesim.core.words import choose
-from housesim.report.folder import FORMATS, ReportFolder
+from housesim.report.folder import FORMATS, PAGE, Draft, ReportFolder
 
 _FORMATS = {name: name for name in FORMATS}
+
+
+class _Withheld(ReportFolder):
+    def __init__(self) -> None:
+        self.drafts: list[Draft] = []
+
+    def write(self, report: Draft | Mapping[str, bytes], stem: str) -> Path:
+        assert isinstance(report, Draft)
+        self.drafts.append(report)
+        return Path(PAGE)
+
+
+_withheld: ContextVar[_Withheld | None] = ContextVar("withheld", default=None)
+
+
+@contextmanager
+def reports_withheld() -> Iterator[list[Draft]]:
+    """Gathers the reports that commands would write, so that `verify` needs no second way to compute one."""
+    withheld = _Withheld()
+    token = _withheld.set(withheld)
+    try:
+        yield withheld.drafts
+    finally:
+        _withheld.reset(token)
 
 
 def report_folder(
@@ -20,6 +46,8 @@ def report_folder(
     wanted: bool,
     log: Path | None = None,
 ) -> ReportFolder | None:
+    if withheld := _withheld.get():
+        return withheld
     names = format if isinstance(format, list | tuple) else str(format).split(",")
     formats = [each for name in names if (each := problems.parse("format", partial(choose, choices=_FORMATS), name))]
     path = given_path(problems, "out", out)

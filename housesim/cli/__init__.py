@@ -1,6 +1,10 @@
 """The command line: a thin shell over the Python API."""
 
-from housesim.cli import risks  # noqa: F401 (it adds its command)
+from housesim.cli import (
+    compliance,  # noqa: F401 (it adds its commands)
+    risks,  # noqa: F401 (it adds its command)
+    verification,  # noqa: F401 (it adds its command)
+)
 from housesim.cli.shell import main
 
 __all__ = ["main"]

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from housesim.banked.exact import TableMath
+from housesim.banked.pages.odds import odds_section
 from housesim.banked.pages.sheet import sheet_section
 from housesim.compliance.pack import Statement
 from housesim.compliance.review import Check, Review
@@ -66,7 +67,8 @@ def check_answer(subject: Subject, review: Review) -> Answer:
             blocks.append(Facts("Rules", subject.table.rules_in_words()))
         sections.append(Section("Wagers offered", blocks))
         if subject.table.seats:
-            sections.append(replace(sheet_section(TableMath(subject.table)), in_terminal=False))
+            math = TableMath(subject.table)
+            sections += [odds_section(math), replace(sheet_section(math), in_terminal=False)]
     figures = [Figure(status.label, str(review.count(standing))) for standing, status in _STATUSES.items()]
     subtitle = f"Held against the rule pack for {review.jurisdiction}"
     document = Document("Compliance check", settings.name, subtitle, sections, _verdict(review), figures)

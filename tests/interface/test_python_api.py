@@ -17,12 +17,15 @@ def test_the_public_names():
         "Turn",
         "__version__",
         "audit",
+        "check",
         "compare",
+        "design",
         "edge",
         "replay",
         "risk",
         "run",
         "settle",
+        "verify",
     }
     assert not set(housesim.__all__) & {module.name for module in pkgutil.iter_modules(housesim.__path__)}
 

@@ -1,0 +1,151 @@
+"""A `verify`: check a report's hashes, recompute it from its manifest, and name what differs."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from housesim.api.commands import Number, Place
+from housesim.api.result import Result
+from housesim.api.verifying.comparing import Comparison
+from housesim.api.verifying.findings import MISSING, UNVERIFIED, Findings
+from housesim.api.verifying.repeating import COMMANDS, Repeat
+from housesim.api.verifying.whereabouts import Whereabouts
+from housesim.config.lookup import is_file
+from housesim.contract import Players
+from housesim.core.errors import InputError, Problem, Problems
+from housesim.core.numbers import parse_count
+from housesim.core.version import __version__
+from housesim.core.words import listed, quoted
+from housesim.engine.runner import MOST_WORKERS
+from housesim.report.folder import MANIFEST, own_names_in
+from housesim.report.stored import manifest_path, read_manifest
+
+_MOST_NAMES_IN_A_NOTE = 10
+
+
+class Verification:
+    def __init__(self, place: Place, inputs: Place | Sequence[Place] | None, workers: Number | None) -> None:
+        problems = Problems()
+        searched = [] if inputs is None else [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+        if not all(isinstance(each, str | os.PathLike) and each != "" for each in (place, *searched)):
+            raise InputError("a path is empty, or is no path; name the folder of a report")
+        absent = [os.fspath(each) for each in searched if not os.path.exists(each)]  # noqa: PTH110 (Path's can raise)
+        problems.add(*(Problem("there is no such file or folder", each) for each in absent))
+        parse_workers = partial(parse_count, least=1, most=MOST_WORKERS)
+        self._workers = None if workers is None else problems.parse("workers", parse_workers, workers)
+        manifest = problems.attempt(partial(read_manifest, os.fspath(place)))
+        problems.raise_any()
+        assert manifest is not None
+        self._manifest = manifest
+        self._folder = manifest_path(os.fspath(place)).parent
+        self._whereabouts = Whereabouts(manifest, self._folder, [Path(each) for each in searched])
+        self._findings = Findings({MANIFEST: UNVERIFIED})
+
+    def verify(self, players: Players | None, progress: bool) -> Result:
+        manifest, findings = self._manifest, self._findings
+        if players and sorted(players) != manifest.python_seats:
+            raise InputError(f"players: this report had them at seats {manifest.python_seats}; pass just those")
+        stored = self._read_the_files()
+        self._look_for_strays()
+        has_its_log = self._check_the_log()
+        records = self._find_the_records()
+        self._note_changed_configs()
+        if obstacle := self._obstacle(players):
+            findings.unverified.append(obstacle)
+        elif records is not None:
+            try:
+                draft = Repeat(manifest, records, self._workers, players, progress).draft()
+            except InputError as error:
+                reasons = "; ".join(problem.message for problem in error.problems)
+                findings.unverified.append(f"The report could not be recomputed from its manifest: {reasons}.")
+            else:
+                findings.recomputed = True
+                comparison = Comparison(manifest, draft, findings)
+                comparison.compare_the_manifest()
+                comparison.compare_the_log(has_its_log)
+                comparison.compare_the_files(self._folder, stored)
+        return Result(findings.answer(manifest, self._folder))
+
+    def _read_the_files(self) -> dict[str, bytes]:
+        stored = {}
+        for name, sha256 in self._manifest.files.items():
+            self._findings.files[name] = UNVERIFIED
+            if not is_file(self._folder / name):
+                self._findings.differs(name, "is missing", MISSING)
+                continue
+            try:
+                stored[name] = (self._folder / name).read_bytes()
+            except OSError as error:
+                self._findings.unverified.append(f"{name} cannot be read: {error.strerror}.")
+                continue
+            if hashlib.sha256(stored[name]).hexdigest() != sha256:
+                self._findings.differs(name, "does not have the hash that the manifest gives")
+        return stored
+
+    def _look_for_strays(self) -> None:
+        """A file under one of a report's names would be taken for the report. Any other is the user's own."""
+        manifest = self._manifest
+        known = {MANIFEST, *manifest.files}
+        for name in own_names_in(self._folder):
+            if name not in known and not name.startswith("tables/"):
+                self._findings.differs(name, "is not in the manifest, so it is no part of this report")
+                known.add(name)
+        known |= {"tables", *(str(place) for places in manifest.places.values() for place in places)}
+        present = (path for pattern in ("[!.]*", "tables/[!.]*") for path in self._folder.glob(pattern))
+        if others := sorted({path.relative_to(self._folder).as_posix() for path in present} - known):
+            more = len(others) - _MOST_NAMES_IN_A_NOTE
+            names = listed([*others[:_MOST_NAMES_IN_A_NOTE], *([f"{more:,} more"] if more > 0 else [])])
+            self._findings.notes.append(f"In the folder, but no part of the report and not verified: {names}.")
+
+    def _check_the_log(self) -> bool:
+        if not (log := self._manifest.log):
+            return False
+        self._findings.files[log.label] = UNVERIFIED
+        found = self._whereabouts.log(log)
+        if found is None and self._whereabouts.is_within_the_report(log):
+            self._findings.differs(log.label, "is missing", MISSING)
+        elif found is None or found.sha256 is None:
+            self._findings.unverified.append(f"The hand log {log.label} was not found; name it with --inputs.")
+        elif found.sha256 != log.sha256:
+            self._findings.differs(log.label, f"does not have the hash that the manifest gives (at {found.path})")
+        return found is not None and found.sha256 == log.sha256
+
+    def _find_the_records(self) -> list[Path] | None:
+        """An audit's records, if every one is as it was."""
+        findings, by_label = self._findings, {each.label: each for each in self._manifest.inputs}
+        paths = {}
+        for label in dict.fromkeys(self._manifest.records):
+            findings.files[label] = UNVERIFIED
+            if label not in by_label:
+                findings.unverified.append(f"The audit could not open {label}, so it cannot be repeated.")
+            elif (found := self._whereabouts.input(by_label[label])) is None or found.sha256 is None:
+                findings.unverified.append(f"The input {label} was not found; name it or its folder with --inputs.")
+            elif found.sha256 != by_label[label].sha256:
+                findings.differs(label, f"has changed since the audit (at {found.path}), so nothing was recomputed")
+            else:
+                findings.agrees(label)
+                paths[label] = found.path
+        records = self._manifest.records
+        return [paths[label] for label in records] if paths.keys() >= set(records) else None
+
+    def _note_changed_configs(self) -> None:
+        """The manifest holds all that they said, so the report stands without them."""
+        records = set(self._manifest.records)
+        for stored in self._manifest.inputs:
+            found = None if stored.label in records else self._whereabouts.input(stored)
+            if found and found.sha256 != stored.sha256:
+                self._findings.notes.append(f"{stored.label} has changed since. The report is of what it said then.")
+
+    def _obstacle(self, players: Players | None) -> str | None:
+        manifest = self._manifest
+        if manifest.housesim_version != __version__:
+            version = quoted(manifest.housesim_version)
+            return f"The report was made by housesim {version}, and this is {__version__}; verify it with that release."
+        if manifest.command not in COMMANDS:
+            return f"This release cannot recompute a report of {quoted(manifest.command)}."
+        if manifest.python_seats and not players:
+            seats = listed(manifest.python_seats)
+            return f"Python functions played at seat {seats}; pass the same players to housesim.verify."
+        return None

@@ -1,0 +1,77 @@
+"""Finds the files that a manifest names, though they or the report may have been moved."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from housesim.config.lookup import Shelf, is_file
+from housesim.core.files import sha256_of
+from housesim.report.manifest import BUNDLED, short_name
+from housesim.report.stored import Manifest, StoredFile
+
+
+@dataclass(frozen=True)
+class Found:
+    path: Path
+    sha256: str | None
+    """None for a file that cannot be read."""
+
+
+class Whereabouts:
+    def __init__(self, manifest: Manifest, folder: Path, searched: Sequence[Path]) -> None:
+        self._places = manifest.places
+        self._folder = folder
+        self._searched = searched
+
+    def input(self, stored: StoredFile) -> Found | None:
+        """Any copy with the right hash. Failing that, whatever is where the file should be."""
+        expected = [*self._given(stored), *self._recorded(stored)]
+        for path in dict.fromkeys([*expected, *self._likely(stored)]):
+            if is_file(path) and (found := _hashed(path)).sha256 == stored.sha256:
+                return found
+        return next((_hashed(path) for path in expected if is_file(path)), None)
+
+    def log(self, stored: StoredFile) -> Found | None:
+        """The copy that goes with this report, so that a sound one elsewhere cannot vouch for it."""
+        name = short_name(stored.label)
+        recorded = self._recorded(stored)
+        if self.is_within_the_report(stored):
+            places = recorded[:1]
+        else:
+            places = [*self._given(stored), self._folder / name, *recorded[:-1], self._folder / ".." / name, *recorded]
+        return next((_hashed(path) for path in places if is_file(path)), None)
+
+    def is_within_the_report(self, stored: StoredFile) -> bool:
+        places = self._places.get(stored.label, [])
+        return len(places) > 1 and ".." not in PurePosixPath(str(places[0])).parts
+
+    def _recorded(self, stored: StoredFile) -> list[Path]:
+        if stored.label.startswith(BUNDLED):
+            return [Shelf.CONFIGS.folder.parent / stored.label.removeprefix(BUNDLED)]
+        return [self._folder / str(place) for place in self._places.get(stored.label, [])]
+
+    def _given(self, stored: StoredFile) -> list[Path]:
+        return self._by_name.get(short_name(stored.label), [])
+
+    def _likely(self, stored: StoredFile) -> list[Path]:
+        name = short_name(stored.label)
+        return [Path(stored.label), Path(name), self._folder / name, self._folder / ".." / name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        paths = [path for path in self._searched if is_file(path)]
+        for top in self._searched:
+            paths += sorted(Path(folder, name) for folder, _, names in os.walk(top) for name in names)
+        by_name: dict[str, list[Path]] = {}
+        for path in paths:
+            by_name.setdefault(path.name.encode(errors="replace").decode(), []).append(path)
+        return by_name
+
+
+def _hashed(path: Path) -> Found:
+    try:
+        return Found(Path(os.path.realpath(path)), sha256_of(path))
+    except OSError:
+        return Found(path, None)

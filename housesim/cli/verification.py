@@ -1,0 +1,22 @@
+"""The `verify` command."""
+
+from typing import Annotated
+
+import typer
+
+import housesim
+from housesim.cli.commands import Json, Reply, Workers, app
+
+
+@app.command()
+def verify(
+    folder: Annotated[str, typer.Argument(metavar="RUN_DIR", help="The folder of any report.")],
+    inputs: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Where the audited records or the hand log are now. It may be repeated."),
+    ] = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> Reply:
+    """Recompute a report, and confirm that nothing in it has changed."""
+    return housesim.verify(folder, inputs=inputs, workers=workers, progress=True), as_json

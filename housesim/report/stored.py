@@ -1,0 +1,96 @@
+"""Reads a report's manifest back. Nothing in it is trusted to be well formed."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+
+from housesim.config.lookup import is_file
+from housesim.config.nodes import Source
+from housesim.core.errors import InputError, Problem
+from housesim.report.folder import FORMATS, MANIFEST
+from housesim.report.manifest import BUNDLED, MANIFEST_VERSION
+
+_LARGEST_MANIFEST_BYTES = 256 << 20
+_NAMES_WITHIN_A_FOLDER = (MANIFEST, *FORMATS.values())
+
+_Hash = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
+# So a manifest cannot name a file outside its folder as the report's own.
+_OwnName = Annotated[str, StringConstraints(pattern=r"^(tables/)?[\w-]+\.\w+$")]
+
+
+class StoredFile(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    file: Any
+    sha256: _Hash
+
+    @property
+    def label(self) -> str:
+        return str(self.file)
+
+    @property
+    def source(self) -> Source:
+        return Source(self.label, None if self.label.startswith(BUNDLED) else Path(self.label), self.sha256)
+
+
+class Manifest(BaseModel):
+    """What every manifest has. The rest are the `details` of its command."""
+
+    model_config = ConfigDict(extra="allow")
+
+    schema_version: int
+    manifest_version: int
+    housesim_version: str
+    created: AwareDatetime
+    command: str
+    configs: list[dict[str, Any]]
+    warnings: list[str] = []
+    inputs: list[StoredFile]
+    places: dict[Any, list[Any]] = {}
+    formats: list[str] = ["html"]
+    files: dict[_OwnName, _Hash] = Field(min_length=1)
+    environment: dict[str, str]
+    log: StoredFile | None = None
+    records: list[str] = []
+    python_seats: list[int] = []
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+
+def names_a_report(place: str) -> bool:
+    return os.path.isdir(place) or Path(place).name in _NAMES_WITHIN_A_FOLDER  # noqa: PTH112 (Path's can raise)
+
+
+def manifest_path(place: str) -> Path:
+    """`place` is a report's folder, or the report itself."""
+    path = Path(place)
+    return path.with_name(MANIFEST) if path.name in _NAMES_WITHIN_A_FOLDER else path / MANIFEST
+
+
+def read_manifest(place: str) -> Manifest:
+    path = manifest_path(place)
+    if not is_file(path):
+        fault = "holds no manifest.json" if os.path.isdir(place) else "is not a folder"  # noqa: PTH112
+        raise InputError(Problem(f"{fault}; name the folder that housesim wrote the report to", place))
+    try:
+        with path.open("rb") as file:
+            stored = json.loads(file.read(_LARGEST_MANIFEST_BYTES))
+        if stored["manifest_version"] <= MANIFEST_VERSION:
+            return Manifest.model_validate(stored)
+    except ValidationError as error:
+        raise damaged(path, ".".join(map(str, error.errors()[0]["loc"][:3]))) from None
+    except json.JSONDecodeError as error:
+        raise damaged(path, line=error.lineno) from None
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        raise damaged(path) from None
+    raise InputError(Problem("is in a format that this release does not know; upgrade housesim", str(path)))
+
+
+def damaged(path: Path, key: str = "", line: int | None = None) -> InputError:
+    where = f" at {key!r}" if key else ""
+    return InputError(Problem(f"is damaged{where}, or is not housesim's; get a sound copy of it", str(path), line))
