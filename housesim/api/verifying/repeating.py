@@ -51,7 +51,7 @@ def _simulate(repeat: Repeat, scratch: Path) -> None:
 
     manifest = repeat.manifest
     hands, seed = repeat.detail("hands", int), repeat.detail("seed", int)
-    log = manifest.log and scratch / f"hands{PurePosixPath(manifest.log.label).suffix}"
+    log = scratch / f"hands{PurePosixPath(manifest.log.label).suffix}" if manifest.log else None
     options = Options(hands, seed, repeat.workers, None, False, "html", True, repeat.progress, log)
     job = Job(repeat.configs(scratch), options)
     if manifest.command == "run":
