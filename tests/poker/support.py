@@ -14,7 +14,7 @@ from housesim.games.poker.phh_actions import play_action
 from tests.support import CHECKOUT
 
 BUNDLED = sorted(
-    path.stem for path in (CHECKOUT / "configs").iterdir() if load_config(path).game.settings.game == "poker"
+    path.stem for path in (CHECKOUT / "configs").glob("*.yaml") if load_config(path).game.settings.game == "poker"
 )
 STUD_STAKES = {"ante": 1, "bring_in": 5, "small_bet": 10, "big_bet": 20}
 
