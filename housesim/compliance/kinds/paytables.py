@@ -12,7 +12,7 @@ from housesim.core.odds import format_odds
 from housesim.core.words import choose, listed
 
 # A hand that is a special case of another, and is paid as that one unless it has a line of its own.
-_WIDER_HAND = {"mini_royal": "straight_flush", "royal_flush": "straight_flush"}
+_WIDER_HAND = {"mini_royal": "straight_flush", "royal_flush": "straight_flush", "six_same_color": "three_same_color"}
 
 
 def odds_for(line: str, lines: Lines) -> Fraction | None:

@@ -164,12 +164,11 @@ class JackpotFund(Requirement):
         jackpot = _settings_of(subject).jackpot
         if jackpot is None:
             return None
-        shares = dict(jackpot.shares)
-        kept, paid = shares.get("house", Fraction()), sum(shares.values())
+        kept, paid = jackpot.shares.house, sum(share for _, share in jackpot.shares)
         expected = f"at most {percent_text(self._most)} of the fund to the house, and the rest to players"
         if paid == kept:
             remedy = "Give the players a share under jackpot.shares."
-            keys = {"jackpot.shares": {"loser": "50%", "winner": "25%", "table": "25%"}}
+            keys = {"jackpot.shares": {"loser": "50%", "winner": "25%", "table": "25%", "house": "0%"}}
             return Ruling(Standing.FAIL, expected, "no player is ever paid from the fund", remedy, keys)
         # What a bad beat leaves in the fund is shared out by later ones, in the same proportions.
         actual = f"{Kind.SHARE.show(kept / paid)} of all that the fund pays goes to the house"

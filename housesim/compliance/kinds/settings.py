@@ -53,9 +53,13 @@ class RequiredSetting(Requirement):
         return [self._key]
 
     def judge(self, subject: Subject) -> Ruling | None:
-        if self._wager and not subject.offers(self._wager):
+        group, _, inner = self._key.partition(".")
+        if (self._wager and not subject.offers(self._wager)) or (
+            group in _GROUPS and inner and not subject.value(group)
+        ):
             return None
-        found = value_in_words(subject.value(self._key))
+        value = subject.value(self._key)
+        found = _found(subject, self._key) if isinstance(value, dict) else value_in_words(value)
         expected = listed(self._allowed, "or")
         if found in self._allowed:
             return Ruling(Standing.PASS, expected, found)

@@ -15,6 +15,7 @@ LogTotals = Counter[str]
 
 BUY_INS, REBUYS, CASH_OUTS = "cashier:buy_ins", "cashier:rebuys", "cashier:cash_outs"
 POT, RAKE, FEES, FUND = "table:pot", f"{HOUSE}:rake", f"{HOUSE}:fees", "jackpot:fund"
+JACKPOT_SHARE = f"{HOUSE}:jackpot_share"
 
 _ACCOUNTS = {
     BUY_INS: "Buy-ins",
@@ -47,7 +48,10 @@ def stack_account(seat: int) -> str:
 def books_of(settings: Settings, tally: Tally, hands: int, log: LogTotals | None) -> Books:
     seats = range(len(settings.each_seat))
     stacks = {stack_account(seat): f"Stack at seat {seat + 1}" for seat in seats}
-    accounts = [Term(name, label) for name, label in (_ACCOUNTS | stacks).items()]
+    share = (
+        {JACKPOT_SHARE: "The house's share of jackpots"} if settings.jackpot and settings.jackpot.shares.house else {}
+    )
+    accounts = [Term(name, label) for name, label in (_ACCOUNTS | share | stacks).items()]
     ledger = post_counts(Ledger(account.name for account in accounts), tally, seats)
     checks = [*_checks_against_chips(ledger, tally, hands, seats)]
     if log is not None:
@@ -61,6 +65,8 @@ def post_counts(ledger: Ledger, tally: Tally, seats: range) -> Ledger:
             ledger.post(Transfer(debit or stack_account(seat), credit or stack_account(seat), tally[name][seat], name))
     ledger.post(Transfer(POT, RAKE, tally["rake"].sum(), "rake"))
     ledger.post(Transfer(POT, FUND, tally["jackpot_drop"].sum(), "jackpot drop"))
+    if kept := tally["jackpot_to_house"].sum():
+        ledger.post(Transfer(FUND, JACKPOT_SHARE, kept, "share of jackpots"))
     return ledger
 
 
@@ -81,7 +87,9 @@ def _checks_against_log(ledger: Ledger, tally: Tally, log: LogTotals, seats: ran
     yield Check("Hands settled", _LOG, tally["hands"].sum(), log["hands"], is_money=False)
     yield Check("Rake from pots", _LOG, ledger.balance(RAKE), log["rake"])
     yield Check("Seat fees", _LOG, ledger.balance(FEES), log["fees"])
-    yield Check("Jackpot fund", _LOG, ledger.balance(FUND), log["jackpot_drop"] - log["jackpot_paid"])
+    # A log shows what players put in and took out, so what it leaves includes the house's share.
+    unpaid = ledger.balance(FUND) + ledger.balances().get(JACKPOT_SHARE, 0)
+    yield Check("Jackpot fund", _LOG, unpaid, log["jackpot_drop"] - log["jackpot_paid"])
     for seat in seats:
         from_cashier = tally["bought_in"][seat] + tally["rebought"][seat] - tally["cashed_out"][seat]
         result = ledger.balance(stack_account(seat)) - from_cashier

@@ -55,7 +55,8 @@ class PokerRun:
     def chance_take_after(self, hands: int) -> int:
         """The part of the house's take that luck decides. At an ever full table, the fees are no part of it."""
         tally = self.trace.totals[hands]
-        return int(tally["rake"].sum() + (tally["fees"].sum() if self.settings.table.mean_vacancy else 0))
+        fees = tally["fees"].sum() if self.settings.table.mean_vacancy else 0
+        return int(tally["rake"].sum() + tally["jackpot_to_house"].sum() + fees)
 
     def total(self, name: str, seats: Sequence[int] | None = None) -> int:
         return int(self.tally[name].sum() if seats is None else self.tally[name][list(seats)].sum())

@@ -107,6 +107,7 @@ class JackpotShares(Section):
     loser: Percent = Fraction(1, 2)
     winner: Percent = Fraction(1, 4)
     table: Percent = Fraction(1, 4)
+    house: Percent = Fraction(0)
 
 
 class JackpotSettings(Section):

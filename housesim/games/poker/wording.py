@@ -81,7 +81,8 @@ def jackpot_in_words(settings: Settings) -> str:
     if jackpot is None:
         return "None"
     pots = f"a pot of {money(jackpot.min_pot)} or more" if jackpot.min_pot else "each pot"
-    shares = listed(f"{percent_text(share)} to the {taker}" for taker, share in jackpot.shares)
+    takers = ((taker, share) for taker, share in jackpot.shares if share or taker != "house")
+    shares = listed(f"{percent_text(share)} to the {taker}" for taker, share in takers)
     both = ", with both cards playing" if jackpot.both_cards_play else ""
     return f"{money(jackpot.drop)} from {pots}. When {format_ranks(jackpot.bad_beat)} or better loses{both}: {shares}"
 

@@ -23,6 +23,10 @@ def pay_bad_beat(table: Table) -> None:
         return
     fund, others = table.jackpot_box, (1 << hand.players) - 1 ^ winners ^ losers
     table.counts.bad_beats += 1
+    kept = share_of(fund, jackpot.house_share, RATE_PARTS) // hand.rules.chip * hand.rules.chip
+    table.jackpot_box -= kept
+    table.rake_box += kept
+    table.counts.jackpot_to_house += kept
     for takers, share in (
         (losers, jackpot.loser_share),
         (winners, jackpot.winner_share),

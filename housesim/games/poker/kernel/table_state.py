@@ -35,6 +35,7 @@ class Jackpot(Struct):
     loser_share: int
     winner_share: int
     table_share: int
+    house_share: int
 
 
 class House(Struct):
@@ -78,6 +79,7 @@ class Counts(Struct):
     shown_winners: PerHandClass
     low_showdowns: PerVariant
     jackpot_drop: int
+    jackpot_to_house: int
     bad_beats: int
 
     dealt_in: PerSeat

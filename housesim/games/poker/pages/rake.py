@@ -119,7 +119,8 @@ def pot_size_charts(run: PokerRun) -> list[BarChart]:
 
 def jackpot_data(run: PokerRun) -> dict[str, Any]:
     money, drop, paid = run.settings.currency.decimal, run.total("jackpot_drop"), run.total("jackpot_won")
-    amounts = {"opening": 0, "drop": drop, "paid": paid, "closing": drop - paid}
+    kept = run.total("jackpot_to_house")
+    amounts = {"opening": 0, "drop": drop, "paid": paid, "to_house": kept, "closing": drop - paid - kept}
     return {**{key: money(units) for key, units in amounts.items()}, "bad_beats": run.total("bad_beats")}
 
 
@@ -127,7 +128,12 @@ def jackpot_sections(run: PokerRun) -> list[Section]:
     if run.settings.jackpot is None:
         return []
     data, beats = jackpot_data(run), run.total("bad_beats")
-    labels = {"opening": "Opening fund", "drop": "Add: drop", "paid": "Less: bad beats paid", "closing": "Closing fund"}
+    labels = {"opening": "Opening fund", "drop": "Add: drop", "paid": "Less: bad beats paid"}
+    owner = "The fund is owed to players, and is no part of the house's take."
+    if run.settings.jackpot.shares.house:
+        labels["to_house"] = "Less: the house's share"
+        owner = "The house's share of each bad beat is part of its take. The rest of the fund is owed to players."
+    labels["closing"] = "Closing fund"
     rows = [(Term(key, label), data[key]) for key, label in labels.items()]
     sittings = math.ceil(run.hands / run.settings.table.sitting_hands)
     often = (
@@ -136,7 +142,7 @@ def jackpot_sections(run: PokerRun) -> list[Section]:
         else "No bad beat was dealt."
     )
     blocks: list[Block] = [
-        f"The fund is owed to players, and is no part of the house's take. {often}",
+        f"{owner} {often}",
         Table("jackpot", "", (Column("line", "Roll-forward"), Column("amount", "Amount", Kind.MONEY)), rows),
     ]
     if beats < _FEWEST_CYCLES_IN_A_SITTING * sittings:
