@@ -45,6 +45,8 @@ def test_configs(page, write):
     for config in examples(page, "yaml"):
         if config.startswith("# columns.yaml"):
             assert read_column_file(write("columns.yaml", config))[0].columns
+        elif config.startswith("# our-pack.yaml"):
+            assert housesim.check("massachusetts", jurisdiction=write("our-pack.yaml", config), report=False).checks
         elif "changes:" in config:
             assert load_config(write("example.yaml", config), rules_only=True).warnings == ()
         else:
