@@ -18,6 +18,8 @@ from housesim.auditing.inputs import Input, find_inputs
 from housesim.auditing.pages.answer import audit_answer
 from housesim.auditing.rule_book import RuleBook
 from housesim.banked.game import HouseGame
+from housesim.compliance.odds import offered_odds_section
+from housesim.compliance.subject import Subject
 from housesim.config.nodes import Source
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.numbers import parse_count
@@ -78,7 +80,7 @@ class AuditJob:
         display = ProgressDisplay(progress, unit=None)
         with display:
             answer = self._warned(audit_answer(run_audit(inputs, self._rules, self._options, display.task)))
-        answer = check.added_to(answer)
+        answer = check.added_to(self._with_odds(answer))
         page = None
         if folder:
             # Matplotlib is slow to import, and an audit without a report has no use for it.
@@ -114,6 +116,12 @@ class AuditJob:
         self._problems.raise_any()
         assert inputs is not None
         return inputs
+
+    def _with_odds(self, answer: Answer) -> Answer:
+        if not (book := self._rules.house):
+            return answer
+        odds = offered_odds_section(Subject(book.config.game), bool(book.changes))
+        return replace(answer, document=replace(answer.document, sections=[*answer.document.sections, odds]))
 
     def _warned(self, answer: Answer) -> Answer:
         return answer.warned(warning for config in self._configs for warning in config.warnings)

@@ -5,8 +5,8 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from housesim.banked.exact import TableMath
-from housesim.banked.pages.odds import odds_section
 from housesim.banked.pages.sheet import sheet_section
+from housesim.compliance.odds import offered_odds_section
 from housesim.compliance.pack import Statement
 from housesim.compliance.review import Check, Review
 from housesim.compliance.rulings import Standing
@@ -56,7 +56,7 @@ def review_data(review: Review) -> dict[str, Any]:
 def check_answer(subject: Subject, review: Review) -> Answer:
     settings = subject.game.settings
     edges = [(wager, edge) for wager in subject.offered_wagers for edge in subject.house_edges(wager)]
-    sections = [_review_section(review, "Checks", in_full=True)]
+    sections = [_review_section(review, "Checks", in_full=True), _rules_section(review)]
     if isinstance(settings, PokerSettings):
         takings = {"Rake": rake_in_words(settings), "Jackpot": jackpot_in_words(settings)}
         sections.append(Section("The table", [Facts("", takings)]))
@@ -65,10 +65,9 @@ def check_answer(subject: Subject, review: Review) -> Answer:
         blocks: list[Block] = [Table("offered_wagers", "", _EDGE_COLUMNS, rows, note="Exact, under optimal play.")]
         if not subject.table.seats:
             blocks.append(Facts("Rules", subject.table.rules_in_words()))
-        sections.append(Section("Wagers offered", blocks))
+        sections += [Section("Wagers offered", blocks), offered_odds_section(subject)]
         if subject.table.seats:
-            math = TableMath(subject.table)
-            sections += [odds_section(math), replace(sheet_section(math), in_terminal=False)]
+            sections.append(replace(sheet_section(TableMath(subject.table)), in_terminal=False))
     figures = [Figure(status.label, str(review.count(standing))) for standing, status in _STATUSES.items()]
     subtitle = f"Held against the rule pack for {review.jurisdiction}"
     document = Document("Compliance check", settings.name, subtitle, sections, _verdict(review), figures)
@@ -81,7 +80,7 @@ def check_answer(subject: Subject, review: Review) -> Answer:
 
 
 def with_review(answer: Answer, review: Review | None) -> Answer:
-    """A failed rule reaches the headline. Whether it changes the exit code is for the command to say."""
+    """A failed rule takes the headline from anything but another failure. The exit code is for the command to say."""
     if review is None:
         return replace(answer, data={**answer.data, "compliance": None})
     verdict, own = answer.document.verdict, _verdict(review)
@@ -91,8 +90,9 @@ def with_review(answer: Answer, review: Review | None) -> Answer:
     section = _review_section(review, "Compliance", in_full=False)
     sections = [*answer.document.sections, replace(section, in_terminal=review.status != "pass")]
     if review.status == "fail":
-        headline = f"{verdict.headline} The table's rules do not comply in {review.jurisdiction}."
-        verdict = replace(verdict, tone=Tone.BAD, headline=headline)
+        if verdict.tone is not Tone.BAD:
+            headline = f"The table's rules do not comply in {review.jurisdiction}."
+            verdict = Verdict(Tone.BAD, headline, [verdict.headline, *verdict.details])
         sections = [section, *answer.document.sections]
     document = replace(answer.document, verdict=verdict, sections=sections)
     return replace(answer, data={**answer.data, "compliance": review_data(review)}, document=document)
@@ -124,7 +124,7 @@ def _verdict(review: Review) -> Verdict:
     )
     details = ["A pack holds only some of a place's rules. Whatever is not listed here was not examined."]
     if review.status == "pass":
-        return Verdict(Tone.GOOD, f"Pass: {tally}.", details)
+        return Verdict(Tone.GOOD, f"Pass: {counted(passed, 'check')} made, and none failed.", details)
     return Verdict(Tone.BAD if failed else Tone.UNSURE, f"{review.status.capitalize()}: {tally}.", details)
 
 
@@ -149,6 +149,12 @@ def _review_section(review: Review, title: str, in_full: bool) -> Section:
         columns = (Column("says", "Duty"), *_SOURCE_COLUMNS)
         blocks.append(Table("compliance_notes", "Duties that a config cannot show", columns, duties))
     return Section(title, [*blocks, _EVIDENCE])
+
+
+def _rules_section(review: Review) -> Section:
+    rows = [(_label(check), check.statement.says, check.ruling.remedy) for check in review.checks]
+    columns = (Column("id", "Check"), Column("says", "Rule"), Column("remedy", "What to do"))
+    return Section("The rules", [Table("compliance_rules", "", columns, rows)], in_terminal=False)
 
 
 def _faults(checks: Sequence[Check]) -> Iterator[Facts]:

@@ -22,11 +22,6 @@ class Source:
     path: Path | None = None
     sha256: str | None = None
 
-    @property
-    def short_label(self) -> str:
-        """The label without the folders of the user's machine."""
-        return self.path.name if self.path and self.label == str(self.path) else self.label
-
 
 @dataclass
 class Node:

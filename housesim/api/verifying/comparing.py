@@ -12,7 +12,7 @@ from housesim.report.contents import render
 from housesim.report.differences import MOST_IN_A_FILE, have_same_content, mismatches, value_mismatches
 from housesim.report.folder import FORMATS, MANIFEST, Destination, Draft
 from housesim.report.json_text import to_json
-from housesim.report.manifest import environment
+from housesim.report.manifest import Provenance, environment
 from housesim.report.stored import Manifest
 
 _ARITHMETIC = ("system", "numpy", "scipy")
@@ -68,7 +68,8 @@ class Comparison:
         warnings = [Problem(message) for message in (*manifest.warnings, *messages)]
         details = {**provenance.details, **({"log": manifest.log.model_dump()} if manifest.log else {})}
         inputs = [each.source for each in manifest.inputs]
-        provenance = replace(provenance, inputs=inputs, details=details, created=manifest.created)
+        # These configs were held against the recomputed ones, whose keys may come in another order.
+        provenance = Provenance(manifest.command, manifest.configs, inputs, details, manifest.created)
         formats = [name for name in FORMATS if name in manifest.formats]
         files = render(replace(answer, warnings=warnings), provenance, Destination(folder, formats))
         del files[MANIFEST]

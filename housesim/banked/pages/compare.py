@@ -6,6 +6,7 @@ from typing import Any
 
 from housesim.banked.comparison import Difference, Effect
 from housesim.banked.pages.edge import losing_wagers
+from housesim.banked.pages.odds import odds_section, placed_wagers
 from housesim.banked.pages.run import HOW_EDGES_ARE_JUDGED, estimate_table, run_data, verdict_of
 from housesim.banked.pages.seats import seat_facts
 from housesim.banked.simulation import Run
@@ -41,6 +42,7 @@ def compare_answer(runs: Sequence[Run], names: Sequence[str]) -> Answer:
         Section("Where the difference comes from", [*(pair.effect_table() for pair in pairs), _HOW_EFFECTS_ARE_FOUND]),
         *remarks.sections,
         Section("On the same cards", [*edges, HOW_EDGES_ARE_JUDGED, _edge_chart(named)]),
+        odds_section([each for name, run in named for each in placed_wagers(run.math, name)]),
         Section(
             "Reconciliation", [run.books.reconciliation_table(name, config=name) for name, run in named], not reconciled
         ),

@@ -1,6 +1,7 @@
 """True odds, payout odds and house advantage: the three figures that a petition for a game states for each wager."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 from housesim.banked.exact import TableMath, WagerMath
@@ -24,33 +25,42 @@ _SUMMARY_COLUMNS = (
 _DEFINITIONS = (
     "True odds are the deals in which an outcome does not come, pushes included, for each deal in which it does. "
     "Payout odds are the player's net win, and house advantage the house's mean win, per unit of the wager's first "
-    "bet. All are exact, for the bets and the strategy of the seat."
+    "bet."
 )
 
 
-def odds_section(math: TableMath) -> Section:
-    placed = list(_distinct_wagers(math))
-    labels = [titled(figures.wager.label, seats, math.table) for seats, figures in placed]
-    summary = [
-        (label, *_any_win(figures), figures.house_edge) for label, (_, figures) in zip(labels, placed, strict=True)
-    ]
-    blocks: list[Block] = [Table("house_advantage", "", _SUMMARY_COLUMNS, summary, note=_DEFINITIONS)]
-    for label, (seats, figures) in zip(labels, placed, strict=True):
-        wins = [row for row in figures.rows if row.payout > 0 and row.probability]
+@dataclass(frozen=True)
+class PlacedWager:
+    label: str
+    figures: WagerMath
+    scopes: Sequence[Mapping[str, Cell]] = ({},)
+
+
+def odds_section(placed: Sequence[PlacedWager], basis: str = "for the bets and the strategy of the seat") -> Section:
+    summary = [(each.label, *_any_win(each.figures), each.figures.house_edge) for each in placed]
+    note = f"{_DEFINITIONS} All are exact, {basis}."
+    blocks: list[Block] = [Table("house_advantage", "", _SUMMARY_COLUMNS, summary, note=note)]
+    is_detail = len(placed) > len({each.figures.wager for each in placed})
+    for each in placed:
+        wins = [row for row in each.figures.rows if row.payout > 0 and row.probability]
         rows = [(row.label, row.probability, _against(row.probability), row.payout) for row in wins]
-        scopes: list[dict[str, Cell]] = [{"seat": seat + 1, "wager": figures.wager.name} for seat in seats]
-        total = ("Any win", *_any_win(figures))
-        is_detail = len(placed) > len(math.table.placed_wagers)
-        blocks += [Table("odds", label, _COLUMNS, rows, total, scopes=scopes, is_detail=is_detail)] if rows else []
+        scopes = [{**scope, "wager": each.figures.wager.name} for scope in each.scopes]
+        total = ("Any win", *_any_win(each.figures))
+        blocks += [Table("odds", each.label, _COLUMNS, rows, total, scopes=scopes, is_detail=is_detail)] if rows else []
     return Section("True odds, payout odds and house advantage", blocks, in_terminal=False)
 
 
-def _distinct_wagers(math: TableMath) -> Iterator[tuple[Sequence[int], WagerMath]]:
-    """Each wager once for each group of seats at which its odds are the same."""
+def placed_wagers(math: TableMath, config: str | None = None) -> list[PlacedWager]:
+    """Each wager once for each group of seats at which its odds are the same. A comparison names the `config`."""
+    placed = []
     for wager in math.table.placed_wagers:
         betting = [(seat, each.wagers[wager.name]) for seat, each in enumerate(math.seats) if wager.name in each.wagers]
-        for alike in grouped(betting, lambda placed: tuple(placed[1].rows)):
-            yield [seat for seat, _ in alike], alike[0][1]
+        for alike in grouped(betting, lambda pair: tuple(pair[1].rows)):
+            seats = [seat for seat, _ in alike]
+            label = titled(f"{wager.label}, {config}" if config else wager.label, seats, math.table)
+            scope: dict[str, Cell] = {"config": config} if config else {}
+            placed.append(PlacedWager(label, alike[0][1], [{**scope, "seat": seat + 1} for seat in seats]))
+    return placed
 
 
 def _any_win(figures: WagerMath) -> tuple[Cell, Cell, Cell]:

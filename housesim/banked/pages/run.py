@@ -7,7 +7,7 @@ from typing import Any
 from housesim.banked.accounts import seat_account
 from housesim.banked.pages.charts import chart_section
 from housesim.banked.pages.edge import losing_wagers, table_data
-from housesim.banked.pages.odds import odds_section
+from housesim.banked.pages.odds import odds_section, placed_wagers
 from housesim.banked.pages.payouts import payout_section
 from housesim.banked.pages.seats import alike_seats, table_in_words
 from housesim.banked.pages.sheet import sheet_section
@@ -46,7 +46,7 @@ def run_answer(run: Run) -> Answer:
     house_win = table.currency.format(run.house_win)
     sections = [
         Section("Simulated against exact", [estimate_table(run, note=HOW_EDGES_ARE_JUDGED)]),
-        odds_section(run.math),
+        odds_section(placed_wagers(run.math)),
         replace(sheet_section(run.math), in_terminal=False),
         payout_section(run),
         run.books.ledger_section(f"All but the players' accounts add up to the house win, {house_win}."),

@@ -87,6 +87,17 @@ class Settings(GameSettings):
     )
     seats: tuple[Seat, ...] = ()
 
+    def resolved(self) -> dict[str, Any]:
+        """House rules alone leave unsaid what the records will say, so that they mean the same when read back."""
+        config = super().resolved()
+        if not self.variant:
+            del config["variant"]
+        if not self.seats:
+            config["rules"] = {key: rule for key, rule in config["rules"].items() if key in self.rules.model_fields_set}
+            if self.rake and "taken_from" not in self.rake.model_fields_set:
+                config["rake"].pop("taken_from", None)
+        return config
+
     @property
     def title(self) -> str:
         return "H.O.R.S.E." if self.variant == HORSE else ", ".join(variant.title for variant in self.variant)

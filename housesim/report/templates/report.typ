@@ -12,7 +12,7 @@
 #let cell-padding = 4.5pt
 #let tallest-chart = 7.5in
 #let longest-word = 24
-#let most-rows-kept-together = 24
+#let longest-unbroken-cell = 600
 
 #let shortened(words, most) = {
   let letters = words.replace(regex("\s+"), " ").clusters()
@@ -27,7 +27,7 @@
     if found.text.match(regex("^[0-9a-f]{64}$")) != none {
       text(font: "DejaVu Sans Mono", size: 7.5pt, found.text)
     } else {
-      found.text.matches(regex("[\\w.]{1,16}[^\\w.]?|.")).map(piece => box(piece.text)).join()
+      found.text.matches(regex("[\\w.]{1,20}[^\\w.]?|.")).map(piece => box(piece.text)).join()
     }
     start = found.end
   }
@@ -36,6 +36,12 @@
 
 #let note(words) = if words != "" { block(above: 7pt, text(size: 9pt, fill: muted, plain(words))) }
 #let subheading(title) = if title != "" { heading(level: 2, outlined: false, bookmarked: true, plain(title)) }
+
+// What is short stays on one page. What is long may break, so that nothing runs off the foot of a page.
+#let kept-together(most, above: 14pt, body) = context {
+  block(above: above, breakable: measure(body, width: text-width).height > most, body)
+}
+#let cell-of(words, body) = table.cell(breakable: words.len() > longest-unbroken-cell, body)
 
 #let callout(tone, body) = block(
   width: 100%, inset: (x: 13pt, y: 11pt), fill: tones.at(tone).tint, stroke: (left: 3pt + tones.at(tone).ink), body,
@@ -52,15 +58,16 @@
   }))
 }
 
-#let facts(part) = block(above: 14pt, breakable: part.entries.flatten().map(str.len).sum(default: 0) > 1200 or part.entries.len() > 12, {
+#let facts(part) = kept-together(3in, {
   subheading(part.title)
   set text(size: 9.5pt)
-  set table.cell(breakable: false)
   table(
     columns: (if part.entries.all(((_, words)) => words.len() == 64) { 39% } else { 30% }, 1fr),
     stroke: (rest: none, bottom: 0.4pt + hairline),
     inset: (x, _) => (left: 0pt, right: if x == 0 { 10pt } else { 0pt }, y: 4.2pt),
-    ..part.entries.map(((label, words)) => (text(fill: muted, plain(label)), plain(words))).flatten(),
+    ..part.entries.map(((label, words)) => (
+      cell-of(label + words, text(fill: muted, plain(label))), cell-of(label + words, plain(words)),
+    )).flatten(),
   )
 })
 
@@ -120,18 +127,16 @@
   (size, widths)
 }
 
-#let grid-of(part) = block(above: 14pt, breakable: part.rows.len() > most-rows-kept-together
-  or part.rows.flatten().map(cell => cell.text.len()).sum(default: 0) > 1200, {
+#let grid-of(part) = kept-together(if part.total == none { 3.5in } else { 6in }, {
   subheading(part.title)
   context {
     let (size, widths) = fitted(part)
-    let cells(row) = row.zip(part.columns).map(((cell, column)) => {
+    let cells(row, weight: "regular") = row.zip(part.columns).map(((cell, column)) => cell-of(cell.text, {
       if cell.tone != none { text(weight: "bold", fill: tones.at(cell.tone).ink, cell.text) }
-      else if column.numeric { cell.text } else { plain(cell.text) }
-    })
+      else { text(weight: weight, if column.numeric { cell.text } else { plain(cell.text) }) }
+    }))
     set text(size: size)
     set par(leading: 0.5em)
-    set table.cell(breakable: false)
     table(
       columns: widths,
       align: (x, y) => (if part.columns.at(x).numeric { right } else { left }) + (if y == 0 { bottom } else { top }),
@@ -141,7 +146,7 @@
       table.header(..part.columns.map(column => text(weight: "bold", fill: accent, plain(column.label)))),
       ..part.rows.map(cells).flatten(),
       ..if part.total != none {
-        (table.hline(stroke: 0.6pt + muted), ..cells(part.total).map(cell => text(weight: "bold", cell)))
+        (table.hline(stroke: 0.6pt + muted), ..cells(part.total, weight: "bold"))
       },
     )
   }
@@ -204,7 +209,7 @@
 #subheading("Contents")
 #outline(title: none, depth: 1)
 
-#for section in report.sections {
+#let laid-out(section) = {
   heading(level: 1, plain(section.title))
   for part in section.blocks {
     let introduces = part == section.blocks.first() and section.blocks.len() > 1
@@ -214,3 +219,7 @@
     else { charts(part) }
   }
 }
+
+#for section in report.sections.slice(0, -1) { laid-out(section) }
+// The last says who made the report and from what, which a reader should find on one page.
+#kept-together(8in, above: 24pt, laid-out(report.sections.last()))

@@ -1,0 +1,28 @@
+"""The odds of every wager that a table offers, whether or not a seat of its config bets it."""
+
+from housesim.banked.pages.odds import PlacedWager, odds_section
+from housesim.banked.pages.seats import grouped, seat_in_words
+from housesim.banked.table import Wager
+from housesim.compliance.subject import Subject
+from housesim.core.errors import InputError
+from housesim.document.model import Section
+
+
+def offered_odds_section(subject: Subject, has_changes: bool = False) -> Section:
+    placed = []
+    for wager in subject.offered_wagers:
+        trials = [(trial, trial.math_of(wager)) for trial in _trials(subject, wager)]
+        distinct = [alike[0] for alike in grouped(trials, lambda pair: tuple(pair[1].rows))]
+        for trial, figures in distinct:
+            bets = seat_in_words(trial.table, 0)
+            label = f"{wager.label} ({bets})" if len(distinct) > 1 else wager.label
+            placed.append(PlacedWager(label, figures, [{"bets": bets}]))
+    return odds_section(placed, "under optimal play" + " and the rules as first given" * has_changes)
+
+
+def _trials(subject: Subject, wager: Wager) -> list[Subject]:
+    """None for a wager that the limits shut, as with a maximum of 0."""
+    try:
+        return subject.trials(wager)
+    except InputError:
+        return []
