@@ -11,18 +11,19 @@ def uncovered(subject: Subject, covered: Collection[str]) -> dict[str, str]:
     """Each such dotted key, with its name in a sentence."""
     if subject.is_banked:
         topics = {f"paytables.{name}": f"what {subject.paytable_spots[name].label} pays" for name in subject.paytables}
-        topics |= {key: f"{key}, which is not the game's default" for key in _departures(subject)}
+        topics |= {key: f"{key}, which is not the game's default" for key in _departures(subject, covered)}
     else:
         topics = {key: f"the {key}" for key in ("rake", "jackpot") if subject.value(key)}
     return {key: words for key, words in topics.items() if key not in covered}
 
 
-def _departures(subject: Subject) -> Iterator[str]:
+def _departures(subject: Subject, covered: Collection[str]) -> Iterator[str]:
     """The rules that differ from the game's defaults and can change what is paid."""
     standard = Subject(load_config({"game": subject.config["game"]}, rules_only=True).game)
     has_fractions = any(odds.denominator > 1 for lines in subject.paytables.values() for odds in lines.values())
     idle = ["limits", *([] if has_fractions else ["rounding"])]
-    idle += [name for name in subject.paytable_spots if not subject.offers(name)]
+    # A wager whose paytable no rule examines is reported once, not again for each of its settings.
+    idle += [name for name in subject.paytable_spots if not subject.offers(name) or f"paytables.{name}" not in covered]
     for key in _dotted_keys(subject.config.get("rules", {}), "rules"):
         is_idle = any(step.startswith(tuple(idle)) for step in key.split("."))
         if not is_idle and subject.value(key) != standard.value(key):

@@ -1,5 +1,6 @@
 """Reads one group of a rule pack's keys, and notes each mistake with its line."""
 
+import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -87,7 +88,8 @@ class Keys:
 
 def parse_passage(text: str) -> str:
     words = " ".join(text.split())
-    if not words or len(words) > _LONGEST_PASSAGE or not words.isprintable():
+    has_controls = any(unicodedata.category(letter) in ("Cc", "Cs") for letter in words)
+    if not words or len(words) > _LONGEST_PASSAGE or has_controls:
         raise ValueError(f"{quoted(words)} cannot be shown; write plain text of up to {_LONGEST_PASSAGE} characters")
     return words
 

@@ -105,6 +105,13 @@ def test_a_search_that_was_cut_short_does_not_say_impossible(monkeypatch):
     assert (result.status, result.exhaustive) == ("not_found", False)
 
 
+def test_a_far_target_with_too_many_tables_is_still_met(monkeypatch):
+    monkeypatch.setattr(lattice, "_MOST_ROWS", 1000)
+    result = design("..-90%", max_odds=100)
+    assert result.status == "found"
+    assert all(edge_of(pays) <= -0.9 for pays in pays_of(result.candidates))
+
+
 def test_the_ante_bonus_with_the_published_edge():
     (found,) = design("3.8254%..3.8255%", wager="ante_bonus", jurisdiction="none").candidates
     assert dict(found.lines) == odds(4, 3, 1)

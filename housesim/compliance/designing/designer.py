@@ -66,7 +66,13 @@ class Designer:
     def closest(self, count: int) -> list[Candidate]:
         if self._lists:
             return [each for each in self._listed if each.math.house_edge in self.goal.edge][:count]
-        found = self._lattice.closest(self._model.sums_for(self.goal.edge, self._lawful_sums), count + _SPARE_TRIES)
+        window = self._model.sums_for(self.goal.edge, self._lawful_sums)
+        found = self._lattice.closest(window, count + _SPARE_TRIES)
+        if not (found.is_all or len(found.rows)):
+            # A far and wide window holds too many tables, but its near end may not.
+            self.is_exhaustive = False
+            is_above = window.start > self._lattice.current @ self._lattice.weights
+            found = self._lattice.nearest(window if is_above else window[::-1])
         fitting = (each for each in self._confirmed(found, count) if each.math.house_edge in self.goal.edge)
         candidates = list(islice(fitting, count))
         self.is_exhaustive &= len(candidates) == count or (found.is_all and len(found.rows) <= count + _SPARE_TRIES)

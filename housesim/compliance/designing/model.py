@@ -39,7 +39,8 @@ class LinearModel:
         self.weights = np.array([int(slopes[line] / self._step) for line in self.lines], np.int64)
         # Fitted at the current odds, so that under a cap it is right where the closest tables are.
         whole = {line: Fraction(round(odds)) for line, odds in current.items()}
-        self._constant = sum(slopes[line] * whole[line] for line in whole) - _mean(self._nets(whole), chances)
+        edge = trial.paying(paytable, whole).math_of(self._wager).house_edge
+        self._constant = edge + sum(slopes[line] * whole[line] for line in whole)
         alike = totals_by(zip(base, *(gains[line] for line in self.lines), strict=True), chances)
         self._terms, self._chances = np.array(list(alike), float).T, np.array(list(alike.values()), float)
 
