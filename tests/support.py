@@ -39,6 +39,21 @@ MIXED_TABLE = massachusetts(
 )
 
 
+def with_side_bets(*seats, forfeits=(), **rules):
+    paytables = {"six_card_bonus": "six-card-bonus-1000-200-50-25-20-10-5", "prime": "prime-4-3"}
+    on_fold = {"on_fold": dict.fromkeys(forfeits, "forfeited")}
+    return massachusetts(paytables=paytables, rules=on_fold | rules, **({"seats": list(seats)} if seats else {}))
+
+
+def with_progressive(*seats, progressive=(), **rules):
+    nevada = {"bet": 1, "seed": 1000, "contribution": "17%", "envy": {"jackpot": 100, "mini_royal": 25}}
+    return massachusetts(
+        paytables={"progressive": "progressive-500-70-60-6"},
+        rules={"progressive": nevada | dict(progressive), **rules},
+        **({"seats": list(seats)} if seats else {}),
+    )
+
+
 def table_of(config):
     return load_config(config).game.table
 

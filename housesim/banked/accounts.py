@@ -1,9 +1,12 @@
 """A house table's ledger, and the checks that it must pass."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
-from housesim.banked.table import AnyTable, Line, Spot
+from housesim.banked.changes import Change
+from housesim.banked.table import AnyTable
+from housesim.banked.wagers import Line, Spot
 from housesim.document.tables import Term
 from housesim.engine.chunks import Tally
 from housesim.ledger.book import HOUSE, Ledger, Transfer
@@ -12,6 +15,14 @@ from housesim.ledger.reconciliation import Check
 _KINDS = {"stakes": "stakes placed", "returned": "stakes returned", "winnings": "winnings paid"}
 _CHIPS = "chip count"
 _LOG = "hand log"
+
+FUND = "jackpot:fund"
+_CONTRIBUTIONS, _JACKPOTS = f"{HOUSE}:fund:contributions", f"{HOUSE}:fund:jackpots"
+_FUND_ACCOUNTS = (
+    Term(_CONTRIBUTIONS, "Added to the meter"),
+    Term(_JACKPOTS, "Repaid by the fund for jackpots"),
+    Term(FUND, "Jackpot fund, owed to players"),
+)
 
 
 @dataclass(frozen=True)
@@ -40,7 +51,8 @@ def chart_of_accounts(table: AnyTable) -> list[Term]:
         for kind, words in _KINDS.items()
         if spot.takes_stake or kind == "winnings"
     ]
-    return [*house, *(Term(seat_account(seat), f"Player in seat {seat + 1}") for seat in table.seats)]
+    fund = _FUND_ACCOUNTS if table.has_fund else ()
+    return [*house, *fund, *(Term(seat_account(seat), f"Player in seat {seat + 1}") for seat in table.seats)]
 
 
 def transfers_of(line: Line, seat: int) -> Iterator[Transfer]:
@@ -53,15 +65,36 @@ def transfers_of(line: Line, seat: int) -> Iterator[Transfer]:
         yield Transfer(house_account(line.spot, "winnings"), player, line.winnings, line.reason)
 
 
-def post_outcomes(table: AnyTable, counts: Sequence[Sequence[int]]) -> Ledger:
-    """The ledger of a run in which `counts[seat][outcome]` hands ended in each outcome."""
+def post_outcomes(table: AnyTable, tally: Tally) -> Ledger:
+    """The ledger of a run in which `tally["outcomes"][seat, outcome]` hands ended in each outcome."""
     ledger = Ledger(account.name for account in chart_of_accounts(table))
-    for seat in table.seats:
-        for lines, times in zip(table.settlements[seat], counts[seat], strict=True):
-            for line in lines:
-                for transfer in transfers_of(line, seat):
+    winnings: Counter[tuple[int, Spot]] = Counter()
+    for seat, counts in enumerate(tally["outcomes"].tolist()):
+        for lines, times in zip(table.settlements[seat], counts, strict=True):
+            for line in lines if times else ():
+                winnings[seat, line.spot] += line.winnings * times
+                for transfer in transfers_of(replace(line, winnings=0), seat):
                     ledger.post(transfer, times)
+        for outlay in table.outlays(seat):
+            units = outlay.units * sum(counts[outcome] for outcome in outlay.outcomes)
+            if outlay.to_seat is None:
+                ledger.post(Transfer(_CONTRIBUTIONS, FUND, units, "added to the meter"))
+            else:
+                winnings[outlay.to_seat, outlay.spot] += units
+        # Envy is left out: it was just posted from the outcomes, so that the chips can check it.
+        for changes in (tally[change] for change in (Change.WITHHELD, Change.FROM_FUND) if change in tally):
+            winnings.update({(seat, spot): units for spot, units in zip(table.spots, changes[seat], strict=True)})
+    for (seat, spot), units in winnings.items():
+        ledger.post(Transfer(house_account(spot, "winnings"), seat_account(seat), units, "winnings"))
+    if table.has_fund:
+        ledger.post(Transfer(FUND, _JACKPOTS, tally[Change.FROM_FUND].sum(), "the meter above its seed"))
     return ledger
+
+
+def _takings(table: AnyTable, ledger: Ledger, source: str, counted: int) -> Check:
+    """The fund's money stays in the tray until it is won."""
+    subject = "House win and jackpot fund" if table.has_fund else "House win"
+    return Check(subject, source, ledger.total(HOUSE) + ledger.total(FUND), counted)
 
 
 def checks_against_chips(table: AnyTable, ledger: Ledger, tally: Tally, hands: int) -> Iterator[Check]:
@@ -69,7 +102,12 @@ def checks_against_chips(table: AnyTable, ledger: Ledger, tally: Tally, hands: i
     for wager in table.placed_wagers:
         spot, due = wager.spots[0], hands * sum(map(wager.first_bet, table.seat_bets))
         yield Check(f"{spot.label} stakes", "bets times hands", ledger.total(house_account(spot, "stakes")), due)
-    yield Check("House win", _CHIPS, ledger.total(HOUSE), tally["tray"].sum())
+    yield _takings(table, ledger, _CHIPS, tally["tray"].sum())
+    if table.has_fund:
+        yield Check("Jackpot fund", "the meter's readings", ledger.total(FUND), tally["meter_rise"].sum())
+    if table.shares_a_cap:
+        paid = -sum(ledger.total(house_account(spot, "winnings")) for spot in table.spots if spot.is_capped)
+        yield Check("Winnings under the cap", "each deal's total", paid, tally["paid_under_cap"].sum())
     for spot, chips in zip(table.spots, tally["tray"], strict=True):
         yield Check(f"House win on {spot.label}", _CHIPS, ledger.total(house_account(spot)), chips)
     piles = {"stakes": tally["staked"], "returned": -tally["stake_returned"], "winnings": -tally["winnings"]}
@@ -85,9 +123,7 @@ def checks_against_log(table: AnyTable, ledger: Ledger, tally: Tally, log: LogTo
     staked = [spot for spot in table.spots if spot.takes_stake]
     for spot in staked:
         yield Check(f"{spot.label} stakes", _LOG, ledger.total(house_account(spot, "stakes")), log.column(spot.name))
-    yield Check(
-        "House win", _LOG, ledger.total(HOUSE), sum(log.column(spot.name) for spot in staked) - log.column("paid")
-    )
+    yield _takings(table, ledger, _LOG, sum(log.column(spot.name) for spot in staked) - log.column("paid"))
     for seat in table.seats:
         paid = log.sums.get(seat + 1, {}).get("paid", 0)
         yield Check(f"Paid to seat {seat + 1}", _LOG, ledger.credits[seat_account(seat)], paid)

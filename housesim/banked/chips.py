@@ -1,11 +1,14 @@
 """Counts dealt hands twice: by outcome for the ledger, and as chips changing hands, to hold the ledger against."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.banked.table import AnyTable, Dealer, Line, Spot, net_of
+from housesim.banked.changes import Change, exact_sum
+from housesim.banked.table import AnyTable, Dealer
+from housesim.banked.wagers import Line, Spot, net_of
 from housesim.core.jit import jit
 from housesim.engine.chunks import CHUNK_HANDS, Tally, add_tallies
 
@@ -59,22 +62,29 @@ class _Sitting:
         seats, passes, outcomes, _ = self._moves.shape
         times = np.zeros((seats, passes, outcomes), np.int64)
         piles = np.zeros((seats, passes, _PILES_PER_PASS), np.int64)
+        more: Tally = {}
         for start in range(0, hands, _HANDS_AT_ONCE):
-            _count_hands(self._dealer.deal(min(_HANDS_AT_ONCE, hands - start)).outcomes, self._moves, times, piles)
+            dealt = self._dealer.deal(min(_HANDS_AT_ONCE, hands - start))
+            _count_hands(dealt.outcomes, self._moves, times, piles)
+            sums: Tally = {change: exact_sum(each.winnings) for change, each in dealt.changes.items()}
+            more = add_tallies(more, sums | dealt.counters)
         by_pile = piles.reshape(seats, -1).T
         tray = by_pile[len(_SEAT_PILES) :][: self._spots].sum(axis=1)
-        return {"outcomes": times[:, 0], **dict(zip(_SEAT_PILES, by_pile, strict=False)), "tray": tray}
+        tally = {"outcomes": times[:, 0], **dict(zip(_SEAT_PILES, by_pile, strict=False)), "tray": tray}
+        for chips in (more[change] for change in Change if change in more):
+            tally |= {"winnings": tally["winnings"] + chips.sum(axis=1), "tray": tally["tray"] - chips.sum(axis=0)}
+        return tally | more
 
 
 @jit
-def _count_hands(outcomes: NDArray[np.uint8], moves: Counters, times: Counters, piles: Counters) -> None:
+def _count_hands(outcomes: NDArray[Any], moves: Counters, times: Counters, piles: Counters) -> None:
     for seat in range(len(outcomes)):
         for each in range(moves.shape[1]):
             _one_pass(outcomes[seat], moves[seat, each], times[seat, each], piles[seat, each])
 
 
 @jit
-def _one_pass(outcomes: NDArray[np.uint8], moves: Counters, times: Counters, piles: Counters) -> None:
+def _one_pass(outcomes: NDArray[Any], moves: Counters, times: Counters, piles: Counters) -> None:
     a, b, c, d, e, f, g = piles
     for hand in range(len(outcomes)):
         outcome = outcomes[hand]

@@ -23,6 +23,8 @@ class Difference:
 
     def __init__(self, base: Run, other: Run) -> None:
         self.exact = other.math.house_win - base.math.house_win
+        self.shares_a_cap = base.table.shares_a_cap or other.table.shares_a_cap
+        self.of_shared_cap = other.shared_cap_gain() - base.shared_cap_gain()
         self.simulated = Fraction(other.house_win - base.house_win, base.hands)
         gaps = {hands: other.house_win_after(hands) - base.house_win_after(hands) for hands in batch_ends(base.hands)}
         # Batches know nothing of a prize that is too rare to have been dealt.

@@ -6,11 +6,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from housesim.banked.cap_effect import CapEffect
 from housesim.banked.distribution import Distribution, totals_by
-from housesim.banked.table import AnyTable, Wager, net_of
+from housesim.banked.table import AnyTable
+from housesim.banked.wagers import Outlay, Wager, net_of
+
+SAMPLED_DEALS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -27,8 +33,16 @@ class SheetRow:
         return self.probability * self.payout
 
 
+def _with_outlays(nets: Sequence[int], outlays: Sequence[Outlay]) -> list[int]:
+    costs = list(nets)
+    for outlay in outlays:
+        for outcome in outlay.outcomes:
+            costs[outcome] += outlay.units
+    return costs
+
+
 class WagerMath:
-    """One wager at one seat."""
+    """One wager at one seat. By outcome, `nets` are the seat's own results, and `costs` all that the house loses."""
 
     def __init__(self, table: AnyTable, seat: int, wager: Wager, counts: Sequence[Fraction]) -> None:
         lines = [wager.own_lines(settlement) for settlement in table.settlements[seat]]
@@ -43,14 +57,25 @@ class WagerMath:
             for (label, net), count in totals_by(zip(labels, self.nets, strict=True), counts).items()
         ]
         self.rows.sort(key=lambda row: -row.payout)
+        self.extra_rows = [
+            SheetRow(prize.label, prize.combinations, prize.combinations / table.deals, prize.units / self.first_bet)
+            for prize in table.extra_prizes(seat)
+            if prize.spot in wager.spots and prize.combinations and prize.units
+        ]
+        self.costs = _with_outlays(self.nets, [each for each in table.outlays(seat) if each.spot in wager.spots])
+        self.cost_spread = self.results if self.costs == self.nets else Distribution(self.costs, counts)
+
+    @property
+    def house_win(self) -> Fraction:
+        return -self.results.mean - sum(row.contribution for row in self.extra_rows) * self.first_bet
 
     @property
     def house_edge(self) -> Fraction:
-        return -self.results.mean / self.first_bet
+        return self.house_win / self.first_bet
 
     @property
     def element_of_risk(self) -> Fraction:
-        return -self.results.mean / self.stakes.mean
+        return self.house_win / self.stakes.mean
 
     @property
     def standard_deviation(self) -> float:
@@ -67,6 +92,8 @@ class SeatMath:
         self.counts = table.combinations(seat)
         self.nets = [net_of(lines) for lines in table.settlements[seat]]
         self.results = Distribution(self.nets, self.counts)
+        self.costs = _with_outlays(self.nets, table.outlays(seat))
+        self.cost_spread = self.results if self.costs == self.nets else Distribution(self.costs, self.counts)
         self.wagers = {
             wager.name: WagerMath(table, seat, wager, self.counts)
             for wager in table.wagers
@@ -78,7 +105,7 @@ class SeatMath:
 
     @property
     def house_win(self) -> Fraction:
-        return -self.results.mean
+        return sum((wager.house_win for wager in self.wagers.values()), Fraction())
 
     @property
     def play_rate(self) -> Fraction:
@@ -123,6 +150,14 @@ class TableMath:
         return sum((seat.house_win for seat in self.seats), Fraction())
 
     @cached_property
+    def cap(self) -> CapEffect | None:
+        return None if self.table.payout_cap is None else CapEffect.of(self.table)
+
+    def shared_cap_gain(self, wager: Wager | None = None) -> Fraction:
+        """What the exact figures leave out of the house's win per hand. It is sampled."""
+        return self.cap.gain(wager) if self.table.shares_a_cap and self.cap else Fraction()
+
+    @cached_property
     def optimal(self) -> "TableMath":
         return TableMath(self.table.played_optimally())
 
@@ -143,13 +178,33 @@ class TableMath:
         return pooled
 
     def _pool(self, parts: Mapping[int, SeatMath | WagerMath], first_bets: int) -> Pooled:
-        separate = sum((part.results.variance for part in parts.values()), Fraction())
-        # Seats meet the same dealer's hand and draw on the same deck, so their results move together.
+        separate = sum((part.cost_spread.variance for part in parts.values()), Fraction())
+        shared = self._covariance(parts)
+        house_win = -sum((part.cost_spread.mean for part in parts.values()), Fraction())
+        skewness = max(abs(part.cost_spread.skewness) for part in parts.values())
+        return Pooled(first_bets, house_win, separate + 2 * shared, separate, skewness)
+
+    @property
+    def is_deviation_exact(self) -> bool:
+        """That of the whole table. A seat's always is."""
+        return len(self.seats) == 1 or self.table.has_joint_weights
+
+    @cached_property
+    def _sample(self) -> NDArray[Any]:
+        return self.table.open_dealer(0, 0).deal(SAMPLED_DEALS).outcomes
+
+    def _covariance(self, parts: Mapping[int, SeatMath | WagerMath]) -> Fraction:
+        """Over every two seats. They meet one dealer's hand and draw on one deck, so their results move together."""
+        if len(parts) > 1 and not self.table.has_joint_weights:
+            earlier, products = np.zeros(SAMPLED_DEALS), 0.0
+            for seat, part in parts.items():
+                departures = (np.array(part.costs, np.float64) - float(part.cost_spread.mean))[self._sample[seat]]
+                products += float((earlier * departures).sum())
+                earlier += departures
+            return Fraction(products) / SAMPLED_DEALS
         shared = Fraction()
         for (seat, part), (other_seat, other) in combinations(parts.items(), 2):
             joint = self.table.joint_weights(seat, other_seat)
-            product = np.array(part.nets, object) @ joint.weights @ np.array(other.nets, object)
-            shared += Fraction(int(product), joint.total) - part.results.mean * other.results.mean
-        house_win = -sum((part.results.mean for part in parts.values()), Fraction())
-        skewness = max(abs(part.results.skewness) for part in parts.values())
-        return Pooled(first_bets, house_win, separate + 2 * shared, separate, skewness)
+            product = np.array(part.costs, object) @ joint.weights @ np.array(other.costs, object)
+            shared += Fraction(int(product), joint.total) - part.cost_spread.mean * other.cost_spread.mean
+        return shared

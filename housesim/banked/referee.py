@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.banked.table import AnyTable, Bets, Line
+from housesim.banked.changes import Surroundings
+from housesim.banked.table import AnyTable
+from housesim.banked.wagers import Bets, Line, Spot
 
 Numbers = NDArray[Any]
 Reals = NDArray[np.float64]
@@ -26,6 +28,18 @@ class Misfit:
     lines: Sequence[Line]
     excess: int
     rows: int
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A row's part in what a deal's seats share. None where the row holds too little to tell."""
+
+    winnings: int | None
+    """Those that count towards a cap."""
+    envied: str | None
+    """The hand for which others get a prize; empty for any other."""
+    can_envy: bool
+    wins_meter: bool
 
 
 @dataclass(frozen=True)
@@ -53,6 +67,8 @@ class Prospects:
     """What rides on the dealer's cards, in the unit of `Referee.covariances`."""
     boldness: NDArray[np.int8]
     """1 where best play would have folded, -1 where it would have played on, and otherwise 0."""
+    side_exposure: float = 0
+    """For side bets that the dealer's cards help: the product of two seats' is their covariance."""
 
 
 @dataclass(frozen=True)
@@ -66,9 +82,16 @@ class Luck:
 
 class Referee(ABC):
     table: AnyTable
+    joins_seats: bool
+    """Whether a row's due can turn on its surroundings."""
     situation_count: int
     """A situation is all that the cards of one seat and the dealer decide, as a number."""
     category_chances: Mapping[str, float]
+
+    @property
+    def spots(self) -> Sequence[Spot]:
+        """All that the game has, since a log may record a bet that the table's rules lack."""
+        return [spot for wager in self.table.possible_wagers for spot in wager.spots]
 
     @abstractmethod
     def as_placed(self, bets: Bets, action: str | None) -> tuple[Bets, str]:
@@ -82,8 +105,15 @@ class Referee(ABC):
     def situations(self, own: Numbers, dealers: Numbers) -> Numbers: ...
 
     @abstractmethod
-    def settle(self, situation: int, bets: Bets, decision: str) -> Sequence[Line]:
+    def settle(self, situation: int, bets: Bets, decision: str, surroundings: Surroundings) -> Sequence[Line]:
         """Raises CannotSettleError."""
+
+    @abstractmethod
+    def claim(self, situation: int, bets: Bets, decision: str) -> Claim: ...
+
+    @abstractmethod
+    def due_alone(self, situation: int, bets: Bets, decision: str) -> int:
+        """With no cap, no envy and the meter at its seed, which is how `prospects` sees a hand."""
 
     @abstractmethod
     def cards_in_words(self, packed: int) -> str: ...

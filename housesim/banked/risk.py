@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from housesim.banked.changes import Change
 from housesim.banked.exact import TableMath
 from housesim.banked.random_walk import Walk
 from housesim.engine.chunks import CHUNK_HANDS
@@ -15,15 +16,16 @@ def walk_of(math: TableMath) -> Walk:
     """Exact for one seat. Several seats share a dealer and a deck, so their total is dealt, from the config's seed."""
     table = math.table
     if len(table.seats) == 1:
-        chances = math.seats[0].results.chances
+        chances = math.seats[0].cost_spread.chances
         return Walk(-np.array(list(chances), np.int64), np.array(list(chances.values()), np.float64))
-    nets = [np.array(seat.nets, np.int64) for seat in math.seats]
+    nets = [np.array(seat.costs, np.int64) for seat in math.seats]
     times: Counter[int] = Counter()
     for chunk in range(SAMPLED_DEALS // CHUNK_HANDS):
-        outcomes = table.open_dealer(table.settings.simulation.seed, chunk).deal(CHUNK_HANDS).outcomes
-        wins, counts = np.unique(
-            -sum(each[dealt] for each, dealt in zip(nets, outcomes, strict=True)), return_counts=True
-        )
+        dealt = table.open_dealer(table.settings.simulation.seed, chunk).deal(CHUNK_HANDS)
+        costs = np.sum([each[outcomes] for each, outcomes in zip(nets, dealt.outcomes, strict=True)], axis=0)
+        if withheld := dealt.changes.get(Change.WITHHELD):
+            costs[withheld.hands] += withheld.winnings.sum(axis=(1, 2))
+        wins, counts = np.unique(-costs, return_counts=True)
         times.update(dict(zip(wins.tolist(), counts.tolist(), strict=True)))
     sample = Walk(np.array(list(times), np.int64), np.array(list(times.values()), np.float64))
-    return sample.with_mean(float(math.house_win)) if len(times) > 1 else sample
+    return sample.with_mean(float(math.house_win + math.shared_cap_gain())) if len(times) > 1 else sample

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from housesim.banked.accounts import (
     LogTotals,
@@ -10,8 +11,10 @@ from housesim.banked.accounts import (
     checks_against_log,
     post_outcomes,
 )
+from housesim.banked.cap_effect import CapEffect
 from housesim.banked.exact import Pooled, TableMath
-from housesim.banked.table import AnyTable, Wager
+from housesim.banked.table import AnyTable
+from housesim.banked.wagers import Wager
 from housesim.engine.runner import Trace
 from housesim.engine.statistics import Agreement, hands_needed, judge
 from housesim.ledger.reconciliation import Reconciliation
@@ -20,7 +23,7 @@ from housesim.sections.books import Books
 
 @dataclass(frozen=True)
 class Estimate:
-    """A house edge as simulated, beside the exact one."""
+    """A house edge as simulated, beside the exact one. Both leave out a cap that several seats share."""
 
     exact: Pooled
     house_win: int
@@ -59,12 +62,20 @@ class Run:
         self.hands = trace.hands
         self.math = TableMath(table)
         self.counts: list[list[int]] = trace.final["outcomes"].tolist()
-        self.ledger = post_outcomes(table, self.counts)
+        self.ledger = post_outcomes(table, trace.final)
         checks = [*checks_against_chips(table, self.ledger, trace.final, self.hands)]
         if log is not None:
             checks += checks_against_log(table, self.ledger, trace.final, log)
         self.books = Books(table.currency, chart_of_accounts(table), self.ledger, Reconciliation(tuple(checks)))
         self.house_win = self.books.house_win
+
+    @cached_property
+    def cap(self) -> CapEffect | None:
+        return CapEffect.as_dealt(self.table, self.trace) if self.table.shares_a_cap else self.math.cap
+
+    def shared_cap_gain(self, wager: Wager | None = None) -> Fraction:
+        """Per hand, in this run."""
+        return self.cap.gain(wager) if self.table.shares_a_cap and self.cap else Fraction()
 
     @property
     def estimates(self) -> dict[Wager, Estimate]:
@@ -73,11 +84,12 @@ class Run:
     def estimate(self, wager: Wager, hands: int) -> Estimate:
         """The estimate after the first `hands` hands, which must be one of the trace's marks."""
         net = sum(
-            counts @ seat.wagers[wager.name].nets
+            counts @ seat.wagers[wager.name].costs
             for seat, counts in zip(self.math.seats, self.trace.totals[hands]["outcomes"], strict=True)
             if wager.name in seat.wagers
         )
         return Estimate(self.math.wagers[wager], -net, hands)
 
     def house_win_after(self, hands: int) -> int:
-        return int(self.trace.totals[hands]["tray"].sum())
+        tally = self.trace.totals[hands]
+        return int(tally["tray"].sum() - sum(tally.get("meter_rise", ())))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from housesim.banked.changes import Change, Changes, MeterReadings
+from housesim.banked.wagers import Bets, ExtraPrize, Line, Outlay, Spot, Wager
 from housesim.config.settings import GameSettings
 from housesim.core.money import Currency
 from housesim.document.model import Section
-from housesim.document.tables import Term
+from housesim.engine.chunks import Tally
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,52 +23,6 @@ if TYPE_CHECKING:
     from housesim.banked.referee import Referee
 
 Outcome = TypeVar("Outcome")
-
-Bets = Mapping[str, int]
-"""The bets that a seat places before the deal, by spot. None is zero."""
-
-
-@dataclass(frozen=True)
-class Spot(Term):
-    """A place on the layout that has its own accounts: a bet, or a prize with no stake."""
-
-    takes_stake: bool = True
-
-
-@dataclass(frozen=True)
-class Wager(Term):
-    """Spots whose house edge is stated together, per unit of the bet on the first."""
-
-    spots: tuple[Spot, ...]
-
-    def first_bet(self, bets: Bets) -> int:
-        return bets.get(self.spots[0].name, 0)
-
-    def own_lines(self, lines: "Sequence[Line]") -> "list[Line]":
-        return [line for line in lines if line.spot in self.spots]
-
-
-@dataclass(frozen=True)
-class Line:
-    """What became of one spot in one hand."""
-
-    spot: Spot
-    reason: str
-    staked: int = 0
-    stake_returned: int = 0
-    winnings: int = 0
-
-    @property
-    def paid(self) -> int:
-        return self.stake_returned + self.winnings
-
-    @property
-    def net(self) -> int:
-        return self.paid - self.staked
-
-
-def net_of(lines: Sequence[Line]) -> int:
-    return sum(line.net for line in lines)
 
 
 @dataclass(frozen=True)
@@ -82,7 +38,10 @@ class DealtHands:
     """`cards[position, hand]`, and `outcomes[seat, hand]` as indexes into the table's outcomes."""
 
     cards: NDArray[np.uint8]
-    outcomes: NDArray[np.uint8]
+    outcomes: NDArray[np.uint8] | NDArray[np.uint16]
+    changes: Mapping[Change, Changes] = field(default_factory=dict)
+    counters: Tally = field(default_factory=dict)
+    meter: MeterReadings | None = None
 
 
 class Dealer(Protocol):
@@ -102,7 +61,7 @@ class GivenHand(Generic[Outcome]):
 
 @dataclass(frozen=True)
 class Remarks:
-    """What only the game can say about a comparison: more JSON keys, and the sections that show them."""
+    """What only the game can say about a table or a comparison: more JSON keys, and the sections that show them."""
 
     data: Mapping[str, Any]
     summary: Sequence[str]
@@ -120,6 +79,8 @@ class HouseTable(ABC, Generic[Outcome]):
     outcomes: Sequence[Outcome]
     """All that a simulated hand can reduce to, in the order that pages list them."""
     seat_bets: Sequence[Bets]
+    payout_cap: int | None = None
+    """On the winnings of one deal. A lone seat's `settlements` include it, and those of several do not."""
 
     @abstractmethod
     def settle(self, outcome: Outcome, bets: Bets) -> Sequence[Line]:
@@ -162,7 +123,7 @@ class HouseTable(ABC, Generic[Outcome]):
 
     @abstractmethod
     def rules_in_words(self) -> Mapping[str, str]:
-        """Every rule and paytable, by a label that is the same for all tables of the game."""
+        """Every rule and paytable, by a label that is the same for all tables that have it."""
 
     @abstractmethod
     def paytable_sources(self) -> Mapping[str, str]:
@@ -190,6 +151,42 @@ class HouseTable(ABC, Generic[Outcome]):
     @abstractmethod
     def remarks_on(self, tables: Sequence[Self], names: Sequence[str]) -> Remarks:
         """What the game has to add to a comparison of `tables`, of which this is the first."""
+
+    def payout_row(self, spot: Spot, outcome: Outcome) -> str:
+        """The hand that `spot` is paid on."""
+        return self.hand_name(outcome)
+
+    @property
+    def has_joint_weights(self) -> bool:
+        """Without them, how the seats' results move together is measured on a sample of deals."""
+        return True
+
+    @property
+    def possible_wagers(self) -> Sequence[Wager]:
+        """All that the game has, whether or not this table offers them."""
+        return self.wagers
+
+    @property
+    def shares_a_cap(self) -> bool:
+        """Whether several seats can together win more than the cap, so that its effect has to be dealt."""
+        return False
+
+    def without_cap(self) -> Self:
+        return self
+
+    def outlays(self, _seat: int, /) -> Sequence[Outlay]:
+        return ()
+
+    def extra_prizes(self, _seat: int, /) -> Sequence[ExtraPrize]:
+        return ()
+
+    def own_remarks(self) -> Remarks:
+        """What the game has to add to its sheet."""
+        return Remarks({}, [], [])
+
+    @cached_property
+    def has_fund(self) -> bool:
+        return any(outlay.to_seat is None for seat in self.seats for outlay in self.outlays(seat))
 
     def referee(self) -> "Referee | None":
         """None for a game whose logs cannot be audited."""

@@ -9,7 +9,8 @@ from typing import Any
 
 from housesim.banked.exact import SeatMath, WagerMath
 from housesim.banked.game import HouseGame
-from housesim.banked.table import AnyTable, Bets, Spot, Wager
+from housesim.banked.table import AnyTable
+from housesim.banked.wagers import Bets, Spot, Wager
 from housesim.contract import Game
 from housesim.core.odds import format_odds, parse_odds
 from housesim.games import load_config
@@ -53,7 +54,8 @@ class Subject:
     def paytable_spots(self) -> dict[str, Spot]:
         """Each spot that the game lets a config give a paytable."""
         names = dict(getattr(self.game.settings, "paytables", {}))
-        return {spot.name: spot for spot in self.table.spots if spot.name in names} if self.is_banked else {}
+        wagers = self.table.possible_wagers if self.is_banked else ()
+        return {spot.name: spot for wager in wagers for spot in wager.spots if spot.name in names}
 
     @cached_property
     def paytables(self) -> dict[str, Lines]:
@@ -74,7 +76,8 @@ class Subject:
 
     def wager_of(self, name: str) -> Wager:
         """The wager that is called `name`, or has a spot that is."""
-        return next(each for each in self.table.wagers if name in (each.name, *(spot.name for spot in each.spots)))
+        wagers = self.table.possible_wagers
+        return next(each for each in wagers if name in (each.name, *(spot.name for spot in each.spots)))
 
     def offers(self, name: str) -> bool:
         return self.wager_of(name) in self.offered_wagers
@@ -119,5 +122,5 @@ class Subject:
         for spot in (self.table.wagers[0].spots[0], wager.spots[0]):
             least, most = (self.amount(f"rules.limits.{spot.name}.{end}") for end in ("min", "max"))
             bet = max(_TRIAL_BET * 10**self.currency.places, least or 0)
-            bets[spot.name] = min(bet, most or bet)
+            bets[spot.name] = self.amount(f"rules.{spot.name}.bet") or min(bet, most or bet)
         return bets

@@ -13,7 +13,8 @@ from fractions import Fraction
 import numpy as np
 
 from housesim.banked.game import HouseGame
-from housesim.banked.table import DealtHands, HouseTable, Line, Spot, Wager
+from housesim.banked.table import DealtHands, HouseTable
+from housesim.banked.wagers import Line, Spot, Wager
 from housesim.config.settings import GameSettings
 from housesim.config.validation import validate
 from housesim.core.dealing import deal

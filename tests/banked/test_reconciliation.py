@@ -27,8 +27,8 @@ TWO_SEATS = massachusetts(seats=[seat(ante=100, pair_plus=10, count=2)])
 def misplace_a_cent(monkeypatch, debit, credit):
     honest = simulation.post_outcomes
 
-    def post_one_cent_wrong(table, counts):
-        ledger = honest(table, counts)
+    def post_one_cent_wrong(table, tally):
+        ledger = honest(table, tally)
         ledger.post(Transfer(debit, credit, 1, "a slip"))
         return ledger
 

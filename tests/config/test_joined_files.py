@@ -12,7 +12,8 @@ def test_a_config_inherits_all_that_it_does_not_set(write):
     write("base/house.yaml", "extends: washington\nrules: {ties: player}\nseats: [{bets: {ante: 5}, count: 2}]")
     table = table_of(write("pit.yaml", "extends: base/house.yaml\nRules: {Dealer Qualifies: J}"))
     rules = table.settings.resolved()["rules"]
-    assert (rules["dealer_qualifies"], rules["ties"], rules["on_fold"]) == ("J", "player", {"pair_plus": "forfeited"})
+    on_fold = {"pair_plus": "forfeited", "six_card_bonus": "stays", "prime": "stays", "progressive": "stays"}
+    assert (rules["dealer_qualifies"], rules["ties"], rules["on_fold"]) == ("J", "player", on_fold)
     assert table.seat_bets == [{"ante": 500}] * 2
 
 

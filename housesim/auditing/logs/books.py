@@ -5,7 +5,8 @@ from itertools import chain
 
 from housesim.auditing.logs.cases import Cases
 from housesim.banked.accounts import house_account, seat_account, transfers_of
-from housesim.banked.table import AnyTable, Spot
+from housesim.banked.referee import Referee
+from housesim.banked.wagers import Spot
 from housesim.ledger.book import HOUSE, Ledger, Transfer
 
 UNTRACED = Spot("untraced", "Not traceable to one spot", takes_stake=False)
@@ -36,8 +37,8 @@ class LogBooks:
         return self.house_win + self.total("overpaid") - self.total("underpaid")
 
 
-def books_of(cases: Cases, table: AnyTable) -> LogBooks:
-    spots = (*table.spots, UNTRACED)
+def books_of(cases: Cases, referee: Referee) -> LogBooks:
+    spots = (*referee.spots, UNTRACED)
     ledger = Ledger([*(house_account(spot, kind) for spot in spots for kind in _KINDS), _PLAYERS])
     recorded = 0
     for case, rows in zip(cases.each, cases.counts(), strict=True):

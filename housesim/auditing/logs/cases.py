@@ -11,7 +11,8 @@ from housesim.auditing.logs.docket import Docket
 from housesim.auditing.logs.payments import Amounts, Payment
 from housesim.auditing.logs.versions import Versions
 from housesim.banked.referee import CannotSettleError, Mistake
-from housesim.banked.table import AnyTable, Line, Spot
+from housesim.banked.table import AnyTable
+from housesim.banked.wagers import Line, Spot
 from housesim.document.tables import Term
 
 NO_MISTAKE = Mistake("", "")
@@ -88,24 +89,32 @@ def settle_rows(docket: Docket, versions: Versions, rows: Numbers, mistake: Mist
     for version, referee in enumerate(referees):
         under = version_of_row == version if len(referees) > 1 else slice(None)
         situations[under] = referee.situations(columns.own_cards[rows[under]], columns.dealer_cards[rows[under]])
-    shape = (len(docket.payments), len(referees), referees[0].situation_count)
+    shape = (
+        len(docket.payments),
+        len(referees),
+        max(referee.situation_count for referee in referees),
+        len(docket.surroundings),
+    )
     keys = columns.terms[rows].astype(np.int64)
-    for size, values in zip(shape[1:], (version_of_row, situations), strict=True):
+    for size, values in zip(shape[1:3], (version_of_row, situations), strict=True):
         keys *= size
         keys += values
+    if docket.surrounding_of_row is not None:
+        keys *= shape[3]
+        keys += docket.surrounding_of_row[rows]
     met, of_row = distinct(keys)
 
     @cache
-    def due(version: int, situation: int, bets: Amounts, decision: str) -> Sequence[Line]:
-        return mistake.repaid(referees[version].settle(situation, dict(bets), decision))
+    def due(version: int, situation: int, bets: Amounts, decision: str, around: int) -> Sequence[Line]:
+        return mistake.repaid(referees[version].settle(situation, dict(bets), decision, docket.surroundings[around]))
 
-    def case(code: int, version: int, situation: int) -> Case:
+    def case(code: int, version: int, situation: int, around: int) -> Case:
         payment, table = docket.payments[code], referees[version].table
         try:
             lines = (
-                _stakes_back(payment, table)
+                _stakes_back(payment, referees[version].spots)
                 if payment.is_void
-                else due(version, situation, payment.bets, payment.decision)
+                else due(version, situation, payment.bets, payment.decision, around)
             )
         except CannotSettleError as error:
             return Case(payment, version, situation, obstacle=str(error))
@@ -113,7 +122,9 @@ def settle_rows(docket: Docket, versions: Versions, rows: Numbers, mistake: Mist
             return Case(payment, version, situation, lines, obstacle=_NO_RESULT)
         return Case(payment, version, situation, lines, differences(payment, lines, table))
 
-    places = (each.tolist() for each in np.unravel_index(met.astype(np.int64), shape)) if len(met) else ((), (), ())
+    places = (
+        (each.tolist() for each in np.unravel_index(met.astype(np.int64), shape)) if len(met) else ((),) * len(shape)
+    )
     return Cases(rows, of_row, list(map(case, *places)))
 
 
@@ -128,9 +139,9 @@ def differences(payment: Payment, lines: Sequence[Line], table: AnyTable) -> lis
     return [difference for difference in found if difference.excess]
 
 
-def _stakes_back(payment: Payment, table: AnyTable) -> list[Line]:
+def _stakes_back(payment: Payment, spots: Sequence[Spot]) -> list[Line]:
     bets = dict(payment.bets)
-    return [Line(spot, "returned: the hand is void", bet, bet) for spot in table.spots if (bet := bets.get(spot.name))]
+    return [Line(spot, "returned: the hand is void", bet, bet) for spot in spots if (bet := bets.get(spot.name))]
 
 
 def _paid_by_group(payment: Payment, lines: Sequence[Line], table: AnyTable) -> Iterator[tuple[set[Spot], int]]:

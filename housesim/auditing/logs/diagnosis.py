@@ -13,7 +13,7 @@ from housesim.auditing.logs.patterns import excesses_of
 from housesim.auditing.logs.scopes import Scope, narrowest_scope
 from housesim.auditing.logs.versions import Versions
 from housesim.banked.referee import Misfit, Mistake
-from housesim.banked.table import Line, Spot
+from housesim.banked.wagers import Line, Spot
 from housesim.core.words import counted
 
 _MOST_DIAGNOSES = 6

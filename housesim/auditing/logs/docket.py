@@ -10,6 +10,7 @@ import polars as pl
 from housesim.auditing.arrays import Flags, Numbers
 from housesim.auditing.findings import FindingKind, findings_at
 from housesim.auditing.logs.payments import Payment, payment_of
+from housesim.banked.changes import ALONE, Surroundings
 from housesim.banked.referee import Referee
 from housesim.records.table_logs.log import TableLog
 
@@ -37,6 +38,9 @@ class Docket:
         """Whether a row's deal has cards that no deck could give."""
         self.is_in_conflict = np.zeros(len(self.rows), np.bool_)
         """Whether another row tells the same seat's hand otherwise."""
+        self.surroundings: list[Surroundings] = [ALONE]
+        self.surrounding_of_row: Numbers | None = None
+        """Places in `surroundings`, under rules that need them."""
         self.found: list[pl.DataFrame] = []
         self.notes: list[str] = []
         self.diagnosis: list[str] = []

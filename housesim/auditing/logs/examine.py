@@ -33,7 +33,7 @@ def examine_log(inquiry: Inquiry, step: Callable[[], None]) -> Examination:
     step()
     statistics = study(docket, versions, checked)
     step()
-    books = books_of(checked, versions.referees[0].table)
+    books = books_of(checked, versions.referees[0])
     corrections, corrections_sections = corrections_part(inquiry)
     sections = [
         *errors_section(docket, checked),

@@ -63,7 +63,7 @@ def payment_of(terms: Terms, referee: Referee) -> Payment:
         spot.name in by_spot or (spot.takes_stake and not bets.get(spot.name)) for spot in referee.table.spots
     )
     covers_the_bets = all(name in by_spot for name, units in bets.items() if units)
-    if by_spot and (is_whole or (covers_the_bets and paid is None and net is None)):
+    if by_spot and covers_the_bets and (is_whole or (paid is None and net is None)):
         totals["the wagers' own columns"] = sum(by_spot.values())
     stated = {source: units for source, units in totals.items() if units is not None}
     if len(set(stated.values())) > 1:

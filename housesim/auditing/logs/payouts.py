@@ -33,7 +33,7 @@ def check_payouts(docket: Docket, versions: Versions) -> Cases:
     @cache
     def broken(version: int, bets: Amounts, decision: str) -> list[_Remark]:
         referee, placed = versions.referees[version], dict(bets)
-        labels = {spot.name: spot.label for spot in referee.table.spots}
+        labels = {spot.name: spot.label for spot in referee.spots}
         return [
             (f"{labels[spot]}: {reason}; it is settled as placed", spot, allowed, placed[spot])
             for spot, reason, allowed in referee.broken_rules(placed, decision)

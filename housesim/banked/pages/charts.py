@@ -7,7 +7,7 @@ from housesim.banked.distribution import totals_by
 from housesim.banked.exact import Pooled
 from housesim.banked.pages.seats import alike_seats, titled
 from housesim.banked.simulation import Run
-from housesim.banked.table import Wager
+from housesim.banked.wagers import Wager
 from housesim.core.money import Currency
 from housesim.document.charts import Axis, Band, BandChart, BarChart, Series
 from housesim.document.model import Block, Section
@@ -33,6 +33,8 @@ def chart_section(run: Run) -> Section:
         _range_chart(total, currency),
         _range_table(total, currency),
     ]
+    if run.table.shares_a_cap:
+        blocks.insert(0, "All that follows is before the payout cap.")
     return Section("Charts", blocks, in_terminal=False)
 
 

@@ -8,7 +8,7 @@ from housesim.banked.comparison import Difference, Effect
 from housesim.banked.pages.edge import losing_wagers
 from housesim.banked.pages.odds import odds_section, placed_wagers
 from housesim.banked.pages.run import HOW_EDGES_ARE_JUDGED, estimate_table, run_data, verdict_of
-from housesim.banked.pages.seats import seat_facts
+from housesim.banked.pages.seats import before_cap, seat_facts
 from housesim.banked.simulation import Run
 from housesim.banked.table import AnyTable
 from housesim.core.money import Currency
@@ -48,7 +48,11 @@ def compare_answer(runs: Sequence[Run], names: Sequence[str]) -> Answer:
         ),
     ]
     figures = [
-        Figure(f"Exact house win per hand, {name}", currency.format_mean(run.math.house_win), run.table.settings.name)
+        Figure(
+            f"Exact house win per hand{before_cap(run.table)}, {name}",
+            currency.format_mean(run.math.house_win),
+            run.table.settings.name,
+        )
         for name, run in named
     ]
     subtitle = (
@@ -76,22 +80,36 @@ class _Pair:
         self._base_name, self._name = base_name, name
         self._currency = base.table.currency
         self._difference = Difference(base, other)
-        self.changes = RuleChanges(base_name, _described(base.table), name, _described(other.table))
+        before, after = _described(base.table), _described(other.table)
+        lacking = dict.fromkeys([*before, *after], "None")
+        self.changes = RuleChanges(base_name, lacking | before, name, lacking | after)
 
     def data(self) -> dict[str, Any]:
         currency, difference = self._currency, self._difference
         error = difference.standard_error
         return {
             **self.changes.data(),
-            "house_win_exact": currency.exact(difference.exact),
+            "house_win_exact": None if difference.shares_a_cap else currency.exact(difference.exact),
+            **(
+                {"payout_cap_simulated": currency.approximate(difference.of_shared_cap)}
+                if difference.shares_a_cap
+                else {}
+            ),
             "effects_exact": {effect.aspect: currency.exact(effect.house_win) for effect in difference.effects},
             "house_win_simulated": currency.approximate(difference.simulated),
             "standard_error": None if error is None else currency.approximate(error),
         }
 
     def summary(self) -> Iterator[str]:
-        change = _change_in_words(self._difference.exact, self._currency)
-        yield f"Going from {self._base_name} to {self._name} {change}."
+        difference, going = self._difference, f"Going from {self._base_name} to {self._name}"
+        if difference.shares_a_cap:
+            whole, part = (
+                self._currency.format_mean(difference.of_shared_cap + rest) for rest in (difference.exact, 0)
+            )
+            yield f"{going} changes the house's win by about {whole} a hand."
+            yield f"Of that, {part} is the cap that the seats share, as simulated. The exact figures leave it out."
+        else:
+            yield f"{going} {_change_in_words(difference.exact, self._currency)}."
         for effect in self._difference.effects:
             if effect.differs:
                 change = _change_in_words(effect.house_win, self._currency)
@@ -108,6 +126,7 @@ class _Pair:
         ]
         total = ("Total", None, *[currency.exact(difference.exact)] * 2)
         title = f"From {self._base_name} to {self._name}"
+        title += ", before a shared cap" * difference.shares_a_cap
         return Table("effects", title, _EFFECT_COLUMNS, rows, total, f"{note}.", [self.changes.scope])
 
 
@@ -139,7 +158,7 @@ def _verdict(named: Sequence[tuple[str, Run]], summary: Sequence[str]) -> Verdic
 def _edge_chart(named: Sequence[tuple[str, Run]]) -> BarChart:
     estimates = {
         f"{wager.label}\n{name}": run.estimates[wager]
-        for wager in named[0][1].table.wagers
+        for wager in dict.fromkeys(wager for _, run in named for wager in run.table.wagers)
         for name, run in named
         if wager in run.table.placed_wagers
     }

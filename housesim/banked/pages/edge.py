@@ -1,9 +1,11 @@
 """The answer to `edge`."""
 
+from fractions import Fraction
 from typing import Any
 
-from housesim.banked.exact import TableMath, WagerMath
-from housesim.banked.pages.seats import table_in_words
+from housesim.banked.exact import SAMPLED_DEALS, SheetRow, TableMath, WagerMath
+from housesim.banked.pages.cap import cap_remarks
+from housesim.banked.pages.seats import before_cap, table_in_words
 from housesim.banked.pages.sheet import sheet_section
 from housesim.banked.table import AnyTable
 from housesim.core.errors import Problem
@@ -14,16 +16,23 @@ from housesim.sections.heading import identity_data
 
 def edge_answer(table: AnyTable) -> Answer:
     math = TableMath(table)
+    cap, own = cap_remarks(math, math.cap), table.own_remarks()
     data = {
         **identity_data(table.settings),
         "deals": table.deals,
         "seats": [_seat_data(math, seat) for seat in table.seats],
         "table": table_data(math),
+        **cap.data,
+        **own.data,
     }
     # The sheet is longer than a screen, so the figures that were asked for come again at its end.
-    edges = {f"House edge, {wager.label}": Kind.RATE.show(pooled.house_edge) for wager, pooled in math.wagers.items()}
-    closing = Facts("", {**edges, "House win per hand": table.currency.format_mean(math.house_win)})
-    sections = [sheet_section(math), Section("In short", [closing])]
+    edges = {
+        f"House edge, {wager.label}": Kind.RATE.show(each.house_edge + math.shared_cap_gain(wager) / each.first_bets)
+        for wager, each in math.wagers.items()
+    }
+    win = table.currency.format_mean(math.house_win + math.shared_cap_gain())
+    closing = Facts("With the cap, as simulated" * table.shares_a_cap, {**edges, "House win per hand": win})
+    sections = [sheet_section(math), *own.sections, *cap.sections, Section("In short", [closing])]
     return Answer(
         data, Document("Exact math", table.settings.name, table_in_words(table), sections), warnings=losing_wagers(math)
     )
@@ -32,17 +41,28 @@ def edge_answer(table: AnyTable) -> Answer:
 def losing_wagers(math: TableMath) -> list[Problem]:
     edges = {(wager.wager.label, wager.house_edge) for seat in math.seats for wager in seat.wagers.values()}
     return [
-        Problem(f"{math.table.settings.name}: {label} favours the player, with a house edge of {Kind.RATE.show(edge)}")
+        Problem(
+            f"{math.table.settings.name}: {label} favours the player{before_cap(math.table)}, "
+            f"with a house edge of {Kind.RATE.show(edge)}"
+        )
         for label, edge in sorted(edges)
         if edge < 0
     ]
 
 
+def exact_data(table: AnyTable, name: str, value: Fraction) -> dict[str, Fraction | None]:
+    """Under a cap that seats share, a figure is exact only before it."""
+    if table.shares_a_cap:
+        return {f"{name}_exact": None, f"{name}_before_cap_exact": value}
+    return {f"{name}_exact": value}
+
+
 def table_data(math: TableMath) -> dict[str, Any]:
     currency = math.table.currency
     return {
-        "house_win_exact": currency.exact(math.total.house_win),
+        **exact_data(math.table, "house_win", currency.exact(math.total.house_win)),
         "standard_deviation": currency.approximate(math.total.deviation),
+        **({} if math.is_deviation_exact else {"standard_deviation_sampled_deals": SAMPLED_DEALS}),
         "standard_deviation_if_independent": currency.approximate(math.total.deviation_if_independent),
     }
 
@@ -56,9 +76,9 @@ def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
         "strategy": table.strategy_in_words(seat),
         "optimal_strategy": table.optimal_strategy_in_words(seat),
         "play_rate": float(figures.play_rate),
-        "house_win_exact": currency.exact(figures.house_win),
+        **exact_data(table, "house_win", currency.exact(figures.house_win)),
         "standard_deviation": currency.approximate(figures.results.deviation),
-        "wagers": {name: _wager_data(wager) for name, wager in figures.wagers.items()},
+        "wagers": {name: _wager_data(math, seat, wager) for name, wager in figures.wagers.items()},
         "distribution": [
             {"net": currency.decimal(net), "probability": float(chance), "probability_exact": chance}
             for net, chance in figures.results.chances.items()
@@ -66,22 +86,25 @@ def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
     }
 
 
-def _wager_data(wager: WagerMath) -> dict[str, Any]:
+def _wager_data(math: TableMath, seat: int, wager: WagerMath) -> dict[str, Any]:
+    withheld = math.cap.gains[seat, wager.wager] if math.table.shares_a_cap and math.cap else 0
     return {
-        "house_edge": float(wager.house_edge),
-        "house_edge_exact": wager.house_edge,
+        "house_edge": float((wager.house_win + withheld) / wager.first_bet),
+        **exact_data(math.table, "house_edge", wager.house_edge),
         "standard_deviation": wager.standard_deviation,
-        "element_of_risk": float(wager.element_of_risk),
+        "element_of_risk": float((wager.house_win + withheld) / wager.stakes.mean),
         "hit_frequency": float(wager.results.chance_of_winning),
-        "outcomes": [
-            {
-                "outcome": row.label,
-                "combinations": plain_number(row.combinations),
-                "probability": float(row.probability),
-                "probability_exact": row.probability,
-                "payout": float(row.payout),
-                "share_of_return": float(row.contribution),
-            }
-            for row in wager.rows
-        ],
+        "outcomes": list(map(_row_data, wager.rows)),
+        **({"extra_prizes": list(map(_row_data, wager.extra_rows))} if wager.extra_rows else {}),
+    }
+
+
+def _row_data(row: SheetRow) -> dict[str, Any]:
+    return {
+        "outcome": row.label,
+        "combinations": plain_number(row.combinations),
+        "probability": float(row.probability),
+        "probability_exact": row.probability,
+        "payout": float(row.payout),
+        "share_of_return": float(row.contribution),
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from housesim.banked.exact import TableMath, WagerMath
-from housesim.banked.pages.seats import grouped, titled
+from housesim.banked.pages.seats import before_cap, grouped, titled
 from housesim.document.model import Block, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 
@@ -55,9 +55,10 @@ def placed_wagers(math: TableMath, config: str | None = None) -> list[PlacedWage
     placed = []
     for wager in math.table.placed_wagers:
         betting = [(seat, each.wagers[wager.name]) for seat, each in enumerate(math.seats) if wager.name in each.wagers]
-        for alike in grouped(betting, lambda pair: tuple(pair[1].rows)):
+        for alike in grouped(betting, lambda pair: (*pair[1].rows, *pair[1].extra_rows)):
             seats = [seat for seat, _ in alike]
-            label = titled(f"{wager.label}, {config}" if config else wager.label, seats, math.table)
+            name = f"{wager.label}{before_cap(math.table)}"
+            label = titled(f"{name}, {config}" if config else name, seats, math.table)
             scope: dict[str, Cell] = {"config": config} if config else {}
             placed.append(PlacedWager(label, alike[0][1], [{**scope, "seat": seat + 1} for seat in seats]))
     return placed

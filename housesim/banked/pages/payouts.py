@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from housesim.banked.changes import Change
 from housesim.banked.simulation import Run
-from housesim.banked.table import Spot
+from housesim.banked.wagers import Spot
 from housesim.core.money import Currency
 from housesim.document.model import Section
 from housesim.document.tables import Cell, Column, Kind, Table
@@ -19,6 +20,11 @@ _COLUMNS = (
     Column("winnings", "Winnings paid", Kind.MONEY),
     Column("house_win", "House win", Kind.MONEY),
 )
+_CHANGES = {
+    Change.WITHHELD: "Withheld under the cap",
+    Change.ENVY: "For another seat's hand",
+    Change.FROM_FUND: "The meter above its seed",
+}
 
 
 @dataclass
@@ -42,18 +48,24 @@ def payout_section(run: Run) -> Section:
 
 def _payout_table(run: Run, spot: Spot) -> Table:
     table = run.table
-    by_hand = {table.hand_name(outcome): _Paid() for outcome in table.outcomes}
+    by_hand = {table.payout_row(spot, outcome): _Paid() for outcome in table.outcomes}
     total = _Paid()
     for seat in table.seats:
         dealt = zip(table.outcomes, table.settlements[seat], run.counts[seat], run.math.seats[seat].counts, strict=True)
         for outcome, lines, times, combinations in dealt:
-            for line in (line for line in lines if line.spot == spot):
-                for paid in (by_hand[table.hand_name(outcome)], total):
+            for line in (line for line in lines if line.spot == spot and (times or combinations)):
+                for paid in (by_hand[table.payout_row(spot, outcome)], total):
                     paid.hands += times
                     paid.expected_hands += combinations * run.hands / table.deals
                     paid.staked += line.staked * times
                     paid.stakes_returned += line.stake_returned * times
                     paid.winnings += line.winnings * times
-    rows = [(hand, *paid.cells(table.currency)) for hand, paid in by_hand.items() if paid.expected_hands or paid.hands]
+    rows: list[tuple[Cell, ...]] = [
+        (hand, *paid.cells(table.currency)) for hand, paid in by_hand.items() if paid.expected_hands or paid.hands
+    ]
+    for change, label in _CHANGES.items():
+        if change in run.trace.final and (units := run.trace.final[change][:, table.spots.index(spot)].sum()):
+            rows.append((label, None, None, *_Paid(winnings=units).cells(table.currency)[2:]))
+            total.winnings += units
     footer = ("Total", *total.cells(table.currency))
     return Table("payouts", spot.label, _COLUMNS, rows, total=footer, scopes=[{"wager": spot.name}])

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from housesim.banked.exact import TableMath
-from housesim.banked.pages.edge import losing_wagers
+from housesim.banked.pages.edge import exact_data, losing_wagers
 from housesim.banked.pages.seats import table_in_words
 from housesim.banked.risk import SAMPLED_DEALS, walk_of
 from housesim.banked.table import AnyTable
@@ -43,22 +43,23 @@ class Pace:
 def risk_answer(table: AnyTable, pace: Pace, ruin: Fraction) -> Answer:
     math, currency = TableMath(table), table.currency
     walk, is_exact = walk_of(math), len(table.seats) == 1
+    house_win = math.house_win + math.shared_cap_gain()
     periods: dict[str, dict[str, Any]] = {}
     for period, hands in pace.hands.items():
         totals = walk.after(hands)
         periods[period] = {
             "hands": hands,
-            "expected": currency.approximate(math.house_win * hands),
+            "expected": currency.approximate(house_win * hands),
             **{key: currency.decimal(totals.quantile(share)) for key, share in _QUANTILES.items()},
             "chance_of_loss": totals.chance_below(0),
         }
     # The walk's own mean is a float, which may miss an edge of exactly zero.
-    bankroll = walk.bankroll(float(ruin)) if math.house_win else None
-    needed = walk.hands_to_show_an_edge(_DOUBT) if math.house_win else None
+    bankroll = walk.bankroll(float(ruin)) if house_win else None
+    needed = walk.hands_to_show_an_edge(_DOUBT) if house_win else None
     data = {
         **identity_data(table.settings),
         "hands_per_hour": pace.hands_per_hour,
-        "house_win_exact": currency.exact(math.house_win),
+        **exact_data(table, "house_win", currency.exact(math.house_win)),
         "sampled_deals": None if is_exact else SAMPLED_DEALS,
         "periods": periods,
         "risk_of_ruin": float(ruin),
@@ -68,7 +69,7 @@ def risk_answer(table: AnyTable, pace: Pace, ruin: Fraction) -> Answer:
     figures = [
         Figure(
             "House win per hour",
-            currency.format(round(math.house_win * pace.hands_per_hour)),
+            currency.format(round(house_win * pace.hands_per_hour)),
             f"at {pace.hands_per_hour:,} hands",
         ),
         Figure("Bankroll", "None is enough", "the house has no edge")
@@ -84,6 +85,7 @@ def risk_answer(table: AnyTable, pace: Pace, ruin: Fraction) -> Answer:
         (Term(period, period.capitalize()), *each.values()) for period, each in periods.items()
     ]
     source = "the exact distribution of a hand" if is_exact else f"{SAMPLED_DEALS:,} deals, weighted to the exact mean"
+    source += " and the cap's simulated effect" * table.shares_a_cap
     note = f"The house's win in {currency.code}, from {source}. No normal curve is assumed."
     section = Section("", [Table("periods", "", _COLUMNS, rows, note=note)])
     document = Document("Risk", table.settings.name, table_in_words(table), [section], figures=figures)

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from housesim.banked.accounts import seat_account
+from housesim.banked.pages.cap import cap_remarks
 from housesim.banked.pages.charts import chart_section
-from housesim.banked.pages.edge import losing_wagers, table_data
+from housesim.banked.pages.edge import exact_data, losing_wagers, table_data
 from housesim.banked.pages.odds import odds_section, placed_wagers
 from housesim.banked.pages.payouts import payout_section
-from housesim.banked.pages.seats import alike_seats, table_in_words
+from housesim.banked.pages.seats import alike_seats, before_cap, table_in_words
 from housesim.banked.pages.sheet import sheet_section
 from housesim.banked.simulation import Estimate, Run
+from housesim.banked.wagers import Wager
 from housesim.core.words import counted, listed
 from housesim.document.model import Answer, Document, Figure, Section, Verdict
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
@@ -46,10 +49,14 @@ def run_answer(run: Run) -> Answer:
     house_win = table.currency.format(run.house_win)
     sections = [
         Section("Simulated against exact", [estimate_table(run, note=HOW_EDGES_ARE_JUDGED)]),
+        *cap_remarks(run.math, run.cap).sections,
+        *table.own_remarks().sections,
         odds_section(placed_wagers(run.math)),
         replace(sheet_section(run.math), in_terminal=False),
         payout_section(run),
-        run.books.ledger_section(f"All but the players' accounts add up to the house win, {house_win}."),
+        run.books.ledger_section(
+            f"All but the players' accounts{' and the fund' * table.has_fund} add up to the house win, {house_win}."
+        ),
         run.books.reconciliation_section(_HOW_CHIPS_ARE_COUNTED),
         chart_section(run),
     ]
@@ -62,17 +69,23 @@ def run_answer(run: Run) -> Answer:
 def run_data(run: Run) -> dict[str, Any]:
     return {
         **identity_data(run.table.settings),
-        "wagers": {wager.name: _estimate_data(estimate) for wager, estimate in run.estimates.items()},
+        "wagers": {wager.name: _estimate_data(run, wager, estimate) for wager, estimate in run.estimates.items()},
         "table": table_data(run.math),
+        **cap_remarks(run.math, run.cap).data,
+        **run.table.own_remarks().data,
         "ledger": run.books.data(),
     }
 
 
-def _estimate_data(estimate: Estimate) -> Mapping[str, Any]:
+def _edge_as_paid(run: Run, wager: Wager, estimate: Estimate) -> Fraction:
+    return estimate.house_edge + run.shared_cap_gain(wager) / estimate.exact.first_bets
+
+
+def _estimate_data(run: Run, wager: Wager, estimate: Estimate) -> Mapping[str, Any]:
     return {
-        "house_edge": float(estimate.house_edge),
+        "house_edge": float(_edge_as_paid(run, wager, estimate)),
         "standard_error": estimate.standard_error,
-        "house_edge_exact": estimate.exact.house_edge,
+        **exact_data(run.table, "house_edge", estimate.exact.house_edge),
         "z_score": estimate.z_score,
         "verdict": estimate.agreement.value,
     }
@@ -83,6 +96,8 @@ def estimate_table(run: Run, title: str = "", note: str = "", **scope: Cell) -> 
         (wager, each.exact.house_edge, each.house_edge, each.standard_error, each.z_score, _AGREEMENTS[each.agreement])
         for wager, each in run.estimates.items()
     ]
+    if run.table.shares_a_cap:
+        note = f"Both edges are before the payout cap. {note}".strip()
     return Table("edges", title, _ESTIMATE_COLUMNS, rows, note=note, scopes=[scope])
 
 
@@ -111,20 +126,21 @@ def _figures(run: Run) -> list[Figure]:
     currency = run.table.currency
     staked = sum(run.ledger.debits[seat_account(seat)] for seat in run.table.seats)
     percent = Kind.RATE.show
+    before, after = before_cap(run.table), " with it" * run.table.shares_a_cap
     blend = ", over all seats' bets" if len(alike_seats(run.table)) > 1 else ""
     return [
         *(
             Figure(
                 f"House edge, {wager.label}",
                 percent(each.exact.house_edge),
-                f"exact{blend}; simulated {percent(each.house_edge)}",
+                f"exact{before}{blend}; simulated {percent(_edge_as_paid(run, wager, each))}{after}",
             )
             for wager, each in run.estimates.items()
         ),
         Figure(
             "House win per hand",
             currency.format_mean(run.math.house_win),
-            f"exact; simulated {currency.format_mean(run.house_win / run.hands)}",
+            f"exact{before}; simulated {currency.format_mean(run.house_win / run.hands)}{after}",
         ),
         Figure("House win in this run", currency.format(run.house_win), f"on {currency.format(staked)} staked"),
     ]

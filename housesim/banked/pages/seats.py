@@ -44,5 +44,10 @@ def seat_facts(table: AnyTable) -> dict[str, str]:
     return {seats_label(seats): seat_in_words(table, seats[0]) for seats in alike_seats(table)}
 
 
+def before_cap(table: AnyTable) -> str:
+    """What to say after an exact figure."""
+    return " before the cap" if table.shares_a_cap else ""
+
+
 def table_in_words(table: AnyTable) -> str:
     return f"{table.title} · {counted(len(table.seats), 'seat')} · amounts in {table.currency.code}"

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from housesim.banked.table import AnyTable, GivenHand, Line, net_of
+from housesim.banked.table import AnyTable, GivenHand
+from housesim.banked.wagers import Line, net_of
 from housesim.core.errors import Problem
 from housesim.core.money import Currency
 from housesim.document.model import Answer, Block, Document, Facts, Section

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from housesim.banked.exact import TableMath, WagerMath
-from housesim.banked.pages.seats import alike_seats, grouped, seat_facts, seats_label, titled
-from housesim.banked.table import Wager
+from housesim.banked.exact import SAMPLED_DEALS, SheetRow, TableMath, WagerMath
+from housesim.banked.pages.seats import alike_seats, before_cap, grouped, seat_facts, seats_label, titled
+from housesim.banked.wagers import Wager
 from housesim.document.model import Block, Facts, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 
@@ -31,13 +31,16 @@ _DEFINITIONS = (
     "House edge and standard deviation are per unit of the wager's first bet. Element of risk and return to player "
     "are per unit of all that is staked on it. A hit is a net win."
 )
+_PLUS_ROWS = " A row marked Plus is paid on top of another, so its deals are not counted twice."
 
 
 def sheet_section(math: TableMath) -> Section:
     table = math.table
     sources = {f"Source given for {label}": source for label, source in table.paytable_sources().items()}
+    exception = "" if math.is_deviation_exact else " but the whole table's deviation"
     blocks: list[Block] = [
-        f"Every figure here is exact: it counts all {table.deals:,} deals that a seat can meet.",
+        f"Every figure here{exception} is exact{before_cap(table)}: "
+        f"it counts all {table.deals:,} deals that a seat can meet.",
         Facts("Seats", seat_facts(table)),
         _wager_table(math),
         Facts("Rules", {**table.rules_in_words(), **sources}),
@@ -75,10 +78,8 @@ def _strategies(math: TableMath) -> Iterator[tuple[str, str]]:
     for seats in alike_seats(table):
         if (played := table.strategy_in_words(seats[0])) != optimal[seats[0]]:
             cost = math.seats[seats[0]].house_win - math.optimal.seats[seats[0]].house_win
-            yield (
-                seats_label(seats),
-                f"{played} Against optimal play, it costs {table.currency.format_mean(cost)} a hand.",
-            )
+            effect = f"{'costs' if cost >= 0 else 'takes from the house'} {table.currency.format_mean(abs(cost))}"
+            yield seats_label(seats), f"{played} Against optimal play, it {effect} a hand."
 
 
 def _whole_table(math: TableMath) -> dict[str, str]:
@@ -87,23 +88,33 @@ def _whole_table(math: TableMath) -> dict[str, str]:
     if len(math.seats) > 1:
         apart = mean(total.deviation_if_independent)
         deviation += f", allowing for the dealer's hand that the seats share ({apart} if they were independent)"
+    if not math.is_deviation_exact:
+        deviation += f". Not exact: how the seats move together is measured on {SAMPLED_DEALS:,} deals"
     return {
         "House win": f"{mean(total.house_win)} a hand (exactly {math.table.currency.exact(total.house_win)})",
         "Standard deviation": deviation,
     }
 
 
+def _all_rows(wager: WagerMath) -> tuple[SheetRow, ...]:
+    return (*wager.rows, *wager.extra_rows)
+
+
 def _outcome_tables(math: TableMath, wager: Wager) -> Iterator[Table]:
     betting = [seat for seat in math.table.seats if wager.name in math.seats[seat].wagers]
-    for seats in grouped(betting, lambda seat: tuple(math.seats[seat].wagers[wager.name].rows)):
+    for seats in grouped(betting, lambda seat: _all_rows(math.seats[seat].wagers[wager.name])):
         figures = math.seats[seats[0]].wagers[wager.name]
         yield Table(
             "outcomes",
             titled(wager.label, seats, math.table),
             _OUTCOME_COLUMNS,
-            [(row.label, row.combinations, row.probability, row.payout, row.contribution) for row in figures.rows],
+            [
+                (row.label, row.combinations, row.probability, row.payout, row.contribution)
+                for row in _all_rows(figures)
+            ],
             total=("Total", math.table.deals, 1, None, -figures.house_edge),
-            note=f"Net payout is the player's result per unit of the {wager.spots[0].label}.",
+            note=f"Net payout is the player's result per unit of the {wager.spots[0].label}."
+            + _PLUS_ROWS * bool(figures.extra_rows),
             scopes=_scopes(seats, wager=wager.name),
         )
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from housesim.banked.distribution import totals_by
-from housesim.banked.table import net_of
+from housesim.banked.wagers import net_of
 from housesim.compliance.designing.lattice import Rows
 from housesim.compliance.ranges import Range
 from housesim.compliance.subject import Lines, Subject

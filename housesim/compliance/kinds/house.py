@@ -18,7 +18,7 @@ _CAP = "rules.payout_cap"
 class HouseEdge(Requirement):
     def __init__(self, reading: Reading) -> None:
         keys, standard = reading.keys, reading.standard
-        wagers = {wager.name: wager for wager in standard.table.wagers}
+        wagers = {wager.name: wager for wager in standard.table.possible_wagers}
         wager = keys.read("wager", lambda text: choose(text, wagers), "pair_plus")
         self.wager = wager.name if wager else ""
         self.paytables = [spot.name for spot in (wager.spots if wager else ()) if spot.name in standard.paytable_spots]
@@ -54,7 +54,8 @@ class PayoutCap(Requirement):
 
     def judge(self, subject: Subject) -> Ruling:
         money, cap = subject.currency.format, subject.amount(_CAP)
-        top = max(odds for lines in ({"even": Fraction(1)}, *subject.paytables.values()) for odds in lines.values())
+        capped = [lines for name, lines in subject.paytables.items() if subject.paytable_spots[name].is_capped]
+        top = max(odds for lines in ({"even": Fraction(1)}, *capped) for odds in lines.values())
         actual = "no cap" if cap is None else f"a cap of {money(cap)}"
         if top < self._least_odds:
             expected = f"no cap, as the top odds of {format_odds(top)} are under {format_odds(self._least_odds)}"
@@ -82,9 +83,9 @@ class PayoutCap(Requirement):
 
 def _greatest_bet(subject: Subject) -> tuple[int, list[str]]:
     """The greatest bet that the config shows to be accepted, and the bets that have no maximum."""
-    names = [wager.spots[0].name for wager in subject.offered_wagers]
+    names = [wager.spots[0].name for wager in subject.offered_wagers if wager.spots[0].is_capped]
     limits = {name: subject.amount(f"rules.limits.{name}.max") for name in names}
     least = [subject.amount(f"rules.limits.{name}.min") for name in names]
-    placed = [bet for bets in subject.table.seat_bets for bet in bets.values()]
+    placed = [bet for bets in subject.table.seat_bets for name, bet in bets.items() if name in names]
     greatest = max(filter(None, (*limits.values(), *least, *placed)), default=0)
     return greatest, [name for name, most in limits.items() if most is None]

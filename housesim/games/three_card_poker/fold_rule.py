@@ -1,21 +1,19 @@
-"""What the fold rule is worth, for a comparison of tables that differ in it."""
+"""What each side wager's fold rule is worth, for a comparison of tables that differ in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from housesim.banked.distribution import totals_by
 from housesim.banked.exact import TableMath
-from housesim.banked.table import Bets, Remarks, net_of
-from housesim.document.model import Block, Section
-from housesim.document.tables import Column, Kind, Table
-from housesim.games.three_card_poker.hands import HAND_COUNT, Category, all_hands
-from housesim.games.three_card_poker.outcomes import Action, Outcome
+from housesim.banked.table import Remarks
+from housesim.banked.wagers import Bets, Wager, net_of
+from housesim.document.model import Block, Facts, Section
+from housesim.document.tables import Column, Kind, Table, plain_number
+from housesim.games.three_card_poker.hands import DEALER_HANDS, HAND_COUNT
 from housesim.games.three_card_poker.settings import FoldRule
-from housesim.games.three_card_poker.settlement import ANTE, PAIR_PLUS
+from housesim.games.three_card_poker.settlement import ANTE, SIDE_WAGERS
 
 if TYPE_CHECKING:
     from housesim.games.three_card_poker.table import ThreeCardTable
@@ -30,40 +28,49 @@ _COLUMNS = (
 @dataclass(frozen=True)
 class FoldedWinner:
     hand: str
-    hands: int
+    hands: Fraction
+    """A mean, where the dealer's cards count too."""
     cost: int
 
 
 class FoldRuleCost:
-    """What players lose, and the house gains, when a table forfeits Pair Plus on a fold instead of paying it."""
+    """What players lose, and the house gains, when a table forfeits a wager on a fold instead of paying it."""
 
-    def __init__(self, table: "ThreeCardTable", name: str) -> None:
-        self.name = name
+    def __init__(self, table: "ThreeCardTable", name: str, wager: Wager) -> None:
+        self.name, self.wager = name, wager
         self._currency = table.currency
-        self._stays = table.with_fold_rule(FoldRule.STAYS)
-        self._forfeited = table.with_fold_rule(FoldRule.FORFEITED)
+        self._stays, self._forfeited = (table.with_fold_rule(rule, wager) for rule in FoldRule)
         self.as_played = TableMath(self._forfeited).house_win - TableMath(self._stays).house_win
-        self.under_optimal_play = (
-            TableMath(self._forfeited.played_optimally()).house_win
-            - TableMath(self._stays.played_optimally()).house_win
-        )
+        stays, forfeited = (TableMath(each.played_optimally()) for each in (self._stays, self._forfeited))
+        self.under_optimal_play = forfeited.house_win - stays.house_win
+        betting = [seat for seat, bets in enumerate(table.seat_bets) if ANTE.name in bets and wager.name in bets]
         self.winners_by_bet = {
-            bets[PAIR_PLUS.name]: self._folded_winners(bets)
-            for bets in table.seat_bets
-            if ANTE.name in bets and PAIR_PLUS.name in bets
+            table.seat_bets[seat][wager.name]: self._folded_winners(table.seat_bets[seat]) for seat in betting
+        }
+        self.changed_play = {
+            seat: {FoldRule.STAYS: stays, FoldRule.FORFEITED: forfeited}
+            for seat in betting
+            if stays.seats[seat].counts != forfeited.seats[seat].counts
         }
 
     def _folded_winners(self, bets: Bets) -> list[FoldedWinner]:
-        folds = [Outcome(category, Action.FOLD) for category in reversed(Category)]
-        costs = [net_of(self._stays.settle(fold, bets)) - net_of(self._forfeited.settle(fold, bets)) for fold in folds]
-        names = map(self._stays.hand_name, folds)
-        counts = totals_by(zip(names, costs, strict=True), np.bincount(all_hands().category)[::-1].tolist())
-        return [FoldedWinner(name, int(hands), cost) for (name, cost), hands in counts.items() if cost]
+        stays, forfeited = self._stays, self._forfeited
+        folds = {outcome: deals for outcome, deals in zip(stays.outcomes, stays.if_folded(), strict=True) if deals}
+        kinds = [
+            (
+                stays.payout_row(self.wager.spots[0], fold),
+                net_of(stays.settle(fold, bets)) - net_of(forfeited.settle(fold, bets)),
+            )
+            for fold in folds
+        ]
+        counts = totals_by(kinds, folds.values())
+        return [FoldedWinner(name, deals / DEALER_HANDS, cost) for (name, cost), deals in counts.items() if cost]
 
     def data(self) -> dict[str, Any]:
         currency = self._currency
         return {
             "config": self.name,
+            "wager": self.wager.name,
             "cost_under_optimal_play_exact": currency.exact(self.under_optimal_play),
             "cost_as_played_exact": currency.exact(self.as_played),
             "folded_winners": [
@@ -71,50 +78,70 @@ class FoldRuleCost:
                 for bet, winners in self.winners_by_bet.items()
                 for winner in winners
             ],
+            "changes_to_optimal_play": [
+                {"seat": seat + 1, **{rule.value: _optimal_play(math, seat) for rule, math in maths.items()}}
+                for seat, maths in self.changed_play.items()
+            ],
         }
 
-    def blocks(self) -> list[Block]:
-        currency = self._currency
-        return [
-            Table(
-                "folded_winners",
-                f"With the paytable of {self.name} and a Pair Plus bet of {currency.format(bet)}",
-                _COLUMNS,
-                [(winner.hand, winner.hands, currency.decimal(winner.cost)) for winner in winners],
-                note=f"On average, a winner folded at random costs {currency.format_mean(_mean(winners))}.",
-                scopes=[{"config": self.name, "bet": currency.decimal(bet)}],
-            )
-            for bet, winners in self.winners_by_bet.items()
-        ]
+    def blocks(self) -> Iterator[Block]:
+        currency, label = self._currency, self.wager.label
+        plays = {
+            tuple(math.table.strategy_in_words(seat) for math in maths.values()): seat
+            for seat, maths in reversed(self.changed_play.items())
+        }
+        for (stays, forfeited), seat in reversed(plays.items()):
+            title = f"Optimal play with the bets of seat {seat + 1} of {self.name}"
+            yield Facts(title, {f"If {label} stays": stays, f"If {label} is forfeited": forfeited})
+        for bet, winners in self.winners_by_bet.items():
+            if winners:
+                yield Table(
+                    "folded_winners",
+                    f"With the paytable of {self.name} and a {label} bet of {currency.format(bet)}",
+                    _COLUMNS,
+                    [(winner.hand, winner.hands, currency.decimal(winner.cost)) for winner in winners],
+                    note=f"On average, a winner folded at random costs {currency.format_mean(_mean(winners))}.",
+                    scopes=[{"config": self.name, "wager": self.wager.name, "bet": currency.decimal(bet)}],
+                )
+
+
+def _optimal_play(math: TableMath, seat: int) -> dict[str, Any]:
+    hands = plain_number(math.seats[seat].play_rate * HAND_COUNT)
+    return {"strategy": math.table.strategy_in_words(seat), "hands_played": hands}
 
 
 def fold_rule_remarks(tables: Sequence["ThreeCardTable"], names: Sequence[str]) -> Remarks:
-    if len({table.settings.rules.on_fold for table in tables}) == 1:
-        return Remarks({"fold_rule": []}, [], [])
-    costs = [FoldRuleCost(table, name) for table, name in zip(tables, names, strict=True)]
-    summary = _summary(costs, tables[0])
-    introduction = (
-        "Where Pair Plus is forfeited on a fold, a player who folds a winning hand (by mistake, on a time-out, or for "
-        "want of chips for the Play) loses the stake and the winnings that the other rule would have paid."
-    )
-    blocks = [block for cost in costs for block in cost.blocks()]
-    sections = [Section("What the fold rule costs", [introduction, *blocks])] if blocks else []
-    return Remarks({"fold_rule": [cost.data() for cost in costs]}, summary, sections)
+    data, summary, sections = [], [], []
+    for wager in SIDE_WAGERS:
+        if len({table.settings.rules.on_fold.of(wager.name) for table in tables}) == 1:
+            continue
+        costs = [FoldRuleCost(table, name, wager) for table, name in zip(tables, names, strict=True)]
+        data += [cost.data() for cost in costs]
+        summary += _summary(costs, tables[0], wager.label)
+        introduction = (
+            f"Where {wager.label} is forfeited on a fold, a player who folds a winning hand (by choice, by mistake, on "
+            "a time-out, or for want of chips for the Play) loses the stake and the winnings that the other rule "
+            "would have paid."
+        )
+        if blocks := [block for cost in costs for block in cost.blocks()]:
+            sections.append(Section(f"What the fold rule costs: {wager.label}", [introduction, *blocks]))
+    return Remarks({"fold_rule": data}, summary, sections)
 
 
-def _summary(costs: Sequence[FoldRuleCost], table: "ThreeCardTable") -> list[str]:
+def _summary(costs: Sequence[FoldRuleCost], table: "ThreeCardTable", label: str) -> list[str]:
     currency = table.currency
     each_winner = [winner.cost for cost in costs for winners in cost.winners_by_bet.values() for winner in winners]
     if not each_winner:
-        return ["The fold rule costs nothing here: no seat bets Pair Plus beside an Ante."]
+        return [f"The fold rule costs nothing here: no seat bets {label} beside an Ante."]
     sentences = [
-        f"Under optimal play, forfeiting costs the players of {cost.name} "
-        f"{currency.format_mean(cost.under_optimal_play)} a hand."
+        f"Under optimal play, forfeiting {label} costs the players of {cost.name} "
+        f"{currency.format_mean(cost.under_optimal_play)} a hand"
+        + (", and changes which hands are worth playing." if cost.changed_play else ".")
         for cost in costs
         if cost.under_optimal_play
-    ] or ["The fold rule costs nothing under optimal play, because no Pair Plus winner is folded."]
+    ] or [f"The fold rule costs nothing under optimal play, because no {label} winner is folded."]
     sentences.append(
-        f"Where Pair Plus is forfeited, each winning hand that is folded costs the player from "
+        f"Where {label} is forfeited, each winning hand that is folded costs the player from "
         f"{currency.format(min(each_winner))} to {currency.format(max(each_winner))}, by the hand."
     )
     sentences += [

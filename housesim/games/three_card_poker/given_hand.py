@@ -1,16 +1,30 @@
 """Reads one hand that a user wants settled."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
+from housesim.banked.changes import Surroundings
 from housesim.banked.table import GivenHand
+from housesim.banked.wagers import Bets
 from housesim.core.cards import format_cards, parse_cards
 from housesim.core.errors import Problem, Problems
 from housesim.core.words import choose, choose_member, quoted, squash
-from housesim.games.three_card_poker.hands import HAND_SIZE, all_hands
+from housesim.games.three_card_poker.hands import HAND_SIZE, SPADE_ROYAL, all_hands, number_of_sorted
 from housesim.games.three_card_poker.outcomes import Action, Outcome, Showdown, showdown_of
 from housesim.games.three_card_poker.settings import SeatBets, Settings
-from housesim.games.three_card_poker.settlement import ANTE, PAIR_PLUS, PLAY, broken_betting_rules
+from housesim.games.three_card_poker.settlement import (
+    ANTE,
+    JACKPOT,
+    PLAY,
+    PRIME,
+    SIDE_WAGERS,
+    SIX_CARD_BONUS,
+    broken_betting_rules,
+    envied_hand,
+    given_up,
+)
+from housesim.games.three_card_poker.six_cards import Colors, SixCardHand, colors_of, six_card_hand_of, six_card_tables
 from housesim.games.three_card_poker.strategy import qualifier_strength
 from housesim.games.three_card_poker.wording import hand_name
 
@@ -27,20 +41,40 @@ def read_hand(
         problems.add(Problem(f"the player and the dealer both hold {format_cards(sorted(twice))}; check the cards"))
     if dealer is None and chosen is Action.PLAY and ANTE.name in placed:
         problems.add(Problem("dealer: a played hand needs the dealer's cards; give them, as in 'Js 8h 4c'"))
+    elif dealer is None and chosen and own:
+        problems.add(*_side_bets_without_dealer(own, chosen, placed, settings))
     problems.raise_any()
     assert chosen is not None
 
     hands = all_hands()
     strength = hands.strength_of_cards(own)
     facts = {"player": _in_words(own, settings)}
-    showdown = None
+    number, tables = number_of_sorted(*sorted(own)), six_card_tables()
+    showdown, six_cards, colors = None, None, None if tables.color[number] else Colors.MIXED
     if dealers:
         facts["dealer"] = _in_words(dealers, settings)
         showdown = Showdown(showdown_of(strength, hands.strength_of_cards(dealers), qualifier_strength(settings)))
+        against = number_of_sorted(*sorted(dealers))
+        six_cards = SixCardHand(six_card_hand_of(number, against, tables))
+        colors = Colors(colors_of(number, against, tables))
     facts["action"] = chosen.value
     broken = broken_betting_rules(placed, settings)
     warnings = [f"{wager}: {fault}; it is settled as placed" for wager, fault, _ in broken]
-    return GivenHand(Outcome(hands.rankings[strength][0], chosen, showdown), placed, facts, warnings)
+    outcome = Outcome(hands.rankings[strength][0], chosen, showdown, six_cards, colors, number == SPADE_ROYAL)
+    if (progressive := settings.rules.progressive) and envied_hand(outcome, placed, settings) == JACKPOT:
+        outcome = replace(outcome, surroundings=Surroundings(meter=progressive.meter))
+        if progressive.meter is None:
+            warnings.append("progressive: the meter is taken at its seed; set rules.progressive.meter to its reading")
+    return GivenHand(outcome, placed, facts, warnings)
+
+
+def _side_bets_without_dealer(own: tuple[int, ...], action: Action, bets: Bets, settings: Settings) -> list[Problem]:
+    is_one_color = six_card_tables().color[number_of_sorted(*sorted(own))]
+    return [
+        Problem(f"dealer: the {spot.label} turns on the dealer's cards; give them, as in 'Js 8h 4c'")
+        for spot in ((SIX_CARD_BONUS, PRIME) if is_one_color else (SIX_CARD_BONUS,))
+        if spot.name in bets and not given_up(spot, action, ANTE.name in bets, settings)
+    ]
 
 
 def _parse_hand(text: str) -> tuple[int, ...]:
@@ -74,8 +108,10 @@ def _read_bets(
             problems.add(
                 Problem("bet play: the Play equals the Ante, and is placed only on a played hand; leave it out")
             )
-    if PAIR_PLUS.name in placed and settings.paytables.pair_plus is None:
-        problems.add(Problem("bet pair_plus: this config has no Pair Plus paytable; add one, or leave the bet out"))
+    for wager in SIDE_WAGERS:
+        if wager.name in placed and settings.paytables.of(wager.name) is None:
+            lack = f"this config has no {wager.label} paytable"
+            problems.add(Problem(f"bet {wager.name}: {lack}; add one, or leave the bet out"))
     return placed
 
 

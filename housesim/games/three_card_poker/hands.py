@@ -10,7 +10,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.core.cards import DECK_SIZE, RANKS, format_ranks
+from housesim.core.cards import DECK_SIZE, RANKS, format_ranks, parse_cards
 
 HAND_SIZE = 3
 HAND_COUNT = comb(DECK_SIZE, HAND_SIZE)
@@ -67,6 +67,9 @@ _SUITED = (Category.FLUSH, Category.STRAIGHT_FLUSH, Category.MINI_ROYAL)
 def number_of_sorted(low: int, middle: int, high: int) -> int:
     """A hand's number: its place when hands are listed by highest card, then middle, then lowest."""
     return low + middle * (middle - 1) // 2 + high * (high - 1) * (high - 2) // 6
+
+
+SPADE_ROYAL = number_of_sorted(*parse_cards("Qs Ks As"))
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,19 @@ from numpy.typing import NDArray
 
 from housesim.banked.table import DealtHands
 from housesim.core.dealing import CARDS_PER_STREAM, Cards, deal
-from housesim.core.jit import jit
+from housesim.core.jit import inline_jit, jit
 from housesim.core.streams import Purpose, Stream, load_state, next_word, open_streams, save_state
 from housesim.games.three_card_poker.hands import HAND_SIZE, all_hands, number_of_sorted
-from housesim.games.three_card_poker.outcomes import FOLDED, OUTCOMES_PER_CATEGORY, first_outcome_of, showdown_of
-from housesim.games.three_card_poker.strategy import Player
+from housesim.games.three_card_poker.outcomes import FOLDED, OUTCOMES_PER_RUN, Scheme, showdown_of
+from housesim.games.three_card_poker.six_cards import (
+    Colors,
+    SixCardHand,
+    SixCardTables,
+    colors_of,
+    six_card_hand_of,
+    six_card_tables,
+)
+from housesim.games.three_card_poker.strategy import Player, Plays
 
 HandNumbers = NDArray[np.uint16]
 Strengths = NDArray[np.uint16]
@@ -27,6 +35,8 @@ _CHANCE_BITS = 63
 
 _showdown_of = jit(showdown_of)
 _number_of_sorted = jit(number_of_sorted)
+_six_card_hand_of = inline_jit(six_card_hand_of)
+_colors_of = inline_jit(colors_of)
 
 
 class Lookups(NamedTuple):
@@ -39,19 +49,23 @@ class Lookups(NamedTuple):
     mistake_below: NDArray[np.uint64]
 
 
-def lookups_for(players: Sequence[Player], qualifier: int) -> Lookups:
+def lookups_for(players: Sequence[Player], qualifier: int, scheme: Scheme) -> Lookups:
     hands = all_hands()
-    first = first_outcome_of(hands.category.astype(np.intp))
+    first = scheme.run_of_hand * OUTCOMES_PER_RUN
+    # A seat that sees a card is folded afterwards, by that card.
+    plays = [True if player.sees_a_card else player.plays for player in players]
     return Lookups(
         hands.strength,
         np.uint16(qualifier),
-        np.array([np.where(player.plays, first, first + FOLDED) for player in players], np.uint8),
+        np.array([np.where(each, first, first + FOLDED) for each in plays], np.uint8),
         np.array([int(player.mistaken_folds * 2**_CHANCE_BITS) for player in players], np.uint64),
     )
 
 
 class ThreeCardDealer:
-    def __init__(self, lookups: Lookups, seed: int, chunk: int) -> None:
+    def __init__(self, lookups: Lookups, players: Sequence[Player], scheme: Scheme, seed: int, chunk: int) -> None:
+        self._seeing = {seat: player.plays for seat, player in enumerate(players) if player.sees_a_card}
+        self._side_offsets = _side_offsets(scheme) if scheme.side_results > 1 else None
         self._lookups = lookups
         self._seats = len(lookups.first_outcome)
         streams = -(-(self._seats + 1) * HAND_SIZE // CARDS_PER_STREAM)
@@ -62,7 +76,18 @@ class ThreeCardDealer:
         cards = np.empty((len(self._card_streams) * CARDS_PER_STREAM, hands), np.uint8)
         outcomes = np.empty((self._seats, hands), np.uint8)
         _deal_and_play(self._card_streams, self._choice_streams, self._lookups, cards, outcomes)
-        return DealtHands(cards, outcomes)
+        for seat, plays in self._seeing.items():
+            _fold_on_sight(cards, seat, plays, outcomes[seat])
+        if self._side_offsets is None:
+            return DealtHands(cards, outcomes)
+        return DealtHands(cards, _with_side_results(cards, outcomes, six_card_tables(), self._side_offsets))
+
+
+def _side_offsets(scheme: Scheme) -> NDArray[np.uint16]:
+    """`[six-card hand, colors]`: where the outcomes with that side result start."""
+    six_cards, colors = np.indices((len(SixCardHand), len(Colors)))
+    results = scheme.side_result(six_cards * scheme.six_cards, colors * scheme.colors)
+    return np.asarray(results * scheme.runs * OUTCOMES_PER_RUN, np.uint16)
 
 
 @jit
@@ -110,7 +135,7 @@ def _show_down(
     outcomes: Outcomes,
 ) -> None:
     for hand in range(len(outcomes)):
-        is_played = first_outcomes[hand] % OUTCOMES_PER_CATEGORY != FOLDED
+        is_played = first_outcomes[hand] % OUTCOMES_PER_RUN != FOLDED
         showdown = _showdown_of(strengths[hand], dealer_strengths[hand], qualifier)
         outcomes[hand] = first_outcomes[hand] + showdown * is_played
 
@@ -121,5 +146,31 @@ def _fold_by_mistake(stream: Stream, mistake_below: np.uint64, outcomes: Outcome
     for hand in range(len(outcomes)):
         word, state = next_word(state)
         if word >> np.uint64(64 - _CHANCE_BITS) < mistake_below:
-            outcomes[hand] += FOLDED - outcomes[hand] % OUTCOMES_PER_CATEGORY
+            outcomes[hand] += FOLDED - outcomes[hand] % OUTCOMES_PER_RUN
     save_state(stream, state)
+
+
+@jit
+def _fold_on_sight(cards: Cards, seat: int, plays: Plays, outcomes: Outcomes) -> None:
+    """The card that is seen is the dealer's first."""
+    first = (seat + 1) * HAND_SIZE
+    hands = _hand_numbers(cards[first], cards[first + 1], cards[first + 2])
+    for hand in range(len(outcomes)):
+        folds = not plays[hands[hand], cards[0, hand]]
+        outcomes[hand] += (FOLDED - outcomes[hand] % OUTCOMES_PER_RUN) * folds
+
+
+@jit
+def _with_side_results(
+    cards: Cards, outcomes: Outcomes, tables: SixCardTables, offsets: NDArray[np.uint16]
+) -> NDArray[np.uint16]:
+    whole = np.empty(outcomes.shape, np.uint16)
+    dealers = _hand_numbers(cards[0], cards[1], cards[2])
+    for seat in range(len(outcomes)):
+        first = (seat + 1) * HAND_SIZE
+        hands = _hand_numbers(cards[first], cards[first + 1], cards[first + 2])
+        for hand in range(len(hands)):
+            six_cards = _six_card_hand_of(hands[hand], dealers[hand], tables)
+            colors = _colors_of(hands[hand], dealers[hand], tables)
+            whole[seat, hand] = outcomes[seat, hand] + offsets[six_cards, colors]
+    return whole

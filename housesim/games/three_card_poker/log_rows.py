@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from housesim.banked.table import AnyTable, DealtHands, Line
+from housesim.banked.table import AnyTable, DealtHands
+from housesim.banked.wagers import Line
 from housesim.core.cards import CARD_NAMES
 from housesim.games.three_card_poker.hands import HAND_SIZE
 from housesim.records.rows import money_type
@@ -18,6 +19,7 @@ class LogRows:
         self._outcome_count = len(table.outcomes)
         self._card_names = pl.Series(CARD_NAMES)
         self._players = pl.Series([f"P{seat + 1}" for seat in table.seats])
+        self._currency = table.currency
         money = money_type(table.currency.places)
         rows = [
             {
@@ -48,7 +50,19 @@ class LogRows:
             player_cards=self._cards([dealt.cards[(seat + 1) * HAND_SIZE + card, hand] for card in range(HAND_SIZE)]),
             dealer_cards=self._cards([dealt.cards[card, hand] for card in range(HAND_SIZE)]),
         )
-        return deal.hstack(self._settled[seat * self._outcome_count + dealt.outcomes[seat, hand]])
+        rows = deal.hstack(self._settled[seat * self._outcome_count + dealt.outcomes[seat, hand]])
+        if dealt.changes:
+            more = np.zeros((hands, seats), np.int64)
+            for changes in dealt.changes.values():
+                more[changes.hands] += changes.winnings.sum(axis=2)
+            rows = rows.with_columns((pl.col("paid") + self._money(more.ravel())).cast(rows.schema["paid"]))
+        return rows.with_columns(meter=self._money(dealt.meter.at(hand))) if dealt.meter else rows
+
+    def _money(self, units: np.ndarray) -> pl.Expr:
+        places = self._currency.places
+        return (pl.lit(pl.Series(units)).cast(pl.Decimal(38, places)) * self._currency.decimal(1)).cast(
+            money_type(places)
+        )
 
     def _cards(self, cards: Sequence[np.ndarray]) -> pl.Expr:
         return pl.concat_str([pl.lit(self._card_names.gather(each)) for each in cards], separator=" ")

@@ -8,32 +8,55 @@ from functools import partial
 from typing import Any
 
 from housesim.banked.referee import Misfit, Mistake, Referee
-from housesim.banked.table import Line, Spot
+from housesim.banked.table import AnyTable
+from housesim.banked.wagers import Line, Spot
 from housesim.core.cards import RANK_NAMES, RANKS
-from housesim.core.odds import format_odds
-from housesim.games.three_card_poker.hands import Category, all_hands
-from housesim.games.three_card_poker.settings import FoldRule, Paytable, Settings, Ties, parse_qualifier
-from housesim.games.three_card_poker.settlement import ANTE, ANTE_BONUS, PAIR_PLUS, PLAY
+from housesim.games.three_card_poker.hands import all_hands
+from housesim.games.three_card_poker.outcomes import Action, Scheme
+from housesim.games.three_card_poker.paytables import Hand, Paytables
+from housesim.games.three_card_poker.settings import FoldRule, Settings, Ties, parse_qualifier
+from housesim.games.three_card_poker.settlement import (
+    ANTE,
+    ANTE_BONUS,
+    ENVY,
+    PLAY,
+    PROGRESSIVE,
+    SIDE_WAGERS,
+    odds_in_words,
+)
+from housesim.games.three_card_poker.situations import Situation
 
 _MOST_LINES_TRIED = 12
 _PLURALS = {
-    Category.PAIR: "pairs",
-    Category.FLUSH: "flushes",
-    Category.STRAIGHT: "straights",
-    Category.THREE_OF_A_KIND: "threes of a kind",
-    Category.STRAIGHT_FLUSH: "straight flushes",
-    Category.MINI_ROYAL: "mini royals",
+    "pair": "pairs",
+    "flush": "flushes",
+    "straight": "straights",
+    "three_of_a_kind": "threes of a kind",
+    "straight_flush": "straight flushes",
+    "mini_royal": "mini royals",
+    "full_house": "full houses",
+    "four_of_a_kind": "fours of a kind",
+    "royal_flush": "royal flushes",
+    "three_same_color": "hands of one color",
+    "six_same_color": "hands of one color with the dealer's",
 }
+# Each spot that has a paytable, the spot whose bet it is figured on, and the spot that must be in play.
+_PAID_BY_TABLE = (*((wager.spots[0],) * 3 for wager in SIDE_WAGERS), (ANTE_BONUS, ANTE, PLAY))
 
 
-def other_rules() -> Iterator[Mistake]:
+def other_rules(table: AnyTable) -> Iterator[Mistake]:
     """Both sides of each rule, since a dated change may have made either the right one."""
-    fold_rule, ties = partial(_with, ("rules", "on_fold", "pair_plus")), partial(_with, ("rules", "ties"))
-    winners = "folded Pair Plus winners"
-    yield Mistake(winners, "the table applies the forfeit rule", fold_rule(FoldRule.FORFEITED))
-    yield Mistake(
-        winners, "the table pays the Pair Plus after a fold, which the rules forfeit", fold_rule(FoldRule.STAYS)
-    )
+    for wager in (wager for wager in SIDE_WAGERS if wager in table.wagers):
+        fold_rule, winners = partial(_with, ("rules", "on_fold", wager.name)), f"folded {wager.label} winners"
+        yield Mistake(winners, "the table applies the forfeit rule", fold_rule(FoldRule.FORFEITED))
+        pays = f"the table pays the {wager.label} after a fold, which the rules forfeit"
+        yield Mistake(winners, pays, fold_rule(FoldRule.STAYS))
+    if table.payout_cap is not None:
+        yield Mistake("hands over the payout cap", "the cap is not applied", _with(("rules", "payout_cap"), None))
+    if PROGRESSIVE in table.spots:
+        yield Mistake("hands due an envy prize", "the envy prize is not paid", repaid=_without_envy)
+        yield Mistake("progressive winners", "the bet is handed back on top of a prize for 1", repaid=_with_stake_back)
+    ties = partial(_with, ("rules", "ties"))
     yield Mistake("ties", "the table pays a tie as a win", ties(Ties.PLAYER))
     yield Mistake("ties", "the table pushes a tie, which the rules give to the player", ties(Ties.PUSH))
     yield Mistake("ties", "the table takes a tie as a loss", repaid=partial(_each, _tie_lost))
@@ -52,35 +75,34 @@ def other_rules() -> Iterator[Mistake]:
     yield Mistake(bonuses, "the bonus is paid only when the Play wins", repaid=partial(_bonus_if, PLAY, "winnings"))
 
 
-def inferred_lines(misfits: Sequence[tuple[Category, Misfit]], settings: Settings) -> Iterator[Mistake]:
+def inferred_lines(misfits: Sequence[Misfit], settings: Settings) -> Iterator[Mistake]:
     """The odds that would make each wrong payment right, commonest first."""
-    votes: Counter[tuple[Spot, Category, Fraction | None]] = Counter()
-    for category, misfit in misfits:
-        lines = {line.spot: line for line in misfit.lines}
-        for spot, staked_on, needs in ((PAIR_PLUS, PAIR_PLUS, PAIR_PLUS), (ANTE_BONUS, ANTE, PLAY)):
-            if category in _PLURALS and needs in lines and staked_on in lines:
-                stake = lines[staked_on].staked
+    votes: Counter[tuple[int, Hand, Fraction | None]] = Counter()
+    for misfit in misfits:
+        known, lines = Situation.numbered(misfit.situation), {line.spot: line for line in misfit.lines}
+        outcome = known.outcomes(Action.PLAY, Scheme())[0]
+        for place, (spot, staked_on, needs) in enumerate(_PAID_BY_TABLE):
+            paytable = settings.paytables.or_empty(spot.name)
+            hand = paytable.hand_in(outcome)
+            if hand and needs in lines and staked_on in lines:
                 paid = (lines[spot].paid if spot in lines else 0) + misfit.excess
-                odds = Fraction(paid, stake) - spot.takes_stake
-                paytable = getattr(settings.paytables, spot.name) or Paytable()
-                is_royal = category is Category.MINI_ROYAL
-                for line in {category, paytable.line_for(category) or category} if is_royal else [category]:
+                odds = Fraction(paid, lines[staked_on].staked) - spot.takes_stake
+                for line in {hand, paytable.line_for(hand) or hand}:
                     if paid == 0 or (odds >= 0 and odds.denominator <= 2):
-                        votes[spot, line, odds if paid else None] += misfit.rows
-    ranked = sorted(votes, key=lambda vote: (-votes[vote], vote[0] != PAIR_PLUS, vote[1], vote[2] or 0))
-    for spot, category, seen in ranked[:_MOST_LINES_TRIED]:
-        hands = _PLURALS[category]
-        paid_at = "were not paid" if seen is None else f"were paid {format_odds(seen)}"
-        changed = _with(("paytables", spot.name, category.name.lower()), seen)
+                        votes[place, line, odds if paid else None] += misfit.rows
+    ranked = sorted(votes, key=lambda vote: (-votes[vote], vote[0], vote[1], vote[2] or 0))
+    for place, line, seen in ranked[:_MOST_LINES_TRIED]:
+        spot, hands = _PAID_BY_TABLE[place][0], _PLURALS[line.name.lower()]
+        paid_at = "were not paid" if seen is None else f"were paid {odds_in_words(spot, seen)}"
+        changed = _with(("paytables", spot.name, line.name.lower()), seen)
         yield Mistake(hands, f"{hands} {paid_at} on the {spot.label}", changed)
 
 
 def _with(path: tuple[str, ...], value: object) -> Callable[[Referee], Referee]:
     def copied(section: Any, steps: tuple[str, ...]) -> Any:
         step, *rest = steps
-        return section.model_copy(
-            update={step: copied(getattr(section, step) or Paytable(), tuple(rest)) if rest else value}
-        )
+        inner = section.or_empty(step) if isinstance(section, Paytables) else getattr(section, step)
+        return section.model_copy(update={step: copied(inner, tuple(rest)) if rest else value})
 
     def changed(referee: Any) -> Any:
         return type(referee.table)(copied(referee.table.settings, path)).referee()
@@ -104,6 +126,17 @@ def _play_paid(line: Line, lines: dict[Spot, Line]) -> Line:
 
 def _ante_pushed(line: Line, lines: dict[Spot, Line]) -> Line:
     return replace(line, winnings=0) if line.spot == ANTE and not lines[PLAY].winnings else line
+
+
+def _without_envy(lines: Sequence[Line]) -> list[Line]:
+    return [line for line in lines if line.spot != ENVY]
+
+
+def _with_stake_back(lines: Sequence[Line]) -> list[Line]:
+    return [
+        replace(line, stake_returned=line.staked) if line.spot == PROGRESSIVE and line.winnings else line
+        for line in lines
+    ]
 
 
 def _bonus_if(spot: Spot, amount: str, lines: Sequence[Line]) -> list[Line]:

@@ -6,18 +6,17 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import model_serializer, model_validator
 
-from housesim.config.fields import OR_NONE, Amount, Flag, Odds, Rate, Text, from_text, one_of, whole_number, written_as
+from housesim.config.fields import OR_NONE, Amount, Flag, Rate, from_text, one_of, whole_number, written_as
 from housesim.config.section import Section
 from housesim.config.settings import GameSettings
 from housesim.core.cards import RANK_NAMES, RANKS, format_ranks, parse_ranks
 from housesim.core.money import Rounding
 from housesim.core.words import choose_member, quoted, squash
-from housesim.games.three_card_poker.hands import HAND_SIZE, Category, Ranking, all_hands, ranking_of
+from housesim.games.three_card_poker.hands import HAND_SIZE, Ranking, all_hands, ranking_of
+from housesim.games.three_card_poker.paytables import Paytables
 
 GAME = "three-card-poker"
 MOST_SEATS = 7
-
-_LINE_KEYS = {category: category.name.lower() for category in reversed(Category) if category is not Category.HIGH_CARD}
 
 
 class Ties(StrEnum):
@@ -34,6 +33,7 @@ class NamedStrategy(StrEnum):
     OPTIMAL = "optimal"
     MIMIC_DEALER = "mimic-dealer"
     ALWAYS_PLAY = "always-play"
+    HOLE_CARD = "hole-card"
 
 
 def _parse_unsuited_hand(text: str) -> Ranking:
@@ -83,6 +83,13 @@ Qualifier = Annotated[Ranking, from_text(parse_qualifier), written_as(_write_qua
 
 class OnFold(Section):
     pair_plus: Annotated[FoldRule, one_of(FoldRule)] = FoldRule.STAYS
+    six_card_bonus: Annotated[FoldRule, one_of(FoldRule)] = FoldRule.STAYS
+    prime: Annotated[FoldRule, one_of(FoldRule)] = FoldRule.STAYS
+    progressive: Annotated[FoldRule, one_of(FoldRule)] = FoldRule.STAYS
+
+    def of(self, wager: str) -> FoldRule:
+        rule: FoldRule = getattr(self, wager)
+        return rule
 
 
 class Limit(Section):
@@ -93,13 +100,35 @@ class Limit(Section):
 class Limits(Section):
     ante: Limit = Limit()
     pair_plus: Limit = Limit()
+    six_card_bonus: Limit = Limit()
+    prime: Limit = Limit()
 
-    advice: ClassVar = {"play": "the Play equals the Ante, so set the limits of ante"}
+    advice: ClassVar = {
+        "play": "the Play equals the Ante, so set the limits of ante",
+        "progressive": "it is a fixed bet, so set rules.progressive.bet",
+    }
 
 
 class PayoutRounding(Section):
     direction: Annotated[Rounding, one_of(Rounding)] = Rounding.DOWN
     to: Amount = 1
+
+
+class Envy(Section):
+    jackpot: Amount = 0
+    mini_royal: Amount = 0
+
+
+class ProgressiveRules(Section):
+    bet: Amount = 0
+    seed: Amount = 0
+    contribution: Rate | None = None
+    meter: Annotated[Amount | None, OR_NONE] = None
+    envy: Envy = Envy()
+
+    @property
+    def added_per_bet(self) -> int:
+        return int(self.bet * (self.contribution or 0))
 
 
 class Rules(Section):
@@ -109,40 +138,8 @@ class Rules(Section):
     pair_plus_alone: Flag = True
     limits: Limits = Limits()
     rounding: PayoutRounding = PayoutRounding()
-
-
-class Paytable(Section):
-    mini_royal: Odds | None = None
-    straight_flush: Odds | None = None
-    three_of_a_kind: Odds | None = None
-    straight: Odds | None = None
-    flush: Odds | None = None
-    pair: Odds | None = None
-    wager: Text | None = None
-    source: Text | None = None
-
-    advice: ClassVar = {
-        "royalflush": "suited A-K-Q is called mini_royal",
-        "trips": "write three_of_a_kind",
-        "highcard": "a high card never pays, so remove the line",
-    }
-
-    @property
-    def lines(self) -> dict[Category, Fraction]:
-        """The odds of each line that is written, strongest hand first."""
-        written = vars(self)
-        return {category: written[key] for category, key in _LINE_KEYS.items() if written[key] is not None}
-
-    def line_for(self, category: Category) -> Category | None:
-        """The line that pays a hand. A mini royal with no line of its own is a straight flush."""
-        if category is Category.MINI_ROYAL and self.mini_royal is None:
-            category = Category.STRAIGHT_FLUSH
-        return category if category in self.lines else None
-
-
-class Paytables(Section):
-    ante_bonus: Annotated[Paytable | None, OR_NONE] = None
-    pair_plus: Annotated[Paytable | None, OR_NONE] = None
+    payout_cap: Annotated[Amount | None, OR_NONE] = None
+    progressive: Annotated[ProgressiveRules | None, OR_NONE] = None
 
 
 class Strategy(Section):
@@ -172,6 +169,9 @@ class Strategy(Section):
 class SeatBets(Section):
     ante: Amount = 0
     pair_plus: Amount = 0
+    six_card_bonus: Amount = 0
+    prime: Amount = 0
+    progressive: Amount = 0
 
     advice: ClassVar = {
         "play": "the Play always equals the Ante and is placed by the strategy, so remove it",

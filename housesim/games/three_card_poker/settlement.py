@@ -1,25 +1,42 @@
 """The rules of payment. Everything that housesim says about Three Card Poker money comes from `settle`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 
-from housesim.banked.table import Bets, Line, Spot, Wager
+from housesim.banked.cap import capped
+from housesim.banked.wagers import Bets, Line, Spot, Wager
 from housesim.core.odds import format_odds
-from housesim.games.three_card_poker.outcomes import Action, Outcome, Showdown
+from housesim.games.three_card_poker.hands import Category
+from housesim.games.three_card_poker.outcomes import Action, Outcome, Scheme, Showdown
 from housesim.games.three_card_poker.settings import FoldRule, Settings, Ties
 
 ANTE = Spot("ante", "Ante")
 PLAY = Spot("play", "Play")
 ANTE_BONUS = Spot("ante_bonus", "Ante Bonus", takes_stake=False)
 PAIR_PLUS = Spot("pair_plus", "Pair Plus")
+SIX_CARD_BONUS = Spot("six_card_bonus", "Six Card Bonus")
+PRIME = Spot("prime", "Prime")
+PROGRESSIVE = Spot("progressive", "Progressive", is_capped=False)
+ENVY = Spot("envy", "Envy prize", takes_stake=False, is_capped=False)
 
 MAIN_WAGER = Wager("ante_play", "Ante and Play", (ANTE, PLAY, ANTE_BONUS))
 PAIR_PLUS_WAGER = Wager("pair_plus", "Pair Plus", (PAIR_PLUS,))
+SIX_CARD_WAGER = Wager("six_card_bonus", "Six Card Bonus", (SIX_CARD_BONUS,))
+PRIME_WAGER = Wager("prime", "Prime", (PRIME,))
+PROGRESSIVE_WAGER = Wager("progressive", "Progressive", (PROGRESSIVE, ENVY))
+SIDE_WAGERS = (PAIR_PLUS_WAGER, SIX_CARD_WAGER, PRIME_WAGER, PROGRESSIVE_WAGER)
+
+JACKPOT = "jackpot"
+ENVIED_HANDS = {JACKPOT: "A-K-Q of spades", "mini_royal": "mini royal"}
+
+
+def scheme_for(wagers: Collection[str]) -> Scheme:
+    return Scheme(SIX_CARD_BONUS.name in wagers, PRIME.name in wagers, PROGRESSIVE.name in wagers)
 
 
 def settle(outcome: Outcome, bets: Bets, settings: Settings) -> list[Line]:
     """The Play equals the Ante, unless `bets` has another: a real table may have taken one."""
-    ante, pair_plus = bets.get(ANTE.name, 0), bets.get(PAIR_PLUS.name, 0)
+    ante = bets.get(ANTE.name, 0)
     play = bets.get(PLAY.name, ante)
     lines: list[Line] = []
     if (ante or play) and outcome.action is Action.PLAY:
@@ -27,9 +44,15 @@ def settle(outcome: Outcome, bets: Bets, settings: Settings) -> list[Line]:
         lines += _settle_ante_bonus(outcome, ante, settings) if ante else []
     elif ante:
         lines.append(Line(ANTE, "lost on a fold" if outcome.action is Action.FOLD else "lost: abandoned", ante))
-    if pair_plus:
-        lines.append(_settle_pair_plus(outcome, pair_plus, bool(ante), settings))
-    return lines
+    for wager in SIDE_WAGERS:
+        if bet := bets.get(wager.name):
+            lines.append(_settle_side_bet(wager.spots[0], outcome, bet, bool(ante), settings))
+    if bets.get(PROGRESSIVE.name):
+        lines += _envy_prizes(outcome, settings)
+    if (cap := settings.rules.payout_cap) is None:
+        return lines
+    allowance = outcome.surroundings.allowance
+    return capped(lines, cap if allowance is None else allowance, settings.currency)
 
 
 def _settle_showdown(outcome: Outcome, ante: int, play: int, settings: Settings) -> list[Line]:
@@ -58,18 +81,52 @@ def _settle_ante_bonus(outcome: Outcome, ante: int, settings: Settings) -> list[
     return [Line(ANTE_BONUS, reason, winnings=_winnings(ante, odds, settings))]
 
 
-def _settle_pair_plus(outcome: Outcome, bet: int, has_ante: bool, settings: Settings) -> Line:
-    paytable = settings.paytables.pair_plus
-    assert paytable is not None
-    if outcome.action is Action.ABANDON:
-        return Line(PAIR_PLUS, "lost: abandoned", bet)
+def given_up(spot: Spot, action: Action, has_ante: bool, settings: Settings) -> str | None:
+    """Why a side bet is lost whatever the cards, if it is."""
+    if action is Action.ABANDON:
+        return "lost: abandoned"
     # Without an Ante there is no Play to decline, so nothing is folded.
-    if outcome.action is Action.FOLD and has_ante and settings.rules.on_fold.pair_plus is FoldRule.FORFEITED:
-        return Line(PAIR_PLUS, "forfeited on a fold", bet)
-    if (line := paytable.line_for(outcome.category)) is None:
-        return Line(PAIR_PLUS, "lost: no winning hand", bet)
+    if action is Action.FOLD and has_ante and settings.rules.on_fold.of(spot.name) is FoldRule.FORFEITED:
+        return "forfeited on a fold"
+    return None
+
+
+def _settle_side_bet(spot: Spot, outcome: Outcome, bet: int, has_ante: bool, settings: Settings) -> Line:
+    paytable = settings.paytables.of(spot.name)
+    assert paytable is not None
+    if reason := given_up(spot, outcome.action, has_ante, settings):
+        return Line(spot, reason, bet)
+    if spot == PROGRESSIVE and outcome.is_spade_royal:
+        assert settings.rules.progressive is not None
+        meter = outcome.surroundings.meter or settings.rules.progressive.seed
+        return Line(spot, f"wins the meter: {ENVIED_HANDS[JACKPOT]}", bet, winnings=meter)
+    hand = paytable.hand_in(outcome)
+    assert hand is not None
+    if (line := paytable.line_for(hand)) is None:
+        return Line(spot, "lost: no winning hand", bet)
     odds = paytable.lines[line]
-    return Line(PAIR_PLUS, f"wins {format_odds(odds)}: {line.label.lower()}", bet, bet, _winnings(bet, odds, settings))
+    reason, winnings = f"wins {odds_in_words(spot, odds)}: {line.label.lower()}", _winnings(bet, odds, settings)
+    # A progressive bet is collected before the deal, so its prize is all winnings.
+    return Line(spot, reason, bet, 0, bet + winnings) if spot == PROGRESSIVE else Line(spot, reason, bet, bet, winnings)
+
+
+def odds_in_words(spot: Spot, odds: Fraction) -> str:
+    return format_odds(odds + 1).replace("to", "for") if spot == PROGRESSIVE else format_odds(odds)
+
+
+def envied_hand(outcome: Outcome, bets: Bets, settings: Settings) -> str:
+    """The key of the envy prize that this hand earns the other seats; empty if it earns none."""
+    is_live = bets.get(PROGRESSIVE.name) and not given_up(PROGRESSIVE, outcome.action, ANTE.name in bets, settings)
+    if not is_live or outcome.category is not Category.MINI_ROYAL:
+        return ""
+    return JACKPOT if outcome.is_spade_royal else "mini_royal"
+
+
+def _envy_prizes(outcome: Outcome, settings: Settings) -> Iterator[Line]:
+    assert settings.rules.progressive is not None
+    for hand in outcome.surroundings.envied:
+        if prize := getattr(settings.rules.progressive.envy, hand):
+            yield Line(ENVY, f"paid: another seat has {'a ' * (hand != JACKPOT)}{ENVIED_HANDS[hand]}", winnings=prize)
 
 
 def _winnings(bet: int, odds: Fraction, settings: Settings) -> int:
@@ -89,5 +146,8 @@ def broken_betting_rules(bets: Bets, settings: Settings) -> Iterator[tuple[str, 
                 yield wager, f"{money(bet)} is under the table's minimum of {money(limit.min)}", limit.min
             if limit.max is not None and bet > limit.max:
                 yield wager, f"{money(bet)} is over the table's maximum of {money(limit.max)}", limit.max
+    progressive, bet = settings.rules.progressive, bets.get(PROGRESSIVE.name)
+    if bet and progressive and progressive.bet and bet != progressive.bet:
+        yield PROGRESSIVE.name, f"{money(bet)} is not the fixed bet of {money(progressive.bet)}", progressive.bet
     if PAIR_PLUS.name in bets and ANTE.name not in bets and not settings.rules.pair_plus_alone:
         yield PAIR_PLUS.name, "needs an Ante at this table (pair_plus_alone is false)", None

@@ -1,29 +1,35 @@
-"""Rules, outcomes and strategies in words."""
+"""Rules and outcomes in words."""
 
-import numpy as np
+from fractions import Fraction
 
-from housesim.banked.table import Wager
-from housesim.core.cards import RANK_NAMES, format_ranks
+from housesim.banked.wagers import Spot, Wager
+from housesim.core.cards import RANK_NAMES
 from housesim.core.money import Currency, Rounding
 from housesim.core.numbers import percent_text
-from housesim.core.odds import format_odds
-from housesim.core.words import listed
-from housesim.games.three_card_poker.hands import HAND_COUNT, Category, all_hands, ranking_in_words
+from housesim.games.three_card_poker.hands import Category, all_hands, ranking_in_words
 from housesim.games.three_card_poker.outcomes import Action, Outcome, Showdown
+from housesim.games.three_card_poker.paytables import Paytable
 from housesim.games.three_card_poker.settings import (
     FoldRule,
     Limit,
-    NamedStrategy,
-    Paytable,
-    Seat,
+    ProgressiveRules,
     Settings,
     Ties,
     qualifying_high_card,
 )
-from housesim.games.three_card_poker.settlement import MAIN_WAGER
-from housesim.games.three_card_poker.strategy import Player, Plays
-
-NO_DECISION = "With no Ante there is no decision to make."
+from housesim.games.three_card_poker.settlement import (
+    ANTE_BONUS,
+    ENVIED_HANDS,
+    JACKPOT,
+    MAIN_WAGER,
+    PAIR_PLUS,
+    PAIR_PLUS_WAGER,
+    PROGRESSIVE,
+    PROGRESSIVE_WAGER,
+    SIDE_WAGERS,
+    given_up,
+    odds_in_words,
+)
 
 _ENDINGS = {
     Showdown.NOT_QUALIFIED: "dealer does not qualify",
@@ -37,7 +43,7 @@ _ROUNDINGS = {Rounding.DOWN: "down to", Rounding.UP: "up to", Rounding.NEAREST: 
 
 
 def hand_name(category: Category, settings: Settings) -> str:
-    paytables = (paytable for _, paytable in settings.paytables if paytable)
+    paytables = (paytable for _, paytable in settings.paytables if isinstance(paytable, Paytable))
     if category is Category.MINI_ROYAL and all(paytable.mini_royal is None for paytable in paytables):
         return Category.STRAIGHT_FLUSH.label
     return category.label
@@ -47,64 +53,61 @@ def ending(outcome: Outcome) -> str:
     return _ENDINGS[outcome.showdown].capitalize()
 
 
+def payout_row(spot: Spot, outcome: Outcome, settings: Settings) -> str:
+    if spot == PROGRESSIVE and outcome.is_spade_royal:
+        return ENVIED_HANDS[JACKPOT]
+    hand = settings.paytables.or_empty(spot.name).hand_in(outcome)
+    return hand_name(outcome.category, settings) if hand is None or isinstance(hand, Category) else hand.label
+
+
 def sheet_row(wager: Wager, outcome: Outcome, settings: Settings) -> str:
-    paytable = settings.paytables.ante_bonus if wager == MAIN_WAGER else settings.paytables.pair_plus
-    line = paytable.line_for(outcome.category) if paytable else None
+    paytable = settings.paytables.of("ante_bonus" if wager == MAIN_WAGER else wager.name)
+    line = paytable.line_for(paytable.hand_in(outcome)) if paytable else None
     if wager == MAIN_WAGER:
         if outcome.action is Action.FOLD or paytable is None:
             return ending(outcome)
         return f"{'No bonus' if line is None else line.label}, {_ENDINGS[outcome.showdown]}"
-    if line is None:
+    is_jackpot = wager == PROGRESSIVE_WAGER and outcome.is_spade_royal
+    if not (label := f"{ENVIED_HANDS[JACKPOT]}, at the seed" if is_jackpot else line and line.label):
         return "No winning hand"
-    forfeited = outcome.action is Action.FOLD and settings.rules.on_fold.pair_plus is FoldRule.FORFEITED
-    return f"{line.label}, folded and forfeited" if forfeited else line.label
+    return f"{label}, folded and forfeited" if given_up(wager.spots[0], outcome.action, True, settings) else label
 
 
 def rules_in_words(settings: Settings) -> dict[str, str]:
     rules, currency = settings.rules, settings.currency
-    return {
+    words = {
         "Dealer qualifies": _qualifier_in_words(settings),
         "Ties": "Push" if rules.ties is Ties.PUSH else "The player wins",
         "Pair Plus after a fold": _FOLD_RULES[rules.on_fold.pair_plus],
         "Pair Plus without an Ante": "Allowed" if rules.pair_plus_alone else "Not allowed",
-        "Ante Bonus pays": _paytable_in_words(settings.paytables.ante_bonus),
-        "Pair Plus pays": _paytable_in_words(settings.paytables.pair_plus),
+        "Ante Bonus pays": _paytable_in_words(ANTE_BONUS, settings),
+        "Pair Plus pays": _paytable_in_words(PAIR_PLUS, settings),
         "Ante limits": _limit_in_words(rules.limits.ante, currency),
         "Pair Plus limits": _limit_in_words(rules.limits.pair_plus, currency),
         "Fractional payouts": f"Rounded {_ROUNDINGS[rules.rounding.direction]} {currency.format(rules.rounding.to)}",
     }
-
-
-def strategy_name(seat: Seat) -> str:
-    threshold = seat.strategy.play_from
-    name = f"play from {format_ranks(threshold[1])}" if threshold else str(seat.strategy.name or NamedStrategy.OPTIMAL)
-    return f"{name}, {percent_text(seat.mistaken_folds)} mistaken folds" if seat.mistaken_folds else name
-
-
-def player_in_words(player: Player) -> str:
-    words = plays_in_words(player.plays)
-    if player.mistaken_folds:
-        words += f" Of the hands to be played, {percent_text(player.mistaken_folds)} are folded by mistake."
+    for wager in SIDE_WAGERS:
+        if wager != PAIR_PLUS_WAGER and settings.paytables.of(wager.name):
+            words[f"{wager.label} pays"] = _paytable_in_words(wager.spots[0], settings)
+            words[f"{wager.label} after a fold"] = _FOLD_RULES[rules.on_fold.of(wager.name)]
+            if wager != PROGRESSIVE_WAGER:
+                words[f"{wager.label} limits"] = _limit_in_words(getattr(rules.limits, wager.name), currency)
+            elif rules.progressive:
+                words |= _progressive_in_words(rules.progressive, currency)
+    if rules.payout_cap is not None:
+        words["Payout cap"] = f"{currency.format(rules.payout_cap)} in winnings on one deal, over all seats"
     return words
 
 
-def plays_in_words(plays: Plays) -> str:
-    """A threshold and, since removing cards from the deck can blur one, any weaker hands that are also played."""
-    if plays.all():
-        return "Play every hand."
-    hands = all_hands()
-    dealt = np.bincount(hands.strength)
-    played = np.bincount(hands.strength[plays], minlength=len(dealt))
-    threshold = int(np.flatnonzero(played < dealt).max()) + 1
-    words = f"Play {ranking_in_words(hands.rankings[threshold])} or better"
-    weaker = [
-        ranking_in_words(hands.rankings[strength])
-        + ("" if played[strength] == dealt[strength] else f" (in {played[strength]} of its {dealt[strength]} suitings)")
-        for strength in np.flatnonzero(played[:threshold])[::-1]
-    ]
-    if weaker:
-        words += f", and also {listed(weaker)}"
-    return f"{words}; fold the rest. That plays {plays.sum():,} of the {HAND_COUNT:,} hands."
+def _progressive_in_words(rules: ProgressiveRules, currency: Currency) -> dict[str, str]:
+    money = currency.format
+    envy = "; ".join(f"{money(prize)} for {ENVIED_HANDS[hand]}" for hand, prize in rules.envy if prize)
+    growth = f"starts at {money(rules.seed)} and takes {percent_text(rules.contribution or Fraction())} of each bet"
+    return {
+        "Progressive bet": money(rules.bet),
+        "Progressive meter": f"Won by {ENVIED_HANDS[JACKPOT]}; {growth}",
+        "Envy prizes": envy or "None",
+    }
 
 
 def _qualifier_in_words(settings: Settings) -> str:
@@ -115,10 +118,10 @@ def _qualifier_in_words(settings: Settings) -> str:
     return f"With {ranking_in_words(qualifier) if high is None else RANK_NAMES[high] + ' high'} or better"
 
 
-def _paytable_in_words(paytable: Paytable | None) -> str:
-    if paytable is None:
+def _paytable_in_words(spot: Spot, settings: Settings) -> str:
+    if (paytable := settings.paytables.of(spot.name)) is None:
         return "Not offered"
-    return "; ".join(f"{line.label.lower()} {format_odds(odds)}" for line, odds in paytable.lines.items()).capitalize()
+    return "; ".join(f"{line.label} {odds_in_words(spot, odds)}" for line, odds in paytable.lines.items()).capitalize()
 
 
 def _limit_in_words(limit: Limit, currency: Currency) -> str:

@@ -4,17 +4,22 @@ from collections.abc import Collection
 
 from housesim.records.sheets.headers import Layout
 
-FIRST_BETS = ("ante", "pair_plus")
-BETS = ("ante", "play", "pair_plus")
-PAID_BY_SPOT = {f"{spot}_paid": spot for spot in ("ante", "play", "ante_bonus", "pair_plus")}
+_SIDE_BETS = ("pair_plus", "six_card_bonus", "prime", "progressive")
+BETS = ("ante", "play", *_SIDE_BETS)
+PAID_BY_SPOT = {f"{spot}_paid": spot for spot in ("ante", "play", "ante_bonus", *_SIDE_BETS, "envy")}
 RESULTS = ("paid", "net", *PAID_BY_SPOT)
 MONEY = (*BETS, *RESULTS)
 
+_AGAINST_THE_DEALER = ("ante", "six_card_bonus", "prime")
 _NUMBERED = ("id", "no", "number", "num", "nr")
 _SPOT_NAMES = {
     "ante": ("ante",),
     "play": ("play", "raise"),
     "pair_plus": ("pairplus", "pairsplus", "pp"),
+    "six_card_bonus": ("sixcardbonus", "6cardbonus", "sixcard", "6card", "6cb"),
+    "prime": ("prime",),
+    "progressive": ("progressive", "prog"),
+    "envy": ("envy", "envybonus", "envyprize"),
     "ante_bonus": ("antebonus", "bonus"),
 }
 
@@ -35,7 +40,7 @@ def _missing(fields: Collection[str]) -> list[str]:
     parts = [f"{bet}_paid" for bet in bets if f"{bet}_paid" not in fields] if has_parts else ["paid (or net)"]
     needs = {
         "player_cards": "player_cards" not in fields,
-        "dealer_cards": "ante" in fields and "dealer_cards" not in fields,
+        "dealer_cards": any(bet in fields for bet in _AGAINST_THE_DEALER) and "dealer_cards" not in fields,
         "ante": "ante" not in fields and ("play" in fields or not bets),
         "play (or action)": "ante" in fields and "play" not in fields and "action" not in fields,
         **dict.fromkeys(parts, "paid" not in fields and "net" not in fields),
@@ -66,6 +71,8 @@ TABLE_LOG = Layout(
             for field, spot in PAID_BY_SPOT.items()
         },
         "ante_bonus_paid": (*spelt(_SPOT_NAMES["ante_bonus"], ("paid", "payout", "pay")), "antebonus"),
+        "envy_paid": spelt(_SPOT_NAMES["envy"], ("paid", "payout", "pay", "")),
+        "meter": spelt("meter jackpotmeter progressivemeter", ("", "reading", "amount", "value")),
         "currency": spelt("currency ccy"),
     },
     {

@@ -36,6 +36,8 @@ class Columns:
     own_cards: Numbers
     dealer_cards: Numbers
     terms: Numbers
+    meter: Numbers
+    """An amount, and zero where none is recorded."""
 
     def __len__(self) -> int:
         return len(self.line)

@@ -24,8 +24,9 @@ from housesim.records.table_logs.terms import LogAction, read_terms
 
 _TERMS = (*MONEY, "action", "currency")
 _TIMES = ("time", "date", "gaming_day")
-_CODED = ("table", "dealer", "seat", "player")
+_CODED = ("table", "dealer", "seat", "player", "meter")
 _CARDS = ("player_cards", "dealer_cards")
+_METERS_AS_CLUES = 1_000
 _EDGE = "\x1f"
 
 
@@ -60,6 +61,7 @@ class TableLogReader(SheetReader):
         log, coded = self._log, self._coded
         times, faults = self._read_times()
         terms, amounts, bad_terms = self._read_terms()
+        meters, bad_meters = coded["meter"].read(partial(_meter, amounts), np.int64)
         numbers, digits, bad_ids = self._hands.read()
         seats, bad_seats = coded["seat"].read(_seat, np.uint16)
         own, bad_own = self._cards["player_cards"].read()
@@ -71,13 +73,12 @@ class TableLogReader(SheetReader):
         for bad_cards in (bad_own, bad_dealers):
             counts = needs_cards[terms[bad_cards.rows]]
             faults.append(Faults(bad_cards.rows[counts], bad_cards.reasons.filter(counts)))
-        lines, is_sound = self._accepted([bad_ids, *faults, bad_seats, bad_terms])
+        lines, is_sound = self._accepted([bad_ids, *faults, bad_seats, bad_terms, bad_meters])
         named = {"table": log.tables, "dealer": log.dealers, "player": log.players}
         tables, croupiers, players = (coded[field].read(names.number, np.uint32)[0] for field, names in named.items())
         series = self._hands.series
-        part = Columns(
-            lines, lines, series.codes, numbers, digits, times, tables, croupiers, seats, players, own, dealers, terms
-        )
+        who = (tables, croupiers, seats, players)
+        part = Columns(lines, lines, series.codes, numbers, digits, times, *who, own, dealers, terms, meters)
         places = np.flatnonzero(~is_sound)
         hands = joined_ids(series.texts.gather(series.codes[places]), numbers[places], digits[places])
         known = pl.DataFrame({"line": lines[places], "hand": hands, "number": numbers[places].astype(np.int64)})
@@ -104,9 +105,8 @@ class TableLogReader(SheetReader):
             return dict(zip(fields[header], cells, strict=True))
 
         column = self._coded["terms"]
-        amounts = self._amount_reader(
-            column.texts.str.split(_EDGE).list.slice(1).explode(empty_as_null=False).unique().to_list()
-        )
+        written = column.texts.str.split(_EDGE).list.slice(1).explode(empty_as_null=False).unique().to_list()
+        amounts = self._amount_reader([*written, *self._coded["meter"].texts.head(_METERS_AS_CLUES).to_list()])
         is_zero = self._options.blank_result_is_zero
         terms, faults = column.read(
             lambda text: self._log.code_of(read_terms(cells_of(text), amounts, is_zero)), np.uint32
@@ -142,6 +142,16 @@ class TableLogReader(SheetReader):
 
 def _first_known(columns: list[NDArray[np.int64]]) -> NDArray[np.int64]:
     return reduce(lambda known, other: np.where(known == NO_TIME, other, known), columns)
+
+
+def _meter(amounts: AmountReader, text: str) -> int:
+    try:
+        units = amounts.units(text) or 0
+    except ValueError as error:
+        raise ValueError(f"meter: {error}") from None
+    if units < 0:
+        raise ValueError(f"meter: {quoted(text.strip())} is negative")
+    return units
 
 
 def _seat(text: str) -> int:

@@ -1,0 +1,70 @@
+"""The progressive's own figures: its cycle, its edge at a given meter, and the meter at which it breaks even."""
+
+from fractions import Fraction
+from math import ceil
+from typing import Any
+
+from housesim.banked.exact import SeatMath
+from housesim.banked.pages.seats import grouped, seats_label
+from housesim.banked.table import AnyTable, Remarks
+from housesim.document.model import Facts, Section
+from housesim.document.tables import Cell, Column, Kind, Table
+from housesim.engine.chunks import CHUNK_HANDS
+from housesim.games.three_card_poker.progressive import Progressive
+from housesim.games.three_card_poker.settlement import JACKPOT, PROGRESSIVE
+
+_COLUMNS = (
+    Column("seats", "Seats"),
+    Column("house_edge", "Edge in the long run", Kind.RATE),
+    Column("house_edge_at_seed", "Edge at the seed", Kind.RATE),
+    Column("house_edge_at_meter", "Edge at the meter given", Kind.RATE),
+    Column("break_even_meter", "Break-even meter", Kind.MONEY),
+)
+_HOW_IT_IS_COUNTED = (
+    "The long-run edge, which the other pages give, counts all that is added to the meter as paid to players. Hit "
+    "frequency, standard deviation and a seat's results take the meter at its seed, and leave out envy prizes. "
+    f"A simulation starts the meter at its seed every {CHUNK_HANDS:,} deals, and what was on it stays in the fund."
+)
+
+
+def progressive_remarks(table: AnyTable, progressive: Progressive) -> Remarks:
+    currency, rules, cycle = table.currency, progressive.rules, progressive.deals_per_jackpot
+    if cycle is None:
+        return Remarks({"progressive": None}, [], [Section("Progressive", ["No seat can win the meter."])])
+    mean_meter = rules.seed + progressive.mean_growth
+    figures = {seat: _seat_figures(table, progressive, seat) for seat in progressive.seats}
+    columns = [column for column in _COLUMNS if rules.meter is not None or column.key != "house_edge_at_meter"]
+    rows: list[tuple[Cell, ...]] = [
+        (seats_label(seats), *(figures[seats[0]][column.key] for column in columns[1:]))
+        for seats in grouped(figures, lambda seat: tuple(figures[seat].values()))
+    ]
+    facts = {
+        "The meter is won": f"Once in {Kind.COUNT.show(cycle)} deals",
+        "Mean meter when won": currency.format(round(mean_meter)),
+        **({} if rules.meter is None else {"Meter given": currency.format(rules.meter)}),
+    }
+    data = {
+        "deals_per_jackpot": float(cycle),
+        "mean_meter_exact": currency.exact(mean_meter),
+        "seats": [{"seat": seat + 1, **_as_data(each)} for seat, each in figures.items()],
+    }
+    blocks = (Facts("", facts), Table("progressive", "", columns, rows, note=_HOW_IT_IS_COUNTED))
+    return Remarks({"progressive": data}, [], [Section("Progressive", blocks)])
+
+
+def _seat_figures(table: AnyTable, progressive: Progressive, seat: int) -> dict[str, Cell]:
+    rules, wager = progressive.rules, SeatMath(table, seat).wagers[PROGRESSIVE.name]
+    # Each unit on the meter takes this much off the edge.
+    slope = progressive.deals_with(JACKPOT, seat) / table.deals / wager.first_bet
+    at_seed = wager.house_edge + slope * progressive.mean_growth
+    return {
+        "house_edge": wager.house_edge,
+        "house_edge_at_seed": at_seed,
+        "house_edge_at_meter": None if rules.meter is None else at_seed - slope * (rules.meter - rules.seed),
+        "break_even_meter": table.currency.decimal(ceil(rules.seed + at_seed / slope)) if slope else None,
+    }
+
+
+def _as_data(figures: dict[str, Cell]) -> dict[str, Any]:
+    exact = {key: value for key, value in figures.items() if isinstance(value, Fraction)}
+    return figures | {key: float(value) for key, value in exact.items()} | {f"{key}_exact": exact[key] for key in exact}
