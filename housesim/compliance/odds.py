@@ -2,7 +2,7 @@
 
 from housesim.banked.pages.odds import PlacedWager, odds_section
 from housesim.banked.pages.seats import grouped, seat_in_words
-from housesim.banked.table import Wager
+from housesim.banked.wagers import Wager
 from housesim.compliance.subject import Subject
 from housesim.core.errors import InputError
 from housesim.document.model import Section

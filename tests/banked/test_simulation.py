@@ -46,7 +46,7 @@ def test_the_exact_deviation_of_a_mixed_table_is_that_of_the_hands_dealt():
 
 def test_a_kernel_that_plays_wrongly_gets_a_bad_verdict(monkeypatch):
     honest = kernel.lookups_for
-    monkeypatch.setattr(kernel, "lookups_for", lambda players, qualifier: honest(players, 0))
+    monkeypatch.setattr(kernel, "lookups_for", lambda players, qualifier, scheme: honest(players, 0, scheme))
     result = simulate("massachusetts", 1_000_000)
     assert result.wagers.ante_play.verdict == "disagrees"
     assert "Ante and Play is far from the exact one" in str(result)

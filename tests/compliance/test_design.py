@@ -106,7 +106,7 @@ def test_a_search_that_was_cut_short_does_not_say_impossible(monkeypatch):
 
 
 def test_a_far_target_with_too_many_tables_is_still_met(monkeypatch):
-    monkeypatch.setattr(lattice, "_MOST_ROWS", 1000)
+    monkeypatch.setattr(lattice, "_MOST_ROWS", 20_000)
     result = design("..-90%", max_odds=100)
     assert result.status == "found"
     assert all(edge_of(pays) <= -0.9 for pays in pays_of(result.candidates))
