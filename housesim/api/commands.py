@@ -43,6 +43,7 @@ def run(
     config: Config,
     *,
     hands: Number | None = None,
+    events: Number | None = None,
     seed: Number | None = None,
     workers: Number | None = None,
     log: Place | None = None,
@@ -55,18 +56,21 @@ def run(
 ) -> Result:
     """Simulate, reconcile the ledger and write the report.
 
-    `hands` and `seed` default to the config's, and `workers` to every core. `log` names a CSV or Parquet file for
-    every hand. Without `out`, the report goes to a new folder under `./reports/`; with `report=False`, nowhere.
-    At a poker table, `players` maps seat numbers to functions that are given a `Turn` and play in place of the style.
+    `hands` and `seed` default to the config's, and `workers` to every core. A tournament or a match is counted in
+    `events`, not hands. `log` names a CSV or Parquet file for every hand. Without `out`, the report goes to a new
+    folder under `./reports/`; with `report=False`, nowhere. In poker, `players` maps the numbers of seats, or of a
+    tournament's entrants, to functions that are given a `Turn` and play in place of the style.
     """
     from housesim.api.job import Job, Options
 
-    return Job([config], Options(hands, seed, workers, out, overwrite, format, report, progress, log)).run(players)
+    options = Options(hands, seed, workers, out, overwrite, format, report, progress, log, events)
+    return Job([config], options).run(players)
 
 
 def compare(
     *configs: Config,
     hands: Number | None = None,
+    events: Number | None = None,
     seed: Number | None = None,
     workers: Number | None = None,
     out: Place | None = None,
@@ -77,11 +81,12 @@ def compare(
 ) -> Result:
     """What differs between the first config and each of the others, in rules and in money, on the same cards.
 
-    The arguments are those of `run`. `hands` and `seed` default to the first config's.
+    The arguments are those of `run`. `hands`, `events` and `seed` default to the first config's.
     """
     from housesim.api.job import Job, Options
 
-    return Job(configs, Options(hands, seed, workers, out, overwrite, format, report, progress)).compare()
+    options = Options(hands, seed, workers, out, overwrite, format, report, progress, events=events)
+    return Job(configs, options).compare()
 
 
 def audit(
@@ -122,8 +127,8 @@ def replay(
     """Show one hand step by step: from a file of records, or dealt again from the folder of a run.
 
     In a file, name the `hand` or a `line` of it, and the `table` if several have that hand; the other arguments are
-    those of `audit`. A run's hands are numbered from 1, as in its log. A run that had `players` needs them again, and
-    they must answer as they did then.
+    those of `audit`. A run's hands are numbered from 1, as in its log, and `"3:120"` is hand 120 of event 3. A run
+    that had `players` needs them again, and they must answer as they did then.
     """
     from housesim.api.run_folder import replay_hand
     from housesim.report.stored import names_a_report

@@ -11,7 +11,7 @@ from housesim.api.log_place import LogPlace
 from housesim.api.places import given_path, report_folder
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
-from housesim.config.settings import LARGEST_SEED, MOST_HANDS
+from housesim.config.settings import LARGEST_SEED, MOST_EVENTS, MOST_HANDS
 from housesim.contract import LogFile, Players, Request
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import sha256_of
@@ -21,6 +21,11 @@ from housesim.engine.runner import MOST_WORKERS, available_cores
 from housesim.games import load_config
 from housesim.records import LOG_VERSION
 from housesim.report.manifest import Provenance
+
+_WHY_COUNTED = {
+    "hands": "this table has no tournaments or matches to count",
+    "events": "this game is played to its end, however many hands that takes",
+}
 
 
 @dataclass(frozen=True)
@@ -34,13 +39,21 @@ class Options:
     report: bool
     progress: bool
     log: Place | None = None
+    events: Number | None = None
 
 
 class Job:
     def __init__(self, configs: Sequence[Config], options: Options) -> None:
         problems = Problems()
         self._configs = [loaded for config in configs if (loaded := problems.attempt(partial(load_config, config)))]
-        hands = _count(problems, "hands", options.hands, 1, MOST_HANDS)
+        lengths = {
+            "hands": _count(problems, "hands", options.hands, 1, MOST_HANDS),
+            "events": _count(problems, "events", options.events, 1, MOST_EVENTS),
+        }
+        for config in self._configs[:1]:
+            unit = config.game.settings.run_unit
+            for name in (name for name in lengths if lengths[name] and name != unit):
+                problems.add(Problem(f"{name}: {_WHY_COUNTED[unit]}; use --{unit} instead"))
         seed = _count(problems, "seed", options.seed, 0, LARGEST_SEED)
         workers = _count(problems, "workers", options.workers, 1, MOST_WORKERS) or available_cores()
         log = given_path(problems, "log", options.log)
@@ -51,13 +64,12 @@ class Job:
 
         self._game = self._configs[0].game
         self._names: Sequence[str] = ()
-        defaults = self._game.settings.simulation
-        self._display = ProgressDisplay(options.progress)
-        self._request = Request(
-            hands or defaults.hands, defaults.seed if seed is None else seed, workers, self._display.task
-        )
+        settings = self._game.settings
+        self._display = ProgressDisplay(options.progress, settings.run_unit)
+        count = lengths[settings.run_unit] or settings.run_length
+        self._request = Request(count, settings.simulation.seed if seed is None else seed, workers, self._display.task)
         self._check: IncludedCheck | None = None
-        self._log = log and LogPlace(log, options.overwrite, self._game, self._request.hands)
+        self._log = log and LogPlace(log, options.overwrite, self._game, count)
 
     def run(self, players: Players | None) -> Result:
         problems = Problems()
@@ -81,6 +93,8 @@ class Job:
         for trait in ("game", "currency"):
             if len({getattr(game.settings, trait) for game in games}) > 1:
                 raise InputError(f"these configs differ in {trait}, so they cannot be compared; make it the same")
+        if len({game.settings.run_unit for game in games}) > 1:
+            raise InputError("a tournament cannot be compared with a cash table; name two of one kind")
         with self._display:
             answer = self._game.compare(games, names, self._request)
         return self._finish("compare", answer)
@@ -97,16 +111,16 @@ class Job:
         return Result(replace(answer, data={**answer.data, "report": page}))
 
     def _provenance(self, command: str, log: LogFile | None, answer: Answer) -> Provenance:
-        hands, seed = self._request.hands, self._request.seed
+        simulation = {self._game.settings.run_unit: self._request.count, "seed": self._request.seed}
         resolved = [config.game.settings.resolved() for config in self._configs]
         for config in resolved:
-            config["simulation"] |= {"hands": hands, "seed": seed}
+            config["simulation"] = dict(simulation)
         inputs = {(source.label, source.sha256): source for config in self._configs for source in config.sources}
         logged = None
         if log and self._log:
             logged = {"file": str(self._log.path), "version": LOG_VERSION, "sha256": sha256_of(log.path)}
         # The config alone cannot repeat a run in which a user's functions played.
-        details = {"hands": hands, "seed": seed, "log": logged, "python_seats": answer.data.get("python_seats", ())}
+        details = {**simulation, "log": logged, "python_seats": answer.data.get("python_seats", ())}
         details |= {"names": self._names} if self._names else {}
         provenance = Provenance(command, resolved, list(inputs.values()), details)
         return self._check.recorded_in(provenance) if self._check else provenance

@@ -15,7 +15,7 @@ from housesim.core.words import listed
 class LogPlace:
     """Where a log will go. Making one checks the place, so that a long run is not wasted."""
 
-    def __init__(self, path: Path, overwrite: bool, game: Game, hands: int) -> None:
+    def __init__(self, path: Path, overwrite: bool, game: Game, count: int) -> None:
         self.path = path
         self._overwrite = overwrite
         self._suffix = path.suffix.lower()
@@ -24,10 +24,10 @@ class LogPlace:
         with writing(path):
             self._refuse_to_replace()
             check_writable(path.parent)
-            needed, free = game.least_log_bytes(hands, self._suffix), shutil.disk_usage(nearest_existing(path)).free
+            needed, free = game.least_log_bytes(count, self._suffix), shutil.disk_usage(nearest_existing(path)).free
         if needed > free:
             room = f"needs over {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB are free"
-            raise self._refusal(f"{room}; deal fewer hands, or choose another place")
+            raise self._refusal(f"{room}; play fewer {game.settings.run_unit}, or choose another place")
 
     @contextmanager
     def staged(self) -> Iterator[LogFile]:

@@ -3,7 +3,6 @@
 from housesim.api.result import Result
 from housesim.contract import Players
 from housesim.core.errors import InputError, Problem
-from housesim.core.numbers import parse_count
 from housesim.core.version import __version__
 from housesim.games import load_config
 from housesim.report.stored import manifest_path, read_manifest
@@ -24,13 +23,8 @@ def replay_hand(place: str, hand: str, players: Players) -> Result:
         loaded = load_config(manifest.configs[0])
     except InputError as error:
         raise InputError(*(Problem(problem.message, str(path)) for problem in error.problems)) from None
-    simulation = loaded.game.settings.simulation
-    try:
-        number = parse_count(hand, 1, simulation.hands)
-    except ValueError as error:
-        raise InputError(f"hand: {error}") from None
     warnings = []
     if (version := manifest.housesim_version) != __version__:
         warnings.append(Problem(f"this run was made by housesim {version}, whose players may have played otherwise"))
     game = loaded.game.seated(players) if players else loaded.game
-    return Result(game.replay(simulation.seed, number).warned(warnings))
+    return Result(game.replay(hand).warned(warnings))

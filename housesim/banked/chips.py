@@ -26,7 +26,7 @@ class ChipTable:
     Each seat has piles of chips: its stakes, stakes returned and winnings, and the tray's takings on each spot.
     """
 
-    chunk_hands = CHUNK_HANDS
+    chunk_size = CHUNK_HANDS
 
     def __init__(self, table: AnyTable) -> None:
         self._table = table

@@ -40,10 +40,10 @@ class HouseGame:
     def seated(self, players: Players) -> Self:
         raise InputError("players: only a poker table can seat a Python function; leave it out")
 
-    def replay(self, seed: int, hand: int) -> Answer:
+    def replay(self, hand: str) -> Answer:
         from housesim.banked.pages.replay import replay_answer
 
-        return replay_answer(self.table, seed, hand)
+        return replay_answer(self.table, self.settings.simulation.seed, self.settings.simulation.hand_number(hand))
 
     def run(self, request: Request, log: LogFile | None) -> Answer:
         from housesim.banked.pages.run import run_answer
@@ -61,8 +61,8 @@ class HouseGame:
         from housesim.banked.simulation import Run
         from housesim.engine.runner import simulate
 
-        advance = request.start_task(label, request.hands)
-        trace = simulate(ChipTable(self.table), request.hands, request.seed, request.workers, advance)
+        advance = request.start_task(label, request.count)
+        trace = simulate(ChipTable(self.table), request.count, request.seed, request.workers, advance)
         if log is None:
             return Run(self.table, request.seed, trace)
         from housesim.banked.hand_log import write_log

@@ -23,9 +23,9 @@ def write_log(table: AnyTable, request: Request, log: LogFile) -> LogTotals:
 
 def log_frames(table: AnyTable, request: Request) -> Iterator[pl.DataFrame]:
     """Deals a run's hands again, in order. Dealing costs little beside writing, and the workers need no buffers."""
-    advance = request.start_task("Writing the log", request.hands)
+    advance = request.start_task("Writing the log", request.count)
     at_once = _ROWS_AT_ONCE // len(table.seats)
-    for chunk in chunks_of(request.hands, CHUNK_HANDS):
+    for chunk in chunks_of(request.count, CHUNK_HANDS):
         dealer = table.open_dealer(request.seed, chunk.index)
         for start in range(chunk.start, chunk.stop, at_once):
             size = min(at_once, chunk.stop - start)

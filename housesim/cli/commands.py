@@ -22,6 +22,9 @@ Config = Annotated[str, typer.Argument(metavar="CONFIG", help=_CONFIG_HELP, show
 Hands = Annotated[
     str | None, typer.Option(metavar="N", help="Hands to deal, such as 10M or 1e9. Default: the config's.")
 ]
+Events = Annotated[
+    str | None, typer.Option(metavar="N", help="Whole tournaments or matches to play. Default: the config's.")
+]
 Seed = Annotated[
     str | None, typer.Option(metavar="S", help="The same seed deals the same cards. Default: the config's.")
 ]
@@ -66,6 +69,7 @@ def _overview(
 def run(
     config: Config,
     hands: Hands = None,
+    events: Events = None,
     seed: Seed = None,
     workers: Workers = None,
     log: Annotated[
@@ -80,6 +84,7 @@ def run(
     result = housesim.run(
         config,
         hands=hands,
+        events=events,
         seed=seed,
         workers=workers,
         log=log,
@@ -103,6 +108,7 @@ def compare(
         list[str], typer.Argument(metavar="CONFIG", help="Two or more. Each is held against the first.")
     ],
     hands: Hands = None,
+    events: Events = None,
     seed: Seed = None,
     workers: Workers = None,
     out: Out = None,
@@ -112,7 +118,15 @@ def compare(
 ) -> Reply:
     """Show how tables differ in rules and in money, on the same cards."""
     result = housesim.compare(
-        *configs, hands=hands, seed=seed, workers=workers, out=out, overwrite=overwrite, format=formats, progress=True
+        *configs,
+        hands=hands,
+        events=events,
+        seed=seed,
+        workers=workers,
+        out=out,
+        overwrite=overwrite,
+        format=formats,
+        progress=True,
     )
     return result, as_json
 
@@ -174,7 +188,9 @@ def replay(
     source: Annotated[
         str, typer.Argument(metavar="FILE_OR_RUN_DIR", help="A table log, a hand history, or the folder of a run.")
     ],
-    hand: Annotated[str | None, typer.Option(metavar="ID", help="The hand's id; in a run, its number from 1.")] = None,
+    hand: Annotated[
+        str | None, typer.Option(metavar="ID", help="The hand's id; in a run, its number or EVENT:N.")
+    ] = None,
     line: Annotated[str | None, typer.Option(metavar="N", help="A line of the hand, as a finding gives it.")] = None,
     table: Annotated[str | None, typer.Option(metavar="NAME", help="Its table, if several have that id.")] = None,
     rules: Rules = None,

@@ -1,20 +1,39 @@
 """The settings that every game has."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from housesim.config.audit_settings import AuditSettings
 from housesim.config.fields import OR_NONE, CurrencyCode, Text, whole_number
 from housesim.config.section import Section
-from housesim.config.tree import CONFIG_VERSION
+from housesim.config.tree import CONFIG_VERSION, ConfigTree
+from housesim.core.errors import InputError
 from housesim.core.money import USD
+from housesim.core.numbers import parse_count
 
 MOST_HANDS = 10**15
+MOST_EVENTS = 10**12
 LARGEST_SEED = 2**64 - 1
 
 
 class Simulation(Section):
     hands: Annotated[int, whole_number(1, MOST_HANDS)] = 10_000_000
+    events: Annotated[int, whole_number(1, MOST_EVENTS)] | None = None
     seed: Annotated[int, whole_number(0, LARGEST_SEED)] = 1
+
+    def hand_number(self, written: str) -> int:
+        return _number(written, self.hands)
+
+    def event_and_hand(self, written: str) -> tuple[int | None, int]:
+        """`3:120` is the 120th hand of the third event. A bare number counts through the whole run."""
+        event, colon, hand = written.rpartition(":")
+        return _number(event, self.events or MOST_EVENTS) if colon else None, _number(hand, MOST_HANDS)
+
+
+def _number(written: str, most: int) -> int:
+    try:
+        return parse_count(written, 1, most)
+    except ValueError as error:
+        raise InputError(f"hand: {error}") from None
 
 
 class GameSettings(Section):
@@ -25,10 +44,30 @@ class GameSettings(Section):
     simulation: Simulation = Simulation()
     audit: AuditSettings | None = None
 
+    @property
+    def usual_events(self) -> int | None:
+        """How many to play if the config does not say; None for a game that is not played to an end."""
+        return None
+
+    @property
+    def run_unit(self) -> Literal["hands", "events"]:
+        return "events" if self.usual_events else "hands"
+
+    @property
+    def run_length(self) -> int:
+        return self.simulation.events or self.usual_events if self.usual_events else self.simulation.hands
+
+    def warn_of_an_unused_length(self, tree: ConfigTree) -> None:
+        unused = "hands" if self.usual_events else "events"
+        if unused in self.simulation.model_fields_set:
+            tree.warn(("simulation", unused), f"{unused}: is not used, since this game's runs count {self.run_unit}")
+
     def named(self, game: str, file_name: str) -> Self:
         """With the game in its own spelling, and the file's name if the config gives none."""
         return self.model_copy(update={"game": game, "name": self.name or file_name})
 
     def resolved(self) -> dict[str, Any]:
         """A config that stands alone: every default filled in, and every paytable in place."""
-        return {"version": CONFIG_VERSION, **self.model_dump(mode="json", context=self.currency, exclude_none=True)}
+        config = self.model_dump(mode="json", context=self.currency, exclude_none=True)
+        simulation = {self.run_unit: self.run_length, "seed": self.simulation.seed}
+        return {"version": CONFIG_VERSION, **config, "simulation": simulation}

@@ -15,11 +15,12 @@ Players = Mapping[int, Callable[[Turn], object]]
 
 @dataclass(frozen=True)
 class Request:
-    hands: int
+    count: int
+    """Of hands, or of events: the settings' `run_unit` says which."""
     seed: int
     workers: int
     start_task: Callable[[str, int], Callable[[int], None]]
-    """Given a label and a number of hands, gives the function that reports progress through them."""
+    """Given a label and a count, gives the function that reports progress through them."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Game(Protocol):
     @property
     def log_suffixes(self) -> Collection[str]: ...
 
-    def least_log_bytes(self, hands: int, suffix: str) -> int: ...
+    def least_log_bytes(self, count: int, suffix: str, /) -> int: ...
 
     def edge(self) -> Answer: ...
 
@@ -48,8 +49,8 @@ class Game(Protocol):
     def seated(self, players: Players) -> Self:
         """The same table, with Python functions playing some of its seats."""
 
-    def replay(self, seed: int, hand: int) -> Answer:
-        """Hands are numbered from 1."""
+    def replay(self, hand: str) -> Answer:
+        """A hand, as the user named it, of the run that the settings' `simulation` describes."""
 
     def run(self, request: Request, log: LogFile | None) -> Answer: ...
 

@@ -1,47 +1,56 @@
-"""Cuts a run into fixed chunks, so that its result depends on the config, seed and hand count alone."""
+"""Cuts a run into fixed chunks, so that its result depends on the config, the seed and its length alone.
+
+A run's length is a count of hands or, where a game is played to an end, of whole events.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-import numpy as np
 from numpy.typing import NDArray
 
 # Part of what a seed means: another size would deal other cards.
 CHUNK_HANDS = 1_000_000
 
 Tally = dict[str, NDArray[Any]]
-"""Named arrays of integer counters."""
+"""Named arrays of integer counters. A histogram may stop at its last count."""
 
 
 class Sitting(Protocol):
     """One chunk in progress, at a fresh table."""
 
-    def play(self, hands: int) -> Tally:
-        """Play the next `hands` hands, and count those alone."""
+    def play(self, count: int, /) -> Tally:
+        """Play the next `count` hands or events, and count those alone."""
 
 
 class Playable(Protocol):
     @property
-    def chunk_hands(self) -> int: ...
+    def chunk_size(self) -> int: ...
 
     def open_sitting(self, seed: int, chunk: int) -> Sitting: ...
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """The hands of a run from `start` up to, but not including, `stop`."""
+    """The part of a run from `start` up to, but not including, `stop`."""
 
     index: int
     start: int
     stop: int
 
 
-def chunks_of(hands: int, size: int) -> Iterator[Chunk]:
-    for index, start in enumerate(range(0, hands, size)):
-        yield Chunk(index, start, min(start + size, hands))
+def chunks_of(count: int, size: int) -> Iterator[Chunk]:
+    for index, start in enumerate(range(0, count, size)):
+        yield Chunk(index, start, min(start + size, count))
 
 
 def add_tallies(total: Tally, more: Tally) -> Tally:
     """The sum in Python integers, which cannot wrap."""
-    return {name: np.add(total.get(name, 0), counters, dtype=object) for name, counters in more.items()}
+    return {name: _added(total.get(name, counters[:0]), counters) for name, counters in more.items()}
+
+
+def _added(one: NDArray[Any], other: NDArray[Any]) -> NDArray[Any]:
+    shorter, longer = sorted((one, other), key=len)
+    total = longer.astype(object)
+    total[: len(shorter)] += shorter.astype(object)
+    return total

@@ -42,7 +42,17 @@ def batch_ends(hands: int) -> list[int]:
 
 def simulate(game: Playable, hands: int, seed: int, workers: int, advance: Callable[[int], None]) -> Trace:
     """Play `hands` hands. `advance` is told the size of each piece as it is merged."""
-    marks = {*batch_ends(hands), *_tenfold_marks(hands)}
+    return _merged(game, hands, seed, workers, advance, {*batch_ends(hands), *_tenfold_marks(hands)})
+
+
+def simulate_events(game: Playable, events: int, seed: int, workers: int, advance: Callable[[int], None]) -> Tally:
+    """Events are independent, so their errors need no batches, and only the total is kept."""
+    return _merged(game, events, seed, workers, advance, {events}).final
+
+
+def _merged(
+    game: Playable, hands: int, seed: int, workers: int, advance: Callable[[int], None], marks: set[int]
+) -> Trace:
     totals: dict[int, Tally] = {}
     total: Tally = {}
     done = 0
@@ -67,7 +77,7 @@ def _tenfold_marks(hands: int) -> Iterator[int]:
 def _play_in_order(game: Playable, hands: int, seed: int, workers: int, marks: Sequence[int]) -> Iterator[_Pieces]:
     work = (
         (chunk, marks[bisect_right(marks, chunk.start) : bisect_right(marks, chunk.stop - 1)])
-        for chunk in chunks_of(hands, game.chunk_hands)
+        for chunk in chunks_of(hands, game.chunk_size)
     )
     if workers == 1:
         # In the caller's thread, where Ctrl-C stops a slow chunk at once.

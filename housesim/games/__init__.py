@@ -60,6 +60,7 @@ def load_config(given: ConfigInput, rules_only: bool = False) -> LoadedConfig:
         problems.attempt(partial(changed, [change]))
     problems.raise_any()
     assert game is not None
+    game.settings.warn_of_an_unused_length(tree)
     if tree.changes and changes and not rules_only:
         tree.warnings.append(tree.changes.problem("changes: only an audit applies them, so these are the first rules"))
     warnings = tuple(dict.fromkeys(tree.warnings))

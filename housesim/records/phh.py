@@ -1,7 +1,8 @@
 """Poker Hand History files: TOML, with one numbered table for each hand."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 
@@ -12,8 +13,19 @@ HEADER = f"# housesim log version {LOG_VERSION}\n"
 _NUMBER = re.compile(r"[\d.]+")
 
 
-def format_hand(number: int, fields: Mapping[str, str | Sequence[str]]) -> str:
-    """Each value is already TOML, or is a list of such."""
+Fields = Mapping[str, str | Sequence[str]]
+"""Each value is already TOML, or is a list of such."""
+
+
+@contextmanager
+def writer(path: Path) -> Iterator[Callable[[Iterable[tuple[int, Fields]]], None]]:
+    """Gives the function that adds hands, each with its number."""
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(HEADER)
+        yield lambda hands: file.writelines(format_hand(*hand) for hand in hands)
+
+
+def format_hand(number: int, fields: Fields) -> str:
     lines = (
         f"{key} = {value if isinstance(value, str) else '[' + ', '.join(value) + ']'}\n"
         for key, value in fields.items()

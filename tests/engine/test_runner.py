@@ -11,7 +11,7 @@ from housesim.engine.statistics import Agreement, batch_standard_error, hands_ne
 class CountingGame:
     """Scores each hand by its place in the run, so that a hand missed or played twice shows."""
 
-    chunk_hands = CHUNK_HANDS
+    chunk_size = CHUNK_HANDS
 
     def __init__(self, next_hand=0):
         self.next_hand = next_hand

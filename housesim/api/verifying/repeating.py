@@ -50,9 +50,10 @@ def _simulate(repeat: Repeat, scratch: Path) -> None:
     from housesim.api.job import Job, Options
 
     manifest = repeat.manifest
-    hands, seed = repeat.detail("hands", int), repeat.detail("seed", int)
+    events = repeat.detail("events", int) if "events" in manifest.details else None
+    hands, seed = repeat.detail("hands", int) if events is None else None, repeat.detail("seed", int)
     log = scratch / f"hands{PurePosixPath(manifest.log.label).suffix}" if manifest.log else None
-    options = Options(hands, seed, repeat.workers, None, False, "html", True, repeat.progress, log)
+    options = Options(hands, seed, repeat.workers, None, False, "html", True, repeat.progress, log, events)
     job = Job(repeat.configs(scratch), options)
     if manifest.command == "run":
         job.run(repeat.players)

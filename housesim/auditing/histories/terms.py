@@ -111,7 +111,7 @@ class TermsBook:
             _rules_by_game(settings.rules.model_dump(exclude_unset=True)),
             schedule,
             [schedule.cap_for(players) for players in range(MOST_PLAYERS + 1)],
-            settings.chip,
+            None if settings.tournament else settings.chip,
             schedule.taken_from is TakenFrom.EACH_POT,
             "taken_from" in schedule.model_fields_set,
         )

@@ -55,8 +55,10 @@ class RakeLimits(Requirement):
     def covers(self) -> Collection[str]:
         return ["rake"]
 
-    def judge(self, subject: Subject) -> Ruling:
+    def judge(self, subject: Subject) -> Ruling | None:
         settings = _settings_of(subject)
+        if settings.tournament:
+            return None
         rake, actual = settings.rake, rake_in_words(settings)
         allowed = listed((f"{method}, {self._ceiling_in_words(method)}" for method in self._ceilings), "or")
         if rake is None:

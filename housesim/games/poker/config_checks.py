@@ -1,16 +1,14 @@
-"""Mistakes in a poker config that no single key shows."""
+"""Mistakes in a cash table's config that no single key shows."""
 
 import math
 from collections.abc import Iterator
 
 from housesim.config.nodes import KeyPath
 from housesim.config.tree import ConfigTree
-from housesim.core.words import listed, quoted, squash, suggestion
+from housesim.games.poker.game_checks import check_game_and_styles, check_stakes
 from housesim.games.poker.kernel.state import MOST_RAKE_STEPS
 from housesim.games.poker.rake_settings import RakeMethod, RakeSettings
 from housesim.games.poker.settings import LARGEST_AMOUNT_IN_UNITS, Settings
-from housesim.games.poker.styles import BuiltInStyle, style_parameters
-from housesim.games.poker.variants import GAMES, Betting, Variant
 
 _RAKE_KEYS = {
     RakeMethod.PERCENTAGE: (("percent",), ("round_down_to", "rounding", "cap")),
@@ -32,13 +30,10 @@ def check_settings(settings: Settings, tree: ConfigTree) -> None:
 
 def _check_table(settings: Settings, tree: ConfigTree) -> None:
     """What an audit takes from the records instead."""
-    if not settings.variant and tree.is_sound("variant"):
-        tree.complain(("variant",), f"the variant is not named; add 'variant: NAME' with {listed(GAMES, 'or')}")
+    check_game_and_styles(settings, tree)
     _check_seats(settings, tree)
     if tree.is_sound("stakes") and tree.is_sound("betting"):
-        for variant in settings.variant:
-            _check_stakes(settings, variant, tree)
-        _warn_of_unused_stakes(settings, tree)
+        check_stakes(settings, ("stakes",), tree)
     if tree.is_sound("buy_in"):
         _check_buy_ins(settings, tree)
 
@@ -52,19 +47,6 @@ def _check_seats(settings: Settings, tree: ConfigTree) -> None:
         fault = f"seats: there are {seats}, and the deck serves at most {tightest.most_seats} in {tightest.title}"
         last = ("seats", len(settings.seats) - 1, "count")
         tree.complain_of_clash([last, ("variant",)], f"{fault}; remove {seats - tightest.most_seats}")
-    known = [*BuiltInStyle, *settings.styles]
-    for index, seat in enumerate(settings.seats):
-        if squash(seat.style) not in known and tree.is_sound("styles", seat.style):
-            advice = suggestion(seat.style, known)
-            tree.complain(("seats", index, "style"), f"style: {quoted(seat.style)} is not known; {advice}")
-    for name, style in settings.styles.items():
-        if all(squash(seat.style) != name for seat in settings.seats):
-            tree.warn(("styles", name), f"styles: no seat has the style {quoted(name)}")
-        parameters = style_parameters(name, settings.styles)
-        if parameters and parameters["raises"] > parameters["plays"]:
-            tree.warn(("styles", name), f"styles: {quoted(name)} raises more hands than it plays, so it plays them all")
-        if parameters is None and style.model_dump(exclude_none=True, exclude={"based_on"}):
-            tree.complain(("styles", name), "styles: the random style has no parameters; remove them")
 
 
 def _amounts(settings: Settings) -> Iterator[tuple[KeyPath, int | None]]:
@@ -93,39 +75,6 @@ def _check_amounts(settings: Settings, tree: ConfigTree) -> None:
         elif units and units % settings.chip:
             fault = f"{path[-1]}: {money(units)} cannot be made from chips of {money(settings.chip)}"
             tree.complain_of_clash([path, ("chip",)], f"{fault}; change it or the chip")
-
-
-def _check_stakes(settings: Settings, variant: Variant, tree: ConfigTree) -> None:
-    betting, stakes = settings.betting_of(variant), settings.stakes_of(variant)
-    if betting not in variant.bettings:
-        fault = f"betting: {variant.title} is not played {betting}; use {listed(variant.bettings, 'or')}"
-        tree.complain_of_clash([("betting",), ("variant",)], fault)
-        return
-    needed = ("bring_in", "small_bet") if variant.is_stud else () if stakes.button_blind else ("big_blind",)
-    if missing := [name for name in needed if not getattr(stakes, name)]:
-        tree.complain_of_clash([("stakes",), ("variant",)], f"stakes: this game needs {listed(missing)}; add it")
-        return
-    blind = "button_blind" if stakes.button_blind else "big_blind"
-    if betting is Betting.LIMIT and getattr(stakes, blind) > stakes.small_bet:
-        tree.complain(("stakes", blind), f"{blind}: is above the small bet; lower it")
-    faults = {
-        "bring_in": stakes.bring_in > stakes.small_bet and "is above the small bet; lower it",
-        "small_blind": stakes.small_blind > stakes.big_blind and "is above the big blind; lower it",
-        "big_bet": stakes.big_bet < stakes.small_bet and "is below the small bet; raise it",
-        "straddle": 0 < stakes.straddle < 2 * stakes.big_blind and "is under twice the big blind; raise it",
-        "button_blind": stakes.button_blind
-        and (stakes.big_blind or stakes.straddle)
-        and "replaces the other blinds; remove it or them",
-    }
-    for name, words in faults.items():
-        if words:
-            tree.complain(("stakes", name), f"{name}: {settings.currency.format(getattr(stakes, name))} {words}")
-
-
-def _warn_of_unused_stakes(settings: Settings, tree: ConfigTree) -> None:
-    for name, units in settings.stakes:
-        if units and not any(getattr(settings.stakes_of(variant), name) for variant in settings.variant):
-            tree.warn(("stakes", name), f"{name}: is not used in this game")
 
 
 def _check_buy_ins(settings: Settings, tree: ConfigTree) -> None:

@@ -36,20 +36,24 @@ class PokerGame:
             "settle is for games against the house; to see a poker hand, use 'housesim run', then 'replay'"
         )
 
+    @property
+    def _most_players(self) -> int:
+        return len(self.settings.each_seat)
+
     def seated(self, players: Players) -> Self:
-        seats = range(1, len(self.settings.each_seat) + 1)
+        seats = range(1, self._most_players + 1)
         if not isinstance(players, Mapping) or not all(
             seat in seats and callable(each) for seat, each in players.items()
         ):
             raise InputError(
-                f"players: takes functions by seat number, from 1 to {len(seats)}; write {{1: my_function}}"
+                f"players: takes functions by seat or entrant, from 1 to {len(seats)}; write {{1: my_function}}"
             )
         return replace(self, players=players)
 
-    def replay(self, seed: int, hand: int) -> Answer:
+    def replay(self, hand: str) -> Answer:
         from housesim.games.poker.pages.replay import replay_answer
 
-        return replay_answer(self.settings, self.players, seed, hand)
+        return replay_answer(self.settings, self.players, self.settings.simulation.hand_number(hand))
 
     def run(self, request: Request, log: LogFile | None) -> Answer:
         from housesim.games.poker.pages.run import run_answer
@@ -62,18 +66,21 @@ class PokerGame:
         runs = [game._simulate(request, f"Playing {name}") for game, name in zip(games, names, strict=True)]
         return compare_answer(runs, names)
 
+    def _workers(self, request: Request, log: LogFile | None) -> int:
+        """A log is written in order, and a user's function may keep state, so either needs a single thread."""
+        return 1 if log or self.players else request.workers
+
     def _simulate(self, request: Request, label: str, log: LogFile | None = None) -> "PokerRun":
         from housesim.engine.runner import simulate
         from housesim.games.poker.figures import PokerRun
         from housesim.games.poker.hand_log import open_log
         from housesim.games.poker.sitting import CashTable
 
-        advance = request.start_task(label, request.hands)
+        advance = request.start_task(label, request.count)
         hand_log = open_log(log, self.settings) if log else None
-        # A log is written in order, and a user's function may keep state, so either needs a single thread.
-        workers = 1 if log or self.players else request.workers
+        workers = self._workers(request, log)
         with hand_log.writer() if hand_log else nullcontext() as recorder:
             trace = simulate(
-                CashTable(self.settings, self.players, recorder), request.hands, request.seed, workers, advance
+                CashTable(self.settings, self.players, recorder), request.count, request.seed, workers, advance
             )
         return PokerRun(self.settings, self.players, request.seed, trace, hand_log.add_up() if hand_log else None)

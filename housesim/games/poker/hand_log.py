@@ -4,15 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from decimal import Decimal
-from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol
 
 from housesim.contract import LogFile
 from housesim.games.poker.accounts import LogTotals
-from housesim.games.poker.notation import phh_actions, steps_of
+from housesim.games.poker.driver import RecordedHand
+from housesim.games.poker.hand_text import HandText
 from housesim.games.poker.settings import Settings
-from housesim.games.poker.sitting import RecordedHand, Recorder
-from housesim.games.poker.variants import Betting
+from housesim.games.poker.sitting import Recorder
 from housesim.records import phh
 
 if TYPE_CHECKING:
@@ -34,68 +33,14 @@ def open_log(log: LogFile, settings: Settings) -> HandLog:
 class _Log:
     def __init__(self, log: LogFile, settings: Settings) -> None:
         self._log, self._settings = log, settings
-        # Whole chips are written as whole numbers, which other tools then split in whole chips.
-        is_whole = settings.chip % 10**settings.currency.places == 0
-        self._amount = lru_cache(maxsize=1 << 16)(
-            lambda units: (
-                f"{settings.currency.decimal(units):.0f}" if is_whole else f"{settings.currency.decimal(units):f}"
-            )
-        )
-
-    def _actions(self, hand: RecordedHand) -> Iterator[str]:
-        return phh_actions(steps_of(hand, self._settings.variant[hand.variant]), self._amount)
+        self._text = HandText(settings, len(settings.each_seat))
 
 
 class _Histories(_Log):
     @contextmanager
     def writer(self) -> Iterator[Recorder]:
-        openings = [self._opening(index) for index in range(len(self._settings.variant))]
-        with self._log.path.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(phh.HEADER)
-            yield lambda hands: file.writelines(
-                phh.format_hand(hand.number, openings[hand.variant] | self._fields(hand)) for hand in hands
-            )
-
-    def _opening(self, index: int) -> dict[str, str | Sequence[str]]:
-        settings = self._settings
-        variant = settings.variant[index]
-        betting, stakes = settings.betting_of(variant), settings.stakes_of(variant)
-        code = variant.phh_codes.get(betting)
-        names = {"variant": code} if code else {"_variant": variant.name, "_betting": betting.value}
-        sizes = {"bring_in": stakes.bring_in, "small_bet": stakes.small_bet, "big_bet": stakes.big_bet}
-        if betting is not Betting.LIMIT:
-            sizes = {"min_bet": settings.big_blind}
-        return {
-            **{key: f"'{name}'" for key, name in names.items()},
-            "ante_trimming_status": "true",
-            **{key: self._amount(units) for key, units in sizes.items() if units},
-            **{f"_{key}": str(rule).lower() for key, rule in settings.rules.model_dump(exclude_defaults=True).items()},
-            "seat_count": str(len(settings.each_seat)),
-            **({} if settings.currency.code == "chips" else {"currency": f"'{settings.currency.code}'"}),
-        }
-
-    def _fields(self, hand: RecordedHand) -> dict[str, str | Sequence[str]]:
-        amount = self._amount
-        # Heads-up, the format applies the forced bets in reverse.
-        order = -1 if len(hand.seats) == 2 else 1
-        amounts = {
-            "antes": hand.antes[::order],
-            "blinds_or_straddles": hand.blinds[::order] if any(hand.blinds) else (),
-            "starting_stacks": hand.starting_stacks,
-            "finishing_stacks": hand.finishing_stacks,
-            "winnings": hand.winnings,
-            "_fees": hand.fees if any(hand.fees) else (),
-            "_jackpot_paid": hand.jackpot_won if any(hand.jackpot_won) else (),
-        }
-        return {
-            "hand": str(hand.number),
-            "seats": [str(seat + 1) for seat in hand.seats],
-            "players": [f"'P{seat + 1}'" for seat in hand.seats],
-            "actions": [f"'{action}'" for action in self._actions(hand)],
-            **{key: list(map(amount, units)) for key, units in amounts.items() if units},
-            "_rake": amount(hand.rake),
-            **({"_jackpot_drop": amount(hand.jackpot_drop)} if hand.jackpot_drop else {}),
-        }
+        with phh.writer(self._log.path) as write:
+            yield lambda hands: write((hand.number, self._text.fields(hand, hand.seats)) for hand in hands)
 
     def add_up(self) -> LogTotals:
         scale = 10**self._settings.currency.places
@@ -139,8 +84,10 @@ class _Rows(_Log):
     def _row(self, hand: RecordedHand) -> list[object]:
         nets: list[str | None] = [None] * self._seats
         for player, seat in enumerate(hand.seats):
-            nets[seat] = self._amount(hand.net(player))
-        takings = map(self._amount, (hand.pot, hand.rake, sum(hand.fees), hand.jackpot_drop, sum(hand.jackpot_won)))
+            nets[seat] = self._text.amount(hand.net(player))
+        takings = map(
+            self._text.amount, (hand.pot, hand.rake, sum(hand.fees), hand.jackpot_drop, sum(hand.jackpot_won))
+        )
         variant = self._settings.variant[hand.variant].name
         return [
             hand.number,
@@ -149,7 +96,7 @@ class _Rows(_Log):
             hand.seats[-1] + 1,
             *takings,
             *nets,
-            "; ".join(self._actions(hand)),
+            "; ".join(self._text.actions(hand)),
         ]
 
     def add_up(self) -> LogTotals:

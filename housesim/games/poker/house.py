@@ -5,11 +5,12 @@ from fractions import Fraction
 from housesim.core.cards import RANKS
 from housesim.core.numbers import RATE_PARTS
 from housesim.core.structs import new
+from housesim.games.poker.kernel.felt import ForcedBets
 from housesim.games.poker.kernel.players import Style
 from housesim.games.poker.kernel.rake import NO_CAP
 from housesim.games.poker.kernel.rankings import SUIT_BITS, high_strength
 from housesim.games.poker.kernel.state import MOST_PLAYERS, Rake, Ranking, Rounding, Rules, Structure
-from housesim.games.poker.kernel.table_state import ForcedBets, House, Jackpot
+from housesim.games.poker.kernel.table_state import House, Jackpot
 from housesim.games.poker.rake_settings import JackpotSettings, RakeMethod, RakeSettings, TakenFrom
 from housesim.games.poker.settings import HouseRules, Settings
 from housesim.games.poker.styles import style_parameters
@@ -71,7 +72,7 @@ def rake_of(settings: Settings) -> Rake:
     )
 
 
-def house_of(settings: Settings, python_seats: int) -> House:
+def house_of(settings: Settings) -> House:
     rake, seats = settings.rake or RakeSettings(), settings.each_seat
     is_timed = rake.method is RakeMethod.TIME and rake.minutes
     fees_per_hand = Fraction(60, (rake.minutes or 0) * settings.table.hands_per_hour) if is_timed else Fraction(1)
@@ -81,7 +82,7 @@ def house_of(settings: Settings, python_seats: int) -> House:
         variant_count=len(settings.variant),
         hands_per_variant=settings.rules.hands_per_variant,
         rules=[rules_of(settings, variant) for variant in settings.variant],
-        forced_bets=[_forced_bets(settings, variant) for variant in settings.variant],
+        forced_bets=[forced_bets_of(settings, variant) for variant in settings.variant],
         big_blind=settings.big_blind,
         rake=rake_of(settings),
         jackpot=_jackpot(settings),
@@ -89,8 +90,6 @@ def house_of(settings: Settings, python_seats: int) -> House:
         fees_per_cycle=fees_per_hand.numerator,
         hands_per_cycle=fees_per_hand.denominator,
         seats=len(seats),
-        styles=[_style(seat.style, settings) for seat in seats],
-        python_seats=python_seats,
         buy_ins=buy_ins,
         rebuy_below=[settings.rebuy_level_of(seat) for seat in seats],
         most_stack=_MOST_BUY_INS_IN_A_STACK * max(buy_ins),
@@ -103,14 +102,16 @@ def _parts(rate: Fraction) -> int:
     return int(rate * RATE_PARTS)
 
 
-def _forced_bets(settings: Settings, variant: Variant) -> ForcedBets:
+def forced_bets_of(settings: Settings, variant: Variant) -> ForcedBets:
     stakes = settings.stakes_of(variant)
     return new(ForcedBets, **{name: getattr(stakes, name) for name in ForcedBets.__annotations__})
 
 
-def _style(name: str, settings: Settings) -> Style:
+def style_of(name: str, settings: Settings) -> Style:
     parameters = style_parameters(name, settings.styles)
-    return new(Style, is_random=parameters is None, **{key: float(rate) for key, rate in (parameters or {}).items()})
+    rates = {key: float(rate) for key, rate in (parameters or {}).items()}
+    short_stack = settings.tournament.short_stack if settings.tournament else 0
+    return new(Style, is_random=parameters is None, short_stack=short_stack, **rates)
 
 
 def _jackpot(settings: Settings) -> Jackpot:

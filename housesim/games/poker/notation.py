@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from housesim.core.cards import CARD_NAMES
+from housesim.games.poker.driver import RecordedHand
 from housesim.games.poker.kernel.state import Move
 from housesim.games.poker.machine import cards_in
-from housesim.games.poker.sitting import RecordedHand
 from housesim.games.poker.variants import Variant
 
 _MOVES = tuple(Move)

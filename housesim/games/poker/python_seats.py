@@ -7,9 +7,8 @@ from housesim.core.money import Currency
 from housesim.core.turn import Turn
 from housesim.core.words import choose
 from housesim.games.poker.kernel.betting import least_raise, most_raise, raise_barred, to_call
-from housesim.games.poker.kernel.cash_game import BY_STYLE
+from housesim.games.poker.kernel.felt import BY_STYLE, Felt
 from housesim.games.poker.kernel.state import Fault, Hand, Move, Phase
-from housesim.games.poker.kernel.table_state import Table
 from housesim.games.poker.machine import card_set, cards_in, cards_of, names_of, players_in
 from housesim.games.poker.settings import Settings
 
@@ -17,14 +16,14 @@ _MOVES = {"fold": Move.FOLD, "check": Move.CALL, "call": Move.CALL, "bring-in": 
 _RAISES = dict.fromkeys(("raise", "bet", "complete"), Move.RAISE)
 
 
-def turn_at(table: Table, settings: Settings) -> Turn:
-    hand = table.hand
+def turn_at(felt: Felt, settings: Settings) -> Turn:
+    hand = felt.hand
     is_draw = bool(hand.phase == Phase.DRAWING)
     can_raise = not is_draw and raise_barred(hand) is Fault.NONE
-    seats = {player: int(table.record.seats[player]) + 1 for player in players_in(int(hand.live))}
+    seats = {player: int(felt.record.seats[player]) + 1 for player in players_in(int(hand.live))}
     money, stacks, bets, showing, drew = settings.currency.decimal, hand.stack, hand.bet, hand.showing, hand.drew
     return Turn(
-        variant=settings.variant[table.variant].name,
+        variant=settings.variant[felt.variant].name,
         street=int(hand.street),
         is_draw=is_draw,
         seat=seats[hand.actor],

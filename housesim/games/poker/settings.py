@@ -1,6 +1,6 @@
 """The keys of a poker config, and the defaults that follow from them."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator
 
@@ -11,10 +11,14 @@ from housesim.core.words import choose
 from housesim.games.poker.kernel.state import MOST_VARIANTS
 from housesim.games.poker.rake_settings import JackpotSettings, RakeSettings
 from housesim.games.poker.styles import StyleSettings
+from housesim.games.poker.tournament.settings import CHIPS, LevelSettings, TournamentSettings
 from housesim.games.poker.variants import GAMES, HORSE, Betting, Variant
 
 GAME = "poker"
 LARGEST_AMOUNT_IN_UNITS = 10**9
+
+CASH_KEYS = ("stakes", "chip", "buy_in", "table", "rake", "jackpot")
+"""Those that a tournament has no use for."""
 
 _USUAL_BUY_IN, _LEAST_BUY_IN = 100, 20
 
@@ -86,6 +90,7 @@ class Settings(GameSettings):
         default_factory=dict
     )
     seats: tuple[Seat, ...] = ()
+    tournament: Annotated[TournamentSettings | None, OR_NONE] = None
 
     def resolved(self) -> dict[str, Any]:
         """House rules alone leave unsaid what the records will say, so that they mean the same when read back."""
@@ -96,7 +101,17 @@ class Settings(GameSettings):
             config["rules"] = {key: rule for key, rule in config["rules"].items() if key in self.rules.model_fields_set}
             if self.rake and "taken_from" not in self.rake.model_fields_set:
                 config["rake"].pop("taken_from", None)
-        return config
+        return {key: value for key, value in config.items() if not (self.tournament and key in CASH_KEYS)}
+
+    @property
+    def usual_events(self) -> int | None:
+        return self.tournament.usual_events if self.tournament else None
+
+    def at_level(self, level: LevelSettings) -> Self:
+        """One of a tournament's tables, as a table with those stakes whose currency is chips."""
+        assert self.tournament is not None
+        stakes = Stakes().model_copy(update={key: chips for key, chips in level if key in Stakes.model_fields})
+        return self.model_copy(update={"stakes": stakes, "chip": self.tournament.chip, "currency": CHIPS})
 
     @property
     def title(self) -> str:

@@ -27,7 +27,7 @@ def table_in_words(settings: Settings) -> dict[str, str]:
     return {
         "Game": game_in_words(settings),
         "Stakes": ", ".join(f"{name.replace('_', ' ')} {money(units)}" for name, units in used.items()).capitalize(),
-        **_house_rules(settings),
+        **house_rules_in_words(settings),
         "Smallest chip": money(settings.chip),
         "Buy-in": f"From {money(settings.least_buy_in)}" + (f" to {money(most)}" if most else ""),
         "Rake": rake_in_words(settings),
@@ -35,8 +35,12 @@ def table_in_words(settings: Settings) -> dict[str, str]:
         "Seats": "; ".join(f"{len(list(alike))} {words}" for words, alike in groupby(seats)),
         "Comings and goings": stay + vacancy,
         "Pace": f"{counted(table.hands_per_hour, 'hand')} an hour, in sittings of {table.sitting_hands:,} hands",
-        **{f"Settings of {seat.style}": _style_in_words(seat.style, settings) for seat in settings.seats},
+        **styles_in_words(settings),
     }
+
+
+def styles_in_words(settings: Settings) -> dict[str, str]:
+    return {f"Settings of {seat.style}": _style_in_words(seat.style, settings) for seat in settings.seats}
 
 
 def rake_in_words(settings: Settings) -> str:
@@ -62,7 +66,7 @@ def rake_in_words(settings: Settings) -> str:
     return "; ".join(parts)
 
 
-def _house_rules(settings: Settings) -> dict[str, str]:
+def house_rules_in_words(settings: Settings) -> dict[str, str]:
     rules, variants = settings.rules, settings.variant
     words = []
     if any(settings.betting_of(variant) is Betting.LIMIT for variant in variants):

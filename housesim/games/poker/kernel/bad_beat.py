@@ -13,8 +13,8 @@ from housesim.games.poker.kernel.table_state import Table
 @lean_jit
 def pay_bad_beat(table: Table) -> None:
     """Only a hand that paid the drop can win. What rounding leaves, or nobody is there to take, stays in the fund."""
-    hand, jackpot = table.hand, table.house.jackpot
-    qualifier = jackpot.qualifiers[table.variant]
+    hand, jackpot = table.felt.hand, table.house.jackpot
+    qualifier = jackpot.qualifiers[table.felt.variant]
     winners = strongest(hand.strength, hand.live)
     losers = strongest(hand.strength, hand.live ^ winners)
     if not (qualifier and hand.jackpot_drop and losers) or hand.strength[lowest(losers)] < qualifier:
@@ -35,8 +35,8 @@ def pay_bad_beat(table: Table) -> None:
         each = share_of(fund, share, RATE_PARTS) // (max(1, count(takers)) * hand.rules.chip) * hand.rules.chip
         for player in range(hand.players):
             if takers >> player & 1:
-                table.record.jackpot_won[player] = each
-                table.stacks[table.record.seats[player]] += each
+                table.felt.record.jackpot_won[player] = each
+                table.stacks[table.felt.record.seats[player]] += each
                 table.jackpot_box -= each
 
 

@@ -2,6 +2,7 @@
 
 from housesim.core.bits import count, highest
 from housesim.core.jit import inline_jit, lean_jit
+from housesim.games.poker.kernel.felt import winnings_of
 from housesim.games.poker.kernel.rankings import BEST_LOW, RANK_COUNT, category_of, main_ranks
 from housesim.games.poker.kernel.state import Ranking
 from housesim.games.poker.kernel.table_state import POT_SIZE_BOUNDS, Table
@@ -21,7 +22,7 @@ def hand_class(strength: int, ranking: int) -> int:
 
 @lean_jit
 def count_hand(table: Table) -> None:
-    hand, counts, variant = table.hand, table.counts, table.variant
+    hand, counts, variant = table.felt.hand, table.counts, table.felt.variant
     is_showdown = count(hand.live) > 1
     counts.hands[variant] += 1
     counts.second_rounds[variant] += hand.street > 0
@@ -42,20 +43,20 @@ def count_hand(table: Table) -> None:
         _count_player(table, player)
         if is_showdown and hand.live >> player & 1:
             shown = hand_class(hand.strength[player], hand.rules.ranking)
-            counts.showed_down[table.record.seats[player]] += 1
+            counts.showed_down[table.felt.record.seats[player]] += 1
             counts.shown[variant][shown] += 1
             counts.shown_winners[variant][shown] += hand.high_winners[0] >> player & 1
 
 
 @inline_jit
 def _count_player(table: Table, player: int) -> None:
-    hand, counts, seat = table.hand, table.counts, table.record.seats[player]
+    hand, counts, seat = table.felt.hand, table.counts, table.felt.record.seats[player]
     counts.dealt_in[seat] += 1
-    counts.played[seat] += table.volunteers >> player & 1
-    counts.raised[seat] += table.raisers >> player & 1
-    counts.saw_second_round[seat] += table.saw_second_round >> player & 1
+    counts.played[seat] += table.felt.volunteers >> player & 1
+    counts.raised[seat] += table.felt.raisers >> player & 1
+    counts.saw_second_round[seat] += table.felt.saw_second_round >> player & 1
     counts.wagered[seat] += hand.put_in[player] + hand.dead[player]
     counts.uncalled[seat] += hand.uncalled[player]
-    counts.won[seat] += table.record.winnings[player]
+    counts.won[seat] += winnings_of(hand, player)
     counts.deducted[seat] += hand.deducted[player]
-    counts.jackpot_won[seat] += table.record.jackpot_won[player]
+    counts.jackpot_won[seat] += table.felt.record.jackpot_won[player]

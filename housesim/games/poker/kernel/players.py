@@ -15,6 +15,7 @@ from housesim.games.poker.kernel.betting import all_in_total, most_raise, raise_
 from housesim.games.poker.kernel.draws import cards_to_keep
 from housesim.games.poker.kernel.holdings import DETAILS, KINDS, holding_of
 from housesim.games.poker.kernel.rankings import as_set
+from housesim.games.poker.kernel.short_stacks import is_short, share_to_commit
 from housesim.games.poker.kernel.state import MOST_STREETS, Fault, Hand, Move, Structure
 
 # How much wider than its style's average a first-round range is, by the number of opponents left.
@@ -41,6 +42,8 @@ class Style(Struct):
     bluffs: float
     stickiness: float
     bet_size: float
+    short_stack: float
+    """In big blinds; zero at a cash table, where a short stack rebuys."""
 
 
 class Worth(Struct):
@@ -59,13 +62,17 @@ def choose_bet(hand: Hand, style: Style, worth: Worth, dice: Generator) -> tuple
     if style.is_random:
         return _bet_at_random(hand, dice)
     holding = holding_of(hand, hand.actor)
+    all_or_nothing = hand.street == 0 and style.short_stack > 0 and is_short(hand, style.short_stack)
     if hand.street == 0:
         place = worth.starting_place[holding] + chance(dice) * worth.starting_span[holding]
-        move = _on_starting_hand(hand, style, place)
+        if all_or_nothing:
+            move = Move.RAISE.value if place < share_to_commit(hand, style.plays) else Move.FOLD.value
+        else:
+            move = _on_starting_hand(hand, style, place)
     else:
         move = _on_later_street(hand, style, worth.equity[hand.street][holding], chance(dice))
     if move == Move.RAISE and raise_barred(hand) == Fault.NONE:
-        return move, _raise_total(hand, style)
+        return move, most_raise(hand) if all_or_nothing else _raise_total(hand, style)
     if hand.bring_in_due:
         return Move.BRING_IN.value, 0
     return (Move.FOLD.value if move == Move.FOLD and to_call(hand) > 0 else Move.CALL.value), 0

@@ -3,6 +3,7 @@
 from housesim.core.bits import count, last_before, next_after
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import below
+from housesim.games.poker.kernel.felt import set_forced_bets
 from housesim.games.poker.kernel.table_state import Table
 
 
@@ -79,11 +80,11 @@ def button_after(occupied: int, big_blind_seat: int) -> tuple[int, int]:
 
 @inline_jit
 def _deal_in(table: Table, fee: int) -> None:
-    house, hand, record = table.house, table.hand, table.record
+    house, hand, record = table.house, table.felt.hand, table.felt.record
     if house.variant_count > 1:
-        table.variant = (table.hands_before + table.hands_played) // house.hands_per_variant % house.variant_count
-        hand.rules = house.rules[table.variant]
-    forced = house.forced_bets[table.variant]
+        turn = (table.hands_before + table.hands_played) // house.hands_per_variant
+        table.felt.variant = turn % house.variant_count
+        hand.rules = house.rules[table.felt.variant]
     seat, big_blind_seat = button_after(table.occupied, table.big_blind_seat)
     # The button rests during stud, or a mixed game could bring the blinds to the same seats every time.
     if not hand.rules.is_stud:
@@ -93,13 +94,5 @@ def _deal_in(table: Table, fee: int) -> None:
         seat = next_after(table.occupied, seat)
         record.seats[player], record.fees[player] = seat, fee
         record.starting_stacks[player] = hand.stack[player] = table.stacks[seat]
-        hand.antes[player], hand.blinds[player] = forced.ante, 0
-    if forced.button_blind:
-        hand.last_blind = hand.players - 1
-        hand.blinds[hand.last_blind] = forced.button_blind
-        return
-    # Heads-up the button, who is the last player, posts the small blind.
-    hand.last_blind = 0 if hand.players == 2 else 1
-    hand.blinds[1 - hand.last_blind], hand.blinds[hand.last_blind] = forced.small_blind, forced.big_blind
-    if forced.straddle and hand.players > 2:
-        hand.last_blind, hand.blinds[2] = 2, forced.straddle
+        table.felt.style_of[player] = seat
+    set_forced_bets(hand, house.forced_bets[table.felt.variant])

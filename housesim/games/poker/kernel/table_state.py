@@ -1,12 +1,11 @@
-"""The state of a cash table, what it counts, and what it records of each hand. Seats are numbered from 0."""
+"""The state of a cash table, and what it counts. Seats are numbered from 0."""
 
 from typing import Annotated
 
 from housesim.core.streams import Generator
 from housesim.core.structs import Struct
-from housesim.games.poker.kernel.dealer import Deck
-from housesim.games.poker.kernel.players import Style
-from housesim.games.poker.kernel.state import MOST_PLAYERS, MOST_VARIANTS, Hand, PerPlayer, Rake, Rules
+from housesim.games.poker.kernel.felt import Felt, ForcedBets
+from housesim.games.poker.kernel.state import MOST_VARIANTS, PerPlayer, Rake, Rules
 
 POT_SIZE_BOUNDS = (3, 5, 10, 20, 50, 100, 200)
 """In big blinds. The last class of pot has no upper bound."""
@@ -16,14 +15,6 @@ PerSeat = PerPlayer
 PerPotSize = Annotated[list[int], len(POT_SIZE_BOUNDS) + 1]
 PerVariant = Annotated[list[int], MOST_VARIANTS]
 PerHandClass = Annotated[list[list[int]], MOST_VARIANTS, HAND_CLASSES]
-
-
-class ForcedBets(Struct):
-    ante: int
-    small_blind: int
-    big_blind: int
-    straddle: int
-    button_blind: int
 
 
 class Jackpot(Struct):
@@ -53,8 +44,6 @@ class House(Struct):
     """Each seat pays `fee` this many times in every `hands_per_cycle` hands."""
     hands_per_cycle: int
     seats: int
-    styles: Annotated[list[Style], MOST_PLAYERS]
-    python_seats: int
     buy_ins: PerSeat
     rebuy_below: PerSeat
     most_stack: int
@@ -98,56 +87,22 @@ class Counts(Struct):
     jackpot_won: PerSeat
 
 
-class HandRecord(Struct):
-    """One hand for a log or a replay. Lists are by player, from the button's left."""
-
-    variant: int
-    players: int
-    seats: PerPlayer
-    antes: PerPlayer
-    blinds: PerPlayer
-    last_blind: int
-    fees: PerPlayer
-    starting_stacks: PerPlayer
-    finishing_stacks: PerPlayer
-    winnings: PerPlayer
-    jackpot_won: PerPlayer
-    pot: int
-    rake: int
-    jackpot_drop: int
-    moves_end: int
-
-
 class Table(Struct):
     house: House
-    hand: Hand
-    deck: Deck
-    shuffles: Generator
-    choices: Generator
+    felt: Felt
     comings_and_goings: Generator
-    dice: Generator
-    """This hand's choices. Each hand starts it and the deck afresh, so that one hand's play never shifts the next."""
 
     hands_before: int
     """In earlier sittings. The clock and a mixed game's rotation run on through them."""
     hands_played: int
-    is_mid_hand: bool
-    variant: int
     occupied: int
     newcomers: int
     big_blind_seat: int
     next_change: PerSeat
     """The hand before which the seat's player leaves or, if it is empty, the next one sits down."""
-    volunteers: int
-    raisers: int
-    saw_second_round: int
 
     stacks: PerSeat
     rake_box: int
     jackpot_box: int
 
     counts: Counts
-    record: HandRecord
-    is_recording: bool
-    moves_recorded: int
-    hands_recorded: int

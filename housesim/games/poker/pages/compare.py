@@ -5,14 +5,15 @@ from typing import Any
 
 from housesim.core.words import counted, listed
 from housesim.document.charts import Axis, BarChart, Series
-from housesim.document.model import Answer, Document, Section, Verdict
-from housesim.document.tables import Cell, Column, Kind, Table, Tone
+from housesim.document.model import Answer, Document, Section
+from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.engine.statistics import Z_95
 from housesim.games.poker.figures import PokerRun, mean_per_hand
 from housesim.games.poker.pages.play import result_table
 from housesim.games.poker.pages.rake import HOW_ERRORS_ARE_FOUND, in_money, pot_size_table
 from housesim.games.poker.pages.run import RESTS_ON_THE_PLAYERS, mean_figure, run_data
 from housesim.games.poker.wording import table_in_words
+from housesim.sections.comparison import comparison_verdict, reconciliations
 from housesim.sections.heading import RuleChanges
 
 _COLUMNS = (
@@ -30,19 +31,15 @@ def compare_answer(runs: Sequence[PokerRun], names: Sequence[str]) -> Answer:
     base, named = runs[0], list(zip(names, runs, strict=True))
     pairs = [_Pair(base, names[0], run, name) for name, run in named[1:]]
     summary = [sentence for pair in pairs for sentence in pair.summary()]
-    failed = [f"{name}: {run.books.verdict('', None).headline}" for name, run in named if not run.books.reconciled]
-    verdict = Verdict(Tone.GOOD, summary[0], [*summary[1:], RESTS_ON_THE_PLAYERS, "Each ledger reconciles."])
-    if failed:
-        verdict = Verdict(Tone.BAD, "A simulation did not pass its checks.", failed)
+    books = [(name, run.books) for name, run in named]
+    verdict = comparison_verdict([*summary, RESTS_ON_THE_PLAYERS], books)
     side_by_side = Table("schedules", "", _COLUMNS, [_row(name, run) for name, run in named], note=HOW_ERRORS_ARE_FOUND)
     sections = [
         Section("The house's take", [side_by_side, _chart(named)]),
         Section("What differs", [pair.changes.block() for pair in pairs]),
         Section("Results by style", [result_table(run, name, config=name) for name, run in named]),
         Section("Rake by pot size", [pot_size_table(run, name, config=name) for name, run in named], in_terminal=False),
-        Section(
-            "Reconciliation", [run.books.reconciliation_table(name, config=name) for name, run in named], bool(failed)
-        ),
+        reconciliations(books),
     ]
     figures = [mean_figure(f"Rake per table-hour, {name}", run.per_hour, run, is_hourly=True) for name, run in named]
     subtitle = (
@@ -56,7 +53,11 @@ def compare_answer(runs: Sequence[PokerRun], names: Sequence[str]) -> Answer:
         "differences": [pair.data() for pair in pairs],
     }
     title = f"{names[0]} against {listed(names[1:])}"
-    return Answer(data, Document("Comparison", title, subtitle, sections, verdict, figures), ok=not failed)
+    return Answer(
+        data,
+        Document("Comparison", title, subtitle, sections, verdict, figures),
+        ok=all(run.books.reconciled for run in runs),
+    )
 
 
 class _Pair:

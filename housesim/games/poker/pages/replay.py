@@ -7,13 +7,14 @@ from housesim.contract import Players
 from housesim.core.words import listed
 from housesim.document.model import Answer, Block, Document, Section
 from housesim.document.tables import Cell, Column, Kind, Table
+from housesim.games.poker.driver import RecordedHand
 from housesim.games.poker.hand_names import hand_in_words
 from housesim.games.poker.house import rake_of, rules_of
 from housesim.games.poker.kernel.state import Move
 from housesim.games.poker.machine import GivenHand, cards_of, names_of, players_in
 from housesim.games.poker.notation import Step, steps_of
 from housesim.games.poker.settings import Settings
-from housesim.games.poker.sitting import CashTable, RecordedHand
+from housesim.games.poker.sitting import CashTable
 from housesim.sections.heading import identity_data
 
 _SEAT = Column("seat", "Seat", Kind.COUNT)
@@ -41,32 +42,44 @@ _PLAYER_COLUMNS = (
 )
 
 
-def replay_answer(settings: Settings, players: Players, seed: int, number: int) -> Answer:
+def replay_answer(settings: Settings, players: Players, number: int) -> Answer:
     chunk, place = divmod(number - 1, settings.table.sitting_hands)
-    sitting = CashTable(settings, players).open_sitting(seed, chunk)
+    sitting = CashTable(settings, players).open_sitting(settings.simulation.seed, chunk)
     sitting.play(place)
     recorded: list[RecordedHand] = []
     sitting.recorder = recorded.extend
     sitting.play(1)
-    replay = _Replay(settings, recorded[0])
-    variant = settings.variant[recorded[0].variant]
-    button = "" if variant.is_stud else f" · button at seat {recorded[0].seats[-1] + 1}"
-    subtitle = f"Hand {number:,} of seed {seed} · {variant.title}, {settings.betting_of(variant)}{button}"
-    document = Document("Replay", settings.name, subtitle, replay.sections())
+    (hand,) = recorded
+    styles = [settings.each_seat[seat].style for seat in hand.seats]
+    return hand_answer(settings, hand, styles, f"Hand {number:,} of seed {settings.simulation.seed}")
+
+
+def hand_answer(settings: Settings, hand: RecordedHand, styles: Sequence[str], which: str) -> Answer:
+    variant = settings.variant[hand.variant]
+    button = "" if variant.is_stud else f" · button at seat {hand.seats[-1] + 1}"
+    subtitle = f"{which} · {variant.title}, {settings.betting_of(variant)}{button}"
+    document = Document("Replay", settings.name, subtitle, _Replay(settings, hand, styles).sections())
     money, records = settings.currency.decimal, document.records()
-    data: dict[str, Any] = {**identity_data(settings), "hand": str(number), "seed": seed, "variant": variant.name}
-    data |= {name: money(getattr(recorded[0], name)) for name in ("pot", "rake", "jackpot_drop")}
+    data: dict[str, Any] = {**identity_data(settings), "hand": str(hand.number), "seed": settings.simulation.seed}
+    data |= {"variant": variant.name} | {name: money(getattr(hand, name)) for name in ("pot", "rake", "jackpot_drop")}
     data |= {name: records.get(name, []) for name in ("steps", "showdown", "pots", "seats")}
     return Answer(data, document)
 
 
 class _Replay:
-    def __init__(self, settings: Settings, record: RecordedHand) -> None:
+    def __init__(self, settings: Settings, record: RecordedHand, styles: Sequence[str]) -> None:
+        self._styles = styles
         self._settings, self._record, self._money = settings, record, settings.currency.format
         self._variant = settings.variant[record.variant]
         rules = rules_of(settings, self._variant)
         self._hand = GivenHand(
-            rules, settings.currency, record.starting_stacks, record.antes, record.blinds, last_blind=record.last_blind
+            rules,
+            settings.currency,
+            record.starting_stacks,
+            record.antes,
+            record.blinds,
+            last_blind=record.last_blind,
+            antes_are_dead=record.antes_are_dead,
         )
         self._state = self._hand.state
 
@@ -159,7 +172,8 @@ class _Replay:
                 )
             )
         drop = f", and the jackpot drop {self._money(record.jackpot_drop)}" if record.jackpot_drop else ""
-        yield Table("pots", "Pots", _POT_COLUMNS, rows, note=f"The rake is {self._money(record.rake)}{drop}.")
+        note = "" if self._settings.tournament else f"The rake is {self._money(record.rake)}{drop}."
+        yield Table("pots", "Pots", _POT_COLUMNS, rows, note=note)
         if any(record.fees):
             yield f"Before the hand, each player paid a fee of {self._money(record.fees[0])}."
         if paid := [
@@ -179,10 +193,10 @@ class _Replay:
         return "; ".join(awards)
 
     def _players(self) -> Table:
-        record, seats = self._record, self._settings.each_seat
+        record = self._record
         rows: list[tuple[Cell, ...]] = []
         for player, (start, finish) in enumerate(zip(record.starting_stacks, self._hand.stacks, strict=True)):
             amounts = map(self._settings.currency.decimal, (start, record.winnings[player], finish, record.net(player)))
-            rows.append((self._seat(player), seats[record.seats[player]].style, *amounts))
+            rows.append((self._seat(player), self._styles[player], *amounts))
         note = "The net takes in the fee and any jackpot payout." if any(record.fees) or any(record.jackpot_won) else ""
         return Table("seats", "Stacks", _PLAYER_COLUMNS, rows, note=note)

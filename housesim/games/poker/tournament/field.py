@@ -1,0 +1,41 @@
+"""Who enters a tournament: each entrant's style, and the groups in which their results are reported."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from housesim.contract import Players
+from housesim.core.errors import InputError
+from housesim.core.words import squash
+from housesim.games.poker.kernel.state import MOST_STYLES
+from housesim.games.poker.settings import Seat, Settings
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    style: str
+
+
+def styles_in_field(settings: Settings, entrants: int) -> Counter[str]:
+    """The seats' counts are proportions. The largest remainders get the entrants that are left over."""
+    spellings: dict[str, str] = {}
+    weights: Counter[str] = Counter()
+    for seat in settings.seats or [Seat()]:
+        weights[spellings.setdefault(squash(seat.style), seat.style)] += seat.count
+    total = weights.total()
+    field = Counter({style: entrants * weight // total for style, weight in weights.items()})
+    by_remainder = sorted(weights, key=lambda style: -(entrants * weights[style] % total))
+    field.update(by_remainder[: entrants - field.total()])
+    return +field
+
+
+def groups_in_field(settings: Settings, entrants: int, players: Players) -> tuple[list[Group], list[int]]:
+    """The groups, and each entrant's. A function is reported apart from the style that it replaces."""
+    groups: dict[Group, int] = {}
+    members = []
+    for number, style in enumerate(styles_in_field(settings, entrants).elements(), 1):
+        name = f"{getattr(players[number], '__name__', 'function')}()" if number in players else style
+        members.append(groups.setdefault(Group(name, style), len(groups)))
+    if len(groups) > MOST_STYLES:
+        raise InputError(f"players: a field has at most {MOST_STYLES} styles and functions together; use fewer")
+    return list(groups), members

@@ -1,0 +1,119 @@
+"""A tournament's log, as hand histories or as one row per hand; and what it adds up to when it is read back."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from housesim.contract import LogFile
+from housesim.games.poker.hand_text import Fields, HandText
+from housesim.games.poker.settings import Settings
+from housesim.games.poker.tournament.accounts import LogTotals
+from housesim.games.poker.tournament.hall import EventHand, Recorder
+from housesim.games.poker.tournament.schedule import Schedule
+from housesim.records import phh
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_PER_SEAT = ("player", "stack", "net", "place")
+
+
+def open_log(log: LogFile, settings: Settings) -> "_Histories | _Rows":
+    return _Histories(log, settings) if log.suffix == ".phhs" else _Rows(log, settings)
+
+
+class _Log:
+    def __init__(self, log: LogFile, settings: Settings) -> None:
+        assert settings.tournament is not None
+        self._log, self._settings, self._seats = log, settings, settings.tournament.table_size or 0
+        levels = Schedule(settings.tournament).levels
+        self._text_at = lru_cache(None)(lambda level: HandText(settings.at_level(levels[level].stakes), self._seats))
+
+    def _money(self, units: int) -> str:
+        return f"{self._settings.currency.decimal(units):f}"
+
+
+class _Histories(_Log):
+    @contextmanager
+    def writer(self) -> Iterator[Recorder]:
+        with phh.writer(self._log.path) as write:
+            yield lambda hands: write((each.hand.number, self._fields(each)) for each in hands)
+
+    def _fields(self, played: EventHand) -> Fields:
+        results = {"_re_entries": played.re_entries, "_places": played.places}
+        return {
+            **self._text_at(played.level).fields(played.hand, played.entrants),
+            "event": f"'Event {played.event + 1}'",
+            "level": str(played.level + 1),
+            "table": str(played.table + 1),
+            "_round": str(played.round_number + 1),
+            **{key: list(map(str, values)) for key, values in results.items() if any(values)},
+            **({"_prizes": list(map(self._money, played.prizes))} if any(played.prizes) else {}),
+        }
+
+    def add_up(self) -> LogTotals:
+        scale = 10**self._settings.currency.places
+        totals: Counter[str] = Counter()
+        for hand in phh.read_numbers(self._log.path, ["seats", "_re_entries", "_places", "_prizes"]):
+            totals["hands"] += 1
+            totals["re_entries"] += int(sum(hand.get("_re_entries", ())))
+            totals["finishers"] += sum(map(bool, hand.get("_places", ())))
+            totals["prizes"] += int(sum(hand.get("_prizes", ()), Decimal()) * scale)
+        return totals
+
+
+class _Rows(_Log):
+    @contextmanager
+    def writer(self) -> Iterator[Recorder]:
+        # Polars is slow to import, and hand histories do without it.
+        from housesim.records.rows import ROW_FORMATS
+
+        with ROW_FORMATS[self._log.suffix].writer(self._log.path) as write:
+            yield lambda hands: write(self._frame(hands))
+
+    def _frame(self, hands: Sequence[EventHand]) -> "pl.DataFrame":
+        import polars as pl
+
+        from housesim.records.rows import money_type
+
+        names = ["hand", "event", "round", "level", "table", "variant", "players", "button", "pot", "re_entries"]
+        names += [
+            "finishers",
+            "prizes",
+            *(f"seat_{seat + 1}_{key}" for seat in range(self._seats) for key in _PER_SEAT),
+        ]
+        schema = dict.fromkeys(names, pl.Int64) | dict.fromkeys(("variant", "prizes", "actions"), pl.String)
+        frame = pl.DataFrame(list(map(self._row, hands)), schema, orient="row")
+        return frame.with_columns(pl.col("prizes").cast(money_type(self._settings.currency.places)))
+
+    def _row(self, played: EventHand) -> list[object]:
+        hand = played.hand
+        seats: list[Sequence[int | None]] = [[None] * len(_PER_SEAT)] * self._seats
+        for player, seat in enumerate(hand.seats):
+            stack, place = hand.starting_stacks[player], played.places[player] or None
+            seats[seat] = played.entrants[player] + 1, stack, hand.net(player), place
+        return [
+            hand.number,
+            *(number + 1 for number in (played.event, played.round_number, played.level, played.table)),
+            self._settings.variant[hand.variant].name,
+            len(hand.seats),
+            hand.seats[-1] + 1,
+            hand.pot,
+            sum(played.re_entries),
+            sum(map(bool, played.places)),
+            self._money(sum(played.prizes)),
+            *(cell for seat in seats for cell in seat),
+            "; ".join(self._text_at(played.level).actions(hand)),
+        ]
+
+    def add_up(self) -> LogTotals:
+        from housesim.records.rows import ROW_FORMATS
+
+        totals: Counter[str] = Counter()
+        counts, places = ["re_entries", "finishers"], self._settings.currency.places
+        for frame in ROW_FORMATS[self._log.suffix].read(self._log.path, counts, ["prizes"], places):
+            totals.update({"hands": frame.height, **frame.sum().row(0, named=True)})
+        return totals

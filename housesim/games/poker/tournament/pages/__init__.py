@@ -1,0 +1,1 @@
+"""The answers that a tournament gives to the commands."""

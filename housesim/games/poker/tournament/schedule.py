@@ -1,0 +1,67 @@
+"""A tournament's clock: its levels, those that follow the listed ones, and its breaks."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from housesim.games.poker.tournament.settings import LevelSettings, TournamentSettings
+
+
+@dataclass(frozen=True)
+class ScheduledLevel:
+    stakes: LevelSettings
+    first_round: int
+    """A hand belongs to the level in which it starts."""
+    play_minutes_before: int
+    break_minutes_before: int
+
+    @property
+    def starts_after_minutes(self) -> int:
+        return self.play_minutes_before + self.break_minutes_before
+
+
+class Schedule:
+    """The last level never ends: each of its forced bets is all the chips that there can be."""
+
+    def __init__(self, event: TournamentSettings) -> None:
+        self._minutes_per_round = Fraction(60, event.hands_per_hour)
+        self.levels: list[ScheduledLevel] = []
+        played = rested = 0
+        for number, stakes in enumerate([*event.levels, *_later_levels(event)], 1):
+            self.levels.append(ScheduledLevel(stakes, math.ceil(played / self._minutes_per_round), played, rested))
+            played += stakes.minutes or event.level_minutes or event.levels[-1].minutes or 0
+            usual = event.breaks.minutes if event.breaks and number % event.breaks.every == 0 else 0
+            rested += usual if stakes.break_minutes is None else stakes.break_minutes
+        self._first_rounds = [level.first_round for level in self.levels]
+
+    def level_after(self, rounds: int) -> int:
+        """The number, from 1, of the level in which the last of so many rounds was played."""
+        return max(1, bisect_right(self._first_rounds, rounds - 1))
+
+    def minutes_after(self, rounds: int) -> Fraction:
+        """By the clock on the wall, breaks included."""
+        return rounds * self._minutes_per_round + self.levels[self.level_after(rounds) - 1].break_minutes_before
+
+
+def _later_levels(event: TournamentSettings) -> Iterator[LevelSettings]:
+    """Each keeps the last listed level's proportions, in round figures."""
+    last = event.levels[-1].amounts
+    most_chips = event.field_size * (event.starting_chips or 0) * (1 + (event.re_entry.most if event.re_entry else 0))
+    unit = first_unit = math.gcd(*last.values())
+    wanted = Fraction(unit)
+    while True:
+        wanted *= 1 + event.growth
+        unit = max(unit + event.chip, _round_figure(wanted, event.chip))
+        amounts = {name: max(chips, min(most_chips, chips // first_unit * unit)) for name, chips in last.items()}
+        yield LevelSettings().model_copy(update=amounts)
+        if min(amounts.values()) >= most_chips:
+            return
+
+
+def _round_figure(wanted: Fraction, chip: int) -> int:
+    """Two significant digits, as nearly as the chip allows."""
+    step = math.lcm(chip, 10 ** max(0, len(str(int(wanted))) - 2))
+    step = step if 10 * step <= wanted else chip
+    return math.floor(wanted / step + Fraction(1, 2)) * step
