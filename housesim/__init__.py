@@ -5,6 +5,7 @@ The names in `__all__` are the public API. Every submodule is internal, and may 
 
 from housesim.api.commands import audit, compare, edge, replay, run, settle, verify
 from housesim.api.compliance import check, design
+from housesim.api.icm import icm
 from housesim.api.result import Result
 from housesim.api.risks import risk
 from housesim.core.errors import InputError
@@ -21,6 +22,7 @@ __all__ = [
     "compare",
     "design",
     "edge",
+    "icm",
     "replay",
     "risk",
     "run",

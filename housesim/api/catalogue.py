@@ -50,7 +50,7 @@ def copy_bundled(name: str, out: str | None, overwrite: bool) -> Result:
     file_name = f"{source.stem}-pack.yaml" if shelf is Shelf.JURISDICTIONS else source.name
     target = write_new_file(out, file_name, source.read_bytes(), overwrite)
     advice = {
-        Shelf.CONFIGS: f"try it with 'housesim edge {target}'",
+        Shelf.CONFIGS: f"try it with 'housesim run {target}'",
         Shelf.PAYTABLES: "name it under 'paytables:' in a config",
         Shelf.JURISDICTIONS: f"try it with 'housesim check CONFIG --jurisdiction {target}'",
     }

@@ -2,6 +2,7 @@
 
 from housesim.cli import (
     compliance,  # noqa: F401 (it adds its commands)
+    icm,  # noqa: F401 (it adds its command)
     risks,  # noqa: F401 (it adds its command)
     verification,  # noqa: F401 (it adds its command)
 )

@@ -21,6 +21,7 @@ def test_the_public_names():
         "compare",
         "design",
         "edge",
+        "icm",
         "replay",
         "risk",
         "run",

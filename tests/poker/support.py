@@ -13,9 +13,8 @@ from housesim.games.poker.machine import GivenHand, IllegalMoveError, card_set
 from housesim.games.poker.phh_actions import play_action
 from tests.support import CHECKOUT
 
-BUNDLED = sorted(
-    path.stem for path in (CHECKOUT / "configs").glob("*.yaml") if load_config(path).game.settings.game == "poker"
-)
+_SETTINGS = {path.stem: load_config(path).game.settings for path in (CHECKOUT / "configs").glob("*.yaml")}
+BUNDLED = sorted(name for name, each in _SETTINGS.items() if each.game == "poker" and not each.tournament)
 STUD_STAKES = {"ante": 1, "bring_in": 5, "small_bet": 10, "big_bet": 20}
 
 
