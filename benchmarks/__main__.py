@@ -12,6 +12,7 @@ import housesim
 from benchmarks.commands import command_cost
 from benchmarks.histories import history_speed
 from benchmarks.table_logs import audit_speed
+from benchmarks.tournaments import tournament_memory, tournament_speed
 from housesim.engine.runner import available_cores
 from housesim.games.poker.variants import GAMES
 
@@ -116,12 +117,14 @@ def main() -> None:
         command_cost("run", config, "--hands", "1000")
     # A child's peak memory counts this process's too, so it is measured while this one is small.
     memory()
+    tournament_memory()
     audit_speed()
     waiting()
     hands_per_second("massachusetts", 1000, 1, time.process_time)
     three_card_speed(peers.three_card_peer)
     scaling()
     poker_speed(peers.holdem_peer)
+    tournament_speed()
     history_speed()
 
 

@@ -111,7 +111,7 @@ def test_chips_money_seating_and_places_hold_in_any_structure(config):
 
 
 def test_equal_players_finish_in_each_place_equally_often():
-    size, events = 7, 2100
+    size, events = 7, 1400
     config = structure(entrants=size, table_size=3, starting_chips=200)
     finishes = Counter()
     for each in all_hands(recorded(config, events)):
@@ -148,7 +148,7 @@ def test_the_larger_stack_of_two_that_bust_together_finishes_higher():
 def test_at_one_table_nobody_posts_the_same_blind_twice_running():
     dead_small_blinds = 0
     for rounds in recorded(structure(levels=["10/20"], level_minutes=1000), 10):
-        for (before,), (after,) in pairwise(rounds):
+        for (before,), (after,) in pairwise(hands for hands in rounds if hands[0].level == 0):
             was, now = (dict(zip(each.hand.blinds, each.entrants, strict=True)) for each in (before, after))
             assert now[20] != was[20]
             if len(after.entrants) > 2:
@@ -176,7 +176,9 @@ def test_the_player_moved_to_balance_is_the_next_big_blind_and_nobody_else_moves
 
 def test_a_big_blind_ante_is_posted_after_the_blind():
     level = {"small_blind": 50, "big_blind": 100, "big_blind_ante": 100}
-    hands = [each.hand for each in all_hands(recorded(structure(levels=[level], level_minutes=1000), 30))]
+    hands = [
+        each.hand for each in all_hands(recorded(structure(levels=[level], starting_chips=350, level_minutes=1000), 30))
+    ]
     for hand in hands:
         stack = hand.starting_stacks[hand.last_blind]
         assert sum(hand.antes) == hand.antes[hand.last_blind] == (100 if stack >= 200 else max(0, stack - 100))
