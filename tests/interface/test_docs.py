@@ -50,7 +50,8 @@ def test_configs(page, write):
         elif "changes:" in config:
             assert load_config(write("example.yaml", config), rules_only=True).warnings == ()
         else:
-            assert housesim.run(write("example.yaml", config), hands=100, report=False).warnings == []
+            length = {load_config(write("example.yaml", config)).game.settings.run_unit: 30}
+            assert housesim.run("example.yaml", **length, report=False).warnings == []
 
 
 def test_links_lead_somewhere():

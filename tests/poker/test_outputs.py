@@ -42,14 +42,14 @@ def test_every_kind_of_log_agrees_with_the_ledger_and_changes_nothing():
 @pytest.mark.parametrize("name", ["hands.phhs", "hands.csv"])
 def test_a_chip_wrong_in_the_log_fails_the_reconciliation(monkeypatch, name):
     def tampered(writer):
-        def wrapped(self, hand):
+        def wrapped(self, hand, *more):
             if hand.number == 7:
                 hand.finishing_stacks[0] += 100
-            return writer(self, hand)
+            return writer(self, hand, *more)
 
         return wrapped
 
-    monkeypatch.setattr(hand_log._Histories, "_fields", tampered(hand_log._Histories._fields))
+    monkeypatch.setattr(hand_log.HandText, "fields", tampered(hand_log.HandText.fields))
     monkeypatch.setattr(hand_log._Rows, "_row", tampered(hand_log._Rows._row))
     assert [check.difference for check in simulate("holdem", 50, log=name).ledger.checks if not check.agrees] == [-1]
 

@@ -101,7 +101,10 @@ def test_compare_sets_two_structures_side_by_side():
 
 def test_no_rake_rule_passes_a_tournament():
     result = housesim.check("sit-and-go", jurisdiction="south-dakota", report=False)
-    assert (result.status, {each.status for each in result.checks}) == ("incomplete", {"not_checked"})
+    assert result.status == "incomplete"
+    assert [(each.status, each.actual) for each in result.checks] == [
+        ("not_checked", "An entry of $110.00, of which $10.00 is the fee")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -13,13 +13,17 @@ from housesim.core.words import listed
 from housesim.document.tables import Kind
 from housesim.games.poker.rake_settings import RakeMethod, RakeRounding, RakeSettings
 from housesim.games.poker.settings import Settings
+from housesim.games.poker.tournament.wording import entry_in_words
 from housesim.games.poker.wording import jackpot_in_words, rake_in_words
 
 _FEES = {RakeMethod.PER_HAND: "a hand", RakeMethod.TIME: "an hour"}
 
 
 def takings_in_words(subject: Subject, key: str) -> str:
-    return (rake_in_words if key == "rake" else jackpot_in_words)(_settings_of(subject))
+    settings = _settings_of(subject)
+    if key == "tournament" and settings.tournament:
+        return f"An entry of {entry_in_words(settings, settings.tournament)}"
+    return (rake_in_words if key == "rake" else jackpot_in_words)(settings)
 
 
 def _settings_of(subject: Subject) -> Settings:

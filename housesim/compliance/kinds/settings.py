@@ -102,4 +102,4 @@ def not_known(subject: Subject, key: str | None) -> Ruling:
 def _found(subject: Subject, key: str) -> str:
     if key.startswith("paytables."):
         return lines_in_words(subject.paytables.get(key.partition(".")[2], {}))
-    return takings_in_words(subject, key) if key in _GROUPS else value_in_words(subject.value(key))
+    return takings_in_words(subject, key) if key in (*_GROUPS, "tournament") else value_in_words(subject.value(key))

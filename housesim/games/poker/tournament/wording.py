@@ -28,16 +28,20 @@ def level_in_words(level: LevelSettings) -> str:
     )
 
 
+def entry_in_words(settings: Settings, event: TournamentSettings) -> str:
+    money, share = settings.currency.format, f" ({percent_text(event.fee)})" if isinstance(event.fee, Fraction) else ""
+    return f"{money(event.entry or 0)}, of which {money(event.fee_per_entry)}{share} is the fee"
+
+
 def structure_in_words(settings: Settings, event: TournamentSettings) -> dict[str, str]:
     money, breaks = settings.currency.format, event.breaks
-    share = f" ({percent_text(event.fee)})" if isinstance(event.fee, Fraction) else ""
     field = (f"{count:,} {style}" for style, count in styles_in_field(settings, event.field_size).items())
     length = f"; {counted(event.level_minutes, 'minute')} each" if event.level_minutes else ""
     return {
         "Game": game_in_words(settings),
         **house_rules_in_words(settings),
         "Entrants": f"{event.field_size:,}: {listed(field)}",
-        "Entry": f"{money(event.entry or 0)}, of which {money(event.fee_per_entry)}{share} is the fee",
+        "Entry": entry_in_words(settings, event),
         "Guarantee": money(event.guarantee) if event.guarantee else "None",
         "Re-entry": _re_entry_in_words(event),
         "Prize ladder": ", ".join(
