@@ -42,6 +42,8 @@ class Kind(Enum):
     SCORE = auto()
     SHARE = auto()
     """A rate that is only sampled, shown to fewer places."""
+    CHANCE = auto()
+    """A rate that was computed too roughly to be called impossible or certain."""
     MEAN = auto()
     FRACTION = auto()
 
@@ -62,6 +64,8 @@ class Kind(Enum):
             return f"{int(cell):,}" if cell == int(cell) else f"{float(cell):,.1f}"
         if self is Kind.MULTIPLE:
             return f"{float(cell):+,.4f}".rstrip("0").rstrip(".") if cell else "0"
+        if least := _LEAST_SHOWN.get(self):
+            return _chance_text(float(cell), least, _FORMATS[self], is_rough=self is Kind.CHANCE)
         return format(float(cell), _FORMATS[self])
 
 
@@ -71,8 +75,20 @@ _FORMATS = {
     Kind.PROBABILITY: ".8f",
     Kind.SCORE: "+z.2f",
     Kind.SHARE: "z,.2%",
+    Kind.CHANCE: "z,.2%",
     Kind.MEAN: "z,.2f",
 }
+_LEAST_SHOWN = {Kind.RATE: 1e-6, Kind.PROBABILITY: 1e-8, Kind.SHARE: 1e-4, Kind.CHANCE: 1e-4}
+
+
+def _chance_text(chance: float, least: float, style: str, is_rough: bool) -> str:
+    """Rounding must not make what is rare look impossible, nor what is likely look certain."""
+    text = format(chance, style)
+    if text == format(0, style) and (chance > 0 or is_rough):
+        return f"<{least:{style}}"
+    if text == format(1, style) and (chance < 1 or is_rough):
+        return f">{1 - least:{style}}"
+    return text
 
 
 @dataclass(frozen=True)
@@ -105,9 +121,13 @@ class Table:
     full_size: int | None = None
     """For a table whose `rows` are only the first."""
     where_the_rest_are: str = ""
+    summary: "Table | None" = None
+    """Shown in place of a table that is too long to read. CSV files, frames and workbooks keep the whole."""
 
     def shortened(self, most: int | None = None) -> "Table":
         """As it is shown. `most` cuts only a table that says it may be cut."""
+        if self.summary:
+            return replace(self.summary, is_detail=self.is_detail)
         limit = self.most_shown or (self.full_size and len(self.rows))
         rows, size = self.rows[: min(limit, most or limit)] if limit else self.rows, self.full_size or len(self.rows)
         if len(rows) == size:

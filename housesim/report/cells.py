@@ -18,6 +18,7 @@ _NUMBER_FORMATS = {
     Kind.PROBABILITY: "0.00000000",
     Kind.SCORE: "+0.00;-0.00;0.00",
     Kind.SHARE: "#,##0.00%",
+    Kind.CHANCE: "#,##0.00%",
     Kind.MEAN: "#,##0.00",
 }
 # Excel's limits. Its calendar is wrong before March 1900.

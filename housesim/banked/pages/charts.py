@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from housesim.banked.distribution import totals_by
 from housesim.banked.exact import Pooled
+from housesim.banked.pages.net_ranges import net_ranges
 from housesim.banked.pages.seats import alike_seats, titled
 from housesim.banked.simulation import Run
 from housesim.banked.wagers import Wager
@@ -65,16 +66,18 @@ def _distributions(run: Run) -> Iterator[BarChart]:
     table = run.table
     for seats in alike_seats(table):
         figures = run.math.seats[seats[0]]
-        dealt = totals_by(figures.nets * len(seats), (times for seat in seats for times in run.counts[seat]))
-        chances = figures.results.chances
+        labels = net_ranges(figures.results.chances, table.currency)
+        counts = (times for seat in seats for times in run.counts[seat])
+        dealt = totals_by(map(labels.get, figures.nets * len(seats)), counts)
+        chances = totals_by(labels.values(), map(figures.results.chances.__getitem__, labels))
         yield BarChart(
             titled("Distribution of a seat's result", seats, table),
             "The player's net in one hand, over all bets. The scale is logarithmic, so that rare prizes show.",
             f"Player's net ({table.currency.code})",
             Axis("Probability", is_rate=True, logarithmic=True),
-            [f"{table.currency.decimal(net):+,f}" if net else "0" for net in chances],
+            list(chances),
             Series("Exact", [float(chance) for chance in chances.values()]),
-            Series("Simulated", [float(dealt.get(net, 0) / (run.hands * len(seats))) for net in chances]),
+            Series("Simulated", [float(dealt.get(label, 0) / (run.hands * len(seats))) for label in chances]),
         )
 
 

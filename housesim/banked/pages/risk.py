@@ -23,7 +23,7 @@ _COLUMNS = (
     Column("worst", "1 in 1,000 worst", Kind.MONEY),
     Column("low", "95% range, low", Kind.MONEY),
     Column("high", "95% range, high", Kind.MONEY),
-    Column("chance_of_loss", "Chance of a loss", Kind.SHARE),
+    Column("chance_of_loss", "Chance of a loss", Kind.CHANCE),
 )
 
 

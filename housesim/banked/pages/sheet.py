@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from housesim.banked.distribution import totals_by
 from housesim.banked.exact import SAMPLED_DEALS, SheetRow, TableMath, WagerMath
+from housesim.banked.pages.net_ranges import net_ranges
 from housesim.banked.pages.seats import alike_seats, before_cap, grouped, seat_facts, seats_label, titled
 from housesim.banked.wagers import Wager
 from housesim.document.model import Block, Facts, Section
@@ -137,7 +139,7 @@ def _result_tables(math: TableMath) -> Iterator[Table]:
     table = math.table
     for seats in alike_seats(table):
         results = math.seats[seats[0]].results
-        yield Table(
+        whole = Table(
             "results",
             titled("A seat's result in one hand, over all its bets", seats, table),
             (Column("net", "Player's net", Kind.MONEY), _COMBINATIONS, _PROBABILITY),
@@ -145,3 +147,8 @@ def _result_tables(math: TableMath) -> Iterator[Table]:
             total=("Total", table.deals, 1),
             scopes=_scopes(seats),
         )
+        labels = net_ranges(results.combinations, table.currency)
+        ranges = totals_by(labels.values(), map(results.combinations.__getitem__, labels))
+        rows = [(label, count, count / table.deals) for label, count in ranges.items()]
+        note = f"In ranges. All {len(labels):,} results are in edge's JSON, and in a report's tables/results.csv."
+        yield whole if len(rows) == len(labels) else replace(whole, summary=replace(whole, rows=rows, note=note))

@@ -50,7 +50,8 @@
 #let figures(all) = {
   let across = if all.len() <= 4 { all.len() } else if calc.rem(all.len(), 4) == 0 { 4 } else { 3 }
   let size = if all.any(each => each.value.len() > 15) { 12pt } else { 16pt }
-  grid(columns: (1fr,) * across, gutter: 6pt, fill: wash, inset: 9pt, ..all.map(each => {
+  let behind(x, y) = if y * across + x < all.len() { wash }
+  grid(columns: (1fr,) * across, gutter: 6pt, fill: behind, inset: 9pt, ..all.map(each => {
     set par(spacing: 7pt, leading: 4pt)
     par(text(size: 9pt, plain(each.label)))
     par(text(size: size, weight: "bold", plain(each.value)))
