@@ -92,3 +92,12 @@ def test_no_standard_error_is_given_for_a_prize_too_rare_to_have_been_dealt():
     pays = {"mini_royal": 200, "straight_flush": 35, "three_of_a_kind": 25, "straight": 5, "flush": 3, "pair": 1}
     result = compare("massachusetts", massachusetts(paytables={"pair_plus": pays}), hands=10_000)
     assert result.differences[0].standard_error is None
+
+
+def test_a_fold_rule_that_costs_nothing_is_named_where_another_costs_something():
+    table = massachusetts(seats=[{"bets": {"ante": 1, "pair_plus": 1, "prime": 1}}])
+    table["paytables"] = {"pair_plus": "pair-plus-35-25-5-3-1", "prime": "prime-4-3"}
+    forfeiting = table | {"rules": {"on_fold": {"pair_plus": "forfeited", "prime": "forfeited"}}}
+    result = housesim.compare(table, forfeiting, hands=100, report=False)
+    assert "The fold rule for Pair Plus costs nothing" in str(result)
+    assert [each.cost for each in result.fold_rule[0].folded_winners] == [36, 26, 6, 4, 2]

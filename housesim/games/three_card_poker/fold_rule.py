@@ -64,7 +64,8 @@ class FoldRuleCost:
             for fold in folds
         ]
         counts = totals_by(kinds, folds.values())
-        return [FoldedWinner(name, deals / DEALER_HANDS, cost) for (name, cost), deals in counts.items() if cost]
+        winners = (FoldedWinner(name, deals / DEALER_HANDS, cost) for (name, cost), deals in counts.items() if cost)
+        return sorted(winners, key=lambda winner: -winner.cost)
 
     def data(self) -> dict[str, Any]:
         currency = self._currency
@@ -112,12 +113,12 @@ def _optimal_play(math: TableMath, seat: int) -> dict[str, Any]:
 
 def fold_rule_remarks(tables: Sequence["ThreeCardTable"], names: Sequence[str]) -> Remarks:
     data, summary, sections = [], [], []
-    for wager in SIDE_WAGERS:
-        if len({table.settings.rules.on_fold.of(wager.name) for table in tables}) == 1:
-            continue
+    rules = [table.settings.rules.on_fold for table in tables]
+    differing = [wager for wager in SIDE_WAGERS if len({each.of(wager.name) for each in rules}) > 1]
+    for wager in differing:
         costs = [FoldRuleCost(table, name, wager) for table, name in zip(tables, names, strict=True)]
         data += [cost.data() for cost in costs]
-        summary += _summary(costs, tables[0], wager.label)
+        summary += _summary(costs, tables[0], wager.label, is_only=len(differing) == 1)
         introduction = (
             f"Where {wager.label} is forfeited on a fold, a player who folds a winning hand (by choice, by mistake, on "
             "a time-out, or for want of chips for the Play) loses the stake and the winnings that the other rule "
@@ -128,18 +129,18 @@ def fold_rule_remarks(tables: Sequence["ThreeCardTable"], names: Sequence[str]) 
     return Remarks({"fold_rule": data}, summary, sections)
 
 
-def _summary(costs: Sequence[FoldRuleCost], table: "ThreeCardTable", label: str) -> list[str]:
-    currency = table.currency
+def _summary(costs: Sequence[FoldRuleCost], table: "ThreeCardTable", label: str, is_only: bool) -> list[str]:
+    currency, rule = table.currency, "The fold rule" if is_only else f"The fold rule for {label}"
     each_winner = [winner.cost for cost in costs for winners in cost.winners_by_bet.values() for winner in winners]
     if not each_winner:
-        return [f"The fold rule costs nothing here: no seat bets {label} beside an Ante."]
+        return [f"{rule} costs nothing here: no seat bets {label} beside an Ante."]
     sentences = [
         f"Under optimal play, forfeiting {label} costs the players of {cost.name} "
         f"{currency.format_mean(cost.under_optimal_play)} a hand"
         + (", and changes which hands are worth playing." if cost.changed_play else ".")
         for cost in costs
         if cost.under_optimal_play
-    ] or [f"The fold rule costs nothing under optimal play, because no {label} winner is folded."]
+    ] or [f"{rule} costs nothing under optimal play, because no {label} winner is folded."]
     sentences.append(
         f"Where {label} is forfeited, each winning hand that is folded costs the player from "
         f"{currency.format(min(each_winner))} to {currency.format(max(each_winner))}, by the hand."
