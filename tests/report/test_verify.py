@@ -14,6 +14,7 @@ from tests.report.packs import ALL_FORMATS, edit_manifest, rehash, repack, repla
 from tests.support import CHECKOUT, massachusetts
 
 CENT = Decimal("0.01")
+PACK = {"out": "out", "format": "html,xlsx"}
 
 
 @pytest.fixture(scope="module")
@@ -86,6 +87,27 @@ def test_a_cent_changed_in_every_file_fails_in_each_with_the_hashes_changed_to_m
     for name in ("result.json", "report.html", "tables/ledger.csv", "report.xlsx"):
         figures = [Decimal(named[name][side].replace(",", "")) for side in ("stored", "recomputed")]
         assert figures == [new, old]
+
+
+@pytest.mark.parametrize("command", ["compare", "audit", "check"])
+def test_a_changed_cent_fails_in_every_kind_of_report(command, write):
+    table = massachusetts(seats=[{"bets": {"ante": "123.45"}}])
+    if command == "audit":
+        log = write("log.csv", as_text([one_row(paid="283.45")]))
+        housesim.audit(log, rules=table | {"rules": {"limits": {"ante": {"max": "123.45"}}}}, **PACK)
+    elif command == "compare":
+        housesim.compare(table, "massachusetts", hands=100, **PACK)
+    else:
+        housesim.check(table, **PACK)
+    folder, changed = Path("out"), {"report.xlsx"}
+    repack(folder / "report.xlsx", lambda part: part.replace(b"123.45", b"123.46"))
+    for path in folder.rglob("*.*"):
+        if path.name not in ("manifest.json", "report.xlsx") and b"123.45" in path.read_bytes():
+            replace_in(path, "123.45", "123.46")
+            changed.add(path.relative_to(folder).as_posix())
+    rehash(folder)
+    assert {Path(name).suffix for name in changed} >= {".html", ".xlsx", ".csv", ".yaml"}
+    assert differing(housesim.verify(folder)) == changed
 
 
 def test_a_genuine_pdf_of_a_table_one_cent_apart_fails(copy):
