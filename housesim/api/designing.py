@@ -69,7 +69,8 @@ class DesignJob:
                 f"choose: the search found {counted(len(design.candidates), 'paytable')}; choose one of those"
             )
         candidate = design.candidates[rank - 1]
-        name = f"{self._paytable}-{short_form(candidate.lines)}.yaml".replace("_", "-").replace(" ", "-")
+        odds = short_form(design.designer.spot, candidate.lines)
+        name = f"{self._paytable}-{odds}.yaml".replace("_", "-").replace(" ", "-")
         content = paytable_text(design.designer, candidate).encode()
         return write_new_file(None if out is None else os.fspath(out), name, content, overwrite)
 

@@ -1,7 +1,7 @@
 """Exact math: each outcome's settlement, weighed by the number of deals that end in it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -33,6 +33,21 @@ class SheetRow:
         return self.probability * self.payout
 
 
+def _one_for_each_outcome(rows: Iterable[SheetRow]) -> Iterator[SheetRow]:
+    """A cap pays one hand many amounts, by what the seat's other bets win. Its true odds are of them all together."""
+    alike: dict[tuple[str, bool], list[SheetRow]] = {}
+    for row in rows:
+        alike.setdefault((row.label, row.payout > 0), []).append(row)
+    for (label, _), parts in alike.items():
+        chance = sum((part.probability for part in parts), Fraction())
+        yield SheetRow(
+            label + " (mean under the cap)" * (len(parts) > 1),
+            sum((part.combinations for part in parts), Fraction()),
+            chance,
+            sum(part.contribution for part in parts) / chance,
+        )
+
+
 def _with_outlays(nets: Sequence[int], outlays: Sequence[Outlay]) -> list[int]:
     costs = list(nets)
     for outlay in outlays:
@@ -52,11 +67,11 @@ class WagerMath:
         self.results = Distribution(self.nets, counts)
         self.stakes = Distribution((sum(line.staked for line in each) for each in lines), counts)
         labels = (table.sheet_row(wager, outcome) for outcome in table.outcomes)
-        self.rows = [
+        rows = (
             SheetRow(label, count, count / table.deals, Fraction(net, self.first_bet))
             for (label, net), count in totals_by(zip(labels, self.nets, strict=True), counts).items()
-        ]
-        self.rows.sort(key=lambda row: -row.payout)
+        )
+        self.rows = sorted(_one_for_each_outcome(rows), key=lambda row: -row.payout)
         self.extra_rows = [
             SheetRow(prize.label, prize.combinations, prize.combinations / table.deals, prize.units / self.first_bet)
             for prize in table.extra_prizes(seat)

@@ -66,6 +66,7 @@ class Remarks:
     data: Mapping[str, Any]
     summary: Sequence[str]
     sections: Sequence[Section]
+    warnings: Sequence[str] = ()
 
 
 class HouseTable(ABC, Generic[Outcome]):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from housesim.core.odds import format_odds
 from housesim.document.tables import Term
 
 Bets = Mapping[str, int]
@@ -17,6 +18,11 @@ class Spot(Term):
     takes_stake: bool = True
     is_capped: bool = True
     """Whether its winnings count towards a cap on payouts."""
+    keeps_stake: bool = False
+    """The house collects the bet before the deal, so its prizes are quoted "for 1"."""
+
+    def odds_in_words(self, odds: Fraction) -> str:
+        return format_odds(odds + 1).replace("to", "for") if self.keeps_stake else format_odds(odds)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from typing import Any
 
 from housesim.banked.exact import TableMath
 from housesim.banked.pages.sheet import sheet_section
-from housesim.compliance.odds import offered_odds_section
+from housesim.banked.table import Remarks
+from housesim.compliance.odds import offered_odds_section, offered_wagers, possible_trials
 from housesim.compliance.pack import Statement
 from housesim.compliance.review import Check, Review
 from housesim.compliance.rulings import Standing
@@ -14,7 +15,7 @@ from housesim.compliance.subject import Subject
 from housesim.core.errors import Problem
 from housesim.core.words import counted, listed
 from housesim.document.model import Answer, Block, Document, Facts, Figure, Section, Verdict
-from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
+from housesim.document.tables import Cell, Column, Kind, Status, Table, Term, Tone
 from housesim.games.poker.settings import Settings as PokerSettings
 from housesim.games.poker.tournament.wording import structure_in_words
 from housesim.games.poker.wording import jackpot_in_words, rake_in_words
@@ -56,7 +57,12 @@ def review_data(review: Review) -> dict[str, Any]:
 
 def check_answer(subject: Subject, review: Review) -> Answer:
     settings = subject.game.settings
-    edges = [(wager, edge) for wager in subject.offered_wagers for edge in subject.house_edges(wager)]
+    edges = [(Term(each.figures.wager.name, each.label), each.figures.house_edge) for each in offered_wagers(subject)]
+    warnings = [
+        Problem(f"{wager.label} favours the player, with a house edge of {Kind.RATE.show(edge)}")
+        for wager, edge in edges
+        if edge < 0
+    ]
     sections = [_review_section(review, "Checks", in_full=True), _rules_section(review)]
     if isinstance(settings, PokerSettings):
         takings = {"Rake": rake_in_words(settings), "Jackpot": jackpot_in_words(settings)}
@@ -67,18 +73,22 @@ def check_answer(subject: Subject, review: Review) -> Answer:
         blocks: list[Block] = [Table("offered_wagers", "", _EDGE_COLUMNS, rows, note="Exact, under optimal play.")]
         if not subject.table.seats:
             blocks.append(Facts("Rules", subject.table.rules_in_words()))
-        sections += [Section("Wagers offered", blocks), offered_odds_section(subject)]
+        own = _own_remarks(subject)
+        warnings += map(Problem, own.warnings)
+        sections += [Section("Wagers offered", blocks), *own.sections, offered_odds_section(subject)]
         if subject.table.seats:
             sections.append(replace(sheet_section(TableMath(subject.table)), in_terminal=False))
     figures = [Figure(status.label, str(review.count(standing))) for standing, status in _STATUSES.items()]
     subtitle = f"Held against the rule pack for {review.jurisdiction}"
     document = Document("Compliance check", settings.name, subtitle, sections, _verdict(review), figures)
-    warnings = [
-        Problem(f"{wager.label} favours the player, with a house edge of {Kind.RATE.show(edge)}")
-        for wager, edge in edges
-        if edge < 0
-    ]
     return Answer({**identity_data(settings), **review_data(review)}, document, review.status == "pass", warnings)
+
+
+def _own_remarks(subject: Subject) -> Remarks:
+    """Such as a progressive's break-even meter, which is wanted whether or not a seat bets it."""
+    unplaced = [wager for wager in subject.offered_wagers if wager not in subject.table.placed_wagers]
+    tables = [subject, *(trial for wager in unplaced for trial in possible_trials(subject, wager))]
+    return max((each.table.own_remarks() for each in tables), key=lambda remarks: len(remarks.sections))
 
 
 def with_review(answer: Answer, review: Review | None) -> Answer:

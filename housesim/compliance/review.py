@@ -89,7 +89,9 @@ def _ruling(rule: Rule, subject: Subject, rules: Sequence[Rule]) -> Ruling | Non
         for name in filter(subject.paytables.get, requirement.paytables):
             for closest in Designer(subject, name, rules, Goal(requirement.edge)).closest(1):
                 edge = Kind.RATE.show(closest.math.house_edge)
-                remedy = f"Pay {lines_in_words(closest.lines)}, for a house edge of {edge}."
+                remedy = (
+                    f"Pay {lines_in_words(subject.paytable_spots[name], closest.lines)}, for a house edge of {edge}."
+                )
                 return replace(ruling, remedy=remedy, remedy_keys=subject.keys_for(name, closest.lines))
     return ruling
 

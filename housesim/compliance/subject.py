@@ -22,6 +22,7 @@ _WRITTEN_ODDS = re.compile(r"[\d,.]+ (to|for) [\d,]+")
 _DESCRIPTIVE_KEYS = ("wager", "source")
 # Large enough that rounding a payout to a chip does not move an edge.
 _TRIAL_BET = 100
+CAP_KEY = "rules.payout_cap"
 
 
 class Subject:
@@ -29,6 +30,7 @@ class Subject:
         self.game = game
         self.currency = game.settings.currency
         self.config = game.settings.resolved()
+        self._trials: dict[object, Subject] = {}
 
     @property
     def is_banked(self) -> bool:
@@ -103,19 +105,45 @@ class Subject:
         return {key: kept | {line: format_odds(odds) for line, odds in lines.items()}}
 
     def trials(self, wager: Wager) -> "list[Subject]":
-        """This table with one seat, playing optimally, for each mix of bets in which `wager` is placed."""
-        mixes = {tuple(bets.items()): bets for bets in self.table.seat_bets if wager.first_bet(bets)}
-        return [self._seating(bets) for bets in mixes.values() or [self._trial_bets(wager)]]
+        """This table, played optimally, for each mix of bets in which `wager` is placed and that can move its edge."""
+        placed = [bets for bets in self.table.seat_bets if wager.first_bet(bets)]
+        has_cap = self._is_under_the_cap(wager) and not self.leaves_out_the_cap(wager)
+        # A prize that one seat's hand wins for the others makes the edge depend on how many make the bet.
+        outlays = (outlay for seat in self.table.seats for outlay in self.table.outlays(seat))
+        count = len(placed) if any(each.spot in wager.spots and each.to_seat is not None for each in outlays) else 1
+        mixes = (bets if has_cap else self._bearing_on(wager, bets) for bets in placed or [self._trial_bets(wager)])
+        return list(dict.fromkeys(self._seating(bets, count, has_cap) for bets in mixes))
+
+    def leaves_out_the_cap(self, wager: Wager) -> bool:
+        """A cap's effect is exact only on the known bets of a seat that does not share it."""
+        return self._is_under_the_cap(wager) and (self.table.shares_a_cap or wager not in self.table.placed_wagers)
 
     def math_of(self, wager: Wager) -> WagerMath:
         """At the first seat."""
-        return SeatMath(self.table, 0).wagers[wager.name]
+        return self._first_seat.wagers[wager.name]
 
     def house_edges(self, wager: Wager) -> list[Fraction]:
         return sorted({trial.math_of(wager).house_edge for trial in self.trials(wager)})
 
-    def _seating(self, bets: Bets) -> "Subject":
-        return self.changed({"seats": [{"bets": {name: self.currency.decimal(bet) for name, bet in bets.items()}}]})
+    @cached_property
+    def _first_seat(self) -> SeatMath:
+        return SeatMath(self.table, 0)
+
+    def _is_under_the_cap(self, wager: Wager) -> bool:
+        return self.table.payout_cap is not None and wager.spots[0].is_capped
+
+    def _bearing_on(self, wager: Wager, bets: Bets) -> Bets:
+        """With no cap, bets meet only in the choice to fold, and only those that a fold loses."""
+        main, own = self.table.wagers[0].spots[0].name, wager.spots[0].name
+        at_stake = [name for name in bets if self.value(f"rules.on_fold.{name}") != "stays"]
+        return {name: bet for name, bet in bets.items() if name in (main, own) or {name, own} <= set(at_stake)}
+
+    def _seating(self, bets: Bets, count: int, has_cap: bool) -> "Subject":
+        if (key := (*bets.items(), count, has_cap)) not in self._trials:
+            seats = [{"bets": {name: self.currency.decimal(bet) for name, bet in bets.items()}, "count": count}]
+            no_cap = {} if has_cap or self.table.payout_cap is None else {CAP_KEY: "none"}
+            self._trials[key] = self.changed({"seats": seats, **no_cap})
+        return self._trials[key]
 
     def _trial_bets(self, wager: Wager) -> Bets:
         bets = {}

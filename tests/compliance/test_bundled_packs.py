@@ -3,9 +3,6 @@
 import pytest
 import yaml
 
-from housesim.compliance.jurisdiction import jurisdiction_of
-from housesim.compliance.subject import Subject
-from housesim.games import load_config
 from tests.compliance.support import checked, mended, odds, room, ruling, steps, three_card
 from tests.support import CHECKOUT
 
@@ -150,9 +147,20 @@ LIMITS = {"ante": {"max": 100}, "pair_plus": {"max": 25}}
     ],
 )
 def test_washingtons_floor_for_a_cap(top_odds, limits, cap, status, remedy):
-    config = load_config(three_card((top_odds, 30, 6, 3, 1), limits=limits) | {"seats": [{"bets": {"ante": 10}}]})
-    subject = Subject(config.game)
-    subject.config["rules"]["payout_cap"] = cap
-    (rule,) = (rule for rule in jurisdiction_of(config, "washington").pack.rules if rule.id == "payout-cap")
-    found = rule.requirement.judge(subject)
-    assert (found.standing, found.remedy_keys.get("rules.payout_cap")) == (status, remedy)
+    config = three_card((top_odds, 30, 6, 3, 1), limits=limits, payout_cap=cap or "none")
+    config["seats"] = [{"bets": {"ante": 10}}]
+    found = ruling(config, "washington", "payout-cap")
+    assert (found["status"], found["remedy_keys"].get("rules.payout_cap")) == (status, remedy)
+    if remedy:
+        assert ruling(mended(config, found), "washington", "payout-cap")["status"] == "pass"
+
+
+@pytest.mark.parametrize(
+    ("wager", "paytable", "status"),
+    [("six_card_bonus", {"royal_flush": 1000}, "pass"), ("progressive", {"mini_royal": "500 for 1"}, "fail")],
+)
+def test_only_odds_that_are_under_the_cap_can_justify_it(wager, paytable, status):
+    limits, progressive = LIMITS | {"six_card_bonus": {"max": 25}}, {"bet": 1, "seed": 1000, "contribution": "17%"}
+    config = three_card(limits=limits, payout_cap=5000, progressive=progressive)
+    config["paytables"][wager] = paytable
+    assert ruling(config, "washington", "payout-cap")["status"] == status

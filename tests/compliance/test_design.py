@@ -112,6 +112,19 @@ def test_a_far_target_with_too_many_tables_is_still_met(monkeypatch):
     assert all(edge_of(pays) <= -0.9 for pays in pays_of(result.candidates))
 
 
+def test_a_target_beyond_the_reach_of_the_search_is_met_by_scaling():
+    (found,) = design("..-90%", "side-bets", wager="six_card_bonus", max_odds=2000, top=1).candidates
+    counts, hands = (188, 1656, 14_664, 165_984, 205_792, 361_620, 732_160), 20_358_520
+    paid = sum(count * (pays + 1) for count, pays in zip(counts, found.lines.values(), strict=True))
+    assert -0.95 < found.house_edge_exact == 1 - Fraction(paid, hands) <= -0.9
+
+
+def test_a_progressive_is_shown_and_written_for_1():
+    result = design("24.085%..24.087%", "side-bets", wager="progressive", max_odds=499, top=1, choose=1)
+    assert Path(result.path).name == "progressive-500-70-60-6.yaml"
+    assert "mini_royal: 500 for 1" in Path(result.path).read_text()
+
+
 def test_the_ante_bonus_with_the_published_edge():
     (found,) = design("3.8254%..3.8255%", wager="ante_bonus", jurisdiction="none").candidates
     assert dict(found.lines) == odds(4, 3, 1)

@@ -40,14 +40,12 @@ def edge_answer(table: AnyTable) -> Answer:
 
 def losing_wagers(math: TableMath) -> list[Problem]:
     edges = {(wager.wager.label, wager.house_edge) for seat in math.seats for wager in seat.wagers.values()}
-    return [
-        Problem(
-            f"{math.table.settings.name}: {label} favours the player{before_cap(math.table)}, "
-            f"with a house edge of {Kind.RATE.show(edge)}"
-        )
+    warnings = [
+        f"{label} favours the player{before_cap(math.table)}, with a house edge of {Kind.RATE.show(edge)}"
         for label, edge in sorted(edges)
         if edge < 0
     ]
+    return [Problem(f"{math.table.settings.name}: {each}") for each in (*warnings, *math.table.own_remarks().warnings)]
 
 
 def exact_data(table: AnyTable, name: str, value: Fraction) -> dict[str, Fraction | None]:

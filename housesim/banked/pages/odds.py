@@ -27,6 +27,10 @@ _DEFINITIONS = (
     "Payout odds are the player's net win, and house advantage the house's mean win, per unit of the wager's first "
     "bet."
 )
+_EXTRA_PRIZES = (
+    " A progressive's odds take the meter at its seed and leave out envy prizes; its house advantage is that of the "
+    "long run, which counts the meter's growth and the envy."
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class PlacedWager:
 def odds_section(placed: Sequence[PlacedWager], basis: str = "for the bets and the strategy of the seat") -> Section:
     summary = [(each.label, *_any_win(each.figures), each.figures.house_edge) for each in placed]
     note = f"{_DEFINITIONS} All are exact, {basis}."
+    note += _EXTRA_PRIZES * any(each.figures.extra_rows for each in placed)
     blocks: list[Block] = [Table("house_advantage", "", _SUMMARY_COLUMNS, summary, note=note)]
     is_detail = len(placed) > len({each.figures.wager for each in placed})
     for each in placed:

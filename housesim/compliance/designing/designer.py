@@ -42,6 +42,7 @@ class Candidate:
 class Designer:
     def __init__(self, subject: Subject, paytable: str, rules: Sequence[Rule], goal: Goal) -> None:
         self.subject, self.paytable, self.goal = subject, paytable, goal
+        self.spot = subject.paytable_spots[paytable]
         self.wager, self._current = subject.wager_of(paytable), subject.paytables[paytable]
         self.most_odds = goal.most_odds or min(
             max(_USUAL_MOST_ODDS, 2 * math.ceil(max(self._current.values()))), HIGHEST_ODDS
@@ -73,6 +74,8 @@ class Designer:
             self.is_exhaustive = False
             is_above = window.start > self._lattice.current @ self._lattice.weights
             found = self._lattice.nearest(window if is_above else window[::-1])
+            if not len(found.rows):
+                found = self._lattice.scaled_into(window, count + _SPARE_TRIES)
         fitting = (each for each in self._confirmed(found, count) if each.math.house_edge in self.goal.edge)
         candidates = list(islice(fitting, count))
         self.is_exhaustive &= len(candidates) == count or (found.is_all and len(found.rows) <= count + _SPARE_TRIES)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ Rows = NDArray[np.int64]
 _MOST_ROWS = 400_000
 _FIRST_RADIUS, _GROWTH = 0.1, 1.4
 _SLACK = 1e-9
+_FACTORS = np.geomspace(1e-3, 1e5, 20_000)
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,15 @@ class Lattice:
             if not (sums and found.is_all):
                 return found
             size *= 4
+
+    def scaled_into(self, window: range, count: int) -> Found:
+        """For a window too far to reach: tables near the current one once all its odds are scaled alike to meet it."""
+        goal = min(max(self.current @ self.weights, window.start), window.stop - 1)
+        tables = np.outer(_FACTORS, np.maximum(self.current, 1)).clip(self.least, self.most)
+        centre = np.maximum.accumulate(tables[abs(tables @ self.weights - goal).argmin()].round())
+        rows = replace(self, current=centre).closest(window, count).rows
+        distances = (abs(rows - self.current) / np.maximum(self.current, 1)).sum(axis=1)
+        return Found(rows[distances.argsort(kind="stable")], is_all=False)
 
     def _within(self, window: range, radius: float) -> Rows | None:
         """Built a line at a time, keeping only the beginnings that can still end in the window. None if too many."""

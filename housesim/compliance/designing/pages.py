@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import yaml
@@ -61,7 +62,7 @@ def design_answer(design: Design, closing: str) -> Answer:
     title = "Closest to the current table" if design.candidates else "The nearest edges"
     tables = [Table("candidates" if design.candidates else "nearest", title, _COLUMNS, rows, note=_NOTE)] * bool(rows)
     sections = [Section("", [Facts("", dict(_terms(design))), *tables, *filter(None, [closing])])]
-    subtitle = f"Paytables for {designer.subject.paytable_spots[designer.paytable].label}"
+    subtitle = f"Paytables for {designer.spot.label}"
     warnings = []
     if any(each.math.house_edge < 0 for each in shown):
         warnings.append(Problem("a paytable with a house edge below zero favours the player"))
@@ -74,7 +75,9 @@ def paytable_text(designer: Designer, candidate: Candidate) -> str:
     label, edge = designer.wager.label, Kind.RATE.show(candidate.math.house_edge)
     paytable = designer.subject.paying(designer.paytable, candidate.lines).value(f"paytables.{designer.paytable}")
     keys = {"version": CONFIG_VERSION, "wager": designer.paytable, "source": "Found by housesim design", **paytable}
-    comment = f"# House edge of {label} at the table that this was designed for: {edge}.\n"
+    keys |= {line: designer.spot.odds_in_words(odds) for line, odds in candidate.lines.items()}
+    before = " before its cap" * designer.subject.leaves_out_the_cap(designer.wager)
+    comment = f"# House edge of {label} at the table that this was designed for: {edge}{before}.\n"
     return comment + yaml.safe_dump(keys, sort_keys=False)
 
 
@@ -93,12 +96,15 @@ def _terms(design: Design) -> Iterator[tuple[str, str]]:
     designer = design.designer
     goal, current = designer.goal, designer.current
     edge = Kind.RATE.show(current.math.house_edge)
-    yield "Now", f"{short_form(current.lines)}, for a house edge of {edge} on {designer.wager.label}"
+    yield "Now", f"{short_form(designer.spot, current.lines)}, for a house edge of {edge} on {designer.wager.label}"
+    if designer.subject.leaves_out_the_cap(designer.wager):
+        yield "Payout cap", "left out of every figure here; 'housesim edge' gives its effect on the seats' bets"
     if designer.keeps_to_a_list:
         yield "Searched", "the approved tables that the rule pack lists, each from its top hand down"
     else:
+        most = designer.spot.odds_in_words(Fraction(designer.most_odds))
         yield "Lines", ", ".join(map(in_words, current.lines))
-        yield "Searched", f"whole odds up to {designer.most_odds:,} to 1, with no rarer hand paying less"
+        yield "Searched", f"whole odds up to {most}, with no rarer hand paying less"
     if goal.hit_frequency != Range():
         yield "Hit frequency", goal.hit_frequency.in_words(signed_percent)
     if goal.deviation != Range():
@@ -132,4 +138,9 @@ def _data(designer: Designer, candidate: Candidate) -> dict[str, Any]:
 def _row(designer: Designer, rank: int | None, candidate: Candidate) -> list[Cell]:
     data = _data(designer, candidate)
     figures = [data[column.key] for column in _COLUMNS[2:-1]]
-    return [rank, short_form(candidate.lines), *figures, Term(data["compliance"], in_words(data["compliance"]))]
+    return [
+        rank,
+        short_form(designer.spot, candidate.lines),
+        *figures,
+        Term(data["compliance"], in_words(data["compliance"])),
+    ]

@@ -7,12 +7,15 @@ from fractions import Fraction
 from housesim.compliance.kinds.base import Reading, Requirement, in_words
 from housesim.compliance.ranges import Range, parse_signed_rate, signed_percent
 from housesim.compliance.rulings import Ruling, Standing
-from housesim.compliance.subject import Subject
+from housesim.compliance.subject import CAP_KEY, Subject
 from housesim.core.odds import format_odds, parse_odds
 from housesim.core.words import choose, listed
 from housesim.document.tables import Kind
 
-_CAP = "rules.payout_cap"
+_CAP_DOUBT = (
+    "The payout cap can raise the edge, by an amount that is exact only for one seat that makes the bet. "
+    "Check such a table, or simulate this one with 'housesim edge'."
+)
 
 
 class HouseEdge(Requirement):
@@ -35,9 +38,13 @@ class HouseEdge(Requirement):
     def judge(self, subject: Subject) -> Ruling | None:
         if not subject.offers(self.wager):
             return None
-        edges = subject.house_edges(subject.wager_of(self.wager))
+        wager = subject.wager_of(self.wager)
+        edges, is_before_cap = subject.house_edges(wager), subject.leaves_out_the_cap(wager)
         expected, actual = self.edge.in_words(signed_percent), listed(map(Kind.RATE.show, edges))
+        actual += " before the payout cap" * is_before_cap
         if all(edge in self.edge for edge in edges):
+            if is_before_cap and self.edge.high is not None:
+                return Ruling(Standing.NOT_CHECKED, expected, actual, _CAP_DOUBT)
             return Ruling(Standing.PASS, expected, actual)
         # The search for a paytable belongs to the review, which knows the pack's other rules.
         return Ruling(Standing.FAIL, expected, actual, "No paytable that the search tried has such an edge.")
@@ -50,10 +57,10 @@ class PayoutCap(Requirement):
 
     @property
     def covers(self) -> Collection[str]:
-        return [_CAP]
+        return [CAP_KEY]
 
     def judge(self, subject: Subject) -> Ruling:
-        money, cap = subject.currency.format, subject.amount(_CAP)
+        money, cap = subject.currency.format, subject.amount(CAP_KEY)
         capped = [lines for name, lines in subject.paytables.items() if subject.paytable_spots[name].is_capped]
         top = max(odds for lines in ({"even": Fraction(1)}, *capped) for odds in lines.values())
         actual = "no cap" if cap is None else f"a cap of {money(cap)}"
@@ -61,7 +68,7 @@ class PayoutCap(Requirement):
             expected = f"no cap, as the top odds of {format_odds(top)} are under {format_odds(self._least_odds)}"
             if cap is None:
                 return Ruling(Standing.PASS, expected, actual)
-            return Ruling(Standing.FAIL, expected, actual, "Remove the cap.", {_CAP: "none"})
+            return Ruling(Standing.FAIL, expected, actual, "Remove the cap.", {CAP_KEY: "none"})
 
         odds = min(top, self._most_odds or top)
         greatest, unlimited = _greatest_bet(subject)
@@ -73,11 +80,11 @@ class PayoutCap(Requirement):
             return Ruling(Standing.PASS, expected, actual)
         if not unlimited:
             remedy = f"Raise the cap to {money(floor)}."
-            return Ruling(Standing.FAIL, expected, actual, remedy, {_CAP: f"{subject.currency.decimal(floor):f}"})
+            return Ruling(Standing.FAIL, expected, actual, remedy, {CAP_KEY: f"{subject.currency.decimal(floor):f}"})
         limits = f"a max for {listed(map(in_words, unlimited))} under rules.limits"
         if cap < floor:
             remedy = f"Remove the cap; or raise it to at least {money(floor)}, and set {limits}."
-            return Ruling(Standing.FAIL, expected, actual, remedy, {_CAP: "none"})
+            return Ruling(Standing.FAIL, expected, actual, remedy, {CAP_KEY: "none"})
         return Ruling(Standing.NOT_CHECKED, expected, actual, f"The greatest bet is not known. Set {limits}.")
 
 

@@ -4,11 +4,11 @@ from abc import abstractmethod
 from collections.abc import Collection, Iterable
 from fractions import Fraction
 
+from housesim.banked.wagers import Spot
 from housesim.compliance.kinds.base import Reading, Requirement, in_words
 from housesim.compliance.rulings import Ruling, Standing
 from housesim.compliance.subject import Lines, Subject
 from housesim.config.nodes import Node
-from housesim.core.odds import format_odds
 from housesim.core.words import choose, listed
 
 # A hand that is a special case of another, and is paid as that one unless it has a line of its own.
@@ -19,12 +19,13 @@ def odds_for(line: str, lines: Lines) -> Fraction | None:
     return lines.get(line, lines.get(_WIDER_HAND.get(line, line)))
 
 
-def lines_in_words(lines: Lines) -> str:
-    return ", ".join(f"{in_words(line)} {format_odds(odds)}" for line, odds in lines.items()) or "no paytable"
+def lines_in_words(spot: Spot, lines: Lines) -> str:
+    return ", ".join(f"{in_words(line)} {spot.odds_in_words(odds)}" for line, odds in lines.items()) or "no paytable"
 
 
-def short_form(lines: Lines) -> str:
-    return "-".join(str(odds) if odds.denominator == 1 else f"({format_odds(odds)})" for odds in lines.values())
+def short_form(spot: Spot, lines: Lines) -> str:
+    whole = {odds: str(odds + spot.keeps_stake) for odds in lines.values() if odds.denominator == 1}
+    return "-".join(whole.get(odds) or f"({spot.odds_in_words(odds)})" for odds in lines.values())
 
 
 def distance(current: Lines, other: Lines) -> Fraction:
@@ -39,13 +40,13 @@ def _differing(lines: Lines, other: Lines) -> list[str]:
     return [line for line in {**other, **lines} if odds_for(line, lines) != odds_for(line, other)]
 
 
-def _changes_in_words(keys: Iterable[str], lines: Lines, goal: Lines) -> str:
+def _changes_in_words(spot: Spot, keys: Iterable[str], lines: Lines, goal: Lines) -> str:
     def change(key: str) -> str:
         if key not in goal:
             return f"remove {in_words(key)}"
         if key not in lines:
-            return f"add {in_words(key)} at {format_odds(goal[key])}"
-        return f"pay {format_odds(goal[key])} on {in_words(key)} (now {format_odds(lines[key])})"
+            return f"add {in_words(key)} at {spot.odds_in_words(goal[key])}"
+        return f"pay {spot.odds_in_words(goal[key])} on {in_words(key)} (now {spot.odds_in_words(lines[key])})"
 
     return listed(map(change, keys))
 
@@ -62,10 +63,12 @@ class PaytableRule(Requirement):
         # A prize with no paytable is not paid, though the wager that earns it is still offered.
         if not subject.offers(self.paytable):
             return None
-        return self._judge_lines(subject, subject.paytables.get(self.paytable, {}))
+        return self._judge_lines(
+            subject, subject.paytable_spots[self.paytable], subject.paytables.get(self.paytable, {})
+        )
 
     @abstractmethod
-    def _judge_lines(self, subject: Subject, lines: Lines) -> Ruling: ...
+    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines) -> Ruling: ...
 
     def _read_lines(self, reading: Reading, node: Node) -> Lines:
         if not self.paytable:
@@ -86,8 +89,8 @@ class LeastPayout(PaytableRule):
         doubt = reading.keys.read("higher", lambda text: choose(text, {"allowed": False, "unknown": True}))
         self._is_higher_in_doubt = bool(doubt)
 
-    def _judge_lines(self, subject: Subject, lines: Lines) -> Ruling:
-        expected, actual = f"at least {lines_in_words(self.least)}", lines_in_words(lines)
+    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines) -> Ruling:
+        expected, actual = f"at least {lines_in_words(spot, self.least)}", lines_in_words(spot, lines)
         short = {
             line: least
             for line in {**self.least, **lines}
@@ -95,10 +98,10 @@ class LeastPayout(PaytableRule):
             and ((odds := odds_for(line, lines)) is None or odds < least)
         }
         if short:
-            remedy = f"{_changes_in_words(short, lines, short).capitalize()}."
+            remedy = f"{_changes_in_words(spot, short, lines, short).capitalize()}."
             return Ruling(Standing.FAIL, expected, actual, remedy, subject.keys_for(self.paytable, {**lines, **short}))
         if self._is_higher_in_doubt and _differing(lines, self.least):
-            remedy = f"The pack does not know whether a table may pay more than {short_form(self.least)}."
+            remedy = f"The pack does not know whether a table may pay more than {short_form(spot, self.least)}."
             return Ruling(Standing.NOT_CHECKED, expected, actual, remedy, subject.keys_for(self.paytable, self.least))
         return Ruling(Standing.PASS, expected, actual)
 
@@ -110,15 +113,15 @@ class ApprovedTables(PaytableRule):
         self.tables = {node.key: self._read_lines(reading, node) for node in (group.children() if group else ())}
         self.is_complete = bool(reading.keys.flag("complete", "true"))
 
-    def _judge_lines(self, subject: Subject, lines: Lines) -> Ruling:
-        named = {name: f"table {name} ({short_form(table)})" for name, table in self.tables.items()}
-        expected, actual = listed(named.values(), "or"), lines_in_words(lines)
+    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines) -> Ruling:
+        named = {name: f"table {name} ({short_form(spot, table)})" for name, table in self.tables.items()}
+        expected, actual = listed(named.values(), "or"), lines_in_words(spot, lines)
         differing = {name: _differing(lines, table) for name, table in self.tables.items()}
         nearest = min(self.tables, key=lambda name: (len(differing[name]), distance(lines, self.tables[name])))
         if not differing[nearest]:
             return Ruling(Standing.PASS, expected, f"table {nearest}: {actual}")
         goal = self.tables[nearest]
-        remedy = f"For {named[nearest]}, {_changes_in_words(differing[nearest], lines, goal)}."
+        remedy = f"For {named[nearest]}, {_changes_in_words(spot, differing[nearest], lines, goal)}."
         if self.is_complete:
             return Ruling(Standing.FAIL, expected, actual, remedy, subject.keys_for(self.paytable, goal))
         remedy = f"This table is not on the pack's list, which may be incomplete. {remedy}"

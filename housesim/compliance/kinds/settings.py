@@ -101,5 +101,6 @@ def not_known(subject: Subject, key: str | None) -> Ruling:
 
 def _found(subject: Subject, key: str) -> str:
     if key.startswith("paytables."):
-        return lines_in_words(subject.paytables.get(key.partition(".")[2], {}))
-    return takings_in_words(subject, key) if key in (*_GROUPS, "tournament") else value_in_words(subject.value(key))
+        name = key.split(".")[1]
+        return lines_in_words(subject.paytable_spots[name], subject.paytables.get(name, {}))
+    return takings_in_words(subject, key) if key in _GROUPS else value_in_words(subject.value(key))

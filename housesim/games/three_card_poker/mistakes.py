@@ -22,7 +22,6 @@ from housesim.games.three_card_poker.settlement import (
     PLAY,
     PROGRESSIVE,
     SIDE_WAGERS,
-    odds_in_words,
 )
 from housesim.games.three_card_poker.situations import Situation
 
@@ -93,7 +92,7 @@ def inferred_lines(misfits: Sequence[Misfit], settings: Settings) -> Iterator[Mi
     ranked = sorted(votes, key=lambda vote: (-votes[vote], vote[0], vote[1], vote[2] or 0))
     for place, line, seen in ranked[:_MOST_LINES_TRIED]:
         spot, hands = _PAID_BY_TABLE[place][0], _PLURALS[line.name.lower()]
-        paid_at = "were not paid" if seen is None else f"were paid {odds_in_words(spot, seen)}"
+        paid_at = "were not paid" if seen is None else f"were paid {spot.odds_in_words(seen)}"
         changed = _with(("paytables", spot.name, line.name.lower()), seen)
         yield Mistake(hands, f"{hands} {paid_at} on the {spot.label}", changed)
 

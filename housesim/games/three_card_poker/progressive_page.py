@@ -49,7 +49,13 @@ def progressive_remarks(table: AnyTable, progressive: Progressive) -> Remarks:
         "seats": [{"seat": seat + 1, **_as_data(each)} for seat, each in figures.items()],
     }
     blocks = (Facts("", facts), Table("progressive", "", columns, rows, note=_HOW_IT_IS_COUNTED))
-    return Remarks({"progressive": data}, [], [Section("Progressive", blocks)])
+    warnings = [
+        f"Progressive favours the player at a meter of {currency.format(rules.meter or 0)}, "
+        f"with a house edge of {Kind.RATE.show(edge)}"
+        for edge in dict.fromkeys(each["house_edge_at_meter"] for each in figures.values())
+        if isinstance(edge, Fraction) and edge < 0
+    ]
+    return Remarks({"progressive": data}, [], [Section("Progressive", blocks)], warnings)
 
 
 def _seat_figures(table: AnyTable, progressive: Progressive, seat: int) -> dict[str, Cell]:

@@ -16,7 +16,7 @@ ANTE_BONUS = Spot("ante_bonus", "Ante Bonus", takes_stake=False)
 PAIR_PLUS = Spot("pair_plus", "Pair Plus")
 SIX_CARD_BONUS = Spot("six_card_bonus", "Six Card Bonus")
 PRIME = Spot("prime", "Prime")
-PROGRESSIVE = Spot("progressive", "Progressive", is_capped=False)
+PROGRESSIVE = Spot("progressive", "Progressive", is_capped=False, keeps_stake=True)
 ENVY = Spot("envy", "Envy prize", takes_stake=False, is_capped=False)
 
 MAIN_WAGER = Wager("ante_play", "Ante and Play", (ANTE, PLAY, ANTE_BONUS))
@@ -105,13 +105,8 @@ def _settle_side_bet(spot: Spot, outcome: Outcome, bet: int, has_ante: bool, set
     if (line := paytable.line_for(hand)) is None:
         return Line(spot, "lost: no winning hand", bet)
     odds = paytable.lines[line]
-    reason, winnings = f"wins {odds_in_words(spot, odds)}: {line.label.lower()}", _winnings(bet, odds, settings)
-    # A progressive bet is collected before the deal, so its prize is all winnings.
-    return Line(spot, reason, bet, 0, bet + winnings) if spot == PROGRESSIVE else Line(spot, reason, bet, bet, winnings)
-
-
-def odds_in_words(spot: Spot, odds: Fraction) -> str:
-    return format_odds(odds + 1).replace("to", "for") if spot == PROGRESSIVE else format_odds(odds)
+    reason, winnings = f"wins {spot.odds_in_words(odds)}: {line.label.lower()}", _winnings(bet, odds, settings)
+    return Line(spot, reason, bet, 0, bet + winnings) if spot.keeps_stake else Line(spot, reason, bet, bet, winnings)
 
 
 def envied_hand(outcome: Outcome, bets: Bets, settings: Settings) -> str:

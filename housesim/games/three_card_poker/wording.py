@@ -28,7 +28,6 @@ from housesim.games.three_card_poker.settlement import (
     PROGRESSIVE_WAGER,
     SIDE_WAGERS,
     given_up,
-    odds_in_words,
 )
 
 _ENDINGS = {
@@ -121,7 +120,7 @@ def _qualifier_in_words(settings: Settings) -> str:
 def _paytable_in_words(spot: Spot, settings: Settings) -> str:
     if (paytable := settings.paytables.of(spot.name)) is None:
         return "Not offered"
-    return "; ".join(f"{line.label} {odds_in_words(spot, odds)}" for line, odds in paytable.lines.items()).capitalize()
+    return "; ".join(f"{line.label} {spot.odds_in_words(odds)}" for line, odds in paytable.lines.items()).capitalize()
 
 
 def _limit_in_words(limit: Limit, currency: Currency) -> str:
