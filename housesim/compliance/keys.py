@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import reduce
 from typing import Any, TypeVar
 
 from housesim.config.nodes import Node
@@ -14,6 +15,14 @@ Value = TypeVar("Value")
 
 _LONGEST_PASSAGE = 500
 _FLAGS = {"true": True, "false": False, "yes": True, "no": False}
+# The least that makes a group of keys valid, so that one more of its keys can be read beside them.
+_STAND_INS = {
+    "rake.percent": "1%",
+    "jackpot.drop": "1",
+    "rules.progressive.bet": "10000",
+    "rules.progressive.seed": "1",
+    "rules.progressive.contribution": "0%",
+}
 
 
 class Keys:
@@ -94,9 +103,23 @@ def parse_passage(text: str) -> str:
     return words
 
 
-def nested(dotted_key: str, value: object) -> dict[str, Any]:
-    first, _, rest = dotted_key.partition(".")
-    return {first: nested(rest, value) if rest else value}
+def config_of(dotted_key: str, value: object) -> dict[str, Any]:
+    """The least config that a game accepts with this one value in it."""
+    steps = dotted_key.split(".")
+    # A paytable needs whatever rules are named after it.
+    within = ["rules", *steps[1:2]] if steps[0] == "paytables" else steps[:-1]
+    needed = {key: each for key, each in _STAND_INS.items() if key.split(".")[:-1] == within[: key.count(".")]}
+    config: dict[str, Any] = {}
+    for key, each in {**needed, dotted_key: value}.items():
+        *groups, last = key.split(".")
+        reduce(lambda here, group: here.setdefault(group, {}), groups, config)[last] = each
+    return config
+
+
+def optional_group(dotted_key: str) -> str | None:
+    """The group that holds this key, if it is one that a table may do without."""
+    groups = (key.rpartition(".")[0] for key in _STAND_INS)
+    return next((group for group in groups if dotted_key.startswith(f"{group}.")), None)
 
 
 def spelled_as_in(config: Mapping[str, Any], dotted_key: str) -> str:

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import housesim
-from tests.compliance.support import checked, pack, ruling, three_card
+from tests.compliance.support import checked, mended, pack, ruling, three_card
 from tests.support import seat
 
 PAIR_PLUS_EDGE = Fraction(707, 5525)
@@ -25,6 +25,24 @@ def test_a_progressives_edge_counts_the_envy_of_every_bettor(bettors, status):
     result = checked(progressive(bettors), pack("house-edge", wager="progressive", min="23%"))
     assert (result.checks[0].status, result.checks[0].actual) == (status, f"{float(edge):.4%}")
     assert result.tables.house_advantage.house_advantage.iloc[-1] == float(edge)
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys", "found"),
+    [
+        ("setting", {"setting": "rules.progressive.seed", "must_be": 5000}, "1000.00"),
+        ("setting", {"setting": "rules.progressive.contribution", "must_be": "20%"}, "17%"),
+        ("setting", {"setting": "rules.progressive.envy.jackpot", "must_be": 50}, "100.00"),
+        ("least-payout", {"wager": "progressive", "lines": {"straight": "7 for 1"}}, "straight 6 for 1"),
+        ("approved-tables", {"wager": "progressive", "tables": {"A": {"straight": 6}}, "complete": True}, "6 for 1"),
+    ],
+)
+def test_a_pack_can_rule_on_the_progressive(kind, keys, found):
+    ours = pack(kind, **keys)
+    failed = ruling(progressive(1), ours)
+    assert (failed["status"], failed["actual"].endswith(found)) == ("fail", True)
+    assert ruling(mended(progressive(1), failed), ours)["status"] == "pass"
+    assert checked(three_card(), ours).not_applicable == ["ours"]
 
 
 @pytest.mark.parametrize(("meter", "is_warned_of"), [(10_080, False), (10_081, True)])

@@ -62,7 +62,7 @@ def placed_wagers(math: TableMath, config: str | None = None) -> list[PlacedWage
         betting = [(seat, each.wagers[wager.name]) for seat, each in enumerate(math.seats) if wager.name in each.wagers]
         for alike in grouped(betting, lambda pair: (*pair[1].rows, *pair[1].extra_rows)):
             seats = [seat for seat, _ in alike]
-            name = f"{wager.label}{before_cap(math.table)}"
+            name = f"{wager.label}{before_cap(math.table, wager)}"
             label = titled(f"{name}, {config}" if config else name, seats, math.table)
             scope: dict[str, Cell] = {"config": config} if config else {}
             placed.append(PlacedWager(label, alike[0][1], [{**scope, "seat": seat + 1} for seat in seats]))

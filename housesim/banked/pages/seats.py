@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from housesim.banked.table import AnyTable
+from housesim.banked.wagers import Wager
 from housesim.core.words import counted, listed
 
 Item = TypeVar("Item")
@@ -44,9 +45,9 @@ def seat_facts(table: AnyTable) -> dict[str, str]:
     return {seats_label(seats): seat_in_words(table, seats[0]) for seats in alike_seats(table)}
 
 
-def before_cap(table: AnyTable) -> str:
-    """What to say after an exact figure."""
-    return " before the cap" if table.shares_a_cap else ""
+def before_cap(table: AnyTable, wager: Wager | None = None) -> str:
+    """What to say after an exact figure of the table, or of one wager."""
+    return " before the cap" if table.shares_a_cap and (wager is None or wager.spots[0].is_capped) else ""
 
 
 def table_in_words(table: AnyTable) -> str:

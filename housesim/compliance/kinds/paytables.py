@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from fractions import Fraction
 
 from housesim.banked.wagers import Spot
+from housesim.compliance.keys import config_of
 from housesim.compliance.kinds.base import Reading, Requirement, in_words
 from housesim.compliance.rulings import Ruling, Standing
 from housesim.compliance.subject import Lines, Subject
@@ -76,8 +77,8 @@ class PaytableRule(Requirement):
         if not isinstance(node.value, dict):
             reading.keys.complain(node, "takes the lines of a paytable; write {straight_flush: 40, straight: 6}")
             return {}
-        config = {"game": reading.standard.config["game"], "paytables": {self.paytable: node.as_written()}}
-        loaded = reading.keys.as_config(node, config)
+        game = {"game": reading.standard.config["game"]}
+        loaded = reading.keys.as_config(node, game | config_of(f"paytables.{self.paytable}", node.as_written()))
         return Subject(loaded.game).paytables[self.paytable] if loaded else {}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from housesim.compliance.keys import nested, parse_passage, spelled_as_in
+from housesim.compliance.keys import config_of, optional_group, parse_passage, spelled_as_in
 from housesim.compliance.kinds.base import Reading, Requirement
 from housesim.compliance.kinds.paytables import lines_in_words
 from housesim.compliance.kinds.poker import takings_in_words
@@ -12,8 +12,7 @@ from housesim.config.nodes import Node
 from housesim.core.words import choose, listed
 
 _NOT_RULES = ("version", "extends", "changes", "seats", "game", "name", "jurisdiction", "simulation", "audit")
-# The least that makes a group of keys valid, so that one more of its keys can be read beside them.
-_GROUPS = {"rake": {"percent": "1%"}, "jackpot": {"drop": "1"}}
+_TAKINGS = ("rake", "jackpot")
 
 
 def value_in_words(value: object) -> str:
@@ -36,11 +35,8 @@ class RequiredSetting(Requirement):
         if not isinstance(node.value, str):
             reading.keys.complain(node, "takes a value or a list of values; name the whole key under setting")
             return ""
-        config = nested(self._key, node.value)
-        for name, group in config.items():
-            config[name] = {**_GROUPS.get(name, {}), **group} if isinstance(group, dict) else group
         game = {"game": reading.standard.config["game"], "currency": self._currency.code}
-        if (loaded := reading.keys.as_config(node, game | config)) is None:
+        if (loaded := reading.keys.as_config(node, game | config_of(self._key, node.value))) is None:
             return ""
         subject = Subject(loaded.game)
         self._key = spelled_as_in(subject.config, self._key)
@@ -53,10 +49,8 @@ class RequiredSetting(Requirement):
         return [self._key]
 
     def judge(self, subject: Subject) -> Ruling | None:
-        group, _, inner = self._key.partition(".")
-        if (self._wager and not subject.offers(self._wager)) or (
-            group in _GROUPS and inner and not subject.value(group)
-        ):
+        group = optional_group(self._key)
+        if (self._wager and not subject.offers(self._wager)) or (group and not subject.value(group)):
             return None
         value = subject.value(self._key)
         found = _found(subject, self._key) if isinstance(value, dict) else value_in_words(value)
@@ -78,7 +72,7 @@ class Unknown(Requirement):
     for_banked_games = None
 
     def __init__(self, reading: Reading) -> None:
-        topics = [f"paytables.{name}" for name in reading.standard.paytable_spots] or ["rake", "jackpot"]
+        topics = [f"paytables.{name}" for name in reading.standard.paytable_spots] or list(_TAKINGS)
         choices = {topic.rpartition(".")[2]: topic for topic in topics}
         self._topic = reading.keys.read("about", lambda text: choose(text, choices))
 
@@ -103,4 +97,4 @@ def _found(subject: Subject, key: str) -> str:
     if key.startswith("paytables."):
         name = key.split(".")[1]
         return lines_in_words(subject.paytable_spots[name], subject.paytables.get(name, {}))
-    return takings_in_words(subject, key) if key in _GROUPS else value_in_words(subject.value(key))
+    return takings_in_words(subject, key) if key in (*_TAKINGS, "tournament") else value_in_words(subject.value(key))
