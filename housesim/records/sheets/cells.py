@@ -34,7 +34,7 @@ class CellCutter:
             content = _joined(lines["text"]) if cut else content
         frames = [pl.DataFrame(cut, schema, orient="row")]
         if lines.height:
-            frames.append(self._cut_quickly(content, width).with_columns(lines["line"]).select(schema.names()))
+            frames.append(self._cut_quickly(content, width).hstack([lines["line"].rechunk()])[schema.names()])
         return pl.concat(frames).sort("line") if cut else frames[-1]
 
     def _usual_width(self, texts: pl.Series) -> int:
@@ -66,9 +66,9 @@ class CellCutter:
             skip_lines=1,
             empty_string_is_null=False,
             separator=self.delimiter,
-            quote_char='"' if self.quoting else None,
+            quote_char='"' if self.quoting and b'"' in content else None,
             schema={str(place): pl.String for place in range(width)},
-        )
+        ).rechunk()
         # Cells under a blank heading are a user's own remarks. Only those past the header's end are out of place.
         beyond = [pl.col(str(place)).str.strip_chars() != "" for place in range(self.width, width)]
         return cells.with_columns(

@@ -8,6 +8,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import DTypeLike, NDArray
 
+from housesim.records.sheets.growing import GrowingArray
+
 _ROWS_SAMPLED = 200
 
 
@@ -25,14 +27,17 @@ class CodedColumn:
         self._type = pl.Categorical(self._categories)
         # Polars forgets the categories once no series uses them.
         self._holder = pl.Series([""], dtype=self._type)
-        self._blocks: list[NDArray[Any]] = [np.zeros(0, np.uint8)]
+        self._codes = GrowingArray()
 
     def add(self, texts: pl.Series) -> None:
         self.add_runs(*runs_of(texts))
 
+    def add_blanks(self, count: int) -> None:
+        self._codes.add(np.zeros(count, np.uint8))
+
     def add_runs(self, texts: pl.Series, lengths: NDArray[Any] | None) -> None:
         codes = narrowed(texts.cast(self._type).to_physical().to_numpy())
-        self._blocks.append(codes if lengths is None else np.repeat(codes, lengths))
+        self._codes.add(codes if lengths is None else np.repeat(codes, lengths))
 
     @property
     def texts(self) -> pl.Series:
@@ -41,9 +46,7 @@ class CodedColumn:
 
     @property
     def codes(self) -> NDArray[Any]:
-        if len(self._blocks) > 1:
-            self._blocks = [np.concatenate(self._blocks)]
-        return self._blocks[0]
+        return self._codes.values
 
     def read(self, parse: Callable[[str], int], dtype: DTypeLike, unread: int = 0) -> tuple[NDArray[Any], Faults]:
         """A value for each row, which is `unread` where `parse` raises ValueError."""
@@ -86,10 +89,14 @@ class Names:
 def runs_of(texts: pl.Series) -> tuple[pl.Series, NDArray[Any] | None]:
     """Each text with the times that it repeats, where the first rows show that this saves work."""
     opening = texts.head(_ROWS_SAMPLED)
-    if len(opening.rle()) * 3 > len(opening) * 2:
+    if len(_starts_of_runs(opening)) * 3 >= len(opening) * 2:
         return texts, None
-    runs = texts.rle().struct
-    return runs["value"], runs["len"].to_numpy()
+    starts = _starts_of_runs(texts)
+    return texts.gather(starts), np.diff(starts, append=len(texts))
+
+
+def _starts_of_runs(texts: pl.Series) -> NDArray[np.intp]:
+    return np.flatnonzero(np.append(True, (texts[1:] != texts[:-1]).to_numpy()))
 
 
 def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:

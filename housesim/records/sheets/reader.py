@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import PurePath
 from typing import Any, ClassVar
 
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from housesim.core.money import USD, Currency
 from housesim.records.sheets.amounts import AmountReader
 from housesim.records.sheets.coded import Faults
+from housesim.records.sheets.growing import GrowingArray
 from housesim.records.sheets.headers import Header
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.rows import Rows
@@ -57,7 +57,7 @@ class SheetReader(ABC):
         self._options = options
         self._is_typed = is_typed
         self._sifter = Sifter(self.money, self.identity)
-        self._lines: list[NDArray[Any]] = [np.zeros(0, np.uint32)]
+        self._lines = GrowingArray(np.uint32)
         self._misfits = [pl.DataFrame(schema={"line": pl.UInt32, "message": pl.String})]
         self._headers: list[Header] = []
 
@@ -69,7 +69,7 @@ class SheetReader(ABC):
             self._misfits.append(cells.select("line", message="fault").drop_nulls())
             cells = cells.filter(pl.col("fault").is_null())
         if cells.height:
-            self._lines.append(cells["line"].to_numpy().copy())
+            self._lines.add(cells["line"].to_numpy())
             self._add_records(rows.header, cells)
 
     @abstractmethod
@@ -82,9 +82,9 @@ class SheetReader(ABC):
     @abstractmethod
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None: ...
 
-    @cached_property
+    @property
     def _line_numbers(self) -> NDArray[Any]:
-        return np.concatenate(self._lines)
+        return self._lines.values
 
     def _amount_reader(self, texts: Sequence[str]) -> AmountReader:
         in_totals = [text for total in self._sifter.totals for text in total.amounts.values()]

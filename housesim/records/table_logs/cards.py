@@ -12,6 +12,7 @@ from housesim.core.cards import CARD_NAMES, DECK_SIZE, parse_cards
 from housesim.core.packed_cards import NO_CARDS, pack
 from housesim.core.words import quoted
 from housesim.records.sheets.coded import CodedColumn, Faults
+from housesim.records.sheets.growing import GrowingArray
 from housesim.records.sheets.headers import CARDS_IN_A_HAND
 
 STARTS_AS_CARDS = r"(?i)^\W{0,3}([2-9tjqka]|10) ?[cdhs♣♦♥♠♧♢♡♤]\W{0,4}([2-9tjqka]|10)"
@@ -25,22 +26,25 @@ class CardColumn:
 
     def __init__(self, field: str) -> None:
         self._field = field
-        self._usual: list[NDArray[Any]] = [np.zeros(0, np.uint32)]
+        self._usual = GrowingArray(np.uint32)
         self._others = CodedColumn()
 
     def add(self, texts: pl.Series) -> None:
         words = texts.cast(pl.Binary).bin.reinterpret(dtype=pl.UInt64, endianness="little").fill_null(0)
         parts = words.to_numpy().astype("<u8", copy=False).view(_USUAL)
-        cards = [_cards_by_bytes()[parts[place]] for place in ("first", "second", "third")]
+        cards = [_cards_by_bytes().take(parts[place]) for place in ("first", "second", "third")]
         is_usual = (
             (np.maximum.reduce(cards) < DECK_SIZE) & (parts["gap"] == ord(" ")) & (parts["other_gap"] == ord(" "))
         )
-        self._usual.append(np.where(is_usual, pack(cards), np.uint32(NO_CARDS)))
-        self._others.add(pl.select(pl.when(pl.Series(is_usual)).then(pl.lit("")).otherwise(texts)).to_series())
+        self._usual.add(np.where(is_usual, pack(cards), np.uint32(NO_CARDS)))
+        if is_usual.all():
+            self._others.add_blanks(len(texts))
+        else:
+            self._others.add(pl.select(pl.when(pl.Series(is_usual)).then(pl.lit("")).otherwise(texts)).to_series())
 
     def read(self) -> tuple[NDArray[Any], Faults]:
         others, faults = self._others.read(_packed, np.uint32, NO_CARDS)
-        usual, self._usual = np.concatenate(self._usual), []
+        usual = self._usual.values
         return np.maximum(usual, others, out=usual), Faults(faults.rows, f"{self._field}: " + faults.reasons)
 
 

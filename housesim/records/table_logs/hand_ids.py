@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from housesim.records.sheets.coded import CodedColumn, Faults, narrowed
+from housesim.records.sheets.growing import GrowingArray
 
 NO_NUMBER = -1
 
@@ -49,14 +50,13 @@ def joined_ids(series: pl.Series, numbers: NDArray[Any], digits: NDArray[Any]) -
 class HandIdColumn:
     def __init__(self) -> None:
         self.series = CodedColumn()
-        self._numbers: list[NDArray[Any]] = [np.zeros(0, np.uint8)]
-        self._digits: list[NDArray[Any]] = [np.zeros(0, np.uint8)]
+        self._numbers, self._digits = GrowingArray(), GrowingArray()
 
     def add(self, texts: pl.Series) -> None:
         parts = split_ids(texts)
         self.series.add(parts["series"])
-        self._numbers.append(narrowed(parts["number"].to_numpy()))
-        self._digits.append(parts["digits"].to_numpy())
+        self._numbers.add(narrowed(parts["number"].to_numpy()))
+        self._digits.add(parts["digits"].to_numpy())
 
     def read(self) -> tuple[NDArray[Any], NDArray[Any], Faults]:
         """Numbers and digits."""
@@ -67,4 +67,4 @@ class HandIdColumn:
             "or write 'hand: none' in a --columns file to check the payouts without it"
         )
         faults = Faults(rows, "hand: '" + texts.gather(self.series.codes[rows]) + advice)
-        return np.concatenate(self._numbers), np.concatenate(self._digits), faults
+        return self._numbers.values, self._digits.values, faults
