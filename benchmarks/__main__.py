@@ -12,6 +12,7 @@ import housesim
 from benchmarks.commands import command_cost
 from benchmarks.histories import history_speed
 from benchmarks.table_logs import audit_speed
+from benchmarks.thousand_points import deal_speed, margin_over_random
 from benchmarks.tournaments import tournament_memory, tournament_speed
 from housesim.engine.runner import available_cores
 from housesim.games.poker.variants import GAMES
@@ -125,6 +126,8 @@ def main() -> None:
     scaling()
     poker_speed(peers.holdem_peer)
     tournament_speed()
+    deal_speed()
+    margin_over_random()
     history_speed()
 
 

@@ -25,6 +25,7 @@ from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.numbers import parse_count
 from housesim.document.model import Answer
 from housesim.games import load_config
+from housesim.games.poker.game import PokerGame
 from housesim.records.formats import SheetFormat
 from housesim.records.sheets.options import ReadingOptions
 from housesim.report.manifest import Provenance
@@ -44,7 +45,10 @@ class AuditJob:
         given = [] if rules is None else [rules] if isinstance(rules, str | os.PathLike | Mapping) else list(rules)
         self._configs = [loaded for each in given if (loaded := problems.attempt(partial(load_config, each, True)))]
         house = [RuleBook(config) for config in self._configs if isinstance(config.game, HouseGame)]
-        poker = [RuleBook(config) for config in self._configs if not isinstance(config.game, HouseGame)]
+        poker = [RuleBook(config) for config in self._configs if isinstance(config.game, PokerGame)]
+        for game in (each.game for each in self._configs if not isinstance(each.game, HouseGame | PokerGame)):
+            advice = "give the rules of a house game or of poker"
+            problems.add(Problem(f"rules: housesim audits no records of {game.settings.game}; {advice}"))
         if max(len(house), len(poker)) > 1:
             problems.add(Problem("rules: two are for one game; give one, with 'changes' for other tables or dates"))
         self._rules = AuditRules(next(iter(house), None), next(iter(poker), None))

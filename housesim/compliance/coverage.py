@@ -13,7 +13,7 @@ def uncovered(subject: Subject, covered: Collection[str]) -> dict[str, str]:
         topics = {f"paytables.{name}": f"what {subject.paytable_spots[name].label} pays" for name in subject.paytables}
         topics |= {key: f"{key}, which is not the game's default" for key in _departures(subject, covered)}
     else:
-        topics = {key: f"the {key}" for key in ("rake", "jackpot", "tournament") if subject.value(key)}
+        topics = {key: f"the {key.replace('_', ' ')}" for key in subject.takings if subject.value(key)}
     return {key: words for key, words in topics.items() if key not in covered}
 
 

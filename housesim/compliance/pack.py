@@ -112,7 +112,7 @@ def _read_rule(keys: Keys, currency: Currency) -> Rule | None:
     statement = _read_statement(keys, needs_source=kind not in (Unknown, None))
     if kind is None or standard is None:
         return None
-    if kind.for_banked_games not in (None, standard.is_banked):
+    if not kind.suits(standard):
         game = standard.config["game"]
         keys.complain(keys.node.child("kind") or keys.node, f"{game} has no such rule; change the kind or the game")
         return None

@@ -12,13 +12,11 @@ from housesim.compliance.pack import Statement
 from housesim.compliance.review import Check, Review
 from housesim.compliance.rulings import Standing
 from housesim.compliance.subject import Subject
+from housesim.contract import Hosted
 from housesim.core.errors import Problem
 from housesim.core.words import counted, listed
 from housesim.document.model import Answer, Block, Document, Facts, Figure, Section, Verdict
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Term, Tone
-from housesim.games.poker.settings import Settings as PokerSettings
-from housesim.games.poker.tournament.wording import structure_in_words
-from housesim.games.poker.wording import jackpot_in_words, rake_in_words
 from housesim.sections.books import UNCHECKED_JURISDICTION
 from housesim.sections.heading import identity_data
 
@@ -64,10 +62,8 @@ def check_answer(subject: Subject, review: Review) -> Answer:
         if edge < 0
     ]
     sections = [_review_section(review, "Checks", in_full=True), _rules_section(review)]
-    if isinstance(settings, PokerSettings):
-        takings = {"Rake": rake_in_words(settings), "Jackpot": jackpot_in_words(settings)}
-        facts = structure_in_words(settings, settings.tournament) if settings.tournament else takings
-        sections.append(Section("The table", [Facts("", facts)]))
+    if isinstance(subject.game, Hosted):
+        sections.append(Section("The table", [Facts("", subject.game.table_in_words())]))
     else:
         rows: list[tuple[Cell, ...]] = [(wager, edge, edge) for wager, edge in edges]
         blocks: list[Block] = [Table("offered_wagers", "", _EDGE_COLUMNS, rows, note="Exact, under optimal play.")]

@@ -11,7 +11,7 @@ from housesim.banked.exact import SeatMath, WagerMath
 from housesim.banked.game import HouseGame
 from housesim.banked.table import AnyTable
 from housesim.banked.wagers import Bets, Spot, Wager
-from housesim.contract import Game
+from housesim.contract import Game, Hosted
 from housesim.core.odds import format_odds, parse_odds
 from housesim.games import load_config
 
@@ -40,6 +40,11 @@ class Subject:
     def table(self) -> AnyTable:
         assert isinstance(self.game, HouseGame)
         return self.game.table
+
+    @property
+    def takings(self) -> Mapping[str, str]:
+        """Nothing, for a game that the house banks."""
+        return self.game.takings_in_words() if isinstance(self.game, Hosted) else {}
 
     def value(self, dotted_key: str) -> Any:
         """None for a key that is not set."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol, Self, runtime_checkable
 
 from housesim.config.settings import GameSettings
 from housesim.core.turn import Turn
@@ -56,3 +56,13 @@ class Game(Protocol):
 
     def compare(self, games: Sequence[Self], names: Sequence[str], request: Request) -> Answer:
         """Hold each of `games` against the first, which is this one."""
+
+
+@runtime_checkable
+class Hosted(Protocol):
+    """A game in which the house takes no side, and only charges."""
+
+    def takings_in_words(self) -> Mapping[str, str]:
+        """By each key of the config under which the house can charge, whether or not it does."""
+
+    def table_in_words(self) -> Mapping[str, str]: ...

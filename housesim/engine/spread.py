@@ -76,3 +76,13 @@ class Spread:
 
     def share_above(self, bound: Exact) -> Fraction:
         return Fraction(sum(times for value, times in self.times.items() if value > bound), self.moments.count)
+
+
+def error_of_a_gap(one: float | None, other: float | None) -> float | None:
+    """Two sets of rules soon part ways on the same shuffles, so their errors are taken as independent."""
+    return None if one is None or other is None else math.hypot(one, other)
+
+
+def gap_between(before: Spread, after: Spread) -> tuple[float, float | None]:
+    """How far the mean moves, and the standard error of that."""
+    return float(after.mean - before.mean), error_of_a_gap(before.moments.standard_error, after.moments.standard_error)

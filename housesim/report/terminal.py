@@ -103,7 +103,7 @@ def _column_widths(table: Table, shown: Sequence[Sequence[str]], width: int) -> 
     widths = [max(_text(text).cell_len for text in texts) for texts in columns]
     words = [max(_text(word).cell_len for text in texts for word in text.split()) for texts in columns]
     cells = [
-        max(word, *(_text(text).cell_len for text in texts[1:])) for word, texts in zip(words, columns, strict=True)
+        max([word, *(_text(text).cell_len for text in texts[1:])]) for word, texts in zip(words, columns, strict=True)
     ]
     for least in (cells, words):
         while sum(widths) + _COLUMN_GAP * (len(widths) - 1) > width and widths != least:

@@ -27,8 +27,9 @@ class Reading:
 class Requirement(ABC):
     """Reads itself from a pack. One that noted a mistake as it did so is never asked to judge."""
 
-    for_banked_games: bool | None = True
-    """None if it suits any game."""
+    @classmethod
+    def suits(cls, game: Subject) -> bool:
+        return game.is_banked
 
     @abstractmethod
     def __init__(self, reading: Reading) -> None: ...

@@ -13,17 +13,9 @@ from housesim.core.words import listed
 from housesim.document.tables import Kind
 from housesim.games.poker.rake_settings import RakeMethod, RakeRounding, RakeSettings
 from housesim.games.poker.settings import Settings
-from housesim.games.poker.tournament.wording import entry_in_words
-from housesim.games.poker.wording import jackpot_in_words, rake_in_words
+from housesim.games.poker.wording import rake_in_words
 
 _FEES = {RakeMethod.PER_HAND: "a hand", RakeMethod.TIME: "an hour"}
-
-
-def takings_in_words(subject: Subject, key: str) -> str:
-    settings = _settings_of(subject)
-    if key == "tournament" and settings.tournament:
-        return f"An entry of {entry_in_words(settings, settings.tournament)}"
-    return (rake_in_words if key == "rake" else jackpot_in_words)(settings)
 
 
 def _settings_of(subject: Subject) -> Settings:
@@ -36,7 +28,9 @@ def _written(settings: Settings, units: int) -> str:
 
 
 class RakeLimits(Requirement):
-    for_banked_games = False
+    @classmethod
+    def suits(cls, game: Subject) -> bool:
+        return isinstance(game.game.settings, Settings)
 
     def __init__(self, reading: Reading) -> None:
         keys, self._currency = reading.keys, reading.currency
@@ -157,7 +151,9 @@ def _later_steps(settings: Settings, rake: RakeSettings, most: Fraction, cap: in
 
 
 class JackpotFund(Requirement):
-    for_banked_games = False
+    @classmethod
+    def suits(cls, game: Subject) -> bool:
+        return isinstance(game.game.settings, Settings)
 
     def __init__(self, reading: Reading) -> None:
         self._most = reading.keys.read("most_to_house", parse_rate, "0%") or Fraction()

@@ -5,14 +5,12 @@ from collections.abc import Collection
 from housesim.compliance.keys import config_of, optional_group, parse_passage, spelled_as_in
 from housesim.compliance.kinds.base import Reading, Requirement
 from housesim.compliance.kinds.paytables import lines_in_words
-from housesim.compliance.kinds.poker import takings_in_words
 from housesim.compliance.rulings import Ruling, Standing
 from housesim.compliance.subject import Subject
 from housesim.config.nodes import Node
 from housesim.core.words import choose, listed
 
 _NOT_RULES = ("version", "extends", "changes", "seats", "game", "name", "jurisdiction", "simulation", "audit")
-_TAKINGS = ("rake", "jackpot")
 
 
 def value_in_words(value: object) -> str:
@@ -20,7 +18,9 @@ def value_in_words(value: object) -> str:
 
 
 class RequiredSetting(Requirement):
-    for_banked_games = None
+    @classmethod
+    def suits(cls, game: Subject) -> bool:
+        return True
 
     def __init__(self, reading: Reading) -> None:
         keys = reading.keys
@@ -69,10 +69,12 @@ def _parse_key(text: str) -> str:
 
 
 class Unknown(Requirement):
-    for_banked_games = None
+    @classmethod
+    def suits(cls, game: Subject) -> bool:
+        return True
 
     def __init__(self, reading: Reading) -> None:
-        topics = [f"paytables.{name}" for name in reading.standard.paytable_spots] or list(_TAKINGS)
+        topics = [f"paytables.{name}" for name in reading.standard.paytable_spots] or list(reading.standard.takings)
         choices = {topic.rpartition(".")[2]: topic for topic in topics}
         self._topic = reading.keys.read("about", lambda text: choose(text, choices))
 
@@ -84,7 +86,7 @@ class Unknown(Requirement):
         group, _, paytable = (self._topic or "").partition(".")
         if paytable and not subject.offers(paytable):
             return None
-        if group == "jackpot" and subject.value(group) is None:
+        if group in ("jackpot", "tournament") and subject.value(group) is None:
             return None
         return not_known(subject, self._topic)
 
@@ -97,4 +99,4 @@ def _found(subject: Subject, key: str) -> str:
     if key.startswith("paytables."):
         name = key.split(".")[1]
         return lines_in_words(subject.paytable_spots[name], subject.paytables.get(name, {}))
-    return takings_in_words(subject, key) if key in (*_TAKINGS, "tournament") else value_in_words(subject.value(key))
+    return subject.takings.get(key) or value_in_words(subject.value(key))

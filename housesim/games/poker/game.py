@@ -9,6 +9,7 @@ from housesim.contract import LogFile, Players, Request
 from housesim.core.errors import InputError
 from housesim.document.model import Answer
 from housesim.games.poker.settings import Settings
+from housesim.games.poker.wording import jackpot_in_words, rake_in_words
 
 if TYPE_CHECKING:
     from housesim.games.poker.figures import PokerRun
@@ -24,6 +25,12 @@ class PokerGame:
 
     def least_log_bytes(self, hands: int, suffix: str) -> int:
         return hands * _LEAST_BYTES_PER_HAND[suffix]
+
+    def takings_in_words(self) -> Mapping[str, str]:
+        return {"rake": rake_in_words(self.settings), "jackpot": jackpot_in_words(self.settings), "tournament": "None"}
+
+    def table_in_words(self) -> Mapping[str, str]:
+        return {"Rake": rake_in_words(self.settings), "Jackpot": jackpot_in_words(self.settings)}
 
     def edge(self) -> Answer:
         raise InputError(

@@ -1,6 +1,6 @@
 """A tournament, as the commands see it. The kernel is imported only by those that deal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Self
 
@@ -9,6 +9,7 @@ from housesim.core.errors import InputError
 from housesim.document.model import Answer
 from housesim.games.poker.game import PokerGame
 from housesim.games.poker.settings import CASH_KEYS, Settings
+from housesim.games.poker.tournament.wording import entry_in_words, structure_in_words
 
 if TYPE_CHECKING:
     from housesim.games.poker.tournament.figures import TournamentRun
@@ -34,6 +35,15 @@ class TournamentGame(PokerGame):
 
     def least_log_bytes(self, events: int, suffix: str) -> int:
         return super().least_log_bytes(events * self._most_players, suffix)
+
+    def takings_in_words(self) -> Mapping[str, str]:
+        assert self.settings.tournament is not None
+        entry = entry_in_words(self.settings, self.settings.tournament)
+        return {**super().takings_in_words(), "tournament": f"An entry of {entry}"}
+
+    def table_in_words(self) -> Mapping[str, str]:
+        assert self.settings.tournament is not None
+        return structure_in_words(self.settings, self.settings.tournament)
 
     def edge(self) -> Answer:
         raise InputError("a tournament has no house edge: the house keeps a fee; use 'housesim run' to see its take")

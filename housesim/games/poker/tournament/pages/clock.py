@@ -9,14 +9,13 @@ from housesim.document.tables import Cell, Column, Kind, Table, Term
 from housesim.engine.spread import Moments, Spread
 from housesim.games.poker.tournament.figures import LevelReached, TournamentRun
 from housesim.games.poker.tournament.wording import level_in_words
+from housesim.sections.spreads import spread_cells, spread_columns, spread_data
 
 MILESTONES = {
     "rounds_to_money": Term("money", "In the money"),
     "rounds_to_final_table": Term("final_table", "Final table"),
     "rounds": Term("finish", "One winner"),
 }
-_SPREAD_KEYS = ("mean", "standard_deviation", "standard_error", "percentile_5", "median", "percentile_95")
-_SPREAD_LABELS = ("Mean", "Standard deviation", "Standard error", "5% are sooner", "Median", "5% are later")
 _LEVEL_COLUMNS = (
     Column("level", "Level", Kind.COUNT),
     Column("stakes", "Stakes"),
@@ -30,19 +29,9 @@ _LEVEL_COLUMNS = (
 _LEAST_SHARE_CHARTED = Fraction(1, 20)
 
 
-def spread_cells(spread: Spread) -> list[Cell]:
-    moments = spread.moments
-    return [spread.mean, moments.standard_deviation, moments.standard_error, *map(spread.percentile, (5, 50, 95))]
-
-
-def _spread_data(spread: Spread) -> dict[str, Any]:
-    cells = (float(cell) if isinstance(cell, Fraction) else cell for cell in spread_cells(spread))
-    return dict(zip(_SPREAD_KEYS, cells, strict=True))
-
-
 def clock_data(run: TournamentRun) -> dict[str, Any]:
     milestones = {
-        term.name: {"hours": _spread_data(run.hours_until(key)), "level": _spread_data(run.level_at(key))}
+        term.name: {"hours": spread_data(run.hours_until(key)), "level": spread_data(run.level_at(key))}
         for key, term in MILESTONES.items()
     }
     return {"milestones": milestones, "levels": level_table(run).records()}
@@ -50,8 +39,7 @@ def clock_data(run: TournamentRun) -> dict[str, Any]:
 
 def milestone_tables(run: TournamentRun) -> list[Table]:
     def table(name: str, title: str, spread_of: Callable[[str], Spread], kind: Kind, note: str = "") -> Table:
-        kinds = (*[Kind.MEAN] * 3, *[kind] * 3)
-        columns = (Column("milestone", "Until"), *map(Column, _SPREAD_KEYS, _SPREAD_LABELS, kinds))
+        columns = (Column("milestone", "Until"), *spread_columns(kind, "sooner", "later"))
         rows = [(term, *spread_cells(spread_of(key))) for key, term in MILESTONES.items()]
         return Table(name, title, columns, rows, note=note)
 

@@ -1,6 +1,5 @@
 """The answer to `compare`: tournament structures side by side."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +7,7 @@ from housesim.core.words import counted, listed
 from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Answer, Document, Section
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.engine.spread import Spread
+from housesim.engine.spread import gap_between
 from housesim.engine.statistics import Z_95
 from housesim.games.poker.tournament.figures import TournamentRun
 from housesim.games.poker.tournament.pages.clock import level_table
@@ -77,8 +76,8 @@ class _Pair:
             structure_in_words(run.settings, run.event) | levels_in_words(run.event) for run in (base, other)
         )
         self.changes = RuleChanges(base_name, before, name, after)
-        self._hours, self._hours_error = _gap(base.hours_until("rounds"), other.hours_until("rounds"))
-        self._take, self._take_error = round(other.take.mean - base.take.mean), _gap(base.take, other.take)[1]
+        self._hours, self._hours_error = gap_between(base.hours_until("rounds"), other.hours_until("rounds"))
+        self._take, self._take_error = round(other.take.mean - base.take.mean), gap_between(base.take, other.take)[1]
 
     def data(self) -> dict[str, Any]:
         return {
@@ -105,12 +104,6 @@ class _Pair:
             )
             take += f" (± {money(round(Z_95 * self._take_error))} at 95%)" if self._take_error else ""
         return [f"{self._going} {length}.", f"{take}."]
-
-
-def _gap(before: Spread, after: Spread) -> tuple[float, float | None]:
-    """Two structures soon part ways on the same shuffles, so their errors are taken as independent."""
-    one, other = before.moments.standard_error, after.moments.standard_error
-    return float(after.mean - before.mean), None if one is None or other is None else math.hypot(one, other)
 
 
 def _clock_row(name: str, run: TournamentRun) -> tuple[Cell, ...]:

@@ -1,0 +1,14 @@
+"""Thousand Points: a point-trick game for four, in which the house only charges for the seat."""
+
+from housesim.config.tree import ConfigTree
+from housesim.config.validation import validate
+from housesim.games.thousand_points.checks import check_settings
+from housesim.games.thousand_points.game import ThousandPoints
+from housesim.games.thousand_points.settings import GAME, Settings
+
+
+def open_game(tree: ConfigTree) -> ThousandPoints:
+    settings = validate(tree, Settings)
+    check_settings(settings, tree)
+    tree.problems.raise_any()
+    return ThousandPoints(settings.named(GAME, tree.name))

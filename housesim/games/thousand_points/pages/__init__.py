@@ -1,0 +1,1 @@
+"""What `run`, `compare` and `replay` say of Thousand Points."""

@@ -1,0 +1,198 @@
+"""The keys of a Thousand Points config."""
+
+from enum import StrEnum
+from functools import partial
+from typing import Annotated, Any, ClassVar
+
+from pydantic import model_validator
+
+from housesim.config.fields import Amount, Flag, from_text, one_of, whole_number
+from housesim.config.section import Section
+from housesim.config.settings import GameSettings
+from housesim.core.numbers import parse_count
+from housesim.core.words import quoted
+from housesim.games.thousand_points.terms import PLAYERS, POINT_STEP
+
+GAME = "thousand-points"
+
+
+class Form(StrEnum):
+    TRUMP = "trump"
+    HUBEI = "hubei"
+
+
+class PlayerStyle(StrEnum):
+    STEADY = "steady"
+    CAREFUL = "careful"
+    BOLD = "bold"
+    RANDOM = "random"
+
+
+class TiedLeaders(StrEnum):
+    SHARE = "share"
+    EACH_PAID = "each-paid"
+
+
+class Partners(StrEnum):
+    FIXED = "fixed"
+    ONE_AGAINST_THREE = "one-against-three"
+    CALL_A_FRIEND = "call-a-friend"
+
+
+class Opener(StrEnum):
+    FIRST_PLAYER = "first-player"
+    LOWEST_DIAMOND = "lowest-diamond"
+
+
+class AllPass(StrEnum):
+    DEAL_AGAIN = "deal-again"
+    OPENER_BIDS = "opener-bids"
+
+
+class Doubles(StrEnum):
+    NONE = "none"
+    DOUBLE = "double"
+    REDOUBLE = "redouble"
+
+
+class FirstLead(StrEnum):
+    FIRST_OUT = "first-out"
+    RANDOM = "random"
+    IN_TURN = "in-turn"
+
+
+class Jokers(StrEnum):
+    RED_OVER_BLACK = "red-over-black"
+    EQUAL = "equal"
+
+
+class NextLead(StrEnum):
+    NEXT_PLAYER = "next-player"
+    PARTNER = "partner"
+
+
+class DealEnds(StrEnum):
+    ONE_PLAYER_LEFT = "one-player-left"
+    ONE_SIDE_OUT = "one-side-out"
+
+
+class PointsLeft(StrEnum):
+    OTHER_SIDE = "other-side"
+    OWN_SIDE = "own-side"
+    FIRST_OUT = "first-out"
+
+
+class Losses(StrEnum):
+    STRUCK_OFF = "struck-off"
+    PAID_OVER = "paid-over"
+
+
+def _parse_points(text: str, least: int, most: int) -> int:
+    if (points := parse_count(text, least, most)) % POINT_STEP:
+        lower = points - points % POINT_STEP
+        raise ValueError(f"{quoted(text)} cannot be scored, since points come in fives; write {lower} or {lower + 5}")
+    return points
+
+
+Bid = Annotated[int, from_text(partial(_parse_points, least=POINT_STEP, most=10_000))]
+Loss = Annotated[int, from_text(partial(_parse_points, least=0, most=200))]
+
+
+class CommonRules(Section):
+    king: Annotated[int, from_text(partial(_parse_points, least=5, most=10))] = 5
+    match_points: Annotated[int, whole_number(1, 10_000)] = 1_000
+    tied_leaders: Annotated[TiedLeaders, one_of(TiedLeaders)] = TiedLeaders.SHARE
+
+
+class Bids(Section):
+    min: Bid | None = None
+    max: Bid | None = None
+    step: Bid = POINT_STEP
+
+
+class TrumpSettings(Section):
+    partners: Annotated[Partners, one_of(Partners)] = Partners.CALL_A_FRIEND
+    bids: Bids = Bids()
+    doubling: Annotated[Doubles, one_of(Doubles)] = Doubles.NONE
+    opener_if_in_kitty: Annotated[Opener, one_of(Opener)] = Opener.FIRST_PLAYER
+    first_player_moves: Flag = True
+    pass_is_final: Flag = True
+    all_pass: Annotated[AllPass, one_of(AllPass)] = AllPass.DEAL_AGAIN
+
+    advice: ClassVar = dict.fromkeys(("minbid", "maxbid"), "write 'bids: {min: 40, max: 80}'")
+
+
+class HubeiSettings(Section):
+    first_and_second: Loss = 60
+    first_and_third: Loss = 30
+    big_sweep: Loss = 60
+    small_sweep: Loss = 30
+    small_sweep_under: Loss = 30
+    losses: Annotated[Losses, one_of(Losses)] = Losses.STRUCK_OFF
+    first_lead: Annotated[FirstLead, one_of(FirstLead)] = FirstLead.FIRST_OUT
+    jokers: Annotated[Jokers, one_of(Jokers)] = Jokers.RED_OVER_BLACK
+    five_ten_king_beats_sets: Flag = True
+    bomb_beats_five_ten_king: Flag = True
+    pass_is_final: Flag = False
+    lead_after_going_out: Annotated[NextLead, one_of(NextLead)] = NextLead.NEXT_PLAYER
+    deal_ends: Annotated[DealEnds, one_of(DealEnds)] = DealEnds.ONE_PLAYER_LEFT
+    points_left_in_hand: Annotated[PointsLeft, one_of(PointsLeft)] = PointsLeft.OTHER_SIDE
+
+
+class Seat(Section):
+    style: Annotated[PlayerStyle, one_of(PlayerStyle)] = PlayerStyle.STEADY
+    count: Annotated[int, whole_number(1, 1_000)] = 1
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_short_form(cls, value: object) -> object:
+        return {"style": value} if isinstance(value, str) and value else value
+
+
+class Settings(GameSettings):
+    form: Annotated[Form, one_of(Form)] = Form.TRUMP
+    stake_per_point: Amount = 0
+    seat_fee: Amount = 0
+    """From each player, for each match."""
+    deals_per_hour: Annotated[int, whole_number(1, 1_000)] = 12
+    rules: CommonRules = CommonRules()
+    trump: TrumpSettings = TrumpSettings()
+    hubei: HubeiSettings = HubeiSettings()
+    seats: tuple[Seat, ...] = (Seat().model_copy(update={"count": PLAYERS}),)
+
+    advice: ClassVar[dict[str, str]] = {
+        "players": f"the game is always for {PLAYERS}, whose styles are listed under seats",
+        "rake": "the house charges only a seat_fee",
+        "stake": "write stake_per_point",
+        "variant": "write 'form: trump' or 'form: hubei'",
+    }
+
+    @property
+    def usual_events(self) -> int:
+        return 20_000
+
+    @property
+    def styles(self) -> list[PlayerStyle]:
+        return [seat.style for seat in self.seats for _ in range(seat.count)]
+
+    @property
+    def is_hubei(self) -> bool:
+        return self.form is Form.HUBEI
+
+    @property
+    def points_in_deck(self) -> int:
+        return 4 * (5 + 10 + self.rules.king) * (2 if self.is_hubei else 1)
+
+    @property
+    def least_bid(self) -> int:
+        return self.trump.bids.min or self.points_in_deck // 2
+
+    @property
+    def most_bid(self) -> int:
+        return self.trump.bids.max or self.points_in_deck
+
+    def resolved(self) -> dict[str, Any]:
+        config = super().resolved()
+        del config[Form.TRUMP if self.is_hubei else Form.HUBEI]
+        bids = {"min": self.least_bid, "max": self.most_bid, "step": self.trump.bids.step}
+        return config if self.is_hubei else config | {"trump": config["trump"] | {"bids": bids}}
