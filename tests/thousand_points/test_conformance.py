@@ -85,9 +85,9 @@ def test_random_play_of_the_hubei_form_reaches_every_case():
 
 
 @pytest.mark.parametrize("config", [trump(), hubei()])
-def test_the_referee_refuses_a_deal_whose_tricks_are_out_of_order(config):
+def test_the_referee_refuses_a_deal_whose_cards_come_from_the_wrong_hands(config):
     first, *rest = deals_of(config, 1, seed=2)
-    swapped = replace(first, tricks=[*first.tricks[1:], first.tricks[0]])
+    swapped = replace(first, hands=first.hands[::-1])
     with pytest.raises((AssertionError, KeyError)):
         check_matches([swapped, *rest], settings_of(config).resolved())
 

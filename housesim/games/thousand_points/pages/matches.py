@@ -20,7 +20,7 @@ _SETTLEMENT_COLUMNS = (
     Column("most", "Most", Kind.MEAN),
 )
 _TAKE_COLUMNS = (Column("figure", "Seat fees"), Column("amount", "Amount", Kind.MONEY))
-_MOST_BARS = 16
+_MOST_BARS = 20
 
 
 def match_data(run: MatchRun) -> dict[str, Any]:
@@ -85,5 +85,5 @@ def _histogram(title: str, caption: str, unit: str, spread: Spread) -> BarChart:
     bins = spread.mapped(lambda value: math.floor(Fraction(value, width)) * width).times
     starts = range(min(bins), max(bins) + 1, width)
     shares = Series("Share", [bins.get(start, 0) / spread.moments.count for start in starts])
-    label = unit if width == 1 else f"{unit}, in ranges of {width:,} from"
-    return BarChart(title, caption, label, Axis("Share", is_rate=True), [f"{start:,}" for start in starts], shares)
+    labels = [f"{start:,}" + f" to {start + width - 1:,}" * (width > 1) for start in starts]
+    return BarChart(title, caption, unit, Axis("Share", is_rate=True), labels, shares)
