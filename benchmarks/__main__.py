@@ -14,7 +14,7 @@ from benchmarks.histories import history_speed
 from benchmarks.table_logs import audit_speed
 from benchmarks.thousand_points import deal_speed, margin_over_random
 from benchmarks.tournaments import tournament_memory, tournament_speed
-from housesim.engine.runner import available_cores
+from housesim.engine.crews import available_cores
 from housesim.games.poker.variants import GAMES
 
 ROUNDS = 5

@@ -46,7 +46,10 @@ def run(
     events: Number | None = None,
     seed: Number | None = None,
     workers: Number | None = None,
+    precision: Number | None = None,
     log: Place | None = None,
+    resume: bool = False,
+    scheduler: str | None = None,
     out: Place | None = None,
     overwrite: bool = False,
     format: str = "html",
@@ -60,11 +63,17 @@ def run(
     `events`, not hands. `log` names a CSV or Parquet file for every hand. Without `out`, the report goes to a new
     folder under `./reports/`; with `report=False`, nowhere. In poker, `players` maps the numbers of seats, or of a
     tournament's entrants, to functions that are given a `Turn` and play in place of the style.
-    """
-    from housesim.api.job import Job, Options
 
-    options = Options(hands, seed, workers, out, overwrite, format, report, progress, log, events)
-    return Job([config], options).run(players)
+    `precision`, such as `"0.01%"`, chooses the length. `resume` finishes a run that was interrupted. `scheduler` is the
+    address of a Dask scheduler whose workers are to deal.
+    """
+    from housesim.api.job import Options
+    from housesim.api.run_job import RunJob
+
+    options = Options(
+        hands, seed, workers, out, overwrite, format, report, progress, log, events, scheduler, precision, resume
+    )
+    return RunJob([config], options).run(players)
 
 
 def compare(
@@ -73,6 +82,7 @@ def compare(
     events: Number | None = None,
     seed: Number | None = None,
     workers: Number | None = None,
+    scheduler: str | None = None,
     out: Place | None = None,
     overwrite: bool = False,
     format: str = "html",
@@ -83,10 +93,10 @@ def compare(
 
     The arguments are those of `run`. `hands`, `events` and `seed` default to the first config's.
     """
-    from housesim.api.job import Job, Options
+    from housesim.api.job import CompareJob, Options
 
-    options = Options(hands, seed, workers, out, overwrite, format, report, progress, events=events)
-    return Job(configs, options).compare()
+    options = Options(hands, seed, workers, out, overwrite, format, report, progress, None, events, scheduler)
+    return CompareJob(configs, options).compare()
 
 
 def audit(

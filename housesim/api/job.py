@@ -1,25 +1,25 @@
 """A `run` or a `compare`: check everything that was asked for, then simulate, then write."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
-from housesim.api.checking import IncludedCheck
 from housesim.api.commands import Config, Number, Place
-from housesim.api.log_place import LogPlace
-from housesim.api.places import given_path, report_folder
+from housesim.api.places import are_reports_withheld, given_path, report_folder
+from housesim.api.playing import Playing
+from housesim.api.precision import parse_precision
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
+from housesim.api.run_state import STATE_FOLDER, locked
 from housesim.config.settings import LARGEST_SEED, MOST_EVENTS, MOST_HANDS
-from housesim.contract import LogFile, Players, Request
+from housesim.contract import Game
 from housesim.core.errors import InputError, Problem, Problems
-from housesim.core.files import sha256_of
 from housesim.core.numbers import parse_count
 from housesim.document.model import Answer
-from housesim.engine.runner import MOST_WORKERS, available_cores
+from housesim.engine.crews import MOST_WORKERS, Crew, Threads, available_cores
 from housesim.games import load_config
-from housesim.records import LOG_VERSION
 from housesim.report.manifest import Provenance
 
 _WHY_COUNTED = {
@@ -40,11 +40,16 @@ class Options:
     progress: bool
     log: Place | None = None
     events: Number | None = None
+    scheduler: str | None = None
+    precision: Number | None = None
+    resume: bool = False
 
 
 class Job:
+    """What a run and a comparison share."""
+
     def __init__(self, configs: Sequence[Config], options: Options) -> None:
-        problems = Problems()
+        self._options, problems = options, Problems()
         self._configs = [loaded for config in configs if (loaded := problems.attempt(partial(load_config, config)))]
         lengths = {
             "hands": _count(problems, "hands", options.hands, 1, MOST_HANDS),
@@ -54,39 +59,65 @@ class Job:
             unit = config.game.settings.run_unit
             for name in (name for name in lengths if lengths[name] and name != unit):
                 problems.add(Problem(f"{name}: {_WHY_COUNTED[unit]}; use --{unit} instead"))
+        given = options.precision
+        self._precision = None if given is None else problems.parse("precision", parse_precision, given)
+        if given is not None and any(lengths.values()):
+            problems.add(Problem("precision: chooses the length of the run; leave out --hands and --events"))
         seed = _count(problems, "seed", options.seed, 0, LARGEST_SEED)
-        workers = _count(problems, "workers", options.workers, 1, MOST_WORKERS) or available_cores()
-        log = given_path(problems, "log", options.log)
-        self._folder = report_folder(problems, options.out, options.overwrite, options.format, options.report, log)
+        self._workers = _count(problems, "workers", options.workers, 1, MOST_WORKERS) or available_cores()
+        if options.scheduler == "":
+            problems.add(Problem("scheduler: is empty; give its address, or leave it out"))
+        self._log_path = given_path(problems, "log", options.log)
+        # Whether a resumed run may overwrite is known only once its state is read.
+        self._open_folder(problems, options.overwrite or options.resume)
         if not configs:
             problems.add(Problem("no config is given; name at least two to compare"))
         problems.raise_any()
 
         self._game = self._configs[0].game
-        self._names: Sequence[str] = ()
         settings = self._game.settings
         self._display = ProgressDisplay(options.progress, settings.run_unit)
-        count = lengths[settings.run_unit] or settings.run_length
-        self._request = Request(count, settings.simulation.seed if seed is None else seed, workers, self._display.task)
-        self._check: IncludedCheck | None = None
-        self._log = log and LogPlace(log, options.overwrite, self._game, count)
+        self._count = lengths[settings.run_unit] or settings.run_length
+        self._seed = settings.simulation.seed if seed is None else seed
+        self._stem = "-vs-".join(config.short_name for config in self._configs)
+        self._writes = options.report and not are_reports_withheld()
+        self._out = Path(options.out) if options.out and self._writes else None
 
-    def run(self, players: Players | None) -> Result:
-        problems = Problems()
-        self._check = check = IncludedCheck(self._configs, problems, with_changes=False)
-        problems.raise_any()
-        if players:
-            self._game = self._game.seated(players)
-        with self._log.staged() if self._log else nullcontext() as log:
-            with self._display:
-                answer = self._game.run(self._request, log)
-            answer = replace(check.added_to(answer), ok=answer.ok and not check.fails)
-            path = self._log.path.absolute() if self._log else None
-            return self._finish("run", replace(answer, data={**answer.data, "log": path}), log)
+    def _open_folder(self, problems: Problems, overwrite: bool) -> None:
+        options = self._options
+        self._folder = report_folder(problems, options.out, overwrite, options.format, options.report, self._log_path)
 
+    @contextmanager
+    def _crews(self) -> Iterator[Callable[[Game], Crew]]:
+        if self._options.scheduler is None:
+            yield lambda _: Threads(self._workers)
+            return
+        from housesim.api.cluster import cluster_at
+
+        with cluster_at(str(self._options.scheduler)) as cluster:
+            yield lambda game: cluster.crew_for(game.settings.resolved())
+
+    def _provenance(self, command: str, **details: object) -> Provenance:
+        simulation = {self._game.settings.run_unit: self._count, "seed": self._seed}
+        resolved = [config.game.settings.resolved() | {"simulation": dict(simulation)} for config in self._configs]
+        inputs = {(source.label, source.sha256): source for config in self._configs for source in config.sources}
+        return Provenance(command, resolved, list(inputs.values()), {**simulation, **details})
+
+    def _written(self, answer: Answer, provenance: Callable[[], Provenance]) -> Answer:
+        answer = answer.warned(warning for config in self._configs for warning in config.warnings)
+        page = None
+        if self._folder:
+            # Matplotlib is slow to import, and a run without a report has no use for it.
+            from housesim.report.contents import report_files
+
+            page = self._folder.write(report_files(answer, provenance()), self._stem)
+        return replace(answer, data={**answer.data, "report": page})
+
+
+class CompareJob(Job):
     def compare(self, names: Sequence[str] = ()) -> Result:
         """Without `names`, the configs are called after their files."""
-        names = self._names = names or _distinct([config.short_name for config in self._configs])
+        names = names or _distinct([config.short_name for config in self._configs])
         games = [config.game for config in self._configs]
         if len(games) < 2:
             raise InputError("compare needs at least two configs; name another")
@@ -95,35 +126,13 @@ class Job:
                 raise InputError(f"these configs differ in {trait}, so they cannot be compared; make it the same")
         if len({game.settings.run_unit for game in games}) > 1:
             raise InputError("a tournament cannot be compared with a cash table; name two of one kind")
-        with self._display:
-            answer = self._game.compare(games, names, self._request)
-        return self._finish("compare", answer)
-
-    def _finish(self, command: str, answer: Answer, log: LogFile | None = None) -> Result:
-        answer = answer.warned(warning for config in self._configs for warning in config.warnings)
-        page = None
-        if self._folder:
-            # Matplotlib is slow to import, and a run without a report has no use for it.
-            from housesim.report.contents import report_files
-
-            stem = "-vs-".join(config.short_name for config in self._configs)
-            page = self._folder.write(report_files(answer, self._provenance(command, log, answer)), stem)
-        return Result(replace(answer, data={**answer.data, "report": page}))
-
-    def _provenance(self, command: str, log: LogFile | None, answer: Answer) -> Provenance:
-        simulation = {self._game.settings.run_unit: self._request.count, "seed": self._request.seed}
-        resolved = [config.game.settings.resolved() for config in self._configs]
-        for config in resolved:
-            config["simulation"] = dict(simulation)
-        inputs = {(source.label, source.sha256): source for config in self._configs for source in config.sources}
-        logged = None
-        if log and self._log:
-            logged = {"file": str(self._log.path), "version": LOG_VERSION, "sha256": sha256_of(log.path)}
-        # The config alone cannot repeat a run in which a user's functions played.
-        details = {**simulation, "log": logged, "python_seats": answer.data.get("python_seats", ())}
-        details |= {"names": self._names} if self._names else {}
-        provenance = Provenance(command, resolved, list(inputs.values()), details)
-        return self._check.recorded_in(provenance) if self._check else provenance
+        with locked(self._out / STATE_FOLDER) if self._out else nullcontext():
+            with self._crews() as crew_for, self._display:
+                playing, named = Playing(self._seed, self._count, self._display), zip(games, names, strict=True)
+                traces = [playing.play(game, crew_for(game), f"Dealing {name}") for game, name in named]
+                answer = self._game.compare(games, names, traces)
+            details = {"log": None, "python_seats": (), "names": names}
+            return Result(self._written(answer, partial(self._provenance, "compare", **details)))
 
 
 def _count(problems: Problems, name: str, given: Number | None, least: int, most: int) -> int | None:

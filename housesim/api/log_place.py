@@ -10,32 +10,40 @@ from housesim.contract import Game, LogFile
 from housesim.core.errors import InputError, Problem
 from housesim.core.files import check_writable, nearest_existing, partial_path, writing
 from housesim.core.words import listed
+from housesim.records.logs import finished_log
 
 
 class LogPlace:
     """Where a log will go. Making one checks the place, so that a long run is not wasted."""
 
-    def __init__(self, path: Path, overwrite: bool, game: Game, count: int) -> None:
-        self.path = path
-        self._overwrite = overwrite
-        self._suffix = path.suffix.lower()
-        if self._suffix not in game.log_suffixes:
+    def __init__(self, path: Path, overwrite: bool, game: Game) -> None:
+        self.path, self._overwrite, self._game = path, overwrite, game
+        self.suffix = path.suffix.lower()
+        if self.suffix not in game.log_suffixes:
             raise self._refusal(f"names no log format; end the name with {listed(game.log_suffixes, 'or')}")
         with writing(path):
             self._refuse_to_replace()
             check_writable(path.parent)
-            needed, free = game.least_log_bytes(count, self._suffix), shutil.disk_usage(nearest_existing(path)).free
+
+    def check_room(self, count: int, written: Path | None) -> None:
+        with writing(self.path):
+            needed, free = (
+                self._game.least_log_bytes(count, self.suffix),
+                shutil.disk_usage(nearest_existing(self.path)).free,
+            )
+            needed -= written.stat().st_size if written and written.exists() else 0
         if needed > free:
             room = f"needs over {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB are free"
-            raise self._refusal(f"{room}; play fewer {game.settings.run_unit}, or choose another place")
+            raise self._refusal(f"{room}; play fewer {self._game.settings.run_unit}, or choose another place")
 
     @contextmanager
-    def staged(self) -> Iterator[LogFile]:
-        """A file to write, which takes the log's name only if all goes well, the writing of the report included."""
-        with writing(self.path), partial_path(self.path.parent) as partial:
-            yield LogFile(partial, self._suffix)
+    def finished(self, written: Path) -> Iterator[LogFile]:
+        """The whole log. It takes its name only if all goes well, the writing of the report included."""
+        with writing(self.path), partial_path(self.path.parent) as spare:
+            log = LogFile(finished_log(self.suffix, written, spare), self.suffix)
+            yield log
             self._refuse_to_replace()
-            partial.replace(self.path)
+            log.path.replace(self.path)
 
     def _refuse_to_replace(self) -> None:
         if self.path.is_dir():

@@ -38,6 +38,10 @@ def reports_withheld() -> Iterator[list[Draft]]:
         _withheld.reset(token)
 
 
+def are_reports_withheld() -> bool:
+    return _withheld.get() is not None
+
+
 def report_folder(
     problems: Problems,
     out: Place | None,

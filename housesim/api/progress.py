@@ -27,7 +27,7 @@ class ProgressDisplay:
         self._open = ExitStack()
 
     def __enter__(self) -> None:
-        announce = partial(self._console.print, "Compiling the kernel. This takes up to a minute, once.", style="dim")
+        announce = partial(self.say, "Compiling the kernel. This takes up to a minute, once.")
         self._open.enter_context(on_compiling(announce))
         if not self._bars.disable:
             self._open.enter_context(self._bars)
@@ -35,6 +35,9 @@ class ProgressDisplay:
     def __exit__(self, *_exception: object) -> None:
         self._open.close()
 
-    def task(self, label: str, size: int) -> Callable[[int], None]:
+    def say(self, words: str) -> None:
+        self._console.print(words, style="dim", markup=False, highlight=False, soft_wrap=True)
+
+    def task(self, label: str, size: int, done: int = 0) -> Callable[[int], None]:
         """Start a bar, and give the function that moves it on."""
-        return partial(self._bars.advance, self._bars.add_task(label, total=size))
+        return partial(self._bars.advance, self._bars.add_task(label, total=size, completed=done))

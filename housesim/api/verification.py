@@ -18,7 +18,7 @@ from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.numbers import parse_count
 from housesim.core.version import __version__
 from housesim.core.words import listed, quoted
-from housesim.engine.runner import MOST_WORKERS
+from housesim.engine.crews import MOST_WORKERS
 from housesim.report.folder import MANIFEST, own_names_in
 from housesim.report.stored import manifest_path, read_manifest
 

@@ -9,6 +9,7 @@ from housesim.banked.cap import claim_of
 from housesim.banked.changes import Change
 from housesim.banked.table import AnyTable
 from housesim.banked.wagers import Wager, net_of
+from housesim.engine.crews import Threads
 from housesim.engine.runner import Trace, batch_ends, simulate
 from housesim.engine.statistics import batch_standard_error
 
@@ -33,19 +34,19 @@ class CapEffect:
             return cls._counted(table) if len(table.seats) == 1 else cls({}, Fraction())
         from housesim.banked.chips import ChipTable
 
-        return cls.as_dealt(table, simulate(ChipTable(table), CAP_SAMPLE, 0, 1, lambda _: None))
+        return cls.as_dealt(table, simulate(ChipTable(table), CAP_SAMPLE, Trace(seed=0), Threads(1)))
 
     @classmethod
     def as_dealt(cls, table: AnyTable, trace: Trace) -> Self:
         withheld = -trace.final[Change.WITHHELD]
         gains = {
-            (seat, wager): Fraction(sum(withheld[seat, table.spots.index(spot)] for spot in wager.spots), trace.hands)
+            (seat, wager): Fraction(sum(withheld[seat, table.spots.index(spot)] for spot in wager.spots), trace.count)
             for seat in table.seats
             for wager in table.placed_wagers
         }
-        totals = {hands: -trace.totals[hands][Change.WITHHELD].sum() for hands in batch_ends(trace.hands)}
-        share = Fraction(trace.final["capped_deals"].sum(), trace.hands)
-        return cls(gains, share, trace.hands, batch_standard_error(totals) or None)
+        totals = {hands: -trace.totals[hands][Change.WITHHELD].sum() for hands in batch_ends(trace.count)}
+        share = Fraction(trace.final["capped_deals"].sum(), trace.count)
+        return cls(gains, share, trace.count, batch_standard_error(totals) or None)
 
     @classmethod
     def _counted(cls, table: AnyTable) -> Self:

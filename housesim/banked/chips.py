@@ -26,7 +26,8 @@ class ChipTable:
     Each seat has piles of chips: its stakes, stakes returned and winnings, and the tray's takings on each spot.
     """
 
-    chunk_size = CHUNK_HANDS
+    counts_events = False
+    chunk_size = stretch = CHUNK_HANDS
 
     def __init__(self, table: AnyTable) -> None:
         self._table = table
@@ -57,6 +58,9 @@ class _Sitting:
         for start in range(0, hands, self._hands_that_fit):
             tally = add_tallies(tally, self._count(min(self._hands_that_fit, hands - start)))
         return tally
+
+    def skip(self, hands: int) -> None:
+        self.play(hands)
 
     def _count(self, hands: int) -> Tally:
         seats, passes, outcomes, _ = self._moves.shape

@@ -1,20 +1,22 @@
-"""A house table, as the commands see it."""
+"""A house table, as the commands see it. Numba and Polars are slow to import, and exact math needs neither."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from housesim.banked.pages.edge import edge_answer
 from housesim.banked.pages.settle import settle_answer
+from housesim.banked.simulation import Run
 from housesim.banked.table import AnyTable
 from housesim.config.settings import GameSettings
-from housesim.contract import LogFile, Players, Request
+from housesim.contract import LogFile, Players
 from housesim.core.errors import InputError
 from housesim.document.model import Answer
-
-# Numba and Polars are slow to import, and exact math needs neither.
-if TYPE_CHECKING:
-    from housesim.banked.simulation import Run
+from housesim.engine.chunks import Playable, Tally
+from housesim.engine.margin import Margin
+from housesim.engine.runner import Trace
+from housesim.engine.statistics import Z_95
+from housesim.records.logs import LogWriter
 
 _LEAST_BYTES_PER_ROW = {".csv": 45, ".parquet": 3}
 
@@ -45,26 +47,31 @@ class HouseGame:
 
         return replay_answer(self.table, self.settings.simulation.seed, self.settings.simulation.hand_number(hand))
 
-    def run(self, request: Request, log: LogFile | None) -> Answer:
+    def playable(self) -> Playable:
+        from housesim.banked.chips import ChipTable
+
+        return ChipTable(self.table)
+
+    def logging(self, log: LogWriter, before: Tally) -> Playable:
+        from housesim.banked.hand_log import LoggedTable
+
+        return LoggedTable(self.table, log)
+
+    def margin(self, trace: Trace) -> Margin:
+        estimates = Run(self.table, trace).estimates.values()
+        widest, fewest = max(each.standard_error for each in estimates), max(each.hands_needed for each in estimates)
+        return Margin("each house edge", trace.count, Z_95 * widest, is_exact=True, fewest=fewest)
+
+    def report(self, trace: Trace, log: LogFile | None) -> Answer:
         from housesim.banked.pages.run import run_answer
 
-        return run_answer(self._simulate(request, "Dealing", log))
+        if log is None:
+            return run_answer(Run(self.table, trace))
+        from housesim.banked.hand_log import add_up
 
-    def compare(self, games: Sequence[Self], names: Sequence[str], request: Request) -> Answer:
+        return run_answer(Run(self.table, trace, add_up(self.table, log)))
+
+    def compare(self, games: Sequence[Self], names: Sequence[str], traces: Sequence[Trace]) -> Answer:
         from housesim.banked.pages.compare import compare_answer
 
-        runs = [game._simulate(request, f"Dealing {name}") for game, name in zip(games, names, strict=True)]
-        return compare_answer(runs, names)
-
-    def _simulate(self, request: Request, label: str, log: LogFile | None = None) -> "Run":
-        from housesim.banked.chips import ChipTable
-        from housesim.banked.simulation import Run
-        from housesim.engine.runner import simulate
-
-        advance = request.start_task(label, request.count)
-        trace = simulate(ChipTable(self.table), request.count, request.seed, request.workers, advance)
-        if log is None:
-            return Run(self.table, request.seed, trace)
-        from housesim.banked.hand_log import write_log
-
-        return Run(self.table, request.seed, trace, write_log(self.table, request, log))
+        return compare_answer([Run(game.table, trace) for game, trace in zip(games, traces, strict=True)], names)

@@ -55,11 +55,11 @@ class Estimate:
 
 
 class Run:
-    def __init__(self, table: AnyTable, seed: int, trace: Trace, log: LogTotals | None = None) -> None:
+    def __init__(self, table: AnyTable, trace: Trace, log: LogTotals | None = None) -> None:
         self.table = table
-        self.seed = seed
+        self.seed = trace.seed
         self.trace = trace
-        self.hands = trace.hands
+        self.hands = trace.count
         self.math = TableMath(table)
         self.counts: list[list[int]] = trace.final["outcomes"].tolist()
         self.ledger = post_outcomes(table, trace.final)

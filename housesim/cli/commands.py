@@ -29,6 +29,9 @@ Seed = Annotated[
     str | None, typer.Option(metavar="S", help="The same seed deals the same cards. Default: the config's.")
 ]
 Workers = Annotated[str | None, typer.Option(metavar="W", help="Threads to deal on. Default: every core.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Deal on the workers of this Dask scheduler, not on threads.")
+]
 Out = Annotated[str | None, typer.Option(metavar="DIR", help="The report's folder. Default: a new one in ./reports.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what an earlier command wrote there.")]
 Format = Annotated[str, typer.Option("--format", metavar="html,pdf,xlsx", help="What to write beside the HTML.")]
@@ -75,6 +78,12 @@ def run(
     log: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write every hand to a .csv, .parquet or (poker) .phhs file.")
     ] = None,
+    precision: Annotated[
+        str | None,
+        typer.Option(metavar="P", help="Deal until the 95% interval is within plus or minus P, such as 0.01%."),
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Finish the same run, if it was interrupted.")] = False,
+    scheduler: Scheduler = None,
     out: Out = None,
     overwrite: Overwrite = False,
     formats: Format = "html",
@@ -87,7 +96,10 @@ def run(
         events=events,
         seed=seed,
         workers=workers,
+        precision=precision,
         log=log,
+        resume=resume,
+        scheduler=scheduler,
         out=out,
         overwrite=overwrite,
         format=formats,
@@ -111,6 +123,7 @@ def compare(
     events: Events = None,
     seed: Seed = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     out: Out = None,
     overwrite: Overwrite = False,
     formats: Format = "html",
@@ -123,6 +136,7 @@ def compare(
         events=events,
         seed=seed,
         workers=workers,
+        scheduler=scheduler,
         out=out,
         overwrite=overwrite,
         format=formats,

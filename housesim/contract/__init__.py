@@ -3,29 +3,25 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, Self, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, Self, runtime_checkable
 
 from housesim.config.settings import GameSettings
 from housesim.core.turn import Turn
 from housesim.document.model import Answer
+
+if TYPE_CHECKING:
+    from housesim.engine.chunks import Playable, Tally
+    from housesim.engine.margin import Margin
+    from housesim.engine.runner import Trace
+    from housesim.records.logs import LogWriter
 
 Players = Mapping[int, Callable[[Turn], object]]
 """Functions by seat number, from 1."""
 
 
 @dataclass(frozen=True)
-class Request:
-    count: int
-    """Of hands, or of events: the settings' `run_unit` says which."""
-    seed: int
-    workers: int
-    start_task: Callable[[str, int], Callable[[int], None]]
-    """Given a label and a count, gives the function that reports progress through them."""
-
-
-@dataclass(frozen=True)
 class LogFile:
-    """Where to write a log, under a passing name. `suffix` names its format."""
+    """A finished log, under a passing name. `suffix` names its format."""
 
     path: Path
     suffix: str
@@ -52,9 +48,17 @@ class Game(Protocol):
     def replay(self, hand: str) -> Answer:
         """A hand, as the user named it, of the run that the settings' `simulation` describes."""
 
-    def run(self, request: Request, log: LogFile | None) -> Answer: ...
+    def playable(self) -> "Playable": ...
 
-    def compare(self, games: Sequence[Self], names: Sequence[str], request: Request) -> Answer:
+    def logging(self, log: "LogWriter", before: "Tally") -> "Playable":
+        """One that also writes each hand, for a single thread. `before` counts what the log holds already."""
+
+    def margin(self, trace: "Trace") -> "Margin":
+        """Of the figure that `--precision` is about."""
+
+    def report(self, trace: "Trace", log: LogFile | None) -> Answer: ...
+
+    def compare(self, games: Sequence[Self], names: Sequence[str], traces: "Sequence[Trace]") -> Answer:
         """Hold each of `games` against the first, which is this one."""
 
 

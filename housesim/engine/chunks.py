@@ -22,10 +22,21 @@ class Sitting(Protocol):
     def play(self, count: int, /) -> Tally:
         """Play the next `count` hands or events, and count those alone."""
 
+    def skip(self, count: int, /) -> None:
+        """Play them without logging them, to take up a chunk where it was left."""
+
 
 class Playable(Protocol):
     @property
+    def counts_events(self) -> bool:
+        """Such a game's tally has the `hands` that its events took."""
+
+    @property
     def chunk_size(self) -> int: ...
+
+    @property
+    def stretch(self) -> int:
+        """As many as are played in a moment. Between stretches a run can be stopped, or saved."""
 
     def open_sitting(self, seed: int, chunk: int) -> Sitting: ...
 
@@ -39,9 +50,10 @@ class Chunk:
     stop: int
 
 
-def chunks_of(count: int, size: int) -> Iterator[Chunk]:
-    for index, start in enumerate(range(0, count, size)):
-        yield Chunk(index, start, min(start + size, count))
+def chunks_of(count: int, size: int, done: int = 0) -> Iterator[Chunk]:
+    """From the chunk that holds the first hand after `done`."""
+    for index in range(done // size, -(-count // size) if done < count else 0):
+        yield Chunk(index, index * size, min((index + 1) * size, count))
 
 
 def add_tallies(total: Tally, more: Tally) -> Tally:

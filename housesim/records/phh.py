@@ -1,8 +1,7 @@
 """Poker Hand History files: TOML, with one numbered table for each hand."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 
@@ -15,14 +14,6 @@ _NUMBER = re.compile(r"[\d.]+")
 
 Fields = Mapping[str, str | Sequence[str]]
 """Each value is already TOML, or is a list of such."""
-
-
-@contextmanager
-def writer(path: Path) -> Iterator[Callable[[Iterable[tuple[int, Fields]]], None]]:
-    """Gives the function that adds hands, each with its number."""
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(HEADER)
-        yield lambda hands: file.writelines(format_hand(*hand) for hand in hands)
 
 
 def format_hand(number: int, fields: Fields) -> str:

@@ -1,8 +1,9 @@
 """Logs made of rows, as CSV or Parquet. Both are streamed, in flat memory."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,8 @@ import polars as pl
 
 from housesim.records import LOG_VERSION
 
-WriteRows = Callable[[pl.DataFrame], None]
-
 _CSV_BLOCK_BYTES = 8 << 20
+_LENGTH_BYTES = 8
 
 
 def money_type(places: int) -> pl.Decimal:
@@ -21,7 +21,7 @@ def money_type(places: int) -> pl.Decimal:
 
 class RowFormat(ABC):
     @abstractmethod
-    def writer(self, path: Path) -> AbstractContextManager[WriteRows]: ...
+    def encode(self, frame: pl.DataFrame, is_first: bool) -> bytes: ...
 
     @abstractmethod
     def _blocks(self, path: Path, columns: Mapping[str, pl.DataType]) -> Iterator[pl.DataFrame]: ...
@@ -34,10 +34,9 @@ class RowFormat(ABC):
 
 
 class _Csv(RowFormat):
-    @contextmanager
-    def writer(self, path: Path) -> Iterator[WriteRows]:
-        with path.open("wb") as file:
-            yield lambda frame: frame.write_csv(file, include_header=file.tell() == 0)
+    def encode(self, frame: pl.DataFrame, is_first: bool) -> bytes:
+        frame.write_csv(buffer := BytesIO(), include_header=is_first)
+        return buffer.getvalue()
 
     def _blocks(self, path: Path, columns: Mapping[str, pl.DataType]) -> Iterator[pl.DataFrame]:
         # Not a scan, which maps the whole file into memory.
@@ -48,24 +47,11 @@ class _Csv(RowFormat):
 
 
 class _Parquet(RowFormat):
-    """Through PyArrow, since Polars cannot add to a Parquet file."""
+    """A Parquet file cannot be taken up again, so its rows wait as Arrow blocks, each after its length."""
 
-    @contextmanager
-    def writer(self, path: Path) -> Iterator[WriteRows]:
-        from pyarrow import parquet
-
-        writer: Any = None
-
-        def write(frame: pl.DataFrame) -> None:
-            nonlocal writer
-            table = frame.to_arrow(compat_level=pl.CompatLevel.oldest())
-            if writer is None:
-                schema = table.schema.with_metadata({"housesim_log_version": str(LOG_VERSION)})
-                writer = opened.enter_context(parquet.ParquetWriter(file, schema, compression="zstd"))
-            writer.write_table(table)
-
-        with path.open("wb") as file, ExitStack() as opened:
-            yield write
+    def encode(self, frame: pl.DataFrame, is_first: bool) -> bytes:
+        frame.write_ipc(buffer := BytesIO(), compression="zstd")
+        return buffer.tell().to_bytes(_LENGTH_BYTES) + buffer.getvalue()
 
     def _blocks(self, path: Path, columns: Mapping[str, pl.DataType]) -> Iterator[pl.DataFrame]:
         from pyarrow import parquet
@@ -74,6 +60,20 @@ class _Parquet(RowFormat):
             reader = parquet.ParquetFile(file)
             for group in range(reader.num_row_groups):
                 yield pl.DataFrame(reader.read_row_group(group, columns=list(columns), use_threads=False))
+
+
+def gather_parquet(blocks: Path, target: Path) -> None:
+    """Through PyArrow, since Polars cannot write a Parquet file a block at a time."""
+    from pyarrow import parquet
+
+    writer: Any = None
+    with blocks.open("rb") as source, target.open("wb") as file, ExitStack() as opened:
+        while length := int.from_bytes(source.read(_LENGTH_BYTES)):
+            table = pl.read_ipc(BytesIO(source.read(length))).to_arrow(compat_level=pl.CompatLevel.oldest())
+            if writer is None:
+                schema = table.schema.with_metadata({"housesim_log_version": str(LOG_VERSION)})
+                writer = opened.enter_context(parquet.ParquetWriter(file, schema, compression="zstd"))
+            writer.write_table(table)
 
 
 ROW_FORMATS: Mapping[str, RowFormat] = {".csv": _Csv(), ".parquet": _Parquet()}

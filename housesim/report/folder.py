@@ -117,9 +117,12 @@ def _write_file(path: Path, content: bytes) -> None:
         os.fsync(file.fileno())
 
 
+def safe_stem(stem: str) -> str:
+    return re.sub(r"[^\w-]+", "-", stem)[:_LONGEST_STEM].strip("-") or "report"
+
+
 def _rename_anew(finished: Path, stem: str) -> Path:
-    safe_stem = re.sub(r"[^\w-]+", "-", stem)[:_LONGEST_STEM].strip("-") or "report"
-    name = f"{safe_stem}-{datetime.now():%Y%m%d-%H%M%S}"
+    name = f"{safe_stem(stem)}-{datetime.now():%Y%m%d-%H%M%S}"
     numbers = count(2)
     folder = DEFAULT_PARENT / name
     while True:

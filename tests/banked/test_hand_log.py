@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import housesim
-from housesim.banked import hand_log
+from housesim.records.logs import LogWriter
 from tests.support import MIXED_TABLE, massachusetts, seat, simulate
 
 HEADER = "hand,time,table,dealer,seat,player,player_cards,dealer_cards,ante,play,pair_plus,action,paid"
@@ -58,13 +58,13 @@ def test_a_log_that_cannot_be_written_is_refused_before_dealing(write, log, hand
 
 @pytest.mark.parametrize("name", ["hands.csv", "hands.parquet"])
 def test_an_interrupted_log_leaves_the_earlier_one_and_nothing_else(monkeypatch, write, work_folder, name):
-    honest = hand_log.log_frames
+    honest = LogWriter.rows
 
     def interrupted(*arguments):
-        yield next(honest(*arguments))
+        honest(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(hand_log, "log_frames", interrupted)
+    monkeypatch.setattr(LogWriter, "rows", interrupted)
     write(name, "mine")
     with pytest.raises(KeyboardInterrupt):
         simulate("massachusetts", log=name, overwrite=True)

@@ -7,10 +7,10 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from housesim.banked import hand_log, simulation
-from housesim.banked.hand_log import log_frames
+from housesim.banked import simulation
 from housesim.ledger.book import Ledger, Transfer
 from housesim.ledger.reconciliation import Reconciliation
+from housesim.records.logs import LogWriter
 from tests.support import massachusetts, seat, simulate
 
 ACCOUNTS = [
@@ -61,23 +61,27 @@ def test_one_cent_wrong_in_the_ledger(monkeypatch, debit, credit):
     assert {abs(difference) for difference in failed(result).values()} == {Decimal("0.01")}
 
 
+def tamper_with_the_log(monkeypatch, change):
+    rows = LogWriter.rows
+    monkeypatch.setattr(LogWriter, "rows", lambda log, frame: rows(log, change(frame)))
+
+
 @pytest.mark.parametrize("name", ["hands.csv", "hands.parquet"])
 @pytest.mark.parametrize(("column", "check"), [("paid", "Paid to seat 2"), ("play", "Play stakes")])
 def test_one_cent_wrong_in_the_log(monkeypatch, name, column, check):
-    def one_cent_more(*arguments):
-        for frame in log_frames(*arguments):
-            wrong = (pl.col("hand") == 77) & (pl.col("seat") == 2)
-            cent = pl.when(wrong).then(Decimal("0.01")).otherwise(Decimal("0.00"))
-            yield frame.with_columns((pl.col(column) + cent).cast(frame.schema[column]))
+    def one_cent_more(frame):
+        wrong = (pl.col("hand") == 77) & (pl.col("seat") == 2)
+        cent = pl.when(wrong).then(Decimal("0.01")).otherwise(Decimal("0.00"))
+        return frame.with_columns((pl.col(column) + cent).cast(frame.schema[column]))
 
-    monkeypatch.setattr(hand_log, "log_frames", one_cent_more)
+    tamper_with_the_log(monkeypatch, one_cent_more)
     failures = failed(simulate(TWO_SEATS, log=name))
     assert failures.keys() == {(check, "hand log"), ("House win", "hand log")}
     assert failures[check, "hand log"] == Decimal("-0.01")
 
 
 def test_a_row_missing_from_the_log(monkeypatch):
-    monkeypatch.setattr(hand_log, "log_frames", lambda *given: (frame[1:] for frame in log_frames(*given)))
+    tamper_with_the_log(monkeypatch, lambda frame: frame.filter(pl.col("hand") != 77))
     assert failed(simulate("massachusetts", log="hands.csv"))["Hands settled, all seats", "hand log"] == 1
 
 

@@ -1,37 +1,77 @@
 import math
+from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
+from housesim.banked.simulation import Run
+from housesim.engine.checkpoints import Checkpoint, Extent
 from housesim.engine.chunks import CHUNK_HANDS, add_tallies
-from housesim.engine.runner import batch_ends, simulate
+from housesim.engine.crews import Threads
+from housesim.engine.runner import Trace, batch_ends, simulate
 from housesim.engine.statistics import Agreement, batch_standard_error, hands_needed, judge
+from housesim.games import load_config
+from tests.support import massachusetts, seat
 
 
 class CountingGame:
     """Scores each hand by its place in the run, so that a hand missed or played twice shows."""
 
-    chunk_size = CHUNK_HANDS
+    counts_events = False
 
-    def __init__(self, next_hand=0):
-        self.next_hand = next_hand
+    def __init__(self, chunk_size=CHUNK_HANDS, next_hand=0):
+        self.chunk_size, self.stretch, self.next_hand = chunk_size, chunk_size // 2, next_hand
 
     def open_sitting(self, seed, chunk):
-        return CountingGame(chunk * CHUNK_HANDS)
+        return CountingGame(self.chunk_size, chunk * self.chunk_size)
 
     def play(self, hands):
         first, self.next_hand = self.next_hand, self.next_hand + hands
-        return {"places": np.array([(2 * first + hands + 1) * hands // 2])}
+        return {"places": np.array([(2 * first + hands + 1) * hands // 2], object), "wins": np.array([hands * 9**10])}
+
+    skip = play
+
+
+def assert_exact(trace, hands):
+    assert trace.count == hands
+    assert set(batch_ends(hands)) <= set(trace.totals)
+    for mark, tally in trace.totals.items():
+        assert (tally["places"][0], tally["wins"][0]) == (mark * (mark + 1) // 2, mark * 9**10)
 
 
 @pytest.mark.parametrize("hands", [1, 99, CHUNK_HANDS, CHUNK_HANDS + 1, 37 * CHUNK_HANDS + 5])
 @pytest.mark.parametrize("workers", [1, 3])
 def test_every_hand_is_played_once_and_in_order(hands, workers):
-    advances = []
-    trace = simulate(CountingGame(), hands, 1, workers, advances.append)
-    assert sum(advances) == hands
-    assert set(batch_ends(hands)) <= set(trace.totals)
-    assert all(tally["places"][0] == mark * (mark + 1) // 2 for mark, tally in trace.totals.items())
+    steps = []
+    assert_exact(simulate(CountingGame(), hands, Trace(seed=1), Threads(workers), steps.append), hands)
+    assert all(before.count < after.count for before, after in pairwise(steps))
+    for start in steps[:: len(steps) // 5 + 1]:
+        assert_exact(simulate(CountingGame(), hands, start, Threads(workers)), hands)
+
+
+def test_a_trillion_hands_merge_exactly_through_a_checkpoint(work_folder):
+    game, steps = CountingGame(10**9), []
+    assert_exact(simulate(game, 10**12, Trace(seed=1), Threads(2), steps.append), 10**12)
+    Checkpoint(work_folder / "ledger").save(steps[-9], Extent())
+    saved, _ = Checkpoint(work_folder / "ledger").load(seed=1)
+    assert saved.final["wins"][0] > 2**63
+    assert_exact(simulate(game, 10**12, saved, Threads(2)), 10**12)
+
+
+def test_the_ledger_of_a_trillion_hands_is_exact_to_the_cent():
+    """Each million hands is the same million, at stakes whose total passes 64 bits."""
+    game = load_config(massachusetts(seats=[seat(ante="1,000,000.01", pair_plus=7)])).game
+    million = game.playable().open_sitting(1, 0).play(10**6)
+    total = million
+    for _ in range(6):
+        total = reduce(add_tallies, [total] * 10, {})
+    small, large = (
+        Run(game.table, Trace(1, count, tally)) for count, tally in ((10**6, add_tallies({}, million)), (10**12, total))
+    )
+    assert large.books.reconciled
+    assert large.ledger.debits["player:seat_1"] > 2**63
+    assert large.ledger.balances() == {name: 10**6 * units for name, units in small.ledger.balances().items()}
 
 
 def test_merged_totals_do_not_wrap():

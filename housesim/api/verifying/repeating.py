@@ -47,18 +47,18 @@ class Repeat:
 
 
 def _simulate(repeat: Repeat, scratch: Path) -> None:
-    from housesim.api.job import Job, Options
+    from housesim.api.job import CompareJob, Options
+    from housesim.api.run_job import RunJob
 
     manifest = repeat.manifest
     events = repeat.detail("events", int) if "events" in manifest.details else None
     hands, seed = repeat.detail("hands", int) if events is None else None, repeat.detail("seed", int)
     log = scratch / f"hands{PurePosixPath(manifest.log.label).suffix}" if manifest.log else None
     options = Options(hands, seed, repeat.workers, None, False, "html", True, repeat.progress, log, events)
-    job = Job(repeat.configs(scratch), options)
     if manifest.command == "run":
-        job.run(repeat.players)
+        RunJob(repeat.configs(scratch), options).run(repeat.players)
     elif len(names := repeat.detail("names", list)) == len(manifest.configs):
-        job.compare([str(name) for name in names])
+        CompareJob(repeat.configs(scratch), options).compare([str(name) for name in names])
     else:
         raise InputError("names: there is not one for each config")
 

@@ -32,9 +32,9 @@ def mean_per_hand(hands: int, total_after: Callable[[int], int], certain: int = 
 
 
 class PokerRun:
-    def __init__(self, settings: Settings, players: Players, seed: int, trace: Trace, log: LogTotals | None) -> None:
-        self.settings, self.seed, self.trace = settings, seed, trace
-        self.hands, self.tally = trace.hands, trace.final
+    def __init__(self, settings: Settings, players: Players, trace: Trace, log: LogTotals | None) -> None:
+        self.settings, self.seed, self.trace = settings, trace.seed, trace
+        self.hands, self.tally = trace.count, trace.final
         self.python_seats = sorted(players)
         self.books = books_of(settings, self.tally, self.hands, log)
         self.certain_take = self.books.house_win - self.chance_take_after(self.hands)

@@ -1,15 +1,19 @@
 """A poker table, as the commands see it. The kernel is imported only by those that deal."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
-from housesim.contract import LogFile, Players, Request
+from housesim.contract import LogFile, Players
 from housesim.core.errors import InputError
 from housesim.document.model import Answer
+from housesim.engine.chunks import Playable, Tally
+from housesim.engine.margin import Margin
+from housesim.engine.runner import Trace
 from housesim.games.poker.settings import Settings
 from housesim.games.poker.wording import jackpot_in_words, rake_in_words
+from housesim.records.logs import LogWriter
 
 if TYPE_CHECKING:
     from housesim.games.poker.figures import PokerRun
@@ -62,32 +66,34 @@ class PokerGame:
 
         return replay_answer(self.settings, self.players, self.settings.simulation.hand_number(hand))
 
-    def run(self, request: Request, log: LogFile | None) -> Answer:
-        from housesim.games.poker.pages.run import run_answer
-
-        return run_answer(self._simulate(request, "Playing", log))
-
-    def compare(self, games: Sequence[Self], names: Sequence[str], request: Request) -> Answer:
-        from housesim.games.poker.pages.compare import compare_answer
-
-        runs = [game._simulate(request, f"Playing {name}") for game, name in zip(games, names, strict=True)]
-        return compare_answer(runs, names)
-
-    def _workers(self, request: Request, log: LogFile | None) -> int:
-        """A log is written in order, and a user's function may keep state, so either needs a single thread."""
-        return 1 if log or self.players else request.workers
-
-    def _simulate(self, request: Request, label: str, log: LogFile | None = None) -> "PokerRun":
-        from housesim.engine.runner import simulate
-        from housesim.games.poker.figures import PokerRun
-        from housesim.games.poker.hand_log import open_log
+    def playable(self) -> Playable:
         from housesim.games.poker.sitting import CashTable
 
-        advance = request.start_task(label, request.count)
-        hand_log = open_log(log, self.settings) if log else None
-        workers = self._workers(request, log)
-        with hand_log.writer() if hand_log else nullcontext() as recorder:
-            trace = simulate(
-                CashTable(self.settings, self.players, recorder), request.count, request.seed, workers, advance
-            )
-        return PokerRun(self.settings, self.players, request.seed, trace, hand_log.add_up() if hand_log else None)
+        return CashTable(self.settings, self.players)
+
+    def logging(self, log: LogWriter, before: Tally) -> Playable:
+        from housesim.games.poker.hand_log import log_format
+        from housesim.games.poker.sitting import CashTable
+
+        return CashTable(self.settings, self.players, partial(log_format(log.suffix, self.settings).write, log))
+
+    def margin(self, trace: Trace) -> Margin:
+        take = self._figures(trace).per_hand
+        return Margin.relative("the house's take per hand", trace.count, float(take.value), take.standard_error)
+
+    def report(self, trace: Trace, log: LogFile | None) -> Answer:
+        from housesim.games.poker.pages.run import run_answer
+
+        return run_answer(self._figures(trace, log))
+
+    def compare(self, games: Sequence[Self], names: Sequence[str], traces: Sequence[Trace]) -> Answer:
+        from housesim.games.poker.pages.compare import compare_answer
+
+        return compare_answer([game._figures(trace) for game, trace in zip(games, traces, strict=True)], names)
+
+    def _figures(self, trace: Trace, log: LogFile | None = None) -> "PokerRun":
+        from housesim.games.poker.figures import PokerRun
+        from housesim.games.poker.hand_log import log_format
+
+        totals = log_format(log.suffix, self.settings).add_up(log) if log else None
+        return PokerRun(self.settings, self.players, trace, totals)

@@ -1,18 +1,17 @@
 """A poker run's log, as hand histories or as one row per hand; and what it adds up to when it is read back."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from housesim.contract import LogFile
 from housesim.games.poker.accounts import LogTotals
 from housesim.games.poker.driver import RecordedHand
 from housesim.games.poker.hand_text import HandText
 from housesim.games.poker.settings import Settings
-from housesim.games.poker.sitting import Recorder
 from housesim.records import phh
+from housesim.records.logs import LogWriter
 
 if TYPE_CHECKING:
     import polars as pl
@@ -20,33 +19,24 @@ if TYPE_CHECKING:
 _TAKINGS = ("rake", "fees", "jackpot_drop", "jackpot_paid")
 
 
-class HandLog(Protocol):
-    def writer(self) -> AbstractContextManager[Recorder]: ...
-
-    def add_up(self) -> LogTotals: ...
-
-
-def open_log(log: LogFile, settings: Settings) -> HandLog:
-    return _Histories(log, settings) if log.suffix == ".phhs" else _Rows(log, settings)
+def log_format(suffix: str, settings: Settings) -> "_Histories | _Rows":
+    return _Histories(settings) if suffix == ".phhs" else _Rows(settings)
 
 
 class _Log:
-    def __init__(self, log: LogFile, settings: Settings) -> None:
-        self._log, self._settings = log, settings
-        self._text = HandText(settings, len(settings.each_seat))
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._text = settings, HandText(settings, len(settings.each_seat))
 
 
 class _Histories(_Log):
-    @contextmanager
-    def writer(self) -> Iterator[Recorder]:
-        with phh.writer(self._log.path) as write:
-            yield lambda hands: write((hand.number, self._text.fields(hand, hand.seats)) for hand in hands)
+    def write(self, log: LogWriter, hands: Sequence[RecordedHand]) -> None:
+        log.hands((hand.number, self._text.fields(hand, hand.seats)) for hand in hands)
 
-    def add_up(self) -> LogTotals:
+    def add_up(self, log: LogFile) -> LogTotals:
         scale = 10**self._settings.currency.places
         signs = {"starting_stacks": -1, "finishing_stacks": 1, "_fees": -1, "_jackpot_paid": 1}
         totals: Counter[str] = Counter()
-        for hand in phh.read_numbers(self._log.path, ["seats", *signs, *(f"_{name}" for name in _TAKINGS)]):
+        for hand in phh.read_numbers(log.path, ["seats", *signs, *(f"_{name}" for name in _TAKINGS)]):
             totals["hands"] += 1
             for name in _TAKINGS:
                 totals[name] += int(sum(hand.get(f"_{name}", ()), Decimal()) * scale)
@@ -57,19 +47,13 @@ class _Histories(_Log):
 
 
 class _Rows(_Log):
-    def __init__(self, log: LogFile, settings: Settings) -> None:
-        # Polars is slow to import, and hand histories do without it.
-        from housesim.records.rows import ROW_FORMATS
-
-        super().__init__(log, settings)
-        self._format = ROW_FORMATS[log.suffix]
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
         self._seats = len(settings.each_seat)
         self._money = ["pot", *_TAKINGS, *(f"seat_{seat + 1}_net" for seat in range(self._seats))]
 
-    @contextmanager
-    def writer(self) -> Iterator[Recorder]:
-        with self._format.writer(self._log.path) as write:
-            yield lambda hands: write(self._frame(hands))
+    def write(self, log: LogWriter, hands: Sequence[RecordedHand]) -> None:
+        log.rows(self._frame(hands))
 
     def _frame(self, hands: Sequence[RecordedHand]) -> "pl.DataFrame":
         import polars as pl
@@ -99,8 +83,10 @@ class _Rows(_Log):
             "; ".join(self._text.actions(hand)),
         ]
 
-    def add_up(self) -> LogTotals:
+    def add_up(self, log: LogFile) -> LogTotals:
+        from housesim.records.rows import ROW_FORMATS
+
         totals: Counter[str] = Counter()
-        for frame in self._format.read(self._log.path, [], self._money, self._settings.currency.places):
+        for frame in ROW_FORMATS[log.suffix].read(log.path, [], self._money, self._settings.currency.places):
             totals.update({"hands": frame.height, **frame.sum().row(0, named=True)})
         return totals

@@ -21,9 +21,12 @@ Recorder = Callable[[Sequence[RecordedHand]], None]
 
 
 class CashTable:
+    counts_events = False
+
     def __init__(self, settings: Settings, players: Players, recorder: Recorder | None = None) -> None:
         self.settings, self.players, self.recorder = settings, players, recorder
         self.chunk_size = settings.table.sitting_hands
+        self.stretch = RECORDED_AT_ONCE if recorder else HANDS_AT_ONCE
         self.house, self.worths = house_of(settings), worths_of(settings)
         self.styles = [style_of(seat.style, settings) for seat in settings.each_seat]
 
@@ -59,6 +62,11 @@ class Sitting:
         for start in range(0, hands, at_once):
             tally = add_tallies(tally, self._play_and_count(min(at_once, hands - start)))
         return tally
+
+    def skip(self, hands: int) -> None:
+        recorder, self.recorder = self.recorder, None
+        self.play(hands)
+        self.recorder = recorder
 
     @property
     def _next_hand(self) -> int:

@@ -28,7 +28,7 @@ def books_of(settings: Settings, tally: Tally, matches: int, log: LogTotals | No
         ledger.post(Transfer(seat, FEES, settings.seat_fee, "seat fee"), matches)
         ledger.post(Transfer(seat, POOL, paid, "points owed"))
         ledger.post(Transfer(POOL, seat, received, "points won"))
-    deals = tally["deals"][0]
+    deals = tally["hands"][0]
     checks = [*_checks_of_money(ledger, tally), *_checks_of_play(settings, tally, deals)]
     checks += _checks_of_log(ledger, tally, deals, log) if log is not None else ()
     accounts = [Term(name, label) for name, label in _ACCOUNTS.items()]

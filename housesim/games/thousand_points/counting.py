@@ -10,7 +10,7 @@ from housesim.games.thousand_points.settings import Settings
 from housesim.games.thousand_points.settlement import settle
 from housesim.games.thousand_points.terms import PLAYERS, POINT_STEP
 
-_TOTALS = ("deals", "thrown_in", "is_cut_short", "cards_counted", "points_left", "scores", "purses", "fee_box")
+_TOTALS = ("thrown_in", "is_cut_short", "cards_counted", "points_left", "scores", "purses", "fee_box")
 _RATIOS = {
     "results": "played",
     "plays": "played",
@@ -48,6 +48,7 @@ def tally_of(outcomes: NDArray[Any], settings: Settings) -> Tally:
         tally |= {f"{name}:{moment}": each.sum(axis=0) for moment, each in zip(MOMENTS, sums, strict=True)}
     steps = settled.points_owed // POINT_STEP
     return tally | {
+        "hands": by_match["deals"].sum(axis=0),
         "paid": settled.paid.sum(axis=0),
         "received": settled.received.sum(axis=0),
         "length": np.bincount(by_match["played"][:, 0]),

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 
 import polars as pl
@@ -10,12 +9,12 @@ import polars as pl
 from housesim.contract import LogFile
 from housesim.games.thousand_points.accounts import LogTotals
 from housesim.games.thousand_points.recorded import Auction, Deal, Race, Trick
-from housesim.games.thousand_points.room import Recorder
 from housesim.games.thousand_points.settings import Settings
 from housesim.games.thousand_points.settlement import settle
 from housesim.games.thousand_points.terms import PLAYERS
 from housesim.games.thousand_points.wording import result_term
-from housesim.records.rows import ROW_FORMATS, WriteRows, money_type
+from housesim.records.logs import LogWriter
+from housesim.records.rows import ROW_FORMATS, money_type
 
 _ROWS_AT_ONCE = 2_000
 _SEATS = [f"seat_{seat}" for seat in range(1, PLAYERS + 1)]
@@ -27,8 +26,8 @@ _HUBEI_TEXTS = ("result", "sweep_1_3", "sweep_2_4", "order_out")
 
 
 class DealLog:
-    def __init__(self, log: LogFile, settings: Settings) -> None:
-        self._path, self._format, self._settings = log.path, ROW_FORMATS[log.suffix], settings
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         numbers, texts = (_HUBEI_NUMBERS, _HUBEI_TEXTS) if settings.is_hubei else (_TRUMP_NUMBERS, _TRUMP_TEXTS)
         sheet = [f"{seat}_{key}" for key in ("taken", "score", "total") for seat in _SEATS]
         self._money = [*_NETS, "seat_fees"]
@@ -39,15 +38,10 @@ class DealLog:
             **dict.fromkeys((*self._money, *(f"{seat}_cards" for seat in _SEATS), "tricks"), pl.String),
         }
 
-    @contextmanager
-    def writer(self) -> Iterator[Recorder]:
-        with self._format.writer(self._path) as write:
-            yield lambda deals: self._write(deals, write)
-
-    def _write(self, deals: Iterator[Deal], write: WriteRows) -> None:
+    def write(self, log: LogWriter, deals: Iterator[Deal]) -> None:
         while rows := list(map(self._row, islice(deals, _ROWS_AT_ONCE))):
             frame = pl.DataFrame(rows, self._schema)
-            write(frame.with_columns(pl.col(self._money).cast(money_type(self._settings.currency.places))))
+            log.rows(frame.with_columns(pl.col(self._money).cast(money_type(self._settings.currency.places))))
 
     def _row(self, deal: Deal) -> dict[str, object]:
         by_seat = {
@@ -71,9 +65,9 @@ class DealLog:
             key: f"{self._settings.currency.decimal(units):f}" for key, units in zip(self._money, amounts, strict=True)
         }
 
-    def add_up(self) -> LogTotals:
+    def add_up(self, log: LogFile) -> LogTotals:
         totals: Counter[str] = Counter()
-        for frame in self._format.read(self._path, _SCORES, self._money, self._settings.currency.places):
+        for frame in ROW_FORMATS[log.suffix].read(log.path, _SCORES, self._money, self._settings.currency.places):
             totals.update({"deals": frame.height, **frame.sum().row(0, named=True)})
         return totals
 

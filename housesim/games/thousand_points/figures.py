@@ -31,7 +31,7 @@ class MatchRun:
         self.books = books_of(settings, tally, matches, log)
         self.length = Spread.of_histogram(tally["length"])
         """In deals that were played out."""
-        self.deals = int(tally["deals"][0])
+        self.deals = int(tally["hands"][0])
         self.thrown_in, self.cut_short = int(tally["thrown_in"][0]), int(tally["is_cut_short"][0])
         self.played = self.deals - self.thrown_in
         self.hours = self.length.mapped(lambda deals: Fraction(deals, settings.deals_per_hour))

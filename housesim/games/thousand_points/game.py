@@ -1,15 +1,19 @@
 """A Thousand Points table, as the commands see it. The kernel is imported only by those that deal."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
-from housesim.contract import LogFile, Players, Request
+from housesim.contract import LogFile, Players
 from housesim.core.errors import InputError
 from housesim.document.model import Answer
+from housesim.engine.chunks import Playable, Tally
+from housesim.engine.margin import Margin
+from housesim.engine.runner import Trace
 from housesim.games.thousand_points.settings import Settings
 from housesim.games.thousand_points.wording import fee_in_words, rules_in_words
+from housesim.records.logs import LogWriter
 
 if TYPE_CHECKING:
     from housesim.games.thousand_points.figures import MatchRun
@@ -48,26 +52,35 @@ class ThousandPoints:
 
         return replay_answer(self.settings, *self.settings.simulation.event_and_hand(hand))
 
-    def run(self, request: Request, log: LogFile | None) -> Answer:
-        from housesim.games.thousand_points.pages.run import run_answer
-
-        return run_answer(self._play(request, "Playing", log))
-
-    def compare(self, games: Sequence[Self], names: Sequence[str], request: Request) -> Answer:
-        from housesim.games.thousand_points.pages.compare import compare_answer
-
-        runs = [game._play(request, f"Playing {name}") for game, name in zip(games, names, strict=True)]
-        return compare_answer(runs, names)
-
-    def _play(self, request: Request, label: str, log: LogFile | None = None) -> "MatchRun":
-        from housesim.engine.runner import simulate_events
-        from housesim.games.thousand_points.deal_log import DealLog
-        from housesim.games.thousand_points.figures import MatchRun
+    def playable(self) -> Playable:
         from housesim.games.thousand_points.room import Room
 
-        advance = request.start_task(label, request.count)
-        deal_log = DealLog(log, self.settings) if log else None
-        with deal_log.writer() if deal_log else nullcontext() as recorder:
-            room, workers = Room(self.settings, recorder), 1 if log else request.workers
-            tally = simulate_events(room, request.count, request.seed, workers, advance)
-        return MatchRun(self.settings, request.count, request.seed, tally, deal_log.add_up() if deal_log else None)
+        return Room(self.settings)
+
+    def logging(self, log: LogWriter, before: Tally) -> Playable:
+        from housesim.games.thousand_points.deal_log import DealLog
+        from housesim.games.thousand_points.room import Room
+
+        return Room(self.settings, partial(DealLog(self.settings).write, log))
+
+    def margin(self, trace: Trace) -> Margin:
+        return Margin.of_mean("the mean length of a match", self._figures(trace).length.moments)
+
+    def report(self, trace: Trace, log: LogFile | None) -> Answer:
+        from housesim.games.thousand_points.pages.run import run_answer
+
+        return run_answer(self._figures(trace, log))
+
+    def compare(self, games: Sequence[Self], names: Sequence[str], traces: Sequence[Trace]) -> Answer:
+        from housesim.games.thousand_points.pages.compare import compare_answer
+
+        return compare_answer([game._figures(trace) for game, trace in zip(games, traces, strict=True)], names)
+
+    def _figures(self, trace: Trace, log: LogFile | None = None) -> "MatchRun":
+        from housesim.games.thousand_points.figures import MatchRun
+
+        if log is None:
+            return MatchRun(self.settings, trace.count, trace.seed, trace.final, None)
+        from housesim.games.thousand_points.deal_log import DealLog
+
+        return MatchRun(self.settings, trace.count, trace.seed, trace.final, DealLog(self.settings).add_up(log))

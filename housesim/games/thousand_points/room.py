@@ -22,14 +22,17 @@ Recorder = Callable[[Iterator[Deal]], None]
 """It must take every deal: that is what plays them."""
 
 _DEALS_AT_ONCE = 128
+_MATCHES_LOGGED_AT_ONCE = 100
 
 
 class Room:
+    counts_events = True
     # Part of what a seed means.
     chunk_size = 1_000
 
     def __init__(self, settings: Settings, recorder: Recorder | None = None) -> None:
         self.settings, self.recorder = settings, recorder
+        self.stretch = _MATCHES_LOGGED_AT_ONCE if recorder else self.chunk_size
 
     def open_sitting(self, seed: int, chunk: int) -> "Matches":
         return Matches(self, seed, chunk)
@@ -52,9 +55,12 @@ class Matches:
         if self._room.recorder:
             self._room.recorder(self.deals(matches))
         else:
-            for _ in self._stretches(matches):
-                pass
+            self.skip(matches)
         return tally_of(self.outcomes, self._room.settings)
+
+    def skip(self, matches: int) -> None:
+        for _ in self._stretches(matches):
+            pass
 
     def deals(self, matches: int) -> Iterator[Deal]:
         for stretch in self._stretches(matches):

@@ -1,18 +1,23 @@
 """A tournament, as the commands see it. The kernel is imported only by those that deal."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
-from housesim.contract import LogFile, Request
+from housesim.contract import LogFile
 from housesim.core.errors import InputError
 from housesim.document.model import Answer
+from housesim.engine.chunks import Playable, Tally
+from housesim.engine.margin import Margin
+from housesim.engine.runner import Trace
 from housesim.games.poker.game import PokerGame
 from housesim.games.poker.settings import CASH_KEYS, Settings
 from housesim.games.poker.tournament.wording import entry_in_words, structure_in_words
+from housesim.records.logs import LogWriter
 
 if TYPE_CHECKING:
     from housesim.games.poker.tournament.figures import TournamentRun
+    from housesim.games.poker.tournament.hall import Hall, Recorder
 
 _USUAL_TABLE_SIZE = 9
 
@@ -53,26 +58,37 @@ class TournamentGame(PokerGame):
 
         return replay_answer(self.settings, self.players, *self.settings.simulation.event_and_hand(hand))
 
-    def run(self, request: Request, log: LogFile | None) -> Answer:
+    def playable(self) -> Playable:
+        return self._hall()
+
+    def logging(self, log: LogWriter, before: Tally) -> Playable:
+        from housesim.games.poker.tournament.hand_log import log_format
+
+        hall = self._hall(partial(log_format(log.suffix, self.settings).write, log))
+        hall.next_hand += sum(before.get("hands", ()))
+        return hall
+
+    def margin(self, trace: Trace) -> Margin:
+        return Margin.of_mean("the mean duration", self._events(trace).hours_until("rounds").moments)
+
+    def report(self, trace: Trace, log: LogFile | None) -> Answer:
         from housesim.games.poker.tournament.pages.run import run_answer
 
-        return run_answer(self._play(request, "Playing", log))
+        return run_answer(self._events(trace, log))
 
-    def compare(self, games: Sequence[Self], names: Sequence[str], request: Request) -> Answer:
+    def compare(self, games: Sequence[Self], names: Sequence[str], traces: Sequence[Trace]) -> Answer:
         from housesim.games.poker.tournament.pages.compare import compare_answer
 
-        runs = [game._play(request, f"Playing {name}") for game, name in zip(games, names, strict=True)]
-        return compare_answer(runs, names)
+        return compare_answer([game._events(trace) for game, trace in zip(games, traces, strict=True)], names)
 
-    def _play(self, request: Request, label: str, log: LogFile | None = None) -> "TournamentRun":
-        from housesim.engine.runner import simulate_events
-        from housesim.games.poker.tournament.figures import TournamentRun
+    def _hall(self, recorder: "Recorder | None" = None) -> "Hall":
         from housesim.games.poker.tournament.hall import Hall
-        from housesim.games.poker.tournament.hand_log import open_log
 
-        advance = request.start_task(label, request.count)
-        hand_log = open_log(log, self.settings) if log else None
-        with hand_log.writer() if hand_log else nullcontext() as recorder:
-            hall = Hall(self.settings, self.players, recorder)
-            tally = simulate_events(hall, request.count, request.seed, self._workers(request, log), advance)
-        return TournamentRun(hall, request.count, request.seed, tally, hand_log.add_up() if hand_log else None)
+        return Hall(self.settings, self.players, recorder)
+
+    def _events(self, trace: Trace, log: LogFile | None = None) -> "TournamentRun":
+        from housesim.games.poker.tournament.figures import TournamentRun
+        from housesim.games.poker.tournament.hand_log import log_format
+
+        totals = log_format(log.suffix, self.settings).add_up(log) if log else None
+        return TournamentRun(self._hall(), trace.count, trace.seed, trace.final, totals)

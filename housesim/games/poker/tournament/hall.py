@@ -45,10 +45,13 @@ Recorder = Callable[[Sequence[EventHand]], None]
 
 
 class Hall:
+    counts_events = True
+
     def __init__(self, settings: Settings, players: Players, recorder: Recorder | None = None) -> None:
         assert settings.tournament is not None
         self.settings, self.event, self.players, self.recorder = settings, settings.tournament, players, recorder
         self.chunk_size = max(1, _ENTRANTS_IN_A_CHUNK // self.event.field_size)
+        self.stretch = max(1, self.chunk_size // 10) if recorder else self.chunk_size
         self.schedule, self.ladder = Schedule(self.event), Ladder(self.event)
         self.plan, self.levels = plan_of(settings, self.event, self.schedule), levels_of(settings, self.schedule)
         self.first_table = settings.at_level(self.event.levels[0])
@@ -80,6 +83,10 @@ class Events:
                 hall.recorder(hands)
                 hall.next_hand += len(hands)
         return tally_of(self._room, len(hall.groups), hall.plan.starting_chips)
+
+    def skip(self, events: int) -> None:
+        for _ in self.stretches(events, first_recorded=None):
+            pass
 
     @property
     def hands_in_each(self) -> list[int]:

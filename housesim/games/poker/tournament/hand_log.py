@@ -1,8 +1,7 @@
 """A tournament's log, as hand histories or as one row per hand; and what it adds up to when it is read back."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -11,9 +10,10 @@ from housesim.contract import LogFile
 from housesim.games.poker.hand_text import Fields, HandText
 from housesim.games.poker.settings import Settings
 from housesim.games.poker.tournament.accounts import LogTotals
-from housesim.games.poker.tournament.hall import EventHand, Recorder
+from housesim.games.poker.tournament.hall import EventHand
 from housesim.games.poker.tournament.schedule import Schedule
 from housesim.records import phh
+from housesim.records.logs import LogWriter
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 _PER_SEAT = ("player", "stack", "net", "place")
 
 
-def open_log(log: LogFile, settings: Settings) -> "_Histories | _Rows":
-    return _Histories(log, settings) if log.suffix == ".phhs" else _Rows(log, settings)
+def log_format(suffix: str, settings: Settings) -> "_Histories | _Rows":
+    return _Histories(settings) if suffix == ".phhs" else _Rows(settings)
 
 
 class _Log:
-    def __init__(self, log: LogFile, settings: Settings) -> None:
+    def __init__(self, settings: Settings) -> None:
         assert settings.tournament is not None
-        self._log, self._settings, self._seats = log, settings, settings.tournament.table_size or 0
+        self._settings, self._seats = settings, settings.tournament.table_size or 0
         levels = Schedule(settings.tournament).levels
         self._text_at = lru_cache(None)(lambda level: HandText(settings.at_level(levels[level].stakes), self._seats))
 
@@ -37,10 +37,8 @@ class _Log:
 
 
 class _Histories(_Log):
-    @contextmanager
-    def writer(self) -> Iterator[Recorder]:
-        with phh.writer(self._log.path) as write:
-            yield lambda hands: write((each.hand.number, self._fields(each)) for each in hands)
+    def write(self, log: LogWriter, hands: Sequence[EventHand]) -> None:
+        log.hands((each.hand.number, self._fields(each)) for each in hands)
 
     def _fields(self, played: EventHand) -> Fields:
         results = {"_re_entries": played.re_entries, "_places": played.places}
@@ -54,10 +52,10 @@ class _Histories(_Log):
             **({"_prizes": list(map(self._money, played.prizes))} if any(played.prizes) else {}),
         }
 
-    def add_up(self) -> LogTotals:
+    def add_up(self, log: LogFile) -> LogTotals:
         scale = 10**self._settings.currency.places
         totals: Counter[str] = Counter()
-        for hand in phh.read_numbers(self._log.path, ["seats", "_re_entries", "_places", "_prizes"]):
+        for hand in phh.read_numbers(log.path, ["seats", "_re_entries", "_places", "_prizes"]):
             totals["hands"] += 1
             totals["re_entries"] += int(sum(hand.get("_re_entries", ())))
             totals["finishers"] += sum(map(bool, hand.get("_places", ())))
@@ -66,13 +64,9 @@ class _Histories(_Log):
 
 
 class _Rows(_Log):
-    @contextmanager
-    def writer(self) -> Iterator[Recorder]:
-        # Polars is slow to import, and hand histories do without it.
-        from housesim.records.rows import ROW_FORMATS
-
-        with ROW_FORMATS[self._log.suffix].writer(self._log.path) as write:
-            yield lambda hands: write(self._frame(hands))
+    def write(self, log: LogWriter, hands: Sequence[EventHand]) -> None:
+        if hands:
+            log.rows(self._frame(hands))
 
     def _frame(self, hands: Sequence[EventHand]) -> "pl.DataFrame":
         import polars as pl
@@ -109,11 +103,11 @@ class _Rows(_Log):
             "; ".join(self._text_at(played.level).actions(hand)),
         ]
 
-    def add_up(self) -> LogTotals:
+    def add_up(self, log: LogFile) -> LogTotals:
         from housesim.records.rows import ROW_FORMATS
 
         totals: Counter[str] = Counter()
         counts, places = ["re_entries", "finishers"], self._settings.currency.places
-        for frame in ROW_FORMATS[self._log.suffix].read(self._log.path, counts, ["prizes"], places):
+        for frame in ROW_FORMATS[log.suffix].read(log.path, counts, ["prizes"], places):
             totals.update({"hands": frame.height, **frame.sum().row(0, named=True)})
         return totals

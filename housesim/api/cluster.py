@@ -1,0 +1,161 @@
+"""Plays a run's spans on the workers of a Dask scheduler."""
+
+import hashlib
+import json
+import logging
+import time
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import housesim
+from housesim.core.errors import InputError
+from housesim.core.words import quoted
+from housesim.engine.chunks import Playable
+from housesim.engine.crews import Pieces, shared_out
+from housesim.engine.spans import PlayedSpan, Span, play_span
+from housesim.games import load_config
+
+SECONDS_TO_CONNECT = 4
+SECONDS_WITHOUT_WORKERS = 30
+
+_SECONDS_PER_SPAN = 0.5
+_SECONDS_BETWEEN_LOOKS = 1
+
+
+def release() -> str:
+    """The version, and a hash of the code: two builds of one version may deal other cards."""
+    return f"{housesim.__version__} (build {_code_hash()})"
+
+
+@cache
+def _code_hash() -> str:
+    sources = sorted(Path(housesim.__file__).parent.rglob("*.py"), key=Path.as_posix)
+    return hashlib.sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in sources)).hexdigest()[:8]
+
+
+def play_remotely(wanted: str, config: str, span: Span) -> PlayedSpan | str:
+    """On a worker. One that joined late with another release answers with that release."""
+    return play_span(_playable(config), span) if release() == wanted else release()
+
+
+@lru_cache(8)
+def _playable(config: str) -> Playable:
+    return load_config(json.loads(config)).game.playable()
+
+
+@contextmanager
+def cluster_at(address: str) -> Iterator["Cluster"]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "scheduler: Dask is not installed; in housesim's folder, run pip install '.[cluster]'"
+        ) from None
+    # Dask logs a traceback for each failure that is reported here in words.
+    log = logging.getLogger("distributed.client")
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        try:
+            client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError, AssertionError, RuntimeError, TypeError):
+            advice = "start one with 'dask scheduler', and give its address as tcp://HOST:PORT"
+            raise InputError(f"scheduler: no Dask scheduler answers at {quoted(address)}; {advice}") from None
+        try:
+            yield Cluster(client, address)
+        finally:
+            with suppress(OSError):
+                client.close(timeout=SECONDS_TO_CONNECT)
+    finally:
+        log.disabled = was_disabled
+
+
+class Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self._threads, self._next_look = 0, 0.0
+        with self._failures_in_words():
+            self._count_workers()
+            self._refuse_other_releases()
+
+    def crew_for(self, config: Mapping[str, Any]) -> "_RemoteCrew":
+        return _RemoteCrew(self, json.dumps(config))
+
+    def play(self, config: str, chunk_size: int, span: Span) -> Pieces:
+        with self._failures_in_words():
+            yield from shared_out(
+                span, chunk_size, partial(self._submit, config), self._count_workers, _SECONDS_PER_SPAN
+            )
+
+    def _submit(self, config: str, span: Span) -> Callable[[], PlayedSpan]:
+        return partial(self._result, self._client.submit(play_remotely, release(), config, span, pure=False))
+
+    def _result(self, future: Any) -> PlayedSpan:
+        """Dask itself gives a dead worker's spans to another."""
+        while True:
+            try:
+                played: PlayedSpan | str = future.result(_SECONDS_BETWEEN_LOOKS)
+            except TimeoutError:
+                self._count_workers()
+                continue
+            if isinstance(played, str):
+                raise self._other_release("a worker", played)
+            return played
+
+    def _count_workers(self) -> int:
+        """Their threads. With none, it waits a while for one to join."""
+        give_up = time.monotonic() + SECONDS_WITHOUT_WORKERS
+        while time.monotonic() >= self._next_look:
+            if self._client.status != "running":
+                raise ConnectionError
+            if threads := sum(self._client.nthreads().values()):
+                self._threads, self._next_look = threads, time.monotonic() + _SECONDS_BETWEEN_LOOKS
+            elif time.monotonic() > give_up:
+                raise self._error(f"has no workers; start one with 'dask worker {self._address}'")
+            else:
+                time.sleep(0.1)
+        return self._threads
+
+    def _refuse_other_releases(self) -> None:
+        # A local function is sent whole, so even a worker without housesim can answer.
+        def release_there() -> str:
+            try:
+                from housesim.api.cluster import release
+            except ImportError:
+                return "missing, or without cluster support"
+            return release()
+
+        for worker, theirs in self._client.run(release_there).items():
+            if theirs != release():
+                raise self._other_release(f"the worker {worker}", theirs)
+
+    def _other_release(self, worker: str, theirs: str) -> InputError:
+        versions = f"its housesim version is {theirs}, and this is {release()}"
+        return InputError(f"scheduler: {worker} is refused: {versions}; install the same on every machine")
+
+    def _error(self, fault: str) -> InputError:
+        return InputError(f"scheduler: {quoted(self._address)} {fault}")
+
+    @contextmanager
+    def _failures_in_words(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except (OSError, CancelledError):
+            raise self._error("stopped answering; start it again") from None
+        # Whatever went wrong on another machine arrives as its own kind of exception.
+        except Exception as error:
+            advice = "check that the scheduler and its workers have the same housesim and Dask"
+            raise self._error(f"failed with {type(error).__name__}: {quoted(str(error))}; {advice}") from None
+
+
+class _RemoteCrew:
+    def __init__(self, cluster: Cluster, config: str) -> None:
+        self._cluster, self._config = cluster, config
+
+    def play(self, game: Playable, span: Span) -> Pieces:
+        return self._cluster.play(self._config, game.chunk_size, span)

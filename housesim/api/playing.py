@@ -1,0 +1,104 @@
+"""Plays a run to its end: from where it was left, saving it as it goes, and writing its log."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Self
+
+from housesim.api.progress import ProgressDisplay
+from housesim.api.run_state import RunState
+from housesim.contract import Game
+from housesim.core.files import writing
+from housesim.engine.checkpoints import Checkpoint, Extent, GrowingFile, growing_file
+from housesim.engine.chunks import Playable
+from housesim.engine.crews import Crew, Threads
+from housesim.engine.runner import Trace, simulate
+from housesim.records.logs import LogWriter
+
+SECONDS_BETWEEN_SAVES = 2.0
+
+
+class _Saver:
+    def __init__(self, checkpoint: Checkpoint, folder: Path, log: GrowingFile | None) -> None:
+        self._checkpoint, self._folder, self._log = checkpoint, folder, log
+        self._unsaved: tuple[Trace, Extent] | None = None
+        self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
+
+    def note(self, trace: Trace) -> None:
+        # One assignment, so that Ctrl-C cannot part a trace from its log.
+        self._unsaved = trace, self._log.extent if self._log else Extent()
+        if time.monotonic() >= self._due:
+            with writing(self._folder):
+                self.save()
+
+    def save(self) -> None:
+        if self._unsaved:
+            if self._log:
+                self._log.sync()
+            self._checkpoint.save(*self._unsaved)
+        self._unsaved, self._due = None, time.monotonic() + SECONDS_BETWEEN_SAVES
+
+
+class Playing:
+    """Whatever goes wrong inside it, the writing of the report included, what was played is saved."""
+
+    def __init__(self, seed: int, count: int, display: ProgressDisplay, state: RunState | None = None) -> None:
+        self._seed, self._count, self._display, self._state = seed, count, display, state
+        self._files, self._savers = ExitStack(), list[_Saver]()
+        self.resumed_from = 0
+        """In hands."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_details: object) -> None:
+        with self._files:
+            for saver in self._savers if failure else ():
+                # On a full disk, the last save stands.
+                with suppress(OSError):
+                    saver.save()
+        if failure and self._state and self._state.has_progress and self._savers:
+            self._display.say("The run so far is saved. To finish it, repeat the command with --resume.")
+
+    def play(self, game: Game, crew: Crew, label: str) -> Trace:
+        checkpoint, start, _ = self._saved("ledger")
+        return self._play(game.playable(), start, crew, label, self._saver(checkpoint, None))
+
+    def play_and_log(self, game: Game, written: Path, suffix: str) -> Trace:
+        """A log is written in order, so by one thread."""
+        checkpoint, start, extent = self._saved("log")
+        if checkpoint and not extent.is_start_of(written):
+            self._display.say("The unfinished log is missing or has changed, so it is written again.")
+            checkpoint.forget()
+            start, extent = Trace(self._seed), Extent()
+        written.parent.mkdir(parents=True, exist_ok=True)
+        file = self._files.enter_context(growing_file(written, extent))
+        logging = game.logging(LogWriter(suffix, file.add, is_empty=not extent.size), start.final)
+        return self._play(logging, start, Threads(1), "Writing the log", self._saver(checkpoint, file))
+
+    def _saved(self, stage: str) -> tuple[Checkpoint | None, Trace, Extent]:
+        if self._state is None:
+            return None, Trace(self._seed), Extent()
+        checkpoint = self._state.checkpoint(stage)
+        with self._state.reading():
+            return checkpoint, *checkpoint.load(self._seed)
+
+    def _saver(self, checkpoint: Checkpoint | None, log: GrowingFile | None) -> Callable[[Trace], None]:
+        if checkpoint is None or self._state is None:
+            return lambda _: None
+        self._savers.append(_Saver(checkpoint, self._state.folder, log))
+        return self._savers[-1].note
+
+    def _play(self, game: Playable, start: Trace, crew: Crew, label: str, note: Callable[[Trace], None]) -> Trace:
+        hands = sum(start.final.get("hands", ())) if game.counts_events else start.count
+        self.resumed_from = max(self.resumed_from, hands)
+        advance, done = self._display.task(label, self._count, start.count), start.count
+
+        def watch(trace: Trace) -> None:
+            nonlocal done
+            note(trace)
+            advance(trace.count - done)
+            done = trace.count
+
+        return simulate(game, self._count, start, crew, watch)

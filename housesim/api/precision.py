@@ -1,0 +1,71 @@
+"""How long a run must be for `--precision`, and how long that will take."""
+
+import time
+from fractions import Fraction
+
+from housesim.config.settings import MOST_EVENTS, MOST_HANDS
+from housesim.contract import Game
+from housesim.core.errors import InputError
+from housesim.core.numbers import parse_rate, percent_text
+from housesim.core.words import counted, quoted
+from housesim.engine.crews import Crew
+from housesim.engine.margin import Margin
+from housesim.engine.runner import Trace, simulate
+from housesim.engine.spread import FEWEST_EVENTS
+
+_TRIAL_HANDS = 200_000
+_TRIAL_EVENTS = 200
+_SECONDS_TO_TIME = 0.3
+_UNITS = (("year", 365 * 86_400), ("day", 86_400), ("hour", 3_600), ("minute", 60))
+
+
+def parse_precision(text: str) -> Fraction:
+    if not (rate := parse_rate(text)):
+        raise ValueError(f"{quoted(text)} would never be reached; write a rate such as 0.01%")
+    return rate
+
+
+class Precision:
+    def __init__(self, game: Game, wanted: Fraction, seed: int, crew: Crew) -> None:
+        self._game, self._wanted, self._seed, self._crew = game, wanted, seed, crew
+        self._unit = game.settings.run_unit
+
+    def first_count(self) -> tuple[int, str]:
+        """From a short trial of the same seed, so it is the same every time. With it comes a sentence for the user."""
+        events = self._game.settings.usual_events
+        trial = min(_TRIAL_EVENTS, max(FEWEST_EVENTS, events)) if events else _TRIAL_HANDS
+        margin = self._game.margin(self._played(trial))
+        count = self._count_for(margin)
+        return count, (
+            f"Putting {margin.subject} within ±{percent_text(self._wanted)} at 95% takes {count:,} {self._unit}: "
+            f"about {_time_in_words(self._seconds_for(count, trial))} of dealing."
+        )
+
+    def longer_count(self, trace: Trace) -> int | None:
+        """None if the run is precise enough."""
+        margin = self._game.margin(trace)
+        return self._count_for(margin) if margin.half_width > self._wanted else None
+
+    def _count_for(self, margin: Margin) -> int:
+        count, most = margin.count_for(float(self._wanted)), MOST_HANDS if self._unit == "hands" else MOST_EVENTS
+        if count > most:
+            raise InputError(f"precision: needs {count:,} {self._unit}, and the limit is {most:,}; ask for less")
+        return count
+
+    def _played(self, count: int) -> Trace:
+        return simulate(self._game.playable(), count, Trace(self._seed), self._crew)
+
+    def _seconds_for(self, count: int, sample: int) -> float:
+        """Timed apart from the trial, which may have had to compile."""
+        sample = max(1, sample // 8)
+        while True:
+            started = time.perf_counter()
+            self._played(sample)
+            if (seconds := time.perf_counter() - started) >= _SECONDS_TO_TIME or 8 * sample >= count:
+                return seconds * count / sample
+            sample *= 4
+
+
+def _time_in_words(seconds: float) -> str:
+    unit, size = next(((unit, size) for unit, size in _UNITS if seconds >= 2 * size), ("second", 1))
+    return counted(max(1, round(seconds / size)), unit)

@@ -1,0 +1,119 @@
+"""A `run`: its length, its saved state, its log and its report."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from housesim.api.checking import IncludedCheck
+from housesim.api.job import Job
+from housesim.api.log_place import LogPlace
+from housesim.api.playing import Playing
+from housesim.api.precision import Precision
+from housesim.api.result import Result
+from housesim.api.run_state import Plan, RunState, run_state
+from housesim.contract import LogFile, Players
+from housesim.core.errors import Problem, Problems
+from housesim.core.files import partial_path, sha256_of, writing
+from housesim.core.numbers import percent_text
+from housesim.engine.crews import Crew, Threads
+from housesim.engine.runner import Trace
+from housesim.records import LOG_VERSION
+from housesim.report.manifest import Provenance
+
+
+class RunJob(Job):
+    def run(self, players: Players | None) -> Result:
+        problems, options = Problems(), self._options
+        self._check = IncludedCheck(self._configs, problems, with_changes=False)
+        self._refuse_what_cannot_be_repeated(problems, bool(players))
+        problems.raise_any()
+        self._game = self._game.seated(players) if players else self._game
+        with ExitStack() as held:
+            state = (
+                held.enter_context(run_state(self._out, self._stem, self._plan(), options.resume))
+                if self._writes
+                else None
+            )
+            overwrite = state.plan.overwrite if state else options.overwrite
+            self._open_folder(problems, overwrite)
+            problems.raise_any()
+            self._log = self._log_path and LogPlace(self._log_path, overwrite, self._game)
+            # A user's function may keep state, so it needs a single thread, and its run cannot be saved.
+            crew = Threads(1) if players else held.enter_context(self._crews())(self._game)
+            return self._play_and_report(crew, None if players else state, held)
+
+    def _refuse_what_cannot_be_repeated(self, problems: Problems, has_players: bool) -> None:
+        for name in ("resume", "scheduler", "precision"):
+            if has_players and getattr(self._options, name):
+                problems.add(Problem(f"{name}: cannot be used when Python functions play; leave one of them out"))
+        if self._options.resume and not self._options.report:
+            problems.add(Problem("resume: a run is saved with its report, so it cannot be used with report=False"))
+
+    def _plan(self) -> Plan:
+        settings = self._game.settings
+        terms = {"seed": str(self._seed)}
+        if self._precision:
+            terms["precision"] = percent_text(self._precision)
+        else:
+            terms[settings.run_unit] = f"{self._count:,}"
+        log = {"log": str(self._log_path.absolute())} if self._log_path else {}
+        config = {key: value for key, value in settings.resolved().items() if key != "simulation"}
+        return Plan(config, terms | log, self._options.overwrite)
+
+    def _play_and_report(self, crew: Crew, state: RunState | None, held: ExitStack) -> Result:
+        precision = Precision(self._game, self._precision, self._seed, crew) if self._precision else None
+        written = state.plan.log_in_progress if state else None
+        if self._log and not written:
+            with writing(self._log.path):
+                written = held.enter_context(partial_path(self._log.path.parent))
+        if state and state.plan.count:
+            self._count = state.plan.count
+        elif precision:
+            with self._display:
+                self._count, forecast = precision.first_count()
+            self._display.say(forecast + " Writing the log takes longer." * bool(self._log))
+        while True:
+            with Playing(self._seed, self._count, self._display, state) as playing:
+                with self._display:
+                    trace = self._play(playing, crew, state, written)
+                if not (longer := precision and precision.longer_count(trace)):
+                    return self._report(trace, written, playing.resumed_from)
+            # Where its batches end depends on a run's length, so a longer one starts again.
+            self._count = longer
+            self._display.say(
+                f"The interval is still too wide, so {longer:,} {self._game.settings.run_unit} are dealt."
+            )
+            if state:
+                state.discard()
+
+    def _play(self, playing: Playing, crew: Crew, state: RunState | None, written: Path | None) -> Trace:
+        if self._log:
+            self._log.check_room(self._count, written)
+        if state:
+            state.plan.count = self._count
+            with writing(state.folder):
+                state.save_plan()
+        if not (self._log and written):
+            return playing.play(self._game, crew, "Dealing")
+        # A cluster's ledger is then held against a log that was dealt here.
+        remote = playing.play(self._game, crew, "Dealing") if self._options.scheduler else None
+        with writing(self._log.path):
+            local = playing.play_and_log(self._game, written, self._log.suffix)
+        return remote or local
+
+    def _report(self, trace: Trace, written: Path | None, resumed_from: int) -> Result:
+        with ExitStack() as finishing:
+            log = finishing.enter_context(self._log.finished(written)) if self._log and written else None
+            answer = self._check.added_to(self._game.report(trace, log))
+            data = {**answer.data, "log": self._log.path.absolute() if self._log else None}
+            answer = replace(answer, data=data, ok=answer.ok and not self._check.fails)
+            answer = self._written(answer, partial(self._run_provenance, log, data.get("python_seats", ())))
+        # The report itself is that of an unbroken run.
+        return Result(replace(answer, data={**answer.data, "resumed_from": resumed_from}))
+
+    def _run_provenance(self, log: LogFile | None, python_seats: object) -> Provenance:
+        logged = None
+        if log and self._log:
+            logged = {"file": str(self._log.path), "version": LOG_VERSION, "sha256": sha256_of(log.path)}
+        return self._check.recorded_in(self._provenance("run", log=logged, python_seats=python_seats))

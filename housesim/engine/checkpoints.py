@@ -1,0 +1,131 @@
+"""A run's state on disk. A save is whole or absent, so a run can die at any moment."""
+
+import json
+import os
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from housesim.engine.chunks import Tally
+from housesim.engine.runner import Trace
+
+CHECKPOINT_VERSION = 1
+
+_BLOCK_BYTES = 8 << 20
+
+
+class DamagedError(Exception):
+    """What is on disk is not what was saved."""
+
+
+class OtherVersionError(Exception):
+    """It was saved in another format."""
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How much of a growing file had been written, and its CRC-32."""
+
+    size: int = 0
+    checksum: int = 0
+
+    def is_start_of(self, path: Path) -> bool:
+        left, checksum = self.size, 0
+        try:
+            with path.open("rb") as file:
+                while block := file.read(min(left, _BLOCK_BYTES)):
+                    left, checksum = left - len(block), zlib.crc32(block, checksum)
+        except FileNotFoundError:
+            pass
+        return (left, checksum) == (0, self.checksum)
+
+
+class GrowingFile:
+    def __init__(self, file: BinaryIO, extent: Extent) -> None:
+        self._file, self.extent = file, extent
+
+    def add(self, data: bytes) -> None:
+        left = memoryview(data)
+        while left:
+            left = left[self._file.write(left) :]
+        self.extent = Extent(self.extent.size + len(data), zlib.crc32(data, self.extent.checksum))
+
+    def sync(self) -> None:
+        os.fsync(self._file.fileno())
+
+
+@contextmanager
+def growing_file(path: Path, extent: Extent) -> Iterator[GrowingFile]:
+    """Whatever follows `extent` was written after the last save, and is dropped."""
+    with path.open("ab", buffering=0) as file:
+        file.truncate(extent.size)
+        yield GrowingFile(file, extent)
+
+
+def save_json(path: Path, content: Mapping[str, Any]) -> None:
+    text, passing = json.dumps(content), path.with_suffix(".new")
+    with passing.open("w", encoding="ascii") as file:
+        file.write(f'{{"version": {CHECKPOINT_VERSION}, "checksum": {zlib.crc32(text.encode())}, "content": {text}}}')
+        file.flush()
+        os.fsync(file.fileno())
+    passing.replace(path)
+
+
+def load_json(path: Path) -> Any:
+    """None if there is no such file."""
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] != CHECKPOINT_VERSION:
+            raise OtherVersionError
+        if stored["checksum"] != zlib.crc32(json.dumps(stored["content"]).encode()):
+            raise DamagedError
+        return stored["content"]
+    except FileNotFoundError:
+        return None
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise DamagedError from None
+
+
+class Checkpoint:
+    """A trace, and how much of the log goes with it. The totals at its marks are many, so each is written once."""
+
+    def __init__(self, path: Path) -> None:
+        self._head, self._marks = path.with_suffix(".json"), path.with_suffix(".marks")
+        self._saved = 0, Extent()
+
+    def load(self, seed: int) -> tuple[Trace, Extent]:
+        if (head := load_json(self._head)) is None:
+            return Trace(seed), Extent()
+        if not (marks := Extent(*head["marks"])).is_start_of(self._marks):
+            raise DamagedError
+        lines = self._marks.read_bytes()[: marks.size].splitlines() if marks.size else []
+        totals = {mark: _tally_from(tally) for mark, tally in map(json.loads, lines)}
+        self._saved = len(totals), marks
+        return Trace(seed, head["count"], _tally_from(head["final"]), totals), Extent(*head["log"])
+
+    def save(self, trace: Trace, log: Extent) -> None:
+        known, marks = self._saved
+        with growing_file(self._marks, marks) as file:
+            for mark, tally in list(trace.totals.items())[known:]:
+                file.add(f"{json.dumps([mark, _as_lists(tally)])}\n".encode())
+            file.sync()
+        extents = {"marks": [file.extent.size, file.extent.checksum], "log": [log.size, log.checksum]}
+        save_json(self._head, {"count": trace.count, "final": _as_lists(trace.final), **extents})
+        self._saved = len(trace.totals), file.extent
+
+    def forget(self) -> None:
+        self._head.unlink(missing_ok=True)
+        self._saved = 0, Extent()
+
+
+def _as_lists(tally: Tally) -> dict[str, Any]:
+    return {name: [counters.shape, counters.ravel().tolist()] for name, counters in tally.items()}
+
+
+def _tally_from(lists: Mapping[str, Any]) -> Tally:
+    return {name: np.array(counters, object).reshape(shape) for name, (shape, counters) in lists.items()}

@@ -1,0 +1,37 @@
+"""A log as it is written: only ever added to, so that a resumed run can take it up where it was left."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from housesim.records import phh
+
+# Polars is slow to import, and hand histories do without it.
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class LogWriter:
+    def __init__(self, suffix: str, add: Callable[[bytes], None], is_empty: bool) -> None:
+        self.suffix, self._add, self._is_empty = suffix, add, is_empty
+
+    def rows(self, frame: "pl.DataFrame") -> None:
+        from housesim.records.rows import ROW_FORMATS
+
+        self._add(ROW_FORMATS[self.suffix].encode(frame, self._is_empty))
+        self._is_empty = False
+
+    def hands(self, hands: Iterable[tuple[int, phh.Fields]]) -> None:
+        """Each with its number."""
+        self._add((phh.HEADER * self._is_empty + "".join(phh.format_hand(*hand) for hand in hands)).encode())
+        self._is_empty = False
+
+
+def finished_log(suffix: str, written: Path, spare: Path) -> Path:
+    """The file that is the log: the one written, or `spare` for a format that cannot be added to."""
+    if suffix != ".parquet":
+        return written
+    from housesim.records.rows import gather_parquet
+
+    gather_parquet(written, spare)
+    return spare
