@@ -79,3 +79,10 @@ def test_a_bolder_player_wins_the_bidding_more_often():
 @pytest.mark.parametrize("config", [trump(), hubei()])
 def test_equal_players_do_equally_well_in_every_seat(config):
     assert all(abs(seat.advantage) < 3.5 * seat.standard_error for seat in play(config, 1000).seats)
+
+
+@pytest.mark.parametrize("partners", ["fixed", "one-against-three", "call-a-friend"])
+def test_nobody_doubles_a_bid_that_can_hardly_be_missed(partners):
+    plain, *doubled = play(trump({"partners": partners, "bids": {"min": 5, "max": 5}})).doubles
+    assert plain.made_rate > 0.95
+    assert [row.deals for row in doubled] == [0, 0]

@@ -26,6 +26,8 @@ _EACH_TRUMP = 0.04
 # By the kind of sides.
 _BASE_SHARE = (0.38, 0.12, 0.39)
 _DOUBLES_FROM = (0.29, 0.27, 0.28)
+# A bid for less than this share is easy to make, and takes a stronger hand to double.
+_EASY_UNDER = (0.5, 0.375, 0.5)
 _DARING_SHARE = 0.06
 _TO_OUTBID_A_PARTNER = 0.1
 _TO_REDOUBLE = 0.24
@@ -113,7 +115,9 @@ def _least_missed(hand: int, allowed: int, trumps: int) -> int:
 def doubles(match: Match, shown: Shown, seat: int, hand: int) -> bool:
     if match.styles[seat].is_random:
         return below(match.choices, 4) == 0
-    return _strength(hand, shown.trumps) + _DARING_SHARE * match.styles[seat].daring >= _DOUBLES_FROM[shown.sides]
+    ease = max(0.0, _EASY_UNDER[shown.sides] - shown.bid / points_in(DECK, shown.king))
+    strength = _strength(hand, shown.trumps) + _DARING_SHARE * match.styles[seat].daring
+    return strength >= _DOUBLES_FROM[shown.sides] + 2 * ease
 
 
 @lean_jit
