@@ -182,3 +182,10 @@ def test_a_rule_pack_can_rule_on_it_and_none_that_is_bundled_does(write):
     pack = write("wrong.yaml", f"name: Ours\nrules: [{rule.replace('KIND', 'jackpot-fund')}}}]\n")
     with pytest.raises(housesim.InputError, match="thousand-points has no such rule"):
         housesim.check("thousand-points", jurisdiction=pack)
+
+
+@pytest.mark.parametrize(("config", "side"), [(trump(), 1), (trump({"partners": "fixed"}), 2), (hubei(), 2)])
+def test_a_win_is_shared_only_between_rivals(config, side):
+    totals = [deal.totals for deal in deals_of(config, 150) if deal.ends_match]
+    tied = sum(each.count(max(each)) > side for each in totals)
+    assert play(config, 150).matches.shared_win_rate == pytest.approx(tied / 150)

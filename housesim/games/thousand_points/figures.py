@@ -68,4 +68,6 @@ class MatchRun:
 
     @property
     def shared_wins(self) -> Fraction:
-        return 1 - Fraction(int(self._tally["won_by_1"].sum()), self.matches)
+        """Fixed partners always have the same score, so there it takes a tie between the sides."""
+        outright = self._tally["won_by_2" if self.settings.has_fixed_partners else "won_by_1"]
+        return 1 - Fraction(int(outright.sum()), self.matches)

@@ -180,6 +180,10 @@ class Settings(GameSettings):
         return self.form is Form.HUBEI
 
     @property
+    def has_fixed_partners(self) -> bool:
+        return self.is_hubei or self.trump.partners is Partners.FIXED
+
+    @property
     def points_in_deck(self) -> int:
         return 4 * (5 + 10 + self.rules.king) * (2 if self.is_hubei else 1)
 

@@ -53,7 +53,8 @@ def settlement_table(run: MatchRun, title: str = "", **scope: Cell) -> Table:
             if spread.times:
                 cells = spread.mean, spread.moments.standard_deviation, *map(spread.percentile, (5, 50, 95, 100))
                 rows.append((Term(f"{unit}_{name}", f"{label}, in {words}"), *cells))
-    note = f"Before the seat fee. The lead was shared in {Kind.SHARE.show(run.shared_wins)} of matches."
+    tie = "Partners lead together, and the sides tied" if run.settings.has_fixed_partners else "The lead was shared"
+    note = f"Before the seat fee. {tie} in {Kind.SHARE.show(run.shared_wins)} of matches."
     return Table("settlements", title, _SETTLEMENT_COLUMNS, rows, note=note, scopes=[scope])
 
 
