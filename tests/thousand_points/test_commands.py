@@ -189,3 +189,10 @@ def test_a_win_is_shared_only_between_rivals(config, side):
     totals = [deal.totals for deal in deals_of(config, 150) if deal.ends_match]
     tied = sum(each.count(max(each)) > side for each in totals)
     assert play(config, 150).matches.shared_win_rate == pytest.approx(tied / 150)
+
+
+def test_the_report_says_what_its_hours_and_sweeps_count():
+    alone = play(trump({"partners": "one-against-three"}), 5)
+    assert f"No time is allowed for the {alone.thrown_in} deals thrown in" in str(alone)
+    assert "sweep" not in str(alone)
+    assert "If both sides are swept, it counts twice" in str(play(hubei(), 1))

@@ -24,6 +24,7 @@ _PLAY_COLUMNS = (
     Column("times", "Times", Kind.COUNT),
     Column("per_deal", "Per deal", Kind.MEAN),
 )
+_ON_GOING_OUT = "First and fourth leaves the other side second and third. If both sides are swept, it counts twice."
 _DOUBLES = (Term("none", "Not doubled"), Term("doubled", "Doubled"), Term("redoubled", "Redoubled"))
 
 
@@ -63,8 +64,8 @@ def _bid_table(run: MatchRun, **scope: Cell) -> Table:
 def _result_table(run: MatchRun, **scope: Cell) -> Table:
     results: list[TrumpResult | HubeiResult] = list(HubeiResult) if run.settings.is_hubei else list(TrumpResult)
     rows = [(result_term(result), (each := run.estimate("results", result)).total, *each.cells) for result in results]
-    note = "First and fourth leaves the other side second and third." if run.settings.is_hubei else ""
-    return Table("results", "Results and sweeps", _RESULT_COLUMNS, rows, note=note, scopes=[scope])
+    title, note = ("Results and sweeps", _ON_GOING_OUT) if run.settings.is_hubei else ("Results", "")
+    return Table("results", title, _RESULT_COLUMNS, rows, note=note, scopes=[scope])
 
 
 def bid_charts(run: MatchRun) -> list[BarChart]:

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
+from housesim.core.words import counted
 from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.tables import Cell, Column, Kind, Table, Term
 from housesim.engine.spread import Spread
@@ -39,7 +40,10 @@ def length_table(run: MatchRun) -> Table:
         (Term("deals", "Deals played"), *spread_cells(run.length)),
         (Term("hours", "Hours"), *spread_cells(run.hours)),
     ]
-    return Table("lengths", "", columns, rows, note=f"At {run.settings.deals_per_hour:,} deals played an hour.")
+    note = f"At {counted(run.settings.deals_per_hour, 'deal')} played an hour."
+    if run.thrown_in:
+        note += f" No time is allowed for the {counted(run.thrown_in, 'deal')} thrown in."
+    return Table("lengths", "", columns, rows, note=note)
 
 
 def _in_money(run: MatchRun, points: Spread) -> Spread:
