@@ -196,3 +196,14 @@ def test_the_report_says_what_its_hours_and_sweeps_count():
     assert f"No time is allowed for the {alone.thrown_in} deals thrown in" in str(alone)
     assert "sweep" not in str(alone)
     assert "If both sides are swept, it counts twice" in str(play(hubei(), 1))
+
+
+def test_compare_claims_no_change_that_is_within_its_margin():
+    result = housesim.compare(trump(), trump({"opener_if_in_kitty": "lowest-diamond"}), events=200)
+    assert 0 < abs(result.differences[0].deals) < result.differences[0].deals_standard_error
+    assert "no clear difference" in result.summary[0]
+
+
+def test_compare_gives_no_hourly_take_where_no_deal_was_played():
+    result = housesim.compare(trump(), trump({"bids": {"min": 80}}), events=1)
+    assert "per table-hour cannot be compared" in result.summary[1]

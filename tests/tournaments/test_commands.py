@@ -122,3 +122,10 @@ def test_a_request_that_does_not_fit_is_explained(cli, arguments, words):
     code, _, error = cli(*arguments.split())
     assert code == 2
     assert words in error
+
+
+def test_compare_claims_no_change_that_is_within_its_margin():
+    configs = (structure(fee=10, re_entry={"until_level": 2, "chance": chance}) for chance in ("50%", "60%"))
+    duration, take = housesim.compare(*configs, events=60).summary
+    assert "no clear difference to the duration" in duration
+    assert "no clear difference to the house's take" in take

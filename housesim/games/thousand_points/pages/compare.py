@@ -86,12 +86,17 @@ class _Pair:
 
     def summary(self) -> list[str]:
         length = "leaves the length of a match as it is"
-        if self._deals:
+        margin = Z_95 * (self._error or 0)
+        if abs(self._deals) > margin:
             length = f"{'lengthens' if self._deals > 0 else 'shortens'} a match by {abs(self._deals):,.2f} deals"
-            length += f" (± {Z_95 * self._error:,.2f} at 95%)" if self._error else ""
-        money = self._base.settings.currency.format
-        before, after = (money(round(run.take_per_table_hour or 0)) for run in (self._base, self._other))
-        take = f"stays at {before}" if before == after else f"goes from {before} to {after}"
+            length += f" (± {margin:,.2f} at 95%)" if margin else ""
+        elif self._deals:
+            length = f"makes no clear difference to a match's length: {self._deals:+,.2f} ± {margin:,.2f} deals at 95%"
+        hourly = (self._base.take_per_table_hour, self._other.take_per_table_hour)
+        take = "cannot be compared, since a config had every deal thrown in"
+        if None not in hourly:
+            before, after = (self._base.settings.currency.format(round(each or 0)) for each in hourly)
+            take = f"stays at {before}" if before == after else f"goes from {before} to {after}"
         return [f"{self._going} {length}.", f"The house's take per table-hour {take}."]
 
 

@@ -88,22 +88,27 @@ class _Pair:
         }
 
     def summary(self) -> list[str]:
-        length, take, money = (
-            "leaves the duration as it is",
-            "It leaves the house's take as it is",
-            self._currency.format,
-        )
-        if self._hours:
-            length = (
-                f"{'lengthens' if self._hours > 0 else 'shortens'} an event by {duration_in_words(abs(self._hours))}"
-            )
-            length += f" (± {duration_in_words(Z_95 * self._hours_error)} at 95%)" if self._hours_error else ""
-        if self._take:
-            take = (
-                f"It {'raises' if self._take > 0 else 'lowers'} the house's take by {money(abs(self._take))} an event"
-            )
-            take += f" (± {money(round(Z_95 * self._take_error))} at 95%)" if self._take_error else ""
-        return [f"{self._going} {length}.", f"{take}."]
+        return [f"{self._going} {self._length_in_words()}.", f"It {self._take_in_words()}."]
+
+    def _length_in_words(self) -> str:
+        if not self._hours:
+            return "leaves the duration as it is"
+        margin = Z_95 * (self._hours_error or 0)
+        gap = duration_in_words(abs(self._hours))
+        within = f" (± {duration_in_words(margin)} at 95%)" if margin else ""
+        if abs(self._hours) <= margin:
+            return f"makes no clear difference to the duration: the means are {gap} apart{within}"
+        return f"{'lengthens' if self._hours > 0 else 'shortens'} an event by {gap}{within}"
+
+    def _take_in_words(self) -> str:
+        if not self._take:
+            return "leaves the house's take as it is"
+        margin = round(Z_95 * (self._take_error or 0))
+        gap = self._currency.format(abs(self._take))
+        within = f" (± {self._currency.format(margin)} at 95%)" if margin else ""
+        if abs(self._take) <= margin:
+            return f"makes no clear difference to the house's take: the means are {gap} apart{within}"
+        return f"{'raises' if self._take > 0 else 'lowers'} the house's take by {gap} an event{within}"
 
 
 def _clock_row(name: str, run: TournamentRun) -> tuple[Cell, ...]:
