@@ -129,3 +129,11 @@ def test_compare_claims_no_change_that_is_within_its_margin():
     duration, take = housesim.compare(*configs, events=60).summary
     assert "no clear difference to the duration" in duration
     assert "no clear difference to the house's take" in take
+
+
+def test_the_prize_table_says_why_a_prize_is_not_its_share():
+    result = play(structure(round_prizes_to=100), 1)
+    assert result.tournament.prizes == [600, 200, 100]
+    assert "Prizes are rounded down to $100.00" in str(result)
+    with pytest.raises(housesim.InputError, match="prizes: the lowest prize"):
+        play(structure(round_prizes_to=200), 1)

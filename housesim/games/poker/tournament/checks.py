@@ -71,7 +71,7 @@ def _check_money(settings: Settings, event: TournamentSettings, entry: int, tree
         tree.complain((_HERE, "entry"), "entry: leaves nothing for prizes; raise it, lower the fee or add a guarantee")
     elif event.entrants and any(0 < prize.share * pool < event.round_prizes_to for prize in event.prizes):
         fault = f"the lowest prize of a pool of {money(pool)} rounds down to nothing; pay fewer places, or round finer"
-        tree.complain_of_clash([(_HERE, "round_prizes_to"), (_HERE, "prizes")], fault)
+        tree.complain_of_clash([(_HERE, "round_prizes_to"), (_HERE, "prizes")], f"prizes: {fault}")
 
 
 def _check_ladder(event: TournamentSettings, tree: ConfigTree) -> None:

@@ -72,6 +72,9 @@ def prize_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
         rows.append((place, place + count - 1, share, money(prize), money(prize * count)))
         place += count
     note = "Each is the mean over the events, whose pools differ. " * (len(run.prize_pool.times) > 1)
+    if run.event.round_prizes_to > 1:
+        unit = run.settings.currency.format(run.event.round_prizes_to)
+        note += f"Prizes are rounded down to {unit}, and first place gets what that leaves. "
     note += "Players who bust on one hand with equal stacks share their places' prizes."
     total: tuple[Cell, ...] = ("Total", None, None, None, money(sum(run.prizes)))
     return Table("prizes", title, _PRIZE_COLUMNS, rows, total, note, [scope])
