@@ -137,3 +137,8 @@ def test_the_prize_table_says_why_a_prize_is_not_its_share():
     assert "Prizes are rounded down to $100.00" in str(result)
     with pytest.raises(housesim.InputError, match="prizes: the lowest prize"):
         play(structure(round_prizes_to=200), 1)
+
+
+def test_a_style_that_gets_no_entrant_is_warned_of():
+    (warning,) = play(structure(seats=[{"style": "tight", "count": 50}, {"style": "loose"}]), 1).warnings
+    assert "the share of loose in 9 entrants comes to nobody" in warning

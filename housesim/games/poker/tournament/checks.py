@@ -10,6 +10,7 @@ from housesim.core.words import counted, squash
 from housesim.games.poker.game_checks import check_game_and_styles, check_stakes
 from housesim.games.poker.kernel.state import MOST_STYLES
 from housesim.games.poker.settings import CASH_KEYS, LARGEST_AMOUNT_IN_UNITS, Settings
+from housesim.games.poker.tournament.field import styles_in_field
 from housesim.games.poker.tournament.settings import LevelSettings, TournamentSettings
 
 _HERE = "tournament"
@@ -49,6 +50,12 @@ def _check_field(settings: Settings, event: TournamentSettings, tree: ConfigTree
         tree.complain_of_clash([(_HERE, "table_size"), ("variant",)], fault)
     if len({squash(seat.style) for seat in settings.seats}) > MOST_STYLES:
         tree.complain(("seats",), f"seats: a field has at most {MOST_STYLES} styles; remove some")
+    elif event.entrants and tree.is_sound("seats"):
+        seated = set(map(squash, styles_in_field(settings, event.entrants)))
+        for index, seat in enumerate(settings.seats):
+            if squash(seat.style) not in seated:
+                fault = f"seats: the share of {seat.style} in {event.entrants:,} entrants comes to nobody"
+                tree.warn(("seats", index), f"{fault}; raise its count, or remove it")
 
 
 def _warn_of_cash_keys(settings: Settings, tree: ConfigTree) -> None:
