@@ -189,7 +189,7 @@
 #show heading.where(level: 2): it => block(above: 14pt, below: 7pt, sticky: true, text(size: 11pt, it.body))
 
 #block(below: 10pt, text(size: 9.5pt, weight: "bold", fill: accent, tracking: 0.08em, upper(report.kind)))
-#block(below: 11pt, par(leading: 0.4em, text(size: 24pt, weight: "bold", plain(report.title))))
+#block(below: 11pt, par(leading: 10pt, text(size: 24pt, weight: "bold", plain(report.title))))
 #block(below: 18pt, text(fill: muted, plain(report.subtitle)))
 
 #if report.verdict != none {
