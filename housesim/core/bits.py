@@ -32,6 +32,9 @@ def highest(bits: int) -> int:
 
 @inline_jit
 def keep_highest(bits: int, most: int) -> int:
+    # Two steps are nearly always enough, and these need no branch.
+    bits &= bits - (count(bits) > most)
+    bits &= bits - (count(bits) > most)
     while count(bits) > most:
         bits &= bits - 1
     return bits

@@ -14,13 +14,15 @@ import numba
 from numba.core import event
 from platformdirs import user_cache_path
 
+from housesim.core.compiler import KernelCompiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _CORE_FOLDER = Path(__file__).parent
 
 
 def jit(function: Function) -> Function:
-    """Compile `function` on its first call, to run without the interpreter lock."""
+    """Compile `function` on its first call, to run without the interpreter lock. No index may be negative."""
     return _compiled(function)
 
 
@@ -46,7 +48,13 @@ def _compiled(function: Function, **extra: bool) -> Function:
     callers_folder = settings.CACHE_DIR
     settings.CACHE_DIR = str(folder or "")
     try:
-        options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **extra}
+        options = {
+            "nogil": True,
+            "error_model": "numpy",
+            "no_cfunc_wrapper": True,
+            "pipeline_class": KernelCompiler,
+            **extra,
+        }
         kernel = numba.njit(cache=folder is not None and not extra.get("no_cpython_wrapper"), **options)(function)
     finally:
         settings.CACHE_DIR = callers_folder

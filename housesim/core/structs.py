@@ -40,6 +40,12 @@ def new_array(kind: type, length: int) -> NDArray[Any]:
     return np.zeros(length, layout(kind))
 
 
+def fields_of(record: Struct, kind: type) -> dict[str, NDArray[Any]]:
+    """A copy of each field, as an array of at least one dimension."""
+    copy = np.frombuffer(snapshot(record), layout(kind))
+    return {name: copy[name][0] if copy[name].ndim > 1 else copy[name] for name in layout(kind).names or ()}
+
+
 def snapshot(record: Struct) -> bytes:
     return cast(np.record, record).tobytes()
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from housesim.contract import Players
 from housesim.core.streams import Purpose, open_generator
-from housesim.core.structs import layout, new, new_array
+from housesim.core.structs import fields_of, new, new_array
 from housesim.core.turn import Turn
 from housesim.engine.chunks import Tally, add_tallies
 from housesim.games.poker.driver import HANDS_AT_ONCE, RECORDED_AT_ONCE, Driver, RecordedHand, worths_of
@@ -85,6 +85,6 @@ class Sitting:
         self._driver.run(kernel, self.recorder is not None)
         if self.recorder:
             self.recorder(list(self._driver.recorded_hands(records, first_hand)))
-        counts = {name: np.array(getattr(table.counts, name), ndmin=1) for name in layout(Counts).names or ()}
+        counts = fields_of(table.counts, Counts)
         boxes = {"rake_box": np.array([table.rake_box]), "jackpot_box": np.array([table.jackpot_box - fund_before])}
         return {**counts, **boxes, "stacks": np.array(table.stacks) - stacks_before}

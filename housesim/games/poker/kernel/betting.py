@@ -1,7 +1,7 @@
 """Folds, calls, bring-ins and raises, under limit, pot-limit and no-limit rules."""
 
 from housesim.core.bits import lowest
-from housesim.core.jit import inline_jit
+from housesim.core.jit import inline_jit, lean_jit
 from housesim.games.poker.kernel.state import Fault, Hand, Move, Phase, Structure
 from housesim.games.poker.kernel.streets import NOT_ACTED, pass_turn, put_chips
 
@@ -103,8 +103,8 @@ def _raise_fault(hand: Hand, total: int) -> Fault:
     return Fault.NONE
 
 
-@inline_jit
-def _move_fault(hand: Hand, move: int, total: int) -> Fault:
+@lean_jit
+def move_fault(hand: Hand, move: int, total: int) -> Fault:
     if move == Move.RAISE:
         return _raise_fault(hand, total)
     if move == Move.BRING_IN:
@@ -124,7 +124,7 @@ def act(hand: Hand, player: int, move: int, total: int) -> Fault:
     if player != expected and not (hand.opener_unknown and hand.to_act >> player & 1):
         return Fault.OUT_OF_TURN
     hand.actor = player
-    fault = _move_fault(hand, move, total)
+    fault = move_fault(hand, move, total)
     if fault != Fault.NONE:
         hand.actor = expected
         return fault

@@ -47,19 +47,21 @@ def deal_to_player(hand: Hand, player: int, card: int) -> Fault:
     if not hand.awaiting_cards >> player & 1:
         return Fault.NO_CARD_DUE
     fault = card_fault(hand, card, hand.discards[player])
-    if fault != Fault.NONE:
-        return fault
+    if fault == Fault.NONE:
+        give_card(hand, player, card)
+        bet_once_dealt(hand)
+    return fault
+
+
+@inline_jit
+def give_card(hand: Hand, player: int, card: int) -> None:
     known = _taken_from_deck(hand, card)
     hand.cards[player][hand.card_count[player]] = card
     hand.card_count[player] += 1
     hand.held[player] |= known
     hand.cards_due[player] -= 1
-    if hand.cards_due[player] < hand.rules.up_cards[hand.street]:
-        hand.showing[player] |= known
-    if hand.cards_due[player] == 0:
-        hand.awaiting_cards ^= 1 << player
-        _bet_once_dealt(hand)
-    return Fault.NONE
+    hand.showing[player] |= known if hand.cards_due[player] < hand.rules.up_cards[hand.street] else 0
+    hand.awaiting_cards ^= (hand.cards_due[player] == 0) << player
 
 
 @inline_jit
@@ -69,18 +71,22 @@ def deal_to_board(hand: Hand, card: int) -> Fault:
     if hand.board_due == 0:
         return Fault.NO_CARD_DUE
     fault = card_fault(hand, card, 0)
-    if fault != Fault.NONE:
-        return fault
+    if fault == Fault.NONE:
+        turn_board_card(hand, card)
+        bet_once_dealt(hand)
+    return fault
+
+
+@inline_jit
+def turn_board_card(hand: Hand, card: int) -> None:
     hand.board_set |= _taken_from_deck(hand, card)
     hand.board[hand.board_count] = card
     hand.board_count += 1
     hand.board_due -= 1
-    _bet_once_dealt(hand)
-    return Fault.NONE
 
 
 @inline_jit
-def _bet_once_dealt(hand: Hand) -> None:
+def bet_once_dealt(hand: Hand) -> None:
     if hand.awaiting_cards == 0 and hand.board_due == 0:
         open_betting(hand)
 
@@ -102,16 +108,14 @@ def discard(hand: Hand, player: int, cards: int, unknown: int) -> Fault:
     if unknown_left < 0:
         return Fault.CARD_NOT_HELD
     may_have_been_reshuffled = hand.cards_dealt + hand.street > deck_size(hand)
-    if first_seen & (cards_in_live_hands(hand) if may_have_been_reshuffled else hand.seen):
+    if first_seen and first_seen & (cards_in_live_hands(hand) if may_have_been_reshuffled else hand.seen):
         return Fault.CARD_ALREADY_DEALT
     kept = 0
     for slot in range(hand.card_count[player]):
         card = hand.cards[player][slot]
-        if card == UNKNOWN_CARD:
-            unknown_left -= 1
-        if unknown_left >= 0 if card == UNKNOWN_CARD else not cards & as_set(card):
-            hand.cards[player][kept] = card
-            kept += 1
+        unknown_left -= card == UNKNOWN_CARD
+        hand.cards[player][kept] = card
+        kept += unknown_left >= 0 if card == UNKNOWN_CARD else cards & as_set(card) == 0
     hand.drew[player] = hand.cards_due[player] = hand.card_count[player] - kept
     hand.card_count[player] = kept
     hand.held[player] &= ~cards
@@ -123,7 +127,7 @@ def discard(hand: Hand, player: int, cards: int, unknown: int) -> Fault:
         hand.actor = lowest(hand.to_act)
     else:
         hand.phase = Phase.DEALING
-        _bet_once_dealt(hand)
+        bet_once_dealt(hand)
     return Fault.NONE
 
 

@@ -7,7 +7,7 @@ from housesim.core.cards import DECK_SIZE
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import Generator, below
 from housesim.core.structs import Struct
-from housesim.games.poker.kernel.cards import cards_in_live_hands, deal_to_board, deal_to_player
+from housesim.games.poker.kernel.cards import cards_in_live_hands, give_card, turn_board_card
 from housesim.games.poker.kernel.rankings import as_set
 from housesim.games.poker.kernel.state import Hand, Move
 
@@ -16,14 +16,13 @@ class Deck(Struct):
     generator: Generator
     stub: Annotated[list[int], DECK_SIZE]
     left: int
-    burnt_for_street: int
 
 
 @inline_jit
 def gather(deck: Deck, hand: Hand) -> None:
     """Start a hand with every card in order, so that its deal does not depend on the hand before."""
     first = 4 * hand.rules.lowest_rank
-    deck.left, deck.burnt_for_street = DECK_SIZE - first, 0
+    deck.left = DECK_SIZE - first
     for place in range(DECK_SIZE):
         deck.stub[place] = first + place
 
@@ -53,18 +52,21 @@ def _reshuffle_muck(deck: Deck, hand: Hand) -> None:
 
 
 @inline_jit
+def burn(deck: Deck, hand: Hand) -> None:
+    """An unseen burn changes no chances, so it is made only in draws, where it decides when the stub runs out."""
+    if hand.rules.is_draw[hand.street] and deck.left:
+        _next_card(deck)
+
+
+@inline_jit
 def deal_next(deck: Deck, hand: Hand) -> tuple[int, int, int]:
     """Deal one card that is due, and give the move, the player and the card."""
-    # An unseen burn changes no chances, so it is made only in draws, where it decides when the stub runs out.
-    if hand.rules.is_draw[hand.street] and deck.burnt_for_street < hand.street and deck.left:
-        deck.burnt_for_street = hand.street
-        _next_card(deck)
     if deck.left == 0:
         _reshuffle_muck(deck, hand)
     card = _next_card(deck)
     if hand.awaiting_cards:
         player = lowest(hand.awaiting_cards)
-        deal_to_player(hand, player, card)
+        give_card(hand, player, card)
         return Move.DEAL.value, player, card
-    deal_to_board(hand, card)
+    turn_board_card(hand, card)
     return Move.DEAL_BOARD.value, 0, card

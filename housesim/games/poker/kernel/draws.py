@@ -69,10 +69,10 @@ def _keep_for_low(held: int, rules: Rules, draws_left: int) -> int:
     """Stand on a low that is good for the draws left; otherwise keep up to four different low cards."""
     is_ace_low = rules.ranking == Ranking.ACE_TO_FIVE
     ranks = ranks_in(aces_low(held) if is_ace_low else held)
-    is_clean = count(ranks) == 5 and (is_ace_low or category_of(high_strength(held, rules)) == Category.HIGH_CARD)
     # Counted from the lowest rank: in 2-7 an eight stands on the first of three draws, and a jack on a single draw.
     worst_to_stand_on = 9 - draws_left + (rules.streets == 2)
-    if is_clean and highest(ranks) <= worst_to_stand_on:
+    is_low_enough = count(ranks & (2 << worst_to_stand_on) - 1) == 5
+    if is_low_enough and (is_ace_low or category_of(high_strength(held, rules)) == Category.HIGH_CARD):
         return held
     worst_to_keep = 7 if draws_left == 1 else 6
     wanted = keep_lowest(ranks & ((2 << worst_to_keep) - 1), 4)

@@ -6,15 +6,16 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from housesim.core.cards import DECK_SIZE
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import Generator, spawn
 from housesim.core.structs import Struct
-from housesim.games.poker.kernel.betting import act, to_call
+from housesim.games.poker.kernel.betting import make_move, move_fault, to_call
 from housesim.games.poker.kernel.cards import discard
-from housesim.games.poker.kernel.dealer import Deck, deal_next, gather
+from housesim.games.poker.kernel.dealer import Deck, burn, deal_next, gather
 from housesim.games.poker.kernel.players import Style, choose_bet, choose_discards
 from housesim.games.poker.kernel.state import MOST_STYLES, Fault, Hand, Move, PerPlayer, Phase
-from housesim.games.poker.kernel.streets import begin_hand
+from housesim.games.poker.kernel.streets import begin_hand, open_betting
 
 ASK = -1
 """In place of a move: stop and ask if the player is Python's."""
@@ -110,11 +111,11 @@ def play_hand(felt: Felt, worths: NDArray[Any], moves: Moves, move: int, value: 
     if not felt.is_mid_hand:
         _start_hand(felt)
     while hand.phase != Phase.READY_TO_SETTLE:
-        if felt.is_recording and felt.moves_recorded == len(moves):
+        if felt.is_recording and felt.moves_recorded + DECK_SIZE > len(moves):
             return Stop.MOVES_FULL.value
+        felt.saw_second_round |= hand.live if hand.street else 0
         if hand.phase == Phase.DEALING:
-            dealt, player, card = deal_next(felt.deck, hand)
-            _note(felt, moves, dealt, player, card)
+            _deal_street(felt, moves)
         else:
             if move == ASK and felt.python_seats >> felt.record.seats[hand.actor] & 1:
                 return Stop.PYTHON_TO_ACT.value
@@ -137,6 +138,16 @@ def _start_hand(felt: Felt) -> None:
 
 
 @inline_jit
+def _deal_street(felt: Felt, moves: Moves) -> None:
+    hand = felt.hand
+    burn(felt.deck, hand)
+    while hand.awaiting_cards | hand.board_due:
+        dealt, player, card = deal_next(felt.deck, hand)
+        _note(felt, moves, dealt, player, card)
+    open_betting(hand)
+
+
+@inline_jit
 def _take_turn(felt: Felt, worths: NDArray[Any], moves: Moves, move: int, value: int) -> Fault:
     hand = felt.hand
     player, street = hand.actor, hand.street
@@ -146,20 +157,22 @@ def _take_turn(felt: Felt, worths: NDArray[Any], moves: Moves, move: int, value:
             move, value = Move.DISCARD.value, choose_discards(hand, style, felt.dice)
         fault = discard(hand, player, value, 0)
     else:
+        # A style that thinks has asked already what it may do.
+        is_vetted = move < 0 and not style.is_random
         if move < 0:
             move, value = choose_bet(hand, style, worths[felt.variant], felt.dice)
         if street == 0:
             felt.raisers |= (move == Move.RAISE) << player
             felt.volunteers |= (move == Move.RAISE or (move == Move.CALL and to_call(hand) > 0)) << player
-        fault = act(hand, player, move, value)
+        fault = Fault.NONE if is_vetted else move_fault(hand, move, value)
+        if fault == Fault.NONE:
+            make_move(hand, move, value)
     _note(felt, moves, move, player, value)
     return fault
 
 
 @inline_jit
 def _note(felt: Felt, moves: Moves, move: int, player: int, value: int) -> None:
-    if felt.hand.street > 0:
-        felt.saw_second_round |= felt.hand.live
     if felt.is_recording:
         row = felt.moves_recorded
         moves[row, 0], moves[row, 1], moves[row, 2] = move, player, value

@@ -10,7 +10,6 @@ from housesim.games.poker.kernel.draws import cards_to_keep
 from housesim.games.poker.kernel.rankings import (
     ACE,
     BEST_LOW,
-    NO_LOW,
     RANK_COUNT,
     Category,
     aces_low,
@@ -18,7 +17,6 @@ from housesim.games.poker.kernel.rankings import (
     category_of,
     high_strength,
     low_ranks,
-    low_strength_of,
     main_ranks,
     pairs_strength,
     ranks_in,
@@ -47,6 +45,12 @@ def holding_of(hand: Hand, player: int) -> int:
     else:
         kind, detail = _two_card_start(hand.held[player])
     return detail * KINDS + kind
+
+
+@inline_jit
+def _rivals(hand: Hand, player: int) -> int:
+    """Loops weigh each player by this set, since a branch on it cannot be predicted."""
+    return hand.live & ~(1 << player)
 
 
 @inline_jit
@@ -104,9 +108,10 @@ def _low_prospects(hand: Hand, player: int) -> int:
     """0 none, 1 a poor draw, 2 a good draw, 3 a poor low, 4 a good one."""
     held, rules = hand.held[player], hand.rules
     own, shared = low_ranks(held), low_ranks(hand.board_set)
-    is_made = low_strength_of(held, hand.board_set, rules) != NO_LOW
+    is_made = count(own | shared) >= 5
     cards_to_come = rules.streets - 1 - hand.street
     if rules.plays_exactly_two:
+        is_made &= count(own) >= 2 and count(shared) >= 3
         can_make = count(own) >= 2 and count(shared) + cards_to_come >= 3 and count(own | shared) + cards_to_come >= 5
         is_good = count(keep_lowest(~shared & 0xFF, 3) & own) >= 2
     else:
@@ -146,8 +151,7 @@ def _in_stud(hand: Hand, player: int) -> tuple[int, int]:
     held = hand.held[player] | hand.board_set
     made, best_showing = high_strength(held, hand.rules), 0
     for other in range(hand.players):
-        if hand.live >> other & 1 and other != player:
-            best_showing = max(best_showing, pairs_strength(hand.showing[other]))
+        best_showing = max(best_showing, hand.showing_strength[other] * (_rivals(hand, player) >> other & 1))
     top = highest(main_ranks(made))
     if category_of(best_showing) >= Category.PAIR:
         threat = 2 + (best_showing > made)
@@ -166,8 +170,8 @@ def _in_razz(hand: Hand, player: int) -> tuple[int, int]:
     held = hand.held[player] | hand.board_set
     best_five, most_low_showing = keep_lowest(ranks_in(aces_low(held)), 5), 0
     for other in range(hand.players):
-        if hand.live >> other & 1 and other != player:
-            most_low_showing = max(most_low_showing, count(low_ranks(hand.showing[other])))
+        lows = count(low_ranks(hand.showing[other]))
+        most_low_showing = max(most_low_showing, lows * (_rivals(hand, player) >> other & 1))
     kind = (min(5, count(low_ranks(held))) * 3 + min(2, min(5, count(held)) - count(best_five))) * RANK_COUNT
     return kind + highest(best_five), most_low_showing
 
@@ -178,8 +182,7 @@ def _in_draw(hand: Hand, player: int) -> tuple[int, int]:
     held, rules = hand.held[player], hand.rules
     draws_left, fewest_drawn = rules.streets - 1 - hand.street, 3
     for other in range(hand.players):
-        if hand.live >> other & 1 and other != player:
-            fewest_drawn = min(fewest_drawn, hand.drew[other])
+        fewest_drawn = min(fewest_drawn, hand.drew[other] + 3 * (~_rivals(hand, player) >> other & 1))
     kept = cards_to_keep(held, rules, draws_left) if draws_left else held
     if rules.ranking == Ranking.HIGH:
         made = high_strength(held, rules)

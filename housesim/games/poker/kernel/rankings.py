@@ -88,11 +88,10 @@ def _repeats(cards: int) -> tuple[int, int, int, int]:
 
 @inline_jit
 def _by_repeats(once: int, twice: int, thrice: int, four_times: int) -> int:
-    if not twice:
-        return _strength(Category.HIGH_CARD.value, keep_highest(once, 5), 0)
     if not thrice:
         pairs = keep_highest(twice, 2)
-        return _strength(count(pairs), pairs, keep_highest(once ^ pairs, 5 - 2 * count(pairs)))
+        others = keep_highest(once ^ pairs, 5 - 2 * count(pairs))
+        return _strength(count(pairs), pairs if pairs else others, others if pairs else 0)
     if four_times:
         return _strength(Category.FOUR_OF_A_KIND.value, four_times, keep_highest(once ^ four_times, 1))
     trips = keep_highest(thrice, 1)
@@ -109,30 +108,47 @@ def pairs_strength(cards: int) -> int:
 
 
 @inline_jit
-def _straight_top(ranks: int, low_ace: int) -> int:
-    """The top rank of the best straight, as a set. `low_ace` is the bit under the deck's lowest rank, or zero."""
-    run = ranks << 1 | (low_ace if ranks >> ACE else 0)
-    run &= run >> 1 & run >> 2 & run >> 3 & run >> 4
-    return 8 << highest(run) if run else 0
+def _with_low_ace(ranks: int, rules: Rules) -> int:
+    """Each rank one place higher, and the ace also under the deck's lowest rank, except in deuce-to-seven."""
+    return ranks << 1 | (ranks >> ACE & (rules.ranking != Ranking.DEUCE_TO_SEVEN)) << rules.lowest_rank
+
+
+@inline_jit
+def _runs_of_five(ranks: int) -> int:
+    return ranks & ranks >> 1 & ranks >> 2 & ranks >> 3 & ranks >> 4
+
+
+@inline_jit
+def _straight_top(ranks: int, rules: Rules) -> int:
+    """The top rank of the best straight, as a set."""
+    bottoms = _runs_of_five(_with_low_ace(ranks, rules))
+    return 8 << highest(bottoms) if bottoms else 0
+
+
+@inline_jit
+def _straight(top: int, rules: Rules) -> int:
+    demotion = 3 if rules.ranking == Ranking.SHORT_DECK_TRIPS_OVER_STRAIGHT else 0
+    return _strength(Category.STRAIGHT.value, top, 0) - (demotion << _PLACE_SHIFT)
+
+
+@inline_jit
+def _flush(ranks: int, straight_top: int, rules: Rules) -> int:
+    if straight_top:
+        return _strength(Category.STRAIGHT_FLUSH.value, straight_top, 0)
+    promotion = 3 if rules.lowest_rank else 0
+    return _strength(Category.FLUSH.value, ranks, 0) + (promotion << _PLACE_SHIFT)
 
 
 @lean_jit
 def high_strength(cards: int, rules: Rules) -> int:
     """The best five of up to seven cards, as the variant ranks high hands."""
-    low_ace = 0 if rules.ranking == Ranking.DEUCE_TO_SEVEN else 1 << rules.lowest_rank
-    best = pairs_strength(cards)
-    top = _straight_top(ranks_in(cards), low_ace)
+    best, top = pairs_strength(cards), _straight_top(ranks_in(cards), rules)
     if top:
-        demotion = 3 if rules.ranking == Ranking.SHORT_DECK_TRIPS_OVER_STRAIGHT else 0
-        best = max(best, _strength(Category.STRAIGHT.value, top, 0) - (demotion << _PLACE_SHIFT))
+        best = max(best, _straight(top, rules))
     for suit in range(4):
         suited = suit_ranks(cards, suit)
         if count(suited) >= 5:
-            top = _straight_top(suited, low_ace)
-            if top:
-                return _strength(Category.STRAIGHT_FLUSH.value, top, 0)
-            promotion = 3 if rules.lowest_rank else 0
-            best = max(best, _strength(Category.FLUSH.value, keep_highest(suited, 5), 0) + (promotion << _PLACE_SHIFT))
+            best = max(best, _flush(keep_highest(suited, 5), _straight_top(suited, rules), rules))
     return best
 
 
@@ -175,27 +191,76 @@ def best_badugi(cards: int) -> tuple[int, int]:
 
 @lean_jit
 def two_and_three_strength(held: int, board: int, rules: Rules) -> int:
-    """The best high hand of exactly two cards from `held` and three from `board`."""
-    best, firsts = 0, held
-    while firsts:
-        first = firsts & -firsts
-        firsts ^= first
-        seconds = firsts
-        while seconds:
-            second = seconds & -seconds
-            seconds ^= second
-            best = max(best, _with_three_of(first | second, board, rules))
+    """The best high hand of exactly two cards from `held` and three from `board`, found without trying each."""
+    if count(held) < 2 or count(board) < 3:
+        return 0
+    best, top = (
+        _repeats_of_two_and_three(held, board),
+        _straight_of_two_and_three(ranks_in(held), ranks_in(board), rules),
+    )
+    if top:
+        best = max(best, _straight(top, rules))
+    for suit in range(4):
+        own, shared = suit_ranks(held, suit), suit_ranks(board, suit)
+        if (count(own) >= 2) & (count(shared) >= 3):
+            top = _straight_of_two_and_three(own, shared, rules)
+            best = max(best, _flush(keep_highest(own, 2) | keep_highest(shared, 3), top, rules))
     return best
 
 
 @inline_jit
-def _with_three_of(two: int, board: int, rules: Rules) -> int:
-    best, subset = 0, board
-    while subset:
-        if count(subset) == 3:
-            best = max(best, high_strength(two | subset, rules))
-        subset = (subset - 1) & board
-    return best
+def _straight_of_two_and_three(own: int, shared: int, rules: Rules) -> int:
+    own, shared = _with_low_ace(own, rules), _with_low_ace(shared, rules)
+    bottoms = _runs_of_five(own | shared)
+    while bottoms:
+        bottom = highest(bottoms)
+        if count(own >> bottom & 31) >= 2 and count(shared >> bottom & 31) >= 3:
+            return 8 << bottom
+        bottoms ^= 1 << bottom
+    return 0
+
+
+@inline_jit
+def _made(category: Category, is_held: int, ranks: int, kickers: int) -> int:
+    return _strength(category.value, ranks, kickers) if is_held else 0
+
+
+@inline_jit
+def _top(ranks: int) -> int:
+    return 1 << highest(ranks) if ranks else 0
+
+
+@inline_jit
+def _repeats_of_two_and_three(held: int, board: int) -> int:
+    """The best of each way to split a category between hand and board. One that has too few kickers is outranked."""
+    own, own_pairs, _, _ = _repeats(held)
+    shared, pairs, trips, _ = _repeats(board)
+    pocket, pair, matched = _top(own_pairs), _top(pairs), _top(own & shared)
+    second_match = _top(own & shared ^ matched)
+    two_own, three_shared = keep_highest(own, 2), keep_highest(shared, 3)
+    best = max(
+        _strength(Category.HIGH_CARD.value, two_own | three_shared, 0),
+        _made(Category.PAIR, pocket, pocket, three_shared),
+        _made(Category.PAIR, matched, matched, _top(own ^ matched) | keep_highest(shared ^ matched, 2)),
+        _made(Category.PAIR, pair, pair, two_own | _top(shared ^ pair)),
+        _made(Category.TWO_PAIR, second_match, matched | second_match, _top(shared ^ matched ^ second_match)),
+        _made(Category.TWO_PAIR, min(pocket, pair), pocket | pair, _top(shared ^ pair)),
+        _made(Category.TWO_PAIR, min(matched, pair), matched | pair, _top(own ^ matched)),
+    )
+    if not own_pairs & shared | own & pairs | trips:
+        return best
+    a_set, helped = _top(own_pairs & shared), _top(own & pairs)
+    other_pair, other_match, quads = _top(pairs & ~a_set), _top(own & shared & ~helped), _top(own_pairs & pairs)
+    return max(
+        _made(Category.THREE_OF_A_KIND, a_set, a_set, keep_highest(shared ^ a_set, 2)),
+        _made(Category.THREE_OF_A_KIND, helped, helped, _top(own ^ helped) | _top(shared ^ helped)),
+        _made(Category.THREE_OF_A_KIND, trips, trips, two_own),
+        _made(Category.FULL_HOUSE, min(a_set, other_pair), a_set, other_pair),
+        _made(Category.FULL_HOUSE, min(helped, other_match), helped, other_match),
+        _made(Category.FULL_HOUSE, min(trips, pocket), trips, pocket),
+        _made(Category.FOUR_OF_A_KIND, quads, quads, _top(shared ^ quads)),
+        _made(Category.FOUR_OF_A_KIND, own & trips, trips, _top(own ^ trips)),
+    )
 
 
 @inline_jit

@@ -153,6 +153,8 @@ class Hand(Struct):
     held: PerPlayer
     """Each player's known cards, as a set; `showing` has those that are face up."""
     showing: PerPlayer
+    showing_strength: PerPlayer
+    """In stud, as a high hand, as of the start of the round."""
     board: Annotated[list[int], BOARD_SIZE]
     board_count: int
     board_set: int

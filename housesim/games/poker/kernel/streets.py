@@ -94,20 +94,21 @@ def _stud_opener(hand: Hand) -> int:
     is_low, cards_up = rules.ranking == Ranking.ACE_TO_FIVE, 0
     for street in range(hand.street + 1):
         cards_up += rules.up_cards[street]
-    opener, best = 0, -(1 << 62)
-    for player in range(hand.players):
-        if hand.live >> player & 1:
-            showing = hand.showing[player]
-            if count(showing) < cards_up:
-                hand.opener_unknown = True
-                continue
-            if hand.street == 0:
-                claim = top_card(aces_low(showing)) if is_low else -top_card(showing)
-            else:
-                claim = ace_to_five_strength(showing) if is_low else pairs_strength(showing)
-            if claim > best:
-                opener, best = player, claim
-            hand.big_bet_allowed |= rules.open_pair_doubles and hand.street == 1 and count(ranks_in(showing)) == 1
+    opener, best, players = 0, -(1 << 62), hand.live
+    while players:
+        player = lowest(players)
+        players &= players - 1
+        showing = hand.showing[player]
+        if count(showing) < cards_up:
+            hand.opener_unknown = True
+            continue
+        claim = hand.showing_strength[player] = 0 if is_low else pairs_strength(showing)
+        if hand.street == 0:
+            claim = top_card(aces_low(showing)) if is_low else -top_card(showing)
+        elif is_low:
+            claim = ace_to_five_strength(showing)
+        opener, best = player if claim > best else opener, max(claim, best)
+        hand.big_bet_allowed |= rules.open_pair_doubles and hand.street == 1 and count(ranks_in(showing)) == 1
     return opener
 
 
