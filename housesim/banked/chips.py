@@ -14,7 +14,7 @@ from housesim.engine.chunks import CHUNK_HANDS, Tally, add_tallies
 
 Counters = NDArray[np.int64]
 
-_HANDS_AT_ONCE = 1 << 15
+_HANDS_AT_ONCE = 1 << 16
 # As many running totals as stay in the processor's registers. More piles take another pass over the hands.
 _PILES_PER_PASS = 7
 _SEAT_PILES = ("staked", "stake_returned", "winnings")

@@ -42,6 +42,7 @@ def keep_highest(bits: int, most: int) -> int:
 
 @inline_jit
 def keep_lowest(bits: int, most: int) -> int:
+    bits ^= int(count(bits) > most) << (highest(bits) & 63)
     while count(bits) > most:
         bits ^= 1 << highest(bits)
     return bits

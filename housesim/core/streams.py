@@ -60,30 +60,46 @@ def open_generator(seed: int, chunk: int, purpose: Purpose) -> Generator:
 
 
 @inline_jit
-def _draw(generator: Generator) -> np.uint64:
+def state_of(generator: Generator) -> State:
     held = generator.state
-    word, state = next_word((np.uint64(held[0]), np.uint64(held[1]), np.uint64(held[2]), np.uint64(held[3])))
-    for part in range(4):
-        held[part] = int(state[part])
+    return np.uint64(held[0]), np.uint64(held[1]), np.uint64(held[2]), np.uint64(held[3])
+
+
+@inline_jit
+def keep_state(generator: Generator, state: State) -> None:
+    held = generator.state
+    held[0], held[1], held[2], held[3] = int(state[0]), int(state[1]), int(state[2]), int(state[3])
+
+
+@inline_jit
+def _draw(generator: Generator) -> np.uint64:
+    word, state = next_word(state_of(generator))
+    keep_state(generator, state)
     return word
 
 
 @inline_jit
 def spawn(parent: Generator, child: Generator) -> None:
     """Start `child` from the parent's next words, so that how far it is drawn on never affects the parent."""
-    for part in range(3):
-        child.state[part] = int(_draw(parent))
-    child.state[3] = 1
+    keep_state(child, (_draw(parent), _draw(parent), _draw(parent), np.uint64(1)))
+
+
+@inline_jit
+def next_below(state: State, bound: int) -> tuple[int, State]:
+    """An unbiased whole number from 0 up to `bound`, which is under 2**31, by Lemire's method."""
+    while True:
+        word, state = next_word(state)
+        product = np.int64(word >> np.uint64(32)) * bound
+        remainder = product & 0xFFFF_FFFF
+        if remainder >= bound or remainder >= 2**32 % bound:
+            return int(product >> 32), state
 
 
 @inline_jit
 def below(generator: Generator, bound: int) -> int:
-    """An unbiased whole number from 0 up to `bound`, which is under 2**31, by Lemire's method."""
-    while True:
-        product = np.int64(_draw(generator) >> np.uint64(32)) * bound
-        remainder = product & 0xFFFF_FFFF
-        if remainder >= bound or remainder >= 2**32 % bound:
-            return int(product >> 32)
+    number, state = next_below(state_of(generator), bound)
+    keep_state(generator, state)
+    return number
 
 
 @inline_jit

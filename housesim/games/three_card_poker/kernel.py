@@ -14,7 +14,7 @@ from housesim.banked.table import DealtHands
 from housesim.core.dealing import CARDS_PER_STREAM, Cards, deal
 from housesim.core.jit import inline_jit, jit
 from housesim.core.streams import Purpose, Stream, load_state, next_word, open_streams, save_state
-from housesim.games.three_card_poker.hands import HAND_SIZE, all_hands, number_of_sorted
+from housesim.games.three_card_poker.hands import HAND_SIZE, all_hands
 from housesim.games.three_card_poker.outcomes import FOLDED, OUTCOMES_PER_RUN, Scheme, showdown_of
 from housesim.games.three_card_poker.six_cards import (
     Colors,
@@ -34,7 +34,6 @@ Value = TypeVar("Value", bound=np.generic)
 _CHANCE_BITS = 63
 
 _showdown_of = jit(showdown_of)
-_number_of_sorted = jit(number_of_sorted)
 _six_card_hand_of = inline_jit(six_card_hand_of)
 _colors_of = inline_jit(colors_of)
 
@@ -113,8 +112,19 @@ def _hand_numbers(first: Cards, second: Cards, third: Cards) -> HandNumbers:
     for hand in range(len(numbers)):
         a, b, c = first[hand], second[hand], third[hand]
         middle = max(min(a, b), min(max(a, b), c))
-        numbers[hand] = _number_of_sorted(min(a, b, c), middle, max(a, b, c))
+        numbers[hand] = min(a, b, c) + _pairs_below(middle) + _triples_below(max(a, b, c))
     return numbers
+
+
+@inline_jit
+def _pairs_below(card: np.uint8) -> np.uint16:
+    """This and the next are the terms of `number_of_sorted`, kept in 16 bits so that 16 hands fit one instruction."""
+    return np.uint16(np.uint16(card * (card - 1)) >> 1)
+
+
+@inline_jit
+def _triples_below(card: np.uint8) -> np.uint16:
+    return np.uint16(_pairs_below(card) * (card - 2)) // np.uint16(3)
 
 
 @jit

@@ -5,11 +5,12 @@ from typing import Annotated
 from housesim.core.bits import lowest
 from housesim.core.cards import DECK_SIZE
 from housesim.core.jit import inline_jit, lean_jit
-from housesim.core.streams import Generator, below
+from housesim.core.streams import Generator, State, keep_state, next_below, state_of
 from housesim.core.structs import Struct
 from housesim.games.poker.kernel.cards import cards_in_live_hands, give_card, turn_board_card
 from housesim.games.poker.kernel.rankings import as_set
-from housesim.games.poker.kernel.state import Hand, Move
+from housesim.games.poker.kernel.state import Hand
+from housesim.games.poker.kernel.streets import open_betting
 
 
 class Deck(Struct):
@@ -28,12 +29,12 @@ def gather(deck: Deck, hand: Hand) -> None:
 
 
 @inline_jit
-def _next_card(deck: Deck) -> int:
-    place = below(deck.generator, deck.left)
+def _next_card(deck: Deck, state: State) -> tuple[int, State]:
+    place, state = next_below(state, deck.left)
     card = deck.stub[place]
     deck.left -= 1
     deck.stub[place] = deck.stub[deck.left]
-    return card
+    return card, state
 
 
 @lean_jit
@@ -52,21 +53,23 @@ def _reshuffle_muck(deck: Deck, hand: Hand) -> None:
 
 
 @inline_jit
-def burn(deck: Deck, hand: Hand) -> None:
-    """An unseen burn changes no chances, so it is made only in draws, where it decides when the stub runs out."""
+def deal_street(deck: Deck, hand: Hand) -> None:
+    """Deal every card that is due. They are then the last of each player's cards, and of the board's."""
+    state = state_of(deck.generator)
+    # An unseen burn changes no chances, so it is made only in draws, where it decides when the stub runs out.
     if hand.rules.is_draw[hand.street] and deck.left:
-        _next_card(deck)
-
-
-@inline_jit
-def deal_next(deck: Deck, hand: Hand) -> tuple[int, int, int]:
-    """Deal one card that is due, and give the move, the player and the card."""
-    if deck.left == 0:
-        _reshuffle_muck(deck, hand)
-    card = _next_card(deck)
-    if hand.awaiting_cards:
-        player = lowest(hand.awaiting_cards)
-        give_card(hand, player, card)
-        return Move.DEAL.value, player, card
-    turn_board_card(hand, card)
-    return Move.DEAL_BOARD.value, 0, card
+        _, state = _next_card(deck, state)
+    players = hand.awaiting_cards
+    while players:
+        player = lowest(players)
+        players &= players - 1
+        for _ in range(hand.cards_due[player]):
+            if deck.left == 0:
+                _reshuffle_muck(deck, hand)
+            card, state = _next_card(deck, state)
+            give_card(hand, player, card)
+    for _ in range(hand.board_due):
+        card, state = _next_card(deck, state)
+        turn_board_card(hand, card)
+    keep_state(deck.generator, state)
+    open_betting(hand)

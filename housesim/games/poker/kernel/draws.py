@@ -21,7 +21,7 @@ from housesim.games.poker.kernel.state import Ranking, Rules
 _QUEEN = 10
 
 
-@lean_jit
+@inline_jit
 def cards_to_keep(held: int, rules: Rules, draws_left: int) -> int:
     """`draws_left` counts this draw."""
     if rules.ranking == Ranking.BADUGI:
@@ -64,7 +64,7 @@ def _keep_for_high(held: int, rules: Rules) -> int:
     return held & keep_highest(ranks, 2 if count(ranks >> _QUEEN) >= 2 else 1) * EVERY_SUIT
 
 
-@lean_jit
+@inline_jit
 def _keep_for_low(held: int, rules: Rules, draws_left: int) -> int:
     """Stand on a low that is good for the draws left; otherwise keep up to four different low cards."""
     is_ace_low = rules.ranking == Ranking.ACE_TO_FIVE

@@ -12,10 +12,10 @@ from housesim.core.streams import Generator, spawn
 from housesim.core.structs import Struct
 from housesim.games.poker.kernel.betting import make_move, move_fault, to_call
 from housesim.games.poker.kernel.cards import discard
-from housesim.games.poker.kernel.dealer import Deck, burn, deal_next, gather
+from housesim.games.poker.kernel.dealer import Deck, deal_street, gather
 from housesim.games.poker.kernel.players import Style, choose_bet, choose_discards
 from housesim.games.poker.kernel.state import MOST_STYLES, Fault, Hand, Move, PerPlayer, Phase
-from housesim.games.poker.kernel.streets import begin_hand, open_betting
+from housesim.games.poker.kernel.streets import begin_hand
 
 ASK = -1
 """In place of a move: stop and ask if the player is Python's."""
@@ -139,12 +139,24 @@ def _start_hand(felt: Felt) -> None:
 
 @inline_jit
 def _deal_street(felt: Felt, moves: Moves) -> None:
+    hand, row = felt.hand, felt.moves_recorded
+    if felt.is_recording:
+        _note_cards_due(felt, moves)
+    deal_street(felt.deck, hand)
+    # Each of those rows holds the place that its card was to take.
+    for each in range(row, felt.moves_recorded):
+        player, place = moves[each, 1], moves[each, 2]
+        moves[each, 2] = hand.cards[player][place] if moves[each, 0] == Move.DEAL else hand.board[place]
+
+
+@lean_jit
+def _note_cards_due(felt: Felt, moves: Moves) -> None:
     hand = felt.hand
-    burn(felt.deck, hand)
-    while hand.awaiting_cards | hand.board_due:
-        dealt, player, card = deal_next(felt.deck, hand)
-        _note(felt, moves, dealt, player, card)
-    open_betting(hand)
+    for player in range(hand.players):
+        for card in range(hand.cards_due[player] * (hand.awaiting_cards >> player & 1)):
+            _note(felt, moves, Move.DEAL.value, player, hand.card_count[player] + card)
+    for card in range(hand.board_due):
+        _note(felt, moves, Move.DEAL_BOARD.value, 0, hand.board_count + card)
 
 
 @inline_jit

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.games.poker.kernel.betting import act
 from housesim.games.poker.kernel.cards import discard
-from housesim.games.poker.kernel.dealer import Deck, burn, deal_next, gather
+from housesim.games.poker.kernel.dealer import Deck, deal_street, gather
 from housesim.games.poker.kernel.draws import cards_to_keep
 from housesim.games.poker.kernel.holdings import holding_of
 from housesim.games.poker.kernel.rankings import low_strength_of, strength_of
 from housesim.games.poker.kernel.state import Hand, Move, Phase
-from housesim.games.poker.kernel.streets import begin_hand, open_betting
+from housesim.games.poker.kernel.streets import begin_hand
 
 PLAYERS = 3
 TIMES_SEEN, HEADS_UP_SHARE, OUTRIGHT_SHARE = range(3)
@@ -28,10 +28,7 @@ def sample_holdings(hand: Hand, deck: Deck, deals: int, met: NDArray[np.int64], 
         while hand.phase != Phase.READY_TO_SETTLE:
             player = hand.actor
             if hand.phase == Phase.DEALING:
-                burn(deck, hand)
-                while hand.awaiting_cards | hand.board_due:
-                    deal_next(deck, hand)
-                open_betting(hand)
+                deal_street(deck, hand)
             elif hand.phase == Phase.DRAWING:
                 kept = cards_to_keep(hand.held[player], hand.rules, hand.rules.streets - hand.street)
                 discard(hand, player, hand.held[player] ^ kept, 0)
