@@ -15,8 +15,7 @@ from housesim.core.streams import Stream, load_state, next_word, save_state
 CARDS_PER_STREAM = 6
 
 Cards = NDArray[np.uint8]
-Ways = tuple[np.uint32, np.uint32]
-"""How many there are, and what 2**32 leaves over when it is shared among them."""
+Words = NDArray[np.uint64]
 
 _HANDS_IN_CACHE = 1024
 _HALF_BITS = np.uint64(32)
@@ -35,9 +34,7 @@ def deal(streams: Stream, cards: Cards) -> None:
         left = DECK_SIZE - first
         for start in range(0, cards.shape[1], _HANDS_IN_CACHE):
             some = words[: min(_HANDS_IN_CACHE, cards.shape[1] - start)]
-            _fill_fair_words(streams[number], some, left)
-            _pick_three(some, np.uint64(0), left, cards[first : first + 3], start)
-            _pick_three(some, _HALF_BITS, left - 3, cards[first + 3 : first + 6], start)
+            _pick_six(streams[number], some, left, cards[first : first + CARDS_PER_STREAM], start)
     # A pick counts only the cards left at its turn. Putting the earlier cards back, last first, makes it a card.
     for earlier in range(len(cards) - 2, -1, -1):
         for later in range(earlier + 1, len(cards)):
@@ -45,38 +42,38 @@ def deal(streams: Stream, cards: Cards) -> None:
 
 
 @jit
-def _fill_fair_words(stream: Stream, words: NDArray[np.uint64], left: int) -> None:
-    """Fill `words`, passing over the few (about 1 in 40,000) that would favour some picks from `left` cards."""
-    low_ways, high_ways = _ways_to_pick_three(left), _ways_to_pick_three(left - 3)
+def _pick_six(stream: Stream, words: Words, left: int, picks: Cards, start: int) -> None:
+    """About 1 word in 40,000 would favour some picks. Only when one is met are the words sifted one at a time."""
     state = load_state(stream)
     for place in range(len(words)):
         words[place], state = next_word(state)
-    unfair = np.uint32(0)
-    for place in range(len(words)):
-        unfair |= np.uint32(not _is_fair(words[place], low_ways, high_ways))
-    if unfair:
+    while not (
+        _pick_three(words, np.uint64(0), left, picks[:3], start)
+        & _pick_three(words, _HALF_BITS, left - 3, picks[3:], start)
+    ):
         state, kept = load_state(stream), 0
         while kept < len(words):
             words[kept], state = next_word(state)
-            kept += _is_fair(words[kept], low_ways, high_ways)
+            kept += _is_fair(words[kept] & _LOW_HALF, left) and _is_fair(words[kept] >> _HALF_BITS, left - 3)
     save_state(stream, state)
 
 
 @inline_jit
-def _ways_to_pick_three(left: int) -> Ways:
-    ways = np.uint32(left * (left - 1) * (left - 2))
-    return ways, np.uint32(2**32 % ways)
+def _ways_to_pick_three(left: int) -> int:
+    return left * (left - 1) * (left - 2)
 
 
 @inline_jit
-def _is_fair(word: np.uint64, low: Ways, high: Ways) -> np.bool_:
-    low_product, high_product = np.uint32(word) * low[0], np.uint32(word >> _HALF_BITS) * high[0]
-    return (np.uint32(low_product) >= low[1]) & (np.uint32(high_product) >= high[1])
+def _is_fair(half: np.uint64, left: int) -> bool:
+    ways = _ways_to_pick_three(left)
+    return int(half) * ways % 2**32 >= 2**32 % ways
 
 
 @jit
-def _pick_three(words: NDArray[np.uint64], shift: np.uint64, left: int, picks: Cards, start: int) -> None:
+def _pick_three(words: Words, shift: np.uint64, left: int, picks: Cards, start: int) -> bool:
+    """Whether every word was fair. What the three picks leave of a word is what `_is_fair` tests."""
     first, second, third = picks[0, start:], picks[1, start:], picks[2, start:]
+    surplus, shortfalls = np.uint64(2**32 % _ways_to_pick_three(left)), np.uint64(0)
     for hand in range(len(words)):
         product = ((words[hand] >> shift) & _LOW_HALF) * np.uint32(left)
         first[hand] = product >> _HALF_BITS
@@ -84,6 +81,9 @@ def _pick_three(words: NDArray[np.uint64], shift: np.uint64, left: int, picks: C
         second[hand] = product >> _HALF_BITS
         product = (product & _LOW_HALF) * np.uint32(left - 2)
         third[hand] = product >> _HALF_BITS
+        # A difference below zero wraps, and sets the high half.
+        shortfalls |= (product & _LOW_HALF) - surplus
+    return bool(shortfalls <= _LOW_HALF)
 
 
 @jit

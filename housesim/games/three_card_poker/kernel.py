@@ -32,6 +32,7 @@ Outcomes = NDArray[np.uint8]
 Value = TypeVar("Value", bound=np.generic)
 
 _CHANCE_BITS = 63
+_STRENGTH_BITS = 16
 
 _showdown_of = jit(showdown_of)
 _six_card_hand_of = inline_jit(six_card_hand_of)
@@ -43,8 +44,8 @@ class Lookups(NamedTuple):
 
     strength: Strengths
     qualifier: np.uint16
-    first_outcome: Outcomes
-    """`[seat, hand]`: the fold for a hand that is folded, and otherwise the outcome to add the showdown to."""
+    seats: NDArray[np.uint32]
+    """`[seat, hand]`: its strength and, above that, the fold or else the outcome to add the showdown to."""
     mistake_below: NDArray[np.uint64]
 
 
@@ -56,7 +57,8 @@ def lookups_for(players: Sequence[Player], qualifier: int, scheme: Scheme) -> Lo
     return Lookups(
         hands.strength,
         np.uint16(qualifier),
-        np.array([np.where(each, first, first + FOLDED) for each in plays], np.uint8),
+        np.array([np.where(each, first, first + FOLDED) for each in plays], np.uint32) << _STRENGTH_BITS
+        | hands.strength,
         np.array([int(player.mistaken_folds * 2**_CHANCE_BITS) for player in players], np.uint64),
     )
 
@@ -66,7 +68,7 @@ class ThreeCardDealer:
         self._seeing = {seat: player.plays for seat, player in enumerate(players) if player.sees_a_card}
         self._side_offsets = _side_offsets(scheme) if scheme.side_results > 1 else None
         self._lookups = lookups
-        self._seats = len(lookups.first_outcome)
+        self._seats = len(lookups.seats)
         streams = -(-(self._seats + 1) * HAND_SIZE // CARDS_PER_STREAM)
         self._card_streams = open_streams(seed, chunk, Purpose.CARDS, streams)
         self._choice_streams = open_streams(seed, chunk, Purpose.CHOICES, self._seats)
@@ -98,10 +100,7 @@ def _deal_and_play(
     for seat in range(len(outcomes)):
         first = (seat + 1) * HAND_SIZE
         hands = _hand_numbers(cards[first], cards[first + 1], cards[first + 2])
-        first_outcomes = _look_up(lookups.first_outcome[seat], hands)
-        _show_down(
-            first_outcomes, _look_up(lookups.strength, hands), dealer_strengths, lookups.qualifier, outcomes[seat]
-        )
+        _show_down(_look_up(lookups.seats[seat], hands), dealer_strengths, lookups.qualifier, outcomes[seat])
         if lookups.mistake_below[seat]:
             _fold_by_mistake(choice_streams[seat], lookups.mistake_below[seat], outcomes[seat])
 
@@ -137,17 +136,11 @@ def _look_up(by_hand_number: NDArray[Value], hands: HandNumbers) -> NDArray[Valu
 
 
 @jit
-def _show_down(
-    first_outcomes: Outcomes,
-    strengths: Strengths,
-    dealer_strengths: Strengths,
-    qualifier: np.uint16,
-    outcomes: Outcomes,
-) -> None:
+def _show_down(held: NDArray[np.uint32], dealer_strengths: Strengths, qualifier: np.uint16, outcomes: Outcomes) -> None:
     for hand in range(len(outcomes)):
-        is_played = first_outcomes[hand] % OUTCOMES_PER_RUN != FOLDED
-        showdown = _showdown_of(strengths[hand], dealer_strengths[hand], qualifier)
-        outcomes[hand] = first_outcomes[hand] + showdown * is_played
+        first_outcome = np.uint8(held[hand] >> _STRENGTH_BITS)
+        showdown = _showdown_of(np.uint16(held[hand]), dealer_strengths[hand], qualifier)
+        outcomes[hand] = first_outcome + showdown * (first_outcome % OUTCOMES_PER_RUN != FOLDED)
 
 
 @jit
