@@ -5,6 +5,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from statistics import median
+
+from benchmarks.peers import ROUNDS, SEVEN_SEATS, last_number
+
+# The imports are done first, so that only the computing is timed, from cold tables.
+_TIME_EDGE = """
+import time, housesim, housesim.banked.game, housesim.games
+started = time.perf_counter()
+housesim.edge({config!r})
+print(time.perf_counter() - started)
+"""
 
 
 def command_cost(*arguments: str, exit_code: int = 0) -> tuple[float, float]:
@@ -19,3 +30,25 @@ def command_cost(*arguments: str, exit_code: int = 0) -> tuple[float, float]:
         if process.returncode != exit_code:
             sys.exit(f"housesim {' '.join(arguments)} failed")
         return time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def waiting() -> None:
+    print("Seconds, with the kernel already compiled")
+    for label, config in (("one seat", "massachusetts"), ("seven seats", SEVEN_SEATS)):
+        seconds = median(last_number("-c", _TIME_EDGE.format(config=config)) for _ in range(ROUNDS))
+        print(f"  {'exact math, ' + label:30} {seconds:5.2f}")
+    for command in ("--help", "edge massachusetts", "run massachusetts", "run holdem", "selftest"):
+        print(f"  {'housesim ' + command:30} {median(command_cost(*command.split())[0] for _ in range(ROUNDS)):5.2f}")
+
+
+def memory() -> None:
+    print("Peak memory of a run, and its ratio to that of the shorter run")
+    for run, sizes in (
+        ("massachusetts", ("10M", "1B")),
+        ("massachusetts --log h.csv", ("2M", "20M")),
+        ("massachusetts --log h.parquet", ("2M", "20M")),
+        ("holdem", ("1M", "10M")),
+        ("holdem --log h.phhs", ("40k", "400k")),
+    ):
+        short, long = (command_cost("run", *run.split(), "--hands", size)[1] for size in sizes)
+        print(f"  {run:30} {sizes[0]:>4}: {short:4.0f} MB  {sizes[1]:>4}: {long:4.0f} MB  {long / short:.2f}")

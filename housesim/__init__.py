@@ -8,6 +8,7 @@ from housesim.api.compliance import check, design
 from housesim.api.icm import icm
 from housesim.api.result import Result
 from housesim.api.risks import risk
+from housesim.api.selftests import selftest
 from housesim.core.errors import InputError
 from housesim.core.turn import Turn
 from housesim.core.version import __version__
@@ -26,6 +27,7 @@ __all__ = [
     "replay",
     "risk",
     "run",
+    "selftest",
     "settle",
     "verify",
 ]

@@ -42,7 +42,11 @@ def icm(
     start = problems.parse("seed", partial(parse_count, least=0, most=LARGEST_SEED), seed)
     problems.add(*map(Problem, _faults(chips, amounts)))
     problems.raise_any()
-    return Result(icm_answer(chips or (), amounts or (), money, draws, start or 0))
+    answer = icm_answer(chips or (), amounts or (), money, draws, start or 0)
+    if isinstance(stacks, str) and re.fullmatch(r"(\d+,)*\d\d?,\d{3}(,\d+)*", stacks.strip()):
+        advice = "if its commas mark thousands, put spaces between the stacks"
+        answer = answer.warned([Problem(f"stacks: {quoted(stacks)} is read as {len(chips or ())} stacks; {advice}")])
+    return Result(answer)
 
 
 def _read_list(

@@ -1,4 +1,4 @@
-"""The `verify` command."""
+"""The commands that test housesim's own work: `verify` and `selftest`."""
 
 from typing import Annotated
 
@@ -20,3 +20,12 @@ def verify(
 ) -> Reply:
     """Recompute a report, and confirm that nothing in it has changed."""
     return housesim.verify(folder, inputs=inputs, workers=workers, progress=True), as_json
+
+
+@app.command()
+def selftest(
+    seed: Annotated[str, typer.Option(metavar="S", help="The same seed deals the same cards.")] = "1",
+    as_json: Json = False,
+) -> Reply:
+    """Reproduce the published figures, and test the shuffle."""
+    return housesim.selftest(seed=seed, progress=True), as_json

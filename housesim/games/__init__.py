@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 from housesim.config.changes import Change, read_changes
@@ -39,7 +40,7 @@ def load_config(given: ConfigInput, rules_only: bool = False) -> LoadedConfig:
     tree = ConfigTree(given, rules_only)
     changes = tuple(read_changes(tree.changes, tree.problems))
     jurisdiction = _set_aside_rule_pack(tree)
-    modules = {found.name.replace("_", "-"): f"{__name__}.{found.name}" for found in pkgutil.iter_modules(__path__)}
+    modules = _modules()
     module = _named_module(tree, modules)
     if module is None:
         # The rest is checked as the game that it fits best.
@@ -65,6 +66,16 @@ def load_config(given: ConfigInput, rules_only: bool = False) -> LoadedConfig:
         tree.warnings.append(tree.changes.problem("changes: only an audit applies them, so these are the first rules"))
     warnings = tuple(dict.fromkeys(tree.warnings))
     return LoadedConfig(game, tree.name, tuple(tree.sources), warnings, changes, changed, jurisdiction)
+
+
+def _modules() -> dict[str, str]:
+    return {found.name.replace("_", "-"): f"{__name__}.{found.name}" for found in pkgutil.iter_modules(__path__)}
+
+
+def card_samplers() -> dict[str, Callable[[int, int], Any]]:
+    """A game that has a `sample` module gives, for a seed, the first cards of so many deals."""
+    samples = {game: f"{module}.sample" for game, module in _modules().items()}
+    return {game: importlib.import_module(name).dealt_cards for game, name in samples.items() if find_spec(name)}
 
 
 def _set_aside_rule_pack(tree: ConfigTree) -> Node | None:

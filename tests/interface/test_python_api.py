@@ -25,6 +25,7 @@ def test_the_public_names():
         "replay",
         "risk",
         "run",
+        "selftest",
         "settle",
         "verify",
     }

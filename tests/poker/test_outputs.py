@@ -133,3 +133,11 @@ def test_a_stored_run_is_repeated_to_the_cent_and_can_be_replayed():
     repeated = housesim.run(config, report=False).to_dict()
     assert repeated["ledger"]["accounts"] == json.loads((stored / "result.json").read_text())["ledger"]["accounts"]
     assert housesim.replay(stored, hand=2500).hand == "2500"
+
+
+def test_compare_does_not_state_noise_as_an_effect():
+    seats = [{"style": style} for style in ("loose", "tight") * 3]
+    result = housesim.compare("holdem", {"extends": "holdem", "seats": seats}, hands=2000, report=False)
+    (gap,) = result.differences
+    assert 0 < abs(gap.rake_per_hand) < 1.96 * gap.standard_error
+    assert "no clear difference" in result.summary[0]

@@ -85,3 +85,8 @@ def test_bad_input_is_explained(cli, stacks, prizes, words):
     code, _, error = cli("icm", "--stacks", stacks, "--prizes", prizes)
     assert code == 2
     assert words in error
+
+
+@pytest.mark.parametrize(("stacks", "warnings"), [("1,500,2,500", 1), ("1,500 2,500", 0), ("500,300,200", 0)])
+def test_commas_that_may_mark_thousands_get_a_warning(stacks, warnings):
+    assert len(housesim.icm(stacks=stacks, prizes="70,30").warnings) == warnings

@@ -54,11 +54,11 @@ def lookups_for(players: Sequence[Player], qualifier: int, scheme: Scheme) -> Lo
     first = scheme.run_of_hand * OUTCOMES_PER_RUN
     # A seat that sees a card is folded afterwards, by that card.
     plays = [True if player.sees_a_card else player.plays for player in players]
+    outcomes = np.array([np.where(each, first, first + FOLDED) for each in plays], np.int64)
     return Lookups(
         hands.strength,
         np.uint16(qualifier),
-        np.array([np.where(each, first, first + FOLDED) for each in plays], np.uint32) << _STRENGTH_BITS
-        | hands.strength,
+        (outcomes << _STRENGTH_BITS | hands.strength).astype(np.uint32),
         np.array([int(player.mistaken_folds * 2**_CHANCE_BITS) for player in players], np.uint64),
     )
 

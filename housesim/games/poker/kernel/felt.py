@@ -109,7 +109,7 @@ def play_hand(felt: Felt, worths: NDArray[Any], moves: Moves, move: int, value: 
     """Start a hand or go on with it, until it is ready to settle. `move` and `value` answer a stop for Python."""
     hand = felt.hand
     if not felt.is_mid_hand:
-        _start_hand(felt)
+        start_hand(felt)
     while hand.phase != Phase.READY_TO_SETTLE:
         if felt.is_recording and felt.moves_recorded + DECK_SIZE > len(moves):
             return Stop.MOVES_FULL.value
@@ -128,7 +128,7 @@ def play_hand(felt: Felt, worths: NDArray[Any], moves: Moves, move: int, value: 
 
 
 @inline_jit
-def _start_hand(felt: Felt) -> None:
+def start_hand(felt: Felt) -> None:
     spawn(felt.shuffles, felt.deck.generator)
     spawn(felt.choices, felt.dice)
     gather(felt.deck, felt.hand)

@@ -85,6 +85,8 @@ class _Pair:
         change = f"{'raises' if gap.value > 0 else 'lowers'} the house's take by {mean(abs(gap.value))} a hand"
         margin = "" if gap.standard_error is None else f" (± {mean(Z_95 * gap.standard_error)} at 95%)"
         words = change + margin if gap.value else "leaves the house's take as it is"
+        if gap.value and abs(gap.value) <= Z_95 * (gap.standard_error or 0):
+            words = f"makes no clear difference to the house's take: the means are {mean(abs(gap.value))} apart{margin}"
         cards = (
             "are dealt from the same shuffles"
             if self._same_cards

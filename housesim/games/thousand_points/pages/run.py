@@ -87,13 +87,17 @@ def _figures(run: MatchRun) -> list[Figure]:
     figures = [length_figure("Match length", run)]
     if run.settings.is_hubei:
         big, small = (run.estimate("results", each).mean for each in (HubeiResult.BIG_SWEEP, HubeiResult.SMALL_SWEEP))
-        figures.append(Figure("Big sweeps", Kind.SHARE.show(big), f"of deals; small sweeps {Kind.SHARE.show(small)}"))
+        figures.append(Figure("Big sweeps per deal", Kind.MEAN.show(big), f"small sweeps {Kind.MEAN.show(small)}"))
     elif run.played:
         made = sum(run.estimate("results", each).total for each in TrumpResult if each < TrumpResult.MISSED)
         figures.append(Figure("Bids made", Kind.SHARE.show(made / run.played), "of the deals played"))
     won = run.points_won.mean
     return [
         *figures,
-        Figure("A leader wins", money(round(won * run.settings.stake_per_point)), f"the mean: {round(won):,} points"),
+        Figure(
+            "A leader wins",
+            counted(round(won), "point"),
+            f"the mean: {money(round(won * run.settings.stake_per_point))}",
+        ),
         Figure("House's take per match", money(run.take), f"{money(round(hourly))} per table-hour" if hourly else ""),
     ]

@@ -1,0 +1,74 @@
+"""housesim and its peers, run in turn. A ratio is the median of several rounds, with their range."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import housesim
+from housesim.games import load_config
+from housesim.games.poker.variants import GAMES
+
+ROUNDS = 5
+SEVEN_SEATS = {"extends": "massachusetts", "seats": [{"bets": {"ante": 100, "pair_plus": 10}, "count": 7}]}
+
+_HANDS = 500_000_000
+_POKER_HANDS = 2_000_000
+_AGAINST_POKERKIT = ("omaha", "omaha-8", "stud", "razz", "triple-draw-27")
+
+
+def hands_per_second(
+    config: object, hands: int, workers: int = 1, clock: Callable[[], float] = time.process_time
+) -> float:
+    """A whole run but for its report: config, exact math, dealing, ledger and reconciliation."""
+    housesim.run(config, hands=100, report=False)
+    started = clock()
+    result = housesim.run(config, hands=hands, workers=workers, report=False)
+    elapsed = clock() - started
+    if not result.ledger.reconciled:
+        sys.exit("the ledger does not reconcile")
+    return hands / elapsed
+
+
+def last_number(*arguments: object) -> float:
+    output = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, check=True).stdout
+    return float(output.split()[-1])
+
+
+def _race(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float], target: float) -> None:
+    rounds = [(ours(), theirs()) for _ in range(ROUNDS)]
+    own, other = map(median, zip(*rounds, strict=True))
+    ratios = [one / two for one, two in rounds]
+    digits = ",.0f" if target >= 100 else ".2f"
+    print(
+        f"  {work:24} {own:>13,.0f}  {peer:20} {other:>12,.0f}  {median(ratios):>6{digits}} times "
+        f"({min(ratios):{digits}} to {max(ratios):{digits}}); target {target:,}",
+        flush=True,
+    )
+
+
+def against_peers(three_card_peer: Path, holdem_peer: Path) -> None:
+    print("Hands per CPU second, one thread, ledger included")
+    for config, hands, peer, target in (
+        ("massachusetts", _HANDS, three_card_peer, 5),
+        ("holdem", _POKER_HANDS, holdem_peer, 100),
+    ):
+        _race(config, partial(hands_per_second, config, hands), peer.stem, partial(last_number, peer), target)
+    for name in _AGAINST_POKERKIT:
+        seats = len(load_config(name).game.settings.each_seat)
+        pokerkit = partial(last_number, Path(__file__).with_name("pokerkit_games.py"), name, seats)
+        _race(name, partial(hands_per_second, name, _POKER_HANDS), "PokerKit", pokerkit, 2_000)
+    print("Hands per second, by the clock")
+    for config, hands in (("massachusetts", _HANDS), ("holdem", 2 * _POKER_HANDS)):
+        two, one = (partial(hands_per_second, config, hands * each, each, time.perf_counter) for each in (2, 1))
+        _race(f"{config}, 2 workers", two, "1 worker", one, 1.8)
+
+
+def without_peers() -> None:
+    print("Hands per CPU second, with no peer")
+    others = {name: (name, _POKER_HANDS // 2) for name in GAMES if name not in ("holdem", *_AGAINST_POKERKIT)}
+    for label, (config, hands) in ({"seven seats": (SEVEN_SEATS, _HANDS // 5)} | others).items():
+        print(f"  {label:24} {median(hands_per_second(config, hands) for _ in range(3)):>13,.0f}", flush=True)

@@ -1,0 +1,1 @@
+"""The evidence that `selftest` gathers: known figures computed afresh, and tests of each shuffle."""

@@ -1,0 +1,70 @@
+"""Figures that are known from outside housesim, and what housesim makes of them here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from housesim.games import load_config
+
+_JACOBSON = "Eliot Jacobson, apheat.net, 12 June 2015"
+_PAIR_PLUS = {
+    "35-25-5-3-1": "12.796380%",
+    "35-25-6-4-1": "4.579186%",
+    "40-25-6-4-1": "3.493213%",
+    "40-30-5-4-1": "5.574661%",
+    "40-30-6-3-1": "7.276018%",
+    "40-30-6-4-1": "2.316742%",
+}
+
+
+@dataclass(frozen=True)
+class KnownFigure:
+    name: str
+    known: str
+    value: float
+    source: str | None = None
+
+    @property
+    def computed(self) -> str:
+        """To as many places as the known figure has."""
+        places = len(self.known.rstrip("%").partition(".")[2])
+        return f"{self.value:.{places}%}" if self.known.endswith("%") else f"{self.value:,.{places}f}"
+
+    @property
+    def agrees(self) -> bool:
+        return self.computed == self.known
+
+
+def _edge(bet: str = "ante", strategy: str = "optimal", seats: int = 1, **keys: Any) -> dict[str, Any]:
+    seat = {"bets": {"ante": 1, bet: 1}, "strategy": strategy, "count": seats}
+    return load_config({"extends": "massachusetts", "seats": [seat], **keys}).game.edge().data
+
+
+def _house_edge(wager: str, figures: dict[str, Any]) -> float:
+    return float(figures["seats"][0]["wagers"][wager]["house_edge"])
+
+
+def known_figures() -> Iterator[KnownFigure]:
+    usual = _edge()
+    ante = usual["seats"][0]["wagers"]["ante_play"]
+    yield KnownFigure("Deals of two hands", "407,170,400", usual["deals"])
+    yield KnownFigure("Ante and Play: house edge", "3.3730%", ante["house_edge"], _JACOBSON)
+    yield KnownFigure("Ante and Play: standard deviation", "1.6393", ante["standard_deviation"], _JACOBSON)
+    seen = _house_edge("ante_play", _edge(strategy="hole-card"))
+    yield KnownFigure("Ante and Play, one dealer card seen", "-3.4829%", seen, _JACOBSON)
+    yield KnownFigure("Ante and Play: element of risk", "2.014672%", ante["element_of_risk"])
+    for name, known, figures in (
+        ("bonus 4-3-1", "3.825470%", _edge(paytables={"ante_bonus": "ante-bonus-4-3-1"})),
+        ("no bonus", "8.658049%", _edge(paytables={"ante_bonus": "none"})),
+        ("mimicking the dealer", "3.449121%", _edge(strategy="mimic-dealer")),
+        ("always playing", "7.653794%", _edge(strategy="always-play")),
+        ("the player wins ties", "3.241484%", _edge(rules={"ties": "player"})),
+    ):
+        yield KnownFigure(f"Ante and Play, {name}", known, _house_edge("ante_play", figures))
+    yield KnownFigure("Six seats: standard deviation", "5.629190", _edge(seats=6)["table"]["standard_deviation"])
+    side_bets = [("Pair Plus", odds, known) for odds, known in _PAIR_PLUS.items()]
+    side_bets += [("Six Card Bonus", "1000-200-50-25-20-10-5", "10.2248%"), ("Prime", "4-3", "3.620597%")]
+    for label, odds, known in side_bets:
+        wager = label.lower().replace(" ", "_")
+        figures = _edge(wager, paytables={wager: f"{wager.replace('_', '-')}-{odds}"})
+        yield KnownFigure(f"{label} {odds}", known, _house_edge(wager, figures))

@@ -1,0 +1,48 @@
+"""Runs the battery on the cards that each game deals, and on a shuffle that is known to be bad."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from housesim.core.cards import DECK_SIZE
+from housesim.games import card_samplers
+from housesim.selftesting.battery import TESTS, Cards
+
+DEALS = 300_000
+POSITIONS = 20
+LEVEL = 0.01
+"""A sound housesim fails one of all its tests for at most this share of seeds."""
+
+_SHARE_NOT_SHUFFLED = 0.02
+
+
+@dataclass(frozen=True)
+class Trials:
+    chances: Mapping[str, Mapping[str, float]]
+    """By game, then by test."""
+    control: Mapping[str, float]
+
+    @property
+    def least_chance(self) -> float:
+        """Bonferroni's bound, so that the tests pass together."""
+        return LEVEL / sum(map(len, self.chances.values()))
+
+
+def chances_of(cards: Cards) -> dict[str, float]:
+    return {name: test(cards.astype(np.int64)) for name, test in TESTS.items()}
+
+
+def careless_deals(seed: int, deals: int, positions: int) -> Cards:
+    """A dealer who now and then deals the last deck again, and as often a new one in its order."""
+    random = np.random.default_rng(seed)
+    cards = random.permuted(np.tile(np.arange(DECK_SIZE), (deals, 1)), axis=1)[:, :positions]
+    cards[random.random(deals) < _SHARE_NOT_SHUFFLED] = np.arange(positions)
+    repeats = np.flatnonzero(random.random(deals - 1) < _SHARE_NOT_SHUFFLED)
+    cards[repeats + 1] = cards[repeats]
+    return cards
+
+
+def try_shuffles(seed: int) -> Trials:
+    chances = {game: chances_of(sample(seed, DEALS)[:, :POSITIONS]) for game, sample in card_samplers().items()}
+    return Trials(chances, chances_of(careless_deals(seed, DEALS, POSITIONS)))
