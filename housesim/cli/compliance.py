@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 import housesim
-from housesim.cli.commands import Config, Format, Json, Out, Overwrite, Reply, app
+from housesim.cli.commands import app
+from housesim.cli.options import Config, Format, Json, Out, Overwrite, Reply
 
 Jurisdiction = Annotated[
     str | None, typer.Option(metavar="NAME", help="A bundled rule pack, or the path of one. Default: the config's.")

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 import housesim
-from housesim.cli.commands import Json, Reply, app
+from housesim.cli.commands import app
+from housesim.cli.options import Json, Reply
 
 
 @app.command()

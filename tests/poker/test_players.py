@@ -6,8 +6,9 @@ import pytest
 
 import housesim
 from housesim.games import load_config
+from housesim.games.poker.kernel.best_hands import strength_of
 from housesim.games.poker.kernel.draws import cards_to_keep
-from housesim.games.poker.kernel.rankings import Category, category_of, pairs_strength, strength_of
+from housesim.games.poker.kernel.rankings import Category, category_of, pairs_strength
 from housesim.games.poker.kernel.state import Move
 from housesim.games.poker.machine import card_set
 from housesim.games.poker.sitting import CashTable
@@ -156,3 +157,12 @@ def test_a_run_with_a_function_is_replayed_with_it():
     housesim.run("holdem", hands=50, players=players, out="run", log="hands.csv")
     logged = pl.read_csv("hands.csv")["seat_1_net"][49]
     assert [seat.net for seat in housesim.replay("run", hand=50, players=players).seats if seat.seat == 1] == [logged]
+
+
+@pytest.mark.parametrize("variant", ["holdem", "omaha-8", "stud", "razz", "triple-draw-27", "single-draw-27"])
+def test_an_audit_finds_every_move_of_every_style_legal(variant):
+    """The kernel does not vet these moves as they are made. Short stacks make the awkward cases common."""
+    seats = [{"style": style, "buy_in": 9 + 4 * seat} for seat, style in enumerate(STYLES)]
+    simulate({"extends": variant, "seats": seats, "buy_in": {"min": 9, "max": 200}}, 1500, log="hands.phhs")
+    audit = housesim.audit("hands.phhs", report=False)
+    assert (audit.status, audit.records.checked) == ("pass", 1500)

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from housesim.games.poker.hand_names import strength_in_words
-from housesim.games.poker.kernel.rankings import NO_LOW, as_set, category_of, low_strength_of, strength_of
+from housesim.games.poker.kernel.best_hands import low_strength_of, strength_of
+from housesim.games.poker.kernel.rankings import NO_LOW, as_set, category_of
 from housesim.games.poker.kernel.state import Ranking
 from tests.poker.support import cards, rules
 
@@ -156,3 +157,17 @@ def test_lows_are_the_best_of_all_choices_of_five(ranks):
             found[name].add((tuple(map(tuple, slow)), fast))
     for pairs in found.values():
         assert all(better[0] < worse[0] and better[1] > worse[1] for better, worse in pairwise(sorted(pairs)))
+
+
+@pytest.mark.parametrize(
+    ("ranks", "suits"),
+    [("23456789TJQKA", "cdhs"), ("A23456", "cd"), ("9TJQKA", "cdh"), ("29K", "cdhs"), ("257JA", "cdhs")],
+)
+def test_an_omaha_hand_is_the_best_of_every_two_with_every_three(ranks, suits):
+    generator, deck = random.Random(1), [cards(rank + suit) for rank in ranks for suit in suits]
+    omaha, holdem = rules("omaha"), rules("holdem")
+    for _ in range(600):
+        dealt = generator.sample(deck, 11)
+        held, board = dealt[: generator.randint(4, 6)], dealt[6 : 6 + generator.randint(3, 5)]
+        fives = (sum(two + three) for two in combinations(held, 2) for three in combinations(board, 3))
+        assert strength_of(sum(held), sum(board), omaha) == max(strength_of(five, 0, holdem) for five in fives)

@@ -11,7 +11,7 @@ from housesim.core.words import listed
 from housesim.document.model import Block
 from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.games.poker.hand_names import hand_in_words
-from housesim.games.poker.kernel.rankings import low_strength_of, strength_of
+from housesim.games.poker.kernel.best_hands import low_strength_of, strength_of
 from housesim.games.poker.kernel.state import BOARD_SIZE, UNKNOWN_CARD, Fault
 from housesim.games.poker.machine import cards_in, cards_of, names_of, players_in
 from housesim.games.poker.replayer import Replayer, Share

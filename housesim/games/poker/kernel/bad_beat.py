@@ -3,9 +3,9 @@
 from housesim.core.bits import count, lowest
 from housesim.core.jit import lean_jit
 from housesim.core.numbers import RATE_PARTS
+from housesim.games.poker.kernel.best_hands import two_and_three_strength
 from housesim.games.poker.kernel.pots import strongest
 from housesim.games.poker.kernel.rake import share_of
-from housesim.games.poker.kernel.rankings import two_and_three_strength
 from housesim.games.poker.kernel.state import Hand
 from housesim.games.poker.kernel.table_state import Table
 

@@ -3,7 +3,7 @@
 from housesim.core.bits import lowest
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.games.poker.kernel.state import Fault, Hand, Move, Phase, Structure
-from housesim.games.poker.kernel.streets import NOT_ACTED, pass_turn, put_chips
+from housesim.games.poker.kernel.streets import NOT_ACTED, everybody, pass_turn, put_chips
 
 
 @inline_jit
@@ -19,7 +19,7 @@ def all_in_total(hand: Hand, player: int) -> int:
 @inline_jit
 def most_that_can_be_called(hand: Hand) -> int:
     most = 0
-    for other in range(hand.players):
+    for other in everybody(hand):
         if hand.live >> other & 1 and other != hand.actor:
             most = max(most, all_in_total(hand, other))
     return most

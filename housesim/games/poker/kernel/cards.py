@@ -32,11 +32,8 @@ def card_fault(hand: Hand, card: int, own_discards: int) -> Fault:
 
 
 @inline_jit
-def _taken_from_deck(hand: Hand, card: int) -> int:
-    known = 0 if card == UNKNOWN_CARD else as_set(card)
-    hand.cards_dealt += 1
-    hand.seen |= known
-    return known
+def _as_known(card: int) -> int:
+    return 0 if card == UNKNOWN_CARD else as_set(card)
 
 
 @inline_jit
@@ -48,19 +45,22 @@ def deal_to_player(hand: Hand, player: int, card: int) -> Fault:
         return Fault.NO_CARD_DUE
     fault = card_fault(hand, card, hand.discards[player])
     if fault == Fault.NONE:
-        give_card(hand, player, card)
+        hand.cards[player][hand.card_count[player]] = card
+        is_up = hand.cards_due[player] <= hand.rules.up_cards[hand.street]
+        give_cards(hand, player, 1, _as_known(card), _as_known(card) if is_up else 0)
         bet_once_dealt(hand)
     return fault
 
 
 @inline_jit
-def give_card(hand: Hand, player: int, card: int) -> None:
-    known = _taken_from_deck(hand, card)
-    hand.cards[player][hand.card_count[player]] = card
-    hand.card_count[player] += 1
+def give_cards(hand: Hand, player: int, number: int, known: int, face_up: int) -> None:
+    """Count the cards that have been laid after the player's last."""
+    hand.cards_dealt += number
+    hand.seen |= known
     hand.held[player] |= known
-    hand.cards_due[player] -= 1
-    hand.showing[player] |= known if hand.cards_due[player] < hand.rules.up_cards[hand.street] else 0
+    hand.showing[player] |= face_up
+    hand.card_count[player] += number
+    hand.cards_due[player] -= number
     hand.awaiting_cards ^= (hand.cards_due[player] == 0) << player
 
 
@@ -79,7 +79,9 @@ def deal_to_board(hand: Hand, card: int) -> Fault:
 
 @inline_jit
 def turn_board_card(hand: Hand, card: int) -> None:
-    hand.board_set |= _taken_from_deck(hand, card)
+    hand.cards_dealt += 1
+    hand.seen |= _as_known(card)
+    hand.board_set |= _as_known(card)
     hand.board[hand.board_count] = card
     hand.board_count += 1
     hand.board_due -= 1

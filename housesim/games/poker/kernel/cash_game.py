@@ -11,6 +11,7 @@ from housesim.games.poker.kernel.counting import count_hand
 from housesim.games.poker.kernel.felt import ASK, Moves, Stop, keep_record, play_hand
 from housesim.games.poker.kernel.pots import settle
 from housesim.games.poker.kernel.seating import prepare_seats
+from housesim.games.poker.kernel.streets import everybody
 from housesim.games.poker.kernel.table_state import Table
 
 
@@ -37,7 +38,7 @@ def _finish_hand(table: Table, records: NDArray[Any]) -> None:
     # The rake box gets whatever is really left in the middle, so a chip that went astray fails the reconciliation.
     table.jackpot_box += hand.jackpot_drop
     table.rake_box += hand.pot - hand.jackpot_drop
-    for player in range(hand.players):
+    for player in everybody(hand):
         table.stacks[record.seats[player]], record.jackpot_won[player] = hand.stack[player], 0
     if count(hand.live) > 1:
         pay_bad_beat(table)

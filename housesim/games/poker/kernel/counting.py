@@ -5,6 +5,7 @@ from housesim.core.jit import inline_jit, lean_jit
 from housesim.games.poker.kernel.felt import winnings_of
 from housesim.games.poker.kernel.rankings import BEST_LOW, RANK_COUNT, category_of, main_ranks
 from housesim.games.poker.kernel.state import Ranking
+from housesim.games.poker.kernel.streets import everybody
 from housesim.games.poker.kernel.table_state import POT_SIZE_BOUNDS, Table
 
 PAIR_OR_WORSE = RANK_COUNT
@@ -39,7 +40,7 @@ def count_hand(table: Table) -> None:
     counts.pots_by_pot[size] += hand.final_pot
     counts.rake_by_pot[size] += hand.rake
     counts.capped_by_pot[size] += hand.rake_is_capped
-    for player in range(hand.players):
+    for player in everybody(hand):
         _count_player(table, player)
         if is_showdown and hand.live >> player & 1:
             shown = hand_class(hand.strength[player], hand.rules.ranking)

@@ -7,7 +7,8 @@ from housesim.core.cards import DECK_SIZE
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import Generator, State, keep_state, next_below, state_of
 from housesim.core.structs import Struct
-from housesim.games.poker.kernel.cards import cards_in_live_hands, give_card, turn_board_card
+from housesim.games.poker.kernel.cards import cards_in_live_hands, give_cards, turn_board_card
+from housesim.games.poker.kernel.holdings import read_board
 from housesim.games.poker.kernel.rankings import as_set
 from housesim.games.poker.kernel.state import Hand
 from housesim.games.poker.kernel.streets import open_betting
@@ -29,11 +30,11 @@ def gather(deck: Deck, hand: Hand) -> None:
 
 
 @inline_jit
-def _next_card(deck: Deck, state: State) -> tuple[int, State]:
-    place, state = next_below(state, deck.left)
+def _next_card(deck: Deck, left: int, state: State) -> tuple[int, State]:
+    """One of the first `left` in the stub, whose last then takes its place."""
+    place, state = next_below(state, left)
     card = deck.stub[place]
-    deck.left -= 1
-    deck.stub[place] = deck.stub[deck.left]
+    deck.stub[place] = deck.stub[left - 1]
     return card, state
 
 
@@ -58,18 +59,32 @@ def deal_street(deck: Deck, hand: Hand) -> None:
     state = state_of(deck.generator)
     # An unseen burn changes no chances, so it is made only in draws, where it decides when the stub runs out.
     if hand.rules.is_draw[hand.street] and deck.left:
-        _, state = _next_card(deck, state)
-    players = hand.awaiting_cards
-    while players:
-        player = lowest(players)
-        players &= players - 1
-        for _ in range(hand.cards_due[player]):
-            if deck.left == 0:
-                _reshuffle_muck(deck, hand)
-            card, state = _next_card(deck, state)
-            give_card(hand, player, card)
+        _, state = _next_card(deck, deck.left, state)
+        deck.left -= 1
+    while hand.awaiting_cards:
+        if deck.left == 0:
+            _reshuffle_muck(deck, hand)
+        state = _serve(deck, hand, lowest(hand.awaiting_cards), state)
     for _ in range(hand.board_due):
-        card, state = _next_card(deck, state)
+        card, state = _next_card(deck, deck.left, state)
+        deck.left -= 1
         turn_board_card(hand, card)
+    if hand.board_set:
+        read_board(hand)
     keep_state(deck.generator, state)
     open_betting(hand)
+
+
+@inline_jit
+def _serve(deck: Deck, hand: Hand, player: int, state: State) -> State:
+    """Give the player all that is due, or all that the stub has."""
+    due, left, slot = hand.cards_due[player], deck.left, hand.card_count[player]
+    number, down, known, face_up = min(due, left), due - hand.rules.up_cards[hand.street], 0, 0
+    for each in range(number):
+        card, state = _next_card(deck, left - each, state)
+        hand.cards[player][slot + each] = card
+        known |= as_set(card)
+        face_up |= as_set(card) if each >= down else 0
+    deck.left = left - number
+    give_cards(hand, player, number, known, face_up)
+    return state

@@ -15,7 +15,7 @@ from housesim.games.poker.kernel.cards import discard
 from housesim.games.poker.kernel.dealer import Deck, deal_street, gather
 from housesim.games.poker.kernel.players import Style, choose_bet, choose_discards
 from housesim.games.poker.kernel.state import MOST_STYLES, Fault, Hand, Move, PerPlayer, Phase
-from housesim.games.poker.kernel.streets import begin_hand
+from housesim.games.poker.kernel.streets import begin_hand, everybody
 
 ASK = -1
 """In place of a move: stop and ask if the player is Python's."""
@@ -91,7 +91,7 @@ class Felt(Struct):
 
 @inline_jit
 def set_forced_bets(hand: Hand, forced: ForcedBets) -> None:
-    for player in range(hand.players):
+    for player in everybody(hand):
         hand.antes[player], hand.blinds[player] = forced.ante, 0
     if forced.button_blind:
         hand.last_blind = hand.players - 1
@@ -152,7 +152,7 @@ def _deal_street(felt: Felt, moves: Moves) -> None:
 @lean_jit
 def _note_cards_due(felt: Felt, moves: Moves) -> None:
     hand = felt.hand
-    for player in range(hand.players):
+    for player in everybody(hand):
         for card in range(hand.cards_due[player] * (hand.awaiting_cards >> player & 1)):
             _note(felt, moves, Move.DEAL.value, player, hand.card_count[player] + card)
     for card in range(hand.board_due):
@@ -205,7 +205,7 @@ def keep_record(felt: Felt, records: NDArray[Any]) -> None:
     record.variant, record.players, record.last_blind = felt.variant, hand.players, hand.last_blind
     record.pot, record.rake, record.jackpot_drop = hand.final_pot, hand.rake, hand.jackpot_drop
     record.moves_end, record.antes_are_dead = felt.moves_recorded, hand.antes_are_dead
-    for player in range(hand.players):
+    for player in everybody(hand):
         record.antes[player], record.blinds[player] = hand.antes[player], hand.blinds[player]
         record.finishing_stacks[player], record.winnings[player] = hand.stack[player], winnings_of(hand, player)
     records[felt.hands_recorded] = record

@@ -6,11 +6,13 @@ What each is worth is measured by dealing, in `worth`.
 
 from housesim.core.bits import count, highest, keep_lowest, lowest
 from housesim.core.jit import inline_jit, lean_jit
+from housesim.games.poker.kernel.best_hands import strength_of
 from housesim.games.poker.kernel.draws import cards_to_keep
 from housesim.games.poker.kernel.rankings import (
     ACE,
     BEST_LOW,
     RANK_COUNT,
+    SUIT_BITS,
     Category,
     aces_low,
     best_badugi,
@@ -20,7 +22,6 @@ from housesim.games.poker.kernel.rankings import (
     main_ranks,
     pairs_strength,
     ranks_in,
-    strength_of,
     suit_ranks,
 )
 from housesim.games.poker.kernel.state import Hand, Ranking
@@ -49,7 +50,6 @@ def holding_of(hand: Hand, player: int) -> int:
 
 @inline_jit
 def _rivals(hand: Hand, player: int) -> int:
-    """Loops weigh each player by this set, since a branch on it cannot be predicted."""
     return hand.live & ~(1 << player)
 
 
@@ -82,8 +82,8 @@ def _closeness(ranks: int) -> int:
 @inline_jit
 def _two_card_start(held: int) -> tuple[int, int]:
     ranks = ranks_in(held)
-    high, low = highest(ranks), lowest(ranks)
-    return (high * RANK_COUNT + low if _longest_suit(held) == 2 else low * RANK_COUNT + high), 0
+    high, low, is_suited = highest(ranks), lowest(ranks), highest(held) ^ lowest(held) < SUIT_BITS
+    return (high * RANK_COUNT + low if is_suited else low * RANK_COUNT + high), 0
 
 
 @lean_jit
@@ -123,6 +123,16 @@ def _low_prospects(hand: Hand, player: int) -> int:
 
 
 @inline_jit
+def read_board(hand: Hand) -> None:
+    """Once for each street, since it is the same for every player."""
+    board, hand.board_suits = hand.board_set, 0
+    hand.board_pairing = min(3, category_of(pairs_strength(board)))
+    hand.board_danger = min(2, max(0, _longest_suit(board) - 2) + _straight_outs(ranks_in(board)))
+    for suit in range(4):
+        hand.board_suits |= (count(suit_ranks(board, suit)) >= 2) << suit
+
+
+@inline_jit
 def _with_board(hand: Hand, player: int) -> tuple[int, int]:
     held, board, rules = hand.held[player], hand.board_set, hand.rules
     made, shared = strength_of(held, board, rules), ranks_in(board)
@@ -130,7 +140,7 @@ def _with_board(hand: Hand, player: int) -> tuple[int, int]:
     # Where the board is paired too, it is the player's own pair that says how good the hand is.
     own_ranks = main_ranks(made) & ranks_in(held)
     above = min(2, count(shared >> highest(own_ranks) >> 1)) if own_ranks else 3
-    kind = (category * 4 + min(3, category_of(pairs_strength(board)))) * 4 + above
+    kind = (category * 4 + hand.board_pairing) * 4 + above
 
     kickers = (
         ranks_in(held) if category in (Category.HIGH_CARD.value, Category.FLUSH.value) else ranks_in(held) & ~own_ranks
@@ -138,12 +148,14 @@ def _with_board(hand: Hand, player: int) -> tuple[int, int]:
     extra = _low_prospects(hand, player) if rules.splits_with_low else (kickers >> _QUEEN > 0) + (kickers >> ACE)
     flush_draw = outs = 0
     if hand.street + 1 < rules.streets and category < Category.FLUSH:
-        for suit in range(4):
+        suits = hand.board_suits
+        while suits:
+            suit = lowest(suits)
+            suits &= suits - 1
             own, common = count(suit_ranks(held, suit)), count(suit_ranks(board, suit))
-            flush_draw |= (own >= 2 and common == 2) or (own == 1 and common == 3 and not rules.plays_exactly_two)
+            flush_draw |= (own >= 2) & (common == 2) | (own == 1) & (common == 3) & (not rules.plays_exactly_two)
         outs = _straight_outs(ranks_in(held) | shared)
-    danger = min(2, max(0, _longest_suit(board) - 2) + _straight_outs(shared))
-    return kind, ((extra * 2 + flush_draw) * 3 + outs) * 3 + danger
+    return kind, ((extra * 2 + flush_draw) * 3 + outs) * 3 + hand.board_danger
 
 
 @lean_jit
@@ -180,9 +192,12 @@ def _in_razz(hand: Hand, player: int) -> tuple[int, int]:
 def _in_draw(hand: Hand, player: int) -> tuple[int, int]:
     """The cards that will be kept or, after the last draw, those that play; and the fewest that an opponent drew."""
     held, rules = hand.held[player], hand.rules
-    draws_left, fewest_drawn = rules.streets - 1 - hand.street, 3
-    for other in range(hand.players):
-        fewest_drawn = min(fewest_drawn, hand.drew[other] + 3 * (~_rivals(hand, player) >> other & 1))
+    draws_left = rules.streets - 1 - hand.street
+    rivals = _rivals(hand, player) if hand.street else 0
+    fewest_drawn = 3 if hand.street else 0
+    while rivals:
+        fewest_drawn = min(fewest_drawn, hand.drew[lowest(rivals)])
+        rivals &= rivals - 1
     kept = cards_to_keep(held, rules, draws_left) if draws_left else held
     if rules.ranking == Ranking.HIGH:
         made = high_strength(held, rules)

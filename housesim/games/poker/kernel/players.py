@@ -94,6 +94,8 @@ def _on_starting_hand(hand: Hand, style: Style, place: float) -> int:
         price_in_bets = max(1.0, to_call(hand) / hand.rules.bet_size[0])
         is_invested = hand.bet[hand.actor] >= hand.rules.bet_size[0]
         share = style.plays * (_WIDTH_TO_DEFEND_A_BLIND if is_invested else min(1.0, 0.45 + 5 * style.stickiness))
+        if place >= share * width:
+            return Move.FOLD.value
         share /= math.sqrt(price_in_bets * hand.raise_count)
     return Move.CALL.value if place < share * width else Move.FOLD.value
 

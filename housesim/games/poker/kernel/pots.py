@@ -2,9 +2,11 @@
 
 from housesim.core.bits import count, lowest
 from housesim.core.jit import inline_jit, lean_jit
+from housesim.games.poker.kernel.best_hands import low_strength_of, strength_of
 from housesim.games.poker.kernel.rake import deduct
-from housesim.games.poker.kernel.rankings import NO_LOW, aces_low, low_strength_of, strength_of, top_card
+from housesim.games.poker.kernel.rankings import NO_LOW, aces_low, top_card
 from housesim.games.poker.kernel.state import MOST_PLAYERS, Fault, Hand, PerPlayer, Phase, Rake, Ranking
+from housesim.games.poker.kernel.streets import everybody
 
 _MUCKED = -2 * MOST_PLAYERS
 
@@ -29,9 +31,10 @@ def settle(hand: Hand, rake: Rake) -> Fault:
 def read_hands(hand: Hand) -> bool:
     """Work out each live hand's strength. False if the winner cannot be told."""
     claims, is_any_unknown = 0, False
-    for player in range(hand.players):
-        if not hand.live >> player & 1:
-            continue
+    players = hand.live
+    while players:
+        player = lowest(players)
+        players &= players - 1
         held, board = hand.held[player], hand.board_set
         # Where all who are in a pot have mucked, it goes to the last of them to do so.
         hand.strength[player], hand.low_strength[player] = _MUCKED + hand.mucked[player], NO_LOW
@@ -48,7 +51,7 @@ def read_hands(hand: Hand) -> bool:
 @inline_jit
 def return_uncalled_bet(hand: Hand) -> None:
     top, second = 0, 0
-    for player in range(hand.players):
+    for player in everybody(hand):
         hand.uncalled[player] = hand.deducted[player] = 0
         if hand.put_in[player] > hand.put_in[top]:
             top, second = player, hand.put_in[top]
@@ -69,7 +72,7 @@ def form_pots(hand: Hand) -> None:
         if stopping == eligible or stopping == 0:
             level, stopping = 1 << 62, eligible
         amount = 0
-        for player in range(hand.players):
+        for player in everybody(hand):
             amount += max(0, min(hand.put_in[player] - hand.uncalled[player], level) - floor)
             amount += hand.dead[player] if eligible == hand.live else 0
         if amount:
@@ -115,7 +118,7 @@ def award(hand: Hand, pot: int, amount: int, deduction: int) -> None:
         if hand.low_strength[lowest(lows)] == NO_LOW:
             lows = 0
     hand.high_winners[pot], hand.low_winners[pot] = highs, lows
-    for player in range(hand.players):
+    for player in range(MOST_PLAYERS):
         hand.awards[pot][player] = 0
     low_half = low_deduction = 0
     if lows:

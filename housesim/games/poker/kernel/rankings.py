@@ -6,7 +6,7 @@ A low strength is `BEST_LOW` less the high strength of the same cards.
 
 from enum import IntEnum
 
-from housesim.core.bits import count, highest, keep_highest, keep_lowest, lowest
+from housesim.core.bits import count, highest, keep_highest, keep_lowest
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.games.poker.kernel.state import Ranking, Rules
 
@@ -53,7 +53,8 @@ def suit_ranks(cards: int, suit: int) -> int:
 
 @inline_jit
 def ranks_in(cards: int) -> int:
-    return (cards | cards >> SUIT_BITS | cards >> (2 * SUIT_BITS) | cards >> (3 * SUIT_BITS)) & ALL_RANKS
+    folded = cards | cards >> (2 * SUIT_BITS)
+    return (folded | folded >> SUIT_BITS) & ALL_RANKS
 
 
 @inline_jit
@@ -74,13 +75,13 @@ def main_ranks(strength: int) -> int:
 
 
 @inline_jit
-def _strength(category: int, ranks: int, kickers: int) -> int:
+def ranked(category: int, ranks: int, kickers: int) -> int:
     # Places go up in twos, so that the short deck can slip a category between two others.
     return 2 * category << _PLACE_SHIFT | category << _CATEGORY_SHIFT | ranks << RANK_COUNT | kickers
 
 
 @inline_jit
-def _repeats(cards: int) -> tuple[int, int, int, int]:
+def repeats_in(cards: int) -> tuple[int, int, int, int]:
     """The ranks held at least once, twice, three times and four times."""
     a, b, c, d = suit_ranks(cards, 0), suit_ranks(cards, 1), suit_ranks(cards, 2), suit_ranks(cards, 3)
     return a | b | c | d, (a | b) & (c | d) | a & b | c & d, a & b & (c | d) | c & d & (a | b), a & b & c & d
@@ -91,52 +92,52 @@ def _by_repeats(once: int, twice: int, thrice: int, four_times: int) -> int:
     if not thrice:
         pairs = keep_highest(twice, 2)
         others = keep_highest(once ^ pairs, 5 - 2 * count(pairs))
-        return _strength(count(pairs), pairs if pairs else others, others if pairs else 0)
+        return ranked(count(pairs), pairs if pairs else others, others if pairs else 0)
     if four_times:
-        return _strength(Category.FOUR_OF_A_KIND.value, four_times, keep_highest(once ^ four_times, 1))
+        return ranked(Category.FOUR_OF_A_KIND.value, four_times, keep_highest(once ^ four_times, 1))
     trips = keep_highest(thrice, 1)
     if twice ^ trips:
-        return _strength(Category.FULL_HOUSE.value, trips, keep_highest(twice ^ trips, 1))
-    return _strength(Category.THREE_OF_A_KIND.value, trips, keep_highest(once ^ trips, 2))
+        return ranked(Category.FULL_HOUSE.value, trips, keep_highest(twice ^ trips, 1))
+    return ranked(Category.THREE_OF_A_KIND.value, trips, keep_highest(once ^ trips, 2))
 
 
 @inline_jit
 def pairs_strength(cards: int) -> int:
     """A high strength that takes no notice of straights and flushes."""
-    once, twice, thrice, four_times = _repeats(cards)
+    once, twice, thrice, four_times = repeats_in(cards)
     return _by_repeats(once, twice, thrice, four_times)
 
 
 @inline_jit
-def _with_low_ace(ranks: int, rules: Rules) -> int:
+def with_low_ace(ranks: int, rules: Rules) -> int:
     """Each rank one place higher, and the ace also under the deck's lowest rank, except in deuce-to-seven."""
     return ranks << 1 | (ranks >> ACE & (rules.ranking != Ranking.DEUCE_TO_SEVEN)) << rules.lowest_rank
 
 
 @inline_jit
-def _runs_of_five(ranks: int) -> int:
+def runs_of_five(ranks: int) -> int:
     return ranks & ranks >> 1 & ranks >> 2 & ranks >> 3 & ranks >> 4
 
 
 @inline_jit
 def _straight_top(ranks: int, rules: Rules) -> int:
     """The top rank of the best straight, as a set."""
-    bottoms = _runs_of_five(_with_low_ace(ranks, rules))
+    bottoms = runs_of_five(with_low_ace(ranks, rules))
     return 8 << highest(bottoms) if bottoms else 0
 
 
 @inline_jit
-def _straight(top: int, rules: Rules) -> int:
+def straight(top: int, rules: Rules) -> int:
     demotion = 3 if rules.ranking == Ranking.SHORT_DECK_TRIPS_OVER_STRAIGHT else 0
-    return _strength(Category.STRAIGHT.value, top, 0) - (demotion << _PLACE_SHIFT)
+    return ranked(Category.STRAIGHT.value, top, 0) - (demotion << _PLACE_SHIFT)
 
 
 @inline_jit
-def _flush(ranks: int, straight_top: int, rules: Rules) -> int:
+def flush(ranks: int, straight_top: int, rules: Rules) -> int:
     if straight_top:
-        return _strength(Category.STRAIGHT_FLUSH.value, straight_top, 0)
+        return ranked(Category.STRAIGHT_FLUSH.value, straight_top, 0)
     promotion = 3 if rules.lowest_rank else 0
-    return _strength(Category.FLUSH.value, ranks, 0) + (promotion << _PLACE_SHIFT)
+    return ranked(Category.FLUSH.value, ranks, 0) + (promotion << _PLACE_SHIFT)
 
 
 @lean_jit
@@ -144,18 +145,18 @@ def high_strength(cards: int, rules: Rules) -> int:
     """The best five of up to seven cards, as the variant ranks high hands."""
     best, top = pairs_strength(cards), _straight_top(ranks_in(cards), rules)
     if top:
-        best = max(best, _straight(top, rules))
+        best = max(best, straight(top, rules))
     for suit in range(4):
         suited = suit_ranks(cards, suit)
         if count(suited) >= 5:
-            best = max(best, _flush(keep_highest(suited, 5), _straight_top(suited, rules), rules))
+            best = max(best, flush(keep_highest(suited, 5), _straight_top(suited, rules), rules))
     return best
 
 
 @lean_jit
 def ace_to_five_strength(cards: int) -> int:
     """The lowest five: as many different ranks as there are, and then the lowest repeats."""
-    once, twice, thrice, four_times = _repeats(aces_low(cards))
+    once, twice, thrice, four_times = repeats_in(aces_low(cards))
     once = keep_lowest(once, 5)
     twice = keep_lowest(twice, 5 - count(once))
     thrice = keep_lowest(thrice, 5 - count(once) - count(twice))
@@ -170,8 +171,8 @@ def low_ranks(cards: int) -> int:
 
 
 @inline_jit
-def _qualified_low(ranks: int) -> int:
-    return BEST_LOW - _strength(Category.HIGH_CARD.value, keep_lowest(ranks, 5), 0) if count(ranks) >= 5 else NO_LOW
+def qualified_low(ranks: int) -> int:
+    return BEST_LOW - ranked(Category.HIGH_CARD.value, keep_lowest(ranks, 5), 0) if count(ranks) >= 5 else NO_LOW
 
 
 @lean_jit
@@ -187,112 +188,6 @@ def best_badugi(cards: int) -> tuple[int, int]:
             best, best_cards = strength, subset
         subset = (subset - 1) & cards
     return best, best_cards
-
-
-@lean_jit
-def two_and_three_strength(held: int, board: int, rules: Rules) -> int:
-    """The best high hand of exactly two cards from `held` and three from `board`, found without trying each."""
-    if count(held) < 2 or count(board) < 3:
-        return 0
-    best, top = (
-        _repeats_of_two_and_three(held, board),
-        _straight_of_two_and_three(ranks_in(held), ranks_in(board), rules),
-    )
-    if top:
-        best = max(best, _straight(top, rules))
-    for suit in range(4):
-        own, shared = suit_ranks(held, suit), suit_ranks(board, suit)
-        if (count(own) >= 2) & (count(shared) >= 3):
-            top = _straight_of_two_and_three(own, shared, rules)
-            best = max(best, _flush(keep_highest(own, 2) | keep_highest(shared, 3), top, rules))
-    return best
-
-
-@inline_jit
-def _straight_of_two_and_three(own: int, shared: int, rules: Rules) -> int:
-    own, shared = _with_low_ace(own, rules), _with_low_ace(shared, rules)
-    bottoms = _runs_of_five(own | shared)
-    while bottoms:
-        bottom = highest(bottoms)
-        if count(own >> bottom & 31) >= 2 and count(shared >> bottom & 31) >= 3:
-            return 8 << bottom
-        bottoms ^= 1 << bottom
-    return 0
-
-
-@inline_jit
-def _made(category: Category, is_held: int, ranks: int, kickers: int) -> int:
-    return _strength(category.value, ranks, kickers) if is_held else 0
-
-
-@inline_jit
-def _top(ranks: int) -> int:
-    return 1 << highest(ranks) if ranks else 0
-
-
-@inline_jit
-def _repeats_of_two_and_three(held: int, board: int) -> int:
-    """The best of each way to split a category between hand and board. One that has too few kickers is outranked."""
-    own, own_pairs, _, _ = _repeats(held)
-    shared, pairs, trips, _ = _repeats(board)
-    pocket, pair, matched = _top(own_pairs), _top(pairs), _top(own & shared)
-    second_match = _top(own & shared ^ matched)
-    two_own, three_shared = keep_highest(own, 2), keep_highest(shared, 3)
-    best = max(
-        _strength(Category.HIGH_CARD.value, two_own | three_shared, 0),
-        _made(Category.PAIR, pocket, pocket, three_shared),
-        _made(Category.PAIR, matched, matched, _top(own ^ matched) | keep_highest(shared ^ matched, 2)),
-        _made(Category.PAIR, pair, pair, two_own | _top(shared ^ pair)),
-        _made(Category.TWO_PAIR, second_match, matched | second_match, _top(shared ^ matched ^ second_match)),
-        _made(Category.TWO_PAIR, min(pocket, pair), pocket | pair, _top(shared ^ pair)),
-        _made(Category.TWO_PAIR, min(matched, pair), matched | pair, _top(own ^ matched)),
-    )
-    if not own_pairs & shared | own & pairs | trips:
-        return best
-    a_set, helped = _top(own_pairs & shared), _top(own & pairs)
-    other_pair, other_match, quads = _top(pairs & ~a_set), _top(own & shared & ~helped), _top(own_pairs & pairs)
-    return max(
-        _made(Category.THREE_OF_A_KIND, a_set, a_set, keep_highest(shared ^ a_set, 2)),
-        _made(Category.THREE_OF_A_KIND, helped, helped, _top(own ^ helped) | _top(shared ^ helped)),
-        _made(Category.THREE_OF_A_KIND, trips, trips, two_own),
-        _made(Category.FULL_HOUSE, min(a_set, other_pair), a_set, other_pair),
-        _made(Category.FULL_HOUSE, min(helped, other_match), helped, other_match),
-        _made(Category.FULL_HOUSE, min(trips, pocket), trips, pocket),
-        _made(Category.FOUR_OF_A_KIND, quads, quads, _top(shared ^ quads)),
-        _made(Category.FOUR_OF_A_KIND, own & trips, trips, _top(own ^ trips)),
-    )
-
-
-@inline_jit
-def strength_of(held: int, board: int, rules: Rules) -> int:
-    """The strength that wins the pot or, in a split game, its high half."""
-    if rules.plays_exactly_two:
-        return two_and_three_strength(held, board, rules)
-    if rules.ranking == Ranking.ACE_TO_FIVE:
-        return ace_to_five_strength(held | board)
-    if rules.ranking == Ranking.BADUGI:
-        return best_badugi(held)[0]
-    strength = high_strength(held | board, rules)
-    return BEST_LOW - strength if rules.ranking == Ranking.DEUCE_TO_SEVEN else strength
-
-
-@lean_jit
-def low_strength_of(held: int, board: int, rules: Rules) -> int:
-    """The strength that wins the low half of a split pot, or NO_LOW."""
-    if not rules.splits_with_low:
-        return NO_LOW
-    if not rules.plays_exactly_two:
-        return _qualified_low(low_ranks(held | board))
-    best, firsts, shared = NO_LOW, low_ranks(held), low_ranks(board)
-    while firsts:
-        first = 1 << lowest(firsts)
-        firsts ^= first
-        seconds = firsts
-        while seconds:
-            two = first | seconds & -seconds
-            seconds &= seconds - 1
-            best = max(best, _qualified_low(two | keep_lowest(shared & ~two, 3)))
-    return best
 
 
 @inline_jit

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from housesim.core.bits import count, lowest
 from housesim.core.jit import lean_jit
+from housesim.games.poker.kernel.best_hands import low_strength_of, strength_of
 from housesim.games.poker.kernel.pots import award, form_pots, read_hands, return_uncalled_bet
 from housesim.games.poker.kernel.rake import deduct, rake_on, spread
-from housesim.games.poker.kernel.rankings import low_strength_of, strength_of
 from housesim.games.poker.kernel.recorded_play import Alone
 from housesim.games.poker.kernel.state import Hand, Phase, Rake
 

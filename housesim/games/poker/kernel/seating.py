@@ -4,6 +4,7 @@ from housesim.core.bits import count, last_before, next_after
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import below
 from housesim.games.poker.kernel.felt import set_forced_bets
+from housesim.games.poker.kernel.streets import everybody
 from housesim.games.poker.kernel.table_state import Table
 
 
@@ -90,7 +91,7 @@ def _deal_in(table: Table, fee: int) -> None:
     if not hand.rules.is_stud:
         table.big_blind_seat = big_blind_seat
     hand.players = count(table.occupied)
-    for player in range(hand.players):
+    for player in everybody(hand):
         seat = next_after(table.occupied, seat)
         record.seats[player], record.fees[player] = seat, fee
         record.starting_stacks[player] = hand.stack[player] = table.stacks[seat]

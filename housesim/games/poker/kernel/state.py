@@ -158,6 +158,10 @@ class Hand(Struct):
     board: Annotated[list[int], BOARD_SIZE]
     board_count: int
     board_set: int
+    board_pairing: int
+    board_danger: int
+    board_suits: int
+    """Those with two cards or more. These three are kept only for simulated players."""
     cards_due: PerPlayer
     board_due: int
     awaiting_cards: int

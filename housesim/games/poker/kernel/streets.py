@@ -3,10 +3,16 @@
 from housesim.core.bits import count, lowest, next_after
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.games.poker.kernel.rankings import ace_to_five_strength, aces_low, pairs_strength, ranks_in, top_card
-from housesim.games.poker.kernel.state import Hand, Phase, Ranking, Structure
+from housesim.games.poker.kernel.state import MOST_PLAYERS, Hand, Phase, Ranking, Structure
 
 NOT_ACTED = -1
 NOBODY = -1
+
+
+@inline_jit
+def everybody(hand: Hand) -> range:
+    """Told that there are few, the compiler writes the loop out and does not prepare for a long one."""
+    return range(min(hand.players, MOST_PLAYERS))
 
 
 @inline_jit
@@ -15,10 +21,12 @@ def begin_hand(hand: Hand) -> None:
     hand.live = (1 << hand.players) - 1
     hand.all_in = hand.pot = hand.street = hand.seen = hand.cards_dealt = hand.board_count = hand.board_set = 0
     hand.last_raiser, hand.raise_count = NOBODY, 0
-    for player in range(hand.players):
+    # Over every place, taken or not, since a fixed count is cleared in a few instructions.
+    for player in range(MOST_PLAYERS):
         hand.card_count[player] = hand.held[player] = hand.showing[player] = hand.discards[player] = 0
         hand.put_in[player] = hand.dead[player] = hand.bet[player] = hand.drew[player] = hand.mucked[player] = 0
         hand.raises_by[player] = 0
+    for player in everybody(hand):
         if hand.antes[player]:
             put_chips(hand, player, hand.antes[player])
             hand.bet[player] = 0
@@ -54,7 +62,7 @@ def _open_street(hand: Hand) -> None:
         # Too few cards for a stud street, burns included: one card serves everybody.
         each, hand.board_due = 0, 1
     hand.awaiting_cards = hand.live if each else 0
-    for player in range(hand.players):
+    for player in range(MOST_PLAYERS):
         hand.cards_due[player] = each
         hand.discards[player] = 0
     hand.phase = Phase.DEALING
@@ -67,12 +75,14 @@ def open_betting(hand: Hand) -> None:
     rules, street = hand.rules, hand.street
     size = rules.bet_size[street]
     hand.price = 0
-    for player in range(hand.players):
+    for player in range(MOST_PLAYERS):
         hand.price_when_acted[player] = NOT_ACTED
-        if street == 0:
+    if street == 0:
+        for player in everybody(hand):
             # The blind as it is due: one who is short does not lower the price.
             hand.price = max(hand.price, hand.blinds[player])
-        else:
+    else:
+        for player in range(MOST_PLAYERS):
             hand.bet[player] = 0
     hand.full_bet = hand.price
     hand.raise_size = size if rules.structure == Structure.LIMIT else max(size, hand.price)
@@ -132,7 +142,7 @@ def pass_turn(hand: Hand, after: int) -> None:
 @inline_jit
 def _has_matched_everybody(hand: Hand, player: int) -> bool:
     largest = 0
-    for other in range(hand.players):
+    for other in everybody(hand):
         if hand.live >> other & 1:
             largest = max(largest, hand.bet[other])
     return hand.bet[player] == largest

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from housesim.core.jit import inline_jit, lean_jit
+from housesim.games.poker.kernel.best_hands import low_strength_of, strength_of
 from housesim.games.poker.kernel.betting import act
 from housesim.games.poker.kernel.cards import discard
 from housesim.games.poker.kernel.dealer import Deck, deal_street, gather
 from housesim.games.poker.kernel.draws import cards_to_keep
 from housesim.games.poker.kernel.holdings import holding_of
-from housesim.games.poker.kernel.rankings import low_strength_of, strength_of
 from housesim.games.poker.kernel.state import Hand, Move, Phase
 from housesim.games.poker.kernel.streets import begin_hand
 
