@@ -90,7 +90,12 @@ def test_a_log_is_not_replaced_unless_its_report_is(monkeypatch, write):
     monkeypatch.setattr(folder, "_write_file", fill_up)
     with pytest.raises(housesim.InputError, match="No space left"):
         housesim.run("massachusetts", hands=10, log=write("hands.csv", "mine"), overwrite=True)
-    assert on_disk(".") == {"hands.csv": b"mine"}
+    not_for_resuming = {
+        name: content
+        for name, content in on_disk(".").items()
+        if ".housesim-" not in name and ".unfinished-" not in name
+    }
+    assert not_for_resuming == {"hands.csv": b"mine"}
 
 
 @pytest.mark.parametrize("out", ["out", None])
