@@ -38,33 +38,30 @@ def last_number(*arguments: object) -> float:
     return float(output.split()[-1])
 
 
-def _race(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float], target: float) -> None:
+def _race(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float]) -> None:
     rounds = [(ours(), theirs()) for _ in range(ROUNDS)]
     own, other = map(median, zip(*rounds, strict=True))
     ratios = [one / two for one, two in rounds]
-    digits = ",.0f" if target >= 100 else ".2f"
+    digits = ",.0f" if median(ratios) >= 20 else ".2f"
     print(
         f"  {work:24} {own:>13,.0f}  {peer:20} {other:>12,.0f}  {median(ratios):>6{digits}} times "
-        f"({min(ratios):{digits}} to {max(ratios):{digits}}); target {target:,}",
+        f"({min(ratios):{digits}} to {max(ratios):{digits}})",
         flush=True,
     )
 
 
 def against_peers(three_card_peer: Path, holdem_peer: Path) -> None:
     print("Hands per CPU second, one thread, ledger included")
-    for config, hands, peer, target in (
-        ("massachusetts", _HANDS, three_card_peer, 5),
-        ("holdem", _POKER_HANDS, holdem_peer, 100),
-    ):
-        _race(config, partial(hands_per_second, config, hands), peer.stem, partial(last_number, peer), target)
+    for config, hands, peer in (("massachusetts", _HANDS, three_card_peer), ("holdem", _POKER_HANDS, holdem_peer)):
+        _race(config, partial(hands_per_second, config, hands), peer.stem, partial(last_number, peer))
     for name in _AGAINST_POKERKIT:
         seats = len(load_config(name).game.settings.each_seat)
         pokerkit = partial(last_number, Path(__file__).with_name("pokerkit_games.py"), name, seats)
-        _race(name, partial(hands_per_second, name, _POKER_HANDS), "PokerKit", pokerkit, 2_000)
+        _race(name, partial(hands_per_second, name, _POKER_HANDS), "PokerKit", pokerkit)
     print("Hands per second, by the clock")
     for config, hands in (("massachusetts", _HANDS), ("holdem", 2 * _POKER_HANDS)):
         two, one = (partial(hands_per_second, config, hands * each, each, time.perf_counter) for each in (2, 1))
-        _race(f"{config}, 2 workers", two, "1 worker", one, 1.8)
+        _race(f"{config}, 2 workers", two, "1 worker", one)
 
 
 def without_peers() -> None:

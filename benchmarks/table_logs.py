@@ -9,6 +9,7 @@ from benchmarks.commands import command_cost
 
 SIZES = (1_000_000, 10_000_000)
 
+_WARM_UP = 100_000
 _SEATS = 5
 _TABLES = 40
 _BARE_READ = (
@@ -43,7 +44,8 @@ def audit_speed() -> None:
     print("The audit of a CSV table log, with its report")
     for name, exit_code in (("a run's log, one seat", 0), ("a casino's log", 1)):
         seconds = []
-        for rows in SIZES:
+        # The first is not shown: it may have to compile.
+        for rows in (_WARM_UP, *SIZES):
             with tempfile.TemporaryDirectory() as folder:
                 log = Path(folder) / "log.csv"
                 if exit_code:
@@ -55,6 +57,8 @@ def audit_speed() -> None:
                 bare = float(
                     subprocess.run([sys.executable, "-c", _BARE_READ, log], capture_output=True, check=True).stdout
                 )
+            if rows == _WARM_UP:
+                continue
             seconds.append(elapsed)
             print(
                 f"  {name:22} {rows:>10,} rows: {elapsed:5.1f} s, {megabytes:5.0f} MB, "

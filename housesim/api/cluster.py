@@ -1,17 +1,15 @@
 """Plays a run's spans on the workers of a Dask scheduler."""
 
-import hashlib
 import json
 import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from functools import cache, lru_cache, partial
-from pathlib import Path
+from functools import lru_cache, partial
 from typing import Any
 
-import housesim
+from housesim.api.release import release
 from housesim.core.errors import InputError
 from housesim.core.words import quoted
 from housesim.engine.chunks import Playable
@@ -21,20 +19,10 @@ from housesim.games import load_config
 
 SECONDS_TO_CONNECT = 4
 SECONDS_WITHOUT_WORKERS = 30
+SECONDS_TO_ANSWER = 60
 
 _SECONDS_PER_SPAN = 0.5
 _SECONDS_BETWEEN_LOOKS = 1
-
-
-def release() -> str:
-    """The version, and a hash of the code: two builds of one version may deal other cards."""
-    return f"{housesim.__version__} (build {_code_hash()})"
-
-
-@cache
-def _code_hash() -> str:
-    sources = sorted(Path(housesim.__file__).parent.rglob("*.py"), key=Path.as_posix)
-    return hashlib.sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in sources)).hexdigest()[:8]
 
 
 def play_remotely(wanted: str, config: str, span: Span) -> PlayedSpan | str:
@@ -111,7 +99,7 @@ class Cluster:
         while time.monotonic() >= self._next_look:
             if self._client.status != "running":
                 raise ConnectionError
-            if threads := sum(self._client.nthreads().values()):
+            if threads := sum(self._client.nthreads(callback_timeout=SECONDS_TO_ANSWER).values()):
                 self._threads, self._next_look = threads, time.monotonic() + _SECONDS_BETWEEN_LOOKS
             elif time.monotonic() > give_up:
                 raise self._error(f"has no workers; start one with 'dask worker {self._address}'")
@@ -123,12 +111,12 @@ class Cluster:
         # A local function is sent whole, so even a worker without housesim can answer.
         def release_there() -> str:
             try:
-                from housesim.api.cluster import release
+                from housesim.api.release import release
             except ImportError:
                 return "missing, or without cluster support"
             return release()
 
-        for worker, theirs in self._client.run(release_there).items():
+        for worker, theirs in self._client.run(release_there, callback_timeout=SECONDS_TO_ANSWER).items():
             if theirs != release():
                 raise self._other_release(f"the worker {worker}", theirs)
 

@@ -12,7 +12,7 @@ from housesim.api.playing import Playing
 from housesim.api.precision import parse_precision
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
-from housesim.api.run_state import STATE_FOLDER, locked
+from housesim.api.run_state import locked
 from housesim.config.settings import LARGEST_SEED, MOST_EVENTS, MOST_HANDS
 from housesim.contract import Game
 from housesim.core.errors import InputError, Problem, Problems
@@ -20,6 +20,7 @@ from housesim.core.numbers import parse_count
 from housesim.document.model import Answer
 from housesim.engine.crews import MOST_WORKERS, Crew, Threads, available_cores
 from housesim.games import load_config
+from housesim.report.folder import STATE_FOLDER
 from housesim.report.manifest import Provenance
 
 _WHY_COUNTED = {
@@ -47,6 +48,8 @@ class Options:
 
 class Job:
     """What a run and a comparison share."""
+
+    _is_a_run = False
 
     def __init__(self, configs: Sequence[Config], options: Options) -> None:
         self._options, problems = options, Problems()
@@ -85,7 +88,9 @@ class Job:
 
     def _open_folder(self, problems: Problems, overwrite: bool) -> None:
         options = self._options
-        self._folder = report_folder(problems, options.out, overwrite, options.format, options.report, self._log_path)
+        self._folder = report_folder(
+            problems, options.out, overwrite, options.format, options.report, self._log_path, self._is_a_run
+        )
 
     @contextmanager
     def _crews(self) -> Iterator[Callable[[Game], Crew]]:

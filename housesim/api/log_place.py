@@ -8,7 +8,7 @@ from pathlib import Path
 
 from housesim.contract import Game, LogFile
 from housesim.core.errors import InputError, Problem
-from housesim.core.files import check_writable, nearest_existing, partial_path, writing
+from housesim.core.files import check_writable, nearest_existing, writing
 from housesim.core.words import listed
 from housesim.records.logs import finished_log
 
@@ -39,11 +39,17 @@ class LogPlace:
     @contextmanager
     def finished(self, written: Path) -> Iterator[LogFile]:
         """The whole log. It takes its name only if all goes well, the writing of the report included."""
-        with writing(self.path), partial_path(self.path.parent) as spare:
-            log = LogFile(finished_log(self.suffix, written, spare), self.suffix)
-            yield log
-            self._refuse_to_replace()
-            log.path.replace(self.path)
+        spare = written.with_suffix(".whole")
+        with writing(self.path):
+            try:
+                log = LogFile(finished_log(self.suffix, written, spare), self.suffix)
+                with log.path.open("ab") as file:
+                    os.fsync(file.fileno())
+                yield log
+                self._refuse_to_replace()
+                log.path.replace(self.path)
+            finally:
+                spare.unlink(missing_ok=True)
 
     def _refuse_to_replace(self) -> None:
         if self.path.is_dir():

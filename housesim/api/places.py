@@ -7,9 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from housesim.api.commands import Place
+from housesim.config.lookup import is_file
 from housesim.core.errors import Problem, Problems
 from housesim.core.words import choose
-from housesim.report.folder import FORMATS, PAGE, Draft, ReportFolder
+from housesim.report.folder import FORMATS, PAGE, PLAN, STATE_FOLDER, Draft, ReportFolder
 
 _FORMATS = {name: name for name in FORMATS}
 
@@ -49,12 +50,15 @@ def report_folder(
     format: str | Sequence[str],
     wanted: bool,
     log: Path | None = None,
+    is_a_run: bool = False,
 ) -> ReportFolder | None:
     if withheld := _withheld.get():
         return withheld
     names = format if isinstance(format, list | tuple) else str(format).split(",")
     formats = [each for name in names if (each := problems.parse("format", partial(choose, choices=_FORMATS), name))]
     path = given_path(problems, "out", out)
+    if path and wanted and not is_a_run and is_file(path / STATE_FOLDER / PLAN):
+        problems.add(Problem("another run is writing here, or is unfinished; choose another --out", str(path)))
     return problems.attempt(partial(ReportFolder, path, overwrite, log, formats)) if wanted else None
 
 

@@ -23,6 +23,8 @@ from housesim.report.manifest import Provenance
 
 
 class RunJob(Job):
+    _is_a_run = True
+
     def run(self, players: Players | None) -> Result:
         problems, options = Problems(), self._options
         self._check = IncludedCheck(self._configs, problems, with_changes=False)
@@ -84,16 +86,13 @@ class RunJob(Job):
             self._display.say(
                 f"The interval is still too wide, so {longer:,} {self._game.settings.run_unit} are dealt."
             )
-            if state:
-                state.discard()
 
     def _play(self, playing: Playing, crew: Crew, state: RunState | None, written: Path | None) -> Trace:
         if self._log:
             self._log.check_room(self._count, written)
         if state:
-            state.plan.count = self._count
             with writing(state.folder):
-                state.save_plan()
+                state.begin(self._count)
         if not (self._log and written):
             return playing.play(self._game, crew, "Dealing")
         # A cluster's ledger is then held against a log that was dealt here.

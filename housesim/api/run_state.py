@@ -11,17 +11,12 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from housesim.api.release import release
 from housesim.core.errors import InputError, Problem
 from housesim.core.files import writing
-from housesim.core.version import __version__
 from housesim.core.words import listed
 from housesim.engine.checkpoints import Checkpoint, DamagedError, OtherVersionError, load_json, save_json
-from housesim.report.folder import DEFAULT_PARENT, safe_stem
-
-STATE_FOLDER = ".housesim-run"
-
-_PLAN = "plan.json"
-_START_AGAIN = "to start again, delete this folder"
+from housesim.report.folder import DEFAULT_PARENT, PLAN, STATE_FOLDER, safe_stem
 
 
 @dataclass
@@ -32,7 +27,7 @@ class Plan:
     """The seed, the length that was asked for, and the log."""
     overwrite: bool
     count: int = 0
-    version: str = __version__
+    version: str = field(default_factory=release)
     token: str = field(default_factory=lambda: secrets.token_hex(6))
 
     @property
@@ -68,8 +63,12 @@ class RunState:
     def checkpoint(self, stage: str) -> Checkpoint:
         return Checkpoint(self.folder / stage)
 
-    def save_plan(self) -> None:
-        save_json(self.folder / _PLAN, asdict(self.plan))
+    def begin(self, count: int) -> None:
+        """Only now, when nothing can refuse the new run any more, does it replace another."""
+        if count != self.plan.count:
+            self.discard()
+        self.plan.count = count
+        save_json(self.folder / PLAN, asdict(self.plan))
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -82,23 +81,25 @@ class RunState:
 
     def saved_plan(self) -> Plan | None:
         with self.reading():
-            stored = load_json(self.folder / _PLAN)
+            stored = load_json(self.folder / PLAN)
         return Plan(**stored) if stored else None
 
     def refusal(self, fault: str) -> InputError:
-        return InputError(Problem(f"the unfinished run here {fault} {_START_AGAIN}", str(self.folder)))
+        way = "use --overwrite in place of --resume" if self.folder.name == STATE_FOLDER else "leave out --resume"
+        return InputError(Problem(f"the unfinished run here {fault} to start again, {way}", str(self.folder)))
 
     def discard(self) -> None:
         with suppress(InputError):
-            if (saved := self.saved_plan()) and saved.log_in_progress and re.fullmatch(r"\w+", saved.token):
-                saved.log_in_progress.unlink(missing_ok=True)
-        (self.folder / _PLAN).unlink(missing_ok=True)
-        for path in self.folder.glob("*.*"):
+            if (saved := self.saved_plan()) and (log := saved.log_in_progress) and re.fullmatch(r"\w+", saved.token):
+                for path in log.parent.glob(f"{log.stem}.*"):
+                    path.unlink()
+        # The plan goes last, since a checkpoint means nothing without it.
+        for path in sorted(self.folder.glob("*.*"), key=lambda path: path.name == PLAN):
             path.unlink()
 
     @property
     def has_progress(self) -> bool:
-        return any(path.name != _PLAN for path in self.folder.glob("*.json"))
+        return any(path.name != PLAN for path in self.folder.glob("*.json"))
 
 
 @contextmanager
@@ -145,10 +146,11 @@ def _state_in(out: Path, plan: Plan, resume: bool, held: ExitStack) -> RunState:
             return _taken_up(state, saved)
         if state.has_progress:
             raise _changed(state, changes)
-    if state.has_progress and (resume or not plan.overwrite):
+    if state.has_progress and resume:
+        raise state.refusal("is damaged, and cannot be resumed;")
+    if state.has_progress and not plan.overwrite:
         message = "holds an unfinished run; add --resume to finish it, or --overwrite to start again"
         raise InputError(Problem(message, str(out)))
-    state.discard()
     return state
 
 

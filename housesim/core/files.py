@@ -1,6 +1,7 @@
 """What every writer of files needs."""
 
 import atexit
+import errno
 import hashlib
 import secrets
 import shutil
@@ -54,5 +55,6 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        message = f"cannot be written ({error.strerror or error}); choose another place"
+        advice = "make room, or choose another place" if error.errno == errno.ENOSPC else "choose another place"
+        message = f"cannot be written ({error.strerror or error}); {advice}"
         raise InputError(Problem(message, str(path))) from None

@@ -23,6 +23,9 @@ WORKBOOK = "report.xlsx"
 MANIFEST = "manifest.json"
 RESULT = "result.json"
 DEFAULT_PARENT = Path("reports")
+STATE_FOLDER = ".housesim-run"
+"""Inside the folder of a run that has not finished."""
+PLAN = "plan.json"
 
 FORMATS = {"html": PAGE, "pdf": PDF, "xlsx": WORKBOOK}
 

@@ -1,5 +1,6 @@
 """A real Dask scheduler and real worker processes, on loopback."""
 
+import signal
 import socket
 import subprocess
 import sys
@@ -127,7 +128,8 @@ def test_a_worker_with_another_version_is_refused(machines, monkeypatch):
     assert list(Path().iterdir()) == []
 
 
-def test_a_scheduler_with_no_workers_or_that_dies_is_a_clear_error_and_the_run_resumes(tmp_path_factory, monkeypatch):
+@pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "freezes"])
+def test_a_scheduler_that_fails_is_a_clear_error_and_the_run_resumes(tmp_path_factory, monkeypatch, sent):
     monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 0.2)
     with ExitStack() as running:
         own = Machines(tmp_path_factory.mktemp("doomed"), running)
@@ -136,7 +138,13 @@ def test_a_scheduler_with_no_workers_or_that_dies_is_a_clear_error_and_the_run_r
         running.enter_context(dask("worker", own.address, "--no-nanny", "--nthreads", "1", folder=own.folder))
         wait_until(own.client.nthreads)
         own.client.close()
-        with at_step(0, own.scheduler.kill), pytest.raises(housesim.InputError, match="stopped answering"):
+
+        def fail():
+            own.scheduler.send_signal(sent)
+            monkeypatch.setattr(cluster, "SECONDS_TO_ANSWER", 0.5)
+            monkeypatch.setattr(cluster, "SECONDS_TO_CONNECT", 0.5)
+
+        with at_step(0, fail), pytest.raises(housesim.InputError, match="stopped answering"):
             housesim.run("massachusetts", hands="30M", scheduler=own.address, out="run")
     resumed = housesim.run("massachusetts", hands="30M", out="run", resume=True)
     assert resumed.resumed_from

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import housesim
-from housesim.api import playing
+from housesim.api import playing, release
 from housesim.api.progress import ProgressDisplay
 from tests.engine.games import RUNS, figures
 from tests.support import massachusetts
@@ -98,6 +98,7 @@ def test_a_resumed_report_verifies():
         ("massachusetts", {"log": "hands.csv"}, "log was not given, and is now"),
         ("washington", {}, "the config has changed, in name"),
         (massachusetts(rules={"ties": "player"}), {"overwrite": True}, "rules.ties"),
+        ("massachusetts", {"resume": False, "overwrite": True, "log": "hands.txt"}, "names no log format"),
         ("massachusetts", {"resume": False}, "holds an unfinished run; add --resume"),
     ],
 )
@@ -108,9 +109,31 @@ def test_another_run_is_refused_and_loses_nothing(config, options, words):
     assert housesim.run("massachusetts", hands=1000, out="run", resume=True).resumed_from == 500
 
 
+def test_another_build_does_not_resume_it(monkeypatch):
+    unfinished()
+    monkeypatch.setattr(release, "_code_hash", lambda: "other")
+    with pytest.raises(housesim.InputError, match=r"\(build \w{8}\) made it"):
+        housesim.run("massachusetts", hands=1000, out="run", resume=True)
+
+
+def test_no_other_command_writes_into_its_folder(cli):
+    unfinished()
+    for command in (("compare", "massachusetts", "washington"), ("check", "massachusetts")):
+        code, _, errors = cli(*command, "--out", "run", "--overwrite")
+        assert (code, "or is unfinished" in errors) == (2, True)
+
+
+def test_a_checkpoint_without_its_plan_is_damaged():
+    unfinished()
+    (STATE / "plan.json").unlink()
+    with pytest.raises(housesim.InputError, match=r"is damaged.*use --overwrite in place of --resume"):
+        housesim.run("massachusetts", hands=1000, out="run", resume=True)
+
+
 def test_overwrite_starts_again_and_removes_the_unfinished_log():
-    unfinished(log="hands.csv")
-    assert housesim.run("massachusetts", hands=10, out="run", overwrite=True).resumed_from == 0
+    unfinished(log="hands.parquet")
+    next(Path().glob(".*.partial")).with_suffix(".whole").write_text("left by a kill while the log was gathered")
+    assert housesim.run("massachusetts", hands=1000, seed=2, out="run", overwrite=True).resumed_from == 0
     assert everything_here() == ["run"]
 
 
