@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
+from housesim.core import bits
 from housesim.core.jit import inline_jit
 from housesim.core.structs import Struct, new
 
@@ -100,6 +101,14 @@ def below(generator: Generator, bound: int) -> int:
     number, state = next_below(state_of(generator), bound)
     keep_state(generator, state)
     return number
+
+
+@inline_jit
+def any_of(generator: Generator, members: int) -> int:
+    """The place of one of the bits of `members`, each as likely as another."""
+    for _ in range(below(generator, bits.count(members))):
+        members &= members - 1
+    return bits.lowest(members)
 
 
 @inline_jit

@@ -78,11 +78,7 @@ class Spread:
         return Fraction(sum(times for value, times in self.times.items() if value > bound), self.moments.count)
 
 
-def error_of_a_gap(one: float | None, other: float | None) -> float | None:
-    """Two sets of rules soon part ways on the same shuffles, so their errors are taken as independent."""
-    return None if one is None or other is None else math.hypot(one, other)
-
-
 def gap_between(before: Spread, after: Spread) -> tuple[float, float | None]:
-    """How far the mean moves, and the standard error of that."""
-    return float(after.mean - before.mean), error_of_a_gap(before.moments.standard_error, after.moments.standard_error)
+    """How far the mean moves, and its standard error. Two games soon part ways, so count as independent."""
+    one, other = before.moments.standard_error, after.moments.standard_error
+    return float(after.mean - before.mean), None if one is None or other is None else math.hypot(one, other)

@@ -48,7 +48,7 @@ class Matches:
             if settings.is_hubei
             else partial(trump_deal.play_deals, self._match, trump_rules_of(settings))
         )
-        self.outcomes = new_array(Outcome, 0)
+        self._outcomes = new_array(Outcome, 0)
         """Of the matches last played."""
 
     def play(self, matches: int) -> Tally:
@@ -56,18 +56,22 @@ class Matches:
             self._room.recorder(self.deals(matches))
         else:
             self.skip(matches)
-        return tally_of(self.outcomes, self._room.settings)
+        return tally_of(self._outcomes, self._room.settings)
 
     def skip(self, matches: int) -> None:
         for _ in self._stretches(matches):
             pass
+
+    @property
+    def hands_in_each(self) -> list[int]:
+        return list(self._outcomes["deals"].tolist())
 
     def deals(self, matches: int) -> Iterator[Deal]:
         for stretch in self._stretches(matches):
             yield from (recorded_deal(self._room.settings, each, self._next_match) for each in stretch)
 
     def _stretches(self, matches: int) -> Iterator[NDArray[Any]]:
-        self._match.number, self.outcomes = 0, new_array(Outcome, matches)
+        self._match.number, self._outcomes = 0, new_array(Outcome, matches)
         while self._match.number < matches:
-            yield self._deals[: self._play_deals(self.outcomes, self._deals)]
+            yield self._deals[: self._play_deals(self._outcomes, self._deals)]
         self._next_match += matches

@@ -2,7 +2,7 @@
 
 from housesim.core.bits import count, lowest, next_after
 from housesim.core.jit import inline_jit, lean_jit
-from housesim.core.streams import below
+from housesim.core.streams import any_of, below
 from housesim.games.poker.kernel.event_state import Event, EventTable, Room
 
 
@@ -31,7 +31,7 @@ def reseat(event: Event, room: Room) -> None:
             while event.waiting and count(table.occupied) < size:
                 _seat_one(event, room, table)
     for number in range(kept, needed):
-        room.tables[number].big_blind_seat = _any_of(event, room.tables[number].occupied)
+        room.tables[number].big_blind_seat = any_of(event.draws, room.tables[number].occupied)
 
 
 @lean_jit
@@ -61,13 +61,6 @@ def _seat_one(event: Event, room: Room, table: EventTable) -> None:
     room.waiting[drawn] = room.waiting[event.waiting]
     empty = (1 << event.plan.table_size) - 1 ^ table.occupied
     is_balancing = room.entrants[entrant].moves_to_balance
-    seat = next_after(empty, table.big_blind_seat) if is_balancing else _any_of(event, empty)
+    seat = next_after(empty, table.big_blind_seat) if is_balancing else any_of(event.draws, empty)
     table.occupied |= 1 << seat
     table.entrants[seat] = entrant
-
-
-@inline_jit
-def _any_of(event: Event, seats: int) -> int:
-    for _ in range(below(event.draws, count(seats))):
-        seats &= seats - 1
-    return lowest(seats)

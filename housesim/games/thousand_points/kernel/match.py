@@ -22,13 +22,6 @@ def pair_of(seat: int) -> int:
     return 1 << seat | 1 << partner_of(seat)
 
 
-@inline_jit
-def any_of(match: Match, members: int) -> int:
-    for _ in range(below(match.choices, count(members))):
-        members &= members - 1
-    return lowest(members)
-
-
 @lean_jit
 def begin_deal(match: Match, outcome: Outcome, line: Line, cards: int) -> None:
     """Each match has streams of its own, so its deals are the same under any rules and players."""

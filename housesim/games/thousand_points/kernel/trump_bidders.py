@@ -2,8 +2,8 @@
 
 from housesim.core.bits import count, highest, lowest
 from housesim.core.jit import inline_jit, lean_jit
-from housesim.core.streams import below
-from housesim.games.thousand_points.kernel.match import any_of, partner_of
+from housesim.core.streams import any_of, below
+from housesim.games.thousand_points.kernel.match import partner_of
 from housesim.games.thousand_points.kernel.state import Match
 from housesim.games.thousand_points.kernel.trump_cards import (
     ACE,
@@ -80,7 +80,7 @@ def choose_trumps(match: Match, seat: int, hand: int) -> int:
 def choose_friend(match: Match, shown: Shown, seat: int, hand: int) -> int:
     """The ace or king of trumps; with both in hand, the highest card that is not."""
     if match.styles[seat].is_random:
-        return any_of(match, DECK)
+        return any_of(match.choices, DECK)
     missing_trumps = whole_suit(shown.trumps) & ~hand
     return highest(missing_trumps if rank_of(highest(missing_trumps)) >= KING else DECK & ~hand)
 
@@ -90,7 +90,11 @@ def choose_put_down(match: Match, shown: Shown, seat: int, hand: int) -> int:
     put_down = 0
     for _ in range(KITTY):
         allowed = hand & ~POINT_CARDS
-        card = any_of(match, allowed) if match.styles[seat].is_random else _least_missed(hand, allowed, shown.trumps)
+        card = (
+            any_of(match.choices, allowed)
+            if match.styles[seat].is_random
+            else _least_missed(hand, allowed, shown.trumps)
+        )
         put_down |= 1 << card
         hand ^= 1 << card
     return put_down

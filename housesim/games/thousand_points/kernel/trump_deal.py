@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from housesim.core.bits import count, lowest, next_after
 from housesim.core.cards import DECK_SIZE
 from housesim.core.jit import inline_jit, lean_jit
+from housesim.core.streams import any_of
 from housesim.games.thousand_points.kernel import trump_bidders as bidders
-from housesim.games.thousand_points.kernel.match import any_of, begin_deal, count_role, end_deal, pair_of, seat_after
+from housesim.games.thousand_points.kernel.match import begin_deal, count_role, end_deal, pair_of, seat_after
 from housesim.games.thousand_points.kernel.state import EVERYONE, NOBODY, Match, Outcome
 from housesim.games.thousand_points.kernel.trump_cards import (
     DECK,
@@ -140,7 +141,7 @@ def _play_tricks(match: Match, deal: TrumpDeal) -> None:
         for step in range(PLAYERS):
             seat = seat_after(leader, step)
             if match.styles[seat].is_random:
-                card = any_of(match, playable(shown, deal.hands[seat]))
+                card = any_of(match.choices, playable(shown, deal.hands[seat]))
             else:
                 card = choose_card(shown, seat, deal.hands[seat], deal.put_down if seat == shown.declarer else 0)
             deal.hands[seat] ^= 1 << card

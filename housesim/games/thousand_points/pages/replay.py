@@ -8,7 +8,7 @@ from housesim.core.errors import InputError
 from housesim.core.words import counted, listed
 from housesim.document.model import Answer, Block, Document, Facts, Section
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.engine.chunks import chunks_of
+from housesim.engine.locating import event_of_hand
 from housesim.games.thousand_points.recorded import Auction, Contract, Deal, Race
 from housesim.games.thousand_points.room import Room
 from housesim.games.thousand_points.settings import Settings
@@ -34,7 +34,9 @@ _SIDES = ("Seats 1 and 3", "Seats 2 and 4")
 def replay_answer(settings: Settings, match: int | None, number: int) -> Answer:
     """Without a `match`, `number` counts through the whole run. Both are numbered from 1."""
     room = Room(settings)
-    deal = _dealt_again(room, *((match, number) if match else _located(room, number)))
+    if not match:
+        match, number = event_of_hand(room, settings.simulation.seed, settings.run_length, number, "deal")
+    deal = _dealt_again(room, match, number)
     form, seats = deal.form, range(1, PLAYERS + 1)
     hands = list(zip(seats, map(str, settings.styles), map(" ".join, deal.hands), strict=True))
     scores = Table("scores", "", _SCORE_COLUMNS, list(zip(seats, deal.taken, deal.scores, deal.totals, strict=True)))
@@ -50,25 +52,10 @@ def replay_answer(settings: Settings, match: int | None, number: int) -> Answer:
     return Answer({**data, **identity_data(settings), **_outcome_data(form), **document.records()}, document)
 
 
-def _located(room: Room, number: int) -> tuple[int, int]:
-    """The match, and the deal's number in it. Only playing the earlier matches can tell."""
-    left = number
-    for chunk in chunks_of(room.settings.run_length, room.chunk_size):
-        matches = room.open_sitting(room.settings.simulation.seed, chunk.index)
-        matches.play(chunk.stop - chunk.start)
-        ends = matches.outcomes["deals"].cumsum()
-        if left <= ends[-1]:
-            index = int(ends.searchsorted(left))
-            return chunk.start + index + 1, left - int(ends[index] - matches.outcomes["deals"][index])
-        left -= int(ends[-1])
-    raise InputError(f"hand: the run had only {counted(number - left, 'deal')}; name one of them")
-
-
 def _dealt_again(room: Room, match: int, number: int) -> Deal:
     chunk, earlier = divmod(match - 1, room.chunk_size)
     matches = room.open_sitting(room.settings.simulation.seed, chunk)
-    if earlier:
-        matches.play(earlier)
+    matches.skip(earlier)
     deals = list(matches.deals(1))
     if number > len(deals):
         raise InputError(f"hand: match {match:,} had only {counted(len(deals), 'deal')}; name one of them")

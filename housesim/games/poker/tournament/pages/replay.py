@@ -7,7 +7,7 @@ from housesim.core.errors import InputError
 from housesim.core.words import counted
 from housesim.document.model import Answer, Section
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.engine.chunks import chunks_of
+from housesim.engine.locating import event_of_hand
 from housesim.games.poker.pages.replay import hand_answer
 from housesim.games.poker.settings import Settings
 from housesim.games.poker.tournament.hall import EventHand, Hall
@@ -25,7 +25,9 @@ _COLUMNS = (
 def replay_answer(settings: Settings, players: Players, event: int | None, hand: int) -> Answer:
     """Without an `event`, `hand` counts through the whole run. Both are numbered from 1."""
     hall = Hall(settings, players)
-    event, hand = (event, hand) if event else _located(hall, hand)
+    event, hand = (
+        (event, hand) if event else event_of_hand(hall, settings.simulation.seed, settings.run_length, hand, "hand")
+    )
     played = _dealt_again(hall, event, hand)
     stakes = hall.schedule.levels[played.level].stakes
     styles = [hall.groups[hall.entrants[entrant].style].name for entrant in played.entrants]
@@ -40,23 +42,10 @@ def replay_answer(settings: Settings, players: Players, event: int | None, hand:
     return Answer(answer.data | data | {"entrants": entrants.records()}, document)
 
 
-def _located(hall: Hall, hand: int) -> tuple[int, int]:
-    """The event, and the hand's number in it. Only playing the earlier events can tell."""
-    before = 0
-    for chunk in chunks_of(hall.settings.run_length, hall.chunk_size):
-        events = hall.open_sitting(hall.settings.simulation.seed, chunk.index)
-        events.play(chunk.stop - chunk.start)
-        for event, hands in enumerate(events.hands_in_each, chunk.start + 1):
-            if hand <= before + hands:
-                return event, hand - before
-            before += hands
-    raise InputError(f"hand: the run had only {counted(before, 'hand')}; name one of them")
-
-
 def _dealt_again(hall: Hall, event: int, hand: int) -> EventHand:
     chunk, earlier = divmod(event - 1, hall.chunk_size)
     events = hall.open_sitting(hall.settings.simulation.seed, chunk)
-    events.play(earlier)
+    events.skip(earlier)
     for hands in events.stretches(1, first_recorded=hand):
         if found := [each for each in hands if each.hand.number == hand]:
             return found[0]
