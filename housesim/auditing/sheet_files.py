@@ -1,6 +1,7 @@
 """Reads the files that have rows and columns into one table log and one list of counts."""
 
 from collections.abc import Sequence
+from pathlib import PureWindowsPath
 
 import polars as pl
 
@@ -61,6 +62,8 @@ class SheetFiles:
                         covers.append((sheet, error))
                     else:
                         self._fail(file, sheet.name, error)
+                # A Windows path is split at both kinds of slash.
+                self.notes += [f"{PureWindowsPath(file.label).name}: {note}." for note in sheet.notes]
         except UnreadableError as error:
             self._fail(file, None, error)
         if any(account.read for account in self.accounts[accounts:]):

@@ -1,6 +1,6 @@
 """The sheets of a file, whatever its format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +20,8 @@ class Sheet:
     is_typed: bool
     """Whether its numbers were stored as numbers, and so come with a decimal point."""
     parts: Iterator[Rows]
+    notes: Sequence[str] = ()
+    """Sentences with no file name and no full stop. They are complete once `parts` has been read to its end."""
 
 
 def sheets_of(path: Path, format: SheetFormat, finder: HeaderFinder, advance: Callable[[int], None]) -> Iterator[Sheet]:
