@@ -1,24 +1,23 @@
-"""The one decorator that compiles a kernel, and the cache that keeps it compiled."""
+"""The decorators that compile a kernel."""
 
-import hashlib
-import inspect
-import os
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import event
-from platformdirs import user_cache_path
+from numba import types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
+from numba.core.sigutils import normalize_signature
 
 from housesim.core.compiler import KernelCompiler
+from housesim.core.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_CORE_FOLDER = Path(__file__).parent
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+_announcers: list[Callable[[], None]] = []
 
 
 def jit(function: Function) -> Function:
@@ -36,68 +35,47 @@ def inline_jit(function: Function) -> Function:
     return _compiled(function, _nrt=False, forceinline=True, no_cpython_wrapper=_is_private(function))
 
 
+@contextmanager
+def on_compiling(announce: Callable[[], None]) -> Iterator[None]:
+    """Call `announce` once if a kernel has to be compiled, and not if all come from the cache."""
+    once = cache(announce)
+    _announcers.append(once)
+    try:
+        yield
+    finally:
+        _announcers.remove(once)
+
+
 def _is_private(function: Callable[..., Any]) -> bool:
     """Such a kernel is compiled only into its callers, which is much quicker. Python cannot call it."""
     return function.__name__.startswith("_")
 
 
 def _compiled(function: Function, **extra: bool) -> Function:
-    folder = cache_folder(Path(inspect.getfile(function)).parent)
-    # Numba reads this setting as it decorates. Putting it back leaves the caller's own kernels alone.
-    settings: Any = numba.config
-    callers_folder = settings.CACHE_DIR
-    settings.CACHE_DIR = str(folder or "")
-    try:
-        options = {
-            "nogil": True,
-            "error_model": "numpy",
-            "no_cfunc_wrapper": True,
-            "pipeline_class": KernelCompiler,
-            **extra,
-        }
-        kernel = numba.njit(cache=folder is not None and not extra.get("no_cpython_wrapper"), **options)(function)
-    finally:
-        settings.CACHE_DIR = callers_folder
-    # Left alone, Numba compiles a kernel again for each constant that another kernel passes it.
-    template_for = kernel.get_call_template
-    kernel.get_call_template = lambda types, keywords: template_for(tuple(map(numba.types.unliteral, types)), keywords)
+    kernel = _Kernel(function, targetoptions=_OPTIONS | extra, pipeline_class=KernelCompiler)
+    if not extra.get("no_cpython_wrapper"):
+        kernel.enable_caching()
     return cast(Function, kernel)
 
 
-@cache
-def cache_folder(package: Path) -> Path | None:
-    """Where the kernels of `package` are kept, or None if that cannot be written.
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    """What `numba.njit` makes of a function, but with housesim's cache."""
 
-    Numba notices a change only in a kernel's own file, so the folder is named after every source
-    that a kernel can draw on: its own package and `core`.
-    """
-    digest = hashlib.sha256()
-    for source in [*sorted(_CORE_FOLDER.glob("*.py")), *sorted(package.rglob("*.py"))]:
-        digest.update(source.read_bytes())
-    root = os.environ.get("HOUSESIM_CACHE") or user_cache_path("housesim", appauthor=False)
-    folder = Path(root, digest.hexdigest()[:16])
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
+    def enable_caching(self) -> None:
+        self._cache = KernelCache(self)
 
+    def get_call_template(self, argument_types: Any, keywords: Any) -> Any:
+        # Left alone, Numba compiles a kernel again for each constant that another kernel passes it.
+        return super().get_call_template(tuple(map(types.unliteral, argument_types)), keywords)
 
-@contextmanager
-def on_compiling(announce: Callable[[], None]) -> Iterator[None]:
-    """Call `announce` once if a kernel has to be compiled, and not if all come from the cache."""
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        announced = False
-
-        def on_start(self, _event: object) -> None:
-            if not self.announced:
-                self.announced = True
+    def compile(self, signature: Any) -> Any:
+        argument_types, _ = normalize_signature(signature)
+        # Numba's lock comes before the file's. In the other order, two threads could each wait for the other.
+        with global_compiler_lock:
+            is_cached = isinstance(self._cache, KernelCache)
+            if not is_cached or argument_types in self.overloads or self._cache.holds(argument_types):
+                return super().compile(argument_types)
+            for announce in _announcers.copy():
                 announce()
-
-        def on_end(self, _event: object) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Listener()):
-        yield
+            with self._cache.locked(argument_types):
+                return super().compile(argument_types)

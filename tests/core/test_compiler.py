@@ -1,0 +1,40 @@
+"""The pass that drops the allowance for negative indexes. It rests on Numba's internals, and could lapse unseen."""
+
+import numba
+import numpy as np
+import pytest
+
+from housesim.core.jit import inline_jit, jit, lean_jit
+
+
+def read(values, index):
+    return values[index]
+
+
+def store(values, index):
+    values[index] = 99
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(work_folder, monkeypatch):
+    monkeypatch.setenv("HOUSESIM_CACHE", str(work_folder))
+
+
+@pytest.mark.parametrize("decorator", [jit, lean_jit, inline_jit])
+def test_an_index_of_minus_one_is_not_counted_from_the_end(decorator):
+    # The kernel gets the middle of a longer array, so the place before its start is safe to touch.
+    whole = np.array([10, 20, 30, 40, 50])
+    assert numba.njit(read)(whole[1:4], -1) == 40
+    assert decorator(read)(whole[1:4], -1) == 10
+    decorator(store)(whole[1:4], -1)
+    assert whole.tolist() == [99, 20, 30, 40, 50]
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.uint8, np.int32, np.int64, np.uint64])
+def test_an_index_of_any_integer_type_finds_its_place(kind):
+    assert jit(read)(np.arange(128) * 10, kind(127)) == 1270
+
+
+def test_slices_and_tuples_still_count_from_the_end():
+    assert jit(lambda values, start: values[start:])(np.array([10, 20, 30]), -2).tolist() == [20, 30]
+    assert jit(read)((10, 20, 30), -1) == 30
