@@ -2,6 +2,7 @@
 
 import json
 import random
+import threading
 import zipfile
 from pathlib import Path
 
@@ -41,6 +42,13 @@ def test_a_file_that_cannot_be_used(reason, cli):
 def test_a_table_log_needs_rules():
     with pytest.raises(housesim.InputError, match="add --rules"):
         audit([one_row()], rules=None)
+
+
+def test_a_refused_file_leaves_no_thread_reading_it():
+    before = set(threading.enumerate())
+    with pytest.raises(housesim.InputError) as refusal:
+        audit([one_row()], rules=None)
+    assert set(threading.enumerate()) <= before, refusal.value
 
 
 def test_every_mistake_in_the_arguments_is_given_at_once():

@@ -1,5 +1,6 @@
 """The rows of a Parquet file."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -10,37 +11,34 @@ from housesim.records.sheets.rows import Rows
 from housesim.records.text import UnreadableError
 
 _ROWS_AT_ONCE = 1 << 17
+_UNNAMED_PANDAS_INDEX = re.compile(r"^__index_level_\d+__$")
 
 
 def parquet_rows(path: Path, finder: HeaderFinder, advance: Callable[[int], None]) -> Iterator[Rows]:
-    """Rows are numbered as they would be in a CSV file, with the header as line 1."""
+    """A row's line is what it would be in a CSV file. Arrow reads it, since a damaged one can crash Polars."""
     import pyarrow
     from pyarrow import parquet
+
+    from housesim.records.sheets.parquet_text import column_text
 
     line, size = 2, path.stat().st_size
     try:
         with path.open("rb") as file:
-            reader = parquet.ParquetFile(file)
-            header = finder.header_of(reader.schema_arrow.names)
+            # In nanoseconds, an INT96 time after the year 2262 would wrap round to another date.
+            reader = parquet.ParquetFile(file, coerce_int96_timestamp_unit="ms", page_checksum_verification=True)
+            header = finder.header_of([_UNNAMED_PANDAS_INDEX.sub("", name) for name in reader.schema_arrow.names])
             if header is None or header.fault:
                 unknown = "has no columns such as player_cards or opener; name its own in a --columns file"
                 raise UnreadableError(str(header.fault) if header else unknown, 1)
-            names = [str(place) for place in range(len(reader.schema_arrow.names))]
             for batch in reader.iter_batches(_ROWS_AT_ONCE, use_threads=False):
                 batch.validate(full=True)
-                cells = pl.DataFrame(_as_text(column) for column in pl.DataFrame(batch.rename_columns(names)))
+                cells = pl.DataFrame({str(place): column_text(column) for place, column in enumerate(batch.columns)})
                 yield Rows(header, cells.with_row_index("line", line).with_columns(fault=pl.lit(None, pl.String)))
                 line += cells.height
-                advance(size * cells.height // reader.metadata.num_rows)
+                advance(size * cells.height // max(reader.metadata.num_rows, 1))
+    except pyarrow.ArrowNotImplementedError as error:
+        feature = str(error).partition("\n")[0]
+        reason = f"uses a part of Parquet that housesim cannot read ({feature}); export it as CSV"
+        raise UnreadableError(reason, line if line > 2 else None) from None
     except (pyarrow.ArrowException, OSError, UnicodeError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
         raise UnreadableError("is a damaged Parquet file; export it again", line if line > 2 else None) from None
-
-
-def _as_text(column: pl.Series) -> pl.Series:
-    if isinstance(column.dtype, pl.List):
-        column = column.cast(pl.List(pl.String), strict=False).list.join(" ")
-    elif column.dtype.is_float():
-        column = column.fill_nan(None)
-    elif column.dtype.is_nested() or isinstance(column.dtype, pl.Duration):
-        column = pl.Series(column.name, map(str, column))
-    return column.cast(pl.String, strict=False).fill_null("")

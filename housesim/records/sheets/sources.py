@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from housesim.records.formats import SheetFormat
+from housesim.records.sheets.error_cells import with_errors_rejected
 from housesim.records.sheets.headers import HeaderFinder
 from housesim.records.sheets.lines import DELIMITERS, text_lines
 from housesim.records.sheets.parquet import parquet_rows
@@ -25,21 +26,23 @@ class Sheet:
 
 
 def sheets_of(path: Path, format: SheetFormat, finder: HeaderFinder, advance: Callable[[int], None]) -> Iterator[Sheet]:
-    if format is SheetFormat.TEXT:
-        yield Sheet(
-            None, False, _read_ahead(RowFinder(finder, DELIMITERS, quoting=True).rows(text_lines(path, advance)))
-        )
-    elif format is SheetFormat.PARQUET:
-        yield Sheet(None, True, _read_ahead(parquet_rows(path, finder, advance)))
-    else:
-        yield from (Sheet(name, True, rows) for name, rows in workbook_sheets(path, finder))
+    if format not in (SheetFormat.TEXT, SheetFormat.PARQUET):
+        for name, parts, notes in workbook_sheets(path, finder):
+            yield Sheet(name, True, map(with_errors_rejected, parts), notes)
         advance(path.stat().st_size)
-
-
-def _read_ahead(parts: Iterator[Rows]) -> Iterator[Rows]:
-    """Cuts the next block on another core while this one is taken in."""
+        return
+    if format is SheetFormat.TEXT:
+        parts = RowFinder(finder, DELIMITERS, quoting=True).rows(text_lines(path, advance))
+    else:
+        parts = parquet_rows(path, finder, advance)
+    # The pool is held here so that it ends with the caller's loop, also when the caller stops at a fault.
     with ThreadPoolExecutor(1) as pool:
+        yield Sheet(None, format is SheetFormat.PARQUET, _read_ahead(map(with_errors_rejected, parts), pool))
+
+
+def _read_ahead(parts: Iterator[Rows], pool: ThreadPoolExecutor) -> Iterator[Rows]:
+    """Cuts the next block on another core while this one is taken in."""
+    coming = pool.submit(next, parts, None)
+    while (rows := coming.result()) is not None:
         coming = pool.submit(next, parts, None)
-        while (rows := coming.result()) is not None:
-            coming = pool.submit(next, parts, None)
-            yield rows
+        yield rows

@@ -20,6 +20,7 @@ DAY = 86_400
 EPOCH = date(1970, 1, 1)
 
 _EXCEL_EPOCH = (date(1899, 12, 30) - EPOCH).days
+_DAYS_TO_1904 = (date(1904, 1, 1) - date(1899, 12, 30)).days
 _YEARS = range(1970, 2200)
 _NO_OFFSET = 1 << 20
 _MONTH_NAMES = "january february march april may june july august september october november december"
@@ -139,6 +140,13 @@ def day_of(days: int) -> date:
     return EPOCH + timedelta(days)
 
 
+def from_1904(text: pl.Expr) -> pl.Expr:
+    """A cell of a workbook that counts its days from 1904, as it would be in any other workbook."""
+    serial = _number(text) + _DAYS_TO_1904
+    shifted = pl.when(_is_serial(serial)).then(serial.cast(pl.String))
+    return pl.coalesce(shifted, text.str.replace("^1904-01-01 ", "1899-12-31 "))
+
+
 def _readings(text: str) -> dict[DateOrder, date]:
     """The date under each order by which it can be read."""
     words = re.findall(r"[0-9]{1,9}|[a-z]+", _WEEKDAY.sub("", text.strip().lower()))
@@ -169,8 +177,8 @@ def _readings(text: str) -> dict[DateOrder, date]:
 
 def _numbers_spelt_out(text: pl.Expr) -> pl.Expr:
     """Excel's serial dates, its fractions of a day and Unix times, as they would be written."""
-    number = text.str.strip_chars().str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    is_serial = number.is_between(-_EXCEL_EPOCH, len(_YEARS) * 365 - _EXCEL_EPOCH)
+    number = _number(text)
+    is_serial = _is_serial(number)
     days = pl.when(is_serial | number.is_between(0, 1, "left")).then(number) + _EXCEL_EPOCH
     serial = pl.from_epoch((days * DAY).round().cast(pl.Int64), "s")
     unix = pl.when(number.is_between(1e9, 4e9)).then(number).when(number.is_between(1e12, 4e12)).then(number / 1000)
@@ -180,3 +188,11 @@ def _numbers_spelt_out(text: pl.Expr) -> pl.Expr:
         pl.from_epoch(unix.cast(pl.Int64), "s").dt.strftime("%Y-%m-%d %H:%M:%SZ"),
         text.str.replace(r"^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)(Z?)$", "${1} ${2}:${3}:${4}${5}"),
     )
+
+
+def _number(text: pl.Expr) -> pl.Expr:
+    return text.str.strip_chars().str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+
+
+def _is_serial(number: pl.Expr) -> pl.Expr:
+    return number.is_between(-_EXCEL_EPOCH, len(_YEARS) * 365 - _EXCEL_EPOCH)
