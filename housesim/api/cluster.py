@@ -9,13 +9,13 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from typing import Any
 
-from housesim.api.release import release
 from housesim.core.errors import InputError
 from housesim.core.words import quoted
 from housesim.engine.chunks import Playable
 from housesim.engine.crews import Pieces, shared_out
 from housesim.engine.spans import PlayedSpan, Span, play_span
 from housesim.games import load_config
+from housesim.report.build import release
 
 SECONDS_TO_CONNECT = 4
 SECONDS_WITHOUT_WORKERS = 30
@@ -111,7 +111,7 @@ class Cluster:
         # A local function is sent whole, so even a worker without housesim can answer.
         def release_there() -> str:
             try:
-                from housesim.api.release import release
+                from housesim.report.build import release
             except ImportError:
                 return "missing, or without cluster support"
             return release()

@@ -163,12 +163,16 @@ def verify(
     workers: Number | None = None,
     players: Mapping[int, Callable[[Turn], object]] | None = None,
     progress: bool = False,
+    figures_only: bool = False,
+    out: Place | None = None,
+    overwrite: bool = False,
 ) -> Result:
     """Check a report's hashes, recompute it from its manifest, and name each file and figure that differs.
 
     `inputs` are files or folders in which to look for an audit's records or a run's log, if they have been moved.
     A run that had `players` needs them again, and they must answer as they did then.
+    With `figures_only`, the status is that of result.json and the tables. `out` is a folder for a fresh report.
     """
     from housesim.api.verification import Verification
 
-    return Verification(folder, inputs, workers).verify(players, progress)
+    return Verification(folder, inputs, workers, out, overwrite).verify(players, progress, figures_only)

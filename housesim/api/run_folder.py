@@ -1,9 +1,9 @@
 """Reads a run's folder back, to deal one of its hands again."""
 
 from housesim.api.result import Result
+from housesim.api.verifying.releases import is_later
 from housesim.contract import Players
 from housesim.core.errors import InputError, Problem
-from housesim.core.version import __version__
 from housesim.games import load_config
 from housesim.report.stored import manifest_path, read_manifest
 
@@ -20,11 +20,11 @@ def replay_hand(place: str, hand: str, players: Players) -> Result:
         advice = "replay it from Python, passing the same players to housesim.replay"
         raise InputError(Problem(f"had players written in Python at seats {seats}; {advice}", place))
     try:
-        loaded = load_config(manifest.configs[0])
+        loaded = load_config(manifest.standalone_configs()[0])
     except InputError as error:
         raise InputError(*(Problem(problem.message, str(path)) for problem in error.problems)) from None
     warnings = []
-    if (version := manifest.housesim_version) != __version__:
-        warnings.append(Problem(f"this run was made by housesim {version}, whose players may have played otherwise"))
+    if is_later(manifest.housesim_version):
+        warnings.append(Problem(f"this run was made by {manifest.maker}, which is later than this one; upgrade"))
     game = loaded.game.seated(players) if players else loaded.game
     return Result(game.replay(hand).warned(warnings))

@@ -11,11 +11,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from housesim.api.release import release
 from housesim.core.errors import InputError, Problem
 from housesim.core.files import writing
 from housesim.core.words import listed
 from housesim.engine.checkpoints import Checkpoint, DamagedError, OtherVersionError, load_json, save_json
+from housesim.report.build import release
 from housesim.report.folder import DEFAULT_PARENT, PLAN, STATE_FOLDER, safe_stem
 
 

@@ -3,30 +3,42 @@
 import hashlib
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from housesim.api.commands import Number, Place
+from housesim.api.places import report_folder
 from housesim.api.result import Result
 from housesim.api.verifying.comparing import Comparison
 from housesim.api.verifying.findings import MISSING, UNVERIFIED, Findings
-from housesim.api.verifying.repeating import COMMANDS, Repeat
-from housesim.api.verifying.whereabouts import Whereabouts
+from housesim.api.verifying.repeating import COMMANDS, Repeat, with_packs_as_they_were
+from housesim.api.verifying.whereabouts import Found, Whereabouts
 from housesim.config.lookup import is_file
+from housesim.config.nodes import Source
+from housesim.config.tree import Standalone
 from housesim.contract import Players
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.numbers import parse_count
-from housesim.core.version import __version__
 from housesim.core.words import listed, quoted
 from housesim.engine.crews import MOST_WORKERS
-from housesim.report.folder import MANIFEST, own_names_in
+from housesim.report.contents import report_files
+from housesim.report.folder import FORMATS, MANIFEST, Draft, ReportFolder, own_names_in
+from housesim.report.manifest import BUNDLED
 from housesim.report.stored import manifest_path, read_manifest
 
 _MOST_NAMES_IN_A_NOTE = 10
 
 
 class Verification:
-    def __init__(self, place: Place, inputs: Place | Sequence[Place] | None, workers: Number | None) -> None:
+    def __init__(
+        self,
+        place: Place,
+        inputs: Place | Sequence[Place] | None,
+        workers: Number | None,
+        out: Place | None,
+        overwrite: bool,
+    ) -> None:
         problems = Problems()
         searched = [] if inputs is None else [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
         if not all(isinstance(each, str | os.PathLike) and each != "" for each in (place, *searched)):
@@ -41,9 +53,11 @@ class Verification:
         self._manifest = manifest
         self._folder = manifest_path(os.fspath(place)).parent
         self._whereabouts = Whereabouts(manifest, self._folder, [Path(each) for each in searched])
-        self._findings = Findings({MANIFEST: UNVERIFIED})
+        self._findings = Findings(manifest)
+        self._found: dict[str, Found] = {}
+        self._fresh_folder = None if out is None else self._open_fresh_folder(out, overwrite)
 
-    def verify(self, players: Players | None, progress: bool) -> Result:
+    def verify(self, players: Players | None, progress: bool, figures_only: bool) -> Result:
         manifest, findings = self._manifest, self._findings
         if players and sorted(players) != manifest.python_seats:
             raise InputError(f"players: this report had them at seats {manifest.python_seats}; pass just those")
@@ -52,21 +66,58 @@ class Verification:
         has_its_log = self._check_the_log()
         records = self._find_the_records()
         self._note_changed_configs()
+        configs, changed_packs = with_packs_as_they_were(manifest)
+        draft = self._recompute(configs, records, players, progress)
+        if draft:
+            findings.recomputed = True
+            comparison = Comparison(manifest, draft, findings)
+            comparison.compare_the_manifest(configs)
+            comparison.compare_the_log(has_its_log)
+            comparison.compare_the_files(self._folder, stored)
+        for name in changed_packs:
+            used = "The figures were recomputed with the pack in the manifest; make the report again to use this one"
+            findings.unverified.append(f"This release's rule pack for {name} is not that of {manifest.maker}. {used}.")
+        return Result(findings.answer(self._folder, figures_only, self._write_afresh(draft)))
+
+    def _recompute(
+        self, configs: Sequence[Standalone], records: list[Path] | None, players: Players | None, progress: bool
+    ) -> Draft | None:
         if obstacle := self._obstacle(players):
-            findings.unverified.append(obstacle)
+            self._findings.unverified.append(obstacle)
         elif records is not None:
             try:
-                draft = Repeat(manifest, records, self._workers, players, progress).draft()
+                return Repeat(self._manifest, configs, records, self._workers, players, progress).draft()
             except InputError as error:
                 reasons = "; ".join(problem.message for problem in error.problems)
-                findings.unverified.append(f"The report could not be recomputed from its manifest: {reasons}.")
-            else:
-                findings.recomputed = True
-                comparison = Comparison(manifest, draft, findings)
-                comparison.compare_the_manifest()
-                comparison.compare_the_log(has_its_log)
-                comparison.compare_the_files(self._folder, stored)
-        return Result(findings.answer(manifest, self._folder))
+                self._findings.unverified.append(f"The report could not be recomputed from its manifest: {reasons}.")
+        return None
+
+    def _open_fresh_folder(self, out: Place, overwrite: bool) -> ReportFolder | None:
+        problems = Problems()
+        if os.path.isdir(out) and self._folder.samefile(out):  # noqa: PTH112 (Path's can raise)
+            raise InputError(Problem("is the report that is being verified; choose another --out", os.fspath(out)))
+        formats = [name for name in FORMATS if name == "html" or name in self._manifest.formats]
+        folder = report_folder(problems, out, overwrite, formats, True)
+        problems.raise_any()
+        return folder
+
+    def _write_afresh(self, draft: Draft | None) -> Path | None:
+        """The fresh report names only those inputs that were found as they were, since it vouches for their hashes."""
+        if not self._fresh_folder:
+            return None
+        if not draft:
+            self._findings.notes.append("No fresh pages were written, since the figures were not recomputed.")
+            return None
+        inputs = [
+            Source(each.label, found.path, each.sha256)
+            for each in self._manifest.inputs
+            if (found := self._found.get(each.label)) and found.sha256 == each.sha256
+        ]
+        made = replace(draft.provenance, inputs=inputs)
+        if (log := self._manifest.log) and made.log:
+            path = found.path if (found := self._found.get(log.label)) else None
+            made = replace(made, details={**made.details, "log": {**made.log, "file": log.label}}, log_path=path)
+        return self._fresh_folder.write(report_files(draft.answer, made), "")
 
     def _read_the_files(self) -> dict[str, bytes]:
         stored = {}
@@ -78,7 +129,7 @@ class Verification:
             try:
                 stored[name] = (self._folder / name).read_bytes()
             except OSError as error:
-                self._findings.unverified.append(f"{name} cannot be read: {error.strerror}.")
+                self._findings.doubt(name, f"{name} cannot be read: {error.strerror}.")
                 continue
             if hashlib.sha256(stored[name]).hexdigest() != sha256:
                 self._findings.differs(name, "does not have the hash that the manifest gives")
@@ -90,7 +141,9 @@ class Verification:
         known = {MANIFEST, *manifest.files}
         for name in own_names_in(self._folder):
             if name not in known and not name.startswith("tables/"):
-                self._findings.differs(name, "is not in the manifest, so it is no part of this report")
+                self._findings.differs(
+                    name, "is not in the manifest, so it is no part of this report", in_figures=False
+                )
                 known.add(name)
         known |= {"tables", *(str(place) for places in manifest.places.values() for place in places)}
         present = (path for pattern in ("[!.]*", "tables/[!.]*") for path in self._folder.glob(pattern))
@@ -103,7 +156,8 @@ class Verification:
         if not (log := self._manifest.log):
             return False
         self._findings.files[log.label] = UNVERIFIED
-        found = self._whereabouts.log(log)
+        if found := self._whereabouts.log(log):
+            self._found[log.label] = found
         if found is None and self._whereabouts.is_within_the_report(log):
             self._findings.differs(log.label, "is missing", MISSING)
         elif found is None or found.sha256 is None:
@@ -126,7 +180,7 @@ class Verification:
                 findings.differs(label, f"has changed since the audit (at {found.path}), so nothing was recomputed")
             else:
                 findings.agrees(label)
-                paths[label] = found.path
+                self._found[label], paths[label] = found, found.path
         records = self._manifest.records
         return [paths[label] for label in records] if paths.keys() >= set(records) else None
 
@@ -135,14 +189,13 @@ class Verification:
         records = set(self._manifest.records)
         for stored in self._manifest.inputs:
             found = None if stored.label in records else self._whereabouts.input(stored)
-            if found and found.sha256 != stored.sha256:
+            if found and found.sha256 == stored.sha256:
+                self._found[stored.label] = found
+            elif found and not stored.label.startswith(BUNDLED):
                 self._findings.notes.append(f"{stored.label} has changed since. The report is of what it said then.")
 
     def _obstacle(self, players: Players | None) -> str | None:
         manifest = self._manifest
-        if manifest.housesim_version != __version__:
-            version = quoted(manifest.housesim_version)
-            return f"The report was made by housesim {version}, and this is {__version__}; verify it with that release."
         if manifest.command not in COMMANDS:
             return f"This release cannot recompute a report of {quoted(manifest.command)}."
         if manifest.python_seats and not players:

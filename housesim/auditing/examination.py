@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import polars as pl
@@ -40,6 +40,11 @@ class InputFile:
     path: Path
     label: str
     format: Format
+
+    @property
+    def name(self) -> str:
+        """A Windows path is split at both kinds of slash, so a report is worded the same on any system."""
+        return PureWindowsPath(self.label).name
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Reads the files that have rows and columns into one table log and one list of counts."""
 
 from collections.abc import Sequence
-from pathlib import PureWindowsPath
 
 import polars as pl
 
@@ -62,13 +61,12 @@ class SheetFiles:
                         covers.append((sheet, error))
                     else:
                         self._fail(file, sheet.name, error)
-                # A Windows path is split at both kinds of slash.
-                self.notes += [f"{PureWindowsPath(file.label).name}: {note}." for note in sheet.notes]
+                self.notes += [f"{file.name}: {note}." for note in sheet.notes]
         except UnreadableError as error:
             self._fail(file, None, error)
         if any(account.read for account in self.accounts[accounts:]):
             if names := [quoted(str(sheet.name)) for sheet, error in covers if error.line]:
-                self.notes.append(f"{file.path.name}: no records were found on sheet {listed(names)}.")
+                self.notes.append(f"{file.name}: no records were found on sheet {listed(names)}.")
         elif len(self._failures) == failures:
             no_rows = UnreadableError("has a header, but no rows; check the export")
             sheet_name, fault = next(((sheet.name, error) for sheet, error in covers if error.line), (None, None))

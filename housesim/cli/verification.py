@@ -6,7 +6,7 @@ import typer
 
 import housesim
 from housesim.cli.commands import app
-from housesim.cli.options import Json, Reply, Workers
+from housesim.cli.options import Json, Overwrite, Reply, Workers
 
 
 @app.command()
@@ -16,11 +16,21 @@ def verify(
         list[str] | None,
         typer.Option(metavar="PATH", help="Where the audited records or the hand log are now. It may be repeated."),
     ] = None,
+    figures_only: Annotated[
+        bool, typer.Option("--figures-only", help="Judge result.json and the tables, and not the pages.")
+    ] = False,
+    out: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Write fresh pages here, from the recomputed figures.")
+    ] = None,
+    overwrite: Overwrite = False,
     workers: Workers = None,
     as_json: Json = False,
 ) -> Reply:
     """Recompute a report, and confirm that nothing in it has changed."""
-    return housesim.verify(folder, inputs=inputs, workers=workers, progress=True), as_json
+    result = housesim.verify(
+        folder, inputs=inputs, workers=workers, progress=True, figures_only=figures_only, out=out, overwrite=overwrite
+    )
+    return result, as_json
 
 
 @app.command()

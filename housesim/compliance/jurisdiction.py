@@ -47,17 +47,24 @@ def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> J
 
     name = " ".join(node.value.split())
     # A bare name is the bundled pack: the file of that name beside a config is most often the config itself.
-    if bundled := Shelf.JURISDICTIONS.file_called(name):
-        pack = _read_file(bundled)
-        return Jurisdiction(pack.name, pack, bundled.stem)
+    if bundled := bundled_jurisdiction(name):
+        return bundled
     folder = node.source.path.parent if node.source.path else Path()
-    if path := find_file(node.value, [folder, folder / Shelf.JURISDICTIONS], node.source.path):
+    folders = [] if node.source.stands_alone else [folder, folder / Shelf.JURISDICTIONS]
+    if path := find_file(node.value, folders, node.source.path):
         pack = _read_file(path)
         return Jurisdiction(pack.name, pack, pack.resolved)
     absence = _absence(node, name, is_in_config=given is None)
     if given is not None or name.lower().endswith((".yaml", ".yml")):
         raise InputError(absence)
     return Jurisdiction(name, None, name, absence)
+
+
+def bundled_jurisdiction(name: str) -> Jurisdiction | None:
+    if not (path := Shelf.JURISDICTIONS.file_called(name)):
+        return None
+    pack = _read_file(path)
+    return Jurisdiction(pack.name, pack, path.stem)
 
 
 def _absence(node: Node, name: str, is_in_config: bool) -> Problem:

@@ -21,6 +21,8 @@ class Source:
     label: str
     path: Path | None = None
     sha256: str | None = None
+    stands_alone: bool = False
+    """Whether it came from a stored report, and so may name no other file."""
 
 
 @dataclass

@@ -22,6 +22,10 @@ NOTHING = ("", "none", "null", "~")
 ConfigInput = str | os.PathLike[str] | Mapping[str, Any]
 
 
+class Standalone(dict[str, Any]):
+    """A resolved config from a stored report. Anyone may have written it, so it may make housesim open no file."""
+
+
 class ConfigTree:
     """The tree, with the files behind it and the mistakes and warnings found in it so far."""
 
@@ -78,7 +82,7 @@ class ConfigTree:
 
     def _own_tree(self, given: ConfigInput) -> Node:
         if isinstance(given, Mapping):
-            return self._checked(from_python(given, Source("<config>")))
+            return self._checked(from_python(given, Source("<config>", stands_alone=isinstance(given, Standalone))))
         if not isinstance(given, str | os.PathLike):
             raise InputError(f"a config is a name, a path or a mapping, not {quoted(repr(given))}; pass each by itself")
         name = os.fspath(given)
@@ -170,6 +174,9 @@ def _paytable_path(reference: Node, name: str) -> Path:
 
 
 def _folder_of(node: Node) -> Path:
+    """Where to look for the file that `node` names."""
+    if node.source.stands_alone:
+        raise InputError(node.problem(f"{node.key}: names another file, which a stored config never does"))
     return node.source.path.parent if node.source.path else Path()
 
 

@@ -1,11 +1,12 @@
 """The files of a report."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 import yaml
 
-from housesim.document.model import Answer, Document
+from housesim.document.model import Answer
 from housesim.report.csv_text import frame_to_csv, to_csv
 from housesim.report.folder import MANIFEST, PAGE, PDF, RESULT, WORKBOOK, Destination, Draft
 from housesim.report.html import to_html
@@ -19,39 +20,45 @@ def report_files(answer: Answer, provenance: Provenance) -> Draft:
 
 def render(answer: Answer, provenance: Provenance, destination: Destination) -> dict[str, bytes]:
     """The content of each file, by its name within the report's folder. The same arguments give the same bytes."""
-    # A page gets forwarded, so its warnings leave out where the files were.
-    warnings = [warning.message for warning in answer.warnings]
-    log = {"log": provenance.log["file"]} if provenance.log else {}
-    stored = versioned({**answer.data, **log, "report": PAGE, "warnings": warnings})
-    data = {RESULT: f"{to_json(stored)}\n".encode(), **_resolved_configs(provenance)}
-    closing = provenance.section(data, destination.formats)
-    document = replace(answer.document, sections=[*answer.document.sections, closing])
-    files = {
-        **_documents(replace(answer, document=document), warnings, provenance, destination),
-        **data,
-        **_tables(answer, document),
-    }
-    manifest = provenance.manifest(files, warnings, destination)
+    figures = figure_files(answer, provenance)
+    files = page_files(answer, provenance, figures, destination) | figures
+    manifest = provenance.manifest(files, _warnings(answer), destination)
     return {**files, MANIFEST: f"{to_json(versioned(manifest))}\n".encode()}
 
 
-def _documents(answer: Answer, warnings: list[str], made: Provenance, destination: Destination) -> dict[str, bytes]:
+def figure_files(answer: Answer, provenance: Provenance) -> dict[str, bytes]:
+    log = {"log": provenance.log["file"]} if provenance.log else {}
+    stored = versioned({**answer.data, **log, "report": PAGE, "warnings": _warnings(answer)})
+    return {RESULT: f"{to_json(stored)}\n".encode(), **_resolved_configs(provenance), **_tables(answer)}
+
+
+def page_files(
+    answer: Answer, made: Provenance, figures: Mapping[str, bytes], destination: Destination
+) -> dict[str, bytes]:
+    """The page, and the PDF and the workbook if they are wanted. Each ends with the hashes of some of `figures`."""
+    closing = made.section({name: figures[name] for name in figures if "/" not in name}, destination.formats)
+    document, warnings = replace(answer.document, sections=[*answer.document.sections, closing]), _warnings(answer)
     # A file's name may hold bytes that are no text.
-    files = {PAGE: to_html(answer.document, warnings).encode(errors="replace")}
+    files = {PAGE: to_html(document, warnings).encode(errors="replace")}
     if "pdf" in destination.formats:
         from housesim.report.pdf import to_pdf
 
-        files[PDF] = to_pdf(answer.document, warnings, made.made_by, made.created)
+        files[PDF] = to_pdf(document, warnings, made.made_by, made.created)
     if "xlsx" in destination.formats:
         from housesim.report.workbook import to_workbook
 
-        files[WORKBOOK] = to_workbook(answer, warnings, made.created)
+        files[WORKBOOK] = to_workbook(replace(answer, document=document), warnings, made.created)
     return files
 
 
-def _tables(answer: Answer, document: Document) -> dict[str, bytes]:
+def _warnings(answer: Answer) -> list[str]:
+    """A page gets forwarded, so its warnings leave out where the files were."""
+    return [warning.message for warning in answer.warnings]
+
+
+def _tables(answer: Answer) -> dict[str, bytes]:
     return {
-        **{f"tables/{name}.csv": to_csv(records) for name, records in document.records().items() if records},
+        **{f"tables/{name}.csv": to_csv(records) for name, records in answer.document.records().items() if records},
         **{f"tables/{name}.csv": frame_to_csv(frame) for name, frame in answer.frames.items()},
     }
 

@@ -1,8 +1,6 @@
-"""Names the figures in which a file of a report differs from the same file made afresh."""
+"""Names the figures in which a page or a workbook differs from the same one made afresh."""
 
-import csv
 import io
-import json
 import math
 import re
 import zipfile
@@ -18,7 +16,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 MOST_IN_A_FILE = 10
 
-_NOT_A_FILE_OF_ITS_KIND = (ValueError, RecursionError, csv.Error, fastexcel.FastExcelError, AssertionError)
+_NOT_A_FILE_OF_ITS_KIND = (ValueError, RecursionError, fastexcel.FastExcelError, AssertionError)
 _FLOAT = re.compile(r"-?\d+\.\d{7,}(e[-+]?\d+)?|-?\d(\.\d+)?e[-+]?\d+")
 _HASH = re.compile("[0-9a-f]{64}")
 
@@ -34,11 +32,15 @@ class Mismatch:
 
     @property
     def is_slight(self) -> bool:
-        """Whether it is only the last digits of a statistic, or a hash that follows from them. Money never is."""
+        """Whether it is only the last digits of a statistic. Money never is, and a cent is never slight."""
         stored, recomputed = self.stored or "", self.recomputed or ""
-        if _FLOAT.fullmatch(stored) and _FLOAT.fullmatch(recomputed):
-            return math.isclose(float(stored), float(recomputed), rel_tol=1e-9)
-        return bool(_HASH.fullmatch(stored) and _HASH.fullmatch(recomputed))
+        if not (_FLOAT.fullmatch(stored) or _FLOAT.fullmatch(recomputed)):
+            return False
+        try:
+            one, other = float(stored), float(recomputed)
+        except ValueError:
+            return False
+        return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-13) and abs(one - other) < 1e-5
 
 
 def have_same_content(name: str, stored: bytes, recomputed: bytes) -> bool:
@@ -53,54 +55,24 @@ def have_same_content(name: str, stored: bytes, recomputed: bytes) -> bool:
         return False
 
 
-def mismatches(name: str, stored: bytes, recomputed: bytes) -> list[Mismatch]:
+def page_mismatches(name: str, stored: bytes, recomputed: bytes) -> list[Mismatch]:
     """The first few that matter, or else the first few slight ones. None are named in a PDF."""
     suffix = PurePosixPath(name).suffix
+    if not (read := _READERS.get(suffix)):
+        return []
     try:
-        if suffix == ".json":
-            found = list(value_mismatches(json.loads(stored), json.loads(recomputed)))
-        elif read := _READERS.get(suffix):
-            found = list(islice(_in_step(read(stored), read(recomputed)), 1000 * MOST_IN_A_FILE))
-        else:
-            return []
+        found = list(islice(_in_step(read(stored), read(recomputed)), 1000 * MOST_IN_A_FILE))
     except _NOT_A_FILE_OF_ITS_KIND:
         return [Mismatch("its form", "a file that cannot be read", f"a {suffix} file")]
-    return ([each for each in found if not each.is_slight] or found)[:MOST_IN_A_FILE]
-
-
-def value_mismatches(stored: object, recomputed: object) -> Iterator[Mismatch]:
-    one, other = dict(_leaves(stored, "")), dict(_leaves(recomputed, ""))
-    return (Mismatch(key, one.get(key), other.get(key)) for key in other | one if one.get(key) != other.get(key))
-
-
-def _leaves(value: object, key: str) -> Values:
-    if isinstance(value, dict):
-        for name, each in value.items():
-            yield from _leaves(each, f"{key}.{name}" if key else name)
-    elif isinstance(value, list):
-        for number, each in enumerate(value):
-            yield from _leaves(each, f"{key}[{number}]")
-    else:
-        yield key, value if isinstance(value, str) else json.dumps(value)
+    weighty = [each for each in found if not each.is_slight] or found
+    # A hash only follows from a figure that changed.
+    return sorted(weighty, key=lambda each: bool(_HASH.fullmatch(each.stored or "")))[:MOST_IN_A_FILE]
 
 
 def _in_step(stored: Values, recomputed: Values) -> Iterator[Mismatch]:
     for (stored_at, one), (where, other) in zip_longest(stored, recomputed, fillvalue=("", None)):
         if one != other:
             yield Mismatch(where or stored_at, one, other)
-
-
-def _lines(content: bytes) -> Values:
-    return ((f"line {number}", line.strip()) for number, line in enumerate(content.decode().splitlines(), 1))
-
-
-def _csv_cells(content: bytes) -> Values:
-    reader = csv.reader(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline=""))
-    headings: list[str] = []
-    for row in reader:
-        headings = headings or row
-        for heading, cell in zip_longest(headings, row, fillvalue=""):
-            yield f"line {reader.line_num}, {heading}", cell
 
 
 def _workbook_cells(content: bytes) -> Values:
@@ -146,7 +118,5 @@ class _PageText(HTMLParser):
 
 _READERS: dict[str, Callable[[bytes], Values]] = {
     ".html": lambda content: _PageText(content).values,
-    ".csv": _csv_cells,
     ".xlsx": _workbook_cells,
-    ".yaml": _lines,
 }

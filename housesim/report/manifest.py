@@ -15,6 +15,7 @@ from housesim.config.nodes import Source
 from housesim.core.version import __version__
 from housesim.core.words import listed
 from housesim.document.model import Facts, Section
+from housesim.report.build import build
 from housesim.report.folder import FORMATS, Destination
 
 MANIFEST_VERSION = 1
@@ -51,6 +52,8 @@ class Provenance:
     details: Mapping[str, Any]
     """What else the command needs to be repeated, such as a run's `hands` and `seed`, or wrote, such as its `log`."""
     created: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    log_path: Path | None = None
+    """Where the log is, if its name no longer leads there."""
 
     @property
     def log(self) -> Mapping[str, Any] | None:
@@ -64,6 +67,7 @@ class Provenance:
         return {
             "manifest_version": MANIFEST_VERSION,
             "housesim_version": __version__,
+            "build": build(),
             "created": self.created.isoformat(),
             "command": self.command,
             **self.details,
@@ -103,7 +107,7 @@ class Provenance:
         """Where each of the user's files is: from the report's folder, for when they move together, and in full."""
         paths = {each.label: each.path for each in self.inputs if each.path and not each.label.startswith(BUNDLED)}
         if self.log:
-            paths[self.log["file"]] = Path(self.log["file"])
+            paths[self.log["file"]] = self.log_path or Path(self.log["file"])
         places: dict[str, list[str]] = {}
         for label, path in paths.items():
             whole = os.path.realpath(os.path.expanduser(path))  # noqa: PTH111 (Path's can raise)

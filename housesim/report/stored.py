@@ -9,11 +9,15 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstrai
 
 from housesim.config.lookup import is_file
 from housesim.config.nodes import Source
+from housesim.config.tree import Standalone
 from housesim.core.errors import InputError, Problem
+from housesim.core.version import __version__
+from housesim.report.build import build
 from housesim.report.folder import FORMATS, MANIFEST
 from housesim.report.manifest import BUNDLED, MANIFEST_VERSION
 
 _LARGEST_MANIFEST_BYTES = 256 << 20
+_LONGEST_VERSION = 20
 _NAMES_WITHIN_A_FOLDER = (MANIFEST, *FORMATS.values())
 
 _Hash = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
@@ -44,6 +48,7 @@ class Manifest(BaseModel):
     schema_version: int
     manifest_version: int
     housesim_version: str
+    build: str | None = None
     created: AwareDatetime
     command: str
     configs: list[dict[str, Any]]
@@ -60,6 +65,20 @@ class Manifest(BaseModel):
     @property
     def details(self) -> dict[str, Any]:
         return dict(self.model_extra or {})
+
+    @property
+    def is_of_this_build(self) -> bool:
+        return (self.housesim_version, self.build) == (__version__, build())
+
+    @property
+    def maker(self) -> str:
+        """The housesim that made the report, in words that tell it from this one."""
+        if self.housesim_version != __version__:
+            return f"housesim {self.housesim_version[:_LONGEST_VERSION]}"
+        return f"build {(self.build or 'unknown')[:_LONGEST_VERSION]} of housesim {__version__}"
+
+    def standalone_configs(self) -> list[Standalone]:
+        return [Standalone(config) for config in self.configs]
 
 
 def names_a_report(place: str) -> bool:

@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 import housesim
-from housesim.api import playing, release
+from housesim.api import playing
 from housesim.api.progress import ProgressDisplay
+from housesim.report import build
 from tests.engine.games import RUNS, figures
 from tests.support import massachusetts
 
@@ -111,7 +112,7 @@ def test_another_run_is_refused_and_loses_nothing(config, options, words):
 
 def test_another_build_does_not_resume_it(monkeypatch):
     unfinished()
-    monkeypatch.setattr(release, "_code_hash", lambda: "other")
+    monkeypatch.setattr(build, "build", lambda: "other")
     with pytest.raises(housesim.InputError, match=r"\(build \w{8}\) made it"):
         housesim.run("massachusetts", hands=1000, out="run", resume=True)
 

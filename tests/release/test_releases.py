@@ -1,5 +1,6 @@
 """Every key, table, column, figure and flag that a release gave is still given, and what it stored still opens."""
 
+import contextlib
 import shlex
 import shutil
 from pathlib import Path
@@ -8,6 +9,7 @@ import openpyxl
 import pytest
 import yaml
 
+import housesim
 from tests.release import observing
 from tests.release.stored import RELEASES, columns_of, losses, stored, unpack
 
@@ -105,6 +107,23 @@ def test_a_call_gives_what_it_gave_and_a_seed_deals_the_same_cards(folders, rele
         del then["tables"]
     now = observing.call(function, arguments, keywords)
     assert list(losses(_lasting(then | {"command": function}), _lasting(now | {"command": function}))) == []
+
+
+REPORTS = [
+    (release, name)
+    for release in RELEASES
+    for name, each in stored(release, "commands").items()
+    if f"--out {name}" in each["command"]
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("release", "name"), [each for each in REPORTS if each not in CORRECTED])
+def test_a_stored_report_verifies(folders, release, name):
+    with contextlib.chdir(folders / release):
+        result = housesim.verify(name)
+    assert (result.figures, result.differences, result.recomputed) == ("pass", [], True)
+    assert result.status in ("pass", "incomplete")
 
 
 @pytest.mark.parametrize(

@@ -162,7 +162,6 @@ def test_other_changes_fail(copy, cli, forge, file):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda it: it.update(housesim_version="0.0.1"), "made by housesim '0.0.1'"),
         (lambda it: it.update(command="divine"), "cannot recompute"),
         (lambda it: it.update(command="run"), "hands: is missing"),
         (lambda it: it.update(command="audit"), "reading: is missing"),

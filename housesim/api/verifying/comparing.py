@@ -1,16 +1,22 @@
 """Holds a report's files against those of the same report made afresh."""
 
 import json
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from housesim.api.verifying.findings import MISSING, Findings
+from housesim.api.verifying.releases import corrections_since, was_added_since
 from housesim.core.errors import Problem
-from housesim.core.words import listed
-from housesim.report.contents import render
-from housesim.report.differences import MOST_IN_A_FILE, have_same_content, mismatches, value_mismatches
-from housesim.report.folder import FORMATS, MANIFEST, Destination, Draft
+from housesim.core.words import listed, quoted
+from housesim.report.contents import figure_files, page_files
+from housesim.report.differences import MOST_IN_A_FILE, Mismatch, have_same_content, page_mismatches
+from housesim.report.figures import Change, Changes, file_changes, value_changes
+from housesim.report.folder import FORMATS, MANIFEST, PAGE, RESULT, Destination, Draft
 from housesim.report.json_text import to_json
 from housesim.report.manifest import Provenance, environment
 from housesim.report.stored import Manifest
@@ -25,19 +31,33 @@ _SHAPED_BY = {
 }
 _PARQUET_WRITERS = ("polars", "pyarrow")
 
+# These are about how a config was written, which its resolved form no longer shows.
+_WARNING_OF_FORM = re.compile(
+    r"using the bundled [\w -]+; to use your own copy, name it as [\w -]+\.ya?ml"
+    r"|\w+: is not used(, since this game's runs count \w+|, since the form is \w+| in this game)"
+    r"|\w+: is for a cash table, and is not used in a tournament"
+    r"|\w+: the paytable has no line for [a-z_, ]+, so that hand wins nothing"
+    r"|changes: only an audit applies them, so these are the first rules"
+    r"|no_flop_no_drop: spares only what is taken from a pot, not a seat's fee"
+)
+
 
 class Comparison:
     def __init__(self, manifest: Manifest, draft: Draft, findings: Findings) -> None:
         self._manifest, self._draft, self._findings = manifest, draft, findings
 
-    def compare_the_manifest(self) -> None:
-        """What the command says of itself must be what the manifest gave it."""
+    def compare_the_manifest(self, configs: Sequence[Mapping[str, Any]]) -> None:
+        """What the command says of itself must be what it was given, which is the manifest with these `configs`."""
         provenance = self._draft.provenance
         recomputed = json.loads(to_json({**provenance.details, "configs": provenance.configs, "log": None}))
-        stored = self._manifest.model_dump(include=set(recomputed)) | {"log": None}
-        for found in list(value_mismatches(stored, recomputed))[:MOST_IN_A_FILE]:
-            self._findings.mismatch(MANIFEST, found)
-        self._findings.agrees(MANIFEST)
+        stored = self._manifest.model_dump(include=set(recomputed)) | {"log": None, "configs": list(map(dict, configs))}
+        changes = value_changes(stored, recomputed)
+        if self._judge(MANIFEST, changes):
+            self._findings.agrees(MANIFEST)
+        given = {warning.message for warning in self._draft.answer.warnings}
+        for warning in self._manifest.warnings if self._manifest.is_of_this_build else ():
+            if warning not in given and not _WARNING_OF_FORM.fullmatch(warning):
+                self._findings.doubt(MANIFEST, f"Recomputing does not give the report's warning {quoted(warning)}.")
 
     def compare_the_log(self, is_there: bool) -> None:
         stored, recomputed = self._manifest.log, self._draft.provenance.log
@@ -46,41 +66,101 @@ class Comparison:
         if stored.sha256 == recomputed["sha256"]:
             if is_there:
                 self._findings.agrees(stored.label)
-        elif stored.label.lower().endswith(".parquet") and (others := self._other_releases(_PARQUET_WRITERS)):
+        elif stored.label.lower().endswith(".parquet") and (others := self._other_makers(_PARQUET_WRITERS)):
             self._findings.unverified.append(f"{stored.label} was written with {others}; install that to verify it.")
         else:
             self._findings.differs(stored.label, "the manifest's hash is not that of the hands that its seed deals")
 
     def compare_the_files(self, folder: Path, stored: Mapping[str, bytes]) -> None:
-        recomputed = self._rendered(folder)
-        for name, content in recomputed.items():
-            if name not in self._manifest.files:
-                self._findings.differs(name, "belongs to this report, but the manifest leaves it out", MISSING)
-            elif name in stored:
-                self._compare(name, stored[name], content)
-        for name in stored.keys() - recomputed.keys():
-            self._findings.differs(name, "is in the manifest, but recomputing makes no such file")
-
-    def _rendered(self, folder: Path) -> dict[str, bytes]:
-        """With what only the manifest knows: the time, the names of the files, and the warnings about their form."""
         manifest, answer, provenance = self._manifest, self._draft.answer, self._draft.provenance
+        # Only the manifest knows the time, the names of the files, and the warnings about their form.
         messages = [warning.message for warning in answer.warnings if warning.message not in manifest.warnings]
-        warnings = [Problem(message) for message in (*manifest.warnings, *messages)]
+        answer = replace(answer, warnings=[Problem(message) for message in (*manifest.warnings, *messages)])
         details = {**provenance.details, **({"log": manifest.log.model_dump()} if manifest.log else {})}
         inputs = [each.source for each in manifest.inputs]
         # These configs were held against the recomputed ones, whose keys may come in another order.
         provenance = Provenance(manifest.command, manifest.configs, inputs, details, manifest.created)
-        formats = [name for name in FORMATS if name in manifest.formats]
-        files = render(replace(answer, warnings=warnings), provenance, Destination(folder, formats))
-        del files[MANIFEST]
-        return files
 
-    def _compare(self, name: str, stored: bytes, recomputed: bytes) -> None:
-        if have_same_content(name, stored, recomputed):
-            self._findings.agrees(name)
-            return
-        found = mismatches(name, stored, recomputed)
-        others = self._other_releases(_SHAPED_BY.get(PurePosixPath(name).suffix, ()))
+        figures = figure_files(answer, provenance)
+        for name in self._present(figures, stored):
+            if self._compare_figures(name, stored[name], figures[name]):
+                # The pages print this file's hash, and the last digits of a statistic differ between systems.
+                figures[name] = stored[name]
+        formats = [name for name in FORMATS if name == "html" or name in manifest.formats]
+        pages = page_files(answer, provenance, figures, Destination(folder, formats))
+        self._compare_pages({name: (stored[name], pages[name]) for name in self._present(pages, stored)})
+        for name in sorted(stored.keys() - figures.keys() - pages.keys()):
+            if manifest.is_of_this_build:
+                self._findings.differs(name, "is in the manifest, but recomputing makes no such file")
+            else:
+                self._findings.doubt(name, f"{name} was not compared, since this release makes no such file.")
+        self._name_corrections(stored.get(RESULT, b""), figures[RESULT])
+
+    def _present(self, recomputed: Iterable[str], stored: Mapping[str, bytes]) -> list[str]:
+        """Those of the recomputed files that can be compared. Any that the manifest leaves out is noted."""
+        manifest = self._manifest
+        for name in (name for name in recomputed if name not in manifest.files):
+            if manifest.is_of_this_build or name in (PAGE, RESULT):
+                self._findings.differs(name, "belongs to this report, but the manifest leaves it out", MISSING)
+            elif not was_added_since(manifest.housesim_version, name):
+                self._findings.doubt(name, f"The report has no {name}, which recomputing gives.")
+        return [name for name in recomputed if name in stored]
+
+    def _compare_figures(self, name: str, stored: bytes, recomputed: bytes) -> bool:
+        """Gives whether the two say the same."""
+        if stored != recomputed:
+            if not self._judge(name, file_changes(name, stored, recomputed)):
+                return False
+            if not self._other_makers(_SHAPED_BY.get(PurePosixPath(name).suffix, ())):
+                self._findings.differs(name, "is not the file that recomputing gives", in_figures=False)
+                return False
+        self._findings.agrees(name)
+        return True
+
+    def _judge(self, name: str, changes: Changes) -> bool:
+        """Note the first few changes that matter, and give whether there were none."""
+        found: dict[Change, list[Mismatch]] = {change: [] for change in Change}
+        for change, mismatch in changes:
+            if not self._is_harmless(name, change, mismatch):
+                kept = found[Change.CHANGED if self._manifest.is_of_this_build else change]
+                kept += [mismatch] if len(kept) < MOST_IN_A_FILE else []
+                if len(found[Change.CHANGED]) == MOST_IN_A_FILE:
+                    break
+        for mismatch in found[Change.CHANGED]:
+            self._findings.mismatch(name, mismatch)
+        if doubtful := [*found[Change.UNMATCHED], *found[Change.ADDED]]:
+            places = listed(islice(dict.fromkeys(each.where for each in doubtful), MOST_IN_A_FILE))
+            self._findings.doubt(name, f"{name} could not be matched with what recomputing gives at {places}.")
+        if found[Change.REWORDED]:
+            self._findings.doubt(name, f"{name} has sentences that this release words otherwise.", in_figures=False)
+        return not any(found.values())
+
+    def _is_harmless(self, name: str, change: Change, mismatch: Mismatch) -> bool:
+        manifest = self._manifest
+        if change is Change.SLIGHT:
+            return bool(self._other_makers(_SHAPED_BY[".json"]))
+        if change is Change.ADDED and not manifest.is_of_this_build:
+            # A manifest's settings are what the figures were recomputed from, so one that it lacks had its default.
+            return name == MANIFEST or was_added_since(manifest.housesim_version, name, mismatch.where)
+        return False
+
+    def _compare_pages(self, pages: Mapping[str, tuple[bytes, bytes]]) -> None:
+        others = []
+        for name, (stored, recomputed) in pages.items():
+            if have_same_content(name, stored, recomputed):
+                self._findings.agrees(name)
+            elif self._manifest.is_of_this_build:
+                self._compare_page(name, stored, recomputed)
+            else:
+                others.append(name)
+        if others:
+            advice = "Verify with that one, or write fresh pages with --out"
+            maker = self._manifest.maker
+            self._findings.unverified.append(f"{listed(others)} can be compared only by {maker}. {advice}.")
+
+    def _compare_page(self, name: str, stored: bytes, recomputed: bytes) -> None:
+        found = page_mismatches(name, stored, recomputed)
+        others = self._other_makers(_SHAPED_BY[PurePosixPath(name).suffix])
         if others and all(each.is_slight for each in found):
             made = f"but it was made with {others}; verify it with the same"
             self._findings.unverified.append(f"{name} is not the same byte for byte, {made}.")
@@ -90,8 +170,16 @@ class Comparison:
         else:
             self._findings.differs(name, "is not the file that recomputing gives")
 
-    def _other_releases(self, names: Iterable[str]) -> str:
-        """Those of `names` that were not then as they are now, in words."""
+    def _name_corrections(self, stored: bytes, recomputed: bytes) -> None:
+        manifest = self._manifest
+        with suppress(ValueError, RecursionError):
+            results = json.loads(stored), json.loads(recomputed)
+            if self._findings.figures == "fail":
+                self._findings.corrections = corrections_since(manifest.housesim_version, manifest.command, *results)
+
+    def _other_makers(self, libraries: Iterable[str]) -> str:
+        """The build, and those of `libraries`, that were not then as they are now, in words."""
         then, now = self._manifest.environment, environment()
-        others = [f"{name} {then[name]}" for name in names if then.get(name, now[name]) != now[name]]
+        others = [f"{name} {then[name]}" for name in libraries if then.get(name, now[name]) != now[name]]
+        others += [] if self._manifest.is_of_this_build else [self._manifest.maker]
         return listed(others) if others else ""

@@ -1,24 +1,28 @@
 """Runs a manifest's command again, through the code that first ran it, and keeps the report from being written."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import yaml
-
 from housesim.api.compliance import check
 from housesim.api.places import reports_withheld
+from housesim.compliance.jurisdiction import bundled_jurisdiction
+from housesim.config.tree import Standalone
 from housesim.contract import Players
 from housesim.core.errors import InputError
+from housesim.report.figures import Change, value_changes
 from housesim.report.folder import Draft
+from housesim.report.json_text import to_json
 from housesim.report.stored import Manifest
 
 
 @dataclass(frozen=True)
 class Repeat:
     manifest: Manifest
+    configs: Sequence[Standalone]
     records: Sequence[Path]
     """Where each of an audit's records is now."""
     workers: int | None
@@ -32,18 +36,31 @@ class Repeat:
         (draft,) = drafts
         return draft
 
-    def configs(self, scratch: Path) -> list[Path]:
-        """Each as a file in a folder of its own, so that no name in it can mean a file of the working folder."""
-        paths = [scratch / str(number) / "config.yaml" for number in range(len(self.manifest.configs))]
-        for path, config in zip(paths, self.manifest.configs, strict=True):
-            path.parent.mkdir()
-            path.write_text(yaml.safe_dump(config, sort_keys=False), encoding="ascii")
-        return paths
-
     def detail(self, key: str, kind: type[Any]) -> Any:
         if not isinstance(value := self.manifest.details.get(key), kind):
             raise InputError(f"{key}: is missing or damaged")
         return value
+
+
+def with_packs_as_they_were(manifest: Manifest) -> tuple[list[Standalone], list[str]]:
+    """The manifest's configs, and the names of the bundled rule packs that have changed since another build made it.
+
+    A report was true to the pack of its day, which its manifest holds. So that pack is put in the place of the name.
+    """
+    configs, changed = manifest.standalone_configs(), []
+    packs = manifest.details.get("rule_packs")
+    if manifest.is_of_this_build or not isinstance(packs, list):
+        return configs, []
+    stored = {str(pack.get("name")): pack for pack in packs if isinstance(pack, dict)}
+    for config in configs:
+        name = config.get("jurisdiction")
+        now = bundled_jurisdiction(name) if isinstance(name, str) else None
+        if now and now.pack and now.name in stored:
+            changes = value_changes(stored[now.name], json.loads(to_json(now.pack.resolved)))
+            if any(change is not Change.ADDED for change, _ in changes):
+                config["jurisdiction"] = stored[now.name]
+                changed.append(now.name)
+    return configs, list(dict.fromkeys(changed))
 
 
 def _simulate(repeat: Repeat, scratch: Path) -> None:
@@ -56,9 +73,9 @@ def _simulate(repeat: Repeat, scratch: Path) -> None:
     log = scratch / f"hands{PurePosixPath(manifest.log.label).suffix}" if manifest.log else None
     options = Options(hands, seed, repeat.workers, None, False, "html", True, repeat.progress, log, events)
     if manifest.command == "run":
-        RunJob(repeat.configs(scratch), options).run(repeat.players)
+        RunJob(repeat.configs, options).run(repeat.players)
     elif len(names := repeat.detail("names", list)) == len(manifest.configs):
-        CompareJob(repeat.configs(scratch), options).compare([str(name) for name in names])
+        CompareJob(repeat.configs, options).compare([str(name) for name in names])
     else:
         raise InputError("names: there is not one for each config")
 
@@ -66,14 +83,14 @@ def _simulate(repeat: Repeat, scratch: Path) -> None:
 def _audit(repeat: Repeat, scratch: Path) -> None:
     from housesim.api.auditing import AuditJob
 
-    job = AuditJob(repeat.configs(scratch), _as_a_columns_file(repeat.detail("reading", dict)), None, None)
+    job = AuditJob(repeat.configs, _as_a_columns_file(repeat.detail("reading", dict)), None, None)
     job.audit(repeat.records, None, False, "html", True, repeat.progress, repeat.manifest.records)
 
 
 def _check(repeat: Repeat, scratch: Path) -> None:
-    if len(configs := repeat.configs(scratch)) != 1:
+    if len(repeat.configs) != 1:
         raise InputError("configs: a check has just one")
-    check(configs[0])
+    check(repeat.configs[0])
 
 
 def _as_a_columns_file(reading: Mapping[str, Any]) -> dict[str, Any]:

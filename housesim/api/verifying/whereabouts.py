@@ -1,5 +1,6 @@
 """Finds the files that a manifest names, though they or the report may have been moved."""
 
+import glob
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -50,14 +51,14 @@ class Whereabouts:
     def _recorded(self, stored: StoredFile) -> list[Path]:
         if stored.label.startswith(BUNDLED):
             return [Shelf.CONFIGS.folder.parent / stored.label.removeprefix(BUNDLED)]
-        return [self._folder / str(place) for place in self._places.get(stored.label, [])]
+        return [_with_its_bytes(self._folder / str(place)) for place in self._places.get(stored.label, [])]
 
     def _given(self, stored: StoredFile) -> list[Path]:
-        return self._by_name.get(short_name(stored.label), [])
+        return self._by_name.get(_printable(short_name(stored.label)), [])
 
     def _likely(self, stored: StoredFile) -> list[Path]:
         name = short_name(stored.label)
-        return [Path(stored.label), Path(name), self._folder / name, self._folder / ".." / name]
+        return [Path(stored.label.replace("\\", "/")), Path(name), self._folder / name, self._folder / ".." / name]
 
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:
@@ -66,8 +67,19 @@ class Whereabouts:
             paths += sorted(Path(folder, name) for folder, _, names in os.walk(top) for name in names)
         by_name: dict[str, list[Path]] = {}
         for path in paths:
-            by_name.setdefault(path.name.encode(errors="replace").decode(), []).append(path)
+            by_name.setdefault(_printable(path.name), []).append(path)
         return by_name
+
+
+def _printable(name: str) -> str:
+    """A record's label has a question mark for each byte of its name that is no text."""
+    return name.encode(errors="replace").decode()
+
+
+def _with_its_bytes(path: Path) -> Path:
+    """0.1.0 stored a record's place with those question marks too."""
+    matches = glob.glob(glob.escape(str(path)).replace("[?]", "?")) if "?" in str(path) else []  # noqa: PTH207
+    return Path(min(matches)) if matches and not is_file(path) else path
 
 
 def _hashed(path: Path) -> Found:

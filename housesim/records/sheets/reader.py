@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePath
+from pathlib import PureWindowsPath
 from typing import Any, ClassVar
 
 import numpy as np
@@ -44,7 +44,8 @@ class SheetAccount:
 
     @property
     def title(self) -> str:
-        name = PurePath(self.file).name
+        # A Windows path is split at both kinds of slash, so a report is worded the same on any system.
+        name = PureWindowsPath(self.file).name
         return f"{name} (sheet {self.sheet})" if self.sheet else name
 
 
