@@ -62,6 +62,10 @@ def simulate(config, hands=20_000, **options):
     return housesim.run(config, hands=hands, report=False, **options)
 
 
+def on_disk(root="."):
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in Path(root).rglob("*") if path.is_file()}
+
+
 def problems_in(config):
     with pytest.raises(housesim.InputError) as refusal:
         housesim.edge(config)

@@ -9,7 +9,7 @@ from typing import Any
 
 from housesim.api.checking import IncludedCheck
 from housesim.api.commands import Config, Number, Place
-from housesim.api.places import report_folder
+from housesim.api.places import report_folder, with_report
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
 from housesim.auditing.audit import AuditRules, run_audit
@@ -76,23 +76,21 @@ class AuditJob:
         labels: Sequence[str] = (),
     ) -> Result:
         """`labels` are the names that the files had in an earlier audit, which this one repeats."""
-        folder = report_folder(self._problems, out, overwrite, format, report)
+        open_folder = partial(report_folder, self._problems, out, format=format, wanted=report, configs=self._configs)
+        # Only once the records are known can it be said whether --overwrite would help.
+        open_folder(overwrite=True)
         check = IncludedCheck(self._configs, self._problems, with_changes=True)
         inputs = self._inputs(paths)
+        folder = open_folder(overwrite=overwrite, inputs=[each.path for each in inputs])
+        self._problems.raise_any()
         for each, label in zip(inputs, labels, strict=False):
             each.label = label
         display = ProgressDisplay(progress, unit=None)
         with display:
             answer = self._warned(audit_answer(run_audit(inputs, self._rules, self._options, display.task)))
         answer = check.added_to(self._with_odds(answer))
-        page = None
-        if folder:
-            # Matplotlib is slow to import, and an audit without a report has no use for it.
-            from housesim.report.contents import report_files
-
-            provenance = check.recorded_in(self._provenance(inputs))
-            page = folder.write(report_files(answer, provenance), f"audit-{Path(paths[0]).stem}")
-        return Result(replace(answer, data={**answer.data, "report": page}))
+        stem = f"audit-{Path(paths[0]).stem}"
+        return Result(with_report(answer, folder, lambda: check.recorded_in(self._provenance(inputs)), stem))
 
     def replay(self, path: Place, hand: Number | None, line: Number | None, table: str | None) -> Result:
         parse_line = partial(parse_count, least=1, most=_LAST_LINE)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from housesim.api.commands import Config, Place
-from housesim.api.places import report_folder
+from housesim.api.places import report_folder, with_report
 from housesim.api.result import Result
 from housesim.compliance.jurisdiction import Jurisdiction, jurisdiction_of
 from housesim.compliance.pages import check_answer, with_review
@@ -33,21 +33,15 @@ def check_config(
 ) -> Result:
     problems = Problems()
     loaded = problems.attempt(partial(load_table_or_rules, config))
-    folder = report_folder(problems, out, overwrite, format, report)
+    folder = report_folder(problems, out, overwrite, format, report, configs=[loaded] if loaded else [])
     jurisdiction = problems.attempt(partial(_described_jurisdiction, loaded, given)) if loaded else None
     problems.raise_any()
     assert loaded is not None
     assert jurisdiction is not None
     found = review(loaded, jurisdiction, with_changes=True)
     answer = check_answer(Subject(loaded.game), found).warned(loaded.warnings)
-    page = None
-    if folder:
-        # Matplotlib is slow to import, and a check without a report has no use for it.
-        from housesim.report.contents import report_files
-
-        provenance = _with_packs(Provenance("check", [loaded.resolved()], loaded.sources, {}), [jurisdiction])
-        page = folder.write(report_files(answer, provenance), f"check-{loaded.short_name}")
-    return Result(replace(answer, data={**answer.data, "report": page}))
+    provenance = partial(_with_packs, Provenance("check", [loaded.resolved()], loaded.sources, {}), [jurisdiction])
+    return Result(with_report(answer, folder, provenance, f"check-{loaded.short_name}"))
 
 
 class IncludedCheck:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from housesim.api.commands import Config, Number, Place
-from housesim.api.places import are_reports_withheld, given_path, report_folder
+from housesim.api.places import are_reports_withheld, given_path, report_folder, with_report
 from housesim.api.playing import Playing
 from housesim.api.precision import parse_precision
 from housesim.api.progress import ProgressDisplay
@@ -22,6 +22,7 @@ from housesim.engine.crews import MOST_WORKERS, Crew, Threads, available_cores
 from housesim.games import load_config
 from housesim.report.folder import STATE_FOLDER
 from housesim.report.manifest import Provenance
+from housesim.report.replacing import NewLog
 
 _WHY_COUNTED = {
     "hands": "this table has no tournaments or matches to count",
@@ -71,8 +72,8 @@ class Job:
         if options.scheduler == "":
             problems.add(Problem("scheduler: is empty; give its address, or leave it out"))
         self._log_path = given_path(problems, "log", options.log)
-        # Whether a resumed run may overwrite is known only once its state is read.
-        self._open_folder(problems, options.overwrite or options.resume)
+        # A run asks again once it has checked its log, and read whether its saved state may overwrite.
+        self._open_folder(problems, options.overwrite or self._is_a_run)
         if not configs:
             problems.add(Problem("no config is given; name at least two to compare"))
         problems.raise_any()
@@ -87,9 +88,9 @@ class Job:
         self._out = Path(options.out) if options.out and self._writes else None
 
     def _open_folder(self, problems: Problems, overwrite: bool) -> None:
-        options = self._options
+        options, log = self._options, self._log_path
         self._folder = report_folder(
-            problems, options.out, overwrite, options.format, options.report, self._log_path, self._is_a_run
+            problems, options.out, overwrite, options.format, options.report, log, self._is_a_run, self._configs
         )
 
     @contextmanager
@@ -108,15 +109,9 @@ class Job:
         inputs = {(source.label, source.sha256): source for config in self._configs for source in config.sources}
         return Provenance(command, resolved, list(inputs.values()), {**simulation, **details})
 
-    def _written(self, answer: Answer, provenance: Callable[[], Provenance]) -> Answer:
+    def _written(self, answer: Answer, provenance: Callable[[], Provenance], log: NewLog | None = None) -> Answer:
         answer = answer.warned(warning for config in self._configs for warning in config.warnings)
-        page = None
-        if self._folder:
-            # Matplotlib is slow to import, and a run without a report has no use for it.
-            from housesim.report.contents import report_files
-
-            page = self._folder.write(report_files(answer, provenance()), self._stem)
-        return replace(answer, data={**answer.data, "report": page})
+        return with_report(answer, self._folder, provenance, self._stem, log)
 
 
 class CompareJob(Job):

@@ -1,61 +1,110 @@
-"""Puts a hand log on disk: whole or not at all, and never over another file unasked."""
+"""Puts a hand log on disk: whole or not at all, and over no file but an earlier run's log, when asked to."""
 
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from housesim.contract import Game, LogFile
 from housesim.core.errors import InputError, Problem
-from housesim.core.files import check_writable, nearest_existing, writing
+from housesim.core.files import (
+    check_replaceable,
+    check_writable,
+    flush_to_disk,
+    has_hash,
+    nearest_existing,
+    replacing,
+    sha256_of,
+    writing,
+)
+from housesim.core.partial_files import clear_abandoned
 from housesim.core.words import listed
 from housesim.records.logs import finished_log
+from housesim.report.claims import hash_of_log
+from housesim.report.folder import DEFAULT_PARENT
+from housesim.report.replacing import NewLog
+
+_UNCLAIMED = (
+    f"already exists, and is not the log of a report in --out or ./{DEFAULT_PARENT}; move it, or choose another --log"
+)
 
 
 class LogPlace:
-    """Where a log will go. Making one checks the place, so that a long run is not wasted."""
+    """Where a log will go. Making one checks the place, so that a long run is not wasted.
 
-    def __init__(self, path: Path, overwrite: bool, game: Game) -> None:
-        self.path, self._overwrite, self._game = path, overwrite, game
+    A file there is replaced if a report's manifest gives its hash as that of a log. A run with no report leaves no
+    manifest, so such a run may also write the very bytes that are there again.
+    """
+
+    def __init__(self, path: Path, game: Game, out: Path | None, has_report: bool) -> None:
+        self.path, self._game = path, game
         self.suffix = path.suffix.lower()
         if self.suffix not in game.log_suffixes:
             raise self._refusal(f"names no log format; end the name with {listed(game.log_suffixes, 'or')}")
         with writing(path):
-            self._refuse_to_replace()
+            if path.is_dir():
+                raise self._refusal("is a folder; name a file for the log")
             check_writable(path.parent)
+            clear_abandoned(path.parent)
+            self._found = self._size_and_time()
+            self._is_unclaimed = self._found is not None and not _is_claimed(path, out)
+            if self._is_unclaimed and has_report:
+                raise self._refusal(_UNCLAIMED)
+            check_replaceable(path)
+
+    def check_overwrite(self, overwrite: bool) -> None:
+        if self._found and not overwrite:
+            advice = "already exists; choose another --log, or add --overwrite to replace it"
+            raise self._refusal(_UNCLAIMED if self._is_unclaimed else advice)
 
     def check_room(self, count: int, written: Path | None) -> None:
+        needed = self._game.least_log_bytes(count, self.suffix)
         with writing(self.path):
-            needed, free = (
-                self._game.least_log_bytes(count, self.suffix),
-                shutil.disk_usage(nearest_existing(self.path)).free,
-            )
+            # So short a file cannot prove to be the same log.
+            if self._is_unclaimed and self.path.stat().st_size < needed:
+                raise self._refusal(_UNCLAIMED)
+            free = shutil.disk_usage(nearest_existing(self.path)).free
             needed -= written.stat().st_size if written and written.exists() else 0
         if needed > free:
             room = f"needs over {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB are free"
             raise self._refusal(f"{room}; play fewer {self._game.settings.run_unit}, or choose another place")
 
     @contextmanager
-    def finished(self, written: Path) -> Iterator[LogFile]:
-        """The whole log. It takes its name only if all goes well, the writing of the report included."""
+    def finished(self, written: Path) -> Iterator[tuple[LogFile, NewLog]]:
+        """The whole log under its hidden name, and the way to give it its own."""
         spare = written.with_suffix(".whole")
         with writing(self.path):
             try:
-                log = LogFile(finished_log(self.suffix, written, spare), self.suffix)
-                with log.path.open("ab") as file:
-                    os.fsync(file.fileno())
-                yield log
-                self._refuse_to_replace()
-                log.path.replace(self.path)
+                whole = finished_log(self.suffix, written, spare)
+                flush_to_disk(whole)
+                sha256 = sha256_of(whole)
+                yield LogFile(whole, self.suffix), NewLog(self.path, sha256, partial(self._put_in_place, whole, sha256))
             finally:
                 spare.unlink(missing_ok=True)
 
-    def _refuse_to_replace(self) -> None:
-        if self.path.is_dir():
-            raise self._refusal("is a folder; name a file for the log")
-        if os.path.lexists(self.path) and not self._overwrite:
-            raise self._refusal("already exists; choose another --log, or add --overwrite to replace it")
+    def _put_in_place(self, whole: Path, sha256: str) -> None:
+        with writing(self.path), replacing(self.path):
+            # A file may have come, or changed, during the run.
+            now = self._size_and_time()
+            if now and (self._is_unclaimed or now != self._found) and not has_hash(self.path, sha256):
+                raise self._refusal(_UNCLAIMED)
+            whole.replace(self.path)
+
+    def _size_and_time(self) -> tuple[int, int] | None:
+        if not os.path.lexists(self.path):
+            return None
+        status = self.path.lstat()
+        return status.st_size, status.st_mtime_ns
 
     def _refusal(self, message: str) -> InputError:
         return InputError(Problem(message, str(self.path)))
+
+
+def _is_claimed(log: Path, out: Path | None) -> bool:
+    if not (log.is_file() and os.access(log, os.R_OK)):
+        return False
+    sha256 = sha256_of(log)
+    folders = [*([out] if out else []), log.parent, *DEFAULT_PARENT.glob("*")]
+    return any(hash_of_log(folder) == sha256 for folder in folders)

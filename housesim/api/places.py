@@ -1,8 +1,9 @@
 """Where a command is told to write."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +11,11 @@ from housesim.api.commands import Place
 from housesim.config.lookup import is_file
 from housesim.core.errors import Problem, Problems
 from housesim.core.words import choose
-from housesim.report.folder import FORMATS, PAGE, PLAN, STATE_FOLDER, Draft, ReportFolder
+from housesim.document.model import Answer
+from housesim.games import LoadedConfig
+from housesim.report.folder import FORMATS, PAGE, PLAN, STATE_FOLDER, Draft, ReportFolder, config_names
+from housesim.report.manifest import Provenance
+from housesim.report.replacing import NewLog
 
 _FORMATS = {name: name for name in FORMATS}
 
@@ -19,7 +24,7 @@ class _Withheld(ReportFolder):
     def __init__(self) -> None:
         self.drafts: list[Draft] = []
 
-    def write(self, report: Draft | Mapping[str, bytes], stem: str) -> Path:
+    def write(self, report: Draft | Mapping[str, bytes], stem: str, log: NewLog | None = None) -> Path:
         assert isinstance(report, Draft)
         self.drafts.append(report)
         return Path(PAGE)
@@ -51,7 +56,10 @@ def report_folder(
     wanted: bool,
     log: Path | None = None,
     is_a_run: bool = False,
+    configs: Sequence[LoadedConfig] = (),
+    inputs: Sequence[Path] = (),
 ) -> ReportFolder | None:
+    """The report may replace none of the files of `configs`, and none of the other `inputs`."""
     if withheld := _withheld.get():
         return withheld
     names = format if isinstance(format, list | tuple) else str(format).split(",")
@@ -59,7 +67,33 @@ def report_folder(
     path = given_path(problems, "out", out)
     if path and wanted and not is_a_run and is_file(path / STATE_FOLDER / PLAN):
         problems.add(Problem("another run is writing here, or is unfinished; choose another --out", str(path)))
-    return problems.attempt(partial(ReportFolder, path, overwrite, log, formats)) if wanted else None
+    read = [*inputs, *files_read(configs)]
+    checked = partial(ReportFolder, path, overwrite, log, formats, read, config_names(len(configs)))
+    return problems.attempt(checked) if wanted else None
+
+
+def files_read(configs: Sequence[LoadedConfig]) -> list[Path]:
+    return [source.path for config in configs for source in config.sources if source.path]
+
+
+def with_report(
+    answer: Answer,
+    folder: ReportFolder | None,
+    provenance: Callable[[], Provenance],
+    stem: str,
+    log: NewLog | None = None,
+) -> Answer:
+    """Write the report, if there is a folder for it, and add its page and the folder's warnings to the answer."""
+    page = None
+    if folder:
+        # Matplotlib is slow to import, and a command without a report has no use for it.
+        from housesim.report.contents import report_files
+
+        page = folder.write(report_files(answer, provenance()), stem, log)
+        answer = answer.warned(folder.warnings)
+    elif log:
+        log.put_in_place()
+    return replace(answer, data={**answer.data, "report": page})
 
 
 def given_path(problems: Problems, name: str, given: Place | None) -> Path | None:

@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from housesim.api.progress import ProgressDisplay
 from housesim.api.run_state import RunState
 from housesim.contract import Game
-from housesim.core.files import writing
+from housesim.core.files import WriteError, flush_to_disk, writing
 from housesim.engine.checkpoints import Checkpoint, Extent, GrowingFile, growing_file
 from housesim.engine.chunks import Playable
 from housesim.engine.crews import Crew, Threads
@@ -29,14 +29,15 @@ class _Saver:
         # One assignment, so that Ctrl-C cannot part a trace from its log.
         self._unsaved = trace, self._log.extent if self._log else Extent()
         if time.monotonic() >= self._due:
-            with writing(self._folder):
-                self.save()
+            self.save()
 
     def save(self) -> None:
         if self._unsaved:
             if self._log:
-                self._log.sync()
-            self._checkpoint.save(*self._unsaved)
+                with writing(self._log.path):
+                    flush_to_disk(self._log.path)
+            with writing(self._folder):
+                self._checkpoint.save(*self._unsaved)
         self._unsaved, self._due = None, time.monotonic() + SECONDS_BETWEEN_SAVES
 
 
@@ -45,7 +46,7 @@ class Playing:
 
     def __init__(self, seed: int, count: int, display: ProgressDisplay, state: RunState | None = None) -> None:
         self._seed, self._count, self._display, self._state = seed, count, display, state
-        self._files, self._savers = ExitStack(), list[_Saver]()
+        self._savers: list[_Saver] = []
         self.resumed_from = 0
         """In hands."""
 
@@ -53,11 +54,10 @@ class Playing:
         return self
 
     def __exit__(self, failure: object, *_details: object) -> None:
-        with self._files:
-            for saver in self._savers if failure else ():
-                # On a full disk, the last save stands.
-                with suppress(OSError):
-                    saver.save()
+        for saver in self._savers if failure else ():
+            # On a full disk, the last save stands.
+            with suppress(WriteError):
+                saver.save()
         if failure and self._state and self._state.has_progress and self._savers:
             self._display.say("The run so far is saved. To finish it, repeat the command with --resume.")
 
@@ -73,9 +73,10 @@ class Playing:
             checkpoint.forget()
             start, extent = Trace(self._seed), Extent()
         written.parent.mkdir(parents=True, exist_ok=True)
-        file = self._files.enter_context(growing_file(written, extent))
-        logging = game.logging(LogWriter(suffix, file.add, is_empty=not extent.size), start.final)
-        return self._play(logging, start, Threads(1), "Writing the log", self._saver(checkpoint, file))
+        # Closed as soon as it is written, since Windows renames no open file.
+        with growing_file(written, extent) as file:
+            logging = game.logging(LogWriter(suffix, file.add, is_empty=not extent.size), start.final)
+            return self._play(logging, start, Threads(1), "Writing the log", self._saver(checkpoint, file))
 
     def _saved(self, stage: str) -> tuple[Checkpoint | None, Trace, Extent]:
         if self._state is None:

@@ -12,14 +12,16 @@ from housesim.api.playing import Playing
 from housesim.api.precision import Precision
 from housesim.api.result import Result
 from housesim.api.run_state import Plan, RunState, run_state
-from housesim.contract import LogFile, Players
+from housesim.contract import Players
 from housesim.core.errors import Problem, Problems
-from housesim.core.files import partial_path, sha256_of, writing
+from housesim.core.files import writing
 from housesim.core.numbers import percent_text
+from housesim.core.partial_files import partial_folder
 from housesim.engine.crews import Crew, Threads
 from housesim.engine.runner import Trace
 from housesim.records import LOG_VERSION
 from housesim.report.manifest import Provenance
+from housesim.report.replacing import NewLog
 
 
 class RunJob(Job):
@@ -31,6 +33,7 @@ class RunJob(Job):
         self._refuse_what_cannot_be_repeated(problems, bool(players))
         problems.raise_any()
         self._game = self._game.seated(players) if players else self._game
+        self._log = self._log_path and LogPlace(self._log_path, self._game, self._out, self._writes)
         with ExitStack() as held:
             state = (
                 held.enter_context(run_state(self._out, self._stem, self._plan(), options.resume))
@@ -39,8 +42,9 @@ class RunJob(Job):
             )
             overwrite = state.plan.overwrite if state else options.overwrite
             self._open_folder(problems, overwrite)
+            if self._log:
+                problems.attempt(partial(self._log.check_overwrite, overwrite))
             problems.raise_any()
-            self._log = self._log_path and LogPlace(self._log_path, overwrite, self._game)
             # A user's function may keep state, so it needs a single thread, and its run cannot be saved.
             crew = Threads(1) if players else held.enter_context(self._crews())(self._game)
             return self._play_and_report(crew, None if players else state, held)
@@ -68,7 +72,7 @@ class RunJob(Job):
         written = state.plan.log_in_progress if state else None
         if self._log and not written:
             with writing(self._log.path):
-                written = held.enter_context(partial_path(self._log.path.parent))
+                written = held.enter_context(partial_folder(self._log.path.parent)) / "log"
         if state and state.plan.count:
             self._count = state.plan.count
         elif precision:
@@ -103,16 +107,17 @@ class RunJob(Job):
 
     def _report(self, trace: Trace, written: Path | None, resumed_from: int) -> Result:
         with ExitStack() as finishing:
-            log = finishing.enter_context(self._log.finished(written)) if self._log and written else None
+            log, new_log = (
+                finishing.enter_context(self._log.finished(written)) if self._log and written else (None, None)
+            )
             answer = self._check.added_to(self._game.report(trace, log))
             data = {**answer.data, "log": self._log.path.absolute() if self._log else None}
             answer = replace(answer, data=data, ok=answer.ok and not self._check.fails)
-            answer = self._written(answer, partial(self._run_provenance, log, data.get("python_seats", ())))
+            provenance = partial(self._run_provenance, new_log, data.get("python_seats", ()))
+            answer = self._written(answer, provenance, new_log)
         # The report itself is that of an unbroken run.
         return Result(replace(answer, data={**answer.data, "resumed_from": resumed_from}))
 
-    def _run_provenance(self, log: LogFile | None, python_seats: object) -> Provenance:
-        logged = None
-        if log and self._log:
-            logged = {"file": str(self._log.path), "version": LOG_VERSION, "sha256": sha256_of(log.path)}
+    def _run_provenance(self, log: NewLog | None, python_seats: object) -> Provenance:
+        logged = {"file": str(log.path), "version": LOG_VERSION, "sha256": log.sha256} if log else None
         return self._check.recorded_in(self._provenance("run", log=logged, python_seats=python_seats))

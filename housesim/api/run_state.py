@@ -2,21 +2,21 @@
 
 import re
 import secrets
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from housesim.core.errors import InputError, Problem
 from housesim.core.files import writing
+from housesim.core.locks import locked_file
 from housesim.core.words import listed
 from housesim.engine.checkpoints import Checkpoint, DamagedError, OtherVersionError, load_json, save_json
 from housesim.report.build import release
 from housesim.report.folder import DEFAULT_PARENT, PLAN, STATE_FOLDER, safe_stem
+
+_STAGES = ("ledger", "log")
 
 
 @dataclass
@@ -94,34 +94,35 @@ class RunState:
                 for path in log.parent.glob(f"{log.stem}.*"):
                     path.unlink()
         # The plan goes last, since a checkpoint means nothing without it.
-        for path in sorted(self.folder.glob("*.*"), key=lambda path: path.name == PLAN):
-            path.unlink()
+        for stem in (*_STAGES, PLAN):
+            for suffix in (".json", ".marks", ".new"):
+                (self.folder / stem).with_suffix(suffix).unlink(missing_ok=True)
 
     @property
     def has_progress(self) -> bool:
-        return any(path.name != PLAN for path in self.folder.glob("*.json"))
+        return any((self.folder / f"{stage}.json").exists() for stage in _STAGES)
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """The system frees the lock of a process that dies. The folder goes with the lock unless something is saved."""
-    made = [each for each in folder.absolute().parents if not each.exists()]
     with ExitStack() as held:
         with writing(folder.parent):
+            made = [each for each in folder.absolute().parents if not each.exists()]
             folder.mkdir(parents=True, exist_ok=True)
             try:
-                held.enter_context(FileLock(folder / "lock", blocking=False))
-            except Timeout:
+                held.enter_context(locked_file(folder / "lock"))
+            except TimeoutError:
                 message = "another run is writing here; wait for it, or choose another --out"
                 raise InputError(Problem(message, str(folder.parent))) from None
         try:
             yield
         finally:
-            if not any(folder.glob("*.json")):
-                shutil.rmtree(folder, ignore_errors=True)
-                for each in made:
-                    with suppress(OSError):
-                        each.rmdir()
+            # The lock first, since Windows removes no folder with an open file in it.
+            held.close()
+            for each in (folder, *made):
+                with suppress(OSError):
+                    each.rmdir()
 
 
 @contextmanager

@@ -14,7 +14,8 @@ from rich.console import Console
 from housesim.api.result import Result, document_of
 from housesim.cli.commands import app
 from housesim.core.errors import InputError, Problem
-from housesim.report.folder import PDF, WORKBOOK, hashes_in_manifest
+from housesim.report.claims import hashes_in_manifest
+from housesim.report.folder import PDF, WORKBOOK
 from housesim.report.json_text import to_json, versioned
 from housesim.report.terminal import printable, to_text
 

@@ -1,16 +1,21 @@
-"""What every writer of files needs."""
+"""What every writer of files checks, and what it says when the system refuses."""
 
-import atexit
 import errno
 import hashlib
-import secrets
-import shutil
+import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from housesim.core.errors import InputError, Problem
+
+_OTHER_TEMPORARY_FOLDER = "name another temporary folder in the environment variable TMPDIR"
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
+
+
+class WriteError(InputError):
+    """The system would not write a file. What was asked for may be sound."""
 
 
 def sha256_of(path: Path) -> str:
@@ -18,23 +23,34 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-@contextmanager
-def partial_path(folder: Path) -> Iterator[Path]:
-    """An unused hidden name in `folder`, from which a rename is atomic. Whatever is left under it is removed."""
-    path = folder / f".housesim-{secrets.token_hex(6)}.partial"
+def has_hash(path: Path, sha256: object) -> bool:
+    """False, too, for what is no plain file or cannot be read."""
+    with suppress(OSError, ValueError):
+        return path.is_file() and sha256_of(path) == sha256
+    return False
 
-    def remove() -> None:
-        shutil.rmtree(path, ignore_errors=True)
-        path.unlink(missing_ok=True)
 
-    folder.mkdir(parents=True, exist_ok=True)
-    # Polars raises one Ctrl-C twice, and the second can cut the removal short. Then it is done at exit.
-    atexit.register(remove)
-    try:
-        yield path
-    finally:
-        remove()
-        atexit.unregister(remove)
+def is_among(path: Path, others: Iterable[Path]) -> bool:
+    """Whether `path` is one of those files. The system is asked, so links, spellings and case do not matter."""
+    for other in others:
+        with suppress(OSError, ValueError):
+            if path.samefile(other):
+                return True
+    return False
+
+
+def write_to_disk(path: Path, content: bytes) -> None:
+    """The content is on the disk itself before this returns, so a rename that follows cannot outrun it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def flush_to_disk(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
 
 
 def nearest_existing(path: Path) -> Path:
@@ -49,12 +65,46 @@ def check_writable(folder: Path) -> None:
     tempfile.TemporaryFile(dir=existing).close()
 
 
+def check_replaceable(path: Path) -> None:
+    """Fail now if another program holds `path` open, on a system where that stops it from being replaced."""
+    with replacing(path), suppress(FileNotFoundError):
+        os.rename(path, path)  # noqa: PTH104 (nothing moves)
+
+
 @contextmanager
-def writing(path: Path) -> Iterator[None]:
-    """Turn the system's refusal to write, a full disk included, into an error that names `path`."""
+def replacing(path: Path) -> Iterator[None]:
+    """Turn the system's refusal to move or replace the file `path` into an error that names it."""
+    try:
+        yield
+    except PermissionError:
+        message = "is open in another program, such as Excel, or is protected; close it, and repeat the command"
+        raise WriteError(Problem(message, str(path))) from None
+
+
+@contextmanager
+def writing(path: Path, way_out: str = "choose another place") -> Iterator[None]:
+    """Turn the system's refusal to write into an error that names `path`, and the folder that is full."""
     try:
         yield
     except OSError as error:
-        advice = "make room, or choose another place" if error.errno == errno.ENOSPC else "choose another place"
-        message = f"cannot be written ({error.strerror or error}); {advice}"
-        raise InputError(Problem(message, str(path))) from None
+        if error.errno == errno.ENOMEM:
+            raise MemoryError from error
+        if error.errno in _DISK_FULL:
+            way_out = f"the disk that holds {_nearest_folder(path)} is full, so make room there, or {way_out}"
+        raise WriteError(Problem(f"cannot be written ({error.strerror or error}); {way_out}", str(path))) from None
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """An empty folder within the system's temporary one, which an error in writing then names."""
+    try:
+        parent = Path(tempfile.gettempdir())
+    except FileNotFoundError as error:
+        raise WriteError(Problem(f"{error.strerror}; make room in one, or {_OTHER_TEMPORARY_FOLDER}")) from None
+    # After an error a library may still hold a file open, which Windows then refuses to delete.
+    with writing(parent, _OTHER_TEMPORARY_FOLDER), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        yield Path(name)
+
+
+def _nearest_folder(path: Path) -> Path:
+    return next(filter(os.path.isdir, (path.absolute(), *path.absolute().parents)), path)

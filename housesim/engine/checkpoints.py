@@ -47,7 +47,7 @@ class Extent:
 
 class GrowingFile:
     def __init__(self, file: BinaryIO, extent: Extent) -> None:
-        self._file, self.extent = file, extent
+        self._file, self.extent, self.path = file, extent, Path(file.name)
 
     def add(self, data: bytes) -> None:
         left = memoryview(data)

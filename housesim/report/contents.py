@@ -8,7 +8,7 @@ import yaml
 
 from housesim.document.model import Answer
 from housesim.report.csv_text import frame_to_csv, to_csv
-from housesim.report.folder import MANIFEST, PAGE, PDF, RESULT, WORKBOOK, Destination, Draft
+from housesim.report.folder import MANIFEST, PAGE, PDF, RESULT, WORKBOOK, Destination, Draft, config_names
 from housesim.report.html import to_html
 from housesim.report.json_text import to_json, versioned
 from housesim.report.manifest import Provenance
@@ -65,7 +65,6 @@ def _tables(answer: Answer) -> dict[str, bytes]:
 
 def _resolved_configs(provenance: Provenance) -> dict[str, bytes]:
     files = {}
-    for number, config in enumerate(provenance.configs, 1):
-        name = "resolved-config.yaml" if len(provenance.configs) == 1 else f"resolved-config-{number}.yaml"
+    for name, config in zip(config_names(len(provenance.configs)), provenance.configs, strict=True):
         files[name] = yaml.safe_dump(config, sort_keys=False, allow_unicode=True, width=200).encode()
     return files

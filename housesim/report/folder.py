@@ -1,6 +1,5 @@
-"""Puts a report on disk: whole or not at all, and never over another unasked."""
+"""Puts a report on disk: whole or not at all, and over no file but an earlier report's, when asked to."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -11,7 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from housesim.core.errors import InputError, Problem
-from housesim.core.files import check_writable, partial_path, sha256_of, writing
+from housesim.core.files import check_replaceable, check_writable, is_among, write_to_disk, writing
+from housesim.core.partial_files import clear_abandoned, partial_folder
+from housesim.report.claims import MANIFEST as MANIFEST
+from housesim.report.claims import files_of_report as files_of_report
+from housesim.report.claims import hashes_in_manifest, log_within
+from housesim.report.replacing import NewLog, move_in, restore_report, staging_in
 
 if TYPE_CHECKING:
     from housesim.document.model import Answer
@@ -20,7 +24,6 @@ if TYPE_CHECKING:
 PAGE = "report.html"
 PDF = "report.pdf"
 WORKBOOK = "report.xlsx"
-MANIFEST = "manifest.json"
 RESULT = "result.json"
 DEFAULT_PARENT = Path("reports")
 STATE_FOLDER = ".housesim-run"
@@ -49,75 +52,112 @@ class Draft:
 
 
 class ReportFolder:
-    """Where a report will go. Making one checks the place, so that a long run is not wasted."""
+    """Where a report will go. Making one checks the place, so that a long run is not wasted.
+
+    `inputs` are the files that the command reads. `names` are those of the report's files that are known beforehand,
+    besides the ones that every report has.
+    """
+
+    warnings: Sequence[Problem] = ()
+    """After `write`, one for each file that was left in the folder and could be taken for part of the report."""
 
     def __init__(
-        self, out: Path | None, overwrite: bool, log: Path | None = None, formats: Collection[str] = ()
+        self,
+        out: Path | None,
+        overwrite: bool,
+        log: Path | None = None,
+        formats: Collection[str] = (),
+        inputs: Collection[Path] = (),
+        names: Collection[str] = (),
     ) -> None:
         # The page is always written: a script is given its path, and an overwrite ends with it.
         self._formats = [name for name in FORMATS if name == "html" or name in formats]
-        self._out = out
-        self._overwrite = overwrite
+        self._out, self._overwrite, self._inputs = out, overwrite, list(inputs)
+        if out and log and _is_in_the_way(log, out):
+            raise InputError(Problem("is where the report goes; choose another --log", str(log)))
         with writing(out or DEFAULT_PARENT):
             check_writable(out or DEFAULT_PARENT)
             if out:
-                self._refuse_to_replace(out, own_names_in(out))
-        if (
-            out
-            and log
-            and (out.resolve().is_relative_to(log.resolve()) or log.resolve().parent == out.resolve() / "tables")
-        ):
-            raise InputError(Problem("is where the report goes; choose another --log", str(log)))
+                restore_report(out)
+                for folder in (out, out.parent):
+                    clear_abandoned(folder)
+                self._files_to_replace(out, [*(FORMATS[each] for each in self._formats), MANIFEST, RESULT, *names])
 
-    def write(self, report: Draft | Mapping[str, bytes], stem: str) -> Path:
+    def write(self, report: Draft | Mapping[str, bytes], stem: str, log: NewLog | None = None) -> Path:
         """Write the files, and give the path of the page. `stem` names a folder that the user did not."""
         with writing(self._out or DEFAULT_PARENT):
-            destination = Destination(self._out or DEFAULT_PARENT / "new", self._formats)
-            files = report.render(destination) if isinstance(report, Draft) else report
-            existing = self._out if self._out and self._out.is_dir() else None
-            parent = existing or (self._out.parent if self._out else DEFAULT_PARENT)
-            with partial_path(parent) as staging:
-                for name, content in files.items():
-                    _write_file(staging / "new" / name, content)
-                if existing:
-                    self._move_into(existing, staging, files)
-                    return existing.absolute() / PAGE
-                folder = (staging / "new").rename(self._out) if self._out else _rename_anew(staging / "new", stem)
-                return folder.absolute() / PAGE
+            if isinstance(report, Draft):
+                self._inputs += [source.path for source in report.provenance.inputs if source.path]
+                report = report.render(Destination(self._out or DEFAULT_PARENT / "new", self._formats))
+            if self._out and self._out.is_dir():
+                self._write_into(self._out, report, log)
+                return self._out.absolute() / PAGE
+            return self._write_anew(report, stem, log).absolute() / PAGE
 
-    def _refuse_to_replace(self, folder: Path, names: Collection[str]) -> None:
-        for name in names:
+    def _write_anew(self, files: Mapping[str, bytes], stem: str, log: NewLog | None) -> Path:
+        with partial_folder(self._out.parent if self._out else DEFAULT_PARENT) as staging:
+            _write_files(staging, files)
+            folder = staging.rename(self._out) if self._out else _rename_anew(staging, stem)
+            try:
+                if log:
+                    log.put_in_place()
+            except InputError:
+                folder.rename(staging)
+                raise
+            return folder
+
+    def _write_into(self, folder: Path, files: Mapping[str, bytes], log: NewLog | None) -> None:
+        with staging_in(folder) as staging:
+            _write_files(staging, files)
+            old, old_log = self._files_to_replace(folder, files), log_within(folder)
+            # The page is the first to go and the last to come, so it is never beside another report's figures.
+            new = {name: files[name] for name in sorted(files, key=lambda name: name == PAGE)}
+            move_in(folder, sorted(old, key=lambda name: name != PAGE), new, log)
+        current = [*(folder / name for name in files), *([log.path] if log else [])]
+        left = dict.fromkeys([*(folder / name for name in own_names_in(folder)), *old_log])
+        message = "is no part of the new report, and was left as it is; move it away if it is out of date"
+        self.warnings = [Problem(message, str(path)) for path in left if not is_among(path, current)]
+
+    def _files_to_replace(self, folder: Path, names: Collection[str]) -> list[str]:
+        """The earlier report's files. Refuses if they may not go, or if another file has one of the new `names`."""
+        earlier = sorted(files_of_report(folder) | ({MANIFEST} if hashes_in_manifest(folder) else set()))
+        for name in dict.fromkeys([*names, *earlier]):
+            if is_among(folder / name, self._inputs):
+                message = "is an input of this command, and the report would replace it; choose another --out"
+                raise InputError(Problem(message, str(folder / name)))
             if (folder / name).is_dir():
                 raise InputError(Problem(f"has a folder called {name}; choose another --out", str(folder)))
-            if os.path.lexists(folder / name) and not self._overwrite:
-                message = f"already holds {name}; choose another --out, or add --overwrite to replace the report"
+            if os.path.lexists(folder / name) and name not in earlier:
+                message = f"already holds {name}, which {_why_kept(folder, name)}; move it, or choose another --out"
                 raise InputError(Problem(message, str(folder)))
-
-    def _move_into(self, folder: Path, staging: Path, names: Collection[str]) -> None:
-        """Replace a report's own files and leave the user's alone. The page is the first to go and the last to come."""
-        self._refuse_to_replace(folder, names)
-        others = sorted({*names, *files_of_report(folder)} - {PAGE})
-        moves = [(folder / name, staging / "old" / name) for name in (PAGE, *others) if os.path.lexists(folder / name)]
-        moves += [(staging / "new" / name, folder / name) for name in (*others, PAGE) if name in names]
-        done = []
-        try:
-            for source, target in moves:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                done.append((source, target))
-                source.rename(target)
-        except BaseException:
-            for source, target in reversed(done):
-                if not os.path.lexists(source):
-                    target.rename(source)
-            raise
+        if earlier and not self._overwrite:
+            # A table of the user's may yet prove to be in the way.
+            advice = "" if _has_unclaimed_tables(folder) else ", or add --overwrite to replace the report"
+            name = PAGE if PAGE in earlier else earlier[0]
+            raise InputError(Problem(f"already holds {name}; choose another --out{advice}", str(folder)))
+        for name in earlier:
+            check_replaceable(folder / name)
+        return earlier
 
 
-def _write_file(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+def _why_kept(folder: Path, name: str) -> str:
+    is_listed = name in hashes_in_manifest(folder)
+    return "has changed since housesim wrote it" if is_listed else "is not listed in a housesim manifest there"
+
+
+def _is_in_the_way(log: Path, out: Path) -> bool:
+    is_a_table = _is_within(log, out / "tables") and _is_within(out / "tables", log.parent)
+    return is_a_table or _is_within(out, log) or _is_within(log, out / STATE_FOLDER)
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    """Case is ignored, as it is on most users' disks."""
+    return Path(os.path.realpath(path).casefold()).is_relative_to(os.path.realpath(folder).casefold())
+
+
+def _write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        write_to_disk(folder / name, content)
 
 
 def safe_stem(stem: str) -> str:
@@ -138,11 +178,9 @@ def _rename_anew(finished: Path, stem: str) -> Path:
             folder = DEFAULT_PARENT / f"{name}-{next(numbers)}"
 
 
-def files_of_report(folder: Path) -> set[str]:
-    """The files that are still just as an earlier report's manifest says that it wrote them."""
-    hashes = hashes_in_manifest(folder)
-    present = {name: folder / name for name in own_names_in(folder) if name in hashes}
-    return {name for name, path in present.items() if path.is_file() and hashes[name] == sha256_of(path)}
+def config_names(count: int) -> list[str]:
+    """What a report of that many configs calls them."""
+    return ["resolved-config.yaml"] if count == 1 else [f"resolved-config-{each + 1}.yaml" for each in range(count)]
 
 
 def own_names_in(folder: Path) -> list[str]:
@@ -150,8 +188,5 @@ def own_names_in(folder: Path) -> list[str]:
     return [path.relative_to(folder).as_posix() for name in _OWN_NAMES for path in sorted(folder.glob(name))]
 
 
-def hashes_in_manifest(folder: Path) -> dict[str, object]:
-    try:
-        return dict(json.loads((folder / MANIFEST).read_bytes())["files"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return {}
+def _has_unclaimed_tables(folder: Path) -> bool:
+    return any(name.startswith("tables/") for name in set(own_names_in(folder)) - files_of_report(folder))

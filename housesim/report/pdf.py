@@ -8,13 +8,13 @@ from functools import cache
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import matplotlib
 import typst
 from matplotlib.ft2font import FT2Font
 
+from housesim.core.files import scratch_folder
 from housesim.document.charts import Chart
 from housesim.document.model import Block, Document, Facts
 from housesim.document.tables import Cell, Status, Table
@@ -44,8 +44,8 @@ def to_pdf(document: Document, warnings: Sequence[str], made_by: str, created: d
     content["lacks_letters"] = not set(map(ord, letters)) <= _letters_in_the_fonts()
     template = files("housesim.report").joinpath("templates", "report.typ").read_bytes()
     # Typst's root is otherwise the working folder, which the template has no need of.
-    with TemporaryDirectory() as root:
-        compiler = typst.Compiler(template, root, _fonts(), sys_inputs={"report": json.dumps(content)})
+    with scratch_folder() as root:
+        compiler = typst.Compiler(template, str(root), _fonts(), sys_inputs={"report": json.dumps(content)})
         pdf = compiler.compile(timestamp=created)
     assert isinstance(pdf, bytes)
     return pdf

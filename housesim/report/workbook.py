@@ -5,13 +5,13 @@ import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import chain, count, islice
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_range
 
+from housesim.core.files import scratch_folder
 from housesim.document.model import Answer, Document, Facts
 from housesim.report.cells import TONES, CellWriter, shown
 from housesim.report.sheets import Sheet, Value, sheets_of
@@ -29,9 +29,9 @@ _LINE_HEIGHT, _TALLEST_ROW = 15, 409
 
 def to_workbook(answer: Answer, warnings: Sequence[str], created: datetime) -> bytes:
     file = io.BytesIO()
-    with TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         # Each row goes to disk as it is written, or a million findings would take gigabytes.
-        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": str(scratch), "use_zip64": True})
         book.set_properties({"title": answer.document.kind, "author": "housesim", "created": created})
         cells = CellWriter(book)
         summary = _Summary(book.add_worksheet(_SUMMARY), cells)

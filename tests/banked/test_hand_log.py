@@ -7,7 +7,7 @@ import pytest
 
 import housesim
 from housesim.records.logs import LogWriter
-from tests.support import MIXED_TABLE, massachusetts, seat, simulate
+from tests.support import MIXED_TABLE, massachusetts, on_disk, seat, simulate
 
 HEADER = "hand,time,table,dealer,seat,player,player_cards,dealer_cards,ante,play,pair_plus,action,paid"
 
@@ -37,13 +37,15 @@ def test_a_currency_with_no_decimals():
     assert "." not in Path("hands.csv").read_text()
 
 
-def test_a_log_is_not_overwritten_unasked(write):
-    write("hands.csv", "mine")
-    with pytest.raises(housesim.InputError, match="already exists"):
+def test_a_log_is_not_overwritten_unasked():
+    housesim.run("massachusetts", hands=5, log="hands.csv")
+    earlier = Path("hands.csv").read_text()
+    with pytest.raises(housesim.InputError, match=r"already exists.*add --overwrite"):
         simulate("massachusetts", log="hands.csv")
-    assert Path("hands.csv").read_text() == "mine"
+    assert Path("hands.csv").read_text() == earlier
     simulate("massachusetts", log="hands.csv", overwrite=True)
     assert Path("hands.csv").read_text().startswith(HEADER)
+    assert Path("hands.csv").read_text() != earlier
 
 
 @pytest.mark.parametrize(
@@ -57,15 +59,16 @@ def test_a_log_that_cannot_be_written_is_refused_before_dealing(write, log, hand
 
 
 @pytest.mark.parametrize("name", ["hands.csv", "hands.parquet"])
-def test_an_interrupted_log_leaves_the_earlier_one_and_nothing_else(monkeypatch, write, work_folder, name):
+def test_an_interrupted_log_leaves_the_earlier_one_and_nothing_else(monkeypatch, name):
     honest = LogWriter.rows
 
     def interrupted(*arguments):
         honest(*arguments)
         raise KeyboardInterrupt
 
+    housesim.run("massachusetts", hands=5, log=name)
+    before = on_disk(), sorted(Path().iterdir())
     monkeypatch.setattr(LogWriter, "rows", interrupted)
-    write(name, "mine")
     with pytest.raises(KeyboardInterrupt):
         simulate("massachusetts", log=name, overwrite=True)
-    assert [(path.name, path.read_text()) for path in work_folder.iterdir()] == [(name, "mine")]
+    assert (on_disk(), sorted(Path().iterdir())) == before

@@ -144,10 +144,11 @@ def test_with_nothing_saved_it_starts_from_zero():
         housesim.run("massachusetts", hands=1000, out="run", resume=True)
 
 
-def test_a_resumed_run_may_overwrite_what_the_first_was_allowed_to(write):
-    write("hands.csv", "old")
+def test_a_resumed_run_may_overwrite_what_the_first_was_allowed_to():
+    housesim.run("massachusetts", hands=5, out="run", log="hands.csv")
+    old = Path("hands.csv").read_text()
     unfinished(log="hands.csv", overwrite=True)
-    assert Path("hands.csv").read_text() == "old"
+    assert Path("hands.csv").read_text() == old
     assert housesim.run("massachusetts", hands=1000, out="run", log="hands.csv", resume=True).ok
 
 

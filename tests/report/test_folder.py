@@ -8,15 +8,16 @@ import pytest
 import housesim
 from housesim.report import folder
 from housesim.report.folder import ReportFolder
+from tests.support import on_disk
 
 
 def report(mark, *tables):
     files = {"report.html": mark, **{f"tables/{name}.csv": mark for name in tables}}
-    return {**files, "manifest.json": json.dumps({"files": dict.fromkeys(files, sha256(mark).hexdigest())}).encode()}
+    return {**files, "manifest.json": manifest(dict.fromkeys(files, sha256(mark).hexdigest()))}
 
 
-def on_disk(root):
-    return {path.relative_to(root).as_posix(): path.read_bytes() for path in Path(root).rglob("*") if path.is_file()}
+def manifest(hashes):
+    return json.dumps({"manifest_version": 1, "housesim_version": "0.1.0", "files": hashes}).encode()
 
 
 def write_report(files, out="out", overwrite=False):
@@ -55,7 +56,7 @@ def test_overwriting_replaces_the_report_and_keeps_the_users_files(write):
 
 @pytest.mark.parametrize("name", ["../precious.txt", "index.js"])
 def test_a_foreign_manifest_cannot_have_a_file_removed(write, name):
-    write("out/manifest.json", json.dumps({"files": {name: sha256(b"mine").hexdigest()}}))
+    write("out/manifest.json", manifest({name: sha256(b"mine").hexdigest()}))
     write(f"out/{name}", "mine")
     write_report(report(b"new"), overwrite=True)
     assert Path("out", name).read_text() == "mine"
@@ -74,6 +75,7 @@ def test_overwriting_keeps_an_old_reports_file_that_the_user_has_edited(write):
         ({"out": "taken"}, "already holds result.json"),
         ({"out": "r", "log": "r/tables/payouts.csv"}, "is where the report goes"),
         ({"out": "r.csv", "log": "r.csv"}, "is where the report goes"),
+        ({"out": "r", "log": "r/.housesim-run/hands.csv"}, "is where the report goes"),
         ({"out": ""}, "is empty"),
     ],
 )
@@ -83,37 +85,39 @@ def test_a_clash_is_refused_before_any_dealing(write, places, words):
         housesim.run("massachusetts", hands="1e15", **places)
 
 
-def test_a_log_is_not_replaced_unless_its_report_is(monkeypatch, write):
+def test_a_log_is_not_replaced_unless_its_report_is(monkeypatch):
     def fill_up(path, content):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(folder, "_write_file", fill_up)
+    housesim.run("massachusetts", hands=5, log="hands.csv")
+    before = on_disk(".")
+    monkeypatch.setattr(folder, "write_to_disk", fill_up)
     with pytest.raises(housesim.InputError, match="No space left"):
-        housesim.run("massachusetts", hands=10, log=write("hands.csv", "mine"), overwrite=True)
+        housesim.run("massachusetts", hands=10, log="hands.csv", overwrite=True)
     not_for_resuming = {
         name: content
         for name, content in on_disk(".").items()
         if ".housesim-" not in name and ".unfinished-" not in name
     }
-    assert not_for_resuming == {"hands.csv": b"mine"}
+    assert not_for_resuming == before
 
 
 @pytest.mark.parametrize("out", ["out", None])
 def test_a_full_disk_leaves_no_part_of_a_report(monkeypatch, out):
-    honest = folder._write_file
+    honest = folder.write_to_disk
 
     def fill_up(path, content):
         if path.name == "manifest.json":
             raise OSError(errno.ENOSPC, "No space left on device")
         honest(path, content)
 
-    monkeypatch.setattr(folder, "_write_file", fill_up)
+    monkeypatch.setattr(folder, "write_to_disk", fill_up)
     with pytest.raises(housesim.InputError, match="No space left"):
         write_report(report(b"new", "one"), out)
     assert on_disk(".") == {}
 
 
-@pytest.mark.parametrize("fatal_move", range(1, 7))
+@pytest.mark.parametrize("fatal_move", range(1, 8))
 def test_an_interrupted_overwrite_puts_the_old_report_back(monkeypatch, fatal_move):
     write_report(report(b"old", "one"))
     honest, moves = Path.rename, []

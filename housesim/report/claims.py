@@ -1,0 +1,50 @@
+"""Which files a folder's manifest shows to be housesim's own. Every other file is the user's."""
+
+import json
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from housesim.core.files import has_hash
+
+MANIFEST = "manifest.json"
+
+_CLAIMABLE = re.compile(r"report\.(html|pdf|xlsx)|result\.json|resolved-config(-\d+)?\.yaml|tables/[\w-]+\.csv")
+_KINDS = {"manifest_version": int, "housesim_version": str, "files": dict}
+
+
+def files_of_report(folder: Path) -> set[str]:
+    """The files that are still just as an earlier report's manifest says that it wrote them."""
+    listed = hashes_in_manifest(folder).items()
+    return {name for name, sha256 in listed if _CLAIMABLE.fullmatch(name) and has_hash(folder / name, sha256)}
+
+
+def hashes_in_manifest(folder: Path) -> dict[str, object]:
+    return dict(_manifest(folder).get("files", {}))
+
+
+def hash_of_log(folder: Path) -> object:
+    """The hash that the manifest gives for its run's log, or None."""
+    log = _manifest(folder).get("log")
+    return log.get("sha256") if isinstance(log, dict) else None
+
+
+def log_within(folder: Path) -> list[Path]:
+    """The log of the report in `folder`, if it was written inside that folder and is still there."""
+    manifest = _manifest(folder)
+    with suppress(LookupError, TypeError):
+        place = Path(manifest["places"][manifest["log"]["file"]][0])
+        if not place.anchor and ".." not in place.parts and os.path.lexists(folder / place):
+            return [folder / place]
+    return []
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    """Empty unless housesim wrote it: many programs write a manifest.json."""
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+        stored = json.loads((folder / MANIFEST).read_bytes()) if (folder / MANIFEST).is_file() else {}
+        if all(isinstance(stored[key], kind) for key, kind in _KINDS.items()):
+            return dict(stored)
+    return {}
