@@ -22,6 +22,7 @@ from housesim.cli.options import (
     Seed,
     Workers,
 )
+from housesim.cli.wildcards import expand_wildcards
 from housesim.core.errors import InputError
 from housesim.core.words import quoted
 
@@ -112,7 +113,7 @@ def compare(
 ) -> Reply:
     """Show how tables differ in rules and in money, on the same cards."""
     result = housesim.compare(
-        *configs,
+        *expand_wildcards(configs),
         hands=hands,
         events=events,
         seed=seed,
@@ -165,7 +166,7 @@ def audit(
 ) -> Reply:
     """Re-settle real records, and find each wrong payout and rake."""
     result = housesim.audit(
-        *paths,
+        *expand_wildcards(paths),
         rules=rules,
         columns=columns,
         date_order=date_order,

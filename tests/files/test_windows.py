@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -81,3 +82,23 @@ def test_a_file_that_is_open_in_another_program_is_named_before_any_dealing(name
     with Path(name).open(), pytest.raises(housesim.InputError, match=f"{name}: is open in another program"):
         housesim.run("massachusetts", hands="1e15", out="run", log="x.csv", overwrite=True)
     assert on_disk() == before
+
+
+@pytest.mark.parametrize("pattern", ["recs [March]/*.csv", "recs*/?.csv"])
+def test_an_audit_expands_a_wildcard_that_the_shell_left(cli, pattern):
+    for number, name in enumerate(("b.csv", "a.csv", "other.txt", ".hidden.csv")):
+        saved(dealt(2, seed=number, table=name), f"recs [March]/{name}")
+    assert cli("audit", pattern, "--rules", "massachusetts", "--out", "out")[0] == 0
+    assert json.loads(Path("out/manifest.json").read_text())["records"] == ["recs [March]/a.csv", "recs [March]/b.csv"]
+
+
+def test_a_wildcard_that_matches_nothing_is_named(cli):
+    code, _, errors = cli("audit", saved(dealt(2)), "recs/*.csv", "--rules", "massachusetts")
+    assert (code, errors) == (2, "recs/*.csv: there is no such file or folder\n")
+
+
+def test_a_comparison_expands_a_wildcard(cli):
+    for name in ("washington", "massachusetts"):
+        assert cli("init", name, "--out", "tables/")[0] == 0
+    assert cli("compare", "tables/*.yaml", "--hands", "10", "--out", "out")[0] == 0
+    assert json.loads(Path("out/manifest.json").read_text())["names"] == ["massachusetts", "washington"]
