@@ -1,13 +1,10 @@
 """`list` and `init`: what is bundled, and a copy of it to edit."""
 
-import os
-from pathlib import Path
-
+from housesim.api.new_file import write_new_file
 from housesim.api.result import Result
 from housesim.config.lookup import Shelf
 from housesim.config.tree import ConfigTree
 from housesim.core.errors import InputError, Problem
-from housesim.core.files import writing
 from housesim.core.words import suggestion
 from housesim.document.model import Answer, Document, Section
 from housesim.document.tables import Column, Table
@@ -48,7 +45,9 @@ def copy_bundled(name: str, out: str | None, overwrite: bool) -> Result:
         raise InputError(Problem(f"is not bundled; {suggestion(pack_name, names)}", name))
     shelf, source = found[0]
     file_name = f"{source.stem}-pack.yaml" if shelf is Shelf.JURISDICTIONS else source.name
-    target = write_new_file(out, file_name, source.read_bytes(), overwrite)
+    bundled = [path for each in Shelf for path in each.files().values()]
+    copies = {path.read_bytes() for path in bundled}
+    target = write_new_file(out, file_name, source.read_bytes(), overwrite, bundled, copies.__contains__)
     advice = {
         Shelf.CONFIGS: f"try it with 'housesim run {target}'",
         Shelf.PAYTABLES: "name it under 'paytables:' in a config",
@@ -56,16 +55,3 @@ def copy_bundled(name: str, out: str | None, overwrite: bool) -> Result:
     }
     document = Document("Copy", "", "", [Section("", [f"Wrote {target}. Edit it, then {advice[shelf]}."])])
     return Result(Answer({"path": target.absolute()}, document))
-
-
-def write_new_file(out: str | None, usual_name: str, content: bytes, overwrite: bool) -> Path:
-    """At `out`, or under its usual name if that is a folder or is not given."""
-    target = Path(out or usual_name)
-    with writing(target):
-        if target.is_dir() or (out and out.endswith(("/", os.sep))):
-            target /= usual_name
-        if os.path.lexists(target) and not overwrite:
-            raise InputError(Problem("already exists; choose another name with --out, or add --overwrite", str(target)))
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(content)
-    return target

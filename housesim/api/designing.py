@@ -1,16 +1,17 @@
 """A `design`: check what was asked for, then search, then write the choice."""
 
+import hashlib
 import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from housesim.api.catalogue import write_new_file
 from housesim.api.checking import load_table_or_rules
 from housesim.api.commands import Config, Number, Place
 from housesim.api.compliance import Bounds
-from housesim.api.places import given_path
+from housesim.api.new_file import write_new_file
+from housesim.api.places import files_read, given_path
 from housesim.api.result import Result
 from housesim.compliance.designing.designer import Designer, Goal
 from housesim.compliance.designing.pages import Design, design_answer, paytable_text
@@ -24,6 +25,7 @@ from housesim.core.odds import HIGHEST_ODDS
 from housesim.core.words import choose, counted
 
 _MOST_SHOWN = 100
+_CHECKSUM = b"# Once this file is edited, housesim design will not overwrite it. Checksum: "
 
 
 class DesignJob:
@@ -72,7 +74,14 @@ class DesignJob:
         odds = short_form(design.designer.spot, candidate.lines)
         name = f"{self._paytable}-{odds}.yaml".replace("_", "-").replace(" ", "-")
         content = paytable_text(design.designer, candidate).encode()
-        return write_new_file(None if out is None else os.fspath(out), name, content, overwrite)
+        packs = self._jurisdiction.sources if self._jurisdiction else []
+        inputs = [*files_read([self._config]), *(pack.path for pack in packs if pack.path)]
+
+        def is_unedited(old: bytes) -> bool:
+            return old in (content, _with_checksum(old.rpartition(_CHECKSUM)[0]))
+
+        given = None if out is None else os.fspath(out)
+        return write_new_file(given, name, _with_checksum(content), overwrite, inputs, is_unedited)
 
     def _parse_wager(self, text: str) -> str:
         subject = self._subject
@@ -90,3 +99,7 @@ class DesignJob:
 
     def _count(self, name: str, given: Number | None, most: int) -> int | None:
         return None if given is None else self._problems.parse(name, partial(parse_count, least=1, most=most), given)
+
+
+def _with_checksum(content: bytes) -> bytes:
+    return content + _CHECKSUM + hashlib.sha256(content).hexdigest()[:12].encode() + b"\n"

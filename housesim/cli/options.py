@@ -23,7 +23,7 @@ Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Deal on the workers of this Dask scheduler, not on threads.")
 ]
 Out = Annotated[str | None, typer.Option(metavar="DIR", help="The report's folder. Default: a new one in ./reports.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what an earlier command wrote there.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what housesim wrote there, if it is unedited.")]
 Format = Annotated[str, typer.Option("--format", metavar="html,pdf,xlsx", help="What to write beside the HTML.")]
 Rules = Annotated[
     list[str] | None,

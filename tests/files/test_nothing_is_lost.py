@@ -8,7 +8,7 @@ import housesim
 from housesim.api import run_job
 from tests.auditing.logs import dealt, saved
 from tests.engine.test_interruption import unfinished
-from tests.support import on_disk
+from tests.support import CHECKOUT, on_disk
 
 RUN = ("run", "massachusetts", "--hands", "10")
 AUDIT = ("audit", "--rules", "massachusetts")
@@ -144,3 +144,38 @@ def test_the_stale_files_of_an_earlier_report_are_named(write):
     named = [each.partition(": ")[0] for each in warnings if "no part of the new report" in each]
     assert named == ["out/report.xlsx", "out/tables/ledger.csv", "out/hands.csv"]
     assert all(map(os.path.exists, named))
+
+
+DESIGN = ("design", "--wager", "pair_plus", "--out", "pays.yaml", "--edge")
+
+
+@pytest.mark.parametrize(
+    "command", [("init", "washington", "--out", "pays.yaml"), (*DESIGN, "5%..8%", "massachusetts")]
+)
+def test_init_and_design_replace_their_own_file_until_it_is_edited(cli, refused, command):
+    assert [cli(*command, "--overwrite")[0] for _ in range(2)] == [0, 0]
+    assert "add --overwrite" in cli(*command)[2]
+    written = Path("pays.yaml").read_bytes()
+    for edited in (written + b"# Mine\n", b"# Mine\n" + written, b""):
+        Path("pays.yaml").write_bytes(edited)
+        assert "is not as this command writes it" in refused(*command)
+
+
+def test_a_design_replaces_an_earlier_one_unless_its_config_reads_that(cli, refused, write):
+    cli(*DESIGN, "5%..8%", "massachusetts")
+    first = Path("pays.yaml").read_bytes()
+    assert cli(*DESIGN, "2%..4%", "massachusetts", "--overwrite")[0] == 0
+    assert Path("pays.yaml").read_bytes() != first
+    config = write("table.yaml", "extends: massachusetts\npaytables: {pair_plus: pays.yaml}")
+    assert "pays.yaml: is an input" in refused(*DESIGN, "5%..8%", config)
+
+
+def test_a_design_replaces_its_own_file_from_before_there_were_checksums(cli):
+    cli(*DESIGN, "5%..8%", "massachusetts")
+    Path("pays.yaml").write_bytes(b"".join(Path("pays.yaml").read_bytes().splitlines(keepends=True)[:-1]))
+    assert cli(*DESIGN, "5%..8%", "massachusetts", "--overwrite")[0] == 0
+
+
+def test_init_does_not_replace_a_bundled_file(refused):
+    Path("link.yaml").symlink_to(CHECKOUT / "configs/massachusetts.yaml")
+    assert "is an input" in refused("init", "washington", "--out", "link.yaml")
