@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,18 +14,21 @@ from rich.console import Console
 
 from housesim.api.result import Result, document_of
 from housesim.cli.commands import app
+from housesim.cli.crashes import describe_crash, is_the_systems_refusal
 from housesim.core.errors import InputError, Problem
 from housesim.report.claims import hashes_in_manifest
 from housesim.report.folder import PDF, WORKBOOK
 from housesim.report.json_text import to_json, versioned
 from housesim.report.terminal import printable, to_text
 
-DONE, FOUND_A_FAULT, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+DONE, FOUND_A_FAULT, BAD_INPUT, CRASHED, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 3, 130, 141
 
 _WIDTH_OF_A_FILE = 120
 
 
 def main() -> None:
+    # Given None, print would put the errors on standard output.
+    sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -34,45 +38,57 @@ def main() -> None:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         code = execute(sys.argv[1:])
-        sys.stdout.flush()
     except KeyboardInterrupt:
         code = INTERRUPTED
-    except OSError as error:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = PIPE_CLOSED if isinstance(error, BrokenPipeError) else _refuse([Problem(str(error))], ())
+    # Typer and Rich answer a closed pipe by exiting with 1, which here means a failed verdict.
+    except (BrokenPipeError, SystemExit):
+        _say("Standard output was closed before everything was printed.")
+        code = PIPE_CLOSED
+    # So does Python for any exception, and a panic in Polars is not even an Exception.
+    except BaseException as error:
+        code = _refuse([describe_crash(error)], sys.argv[1:], BAD_INPUT if is_the_systems_refusal(error) else CRASHED)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if code == INTERRUPTED:
-        print("Interrupted.", file=sys.stderr)
+        _say("Interrupted.")
+    _flush_for_the_last_time()
     sys.exit(code)
 
 
 def execute(arguments: Sequence[str]) -> int:
+    if sys.stdout is None:
+        return _refuse([Problem(f"standard output is closed; to discard it, send it to {os.devnull}")], ())
     try:
         reply = app(list(arguments) or ["--help"], prog_name="housesim", standalone_mode=False)
+        code = reply if isinstance(reply, int) else _show(*reply)
+        sys.stdout.flush()
     except InputError as error:
         return _refuse(error.problems, arguments)
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
         command = context.command_path if context else "housesim"
         return _refuse([Problem(f"{error.format_message()} (see '{command} --help')")], arguments)
-    if isinstance(reply, int):
-        return reply
-    result, as_json = reply
+    return code
+
+
+def _show(result: Result, as_json: bool) -> int:
     for warning in result["warnings"]:
-        print(f"warning: {warning}", file=sys.stderr)
-    if as_json:
-        print(to_json(result.to_dict()))
-    else:
-        _print_text(result)
+        _say(f"warning: {warning}")
+    text = to_json(result.to_dict()) if as_json else _as_text(result)
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"standard output cannot be written ({error.strerror}); send it to another place") from None
     return DONE if result.ok else FOUND_A_FAULT
 
 
-def _print_text(result: Result) -> None:
-    print(to_text(document_of(result), Console(width=None if sys.stdout.isatty() else _WIDTH_OF_A_FILE)))
+def _as_text(result: Result) -> str:
+    lines = [to_text(document_of(result), Console(width=None if sys.stdout.isatty() else _WIDTH_OF_A_FILE))]
     # Not through Rich, which would break a long path across lines.
     if written := [f"{key.capitalize()}: {result[key]}" for key in ("log", "report") if result.get(key)]:
-        print("", *written, *_other_formats(result.get("report")), sep="\n")
+        lines += ["", *written, *_other_formats(result.get("report"))]
+    return "\n".join(lines)
 
 
 def _other_formats(page: Path | None) -> list[str]:
@@ -81,9 +97,25 @@ def _other_formats(page: Path | None) -> list[str]:
     return [f"{label}: {page.with_name(name)}" for name, label in labels.items() if page and name in names]
 
 
-def _refuse(problems: Sequence[Problem], arguments: Sequence[str]) -> int:
+def _refuse(problems: Sequence[Problem], arguments: Sequence[str], code: int = BAD_INPUT) -> int:
     for problem in problems:
-        print(printable(str(problem)), file=sys.stderr)
+        _say(printable(str(problem)))
     if "--json" in arguments:
-        print(to_json(versioned({"errors": [asdict(problem) for problem in problems]})))
-    return BAD_INPUT
+        with suppress(OSError):
+            print(to_json(versioned({"errors": [asdict(problem) for problem in problems]})), flush=True)
+    return code
+
+
+def _say(message: str) -> None:
+    """With standard error closed or full, the exit code must still be the right one."""
+    with suppress(OSError):
+        print(message, file=sys.stderr)
+
+
+def _flush_for_the_last_time() -> None:
+    """Python flushes once more as it exits, and changes the exit code if that fails."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -40,5 +40,7 @@ def parquet_rows(path: Path, finder: HeaderFinder, advance: Callable[[int], None
         feature = str(error).partition("\n")[0]
         reason = f"uses a part of Parquet that housesim cannot read ({feature}); export it as CSV"
         raise UnreadableError(reason, line if line > 2 else None) from None
+    except MemoryError:
+        raise
     except (pyarrow.ArrowException, OSError, UnicodeError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
         raise UnreadableError("is a damaged Parquet file; export it again", line if line > 2 else None) from None
