@@ -97,7 +97,8 @@ class Verification:
         if os.path.isdir(out) and self._folder.samefile(out):  # noqa: PTH112 (Path's can raise)
             raise InputError(Problem("is the report that is being verified; choose another --out", os.fspath(out)))
         formats = [name for name in FORMATS if name == "html" or name in self._manifest.formats]
-        folder = report_folder(problems, out, overwrite, formats, True)
+        inputs = [found.path for each in self._manifest.inputs if (found := self._whereabouts.input(each))]
+        folder = report_folder(problems, out, overwrite, formats, True, inputs=inputs)
         problems.raise_any()
         return folder
 
@@ -117,7 +118,9 @@ class Verification:
         if (log := self._manifest.log) and made.log:
             path = found.path if (found := self._found.get(log.label)) else None
             made = replace(made, details={**made.details, "log": {**made.log, "file": log.label}}, log_path=path)
-        return self._fresh_folder.write(report_files(draft.answer, made), "")
+        page = self._fresh_folder.write(report_files(draft.answer, made), "")
+        self._findings.notes += map(str, self._fresh_folder.warnings)
+        return page
 
     def _read_the_files(self) -> dict[str, bytes]:
         stored = {}
