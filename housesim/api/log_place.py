@@ -10,6 +10,7 @@ from pathlib import Path
 from housesim.contract import Game, LogFile
 from housesim.core.errors import InputError, Problem
 from housesim.core.files import (
+    WriteError,
     check_replaceable,
     check_writable,
     flush_to_disk,
@@ -69,7 +70,8 @@ class LogPlace:
             needed -= written.stat().st_size if written and written.exists() else 0
         if needed > free:
             room = f"needs over {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB are free"
-            raise self._refusal(f"{room}; play fewer {self._game.settings.run_unit}, or choose another place")
+            advice = f"make room, play fewer {self._game.settings.run_unit}, or choose another place"
+            raise WriteError(Problem(f"{room}; {advice}", str(self.path)))
 
     @contextmanager
     def finished(self, written: Path) -> Iterator[tuple[LogFile, NewLog]]:

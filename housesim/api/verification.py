@@ -19,6 +19,7 @@ from housesim.config.nodes import Source
 from housesim.config.tree import Standalone
 from housesim.contract import Players
 from housesim.core.errors import InputError, Problem, Problems
+from housesim.core.files import WriteError
 from housesim.core.numbers import parse_count
 from housesim.core.words import listed, quoted
 from housesim.engine.crews import MOST_WORKERS
@@ -87,6 +88,8 @@ class Verification:
         elif records is not None:
             try:
                 return Repeat(self._manifest, configs, records, self._workers, players, progress).draft()
+            except WriteError:
+                raise
             except InputError as error:
                 reasons = "; ".join(problem.message for problem in error.problems)
                 self._findings.unverified.append(f"The report could not be recomputed from its manifest: {reasons}.")

@@ -74,6 +74,14 @@ def test_a_full_temporary_folder_is_named(monkeypatch, format, step):
         housesim.check("massachusetts", out="out", format=format)
 
 
+def test_a_full_temporary_folder_is_no_verdict_on_a_report(cli, monkeypatch, fill):
+    housesim.run("massachusetts", hands=10, out="out", log="x.csv")
+    fill("temporary")
+    monkeypatch.setattr(tempfile, "tempdir", str(Path("temporary").absolute()))
+    code, _, errors = cli("verify", "out")
+    assert (code, f"the disk that holds {tempfile.tempdir}" in errors) == (2, True)
+
+
 def test_no_temporary_folder_at_all(monkeypatch):
     monkeypatch.setattr(tempfile, "gettempdir", raising(FileNotFoundError(errno.ENOENT, "No usable directory")))
     with pytest.raises(housesim.InputError, match=r"No usable directory.*TMPDIR"):

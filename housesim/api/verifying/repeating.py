@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from housesim.api.compliance import check
@@ -13,6 +12,7 @@ from housesim.compliance.jurisdiction import bundled_jurisdiction
 from housesim.config.tree import Standalone
 from housesim.contract import Players
 from housesim.core.errors import InputError
+from housesim.core.files import scratch_folder
 from housesim.report.figures import Change, value_changes
 from housesim.report.folder import Draft
 from housesim.report.json_text import to_json
@@ -31,8 +31,8 @@ class Repeat:
 
     def draft(self) -> Draft:
         """Raises InputError if the command refuses what the manifest gives it."""
-        with TemporaryDirectory() as scratch, reports_withheld() as drafts:
-            COMMANDS[self.manifest.command](self, Path(scratch))
+        with scratch_folder() as scratch, reports_withheld() as drafts:
+            COMMANDS[self.manifest.command](self, scratch)
         (draft,) = drafts
         return draft
 
