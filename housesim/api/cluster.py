@@ -23,6 +23,7 @@ SECONDS_TO_ANSWER = 60
 
 _SECONDS_PER_SPAN = 0.5
 _SECONDS_BETWEEN_LOOKS = 1
+_TLS_SETTINGS = "Dask's distributed.comm.tls settings"
 
 
 def play_remotely(wanted: str, config: str, span: Span) -> PlayedSpan | str:
@@ -37,28 +38,63 @@ def _playable(config: str) -> Playable:
 
 @contextmanager
 def cluster_at(address: str) -> Iterator["Cluster"]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(
-            "scheduler: Dask is not installed; in housesim's folder, run pip install '.[cluster]'"
-        ) from None
     # Dask logs a traceback for each failure that is reported here in words.
+    # Each call has a filter of its own, so that runs on other threads keep theirs.
+    def drop(_record: logging.LogRecord) -> bool:
+        return False
+
     log = logging.getLogger("distributed.client")
-    was_disabled, log.disabled = log.disabled, True
+    log.addFilter(drop)
     try:
-        try:
-            client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
-        except (OSError, ValueError, AssertionError, RuntimeError, TypeError):
-            advice = "start one with 'dask scheduler', and give its address as tcp://HOST:PORT"
-            raise InputError(f"scheduler: no Dask scheduler answers at {quoted(address)}; {advice}") from None
+        client = _connect(address)
         try:
             yield Cluster(client, address)
         finally:
             with suppress(OSError):
                 client.close(timeout=SECONDS_TO_CONNECT)
     finally:
-        log.disabled = was_disabled
+        log.removeFilter(drop)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+        from distributed.comm import CommClosedError
+    except ImportError:
+        raise InputError(
+            "scheduler: Dask is not installed; in housesim's folder, run pip install '.[cluster]'"
+        ) from None
+    uses_tls = address.startswith(("tls://", "wss://"))
+    _check_tls_settings(address, uses_tls)
+    try:
+        return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except CommClosedError:
+        fault = f"{quoted(address)} answered, and then closed the connection"
+        advice = "if the scheduler uses TLS, give its address as tls://HOST:PORT"
+        if uses_tls:
+            fault = f"the TLS handshake with {quoted(address)} failed"
+            advice = f"check that the scheduler uses TLS, and that both ends trust the certificates in {_TLS_SETTINGS}"
+    except (OSError, ValueError, AssertionError, RuntimeError, TypeError):
+        fault = f"no Dask scheduler answers at {quoted(address)}"
+        advice = "start one with 'dask scheduler', and give its address as tcp://HOST:PORT"
+        if uses_tls:
+            fault = f"no Dask scheduler answers over TLS at {quoted(address)}"
+            advice = "check that the scheduler uses TLS, and that it is running at that address"
+    raise InputError(f"scheduler: {fault}; {advice}")
+
+
+def _check_tls_settings(address: str, uses_tls: bool) -> None:
+    from distributed import Security
+
+    try:
+        settings = Security().get_connection_args("client")
+    except (OSError, ValueError) as error:
+        raise InputError(f"scheduler: the certificates cannot be loaded ({error}); check {_TLS_SETTINGS}") from None
+    if uses_tls and not settings["ssl_context"]:
+        advice = f"set ca-file, client.cert and client.key in {_TLS_SETTINGS}"
+        raise InputError(f"scheduler: {quoted(address)} is a TLS address, but Dask has no certificates; {advice}")
+    if settings["require_encryption"] and not uses_tls:
+        raise InputError("scheduler: Dask is set to require encryption; give the address as tls://HOST:PORT")
 
 
 class Cluster:
