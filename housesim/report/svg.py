@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 import warnings
 from typing import Any
 
@@ -39,12 +40,14 @@ _STYLE: Any = {
 }
 _LARGE_UNITS = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 _LONGEST_LABEL = 28
+# Matplotlib's settings and Python's warning filters belong to the whole process, so one chart is drawn at a time.
+_DRAWING = threading.Lock()
 
 
 def draw(chart: Chart, id_prefix: str) -> str:
     """`id_prefix` keeps the chart's element ids apart from those of the other charts on its page."""
     svg = io.StringIO()
-    with matplotlib.rc_context(), warnings.catch_warnings():
+    with _DRAWING, matplotlib.rc_context(), warnings.catch_warnings():
         # The browser draws the text in its own fonts, so a glyph that Matplotlib lacks is no loss.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         matplotlib.rcdefaults()
