@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from statistics import median
 
 from benchmarks.peers import ROUNDS, SEVEN_SEATS, last_number
@@ -15,6 +16,13 @@ import time, housesim, housesim.banked.game, housesim.games
 started = time.perf_counter()
 housesim.edge({config!r})
 print(time.perf_counter() - started)
+"""
+# Most deals at this table are over its cap, which takes the most memory to share out.
+_TIGHT_CAP = """
+extends: side-bets
+rules: {payout_cap: 100}
+seats:
+  - {bets: {ante: 25, pair_plus: 5, six_card_bonus: 5, prime: 5, progressive: 1}, count: 7}
 """
 
 
@@ -52,3 +60,14 @@ def memory() -> None:
     ):
         short, long = (command_cost("run", *run.split(), "--hands", size)[1] for size in sizes)
         print(f"  {run:30} {sizes[0]:>4}: {short:4.0f} MB  {sizes[1]:>4}: {long:4.0f} MB  {long / short:.2f}")
+    print("Peak memory with seven seats that share a cap of $100")
+    with tempfile.TemporaryDirectory() as folder:
+        config = Path(folder, "tight-cap.yaml")
+        config.write_text(_TIGHT_CAP)
+        for command, *more in (
+            ["edge"],
+            ["risk"],
+            ["run", "--hands", "4M", "--workers", "8"],
+            ["compare", "side-bets"],
+        ):
+            print(f"  {command:30} {command_cost(command, str(config), *more)[1]:4.0f} MB")

@@ -14,7 +14,6 @@ from housesim.engine.chunks import CHUNK_HANDS, Tally, add_tallies
 
 Counters = NDArray[np.int64]
 
-_HANDS_AT_ONCE = 1 << 16
 # As many running totals as stay in the processor's registers. More piles take another pass over the hands.
 _PILES_PER_PASS = 7
 _SEAT_PILES = ("staked", "stake_returned", "winnings")
@@ -37,7 +36,7 @@ class ChipTable:
         self._moves = padded.reshape(seats, outcomes, -1, _PILES_PER_PASS).swapaxes(1, 2).copy()
 
     def open_sitting(self, seed: int, chunk: int) -> "_Sitting":
-        return _Sitting(self._table.open_dealer(seed, chunk), self._moves, len(self._table.spots))
+        return _Sitting(self._table, self._table.open_dealer(seed, chunk), self._moves)
 
 
 def _moves(lines: Sequence[Line], spots: Sequence[Spot]) -> list[int]:
@@ -46,10 +45,10 @@ def _moves(lines: Sequence[Line], spots: Sequence[Spot]) -> list[int]:
 
 
 class _Sitting:
-    def __init__(self, dealer: Dealer, moves: Counters, spots: int) -> None:
+    def __init__(self, table: AnyTable, dealer: Dealer, moves: Counters) -> None:
+        self._table = table
         self._dealer = dealer
         self._moves = moves
-        self._spots = spots
         # A kernel's sums wrap silently, so they are banked in Python integers before they can.
         self._hands_that_fit = (2**63 - 1) // (len(moves) * int(np.abs(moves).max()))
 
@@ -67,13 +66,12 @@ class _Sitting:
         times = np.zeros((seats, passes, outcomes), np.int64)
         piles = np.zeros((seats, passes, _PILES_PER_PASS), np.int64)
         more: Tally = {}
-        for start in range(0, hands, _HANDS_AT_ONCE):
-            dealt = self._dealer.deal(min(_HANDS_AT_ONCE, hands - start))
+        for dealt in self._table.deal_in_blocks(self._dealer, hands):
             _count_hands(dealt.outcomes, self._moves, times, piles)
             sums: Tally = {change: exact_sum(each.winnings) for change, each in dealt.changes.items()}
             more = add_tallies(more, sums | dealt.counters)
         by_pile = piles.reshape(seats, -1).T
-        tray = by_pile[len(_SEAT_PILES) :][: self._spots].sum(axis=1)
+        tray = by_pile[len(_SEAT_PILES) :][: len(self._table.spots)].sum(axis=1)
         tally = {"outcomes": times[:, 0], **dict(zip(_SEAT_PILES, by_pile, strict=False)), "tray": tray}
         for chips in (more[change] for change in Change if change in more):
             tally |= {"winnings": tally["winnings"] + chips.sum(axis=1), "tray": tally["tray"] - chips.sum(axis=0)}

@@ -206,7 +206,8 @@ class TableMath:
 
     @cached_property
     def _sample(self) -> NDArray[Any]:
-        return self.table.open_dealer(0, 0).deal(SAMPLED_DEALS).outcomes
+        blocks = self.table.deal_in_blocks(self.table.open_dealer(0, 0), SAMPLED_DEALS)
+        return np.concatenate([dealt.outcomes for dealt in blocks], axis=1)
 
     def _covariance(self, parts: Mapping[int, SeatMath | WagerMath]) -> Fraction:
         """Over every two seats. They meet one dealer's hand and draw on one deck, so their results move together."""

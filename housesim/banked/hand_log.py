@@ -38,7 +38,8 @@ class _LoggedSitting:
         return self._counted.play(hands)
 
     def skip(self, hands: int) -> None:
-        self._dealer.deal(hands)
+        for _ in self._logged.table.deal_in_blocks(self._dealer, hands):
+            pass
         self._next_hand += hands
         self._counted.skip(hands)
 

@@ -3,10 +3,12 @@
 from collections import Counter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from housesim.banked.changes import Change
 from housesim.banked.exact import TableMath
 from housesim.banked.random_walk import Walk
+from housesim.banked.table import DealtHands
 from housesim.engine.chunks import CHUNK_HANDS
 
 SAMPLED_DEALS = 10 * CHUNK_HANDS
@@ -21,11 +23,17 @@ def walk_of(math: TableMath) -> Walk:
     nets = [np.array(seat.costs, np.int64) for seat in math.seats]
     times: Counter[int] = Counter()
     for chunk in range(SAMPLED_DEALS // CHUNK_HANDS):
-        dealt = table.open_dealer(table.settings.simulation.seed, chunk).deal(CHUNK_HANDS)
-        costs = np.sum([each[outcomes] for each, outcomes in zip(nets, dealt.outcomes, strict=True)], axis=0)
-        if withheld := dealt.changes.get(Change.WITHHELD):
-            costs[withheld.hands] += withheld.winnings.sum(axis=(1, 2))
+        dealer = table.open_dealer(table.settings.simulation.seed, chunk)
+        costs = np.concatenate([_costs(dealt, nets) for dealt in table.deal_in_blocks(dealer, CHUNK_HANDS)])
         wins, counts = np.unique(-costs, return_counts=True)
         times.update(dict(zip(wins.tolist(), counts.tolist(), strict=True)))
     sample = Walk(np.array(list(times), np.int64), np.array(list(times.values()), np.float64))
     return sample.with_mean(float(math.house_win + math.shared_cap_gain())) if len(times) > 1 else sample
+
+
+def _costs(dealt: DealtHands, nets: list[NDArray[np.int64]]) -> NDArray[np.int64]:
+    """What the house loses on each deal. `nets` are by seat and outcome."""
+    costs = np.sum([each[outcomes] for each, outcomes in zip(nets, dealt.outcomes, strict=True)], axis=0)
+    if withheld := dealt.changes.get(Change.WITHHELD):
+        costs[withheld.hands] += withheld.winnings.sum(axis=(1, 2))
+    return np.asarray(costs, np.int64)

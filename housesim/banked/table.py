@@ -1,7 +1,7 @@
 """What a house-banked game must supply."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -171,6 +171,17 @@ class HouseTable(ABC, Generic[Outcome]):
     def shares_a_cap(self) -> bool:
         """Whether several seats can together win more than the cap, so that its effect has to be dealt."""
         return False
+
+    def deal_in_blocks(self, dealer: Dealer, hands: int) -> Iterator[DealtHands]:
+        """The dealer's next `hands` hands, a few at a time so that memory stays flat."""
+        size = self._hands_at_once
+        for start in range(0, hands, size):
+            yield dealer.deal(min(size, hands - start))
+
+    @cached_property
+    def _hands_at_once(self) -> int:
+        # Sharing out a cap takes a few kilobytes for each deal that is over it, on every thread.
+        return 1 << 13 if self.shares_a_cap else 1 << 16
 
     def without_cap(self) -> Self:
         return self

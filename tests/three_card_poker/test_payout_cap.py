@@ -114,3 +114,18 @@ def test_a_comparison_says_that_a_shared_cap_is_simulated():
 
 def test_a_cap_of_zero_is_refused():
     assert "payout_cap: cannot be zero" in problems_in(capped(0))[0].message
+
+
+def test_no_command_shares_out_the_cap_over_many_deals_at_once(monkeypatch):
+    # Each deal over the cap takes a few kilobytes, so a million at once take gigabytes.
+    sizes, apply = [], cap.SharedCap.apply
+    monkeypatch.setattr(cap.SharedCap, "apply", lambda self, dealt: sizes.append(dealt.shape[1]) or apply(self, dealt))
+    monkeypatch.setattr("housesim.banked.cap_effect.CAP_SAMPLE", 50_000)
+    monkeypatch.setattr("housesim.banked.risk.SAMPLED_DEALS", 1_000_000)
+    seats = [seat(ante=25, six_card_bonus=5)] * 2
+    config = {"extends": "side-bets", "rules": {"payout_cap": 2000}, "seats": seats}
+    housesim.edge(config)
+    housesim.risk(config)
+    housesim.run(config, hands=50_000, out="run")
+    housesim.replay("run", hand=49_999)
+    assert 0 < max(sizes) <= 10_000

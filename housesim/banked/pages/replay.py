@@ -10,7 +10,8 @@ from housesim.sections.heading import identity_data
 def replay_answer(table: AnyTable, seed: int, hand: int) -> Answer:
     chunk, place = divmod(hand - 1, CHUNK_HANDS)
     dealer = table.open_dealer(seed, chunk)
-    dealer.deal(place)
+    for _ in table.deal_in_blocks(dealer, place):
+        pass
     seats, sections = [], []
     for number, given in enumerate(table.given_hands(dealer.deal(1)), 1):
         data, blocks = settlement(table, given, seat=number)
