@@ -12,7 +12,10 @@ import pytest
 import housesim
 from tests.engine.test_cluster import dask, wait_until
 
-pytestmark = pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificates")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificates"),
+]
 
 NEW_CERTIFICATE = ("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes")
 OUR_FILES = ("--tls-ca-file", "ours.pem", "--tls-cert", "ours.pem", "--tls-key", "ours.key")

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import matplotlib
+import pytest
 
 import housesim
 from housesim.document.charts import Axis, BarChart, Series
@@ -30,6 +31,7 @@ def hashes_in(folder):
     return {path.relative_to(folder): sha256(path) for path in Path(folder).rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_every_file_of_each_report_is_the_same(monkeypatch):
     monkeypatch.setattr("housesim.report.manifest.datetime", StoppedClock)
     commands = [

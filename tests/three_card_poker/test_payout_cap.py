@@ -116,6 +116,7 @@ def test_a_cap_of_zero_is_refused():
     assert "payout_cap: cannot be zero" in problems_in(capped(0))[0].message
 
 
+@pytest.mark.slow
 def test_no_command_shares_out_the_cap_over_many_deals_at_once(monkeypatch):
     # Each deal over the cap takes a few kilobytes, so a million at once take gigabytes.
     sizes, apply = [], cap.SharedCap.apply
