@@ -6,12 +6,15 @@ from functools import partial
 
 import polars as pl
 
+from housesim.auditing.coverage import Coverage, Reach, not_compared
 from housesim.auditing.examination import Advance, Examination, RecordCounts
 from housesim.auditing.findings import Finding, FindingKind, frame_of
+from housesim.auditing.hand_takings import HandTakings
 from housesim.auditing.inputs import Input
 from housesim.auditing.rule_book import RuleBook
 from housesim.config.audit_settings import AuditSettings
 from housesim.core.errors import InputError, Problem
+from housesim.core.words import quoted
 from housesim.records.formats import SheetFormat
 from housesim.records.histories.detection import HistoryFormat
 from housesim.records.sheets.options import ReadingOptions
@@ -52,6 +55,7 @@ class Audit:
     findings: pl.DataFrame
     """In order of file and line."""
     unchecked: pl.DataFrame
+    coverage: Sequence[Coverage]
 
     @property
     def counts(self) -> RecordCounts:
@@ -69,6 +73,7 @@ class Audit:
             or counts.unchecked
             or counts.rejected
             or not counts.checked
+            or any(each.status is Reach.NOT_COMPARED for each in self.coverage)
             else "pass"
         )
 
@@ -81,21 +86,28 @@ def run_audit(inputs: Sequence[Input], rules: AuditRules, options: ReadingOption
     )
     parts = [Examination(frame_of(failures), {})]
     sheets: list[SheetAccount] = []
+    takings = HandTakings(rules.settings)
+    examine_counts = None
     if files := [each for each in readable if isinstance(each.format, SheetFormat)]:
-        parts += _examine_sheets(files, rules, rules.laid_over(options), start_task, sheets)
+        examined, examine_counts = _examine_sheets(files, rules, rules.laid_over(options), start_task, sheets, takings)
+        parts += examined
+    of_histories = []
     if files := [each for each in readable if isinstance(each.format, HistoryFormat)]:
         from housesim.auditing.histories import examine_histories
 
         advance = start_task("Replaying hands", sum(each.size for each in files))
-        parts.append(examine_histories([each.file for each in files], rules.poker, advance))
+        for_the_count = takings if examine_counts else None
+        of_histories.append(examine_histories([each.file for each in files], rules.poker, advance, for_the_count))
         if rules.house and not rules.poker:
-            parts.append(
+            of_histories.append(
                 Examination(frame_of([]), {}, notes=["No rules for poker were given, so its rake was not checked."])
             )
+    parts += [examine_counts(), *of_histories] if examine_counts else of_histories
     _count_records(inputs, parts)
     found = _in_order(pl.concat([part.findings for part in parts]), inputs)
+    coverage = sorted([*(each for part in parts for each in part.coverage), *_unused(rules, parts)], key=_most_pressing)
     is_unchecked = pl.col("kind") == FindingKind.UNCHECKED
-    audit = Audit(inputs, rules, parts, sheets, found.filter(~is_unchecked), found.filter(is_unchecked))
+    audit = Audit(inputs, rules, parts, sheets, found.filter(~is_unchecked), found.filter(is_unchecked), coverage)
     if not audit.counts.checked and not audit.counts.unchecked and audit.status != "fail":
         problems = [Problem(*row) for row in audit.findings.select("message", "file", "line")[:_MOST_ERRORS].rows()]
         more = audit.findings.height - len(problems)
@@ -110,24 +122,40 @@ def _examine_sheets(
     options: ReadingOptions,
     start_task: StartTask,
     sheets: list[SheetAccount],
-) -> Iterator[Examination]:
+    takings: HandTakings,
+) -> tuple[list[Examination], Callable[[], Examination] | None]:
+    """The counts are left to be examined later, since they are held against the hand histories too."""
     from housesim.auditing.counts.examine import examine_counts
     from housesim.auditing.logs import examine, inquiry
+    from housesim.auditing.logs.takings import add_log
     from housesim.auditing.sheet_files import SheetFiles
 
     advance = start_task("Reading rows", sum(each.size for each in files))
     read = SheetFiles([each.file for each in files], options, rules.house is not None, advance)
     sheets += read.accounts
-    yield Examination(pl.concat(read.findings()), {}, notes=read.notes)
-    docket = None
+    parts = [Examination(pl.concat(read.findings()), {}, notes=read.notes, coverage=list(read.coverage()))]
+    logs = set(map(id, read.log.sheets))
+    counts = [account for account in read.accounts if id(account) not in logs]
     if rules.house and read.log.sheets:
         step = partial(start_task("Checking rows", inquiry.STEPS + examine.STEPS), 1)
         inquired = inquiry.inquire(read.log, rules.house, options, step)
-        docket = inquired.docket
-        yield examine.examine_log(inquired, step)
-    logs = set(map(id, read.log.sheets))
-    if counts := [account for account in read.accounts if id(account) not in logs]:
-        yield examine_counts(read.counts, counts, rules.settings, docket)
+        parts.append(examine.examine_log(inquired, step))
+        if counts:
+            add_log(takings, inquired.docket, rules.house.settings.game)
+    return parts, partial(examine_counts, read.counts, counts, rules.settings, takings) if counts else None
+
+
+def _unused(rules: AuditRules, parts: Sequence[Examination]) -> Iterator[Coverage]:
+    """Rules that no record was held to. Any rules serve a count, which takes its currency and its shifts from them."""
+    audited = {key for part in parts for key in part.data}
+    for book, key, records in ((rules.house, "ledger", "table log"), (rules.poker, "histories", "hand history")):
+        if book and not audited & {key, "count"}:
+            message = f"The rules {quoted(book.settings.name)} were given, but no {records} was held to them."
+            yield not_compared("unused_rules", message)
+
+
+def _most_pressing(coverage: Coverage) -> int:
+    return list(Reach).index(coverage.status)
 
 
 def _count_records(inputs: Sequence[Input], parts: Sequence[Examination]) -> None:

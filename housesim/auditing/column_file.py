@@ -20,6 +20,8 @@ from housesim.records.table_logs.layout import TABLE_LOG
 COLUMNS_VERSION = 1
 
 _FIELDS = {squash(field): field for layout in (TABLE_LOG, COUNT_SHEET) for field in layout.spellings}
+_FIELDS["markers"] = "markers_issued"
+_LATER_FIELDS = ("game", "pit", "markers", "markersissued", "markerspaid")
 _DATE_ORDERS = {**{each.value: each for each in DateOrder}, "dmy": DateOrder.DAY_FIRST, "mdy": DateOrder.MONTH_FIRST}
 _MARKS = {".": DecimalMark.POINT, ",": DecimalMark.COMMA}
 
@@ -51,13 +53,19 @@ def read_column_file(given: str | os.PathLike[str] | Mapping[str, Any]) -> tuple
     entries = dict(root.value)
     if (version := entries.pop("version", None)) and version.value != str(COLUMNS_VERSION):
         problems.add(version.problem(f"version: this release reads version {COLUMNS_VERSION}; upgrade housesim"))
-    settings = {}
+    settings: dict[str, Any] = {}
     for key, (name, parse) in _SETTINGS.items():
         if node := entries.pop(key, None):
             try:
                 settings[name] = parse(str(node.plain()))
             except ValueError as error:
                 problems.add(node.problem(f"{node.key}: {error}"))
+    if node := entries.pop("ignore", None):
+        headings = node.plain() if isinstance(node.value, list) else [node.plain()]
+        if all(isinstance(each, str) and each.strip() for each in headings):
+            settings["ignored"] = tuple(headings)
+        else:
+            problems.add(node.problem(f"{node.key}: takes the headings of columns; write [Tips, Average Bet]"))
     nested = entries.get("columns")
     if nested and isinstance(nested.value, dict):
         entries = {**{key: node for key, node in entries.items() if node is not nested}, **nested.value}
@@ -70,6 +78,11 @@ def _columns(nodes: list[Node], problems: Problems) -> dict[str, tuple[str, ...]
     """Lines may read `field: heading` or `heading: field`. One that could be either follows the others."""
     is_forward = [squash(node.key) in _FIELDS for node in nodes]
     is_backward = [isinstance(node.value, str) and squash(node.value) in _FIELDS for node in nodes]
+    for place, node in enumerate(nodes):
+        # `Game: hand` is older than the field `game`, and still means that the column Game holds the hand.
+        if is_forward[place] and is_backward[place]:
+            is_later = [squash(text) in _LATER_FIELDS for text in (node.key, str(node.value))]
+            is_forward[place], is_backward[place] = is_later != [True, False], is_later != [False, True]
     columns: dict[str, tuple[str, ...]] = {}
     lines: dict[str, Node] = {}
     for node, forward, backward in zip(nodes, is_forward, is_backward, strict=True):
@@ -79,7 +92,9 @@ def _columns(nodes: list[Node], problems: Problems) -> dict[str, tuple[str, ...]
             field, headings = _FIELDS[squash(value)], [node.key]
         elif not forward:
             problems.add(
-                node.problem(f"{quoted(node.key)} is no field; {suggestion(node.key, list(_FIELDS.values()))}")
+                node.problem(
+                    f"{quoted(node.key)} is no field; {suggestion(node.key, list(dict.fromkeys(_FIELDS.values())))}"
+                )
             )
             continue
         elif all(isinstance(each, str) and each.strip() for each in headings):

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from housesim.auditing.coverage import Coverage
 from housesim.document.model import Figure, Section
 from housesim.records.formats import Format
 
@@ -61,3 +62,4 @@ class Examination:
     sections: Sequence[Section] = ()
     data: Mapping[str, Any] = field(default_factory=dict)
     """More JSON keys."""
+    coverage: Sequence[Coverage] = ()

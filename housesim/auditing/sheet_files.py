@@ -1,11 +1,13 @@
 """Reads the files that have rows and columns into one table log and one list of counts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from housesim.auditing.coverage import Coverage, first_few, out_of_scope
 from housesim.auditing.examination import Advance, InputFile
 from housesim.auditing.findings import Finding, FindingKind, findings_at, frame_of
+from housesim.auditing.sheet_coverage import sheet_coverage
 from housesim.core.words import counted, listed, quoted
 from housesim.records.count_sheet import COUNT_SHEET, CountRow, CountSheetReader
 from housesim.records.formats import SheetFormat
@@ -31,6 +33,7 @@ class SheetFiles:
         self.counts: list[CountRow] = []
         self.accounts: list[SheetAccount] = []
         self.notes: list[str] = []
+        self._skipped: list[str] = []
         self._failures: list[Finding] = []
         self._options, self._has_rules = options, has_rules
         self._counted_tables = Names()
@@ -50,6 +53,12 @@ class SheetFiles:
                 found.append(findings_at(_wrong_totals(account).with_columns(**place), FindingKind.CONFLICTING_RECORD))
         return found
 
+    def coverage(self) -> Iterator[Coverage]:
+        yield from sheet_coverage(self.accounts, self._options)
+        if self._skipped:
+            message = f"Sheet {first_few(self._skipped)}, which has no header of a log or a count."
+            yield out_of_scope("other_sheets", message, leads=True)
+
     def _read_file(self, file: InputFile, advance: Advance) -> None:
         assert isinstance(file.format, SheetFormat)
         accounts, failures = len(self.accounts), len(self._failures)
@@ -67,6 +76,7 @@ class SheetFiles:
         if any(account.read for account in self.accounts[accounts:]):
             if names := [quoted(str(sheet.name)) for sheet, error in covers if error.line]:
                 self.notes.append(f"{file.name}: no records were found on sheet {listed(names)}.")
+                self._skipped += [f"{name} of {file.name}" for name in names]
         elif len(self._failures) == failures:
             no_rows = UnreadableError("has a header, but no rows; check the export")
             sheet_name, fault = next(((sheet.name, error) for sheet, error in covers if error.line), (None, None))
@@ -106,7 +116,7 @@ class SheetFiles:
         self._failures.append(Finding(FindingKind.UNREADABLE, file.label, error.line, message))
 
     def _note_unchecked_totals(self, account: SheetAccount) -> None:
-        if number := account.totals - account.agreeing_totals - len({each.line for each in account.wrong_totals}):
+        if number := account.unchecked_totals:
             reason = "it, or a row that it adds up, cannot be read"
             self.notes.append(f"{account.title}: {counted(number, 'total row')} not checked, since {reason}.")
 

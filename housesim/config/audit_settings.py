@@ -1,15 +1,19 @@
 """The keys that only an audit reads: how the casino divides its day, and how far a count may be off."""
 
 import re
-from datetime import time
+from datetime import date, time
+from functools import partial
 from typing import Annotated
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, model_validator
 
-from housesim.config.fields import Amount, from_text, written_as
+from housesim.config.fields import Amount, Flag, Text, from_text, whole_number, written_as
 from housesim.config.section import Section
-from housesim.core.words import closest, quoted, squash
+from housesim.core.words import choose, closest, quoted, squash
+
+_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEKDAYS = {name[:letters]: name for letters in (None, 3) for name in _DAY_NAMES}
 
 
 def parse_time_of_day(text: str) -> time:
@@ -28,7 +32,52 @@ def _parse_time_zone(text: str) -> str:
     raise ValueError(f"{quoted(text)} is no time zone; write one such as {closest(text, names) or 'America/New_York'}")
 
 
+def _parse_day(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise ValueError(f"{quoted(text)} is no date; write one such as 2026-03-15") from None
+
+
+def _as_list(value: object) -> object:
+    if isinstance(value, str):
+        return [each.strip() for each in value.split(",") if each.strip()]
+    return [value] if isinstance(value, dict) else value
+
+
 TimeOfDay = Annotated[time, from_text(parse_time_of_day), written_as(time.isoformat)]
+
+
+Names = Annotated[tuple[Text, ...], BeforeValidator(_as_list)]
+Day = Annotated[date, from_text(_parse_day), written_as(date.isoformat)]
+Weekday = Annotated[str, from_text(partial(choose, choices=_WEEKDAYS))]
+
+
+class Closure(Section):
+    """When some tables were closed. A key that is left out means all: every table, every shift or every day."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    tables: Names | None = Field(None, validation_alias=AliasChoices("tables", "table"))
+    shifts: Names | None = Field(None, validation_alias=AliasChoices("shifts", "shift"))
+    weekdays: Annotated[tuple[Weekday, ...], BeforeValidator(_as_list)] | None = None
+    dates: Annotated[tuple[Day, ...], BeforeValidator(_as_list)] | None = Field(
+        None, validation_alias=AliasChoices("dates", "date")
+    )
+    start: Day | None = Field(None, alias="from")
+    until: Day | None = None
+
+    @model_validator(mode="after")
+    def _says_when(self) -> "Closure":
+        if not (self.shifts or self.weekdays or self.dates or self.start or self.until):
+            raise ValueError("this does not say when; add dates, from, until, weekdays or shifts")
+        if self.start and self.until and self.start > self.until:
+            raise ValueError("until is before from; correct one")
+        return self
+
+    def covers_day(self, day: date) -> bool:
+        is_within = (self.start or date.min) <= day <= (self.until or date.max) and day in (self.dates or [day])
+        return is_within and (not self.weekdays or _DAY_NAMES[day.weekday()] in self.weekdays)
 
 
 class AuditSettings(Section):
@@ -38,6 +87,12 @@ class AuditSettings(Section):
     time_zone: Annotated[str, from_text(_parse_time_zone)] | None = None
     opener_threshold: Amount | None = None
     win_threshold: Amount = 0
+    closed: Annotated[tuple[Closure, ...], BeforeValidator(_as_list)] | None = None
+    tables_without_hands: Names | None = None
+    """Tables or games whose hands are not recorded, so that their count has nothing to be held against."""
+    drop_includes_markers: Flag | None = None
+    unusual_multiple: Annotated[int, whole_number(0, 10**9)] | None = None
+    """How many times a table's usual high an amount may be before it is queried. Zero queries none."""
 
     @model_validator(mode="after")
     def _shifts_divide_the_day(self) -> "AuditSettings":

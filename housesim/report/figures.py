@@ -18,7 +18,7 @@ from housesim.report.differences import Mismatch
 # Text under any other key or column is a value, such as a name or a hand, and must stay as it is.
 _SENTENCE_KEYS = {
     *("message", "reason", "notes", "diagnosis", "warnings", "summary", "evidence", "words", "schedule"),
-    *("says", "remedy", "citation", "expected", "actual", "check", "source", "subject", "against"),
+    *("says", "remedy", "citation", "expected", "actual", "check", "source"),
 }
 _NUMBER = re.compile(r"-?[$€£¥]?\d+(?:[.,]\d+)*")
 _NOT_A_FILE_OF_ITS_KIND = (ValueError, RecursionError, csv.Error, yaml.YAMLError)

@@ -12,9 +12,10 @@ import yaml
 import housesim
 from tests.release import observing
 from tests.release.stored import RELEASES, columns_of, losses, stored, unpack
+from tests.report.packs import rehash, replace_in
 
 # Results that were wrong. CHANGELOG.md explains each, and a test of its own has the right value.
-CORRECTED = set()
+CORRECTED = {("0.1.0", "audit-subtotal")}
 
 
 def each_of(name):
@@ -124,6 +125,23 @@ def test_a_stored_report_verifies(folders, release, name):
         result = housesim.verify(name)
     assert (result.figures, result.differences, result.recomputed) == ("pass", [], True)
     assert result.status in ("pass", "incomplete")
+
+
+def test_a_corrected_result_is_shown_as_that_with_both_releases(folders):
+    with contextlib.chdir(folders / "0.1.0"):
+        result = housesim.verify("audit-subtotal")
+    win = next(each for each in result.differences if each.where == "count.USD.win")
+    assert (result.status, win.stored, win.recomputed) == ("fail", "12000.00", "6000.00")
+    assert [(each.release, "is a total" in each.message) for each in result.corrections] == [("0.2.0", True)]
+    assert "housesim 0.1.0 gave a result that housesim 0.2.0 corrects" in str(result)
+
+
+def test_a_forged_cent_is_not_taken_for_a_correction(folders):
+    shutil.copytree(folders / "0.1.0", ".", dirs_exist_ok=True)
+    replace_in("audit-pit/result.json", '"2000.00"', '"2000.01"')
+    rehash("audit-pit")
+    result = housesim.verify("audit-pit")
+    assert (result.figures, result.corrections) == ("fail", [])
 
 
 @pytest.mark.parametrize(

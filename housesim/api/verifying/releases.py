@@ -28,7 +28,58 @@ class Release:
     corrections: Sequence[Correction]
 
 
-_RELEASES: Sequence[Release] = (Release("0.2.0", additions=(), corrections=()),)
+def _covers(*checks: str, status: str | None = None) -> Callable[[Json, Json], bool]:
+    return lambda _, now: any(each["check"] in checks and status in (None, each["status"]) for each in now["coverage"])
+
+
+def _finds_otherwise(kind: str, covered: Callable[[Json, Json], bool]) -> Callable[[Json, Json], bool]:
+    def number(result: Json) -> int:
+        return sum(each["kind"] == kind for each in result["findings"])
+
+    return lambda then, now: number(then) != number(now) and covered(then, now)
+
+
+def _notes(words: str) -> Callable[[Json, Json], bool]:
+    return lambda _, now: any(words in note for note in now["notes"])
+
+
+def _reads_otherwise(then: Json, now: Json) -> bool:
+    pairs = zip(then["inputs"], now["inputs"], strict=False)
+    return any(new["format"] in ("Parquet", "workbook") and old["records"] != new["records"] for old, new in pairs)
+
+
+_RESTARTS = _notes("Hand numbers start again")
+_AUDIT_CORRECTIONS = {
+    "a row that adds up others is a total, and is not counted as a table": _covers("unlabelled_totals"),
+    "markers count in the win": _covers("markers"),
+    "tables of different games or pits may have the same number": _covers("shared_numbers"),
+    "a poker table's count is held against the rake of its hands": _covers("count_against_rake"),
+    "differences that are each within their threshold are added up": _finds_otherwise(
+        "count_variance", _covers("opener_drift", "win_drift")
+    ),
+    "a losing seat voided in a hand that stood is a finding": _finds_otherwise("illegal_action", _covers("voids")),
+    "gaps are found truly where hand numbers start again": _finds_otherwise("gap", _RESTARTS),
+    "a number used again with the same dealer's cards is a new hand": _finds_otherwise("conflicting_record", _RESTARTS),
+    "what was given and not compared, or is missing, makes an audit incomplete": _covers(
+        *("unread_money", "absent_heading", "missing_shifts", "queried_rows", "count_without_hands"),
+        *("hands_without_count", "stated_rows", "totals", "unused_rules"),
+        status="not_compared",
+    ),
+    "more of what is valid in a Parquet file or a workbook is read": _reads_otherwise,
+    "a workbook's dates are read in its own date system": _notes("1904"),
+}
+
+_RELEASES = (
+    Release(
+        "0.2.0",
+        additions=(
+            *("result.json: coverage", "tables/coverage.csv"),
+            *("result.json: voids", "tables/voids.csv", "tables/voids_by.csv"),
+            "result.json: count.*.markers_*",
+        ),
+        corrections=[Correction("audit", f"{words}.", shows) for words, shows in _AUDIT_CORRECTIONS.items()],
+    ),
+)
 
 
 def was_added_since(version: str, file: str, where: str | None = None) -> bool:

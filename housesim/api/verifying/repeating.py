@@ -96,6 +96,7 @@ def _check(repeat: Repeat, scratch: Path) -> None:
 def _as_a_columns_file(reading: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "columns": reading.get("columns", {}),
+        "ignore": reading.get("ignored", []),
         "blank_result": "zero" if reading.get("blank_result_is_zero") else "unknown",
         "corrections": "restate" if reading.get("corrections_restate") else "adjust",
         **{key: reading[key] for key in ("date_order", "decimal_mark") if key in reading},

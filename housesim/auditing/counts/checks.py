@@ -4,16 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import Any
 
-from housesim.auditing.counts.shifts import shift_key, shift_order
+from housesim.auditing.counts.drift import Drift, report_drift
+from housesim.auditing.counts.shifts import shift_order
+from housesim.auditing.coverage import Coverage, compared, out_of_scope
 from housesim.auditing.findings import Finding, FindingKind
 from housesim.config.audit_settings import AuditSettings
 from housesim.config.changes import table_key
 from housesim.core.words import counted
-from housesim.records.count_sheet import COUNTED, CountRow
+from housesim.records.count_sheet import COUNTED, MARKERS, CountRow
+from housesim.records.shifts import shift_key
 
 _USUAL_OPENER_THRESHOLD = 25
+_amounts = attrgetter(*COUNTED, *MARKERS)
 
 
 @dataclass
@@ -25,22 +30,30 @@ class CountCheck:
     duplicates: list[CountRow] = field(default_factory=list)
     in_conflict: list[CountRow] = field(default_factory=list)
     uncompared: list[CountRow] = field(default_factory=list)
-    """Those of `rows` that should have been held against the hand log, and could not be."""
+    """Those of `rows` that should have been held against the hands, and could not be."""
+    queried: list[CountRow] = field(default_factory=list)
     shifts: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    coverage: list[Coverage] = field(default_factory=list)
+    changeovers: int = 0
+    """The openers that were held against a closer."""
 
     def report(self, kind: FindingKind, row: CountRow, message: str, **more: Any) -> None:
         sheet = f"sheet {row.account.sheet}: " if row.account.sheet else ""
         words = f"{sheet}{shift_in_words(row)}: {message}"
         self.findings.append(Finding(kind, row.account.file, row.line, words, table=row.table, **more))
 
-    def leave_uncompared(self, rows: Sequence[CountRow], reason: str) -> None:
+    def leave_uncompared(self, rows: Sequence[CountRow], source: str, reason: str) -> None:
         self.uncompared += rows
-        message = f"its win was not held against the log's, since {reason}"
+        message = f"its win was not held against {source}, since {reason}"
         self.findings += [
             Finding(FindingKind.UNCHECKED, row.account.file, row.line, message, table=row.table) for row in rows
         ]
+
+    def query(self, row: CountRow, reason: str) -> None:
+        self.queried.append(row)
+        self.report(FindingKind.UNCHECKED, row, reason)
 
     def report_variance(self, row: CountRow, message: str, expected: int, actual: int) -> None:
         money = {"currency": row.currency.code, "expected": expected, "actual": actual}
@@ -58,7 +71,7 @@ def check_counts(rows: Sequence[CountRow], settings: AuditSettings, has_rejected
     for row in rows:
         days.setdefault((table_key(row.table), row.day), {})[shift_key(row.shift)] = None
         told = by_shift.setdefault((row.currency.code, table_key(row.table), row.day, shift_key(row.shift)), [])
-        is_repeat = any(all(getattr(row, name) == getattr(other, name) for name in COUNTED) for other in told[:8])
+        is_repeat = any(_amounts(row) == _amounts(other) for other in told[:8])
         (check.duplicates if is_repeat else told).append(row)
     check.shifts = shift_order(map(list, days.values()), settings)
     places = {shift: place for place, shift in enumerate(check.shifts)}
@@ -67,12 +80,19 @@ def check_counts(rows: Sequence[CountRow], settings: AuditSettings, has_rejected
         shifts = [by_shift[key] for key in keys]
         for told in shifts:
             _check_shift(check, told)
-        for before, after in pairwise(shifts):
-            if len(before) == len(after) == 1:
-                _check_opener(check, before[0], after[0], places)
+        pairs = [(before[0], after[0]) for before, after in pairwise(shifts) if len(before) == len(after) == 1]
+        close = [
+            (row, row.opener - before.closer) for before, row in pairs if _check_opener(check, before, row, places)
+        ]
+        if differences := [(row, amount) for row, amount in close if amount]:
+            report_drift(check, Drift("opener_drift", "the opener", "the closer before it", "changeover", differences))
     openings = len(ordered) - len({key[:2] for key in ordered})
     if rows and not openings:
         check.notes.append("No table has two shifts in the count sheet, so no opener was held against a closer.")
+        check.coverage.append(out_of_scope("openers", "The openers: no table has an earlier shift in the count."))
+    elif check.changeovers:
+        openers = counted(check.changeovers, "opener")
+        check.coverage.insert(0, compared("openers", f"{openers} in the count, each with the table's last closer."))
     return check
 
 
@@ -94,23 +114,29 @@ def _check_shift(check: CountCheck, told: Sequence[CountRow]) -> None:
         message = (
             f"the sheet gives a win of {money(first.written_win or 0)}, and its own figures give {money(first.win)}"
         )
+        if first.written_win == first.win - first.drop_with_markers + first.drop:
+            message += ". If the drop holds the markers already, set audit.drop_includes_markers"
         check.report_variance(first, message, first.win, first.written_win or 0)
 
 
-def _check_opener(check: CountCheck, before: CountRow, row: CountRow, places: dict[str, int]) -> None:
+def _check_opener(check: CountCheck, before: CountRow, row: CountRow, places: dict[str, int]) -> bool:
+    """Gives whether it is within the threshold."""
+    check.changeovers += 1
     threshold, money = check.settings.opener_threshold, row.currency.format
     threshold = _USUAL_OPENER_THRESHOLD * 10**row.currency.places if threshold is None else threshold
     if abs(difference := row.opener - before.closer) <= threshold:
-        return
+        return True
     days = (row.day - before.day) // timedelta(1)
     between = days * len(places) + places[shift_key(row.shift)] - places[shift_key(before.shift)] - 1
     if between and check.has_rejected_rows:
         reason = "the shift before it may be a row that could not be read"
         check.notes.append(f"The opener of {row.table} on {shift_in_words(row)} was not checked: {reason}.")
-        return
+        check.changeovers -= 1
+        return False
     message = (
         f"the opener of {money(row.opener)} is {money(abs(difference))} {'over' if difference > 0 else 'under'} the "
         f"last closer, {money(before.closer)} ({shift_in_words(before)}); the threshold is {money(threshold)}"
     )
     absent = f". The sheet has no row for the {counted(between, 'shift')} between them" if between else ""
     check.report_variance(row, message + absent, before.closer, row.opener)
+    return False

@@ -1,35 +1,64 @@
 """The audit of count sheets, from their rows to their part of the report."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from housesim.auditing.counts.against_log import compare_with_log
-from housesim.auditing.counts.checks import check_counts
+from housesim.auditing.counts.against_hands import compare_with_hands
+from housesim.auditing.counts.checks import CountCheck, check_counts
+from housesim.auditing.counts.missing import find_missing_shifts
+from housesim.auditing.counts.queries import query_rows
+from housesim.auditing.counts.tables import with_distinct_tables
+from housesim.auditing.coverage import Coverage, compared, first_few, out_of_scope
 from housesim.auditing.examination import Examination, RecordCounts
 from housesim.auditing.findings import frame_of
-from housesim.auditing.logs.docket import Docket
+from housesim.auditing.hand_takings import HandTakings
 from housesim.auditing.pages.counts import count_parts
+from housesim.auditing.periods import periods_and_strays
 from housesim.config.audit_settings import AuditSettings
+from housesim.core.words import counted
 from housesim.records.count_sheet import CountRow
 from housesim.records.sheets.reader import SheetAccount
 
 
 def examine_counts(
-    rows: Sequence[CountRow], accounts: Sequence[SheetAccount], settings: AuditSettings, docket: Docket | None
+    rows: Sequence[CountRow], accounts: Sequence[SheetAccount], settings: AuditSettings, takings: HandTakings
 ) -> Examination:
-    check = check_counts(rows, settings, any(account.rejected.height for account in accounts))
-    comparisons = compare_with_log(check, docket) if docket and check.rows else []
-    checked, unchecked, duplicate = (
-        Counter(row.account.file for row in each) for each in (check.rows, check.in_conflict, check.duplicates)
+    if settings.drop_includes_markers:
+        rows = [replace(row, drop_includes_markers=True) for row in rows]
+    check = check_counts(with_distinct_tables(rows), settings, any(account.rejected.height for account in accounts))
+    comparisons = compare_with_hands(check, takings) if takings.names and check.rows else []
+    if check.rows:
+        periods, strays = periods_and_strays(Counter(row.day for row in (*check.rows, *check.in_conflict)))
+        find_missing_shifts(check, periods)
+        query_rows(check, periods, strays)
+    in_doubt = {id(row): row for row in (*check.uncompared, *check.queried)}.values()
+    checked, doubted, in_conflict, duplicate = (
+        Counter(row.account.file for row in each)
+        for each in (check.rows, in_doubt, check.in_conflict, check.duplicates)
     )
-    uncompared = Counter(row.account.file for row in check.uncompared)
-    checked, unchecked = checked - uncompared, unchecked + uncompared
     counts = {
-        file: RecordCounts(0, checked[file], unchecked[file], 0, duplicate[file])
+        file: RecordCounts(0, checked[file] - doubted[file], in_conflict[file] + doubted[file], 0, duplicate[file])
         for file in {*(each.file for each in accounts)}
     }
     for account in accounts:
         counts[account.file] += RecordCounts(read=account.read, rejected=account.rejected.height)
     figures, sections, data = count_parts(check, comparisons)
     rake = {account.currency.code: 0 for account in accounts}
-    return Examination(frame_of(check.findings), counts, rake, check.notes, (), figures, sections, {"count": data})
+    coverage = [*check.coverage, *_coverage(check, takings)]
+    return Examination(
+        frame_of(check.findings), counts, rake, check.notes, (), figures, sections, {"count": data}, coverage
+    )
+
+
+def _coverage(check: CountCheck, takings: HandTakings) -> Iterator[Coverage]:
+    if rows := sum(row.written_win is not None for row in check.rows):
+        yield compared("written_win", f"The win that {counted(rows, 'row')} of the count give, with their own figures.")
+    if rows := sum(bool(row.markers_issued or row.markers_paid) for row in check.rows):
+        how = "are taken to be in the drop" if check.settings.drop_includes_markers else "count in the win as written"
+        yield out_of_scope("markers", f"The markers in {counted(rows, 'row')} {how}. No marker slips were given.")
+    if names := list(dict.fromkeys(row.table for row in check.rows if row.table != row.number)):
+        yield out_of_scope("shared_numbers", f"Tables that share a number are kept apart: {first_few(names)}.")
+    if not takings.names:
+        yield out_of_scope("count_without_hands", "The count's win: no log or hand history was given.", leads=True)
+    yield out_of_scope("slips", "Fills, credits, and each table's first opener and last closer: no slips were given.")

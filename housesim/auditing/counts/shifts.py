@@ -5,22 +5,7 @@ from collections.abc import Iterable
 from datetime import time
 
 from housesim.config.audit_settings import AuditSettings
-from housesim.core.words import squash
-
-_USUAL_DAYS = (
-    ("day", "swing", "grave"),
-    ("day", "swing", "night"),
-    ("day", "evening", "night"),
-    ("morning", "afternoon", "evening", "night"),
-    ("early", "late", "night"),
-    ("first", "second", "third"),
-    ("am", "pm"),
-)
-
-
-def shift_key(name: str) -> str:
-    key = re.sub(r"^shift|shift$", "", squash(name)).replace("graveyard", "grave")
-    return key.removesuffix("s") if key in ("days", "nights", "graves") else key
+from housesim.records.shifts import USUAL_DAYS, shift_key
 
 
 def seconds_into_gaming_day(moment: time, settings: AuditSettings) -> int:
@@ -47,7 +32,7 @@ def shift_order(days: Iterable[list[str]], settings: AuditSettings) -> list[str]
         return list(starts)
     if all(re.match(r"[0-9]", key) for key in keys):
         return sorted(keys, key=lambda key: (len(re.split(r"\D", key)[0]), key))
-    usual = next((day for day in _USUAL_DAYS if set(keys) <= set(day)), None)
+    usual = next((day for day in USUAL_DAYS if set(keys) <= set(day)), None)
     if usual is None:
         return keys
     cycle = [key for key in usual if key in keys]

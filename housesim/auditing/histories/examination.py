@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date, datetime
 
+from housesim.auditing.coverage import Coverage, compared, out_of_scope
 from housesim.auditing.examination import Advance, Examination, InputFile, RecordCounts
 from housesim.auditing.findings import Finding, FindingKind, frame_of
+from housesim.auditing.hand_takings import HandTakings, Taken
 from housesim.auditing.histories.diagnosis import Diagnosis
 from housesim.auditing.histories.judge import Judge
-from housesim.auditing.histories.judgement import Habit, Judgement
+from housesim.auditing.histories.judgement import Habit, Judgement, Settlement
 from housesim.auditing.histories.pages import HistoryPages
 from housesim.auditing.histories.register import Place, Register
 from housesim.auditing.histories.takings import Takings
-from housesim.auditing.histories.terms import TermsBook
-from housesim.auditing.rule_book import RuleBook
+from housesim.auditing.histories.terms import TermsBook, house_time
+from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.core.words import counted
 from housesim.records.histories.detection import HistoryFormat
 from housesim.records.histories.hand import HandRecord, UnreadHand
@@ -21,10 +25,18 @@ from housesim.records.text import UnreadableError
 
 _MOST_STRAY_SHORTFALLS = 1000
 _UNRAKED_POTS_PER_STRAY = 10
+_NOT_CHECKED = {
+    Habit.CASH_OUT: "The price of a cash-out",
+    Habit.JACKPOT_PAID: "The amount of a jackpot that was paid",
+    Habit.TIME_FEE: "When a time charge fell due",
+}
 
 
-def examine_histories(files: Sequence[InputFile], rules: RuleBook | None, advance: Advance) -> Examination:
-    audit = _Audit(TermsBook(rules))
+def examine_histories(
+    files: Sequence[InputFile], rules: RuleBook | None, advance: Advance, for_the_count: HandTakings | None = None
+) -> Examination:
+    """Each hand's rake is added to `for_the_count`, if there is a count to hold it against."""
+    audit = _Audit(TermsBook(rules), for_the_count)
     for file in files:
         audit.read(file, advance)
     pages = HistoryPages(list(audit.takings.values()), audit.book)
@@ -41,6 +53,7 @@ def examine_histories(files: Sequence[InputFile], rules: RuleBook | None, advanc
         pages.figures(),
         pages.sections(),
         {"histories": pages.data()},
+        list(audit.coverage()),
     )
 
 
@@ -61,8 +74,9 @@ def conflict_finding(file: str, record: HandRecord, first: Place) -> Finding:
 
 
 class _Audit:
-    def __init__(self, book: TermsBook) -> None:
+    def __init__(self, book: TermsBook, for_the_count: HandTakings | None) -> None:
         self.book, self.register = book, Register()
+        self._for_the_count = for_the_count
         self.findings: list[Finding] = []
         self.counts: dict[str, RecordCounts] = {}
         self.takings: dict[str, Takings] = {}
@@ -103,6 +117,8 @@ class _Audit:
             counts.unchecked += hand.is_unsupported
             counts.rejected += not hand.is_unsupported
             self.findings.append(unread_finding(file, hand))
+            if self._for_the_count:
+                self._for_the_count.rejected += 1
 
     def _take(self, file: str, record: HandRecord, judgement: Judgement, counts: RecordCounts) -> None:
         code = record.currency.code
@@ -110,6 +126,8 @@ class _Audit:
             self.takings[code], self.diagnoses[code] = Takings(record.currency), Diagnosis(record.currency)
         self.takings[code].add(record, judgement.settlement)
         self.diagnoses[code].add(file, record, judgement)
+        if self._for_the_count and not record.is_tournament:
+            _add_rake(self._for_the_count, record, judgement.settlement)
         for flaw in judgement.flaws:
             self.findings.append(flaw.finding(file, record))
         for habit in judgement.habits:
@@ -127,6 +145,35 @@ class _Audit:
             yield f"{reason}, so the rake in hand histories is taken as recorded, and is not checked."
         for habit, hands in self._habits.items():
             yield f"In {counted(hands, 'hand')} ({'first ' * (hands > 1)}at {self._first_with[habit]}), {habit}."
+
+    def coverage(self) -> Iterator[Coverage]:
+        if hands := sum(counts.checked for counts in self.counts.values()):
+            played = "with the rules of its game, and who was paid what, with its cards and pots"
+            yield compared("pots", f"The play of {counted(hands, 'poker hand')}, each {played}.")
+        if self.book.rules and hands:
+            yield compared("rake", "The rake, the jackpot drop and the fees of those hands, with the house's rules.")
+        elif any(takings.rake for takings in self.takings.values()):
+            yield out_of_scope(
+                "rake", "The rake, which is taken as recorded: no rules for poker were given.", leads=True
+            )
+        for habit, words in _NOT_CHECKED.items():
+            if self._habits[habit]:
+                yield out_of_scope(
+                    habit.name.lower(), f"{words}, in {counted(self._habits[habit], 'hand')}.", leads=True
+                )
+        missing = "Missing poker hands, except where a table numbers its own hands one after another."
+        yield out_of_scope("missing_poker_hands", missing)
+
+
+def _add_rake(takings: HandTakings, record: HandRecord, settlement: Settlement | None) -> None:
+    if settlement:
+        taken = Taken(settlement.recorded.rake + settlement.recorded.fees, 1, 0, settlement.recorded.jackpot_drop)
+    else:
+        taken = Taken(record.results.rake or 0, 1, record.results.rake is None)
+    at: datetime | date | None = None
+    with suppress(RulesUnknownError):
+        at = record.time.date() if record.time and record.has_only_date else house_time(record, takings.zone)
+    takings.add_poker_hand(record.currency.code, record.table, at, taken)
 
 
 class _Shortfalls:

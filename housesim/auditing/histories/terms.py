@@ -57,6 +57,16 @@ def _rules_by_game(house_rules: Mapping[str, Any]) -> Memo[Game, Alone]:
     return Memo(rules)
 
 
+def house_time(record: HandRecord, house_zone: ZoneInfo | None) -> datetime | None:
+    if not (house_zone and record.time and record.zone):
+        return record.time
+    try:
+        zone = ZoneInfo(_ZONES.get(record.zone, record.zone))
+        return record.time.replace(tzinfo=zone).astimezone(house_zone).replace(tzinfo=None)
+    except (KeyError, ValueError, OSError, OverflowError):
+        raise RulesUnknownError(f"its time zone, {quoted(record.zone)}, is not known") from None
+
+
 class TermsBook:
     def __init__(self, rules: RuleBook | None) -> None:
         self.rules = rules if rules and isinstance(rules.settings, Settings) else None
@@ -88,20 +98,11 @@ class TermsBook:
 
     def _version_of(self, rules: RuleBook, record: HandRecord) -> int:
         if record.time is None or not record.has_only_date:
-            return rules.version_at(record.table, self._house_time(record))
+            return rules.version_at(record.table, house_time(record, self._zone))
         version = rules.version_at(record.table, record.time)
         if version != rules.version_at(record.table, record.time + timedelta(days=1, microseconds=-1)):
             raise RulesUnknownError("the rules change during its day, and the record has no time")
         return version
-
-    def _house_time(self, record: HandRecord) -> datetime | None:
-        if not (self._zone and record.time and record.zone):
-            return record.time
-        try:
-            zone = ZoneInfo(_ZONES.get(record.zone, record.zone))
-            return record.time.replace(tzinfo=zone).astimezone(self._zone).replace(tzinfo=None)
-        except (KeyError, ValueError, OSError, OverflowError):
-            raise RulesUnknownError(f"its time zone, {quoted(record.zone)}, is not known") from None
 
     def _version_terms(self, version: int) -> Terms:
         settings = self.settings_of(version)

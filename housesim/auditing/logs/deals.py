@@ -41,7 +41,13 @@ def _sittings(docket: Docket) -> Numbers | None:
     hands = chosen[is_hand]
     own, dealers = in_order()[rows.own_cards[hands]], in_order()[rows.dealer_cards[hands]]
     is_later = (np.diff(rows.time[hands], prepend=0) > _LONGEST_DEAL_SECONDS) & ~changes(deal[hands])
-    is_new = is_later & changes(own, dealers) & (changes(dealers) | (dealers == 0))
+    is_other = is_later & changes(own, dealers)
+    is_new = is_other & (changes(dealers) | (dealers == 0))
+    # The dealer's cards come again by chance. Such a hand is new if the one before or after it is new in that hour.
+    if len(unsure := np.flatnonzero(is_other & ~is_new)):
+        marks = (deal[hands].astype(np.int64) << 32) + rows.time[hands] // _LONGEST_DEAL_SECONDS
+        steps = [(step << 32) + hours for step in (-1, 1) for hours in (-1, 0, 1)]
+        is_new[unsure] = np.isin(marks[unsure, None] + steps, marks[is_new]).any(axis=1)
     # A numbering that starts again reuses a run of numbers. One number alone, used twice, is a conflict.
     reused = np.unique(deal[hands[is_new]])
     is_new &= np.isin(deal[hands], reused[np.isin(reused - 1, reused) | np.isin(reused + 1, reused)]) | (deal[-1] == 0)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from housesim.auditing.arrays import Flags, Numbers
+from housesim.auditing.coverage import Coverage
 from housesim.auditing.findings import FindingKind, findings_at
 from housesim.auditing.logs.payments import Payment, payment_of
 from housesim.banked.changes import ALONE, Surroundings
@@ -43,6 +44,7 @@ class Docket:
         """Places in `surroundings`, under rules that need them."""
         self.found: list[pl.DataFrame] = []
         self.notes: list[str] = []
+        self.coverage: list[Coverage] = []
         self.diagnosis: list[str] = []
 
     def code_of(self, payment: Payment) -> int:

@@ -1,10 +1,12 @@
 """The audit of table logs, from their rows to their part of the report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import PureWindowsPath
 
 import numpy as np
 import polars as pl
 
+from housesim.auditing.coverage import Coverage, compared, out_of_scope
 from housesim.auditing.examination import Examination, RecordCounts
 from housesim.auditing.findings import frame_of
 from housesim.auditing.logs.books import books_of
@@ -12,11 +14,14 @@ from housesim.auditing.logs.diagnosis import explain_payouts
 from housesim.auditing.logs.docket import Docket, State
 from housesim.auditing.logs.inquiry import Inquiry
 from housesim.auditing.logs.patterns import concentrations, faults_of_the_export
+from housesim.auditing.logs.voids import examine_voids
 from housesim.auditing.pages.corrections import corrections_part
 from housesim.auditing.pages.errors import errors_section
 from housesim.auditing.pages.ledger import ledger_data, ledger_figure, ledger_section, rules_section
 from housesim.auditing.pages.statistics import statistics_data, statistics_sections
+from housesim.auditing.pages.voids import voids_part
 from housesim.auditing.statistics.study import study
+from housesim.core.words import counted
 
 STEPS = 3
 
@@ -32,12 +37,15 @@ def examine_log(inquiry: Inquiry, step: Callable[[], None]) -> Examination:
     ]
     step()
     statistics = study(docket, versions, checked)
+    titles = {sheet.file: PureWindowsPath(sheet.file).name for sheet in docket.log.sheets}
+    voids, voids_sections = voids_part(examine_voids(docket, versions), docket.currency, titles)
     step()
     books = books_of(checked, versions.referees[0])
     corrections, corrections_sections = corrections_part(inquiry)
     sections = [
         *errors_section(docket, checked),
         *corrections_sections,
+        *voids_sections,
         ledger_section(books, docket.currency),
         *statistics_sections(statistics, docket.currency),
         rules_section(versions),
@@ -55,8 +63,26 @@ def examine_log(inquiry: Inquiry, step: Callable[[], None]) -> Examination:
             "ledger": ledger_data(books, docket.currency),
             "corrections": corrections,
             "statistics": statistics_data(statistics, docket.currency),
+            "voids": voids,
         },
+        [*_coverage(inquiry, len(statistics.verdicts.trials)), *docket.coverage],
     )
+
+
+def _coverage(inquiry: Inquiry, tests: int) -> Iterator[Coverage]:
+    docket, rows = inquiry.docket, inquiry.checked.rows
+    if len(rows):
+        due = "with what the rules make due on its cards; and its bets, with the rules and any limits that they set"
+        yield compared("payouts", f"What was paid in {counted(len(rows), 'row')} of the log, each {due}.")
+    if with_id := int(np.count_nonzero(docket.has_id[rows])):
+        yield compared("cards", f"The cards of {counted(with_id, 'row')}, with those of the deal's other seats.")
+    if len(rows) > with_id:
+        nameless = counted(len(rows) - with_id, "row")
+        yield out_of_scope("cards", f"The cards of {nameless} against the other seats': there is no hand id.")
+    if tests:
+        yield compared("statistics", f"The win and the deal, with chance, in {counted(tests, 'test')}.")
+    else:
+        yield out_of_scope("statistics", "Whether the win and the deal are as chance would give: too few hands.")
 
 
 def _counts(docket: Docket) -> dict[str, RecordCounts]:

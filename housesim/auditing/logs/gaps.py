@@ -3,12 +3,14 @@
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Flags, Numbers, changes, sorting_order
+from housesim.auditing.arrays import Flags, Numbers, changes, run_numbers, sorting_order
+from housesim.auditing.coverage import compared, first_few, out_of_scope
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.docket import Docket
 from housesim.core.words import counted
 from housesim.records.table_logs.hand_ids import NO_NUMBER, joined_ids
 
+_HOUR = 3600
 _SHORTEST_LEAP = 1_000
 _FEW_STEPS, _SMALL_STEP = 4, 10
 
@@ -23,10 +25,15 @@ def find_gaps(docket: Docket, restarts: bool) -> None:
     if not total:
         if len(columns) > 1 and docket.deal[-1]:
             docket.notes.append("The hands are not numbered in sequence, so missing hands were not looked for.")
+        docket.coverage.append(out_of_scope("missing_hands", "Missing hands: the log has no run of hand numbers."))
         return
     if (steps == 1).sum() * 2 < total and (total >= _FEW_STEPS or steps.max() > _SMALL_STEP):
         docket.notes.append("Most hand numbers do not follow one another, so missing hands were not looked for.")
+        message = "Missing hands: most of the log's numbers do not follow one another."
+        docket.coverage.append(out_of_scope("missing_hands", message, leads=True))
         return
+    ends = "Hands lost from the end of a run of numbers, or from the start of the log, leave no gap."
+    docket.coverage.append(compared("missing_hands", f"Each hand's number, with the one before it. {ends}"))
     is_leap = steps > max(_SHORTEST_LEAP, len(deals))
     if leaps := int(is_leap.sum()):
         before, after = docket.log.hand_ids(deals[np.argmax(is_leap) + np.array([-1, 0])])
@@ -34,10 +41,36 @@ def find_gaps(docket: Docket, restarts: bool) -> None:
             f"The hand numbers leap {counted(leaps, 'time')} by more than the log holds, first from {before} to "
             f"{after}. That is taken for a new run of numbers, and not for missing hands."
         )
+        message = f"The hands between {before} and {after}: so long a leap is taken for a new run of numbers."
+        docket.coverage.append(out_of_scope("leaps", message, leads=True))
     places = np.flatnonzero((steps > 1) & ~is_leap)
     missing = steps[places] - 1
     is_unexplained = _rejected_between(docket, deals[places - 1], deals[places]) < missing
-    _report(docket, deals[places - 1][is_unexplained], deals[places][is_unexplained], missing[is_unexplained])
+    places, missing = places[is_unexplained], missing[is_unexplained]
+    _report(docket, deals[places - 1], columns.number[deals[places - 1]].astype(np.int64) + 1, deals[places], missing)
+    _find_late_starts(docket, deals, is_step)
+
+
+def _find_late_starts(docket: Docket, deals: Numbers, is_step: Flags) -> None:
+    """A numbering that starts again should start as low as it ever does."""
+    columns = docket.rows
+    numbers = columns.number[deals].astype(np.int64)
+    counters = np.flatnonzero(~is_step)
+    lowest = np.minimum.reduceat(numbers, counters)
+    again = np.flatnonzero(is_step & (np.diff(numbers, prepend=0) < 0))
+    missing = numbers[again] - lowest[np.searchsorted(counters, again, "right") - 1]
+    rejected = np.concatenate([sheet.rejected["number"].drop_nulls().to_numpy() for sheet in docket.log.sheets])
+    is_late = (missing > 0) & ~np.isin(numbers[again] - 1, rejected)
+    _report(docket, deals[again[is_late]], (numbers[again] - missing)[is_late], deals[again[is_late]], missing[is_late])
+    # Ids such as 20261002-003 make each day a series of its own. Two series may also be unrelated, so this is no gap.
+    table, first = columns.table[deals[counters]], numbers[counters]
+    last = np.maximum.reduceat(numbers, counters)
+    usual = pl.DataFrame({"table": table, "first": first}).select(pl.col("first").min().over("table")).to_series()
+    is_late = ~changes(table) & (first > usual.to_numpy()) & (first <= np.roll(last, 1))
+    if is_late.any():
+        ids = first_few(docket.log.hand_ids(deals[counters[is_late]]).to_list())
+        message = f"The hands before {ids}: the table's other runs of numbers start lower, so some may be missing."
+        docket.coverage.append(out_of_scope("late_starts", message, leads=True))
 
 
 def _in_sequence(docket: Docket, deals: Numbers, restarts: bool) -> tuple[Numbers, Flags]:
@@ -52,6 +85,8 @@ def _in_sequence(docket: Docket, deals: Numbers, restarts: bool) -> tuple[Number
         order = sorting_order(*(key[deals] for key in keys))
         rows = deals if order is None else deals[order]
         is_step = ~changes(*(key[rows] for key in counter))
+        if restarts:
+            rows = _in_order_of_runs(rows, is_step, columns.number[rows].astype(np.int64), columns.time[rows])
         return rows, is_step, np.diff(columns.number[rows].astype(np.int64), prepend=0)[is_step]
 
     rows, is_step, steps = ordered(columns.table, columns.series)
@@ -60,6 +95,26 @@ def _in_sequence(docket: Docket, deals: Numbers, restarts: bool) -> tuple[Number
         if (pooled == 0).sum() * 100 <= len(pooled) and (pooled > 1).sum() < (steps > 1).sum():
             return pooled_rows, pooled_is_step
     return rows, is_step
+
+
+def _in_order_of_runs(rows: Numbers, is_step: Flags, numbers: Numbers, times: Numbers) -> Numbers:
+    """`rows` are in order of time, which mixes two hours when the clocks go back. This sorts each run by number.
+
+    A fall in the numbers starts a run, unless it is no greater than the hands of the hours around it, and is to a
+    number that has not just been used.
+    """
+    is_start = ~is_step | (np.diff(numbers, prepend=0) <= 0)
+    clock = run_numbers(~is_step).astype(np.int64) * (1 << 42) + times
+    falls = np.flatnonzero(is_start & is_step & (np.diff(clock, prepend=0) <= _HOUR))
+    first, last = np.searchsorted(clock, clock[falls] - 2 * _HOUR), np.searchsorted(clock, clock[falls] + _HOUR)
+    is_small = numbers[falls - 1] - numbers[falls] <= last - first
+    counter_starts = np.flatnonzero(~is_step)
+    for fall in falls[is_small].tolist():
+        own = counter_starts[np.searchsorted(counter_starts, fall, "right") - 1]
+        recent = numbers[max(fall - 2 * (numbers[fall - 1] - numbers[fall]) - 2, own) : fall]
+        is_start[fall] = numbers[fall] in recent[clock[fall] - clock[fall - len(recent) : fall] <= 3 * _HOUR]
+    order = sorting_order(run_numbers(is_start), numbers)
+    return rows if order is None else rows[order]
 
 
 def _rejected_between(docket: Docket, before: Numbers, after: Numbers) -> Numbers:
@@ -78,10 +133,11 @@ def _rejected_between(docket: Docket, before: Numbers, after: Numbers) -> Number
     return np.asarray(by_number + np.abs(np.searchsorted(places, other) - np.searchsorted(places, one)))
 
 
-def _report(docket: Docket, before: Numbers, after: Numbers, missing: Numbers) -> None:
+def _report(docket: Docket, like: Numbers, start: Numbers, after: Numbers, missing: Numbers) -> None:
+    """Each gap starts at the number in `start`, and its ids are written as that of the row in `like`."""
     columns = docket.rows
-    series, digits = docket.log.series.gather(columns.series[before]), columns.digits[before]
-    first, last = (joined_ids(series, columns.number[before].astype(np.int64) + step, digits) for step in (1, missing))
+    series, digits = docket.log.series.gather(columns.series[like]), columns.digits[like]
+    first, last = (joined_ids(series, start + step, digits) for step in (0, missing - 1))
     gaps = pl.DataFrame({"first": first, "last": last, "missing": missing})
     several = pl.format("{} hands are missing before this row: {} to {}", "missing", "first", "last")
     one = pl.format("hand {} is missing before this row", "first")

@@ -8,6 +8,7 @@ import numpy as np
 from housesim.auditing.logs.cards import check_cards
 from housesim.auditing.logs.cases import Cases
 from housesim.auditing.logs.corrections import Correction, apply_corrections
+from housesim.auditing.logs.dates import check_dates
 from housesim.auditing.logs.deals import gather_deals
 from housesim.auditing.logs.docket import Docket, State
 from housesim.auditing.logs.gaps import find_gaps
@@ -51,6 +52,7 @@ def inquire(
     find_gaps(docket, restarts)
     step()
     check_cards(docket)
+    check_dates(docket)
     find_contradictions(docket)
     step()
     versions = versions_of(docket, rules)

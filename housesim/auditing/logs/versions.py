@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from housesim.auditing.arrays import Numbers, distinct
+from housesim.auditing.coverage import out_of_scope
 from housesim.auditing.logs.docket import Docket
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.banked.game import HouseGame
@@ -62,3 +63,5 @@ def _note_absent_tables(docket: Docket, rules: RuleBook) -> None:
     named = dict.fromkeys(name for change in rules.changes for name in change.tables)
     if present and (absent := [quoted(name) for name in named if table_key(name) not in present]):
         docket.notes.append(f"The rules have a change for {listed(absent)}, but the log has no table of that name.")
+        message = f"The rules' change for {listed(absent)}: the log has no table of that name."
+        docket.coverage.append(out_of_scope("unused_change", message, leads=True))

@@ -1,14 +1,16 @@
 """The answer to `audit`: the verdict, what was found, and then each kind of record's own sections."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
 import polars as pl
 
 from housesim.auditing.audit import Audit
+from housesim.auditing.coverage import Reach
 from housesim.auditing.findings import FindingKind
+from housesim.auditing.pages.coverage import coverage_data, coverage_in_the_verdict, coverage_section
 from housesim.auditing.pages.findings import (
     findings_data,
     findings_frame,
@@ -37,6 +39,7 @@ def audit_answer(audit: Audit) -> Answer:
         "totals": {
             code: {key: CURRENCIES[code].decimal(units) for key, units in sums.items()} for code, sums in totals.items()
         },
+        "coverage": coverage_data(audit.coverage),
         "diagnosis": diagnosis,
         "notes": [*unchecked_notes(audit.unchecked), *notes],
         "findings": findings_data(audit.findings),
@@ -47,6 +50,7 @@ def audit_answer(audit: Audit) -> Answer:
     for part in audit.parts:
         data |= part.data
     sections = [
+        coverage_section(audit.coverage, names),
         *([Section("Diagnosis", [without_folders(text, names) for text in diagnosis])] if diagnosis else []),
         *findings_section(audit.findings, names),
         *unchecked_section(audit.unchecked, names),
@@ -59,7 +63,7 @@ def audit_answer(audit: Audit) -> Answer:
     rules = [book.settings.name for book in audit.rules.books]
     subtitle = f"Rules: {'; '.join(rules)}" if rules else "No house rules were given"
     figures = [*_figures(audit, totals), *(figure for part in audit.parts for figure in part.figures)]
-    document = Document("Audit", title, subtitle, sections, _verdict(audit), figures)
+    document = Document("Audit", title, subtitle, sections, _verdict(audit, names), figures)
     frames = {"findings": findings_frame(audit.findings), "unchecked": findings_frame(audit.unchecked).drop("kind")}
     return Answer(data, document, audit.status == "pass", frames=frames)
 
@@ -76,7 +80,7 @@ def _totals(audit: Audit) -> dict[str, dict[str, int]]:
     return totals
 
 
-def _verdict(audit: Audit) -> Verdict:
+def _verdict(audit: Audit, names: Mapping[str, str]) -> Verdict:
     counts, findings = audit.counts, audit.findings
     unreadable = findings.filter(pl.col("kind") == FindingKind.UNREADABLE).height
     faults, failures = findings.height - unreadable, max(unreadable - counts.rejected, 0)
@@ -89,10 +93,15 @@ def _verdict(audit: Audit) -> Verdict:
     details = [f"{counted(counts.read, 'record')} read: {listed(parts)}."]
     if failures:
         details.append(f"{counted(failures, 'file')} could not be read, in whole or in part.")
+    details += coverage_in_the_verdict(audit.coverage, names)
     if faults:
         return Verdict(Tone.BAD, f"Fail: {counted(faults, 'finding')}.", details)
     if audit.status == "pass":
-        return Verdict(Tone.GOOD, "Pass: every record was checked, and nothing is wrong.", details)
+        if any(each.status is Reach.COMPARED for each in audit.coverage):
+            return Verdict(Tone.GOOD, "Pass: every record was checked, and all that was compared agrees.", details)
+        return Verdict(
+            Tone.GOOD, "Pass: the count was read and added up. There was nothing to compare it with.", details
+        )
     return Verdict(Tone.UNSURE, "Incomplete: nothing wrong was found, but not everything could be checked.", details)
 
 

@@ -1,17 +1,17 @@
-"""Win and hold from the count sheets, and the count against the hand log."""
+"""Win and hold from the count sheets, and the count against the hands."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from housesim.auditing.counts.against_log import Comparison
+from housesim.auditing.counts.against_hands import Comparison
 from housesim.auditing.counts.checks import CountCheck
-from housesim.auditing.counts.shifts import shift_key
 from housesim.core.money import Currency
 from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Block, Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
-from housesim.records.count_sheet import CountRow
+from housesim.records.count_sheet import MARKERS, CountRow
+from housesim.records.shifts import shift_key
 
 _MOST_SHOWN = 62
 _MOST_BARS = 31
@@ -20,14 +20,17 @@ _COLUMNS = (
     Column("shifts", "Table shifts", Kind.COUNT),
     *(Column(name, name.capitalize(), Kind.MONEY) for name in _SUMS),
     Column("hold", "Hold", Kind.SHARE),
+    *(Column(name, name.replace("_", " ").capitalize(), Kind.MONEY) for name in MARKERS),
 )
+_DROP, _WIN = 4, 5
+"""Places in a line, which starts with its name."""
 _COMPARISON_COLUMNS = (
     Column("table", "Table"),
     Column("day", "Gaming day", holds_dates=True),
     Column("shift", "Shift"),
     Column("hands", "Hands", Kind.COUNT),
     Column("counted_win", "Win by the count", Kind.MONEY),
-    Column("logged_win", "Win by the log", Kind.MONEY),
+    Column("logged_win", "Win by the hands", Kind.MONEY),
     Column("difference", "Difference", Kind.MONEY),
     Column("status", "Status"),
 )
@@ -50,11 +53,14 @@ class _Sums:
     credits: int = 0
     drop: int = 0
     win: int = 0
+    markers_issued: int = 0
+    markers_paid: int = 0
+    drop_with_markers: int = 0
 
     def add(self, rows: Iterable[CountRow]) -> "_Sums":
         for row in rows:
             self.shifts += 1
-            for name in _SUMS:
+            for name in (*_SUMS, *MARKERS, "drop_with_markers"):
                 setattr(self, name, getattr(self, name) + getattr(row, name))
         return self
 
@@ -62,23 +68,24 @@ class _Sums:
         return (
             self.shifts,
             *(currency.decimal(getattr(self, name)) for name in _SUMS),
-            self.win / self.drop if self.drop else None,
+            self.win / self.drop_with_markers if self.drop_with_markers else None,
+            *(currency.decimal(getattr(self, name)) for name in MARKERS),
         )
 
 
 def count_parts(
     check: CountCheck, comparisons: Sequence[Comparison]
 ) -> tuple[list[Figure], list[Section], dict[str, Any]]:
-    figures, sections, data = [], [], {}
+    figures, sections = [], []
+    data: dict[str, dict[str, Any]] = {}
     currencies = sorted({row.currency for row in check.rows}, key=lambda currency: currency.code)
     keys = [column.key for column in _COLUMNS]
     for currency in currencies:
         rows = [row for row in check.rows if row.currency == currency]
         whole, groups = _Sums().add(rows), _groups(rows, check.shifts, currency)
         in_currency = f", {currency.code}" if len(currencies) > 1 else ""
-        hold = (
-            f"a hold of {whole.win / whole.drop:.2%} of {currency.format(whole.drop)}" if whole.drop else "with no drop"
-        )
+        drop = whole.drop_with_markers
+        hold = f"a hold of {whole.win / drop:.2%} of {currency.format(drop)}" if drop else "with no drop"
         figures.append(Figure(f"Win by the count{in_currency}", currency.format(whole.win), hold))
         sections += _sections(groups, ("Total", *whole.cells(currency)), currency, in_currency)
         data[currency.code] = dict(zip(keys, whole.cells(currency), strict=True)) | {
@@ -86,13 +93,14 @@ def count_parts(
             for group, lines in groups.items()
         }
     if comparisons:
-        lines = [_comparison_cells(each) for each in sorted(comparisons, key=lambda each: each.agrees)]
+        ordered = sorted(comparisons, key=lambda each: each.agrees)
+        lines = list(map(_comparison_cells, ordered))
         names = [column.key for column in _COMPARISON_COLUMNS]
-        data[comparisons[0].rows[0].currency.code]["against_log"] = [
-            dict(zip(names, (*line[:-1], line[-1].name), strict=True)) for line in lines
-        ]
+        for each, line in zip(ordered, lines, strict=True):
+            entry = dict(zip(names, (*line[:-1], line[-1].name), strict=True))
+            data[each.rows[0].currency.code].setdefault("against_log", []).append(entry)
         table = Table("count_against_log", "", _COMPARISON_COLUMNS, lines, most_shown=_MOST_SHOWN)
-        sections.append(Section("The count against the hand log", [table]))
+        sections.append(Section("The count against the hands", [table]))
     return figures, sections, data
 
 
@@ -129,15 +137,17 @@ def _groups(rows: Sequence[CountRow], shifts: Sequence[str], currency: Currency)
 def _sections(
     groups: Mapping[str, Sequence[Sequence[Any]]], total: Sequence[Cell], currency: Currency, in_currency: str
 ) -> list[Section]:
+    has_markers = any(total[-len(MARKERS) :])
+    width = len(total) - len(MARKERS) * (not has_markers)
     tables = {
         group: Table(
             "count",
             f"By {_LABELS[group].lower()}"
             if group != "year_to_date"
             else "Year to date, over the days that the sheets have",
-            (Column("name", _LABELS[group], holds_dates=group == "day"), *_COLUMNS),
-            lines,
-            total if group == "table" and len(lines) > 1 else None,
+            (Column("name", _LABELS[group], holds_dates=group == "day"), *_COLUMNS)[:width],
+            [line[:width] for line in lines],
+            total[:width] if group == "table" and len(lines) > 1 else None,
             scopes=[{"currency": currency.code, "by": group}],
             is_detail=group in ("day", "table_and_month", "table_shift"),
             most_shown=_MOST_SHOWN,
@@ -152,12 +162,14 @@ def _sections(
             _LABELS[group],
             Axis(currency.code),
             [line[0] for line in groups[group][-_MOST_BARS:]],
-            Series("Drop", [float(line[-3]) for line in groups[group][-_MOST_BARS:]]),
-            Series("Win", [float(line[-2]) for line in groups[group][-_MOST_BARS:]]),
+            Series("Drop", [float(line[_DROP]) for line in groups[group][-_MOST_BARS:]]),
+            Series("Win", [float(line[_WIN]) for line in groups[group][-_MOST_BARS:]]),
         )
         for group in ("table", over_time)
     ]
     method = "Win is closer + credits + drop - opener - fills. Hold is win over drop, which is not the house edge."
+    if has_markers:
+        method += " In both, the drop has the markers issued added to it, and those paid at the table taken off."
     return [
         Section(f"Win and hold{in_currency}", [method, *charts, tables.pop("table")]),
         Section(

@@ -1,6 +1,6 @@
 """A column of millions of cells holds few distinct texts. Each is given a number, and is read only once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,10 @@ class Faults:
 
     rows: NDArray[np.intp]
     reasons: pl.Series
+
+    def without(self, rows: Sequence[int]) -> "Faults":
+        is_kept = ~np.isin(self.rows, rows)
+        return Faults(self.rows[is_kept], self.reasons.filter(is_kept))
 
 
 class CodedColumn:

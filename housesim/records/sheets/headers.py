@@ -14,7 +14,7 @@ CARDS_IN_A_HAND = 3
 
 _FIELDS_OF_A_NEAR_HEADER = 3
 _CODES = "|".join(CURRENCIES)
-_UNIT = re.compile(rf"\s*(\([^()]*\)|\[[^\[\]]*\]|[ _](in )?({_CODES}|UTC))\s*$", re.IGNORECASE)
+_UNIT = re.compile(rf"\s*(\([^()%]*\)|\[[^\[\]%]*\]|[ _](in )?({_CODES}|UTC))\s*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +43,12 @@ class Header:
 
     @property
     def unread(self) -> list[str]:
+        return list(self.unread_places.values())
+
+    @cached_property
+    def unread_places(self) -> dict[int, str]:
         read = {place for places in self.places.values() for place in places}
-        return [heading for place, heading in enumerate(self.headings) if heading and place not in read]
+        return {place: heading for place, heading in enumerate(self.headings) if heading and place not in read}
 
     def text(self, field: str) -> pl.Expr:
         """A field of the rows under this header, whose columns are named by their places. Blank if it has none."""
@@ -105,6 +109,11 @@ class HeaderFinder:
         return [*given, *(choice for choice in usual if self._claimed.isdisjoint(choice))]
 
 
+def spellings_of(heading: str) -> set[str]:
+    """The keys under which a heading may be named: with its unit, as in `Drop ($)`, and without."""
+    return {_key(heading), _key(_UNIT.sub("", heading))}
+
+
 @lru_cache(maxsize=4096)
 def _key(heading: str) -> str:
-    return squash(heading.replace("#", "no"))
+    return squash(heading.replace("#", "no").replace("%", "percent"))

@@ -22,6 +22,8 @@ class DecimalMark(StrEnum):
 class ReadingOptions:
     columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Headings by field: one, three for cards in three columns, or none for a field that is not to be read."""
+    ignored: tuple[str, ...] = ()
+    """Headings of columns that hold money, and that the user knows to be no part of the audit."""
     date_order: DateOrder | None = None
     decimal_mark: DecimalMark | None = None
     blank_result_is_zero: bool = False

@@ -14,11 +14,12 @@ from housesim.core.money import USD, Currency
 from housesim.records.sheets.amounts import AmountReader
 from housesim.records.sheets.coded import Faults
 from housesim.records.sheets.growing import GrowingArray
-from housesim.records.sheets.headers import Header
+from housesim.records.sheets.headers import Header, spellings_of
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.rows import Rows
 from housesim.records.sheets.sifting import Sifter
 from housesim.records.sheets.totals import Addends, TotalChecker, WrongTotal
+from housesim.records.sheets.unread_money import UnreadMoney
 
 _LONGEST_QUOTE = 60
 
@@ -40,7 +41,18 @@ class SheetAccount:
     agreeing_totals: int = 0
     wrong_totals: Sequence[WrongTotal] = ()
     unread_columns: Sequence[str] = ()
+    unread_money: Sequence[str] = ()
+    ignored_columns: Sequence[str] = ()
+    headers: Sequence[Header] = ()
+    summed_lines: Sequence[int] = ()
+    """Those of the totals that nothing labels as such."""
+    stated_rows: int = 0
+    """The most records that a title or a footer says there are."""
     has_dates_alone: bool = False
+
+    @property
+    def unchecked_totals(self) -> int:
+        return self.totals - self.agreeing_totals - len({each.line for each in self.wrong_totals})
 
     @property
     def title(self) -> str:
@@ -52,6 +64,7 @@ class SheetAccount:
 class SheetReader(ABC):
     money: ClassVar[Sequence[str]]
     identity: ClassVar[Sequence[str]]
+    is_mostly_money: ClassVar[bool] = False
 
     def __init__(self, account: SheetAccount, options: ReadingOptions, is_typed: bool) -> None:
         self.account = account
@@ -61,6 +74,7 @@ class SheetReader(ABC):
         self._lines = GrowingArray(np.uint32)
         self._misfits = [pl.DataFrame(schema={"line": pl.UInt32, "message": pl.String})]
         self._headers: list[Header] = []
+        self._unread_money = UnreadMoney(self.is_mostly_money)
 
     def add(self, rows: Rows) -> None:
         if rows.header not in self._headers:
@@ -72,6 +86,7 @@ class SheetReader(ABC):
         if cells.height:
             self._lines.add(cells["line"].to_numpy())
             self._add_records(rows.header, cells)
+            self._unread_money.add(rows.header, cells)
 
     @abstractmethod
     def finish(self) -> None:
@@ -109,8 +124,21 @@ class SheetReader(ABC):
         ]
         self.account.rejected = pl.concat(rejected).group_by("line").agg(pl.col("message").str.join("; ")).sort("line")
         self.account.read = len(lines) + sum(each.height for each in self._misfits) + strays.height
-        self.account.unread_columns = list(dict.fromkeys(name for header in self._headers for name in header.unread))
+        self.account.stated_rows = self._sifter.stated_rows()
+        self._account_for_columns()
         return lines, is_sound
+
+    def _account_for_columns(self) -> None:
+        """A column is ignored if the columns file says so, or says `none` of the field that it would be read as."""
+        account, options = self.account, self._options
+        unwanted = {key for heading in options.ignored for key in spellings_of(heading)}
+        for header in self._headers:
+            switched_off = (field for field, headings in options.columns.items() if not headings)
+            unwanted.update(key for field in switched_off for key in header.layout.spellings.get(field, ()))
+        account.headers = self._headers
+        account.unread_columns = list(dict.fromkeys(name for header in self._headers for name in header.unread))
+        account.ignored_columns = [name for name in account.unread_columns if spellings_of(name) & unwanted]
+        account.unread_money = self._unread_money.headings(account.ignored_columns)
 
     def _check_totals(self, addends: Addends, reader: AmountReader) -> None:
         sifter, account = self._sifter, self.account

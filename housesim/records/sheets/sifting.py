@@ -16,6 +16,10 @@ _FOOTER = (
     r"(report )?(printed|generated|exported|created|prepared|run|reviewed|approved|signed)\b|"
     r"(row|record|hand)s?( count)?:|signature|source:|notes?:|(table|dealer|shift|date|gaming day)\b.{0,40}$)"
 )
+_STATED_ROWS = (
+    r"(?i)(?:^|[:;(] ?|- )(\d[\d,]{0,12}) (?:rows|records|hands)\b|"
+    r"\b(?:rows|records|hands|(?:row|record|hand) count) ?: ?(\d[\d,]{0,12})(?: |$)"
+)
 _STARTS_AS_A_RECORD = r"^[^ ]*\d[^ ]*( [^ ]*\d|$)"
 _MOST_TITLE_LINES = 10
 _OF_ONE_RECORD = ("seat", "action")
@@ -67,6 +71,12 @@ class Sifter:
         ]
         self._others.append(others.filter(~pl.col("is_total"), ~pl.col("is_record")).select(self._others[0].columns))
         return pl.concat([rows.cells.filter(sure), others.filter("is_record").select(rows.cells.columns)]).sort("line")
+
+    def stated_rows(self) -> int:
+        """The largest number of records that a title or a footer gives, as in `Row count: 500`."""
+        groups = pl.concat(self._others)["text"].str.extract_groups(_STATED_ROWS).struct.unnest()
+        numbers = groups.select(pl.coalesce(pl.all()).str.replace_all(",", "").cast(pl.Int64).max())
+        return int(numbers.item() or 0)
 
     def strays(self) -> tuple[pl.DataFrame, int]:
         """The `line` and `text` of each row that is nothing known, and how many titles and footers there were."""

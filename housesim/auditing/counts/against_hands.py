@@ -1,0 +1,165 @@
+"""The count's win against what the hands took, shift by shift: a log's win, or the rake in hand histories."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+
+from housesim.auditing.counts.checks import CountCheck
+from housesim.auditing.counts.drift import Drift, report_drift
+from housesim.auditing.counts.tables import names_of_game
+from housesim.auditing.coverage import compared, first_few, not_compared, out_of_scope
+from housesim.auditing.findings import Finding, FindingKind
+from housesim.auditing.hand_takings import HandTakings, Period, Taken
+from housesim.auditing.periods import runs_of_days, span_in_words
+from housesim.config.changes import table_key
+from housesim.core.words import counted, squash
+from housesim.records.count_sheet import CountRow
+from housesim.records.shifts import shift_key
+
+
+@dataclass(frozen=True)
+class Comparison:
+    rows: list[CountRow]
+    shift: str
+    counted_win: int
+    logged_win: int
+    hands: int
+    agrees: bool
+    is_poker: bool
+
+
+def compare_with_hands(check: CountCheck, takings: HandTakings) -> list[Comparison]:
+    """By shift if the settings say when each starts, and otherwise by gaming day."""
+    tables = _counted_as(check.rows, takings)
+    keys_in_hands = {counted_as: key for key, counted_as in tables.items()}
+    shifts = {shift_key(row.shift) for row in check.rows if table_key(row.table) in keys_in_hands}
+    is_by_shift = bool(check.settings.shifts) and shifts <= takings.starts.keys() and not takings.has_dates_alone
+    untimed = {tables[key] for key in takings.untimed}
+    taken: defaultdict[Period, Taken] = defaultdict(Taken)
+    for (currency, table, day, shift), each in sorted(takings.periods.items()):
+        if table not in takings.untimed:
+            taken[currency, tables[table], day, shift if is_by_shift else ""].add(each)
+
+    def period(row: CountRow) -> Period:
+        return row.currency.code, table_key(row.table), row.day, shift_key(row.shift) if is_by_shift else ""
+
+    in_conflict = set(map(period, check.in_conflict))
+    days = {table: [key[2] for key in keys] for table, keys in groupby(sorted(taken), lambda key: key[:2])}
+    comparisons, beyond = [], []
+    for key, group in groupby(check.rows, period):
+        rows, covered, found = list(group), days.get(key[:2]), taken.pop(key, Taken())
+        is_poker = keys_in_hands.get(key[1]) in takings.poker_tables
+        source = "the hand histories" if is_poker else "the log"
+        if key[1] in untimed:
+            check.leave_uncompared(rows, source, f"not every hand of {source} has a date and time")
+        elif found.hands and not found.in_doubt and key not in in_conflict:
+            comparisons.append(_compare(check, rows, rows[0].shift if is_by_shift else "", found, is_poker, takings))
+        elif found.hands:
+            check.leave_uncompared(
+                rows, source, "a record of this period is in conflict, or does not say what was paid"
+            )
+        elif not (covered and covered[0] <= key[2] <= covered[-1]):
+            beyond += rows
+        elif sum(row.win for row in rows):
+            check.leave_uncompared(rows, source, "the count has a win or a loss, and this period has no hand")
+    uncounted = {key: each.hands for key, each in taken.items() if key not in in_conflict}
+    check.findings += [_uncounted(takings.names[keys_in_hands[key[1]]], key, hands) for key, hands in uncounted.items()]
+    lost = untimed - {table_key(row.table) for row in check.rows} | {table for _, table, _, _ in uncounted}
+    _state_coverage(check, comparisons, beyond, [takings.names[keys_in_hands[key]] for key in sorted(lost)])
+    _add_up_small_differences(check, comparisons)
+    return comparisons
+
+
+def _add_up_small_differences(check: CountCheck, comparisons: Sequence[Comparison]) -> None:
+    for _, of_table in groupby(comparisons, lambda each: (each.rows[0].currency, each.rows[0].table)):
+        small = [(each.rows[0], each.counted_win - each.logged_win) for each in of_table if each.agrees]
+        if differences := [(row, amount) for row, amount in small if amount]:
+            report_drift(check, Drift("win_drift", "the count's win", "that of the hands", "period", differences))
+
+
+def _counted_as(rows: Sequence[CountRow], takings: HandTakings) -> dict[str, str]:
+    """The count's key for each table of the hands. Of several games' tables with one number, the log is of its own."""
+    counted_tables = {table_key(row.table) for row in rows}
+    if list(takings.names) == [""] and len(counted_tables) == 1:
+        return {"": min(counted_tables)}
+    games = {False: names_of_game(takings.log_game), True: {"poker"}}
+    by_number = {(table_key(row.number), squash(row.game)): table_key(row.table) for row in rows}
+    tables = {}
+    for key in takings.names:
+        own = {by_number[key, game] for game in games[key in takings.poker_tables] if (key, game) in by_number}
+        tables[key] = min(own) if len(own) == 1 and key not in counted_tables and min(own) not in takings.names else key
+    return tables
+
+
+def _uncounted(table: str | None, period: Period, hands: int) -> Finding:
+    *_, day, shift = period
+    when = f"{day}, shift {shift}" if shift else day
+    message = f"{when}: the count sheet has no row to hold {counted(hands, 'hand')} against"
+    return Finding(FindingKind.UNCHECKED, None, None, message, table=table)
+
+
+def _compare(
+    check: CountCheck, rows: list[CountRow], shift: str, taken: Taken, is_poker: bool, takings: HandTakings
+) -> Comparison:
+    counted_win, win, money = sum(row.win for row in rows), taken.win, rows[0].currency.format
+    agrees = abs(counted_win - win) <= check.settings.win_threshold
+    if not agrees:
+        hands = counted(taken.hands, "hand")
+        message = (
+            f"the count gives a win of {money(counted_win)}{' for the gaming day' * (len(rows) > 1)}, and "
+            + (f"{hands} raked {money(win)}" if is_poker else f"the log's {hands} give {money(win)}")
+            + f": the count is {money(abs(counted_win - win))} {'over' if counted_win > win else 'short'}"
+        )
+        if counted_win - win == taken.jackpot_drop:
+            message += ". That is their jackpot drop, which is owed to the players and is no part of the win"
+        if takings.rejected:
+            message += f". Among the hands, {counted(takings.rejected, 'record')} could not be read"
+        check.report_variance(rows[0], message, win, counted_win)
+    return Comparison(rows, shift, counted_win, win, taken.hands, agrees, is_poker)
+
+
+def _state_coverage(
+    check: CountCheck, comparisons: Sequence[Comparison], beyond: Sequence[CountRow], uncounted: Sequence[str | None]
+) -> None:
+    sources = {False: ("count_against_log", "the log's win"), True: ("count_against_rake", "the hands' rake and fees")}
+    for is_poker, (name, words) in sources.items():
+        if rows := sum(len(each.rows) for each in comparisons if each.is_poker == is_poker):
+            check.coverage.append(compared(name, f"The win in {counted(rows, 'row')} of the count, with {words}."))
+    if beyond:
+        check.notes.append(
+            f"The log does not cover {counted(len(beyond), 'row')} of the count: other tables, or other days."
+        )
+    excused = {table_key(name) for name in check.settings.tables_without_hands or ()}
+    has_no_hands = {row.table: bool(excused & {table_key(row.table), table_key(row.game)}) for row in beyond}
+    if names := [table for table, is_excused in has_no_hands.items() if is_excused]:
+        message = f"The count of {first_few(names)}: the rules say that no hands are recorded there."
+        check.coverage.append(out_of_scope("tables_without_hands", message))
+    played = [row for row in beyond if not has_no_hands[row.table] and (row.win or row.drop)]
+    if names := _tables_in_words([*played, *check.uncompared], check.rows):
+        advice = " If a table records no hands, list it under audit.tables_without_hands." if played else ""
+        message = f"Counted, but not compared with any hands: {first_few(names)}.{advice}"
+        check.coverage.append(not_compared("count_without_hands", message))
+    if uncounted:
+        names = [name or "a table that is not named" for name in uncounted]
+        message = f"Hands with no row in the count to hold them against, at {first_few(names)}."
+        check.coverage.append(not_compared("hands_without_count", message))
+
+
+def _tables_in_words(some: Sequence[CountRow], every: Sequence[CountRow]) -> list[str]:
+    """Each table of `some`, with their days if it has others."""
+
+    def days_by_table(rows: Sequence[CountRow]) -> Mapping[str, set[date]]:
+        days = defaultdict(set)
+        for row in rows:
+            days[row.table].add(row.day)
+        return days
+
+    all_days = days_by_table(every)
+    return [
+        table
+        if days == all_days[table]
+        else f"{table} ({first_few([span_in_words(*run) for run in runs_of_days(days)])})"
+        for table, days in days_by_table(some).items()
+    ]

@@ -1,0 +1,66 @@
+"""What the house took by the hands, table by table and shift by shift. A count sheet is held against this."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from housesim.auditing.counts.shifts import seconds_into_gaming_day, shift_starts
+from housesim.config.audit_settings import AuditSettings
+from housesim.config.changes import table_key
+
+Period = tuple[str, str, date, str]
+"""A currency's code, a table's key, a gaming day, and a shift's key or, for the whole day, nothing."""
+
+
+@dataclass
+class Taken:
+    win: int = 0
+    hands: int = 0
+    in_doubt: int = 0
+    """Hands that give no result that can be trusted."""
+    jackpot_drop: int = 0
+
+    def add(self, other: "Taken") -> None:
+        self.win += other.win
+        self.hands += other.hands
+        self.in_doubt += other.in_doubt
+        self.jackpot_drop += other.jackpot_drop
+
+
+class HandTakings:
+    """A banked table takes the stakes less the payouts. A poker table takes its rake and its fees."""
+
+    def __init__(self, settings: AuditSettings) -> None:
+        self.starts = shift_starts(settings) or {"": 0}
+        self.cut_off = -seconds_into_gaming_day(time(), settings) % 86_400
+        """When the gaming day starts, in seconds after midnight."""
+        self.zone = ZoneInfo(settings.time_zone) if settings.time_zone else None
+        self.periods: defaultdict[Period, Taken] = defaultdict(Taken)
+        self.names: dict[str, str | None] = {}
+        """Each table as it is written, by its key."""
+        self.untimed: set[str] = set()
+        """The tables at which some hand has no time."""
+        self.poker_tables: set[str] = set()
+        self.has_dates_alone = False
+        self.rejected = 0
+        self.log_game = ""
+
+    def table(self, name: str | None) -> str:
+        self.names.setdefault(key := table_key(name or ""), name)
+        return key
+
+    def add_poker_hand(self, currency: str, name: str | None, at: datetime | date | None, taken: Taken) -> None:
+        """`at` is on the casino's clock. A date alone is taken for a gaming day."""
+        self.poker_tables.add(table := self.table(name))
+        if at is None or at.year <= date.min.year:
+            self.untimed.add(table)
+        elif isinstance(at, datetime):
+            shifted = at - timedelta(seconds=self.cut_off)
+            seconds = shifted.hour * 3600 + shifted.minute * 60 + shifted.second
+            shift = list(self.starts)[bisect_right(list(self.starts.values()), seconds) - 1]
+            self.periods[currency, table, shifted.date(), shift].add(taken)
+        else:
+            self.has_dates_alone = True
+            self.periods[currency, table, at, ""].add(taken)

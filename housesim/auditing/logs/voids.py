@@ -1,0 +1,89 @@
+"""Voided hands. A void hands back a losing bet, so it is a way to cheat that leaves every payout right."""
+
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from housesim.auditing.arrays import Numbers
+from housesim.auditing.coverage import compared
+from housesim.auditing.findings import FindingKind
+from housesim.auditing.logs.docket import Docket, State
+from housesim.auditing.logs.versions import Versions
+from housesim.banked.changes import ALONE
+from housesim.banked.referee import CannotSettleError
+from housesim.core.packed_cards import NO_CARDS, card_masks
+from housesim.core.words import counted
+from housesim.records.sheets.headers import CARDS_IN_A_HAND
+from housesim.records.table_logs.terms import LogAction
+
+
+def examine_voids(docket: Docket, versions: Versions) -> pl.DataFrame:
+    """A row for each void: its place, what it `staked`, what it would have been `due`, and whether the deal `stood`."""
+    is_void = docket.flags(lambda payment: payment.is_void)
+    rows = np.flatnonzero(is_void & (docket.state != State.DUPLICATE))
+    if not len(rows):
+        return pl.DataFrame()
+    columns = docket.rows
+    is_standing = (docket.state != State.DUPLICATE) & ~is_void & ~docket.flags(lambda payment: payment.is_correction)
+    standing = np.flatnonzero(is_standing & np.isin(docket.deal, docket.deal[rows]))
+    deals, deal = np.unique(docket.deal[rows], return_inverse=True)
+    of_standing = np.searchsorted(deals, docket.deal[standing])
+    others, dealers = np.zeros(len(deals), np.uint64), np.zeros(len(deals), np.uint32)
+    np.bitwise_or.at(others, of_standing, card_masks()[columns.own_cards[standing]])
+    np.maximum.at(dealers, of_standing, columns.dealer_cards[standing])
+    dealers = np.where(dealers[deal] == NO_CARDS, columns.dealer_cards[rows], dealers[deal])
+    own = card_masks()[columns.own_cards[rows]]
+    # A seat with too few cards, or with a card that another has, is a true misdeal.
+    is_whole = (np.bitwise_count(own) == CARDS_IN_A_HAND) & (own & (others[deal] | card_masks()[dealers]) == 0)
+    staked, due = _if_played(docket, versions, rows, dealers, is_whole & docket.is_open[rows])
+    voids = docket.log.describe(rows).with_columns(staked=staked, due=due, stood=np.isin(deal, of_standing))
+    _report(docket, rows, voids)
+    return voids
+
+
+def _if_played(
+    docket: Docket, versions: Versions, rows: Numbers, dealers: Numbers, is_known: Numbers
+) -> tuple[pl.Series, pl.Series]:
+    """The stakes, and what they would have brought back. A seat that had yet to decide gets the better choice."""
+
+    @cache
+    def due(version: int, situation: int, terms: int) -> int | None:
+        referee, payment = versions.referees[version], docket.payments[terms]
+        bets, nets = {name: units for name, units in payment.bets if units}, []
+        try:
+            for action in (None, LogAction.PLAY):
+                placed, decision = referee.as_placed(bets, action)
+                lines = referee.settle(situation, placed, decision, ALONE)
+                nets.append(sum(line.paid for line in lines) - sum(placed.values()))
+        except (CannotSettleError, ValueError):
+            return None
+        return payment.staked + max(nets)
+
+    situations, version_of = np.zeros(len(rows), np.int64), versions.of_row[rows]
+    for version, referee in enumerate(versions.referees):
+        under = is_known & (version_of == version)
+        situations[under] = referee.situations(docket.rows.own_cards[rows[under]], dealers[under])
+    cases = list(zip(version_of.tolist(), situations.tolist(), docket.rows.terms[rows].tolist(), strict=True))
+    return (
+        pl.Series([docket.payments[terms].staked for *_, terms in cases], dtype=pl.Int64),
+        pl.Series([due(*case) if known else None for case, known in zip(cases, is_known, strict=True)], dtype=pl.Int64),
+    )
+
+
+def _report(docket: Docket, rows: Numbers, voids: pl.DataFrame) -> None:
+    money = docket.currency.format
+    is_losing, is_winning = ((voids["due"] < voids["staked"]), (voids["due"] > voids["staked"]))
+    is_wrong = (is_losing & voids["stood"]).fill_null(False)
+    wrong = voids.filter(is_wrong)
+    messages = [
+        f"this seat was voided in a hand that stood for the others, and its cards lose {money(staked - due)}"
+        for staked, due in wrong.select("staked", "due").rows()
+    ]
+    amounts = {"currency": docket.currency.code, "expected": wrong["due"], "actual": wrong["staked"]}
+    docket.report(
+        FindingKind.ILLEGAL_ACTION, rows[is_wrong.to_numpy()], pl.Series(messages, dtype=pl.String), **amounts
+    )
+    fates = f"{is_losing.sum():,} would have lost, and {is_winning.sum():,} would have won"
+    message = f"{counted(len(rows), 'void')} in the log, held against the cards of the deal: {fates}."
+    docket.coverage.append(compared("voids", message, leads=True))
