@@ -1,15 +1,20 @@
 PYTHON ?= python3
+# Any Chromium or Chrome, to draw the README's picture.
+CHROMIUM ?= chromium
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint wheel-check bench sample
+.PHONY: demo test quick lint wheel-check bench sample
 
 demo: $(VENV)/installed
 	$(BIN)/housesim run massachusetts
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+
+quick: $(VENV)/installed-dev
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 -m 'not slow'
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
@@ -26,6 +31,8 @@ bench: $(VENV)/installed
 
 sample: $(VENV)/installed
 	$(BIN)/housesim run massachusetts --out reports/sample --overwrite
+	$(CHROMIUM) --headless --no-sandbox --hide-scrollbars --window-size=1040,740 --screenshot=docs/report.png \
+		reports/sample/report.html
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("housesim needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'

@@ -47,11 +47,11 @@ def copy_bundled(name: str, out: str | None, overwrite: bool) -> Result:
     file_name = f"{source.stem}-pack.yaml" if shelf is Shelf.JURISDICTIONS else source.name
     bundled = [path for each in Shelf for path in each.files().values()]
     copies = {path.read_bytes() for path in bundled}
-    target = write_new_file(out, file_name, source.read_bytes(), overwrite, bundled, copies.__contains__)
+    target, warnings = write_new_file(out, file_name, source.read_bytes(), overwrite, bundled, copies.__contains__)
     advice = {
         Shelf.CONFIGS: f"try it with 'housesim run {target}'",
         Shelf.PAYTABLES: "name it under 'paytables:' in a config",
         Shelf.JURISDICTIONS: f"try it with 'housesim check CONFIG --jurisdiction {target}'",
     }
     document = Document("Copy", "", "", [Section("", [f"Wrote {target}. Edit it, then {advice[shelf]}."])])
-    return Result(Answer({"path": target.absolute()}, document))
+    return Result(Answer({"path": target.absolute()}, document, warnings=warnings))

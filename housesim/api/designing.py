@@ -25,7 +25,7 @@ from housesim.core.odds import HIGHEST_ODDS
 from housesim.core.words import choose, counted
 
 _MOST_SHOWN = 100
-_CHECKSUM = b"# Once this file is edited, housesim design will not overwrite it. Checksum: "
+_CHECKSUM = b"# A checksum, by which housesim design --overwrite tells that this file was edited: "
 
 
 class DesignJob:
@@ -58,14 +58,15 @@ class DesignJob:
         warnings = [*self._config.warnings, *([place.absence] if place and place.absence else [])]
         path, closing = None, "To write one as a paytable file, add --choose RANK." * bool(candidates)
         if wants_file and candidates:
-            path = self._write(design, rank or 1, out, overwrite)
+            path, copies = self._write(design, rank or 1, out, overwrite)
+            warnings += copies
             closing = f"Wrote rank {rank or 1} to {path}. Name it in a config, under paytables: {self._paytable}."
         elif wants_file:
             warnings.append(Problem("no paytable meets the goal, so no file was written"))
         answer = design_answer(design, closing).warned(warnings)
         return Result(replace(answer, data={**answer.data, "path": path and path.absolute()}))
 
-    def _write(self, design: Design, rank: int, out: Place | None, overwrite: bool) -> Path:
+    def _write(self, design: Design, rank: int, out: Place | None, overwrite: bool) -> tuple[Path, list[Problem]]:
         if rank > len(design.candidates):
             raise InputError(
                 f"choose: the search found {counted(len(design.candidates), 'paytable')}; choose one of those"

@@ -15,6 +15,7 @@ from housesim.core.files import (
     check_writable,
     flush_to_disk,
     has_hash,
+    keep_a_copy,
     nearest_existing,
     replacing,
     sha256_of,
@@ -22,24 +23,23 @@ from housesim.core.files import (
 )
 from housesim.core.partial_files import clear_abandoned
 from housesim.core.words import listed
-from housesim.records.logs import finished_log
+from housesim.records.logs import finished_log, is_simulated
 from housesim.report.claims import hash_of_log
 from housesim.report.folder import DEFAULT_PARENT
 from housesim.report.replacing import NewLog
 
-_UNCLAIMED = (
-    f"already exists, and is not the log of a report in --out or ./{DEFAULT_PARENT}; move it, or choose another --log"
-)
+_UNCLAIMED = "already exists, and is not the log of a run; move it, or choose another --log"
 
 
 class LogPlace:
     """Where a log will go. Making one checks the place, so that a long run is not wasted.
 
-    A file there is replaced if a report's manifest gives its hash as that of a log. A run with no report leaves no
-    manifest, so such a run may also write the very bytes that are there again.
+    A file there is replaced if a report's manifest gives its hash as that of a log. Another run's log, whose manifest
+    is elsewhere or was never written, is first copied. Any other file stays.
     """
 
-    def __init__(self, path: Path, game: Game, out: Path | None, has_report: bool) -> None:
+    def __init__(self, path: Path, game: Game, out: Path | None) -> None:
+        self.warnings: list[Problem] = []
         self.path, self._game = path, game
         self.suffix = path.suffix.lower()
         if self.suffix not in game.log_suffixes:
@@ -51,21 +51,17 @@ class LogPlace:
             clear_abandoned(path.parent)
             self._found = self._size_and_time()
             self._is_unclaimed = self._found is not None and not _is_claimed(path, out)
-            if self._is_unclaimed and has_report:
+            if self._is_unclaimed and not (path.is_file() and is_simulated(path)):
                 raise self._refusal(_UNCLAIMED)
             check_replaceable(path)
 
     def check_overwrite(self, overwrite: bool) -> None:
         if self._found and not overwrite:
-            advice = "already exists; choose another --log, or add --overwrite to replace it"
-            raise self._refusal(_UNCLAIMED if self._is_unclaimed else advice)
+            raise self._refusal("already exists; choose another --log, or add --overwrite to replace it")
 
     def check_room(self, count: int, written: Path | None) -> None:
         needed = self._game.least_log_bytes(count, self.suffix)
         with writing(self.path):
-            # So short a file cannot prove to be the same log.
-            if self._is_unclaimed and self.path.stat().st_size < needed:
-                raise self._refusal(_UNCLAIMED)
             free = shutil.disk_usage(nearest_existing(self.path)).free
             needed -= written.stat().st_size if written and written.exists() else 0
         if needed > free:
@@ -91,7 +87,9 @@ class LogPlace:
             # A file may have come, or changed, during the run.
             now = self._size_and_time()
             if now and (self._is_unclaimed or now != self._found) and not has_hash(self.path, sha256):
-                raise self._refusal(_UNCLAIMED)
+                if now != self._found:
+                    raise self._refusal(_UNCLAIMED)
+                self.warnings.append(keep_a_copy(self.path))
             whole.replace(self.path)
 
     def _size_and_time(self) -> tuple[int, int] | None:

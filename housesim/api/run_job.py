@@ -33,7 +33,7 @@ class RunJob(Job):
         self._refuse_what_cannot_be_repeated(problems, bool(players))
         problems.raise_any()
         self._game = self._game.seated(players) if players else self._game
-        self._log = self._log_path and LogPlace(self._log_path, self._game, self._out, self._writes)
+        self._log = self._log_path and LogPlace(self._log_path, self._game, self._out)
         with ExitStack() as held:
             state = (
                 held.enter_context(run_state(self._out, self._stem, self._plan(), options.resume))
@@ -114,7 +114,7 @@ class RunJob(Job):
             data = {**answer.data, "log": self._log.path.absolute() if self._log else None}
             answer = replace(answer, data=data, ok=answer.ok and not self._check.fails)
             provenance = partial(self._run_provenance, new_log, data.get("python_seats", ()))
-            answer = self._written(answer, provenance, new_log)
+            answer = self._written(answer, provenance, new_log).warned(self._log.warnings if self._log else ())
         # The report itself is that of an unbroken run.
         return Result(replace(answer, data={**answer.data, "resumed_from": resumed_from}))
 

@@ -19,7 +19,7 @@ from housesim.config.nodes import Source
 from housesim.config.tree import Standalone
 from housesim.contract import Players
 from housesim.core.errors import InputError, Problem, Problems
-from housesim.core.files import WriteError
+from housesim.core.files import WriteError, is_among
 from housesim.core.numbers import parse_count
 from housesim.core.words import listed, quoted
 from housesim.engine.crews import MOST_WORKERS
@@ -63,9 +63,9 @@ class Verification:
         if players and sorted(players) != manifest.python_seats:
             raise InputError(f"players: this report had them at seats {manifest.python_seats}; pass just those")
         stored = self._read_the_files()
-        self._look_for_strays()
         has_its_log = self._check_the_log()
         records = self._find_the_records()
+        self._look_for_strays(records or ())
         self._note_changed_configs()
         configs, changed_packs = with_packs_as_they_were(manifest)
         draft = self._recompute(configs, records, players, progress)
@@ -141,12 +141,12 @@ class Verification:
                 self._findings.differs(name, "does not have the hash that the manifest gives")
         return stored
 
-    def _look_for_strays(self) -> None:
+    def _look_for_strays(self, records: Sequence[Path]) -> None:
         """A file under one of a report's names would be taken for the report. Any other is the user's own."""
         manifest = self._manifest
         known = {MANIFEST, *manifest.files}
         for name in own_names_in(self._folder):
-            if name not in known and not name.startswith("tables/"):
+            if name not in known and not name.startswith("tables/") and not is_among(self._folder / name, records):
                 self._findings.differs(
                     name, "is not in the manifest, so it is no part of this report", in_figures=False
                 )

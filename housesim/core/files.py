@@ -3,9 +3,11 @@
 import errno
 import hashlib
 import os
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from housesim.core.errors import InputError, Problem
@@ -51,6 +53,14 @@ def write_to_disk(path: Path, content: bytes) -> None:
 def flush_to_disk(path: Path) -> None:
     with path.open("r+b") as file:
         os.fsync(file.fileno())
+
+
+def keep_a_copy(path: Path) -> Problem:
+    """Copy a file that is about to be replaced to an unused name beside it. Gives the warning that says so."""
+    names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+    copy = next(name for name in names if not os.path.lexists(name))
+    shutil.copy2(path, copy)
+    return Problem(f"may have held your own work, so the earlier file is kept as {copy.name}", str(path))
 
 
 def nearest_existing(path: Path) -> Path:

@@ -1,6 +1,8 @@
 """A log as it is written: only ever added to, so that a resumed run can take it up where it was left."""
 
+import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +11,9 @@ from housesim.records import phh
 # Polars is slow to import, and hand histories do without it.
 if TYPE_CHECKING:
     import polars as pl
+
+_OPENING_BYTES = 4096
+_OF_A_RUN = re.compile(rf"\A{re.escape(phh.HEADER[:20])}|\A.*,seat_1_(net|score),|,SIM,SIM,")
 
 
 class LogWriter:
@@ -25,6 +30,21 @@ class LogWriter:
         """Each with its number."""
         self._add((phh.HEADER * self._is_empty + "".join(phh.format_hand(*hand) for hand in hands)).encode())
         self._is_empty = False
+
+
+def is_simulated(path: Path) -> bool:
+    """Whether a file starts as a run's log does. A casino's own records never do."""
+    if path.suffix.lower() != ".parquet":
+        with path.open("rb") as file:
+            return bool(_OF_A_RUN.search(file.read(_OPENING_BYTES).decode(errors="replace")))
+    import pyarrow
+    from pyarrow import parquet
+
+    with suppress(pyarrow.ArrowException, OSError, StopIteration), path.open("rb") as file:
+        first = next(parquet.ParquetFile(file).iter_batches(1))
+        texts = [column[0].as_py() for column in first.columns if "string" in str(column.type)]
+        return bool(_OF_A_RUN.search(",".join(["", *first.column_names, *map(str, texts), ""])))
+    return False
 
 
 def finished_log(suffix: str, written: Path, spare: Path) -> Path:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from housesim.core.errors import InputError, Problem
-from housesim.core.files import check_replaceable, check_writable, is_among, write_to_disk, writing
+from housesim.core.files import check_replaceable, check_writable, is_among, keep_a_copy, write_to_disk, writing
 from housesim.core.partial_files import clear_abandoned, partial_folder
 from housesim.report.claims import MANIFEST as MANIFEST
 from housesim.report.claims import files_of_report as files_of_report
@@ -59,7 +59,7 @@ class ReportFolder:
     """
 
     warnings: Sequence[Problem] = ()
-    """After `write`, one for each file that was left in the folder and could be taken for part of the report."""
+    """After `write`, one for each edited file that was copied, and each that could be taken for part of the report."""
 
     def __init__(
         self,
@@ -110,17 +110,21 @@ class ReportFolder:
         with staging_in(folder) as staging:
             _write_files(staging, files)
             old, old_log = self._files_to_replace(folder, files), log_within(folder)
+            intact = {MANIFEST, *files_of_report(folder)}
+            copies = [keep_a_copy(folder / name) for name in old if name not in intact]
             # The page is the first to go and the last to come, so it is never beside another report's figures.
             new = {name: files[name] for name in sorted(files, key=lambda name: name == PAGE)}
             move_in(folder, sorted(old, key=lambda name: name != PAGE), new, log)
         current = [*(folder / name for name in files), *([log.path] if log else [])]
         left = dict.fromkeys([*(folder / name for name in own_names_in(folder)), *old_log])
         message = "is no part of the new report, and was left as it is; move it away if it is out of date"
-        self.warnings = [Problem(message, str(path)) for path in left if not is_among(path, current)]
+        self.warnings = [*copies, *(Problem(message, str(path)) for path in left if not is_among(path, current))]
 
     def _files_to_replace(self, folder: Path, names: Collection[str]) -> list[str]:
         """The earlier report's files. Refuses if they may not go, or if another file has one of the new `names`."""
-        earlier = sorted(files_of_report(folder) | ({MANIFEST} if hashes_in_manifest(folder) else set()))
+        listed = hashes_in_manifest(folder)
+        edited = {name for name in names if name in listed and (folder / name).is_file()}
+        earlier = sorted(files_of_report(folder) | edited | ({MANIFEST} if listed else set()))
         for name in dict.fromkeys([*names, *earlier]):
             if is_among(folder / name, self._inputs):
                 message = "is an input of this command, and the report would replace it; choose another --out"
@@ -128,8 +132,8 @@ class ReportFolder:
             if (folder / name).is_dir():
                 raise InputError(Problem(f"has a folder called {name}; choose another --out", str(folder)))
             if os.path.lexists(folder / name) and name not in earlier:
-                message = f"already holds {name}, which {_why_kept(folder, name)}; move it, or choose another --out"
-                raise InputError(Problem(message, str(folder)))
+                message = f"already holds {name}, which is not listed in a housesim manifest there"
+                raise InputError(Problem(f"{message}; move it, or choose another --out", str(folder)))
         if earlier and not self._overwrite:
             # A table of the user's may yet prove to be in the way.
             advice = "" if _has_unclaimed_tables(folder) else ", or add --overwrite to replace the report"
@@ -138,11 +142,6 @@ class ReportFolder:
         for name in earlier:
             check_replaceable(folder / name)
         return earlier
-
-
-def _why_kept(folder: Path, name: str) -> str:
-    is_listed = name in hashes_in_manifest(folder)
-    return "has changed since housesim wrote it" if is_listed else "is not listed in a housesim manifest there"
 
 
 def _is_in_the_way(log: Path, out: Path) -> bool:

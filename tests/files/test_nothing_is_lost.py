@@ -45,6 +45,8 @@ def test_an_audit_does_not_replace_the_workbook_that_it_audits(refused, given):
         for number, cells in enumerate([rows[0], *(row.values() for row in rows)]):
             sheet.write_row(number, 0, [str(cell) for cell in cells])
     assert "already holds report.xlsx" in refused(*AUDIT, given, "--format", "xlsx", "--out", "in")
+    assert housesim.audit(given, rules="massachusetts", out="in").ok
+    assert housesim.verify("in").ok
 
 
 def test_an_earlier_reports_file_is_kept_while_it_is_an_input(cli, refused, write):
@@ -77,10 +79,13 @@ def test_a_config_under_the_name_of_the_resolved_one_is_kept(refused, write):
 
 
 @pytest.mark.parametrize("name", ["report.html", "tables/odds.csv"])
-def test_a_reports_file_that_the_user_has_edited_is_kept(cli, refused, write, name):
+def test_a_reports_file_that_the_user_has_edited_is_kept(cli, write, name):
     cli(*REPORTING["check"], "--out", "out")
     write(f"out/{name}", "my notes")
-    assert f"{name}, which has changed since" in refused(*REPORTING["check"], "--out", "out")
+    assert cli(*REPORTING["check"], "--out", "out")[0] == 2
+    code, _, errors = cli(*REPORTING["check"], "--out", "out", "--overwrite")
+    assert (code, f"kept as {Path(name).name}.1.bak" in errors) == (0, True)
+    assert (Path(f"out/{name}.1.bak").read_text(), housesim.verify("out").ok) == ("my notes", True)
 
 
 @pytest.mark.parametrize("options", [(), ("--out", "earlier"), ("--out", "run"), ("--out", "run", "--resume")])
@@ -101,15 +106,22 @@ def test_a_script_can_repeat_its_command_with_another_seed(cli, options):
     assert len(logs) == 2
 
 
-@pytest.mark.parametrize("other", [{"seed": 2}, {"hands": "1e15"}])
-def test_without_a_report_a_log_is_replaced_only_by_the_same_bytes(other):
-    options = {"hands": 10, "log": "hands.csv", "report": False, "overwrite": True}
-    housesim.run("massachusetts", **options)
-    before = on_disk()
-    assert housesim.run("massachusetts", **options).ok
-    with pytest.raises(housesim.InputError, match="is not the log of"):
-        housesim.run("massachusetts", **options | other)
-    assert on_disk() == before
+@pytest.mark.parametrize(
+    ("config", "log"),
+    [
+        *(("massachusetts", log) for log in ("hands.csv", "hands.parquet")),
+        *(("holdem", log) for log in ("hands.phhs", "hands.csv", "hands.parquet")),
+        ("sit-and-go", "hands.csv"),
+        ("thousand-points", "hands.csv"),
+    ],
+)
+def test_a_runs_log_that_no_manifest_lists_is_copied_before_it_is_replaced(config, log):
+    length = {"hands": 10} if config in ("massachusetts", "holdem") else {"events": 1}
+    options = {**length, "log": log, "report": False, "overwrite": True}
+    assert [housesim.run(config, **options).warnings for _ in range(2)] == [[], []]
+    first = Path(log).read_bytes()
+    assert f"kept as {log}.1.bak" in housesim.run(config, seed=2, **options).warnings[0]
+    assert Path(f"{log}.1.bak").read_bytes() == first != Path(log).read_bytes()
 
 
 @pytest.mark.parametrize("out", ["out", None])
@@ -152,13 +164,15 @@ DESIGN = ("design", "--wager", "pair_plus", "--out", "pays.yaml", "--edge")
 @pytest.mark.parametrize(
     "command", [("init", "washington", "--out", "pays.yaml"), (*DESIGN, "5%..8%", "massachusetts")]
 )
-def test_init_and_design_replace_their_own_file_until_it_is_edited(cli, refused, command):
+def test_init_and_design_replace_their_own_file_and_keep_a_copy_of_an_edited_one(cli, command):
     assert [cli(*command, "--overwrite")[0] for _ in range(2)] == [0, 0]
     assert "add --overwrite" in cli(*command)[2]
     written = Path("pays.yaml").read_bytes()
-    for edited in (written + b"# Mine\n", b"# Mine\n" + written, b""):
+    assert not list(Path().glob("*.bak"))
+    for number, edited in enumerate((written + b"# Mine\n", b"# Mine\n" + written, b""), 1):
         Path("pays.yaml").write_bytes(edited)
-        assert "is not as this command writes it" in refused(*command)
+        assert f"kept as pays.yaml.{number}.bak" in cli(*command, "--overwrite")[2]
+        assert [Path(name).read_bytes() for name in ("pays.yaml", f"pays.yaml.{number}.bak")] == [written, edited]
 
 
 def test_a_design_replaces_an_earlier_one_unless_its_config_reads_that(cli, refused, write):
