@@ -31,7 +31,7 @@ bench: $(VENV)/installed
 
 sample: $(VENV)/installed
 	$(BIN)/housesim run massachusetts --out reports/sample --overwrite
-	$(CHROMIUM) --headless --no-sandbox --hide-scrollbars --window-size=1040,740 --screenshot=docs/report.png \
+	$(CHROMIUM) --headless --no-sandbox --hide-scrollbars --window-size=1040,710 --screenshot=docs/report.png \
 		reports/sample/report.html
 
 $(BIN)/python:

@@ -29,11 +29,6 @@ def describe_crash(error: BaseException) -> Problem:
     return Problem(f"housesim stopped on an unexpected error, and has no result ({what}, in {place})")
 
 
-def is_the_systems_refusal(error: BaseException) -> bool:
-    """Anything else is a fault in housesim or in a library."""
-    return isinstance(error, OSError) or _is_lack_of_memory(error)
-
-
 def _is_lack_of_memory(error: BaseException | None) -> bool:
     """A library may raise its own exception while it handles the system's."""
     if error is None:

@@ -14,14 +14,14 @@ from rich.console import Console
 
 from housesim.api.result import Result, document_of
 from housesim.cli.commands import app
-from housesim.cli.crashes import describe_crash, is_the_systems_refusal
+from housesim.cli.crashes import describe_crash
 from housesim.core.errors import InputError, Problem
 from housesim.report.claims import hashes_in_manifest
 from housesim.report.folder import PDF, WORKBOOK
 from housesim.report.json_text import to_json, versioned
 from housesim.report.terminal import printable, to_text
 
-DONE, FOUND_A_FAULT, BAD_INPUT, CRASHED, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 3, 130, 141
+DONE, FOUND_A_FAULT, NOT_DONE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
 _WIDTH_OF_A_FILE = 120
 
@@ -46,7 +46,7 @@ def main() -> None:
         code = PIPE_CLOSED
     # So does Python for any exception, and a panic in Polars is not even an Exception.
     except BaseException as error:
-        code = _refuse([describe_crash(error)], sys.argv[1:], BAD_INPUT if is_the_systems_refusal(error) else CRASHED)
+        code = _refuse([describe_crash(error)], sys.argv[1:])
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if code == INTERRUPTED:
         _say("Interrupted.")
@@ -67,7 +67,7 @@ def execute(arguments: Sequence[str]) -> int:
         context = getattr(error, "ctx", None)
         command = context.command_path if context else "housesim"
         return _refuse([Problem(f"{error.format_message()} (see '{command} --help')")], arguments)
-    return code
+    return NOT_DONE
 
 
 def _show(result: Result, as_json: bool) -> int:
@@ -97,13 +97,13 @@ def _other_formats(page: Path | None) -> list[str]:
     return [f"{label}: {page.with_name(name)}" for name, label in labels.items() if page and name in names]
 
 
-def _refuse(problems: Sequence[Problem], arguments: Sequence[str], code: int = BAD_INPUT) -> int:
+def _refuse(problems: Sequence[Problem], arguments: Sequence[str]) -> int:
     for problem in problems:
         _say(printable(str(problem)))
     if "--json" in arguments:
         with suppress(OSError):
             print(to_json(versioned({"errors": [asdict(problem) for problem in problems]})), flush=True)
-    return code
+    return NOT_DONE
 
 
 def _say(message: str) -> None:

@@ -113,7 +113,7 @@ def test_another_run_is_refused_and_loses_nothing(config, options, words):
 def test_another_build_does_not_resume_it(monkeypatch):
     unfinished()
     monkeypatch.setattr(build, "build", lambda: "other")
-    with pytest.raises(housesim.InputError, match=r"\(build \w{8}\) made it"):
+    with pytest.raises(housesim.InputError, match=r"\(build \w{12}\) made it"):
         housesim.run("massachusetts", hands=1000, out="run", resume=True)
 
 

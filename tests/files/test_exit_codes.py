@@ -35,21 +35,21 @@ def closed_pipe():
 
 
 @pytest.mark.parametrize(
-    ("fault", "code", "words"),
+    ("fault", "words"),
     [
-        (TOO_MUCH, 2, "ran out of memory"),
-        ("raise OSError(12, 'No memory')", 2, "ran out of memory"),
-        ('raise RuntimeError("can\'t start new thread")', 2, "ran out of memory"),
-        ("try: raise ImportError('failed to map segment')\n    finally: raise OSError('no library')", 2, "of memory"),
-        ("1 / 0", 3, "ZeroDivisionError: division by zero, in <string>, line 4"),
-        ("raise type('PanicException', (BaseException,), {})('in Rust')", 3, "PanicException: in Rust"),
-        ("raise EOFError", 3, "unexpected error"),
+        (TOO_MUCH, "ran out of memory"),
+        ("raise OSError(12, 'No memory')", "ran out of memory"),
+        ('raise RuntimeError("can\'t start new thread")', "ran out of memory"),
+        ("try: raise ImportError('failed to map segment')\n    finally: raise OSError('no library')", "of memory"),
+        ("1 / 0", "ZeroDivisionError: division by zero, in <string>, line 4"),
+        ("raise type('PanicException', (BaseException,), {})('in Rust')", "PanicException: in Rust"),
+        ("raise EOFError", "unexpected error"),
     ],
 )
-def test_a_crash_is_one_message_and_no_verdict(fault, code, words):
+def test_a_crash_is_one_message_and_no_verdict(fault, words):
     ended = program("edge", "massachusetts", "--json", code=FAILING.format(fault))
     (message,) = ended.stderr.strip().splitlines()
-    assert (ended.returncode, words in message) == (code, True)
+    assert (ended.returncode, words in message) == (2, True)
     assert json.loads(ended.stdout)["errors"][0]["message"] == message
 
 

@@ -74,7 +74,9 @@ def test_init_copies_a_config_that_works_and_never_overwrites_unasked(answer):
     path.write_text(path.read_text().replace("ante: 100 ", "ante: 25 "))
     assert "already exists" in answer("init", "washington", code=2)["errors"][0]["message"]
     assert answer("edge", "washington.yaml")["seats"][0]["bets"]["ante"] == "25.00"
-    assert "already exists" in answer("init", "washington", "--overwrite", code=2)["errors"][0]["message"]
+    edited = path.read_bytes()
+    answer("init", "washington", "--overwrite")
+    assert [copy.read_bytes() for copy in Path().glob("*.bak")] == [edited]
     path.write_bytes((CHECKOUT / "configs/massachusetts.yaml").read_bytes())
     assert "add --overwrite" in answer("init", "washington", code=2)["errors"][0]["message"]
     answer("init", "washington", "--overwrite")
