@@ -35,8 +35,13 @@ class AuditRules:
         return [book for book in (self.house, self.poker) if book]
 
     @property
+    def book_with_settings(self) -> RuleBook | None:
+        return min(self.books, key=lambda book: not book.settings.audit, default=None)
+
+    @property
     def settings(self) -> AuditSettings:
-        return next((book.settings.audit for book in self.books if book.settings.audit), AuditSettings())
+        book = self.book_with_settings
+        return (book and book.settings.audit) or AuditSettings()
 
     def laid_over(self, options: ReadingOptions) -> ReadingOptions:
         currency = self.books[0].settings.currency if self.books else None
@@ -146,10 +151,10 @@ def _examine_sheets(
 
 
 def _unused(rules: AuditRules, parts: Sequence[Examination]) -> Iterator[Coverage]:
-    """Rules that no record was held to. Any rules serve a count, which takes its currency and its shifts from them."""
+    """Rules that no record was held to. A count uses the rules from which it takes its currency and its shifts."""
     audited = {key for part in parts for key in part.data}
     for book, key, records in ((rules.house, "ledger", "table log"), (rules.poker, "histories", "hand history")):
-        if book and not audited & {key, "count"}:
+        if book and key not in audited and not ("count" in audited and book is rules.book_with_settings):
             message = f"The rules {quoted(book.settings.name)} were given, but no {records} was held to them."
             yield not_compared("unused_rules", message)
 

@@ -4,14 +4,19 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from housesim.auditing.counts.shifts import seconds_into_gaming_day, shift_starts
 from housesim.config.audit_settings import AuditSettings
 from housesim.config.changes import table_key
 
-Period = tuple[str, str, date, str]
-"""A currency's code, a table's key, a gaming day, and a shift's key or, for the whole day, nothing."""
+
+class HandTable(NamedTuple):
+    """The pit and the poker room may each have a table of one name."""
+
+    key: str
+    is_poker: bool
 
 
 @dataclass
@@ -37,23 +42,23 @@ class HandTakings:
         self.cut_off = -seconds_into_gaming_day(time(), settings) % 86_400
         """When the gaming day starts, in seconds after midnight."""
         self.zone = ZoneInfo(settings.time_zone) if settings.time_zone else None
-        self.periods: defaultdict[Period, Taken] = defaultdict(Taken)
-        self.names: dict[str, str | None] = {}
-        """Each table as it is written, by its key."""
-        self.untimed: set[str] = set()
+        self.periods: defaultdict[tuple[str, HandTable, date, str], Taken] = defaultdict(Taken)
+        """By a currency's code, a table, a gaming day, and a shift's key or, for the whole day, nothing."""
+        self.names: dict[HandTable, str | None] = {}
+        """Each table as it is written."""
+        self.untimed: set[HandTable] = set()
         """The tables at which some hand has no time."""
-        self.poker_tables: set[str] = set()
         self.has_dates_alone = False
         self.rejected = 0
         self.log_game = ""
 
-    def table(self, name: str | None) -> str:
-        self.names.setdefault(key := table_key(name or ""), name)
-        return key
+    def table(self, name: str | None, is_poker: bool = False) -> HandTable:
+        self.names.setdefault(table := HandTable(table_key(name or ""), is_poker), name)
+        return table
 
     def add_poker_hand(self, currency: str, name: str | None, at: datetime | date | None, taken: Taken) -> None:
         """`at` is on the casino's clock. A date alone is taken for a gaming day."""
-        self.poker_tables.add(table := self.table(name))
+        table = self.table(name, is_poker=True)
         if at is None or at.year <= date.min.year:
             self.untimed.add(table)
         elif isinstance(at, datetime):

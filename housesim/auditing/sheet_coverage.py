@@ -16,6 +16,12 @@ def sheet_coverage(accounts: Sequence[SheetAccount], options: ReadingOptions) ->
         names = first_few([f"{quoted(name)} in {title}" for name, title in money.items()])
         advice = "In a --columns file, say which field it is, or list it under ignore."
         yield not_compared("unread_money", f"Money that was not read: the column {names}. {advice}")
+    if voids := {name: each.title for each in reversed(accounts) for name in each.unread_voids}:
+        names = first_few([f"{quoted(name)} in {title}" for name, title in voids.items()])
+        advice = "Name it as the action in a --columns file, take those rows out, or list it under ignore."
+        yield not_compared("unread_voids", f"Voids that were not read: the column {names}. {advice}")
+    if claims := [f"{quoted(text)} in {each.title}" for each in accounts for text in each.unchecked_claims]:
+        yield out_of_scope("footers", f"What the sheet says of itself: {first_few(claims)}.", leads=True)
     if ignored := list(dict.fromkeys(quoted(name) for each in accounts for name in each.ignored_columns)):
         yield out_of_scope("ignored_columns", f"The column {first_few(ignored)}, which the columns file leaves out.")
     if totals := sum(each.totals - each.unchecked_totals for each in accounts):

@@ -9,7 +9,7 @@ from housesim.auditing.examination import Advance, InputFile
 from housesim.auditing.findings import Finding, FindingKind, findings_at, frame_of
 from housesim.auditing.sheet_coverage import sheet_coverage
 from housesim.core.words import counted, listed, quoted
-from housesim.records.count_sheet import COUNT_SHEET, CountRow, CountSheetReader
+from housesim.records.count_sheet import COUNT_SHEET, CountRow, CountSheetReader, without_totals_of_other_sheets
 from housesim.records.formats import SheetFormat
 from housesim.records.sheets.coded import Names
 from housesim.records.sheets.headers import HeaderFinder, Layout
@@ -41,6 +41,7 @@ class SheetFiles:
         for file in files:
             self._read_file(file, advance)
         self.log.close()
+        self.counts = without_totals_of_other_sheets(self.counts)
 
     def findings(self) -> list[pl.DataFrame]:
         """The files and rows that could not be read, and the total rows that do not add up."""

@@ -67,7 +67,7 @@ def execute(arguments: Sequence[str]) -> int:
         context = getattr(error, "ctx", None)
         command = context.command_path if context else "housesim"
         return _refuse([Problem(f"{error.format_message()} (see '{command} --help')")], arguments)
-    return NOT_DONE
+    return code
 
 
 def _show(result: Result, as_json: bool) -> int:

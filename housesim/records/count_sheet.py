@@ -1,6 +1,8 @@
 """A count sheet: one row for each table in each shift."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -9,8 +11,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from housesim.core.money import Currency
-from housesim.core.words import quoted, squash
-from housesim.records.count_totals import Entry, unlabelled_totals
+from housesim.core.words import quoted
+from housesim.records.count_totals import Entry, UnlabelledTotals, unlabelled_totals
 from housesim.records.sheets.amounts import AmountReader
 from housesim.records.sheets.coded import Faults, Names
 from housesim.records.sheets.headers import Header, Layout
@@ -18,7 +20,7 @@ from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetAccount, SheetReader
 from housesim.records.sheets.sifting import ALL_TABLES, TOTAL_LABEL, TotalRow
 from housesim.records.sheets.times import NO_TIME, TimeColumn, day_of
-from housesim.records.sheets.totals import Addends
+from housesim.records.sheets.totals import Addends, WrongTotal
 from housesim.records.shifts import shift_key
 from housesim.records.table_logs.layout import GAMING_DAY_SPELLINGS, TABLE_SPELLINGS, spelt
 
@@ -28,6 +30,7 @@ MARKERS = ("markers_issued", "markers_paid")
 _MONEY = (*COUNTED, *MARKERS, "win")
 _FLOWS = ("fills", "credits", "drop", *MARKERS)
 _INVENTORY = ("", "inventory", "bankroll", "balance", "float", "bank", "count")
+_CLOSED = r"(?i)^\W*(table )?(closed|not open(ed)?)\W*$"
 _ZERO_IF_BLANK = ("fills", "credits", *MARKERS)
 
 COUNT_SHEET = Layout(
@@ -79,12 +82,20 @@ class CountRow:
         return self.account.currency
 
     @property
+    def amounts(self) -> tuple[int, ...]:
+        return self.opener, self.closer, self.fills, self.credits, self.drop, self.markers_issued, self.markers_paid
+
+    @property
     def drop_with_markers(self) -> int:
         return self.drop if self.drop_includes_markers else self.drop + self.markers_issued - self.markers_paid
 
     @property
     def win(self) -> int:
         return self.closer + self.credits + self.drop_with_markers - self.opener - self.fills
+
+    @property
+    def is_closed(self) -> bool:
+        return not any(self.amounts)
 
 
 class CountSheetReader(SheetReader):
@@ -104,10 +115,16 @@ class CountSheetReader(SheetReader):
         names = (*self.identity, "game", "pit")
         is_labelled = pl.any_horizontal(header.text(field).str.contains(TOTAL_LABEL) for field in names)
         is_labelled |= header.text("table").str.contains(ALL_TABLES)
-        return pl.all_horizontal(header.text(field).str.contains(r"\d") for field in ("date", "opener")) & ~is_labelled
+        has_figures = header.text("opener").str.contains(r"\d") | _is_closed(header)
+        return header.text("date").str.contains(r"\d") & has_figures & ~is_labelled
 
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
-        texts = cells.select(map(header.text, COUNT_SHEET.spellings))
+        texts = cells.select(
+            pl.when(_is_closed(header)).then(pl.lit("0")).otherwise(header.text(field)).alias(field)
+            if field in _MONEY and field in header.places
+            else header.text(field)
+            for field in COUNT_SHEET.spellings
+        )
         self._days.add(texts["date"])
         self._cells += texts.to_dicts()
 
@@ -117,7 +134,8 @@ class CountSheetReader(SheetReader):
         lack_days = days == NO_TIME
         lack_days[faults[0].rows] = False
         read = [_amounts(cells, lacks_day, reader) for cells, lacks_day in zip(self._cells, lack_days, strict=True)]
-        totals, doubtful = self._take_out_totals(days, [amounts for amounts, _ in read])
+        found = self._take_out_totals(days, [amounts for amounts, _ in read])
+        totals = sorted({*found.adding_up, *found.by_name})
         bad = [place for place, (_, reasons) in enumerate(read) if reasons]
         reasons = pl.Series(["; ".join(read[place][1]) for place in bad], dtype=pl.String)
         faults.append(Faults(np.array(bad, np.intp), reasons))
@@ -125,7 +143,7 @@ class CountSheetReader(SheetReader):
         is_sound[totals] = False
         self.account.read -= len(totals)
         rows = [
-            self._row(int(lines[place]), int(days[place]), self._cells[place], read[place][0], place in doubtful)
+            self._row(int(lines[place]), int(days[place]), self._cells[place], read[place][0], place in found.doubtful)
             for place in np.flatnonzero(is_sound).tolist()
         ]
         if self._sifter.totals:
@@ -141,6 +159,8 @@ class CountSheetReader(SheetReader):
                 "game": lambda: pl.Series([row.game for row in rows], dtype=pl.String),
             }
             self._check_totals(Addends(lines[is_sound], np.arange(len(rows)), written, groups), reader)
+        wins = [(int(lines[place]), read[place][0]["win"], win) for place, win in found.adding_up.items()]
+        _note_wrong_wins(self.account, wins)
         self._rows += rows
 
     def _row(
@@ -152,31 +172,64 @@ class CountSheetReader(SheetReader):
         money = opener, closer, fills, credits, drop, issued, paid, amounts["win"]
         return CountRow(self.account, line, day_of(day), shift, table, *money, game, pit, table, is_doubtful)
 
-    def _take_out_totals(self, days: NDArray[Any], amounts: list[dict[str, int | None]]) -> tuple[list[int], set[int]]:
-        """The places of the rows that are totals though not labelled so, and of those that may be."""
-        entries = [
-            Entry(
-                place,
-                int(days[place]),
-                shift_key(cells["shift"]),
-                squash(cells["table"]),
-                squash(cells["game"]),
-                squash(cells["pit"]),
-                each["opener"] or 0,
-                each["closer"] or 0,
-                tuple(each[field] or 0 for field in _FLOWS),
-            )
-            for place, (cells, each) in enumerate(zip(self._cells, amounts, strict=True))
-            if len(each) == len(_MONEY)
-        ]
-        found = unlabelled_totals(entries)
-        places = sorted(found.adding_up | found.by_name)
+    def _take_out_totals(self, days: NDArray[Any], amounts: list[dict[str, int | None]]) -> UnlabelledTotals:
+        rows = enumerate(zip(days.tolist(), self._cells, amounts, strict=True))
+        found = unlabelled_totals([_entry(place, *row) for place, row in rows if len(row[2]) == len(_MONEY)])
+        places = sorted({*found.adding_up, *found.by_name})
         for place in places:
             cells = self._cells[place]
             still_to_check = {field: cells[field] for field in _MONEY} if place in found.by_name else {}
             self._sifter.totals.append(TotalRow(int(self._line_numbers[place]), cells["table"], still_to_check))
         self.account.summed_lines = self._line_numbers[places].tolist()
-        return places, found.doubtful
+        return found
+
+
+def without_totals_of_other_sheets(rows: Sequence[CountRow]) -> list[CountRow]:
+    """A summary may be a sheet or a file of its own. Each sheet's account is put right."""
+    if len({id(row.account) for row in rows}) < 2:
+        return list(rows)
+    # Exports may overlap, and a row that is told twice is still one table.
+    places: defaultdict[Entry, list[int]] = defaultdict(list)
+    for place, row in enumerate(rows):
+        names = {name: getattr(row, name) for name in ("shift", "table", "game", "pit")}
+        amounts = {name: getattr(row, name) for name in (*COUNTED, *MARKERS)} | {"win": row.written_win}
+        places[_entry(0, row.day.toordinal(), names, amounts)].append(place)
+    found = unlabelled_totals([entry._replace(place=own[0]) for entry, own in places.items()])
+    first = {place: own[0] for own in places.values() for place in own}
+    kept = []
+    for place, row in enumerate(rows):
+        if first[place] in found.adding_up:
+            account = row.account
+            account.read, account.summed_lines = account.read - 1, [*account.summed_lines, row.line]
+            account.totals, account.agreeing_totals = account.totals + 1, account.agreeing_totals + 1
+            _note_wrong_wins(account, [(row.line, row.written_win, found.adding_up[first[place]])])
+        else:
+            is_doubtful = first[place] in found.by_name or first[place] in found.doubtful
+            kept.append(replace(row, may_be_a_total=True) if is_doubtful else row)
+    return kept
+
+
+def _entry(place: int, day: int, names: Mapping[str, str], amounts: Mapping[str, int | None]) -> Entry:
+    table, game, pit = (" ".join(names[field].casefold().split()) for field in ("table", "game", "pit"))
+    opener, closer = amounts["opener"] or 0, amounts["closer"] or 0
+    flows = tuple(amounts[field] or 0 for field in _FLOWS)
+    fills, credits, drop, issued, paid = flows
+    win = closer + credits + drop + issued - paid - opener - fills if amounts["win"] is None else amounts["win"]
+    return Entry(place, day, shift_key(names["shift"]), table, game, pit, opener, closer, win, flows)
+
+
+def _note_wrong_wins(account: SheetAccount, totals: Sequence[tuple[int, int | None, int]]) -> None:
+    """`totals` have been counted as agreeing. Each is a line, the win that it gives, and that of its rows."""
+    wrong = [WrongTotal(line, "win", win, added) for line, win, added in totals if win is not None and win != added]
+    account.wrong_totals = [*account.wrong_totals, *wrong]
+    account.agreeing_totals -= len(wrong)
+
+
+def _is_closed(header: Header) -> pl.Expr:
+    """Whether a row says Closed in place of its amounts."""
+    texts = [header.text(field) for field in _MONEY]
+    is_said = pl.any_horizontal(text.str.contains(_CLOSED) for text in texts)
+    return is_said & ~pl.any_horizontal(text.str.contains("[1-9]") for text in texts)
 
 
 def _amounts(cells: dict[str, str], lacks_day: bool, reader: AmountReader) -> tuple[dict[str, int | None], list[str]]:

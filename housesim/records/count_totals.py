@@ -5,18 +5,21 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
-from housesim.records.shifts import is_usual_shift
+from housesim.records.shifts import is_whole_day
 
-_PART_OF_THE_FLOOR = re.compile(r"(pit|zone|area|section|floor|casino|house|property)\W*\w{0,2}")
+_PART = "pit|zone|area|section|floor"
+_PART_OF_THE_FLOOR = re.compile(rf"(\w+ )?({_PART}|casino|house|property)|({_PART})(\W+\w{{1,2}}|\d{{1,2}})")
 _GROUPINGS = (("day", "shift", "game"), ("day", "shift", "pit"), ("day", "table"), ("day", "shift"), ("day",), ())
 _MOST_STARTS_TRIED = 200
 _DEEPEST_NESTING = 6
+_FEWEST_FOR_A_HABIT = 3
 
 
 class Entry(NamedTuple):
-    """A row, with its names as keys. An inventory is zero if it is blank."""
+    """A row, with its names in lower case. An inventory is zero if it is blank."""
 
     place: int
     day: int
@@ -26,115 +29,219 @@ class Entry(NamedTuple):
     pit: str
     opener: int
     closer: int
+    win: int
     flows: tuple[int, ...]
-    """The fills, the drop and all else that a total adds up."""
+    """The fills, the drop and all else that a total must add up."""
 
     @property
-    def amounts(self) -> tuple[int, ...]:
-        return self.opener, self.closer, *self.flows
+    def inventories(self) -> tuple[int, int]:
+        return self.opener, self.closer
+
+    @property
+    def slot(self) -> tuple[int, str, str, str, str]:
+        return self.day, self.shift, self.table, self.game, self.pit
+
+    @property
+    def figures(self) -> int:
+        """How many of its amounts are not zero. The more that add up, the less it can be chance."""
+        return sum(map(bool, (*self.inventories, *self.flows)))
 
 
 @dataclass
 class UnlabelledTotals:
-    """By place among the sheet's rows."""
+    """By place among the rows."""
 
-    adding_up: set[int] = field(default_factory=set)
+    adding_up: dict[int, int] = field(default_factory=dict)
+    """Each with the win of the rows that it adds up."""
     by_name: set[int] = field(default_factory=set)
     """Named as totals are, so still to be held against the rows above them."""
     doubtful: set[int] = field(default_factory=set)
-    """These add up other rows, but may be tables that do so by chance."""
+    """These look like totals, but may be tables."""
+
+    def has(self, entry: Entry) -> bool:
+        return entry.place in self.adding_up or entry.place in self.by_name
+
+
+class _Sums(NamedTuple):
+    """The amounts of some rows, added up."""
+
+    opener: int
+    closer: int
+    win: int
+    flows: tuple[int, ...]
+
+    def plus(self, other: "_Sums | Entry") -> "_Sums":
+        flows = tuple(map(operator.add, self.flows, other.flows))
+        return _Sums(self.opener + other.opener, self.closer + other.closer, self.win + other.win, flows)
+
+    def minus(self, other: "_Sums | Entry") -> "_Sums":
+        flows = tuple(map(operator.sub, self.flows, other.flows))
+        return _Sums(self.opener - other.opener, self.closer - other.closer, self.win - other.win, flows)
+
+
+class _Match(NamedTuple):
+    """A row whose amounts are those of two or more others."""
+
+    entry: Entry
+    win: int
+    is_of_one_table: bool
+    """Whether the others are the shifts of its own table."""
 
 
 def unlabelled_totals(entries: Sequence[Entry]) -> UnlabelledTotals:
     """Subtotals are taken out first, which lets the totals above them be seen."""
     found, rest = UnlabelledTotals(), list(entries)
     for _ in range(_DEEPEST_NESTING):
-        for search in (_sums_of_the_rows_before, lambda rows: _sums_of_the_rows_before(rows[::-1]), _sums_of_groups):
-            sums = [each for each in dict.fromkeys(search(rest)) if each.place not in found.doubtful]
-            if _sort_out(sums, rest, found):
-                break
-        else:
-            named = [each for each in rest if _PART_OF_THE_FLOOR.fullmatch(each.table)]
-            if len(named) in (0, len(rest)):
-                break
-            found.by_name.update(each.place for each in named)
-        rest = [each for each in rest if each.place not in found.adding_up and each.place not in found.by_name]
-    found.doubtful -= found.by_name
+        if not rest or not (_note_sums(rest, found) or _note_names(rest, found)):
+            break
+        rest = [each for each in rest if not found.has(each)]
+    found.doubtful.update(each.place for each in _near_sums(rest))
+    found.doubtful -= found.by_name | found.adding_up.keys()
     return found
 
 
-def _sums_of_the_rows_before(entries: Sequence[Entry]) -> Iterator[Entry]:
+def _note_sums(entries: Sequence[Entry], found: UnlabelledTotals) -> bool:
+    """Gives whether any total was found."""
+    for search in (_sums_of_neighbours(entries), _sums_of_neighbours(entries[::-1]), _sums_of_groups(entries)):
+        matches = {each.entry.place: each for each in search if each.entry.place not in found.doubtful}
+        if totals := _tell_from_chance(list(matches.values()), entries, found):
+            found.adding_up |= {each.entry.place: each.win for each in totals}
+            _note_namesakes(totals, entries, found)
+            return True
+    return False
+
+
+def _sums_of_neighbours(entries: Sequence[Entry]) -> Iterator[_Match]:
+    """The rows that add up a run of those just before them."""
     kept: list[Entry] = []
-    running = [(0,) * len(entries[0].amounts)] if entries else []
-    starts = {running[0][2:]: [0]} if entries else {}
+    running = [_nothing_like(entries[0])]
+    starts = {running[0].flows: [0]}
     for entry in entries:
-        wanted = starts.get(_minus(running[-1][2:], entry.flows), []) if any(entry.flows) else []
-        spans = (start for start in wanted[-_MOST_STARTS_TRIED:] if len(kept) - start > 1)
-        if any(_has_inventories_of(entry, _minus(running[-1], running[at]), kept[at], kept[-1]) for at in spans):
-            yield entry
-        else:
-            kept.append(entry)
-            running.append(tuple(map(operator.add, running[-1], entry.amounts)))
-            starts.setdefault(running[-1][2:], []).append(len(kept))
+        wanted = starts.get(running[-1].minus(entry).flows, []) if any(entry.flows) else []
+        runs = (start for start in wanted[-_MOST_STARTS_TRIED:] if len(kept) - start > 1)
+        matches = (_match(entry, running[-1].minus(running[start]), kept[start], kept[-1]) for start in runs)
+        if match := next(filter(None, matches), None):
+            yield match
+            if not match.is_of_one_table or is_whole_day(entry.shift):
+                continue
+        kept.append(entry)
+        running.append(running[-1].plus(entry))
+        starts.setdefault(running[-1].flows, []).append(len(kept))
 
 
-def _sums_of_groups(entries: Sequence[Entry]) -> Iterator[Entry]:
+def _sums_of_groups(entries: Sequence[Entry]) -> Iterator[_Match]:
     """For a sheet that is sorted some other way, or that has its summary at the end."""
     for names in _GROUPINGS:
-        groups = defaultdict(list)
+        groups, key = defaultdict(list), operator.attrgetter(*names) if names else lambda _: None
         for entry in entries:
-            groups[tuple(getattr(entry, name) for name in names)].append(entry)
+            groups[key(entry)].append(entry)
         for group in (group for group in groups.values() if len(group) > 2):
-            whole = tuple(map(sum, zip(*(each.amounts for each in group), strict=True)))
-            for entry in (each for each in group if any(each.flows) and each.flows == _minus(whole[2:], each.flows)):
+            flows = tuple(map(sum, zip(*(each.flows for each in group), strict=True)))
+            half = tuple(amount // 2 for amount in flows) if not any(amount % 2 for amount in flows) else None
+            for entry in (each for each in group if each.flows == half and any(flows)):
                 others = [each for each in group if each is not entry]
-                if _has_inventories_of(entry, _minus(whole, entry.amounts), others[0], others[-1]):
-                    yield entry
+                sums = (sum(getattr(each, name) for each in others) for name in ("opener", "closer", "win"))
+                if match := _match(
+                    entry, _Sums(next(sums), next(sums), next(sums), entry.flows), others[0], others[-1]
+                ):
+                    yield match
 
 
-def _has_inventories_of(total: Entry, sums: tuple[int, ...], first: Entry, last: Entry) -> bool:
+def _match(entry: Entry, others: _Sums, first: Entry, last: Entry) -> _Match | None:
     """A total adds up the inventories or leaves them out. That of one table's day opens and closes as the day did."""
-    ends = ((first.opener, last.closer), (last.opener, first.closer))
-    is_of_a_day = first.table == total.table == last.table and _is_no_shift(total) and total.amounts[:2] in ends
-    return is_of_a_day or total.amounts[:2] in (sums[:2], (0, 0))
+    is_of_one_table = first.table == entry.table == last.table and first.shift != entry.shift != last.shift
+    allowed = [(others.opener, others.closer), (0, 0)]
+    allowed += [(first.opener, last.closer), (last.opener, first.closer)] if is_of_one_table else []
+    return _Match(entry, others.win, is_of_one_table) if entry.inventories in allowed else None
 
 
-def _sort_out(sums: Sequence[Entry], entries: Sequence[Entry], found: UnlabelledTotals) -> bool:
-    """Note which of `sums` are totals, and the other rows that are named like them. Gives whether any is."""
-    if not sums:
-        return False
-    rows_of, sums_of = (Counter(each.table for each in some) for some in (entries, sums))
-    slots = Counter(each[1:6] for each in entries)
-    stems = Counter(map(_stem, rows_of))
-    shifts_of = Counter((each.table, each.day) for each in entries)
-    names, totals = set(), set()
-    for entry in sums:
-        is_named = not entry.table or sums_of[entry.table] * 2 > rows_of[entry.table]
+def _tell_from_chance(matches: Sequence[_Match], entries: Sequence[Entry], found: UnlabelledTotals) -> list[_Match]:
+    """The matches that are totals. Those that may be are noted as doubtful."""
+    if not matches:
+        return []
+    rows_of_table, rows_of_shift = Counter(each.table for each in entries), Counter(each.shift for each in entries)
+    sums_of_table = Counter(each.entry.table for each in matches)
+    sums_of_shift = Counter(each.entry.shift for each in matches if each.is_of_one_table)
+    slots, stems = Counter(each.slot for each in entries), Counter(map(_stem, rows_of_table))
+    totals = []
+    for match in matches:
+        entry = match.entry
+        if match.is_of_one_table:
+            times = sums_of_shift[entry.shift]
+            if is_whole_day(entry.shift) or (times >= _FEWEST_FOR_A_HABIT and times * 2 > rows_of_shift[entry.shift]):
+                totals.append(match)
+            continue
+        mostly_adds_up = not entry.table or sums_of_table[entry.table] * 2 > rows_of_table[entry.table]
         # One figure alone, such as a poker table's drop, is often the sum of two others by chance.
-        is_sure = sum(map(bool, entry.amounts)) > 1 or (is_named and sums_of[entry.table] > 2)
-        is_of_a_day = _is_no_shift(entry) and shifts_of[entry.table, entry.day] > 2
-        if is_of_a_day or (is_sure and (is_named or slots[entry[1:6]] > 1)):
-            totals.add(entry.place)
-            names |= {entry.table} if is_named and entry.table else set()
-        elif is_sure or (is_named and stems[_stem(entry.table)] == 1):
+        is_no_chance = entry.figures > 1 or (mostly_adds_up and sums_of_table[entry.table] >= _FEWEST_FOR_A_HABIT)
+        if is_no_chance and (mostly_adds_up or slots[entry.slot] > 1):
+            totals.append(match)
+        elif is_no_chance or (mostly_adds_up and stems[_stem(entry.table)] == 1):
             found.doubtful.add(entry.place)
-    found.adding_up |= totals
-    named_stems = set(map(_stem, names))
-    for above, entry in zip([None, *entries], entries, strict=False):
-        # The subtotal of a pit with one table open only repeats that table.
-        is_a_repeat = above is not None and above.amounts == entry.amounts and _stem(above.table) != _stem(entry.table)
-        if entry.place not in totals and (entry.table in names or (is_a_repeat and _stem(entry.table) in named_stems)):
+    return totals
+
+
+def _note_namesakes(totals: Sequence[_Match], entries: Sequence[Entry], found: UnlabelledTotals) -> None:
+    """If most rows of one name are totals, so are the rest, and so is a like name that repeats a lone table."""
+    rows_of, totals_of = Counter(each.table for each in entries), Counter(each.entry.table for each in totals)
+    names = {name for name, number in totals_of.items() if name and number * 2 > rows_of[name]}
+    stems = set(map(_stem, names))
+    like_names = [entry for above, entry in pairwise(entries) if _repeats(entry, above) and _stem(entry.table) in stems]
+    namesakes = (*(each for each in entries if each.table in names), *like_names)
+    found.by_name.update(each.place for each in namesakes if each.place not in found.adding_up)
+
+
+def _note_names(entries: Sequence[Entry], found: UnlabelledTotals) -> bool:
+    """Note the rows that are named as a part of the floor, or as the game of the lone table that they repeat."""
+    before = len(found.by_name)
+    parts = {name for name in {each.table for each in entries} if _PART_OF_THE_FLOOR.fullmatch(name)}
+    tables = [each for each in entries if each.table not in parts]
+    smallest = min((each.opener for each in tables), default=0)
+    for above, entry in zip([None, *entries], entries if tables else (), strict=False):
+        is_a_repeat = above and above.table not in parts and _repeats(entry, above)
+        if above and is_a_repeat and (entry.table in (*parts, above.game) or _is_unlike(entry, above)):
             found.by_name.add(entry.place)
-    return bool(totals)
+        elif entry.table in parts:
+            # A table may be called Pit 12, but then it has the bank of one table.
+            is_large = not entry.opener or entry.opener * 2 > smallest * 3
+            (found.by_name if is_large else found.doubtful).add(entry.place)
+    return len(found.by_name) > before
 
 
-def _is_no_shift(entry: Entry) -> bool:
-    return not is_usual_shift(entry.shift)
+def _near_sums(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """The rows with no table's number whose inventories add up those of the tables above, though their flows do not."""
+    run: list[Entry] = []
+    for entry in entries:
+        if run and (entry.day, entry.shift) != (run[-1].day, run[-1].shift):
+            run = []
+        if _has_a_number(entry.table):
+            run.append(entry)
+            continue
+        opener = closer = 0
+        for tables, above in enumerate(reversed(run), 1):
+            opener, closer = opener + above.opener, closer + above.closer
+            if tables > 1 and opener and entry.inventories == (opener, closer):
+                yield entry
+        run = []
+
+
+def _repeats(entry: Entry, above: Entry) -> bool:
+    """As the subtotal of a pit with one table open does."""
+    is_same = entry.flows == above.flows and entry.inventories in (above.inventories, (0, 0)) and any(entry.flows)
+    return is_same and _stem(entry.table) != _stem(above.table)
+
+
+def _is_unlike(entry: Entry, above: Entry) -> bool:
+    return entry.figures > 1 and _has_a_number(above.table) and not _has_a_number(entry.table)
+
+
+def _has_a_number(table: str) -> bool:
+    return any(map(str.isdigit, table))
 
 
 def _stem(table: str) -> str:
     return re.sub(r"[\W\d_]", "", table)
 
 
-def _minus(one: tuple[int, ...], other: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(map(operator.sub, one, other))
+def _nothing_like(entry: Entry) -> _Sums:
+    return _Sums(0, 0, 0, (0,) * len(entry.flows))

@@ -1,6 +1,7 @@
 """The names that casinos give their shifts."""
 
 import re
+from functools import lru_cache
 
 from housesim.core.words import squash
 
@@ -15,11 +16,11 @@ USUAL_DAYS = (
 )
 
 
+@lru_cache(maxsize=256)
 def shift_key(name: str) -> str:
     key = re.sub(r"^shift|shift$", "", squash(name)).replace("graveyard", "grave")
     return key.removesuffix("s") if key in ("days", "nights", "graves") else key
 
 
-def is_usual_shift(key: str) -> bool:
-    """One letter, a number or a time, or a word such as swing. A name such as 24h is for the whole day."""
-    return any(key in day for day in USUAL_DAYS) or bool(re.fullmatch(r"\w|(?!24)[0-9]\w*", key))
+def is_whole_day(key: str) -> bool:
+    return bool(re.fullmatch(r"|24(h|hrs?|hours?)?|all|daily|(all|full|whole|gaming)day", key))

@@ -147,7 +147,13 @@ def test_markers_count_in_the_win():
     [
         *((heading, 500, True) for heading in ("Front Money", "Coupons", "Rim", "SoftCount", "Player Tips")),
         ("Other", "(1,250.00)", True),
-        ("Other", "12 €", True),
+        *((heading, 500, True) for heading in ("Counter Checks", "Player Deposits", "High Limit Drop", "Box Total")),
+        *(("Other", cell, True) for cell in ("12 €", "500 CR")),
+        ("Second Box", "$500", True),
+        ("", 500, True),
+        ("", 17, False),
+        *((heading, 4_210, False) for heading in ("Drop Box", "Fill Slip", "Seal", "Cashier", "Drop Time", "FY")),
+        *((heading, "$25", False) for heading in ("Table Limit", "Min Bet", "Average Bet")),
         ("Coupons", 0, False),
         *(
             (heading, 17, False)
@@ -157,8 +163,8 @@ def test_markers_count_in_the_win():
     ],
 )
 def test_money_in_a_counts_unread_column_is_no_pass(heading, cell, is_money):
-    result = audit([MARKED | {heading: cell}])
-    assert (result["status"], heading in left_out(result).get("unread_money", "")) == (
+    result = audit([{heading: cell} | MARKED])
+    assert (result["status"], (heading or "column 1") in left_out(result).get("unread_money", "")) == (
         "incomplete" if is_money else "pass",
         is_money,
     )
@@ -171,7 +177,9 @@ def test_money_in_a_counts_unread_column_is_no_pass(heading, cell, is_money):
         ("Side Bet", (7, 3), "incomplete"),
         ("Extra", ("$3", "$4"), "incomplete"),
         ("Payout", (160, 999), "incomplete"),
-        ("Shoe", (5, 0), "pass"),
+        ("Mini Royal", (5, "N/A"), "incomplete"),
+        ("Mini Royal", (5, 10, 5, 25, 5), "incomplete"),
+        *((heading, (5, 0), "pass") for heading in ("Shoe", "Bet Spot", "Pay Table")),
         ("Monitor", (7, 3), "pass"),
     ],
 )
@@ -233,6 +241,7 @@ SUBTOTALS = {
         24,
     ),
     "a pit of one table": ([table("A"), table("B", 3), table("Hall 1", 4), table("C", 9), table("Hall 2", 9)], 13),
+    "a game of one table": ([table("BJ1"), table("Blackjack"), table("R1", 5), table("Roulette", 5, **BLANK)], 6),
     "only one table": ([table("A"), table("Pit 2")], 1),
     "in the pit's column": (
         [table("A", pit="1"), table("B", 2, pit="1"), table("B", 3, pit="Pit 1 total")],
@@ -507,3 +516,159 @@ def test_a_pass_lists_what_it_compared_and_what_it_could_not():
     nameless = {each["check"]: each["status"] for each in audit(without(rows, "hand"))["coverage"]}
     assert (nameless["cards"], nameless["missing_hands"]) == ("out_of_scope", "out_of_scope")
     assert "nothing to compare it with" in verdict_of(saved([shift()]))
+
+
+def test_a_counter_that_wraps_has_no_gap():
+    rows = dealt(30, seats=1)
+    for number, row in enumerate(rows):
+        row["hand"] = (984 + number) % 999 + 1
+    assert found(audit(rows)) == []
+    assert found(audit(rows[:20] + rows[21:]), "hand") == [("gap", "6")]
+
+
+def test_a_numbering_may_start_again_from_zero_or_from_one():
+    first, second = two_days()
+    assert found(audit([row | {"hand": row["hand"] - 1} for row in first] + second)) == []
+
+
+def test_a_table_with_no_hands_on_a_day_is_named():
+    first, second = two_days()
+    result = audit(first + second + dealt(5, seats=1, seed=3, table="T2"))
+    assert "T2 on 2026-03-15" in next(each["message"] for each in result["coverage"] if each["check"] == "idle_tables")
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "status"),
+    [
+        ("Status", "VOID", "incomplete"),
+        ("Voided", "Y", "incomplete"),
+        ("Voided", "N", "pass"),
+        ("Status", "OK", "pass"),
+    ],
+)
+def test_a_void_in_an_unread_column_is_no_pass(heading, cell, status):
+    assert audit([MARKED | {heading: cell}])["status"] == status
+
+
+def test_the_verdict_says_how_many_voids_could_not_be_judged():
+    void = one_row("Kc 9d", "As Ad 3c", pair_plus=0, action="void", paid=200)
+    assert "1 could not be judged" in verdict_of(saved([void, STANDING]), rules="massachusetts")
+
+
+def test_a_logs_total_may_add_up_the_seats_too():
+    rows = dealt(4)
+    sums = {name: sum(row[name] for row in rows) for name in ("seat", "ante", "play", "pair_plus", "paid")}
+    result = audit([*rows, dict.fromkeys(rows[0], "") | sums | {"hand": "Total"}])
+    assert (result["status"], result["records"]) == ("pass", counts(12))
+
+
+@pytest.mark.parametrize(
+    ("footer", "status", "is_named"),
+    [
+        ('"Total drop: $24,000.00"', "pass", False),
+        ('"Total drop: $99,000.00"', "fail", False),
+        ('"Total fills: $10,000; total drop: $24,001"', "fail", False),
+        ("Total boxes: 3", "pass", True),
+        ("Page 1 of 3", "pass", True),
+        ("Page 3 of 3", "pass", False),
+        ("Note: output truncated", "pass", True),
+        ("2026-10-05,,MTD,,,90000,7000,250000", "pass", True),
+        ("2026-10-05,,Average,20000,15000,5000,1000,12000", "pass", True),
+        ("2026-10-05,,Summary,,,10000,2000,24000", "pass", False),
+    ],
+)
+def test_what_a_sheet_says_of_itself_is_checked_or_named(footer, status, is_named):
+    result = audit(as_text([table("BJ1"), table("BJ2")]) + footer)
+    is_listed = any(each["check"] == "footers" for each in result["coverage"])
+    assert (result["status"], is_listed, result["count"]["USD"]["win"]) == (status, is_named, "6000.00")
+
+
+@pytest.mark.parametrize(
+    ("last", "status", "size"),
+    [
+        (table("Pitch", 5), "pass", 8),
+        (table("Casino War", 5), "pass", 8),
+        (table("Pit 12", closer=14_000, drop=13_000), "incomplete", 4),
+        (table("Blackjack", 3, drop=39_000), "incomplete", 7),
+        (table("North Pit", 3, drop=36_100), "fail", 3),
+    ],
+)
+def test_a_row_that_only_looks_like_a_total(last, status, size):
+    result = audit([table("BJ1"), table("BJ2", 2), last])
+    assert (result["status"], result["count"]["USD"]["win"]) == (status, f"{3_000 * size}.00")
+
+
+def test_a_summary_in_a_file_of_its_own_is_not_counted():
+    tables = [table("BJ1"), table("BJ2", 2)]
+    result = audit(tables, [table("Cards", 3)])
+    assert (result["status"], result["records"], result["count"]["USD"]["win"]) == ("pass", counts(2), "9000.00")
+    assert audit(tables, [table("Pit 1", 3, drop=1)])["status"] == "incomplete"
+    assert audit(tables, [*tables, table("BJ3", 7)])["count"]["USD"]["win"] == "30000.00"
+
+
+def test_the_win_that_a_total_gives_is_checked():
+    result = audit([table("BJ1", win=3_000), table("BJ2", win=3_000), table("Main", 2, win=6_100)])
+    assert found(result, "expected", "actual") == [("conflicting_record", "6000.00", "6100.00")]
+
+
+def test_the_win_that_a_duplicate_gives_is_checked():
+    result = audit([table("BJ1", win=3_000)], [table("BJ1", win=3_100)])
+    assert found(result, "expected", "actual") == [("count_variance", "3000.00", "3100.00")]
+
+
+def test_a_shift_of_any_name_may_drop_as_much_as_the_other_two():
+    result = audit([shift(name=name, drop=drop) for name, drop in (("DAY", 30), ("SWG", 50), ("GRV", 80))])
+    assert (result["status"], result["count"]["USD"]["win"]) == ("pass", "160.00")
+
+
+def test_a_shift_that_always_adds_up_the_others_is_the_days_total():
+    drops = (("Früh", 30), ("Spät", 50), ("Tag", 80))
+    rows = [shift(f"2026-10-0{day}", name, drop=day * drop) for day in (1, 2, 3) for name, drop in drops]
+    assert audit(rows)["count"]["USD"]["win"] == "480.00"
+
+
+@pytest.mark.parametrize("cells", [(0, 0, 0, 0, 0), ("CLOSED", "", "", "", ""), ("Closed",) * 5])
+def test_a_shift_that_the_sheet_gives_as_closed(cells):
+    rows = [shift(drop=10), shift("2026-03-01", "swing", "T1", *cells), shift(name="grave", drop=20)]
+    assert "Pass" in verdict_of(saved(rows))
+    assert "T1 on 2026-03-01, shift swing" in verdict_of(saved(rows))
+    rows[2] |= {"opener": 19_000}
+    assert found(audit(rows), "expected", "actual") == [("count_variance", "20000.00", "19000.00")]
+
+
+def test_money_taken_at_a_table_that_the_rules_close_is_queried():
+    rules = with_audit(closed={"tables": "1", "dates": "2026-10-05"})
+    result = audit([table("1", game="Blackjack"), table("1", 2, game="Roulette")], rules=rules)
+    assert (result["status"], result["records"]) == ("incomplete", counts(unchecked=2))
+
+
+def test_a_win_and_a_loss_with_no_hands_do_not_cancel_out():
+    log = [one_row(hand=day, time=f"2026-03-0{day}T20:00:00") for day in (1, 3)]
+    idle = [shift("2026-03-02", "day", closer=19_300), shift("2026-03-02", "swing", opener=19_300)]
+    ends = [
+        counted_as(win, f"2026-03-0{day}") | {"shift": name}
+        for day in (1, 3)
+        for name, win in (("day", 0), ("swing", 50))
+    ]
+    assert list(left_out(audit(log, [*ends, *idle]))) == ["count_without_hands"]
+
+
+def test_a_little_from_each_of_many_tables_is_added_up():
+    rows = [row | {"table": f"T{number}"} for number in range(10) for row in changeovers([-25] * 5)]
+    assert found(audit(rows), "actual") == [("count_variance", "-1250.00")]
+
+
+def test_the_pit_and_the_poker_room_may_each_have_a_table_of_one_name():
+    log, hands = [one_row(time="2026-10-05T10:00:00")], room(poker_hand(1, table="T1"))
+    sheet = [counted_as(50, "2026-10-05") | {"game": "3CP"}, box(3, table="T1") | {"game": "Hold'em"}]
+    result = audit(log, hands, sheet)
+    assert (result["status"], len(result["count"]["USD"]["against_log"])) == ("pass", 2)
+
+
+def test_a_game_that_two_exports_name_in_two_ways_is_one_table():
+    result = audit([table("1", game="BJ")], [table("1", game="Blackjack")])
+    assert (result["records"], result["count"]["USD"]["win"]) == (counts(1, duplicate=1), "3000.00")
+
+
+def test_a_count_uses_only_the_rules_that_give_its_settings():
+    assert list(left_out(audit([shift()], rules=["massachusetts", "holdem"]))) == ["unused_rules"]

@@ -48,9 +48,27 @@ def _reads_otherwise(then: Json, now: Json) -> bool:
     return any(new["format"] in ("Parquet", "workbook") and old["records"] != new["records"] for old, new in pairs)
 
 
+def _either(*tests: Callable[[Json, Json], bool]) -> Callable[[Json, Json], bool]:
+    return lambda then, now: any(test(then, now) for test in tests)
+
+
+def _ignores_a_percentage(then: Json, now: Json) -> bool:
+    return any("%" in note for note in now["notes"] if note not in then["notes"])
+
+
+def _rejects_an_error_value(_: Json, now: Json) -> bool:
+    return any("cannot be read; correct the cell" in each["message"] for each in now["findings"])
+
+
 _RESTARTS = _notes("Hand numbers start again")
 _AUDIT_CORRECTIONS = {
     "a row that adds up others is a total, and is not counted as a table": _covers("unlabelled_totals"),
+    "a total in words is checked, and an average or a total to date is no table": _either(
+        _covers("footers"), _finds_otherwise("conflicting_record", _covers("totals"))
+    ),
+    "a shift with no amounts is one in which the table was closed": _covers("closed_shifts"),
+    "a column of percentages is not the win": _ignores_a_percentage,
+    "a cell with an error value is not read as a name": _rejects_an_error_value,
     "markers count in the win": _covers("markers"),
     "tables of different games or pits may have the same number": _covers("shared_numbers"),
     "a poker table's count is held against the rake of its hands": _covers("count_against_rake"),
@@ -62,7 +80,7 @@ _AUDIT_CORRECTIONS = {
     "a number used again with the same dealer's cards is a new hand": _finds_otherwise("conflicting_record", _RESTARTS),
     "what was given and not compared, or is missing, makes an audit incomplete": _covers(
         *("unread_money", "absent_heading", "missing_shifts", "queried_rows", "count_without_hands"),
-        *("hands_without_count", "stated_rows", "totals", "unused_rules"),
+        *("hands_without_count", "stated_rows", "totals", "unused_rules", "unread_voids"),
         status="not_compared",
     ),
     "more of what is valid in a Parquet file or a workbook is read": _reads_otherwise,

@@ -1,6 +1,6 @@
 """The count's win against what the hands took, shift by shift: a log's win, or the rake in hand histories."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -8,15 +8,18 @@ from itertools import groupby
 
 from housesim.auditing.counts.checks import CountCheck
 from housesim.auditing.counts.drift import Drift, report_drift
-from housesim.auditing.counts.tables import names_of_game
+from housesim.auditing.counts.tables import POKER_GAMES, names_of_game
 from housesim.auditing.coverage import compared, first_few, not_compared, out_of_scope
 from housesim.auditing.findings import Finding, FindingKind
-from housesim.auditing.hand_takings import HandTakings, Period, Taken
+from housesim.auditing.hand_takings import HandTable, HandTakings, Taken
 from housesim.auditing.periods import runs_of_days, span_in_words
 from housesim.config.changes import table_key
 from housesim.core.words import counted, squash
 from housesim.records.count_sheet import CountRow
 from housesim.records.shifts import shift_key
+
+Period = tuple[str, str, date, str]
+"""A currency's code, the key of a table in the count, a gaming day, and a shift's key or nothing."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ def compare_with_hands(check: CountCheck, takings: HandTakings) -> list[Comparis
     comparisons, beyond = [], []
     for key, group in groupby(check.rows, period):
         rows, covered, found = list(group), days.get(key[:2]), taken.pop(key, Taken())
-        is_poker = keys_in_hands.get(key[1]) in takings.poker_tables
+        is_poker = key[1] in keys_in_hands and keys_in_hands[key[1]].is_poker
         source = "the hand histories" if is_poker else "the log"
         if key[1] in untimed:
             check.leave_uncompared(rows, source, f"not every hand of {source} has a date and time")
@@ -62,7 +65,7 @@ def compare_with_hands(check: CountCheck, takings: HandTakings) -> list[Comparis
             )
         elif not (covered and covered[0] <= key[2] <= covered[-1]):
             beyond += rows
-        elif sum(row.win for row in rows):
+        elif any(row.win for row in rows):
             check.leave_uncompared(rows, source, "the count has a win or a loss, and this period has no hand")
     uncounted = {key: each.hands for key, each in taken.items() if key not in in_conflict}
     check.findings += [_uncounted(takings.names[keys_in_hands[key[1]]], key, hands) for key, hands in uncounted.items()]
@@ -73,23 +76,27 @@ def compare_with_hands(check: CountCheck, takings: HandTakings) -> list[Comparis
 
 
 def _add_up_small_differences(check: CountCheck, comparisons: Sequence[Comparison]) -> None:
-    for _, of_table in groupby(comparisons, lambda each: (each.rows[0].currency, each.rows[0].table)):
-        small = [(each.rows[0], each.counted_win - each.logged_win) for each in of_table if each.agrees]
-        if differences := [(row, amount) for row, amount in small if amount]:
-            report_drift(check, Drift("win_drift", "the count's win", "that of the hands", "period", differences))
+    small = [each for each in comparisons if each.agrees and each.counted_win != each.logged_win]
+    by_table = (
+        [(each.rows[0], each.counted_win - each.logged_win) for each in of_table]
+        for _, of_table in groupby(small, lambda each: (each.rows[0].currency, each.rows[0].table))
+    )
+    report_drift(check, Drift("win_drift", "the count's win", "that of the hands", "period"), by_table)
 
 
-def _counted_as(rows: Sequence[CountRow], takings: HandTakings) -> dict[str, str]:
+def _counted_as(rows: Sequence[CountRow], takings: HandTakings) -> dict[HandTable, str]:
     """The count's key for each table of the hands. Of several games' tables with one number, the log is of its own."""
     counted_tables = {table_key(row.table) for row in rows}
-    if list(takings.names) == [""] and len(counted_tables) == 1:
-        return {"": min(counted_tables)}
-    games = {False: names_of_game(takings.log_game), True: {"poker"}}
+    keys = {table.key for table in takings.names}
+    if keys == {""} and len(counted_tables) == 1:
+        return dict.fromkeys(takings.names, min(counted_tables))
+    games = {False: names_of_game(takings.log_game), True: POKER_GAMES}
     by_number = {(table_key(row.number), squash(row.game)): table_key(row.table) for row in rows}
     tables = {}
-    for key in takings.names:
-        own = {by_number[key, game] for game in games[key in takings.poker_tables] if (key, game) in by_number}
-        tables[key] = min(own) if len(own) == 1 and key not in counted_tables and min(own) not in takings.names else key
+    for table in takings.names:
+        key = table.key
+        own = {by_number[key, game] for game in games[table.is_poker] if (key, game) in by_number}
+        tables[table] = min(own) if len(own) == 1 and key not in counted_tables and min(own) not in keys else key
     return tables
 
 
@@ -127,6 +134,9 @@ def _state_coverage(
     for is_poker, (name, words) in sources.items():
         if rows := sum(len(each.rows) for each in comparisons if each.is_poker == is_poker):
             check.coverage.append(compared(name, f"The win in {counted(rows, 'row')} of the count, with {words}."))
+    if any(len(each.rows) > 1 for each in comparisons):
+        message = "The win of each shift: the hands were added up by gaming day. audit.shifts says when shifts start."
+        check.coverage.append(out_of_scope("win_by_shift", message))
     if beyond:
         check.notes.append(
             f"The log does not cover {counted(len(beyond), 'row')} of the count: other tables, or other days."
@@ -148,7 +158,7 @@ def _state_coverage(
 
 
 def _tables_in_words(some: Sequence[CountRow], every: Sequence[CountRow]) -> list[str]:
-    """Each table of `some`, with their days if it has others."""
+    """Each table of `some`, with their days if it has other rows."""
 
     def days_by_table(rows: Sequence[CountRow]) -> Mapping[str, set[date]]:
         days = defaultdict(set)
@@ -156,10 +166,10 @@ def _tables_in_words(some: Sequence[CountRow], every: Sequence[CountRow]) -> lis
             days[row.table].add(row.day)
         return days
 
-    all_days = days_by_table(every)
+    listed_rows, all_rows = (Counter(row.table for row in rows) for rows in (some, every))
     return [
         table
-        if days == all_days[table]
+        if listed_rows[table] == all_rows[table]
         else f"{table} ({first_few([span_in_words(*run) for run in runs_of_days(days)])})"
         for table, days in days_by_table(some).items()
     ]

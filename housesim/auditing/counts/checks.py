@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from itertools import groupby, pairwise
-from operator import attrgetter
 from typing import Any
 
 from housesim.auditing.counts.drift import Drift, report_drift
@@ -14,11 +13,10 @@ from housesim.auditing.findings import Finding, FindingKind
 from housesim.config.audit_settings import AuditSettings
 from housesim.config.changes import table_key
 from housesim.core.words import counted
-from housesim.records.count_sheet import COUNTED, MARKERS, CountRow
+from housesim.records.count_sheet import CountRow
 from housesim.records.shifts import shift_key
 
 _USUAL_OPENER_THRESHOLD = 25
-_amounts = attrgetter(*COUNTED, *MARKERS)
 
 
 @dataclass
@@ -71,22 +69,27 @@ def check_counts(rows: Sequence[CountRow], settings: AuditSettings, has_rejected
     for row in rows:
         days.setdefault((table_key(row.table), row.day), {})[shift_key(row.shift)] = None
         told = by_shift.setdefault((row.currency.code, table_key(row.table), row.day, shift_key(row.shift)), [])
-        is_repeat = any(_amounts(row) == _amounts(other) for other in told[:8])
-        (check.duplicates if is_repeat else told).append(row)
+        original = next((other for other in told[:8] if row.amounts == other.amounts), None)
+        (check.duplicates if original else told).append(row)
+        if original and row.written_win != original.written_win:
+            _check_written_win(check, row)
     check.shifts = shift_order(map(list, days.values()), settings)
     places = {shift: place for place, shift in enumerate(check.shifts)}
     ordered = sorted(by_shift, key=lambda key: (*key[:3], places[key[3]]))
+    drifts, openings = [], 0
     for _, keys in groupby(ordered, lambda key: key[:2]):
         shifts = [by_shift[key] for key in keys]
         for told in shifts:
             _check_shift(check, told)
-        pairs = [(before[0], after[0]) for before, after in pairwise(shifts) if len(before) == len(after) == 1]
+        # A closed table keeps its chips, so it opens again as it last closed.
+        opened = [told for told in shifts if len(told) > 1 or not told[0].is_closed]
+        pairs = [(before[0], after[0]) for before, after in pairwise(opened) if len(before) == len(after) == 1]
         close = [
             (row, row.opener - before.closer) for before, row in pairs if _check_opener(check, before, row, places)
         ]
-        if differences := [(row, amount) for row, amount in close if amount]:
-            report_drift(check, Drift("opener_drift", "the opener", "the closer before it", "changeover", differences))
-    openings = len(ordered) - len({key[:2] for key in ordered})
+        drifts.append([(row, amount) for row, amount in close if amount])
+        openings += max(len(opened) - 1, 0)
+    report_drift(check, Drift("opener_drift", "the opener", "the closer before it", "changeover"), drifts)
     if rows and not openings:
         check.notes.append("No table has two shifts in the count sheet, so no opener was held against a closer.")
         check.coverage.append(out_of_scope("openers", "The openers: no table has an earlier shift in the count."))
@@ -109,14 +112,16 @@ def _check_shift(check: CountCheck, told: Sequence[CountRow]) -> None:
         check.in_conflict += told
         return
     check.rows.append(first)
-    if first.written_win not in (None, first.win):
-        money = first.currency.format
-        message = (
-            f"the sheet gives a win of {money(first.written_win or 0)}, and its own figures give {money(first.win)}"
-        )
-        if first.written_win == first.win - first.drop_with_markers + first.drop:
+    _check_written_win(check, first)
+
+
+def _check_written_win(check: CountCheck, row: CountRow) -> None:
+    if row.written_win is not None and row.written_win != row.win:
+        money = row.currency.format
+        message = f"the sheet gives a win of {money(row.written_win)}, and its own figures give {money(row.win)}"
+        if row.written_win == row.win - row.drop_with_markers + row.drop:
             message += ". If the drop holds the markers already, set audit.drop_includes_markers"
-        check.report_variance(first, message, first.win, first.written_win or 0)
+        check.report_variance(row, message, row.win, row.written_win)
 
 
 def _check_opener(check: CountCheck, before: CountRow, row: CountRow, places: dict[str, int]) -> bool:
@@ -137,6 +142,6 @@ def _check_opener(check: CountCheck, before: CountRow, row: CountRow, places: di
         f"the opener of {money(row.opener)} is {money(abs(difference))} {'over' if difference > 0 else 'under'} the "
         f"last closer, {money(before.closer)} ({shift_in_words(before)}); the threshold is {money(threshold)}"
     )
-    absent = f". The sheet has no row for the {counted(between, 'shift')} between them" if between else ""
+    absent = f". The sheet has no count for the {counted(between, 'shift')} between them" if between else ""
     check.report_variance(row, message + absent, before.closer, row.opener)
     return False

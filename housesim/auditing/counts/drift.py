@@ -1,6 +1,7 @@
 """Differences that are each within their threshold, added up: a little at every changeover is a lot in a month."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,25 +15,50 @@ if TYPE_CHECKING:
 # By Hoeffding's inequality, slips that go either way reach this many deviations less than once in 1,000.
 _DEVIATIONS = 4
 
+Differences = Sequence[tuple[CountRow, int]]
+
 
 @dataclass(frozen=True)
 class Drift:
-    """At one table, `subject` is held against `reference` once in each `occasion`."""
+    """`subject` is held against `reference` once in each `occasion`."""
 
     check: str
     subject: str
     reference: str
     occasion: str
-    differences: Sequence[tuple[CountRow, int]]
 
 
-def report_drift(check: "CountCheck", drift: Drift) -> None:
-    """The sum is always shown. It is a finding if the differences lean one way further than chance allows."""
-    last, net = drift.differences[-1][0], sum(amount for _, amount in drift.differences)
-    direction = f"{last.currency.format(abs(net))} {'over' if net > 0 else 'under'}"
-    times = counted(len(drift.differences), drift.occasion)
-    words = f"in {times}, each within the threshold, {drift.subject} adds up to {direction} {drift.reference}"
-    if net**2 > _DEVIATIONS**2 * sum(amount**2 for _, amount in drift.differences):
-        check.report_variance(last, f"{words}; slips that go either way would not do that", 0, net)
-    if net:
-        check.coverage.append(compared(drift.check, f"At {last.table}, {words}.", leads=True))
+def report_drift(check: "CountCheck", drift: Drift, by_table: Iterable[Differences]) -> None:
+    """Each table's sum is shown. It is a finding if the differences lean one way further than chance allows."""
+    unremarked = defaultdict(list)
+    for differences in filter(None, by_table):
+        last, words = differences[-1][0], _in_words(drift, differences)
+        if _leans(differences):
+            _report(check, differences, words)
+        else:
+            unremarked[last.currency].append(differences)
+        if _net(differences):
+            check.coverage.append(compared(drift.check, f"At {last.table}, {words}.", leads=True))
+    # A little from each of many tables shows at none of them.
+    for tables in unremarked.values():
+        if _leans(pooled := [each for differences in tables for each in differences]):
+            _report(check, pooled, f"over {counted(len(tables), 'table')}, {_in_words(drift, pooled)}")
+
+
+def _net(differences: Differences) -> int:
+    return sum(amount for _, amount in differences)
+
+
+def _leans(differences: Differences) -> bool:
+    return _net(differences) ** 2 > _DEVIATIONS**2 * sum(amount**2 for _, amount in differences)
+
+
+def _in_words(drift: Drift, differences: Differences) -> str:
+    net, times = _net(differences), counted(len(differences), drift.occasion)
+    direction = f"{differences[0][0].currency.format(abs(net))} {'over' if net > 0 else 'under'}"
+    return f"in {times}, each within the threshold, {drift.subject} adds up to {direction} {drift.reference}"
+
+
+def _report(check: "CountCheck", differences: Differences, words: str) -> None:
+    message = f"{words}; slips that go either way would not do that"
+    check.report_variance(differences[-1][0], message, 0, _net(differences))

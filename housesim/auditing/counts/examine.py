@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from housesim.auditing.counts.against_hands import compare_with_hands
-from housesim.auditing.counts.checks import CountCheck, check_counts
+from housesim.auditing.counts.checks import CountCheck, check_counts, shift_in_words
 from housesim.auditing.counts.missing import find_missing_shifts
 from housesim.auditing.counts.queries import query_rows
 from housesim.auditing.counts.tables import with_distinct_tables
@@ -59,6 +59,8 @@ def _coverage(check: CountCheck, takings: HandTakings) -> Iterator[Coverage]:
         yield out_of_scope("markers", f"The markers in {counted(rows, 'row')} {how}. No marker slips were given.")
     if names := list(dict.fromkeys(row.table for row in check.rows if row.table != row.number)):
         yield out_of_scope("shared_numbers", f"Tables that share a number are kept apart: {first_few(names)}.")
+    if closed := [f"{row.table} on {shift_in_words(row)}" for row in check.rows if row.is_closed]:
+        yield out_of_scope("closed_shifts", f"Taken for closed, with no amounts: {first_few(closed)}.", leads=True)
     if not takings.names:
         yield out_of_scope("count_without_hands", "The count's win: no log or hand history was given.", leads=True)
     yield out_of_scope("slips", "Fills, credits, and each table's first opener and last closer: no slips were given.")

@@ -9,7 +9,7 @@ from housesim.auditing.counts.shifts import shift_starts
 from housesim.auditing.coverage import compared, first_few, not_compared
 from housesim.auditing.findings import Finding, FindingKind
 from housesim.auditing.periods import days_of, runs_of_days, span_in_words
-from housesim.config.audit_settings import Closure
+from housesim.config.audit_settings import AuditSettings, Closure
 from housesim.config.changes import table_key
 from housesim.core.words import listed
 from housesim.records.count_sheet import CountRow
@@ -57,10 +57,7 @@ def _lacking(
     present = {(row.day, shift_key(row.shift)) for row in rows}
     own, named = {shift for _, shift in present} - {""}, shift_starts(check.settings)
     shifts = [shift for shift in check.shifts if shift in (named if own and own <= named.keys() else own)] or [""]
-    names = {table_key(rows[0].table), *(table_key(row.game) for row in rows)}
-    closures = [
-        each for each in check.settings.closed or () if not each.tables or names & set(map(table_key, each.tables))
-    ]
+    closures = _closures_of(rows, check.settings)
     whole_days, found = [], []
     for day in (day for day in days if (day, "") not in present):
         absent = [shift for shift in shifts if (day, shift) not in present and not (shift and (day, shift) in outside)]
@@ -71,6 +68,18 @@ def _lacking(
             found.append((day, f"{day} ({listed(absent)} shift{'s' * (len(absent) > 1)})"))
     found += [(first, f"{span_in_words(first, last)} (every shift)") for first, last in runs_of_days(whole_days)]
     return (words for _, words in sorted(found))
+
+
+def is_closed_by_the_rules(row: CountRow, settings: AuditSettings) -> bool:
+    return any(_covers(each, row.day, shift_key(row.shift)) for each in _closures_of([row], settings))
+
+
+def _closures_of(rows: Sequence[CountRow], settings: AuditSettings) -> list[Closure]:
+    """`rows` are of one table."""
+    if not settings.closed:
+        return []
+    names = {table_key(name) for name in (rows[0].table, rows[0].number, *{row.game for row in rows})}
+    return [each for each in settings.closed if not each.tables or names & set(map(table_key, each.tables))]
 
 
 def _covers(closure: Closure, day: date, shift: str) -> bool:

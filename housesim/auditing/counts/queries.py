@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 
 from housesim.auditing.counts.checks import CountCheck, shift_in_words
+from housesim.auditing.counts.missing import is_closed_by_the_rules
 from housesim.auditing.coverage import first_few, not_compared
 from housesim.auditing.periods import stray_in_words
 from housesim.records.count_sheet import COUNTED, MARKERS, CountRow
@@ -22,11 +23,13 @@ def query_rows(check: CountCheck, periods: Sequence[tuple[date, date]], strays: 
         if row.may_be_a_total:
             advice = "if it is a total, write Total in its table's cell"
             queries.append(
-                (row, f"this row is the sum of others, and is counted as a table; {advice}", "a possible total")
+                (row, f"this row looks like a total, and is counted as a table; {advice}", "a possible total")
             )
         elif not row.shift and named_shifts[row.table, row.day]:
             reason = "this row has no shift, and the table's other rows of this day do; it may count them again"
             queries.append((row, reason, "a row with no shift"))
+        elif (row.drop or row.win) and is_closed_by_the_rules(row, check.settings):
+            queries.append((row, "audit.closed says that the table was closed, and it took money", "a closed table"))
     queries += _unusual_amounts(check)
     for row, reason, _ in queries:
         check.query(row, reason)
@@ -45,12 +48,16 @@ def _unusual_amounts(check: CountCheck) -> Iterator[tuple[CountRow, str, str]]:
     for name in (*COUNTED, *MARKERS):
         pit_highs = {currency: _usual_high(rows, name) for currency, rows in currencies.items()}
         for (currency, _), rows in tables.items():
-            high, inventory = _usual_high(rows, name) or pit_highs[currency], min(row.opener for row in rows)
+            high, inventory = _usual_high(rows, name) or pit_highs[currency], _least_opener(rows)
             for row in rows:
                 if high and (amount := getattr(row, name)) >= multiple * high and amount > inventory:
                     words = f"the {name.replace('_', ' ')} of {currency.format(amount)}"
                     reason = f"{words} is {amount // high:,} times the usual high of {currency.format(high)}"
                     yield row, f"{reason}; if it is right, raise audit.unusual_multiple", words
+
+
+def _least_opener(rows: Sequence[CountRow]) -> int:
+    return min((row.opener for row in rows if not row.is_closed), default=0)
 
 
 def _usual_high(rows: Sequence[CountRow], name: str) -> int | None:

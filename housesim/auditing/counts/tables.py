@@ -1,14 +1,16 @@
 """Tells apart tables that have the same number in different games or pits."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import pairwise
 
 from housesim.config.changes import table_key
 from housesim.core.words import squash
 from housesim.records.count_sheet import CountRow
+from housesim.records.shifts import shift_key
+
+POKER_GAMES = {"poker", "pokerroom", "pk", "holdem", "texasholdem", "nlh", "nlhe", "plo", "omaha", "stud"}
+"""As a count sheet may write them, squashed."""
 
 _DIGITS = {"three": "3", "four": "4"}
 
@@ -29,25 +31,28 @@ def names_of_game(game: str) -> set[str]:
 def _renamed(
     rows: Sequence[CountRow], group_of: Callable[[CountRow], str], name: Callable[[str, str], str]
 ) -> list[CountRow]:
-    """One table may change its game or its pit. Two that are counted over the same days are two tables."""
-    spans: defaultdict[str, dict[str, tuple[date, date]]] = defaultdict(dict)
+    """One table may change its game or its pit. Two that are counted in the same shift are two tables."""
+    slots: dict[tuple[str, date, str], tuple[str, CountRow]] = {}
     written: dict[str, str] = {}
+    shared = set()
     for row in rows:
-        if group := squash(group_of(row)):
-            first, last = spans[table_key(row.table)].get(group, (row.day, row.day))
-            spans[table_key(row.table)][group] = min(first, row.day), max(last, row.day)
+        if group := group_of(row) and squash(group_of(row)):
             written[group] = min(written.get(group, group_of(row)), group_of(row))
-    shared = {
-        table
-        for table, groups in spans.items()
-        if any(later[0] <= earlier[1] for earlier, later in pairwise(sorted(groups.values())))
-    }
+            other_group, other = slots.setdefault((table_key(row.table), row.day, shift_key(row.shift)), (group, row))
+            if other_group != group and not _is_told_twice(row, other):
+                shared.add(table_key(row.table))
     return [
         replace(row, table=name(written[squash(group_of(row))], row.table))
         if shared and squash(group_of(row)) and table_key(row.table) in shared
         else row
         for row in rows
     ]
+
+
+def _is_told_twice(row: CountRow, other: CountRow) -> bool:
+    """As when one export writes BJ, and another Blackjack."""
+    is_named_alike = row.game != other.game and row.game[:1].casefold() == other.game[:1].casefold()
+    return is_named_alike and row.drop > 0 and row.amounts == other.amounts
 
 
 def _pit_in_words(pit: str) -> str:

@@ -1,8 +1,12 @@
 """The dates of a log: those that may be mistyped, and the days that it lacks."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+
 import numpy as np
 
-from housesim.auditing.arrays import distinct
+from housesim.auditing.arrays import Numbers, distinct
 from housesim.auditing.coverage import first_few, not_compared, out_of_scope
 from housesim.auditing.logs.docket import Docket
 from housesim.auditing.periods import days_of, periods_and_strays, runs_of_days, span_in_words, stray_in_words
@@ -30,3 +34,20 @@ def check_dates(docket: Docket) -> None:
         docket.coverage.append(
             out_of_scope("days_without_hands", f"Play on {spans}: the log has no hand then.", leads=True)
         )
+    if len(docket.log.tables.written) > 2:
+        _name_idle_tables(docket, days, docket.rows.table[is_dated].astype(np.int64) * len(days) + day_of_row)
+
+
+def _name_idle_tables(docket: Docket, days: Sequence[date], slots: Numbers) -> None:
+    """A slot is a table's code times the number of days, plus the place of a day."""
+    played = defaultdict(set)
+    for slot in distinct(slots)[0].tolist():
+        played[docket.log.tables.written[slot // len(days)]].add(days[slot % len(days)])
+    idle = [
+        f"{table} on {first_few([span_in_words(*run) for run in runs_of_days(set(days) - own)])}"
+        for table, own in played.items()
+        if table and len(own) < len(days)
+    ]
+    if idle:
+        message = f"Play at {first_few(idle)}: the log has hands then only at other tables."
+        docket.coverage.append(out_of_scope("idle_tables", message))

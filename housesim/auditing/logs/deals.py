@@ -45,6 +45,7 @@ def _sittings(docket: Docket) -> Numbers | None:
     is_new = is_other & (changes(dealers) | (dealers == 0))
     # The dealer's cards come again by chance. Such a hand is new if the one before or after it is new in that hour.
     if len(unsure := np.flatnonzero(is_other & ~is_new)):
+        # A mark is the deal in the high bits and the hour in the low, so a neighbour's mark is a fixed step away.
         marks = (deal[hands].astype(np.int64) << 32) + rows.time[hands] // _LONGEST_DEAL_SECONDS
         steps = [(step << 32) + hours for step in (-1, 1) for hours in (-1, 0, 1)]
         is_new[unsure] = np.isin(marks[unsure, None] + steps, marks[is_new]).any(axis=1)

@@ -8,7 +8,10 @@ from housesim.auditing.coverage import compared, first_few, out_of_scope
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.docket import Docket
 from housesim.core.words import counted
+from housesim.records.sheets.times import NO_TIME
 from housesim.records.table_logs.hand_ids import NO_NUMBER, joined_ids
+
+STARTS_AGAIN = "Hand numbers start again in this log, so hands were told apart by their times too."
 
 _HOUR = 3600
 _SHORTEST_LEAP = 1_000
@@ -19,6 +22,9 @@ def find_gaps(docket: Docket, restarts: bool) -> None:
     columns = docket.rows
     hands = np.flatnonzero(~docket.flags(lambda payment: payment.is_correction) & (columns.digits != 0))
     deals = hands[changes(docket.deal[hands])].astype(np.uint32)
+    if not restarts and _wraps(docket, deals):
+        docket.notes.append(STARTS_AGAIN)
+        restarts = True
     deals, is_step = _in_sequence(docket, deals, restarts)
     steps = np.diff(columns.number[deals].astype(np.int64), prepend=0) * is_step
     total = int((steps > 0).sum())
@@ -51,12 +57,26 @@ def find_gaps(docket: Docket, restarts: bool) -> None:
     _find_late_starts(docket, deals, is_step)
 
 
+def _wraps(docket: Docket, deals: Numbers) -> bool:
+    """Whether a counter runs out and starts again, as from 999 to 1, without reaching a number that it has used."""
+    columns = docket.rows
+    is_step = ~changes(columns.table[deals], columns.series[deals])
+    leaps = np.flatnonzero(is_step & (np.diff(columns.number[deals].astype(np.int64), prepend=0) > _SMALL_STEP))
+    edges = np.append(np.flatnonzero(~is_step), len(deals))
+    runs = np.searchsorted(edges, leaps, "right")
+    lowest, highest = deals[edges[runs - 1]], deals[edges[runs] - 1]
+    times = columns.time
+    is_later = (times[deals[leaps - 1]] > times[deals[leaps]]) & (times[lowest] >= times[highest])
+    return bool((is_later & (columns.number[lowest] <= 1) & (times[deals[leaps]] != NO_TIME)).any())
+
+
 def _find_late_starts(docket: Docket, deals: Numbers, is_step: Flags) -> None:
     """A numbering that starts again should start as low as it ever does."""
     columns = docket.rows
     numbers = columns.number[deals].astype(np.int64)
     counters = np.flatnonzero(~is_step)
-    lowest = np.minimum.reduceat(numbers, counters)
+    # One run may count from 0, and another from 1.
+    lowest = np.maximum(np.minimum.reduceat(numbers, counters), 1)
     again = np.flatnonzero(is_step & (np.diff(numbers, prepend=0) < 0))
     missing = numbers[again] - lowest[np.searchsorted(counters, again, "right") - 1]
     rejected = np.concatenate([sheet.rejected["number"].drop_nulls().to_numpy() for sheet in docket.log.sheets])
@@ -66,7 +86,7 @@ def _find_late_starts(docket: Docket, deals: Numbers, is_step: Flags) -> None:
     table, first = columns.table[deals[counters]], numbers[counters]
     last = np.maximum.reduceat(numbers, counters)
     usual = pl.DataFrame({"table": table, "first": first}).select(pl.col("first").min().over("table")).to_series()
-    is_late = ~changes(table) & (first > usual.to_numpy()) & (first <= np.roll(last, 1))
+    is_late = ~changes(table) & (first > np.maximum(usual.to_numpy(), 1)) & (first <= np.roll(last, 1))
     if is_late.any():
         ids = first_few(docket.log.hand_ids(deals[counters[is_late]]).to_list())
         message = f"The hands before {ids}: the table's other runs of numbers start lower, so some may be missing."
@@ -104,6 +124,7 @@ def _in_order_of_runs(rows: Numbers, is_step: Flags, numbers: Numbers, times: Nu
     number that has not just been used.
     """
     is_start = ~is_step | (np.diff(numbers, prepend=0) <= 0)
+    # The high bits keep each counter's times apart from the next one's, so that one search serves them all.
     clock = run_numbers(~is_step).astype(np.int64) * (1 << 42) + times
     falls = np.flatnonzero(is_start & is_step & (np.diff(clock, prepend=0) <= _HOUR))
     first, last = np.searchsorted(clock, clock[falls] - 2 * _HOUR), np.searchsorted(clock, clock[falls] + _HOUR)
@@ -121,6 +142,7 @@ def _rejected_between(docket: Docket, before: Numbers, after: Numbers) -> Number
     """How many of the missing hands may be rows that could not be read, and so are reported already."""
     columns = docket.rows
     sheets = enumerate(docket.log.sheets)
+    # A place is the sheet's number in the high bits and the line in the low, so places sort in reading order.
     rejected = pl.concat(
         each.rejected.with_columns(place=pl.col("line").cast(pl.Int64) + (n << 32)) for n, each in sheets
     )

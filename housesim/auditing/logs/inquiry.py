@@ -11,7 +11,7 @@ from housesim.auditing.logs.corrections import Correction, apply_corrections
 from housesim.auditing.logs.dates import check_dates
 from housesim.auditing.logs.deals import gather_deals
 from housesim.auditing.logs.docket import Docket, State
-from housesim.auditing.logs.gaps import find_gaps
+from housesim.auditing.logs.gaps import STARTS_AGAIN, find_gaps
 from housesim.auditing.logs.payouts import check_payouts, find_contradictions
 from housesim.auditing.logs.repeats import find_repeats
 from housesim.auditing.logs.surroundings import find_surroundings
@@ -41,7 +41,7 @@ def inquire(
     docket = Docket(log, referee)
     restarts = gather_deals(docket)
     if restarts:
-        docket.notes.append("Hand numbers start again in this log, so hands were told apart by their times too.")
+        docket.notes.append(STARTS_AGAIN)
     if nameless := np.count_nonzero(~docket.has_id):
         docket.notes.append(
             f"With no hand id, the cards of {counted(int(nameless), 'row')} were not held against the other seats'."

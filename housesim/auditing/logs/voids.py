@@ -85,5 +85,7 @@ def _report(docket: Docket, rows: Numbers, voids: pl.DataFrame) -> None:
         FindingKind.ILLEGAL_ACTION, rows[is_wrong.to_numpy()], pl.Series(messages, dtype=pl.String), **amounts
     )
     fates = f"{is_losing.sum():,} would have lost, and {is_winning.sum():,} would have won"
+    if unknown := voids["due"].null_count():
+        fates += f"; {unknown:,} could not be judged, for lack of a whole hand"
     message = f"{counted(len(rows), 'void')} in the log, held against the cards of the deal: {fates}."
     docket.coverage.append(compared("voids", message, leads=True))

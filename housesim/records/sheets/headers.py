@@ -43,12 +43,13 @@ class Header:
 
     @property
     def unread(self) -> list[str]:
-        return list(self.unread_places.values())
+        return [name for place, name in self.unread_places.items() if self.headings[place]]
 
     @cached_property
     def unread_places(self) -> dict[int, str]:
+        """A column with no heading is named by its number."""
         read = {place for places in self.places.values() for place in places}
-        return {place: heading for place, heading in enumerate(self.headings) if heading and place not in read}
+        return {place: name or f"column {place + 1}" for place, name in enumerate(self.headings) if place not in read}
 
     def text(self, field: str) -> pl.Expr:
         """A field of the rows under this header, whose columns are named by their places. Blank if it has none."""

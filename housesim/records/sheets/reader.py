@@ -19,7 +19,7 @@ from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.rows import Rows
 from housesim.records.sheets.sifting import Sifter
 from housesim.records.sheets.totals import Addends, TotalChecker, WrongTotal
-from housesim.records.sheets.unread_money import UnreadMoney
+from housesim.records.sheets.unread_columns import UnreadColumns
 
 _LONGEST_QUOTE = 60
 
@@ -42,12 +42,15 @@ class SheetAccount:
     wrong_totals: Sequence[WrongTotal] = ()
     unread_columns: Sequence[str] = ()
     unread_money: Sequence[str] = ()
+    unread_voids: Sequence[str] = ()
     ignored_columns: Sequence[str] = ()
     headers: Sequence[Header] = ()
     summed_lines: Sequence[int] = ()
     """Those of the totals that nothing labels as such."""
     stated_rows: int = 0
     """The most records that a title or a footer says there are."""
+    unchecked_claims: Sequence[str] = ()
+    """Titles, footers and running totals that say something of the records which cannot be checked."""
     has_dates_alone: bool = False
 
     @property
@@ -74,7 +77,7 @@ class SheetReader(ABC):
         self._lines = GrowingArray(np.uint32)
         self._misfits = [pl.DataFrame(schema={"line": pl.UInt32, "message": pl.String})]
         self._headers: list[Header] = []
-        self._unread_money = UnreadMoney(self.is_mostly_money)
+        self._unread = UnreadColumns(self.is_mostly_money)
 
     def add(self, rows: Rows) -> None:
         if rows.header not in self._headers:
@@ -86,7 +89,7 @@ class SheetReader(ABC):
         if cells.height:
             self._lines.add(cells["line"].to_numpy())
             self._add_records(rows.header, cells)
-            self._unread_money.add(rows.header, cells)
+            self._unread.add(rows.header, cells)
 
     @abstractmethod
     def finish(self) -> None:
@@ -124,7 +127,7 @@ class SheetReader(ABC):
         ]
         self.account.rejected = pl.concat(rejected).group_by("line").agg(pl.col("message").str.join("; ")).sort("line")
         self.account.read = len(lines) + sum(each.height for each in self._misfits) + strays.height
-        self.account.stated_rows = self._sifter.stated_rows()
+        self.account.stated_rows, self.account.unchecked_claims = self._sifter.stated_rows(), self._sifter.claims()
         self._account_for_columns()
         return lines, is_sound
 
@@ -137,11 +140,15 @@ class SheetReader(ABC):
             unwanted.update(key for field in switched_off for key in header.layout.spellings.get(field, ()))
         account.headers = self._headers
         account.unread_columns = list(dict.fromkeys(name for header in self._headers for name in header.unread))
-        account.ignored_columns = [name for name in account.unread_columns if spellings_of(name) & unwanted]
-        account.unread_money = self._unread_money.headings(account.ignored_columns)
+        names = dict.fromkeys(name for header in self._headers for name in header.unread_places.values())
+        account.ignored_columns = [name for name in names if spellings_of(name) & unwanted]
+        account.unread_money = [name for name in self._unread.with_money() if name not in account.ignored_columns]
+        account.unread_voids = [name for name in self._unread.with_voids() if name not in account.ignored_columns]
 
     def _check_totals(self, addends: Addends, reader: AmountReader) -> None:
         sifter, account = self._sifter, self.account
         checker = TotalChecker(sifter.totals, sifter.header_lines, addends, account.rejected["line"].to_list())
         account.wrong_totals = checker.wrong_totals(reader)
-        account.totals, account.agreeing_totals = len(sifter.totals), checker.agreeing
+        account.totals, account.agreeing_totals = len(sifter.totals) - len(checker.running), checker.agreeing
+        account.unchecked_claims = [*account.unchecked_claims, *(each.label for each in checker.running)]
+        account.passed_over += len(checker.running)

@@ -1,14 +1,19 @@
 """Tells a sheet's records from its titles, totals, footers and empty rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
+from housesim.core.words import squash
 from housesim.records.sheets.headers import Header
 from housesim.records.sheets.rows import ABOVE_THE_HEADER, THREE_CARDS, Rows
 
-TOTAL_LABEL = r"(?i)(^|[^\p{L}])((sub-?|grand-?)?totals?|sum|summe|gesamt|all (tables|shifts|games))([^\p{L}]|$)"
+_RUNNING = r"[wmqyp]-?t-?d|(week|month|quarter|year|period)[ -]to[ -]date|averages?|avg"
+_TOTAL = r"(sub-?|grand-?)?totals?|sum|summe|summary|overall|combined|gesamt|all (tables|shifts|games)"
+RUNNING_LABEL = rf"(?i)\b({_RUNNING})\b"
+TOTAL_LABEL = rf"(?i)(^|[^\p{{L}}])({_TOTAL}|{_RUNNING})([^\p{{L}}]|$)"
 ALL_TABLES = r"(?i)^\W*all\W*$"
 
 _FOOTER = (
@@ -20,9 +25,13 @@ _STATED_ROWS = (
     r"(?i)(?:^|[:;(] ?|- )(\d[\d,]{0,12}) (?:rows|records|hands)\b|"
     r"\b(?:rows|records|hands|(?:row|record|hand) count) ?: ?(\d[\d,]{0,12})(?: |$)"
 )
+_TOTAL_IN_WORDS = re.compile(r"(?i)\btotal ([a-z][a-z ]*?) ?[:=]? ?([-(]?[^\w\s]?\d(?:[\d.,']*\d)?\)?)(?=[;,]? |$)")
+_IS_CUT_SHORT = r"(?i)\b(truncated|(first|top|limited to) \d[\d,]* (rows|records))\b"
+_PAGE_OF = r"(?i)\bpage (\d{1,6}) ?(?:of|/) ?(\d{1,6})\b"
 _STARTS_AS_A_RECORD = r"^[^ ]*\d[^ ]*( [^ ]*\d|$)"
 _MOST_TITLE_LINES = 10
 _OF_ONE_RECORD = ("seat", "action")
+_IDS = ("hand", "time", "date")
 _NAMES = ("player", "dealer")
 
 
@@ -69,7 +78,12 @@ class Sifter:
         self.totals += [
             TotalRow(line, text, dict(zip(money, rest, strict=True))) for line, text, *rest in totals.rows()
         ]
-        self._others.append(others.filter(~pl.col("is_total"), ~pl.col("is_record")).select(self._others[0].columns))
+        rest = others.filter(~pl.col("is_total"), ~pl.col("is_record"))
+        in_words = rest.filter(pl.col("text").str.contains(TOTAL_LABEL)).select("line", "text").rows()
+        stated = [TotalRow(line, text, amounts) for line, text in in_words if (amounts := _stated(text, header, money))]
+        self.totals += stated
+        rest = rest.filter(~pl.col("line").is_in([each.line for each in stated]))
+        self._others.append(rest.select(self._others[0].columns))
         return pl.concat([rows.cells.filter(sure), others.filter("is_record").select(rows.cells.columns)]).sort("line")
 
     def stated_rows(self) -> int:
@@ -77,6 +91,14 @@ class Sifter:
         groups = pl.concat(self._others)["text"].str.extract_groups(_STATED_ROWS).struct.unnest()
         numbers = groups.select(pl.coalesce(pl.all()).str.replace_all(",", "").cast(pl.Int64).max())
         return int(numbers.item() or 0)
+
+    def claims(self) -> list[str]:
+        """The titles and footers that give a total of something else, or say that the export is not whole."""
+        texts = pl.concat(self._others).sort("line")["text"]
+        is_a_total = texts.str.contains(rf"{TOTAL_LABEL}\D{{0,30}}[:=]\D{{0,4}}\d") & ~texts.str.contains(_STATED_ROWS)
+        last_page = texts.filter(texts.str.contains(_PAGE_OF)).tail(1)
+        early = [text for text in last_page if (page := re.search(_PAGE_OF, text)) and int(page[1]) < int(page[2])]
+        return [*texts.filter(is_a_total | texts.str.contains(_IS_CUT_SHORT)).unique(maintain_order=True), *early]
 
     def strays(self) -> tuple[pl.DataFrame, int]:
         """The `line` and `text` of each row that is nothing known, and how many titles and footers there were."""
@@ -95,6 +117,12 @@ class Sifter:
         return strays, others.height - strays.height
 
 
+def _stated(text: str, header: Header, money: Sequence[str]) -> dict[str, str]:
+    """The amounts of a line such as `Total drop: $9,000`."""
+    fields = {spelling: field for field in money for spelling in header.layout.spellings[field]}
+    return {fields[squash(name)]: amount for name, amount in _TOTAL_IN_WORDS.findall(text) if squash(name) in fields}
+
+
 def _is_labelled(header: Header, cells: Sequence[pl.Expr], has_identity: pl.Expr) -> pl.Expr:
     """A player may be called Sum, and a remark may speak of a total."""
 
@@ -107,4 +135,6 @@ def _is_labelled(header: Header, cells: Sequence[pl.Expr], has_identity: pl.Expr
     is_one_record = pl.any_horizontal(
         header.text(field).str.contains(r"\w") & ~has_label(field) for field in _OF_ONE_RECORD
     )
-    return (in_a_field | is_of_all_tables | elsewhere) & ~is_one_record
+    # A total may add up the seats too, but no record has Total for its hand or its time.
+    is_in_place_of_an_id = pl.any_horizontal(has_label(field) for field in _IDS)
+    return (in_a_field | is_of_all_tables | elsewhere) & (is_in_place_of_an_id | ~is_one_record)

@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from housesim.records.sheets.amounts import AmountReader
-from housesim.records.sheets.sifting import TotalRow
+from housesim.records.sheets.sifting import RUNNING_LABEL, TotalRow
 
 _MOST_SPANS_TRIED = 2_000
 
@@ -53,6 +53,8 @@ class TotalChecker:
         self._rejected = sorted(rejected_lines)
         self._edges = sorted({0, *header_lines, *(total.line for total in totals)})
         self.agreeing = 0
+        self.running: list[TotalRow] = []
+        """Averages, and totals to date that reach back before the sheet."""
 
     def wrong_totals(self, reader: AmountReader) -> list[WrongTotal]:
         """A total that may cover a rejected row, or that cannot be read, is neither wrong nor agreeing."""
@@ -61,6 +63,7 @@ class TotalChecker:
             try:
                 read = {field: reader.units(text) for field, text in total.amounts.items()}
             except ValueError:
+                self.running += [total] if re.search(RUNNING_LABEL, total.label) else []
                 continue
             written = {field: units for field, units in read.items() if units is not None}
             nearest: list[WrongTotal] | None = None
@@ -76,7 +79,10 @@ class TotalChecker:
                 if not differing:
                     self.agreeing += 1
                     break
-            wrong += [] if is_in_doubt else nearest or []
+            if nearest and re.search(RUNNING_LABEL, total.label):
+                self.running.append(total)
+            elif not is_in_doubt:
+                wrong += nearest or []
         return wrong
 
     def _candidates(self, total: TotalRow) -> Iterator[tuple[Mapping[str, int], bool]]:
