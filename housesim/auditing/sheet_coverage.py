@@ -4,14 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from housesim.auditing.coverage import Coverage, compared, first_few, not_compared, out_of_scope
-from housesim.core.words import closest, counted, quoted
+from housesim.core.words import closest, counted, listed, quoted
 from housesim.records.sheets.headers import spellings_of
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetAccount
 
+_MOST_COLUMNS = 30
+
 
 def sheet_coverage(accounts: Sequence[SheetAccount], options: ReadingOptions) -> Iterator[Coverage]:
     yield from _absent_headings(accounts, options)
+    yield from _unread_columns(accounts)
+    yield from _totals(accounts)
+
+
+def _unread_columns(accounts: Sequence[SheetAccount]) -> Iterator[Coverage]:
     if money := {name: each.title for each in reversed(accounts) for name in each.unread_money}:
         names = first_few([f"{quoted(name)} in {title}" for name, title in money.items()])
         advice = "In a --columns file, say which field it is, or list it under ignore."
@@ -20,10 +27,16 @@ def sheet_coverage(accounts: Sequence[SheetAccount], options: ReadingOptions) ->
         names = first_few([f"{quoted(name)} in {title}" for name, title in voids.items()])
         advice = "Name it as the action in a --columns file, take those rows out, or list it under ignore."
         yield not_compared("unread_voids", f"Voids that were not read: the column {names}. {advice}")
-    if claims := [f"{quoted(text)} in {each.title}" for each in accounts for text in each.unchecked_claims]:
-        yield out_of_scope("footers", f"What the sheet says of itself: {first_few(claims)}.", leads=True)
     if ignored := list(dict.fromkeys(quoted(name) for each in accounts for name in each.ignored_columns)):
         yield out_of_scope("ignored_columns", f"The column {first_few(ignored)}, which the columns file leaves out.")
+    named = {name for each in accounts for name in (*each.unread_money, *each.unread_voids, *each.ignored_columns)}
+    if others := {quoted(name): None for each in accounts for name in each.unread_columns if name not in named}:
+        yield out_of_scope("other_columns", f"Columns that were not read: {listed(list(others)[:_MOST_COLUMNS])}.")
+
+
+def _totals(accounts: Sequence[SheetAccount]) -> Iterator[Coverage]:
+    if claims := [f"{quoted(text)} in {each.title}" for each in accounts for text in each.unchecked_claims]:
+        yield out_of_scope("footers", f"What the sheet says of itself: {first_few(claims)}.", leads=True)
     if totals := sum(each.totals - each.unchecked_totals for each in accounts):
         yield compared("totals", f"{counted(totals, 'total row')}, each with the rows that it adds up.")
     if summed := [f"line {line} of {each.title}" for each in accounts for line in each.summed_lines]:

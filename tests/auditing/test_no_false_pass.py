@@ -672,3 +672,9 @@ def test_a_game_that_two_exports_name_in_two_ways_is_one_table():
 
 def test_a_count_uses_only_the_rules_that_give_its_settings():
     assert list(left_out(audit([shift()], rules=["massachusetts", "holdem"]))) == ["unused_rules"]
+
+
+def test_a_column_that_is_not_read_is_named_beside_the_verdict():
+    coverage = audit([{"Win %": 17} | MARKED])["coverage"]
+    named = [(each["status"], each["message"]) for each in coverage if each["check"] == "other_columns"]
+    assert named == [("out_of_scope", "Columns that were not read: 'Win %'.")]

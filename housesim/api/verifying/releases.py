@@ -53,7 +53,8 @@ def _either(*tests: Callable[[Json, Json], bool]) -> Callable[[Json, Json], bool
 
 
 def _ignores_a_percentage(then: Json, now: Json) -> bool:
-    return any("%" in note for note in now["notes"] if note not in then["notes"])
+    is_unread = any(each["check"] == "other_columns" and "%" in each["message"] for each in now["coverage"])
+    return is_unread and _finds_otherwise("count_variance", _covers("other_columns"))(then, now)
 
 
 def _rejects_an_error_value(_: Json, now: Json) -> bool:

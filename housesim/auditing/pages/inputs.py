@@ -8,7 +8,7 @@ from typing import Any
 from housesim.auditing.audit import Audit
 from housesim.auditing.examination import RecordCounts
 from housesim.auditing.inputs import Input
-from housesim.core.words import counted, listed, quoted
+from housesim.core.words import counted, listed
 from housesim.document.model import Block, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 
@@ -64,6 +64,4 @@ def inputs_section(audit: Audit, names: Mapping[str, str]) -> Section:
         blocks.append(
             f"Total rows are checked, not counted: {agreeing:,} of {totals:,} agree with the rows they add up."
         )
-    if unread := list(dict.fromkeys(name for sheet in audit.sheets for name in sheet.unread_columns)):
-        blocks.append(f"Columns that were not read: {listed(map(quoted, unread[:30]))}.")
     return Section("Inputs", blocks, in_terminal=len(rows) > 1 or len(blocks) > 1)
