@@ -51,7 +51,7 @@ class LogPlace:
             clear_abandoned(path.parent)
             self._found = self._size_and_time()
             self._is_unclaimed = self._found is not None and not _is_claimed(path, out)
-            if self._is_unclaimed and not (path.is_file() and is_simulated(path)):
+            if self._found and not (path.is_file() and is_simulated(path)):
                 raise self._refusal(_UNCLAIMED)
             check_replaceable(path)
 

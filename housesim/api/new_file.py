@@ -25,6 +25,9 @@ def write_new_file(
     """
     target, warnings = Path(out or usual_name), []
     with writing(target):
+        if not target.parent.exists():
+            # `absent/../mine.yaml` names no file until the folder is made, and would slip past the checks.
+            target = Path(os.path.normpath(target))
         if target.is_dir() or (out and out.endswith(("/", os.sep))):
             target /= usual_name
         if is_among(target, inputs):

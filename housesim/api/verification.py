@@ -65,8 +65,8 @@ class Verification:
         stored = self._read_the_files()
         has_its_log = self._check_the_log()
         records = self._find_the_records()
-        self._look_for_strays(records or ())
         self._note_changed_configs()
+        self._look_for_strays(records or ())
         configs, changed_packs = with_packs_as_they_were(manifest)
         draft = self._recompute(configs, records, players, progress)
         if draft:
@@ -151,9 +151,10 @@ class Verification:
                     name, "is not in the manifest, so it is no part of this report", in_figures=False
                 )
                 known.add(name)
-        known |= {"tables", *(str(place) for places in manifest.places.values() for place in places)}
+        inputs = [found.path for found in self._found.values()]
         present = (path for pattern in ("[!.]*", "tables/[!.]*") for path in self._folder.glob(pattern))
-        if others := sorted({path.relative_to(self._folder).as_posix() for path in present} - known):
+        strays = {path.relative_to(self._folder).as_posix() for path in present if not is_among(path, inputs)}
+        if others := sorted(strays - known - {"tables"}):
             more = len(others) - _MOST_NAMES_IN_A_NOTE
             names = listed([*others[:_MOST_NAMES_IN_A_NOTE], *([f"{more:,} more"] if more > 0 else [])])
             self._findings.notes.append(f"In the folder, but no part of the report and not verified: {names}.")
@@ -165,11 +166,11 @@ class Verification:
         if found := self._whereabouts.log(log):
             self._found[log.label] = found
         if found is None and self._whereabouts.is_within_the_report(log):
-            self._findings.differs(log.label, "is missing", MISSING)
+            self._findings.input_differs(log.label, "is missing", MISSING)
         elif found is None or found.sha256 is None:
             self._findings.unverified.append(f"The hand log {log.label} was not found; name it with --inputs.")
         elif found.sha256 != log.sha256:
-            self._findings.differs(log.label, f"does not have the hash that the manifest gives (at {found.path})")
+            self._findings.input_differs(log.label, f"does not have the hash that the manifest gives (at {found.path})")
         return found is not None and found.sha256 == log.sha256
 
     def _find_the_records(self) -> list[Path] | None:
@@ -183,10 +184,15 @@ class Verification:
             elif (found := self._whereabouts.input(by_label[label])) is None or found.sha256 is None:
                 findings.unverified.append(f"The input {label} was not found; name it or its folder with --inputs.")
             elif found.sha256 != by_label[label].sha256:
-                findings.differs(label, f"has changed since the audit (at {found.path}), so nothing was recomputed")
+                findings.input_differs(
+                    label, f"has changed since the audit (at {found.path}), so nothing was recomputed"
+                )
             else:
                 findings.agrees(label)
                 self._found[label], paths[label] = found, found.path
+                for other in self._whereabouts.changed_copies(by_label[label]):
+                    message = f"{other} is not the {label} that was audited. The figures were recomputed from"
+                    findings.doubt(label, f"{message} {found.path}.", in_figures=False)
         records = self._manifest.records
         return [paths[label] for label in records] if paths.keys() >= set(records) else None
 

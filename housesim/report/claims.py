@@ -11,14 +11,14 @@ from housesim.core.files import has_hash
 
 MANIFEST = "manifest.json"
 
-_CLAIMABLE = re.compile(r"report\.(html|pdf|xlsx)|result\.json|resolved-config(-\d+)?\.yaml|tables/[\w-]+\.csv")
+REPORT_FILE = re.compile(r"report\.(html|pdf|xlsx)|result\.json|resolved-config(-\d+)?\.yaml|tables/[\w-]+\.csv")
 _KINDS = {"manifest_version": int, "housesim_version": str, "files": dict}
 
 
 def files_of_report(folder: Path) -> set[str]:
     """The files that are still just as an earlier report's manifest says that it wrote them."""
     listed = hashes_in_manifest(folder).items()
-    return {name for name, sha256 in listed if _CLAIMABLE.fullmatch(name) and has_hash(folder / name, sha256)}
+    return {name for name, sha256 in listed if REPORT_FILE.fullmatch(name) and has_hash(folder / name, sha256)}
 
 
 def hashes_in_manifest(folder: Path) -> dict[str, object]:

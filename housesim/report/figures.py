@@ -88,15 +88,20 @@ def _sentence_changes(stored: Sequence[str], recomputed: Sequence[str], where: s
     """The order of sentences is free. One that is worded as before must have the same numbers."""
     gone, new = Counter(stored) - Counter(recomputed), Counter(recomputed) - Counter(stored)
     by_wording = {_NUMBER.sub("#", each): each for each in new}
-    numbers = Counter(number for each in new.elements() for number in _NUMBER.findall(each))
     for sentence in gone:
         if same_words := by_wording.get(_NUMBER.sub("#", sentence)):
             yield Change.CHANGED, Mismatch(where, sentence, same_words)
         else:
-            is_kept = Counter(_NUMBER.findall(sentence)) <= numbers
+            is_kept = any(_keeps_the_numbers(sentence, each) for each in new or [""])
             yield Change.REWORDED if is_kept else Change.UNMATCHED, Mismatch(where, sentence, next(iter(new), None))
     if new and not gone:
         yield Change.REWORDED, Mismatch(where, None, next(iter(new)))
+
+
+def _keeps_the_numbers(old: str, new: str) -> bool:
+    """In their order, so that what was paid and what was due cannot change places."""
+    later = iter(_NUMBER.findall(new))
+    return all(number in later for number in _NUMBER.findall(old))
 
 
 def _json_changes(stored: bytes, recomputed: bytes) -> Changes:
@@ -108,7 +113,13 @@ def _yaml_changes(stored: bytes, recomputed: bytes) -> Changes:
     aliases = [sum(isinstance(each, yaml.AliasToken) for each in yaml.scan(text)) for text in (stored, recomputed)]
     if aliases[0] > aliases[1]:
         raise ValueError
-    return value_changes(yaml.safe_load(stored), yaml.safe_load(recomputed))
+    return value_changes(yaml.load(stored, _EachKeyOnceLoader), yaml.safe_load(recomputed))
+
+
+class _EachKeyOnceLoader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        _each_key_once([(str(key.value), value) for key, value in node.value])
+        return super().construct_mapping(node, deep)
 
 
 def _csv_changes(stored: bytes, recomputed: bytes) -> Changes:

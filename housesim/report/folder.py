@@ -122,6 +122,8 @@ class ReportFolder:
 
     def _files_to_replace(self, folder: Path, names: Collection[str]) -> list[str]:
         """The earlier report's files. Refuses if they may not go, or if another file has one of the new `names`."""
+        for link in (folder / name for name in ("tables", STATE_FOLDER) if (folder / name).is_symlink()):
+            raise InputError(Problem("is a link to another place; remove it, or choose another --out", str(link)))
         listed = hashes_in_manifest(folder)
         edited = {name for name in names if name in listed and (folder / name).is_file()}
         earlier = sorted(files_of_report(folder) | edited | ({MANIFEST} if listed else set()))

@@ -8,7 +8,6 @@ the moves. While that list exists, the old report is the one that counts.
 import hashlib
 import json
 import os
-import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,14 +17,12 @@ from pathlib import Path
 from housesim.core.errors import InputError, Problem
 from housesim.core.files import has_hash, replacing, write_to_disk
 from housesim.core.locks import locked_file
+from housesim.report.claims import MANIFEST, REPORT_FILE
 
 _STAGING = ".housesim-report.partial"
 _LOCK = ".housesim-report.lock"
 _MOVES = "moves.json"
 _WAIT_SECONDS = 60
-
-# A folder may come from anyone, so its list can name nothing outside it.
-_NAME = re.compile(r"(tables/)?[^/\\:\0]+\.\w+")
 
 
 @dataclass(frozen=True)
@@ -111,7 +108,8 @@ def _read_moves(folder: Path) -> _Moves:
     with suppress(ValueError, TypeError, LookupError, RecursionError):
         stored = {} if has_links else json.loads((staging / _MOVES).read_bytes())
         moves = _Moves(list(stored["old"]), dict(stored["new"]), list(map(str, stored["log"])))
-        if all(map(_NAME.fullmatch, (*moves.old, *moves.new))) and len(moves.log) in (0, 2):
+        # A folder may come from anyone, so its list can name nothing but a report's files.
+        if all(map(REPORT_FILE.fullmatch, {*moves.old, *moves.new} - {MANIFEST})) and len(moves.log) in (0, 2):
             return moves
     message = "is left from an overwrite that cannot be undone; take the earlier report's files from it, and delete it"
     raise InputError(Problem(message, str(staging)))

@@ -2,6 +2,7 @@
 
 import json
 import os
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +19,7 @@ from housesim.report.manifest import BUNDLED, MANIFEST_VERSION
 
 _LARGEST_MANIFEST_BYTES = 256 << 20
 _LONGEST_VERSION = 20
+_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 _NAMES_WITHIN_A_FOLDER = (MANIFEST, *FORMATS.values())
 
 _Hash = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
@@ -49,7 +51,7 @@ class Manifest(BaseModel):
     manifest_version: int
     housesim_version: str
     build: str | None = None
-    created: AwareDatetime
+    created: Annotated[AwareDatetime, Field(gt=_EARLIEST, lt=_LATEST)]
     command: str
     configs: list[dict[str, Any]]
     warnings: list[str] = []

@@ -11,6 +11,7 @@ from typing import Any
 
 from housesim.api.verifying.findings import MISSING, Findings
 from housesim.api.verifying.releases import corrections_since, was_added_since
+from housesim.config.lookup import Shelf, is_file
 from housesim.core.errors import Problem
 from housesim.core.words import listed, quoted
 from housesim.report.contents import figure_files, page_files
@@ -33,13 +34,18 @@ _PARQUET_WRITERS = ("polars", "pyarrow")
 
 # These are about how a config was written, which its resolved form no longer shows.
 _WARNING_OF_FORM = re.compile(
-    r"using the bundled [\w -]+; to use your own copy, name it as [\w -]+\.ya?ml"
-    r"|\w+: is not used(, since this game's runs count \w+|, since the form is \w+| in this game)"
-    r"|\w+: is for a cash table, and is not used in a tournament"
+    r"using the bundled (?P<name>[\w -]+); to use your own copy, name it as (?P=name)\.ya?ml"
+    r"|[a-z_]+: is not used(, since this game's runs count [a-z]+|, since the form is [a-z]+| in this game)"
+    r"|[a-z_]+: is for a cash table, and is not used in a tournament"
     r"|\w+: the paytable has no line for [a-z_, ]+, so that hand wins nothing"
     r"|changes: only an audit applies them, so these are the first rules"
     r"|no_flop_no_drop: spares only what is taken from a pot, not a seat's fee"
 )
+
+
+def _is_about_form(warning: str) -> bool:
+    match = _WARNING_OF_FORM.fullmatch(warning)
+    return bool(match and (not match["name"] or Shelf.CONFIGS.file_called(match["name"])))
 
 
 class Comparison:
@@ -55,9 +61,11 @@ class Comparison:
         if self._judge(MANIFEST, changes):
             self._findings.agrees(MANIFEST)
         given = {warning.message for warning in self._draft.answer.warnings}
-        for warning in self._manifest.warnings if self._manifest.is_of_this_build else ():
-            if warning not in given and not _WARNING_OF_FORM.fullmatch(warning):
-                self._findings.doubt(MANIFEST, f"Recomputing does not give the report's warning {quoted(warning)}.")
+        for warning in self._manifest.warnings:
+            if warning not in given and not _is_about_form(warning):
+                message = f"Recomputing does not give the report's warning {quoted(warning)}."
+                # Another build may only have worded it otherwise.
+                self._findings.doubt(MANIFEST, message, in_figures=self._manifest.is_of_this_build)
 
     def compare_the_log(self, is_there: bool) -> None:
         stored, recomputed = self._manifest.log, self._draft.provenance.log
@@ -69,7 +77,9 @@ class Comparison:
         elif stored.label.lower().endswith(".parquet") and (others := self._other_makers(_PARQUET_WRITERS)):
             self._findings.unverified.append(f"{stored.label} was written with {others}; install that to verify it.")
         else:
-            self._findings.differs(stored.label, "the manifest's hash is not that of the hands that its seed deals")
+            self._findings.input_differs(
+                stored.label, "the manifest's hash is not that of the hands that its seed deals"
+            )
 
     def compare_the_files(self, folder: Path, stored: Mapping[str, bytes]) -> None:
         manifest, answer, provenance = self._manifest, self._draft.answer, self._draft.provenance
@@ -82,13 +92,13 @@ class Comparison:
         provenance = Provenance(manifest.command, manifest.configs, inputs, details, manifest.created)
 
         figures = figure_files(answer, provenance)
-        for name in self._present(figures, stored):
+        for name in self._present(folder, figures, stored):
             if self._compare_figures(name, stored[name], figures[name]):
                 # The pages print this file's hash, and the last digits of a statistic differ between systems.
                 figures[name] = stored[name]
         formats = [name for name in FORMATS if name == "html" or name in manifest.formats]
         pages = page_files(answer, provenance, figures, Destination(folder, formats))
-        self._compare_pages({name: (stored[name], pages[name]) for name in self._present(pages, stored)})
+        self._compare_pages({name: (stored[name], pages[name]) for name in self._present(folder, pages, stored)})
         for name in sorted(stored.keys() - figures.keys() - pages.keys()):
             if manifest.is_of_this_build:
                 self._findings.differs(name, "is in the manifest, but recomputing makes no such file")
@@ -96,12 +106,14 @@ class Comparison:
                 self._findings.doubt(name, f"{name} was not compared, since this release makes no such file.")
         self._name_corrections(stored.get(RESULT, b""), figures[RESULT])
 
-    def _present(self, recomputed: Iterable[str], stored: Mapping[str, bytes]) -> list[str]:
+    def _present(self, folder: Path, recomputed: Iterable[str], stored: Mapping[str, bytes]) -> list[str]:
         """Those of the recomputed files that can be compared. Any that the manifest leaves out is noted."""
         manifest = self._manifest
         for name in (name for name in recomputed if name not in manifest.files):
             if manifest.is_of_this_build or name in (PAGE, RESULT):
                 self._findings.differs(name, "belongs to this report, but the manifest leaves it out", MISSING)
+            elif is_file(folder / name):
+                self._findings.doubt(name, f"{name} was not compared, since the manifest leaves it out.")
             elif not was_added_since(manifest.housesim_version, name):
                 self._findings.doubt(name, f"The report has no {name}, which recomputing gives.")
         return [name for name in recomputed if name in stored]

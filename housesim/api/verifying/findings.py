@@ -48,6 +48,10 @@ class Findings:
     def differs(self, file: str, message: str, status: Status = DIFFERS, in_figures: bool = True) -> None:
         self._add(Difference(file, message), status, in_figures)
 
+    def input_differs(self, file: str, message: str, status: Status = DIFFERS) -> None:
+        """An audited record or a hand log may be a CSV file too, and is no figure of the report."""
+        self.differs(file, message, status, in_figures=False)
+
     def mismatch(self, file: str, found: Mismatch) -> None:
         stored, recomputed = _excerpts(found.stored, found.recomputed)
         if self.manifest.housesim_version == __version__:
@@ -61,7 +65,7 @@ class Findings:
         if self.files.get(file) is VERIFIED:
             self.files[file] = UNVERIFIED
         self.unverified.append(message)
-        self._figures_are_in_doubt |= in_figures and self._holds_figures(file)
+        self._figures_are_in_doubt |= in_figures and holds_figures(file)
 
     def agrees(self, file: str) -> None:
         if self.files.get(file, UNVERIFIED) is UNVERIFIED and file not in self._doubted:
@@ -111,13 +115,7 @@ class Findings:
     def _add(self, difference: Difference, status: Status, in_figures: bool) -> None:
         self.files[difference.file] = status
         self.differences.append(difference)
-        self._figures_differ |= in_figures and self._holds_figures(difference.file)
-
-    def _holds_figures(self, file: str) -> bool:
-        """An audited record or a hand log may be a CSV file too, and is no figure of the report."""
-        manifest = self.manifest
-        is_an_input = file in manifest.records or (manifest.log is not None and file == manifest.log.label)
-        return holds_figures(file) and (file in manifest.files or not is_an_input)
+        self._figures_differ |= in_figures and holds_figures(difference.file)
 
     def _verdict(self) -> Verdict:
         if self.corrections:

@@ -3,6 +3,7 @@
 import glob
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -23,6 +24,7 @@ class Found:
 class Whereabouts:
     def __init__(self, manifest: Manifest, folder: Path, searched: Sequence[Path]) -> None:
         self._places = manifest.places
+        self._hashes = {each.sha256 for each in manifest.inputs}
         self._folder = folder
         self._searched = searched
 
@@ -34,14 +36,21 @@ class Whereabouts:
                 return found
         return next((_hashed(path) for path in expected if is_file(path)), None)
 
+    def changed_copies(self, stored: StoredFile) -> list[Path]:
+        """Files that a reader would take for this one, being named by --inputs or lying where it lay, but are not."""
+        nearest = dict.fromkeys([*self._given(stored), *self._recorded(stored)[:-1]])
+        found = (_hashed(path) for path in nearest if is_file(path))
+        return list(dict.fromkeys(each.path for each in found if each.sha256 not in self._hashes))
+
     def log(self, stored: StoredFile) -> Found | None:
         """The copy that goes with this report, so that a sound one elsewhere cannot vouch for it."""
         name = short_name(stored.label)
         recorded = self._recorded(stored)
         if self.is_within_the_report(stored):
-            places = recorded[:1]
+            # A manifest must not lead past the log that a reader would open, to a sound copy under another name.
+            places = [recorded[0].parent / name, recorded[0]]
         else:
-            places = [*self._given(stored), self._folder / name, *recorded[:-1], self._folder / ".." / name, *recorded]
+            places = [*self._given(stored), *recorded[:-1], self._folder / name, self._folder / ".." / name, *recorded]
         return next((_hashed(path) for path in places if is_file(path)), None)
 
     def is_within_the_report(self, stored: StoredFile) -> bool:
@@ -78,8 +87,10 @@ def _printable(name: str) -> str:
 
 def _with_its_bytes(path: Path) -> Path:
     """0.1.0 stored a record's place with those question marks too."""
-    matches = glob.glob(glob.escape(str(path)).replace("[?]", "?")) if "?" in str(path) else []  # noqa: PTH207
-    return Path(min(matches)) if matches and not is_file(path) else path
+    if "?" in str(path) and not is_file(path):
+        with suppress(ValueError):
+            return Path(min(glob.glob(glob.escape(str(path)).replace("[?]", "?"))))  # noqa: PTH207
+    return path
 
 
 def _hashed(path: Path) -> Found:
