@@ -16,6 +16,8 @@ from housesim.records import text
 from tests.auditing.logs import HEADER, as_text, audit, counts, dealt, found, one_row, paid_for, without
 from tests.support import massachusetts
 
+pytestmark = pytest.mark.slow
+
 MONEY = ("ante", "play", "pair_plus", "paid")
 CARDS = ("player_cards", "dealer_cards")
 

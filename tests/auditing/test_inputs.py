@@ -15,6 +15,8 @@ from tests.auditing.logs import as_text, audit, counts, dealt, found, one_row, s
 from tests.auditing.test_count_sheets import SHIFTS, chained
 from tests.auditing.test_exports import clean_rows, in_pages, typed, workbook
 
+pytestmark = pytest.mark.slow
+
 UNUSABLE = {
     "is empty": b" \r\n",
     "is binary": bytes(range(256)) * 4,

@@ -13,6 +13,8 @@ from pyarrow import parquet
 from tests.auditing.logs import audit, counts, found, one_row
 from tests.support import massachusetts
 
+pytestmark = pytest.mark.slow
+
 ROWS = [one_row(hand=1), one_row(hand=2, paid=170)]
 MOMENT = datetime(2026, 3, 14, 18, 1, 40)
 HAND = ["4s", "5h", "6c"]

@@ -13,6 +13,8 @@ from examples.make_examples import write_examples
 from tests.auditing.logs import dealt, one_row, saved
 from tests.support import CHECKOUT
 
+pytestmark = pytest.mark.slow
+
 RULES = ("--rules", "massachusetts")
 
 

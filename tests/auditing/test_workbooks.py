@@ -13,6 +13,8 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from tests.auditing.logs import audit, counts, found, one_row
 from tests.auditing.test_parquet import log_with
 
+pytestmark = pytest.mark.slow
+
 ROWS = [one_row(hand=1), one_row(hand=2), one_row(hand=3, paid=170)]
 MIDDLE_ROW_REJECTED = ([("overpaid", 4), ("unreadable", 3)], counts(2, rejected=1))
 ERRORS = ["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#CALC!", "#GETTING_DATA"]

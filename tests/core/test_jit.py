@@ -13,6 +13,8 @@ from filelock import FileLock
 from housesim.core import kernel_cache
 from housesim.core.jit import jit, on_compiling
 
+pytestmark = pytest.mark.slow
+
 # A small game in two packages. Its kernel gives 7 + 20 + 300 + 4,000 + 50,000 + 600,000 + 7,000,000.
 SOURCES = {
     "toy_game/kernel.py": """

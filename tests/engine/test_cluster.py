@@ -16,6 +16,8 @@ from housesim.api import cluster
 from housesim.api.progress import ProgressDisplay
 from tests.engine.games import RUNS, figures
 
+pytestmark = pytest.mark.slow
+
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 

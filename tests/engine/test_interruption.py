@@ -17,6 +17,8 @@ from housesim.report import build
 from tests.engine.games import RUNS, figures
 from tests.support import massachusetts
 
+pytestmark = pytest.mark.slow
+
 STATE = Path("run/.housesim-run")
 
 

@@ -7,6 +7,8 @@ from housesim.engine import margin
 from tests.engine.test_interruption import interrupted_at
 from tests.support import massachusetts, seat
 
+pytestmark = pytest.mark.slow
+
 Z = 1.959964
 
 

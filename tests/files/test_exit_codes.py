@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 FAILING = """
 import housesim, housesim.cli
 def fail(*arguments, **options):

@@ -13,6 +13,8 @@ from housesim.report.folder import ReportFolder
 from tests.report.test_folder import report
 from tests.support import on_disk
 
+pytestmark = pytest.mark.slow
+
 OLD, NEW = report(b"old", "one", "gone"), report(b"new", "one", "added")
 # Writes NEW and its log, and dies just before the given call of the given function of `os`.
 WRITER = f"""

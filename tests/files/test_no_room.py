@@ -15,6 +15,8 @@ import housesim
 from housesim.api import playing
 from tests.support import on_disk
 
+pytestmark = pytest.mark.slow
+
 NO_ROOM = OSError(errno.ENOSPC, "No space left on device")
 
 

@@ -10,6 +10,8 @@ from tests.auditing.logs import dealt, saved
 from tests.engine.test_interruption import unfinished
 from tests.support import CHECKOUT, on_disk
 
+pytestmark = pytest.mark.slow
+
 RUN = ("run", "massachusetts", "--hands", "10")
 AUDIT = ("audit", "--rules", "massachusetts")
 REPORTING = {

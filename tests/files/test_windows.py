@@ -10,7 +10,7 @@ from tests.engine.games import RUNS
 from tests.engine.test_interruption import unfinished
 from tests.support import on_disk
 
-pytestmark = pytest.mark.usefixtures("windows")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("windows")]
 
 
 def leftovers():

@@ -17,6 +17,8 @@ from tests.histories.rewriting import GAMES, AsStars
 from tests.histories.support import FIVE_PERCENT, Audit, rule_book, saved
 from tests.poker.support import BUNDLED
 
+pytestmark = pytest.mark.slow
+
 HANDS = 300
 ROUGH_TABLE = {"seats": [{"style": "random", "count": 5}], "table": {"rebuy_below": 1}}
 

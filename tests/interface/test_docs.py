@@ -13,6 +13,8 @@ from housesim.auditing.column_file import read_column_file
 from housesim.games import load_config
 from tests.support import CHECKOUT
 
+pytestmark = pytest.mark.slow
+
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 
 

@@ -9,6 +9,8 @@ from housesim.selftesting import figures, shuffles
 from housesim.selftesting.battery import TESTS
 from housesim.selftesting.pages import selftest_answer
 
+pytestmark = pytest.mark.slow
+
 SEVEN = [
     "chi_square",
     "overlaps",

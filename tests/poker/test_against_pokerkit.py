@@ -20,6 +20,8 @@ from housesim.games.poker.phh_actions import play_action
 from tests.poker.support import cents
 from tests.support import simulate
 
+pytestmark = pytest.mark.slow
+
 GAMES = {
     "NT": ("holdem", "no-limit"),
     "FT": ("holdem", "limit"),

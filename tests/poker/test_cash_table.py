@@ -15,6 +15,8 @@ from housesim.games.poker.sitting import CashTable
 from housesim.ledger.book import Transfer
 from tests.support import simulate
 
+pytestmark = pytest.mark.slow
+
 
 def holdem(**changes):
     return {"extends": "holdem", **changes}

@@ -13,6 +13,8 @@ from housesim.games.poker import hand_log
 from tests.poker.support import BUNDLED
 from tests.support import simulate
 
+pytestmark = pytest.mark.slow
+
 BUSY = {
     "extends": "holdem-jackpot",
     "chip": "0.25",

@@ -16,6 +16,8 @@ from housesim.games.poker.variants import VARIANTS
 from tests.poker.support import cards, rules
 from tests.support import simulate
 
+pytestmark = pytest.mark.slow
+
 STYLES = ("tight", "loose", "passive", "aggressive", "random")
 
 

@@ -10,6 +10,8 @@ import pytest
 import housesim
 from tests.support import CHECKOUT, MIXED_TABLE, massachusetts, seat
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "=1+1 <b id=x>[red]$x^$ {{7*7}} & 日本"
 
 

@@ -10,6 +10,8 @@ import housesim
 from housesim.report.figures import Change, value_changes
 from tests.report.packs import edit_manifest, rehash, replace_in, sha256
 
+pytestmark = pytest.mark.slow
+
 COUNT = "Date,Shift,Table,Opener,Closer,Fills,Credits,Drop\n2026-01-01,Day,BJ1,10000,9000,0,0,5000\n"
 
 

@@ -20,6 +20,8 @@ from tests.auditing.logs import one_row, saved
 from tests.report.packs import ALL_FORMATS, pages_of, sha256
 from tests.support import CHECKOUT, MIXED_TABLE, massachusetts
 
+pytestmark = pytest.mark.slow
+
 NOON = datetime(2026, 3, 14, 12, tzinfo=UTC)
 MARKUP = ["=1+1", "$5 *a* _b_", "#panic() // c", '"d" -- <e> @f \\', "<r><t>g</t></r>", "{=SUM(1)}", "007", "http://h"]
 

@@ -13,6 +13,8 @@ from tests.histories.hands import STARS
 from tests.report.packs import ALL_FORMATS, edit_manifest, rehash, repack, replace_in, sha256
 from tests.support import CHECKOUT, massachusetts
 
+pytestmark = pytest.mark.slow
+
 CENT = Decimal("0.01")
 PACK = {"out": "out", "format": "html,xlsx"}
 
@@ -242,7 +244,7 @@ def test_a_comparison_needs_none_of_its_files(write):
     write("out/letter.txt", "Dear Commission")
     result = housesim.verify("out")
     assert result.status == "pass"
-    assert ["letter.txt" in result.notes[0], "pit 3.yaml has changed" in result.notes[1]] == [True, True]
+    assert ["pit 3.yaml has changed" in result.notes[0], "letter.txt" in result.notes[1]] == [True, True]
 
 
 def test_a_check_carries_a_users_own_pack():

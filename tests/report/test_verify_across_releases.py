@@ -14,6 +14,8 @@ from tests.auditing.logs import as_text, one_row
 from tests.report.packs import edit_manifest, rehash, replace_in
 from tests.support import CHECKOUT
 
+pytestmark = pytest.mark.slow
+
 OTHERS = {
     "build": {"build": "0123456789ab"},
     "earlier release": {"housesim_version": "0.1.0", "build": None},

@@ -10,6 +10,8 @@ from housesim.games.thousand_points import room
 from tests.support import problems_in
 from tests.thousand_points.support import deals_of, hubei, play, trump
 
+pytestmark = pytest.mark.slow
+
 SEATS = [f"seat_{seat}" for seat in range(1, 5)]
 
 

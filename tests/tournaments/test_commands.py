@@ -14,6 +14,8 @@ import housesim
 from housesim.games.poker.tournament import hand_log
 from tests.tournaments.support import play, structure
 
+pytestmark = pytest.mark.slow
+
 LEVELS = ["10/20", "25/50/5", {"small_blind": 50, "big_blind": 100, "big_blind_ante": 100}]
 SMALL = structure(entrants=14, table_size=5, fee="7%", levels=LEVELS, re_entry={"until_level": 2})
 

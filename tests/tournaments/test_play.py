@@ -13,6 +13,8 @@ from housesim.games.poker.kernel.state import Move
 from housesim.games.poker.variants import GAMES
 from tests.tournaments.support import all_hands, play, recorded, shove, structure
 
+pytestmark = pytest.mark.slow
+
 LADDERS = [[100], [65, 35], [50, 30, 20], [40, 25, 15, 10, 10], [34, 33, 33]]
 
 
