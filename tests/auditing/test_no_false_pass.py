@@ -14,6 +14,8 @@ from tests.auditing.logs import as_text, audit, counts, dealt, found, one_row, s
 from tests.auditing.test_count_sheets import SHIFTS, counted_as, shift, win_of, wins
 from tests.support import massachusetts
 
+pytestmark = pytest.mark.slow
+
 
 def left_out(result):
     return {each["check"]: each["message"] for each in result["coverage"] if each["status"] == "not_compared"}

@@ -7,6 +7,8 @@ from tests.auditing.logs import ANTE_BONUS, PAIR_PLUS, audit, cards_of, counts, 
 from tests.support import massachusetts, seat, with_progressive
 from tests.three_card_poker.reference import under_cap, won_in_hand
 
+pytestmark = pytest.mark.slow
+
 CAPPED = massachusetts(rules={"payout_cap": 250})
 
 

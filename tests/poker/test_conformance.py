@@ -15,6 +15,8 @@ from housesim.games.poker.sitting import CashTable
 from tests.poker.support import BUNDLED
 from tests.support import simulate
 
+pytestmark = pytest.mark.slow
+
 pytestmark = pytest.mark.parametrize("name", BUNDLED)
 
 

@@ -12,6 +12,8 @@ from housesim.games.poker.kernel.rankings import NO_LOW, as_set, category_of
 from housesim.games.poker.kernel.state import Ranking
 from tests.poker.support import cards, rules
 
+pytestmark = pytest.mark.slow
+
 
 def strength(variant, held, board="", **more):
     return strength_of(cards(held), cards(board), rules(variant, **more))

@@ -12,6 +12,8 @@ from housesim.games.thousand_points.terms import HubeiResult, Play, TrumpResult
 from tests.thousand_points.referee import DECK, check_matches
 from tests.thousand_points.support import RANDOM, deals_of, hubei, play, settings_of, trump
 
+pytestmark = pytest.mark.slow
+
 
 def choices(**options):
     return st.fixed_dictionaries({key: st.sampled_from(values) for key, values in options.items()})
