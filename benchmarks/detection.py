@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 import housesim
-from housesim.core.cards import CARD_NAMES, DECK_SIZE, RANKS
-from housesim.core.packed_cards import pack
+from housesim.cards.deck import CARD_NAMES, DECK_SIZE, RANKS
+from housesim.cards.packed import pack
 from housesim.games import load_config
 
 REFEREE = load_config("massachusetts").game.table.referee()

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import housesim
+from housesim.banked.dealer import SimulatedTable
 from housesim.games import load_config
 
 CHECKOUT = Path(__file__).parent.parent
@@ -56,6 +57,10 @@ def with_progressive(*seats, progressive=(), **rules):
 
 def table_of(config):
     return load_config(config).game.table
+
+
+def dealer_of(config, seed):
+    return SimulatedTable(table_of(config)).open_chunk(seed, 0)
 
 
 def simulate(config, hands=20_000, **options):

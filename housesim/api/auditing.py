@@ -15,6 +15,7 @@ from housesim.api.result import Result
 from housesim.auditing.audit import AuditRules, run_audit
 from housesim.auditing.column_file import parse_date_order, parse_decimal_mark, read_column_file
 from housesim.auditing.inputs import Input, find_inputs
+from housesim.auditing.logs.versions import columns_of
 from housesim.auditing.pages.answer import audit_answer
 from housesim.auditing.rule_book import RuleBook
 from housesim.banked.game import HouseGame
@@ -54,7 +55,9 @@ class AuditJob:
         self._rules = AuditRules(next(iter(house), None), next(iter(poker), None))
         self._sources = [source for config in self._configs for source in config.sources]
         self._options = ReadingOptions()
-        if columns is not None and (read := problems.attempt(partial(read_column_file, columns))):
+        if columns is not None and (
+            read := problems.attempt(partial(read_column_file, columns, columns_of(self._rules.house)))
+        ):
             self._options, source = read
             self._sources += [source] if source.path else []
         if date_order is not None:

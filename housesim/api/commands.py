@@ -27,16 +27,28 @@ def edge(config: Config) -> Result:
 
 
 def settle(
-    config: Config, *, player: str, dealer: str | None = None, bets: Mapping[str, Number], action: str = "play"
+    config: Config,
+    *,
+    player: str,
+    dealer: str | None = None,
+    bets: Mapping[str, Number],
+    action: str = "play",
+    extra: str | None = None,
 ) -> Result:
-    """Settle one hand, line by line. `bets` maps a wager to its amount: `{"ante": 100, "pair_plus": 10}`."""
+    """Settle one hand, line by line. `bets` maps a wager to its amount: `{"ante": 100, "pair_plus": 10}`.
+
+    `extra` has the cards that are dealt for a side bet with `extra_cards`.
+    """
     from housesim.games import load_config
 
     loaded = load_config(config)
     if not isinstance(bets, Mapping):
         raise InputError("bets: takes a mapping; write it as {'ante': 100}")
     amounts = {str(name): str(amount) for name, amount in bets.items()}
-    return Result(loaded.game.settle(player, dealer, amounts, action).warned(loaded.warnings))
+    cards = {"player": player} | {
+        group: each for group, each in (("dealer", dealer), ("extra", extra)) if each is not None
+    }
+    return Result(loaded.game.settle(cards, amounts, action).warned(loaded.warnings))
 
 
 def run(

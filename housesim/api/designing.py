@@ -17,6 +17,7 @@ from housesim.compliance.designing.designer import Designer, Goal
 from housesim.compliance.designing.pages import Design, design_answer, paytable_text
 from housesim.compliance.jurisdiction import jurisdiction_of
 from housesim.compliance.kinds.paytables import short_form
+from housesim.compliance.odds import possible_trials
 from housesim.compliance.ranges import Range, parse_numbers, parse_rates
 from housesim.compliance.subject import Subject
 from housesim.core.errors import InputError, Problem, Problems
@@ -91,6 +92,9 @@ class DesignJob:
         if not subject.paytables.get(name):
             advice = f"add one under 'paytables:' as {name}; 'housesim list' shows some"
             raise ValueError(f"the config has no paytable to start from; {advice}")
+        wager = subject.wager_of(name)
+        if any(trial.math_of(wager).is_sampled for trial in possible_trials(subject, wager)):
+            raise ValueError(f"the {wager.label} cannot be counted exactly, so no search can confirm a paytable for it")
         return name
 
     def _range(self, name: str, parser: Callable[[str], Range], given: Bounds | None) -> Range:

@@ -10,6 +10,7 @@ from housesim.records.sheets.coded import narrowed
 
 Numbers = NDArray[Any]
 Flags = NDArray[np.bool_]
+Reals = NDArray[np.float64]
 
 _LARGEST_DENSE_KEY = 1 << 22
 

@@ -136,7 +136,7 @@ def _examine_sheets(
     from housesim.auditing.sheet_files import SheetFiles
 
     advance = start_task("Reading rows", sum(each.size for each in files))
-    read = SheetFiles([each.file for each in files], options, rules.house is not None, advance)
+    read = SheetFiles([each.file for each in files], options, rules.house, advance)
     sheets += read.accounts
     parts = [Examination(pl.concat(read.findings()), {}, notes=read.notes, coverage=list(read.coverage()))]
     logs = set(map(id, read.log.sheets))

@@ -13,14 +13,11 @@ from housesim.config.yaml_tree import parse_yaml
 from housesim.core.errors import InputError, Problems
 from housesim.core.words import choose, quoted, squash, suggestion
 from housesim.records.count_sheet import COUNT_SHEET
-from housesim.records.sheets.headers import CARDS_IN_A_HAND
 from housesim.records.sheets.options import DateOrder, DecimalMark, ReadingOptions
-from housesim.records.table_logs.layout import TABLE_LOG
+from housesim.records.table_logs.layout import LogColumns
 
 COLUMNS_VERSION = 1
 
-_FIELDS = {squash(field): field for layout in (TABLE_LOG, COUNT_SHEET) for field in layout.spellings}
-_FIELDS["markers"] = "markers_issued"
 _LATER_FIELDS = ("game", "pit", "markers", "markersissued", "markerspaid")
 _DATE_ORDERS = {**{each.value: each for each in DateOrder}, "dmy": DateOrder.DAY_FIRST, "mdy": DateOrder.MONTH_FIRST}
 _MARKS = {".": DecimalMark.POINT, ",": DecimalMark.COMMA}
@@ -42,7 +39,10 @@ _SETTINGS: Mapping[str, tuple[str, Any]] = {
 }
 
 
-def read_column_file(given: str | os.PathLike[str] | Mapping[str, Any]) -> tuple[ReadingOptions, Source]:
+def read_column_file(
+    given: str | os.PathLike[str] | Mapping[str, Any], log: LogColumns
+) -> tuple[ReadingOptions, Source]:
+    """`log` has the fields of a table log of the game under audit."""
     problems = Problems()
     if isinstance(given, Mapping):
         root = from_python(given, Source("columns"))
@@ -69,15 +69,17 @@ def read_column_file(given: str | os.PathLike[str] | Mapping[str, Any]) -> tuple
     nested = entries.get("columns")
     if nested and isinstance(nested.value, dict):
         entries = {**{key: node for key, node in entries.items() if node is not nested}, **nested.value}
-    columns = _columns(list(entries.values()), problems)
+    columns = _columns(list(entries.values()), log, problems)
     problems.raise_any()
     return replace(ReadingOptions(columns), **settings), root.source
 
 
-def _columns(nodes: list[Node], problems: Problems) -> dict[str, tuple[str, ...]]:
+def _columns(nodes: list[Node], log: LogColumns, problems: Problems) -> dict[str, tuple[str, ...]]:
     """Lines may read `field: heading` or `heading: field`. One that could be either follows the others."""
-    is_forward = [squash(node.key) in _FIELDS for node in nodes]
-    is_backward = [isinstance(node.value, str) and squash(node.value) in _FIELDS for node in nodes]
+    fields = {squash(field): field for layout in (log.layout, COUNT_SHEET) for field in layout.spellings}
+    fields["markers"] = "markers_issued"
+    is_forward = [squash(node.key) in fields for node in nodes]
+    is_backward = [isinstance(node.value, str) and squash(node.value) in fields for node in nodes]
     for place, node in enumerate(nodes):
         # `Game: hand` is older than the field `game`, and still means that the column Game holds the hand.
         if is_forward[place] and is_backward[place]:
@@ -89,21 +91,21 @@ def _columns(nodes: list[Node], problems: Problems) -> dict[str, tuple[str, ...]
         value = node.plain()
         headings = value if isinstance(value, list) else [value]
         if backward and not (forward and sum(is_forward) >= sum(is_backward)):
-            field, headings = _FIELDS[squash(value)], [node.key]
+            field, headings = fields[squash(value)], [node.key]
         elif not forward:
             problems.add(
                 node.problem(
-                    f"{quoted(node.key)} is no field; {suggestion(node.key, list(dict.fromkeys(_FIELDS.values())))}"
+                    f"{quoted(node.key)} is no field; {suggestion(node.key, list(dict.fromkeys(fields.values())))}"
                 )
             )
             continue
         elif all(isinstance(each, str) and each.strip() for each in headings):
-            field, headings = _FIELDS[squash(node.key)], [] if value == "none" else headings
+            field, headings = fields[squash(node.key)], [] if value == "none" else headings
         else:
             problems.add(node.problem(f"{node.key}: takes the heading of a column, or none"))
             continue
         columns[field], lines[field] = (*columns.get(field, ()), *headings), node
     for field, named in columns.items():
-        if len(named) > 1 and not (field in TABLE_LOG.numbered_spellings and len(named) == CARDS_IN_A_HAND):
-            problems.add(lines[field].problem(f"{field}: has {len(named)} columns; name one, or three for cards"))
+        if len(named) > 1 and len(named) not in log.cards.get(field, ()):
+            problems.add(lines[field].problem(f"{field}: has {len(named)} columns; name one, or one for each card"))
     return columns

@@ -7,6 +7,8 @@ import polars as pl
 from housesim.auditing.coverage import Coverage, first_few, out_of_scope
 from housesim.auditing.examination import Advance, InputFile
 from housesim.auditing.findings import Finding, FindingKind, findings_at, frame_of
+from housesim.auditing.logs.versions import columns_of
+from housesim.auditing.rule_book import RuleBook
 from housesim.auditing.sheet_coverage import sheet_coverage
 from housesim.core.words import counted, listed, quoted
 from housesim.records.count_sheet import COUNT_SHEET, CountRow, CountSheetReader, without_totals_of_other_sheets
@@ -17,27 +19,26 @@ from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetAccount, SheetReader
 from housesim.records.sheets.rows import NoHeaderError
 from housesim.records.sheets.sources import Sheet, sheets_of
-from housesim.records.table_logs.layout import TABLE_LOG
 from housesim.records.table_logs.log import TableLog
 from housesim.records.table_logs.reader import TableLogReader
 from housesim.records.text import UnreadableError
 
-_NEEDS_RULES = (
-    "is a table log, which needs the rules of Three Card Poker; add --rules CONFIG, as in --rules massachusetts"
-)
+_NEEDS_RULES = "is a table log, which needs the rules of its game; add --rules CONFIG, as in --rules massachusetts"
 
 
 class SheetFiles:
-    def __init__(self, files: Sequence[InputFile], options: ReadingOptions, has_rules: bool, advance: Advance) -> None:
+    def __init__(
+        self, files: Sequence[InputFile], options: ReadingOptions, rules: RuleBook | None, advance: Advance
+    ) -> None:
         self.log = TableLog()
         self.counts: list[CountRow] = []
         self.accounts: list[SheetAccount] = []
         self.notes: list[str] = []
         self._skipped: list[str] = []
         self._failures: list[Finding] = []
-        self._options, self._has_rules = options, has_rules
+        self._options, self._has_rules, self._columns = options, rules is not None, columns_of(rules)
         self._counted_tables = Names()
-        self._finder = HeaderFinder((TABLE_LOG, COUNT_SHEET), options.columns)
+        self._finder = HeaderFinder((self._columns.layout, COUNT_SHEET), options.columns)
         for file in files:
             self._read_file(file, advance)
         self.log.close()
@@ -110,7 +111,7 @@ class SheetFiles:
             return CountSheetReader(self.counts, self._counted_tables, account, self._options, sheet.is_typed)
         if not self._has_rules:
             raise UnreadableError(_NEEDS_RULES)
-        return TableLogReader(self.log, account, self._options, sheet.is_typed)
+        return TableLogReader(self.log, self._columns, account, self._options, sheet.is_typed)
 
     def _fail(self, file: InputFile, sheet: str | None, error: UnreadableError) -> None:
         message = f"sheet {sheet}: {error}" if sheet else str(error)

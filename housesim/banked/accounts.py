@@ -4,9 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from housesim.banked.changes import Change
-from housesim.banked.table import AnyTable
-from housesim.banked.wagers import Line, Spot
+import numpy as np
+
+from housesim.banked.adjustments import Adjustment
+from housesim.banked.table import HouseTable
+from housesim.banked.wagers import Payout, Spot
+from housesim.cards.sets import Numbers
 from housesim.document.tables import Term
 from housesim.engine.chunks import Tally
 from housesim.ledger.book import HOUSE, Ledger, Transfer
@@ -44,81 +47,94 @@ def seat_account(seat: int) -> str:
     return f"player:seat_{seat + 1}"
 
 
-def chart_of_accounts(table: AnyTable) -> list[Term]:
+def chart_of_accounts(table: HouseTable) -> list[Term]:
     house = [
         Term(house_account(spot, kind), f"{spot.label}: {words}")
         for spot in table.spots
         for kind, words in _KINDS.items()
         if spot.takes_stake or kind == "winnings"
     ]
-    fund = _FUND_ACCOUNTS if table.has_fund else ()
+    fund = _FUND_ACCOUNTS if table.progressive else ()
     return [*house, *fund, *(Term(seat_account(seat), f"Player in seat {seat + 1}") for seat in table.seats)]
 
 
-def transfers_of(line: Line, seat: int) -> Iterator[Transfer]:
+def transfers_of(payout: Payout, seat: int) -> Iterator[Transfer]:
     player = seat_account(seat)
-    if line.staked:
-        yield Transfer(player, house_account(line.spot, "stakes"), line.staked, f"{line.spot.label} placed")
-    if line.stake_returned:
-        yield Transfer(house_account(line.spot, "returned"), player, line.stake_returned, line.reason)
-    if line.winnings:
-        yield Transfer(house_account(line.spot, "winnings"), player, line.winnings, line.reason)
+    if payout.staked:
+        yield Transfer(player, house_account(payout.spot, "stakes"), payout.staked, f"{payout.spot.label} placed")
+    if payout.stake_returned:
+        yield Transfer(house_account(payout.spot, "returned"), player, payout.stake_returned, payout.reason)
+    if payout.winnings:
+        yield Transfer(house_account(payout.spot, "winnings"), player, payout.winnings, payout.reason)
 
 
-def post_outcomes(table: AnyTable, tally: Tally) -> Ledger:
+def post_outcomes(table: HouseTable, tally: Tally) -> Ledger:
     """The ledger of a run in which `tally["outcomes"][seat, outcome]` hands ended in each outcome."""
     ledger = Ledger(account.name for account in chart_of_accounts(table))
     winnings: Counter[tuple[int, Spot]] = Counter()
     for seat, counts in enumerate(tally["outcomes"].tolist()):
-        for lines, times in zip(table.settlements[seat], counts, strict=True):
-            for line in lines if times else ():
-                winnings[seat, line.spot] += line.winnings * times
-                for transfer in transfers_of(replace(line, winnings=0), seat):
+        for payouts, times in zip(table.settlements[seat], counts, strict=True):
+            for payout in payouts if times else ():
+                winnings[seat, payout.spot] += payout.winnings * times
+                for transfer in transfers_of(replace(payout, winnings=0), seat):
                     ledger.post(transfer, times)
-        for outlay in table.outlays(seat):
-            units = outlay.units * sum(counts[outcome] for outcome in outlay.outcomes)
-            if outlay.to_seat is None:
+        for cost in table.house_costs(seat):
+            units = cost.units * sum(counts[outcome] for outcome in cost.outcomes)
+            if cost.to_seat is None:
                 ledger.post(Transfer(_CONTRIBUTIONS, FUND, units, "added to the meter"))
             else:
-                winnings[outlay.to_seat, outlay.spot] += units
+                winnings[cost.to_seat, cost.spot] += units
         # Envy is left out: it was just posted from the outcomes, so that the chips can check it.
-        for changes in (tally[change] for change in (Change.WITHHELD, Change.FROM_FUND) if change in tally):
+        for changes in (tally[change] for change in (Adjustment.WITHHELD, Adjustment.FROM_FUND) if change in tally):
             winnings.update({(seat, spot): units for spot, units in zip(table.spots, changes[seat], strict=True)})
     for (seat, spot), units in winnings.items():
         ledger.post(Transfer(house_account(spot, "winnings"), seat_account(seat), units, "winnings"))
-    if table.has_fund:
-        ledger.post(Transfer(FUND, _JACKPOTS, tally[Change.FROM_FUND].sum(), "the meter above its seed"))
+    if table.progressive:
+        ledger.post(Transfer(FUND, _JACKPOTS, tally[Adjustment.FROM_FUND].sum(), "the meter above its seed"))
     return ledger
 
 
-def _takings(table: AnyTable, ledger: Ledger, source: str, counted: int) -> Check:
+def _takings(table: HouseTable, ledger: Ledger, source: str, counted: int) -> Check:
     """The fund's money stays in the tray until it is won."""
-    subject = "House win and jackpot fund" if table.has_fund else "House win"
+    subject = "House win and jackpot fund" if table.progressive else "House win"
     return Check(subject, source, ledger.total(HOUSE) + ledger.total(FUND), counted)
 
 
-def checks_against_chips(table: AnyTable, ledger: Ledger, tally: Tally, hands: int) -> Iterator[Check]:
+def count_chips(table: HouseTable, tally: Tally) -> Numbers:
+    """`[kind, seat, spot]`: the stakes placed, the stakes returned and the winnings, added up without the ledger."""
+    chips = np.zeros((len(_KINDS), len(table.seats), len(table.spots)), object)
+    for seat, counts in enumerate(tally["outcomes"].tolist()):
+        for payouts, times in zip(table.settlements[seat], counts, strict=True):
+            for each in payouts if times else ():
+                amounts = (each.staked * times, each.stake_returned * times, each.winnings * times)
+                chips[:, seat, table.spots.index(each.spot)] += np.array(amounts, object)
+    chips[-1] += sum(tally[kind] for kind in Adjustment if kind in tally)
+    return chips
+
+
+def checks_against_chips(table: HouseTable, ledger: Ledger, tally: Tally, hands: int) -> Iterator[Check]:
+    """These show that the ledger's postings add up. Whether each hand was paid rightly is for `self_check`."""
+    to_the_house = count_chips(table, tally) * np.array([1, -1, -1])[:, None, None]
     yield Check("Hands settled, all seats", "hands asked for", tally["outcomes"].sum(), hands * len(table.seats), False)
     for wager in table.placed_wagers:
         spot, due = wager.spots[0], hands * sum(map(wager.first_bet, table.seat_bets))
         yield Check(f"{spot.label} stakes", "bets times hands", ledger.total(house_account(spot, "stakes")), due)
-    yield _takings(table, ledger, _CHIPS, tally["tray"].sum())
-    if table.has_fund:
+    yield _takings(table, ledger, _CHIPS, to_the_house.sum())
+    if table.progressive:
         yield Check("Jackpot fund", "the meter's readings", ledger.total(FUND), tally["meter_rise"].sum())
     if table.shares_a_cap:
         paid = -sum(ledger.total(house_account(spot, "winnings")) for spot in table.spots if spot.is_capped)
         yield Check("Winnings under the cap", "each deal's total", paid, tally["paid_under_cap"].sum())
-    for spot, chips in zip(table.spots, tally["tray"], strict=True):
+    for spot, chips in zip(table.spots, to_the_house.sum(axis=(0, 1)), strict=True):
         yield Check(f"House win on {spot.label}", _CHIPS, ledger.total(house_account(spot)), chips)
-    piles = {"stakes": tally["staked"], "returned": -tally["stake_returned"], "winnings": -tally["winnings"]}
-    for kind, words in _KINDS.items():
+    for (kind, words), chips in zip(_KINDS.items(), to_the_house.sum(axis=(1, 2)), strict=True):
         posted = sum(ledger.total(house_account(spot, kind)) for spot in table.spots)
-        yield Check(f"All {words}", _CHIPS, posted, piles[kind].sum())
-    for seat, chips in enumerate(piles["stakes"] + piles["returned"] + piles["winnings"]):
+        yield Check(f"All {words}", _CHIPS, posted, chips)
+    for seat, chips in enumerate(to_the_house.sum(axis=(0, 2))):
         yield Check(f"Seat {seat + 1}'s result", _CHIPS, ledger.balance(seat_account(seat)), -chips)
 
 
-def checks_against_log(table: AnyTable, ledger: Ledger, tally: Tally, log: LogTotals) -> Iterator[Check]:
+def checks_against_log(table: HouseTable, ledger: Ledger, tally: Tally, log: LogTotals) -> Iterator[Check]:
     yield Check("Hands settled, all seats", _LOG, tally["outcomes"].sum(), log.rows, False)
     staked = [spot for spot in table.spots if spot.takes_stake]
     for spot in staked:

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.banked.changes import Changes, exact_sum
-from housesim.banked.table import AnyTable
-from housesim.banked.wagers import Line
+from housesim.banked.adjustments import PayoutAdjustments, exact_sum
+from housesim.banked.wagers import Payout, Spot
 from housesim.core.money import Currency
 from housesim.engine.chunks import Tally
 
@@ -29,39 +28,43 @@ def apportion(claims: Units, limits: Any) -> Units:
     return np.asarray(shares + (places < paid - shares.sum(axis=1, keepdims=True)))
 
 
-def claim_of(lines: Sequence[Line]) -> int:
-    return sum(line.winnings for line in lines if line.spot.is_capped)
+def claim_of(payouts: Sequence[Payout]) -> int:
+    """The winnings that count towards the cap."""
+    return sum(payout.winnings for payout in payouts if payout.spot.is_capped)
 
 
-def capped(lines: list[Line], allowance: int, currency: Currency) -> list[Line]:
-    """One seat's lines, with no more than `allowance` in winnings."""
-    if claim_of(lines) <= allowance:
-        return lines
-    (shares,) = apportion(np.array([[claim_of([line]) for line in lines]]), allowance).tolist()
+def capped(payouts: list[Payout], allowance: int, currency: Currency) -> list[Payout]:
+    """One seat's payouts, with no more than `allowance` in winnings."""
+    if claim_of(payouts) <= allowance:
+        return payouts
+    (shares,) = apportion(np.array([[claim_of([payout]) for payout in payouts]]), allowance).tolist()
     return [
-        replace(line, winnings=share, reason=f"{line.reason} ({currency.format(line.winnings)}, cut by the cap)")
-        if share < claim_of([line])
-        else line
-        for line, share in zip(lines, shares, strict=True)
+        replace(payout, winnings=share, reason=f"{payout.reason} ({currency.format(payout.winnings)}, cut by the cap)")
+        if share < claim_of([payout])
+        else payout
+        for payout, share in zip(payouts, shares, strict=True)
     ]
 
 
 class SharedCap:
     """Applies the cap to dealt hands at a table whose seats share it."""
 
-    def __init__(self, table: AnyTable) -> None:
-        self._cap = table.payout_cap
+    def __init__(self, cap: int, settlements: Sequence[Sequence[Sequence[Payout]]], spots: Sequence[Spot]) -> None:
+        self._cap = cap
         self._by_spot = np.array(
             [
-                [[claim_of([line for line in lines if line.spot == spot]) for spot in table.spots] for lines in seat]
-                for seat in table.settlements
+                [
+                    [claim_of([payout for payout in payouts if payout.spot == spot]) for spot in spots]
+                    for payouts in seat
+                ]
+                for seat in settlements
             ],
             np.int64,
         )
         self._claims = self._by_spot.sum(axis=2)
 
-    def apply(self, outcomes: NDArray[Any]) -> tuple[Changes, Tally]:
-        """What is withheld, and a count of the deals' totals, to hold the ledger against."""
+    def apply(self, outcomes: NDArray[Any]) -> tuple[PayoutAdjustments, Tally]:
+        """What is withheld, and the sum of the deals' totals, to check the ledger against."""
         totals = np.sum([claims.take(dealt) for claims, dealt in zip(self._claims, outcomes, strict=True)], axis=0)
         hands = np.flatnonzero(totals > self._cap)
         by_spot = self._by_spot[np.arange(len(outcomes)), outcomes[:, hands].T]
@@ -69,5 +72,5 @@ class SharedCap:
         allowances = apportion(claims, self._cap)
         is_cut, changes = allowances < claims, np.zeros_like(by_spot)
         changes[is_cut] = apportion(by_spot[is_cut], allowances[is_cut]) - by_spot[is_cut]
-        paid = exact_sum(np.minimum(totals, self._cap or 0)[:, None])
-        return Changes(hands, changes), {"capped_deals": np.array([len(hands)]), "paid_under_cap": paid}
+        paid = exact_sum(np.minimum(totals, self._cap)[:, None])
+        return PayoutAdjustments(hands, changes), {"capped_deals": np.array([len(hands)]), "paid_under_cap": paid}

@@ -12,9 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from housesim.banked.cap_effect import CapEffect
+from housesim.banked.definition import Action, Bet, Line
 from housesim.banked.distribution import Distribution, totals_by
-from housesim.banked.table import AnyTable
-from housesim.banked.wagers import Outlay, Wager, net_of
+from housesim.banked.progressive import HouseCost
+from housesim.banked.solvers.two_hands import UNCOUNTED_DEALS
+from housesim.banked.table import HouseTable
+from housesim.banked.wagers import Wager, net_of
 
 SAMPLED_DEALS = 1_000_000
 
@@ -33,6 +36,11 @@ class SheetRow:
         return self.probability * self.payout
 
 
+def error_of_chance(chance: Fraction) -> float:
+    """The standard error of a chance that is measured on the sample for bets that cannot be counted."""
+    return math.sqrt(chance * (1 - chance) / UNCOUNTED_DEALS)
+
+
 def _one_for_each_outcome(rows: Iterable[SheetRow]) -> Iterator[SheetRow]:
     """A cap pays one hand many amounts, by what the seat's other bets win. Its true odds are of them all together."""
     alike: dict[tuple[str, bool], list[SheetRow]] = {}
@@ -48,28 +56,31 @@ def _one_for_each_outcome(rows: Iterable[SheetRow]) -> Iterator[SheetRow]:
         )
 
 
-def _with_outlays(nets: Sequence[int], outlays: Sequence[Outlay]) -> list[int]:
+def _with_house_costs(nets: Sequence[int], house_costs: Sequence[HouseCost]) -> list[int]:
     costs = list(nets)
-    for outlay in outlays:
-        for outcome in outlay.outcomes:
-            costs[outcome] += outlay.units
+    for cost in house_costs:
+        for outcome in cost.outcomes:
+            costs[outcome] += cost.units
     return costs
 
 
 class WagerMath:
     """One wager at one seat. By outcome, `nets` are the seat's own results, and `costs` all that the house loses."""
 
-    def __init__(self, table: AnyTable, seat: int, wager: Wager, counts: Sequence[Fraction]) -> None:
-        lines = [wager.own_lines(settlement) for settlement in table.settlements[seat]]
+    def __init__(self, table: HouseTable, seat: int, wager: Wager, counts: Sequence[Fraction]) -> None:
+        self.is_sampled = wager in table.sampled_wagers(seat)
+        """Whether its figures are measured on a sample, because it cannot be counted."""
+        payouts = [wager.own_payouts(settlement) for settlement in table.settlements[seat]]
         self.wager = wager
         self.first_bet = wager.first_bet(table.seat_bets[seat])
-        self.nets = [net_of(each) for each in lines]
+        self.nets = [net_of(each) for each in payouts]
         self.results = Distribution(self.nets, counts)
-        self.stakes = Distribution((sum(line.staked for line in each) for each in lines), counts)
-        labels = (table.sheet_row(wager, outcome) for outcome in table.outcomes)
+        self.stakes = Distribution((sum(payout.staked for payout in each) for each in payouts), counts)
+        order = sorted(range(len(counts)), key=lambda each: table.names.place(wager.name, table.outcomes[each]))
+        kinds = ((table.names.sheet_row(wager, table.outcomes[each]), self.nets[each]) for each in order)
         rows = (
             SheetRow(label, count, count / table.deals, Fraction(net, self.first_bet))
-            for (label, net), count in totals_by(zip(labels, self.nets, strict=True), counts).items()
+            for (label, net), count in totals_by(kinds, (counts[each] for each in order)).items()
         )
         self.rows = sorted(_one_for_each_outcome(rows), key=lambda row: -row.payout)
         self.extra_rows = [
@@ -77,7 +88,9 @@ class WagerMath:
             for prize in table.extra_prizes(seat)
             if prize.spot in wager.spots and prize.combinations and prize.units
         ]
-        self.costs = _with_outlays(self.nets, [each for each in table.outlays(seat) if each.spot in wager.spots])
+        self.costs = _with_house_costs(
+            self.nets, [each for each in table.house_costs(seat) if each.spot in wager.spots]
+        )
         self.cost_spread = self.results if self.costs == self.nets else Distribution(self.costs, counts)
 
     @property
@@ -97,18 +110,21 @@ class WagerMath:
         return self.results.deviation / self.first_bet
 
     @property
-    def raise_rate(self) -> Fraction:
-        """How often more than the first bet is staked."""
-        return 1 - self.stakes.chances.get(self.first_bet, Fraction())
+    def sampling_error(self) -> float:
+        """The standard error of the house edge: zero, unless it is sampled."""
+        return self.standard_deviation / math.sqrt(UNCOUNTED_DEALS) * self.is_sampled
 
 
 class SeatMath:
-    def __init__(self, table: AnyTable, seat: int) -> None:
+    """One seat over all its bets. `results` and `cost_spread` are from a sample unless `is_joint_exact`."""
+
+    def __init__(self, table: HouseTable, seat: int) -> None:
         self.counts = table.combinations(seat)
-        self.nets = [net_of(lines) for lines in table.settlements[seat]]
-        self.results = Distribution(self.nets, self.counts)
-        self.costs = _with_outlays(self.nets, table.outlays(seat))
-        self.cost_spread = self.results if self.costs == self.nets else Distribution(self.costs, self.counts)
+        self.nets = [net_of(payouts) for payouts in table.settlements[seat]]
+        self.is_joint_exact, joint = table.is_joint_exact(seat), table.joint_combinations(seat)
+        self.results = Distribution(self.nets, joint)
+        self.costs = _with_house_costs(self.nets, table.house_costs(seat))
+        self.cost_spread = self.results if self.costs == self.nets else Distribution(self.costs, joint)
         self.wagers = {
             wager.name: WagerMath(table, seat, wager, self.counts)
             for wager in table.wagers
@@ -116,15 +132,30 @@ class SeatMath:
         }
         self.endings: dict[str, Fraction] = {}
         if table.wagers[0].name in self.wagers:
-            self.endings = totals_by(map(table.ending, table.outcomes), self.counts)
+            ended = sorted(
+                zip(table.outcomes, self.counts, strict=True), key=lambda each: table.names.ending_place(each[0])
+            )
+            self.endings = totals_by(
+                (table.names.ending(each).capitalize() for each, _ in ended), (count for _, count in ended)
+            )
+        folds = (
+            count for each, count in zip(table.outcomes, self.counts, strict=True) if each.play.action is Action.FOLD
+        )
+        self.play_rate = (1 - sum(folds, Fraction()) / table.deals) * bool(self.endings)
+        """How often the seat plays on to the showdown."""
 
     @property
     def house_win(self) -> Fraction:
         return sum((wager.house_win for wager in self.wagers.values()), Fraction())
 
     @property
-    def play_rate(self) -> Fraction:
-        return max(wager.raise_rate for wager in self.wagers.values())
+    def is_sampled(self) -> bool:
+        return any(wager.is_sampled for wager in self.wagers.values())
+
+    @property
+    def sampling_error(self) -> float:
+        """A bound on the standard error of `house_win`."""
+        return sum(wager.sampling_error * wager.first_bet for wager in self.wagers.values())
 
 
 @dataclass(frozen=True)
@@ -137,6 +168,9 @@ class Pooled:
     variance_if_independent: Fraction
     skewness: float
     """That of the most skewed seat, which stands in for the table's."""
+    sampling_error: float
+    """The standard error of `house_edge`, where a bet could not be counted. Otherwise zero."""
+    is_sampled: bool
 
     @property
     def house_edge(self) -> Fraction:
@@ -151,12 +185,14 @@ class Pooled:
         return math.sqrt(self.variance_if_independent)
 
     def standard_error(self, hands: int) -> float:
-        """Of the house edge, as measured over `hands` hands."""
-        return self.deviation / self.first_bets / math.sqrt(hands)
+        """Of the gap between `house_edge` and the edge measured over `hands` hands."""
+        return math.hypot(self.deviation / self.first_bets / math.sqrt(hands), self.sampling_error)
 
 
 class TableMath:
-    def __init__(self, table: AnyTable) -> None:
+    """The exact figures of a whole table."""
+
+    def __init__(self, table: HouseTable) -> None:
         self.table = table
         self.seats = [SeatMath(table, seat) for seat in table.seats]
 
@@ -171,6 +207,14 @@ class TableMath:
     def shared_cap_gain(self, wager: Wager | None = None) -> Fraction:
         """What the exact figures leave out of the house's win per hand. It is sampled."""
         return self.cap.gain(wager) if self.table.shares_a_cap and self.cap else Fraction()
+
+    def unpaid_lines(self) -> list[tuple[Bet, Line]]:
+        """The lines of the bets that were counted that have a pay, and that no deal is paid on."""
+        table, found = self.table, []
+        for place, bet in enumerate(table.rules.bets):
+            paid = {match.paid for each in table.outcomes if (match := each.situation.matches[place])}
+            found += [(bet, line) for number, line in enumerate(bet.lines) if paid and line.pays and number not in paid]
+        return found
 
     @cached_property
     def optimal(self) -> "TableMath":
@@ -195,23 +239,39 @@ class TableMath:
     def _pool(self, parts: Mapping[int, SeatMath | WagerMath], first_bets: int) -> Pooled:
         separate = sum((part.cost_spread.variance for part in parts.values()), Fraction())
         shared = self._covariance(parts)
-        house_win = -sum((part.cost_spread.mean for part in parts.values()), Fraction())
+        costs = (
+            cost * count
+            for seat, part in parts.items()
+            for cost, count in zip(part.costs, self.seats[seat].counts, strict=True)
+        )
+        house_win = -sum(costs, Fraction()) / self.table.deals
+        error = sum(
+            each.sampling_error * (each.first_bet if isinstance(each, WagerMath) else 1) for each in parts.values()
+        )
+        is_sampled = any(part.is_sampled for part in parts.values())
         skewness = max(abs(part.cost_spread.skewness) for part in parts.values())
-        return Pooled(first_bets, house_win, separate + 2 * shared, separate, skewness)
+        return Pooled(first_bets, house_win, separate + 2 * shared, separate, skewness, error / first_bets, is_sampled)
 
     @property
     def is_deviation_exact(self) -> bool:
-        """That of the whole table. A seat's always is."""
-        return len(self.seats) == 1 or self.table.has_joint_weights
+        """Whether the whole table's standard deviation is counted, and not measured on a sample."""
+        return self.seats[0].is_joint_exact if len(self.seats) == 1 else self.table.joint_weights(0, 1) is not None
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether some seat has a bet that cannot be counted."""
+        return any(seat.is_sampled for seat in self.seats)
 
     @cached_property
     def _sample(self) -> NDArray[Any]:
-        blocks = self.table.deal_in_blocks(self.table.open_dealer(0, 0), SAMPLED_DEALS)
+        from housesim.banked.dealer import SimulatedTable
+
+        blocks = SimulatedTable(self.table).open_chunk(0, 0).deal_in_blocks(SAMPLED_DEALS)
         return np.concatenate([dealt.outcomes for dealt in blocks], axis=1)
 
     def _covariance(self, parts: Mapping[int, SeatMath | WagerMath]) -> Fraction:
         """Over every two seats. They meet one dealer's hand and draw on one deck, so their results move together."""
-        if len(parts) > 1 and not self.table.has_joint_weights:
+        if len(parts) > 1 and not self.is_deviation_exact:
             earlier, products = np.zeros(SAMPLED_DEALS), 0.0
             for seat, part in parts.items():
                 departures = (np.array(part.costs, np.float64) - float(part.cost_spread.mean))[self._sample[seat]]
@@ -221,6 +281,7 @@ class TableMath:
         shared = Fraction()
         for (seat, part), (other_seat, other) in combinations(parts.items(), 2):
             joint = self.table.joint_weights(seat, other_seat)
+            assert joint is not None
             product = np.array(part.costs, object) @ joint.weights @ np.array(other.costs, object)
             shared += Fraction(int(product), joint.total) - part.cost_spread.mean * other.cost_spread.mean
         return shared

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from housesim.banked.given_hand import settle_given_hand
 from housesim.banked.pages.edge import edge_answer
 from housesim.banked.pages.settle import settle_answer
 from housesim.banked.simulation import Run
-from housesim.banked.table import AnyTable
+from housesim.banked.table import HouseTable
 from housesim.config.settings import GameSettings
 from housesim.contract import LogFile, Players
 from housesim.core.errors import InputError
@@ -23,7 +24,7 @@ _LEAST_BYTES_PER_ROW = {".csv": 45, ".parquet": 3}
 
 @dataclass(frozen=True)
 class HouseGame:
-    table: AnyTable
+    table: HouseTable
     log_suffixes = tuple(_LEAST_BYTES_PER_ROW)
 
     @property
@@ -36,8 +37,8 @@ class HouseGame:
     def edge(self) -> Answer:
         return edge_answer(self.table)
 
-    def settle(self, player: str, dealer: str | None, bets: Mapping[str, str], action: str) -> Answer:
-        return settle_answer(self.table, self.table.read_hand(player, dealer, bets, action))
+    def settle(self, cards: Mapping[str, str], bets: Mapping[str, str], action: str) -> Answer:
+        return settle_answer(self.table, settle_given_hand(self.table.rules, cards, bets, action))
 
     def seated(self, players: Players) -> Self:
         raise InputError("players: only a poker table can seat a Python function; leave it out")
@@ -48,9 +49,9 @@ class HouseGame:
         return replay_answer(self.table, self.settings.simulation.seed, self.settings.simulation.hand_number(hand))
 
     def playable(self) -> Playable:
-        from housesim.banked.chips import ChipTable
+        from housesim.banked.dealer import SimulatedTable
 
-        return ChipTable(self.table)
+        return SimulatedTable(self.table)
 
     def logging(self, log: LogWriter, before: Tally) -> Playable:
         from housesim.banked.hand_log import LoggedTable

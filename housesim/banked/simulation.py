@@ -11,9 +11,11 @@ from housesim.banked.accounts import (
     checks_against_log,
     post_outcomes,
 )
+from housesim.banked.adjustments import Adjustment
 from housesim.banked.cap_effect import CapEffect
 from housesim.banked.exact import Pooled, TableMath
-from housesim.banked.table import AnyTable
+from housesim.banked.self_check import check_run
+from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager
 from housesim.engine.runner import Trace
 from housesim.engine.statistics import Agreement, hands_needed, judge
@@ -55,7 +57,9 @@ class Estimate:
 
 
 class Run:
-    def __init__(self, table: AnyTable, trace: Trace, log: LogTotals | None = None) -> None:
+    """The hands that a table was dealt, with their ledger, their checks and the exact figures to compare them with."""
+
+    def __init__(self, table: HouseTable, trace: Trace, log: LogTotals | None = None) -> None:
         self.table = table
         self.seed = trace.seed
         self.trace = trace
@@ -68,6 +72,12 @@ class Run:
             checks += checks_against_log(table, self.ledger, trace.final, log)
         self.books = Books(table.currency, chart_of_accounts(table), self.ledger, Reconciliation(tuple(checks)))
         self.house_win = self.books.house_win
+        self.self_check = check_run(table, trace)
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether the ledger reconciles, and every hand that was settled a second way came out the same."""
+        return self.books.reconciled and self.self_check.agrees
 
     @cached_property
     def cap(self) -> CapEffect | None:
@@ -92,4 +102,5 @@ class Run:
 
     def house_win_after(self, hands: int) -> int:
         tally = self.trace.totals[hands]
-        return int(tally["tray"].sum() - sum(tally.get("meter_rise", ())))
+        nets = sum(counts @ seat.nets for seat, counts in zip(self.math.seats, tally["outcomes"], strict=True))
+        return -int(nets + sum(tally[name].sum() for name in (*Adjustment, "meter_rise") if name in tally))

@@ -1,229 +1,291 @@
-"""What a house-banked game must supply."""
+"""One table of a house game: its rules, its seats, every outcome that a hand can have, and how often each comes."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
+from functools import cache, cached_property
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from housesim.banked.changes import Change, Changes, MeterReadings
-from housesim.banked.wagers import Bets, ExtraPrize, Line, Outlay, Spot, Wager
+from housesim.banked.cap import SharedCap, claim_of
+from housesim.banked.conditions import BOARD, DEALER, EXTRA, PLAYER, Position
+from housesim.banked.definition import Action
+from housesim.banked.outcome_names import OutcomeNames
+from housesim.banked.progressive import ExtraPrize, HouseCost, Progressive
+from housesim.banked.rules import NamedStrategy, Rules, Seat
+from housesim.banked.settlement import Outcome, Situation
+from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetKey
+from housesim.banked.solvers.two_hands import UNCOUNTED_DEALS, Counts, TwoHands, solver_for
+from housesim.banked.strategy import Strategy, optimal, play_from, same_play
+from housesim.banked.wagers import Payout, Wager, net_of
+from housesim.cards.deck import DECK_SIZE
+from housesim.cards.rankings import Hand
+from housesim.cards.sets import Numbers
 from housesim.config.settings import GameSettings
-from housesim.core.money import Currency
-from housesim.document.model import Section
-from housesim.engine.chunks import Tally
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from housesim.banked.referee import Referee
-
-Outcome = TypeVar("Outcome")
+from housesim.core.errors import InputError
 
 
 @dataclass(frozen=True)
 class JointWeights:
     """`weights[a, b] / total` is the chance of outcome `a` at one seat and `b` at another, in the same deal."""
 
-    weights: NDArray[np.object_]
+    weights: Numbers
     total: int
 
 
-@dataclass(frozen=True)
-class DealtHands:
-    """`cards[position, hand]`, and `outcomes[seat, hand]` as indexes into the table's outcomes."""
+class HouseTable:
+    """A table with its rules and seats. Seats are numbered from 0.
 
-    cards: NDArray[np.uint8]
-    outcomes: NDArray[np.uint8] | NDArray[np.uint16]
-    changes: Mapping[Change, Changes] = field(default_factory=dict)
-    counters: Tally = field(default_factory=dict)
-    meter: MeterReadings | None = None
+    Exact math, simulation and reports all work from `outcomes`: each is settled once for each seat, and then only
+    counted. A subclass may add quicker or more exact ways for games of one shape.
+    """
 
+    def __init__(self, settings: GameSettings, rules: Rules, seating: Sequence[Seat]) -> None:
+        self.settings, self.rules, self.seating = settings, rules, seating
+        self.definition, self.currency, self.payout_cap = rules.definition, rules.currency, rules.payout_cap
+        self.wagers, self.spots = rules.wagers, rules.spots
+        self.seats, self.seat_bets = range(len(seating)), [seat.bets for seat in seating]
+        self.placed_wagers = tuple(wager for wager in self.wagers if any(map(wager.first_bet, self.seat_bets)))
+        self.names = OutcomeNames(rules)
+        self._strategies: dict[Seat, Strategy] = {}
+        self._combinations: dict[Seat, list[Fraction]] = {}
 
-class Dealer(Protocol):
-    def deal(self, hands: int) -> DealtHands:
-        """Deal and play the next `hands` hands of a chunk."""
+    def under(self, rules: Rules) -> Self:
+        """The same seats under other rules."""
+        return type(self)(self.settings, rules, self.seating)
 
-
-@dataclass(frozen=True)
-class GivenHand(Generic[Outcome]):
-    """A hand that a user asked to have settled."""
-
-    outcome: Outcome
-    bets: Bets
-    facts: Mapping[str, str]
-    warnings: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Remarks:
-    """What only the game can say about a table or a comparison: more JSON keys, and the sections that show them."""
-
-    data: Mapping[str, Any]
-    summary: Sequence[str]
-    sections: Sequence[Section]
-    warnings: Sequence[str] = ()
-
-
-class HouseTable(ABC, Generic[Outcome]):
-    """One table of a house-banked game, with its rules, paytables and seats. Seats are numbered from 0."""
-
-    settings: GameSettings
-    title: str
-    wagers: Sequence[Wager]
-    deals: int
-    """How many equally likely deals one seat can meet."""
-    outcomes: Sequence[Outcome]
-    """All that a simulated hand can reduce to, in the order that pages list them."""
-    seat_bets: Sequence[Bets]
-    payout_cap: int | None = None
-    """On the winnings of one deal. A lone seat's `settlements` include it, and those of several do not."""
-
-    @abstractmethod
-    def settle(self, outcome: Outcome, bets: Bets) -> Sequence[Line]:
-        """The one settlement function, which exact math, simulation and single hands all use."""
-
-    @abstractmethod
-    def combinations(self, seat: int) -> Sequence[Fraction]:
-        """How many of the deals end in each outcome; a mean, where the seat's play involves chance."""
-
-    @abstractmethod
-    def joint_weights(self, seat: int, other_seat: int) -> JointWeights: ...
-
-    @abstractmethod
-    def open_dealer(self, seed: int, chunk: int) -> Dealer: ...
-
-    @abstractmethod
-    def log_rows(self, dealt: DealtHands, first_hand: int) -> "pl.DataFrame":
-        """One row per seat per hand, with at least `seat`, `paid` and a column for each spot that takes a stake."""
-
-    @abstractmethod
-    def read_hand(
-        self, player: str, dealer: str | None, bets: Mapping[str, str], action: str
-    ) -> GivenHand[Outcome]: ...
-
-    @abstractmethod
-    def given_hands(self, dealt: DealtHands) -> Sequence[GivenHand[Outcome]]:
-        """Each seat's part in the first of some dealt hands."""
-
-    @abstractmethod
-    def hand_name(self, outcome: Outcome) -> str:
-        """The player's hand, as the payout table lists it."""
-
-    @abstractmethod
-    def ending(self, outcome: Outcome) -> str:
-        """How the seat's first wager ended against the dealer."""
-
-    @abstractmethod
-    def sheet_row(self, wager: Wager, outcome: Outcome) -> str:
-        """The row of the game-math sheet that `outcome` belongs to."""
-
-    @abstractmethod
-    def rules_in_words(self) -> Mapping[str, str]:
-        """Every rule and paytable, by a label that is the same for all tables that have it."""
-
-    @abstractmethod
-    def paytable_sources(self) -> Mapping[str, str]:
-        """Where each paytable says that it comes from, by the label of its spot."""
-
-    @abstractmethod
-    def strategy_name(self, seat: int) -> str:
-        """The strategy as the config gives it."""
-
-    @abstractmethod
-    def strategy_in_words(self, seat: int) -> str:
-        """What that strategy does at this table."""
-
-    @abstractmethod
-    def optimal_strategy_in_words(self, seat: int) -> str: ...
-
-    @abstractmethod
     def played_optimally(self) -> Self:
-        """The same table, with every seat making no mistake."""
+        """The same table, with every seat playing optimally and making no mistake."""
+        return type(self)(self.settings, self.rules, [Seat(seat.placed) for seat in self.seating])
 
-    @abstractmethod
-    def steps_towards(self, other: Self) -> Sequence[tuple[str, Self]]:
-        """This table changed into `other` one named aspect at a time."""
-
-    @abstractmethod
-    def remarks_on(self, tables: Sequence[Self], names: Sequence[str]) -> Remarks:
-        """What the game has to add to a comparison of `tables`, of which this is the first."""
-
-    def payout_row(self, spot: Spot, outcome: Outcome) -> str:
-        """The hand that `spot` is paid on."""
-        return self.hand_name(outcome)
+    @cached_property
+    def solver(self) -> TwoHands:
+        has_hole_carder = any(seat.strategy is NamedStrategy.HOLE_CARD for seat in self.seating)
+        return solver_for(self.rules, {wager.name for wager in self.placed_wagers}, has_hole_carder)
 
     @property
-    def has_joint_weights(self) -> bool:
-        """Without them, how the seats' results move together is measured on a sample of deals."""
-        return True
+    def deals(self) -> int:
+        """How many equally likely deals one seat can meet."""
+        return self.solver.deals
+
+    def card_rows(self, seat: int) -> dict[Position, int]:
+        """Where a seat's cards are in the shuffled deck: after the dealer's and the board, and before the extra cards.
+
+        So they are the same whoever sits after it and however anyone plays, and tables can be compared on equal cards.
+        """
+        sizes = {**self.definition.cards, EXTRA: max(self.rules.bet(name).extra_cards for name in self._placed)}
+        starts = {DEALER: 0, BOARD: sizes.get(DEALER, 0)}
+        first_seat = starts[BOARD] + sizes.get(BOARD, 0)
+        starts |= {PLAYER: first_seat + seat * sizes[PLAYER], EXTRA: first_seat + len(self.seats) * sizes[PLAYER]}
+        return {(group, place): starts[group] + place for group, size in sizes.items() for place in range(size)}
 
     @property
-    def possible_wagers(self) -> Sequence[Wager]:
-        """All that the game has, whether or not this table offers them."""
-        return self.wagers
+    def _placed(self) -> set[str]:
+        return {name for bets in self.seat_bets for name in bets}
 
     @property
+    def outcomes(self) -> Sequence[Outcome]:
+        """All that a dealt hand can come to."""
+        return self._outcomes_and_places[0]
+
+    @property
+    def outcome_by_play(self) -> Numbers:
+        """`[situation, play]`: a place in `outcomes`, for each of the solver's `all_keys` and the game's `plays`."""
+        return self._outcomes_and_places[1]
+
+    @cached_property
+    def _outcomes_and_places(self) -> tuple[list[Outcome], Numbers]:
+        rules, plays, places = self.rules, self.definition.plays, dict[tuple[Situation, int], int]()
+        by_play = []
+        for key in self.solver.all_keys.tolist():
+            shown = self.solver.situation(rules, key)
+            # A folded hand never meets the dealer's, so all its showdowns are one outcome.
+            sides = tuple(
+                match if bet.is_side_bet else None for bet, match in zip(rules.bets, shown.matches, strict=True)
+            )
+            folded = shown._replace(showdown=None, matches=sides)
+            cases = ((shown if play.action is Action.PLAY else folded, place) for place, play in enumerate(plays))
+            by_play.append([places.setdefault(case, len(places)) for case in cases])
+        if len(places) > np.iinfo(np.uint16).max:
+            raise InputError(TOO_MANY_RESULTS)
+        return [Outcome(situation, plays[place]) for situation, place in places], np.array(by_play, np.uint16)
+
+    @cached_property
+    def fold(self) -> int | None:
+        """The place in the definition's `plays` of a fold, if the game has one."""
+        return next((place for place, play in enumerate(self.definition.plays) if play.action is Action.FOLD), None)
+
+    @cached_property
+    def outcome_if_folded(self) -> Numbers:
+        """By outcome: the one that the same cards give if they are folded."""
+        folded = np.zeros(len(self.outcomes), np.uint16)
+        folded[self.outcome_by_play] = self.outcome_by_play[:, [self.fold or 0]]
+        return folded
+
+    @cached_property
+    def _is_cap_in_settlements(self) -> bool:
+        """Whether a cap's effect can be counted. That needs one seat, and every combination of its bets' results."""
+        return len(self.seats) == 1 and self.is_joint_exact(0)
+
+    @cached_property
+    def settlements(self) -> Sequence[Sequence[Sequence[Payout]]]:
+        """The payouts of `[seat][outcome]`. They leave out a cap that has to be dealt: see `shares_a_cap`."""
+        rules = self.rules if self._is_cap_in_settlements else replace(self.rules, payout_cap=None)
+        placed = {seat.placed: seat.bets for seat in self.seating}
+        settled = {key: [outcome.settled(rules, bets) for outcome in self.outcomes] for key, bets in placed.items()}
+        return [settled[seat.placed] for seat in self.seating]
+
+    @cached_property
     def shares_a_cap(self) -> bool:
-        """Whether several seats can together win more than the cap, so that its effect has to be dealt."""
-        return False
-
-    def deal_in_blocks(self, dealer: Dealer, hands: int) -> Iterator[DealtHands]:
-        """The dealer's next `hands` hands, a few at a time so that memory stays flat."""
-        size = self._hands_at_once
-        for start in range(0, hands, size):
-            yield dealer.deal(min(size, hands - start))
+        """Whether a deal can reach a cap whose effect cannot be counted, so that it is measured on dealt hands."""
+        if self.payout_cap is None or self._is_cap_in_settlements:
+            return False
+        return sum(max(map(claim_of, seat)) for seat in self.settlements) > self.payout_cap
 
     @cached_property
-    def _hands_at_once(self) -> int:
-        # Sharing out a cap takes a few kilobytes for each deal that is over it, on every thread.
-        return 1 << 13 if self.shares_a_cap else 1 << 16
-
-    def without_cap(self) -> Self:
-        return self
-
-    def outlays(self, _seat: int, /) -> Sequence[Outlay]:
-        return ()
-
-    def extra_prizes(self, _seat: int, /) -> Sequence[ExtraPrize]:
-        return ()
-
-    def own_remarks(self) -> Remarks:
-        """What the game has to add to its sheet."""
-        return Remarks({}, [], [])
+    def shared_cap(self) -> SharedCap | None:
+        return SharedCap(self.payout_cap or 0, self.settlements, self.spots) if self.shares_a_cap else None
 
     @cached_property
-    def has_fund(self) -> bool:
-        return any(outlay.to_seat is None for seat in self.seats for outlay in self.outlays(seat))
+    def progressive(self) -> Progressive | None:
+        """None unless a seat bets it."""
+        if not (self.rules.progressive and self.rules.progressive.name in self._placed):
+            return None
+        chances = cache(lambda seat: [count / self.deals for count in self.combinations(seat)])
+        return Progressive(self.rules, self.outcomes, self.seat_bets, chances)
 
-    def referee(self) -> "Referee | None":
-        """None for a game whose logs cannot be audited."""
+    def house_costs(self, seat: int) -> Sequence[HouseCost]:
+        return list(self.progressive.house_costs(seat)) if self.progressive else ()
+
+    def extra_prizes(self, seat: int) -> Sequence[ExtraPrize]:
+        return list(self.progressive.extra_prizes(seat, self.deals)) if self.progressive else ()
+
+    def decides(self, seat: int) -> bool:
+        """Whether the seat plays the game itself, and has a choice to make."""
+        return self.rules.unit.name in self.seat_bets[seat] and len(self.definition.plays) > 1
+
+    def strategy(self, seat: int, rule: NamedStrategy | None = None) -> Strategy:
+        """How the seat plays, or how it would by another rule and with no mistake."""
+        key = Seat(self.seating[seat].placed, rule) if rule else self.seating[seat]
+        if key not in self._strategies:
+            strategy = self._solved(seat, key.strategy) if self.decides(seat) else same_play(self.solver, 0)
+            self._strategies[key] = replace(strategy, mistaken_folds=key.mistaken_folds * self.decides(seat))
+        return self._strategies[key]
+
+    def _solved(self, seat: int, rule: NamedStrategy | Hand) -> Strategy:
+        solver, sees_a_card = self.solver, bool(self.definition.seen_card) or rule is NamedStrategy.HOLE_CARD
+        if isinstance(rule, Hand):
+            return play_from(solver, self.definition, self.definition.ranking.strength(rule), sees_a_card)
+        if rule in (NamedStrategy.MIMIC_DEALER, NamedStrategy.ALWAYS_PLAY):
+            return play_from(
+                solver, self.definition, solver.qualifier * (rule is NamedStrategy.MIMIC_DEALER), sees_a_card
+            )
+        apart = [self.rules.bet(bet.pattern.name).spot for bet in solver.apart]
+        nets = np.array(
+            [net_of([each for each in settled if each.spot not in apart]) for settled in self.settlements[seat]], object
+        )
+        by_play = nets[self.outcome_by_play[np.unique(self._situations_together, return_index=True)[1]]]
+        # A bet that is counted apart and that a fold forfeits is taken at its mean over all hands.
+        at_stake = sum(
+            self._mean_paid(seat, bet) for bet in solver.apart if self.rules.bet(bet.pattern.name).is_forfeited
+        )
+        by_play[:, [play.action is Action.PLAY for play in self.definition.plays]] += round(at_stake)
+        return optimal(solver, by_play, sees_a_card)
+
+    def _mean_paid(self, seat: int, bet: BetKey) -> Fraction:
+        outcomes = dict(
+            zip(bet.place_in(self.solver.all_keys).tolist(), self.outcome_by_play[:, 0].tolist(), strict=True)
+        )
+        chances, name = self._chances_apart(bet), bet.pattern.name
+        payouts = ((place, each) for place, outcome in outcomes.items() for each in self.settlements[seat][outcome])
+        return Fraction(sum(chances.item(place) * each.paid for place, each in payouts if each.spot.name == name))
+
+    @cached_property
+    def _situations_together(self) -> Numbers:
+        """For each of the solver's `all_keys`, its place among the keys that leave out the bets counted apart."""
+        keys, apart = self.solver.all_keys, self.solver.apart
+        return np.unique(keys % apart[0].step if apart else keys, return_inverse=True)[1]
+
+    def is_joint_exact(self, seat: int) -> bool:
+        """Whether the chance of each combination of the seat's results is counted, and not measured on a sample."""
+        bets = self.seat_bets[seat]
+        is_apart = any(bet.pattern.name in bets for bet in self.solver.apart)
+        return not self.sampled_wagers(seat) and not (is_apart and len(bets) > 1)
+
+    def sampled_wagers(self, seat: int) -> list[Wager]:
+        """The seat's wagers that cannot be counted, whose figures are measured on UNCOUNTED_DEALS deals."""
+        names = [
+            name
+            for name, counts in self.solver.own_counts.items()
+            if counts is None or (self.rules.bet(name).is_forfeited and self.decides(seat))
+        ]
+        return [wager for wager in self.wagers if wager.name in names and wager.first_bet(self.seat_bets[seat])]
+
+    def combinations(self, seat: int) -> Sequence[Fraction]:
+        """How many of the deals end in each outcome; a mean, where the seat makes mistakes.
+
+        They are right for each wager by itself. For several together, use `joint_combinations`.
+        """
+        if (key := self.seating[seat]) not in self._combinations:
+            self._combinations[key] = self.combinations_under(self.strategy(seat), self.sampled_wagers(seat))
+        return self._combinations[key]
+
+    def joint_combinations(self, seat: int) -> Sequence[Fraction]:
+        """As `combinations`, for figures over all the seat's bets. They are from a sample unless `is_joint_exact`."""
+        if self.is_joint_exact(seat):
+            return self.combinations(seat)
+        return self._by_outcome(self._sampled(self.strategy(seat)), Fraction(self.deals, UNCOUNTED_DEALS))
+
+    def combinations_under(self, strategy: Strategy, sampled: Sequence[Wager] = ()) -> list[Fraction]:
+        """As `combinations`, for any strategy."""
+        solver, counts = self.solver, self.solver.counts(strategy.sees_a_card)
+        sizes = solver.classes.sizes[counts.views // DECK_SIZE if strategy.sees_a_card else counts.views]
+        deals = self._by_play(counts._replace(deals=counts.deals * sizes), strategy)[self._situations_together]
+        for bet in solver.apart:
+            is_sampled = any(wager.name == bet.pattern.name for wager in sampled)
+            chances = self._chances_by_play(bet, strategy) if is_sampled else self._chances_apart(bet)[:, None]
+            deals = deals * chances[bet.place_in(solver.all_keys)]
+        return self._by_outcome(deals, solver.weight(strategy.sees_a_card))
+
+    def _chances_apart(self, bet: BetKey) -> Numbers:
+        """The chance of each match of a bet that is counted apart."""
+        if (counts := self.solver.own_counts[bet.pattern.name]) is None:
+            return self._chances_by_play(bet, same_play(self.solver, 0))[:, 0]
+        return np.array([Fraction(count, sum(counts)) for count in counts])
+
+    def _chances_by_play(self, bet: BetKey, strategy: Strategy) -> Numbers:
+        """`[match, play]`: the same in the sample, among the hands that are played each way."""
+        deals = np.zeros((len(bet.matches), len(self.definition.plays)), object)
+        np.add.at(deals, bet.place_in(self.solver.all_keys), self._sampled(strategy))
+        # A play too rare to be in the sample takes the chances of all hands.
+        deals = np.where(deals.sum(axis=0) > 0, deals, deals.sum(axis=1, keepdims=True))
+        return np.asarray(deals * Fraction(1) / deals.sum(axis=0))
+
+    def _sampled(self, strategy: Strategy) -> Numbers:
+        return self._by_play(self.solver.sample(strategy.sees_a_card), strategy)
+
+    def _by_play(self, counts: Counts, strategy: Strategy) -> Numbers:
+        """`[situation, play]`: the deals that the strategy plays each way, with its mistakes moved to the fold."""
+        meant = np.zeros((len(counts.keys), len(self.definition.plays)), np.int64)
+        np.add.at(meant, (counts.situations, strategy.by_view[counts.views]), counts.deals)
+        deals = meant.astype(object)
+        if mistakes := strategy.mistaken_folds:
+            folded = deals.sum(axis=1) * mistakes
+            deals *= 1 - mistakes
+            deals[:, self.fold] += folded
+        return deals
+
+    def _by_outcome(self, deals: Numbers, weight: Fraction) -> list[Fraction]:
+        totals = np.zeros(len(self.outcomes), object)
+        np.add.at(totals, self.outcome_by_play, deals)
+        return [total * weight for total in totals]
+
+    def joint_weights(self, _seat: int, _other_seat: int, /) -> JointWeights | None:
+        """How two seats' outcomes go together. Without it, that is measured on a sample of deals."""
         return None
 
     @property
-    def currency(self) -> Currency:
-        return self.settings.currency
-
-    @property
-    def seats(self) -> range:
-        return range(len(self.seat_bets))
-
-    @cached_property
-    def spots(self) -> tuple[Spot, ...]:
-        return tuple(spot for wager in self.wagers for spot in wager.spots)
-
-    @cached_property
-    def placed_wagers(self) -> tuple[Wager, ...]:
-        return tuple(wager for wager in self.wagers if any(map(wager.first_bet, self.seat_bets)))
-
-    @cached_property
-    def settlements(self) -> Sequence[Sequence[Sequence[Line]]]:
-        """The lines of `[seat][outcome]`."""
-        return [[self.settle(outcome, bets) for outcome in self.outcomes] for bets in self.seat_bets]
-
-
-AnyTable = HouseTable[Any]
+    def quick_play(self) -> Callable[[Numbers], Numbers] | None:
+        """A quicker way from `cards[row, deal]` to `outcomes[seat, deal]`, before any mistaken fold."""
+        return None

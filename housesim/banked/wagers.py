@@ -1,4 +1,4 @@
-"""The bets of a house-banked game, and what becomes of them."""
+"""The bets of a house game, and what becomes of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ from housesim.core.odds import format_odds
 from housesim.document.tables import Term
 
 Bets = Mapping[str, int]
-"""The bets that a seat places before the deal, by spot. None is zero."""
+"""Amounts in the smallest unit of money, by the name of the bet."""
 
 
 @dataclass(frozen=True)
 class Spot(Term):
-    """A place on the layout that has its own accounts: a bet, or a prize with no stake."""
+    """A betting spot on the layout, which has its own accounts in the ledger. A bonus has one, with no stake."""
 
     takes_stake: bool = True
     is_capped: bool = True
@@ -26,20 +26,7 @@ class Spot(Term):
 
 
 @dataclass(frozen=True)
-class Wager(Term):
-    """Spots whose house edge is stated together, per unit of the bet on the first."""
-
-    spots: tuple[Spot, ...]
-
-    def first_bet(self, bets: Bets) -> int:
-        return bets.get(self.spots[0].name, 0)
-
-    def own_lines(self, lines: "Sequence[Line]") -> "list[Line]":
-        return [line for line in lines if line.spot in self.spots]
-
-
-@dataclass(frozen=True)
-class Line:
+class Payout:
     """What became of one spot in one hand."""
 
     spot: Spot
@@ -57,25 +44,19 @@ class Line:
         return self.paid - self.staked
 
 
-def net_of(lines: Sequence[Line]) -> int:
-    return sum(line.net for line in lines)
-
-
 @dataclass(frozen=True)
-class Outlay:
-    """What some of a seat's outcomes cost the house besides its own lines: a prize to another seat, or to the fund."""
+class Wager(Term):
+    """Spots whose house edge is stated together, per unit of the bet on the first."""
 
-    spot: Spot
-    units: int
-    outcomes: Sequence[int]
-    to_seat: int | None
+    spots: tuple[Spot, ...]
+
+    def first_bet(self, bets: Bets) -> int:
+        return bets.get(self.spots[0].name, 0)
+
+    def own_payouts(self, payouts: Sequence[Payout]) -> list[Payout]:
+        return [payout for payout in payouts if payout.spot in self.spots]
 
 
-@dataclass(frozen=True)
-class ExtraPrize:
-    """Outlays as a seat receives them, in the long run, on top of its own outcome."""
-
-    spot: Spot
-    label: str
-    combinations: Fraction
-    units: Fraction
+def net_of(payouts: Sequence[Payout]) -> int:
+    """What the player wins on these payouts together, or loses if it is negative."""
+    return sum(payout.net for payout in payouts)

@@ -134,6 +134,7 @@ def settle(
     bet: Annotated[list[str], typer.Option(metavar="WAGER=AMOUNT", help="Such as ante=100. Repeat it for each bet.")],
     more_bets: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="WAGER=AMOUNT")] = None,
     dealer: Annotated[str | None, typer.Option(metavar="CARDS", help="The dealer's cards, if they matter.")] = None,
+    extra: Annotated[str | None, typer.Option(metavar="CARDS", help="A side bet's extra cards, if it has any.")] = None,
     action: Annotated[str, typer.Option(metavar="play|fold|abandon", help="What the player did.")] = "play",
     as_json: Json = False,
 ) -> Reply:
@@ -146,7 +147,7 @@ def settle(
         if wager in bets:
             raise InputError(f"bet: {quoted(wager)} is given twice; keep one")
         bets[wager] = amount
-    return housesim.settle(config, player=player, dealer=dealer, bets=bets, action=action), as_json
+    return housesim.settle(config, player=player, dealer=dealer, bets=bets, action=action, extra=extra), as_json
 
 
 @app.command()

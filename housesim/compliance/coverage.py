@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from housesim.compliance.subject import Subject
-from housesim.games import load_config
+from housesim.config.lookup import Shelf
+from housesim.games import bundled_definition, load_config
 
 
 def uncovered(subject: Subject, covered: Collection[str]) -> dict[str, str]:
@@ -12,14 +13,27 @@ def uncovered(subject: Subject, covered: Collection[str]) -> dict[str, str]:
     if subject.is_banked:
         topics = {f"paytables.{name}": f"what {subject.paytable_spots[name].label} pays" for name in subject.paytables}
         topics |= {key: f"{key}, which is not the game's default" for key in _departures(subject, covered)}
+        topics |= _rewritten(subject)
     else:
         topics = {key: f"the {key.replace('_', ' ')}" for key in subject.takings if subject.value(key)}
     return {key: words for key, words in topics.items() if key not in covered}
 
 
+def _rewritten(subject: Subject) -> dict[str, str]:
+    """A pack's rules are about a game as it is bundled. The same names over other lines would pass unexamined."""
+    rules = subject.table.rules
+    if rules.definition.key not in Shelf.GAMES.files():
+        return {}
+    bundled = bundled_definition(rules.definition.key, subject.currency)
+    if rules.definition.written != bundled.written:
+        return {"game": "this table's own definition of the game"}
+    replaced = (bet for bet in rules.side_bets if bet.is_custom and any(bet.name == each.name for each in bundled.bets))
+    return {f"side_bets.{bet.name}": f"this table's own lines for {bet.label}" for bet in replaced}
+
+
 def _departures(subject: Subject, covered: Collection[str]) -> Iterator[str]:
     """The rules that differ from the game's defaults and can change what is paid."""
-    standard = Subject(load_config({"game": subject.config["game"]}, rules_only=True).game)
+    standard = Subject(load_config(subject.bare_config, rules_only=True).game)
     has_fractions = any(odds.denominator > 1 for lines in subject.paytables.values() for odds in lines.values())
     idle = ["limits", *([] if has_fractions else ["rounding"])]
     # A wager whose paytable no rule examines is reported once, not again for each of its settings.

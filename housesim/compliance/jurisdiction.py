@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from housesim.compliance.pack import RulePack, read_pack
+from housesim.compliance.subject import Subject
 from housesim.config.lookup import Shelf, find_file, label_of
 from housesim.config.nodes import Node, Source, from_python
 from housesim.config.text_file import read_text
@@ -42,7 +43,7 @@ def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> J
     if node is None or (isinstance(node.value, str) and node.value.strip().lower() in NOTHING):
         return None
     if not isinstance(node.value, str):
-        pack = read_pack(node, Problems())
+        pack = read_pack(node, Problems(), Subject(config.game))
         return Jurisdiction(pack.name, pack, pack.resolved)
 
     name = " ".join(node.value.split())
@@ -52,7 +53,7 @@ def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> J
     folder = node.source.path.parent if node.source.path else Path()
     folders = [] if node.source.stands_alone else [folder, folder / Shelf.JURISDICTIONS]
     if path := find_file(node.value, folders, node.source.path):
-        pack = _read_file(path)
+        pack = _read_file(path, Subject(config.game))
         return Jurisdiction(pack.name, pack, pack.resolved)
     absence = _absence(node, name, is_in_config=given is None)
     if given is not None or name.lower().endswith((".yaml", ".yml")):
@@ -72,7 +73,7 @@ def _absence(node: Node, name: str, is_in_config: bool) -> Problem:
     return node.problem(message) if is_in_config else Problem(message)
 
 
-def _read_file(path: Path) -> RulePack:
+def _read_file(path: Path, table: Subject | None = None) -> RulePack:
     problems = Problems()
     text, source = read_text(path, label_of(path))
-    return read_pack(parse_yaml(text, source, problems), problems)
+    return read_pack(parse_yaml(text, source, problems), problems, table)

@@ -1,20 +1,18 @@
-"""Reads one group of a rule pack's keys, and notes each mistake with its line."""
+"""Reads the parts of a rule pack that are written as a config would have them."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any
 
+from housesim.config.keys import Keys
 from housesim.config.nodes import Node
-from housesim.core.errors import InputError, Problems
-from housesim.core.words import choose, closest, listed, quoted, squash
+from housesim.core.errors import InputError
+from housesim.core.words import quoted, squash
 from housesim.games import LoadedConfig, load_config
 
-Value = TypeVar("Value")
-
 _LONGEST_PASSAGE = 500
-_FLAGS = {"true": True, "false": False, "yes": True, "no": False}
 # The least that makes a group of keys valid, so that one more of its keys can be read beside them.
 _STAND_INS = {
     "rake.percent": "1%",
@@ -25,74 +23,19 @@ _STAND_INS = {
 }
 
 
-class Keys:
-    """A value that is missing or wrong is read as None, so that the other keys are still examined."""
-
-    def __init__(self, node: Node, problems: Problems) -> None:
-        self.node, self.problems = node, problems
-        self._asked: list[str] = []
-
-    def child(self, name: str, example: str | None = None) -> Node | None:
-        """With an `example`, the key is required."""
-        self._asked.append(name)
-        child = self.node.child(name)
-        if child is not None and child.value:
-            return child
-        if example:
-            self.problems.add((child or self.node).problem(f"{name}: is missing; write '{name}: {example}'"))
+def as_config(keys: Keys, node: Node, config: Mapping[str, Any]) -> LoadedConfig | None:
+    """Have the game read part of a rule as a config, so that both accept the same spellings."""
+    try:
+        return load_config(config, rules_only=True)
+    except InputError as error:
+        for problem in error.problems:
+            at_fault = (
+                child
+                for child in Keys(node, keys.problems).children()
+                if problem.message.startswith((f"{child.key}:", f"unknown key {quoted(child.key)}"))
+            )
+            keys.problems.add(next(at_fault, node).problem(problem.message))
         return None
-
-    def read(self, name: str, parser: Callable[[str], Value], example: str | None = None) -> Value | None:
-        child = self.child(name, example)
-        return self.parse(child, parser) if child else None
-
-    def parse(self, node: Node, parser: Callable[[str], Value]) -> Value | None:
-        try:
-            if not isinstance(node.value, str):
-                raise ValueError("takes one value, not a list or a group of keys; put text with a colon in quotes")
-            return parser(node.value)
-        except ValueError as error:
-            self.complain(node, str(error))
-            return None
-
-    def flag(self, name: str, example: str | None = None) -> bool | None:
-        return self.read(name, lambda text: choose(text, _FLAGS), example)
-
-    def group(self, name: str, example: str) -> "Keys | None":
-        child = self.child(name, example)
-        if child and not isinstance(child.value, dict):
-            self.complain(child, f"takes keys and values; write {example}")
-            return None
-        return Keys(child, self.problems) if child else None
-
-    def children(self) -> list[Node]:
-        return list(self.node.value.values()) if isinstance(self.node.value, dict) else []
-
-    def complain(self, node: Node, message: str) -> None:
-        self.problems.add(node.problem(f"{node.key}: {message}" if node.key else message))
-
-    def refuse_the_rest(self) -> None:
-        """A key that nothing read would be a limit that nothing enforces."""
-        known = dict.fromkeys(self._asked)
-        for child in self.children():
-            if squash(child.key) not in map(squash, known):
-                match = closest(child.key, known)
-                advice = f"did you mean {match}?" if match else f"the keys here are {listed(known)}"
-                self.problems.add(child.problem(f"unknown key {quoted(child.key)}; {advice}"))
-
-    def as_config(self, node: Node, config: Mapping[str, Any]) -> LoadedConfig | None:
-        """Have the game read part of a rule as a config, so that both accept the same spellings."""
-        try:
-            return load_config(config, rules_only=True)
-        except InputError as error:
-            for problem in error.problems:
-                at_fault = (
-                    child
-                    for child in Keys(node, self.problems).children()
-                    if problem.message.startswith((f"{child.key}:", f"unknown key {quoted(child.key)}"))
-                )
-                self.problems.add(next(at_fault, node).problem(problem.message))
-            return None
 
 
 def parse_passage(text: str) -> str:

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from housesim.compliance.keys import Keys, parse_passage
+from housesim.compliance.keys import as_config, parse_passage
 from housesim.compliance.kinds import KINDS
 from housesim.compliance.kinds.base import Reading, Requirement
 from housesim.compliance.kinds.settings import Unknown
 from housesim.compliance.subject import Subject
+from housesim.config.keys import Keys
+from housesim.config.lookup import Shelf
 from housesim.config.nodes import Node, Source
 from housesim.core.errors import InputError, Problems
 from housesim.core.money import USD, Currency, parse_currency
-from housesim.core.words import choose, choose_member, quoted
+from housesim.core.words import choose, choose_member, quoted, squash
 
 PACK_VERSION = 1
 
@@ -56,27 +58,28 @@ class RulePack:
     source: Source
 
     def rules_for(self, subject: Subject) -> list[Rule]:
-        return [rule for rule in self.rules if rule.game == subject.config["game"]]
+        return [rule for rule in self.rules if rule.game == subject.game_name]
 
 
-def read_pack(root: Node, problems: Problems) -> RulePack:
-    """Raises one InputError with every mistake, those already in `problems` among them."""
+def read_pack(root: Node, problems: Problems, table: Subject | None = None) -> RulePack:
+    """Raises one InputError with every mistake, those already in `problems` among them.
+
+    Given the `table` that is to be checked, a rule may name its own game and its own side bets.
+    """
     if not isinstance(root.value, dict) or root.child("game"):
         advice = "'housesim init jurisdictions/massachusetts' writes one to start from"
         raise InputError(root.problem(f"is not a rule pack; {advice}"))
     keys = Keys(root, problems)
-    keys.read("version", _parse_version)
-    # Another version's keys would each be a mistake.
-    problems.raise_any()
+    keys.read_version(PACK_VERSION)
     name = keys.read("name", parse_passage, "Our internal controls")
     currency = keys.read("currency", parse_currency) or USD
     rules: dict[str, Rule] = {}
     for item in _items(keys, "rules"):
-        if rule := _read_rule(item, currency):
+        if rule := _read_rule(item, currency, table):
             if rule.id in rules:
                 item.complain(item.node.child("id") or item.node, f"{quoted(rule.id)} is used twice; rename one")
             rules[rule.id] = rule
-    notes = [_read_note(item) for item in _items(keys, "notes")]
+    notes = [_read_note(item, table) for item in _items(keys, "notes")]
     keys.refuse_the_rest()
     if not (problems.found or rules or notes):
         keys.complain(root, "the pack has no rules; list them under 'rules:'")
@@ -84,12 +87,6 @@ def read_pack(root: Node, problems: Problems) -> RulePack:
     assert name is not None
     written = {node.key: node.as_written() for node in keys.children() if node is not root.child("version")}
     return RulePack(name, list(rules.values()), notes, {"version": PACK_VERSION, **written}, root.source)
-
-
-def _parse_version(text: str) -> None:
-    if text not in (str(PACK_VERSION), f"{PACK_VERSION}.0"):
-        known = f"this release reads version {PACK_VERSION}; write that, or upgrade housesim"
-        raise ValueError(f"{quoted(text)} is not known; {known}")
 
 
 def _items(keys: Keys, name: str) -> list[Keys]:
@@ -105,32 +102,33 @@ def _items(keys: Keys, name: str) -> list[Keys]:
     return [Keys(item, keys.problems) for item in node.value if isinstance(item.value, dict)]
 
 
-def _read_rule(keys: Keys, currency: Currency) -> Rule | None:
+def _read_rule(keys: Keys, currency: Currency, table: Subject | None) -> Rule | None:
     rule_id = keys.read("id", parse_passage, "pair-plus-payouts")
     kind = keys.read("kind", lambda text: choose(text, KINDS), "least-payout")
-    standard = _standard_game(keys, "three-card-poker")
+    standard = _standard_game(keys, next(iter(Shelf.GAMES.files())), table)
     statement = _read_statement(keys, needs_source=kind not in (Unknown, None))
     if kind is None or standard is None:
         return None
     if not kind.suits(standard):
-        game = standard.config["game"]
+        game = standard.game_name
         keys.complain(keys.node.child("kind") or keys.node, f"{game} has no such rule; change the kind or the game")
         return None
     requirement = kind(Reading(keys, standard, currency))
     keys.refuse_the_rest()
-    return Rule(rule_id, standard.config["game"], statement, requirement) if rule_id else None
+    return Rule(rule_id, standard.game_name, statement, requirement) if rule_id else None
 
 
-def _read_note(keys: Keys) -> Note:
-    standard = _standard_game(keys, None)
-    note = Note(standard.config["game"] if standard else None, _read_statement(keys, needs_source=True))
+def _read_note(keys: Keys, table: Subject | None) -> Note:
+    standard = _standard_game(keys, None, table)
+    note = Note(standard.game_name if standard else None, _read_statement(keys, needs_source=True))
     keys.refuse_the_rest()
     return note
 
 
-def _standard_game(keys: Keys, example: str | None) -> Subject | None:
+def _standard_game(keys: Keys, example: str | None, table: Subject | None) -> Subject | None:
     node = keys.child("game", example)
-    loaded = node and keys.as_config(node, {"game": node.as_written()})
+    is_own = table is not None and node is not None and squash(str(node.value)) == squash(table.game_name)
+    loaded = node and as_config(keys, node, table.bare_config if table and is_own else {"game": node.as_written()})
     return Subject(loaded.game) if loaded else None
 
 

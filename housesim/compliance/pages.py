@@ -5,8 +5,10 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from housesim.banked.exact import TableMath
+from housesim.banked.pages.progressive import progressive_remarks
+from housesim.banked.pages.remarks import Remarks
+from housesim.banked.pages.rules import rules_in_words
 from housesim.banked.pages.sheet import sheet_section
-from housesim.banked.table import Remarks
 from housesim.compliance.odds import offered_odds_section, offered_wagers, possible_trials
 from housesim.compliance.pack import Statement
 from housesim.compliance.review import Check, Review
@@ -68,7 +70,7 @@ def check_answer(subject: Subject, review: Review) -> Answer:
         rows: list[tuple[Cell, ...]] = [(wager, edge, edge) for wager, edge in edges]
         blocks: list[Block] = [Table("offered_wagers", "", _EDGE_COLUMNS, rows, note="Exact, under optimal play.")]
         if not subject.table.seats:
-            blocks.append(Facts("Rules", subject.table.rules_in_words()))
+            blocks.append(Facts("Rules", rules_in_words(subject.table.rules)))
         own = _own_remarks(subject)
         warnings += map(Problem, own.warnings)
         sections += [Section("Wagers offered", blocks), *own.sections, offered_odds_section(subject)]
@@ -84,7 +86,7 @@ def _own_remarks(subject: Subject) -> Remarks:
     """Such as a progressive's break-even meter, which is wanted whether or not a seat bets it."""
     unplaced = [wager for wager in subject.offered_wagers if wager not in subject.table.placed_wagers]
     tables = [subject, *(trial for wager in unplaced for trial in possible_trials(subject, wager))]
-    return max((each.table.own_remarks() for each in tables), key=lambda remarks: len(remarks.sections))
+    return max((progressive_remarks(each.table) for each in tables), key=lambda remarks: len(remarks.sections))
 
 
 def with_review(answer: Answer, review: Review | None) -> Answer:

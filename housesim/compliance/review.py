@@ -59,7 +59,7 @@ def review(config: LoadedConfig, jurisdiction: Jurisdiction, with_changes: bool)
         checks += [replace(check, scope=scope) for check in later if (check.id, check.ruling) not in first_rulings]
     applied = {check.id for check in checks}
     idle = [rule for rule in pack.rules_for(subject) if rule.id not in applied]
-    notes = [note.statement for note in pack.notes if note.game in (None, subject.config["game"])]
+    notes = [note.statement for note in pack.notes if note.game in (None, subject.game_name)]
     return Review(pack.name, checks, idle, notes)
 
 

@@ -1,24 +1,24 @@
 """The table under examination, seen through its resolved config and its exact math."""
 
 import copy
-import re
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from housesim.banked.definition import Bet, PayKind
 from housesim.banked.exact import SeatMath, WagerMath
 from housesim.banked.game import HouseGame
-from housesim.banked.table import AnyTable
+from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Bets, Spot, Wager
 from housesim.contract import Game, Hosted
-from housesim.core.odds import format_odds, parse_odds
+from housesim.core.odds import format_odds
 from housesim.games import load_config
 
 Lines = Mapping[str, Fraction]
 """A paytable's odds by the key of each line."""
 
-_WRITTEN_ODDS = re.compile(r"[\d,.]+ (to|for) [\d,]+")
+_AS_ODDS = (PayKind.ODDS, PayKind.PUSH)
 _DESCRIPTIVE_KEYS = ("wager", "source")
 # Large enough that rounding a payout to a chip does not move an edge.
 _TRIAL_BET = 100
@@ -33,11 +33,20 @@ class Subject:
         self._trials: dict[object, Subject] = {}
 
     @property
+    def game_name(self) -> str:
+        return self.game.settings.game
+
+    @property
+    def bare_config(self) -> dict[str, Any]:
+        """The config of the same game with the same side bets, and with every other key at its default."""
+        return {key: self.config[key] for key in ("game", "side_bets", "currency") if key in self.config}
+
+    @property
     def is_banked(self) -> bool:
         return isinstance(self.game, HouseGame)
 
     @property
-    def table(self) -> AnyTable:
+    def table(self) -> HouseTable:
         assert isinstance(self.game, HouseGame)
         return self.game.table
 
@@ -58,33 +67,48 @@ class Subject:
         return None if written is None else self.currency.parse(written)
 
     @cached_property
+    def paytable_bets(self) -> dict[str, Bet]:
+        """Each bet that a config may give a paytable, by the paytable's key."""
+        return {bet.paytable: bet for bet in self.table.rules.bets if bet.paytable} if self.is_banked else {}
+
+    @cached_property
     def paytable_spots(self) -> dict[str, Spot]:
-        """Each spot that the game lets a config give a paytable."""
-        names = dict(getattr(self.game.settings, "paytables", {}))
-        wagers = self.table.possible_wagers if self.is_banked else ()
-        return {spot.name: spot for wager in wagers for spot in wager.spots if spot.name in names}
+        return {name: bet.spot for name, bet in self.paytable_bets.items()}
 
     @cached_property
     def paytables(self) -> dict[str, Lines]:
+        """The lines that pay odds, for each bet that is offered. A push is odds of zero."""
         return {
-            name: {
-                line: parse_odds(odds)
-                for line, odds in paytable.items()
-                if line not in _DESCRIPTIVE_KEYS and _WRITTEN_ODDS.fullmatch(str(odds))
-            }
-            for name, paytable in self.config.get("paytables", {}).items()
+            name: {line.key: line.pays.value for line in bet.paytable_lines if line.pays and line.pays.kind in _AS_ODDS}
+            for name, bet in self.paytable_bets.items()
+            if bet.is_offered
         }
+
+    def prize_lines(self, paytable: str) -> list[str]:
+        """The keys of a paytable's lines that pay an amount, which no odds can be compared with."""
+        lines = self.paytable_bets[paytable].paytable_lines
+        return [line.key for line in lines if line.pays and line.pays.kind in (PayKind.PRIZE, PayKind.METER)]
+
+    def odds_for(self, paytable: str, key: str, lines: Lines) -> Fraction | None:
+        """What `lines` pay for the hands of one line. Without odds of its own, it is paid as a wider one."""
+        bet = self.paytable_bets[paytable]
+        line = next(each for each in bet.lines if each.key == key)
+        return next((lines[each.key] for each in (line, *bet.wider_lines(line)) if each.key in lines), None)
 
     @cached_property
     def offered_wagers(self) -> list[Wager]:
-        """A side wager is offered if it has a paytable, whether or not a seat bets it."""
-        absent = self.paytable_spots.keys() - self.paytables.keys()
-        return [wager for wager in self.table.wagers if wager.spots[0].name not in absent] if self.is_banked else []
+        """A side bet is offered if it has a paytable, whether or not a seat bets it."""
+        if not self.is_banked:
+            return []
+        main, *sides = self.table.wagers
+        return [main, *(wager for wager in sides if self.table.rules.bet(wager.name).is_offered)]
 
     def wager_of(self, name: str) -> Wager:
-        """The wager that is called `name`, or has a spot that is."""
-        wagers = self.table.possible_wagers
-        return next(each for each in wagers if name in (each.name, *(spot.name for spot in each.spots)))
+        """The wager that is called `name`, or has a spot or a paytable that is."""
+        wagers, spot = self.table.definition.wagers, self.paytable_spots.get(name)
+        return next(
+            each for each in wagers if name in (each.name, *(own.name for own in each.spots)) or spot in each.spots
+        )
 
     def offers(self, name: str) -> bool:
         return self.wager_of(name) in self.offered_wagers
@@ -114,8 +138,8 @@ class Subject:
         placed = [bets for bets in self.table.seat_bets if wager.first_bet(bets)]
         has_cap = self._is_under_the_cap(wager) and not self.leaves_out_the_cap(wager)
         # A prize that one seat's hand wins for the others makes the edge depend on how many make the bet.
-        outlays = (outlay for seat in self.table.seats for outlay in self.table.outlays(seat))
-        count = len(placed) if any(each.spot in wager.spots and each.to_seat is not None for each in outlays) else 1
+        costs = (cost for seat in self.table.seats for cost in self.table.house_costs(seat))
+        count = len(placed) if any(each.spot in wager.spots and each.to_seat is not None for each in costs) else 1
         mixes = (bets if has_cap else self._bearing_on(wager, bets) for bets in placed or [self._trial_bets(wager)])
         return list(dict.fromkeys(self._seating(bets, count, has_cap) for bets in mixes))
 
@@ -155,5 +179,5 @@ class Subject:
         for spot in (self.table.wagers[0].spots[0], wager.spots[0]):
             least, most = (self.amount(f"rules.limits.{spot.name}.{end}") for end in ("min", "max"))
             bet = max(_TRIAL_BET * 10**self.currency.places, least or 0)
-            bets[spot.name] = self.amount(f"rules.{spot.name}.bet") or min(bet, most or bet)
+            bets[spot.name] = (spot.keeps_stake and self.amount("rules.progressive.bet")) or min(bet, most or bet)
         return bets

@@ -11,7 +11,7 @@ from housesim.config.nodes import Node
 from housesim.core.errors import Problems
 from housesim.core.words import listed, quoted
 
-_FIXED_KEYS = ("game", "currency", "audit", "changes", "extends", "version", "jurisdiction")
+_FIXED_KEYS = ("game", "sidebets", "examples", "currency", "audit", "changes", "extends", "version", "jurisdiction")
 
 
 @dataclass(frozen=True)

@@ -19,11 +19,11 @@ _FLAGS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "o
 
 
 def from_text(parser: Callable[[str], Any]) -> PlainValidator:
-    return PlainValidator(lambda value: parser(_single(value)))
+    return PlainValidator(lambda value: parser(single(value)))
 
 
 def one_of(choices: type[StrEnum]) -> BeforeValidator:
-    return BeforeValidator(lambda value: choose_member(_single(value), choices))
+    return BeforeValidator(lambda value: choose_member(single(value), choices))
 
 
 def whole_number(least: int, most: int) -> PlainValidator:
@@ -34,19 +34,24 @@ def written_as(formatter: Callable[[Any], object]) -> PlainSerializer:
     return PlainSerializer(lambda value: formatter(value))
 
 
-def _single(value: object) -> str:
+def single(value: object) -> str:
     if not isinstance(value, str):
         raise ValueError("takes one value, not a list or a group of keys; write it after the colon")
     return value
 
 
-def _parse_text(text: str) -> str:
+def parse_text(text: str) -> str:
     words = " ".join(text.split())
     if len(words) > LONGEST_TEXT:
         raise ValueError(f"{quoted(words)} is too long; keep it to {LONGEST_TEXT} characters")
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in words):
         raise ValueError(f"{quoted(words)} holds a control character; delete it")
     return words
+
+
+def parse_flag(text: str) -> bool:
+    """Read `true` or `false`, or another common word for either."""
+    return choose(text, _FLAGS)
 
 
 def _parse_percent(text: str) -> Fraction:
@@ -56,7 +61,7 @@ def _parse_percent(text: str) -> Fraction:
 
 def parse_amount(value: object, info: ValidationInfo) -> int:
     assert isinstance(info.context, Currency)
-    return info.context.parse(_single(value))
+    return info.context.parse(single(value))
 
 
 def write_amount(units: int, info: SerializationInfo) -> str:
@@ -66,8 +71,8 @@ def write_amount(units: int, info: SerializationInfo) -> str:
 
 OR_NONE = BeforeValidator(lambda value: None if isinstance(value, str) and value.lower() in NOTHING else value)
 
-Text = Annotated[str, from_text(_parse_text)]
-Flag = Annotated[bool, from_text(partial(choose, choices=_FLAGS))]
+Text = Annotated[str, from_text(parse_text)]
+Flag = Annotated[bool, from_text(parse_flag)]
 Amount = Annotated[int, PlainValidator(parse_amount), PlainSerializer(write_amount)]
 Odds = Annotated[Fraction, from_text(parse_odds), written_as(format_odds)]
 Rate = Annotated[Fraction, from_text(parse_rate), written_as(percent_text)]

@@ -17,10 +17,11 @@ class Shelf(StrEnum):
     CONFIGS = "configs"
     PAYTABLES = "paytables"
     JURISDICTIONS = "jurisdictions"
+    GAMES = "games"
 
     @property
     def folder(self) -> Path:
-        return _BUNDLE / Shelf.CONFIGS / self if self is Shelf.JURISDICTIONS else _BUNDLE / self
+        return _BUNDLE / Shelf.CONFIGS / self if self in (Shelf.JURISDICTIONS, Shelf.GAMES) else _BUNDLE / self
 
     def files(self) -> dict[str, Path]:
         """The bundled files of this kind, by name."""

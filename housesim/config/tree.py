@@ -57,6 +57,18 @@ class ConfigTree:
             changed.root = _laid_over(changed.root, copy.deepcopy(change), ())
         return changed
 
+    def read_definition(self, reference: Node) -> Node | None:
+        """The tree of the file that `game:` names by its path. None if there is no such file."""
+        assert isinstance(reference.value, str)
+        if reference.source.stands_alone:
+            return None
+        folder = _folder_of(reference)
+        if not (path := find_file(reference.value, [folder, folder / Shelf.GAMES], reference.source.path)):
+            return None
+        text, source = read_text(path, label_of(path))
+        self.sources.append(source)
+        return parse_yaml(text, source, self.problems)
+
     def complain(self, path: KeyPath, message: str) -> None:
         """Note a mistake at `path`, or at the nearest place above it that exists."""
         self.problems.add(self.root.along(path)[-1].problem(message))
@@ -183,6 +195,8 @@ def _folder_of(node: Node) -> Path:
 def _laid_over(base: Node, own: Node, path: KeyPath) -> Node:
     """Mappings merge key by key. A list, a paytable, or a group that names another method is replaced whole."""
     is_paytable = len(path) == 2 and path[0] == "paytables"
+    if path == ("game",):
+        return own
     if own.value == "" and (is_paytable or isinstance(base.value, dict)):
         return base
     if is_paytable or not isinstance(base.value, dict) or not isinstance(own.value, dict):

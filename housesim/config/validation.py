@@ -26,7 +26,7 @@ def validate(tree: ConfigTree, model: type[Settings]) -> Settings:
     Each mistake is noted in the tree and cut out of it. The game can then check what is left for mistakes
     that span several keys, and the user sees them all in one pass. Every field must have a default.
     """
-    currency = _currency_of(tree)
+    currency = currency_of(tree)
     while True:
         values = tree.root.plain()
         try:
@@ -41,7 +41,7 @@ def validate(tree: ConfigTree, model: type[Settings]) -> Settings:
             tree.problems.raise_any()
 
 
-def _currency_of(tree: ConfigTree) -> Currency:
+def currency_of(tree: ConfigTree) -> Currency:
     node = tree.root.child("currency")
     if node and isinstance(node.value, str):
         with suppress(ValueError):

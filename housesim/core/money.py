@@ -36,6 +36,10 @@ class Currency:
             raise ValueError(f"{quoted(text)} is finer than {self.code} goes; write a multiple of {self.decimal(1)}")
         return int(units)
 
+    def is_marked(self, text: str) -> bool:
+        """Whether `text` has a currency's sign, or this one's code, and so is an amount and no plain number."""
+        return any(sign in text for sign in _SIGNS) or self.code.casefold() in text.casefold()
+
     def decimal(self, units: int) -> Decimal:
         # Built from text, because Decimal arithmetic rounds at 28 digits.
         return Decimal(f"{units}E-{self.places}")

@@ -1,6 +1,7 @@
 """Names as people type them, and the wording that messages share."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
@@ -17,6 +18,12 @@ def squash(name: str) -> str:
     return "".join(
         letter for letter in unicodedata.normalize("NFKC", name).casefold().replace("+", "plus") if letter.isalnum()
     )
+
+
+def snake_case(name: str) -> str:
+    """A name as a key: `Super Six` is `super_six`."""
+    words = unicodedata.normalize("NFKC", name).casefold().replace("+", " plus ").replace("'", "")
+    return "_".join(re.findall(r"[^\W_]+", words))
 
 
 def quoted(text: str) -> str:
@@ -55,3 +62,8 @@ def choose(text: str, choices: Mapping[str, Choice]) -> Choice:
 
 def choose_member(text: str, choices: type[Member]) -> Member:
     return choose(text, {member.value: member for member in choices})
+
+
+def with_article(noun: str) -> str:
+    """`an Ante`, or `a Blind`."""
+    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"

@@ -16,7 +16,7 @@ Tally = dict[str, NDArray[Any]]
 """Named arrays of integer counters. A histogram may stop at its last count."""
 
 
-class Sitting(Protocol):
+class ChunkRunner(Protocol):
     """One chunk in progress, at a fresh table."""
 
     def play(self, count: int, /) -> Tally:
@@ -38,7 +38,7 @@ class Playable(Protocol):
     def stretch(self) -> int:
         """As many as are played in a moment. Between stretches a run can be stopped, or saved."""
 
-    def open_sitting(self, seed: int, chunk: int) -> Sitting: ...
+    def open_chunk(self, seed: int, chunk: int) -> ChunkRunner: ...
 
 
 @dataclass(frozen=True)

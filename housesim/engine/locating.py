@@ -5,10 +5,10 @@ from typing import Protocol
 
 from housesim.core.errors import InputError
 from housesim.core.words import counted
-from housesim.engine.chunks import Sitting, chunks_of
+from housesim.engine.chunks import ChunkRunner, chunks_of
 
 
-class EventSitting(Sitting, Protocol):
+class EventSitting(ChunkRunner, Protocol):
     @property
     def hands_in_each(self) -> Sequence[int]:
         """Of the events last played or skipped."""
@@ -18,14 +18,14 @@ class EventGame(Protocol):
     @property
     def chunk_size(self) -> int: ...
 
-    def open_sitting(self, seed: int, chunk: int) -> EventSitting: ...
+    def open_chunk(self, seed: int, chunk: int) -> EventSitting: ...
 
 
 def event_of_hand(game: EventGame, seed: int, events: int, hand: int, noun: str) -> tuple[int, int]:
     """The event, and the hand's number in it. All are numbered from 1. `noun` is the game's word for a hand."""
     before = 0
     for chunk in chunks_of(events, game.chunk_size):
-        sitting = game.open_sitting(seed, chunk.index)
+        sitting = game.open_chunk(seed, chunk.index)
         sitting.skip(chunk.stop - chunk.start)
         for event, hands in enumerate(sitting.hands_in_each, chunk.start + 1):
             if hand <= before + hands:

@@ -31,7 +31,7 @@ class PlayedSpan:
 def pieces_of(game: Playable, span: Span) -> Iterator[Piece]:
     """They are cut at the same places wherever the span starts, so a resumed log has the same blocks."""
     for chunk in chunks_of(span.stop, game.chunk_size, span.start):
-        sitting, done = game.open_sitting(span.seed, chunk.index), max(span.start, chunk.start)
+        sitting, done = game.open_chunk(span.seed, chunk.index), max(span.start, chunk.start)
         if done > chunk.start:
             sitting.skip(done - chunk.start)
         cuts = {*range(chunk.start, chunk.stop, game.stretch), *span.part(done, chunk.stop).marks, chunk.stop}

@@ -1,21 +1,35 @@
-"""One folder for each game. A folder whose `__init__` has `open_game(tree)` is a game; nothing lists them."""
+"""Opens the game that a config names. The folders here hold only what a definition cannot say."""
 
 import copy
 import importlib
 import pkgutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
+from housesim.banked.config_reader import open_table
+from housesim.banked.definition import Definition
+from housesim.banked.definition_reader import read_definition
+from housesim.banked.game import HouseGame
+from housesim.banked.table import HouseTable
 from housesim.config.changes import Change, read_changes
+from housesim.config.lookup import Shelf, label_of
 from housesim.config.nodes import Node, Source
+from housesim.config.text_file import read_text
 from housesim.config.tree import ConfigInput, ConfigTree
+from housesim.config.validation import currency_of
+from housesim.config.yaml_tree import parse_yaml
 from housesim.contract import Game
 from housesim.core.errors import InputError, Problem, Problems, in_file_order
-from housesim.core.words import choose, listed
+from housesim.core.money import USD, Currency
+from housesim.core.words import listed, quoted, squash, suggestion
+from housesim.games.three_card_poker.table import ThreeCardTable, fits
+
+Opener = Callable[[ConfigTree], Game]
 
 
 @dataclass(frozen=True)
@@ -40,13 +54,10 @@ def load_config(given: ConfigInput, rules_only: bool = False) -> LoadedConfig:
     tree = ConfigTree(given, rules_only)
     changes = tuple(read_changes(tree.changes, tree.problems))
     jurisdiction = _set_aside_rule_pack(tree)
-    modules = _modules()
-    module = _named_module(tree, modules)
-    if module is None:
+    if (open_game := _opener_for(tree)) is None:
         # The rest is checked as the game that it fits best.
-        fewest = min((_problems_as(each, tree) for each in modules.values()), key=len)
+        fewest = min((_problems_as(each, tree) for each in _openers().values()), key=len)
         raise InputError(*in_file_order(fewest))
-    open_game: Callable[[ConfigTree], Game] = importlib.import_module(module).open_game
     untouched = copy.deepcopy(tree) if changes else tree
 
     def changed(some: Sequence[Change]) -> Game:
@@ -88,22 +99,61 @@ def _set_aside_rule_pack(tree: ConfigTree) -> Node | None:
     return written
 
 
-def _named_module(tree: ConfigTree, modules: dict[str, str]) -> str | None:
-    node = tree.root.child("game")
+def bundled_definition(name: str, currency: Currency = USD) -> Definition:
+    """The definition of a house game that comes with housesim."""
+    return _bundled_definition(Shelf.GAMES.files()[name], currency)
+
+
+@cache
+def _bundled_definition(path: Path, currency: Currency) -> Definition:
+    return read_definition(parse_yaml(*read_text(path, label_of(path)), Problems()), currency, is_custom=False)
+
+
+def _openers() -> dict[str, Opener]:
+    """By the name of each bundled game. A house game is a definition, and any other is a folder with `open_game`."""
+    coded = {name: partial(_open_coded_game, module) for name, module in _modules().items()}
+    return coded | {name: partial(_open_bundled_game, name) for name in Shelf.GAMES.files()}
+
+
+def _open_coded_game(module: str, tree: ConfigTree) -> Game:
+    game: Game = importlib.import_module(module).open_game(tree)
+    return game
+
+
+def _open_bundled_game(name: str, tree: ConfigTree) -> Game:
+    return _open_house_game(bundled_definition(name, currency_of(tree)), tree)
+
+
+def _open_house_game(definition: Definition, tree: ConfigTree) -> Game:
+    return HouseGame(open_table(tree, definition, ThreeCardTable if fits(definition) else HouseTable))
+
+
+def _opener_for(tree: ConfigTree) -> Opener | None:
+    """For the game that the config names, gives the path of, or defines in place. None if it has none of those."""
+    node, openers = tree.root.child("game"), _openers()
+    root = copy.copy(node) if node and isinstance(node.value, dict) else None
     if node and isinstance(node.value, str):
-        try:
-            return choose(node.value, modules)
-        except ValueError as error:
-            tree.complain(("game",), f"game: {error}")
-    elif node or tree.is_sound("game"):
-        tree.complain(("game",), f"the game is not named; add 'game: NAME' with {listed(modules, 'or')}")
-    if node:
+        if name := next((each for each in openers if squash(each) == squash(node.value)), None):
+            return openers[name]
+        root = tree.read_definition(node)
+    if node and root:
+        definition = tree.problems.attempt(partial(read_definition, replace(root, key=""), currency_of(tree)))
+        tree.problems.raise_any()
+        assert definition is not None
+        node.value = definition.key
+        return partial(_open_house_game, definition)
+    if node and isinstance(node.value, str):
+        is_path = node.value.lower().endswith((".yaml", ".yml"))
+        advice = "check the path, which starts at the config's folder" if is_path else suggestion(node.value, openers)
+        tree.complain(("game",), f"game: {quoted(node.value)} is neither a bundled game nor a file; {advice}")
         node.value = ""
+    elif tree.is_sound("game"):
+        tree.complain(("game",), f"the game is not named; add 'game: NAME' with {listed(openers, 'or')}")
     return None
 
 
-def _problems_as(module: str, tree: ConfigTree) -> list[Problem]:
+def _problems_as(open_game: Opener, tree: ConfigTree) -> list[Problem]:
     trial = copy.deepcopy(tree)
     with suppress(InputError):
-        importlib.import_module(module).open_game(trial)
+        open_game(trial)
     return trial.problems.found

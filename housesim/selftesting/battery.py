@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from housesim.core.cards import DECK_SIZE, RANKS, SUITS
+from housesim.cards.deck import DECK_SIZE, RANKS, SUITS
 from housesim.core.jit import jit
 
 Cards = NDArray[np.int64]

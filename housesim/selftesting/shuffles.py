@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from housesim.core.cards import DECK_SIZE
+from housesim.cards.deck import DECK_SIZE
 from housesim.games import card_samplers
 from housesim.selftesting.battery import TESTS, Cards
 

@@ -6,8 +6,9 @@ import polars as pl
 import pytest
 
 import housesim
+from housesim.banked import dealer
 from housesim.games.three_card_poker import kernel
-from tests.support import MIXED_TABLE, massachusetts, seat, simulate, table_of
+from tests.support import MIXED_TABLE, dealer_of, massachusetts, seat, simulate, table_of
 
 
 def test_any_number_of_workers_gives_the_same_result():
@@ -38,18 +39,31 @@ def test_the_exact_deviation_of_a_mixed_table_is_that_of_the_hands_dealt():
     )
     table = table_of(config)
     nets = np.array([[sum(line.net for line in lines) for lines in each] for each in table.settlements])
-    dealt = np.take_along_axis(nets, table.open_dealer(1, 0).deal(2_000_000).outcomes, axis=1).sum(axis=0) / 100
+    dealt = np.take_along_axis(nets, dealer_of(config, 1).deal(2_000_000).outcomes, axis=1).sum(axis=0) / 100
     exact = housesim.edge(config).table
     assert dealt.std() == pytest.approx(exact.standard_deviation, rel=0.002)
     assert dealt.std() > 1.05 * exact.standard_deviation_if_independent
 
 
 def test_a_kernel_that_plays_wrongly_gets_a_bad_verdict(monkeypatch):
-    honest = kernel.lookups_for
-    monkeypatch.setattr(kernel, "lookups_for", lambda players, qualifier, scheme: honest(players, 0, scheme))
+    honest = kernel.QuickPlay
+    monkeypatch.setattr(kernel, "QuickPlay", lambda outcomes, strengths, _: honest(outcomes, strengths, 0))
     result = simulate("massachusetts", 1_000_000)
     assert result.wagers.ante_play.verdict == "disagrees"
-    assert "Ante and Play is far from the exact one" in str(result)
+    assert "Some hands are not settled as they should be" in str(result)
+
+
+def test_a_deal_that_is_not_fair_gets_a_bad_verdict(monkeypatch):
+    honest = dealer.deal
+
+    def keep_the_highest_cards_for_the_dealer(streams, cards):
+        honest(streams, cards)
+        cards[::-1].sort(axis=0)
+
+    monkeypatch.setattr(dealer, "deal", keep_the_highest_cards_for_the_dealer)
+    result = simulate("massachusetts", 1_000_000)
+    assert (result.wagers.ante_play.verdict, result.self_check.agrees) == ("disagrees", True)
+    assert "is far from the exact one" in " ".join(str(result).split())
 
 
 def test_a_short_run_gives_no_verdict():

@@ -39,7 +39,9 @@ def test_a_paytable_is_replaced_whole_with_a_warning_of_missing_lines(write):
 def test_a_paytable_is_found_from_the_file_that_names_it(write, path, name):
     write(path, PAYTABLE)
     write("pit/configs/base.yaml", f"extends: massachusetts\npaytables:\n  pair_plus: {name}")
-    assert table_of(write("top.yaml", "extends: pit/configs/base")).settings.paytables.pair_plus.straight_flush == 50
+    assert (
+        table_of(write("top.yaml", "extends: pit/configs/base")).settings.paytables.pair_plus.straight_flush.value == 50
+    )
 
 
 def test_a_users_file_may_extend_the_bundled_one_of_its_name(write):
@@ -81,7 +83,7 @@ def test_a_paytable_for_another_wager():
 
 def test_a_paytable_left_blank_is_inherited(write):
     table = table_of(write("pit.yaml", "extends: massachusetts\npaytables:\n  ante_bonus:\n"))
-    assert table.settings.paytables.ante_bonus.straight_flush == 5
+    assert table.settings.paytables.ante_bonus.straight_flush.value == 5
 
 
 @pytest.mark.parametrize("slip", ["extends: massachusets", "game: 3cp\nseats: [{bets: {ante: 1}}]"])

@@ -3,7 +3,7 @@ from itertools import islice
 import numpy as np
 from scipy.stats import chisquare
 
-from housesim.core.dealing import deal
+from housesim.cards.dealing import deal
 from housesim.core.streams import Purpose, open_streams
 from tests.three_card_poker import reference
 

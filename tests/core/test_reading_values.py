@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from housesim.core.cards import format_cards, parse_cards
+from housesim.cards.deck import format_cards, parse_cards
 from housesim.core.money import CURRENCIES, USD
 from housesim.core.numbers import parse_count, parse_rate
 from housesim.core.odds import parse_odds

@@ -23,7 +23,7 @@ class CountingGame:
     def __init__(self, chunk_size=CHUNK_HANDS, next_hand=0):
         self.chunk_size, self.stretch, self.next_hand = chunk_size, chunk_size // 2, next_hand
 
-    def open_sitting(self, seed, chunk):
+    def open_chunk(self, seed, chunk):
         return CountingGame(self.chunk_size, chunk * self.chunk_size)
 
     def play(self, hands):
@@ -62,7 +62,7 @@ def test_a_trillion_hands_merge_exactly_through_a_checkpoint(work_folder):
 def test_the_ledger_of_a_trillion_hands_is_exact_to_the_cent():
     """Each million hands is the same million, at stakes whose total passes 64 bits."""
     game = load_config(massachusetts(seats=[seat(ante="1,000,000.01", pair_plus=7)])).game
-    million = game.playable().open_sitting(1, 0).play(10**6)
+    million = game.playable().open_chunk(1, 0).play(10**6)
     total = million
     for _ in range(6):
         total = reduce(add_tallies, [total] * 10, {})

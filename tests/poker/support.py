@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from housesim.core.cards import parse_cards
+from housesim.cards.deck import parse_cards
 from housesim.core.money import USD
 from housesim.games import load_config
 from housesim.games.poker.house import rake_of, rules_of

@@ -24,7 +24,7 @@ def holdem(**changes):
 
 def hands_of(config, count, players=None):
     hands = []
-    CashTable(load_config(config).game.settings, players or {}, hands.extend).open_sitting(1, 0).play(count)
+    CashTable(load_config(config).game.settings, players or {}, hands.extend).open_chunk(1, 0).play(count)
     return hands
 
 
@@ -233,7 +233,7 @@ def test_a_low_is_counted_only_at_a_showdown():
         "seats": [{"count": 2}],
         "styles": {"tight": {"plays": "9%", "raises": "5%"}},
     }
-    tally = CashTable(load_config(table).game.settings, {}).open_sitting(1, 0).play(20_000)
+    tally = CashTable(load_config(table).game.settings, {}).open_chunk(1, 0).play(20_000)
     assert 0 < tally["low_showdowns"][0] < tally["showdowns"][0]
 
 

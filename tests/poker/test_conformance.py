@@ -34,7 +34,7 @@ def random_table(name):
 @cache
 def played(name):
     settings, hands = load_config(random_table(name)).game.settings, []
-    CashTable(settings, {}, hands.extend).open_sitting(1, 0).play(1000)
+    CashTable(settings, {}, hands.extend).open_chunk(1, 0).play(1000)
     return settings, hands
 
 

@@ -128,7 +128,7 @@ def test_players_that_cannot_be_seated(config, players):
 def later_moves(variant, hands):
     """Each bet, call or fold after the first street, with the category of the player's hand and of the board."""
     settings, recorded = load_config(variant).game.settings, []
-    CashTable(settings, {}, recorded.extend).open_sitting(1, 0).play(hands)
+    CashTable(settings, {}, recorded.extend).open_chunk(1, 0).play(hands)
     game = rules(variant)
     for hand in recorded:
         held, board = [0] * len(hand.seats), 0

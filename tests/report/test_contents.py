@@ -48,7 +48,10 @@ def test_the_page_reads_from_the_verdict_down(run):
     texts = Page(run.report).texts
     headings = ["Game-math sheet", "Payouts by wager and hand", "Ledger", "Reconciliation", "Charts", "Provenance"]
     assert [text for text in texts if text in headings][:6] == headings
-    verdict = texts.index("The ledger reconciles, and the simulation agrees with the exact math.")
+    verdict = texts.index(
+        "The ledger reconciles, the worked examples and a sample of hands are paid as they should be, "
+        "and the simulation agrees with the exact math."
+    )
     assert verdict < texts.index("3.3730%") < texts.index(f"${run.ledger.house_win:,}") < texts.index(headings[0])
 
 

@@ -18,7 +18,7 @@ def settings_of(config):
 
 
 def deals_of(config, matches, seed=1):
-    return list(Room(settings_of(config)).open_sitting(seed, 0).deals(matches))
+    return list(Room(settings_of(config)).open_chunk(seed, 0).deals(matches))
 
 
 def play(config, events=200, **options):

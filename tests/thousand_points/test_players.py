@@ -1,6 +1,6 @@
 import pytest
 
-from housesim.core.cards import CARD_NAMES
+from housesim.cards.deck import CARD_NAMES
 from housesim.core.structs import new
 from housesim.games.thousand_points.kernel.trump_deal import show_card
 from housesim.games.thousand_points.kernel.trump_players import choose_card, kinship

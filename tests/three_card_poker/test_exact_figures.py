@@ -5,13 +5,12 @@ from collections import Counter
 from fractions import Fraction
 from itertools import combinations
 
+import numpy as np
 import pytest
 
 import housesim
-from housesim.core.cards import parse_cards
-from housesim.games.three_card_poker.counting import showdown_counts
-from housesim.games.three_card_poker.hands import all_hands, number_of_sorted
-from tests.support import massachusetts, seat
+from housesim.cards.deck import parse_cards
+from tests.support import massachusetts, seat, table_of
 from tests.three_card_poker import reference
 
 FORFEITED = {"on_fold": {"pair_plus": "forfeited"}}
@@ -159,9 +158,15 @@ def brute_force(hand, qualifier):
 )
 @pytest.mark.parametrize("qualifier", ["Qs 3h 2d", "5s 3h 2d", "8s 8h 2d"])
 def test_showdowns_are_counted_as_by_dealing_every_dealers_hand(hand, qualifier):
-    counts = showdown_counts(all_hands().strength_of_cards(parse_cards(qualifier)))
+    ranks = "-".join(card[0] for card in qualifier.split())
+    table = table_of(massachusetts(rules={"dealer_qualifies": ranks}, seats=[seat(ante=1)]))
+    solver, counts, endings = table.solver, table.solver.counts(sees_a_card=False), Counter()
+    (view,) = solver.views_of(solver.player.hands.find(np.array(parse_cards(hand))[:, None]), None)
+    for place in np.flatnonzero(counts.views == view):
+        qualifies, result = solver.situation(table.rules, counts.keys[counts.situations[place]]).showdown
+        endings[result if qualifies else "unqualified"] += counts.deals[place]
     expected = brute_force(tuple(hand.split()), reference.score(tuple(qualifier.split())))
-    assert counts[number_of_sorted(*sorted(parse_cards(hand)))].tolist() == expected
+    assert [endings[each] for each in ("unqualified", "win", "tie", "lose")] == expected
 
 
 def playing_beats_folding(hand, qualifier):

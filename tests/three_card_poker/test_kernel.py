@@ -11,7 +11,7 @@ import polars as pl
 
 import housesim
 from housesim.engine.chunks import CHUNK_HANDS
-from tests.support import MIXED_TABLE, massachusetts, seat, simulate, table_of
+from tests.support import MIXED_TABLE, dealer_of, massachusetts, seat, simulate
 from tests.three_card_poker import reference
 
 ANTE_BONUS = {"straight_flush": 5, "three_of_a_kind": 4, "straight": 1}
@@ -79,8 +79,8 @@ def test_hands_are_numbered_on_through_the_next_chunk():
 
 
 def test_the_cards_do_not_depend_on_strategy_or_on_later_seats():
-    alone = table_of(massachusetts(seats=[seat("always-play", "50%", ante=1)])).open_dealer(5, 0).deal(1000)
-    crowded = table_of(MIXED_TABLE).open_dealer(5, 0).deal(1000)
+    alone = dealer_of(massachusetts(seats=[seat("always-play", "50%", ante=1)]), 5).deal(1000)
+    crowded = dealer_of(MIXED_TABLE, 5).deal(1000)
     assert np.array_equal(alone.cards[:6], crowded.cards[:6])
 
 

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import housesim
-from housesim.banked.changes import MeterReadings
+from housesim.banked.progressive import MeterReadings
 from tests.support import massachusetts, problems_in, seat, simulate, with_progressive
 from tests.three_card_poker import reference
 
@@ -69,10 +69,10 @@ def test_a_long_run_earns_the_long_run_edge():
 
 
 def test_a_meter_that_takes_one_cent_too_much_fails_the_reconciliation(monkeypatch):
-    def one_cent_more(seed, opening, step, jackpots):
-        return MeterReadings(seed, opening, step + 1, jackpots)
+    def one_cent_more(step, *others):
+        return MeterReadings(step + 1, *others)
 
-    monkeypatch.setattr("housesim.games.three_card_poker.progressive.MeterReadings", one_cent_more)
+    monkeypatch.setattr("housesim.banked.progressive.MeterReadings", one_cent_more)
     checks = simulate(with_progressive(seat(progressive=1)), 100).ledger.checks
     assert [(check.check, check.difference) for check in checks if not check.agrees] == [("Jackpot fund", -1)]
 

@@ -1,19 +1,24 @@
 from collections import Counter
 from itertools import combinations
 
+import numpy as np
 import pytest
 
-from housesim.core.cards import parse_cards
-from housesim.games.three_card_poker.hands import Category, all_hands
+from housesim.cards.deck import parse_cards
+from housesim.cards.rankings import RANKINGS, Category
+from housesim.cards.sets import all_combinations
+from housesim.cards.strengths import strengths
 from tests.three_card_poker import reference
+
+RANKING = RANKINGS["three-card"]
 
 
 def strength(cards):
-    return all_hands().strength_of_cards(parse_cards(cards))
+    return RANKING.best(parse_cards(cards))
 
 
 def test_categories_have_their_published_counts():
-    assert Counter(map(Category, all_hands().category)) == {
+    assert Counter(RANKING.hands[each].category for each in strengths(RANKING, all_combinations(3))) == {
         Category.MINI_ROYAL: 4,
         Category.STRAIGHT_FLUSH: 44,
         Category.THREE_OF_A_KIND: 52,
@@ -28,7 +33,10 @@ def test_all_hands_rank_as_the_reference_ranks_them():
     scores = {hand: reference.score(hand) for hand in combinations(reference.DECK, 3)}
     places = {score: place for place, score in enumerate(sorted(set(scores.values())))}
     assert len(places) == 741
-    assert [strength("".join(hand)) for hand in scores] == [places[score] for score in scores.values()]
+    cards, expected = [parse_cards("".join(hand)) for hand in scores], [places[score] for score in scores.values()]
+    plain = [RANKING.strength(RANKING.best(hand)) for hand in cards]
+    assert strengths(RANKING, np.array(cards).T).tolist() == plain
+    assert np.unique(plain, return_inverse=True)[1].tolist() == expected
 
 
 @pytest.mark.parametrize(

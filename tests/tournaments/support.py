@@ -24,7 +24,7 @@ def play(config, events=20, **options):
 def recorded(config, events=1, seed=1, players=None):
     """Each event, as a list of its rounds, each a list of its hands."""
     hands = []
-    Hall(load_config(config).game.settings, players or {}, hands.extend).open_sitting(seed, 0).play(events)
+    Hall(load_config(config).game.settings, players or {}, hands.extend).open_chunk(seed, 0).play(events)
     rounds = defaultdict(lambda: defaultdict(list))
     for hand in hands:
         rounds[hand.event][hand.round_number].append(hand)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import chain
 
 from housesim.auditing.logs.cases import Cases
+from housesim.auditing.logs.referee import Referee
 from housesim.banked.accounts import house_account, seat_account, transfers_of
-from housesim.banked.referee import Referee
 from housesim.banked.wagers import Spot
 from housesim.ledger.book import HOUSE, Ledger, Transfer
 

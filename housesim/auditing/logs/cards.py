@@ -1,34 +1,33 @@
 """Whether the cards of each deal could have come from one deck."""
 
+from itertools import combinations
+
 import numpy as np
 import polars as pl
 
 from housesim.auditing.arrays import Numbers, changes, distinct, run_numbers
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.docket import Docket
-from housesim.core.cards import DECK_SIZE, format_cards
-from housesim.core.packed_cards import NO_CARDS, card_masks, in_order, unpack
-from housesim.records.sheets.headers import CARDS_IN_A_HAND
-
-_MOST_HANDS_IN_A_DECK = DECK_SIZE // CARDS_IN_A_HAND
+from housesim.banked.conditions import DEALER, PLAYER, cards_of
+from housesim.cards.deck import DECK_SIZE, format_cards
+from housesim.cards.packed import NO_CARDS, card_counts, card_masks, unpack
 
 
 def check_cards(docket: Docket) -> None:
-    """Also gives a row that lacks the dealer's cards those that the deal's other seats agree on."""
+    """Also gives a row that lacks the dealer's or other shared cards those that the deal's other seats agree on."""
     rows = np.flatnonzero(docket.is_open & ~docket.flags(lambda payment: payment.is_void)).astype(np.uint32)
     if len(rows):
         is_first = changes(docket.deal[rows])
         starts, deal = np.flatnonzero(is_first), run_numbers(is_first)
-        agreed = _agreed_dealers_cards(docket, rows, starts, deal)
-        written = docket.rows.dealer_cards.astype(np.uint32)
-        written[rows] = np.where(written[rows] == NO_CARDS, agreed[deal], written[rows])
-        docket.rows.dealer_cards = written
-        _find_cards_twice(docket, rows, starts, deal, agreed)
+        agreed = {group: _agreed_cards(docket, group, rows, starts, deal) for group in docket.shared_groups}
+        for group, cards in agreed.items():
+            docket.fill_in_cards(group, rows, cards[deal])
+        _find_cards_twice(docket, rows, starts, deal, list(agreed.values()))
 
 
-def _agreed_dealers_cards(docket: Docket, rows: Numbers, starts: Numbers, deal: Numbers) -> Numbers:
-    """By deal: what all its seats say, or else most of them."""
-    told = in_order()[docket.rows.dealer_cards[rows]]
+def _agreed_cards(docket: Docket, group: str, rows: Numbers, starts: Numbers, deal: Numbers) -> Numbers:
+    """By deal: what all its seats say of one group's cards, or else most of them."""
+    told, name = docket.comparable_cards(group, rows), cards_of(group)
     agreed: Numbers = np.maximum.reduceat(told, starts)
     is_disputed = np.logical_or.reduceat((told != agreed[deal]) & (told != NO_CARDS), starts)
     if not is_disputed.any():
@@ -44,42 +43,48 @@ def _agreed_dealers_cards(docket: Docket, rows: Numbers, starts: Numbers, deal: 
     )
     dissent = votes.filter(pl.col("told") != pl.col("cards"))
     later, leader = dissent["row"].to_numpy(), dissent["leader"].to_numpy()
-    own_words, others_words = (_in_words(docket.rows.dealer_cards[each]) for each in (later, leader))
-    message = (
-        "the dealer's cards are " + own_words + " here, but " + others_words + " at " + docket.places(leader, later)
-    )
+    own_words, others_words = (_in_words(docket.cards(group)[each]) for each in (later, leader))
+    message = f"{name} are " + own_words + " here, but " + others_words + " at " + docket.places(leader, later)
     docket.report(FindingKind.CONFLICTING_RECORD, later, message)
     has_majority = leaders["votes"] * 2 > leaders["seats"]
     agreed[leaders["deal"].to_numpy()] = (leaders["told"] * has_majority).to_numpy()
     in_doubt = is_disputed[deal] & (told != NO_CARDS) & (told != agreed[deal])
-    docket.set_aside(rows[in_doubt], "the seats of this hand disagree on the dealer's cards")
+    docket.set_aside(rows[in_doubt], f"the seats of this hand disagree on {name}")
     docket.is_impossible[rows[is_disputed[deal]]] = True
     return agreed
 
 
-def _find_cards_twice(docket: Docket, rows: Numbers, starts: Numbers, deal: Numbers, dealers: Numbers) -> None:
-    own = docket.rows.own_cards[rows]
-    held = np.bitwise_or.reduceat(card_masks()[own], starts) | card_masks()[dealers]
-    hands = np.add.reduceat(own != NO_CARDS, starts, dtype=np.int32) + (dealers != NO_CARDS)
-    chosen = np.flatnonzero((np.bitwise_count(held) != hands * CARDS_IN_A_HAND)[deal])
+def _find_cards_twice(docket: Docket, rows: Numbers, starts: Numbers, deal: Numbers, shared: list[Numbers]) -> None:
+    """`shared` has, for each group that the seats share, its cards by deal."""
+    own, size = docket.rows.player_cards[rows], docket.groups[PLAYER]
+    seen = np.bitwise_or.reduce([card_masks(cards) for cards in shared])
+    held = np.bitwise_or.reduceat(card_masks(own), starts) | seen
+    dealt = np.add.reduceat(own != NO_CARDS, starts, dtype=np.int32) * size + sum(map(card_counts, shared))
+    chosen = np.flatnonzero((np.bitwise_count(held) != dealt)[deal])
     if not len(chosen):
         return
-    place, deal = np.minimum(chosen - starts[deal[chosen]], _MOST_HANDS_IN_A_DECK), deal[chosen]
-    rows, own, masks = rows[chosen], own[chosen], card_masks()[own[chosen]]
-    seen, again = card_masks()[dealers], _doubled(own)
-    again[place == 0] |= _doubled(dealers[deal[place == 0]])
+    place, deal = np.minimum(chosen - starts[deal[chosen]], DECK_SIZE // size), deal[chosen]
+    rows, own, masks = rows[chosen], own[chosen], card_masks(own[chosen])
+    among_shared = np.bitwise_or.reduce([_doubled(cards[deal]) for cards in shared])
+    for one, other in combinations(shared, 2):
+        among_shared |= card_masks(one[deal]) & card_masks(other[deal])
+    again = _doubled(own) | among_shared * (place == 0)
     for each in range(int(place.max()) + 1):
         here = place == each
         again[here] |= masks[here] & seen[deal[here]]
         np.bitwise_or.at(seen, deal[here], masks[here])
     repeats, codes = distinct(again[again != 0])
     names = [format_cards(card for card in range(DECK_SIZE) if int(mask) >> card & 1) for mask in repeats]
-    shown = _in_words(own[again != 0]) + " and the dealer " + _in_words(docket.rows.dealer_cards[rows[again != 0]])
+    shown = _in_words(own[again != 0])
+    for group in docket.shared_groups:
+        shown += f" and {'the dealer' if group == DEALER else cards_of(group)} " + _in_words(
+            docket.cards(group)[rows[again != 0]]
+        )
     message = pl.Series(names).gather(codes) + " is dealt more than once in this hand; this seat has " + shown
     docket.report(FindingKind.IMPOSSIBLE_CARDS, rows[again != 0], message)
     repeated = np.zeros_like(seen)
     np.bitwise_or.at(repeated, deal, again)
-    in_doubt = ((masks & repeated[deal]) != 0) | (_doubled(dealers[deal]) != 0)
+    in_doubt = ((masks & repeated[deal]) != 0) | (among_shared != 0)
     docket.set_aside(rows[in_doubt], "a card of this hand is recorded twice, so what was due is not known")
     docket.is_impossible[rows] = True
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from housesim.auditing.logs.docket import Docket, State
 from housesim.auditing.logs.payments import Payment
-from housesim.core.packed_cards import in_order
+from housesim.cards.packed import in_order
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def _target(docket: Docket, row: int, candidates: np.ndarray) -> int | None:
     rows = docket.rows
     traits = (
         (rows.seat[candidates], rows.seat[row]),
-        (in_order()[rows.own_cards[candidates]], in_order()[rows.own_cards[row]]),
+        (in_order(rows.player_cards[candidates]), in_order(rows.player_cards[row])),
         (rows.player[candidates], rows.player[row]),
     )
     for theirs, own in traits:

@@ -5,7 +5,7 @@ import polars as pl
 
 from housesim.auditing.arrays import Numbers, changes, run_numbers, sorting_order
 from housesim.auditing.logs.docket import Docket
-from housesim.core.packed_cards import in_order
+from housesim.cards.packed import in_order
 from housesim.records.sheets.times import NO_TIME
 
 _LONGEST_DEAL_SECONDS = 3600
@@ -39,7 +39,7 @@ def _sittings(docket: Docket) -> Numbers | None:
     order = np.lexsort([is_correction, rows.time[chosen], deal[chosen]])
     chosen, is_hand = chosen[order], ~is_correction[order]
     hands = chosen[is_hand]
-    own, dealers = in_order()[rows.own_cards[hands]], in_order()[rows.dealer_cards[hands]]
+    own, dealers = in_order(rows.player_cards[hands]), in_order(rows.dealer_cards[hands])
     is_later = (np.diff(rows.time[hands], prepend=0) > _LONGEST_DEAL_SECONDS) & ~changes(deal[hands])
     is_other = is_later & changes(own, dealers)
     is_new = is_other & (changes(dealers) | (dealers == 0))

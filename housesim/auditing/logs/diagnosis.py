@@ -9,11 +9,11 @@ import numpy as np
 from housesim.auditing.arrays import Flags, Numbers
 from housesim.auditing.logs.cases import Cases, settle_rows
 from housesim.auditing.logs.docket import Docket
+from housesim.auditing.logs.mistakes import Mistake, PayoutMismatch, other_pays, other_rules
 from housesim.auditing.logs.patterns import excesses_of
 from housesim.auditing.logs.scopes import Scope, narrowest_scope
 from housesim.auditing.logs.versions import Versions
-from housesim.banked.referee import Misfit, Mistake
-from housesim.banked.wagers import Line, Spot
+from housesim.banked.wagers import Payout, Spot
 from housesim.core.words import counted
 
 _MOST_DIAGNOSES = 6
@@ -69,36 +69,37 @@ def _is_right(cases: Cases) -> Flags:
 
 def _suspects(versions: Versions, wrong: Cases) -> Iterator[Mistake]:
     """Of two that fit equally, the earlier is taken."""
-    misfits = [
-        Misfit(case.situation, case.lines, sum(each.excess for each in case.differences), rows)
+    mismatches = [
+        PayoutMismatch(case.situation, case.lines, sum(each.excess for each in case.differences), rows)
         for case, rows in zip(wrong.each, wrong.counts(), strict=True)
         if rows and not case.payment.is_void
     ]
     referee = versions.referees[0]
-    yield from referee.mistakes(misfits)
+    yield from other_rules(referee.rules)
+    yield from other_pays(mismatches, referee.rules)
     columns = "if so, name the column rightly in a --columns file"
     yield Mistake(
         "hands with a stake due back", "the log gives winnings without the stakes", repaid=partial(_unstaked, None)
     )
     yield Mistake("hands with a result", "net is the house's result, not the player's", repaid=_reversed)
     yield Mistake("hands with a stake", f"net holds all that was handed back ({columns})", repaid=_staked_twice)
-    for spot in referee.table.spots:
+    for spot in referee.rules.spots:
         if spot.takes_stake:
             yield Mistake(f"winning {spot.label} bets", "the stake is not handed back", repaid=partial(_unstaked, spot))
 
 
-def _unstaked(spot: Spot | None, lines: Sequence[Line]) -> list[Line]:
+def _unstaked(spot: Spot | None, lines: Sequence[Payout]) -> list[Payout]:
     return [
         replace(line, stake_returned=0) if spot is None or (line.spot == spot and line.winnings) else line
         for line in lines
     ]
 
 
-def _reversed(lines: Sequence[Line]) -> list[Line]:
+def _reversed(lines: Sequence[Payout]) -> list[Payout]:
     return [replace(line, stake_returned=line.staked, winnings=-line.net) for line in lines]
 
 
-def _staked_twice(lines: Sequence[Line]) -> list[Line]:
+def _staked_twice(lines: Sequence[Payout]) -> list[Payout]:
     return [replace(line, winnings=line.winnings + line.staked) for line in lines]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import IntEnum
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -11,8 +11,10 @@ from housesim.auditing.arrays import Flags, Numbers
 from housesim.auditing.coverage import Coverage
 from housesim.auditing.findings import FindingKind, findings_at
 from housesim.auditing.logs.payments import Payment, payment_of
-from housesim.banked.changes import ALONE, Surroundings
-from housesim.banked.referee import Referee
+from housesim.auditing.logs.referee import Referee
+from housesim.banked.conditions import PLAYER, card_column
+from housesim.banked.settlement import ALONE, SettlementContext
+from housesim.cards.packed import NO_CARDS, in_order, packed_type
 from housesim.records.table_logs.log import TableLog
 
 
@@ -26,7 +28,10 @@ class State(IntEnum):
 class Docket:
     def __init__(self, log: TableLog, referee: Referee) -> None:
         self.log, self.rows = log, log.rows
-        self.currency = referee.table.currency
+        self.currency = referee.rules.currency
+        self.groups = referee.definition.groups
+        """How many cards each group has."""
+        self._ordered = referee.definition.ordered_groups
         self.payments: list[Payment] = []
         self._codes: dict[Payment, int] = {}
         codes = [self.code_of(payment_of(terms, referee)) for terms in log.terms]
@@ -39,9 +44,9 @@ class Docket:
         """Whether a row's deal has cards that no deck could give."""
         self.is_in_conflict = np.zeros(len(self.rows), np.bool_)
         """Whether another row tells the same seat's hand otherwise."""
-        self.surroundings: list[Surroundings] = [ALONE]
-        self.surrounding_of_row: Numbers | None = None
-        """Places in `surroundings`, under rules that need them."""
+        self.contexts: list[SettlementContext] = [ALONE]
+        self.context_of_row: Numbers | None = None
+        """Places in `contexts`, under rules that need them."""
         self.found: list[pl.DataFrame] = []
         self.notes: list[str] = []
         self.coverage: list[Coverage] = []
@@ -52,6 +57,31 @@ class Docket:
             self._codes[payment] = len(self.payments)
             self.payments.append(payment)
         return self._codes[payment]
+
+    @property
+    def shared_groups(self) -> list[str]:
+        """Those whose cards are the same for every seat of a deal."""
+        return [group for group in self.groups if group != PLAYER]
+
+    def cards(self, group: str) -> Numbers:
+        """One group's packed cards in every row."""
+        return cast(Numbers, getattr(self.rows, card_column(group)))
+
+    def cards_at(self, rows: Numbers) -> dict[str, Numbers]:
+        """Every group's packed cards in some rows."""
+        return {group: self.cards(group)[rows] for group in self.groups}
+
+    def comparable_cards(self, group: str, rows: Numbers) -> Numbers:
+        """The same cards give the same number, in any order unless a bet turns on that."""
+        return self.cards(group)[rows] if group in self._ordered else in_order(self.cards(group)[rows])
+
+    def fill_in_cards(self, group: str, rows: Numbers, known: Numbers) -> None:
+        """Give those of these rows that lack a group's cards the ones that are `known` from other rows."""
+        is_lacking = (self.cards(group)[rows] == NO_CARDS) & (known != NO_CARDS)
+        if is_lacking.any():
+            cards = self.cards(group).astype(packed_type(self.groups[group]))
+            cards[rows[is_lacking]] = known[is_lacking]
+            setattr(self.rows, card_column(group), cards)
 
     def flags(self, test: Callable[[Payment], bool]) -> Flags:
         return np.array([test(payment) for payment in self.payments], np.bool_)[self.rows.terms]

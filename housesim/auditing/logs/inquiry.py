@@ -7,6 +7,7 @@ import numpy as np
 
 from housesim.auditing.logs.cards import check_cards
 from housesim.auditing.logs.cases import Cases
+from housesim.auditing.logs.contexts import find_contexts
 from housesim.auditing.logs.corrections import Correction, apply_corrections
 from housesim.auditing.logs.dates import check_dates
 from housesim.auditing.logs.deals import gather_deals
@@ -14,7 +15,6 @@ from housesim.auditing.logs.docket import Docket, State
 from housesim.auditing.logs.gaps import STARTS_AGAIN, find_gaps
 from housesim.auditing.logs.payouts import check_payouts, find_contradictions
 from housesim.auditing.logs.repeats import find_repeats
-from housesim.auditing.logs.surroundings import find_surroundings
 from housesim.auditing.logs.versions import Versions, referee_of, versions_of
 from housesim.auditing.rule_book import RuleBook
 from housesim.core.words import counted
@@ -56,7 +56,7 @@ def inquire(
     find_contradictions(docket)
     step()
     versions = versions_of(docket, rules)
-    find_surroundings(docket, versions)
+    find_contexts(docket, versions)
     checked = check_payouts(docket, versions)
     unapplied = [each.row for each in corrections if docket.state[each.target] != State.CHECKED]
     docket.set_aside(np.array(unapplied, np.intp), "the row that this corrects could not be checked")

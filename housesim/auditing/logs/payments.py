@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from housesim.banked.referee import Referee
+from housesim.auditing.logs.referee import Referee
 from housesim.records.table_logs.terms import LogAction, Terms
 
 Amounts = tuple[tuple[str, int], ...]
@@ -46,7 +46,7 @@ class Payment:
 
 
 def payment_of(terms: Terms, referee: Referee) -> Payment:
-    money = referee.table.currency.format
+    money = referee.rules.currency.format
     bets, decision, contradiction = dict(terms.bets), str(terms.action), None
     if terms.action is LogAction.CORRECTION:
         # It may repeat the bets of the row that it corrects, but stakes nothing.
@@ -60,7 +60,7 @@ def payment_of(terms: Terms, referee: Referee) -> Payment:
     paid, net, by_spot = terms.amounts.get("paid"), terms.amounts.get("net"), terms.paid_by_spot
     totals = {"paid": paid, "net": None if net is None else net + sum(bets.values())}
     is_whole = all(
-        spot.name in by_spot or (spot.takes_stake and not bets.get(spot.name)) for spot in referee.table.spots
+        spot.name in by_spot or (spot.takes_stake and not bets.get(spot.name)) for spot in referee.rules.spots
     )
     covers_the_bets = all(name in by_spot for name, units in bets.items() if units)
     if by_spot and covers_the_bets and (is_whole or (paid is None and net is None)):

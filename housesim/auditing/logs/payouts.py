@@ -11,6 +11,7 @@ from housesim.auditing.logs.cases import Case, Cases, Difference, settle_rows
 from housesim.auditing.logs.docket import Docket
 from housesim.auditing.logs.payments import Amounts
 from housesim.auditing.logs.versions import Versions
+from housesim.banked.definition import Play
 from housesim.core.money import Currency
 
 _Remark = tuple[str, str | None, int | None, int | None]
@@ -31,16 +32,20 @@ def check_payouts(docket: Docket, versions: Versions) -> Cases:
     cases = settle_rows(docket, versions, np.flatnonzero(docket.is_open).astype(np.uint32))
 
     @cache
-    def broken(version: int, bets: Amounts, decision: str) -> list[_Remark]:
+    def broken(version: int, barred: tuple[Play, ...], bets: Amounts, decision: str) -> list[_Remark]:
         referee, placed = versions.referees[version], dict(bets)
         labels = {spot.name: spot.label for spot in referee.spots}
         return [
-            (f"{labels[spot]}: {reason}; it is settled as placed", spot, allowed, placed[spot])
-            for spot, reason, allowed in referee.broken_rules(placed, decision)
+            (f"{labels[spot]}: {reason}; it is settled as placed", spot, allowed, placed.get(spot, 0))
+            for spot, reason, allowed in referee.broken_rules(placed, decision, barred)
         ]
 
     def illegal(case: Case) -> list[_Remark]:
-        return [] if case.payment.is_void else broken(case.version, case.payment.bets, case.payment.decision)
+        return (
+            []
+            if case.payment.is_void
+            else broken(case.version, case.situation.barred, case.payment.bets, case.payment.decision)
+        )
 
     def wrongly_paid(sign: int) -> Callable[[Case], Iterator[_Remark]]:
         return lambda case: (

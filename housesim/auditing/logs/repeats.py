@@ -6,21 +6,21 @@ import polars as pl
 from housesim.auditing.arrays import Numbers, changes, run_numbers, sorting_order
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.docket import Docket, State
-from housesim.core.packed_cards import NO_CARDS, in_order
+from housesim.banked.conditions import BOARD, DEALER, EXTRA, PLAYER, card_column, cards_of
+from housesim.cards.packed import NO_CARDS, in_order
 from housesim.records.sheets.times import NO_TIME
 from housesim.records.table_logs.log import NO_SEAT
 
 _FIRST_KEY_OF_CARDS = 1 << 11
 _TRAITS = {
-    "own": "the player's cards",
-    "dealers": "the dealer's cards",
+    **{card_column(group): cards_of(group) for group in (PLAYER, DEALER, BOARD, EXTRA)},
     "bets": "the bets",
     "decision": "the action",
     "total": "what was paid",
     "player": "the player",
     "dealer": "the dealer",
 }
-_MAY_BE_LEFT_OUT = ("dealers", "player", "dealer")
+_MAY_BE_LEFT_OUT = (*map(card_column, (DEALER, BOARD, EXTRA)), "player", "dealer")
 _OPTIONAL = (*_MAY_BE_LEFT_OUT, "table", "seat", "time")
 _MOST_ROWS_MATCHED_IN_PAIRS = 5_000
 
@@ -38,10 +38,12 @@ def find_repeats(docket: Docket) -> None:
     rows, starts = rows[is_repeated], is_first[is_repeated]
     group = run_numbers(starts)
     traits = _traits(docket, rows)
-    for name in _MAY_BE_LEFT_OUT:
+    for name in traits.keys() & _MAY_BE_LEFT_OUT:
         known = np.maximum.reduceat(traits[name], np.flatnonzero(starts))[group]
         traits[name] = np.where(traits[name] == 0, known, traits[name])
-    _share_dealers_cards(docket, rows, traits["dealers"])
+    for shared in docket.shared_groups:
+        # The copy that is kept may be the one that lacks them.
+        docket.fill_in_cards(shared, rows, traits[card_column(shared)])
     first = np.flatnonzero(starts)[group]
     differs = {name: values != values[first] for name, values in traits.items()}
     is_other = np.logical_or.reduce(list(differs.values()))
@@ -50,7 +52,11 @@ def find_repeats(docket: Docket) -> None:
     docket.state[rows[~starts & ~is_other]] = State.DUPLICATE
     if is_other.any():
         later, earlier = rows[is_other], rows[first[is_other]]
-        words = (pl.when(pl.Series(differs[name][is_other])).then(pl.lit(words)) for name, words in _TRAITS.items())
+        words = (
+            pl.when(pl.Series(differs[name][is_other])).then(pl.lit(words))
+            for name, words in _TRAITS.items()
+            if name in differs
+        )
         subjects = pl.select(pl.concat_str(words, separator=", ", ignore_nulls=True)).to_series()
         message = "this hand and seat are also at " + docket.places(earlier, later) + ", which differs in " + subjects
         docket.report(FindingKind.CONFLICTING_RECORD, later, message)
@@ -64,7 +70,7 @@ def _seat_keys(docket: Docket, rows: Numbers) -> Numbers:
     seats = columns.seat[rows]
     if (seats != NO_SEAT).all():
         return seats
-    own = in_order()[columns.own_cards[rows]]
+    own = in_order(columns.player_cards[rows])
     if seats.any():
         seated = pl.DataFrame({"deal": docket.deal[rows], "own": own, "seat": seats})
         shared = seated.select(pl.col("seat").max().over("deal", "own")).to_series().to_numpy()
@@ -83,8 +89,7 @@ def _place_in_deal(docket: Docket, rows: Numbers) -> Numbers:
 def _traits(docket: Docket, rows: Numbers) -> dict[str, Numbers]:
     columns = docket.rows
     traits = {
-        "own": in_order()[columns.own_cards[rows]],
-        "dealers": in_order()[columns.dealer_cards[rows]],
+        **{card_column(group): docket.comparable_cards(group, rows) for group in docket.groups},
         "player": columns.player[rows],
         "dealer": columns.dealer[rows],
     }
@@ -98,20 +103,12 @@ def _traits(docket: Docket, rows: Numbers) -> dict[str, Numbers]:
     return traits
 
 
-def _share_dealers_cards(docket: Docket, rows: Numbers, known: Numbers) -> None:
-    """The copy that is kept may be the one that lacks them."""
-    lacking = docket.rows.dealer_cards[rows] == NO_CARDS
-    if known[lacking].any():
-        docket.rows.dealer_cards = docket.rows.dealer_cards.astype(np.uint32)
-        docket.rows.dealer_cards[rows[lacking]] = known[lacking]
-
-
 def _find_overlaps(docket: Docket) -> None:
     """Without ids, a row repeats another if both have one time, or if its neighbours are repeated beside it."""
     columns = docket.rows
     rows = np.flatnonzero(docket.is_open & ~docket.has_id)
     sheets = columns.sheet[rows]
-    is_timed = (columns.time[rows] != NO_TIME) & (columns.own_cards[rows] != NO_CARDS)
+    is_timed = (columns.time[rows] != NO_TIME) & (columns.player_cards[rows] != NO_CARDS)
     is_timed &= ~np.array([sheet.has_dates_alone for sheet in docket.log.sheets], np.bool_)[sheets]
     if not len(rows) or (sheets.min() == sheets.max() and not is_timed.any()):
         return

@@ -21,7 +21,7 @@ def replay_log(
     line: int | None,
     table: str | None,
 ) -> Answer:
-    read = SheetFiles([file], rules.laid_over(options), rules.house is not None, lambda _: None)
+    read = SheetFiles([file], rules.laid_over(options), rules.house, lambda _: None)
     if not (rules.house and len(read.log.rows)):
         failures = pl.concat(read.findings()).select("message", "file", "line")[:1].rows()
         raise InputError(

@@ -1,6 +1,6 @@
 """Which version of the rules each row was played under."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -9,12 +9,16 @@ import polars as pl
 from housesim.auditing.arrays import Numbers, distinct
 from housesim.auditing.coverage import out_of_scope
 from housesim.auditing.logs.docket import Docket
+from housesim.auditing.logs.referee import Referee, log_columns
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.banked.game import HouseGame
-from housesim.banked.referee import Referee
 from housesim.config.changes import table_key
+from housesim.config.lookup import Shelf
+from housesim.config.settings import GameSettings
 from housesim.core.words import listed, quoted
+from housesim.games import bundled_definition
 from housesim.records.sheets.times import NO_TIME
+from housesim.records.table_logs.layout import LogColumns
 
 _EPOCH = datetime(1970, 1, 1)
 
@@ -25,11 +29,22 @@ class Versions:
     """A place in the others."""
     referees: list[Referee]
     words: list[str]
+    settings: GameSettings
 
 
 def referee_of(rules: RuleBook, version: int = 0) -> Referee | None:
     game = rules.game(version)
-    return game.table.referee() if isinstance(game, HouseGame) else None
+    return Referee(game.table.rules) if isinstance(game, HouseGame) else None
+
+
+def columns_of(rules: RuleBook | None) -> LogColumns:
+    """The columns of a table log. With no rules they are those of every bundled game, to know a log by."""
+    if rules and (referee := referee_of(rules)):
+        return log_columns(referee.definition)
+    first, *others = (log_columns(bundled_definition(name)) for name in Shelf.GAMES.files())
+    for each in others:
+        first = replace(first, spots={**each.spots, **first.spots}, bets={**each.bets, **first.bets})
+    return first
 
 
 def versions_of(docket: Docket, rules: RuleBook) -> Versions:
@@ -55,7 +70,7 @@ def versions_of(docket: Docket, rules: RuleBook) -> Versions:
         docket.set_aside(unknown, reasons.gather(scope[unknown]))
         _note_absent_tables(docket, rules)
     referees = [referee for version in numbers if (referee := referee_of(rules, version))]
-    return Versions(of_row, referees, list(map(rules.version_in_words, numbers)))
+    return Versions(of_row, referees, list(map(rules.version_in_words, numbers)), rules.settings)
 
 
 def _note_absent_tables(docket: Docket, rules: RuleBook) -> None:

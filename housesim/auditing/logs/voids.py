@@ -8,13 +8,14 @@ import polars as pl
 from housesim.auditing.arrays import Numbers
 from housesim.auditing.coverage import compared
 from housesim.auditing.findings import FindingKind
+from housesim.auditing.logs.cases import situations_under
 from housesim.auditing.logs.docket import Docket, State
+from housesim.auditing.logs.referee import PackedCards
 from housesim.auditing.logs.versions import Versions
-from housesim.banked.changes import ALONE
-from housesim.banked.referee import CannotSettleError
-from housesim.core.packed_cards import NO_CARDS, card_masks
+from housesim.banked.conditions import PLAYER
+from housesim.banked.settlement import ALONE, CannotSettleError
+from housesim.cards.packed import NO_CARDS, card_masks, packed_type
 from housesim.core.words import counted
-from housesim.records.sheets.headers import CARDS_IN_A_HAND
 from housesim.records.table_logs.terms import LogAction
 
 
@@ -29,21 +30,24 @@ def examine_voids(docket: Docket, versions: Versions) -> pl.DataFrame:
     standing = np.flatnonzero(is_standing & np.isin(docket.deal, docket.deal[rows]))
     deals, deal = np.unique(docket.deal[rows], return_inverse=True)
     of_standing = np.searchsorted(deals, docket.deal[standing])
-    others, dealers = np.zeros(len(deals), np.uint64), np.zeros(len(deals), np.uint32)
-    np.bitwise_or.at(others, of_standing, card_masks()[columns.own_cards[standing]])
-    np.maximum.at(dealers, of_standing, columns.dealer_cards[standing])
-    dealers = np.where(dealers[deal] == NO_CARDS, columns.dealer_cards[rows], dealers[deal])
-    own = card_masks()[columns.own_cards[rows]]
+    others, cards = np.zeros(len(deals), np.uint64), docket.cards_at(rows)
+    np.bitwise_or.at(others, of_standing, card_masks(columns.player_cards[standing]))
+    elsewhere, own = others[deal], card_masks(cards[PLAYER])
+    for group in docket.shared_groups:
+        told = np.zeros(len(deals), packed_type(docket.groups[group]))
+        np.maximum.at(told, of_standing, docket.cards(group)[standing])
+        cards[group] = np.where(told[deal] == NO_CARDS, cards[group], told[deal])
+        elsewhere |= card_masks(cards[group])
     # A seat with too few cards, or with a card that another has, is a true misdeal.
-    is_whole = (np.bitwise_count(own) == CARDS_IN_A_HAND) & (own & (others[deal] | card_masks()[dealers]) == 0)
-    staked, due = _if_played(docket, versions, rows, dealers, is_whole & docket.is_open[rows])
+    is_whole = (np.bitwise_count(own) == docket.groups[PLAYER]) & (own & elsewhere == 0)
+    staked, due = _if_played(docket, versions, rows, cards, is_whole & docket.is_open[rows])
     voids = docket.log.describe(rows).with_columns(staked=staked, due=due, stood=np.isin(deal, of_standing))
     _report(docket, rows, voids)
     return voids
 
 
 def _if_played(
-    docket: Docket, versions: Versions, rows: Numbers, dealers: Numbers, is_known: Numbers
+    docket: Docket, versions: Versions, rows: Numbers, cards: PackedCards, is_known: Numbers
 ) -> tuple[pl.Series, pl.Series]:
     """The stakes, and what they would have brought back. A seat that had yet to decide gets the better choice."""
 
@@ -54,16 +58,14 @@ def _if_played(
         try:
             for action in (None, LogAction.PLAY):
                 placed, decision = referee.as_placed(bets, action)
-                lines = referee.settle(situation, placed, decision, ALONE)
+                lines = referee.settle(by_version[version][situation], placed, decision, ALONE)
                 nets.append(sum(line.paid for line in lines) - sum(placed.values()))
         except (CannotSettleError, ValueError):
             return None
         return payment.staked + max(nets)
 
-    situations, version_of = np.zeros(len(rows), np.int64), versions.of_row[rows]
-    for version, referee in enumerate(versions.referees):
-        under = is_known & (version_of == version)
-        situations[under] = referee.situations(docket.rows.own_cards[rows[under]], dealers[under])
+    version_of = versions.of_row[rows]
+    situations, by_version = situations_under(versions.referees, version_of, cards)
     cases = list(zip(version_of.tolist(), situations.tolist(), docket.rows.terms[rows].tolist(), strict=True))
     return (
         pl.Series([docket.payments[terms].staked for *_, terms in cases], dtype=pl.Int64),

@@ -5,6 +5,7 @@ from typing import Any
 
 from housesim.auditing.logs.books import UNTRACED, LogBooks
 from housesim.auditing.logs.versions import Versions
+from housesim.banked.pages.rules import rules_in_words
 from housesim.banked.wagers import Spot
 from housesim.core.money import Currency
 from housesim.document.model import Facts, Figure, Section
@@ -46,10 +47,10 @@ def ledger_section(books: LogBooks, currency: Currency) -> Section:
 
 
 def rules_section(versions: Versions) -> Section:
-    first = versions.referees[0].table.rules_in_words()
+    first = rules_in_words(versions.referees[0].rules)
     blocks = [Facts(versions.words[0].capitalize(), first)]
     for words, referee in sorted(zip(versions.words[1:], versions.referees[1:], strict=True), key=lambda each: each[0]):
-        later = dict.fromkeys(first, "None") | dict(referee.table.rules_in_words())
+        later = dict.fromkeys(first, "None") | rules_in_words(referee.rules)
         changed = {label: rule for label, rule in later.items() if first.get(label) != rule}
         blocks.append(Facts(words[:1].upper() + words[1:], changed or {"Every rule": "As first given"}))
     return Section("Rules", blocks, in_terminal=False)

@@ -10,7 +10,8 @@ from housesim.auditing.findings import FindingKind, frame_of
 from housesim.auditing.logs.docket import Docket, State
 from housesim.auditing.logs.inquiry import Inquiry
 from housesim.auditing.pages.findings import findings_data
-from housesim.banked.pages.settle import settled_lines
+from housesim.banked.pages.settle import hand_facts, settled_lines
+from housesim.cards.packed import unpack
 from housesim.config.changes import table_key
 from housesim.core.errors import InputError, Problem
 from housesim.core.words import counted, listed, quoted
@@ -50,7 +51,7 @@ def replay_answer(inquiry: Inquiry, file: str, hand: str | None, line: int | Non
         status, verdict = "incomplete", Verdict(Tone.UNSURE, "This hand could not be checked in full.")
     else:
         status, verdict = "pass", Verdict(Tone.GOOD, "This hand was paid as the rules say.")
-    first, settings = places.row(0, named=True), inquiry.versions.referees[0].table.settings
+    first, settings = places.row(0, named=True), inquiry.versions.settings
     subtitle = ", ".join(f"{key} {first[key]}" for key in ("hand", "table", "dealer", "time") if first[key] is not None)
     document = Document("Replay", settings.name, subtitle[:1].upper() + subtitle[1:], sections, verdict)
     where = {key: first[key] for key in ("file", "hand", "table", "dealer")}
@@ -74,8 +75,9 @@ def _seat(inquiry: Inquiry, row: int, place: dict[str, Any]) -> tuple[dict[str, 
         return data, ["This row repeats another, and counts once."]
     if payment.is_correction:
         return data, [f"This row is a correction, of {recorded}."]
-    cards = {"player": docket.rows.own_cards[row], "dealer": docket.rows.dealer_cards[row]}
-    facts = {**{who: referee.cards_in_words(int(packed)) for who, packed in cards.items()}, "action": payment.decision}
+    facts = hand_facts(
+        referee.rules, {group: unpack(int(docket.cards(group)[row])) for group in docket.groups}, payment.decision
+    )
     facts |= {"rules": words} if (words := inquiry.versions.words[version]) else {}
     blocks: list[Block] = [Facts("", {label.capitalize(): text for label, text in facts.items()})]
     if docket.state[row] == State.CHECKED:

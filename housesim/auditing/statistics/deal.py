@@ -6,13 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import bdtr, bdtrc, chdtrc, ndtr
 
-from housesim.auditing.arrays import Numbers, changes, rows_by_key
+from housesim.auditing.arrays import Numbers, Reals, changes, distinct, rows_by_key
 from housesim.auditing.logs.docket import Docket, State
+from housesim.auditing.logs.referee import Referee
 from housesim.auditing.statistics.trials import Trial, is_fair_sample, upper_tail
-from housesim.banked.referee import Reals, Referee
-from housesim.core.cards import CARD_NAMES, DECK_SIZE
-from housesim.core.packed_cards import NO_CARDS, card_masks, unpacked
-from housesim.records.sheets.headers import CARDS_IN_A_HAND
+from housesim.banked.conditions import DEALER, PLAYER
+from housesim.cards.deck import CARD_NAMES, DECK_SIZE
+from housesim.cards.packed import NO_CARDS, card_masks
+from housesim.cards.sets import all_combinations
+from housesim.cards.strengths import category_places, strengths
 
 FEWEST_DEALS = 100
 
@@ -31,7 +33,7 @@ def deal_trials(docket: Docket, referee: Referee, untested: dict[str, list[str |
     dealt = np.flatnonzero(is_dealt & ~docket.flags(lambda payment: payment.is_void or payment.is_correction))
     for table, places in rows_by_key(columns.table[dealt]):
         rows, name = dealt[places], docket.log.tables.written[table]
-        shown = rows[(columns.own_cards[rows] != NO_CARDS) & (docket.state[rows] == State.CHECKED)]
+        shown = rows[(columns.player_cards[rows] != NO_CARDS) & (docket.state[rows] == State.CHECKED)]
         if not len(shown) or np.count_nonzero(changes(docket.deal[shown])) < FEWEST_DEALS:
             untested.setdefault(f"fewer than {FEWEST_DEALS} deals were checked", []).append(name)
         elif not is_fair_sample(len(shown), len(rows) - len(shown)):
@@ -46,14 +48,14 @@ class _Deals:
         self._docket, self._referee = docket, referee
         starts = np.flatnonzero(changes(docket.deal[rows]))
         self._first_rows = rows[starts]
-        self._own, self._seats = docket.rows.own_cards[rows], docket.rows.seat[rows]
+        self._own, self._seats = docket.rows.player_cards[rows], docket.rows.seat[rows]
         # Without ids a deal's rows cannot be told from the next deal's, and the dealer's cards would count again.
         self._has_ids = bool(docket.has_id[rows].all())
         dealers = docket.rows.dealer_cards[self._first_rows]
         # Cards that are shown only when somebody plays are no fair sample.
         self._dealers = dealers if self._has_ids and (dealers != NO_CARDS).all() else dealers[:0]
         self._leading = self._dealers if len(self._dealers) else self._own[starts]
-        self._masks = np.bitwise_or.reduceat(card_masks()[self._own], starts) | card_masks()[self._leading]
+        self._masks = np.bitwise_or.reduceat(card_masks(self._own), starts) | card_masks(self._leading)
         self._sizes = np.bitwise_count(self._masks)
 
     def results(self) -> Iterator[_Result]:
@@ -79,11 +81,11 @@ class _Deals:
 
     def _positions(self) -> Iterator[_Result]:
         hands = {f"seat {seat - 1}": self._own[rows] for seat, rows in rows_by_key(self._seats) if seat}
-        statistics = {
-            name: _chi_square(_card_counts(cards), len(cards) * (share := CARDS_IN_A_HAND / DECK_SIZE) * (1 - share))
-            for name, cards in {"the dealer": self._dealers, **hands}.items()
-            if len(cards) >= _FEWEST_HANDS_AT_A_POSITION
-        }
+        statistics = {}
+        for name, cards in {"the dealer": self._dealers, **hands}.items():
+            if len(cards) >= _FEWEST_HANDS_AT_A_POSITION:
+                counts = _card_counts(cards)
+                statistics[name] = _chi_square(counts, counts.mean() * (1 - counts.mean() / len(cards)))
         if statistics:
             name = max(statistics, key=statistics.__getitem__)
             evidence = (
@@ -92,10 +94,11 @@ class _Deals:
             yield "Cards by position", chdtrc(DECK_SIZE - 1, statistics[name]) * len(statistics), evidence
 
     def _categories(self) -> _Result:
-        names, shares = list(self._referee.category_chances), np.array(list(self._referee.category_chances.values()))
-        found = []
-        for who, cards in (("the players", self._own), ("the dealer", self._dealers)):
-            counts = np.bincount(self._referee.categories(cards), minlength=len(names))[: len(names)]
+        ranking, found = self._referee.definition.ranking, []
+        names, places = [category.label for category in ranking.categories], category_places(ranking)
+        for who, group, cards in (("the players", PLAYER, self._own), ("the dealer", DEALER, self._dealers)):
+            shares = np.bincount(places, self._chances_by_strength(group), len(names))
+            counts = np.bincount(places[self._referee.strengths(group, cards)], minlength=len(names))
             for name, count, share, chance in zip(
                 names, counts, shares, _binomial_tails(counts, len(cards), shares), strict=True
             ):
@@ -105,6 +108,11 @@ class _Deals:
                 found += [(chance, evidence)] if len(cards) else []
         chance, evidence = min(found)
         return "Hand categories", chance * len(found), evidence
+
+    def _chances_by_strength(self, group: str) -> Reals:
+        ranking = self._referee.definition.ranking
+        of_hands = strengths(ranking, all_combinations(self._docket.groups[group]))
+        return np.bincount(of_hands, minlength=len(ranking.hands)) / len(of_hands)
 
     def _longest_absence(self) -> _Result:
         """Finds a card that was out of the deck for only part of the log. A long log is taken in short stretches."""
@@ -132,7 +140,8 @@ class _Deals:
 
     def _sequence(self) -> Iterator[_Result]:
         whose = "the dealer's hands" if len(self._dealers) else "the first seat's hands"
-        centred = self._referee.percentiles(self._leading) - 0.5
+        chances = self._chances_by_strength(group := DEALER if len(self._dealers) else PLAYER)
+        centred = (chances.cumsum() - chances / 2)[self._referee.strengths(group, self._leading)] - 0.5
         count, is_strong = len(centred), centred > 0
         runs = int(np.count_nonzero(changes(is_strong)))
         # Each hand is as likely strong as weak, so each after the first starts a run on the toss of a coin.
@@ -160,8 +169,9 @@ class _Deals:
 
 
 def _card_counts(hands: Numbers) -> Numbers:
-    counts = np.bincount(hands, minlength=len(unpacked()))[1:].reshape((DECK_SIZE,) * CARDS_IN_A_HAND)
-    return np.asarray(counts.sum((1, 2)) + counts.sum((0, 2)) + counts.sum((0, 1)))
+    packed, of_row = distinct(hands)
+    held = card_masks(packed)[:, None] >> np.arange(DECK_SIZE, dtype=np.uint64) & np.uint64(1)
+    return np.asarray(np.bincount(of_row, minlength=len(packed)) @ held.astype(np.int64))
 
 
 def _chi_square(counts: Numbers, variance: float) -> float:
@@ -169,6 +179,6 @@ def _chi_square(counts: Numbers, variance: float) -> float:
     return float(((counts - counts.mean()) ** 2).sum() / variance * (DECK_SIZE - 1) / DECK_SIZE)
 
 
-def _binomial_tails(counts: Numbers, tries: int, chance: float | Reals) -> Reals:
+def _binomial_tails(counts: Numbers, tries: int, chance: float | Numbers) -> Reals:
     """Exact, and two-sided."""
     return np.asarray(2 * np.minimum(bdtr(counts, tries, chance), bdtrc(counts - 1, tries, chance)), np.float64)

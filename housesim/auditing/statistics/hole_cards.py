@@ -13,7 +13,7 @@ from housesim.auditing.logs.docket import Docket
 from housesim.auditing.logs.versions import Versions
 from housesim.auditing.statistics.luck import Expectations
 from housesim.auditing.statistics.trials import Trial, upper_tail
-from housesim.core.packed_cards import NO_CARDS, in_order
+from housesim.cards.packed import NO_CARDS, in_order
 
 FEWEST_DEPARTURES = 30
 HOLE_CARD_TEST = "Decisions against the dealer's hidden cards"
@@ -29,15 +29,15 @@ def hole_card_trials(docket: Docket, versions: Versions, luck: Expectations) -> 
     seats = len(docket.log.players.written) + columns.table[rows].astype(np.int64) * _SEATS + columns.seat[rows]
     who = np.where(columns.player[rows] != 0, columns.player[rows], seats)
     order = np.argsort(who, kind="stable")
-    dealers = in_order()[columns.dealer_cards[rows[order]]]
+    dealers = in_order(columns.dealer_cards[rows[order]])
     # Two seats of one player in one deal are not two pieces of evidence.
     kept = order[(dealers != NO_CARDS) & changes(who[order], dealers) & ~docket.is_impossible[rows[order]]]
     rows, boldness = rows[kept], boldness[kept]
     players, player = distinct(who[kept])
     gain, variance, third = (np.zeros(len(players)) for _ in range(3))
-    for version, referee in enumerate(versions.referees):
+    for version, values in enumerate(luck.values):
         under = versions.of_row[rows] == version
-        each = referee.luck_in_dealers_cards(columns.own_cards[rows[under]], columns.dealer_cards[rows[under]])
+        each = values.residuals(docket.cards_at(rows[under]))
         gain += np.bincount(player[under], each.departure * boldness[under], len(players))
         variance += np.bincount(player[under], each.variance, len(players))
         third += np.bincount(player[under], each.third_moment * boldness[under], len(players))
@@ -48,7 +48,8 @@ def hole_card_trials(docket: Docket, versions: Versions, luck: Expectations) -> 
     for code, score, chance in zip(tested, scores, chances, strict=True):
         evidence = (
             f"{timid[code]:,} folds of hands worth playing and {bold[code]:,} plays of hands worth folding fit the "
-            f"dealer's hidden cards by {gain[code]:+,.0f} Antes more than chance would "
+            f"dealer's hidden cards by {gain[code]:+,.0f} {versions.referees[0].rules.unit.label}s "
+            "more than chance would "
             f"({score:+.1f} standard deviations)"
         )
         yield Trial(HOLE_CARD_TEST, *_named(docket, int(players[code])), float(chance), evidence)

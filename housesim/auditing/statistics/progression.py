@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from housesim.auditing.arrays import Reals
 from housesim.auditing.logs.docket import Docket
 from housesim.auditing.statistics.luck import Expectations
-from housesim.banked.referee import Reals
 from housesim.records.sheets.times import NO_TIME
 
 _POINTS = 300

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaincc, ndtr
 
-from housesim.banked.referee import Reals
+from housesim.auditing.arrays import Reals
 
 FINDING_CHANCE = 0.001
 NOTE_CHANCE = 0.05

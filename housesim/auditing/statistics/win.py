@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from housesim.auditing.arrays import Flags, Numbers
+from housesim.auditing.arrays import Flags, Numbers, Reals
 from housesim.auditing.logs.docket import Docket, State
 from housesim.auditing.statistics.luck import Expectations
 from housesim.auditing.statistics.trials import Trial, is_fair_sample, upper_tail
-from housesim.banked.referee import Reals
 
 FEWEST_ROWS = 100
 WIN_TEST = "Win against expectation"

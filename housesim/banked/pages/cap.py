@@ -4,7 +4,7 @@ from typing import Any
 
 from housesim.banked.cap_effect import CapEffect
 from housesim.banked.exact import TableMath
-from housesim.banked.table import Remarks
+from housesim.banked.pages.remarks import Remarks
 from housesim.document.model import Section
 from housesim.document.tables import Column, Kind, Table
 
@@ -45,7 +45,8 @@ def cap_remarks(math: TableMath, effect: CapEffect | None) -> Remarks:
     if is_exact:
         words += "That is exact."
     else:
-        words += f"That is not exact: the seats share the cap, so it is measured on {effect.sampled_deals:,} deals"
+        cause = "the seats share the cap" if len(table.seats) > 1 else "the seat's bets are not counted together"
+        words += f"That is not exact: {cause}, so it is measured on {effect.sampled_deals:,} deals"
         words += "." if error is None else f", with a standard error of {currency.format_mean(error)}."
         words += " A prize too rare to have been dealt is missing from it."
     return Remarks({"payout_cap": data}, [], [Section("Payout cap", [words, Table("payout_cap", "", _COLUMNS, rows)])])

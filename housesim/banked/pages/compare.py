@@ -5,12 +5,14 @@ from fractions import Fraction
 from typing import Any
 
 from housesim.banked.comparison import Difference, Effect
-from housesim.banked.pages.edge import losing_wagers
+from housesim.banked.pages.edge import table_warnings
+from housesim.banked.pages.fold_rule import fold_rule_remarks
 from housesim.banked.pages.odds import odds_section, placed_wagers
+from housesim.banked.pages.rules import rules_in_words
 from housesim.banked.pages.run import HOW_EDGES_ARE_JUDGED, estimate_table, run_data, verdict_of
 from housesim.banked.pages.seats import before_cap, seat_facts
 from housesim.banked.simulation import Run
-from housesim.banked.table import AnyTable
+from housesim.banked.table import HouseTable
 from housesim.core.money import Currency
 from housesim.core.words import counted, listed
 from housesim.document.charts import Axis, BarChart, Series
@@ -33,7 +35,7 @@ def compare_answer(runs: Sequence[Run], names: Sequence[str]) -> Answer:
     base, currency = runs[0], runs[0].table.currency
     pairs = [_Pair(base, names[0], run, name) for run, name in zip(runs[1:], names[1:], strict=True)]
     named = list(zip(names, runs, strict=True))
-    remarks = base.table.remarks_on([run.table for run in runs], names)
+    remarks = fold_rule_remarks([run.table for run in runs], names)
     summary = [*(sentence for pair in pairs for sentence in pair.summary()), *remarks.summary]
     reconciled = all(run.books.reconciled for run in runs)
     edges = [estimate_table(run, f"{name}: {run.table.settings.name}", config=name) for name, run in named]
@@ -55,9 +57,8 @@ def compare_answer(runs: Sequence[Run], names: Sequence[str]) -> Answer:
         )
         for name, run in named
     ]
-    subtitle = (
-        f"{base.table.title} · amounts in {currency.code} · {counted(base.hands, 'simulated hand')} · seed {base.seed}"
-    )
+    hands = counted(base.hands, "simulated hand")
+    subtitle = f"{base.table.definition.name} · amounts in {currency.code} · {hands} · seed {base.seed}"
     title = f"{names[0]} against {listed(names[1:])}"
     data = {
         "hands": base.hands,
@@ -70,8 +71,8 @@ def compare_answer(runs: Sequence[Run], names: Sequence[str]) -> Answer:
     return Answer(
         data,
         Document("Comparison", title, subtitle, sections, _verdict(named, summary), figures),
-        reconciled,
-        [warning for run in runs for warning in losing_wagers(run.math)],
+        all(run.is_sound for run in runs),
+        [warning for run in runs for warning in table_warnings(run.math)],
     )
 
 
@@ -89,13 +90,15 @@ class _Pair:
         error = difference.standard_error
         return {
             **self.changes.data(),
-            "house_win_exact": None if difference.shares_a_cap else currency.exact(difference.exact),
+            "house_win_exact": None
+            if difference.shares_a_cap or difference.is_sampled
+            else currency.exact(difference.exact),
             **(
                 {"payout_cap_simulated": currency.approximate(difference.of_shared_cap)}
                 if difference.shares_a_cap
                 else {}
             ),
-            "effects_exact": {effect.aspect: currency.exact(effect.house_win) for effect in difference.effects},
+            "effects_exact": {effect.aspect: self._cells(effect.house_win)[1] for effect in difference.effects},
             "house_win_simulated": currency.approximate(difference.simulated),
             "standard_error": None if error is None else currency.approximate(error),
         }
@@ -110,10 +113,17 @@ class _Pair:
             yield f"Of that, {part} is the cap that the seats share, as simulated. The exact figures leave it out."
         else:
             yield f"{going} {_change_in_words(difference.exact, self._currency)}."
+        if difference.is_sampled:
+            yield "These figures are not exact, since a side bet that cannot be counted is measured on a sample."
         for effect in self._difference.effects:
-            if effect.differs:
+            if _differs(effect):
                 change = _change_in_words(effect.house_win, self._currency)
                 yield f"Changing the {_aspect(effect).label.lower()} {change}."
+
+    def _cells(self, house_win: Fraction) -> tuple[Fraction, Fraction | None]:
+        """An amount as a number, and as a fraction if it is exact."""
+        amount = self._currency.exact(house_win)
+        return amount, None if self._difference.is_sampled else amount
 
     def effect_table(self) -> Table:
         currency, difference = self._currency, self._difference
@@ -121,18 +131,22 @@ class _Pair:
         if difference.standard_error is not None:
             note += f", with a standard error of {currency.format_mean(difference.standard_error)}"
         rows = [
-            (_aspect(effect), "yes" if effect.differs else "no", *[currency.exact(effect.house_win)] * 2)
+            (_aspect(effect), "yes" if _differs(effect) else "no", *self._cells(effect.house_win))
             for effect in difference.effects
         ]
-        total = ("Total", None, *[currency.exact(difference.exact)] * 2)
+        total = ("Total", None, *self._cells(difference.exact))
         title = f"From {self._base_name} to {self._name}"
         title += ", before a shared cap" * difference.shares_a_cap
         return Table("effects", title, _EFFECT_COLUMNS, rows, total, f"{note}.", [self.changes.scope])
 
 
-def _described(table: AnyTable) -> dict[str, str]:
+def _described(table: HouseTable) -> dict[str, str]:
     seats = ". ".join(f"{label}: {words}" for label, words in seat_facts(table).items())
-    return {**table.rules_in_words(), "Seats": seats}
+    return {**rules_in_words(table.rules), "Seats": seats}
+
+
+def _differs(effect: Effect) -> bool:
+    return _described(effect.before) != _described(effect.after)
 
 
 def _aspect(effect: Effect) -> Term:
@@ -151,7 +165,7 @@ def _verdict(named: Sequence[tuple[str, Run]], summary: Sequence[str]) -> Verdic
     if any(verdict.tone is Tone.BAD for _, verdict in verdicts):
         return Verdict(Tone.BAD, "A simulation did not pass its checks.", [*doubts, *summary])
     titles = [f"{name} is “{run.table.settings.name}”." for name, run in named if name != run.table.settings.name]
-    sound = ["Each ledger reconciles, and each simulation agrees with the exact math."]
+    sound = ["Each ledger reconciles, each run passes its checks of the settlement, and each agrees with the math."]
     return Verdict(Tone.UNSURE if doubts else Tone.GOOD, summary[0], [*titles, *summary[1:], *(doubts or sound)])
 
 

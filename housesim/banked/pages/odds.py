@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from housesim.banked.exact import TableMath, WagerMath
 from housesim.banked.pages.seats import before_cap, grouped, titled
+from housesim.core.words import listed
 from housesim.document.model import Block, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 
@@ -42,7 +43,9 @@ class PlacedWager:
 
 def odds_section(placed: Sequence[PlacedWager], basis: str = "for the bets and the strategy of the seat") -> Section:
     summary = [(each.label, *_any_win(each.figures), each.figures.house_edge) for each in placed]
-    note = f"{_DEFINITIONS} All are exact, {basis}."
+    sampled = dict.fromkeys(each.figures.wager.label for each in placed if each.figures.is_sampled)
+    but = f" but those of {listed(sampled)}, which are sampled," if sampled else ""
+    note = f"{_DEFINITIONS} All{but} are exact, {basis}."
     note += _EXTRA_PRIZES * any(each.figures.extra_rows for each in placed)
     blocks: list[Block] = [Table("house_advantage", "", _SUMMARY_COLUMNS, summary, note=note)]
     is_detail = len(placed) > len({each.figures.wager for each in placed})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from housesim.banked.changes import Change
+from housesim.banked.adjustments import Adjustment
 from housesim.banked.simulation import Run
 from housesim.banked.wagers import Spot
 from housesim.core.money import Currency
@@ -21,9 +21,9 @@ _COLUMNS = (
     Column("house_win", "House win", Kind.MONEY),
 )
 _CHANGES = {
-    Change.WITHHELD: "Withheld under the cap",
-    Change.ENVY: "For another seat's hand",
-    Change.FROM_FUND: "The meter above its seed",
+    Adjustment.WITHHELD: "Withheld under the cap",
+    Adjustment.ENVY: "For another seat's hand",
+    Adjustment.FROM_FUND: "The meter above its seed",
 }
 
 
@@ -48,18 +48,20 @@ def payout_section(run: Run) -> Section:
 
 def _payout_table(run: Run, spot: Spot) -> Table:
     table = run.table
-    by_hand = {table.payout_row(spot, outcome): _Paid() for outcome in table.outcomes}
+    names = table.names
+    in_order = sorted(table.outcomes, key=lambda outcome: names.place(spot.name, outcome))
+    by_hand = {names.payout_row(spot, outcome): _Paid() for outcome in in_order}
     total = _Paid()
     for seat in table.seats:
         dealt = zip(table.outcomes, table.settlements[seat], run.counts[seat], run.math.seats[seat].counts, strict=True)
-        for outcome, lines, times, combinations in dealt:
-            for line in (line for line in lines if line.spot == spot and (times or combinations)):
-                for paid in (by_hand[table.payout_row(spot, outcome)], total):
+        for outcome, payouts, times, combinations in dealt:
+            for payout in (payout for payout in payouts if payout.spot == spot and (times or combinations)):
+                for paid in (by_hand[names.payout_row(spot, outcome)], total):
                     paid.hands += times
                     paid.expected_hands += combinations * run.hands / table.deals
-                    paid.staked += line.staked * times
-                    paid.stakes_returned += line.stake_returned * times
-                    paid.winnings += line.winnings * times
+                    paid.staked += payout.staked * times
+                    paid.stakes_returned += payout.stake_returned * times
+                    paid.winnings += payout.winnings * times
     rows: list[tuple[Cell, ...]] = [
         (hand, *paid.cells(table.currency)) for hand, paid in by_hand.items() if paid.expected_hands or paid.hands
     ]

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from housesim.banked.exact import TableMath
-from housesim.banked.pages.edge import exact_data, losing_wagers
+from housesim.banked.pages.edge import exact_data, table_warnings
 from housesim.banked.pages.seats import table_in_words
-from housesim.banked.risk import SAMPLED_DEALS, walk_of
-from housesim.banked.table import AnyTable
+from housesim.banked.risk import SAMPLED_DEALS, is_walk_exact, walk_of
+from housesim.banked.table import HouseTable
 from housesim.core.numbers import percent_text
 from housesim.document.model import Answer, Document, Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Table, Term
@@ -40,9 +40,9 @@ class Pace:
         return {"shift": self.hands_per_hour * self.hours_per_shift, "day": day, "month": day * self.days_per_month}
 
 
-def risk_answer(table: AnyTable, pace: Pace, ruin: Fraction) -> Answer:
+def risk_answer(table: HouseTable, pace: Pace, ruin: Fraction) -> Answer:
     math, currency = TableMath(table), table.currency
-    walk, is_exact = walk_of(math), len(table.seats) == 1
+    walk, is_exact = walk_of(math), is_walk_exact(math)
     house_win = math.house_win + math.shared_cap_gain()
     periods: dict[str, dict[str, Any]] = {}
     for period, hands in pace.hands.items():
@@ -59,7 +59,7 @@ def risk_answer(table: AnyTable, pace: Pace, ruin: Fraction) -> Answer:
     data = {
         **identity_data(table.settings),
         "hands_per_hour": pace.hands_per_hour,
-        **exact_data(table, "house_win", currency.exact(math.house_win)),
+        **exact_data(table, "house_win", currency.exact(math.house_win), math.is_sampled),
         "sampled_deals": None if is_exact else SAMPLED_DEALS,
         "periods": periods,
         "risk_of_ruin": float(ruin),
@@ -89,4 +89,4 @@ def risk_answer(table: AnyTable, pace: Pace, ruin: Fraction) -> Answer:
     note = f"The house's win in {currency.code}, from {source}. No normal curve is assumed."
     section = Section("", [Table("periods", "", _COLUMNS, rows, note=note)])
     document = Document("Risk", table.settings.name, table_in_words(table), [section], figures=figures)
-    return Answer(data, document, warnings=losing_wagers(math))
+    return Answer(data, document, warnings=table_warnings(math))

@@ -1,18 +1,21 @@
 """The answer to `run`: the payout report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from housesim.banked.accounts import seat_account
+from housesim.banked.exact import Pooled
 from housesim.banked.pages.cap import cap_remarks
 from housesim.banked.pages.charts import chart_section
-from housesim.banked.pages.edge import exact_data, losing_wagers, table_data
+from housesim.banked.pages.edge import exact_data, table_data, table_warnings
 from housesim.banked.pages.odds import odds_section, placed_wagers
 from housesim.banked.pages.payouts import payout_section
+from housesim.banked.pages.progressive import progressive_remarks
 from housesim.banked.pages.seats import alike_seats, before_cap, table_in_words
 from housesim.banked.pages.sheet import sheet_section
+from housesim.banked.self_check import SelfCheck
 from housesim.banked.simulation import Estimate, Run
 from housesim.banked.wagers import Wager
 from housesim.core.words import counted, listed
@@ -34,9 +37,10 @@ _ESTIMATE_COLUMNS = (
     Column("z_score", "Gap ÷ error", Kind.SCORE),
     Column("verdict", "Verdict"),
 )
+_MOST_FAULTS_SHOWN = 5
 _HOW_CHIPS_ARE_COUNTED = (
-    "The ledger is posted from the number of hands that ended in each outcome. The chip count is kept apart from it, "
-    "hand by hand, as chips move between the stacks and the tray."
+    "The ledger is posted from the number of hands that ended in each outcome. The chip count adds up the same payouts "
+    "without the ledger. It shows that the postings are right, and not that each hand was paid rightly."
 )
 HOW_EDGES_ARE_JUDGED = (
     f"A simulated edge agrees when it is within {Z_999:.2f} standard errors of the exact one, as it is in 999 sound "
@@ -50,20 +54,22 @@ def run_answer(run: Run) -> Answer:
     sections = [
         Section("Simulated against exact", [estimate_table(run, note=HOW_EDGES_ARE_JUDGED)]),
         *cap_remarks(run.math, run.cap).sections,
-        *table.own_remarks().sections,
+        *progressive_remarks(table).sections,
         odds_section(placed_wagers(run.math)),
         replace(sheet_section(run.math), in_terminal=False),
         payout_section(run),
         run.books.ledger_section(
-            f"All but the players' accounts{' and the fund' * table.has_fund} add up to the house win, {house_win}."
+            f"All but the players' accounts{' and the fund' * bool(table.progressive)} add up to the house win, "
+            f"{house_win}."
         ),
         run.books.reconciliation_section(_HOW_CHIPS_ARE_COUNTED),
+        Section("Checks of the settlement", list(_self_check_in_words(run.self_check)), in_terminal=False),
         chart_section(run),
     ]
     subtitle = f"{table_in_words(table)} · {counted(run.hands, 'simulated hand')} · seed {run.seed}"
     document = Document("Payout report", table.settings.name, subtitle, sections, verdict_of(run), _figures(run))
     data = {"hands": run.hands, "seed": run.seed, "resumed_from": 0, **run_data(run)}
-    return Answer(data, document, run.books.reconciled, losing_wagers(run.math))
+    return Answer(data, document, run.is_sound, table_warnings(run.math))
 
 
 def run_data(run: Run) -> dict[str, Any]:
@@ -72,7 +78,8 @@ def run_data(run: Run) -> dict[str, Any]:
         "wagers": {wager.name: _estimate_data(run, wager, estimate) for wager, estimate in run.estimates.items()},
         "table": table_data(run.math),
         **cap_remarks(run.math, run.cap).data,
-        **run.table.own_remarks().data,
+        **progressive_remarks(run.table).data,
+        "self_check": _self_check_data(run.self_check),
         "ledger": run.books.data(),
     }
 
@@ -85,7 +92,7 @@ def _estimate_data(run: Run, wager: Wager, estimate: Estimate) -> Mapping[str, A
     return {
         "house_edge": float(_edge_as_paid(run, wager, estimate)),
         "standard_error": estimate.standard_error,
-        **exact_data(run.table, "house_edge", estimate.exact.house_edge),
+        **exact_data(run.table, "house_edge", estimate.exact.house_edge, estimate.exact.is_sampled),
         "z_score": estimate.z_score,
         "verdict": estimate.agreement.value,
     }
@@ -96,17 +103,27 @@ def estimate_table(run: Run, title: str = "", note: str = "", **scope: Cell) -> 
         (wager, each.exact.house_edge, each.house_edge, each.standard_error, each.z_score, _AGREEMENTS[each.agreement])
         for wager, each in run.estimates.items()
     ]
+    if sampled := [wager.label for wager, each in run.estimates.items() if each.exact.is_sampled]:
+        note = f"For {listed(sampled)}, a separate sample stands in for the exact edge. {note}".strip()
     if run.table.shares_a_cap:
         note = f"Both edges are before the payout cap. {note}".strip()
     return Table("edges", title, _ESTIMATE_COLUMNS, rows, note=note, scopes=[scope])
 
 
 def verdict_of(run: Run) -> Verdict:
-    agreeing = "The ledger reconciles, and the simulation agrees with the exact math."
+    check, math = run.self_check, "the math" if run.math.is_sampled else "the exact math"
+    settled = (
+        "the hands that were settled again" if check.examples.untested else "the worked examples and a sample of hands"
+    )
+    agreeing = f"The ledger reconciles, {settled} are paid as they should be, and the simulation agrees with {math}."
     verdict = run.books.verdict(agreeing, run.table.settings.jurisdiction)
-    details = verdict.details
     if not run.books.reconciled:
         return verdict
+    if not check.agrees:
+        return Verdict(
+            Tone.BAD, "Some hands are not settled as they should be. Do not rely on this run.", list(_faults(check))
+        )
+    details = [*_self_check_in_words(check), *verdict.details]
     if astray := _wagers_judged(run, Agreement.DISAGREES):
         advice = "Chance does this to a wager in one run of 1,000. If another seed does it too, do not rely on the run."
         headline = f"The ledger reconciles, but the simulated edge of {listed(astray)} is far from the exact one."
@@ -115,11 +132,49 @@ def verdict_of(run: Run) -> Verdict:
         needed = max(estimate.hands_needed for estimate in run.estimates.values())
         headline = "The ledger reconciles, but there are too few hands to judge every simulated edge."
         return Verdict(Tone.UNSURE, headline, [f"Deal at least {needed:,} hands for a verdict.", *details])
-    return verdict
+    return replace(verdict, details=details)
+
+
+def _faults(check: SelfCheck) -> list[str]:
+    faults = [*map(str, check.examples.failures), *check.differences]
+    more = [f"And {len(faults) - _MOST_FAULTS_SHOWN:,} more."] * (len(faults) > _MOST_FAULTS_SHOWN)
+    return [
+        *(
+            f"{each[0].upper()}{each[1:]}." if each in check.differences else f"{each}."
+            for each in faults[:_MOST_FAULTS_SHOWN]
+        ),
+        *more,
+    ]
+
+
+def _self_check_in_words(check: SelfCheck) -> Iterator[str]:
+    if not check.agrees:
+        yield from _faults(check)
+        return
+    if check.examples.count:
+        yield f"{counted(check.examples.count, 'worked example')} settled as written."
+    if untested := [f"{bet.label} ({line.words})" for bet, line in check.examples.untested]:
+        yield f"No worked example is paid on these lines, so they were not checked: {listed(untested)}."
+    yield f"{counted(check.hands, 'dealt hand')} settled again from the cards, each to the same amounts."
+
+
+def _self_check_data(check: SelfCheck) -> dict[str, Any]:
+    return {
+        "agrees": check.agrees,
+        "examples": check.examples.count,
+        "failed_examples": [each.message for each in check.examples.failures],
+        "lines_without_an_example": [f"{bet.name}.{line.key}" for bet, line in check.examples.untested],
+        "hands_settled_again": check.hands,
+        "differences": list(check.differences),
+    }
 
 
 def _wagers_judged(run: Run, agreement: Agreement) -> Sequence[str]:
     return [wager.label for wager, estimate in run.estimates.items() if estimate.agreement is agreement]
+
+
+def _basis(figures: Pooled) -> str:
+    return "sampled" if figures.is_sampled else "exact"
 
 
 def _figures(run: Run) -> list[Figure]:
@@ -133,14 +188,14 @@ def _figures(run: Run) -> list[Figure]:
             Figure(
                 f"House edge, {wager.label}",
                 percent(each.exact.house_edge),
-                f"exact{before}{blend}; simulated {percent(_edge_as_paid(run, wager, each))}{after}",
+                f"{_basis(each.exact)}{before}{blend}; simulated {percent(_edge_as_paid(run, wager, each))}{after}",
             )
             for wager, each in run.estimates.items()
         ),
         Figure(
             "House win per hand",
             currency.format_mean(run.math.house_win),
-            f"exact{before}; simulated {currency.format_mean(run.house_win / run.hands)}{after}",
+            f"{_basis(run.math.total)}{before}; simulated {currency.format_mean(run.house_win / run.hands)}{after}",
         ),
         Figure("House win in this run", currency.format(run.house_win), f"on {currency.format(staked)} staked"),
     ]

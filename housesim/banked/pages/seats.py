@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from housesim.banked.table import AnyTable
+from housesim.banked.pages.rules import strategy_name
+from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager
 from housesim.core.words import counted, listed
 
@@ -17,7 +18,7 @@ def grouped(items: Iterable[Item], trait: Callable[[Item], Hashable]) -> list[li
     return list(groups.values())
 
 
-def alike_seats(table: AnyTable) -> list[list[int]]:
+def alike_seats(table: HouseTable) -> list[list[int]]:
     return grouped(table.seats, lambda seat: seat_in_words(table, seat))
 
 
@@ -28,27 +29,27 @@ def seats_label(seats: Sequence[int]) -> str:
     return f"{'Seat' if len(numbers) == 1 else 'Seats'} {listed(numbers)}"
 
 
-def titled(title: str, seats: Sequence[int], table: AnyTable) -> str:
+def titled(title: str, seats: Sequence[int], table: HouseTable) -> str:
     """`title`, naming the seats unless it is true of them all."""
     return title if len(seats) == len(table.seats) else f"{title}: {seats_label(seats).lower()}"
 
 
-def seat_in_words(table: AnyTable, seat: int) -> str:
+def seat_in_words(table: HouseTable, seat: int) -> str:
     bets = table.seat_bets[seat]
     placed = listed(
         f"{spot.label} {table.currency.format(bets[spot.name])}" for spot in table.spots if spot.name in bets
     )
-    return f"{placed}; strategy: {table.strategy_name(seat)}" if table.wagers[0].first_bet(bets) else placed
+    return f"{placed}; strategy: {strategy_name(table.seating[seat])}" if table.wagers[0].first_bet(bets) else placed
 
 
-def seat_facts(table: AnyTable) -> dict[str, str]:
+def seat_facts(table: HouseTable) -> dict[str, str]:
     return {seats_label(seats): seat_in_words(table, seats[0]) for seats in alike_seats(table)}
 
 
-def before_cap(table: AnyTable, wager: Wager | None = None) -> str:
+def before_cap(table: HouseTable, wager: Wager | None = None) -> str:
     """What to say after an exact figure of the table, or of one wager."""
     return " before the cap" if table.shares_a_cap and (wager is None or wager.spots[0].is_capped) else ""
 
 
-def table_in_words(table: AnyTable) -> str:
-    return f"{table.title} · {counted(len(table.seats), 'seat')} · amounts in {table.currency.code}"
+def table_in_words(table: HouseTable) -> str:
+    return f"{table.definition.name} · {counted(len(table.seats), 'seat')} · amounts in {table.currency.code}"

@@ -4,8 +4,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from housesim.banked.table import AnyTable, GivenHand
-from housesim.banked.wagers import Line, net_of
+from housesim.banked.conditions import DEALER, PLAYER, Deal
+from housesim.banked.given_hand import SettledHand
+from housesim.banked.outcome_names import OutcomeNames
+from housesim.banked.rules import Rules
+from housesim.banked.settlement import best_hand
+from housesim.banked.table import HouseTable
+from housesim.banked.wagers import Payout, net_of
+from housesim.cards.deck import format_cards
 from housesim.core.errors import Problem
 from housesim.core.money import Currency
 from housesim.document.model import Answer, Block, Document, Facts, Section
@@ -21,23 +27,39 @@ _MONEY_COLUMNS = (
 _COLUMNS = (Column("wager", "Wager"), Column("reason", "Result"), *_MONEY_COLUMNS)
 
 
-def settle_answer(table: AnyTable, hand: GivenHand[Any]) -> Answer:
+def settle_answer(table: HouseTable, hand: SettledHand) -> Answer:
     data, blocks = settlement(table, hand)
     document = Document("Settlement", table.settings.name, "", [Section("", blocks)])
     return Answer({**identity_data(table.settings), **data}, document, warnings=list(map(Problem, hand.warnings)))
 
 
-def settlement(table: AnyTable, hand: GivenHand[Any], **scope: Cell) -> tuple[dict[str, Any], Sequence[Block]]:
+def hand_facts(rules: Rules, deal: Deal, action: str) -> dict[str, str]:
+    """Each group's cards, with the name of the player's and the dealer's hand, and then the action."""
+    facts = {}
+    for group in (each for each in rules.definition.groups if each in deal):
+        facts[group] = format_cards(deal[group]) or "not recorded"
+        if len(set(deal[group])) < len(deal[group]):
+            facts[group] += " (impossible)"
+        elif group in (PLAYER, DEALER) and (
+            hand := best_hand(rules, {key: each for key, each in deal.items() if each}, group)
+        ):
+            facts[group] += f" ({OutcomeNames(rules).hand(hand.category).lower()})"
+    return {**facts, "action": str(action)}
+
+
+def settlement(table: HouseTable, hand: SettledHand, **scope: Cell) -> tuple[dict[str, Any], Sequence[Block]]:
     money = table.currency.format
-    lines = table.settle(hand.outcome, hand.bets)
+    lines = hand.payouts
     staked, returned, net = sum(line.staked for line in lines), sum(line.paid for line in lines), net_of(lines)
     result = f"{'wins' if net > 0 else 'loses'} {money(abs(net))}" if net else "breaks even"
     data, settled = settled_lines(lines, table.currency, **scope)
-    facts = Facts("", {label.capitalize(): text for label, text in hand.facts.items()})
+    facts = Facts(
+        "", {label.capitalize(): text for label, text in hand_facts(table.rules, hand.deal, hand.action).items()}
+    )
     return data, (facts, settled, f"The player stakes {money(staked)}, is handed {money(returned)} and {result}.")
 
 
-def settled_lines(lines: Sequence[Line], currency: Currency, **scope: Cell) -> tuple[dict[str, Any], Table]:
+def settled_lines(lines: Sequence[Payout], currency: Currency, **scope: Cell) -> tuple[dict[str, Any], Table]:
     rows: list[tuple[Cell, ...]] = [(line.spot, line.reason, *_amounts(line, currency).values()) for line in lines]
     totals = [currency.decimal(sum(getattr(line, column.key) for line in lines)) for column in _MONEY_COLUMNS]
     data = {
@@ -53,5 +75,5 @@ def settled_lines(lines: Sequence[Line], currency: Currency, **scope: Cell) -> t
     return data, Table("lines", "", _COLUMNS, rows, total=("Total", None, *totals), scopes=[scope])
 
 
-def _amounts(line: Line, currency: Currency) -> dict[str, Decimal]:
+def _amounts(line: Payout, currency: Currency) -> dict[str, Decimal]:
     return {column.key: currency.decimal(getattr(line, column.key)) for column in _MONEY_COLUMNS}

@@ -4,10 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from housesim.banked.distribution import totals_by
-from housesim.banked.exact import SAMPLED_DEALS, SheetRow, TableMath, WagerMath
+from housesim.banked.exact import SAMPLED_DEALS, SheetRow, TableMath, WagerMath, error_of_chance
 from housesim.banked.pages.net_ranges import net_ranges
+from housesim.banked.pages.rules import paytable_sources, rules_in_words, strategy_in_words
 from housesim.banked.pages.seats import alike_seats, before_cap, grouped, seat_facts, seats_label, titled
+from housesim.banked.rules import NamedStrategy
+from housesim.banked.solvers.two_hands import UNCOUNTED_DEALS
 from housesim.banked.wagers import Wager
+from housesim.core.words import listed
 from housesim.document.model import Block, Facts, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 
@@ -38,14 +42,12 @@ _PLUS_ROWS = " A row marked Plus is paid on top of another, so its deals are not
 
 def sheet_section(math: TableMath) -> Section:
     table = math.table
-    sources = {f"Source given for {label}": source for label, source in table.paytable_sources().items()}
-    exception = "" if math.is_deviation_exact else " but the whole table's deviation"
+    sources = {f"Source given for {label}": source for label, source in paytable_sources(table.rules).items()}
     blocks: list[Block] = [
-        f"Every figure here{exception} is exact{before_cap(table)}: "
-        f"it counts all {table.deals:,} deals that a seat can meet.",
+        _method(math),
         Facts("Seats", seat_facts(table)),
         _wager_table(math),
-        Facts("Rules", {**table.rules_in_words(), **sources}),
+        Facts("Rules", {**rules_in_words(table.rules), **sources}),
         Facts("Strategy", dict(_strategies(math))),
         Facts("The whole table", _whole_table(math)),
     ]
@@ -55,11 +57,42 @@ def sheet_section(math: TableMath) -> Section:
     return Section("Game-math sheet", blocks)
 
 
+def _method(math: TableMath) -> str:
+    table = math.table
+    counted = f"it counts all {table.deals:,} deals that a seat can meet"
+    if all(seat.is_joint_exact for seat in math.seats):
+        exception = "" if math.is_deviation_exact else " but the whole table's deviation"
+        return f"Every figure here{exception} is exact{before_cap(table)}: {counted}."
+    sampled = [wager.label for wager, each in math.wagers.items() if each.is_sampled]
+    measured = [*(f"every figure of {label}" for label in sampled), "a seat's result over all its bets"]
+    words = (
+        f"Some side bets look at too many cards to be counted with the rest, so {listed(measured)} "
+        f"{'are' if sampled else 'is'} measured on {UNCOUNTED_DEALS:,} deals, and shown with a standard error. "
+        f"A prize too rare to have been dealt is missing there. Each other wager is exact{before_cap(table)}, counted "
+        "on its own cards."
+    )
+    at_mean = [bet.label for each in table.solver.apart if (bet := table.rules.bet(each.pattern.name)).is_forfeited]
+    return f"{words} Optimal play takes {listed(at_mean)} at its mean over all hands." if at_mean else words
+
+
+def _with_errors(table: Table, errors: Sequence[float | None], kind: Kind) -> Table:
+    """The table with a last column of standard errors."""
+    rows = [(*row, error) for row, error in zip(table.rows, errors, strict=True)]
+    columns = (*table.columns, Column("standard_error", "Standard error", kind))
+    return replace(table, columns=columns, rows=rows, total=table.total and (*table.total, None))
+
+
 def _scopes(seats: Sequence[int], **more: Cell) -> list[dict[str, Cell]]:
     return [{"seat": seat + 1, **more} for seat in seats]
 
 
 def _wager_table(math: TableMath) -> Table:
+    table, seats = _edge_table(math), math.seats[:1] if len(alike_seats(math.table)) == 1 else math.seats
+    errors = [each.sampling_error if each.is_sampled else None for seat in seats for each in seat.wagers.values()]
+    return _with_errors(table, errors, Kind.RATE) if math.is_sampled else table
+
+
+def _edge_table(math: TableMath) -> Table:
     if len(alike_seats(math.table)) == 1:
         rows = [_wager_row(wager) for wager in math.seats[0].wagers.values()]
         return Table("wagers", "House edge", _WAGER_COLUMNS, rows, note=_DEFINITIONS, scopes=_scopes(math.table.seats))
@@ -69,16 +102,24 @@ def _wager_table(math: TableMath) -> Table:
 
 def _wager_row(wager: WagerMath) -> tuple[Cell, ...]:
     edge, risk = wager.house_edge, wager.element_of_risk
-    return wager.wager, edge, edge, risk, 1 - risk, wager.results.chance_of_winning, wager.standard_deviation
+    return (
+        wager.wager,
+        edge,
+        None if wager.is_sampled else edge,
+        risk,
+        1 - risk,
+        wager.results.chance_of_winning,
+        wager.standard_deviation,
+    )
 
 
 def _strategies(math: TableMath) -> Iterator[tuple[str, str]]:
     table = math.table
-    optimal = {seats[0]: table.optimal_strategy_in_words(seats[0]) for seats in alike_seats(table)}
+    optimal = {seats[0]: strategy_in_words(table, seats[0], NamedStrategy.OPTIMAL) for seats in alike_seats(table)}
     for alike in grouped(alike_seats(table), lambda seats: optimal[seats[0]]):
         yield titled("Optimal play", sorted(seat for seats in alike for seat in seats), table), optimal[alike[0][0]]
     for seats in alike_seats(table):
-        if (played := table.strategy_in_words(seats[0])) != optimal[seats[0]]:
+        if (played := strategy_in_words(table, seats[0])) != optimal[seats[0]]:
             cost = math.seats[seats[0]].house_win - math.optimal.seats[seats[0]].house_win
             effect = f"{'costs' if cost >= 0 else 'takes from the house'} {table.currency.format_mean(abs(cost))}"
             yield seats_label(seats), f"{played} Against optimal play, it {effect} a hand."
@@ -90,10 +131,12 @@ def _whole_table(math: TableMath) -> dict[str, str]:
     if len(math.seats) > 1:
         apart = mean(total.deviation_if_independent)
         deviation += f", allowing for the dealer's hand that the seats share ({apart} if they were independent)"
-    if not math.is_deviation_exact:
+    if len(math.seats) > 1 and not math.is_deviation_exact:
         deviation += f". Not exact: how the seats move together is measured on {SAMPLED_DEALS:,} deals"
+    error = f"sampled; standard error {mean(total.sampling_error * total.first_bets)}"
+    exactly = error if math.is_sampled else f"exactly {math.table.currency.exact(total.house_win)}"
     return {
-        "House win": f"{mean(total.house_win)} a hand (exactly {math.table.currency.exact(total.house_win)})",
+        "House win": f"{mean(total.house_win)} a hand ({exactly})",
         "Standard deviation": deviation,
     }
 
@@ -106,7 +149,7 @@ def _outcome_tables(math: TableMath, wager: Wager) -> Iterator[Table]:
     betting = [seat for seat in math.table.seats if wager.name in math.seats[seat].wagers]
     for seats in grouped(betting, lambda seat: _all_rows(math.seats[seat].wagers[wager.name])):
         figures = math.seats[seats[0]].wagers[wager.name]
-        yield Table(
+        table = Table(
             "outcomes",
             titled(wager.label, seats, math.table),
             _OUTCOME_COLUMNS,
@@ -119,6 +162,8 @@ def _outcome_tables(math: TableMath, wager: Wager) -> Iterator[Table]:
             + _PLUS_ROWS * bool(figures.extra_rows),
             scopes=_scopes(seats, wager=wager.name),
         )
+        errors = [error_of_chance(row.probability) for row in _all_rows(figures)]
+        yield _with_errors(table, errors, Kind.PROBABILITY) if figures.is_sampled else table
 
 
 def _ending_tables(math: TableMath) -> Iterator[Table]:
@@ -151,4 +196,7 @@ def _result_tables(math: TableMath) -> Iterator[Table]:
         ranges = totals_by(labels.values(), map(results.combinations.__getitem__, labels))
         rows = [(label, count, count / table.deals) for label, count in ranges.items()]
         note = f"In ranges. All {len(labels):,} results are in edge's JSON, and in a report's tables/results.csv."
-        yield whole if len(rows) == len(labels) else replace(whole, summary=replace(whole, rows=rows, note=note))
+        summary = None if len(rows) == len(labels) else replace(whole, rows=rows, note=note)
+        if not math.seats[seats[0]].is_joint_exact:
+            whole = _with_errors(whole, list(map(error_of_chance, results.chances.values())), Kind.PROBABILITY)
+        yield replace(whole, summary=summary)

@@ -13,7 +13,7 @@ from housesim.banked.exact import WagerMath
 from housesim.compliance.designing.lattice import Found, Lattice
 from housesim.compliance.designing.model import LinearModel
 from housesim.compliance.kinds.house import HouseEdge
-from housesim.compliance.kinds.paytables import ApprovedTables, LeastPayout, distance, odds_for
+from housesim.compliance.kinds.paytables import ApprovedTables, LeastPayout, distance
 from housesim.compliance.pack import Rule
 from housesim.compliance.ranges import Range
 from housesim.compliance.rulings import Standing
@@ -52,6 +52,7 @@ class Designer:
         # A rule that already fails for another reason is not this paytable's to mend.
         self._binding = [rule for rule in rules if rule in self.own_rules or not _fails(rule, subject)]
         self._trial = subject.trials(self.wager)[0]
+        self._odds_for = partial(subject.odds_for, paytable)
         self._lists = [each for each in self._requirements if isinstance(each, ApprovedTables)]
         self.is_exhaustive = True
         """Turns false once a search may have missed a table that it should have given."""
@@ -118,7 +119,7 @@ class Designer:
         # Only a line that pushes can lower the hit frequency.
         floor = 1 if goal.hit_frequency.high is None else 0
         minimums = [each.least for each in self._requirements if isinstance(each, LeastPayout)]
-        least = [max([floor, *(math.ceil(odds_for(line, each) or 0) for each in minimums)]) for line in lines]
+        least = [max([floor, *(math.ceil(self._odds_for(line, each) or 0) for each in minimums)]) for line in lines]
         admits = partial(self._model.fits, hit_frequency=goal.hit_frequency, deviation=goal.deviation)
         current = np.array([self._current[line] for line in lines], float)
         return Lattice(self._model.weights, current, np.array(least, np.int64), self.most_odds, admits)
@@ -150,7 +151,7 @@ class Designer:
 
     def _measured(self, lines: Lines) -> Candidate:
         figures = self._trial.paying(self.paytable, lines).math_of(self.wager)
-        return Candidate(lines, figures, distance(self._current, lines))
+        return Candidate(lines, figures, distance(self._current, lines, self._odds_for))
 
 
 def _fails(rule: Rule, subject: Subject) -> bool:

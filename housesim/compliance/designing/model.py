@@ -64,7 +64,7 @@ class LinearModel:
     def _nets(self, lines: Lines) -> list[Fraction]:
         table = self._trial.paying(self._paytable, lines).table
         bet = self._wager.first_bet(table.seat_bets[0])
-        return [Fraction(net_of(self._wager.own_lines(settled)), bet) for settled in table.settlements[0]]
+        return [Fraction(net_of(self._wager.own_payouts(settled)), bet) for settled in table.settlements[0]]
 
 
 def _mean(values: Sequence[Fraction], chances: Sequence[Fraction]) -> Fraction:

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from housesim.compliance.keys import Keys
 from housesim.compliance.rulings import Ruling
 from housesim.compliance.subject import Subject
+from housesim.config.keys import Keys
 from housesim.core.money import Currency
 from housesim.core.words import choose
 

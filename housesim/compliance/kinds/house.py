@@ -21,10 +21,10 @@ _CAP_DOUBT = (
 class HouseEdge(Requirement):
     def __init__(self, reading: Reading) -> None:
         keys, standard = reading.keys, reading.standard
-        wagers = {wager.name: wager for wager in standard.table.possible_wagers}
+        wagers = {wager.name: wager for wager in standard.table.definition.wagers}
         wager = keys.read("wager", lambda text: choose(text, wagers), "pair_plus")
         self.wager = wager.name if wager else ""
-        self.paytables = [spot.name for spot in (wager.spots if wager else ()) if spot.name in standard.paytable_spots]
+        self.paytables = [name for name, spot in standard.paytable_spots.items() if wager and spot in wager.spots]
         self.edge = Range(keys.read("min", parse_signed_rate), keys.read("max", parse_signed_rate))
         if not (keys.child("min") or keys.child("max")):
             keys.complain(keys.node, "this rule has no limit; add min, max or both, as in 'max: 10%'")
@@ -42,6 +42,8 @@ class HouseEdge(Requirement):
         edges, is_before_cap = subject.house_edges(wager), subject.leaves_out_the_cap(wager)
         expected, actual = self.edge.in_words(signed_percent), listed(map(Kind.RATE.show, edges))
         actual += " before the payout cap" * is_before_cap
+        if any(trial.math_of(wager).is_sampled for trial in subject.trials(wager)):
+            return Ruling(Standing.NOT_CHECKED, expected, f"about {actual}", "This bet cannot be counted exactly.")
         if all(edge in self.edge for edge in edges):
             if is_before_cap and self.edge.high is not None:
                 return Ruling(Standing.NOT_CHECKED, expected, actual, _CAP_DOUBT)
@@ -64,6 +66,10 @@ class PayoutCap(Requirement):
         capped = [lines for name, lines in subject.paytables.items() if subject.paytable_spots[name].is_capped]
         top = max(odds for lines in ({"even": Fraction(1)}, *capped) for odds in lines.values())
         actual = "no cap" if cap is None else f"a cap of {money(cap)}"
+        if cap is not None and any(
+            subject.prize_lines(name) for name in subject.paytables if subject.paytable_spots[name].is_capped
+        ):
+            return Ruling(Standing.NOT_CHECKED, None, actual, "The rule is in odds, and this table has a fixed prize.")
         if top < self._least_odds:
             expected = f"no cap, as the top odds of {format_odds(top)} are under {format_odds(self._least_odds)}"
             if cap is None:

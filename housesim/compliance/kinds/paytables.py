@@ -1,23 +1,22 @@
 """Rules on a paytable: a least payout for each line, and a list of approved tables."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
+from functools import partial
 
 from housesim.banked.wagers import Spot
-from housesim.compliance.keys import config_of
+from housesim.compliance.keys import as_config, config_of
 from housesim.compliance.kinds.base import Reading, Requirement, in_words
 from housesim.compliance.rulings import Ruling, Standing
 from housesim.compliance.subject import Lines, Subject
 from housesim.config.nodes import Node
 from housesim.core.words import choose, listed
 
-# A hand that is a special case of another, and is paid as that one unless it has a line of its own.
-_WIDER_HAND = {"mini_royal": "straight_flush", "royal_flush": "straight_flush", "six_same_color": "three_same_color"}
+OddsFor = Callable[[str, Lines], Fraction | None]
+"""What some lines pay for the hands of one line, by its key."""
 
-
-def odds_for(line: str, lines: Lines) -> Fraction | None:
-    return lines.get(line, lines.get(_WIDER_HAND.get(line, line)))
+_PRIZES = "A rule's odds cannot be compared with a fixed prize, and this table pays one on {}."
 
 
 def lines_in_words(spot: Spot, lines: Lines) -> str:
@@ -29,7 +28,7 @@ def short_form(spot: Spot, lines: Lines) -> str:
     return "-".join(whole.get(odds) or f"({spot.odds_in_words(odds)})" for odds in lines.values())
 
 
-def distance(current: Lines, other: Lines) -> Fraction:
+def distance(current: Lines, other: Lines, odds_for: OddsFor) -> Fraction:
     """The sum of each line's change as a share of its current odds, which count as at least 1."""
     pairs = [
         (odds_for(line, current) or Fraction(), odds_for(line, other) or Fraction()) for line in {**current, **other}
@@ -37,7 +36,7 @@ def distance(current: Lines, other: Lines) -> Fraction:
     return sum((abs(new - old) / max(old, Fraction(1)) for old, new in pairs), Fraction())
 
 
-def _differing(lines: Lines, other: Lines) -> list[str]:
+def _differing(lines: Lines, other: Lines, odds_for: OddsFor) -> list[str]:
     return [line for line in {**other, **lines} if odds_for(line, lines) != odds_for(line, other)]
 
 
@@ -55,6 +54,7 @@ def _changes_in_words(spot: Spot, keys: Iterable[str], lines: Lines, goal: Lines
 class PaytableRule(Requirement):
     def __init__(self, reading: Reading) -> None:
         self.paytable = reading.paytable_name() or ""
+        self._named_lines: list[str] = []
 
     @property
     def covers(self) -> Collection[str]:
@@ -64,12 +64,21 @@ class PaytableRule(Requirement):
         # A prize with no paytable is not paid, though the wager that earns it is still offered.
         if not subject.offers(self.paytable):
             return None
-        return self._judge_lines(
-            subject, subject.paytable_spots[self.paytable], subject.paytables.get(self.paytable, {})
-        )
+        spot, lines = subject.paytable_spots[self.paytable], subject.paytables.get(self.paytable, {})
+        keys = {line.key for line in subject.paytable_bets[self.paytable].lines}
+        if not keys >= set(self._named_lines):
+            return Ruling(Standing.NOT_CHECKED, None, lines_in_words(spot, lines), "This table's bet has other lines.")
+        if prizes := self._prizes_that_matter(subject):
+            return Ruling(
+                Standing.NOT_CHECKED, None, lines_in_words(spot, lines), _PRIZES.format(listed(map(in_words, prizes)))
+            )
+        return self._judge_lines(subject, spot, lines, partial(subject.odds_for, self.paytable))
+
+    def _prizes_that_matter(self, subject: Subject) -> list[str]:
+        return subject.prize_lines(self.paytable)
 
     @abstractmethod
-    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines) -> Ruling: ...
+    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines, odds_for: OddsFor) -> Ruling: ...
 
     def _read_lines(self, reading: Reading, node: Node) -> Lines:
         if not self.paytable:
@@ -77,9 +86,15 @@ class PaytableRule(Requirement):
         if not isinstance(node.value, dict):
             reading.keys.complain(node, "takes the lines of a paytable; write {straight_flush: 40, straight: 6}")
             return {}
-        game = {"game": reading.standard.config["game"]}
-        loaded = reading.keys.as_config(node, game | config_of(f"paytables.{self.paytable}", node.as_written()))
-        return Subject(loaded.game).paytables[self.paytable] if loaded else {}
+        config = reading.standard.bare_config | config_of(f"paytables.{self.paytable}", node.as_written())
+        if not (loaded := as_config(reading.keys, node, config)):
+            return {}
+        table = Subject(loaded.game)
+        written = [key for key in table.value(f"paytables.{self.paytable}") if key not in ("wager", "source")]
+        for key in (each for each in written if each not in table.paytables[self.paytable]):
+            reading.keys.complain(node.child(key) or node, "a rule takes odds, such as 5 to 1")
+        self._named_lines += written
+        return {key: odds for key, odds in table.paytables[self.paytable].items() if key in written}
 
 
 class LeastPayout(PaytableRule):
@@ -90,7 +105,15 @@ class LeastPayout(PaytableRule):
         doubt = reading.keys.read("higher", lambda text: choose(text, {"allowed": False, "unknown": True}))
         self._is_higher_in_doubt = bool(doubt)
 
-    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines) -> Ruling:
+    def _prizes_that_matter(self, subject: Subject) -> list[str]:
+        prizes = subject.prize_lines(self.paytable)
+        return [
+            key
+            for key in prizes
+            if self._is_higher_in_doubt or subject.odds_for(self.paytable, key, self.least) is not None
+        ]
+
+    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines, odds_for: OddsFor) -> Ruling:
         expected, actual = f"at least {lines_in_words(spot, self.least)}", lines_in_words(spot, lines)
         short = {
             line: least
@@ -101,7 +124,7 @@ class LeastPayout(PaytableRule):
         if short:
             remedy = f"{_changes_in_words(spot, short, lines, short).capitalize()}."
             return Ruling(Standing.FAIL, expected, actual, remedy, subject.keys_for(self.paytable, {**lines, **short}))
-        if self._is_higher_in_doubt and _differing(lines, self.least):
+        if self._is_higher_in_doubt and _differing(lines, self.least, odds_for):
             remedy = f"The pack does not know whether a table may pay more than {short_form(spot, self.least)}."
             return Ruling(Standing.NOT_CHECKED, expected, actual, remedy, subject.keys_for(self.paytable, self.least))
         return Ruling(Standing.PASS, expected, actual)
@@ -114,11 +137,13 @@ class ApprovedTables(PaytableRule):
         self.tables = {node.key: self._read_lines(reading, node) for node in (group.children() if group else ())}
         self.is_complete = bool(reading.keys.flag("complete", "true"))
 
-    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines) -> Ruling:
+    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines, odds_for: OddsFor) -> Ruling:
         named = {name: f"table {name} ({short_form(spot, table)})" for name, table in self.tables.items()}
         expected, actual = listed(named.values(), "or"), lines_in_words(spot, lines)
-        differing = {name: _differing(lines, table) for name, table in self.tables.items()}
-        nearest = min(self.tables, key=lambda name: (len(differing[name]), distance(lines, self.tables[name])))
+        differing = {name: _differing(lines, table, odds_for) for name, table in self.tables.items()}
+        nearest = min(
+            self.tables, key=lambda name: (len(differing[name]), distance(lines, self.tables[name], odds_for))
+        )
         if not differing[nearest]:
             return Ruling(Standing.PASS, expected, f"table {nearest}: {actual}")
         goal = self.tables[nearest]

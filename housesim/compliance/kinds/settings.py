@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from housesim.compliance.keys import config_of, optional_group, parse_passage, spelled_as_in
+from housesim.compliance.keys import as_config, config_of, optional_group, parse_passage, spelled_as_in
 from housesim.compliance.kinds.base import Reading, Requirement
 from housesim.compliance.kinds.paytables import lines_in_words
 from housesim.compliance.rulings import Ruling, Standing
@@ -10,7 +10,19 @@ from housesim.compliance.subject import Subject
 from housesim.config.nodes import Node
 from housesim.core.words import choose, listed
 
-_NOT_RULES = ("version", "extends", "changes", "seats", "game", "name", "jurisdiction", "simulation", "audit")
+_NOT_RULES = (
+    "version",
+    "extends",
+    "changes",
+    "seats",
+    "game",
+    "side_bets",
+    "examples",
+    "name",
+    "jurisdiction",
+    "simulation",
+    "audit",
+)
 
 
 def value_in_words(value: object) -> str:
@@ -35,8 +47,8 @@ class RequiredSetting(Requirement):
         if not isinstance(node.value, str):
             reading.keys.complain(node, "takes a value or a list of values; name the whole key under setting")
             return ""
-        game = {"game": reading.standard.config["game"], "currency": self._currency.code}
-        if (loaded := reading.keys.as_config(node, game | config_of(self._key, node.value))) is None:
+        game = reading.standard.bare_config | {"currency": self._currency.code}
+        if (loaded := as_config(reading.keys, node, game | config_of(self._key, node.value))) is None:
             return ""
         subject = Subject(loaded.game)
         self._key = spelled_as_in(subject.config, self._key)
@@ -99,4 +111,6 @@ def _found(subject: Subject, key: str) -> str:
     if key.startswith("paytables."):
         name = key.split(".")[1]
         return lines_in_words(subject.paytable_spots[name], subject.paytables.get(name, {}))
+    if key == "game" or key.startswith("side_bets."):
+        return "written by the user"
     return subject.takings.get(key) or value_in_words(subject.value(key))

@@ -42,7 +42,7 @@ class PokerGame:
             "they play; use 'housesim run' to measure it"
         )
 
-    def settle(self, player: str, dealer: str | None, bets: Mapping[str, str], action: str) -> Answer:
+    def settle(self, cards: Mapping[str, str], bets: Mapping[str, str], action: str) -> Answer:
         raise InputError(
             "settle is for games against the house; to see a poker hand, use 'housesim run', then 'replay'"
         )

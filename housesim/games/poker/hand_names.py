@@ -1,6 +1,6 @@
 """Hand strengths in words."""
 
-from housesim.core.cards import RANKS
+from housesim.cards.deck import RANKS
 from housesim.games.poker.kernel.counting import PAIR_OR_WORSE
 from housesim.games.poker.kernel.rankings import ALL_RANKS, BEST_LOW, RANK_COUNT, Category, category_of, main_ranks
 from housesim.games.poker.kernel.state import Ranking

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from housesim.core.cards import RANKS
+from housesim.cards.deck import RANKS
 from housesim.core.numbers import RATE_PARTS
 from housesim.core.structs import new
 from housesim.games.poker.kernel.felt import ForcedBets

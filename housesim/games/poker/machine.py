@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from housesim.core.cards import CARD_NAMES, DECK_SIZE
+from housesim.cards.deck import CARD_NAMES, DECK_SIZE
 from housesim.core.money import Currency
 from housesim.core.structs import new, restore, snapshot
 from housesim.games.poker.kernel import betting, cards, pots, streets

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from housesim.core.cards import CARD_NAMES
+from housesim.cards.deck import CARD_NAMES
 from housesim.games.poker.driver import RecordedHand
 from housesim.games.poker.kernel.state import Move
 from housesim.games.poker.machine import cards_in

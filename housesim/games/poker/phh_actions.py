@@ -2,7 +2,7 @@
 
 import re
 
-from housesim.core.cards import parse_cards
+from housesim.cards.deck import parse_cards
 from housesim.core.money import Currency
 from housesim.core.words import quoted
 from housesim.games.poker.kernel.state import UNKNOWN_CARD, Move

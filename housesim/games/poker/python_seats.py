@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from housesim.core.cards import parse_cards
+from housesim.cards.deck import parse_cards
 from housesim.core.money import Currency
 from housesim.core.turn import Turn
 from housesim.core.words import choose

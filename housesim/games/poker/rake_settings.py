@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
 
+from housesim.cards.deck import format_ranks, parse_ranks
 from housesim.config.fields import (
     OR_NONE,
     Amount,
@@ -19,7 +20,6 @@ from housesim.config.fields import (
     written_as,
 )
 from housesim.config.section import Section
-from housesim.core.cards import format_ranks, parse_ranks
 from housesim.core.numbers import parse_count
 from housesim.core.words import quoted, squash
 from housesim.games.poker.kernel.state import MOST_PLAYERS

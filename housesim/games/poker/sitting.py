@@ -30,7 +30,7 @@ class CashTable:
         self.house, self.worths = house_of(settings), worths_of(settings)
         self.styles = [style_of(seat.style, settings) for seat in settings.each_seat]
 
-    def open_sitting(self, seed: int, chunk: int) -> "Sitting":
+    def open_chunk(self, seed: int, chunk: int) -> "Sitting":
         return Sitting(self, seed, chunk)
 
 

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from housesim.core.cards import format_ranks
+from housesim.cards.deck import format_ranks
 from housesim.core.numbers import percent_text
 from housesim.core.words import counted, listed
 from housesim.games.poker.rake_settings import RakeMethod, TakenFrom

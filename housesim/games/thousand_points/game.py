@@ -41,7 +41,7 @@ class ThousandPoints:
             "use 'housesim run' to see its take"
         )
 
-    def settle(self, player: str, dealer: str | None, bets: Mapping[str, str], action: str) -> Answer:
+    def settle(self, cards: Mapping[str, str], bets: Mapping[str, str], action: str) -> Answer:
         raise InputError("settle is for games against the house; to see a deal, use 'housesim run', then 'replay'")
 
     def seated(self, players: Players) -> Self:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from housesim.core.cards import CARD_NAMES, SUITS
+from housesim.cards.deck import CARD_NAMES, SUITS
 from housesim.games.thousand_points.kernel.hubei_deal import NO_SWEEP
 from housesim.games.thousand_points.kernel.hubei_plays import KIND_SHIFT
 from housesim.games.thousand_points.kernel.hubei_state import BLACK_JOKER, ORDER, RED_JOKER

@@ -34,7 +34,7 @@ class Room:
         self.settings, self.recorder = settings, recorder
         self.stretch = _MATCHES_LOGGED_AT_ONCE if recorder else self.chunk_size
 
-    def open_sitting(self, seed: int, chunk: int) -> "Matches":
+    def open_chunk(self, seed: int, chunk: int) -> "Matches":
         return Matches(self, seed, chunk)
 
 

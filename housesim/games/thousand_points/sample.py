@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.core.cards import DECK_SIZE
+from housesim.cards.deck import DECK_SIZE
 from housesim.core.jit import lean_jit
 from housesim.core.streams import Purpose, open_generator
 from housesim.core.structs import new

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.core.dealing import CARDS_PER_STREAM, deal
+from housesim.cards.dealing import CARDS_PER_STREAM, deal
 from housesim.core.streams import Purpose, open_streams
 
 _STREAMS_AT_A_FULL_TABLE = 4

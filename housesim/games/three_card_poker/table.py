@@ -1,214 +1,100 @@
-"""Three Card Poker as a house table."""
+"""A table with hands of three cards: a quicker way to play them, and the exact covariance of its seats."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from fractions import Fraction
-from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from housesim.banked.cap import SharedCap, claim_of
-from housesim.banked.table import Dealer, DealtHands, GivenHand, HouseTable, JointWeights, Remarks
-from housesim.banked.wagers import Bets, ExtraPrize, Line, Outlay, Spot, Wager
-from housesim.core.cards import format_cards
-from housesim.games.three_card_poker import strategy_words, wording
-from housesim.games.three_card_poker.counting import DEALS
-from housesim.games.three_card_poker.fold_rule import fold_rule_remarks
-from housesim.games.three_card_poker.given_hand import read_hand
-from housesim.games.three_card_poker.hands import HAND_COUNT, HAND_SIZE
-from housesim.games.three_card_poker.outcomes import Outcome
-from housesim.games.three_card_poker.progressive import Progressive
-from housesim.games.three_card_poker.progressive_page import progressive_remarks
-from housesim.games.three_card_poker.settings import FoldRule, Seat, Settings
-from housesim.games.three_card_poker.settlement import (
-    ANTE,
-    MAIN_WAGER,
-    PAIR_PLUS_WAGER,
-    SIDE_WAGERS,
-    scheme_for,
-    settle,
-)
-from housesim.games.three_card_poker.steps import changed, steps_between, with_rules
-from housesim.games.three_card_poker.strategy import Player, optimal_plays, player_of, qualifier_strength
-from housesim.games.three_card_poker.weights import TwoSeatWeights, combinations_of
-from housesim.games.three_card_poker.whole_deals import WholeDeals, surroundings_in
+from housesim.banked.conditions import DEALER, PLAYER, SHOWDOWNS, showdown_number
+from housesim.banked.definition import Definition
+from housesim.banked.solvers.two_hands import TwoHands
+from housesim.banked.table import HouseTable, JointWeights
+from housesim.cards.deck import DECK_SIZE
+from housesim.cards.sets import Numbers, all_combinations, ways_to_deal
 
-# Numba and Polars are slow to import, and exact math needs neither.
-if TYPE_CHECKING:
-    import polars as pl
+HAND_SIZE = 3
 
-    from housesim.banked.referee import Referee
-    from housesim.games.three_card_poker.kernel import Lookups
-    from housesim.games.three_card_poker.log_rows import LogRows
+# Beyond this many groups of hands, counting two seats takes longer than anyone would wait.
+_MOST_GROUPS = 40
 
 
-class ThreeCardTable(HouseTable[Outcome]):
-    settings: Settings
-    title = "Three Card Poker"
-    deals = DEALS
-    possible_wagers = (MAIN_WAGER, *SIDE_WAGERS)
+def fits(definition: Definition) -> bool:
+    """Whether a game can be played at a ThreeCardTable."""
+    return definition.cards == {PLAYER: HAND_SIZE, DEALER: HAND_SIZE}
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self._seats = [seat for seat in settings.seats for _ in range(seat.count)]
-        self.seat_bets = [seat.bets.placed for seat in self._seats]
-        sides = [wager for wager in SIDE_WAGERS if wager == PAIR_PLUS_WAGER or settings.paytables.of(wager.name)]
-        self.wagers = (MAIN_WAGER, *sides)
-        self.scheme = scheme_for({name for bets in self.seat_bets for name in bets})
-        self.outcomes = self.scheme.outcomes
-        self.payout_cap = settings.rules.payout_cap
-        self._qualifier = qualifier_strength(settings)
-        # What a seat's own outcome pays. A cap that several seats share is applied to whole deals.
-        self._own_terms = settings if len(self._seats) == 1 else with_rules(settings, payout_cap=None)
+
+class ThreeCardTable(HouseTable):
+    """Both shortcuts need a seat's outcome to follow from its own hand and the showdown alone."""
 
     @cached_property
-    def settlements(self) -> Sequence[Sequence[Sequence[Line]]]:
-        by_seat = {
-            seat: [settle(outcome, bets, self._own_terms) for outcome in self.outcomes]
-            for seat, bets in dict(zip(self._seats, self.seat_bets, strict=True)).items()
-        }
-        return [by_seat[seat] for seat in self._seats]
+    def _outcomes_by_showdown(self) -> Numbers | None:
+        """`[seat, hand, showdown]`, before any mistaken fold."""
+        solver = self.solver
+        if solver.later_bets or solver.question.seen or len(solver.player.heaps) > 1:
+            return None
+        situations = np.searchsorted(solver.all_keys, solver.keys_by_showdown).clip(max=len(solver.all_keys) - 1)
+        return np.array([self.outcome_by_play[situations, self.strategy(seat).by_hand(solver)] for seat in self.seats])
 
     @cached_property
-    def shares_a_cap(self) -> bool:
-        if self.payout_cap is None or len(self._seats) == 1:
-            return False
-        return sum(max(map(claim_of, seat)) for seat in self.settlements) > self.payout_cap
+    def quick_play(self) -> Callable[[Numbers], Numbers] | None:
+        if self._outcomes_by_showdown is None:
+            return None
+        from housesim.games.three_card_poker.kernel import QuickPlay
+
+        return QuickPlay(self._outcomes_by_showdown, self.solver.strengths, self.solver.qualifier)
 
     @cached_property
-    def _shared_cap(self) -> SharedCap | None:
-        return SharedCap(self) if self.shares_a_cap else None
+    def _groups(self) -> tuple[Numbers, Numbers] | None:
+        """An example of each group of hands that end alike at every seat, and each hand's group."""
+        outcomes, solver = self._outcomes_by_showdown, self.solver
+        if outcomes is None or any(solver.symmetry):
+            return None
+        traits = np.concatenate([*outcomes, solver.keys_by_showdown], axis=1)[solver.classes.examples]
+        _, examples, of_class = np.unique(traits, axis=0, return_index=True, return_inverse=True)
+        is_quick = len(examples) <= _MOST_GROUPS
+        return (solver.classes.examples[examples], of_class[solver.classes.of_hand]) if is_quick else None
 
-    @cached_property
-    def _progressive(self) -> Progressive | None:
-        return Progressive(self) if self.scheme.spade_royal else None
+    def joint_weights(self, seat: int, other_seat: int, /) -> JointWeights | None:
+        if self._groups is None:
+            return None
+        cells = _two_seat_counts(self.solver, self._groups[1].tobytes()).astype(object)
+        (one, scale), (other, other_scale) = self._shares(seat), self._shares(other_seat)
+        return JointWeights(one.T @ cells @ other, ways_to_deal([HAND_SIZE] * 3) * scale * other_scale)
 
-    @cached_property
-    def _players(self) -> list[Player]:
-        players = {seat: player_of(seat, self._own_terms, self.scheme) for seat in self.settings.seats}
-        return [players[seat] for seat in self._seats]
+    def _shares(self, seat: int) -> tuple[Numbers, int]:
+        """`[cell, outcome]`: the chance that a cell ends in an outcome, times a scale; and that scale."""
+        assert self._groups is not None
+        assert self._outcomes_by_showdown is not None
+        meant = self._outcomes_by_showdown[seat, self._groups[0]].ravel()
+        mistakes, scale = self.strategy(seat).mistaken_folds.as_integer_ratio()
+        shares, cells = np.zeros((len(meant), len(self.outcomes)), object), np.arange(len(meant))
+        shares[cells, meant] += scale - mistakes
+        shares[cells, self.outcome_if_folded[meant]] += mistakes
+        return shares, scale
 
-    @cached_property
-    def _combinations(self) -> dict[Seat, list[Fraction]]:
-        players = dict(zip(self._seats, self._players, strict=True))
-        return {seat: combinations_of(player, self._qualifier, self.scheme) for seat, player in players.items()}
 
-    @cached_property
-    def _two_seat_weights(self) -> TwoSeatWeights:
-        return TwoSeatWeights(self._players, self._qualifier)
+@lru_cache(maxsize=16)
+def _two_seat_counts(solver: TwoHands, groups_as_bytes: bytes) -> Numbers:
+    """Over all deals to a dealer and two seats, how often the seats fall in each pair of cells.
 
-    @cached_property
-    def _lookups(self) -> "Lookups":
-        from housesim.games.three_card_poker.kernel import lookups_for
-
-        return lookups_for(self._players, self._qualifier, self.scheme)
-
-    @cached_property
-    def _log_rows(self) -> "LogRows":
-        from housesim.games.three_card_poker.log_rows import LogRows
-
-        return LogRows(self)
-
-    def settle(self, outcome: Outcome, bets: Bets) -> Sequence[Line]:
-        return settle(outcome, bets, self.settings)
-
-    def combinations(self, seat: int) -> Sequence[Fraction]:
-        return self._combinations[self._seats[seat]]
-
-    def if_folded(self) -> Sequence[Fraction]:
-        """The combinations of a seat that folds every hand."""
-        return combinations_of(Player(np.zeros(HAND_COUNT, np.bool_), Fraction(0)), self._qualifier, self.scheme)
-
-    @property
-    def has_joint_weights(self) -> bool:
-        return self.scheme.is_plain and not any(player.sees_a_card for player in self._players)
-
-    def joint_weights(self, seat: int, other_seat: int) -> JointWeights:
-        return self._two_seat_weights.joint(seat, other_seat)
-
-    def open_dealer(self, seed: int, chunk: int) -> Dealer:
-        from housesim.games.three_card_poker.kernel import ThreeCardDealer
-
-        dealer = ThreeCardDealer(self._lookups, self._players, self.scheme, seed, chunk)
-        is_joined = self._shared_cap or self._progressive
-        return WholeDeals(dealer, self._shared_cap, self._progressive) if is_joined else dealer
-
-    def outlays(self, seat: int) -> Sequence[Outlay]:
-        return list(self._progressive.outlays(seat)) if self._progressive else ()
-
-    def extra_prizes(self, seat: int) -> Sequence[ExtraPrize]:
-        return list(self._progressive.extra_prizes(seat)) if self._progressive else ()
-
-    def own_remarks(self) -> Remarks:
-        return progressive_remarks(self, self._progressive) if self._progressive else super().own_remarks()
-
-    def log_rows(self, dealt: DealtHands, first_hand: int) -> "pl.DataFrame":
-        return self._log_rows.frame(dealt, first_hand)
-
-    def read_hand(self, player: str, dealer: str | None, bets: Mapping[str, str], action: str) -> GivenHand[Outcome]:
-        return read_hand(player, dealer, bets, action, self.settings)
-
-    def given_hands(self, dealt: DealtHands) -> Sequence[GivenHand[Outcome]]:
-        dealer, *players = map(format_cards, dealt.cards[:, 0].reshape(-1, HAND_SIZE))
-        amounts = [{name: str(self.currency.decimal(units)) for name, units in bets.items()} for bets in self.seat_bets]
-        actions = [self.outcomes[outcome].action for outcome in dealt.outcomes[:, 0]]
-        hands = [self.read_hand(players[seat], dealer, amounts[seat], actions[seat]) for seat in self.seats]
-        return [
-            replace(hand, outcome=replace(hand.outcome, surroundings=surroundings_in(self, dealt, seat)))
-            for seat, hand in enumerate(hands)
-        ]
-
-    def referee(self) -> "Referee":
-        from housesim.games.three_card_poker.referee import ThreeCardReferee
-
-        return ThreeCardReferee(self)
-
-    def hand_name(self, outcome: Outcome) -> str:
-        return wording.hand_name(outcome.category, self.settings)
-
-    def payout_row(self, spot: Spot, outcome: Outcome) -> str:
-        return wording.payout_row(spot, outcome, self.settings)
-
-    def ending(self, outcome: Outcome) -> str:
-        return wording.ending(outcome)
-
-    def sheet_row(self, wager: Wager, outcome: Outcome) -> str:
-        return wording.sheet_row(wager, outcome, self.settings)
-
-    def rules_in_words(self) -> Mapping[str, str]:
-        return wording.rules_in_words(self.settings)
-
-    def paytable_sources(self) -> Mapping[str, str]:
-        paytables = {spot.label: getattr(self.settings.paytables, spot.name, None) for spot in self.spots}
-        return {label: paytable.source for label, paytable in paytables.items() if paytable and paytable.source}
-
-    def strategy_name(self, seat: int) -> str:
-        return strategy_words.strategy_name(self._seats[seat])
-
-    def strategy_in_words(self, seat: int) -> str:
-        if ANTE.name not in self.seat_bets[seat]:
-            return strategy_words.NO_DECISION
-        return strategy_words.player_in_words(self._players[seat])
-
-    def optimal_strategy_in_words(self, seat: int) -> str:
-        if ANTE.name not in self.seat_bets[seat]:
-            return strategy_words.NO_DECISION
-        return strategy_words.plays_in_words(optimal_plays(self.seat_bets[seat], self._own_terms, self.scheme))
-
-    def played_optimally(self) -> Self:
-        seats = tuple(changed(Seat(), bets=seat.bets, count=seat.count) for seat in self.settings.seats)
-        return type(self)(changed(self.settings, seats=seats))
-
-    def with_fold_rule(self, rule: FoldRule, wager: Wager) -> Self:
-        return type(self)(with_rules(self.settings, on_fold=changed(self.settings.rules.on_fold, **{wager.name: rule})))
-
-    def without_cap(self) -> Self:
-        return type(self)(with_rules(self.settings, payout_cap=None))
-
-    def steps_towards(self, other: Self) -> Sequence[tuple[str, Self]]:
-        steps = steps_between(self.settings, other.settings)
-        return [*((aspect, type(self)(settings)) for aspect, settings in steps.items()), ("seats", other)]
-
-    def remarks_on(self, tables: Sequence[Self], names: Sequence[str]) -> Remarks:
-        return fold_rule_remarks(tables, names)
+    A cell is a group of hands and a showdown. Pairs of hands that share no card are counted by inclusion and exclusion.
+    """
+    groups, cards = np.frombuffer(groups_as_bytes, np.intp), solver.player.hands.cards
+    cells, pairs = (int(groups.max()) + 1) * len(SHOWDOWNS), all_combinations(2)
+    # Floats, for the speed of their matrix product. Every value is a whole number under 2**53, so none is rounded.
+    card_in_pair = (pairs[:, None, :] == np.arange(DECK_SIZE)[:, None]).any(axis=0).astype(np.float64)
+    hand_has_card = (cards[:, None, :] == np.arange(DECK_SIZE)[:, None]).any(axis=0)
+    pair_rows, first_cells = solver.player.subsets(2) * (cells + 1), groups * len(SHOWDOWNS)
+    joint = np.zeros((cells, cells))
+    for dealer, alike in zip(solver.classes.examples, solver.classes.sizes, strict=True):
+        cell = first_cells + showdown_number(solver.strengths, solver.strengths[dealer], solver.qualifier)
+        # Hands that hold one of the dealer's cards go to a spare cell, which is dropped.
+        cell[hand_has_card[cards[:, dealer]].any(axis=0)] = cells
+        by_pair = np.bincount((pair_rows + cell).ravel(), minlength=pairs.shape[1] * (cells + 1))
+        with_pair = by_pair.reshape(-1, cells + 1)[:, :cells].astype(np.float64)
+        with_card = card_in_pair @ with_pair / 2
+        in_cell = with_card.sum(axis=0) / HAND_SIZE
+        joint += alike * (
+            np.outer(in_cell, in_cell) - with_card.T @ with_card + with_pair.T @ with_pair - np.diag(in_cell)
+        )
+    return joint.astype(np.int64)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 from typing import TypeVar
 
-from housesim.core.cards import CARD_NAMES, parse_cards
+from housesim.cards.deck import CARD_NAMES, parse_cards
 from housesim.core.hand_events import MOST_CARDS_IN_EVENT, packed
 from housesim.core.money import CURRENCIES, Currency
 from housesim.core.words import quoted

@@ -10,8 +10,6 @@ import polars as pl
 from housesim.core.money import CURRENCIES
 from housesim.core.words import listed, quoted, squash
 
-CARDS_IN_A_HAND = 3
-
 _FIELDS_OF_A_NEAR_HEADER = 3
 _CODES = "|".join(CURRENCIES)
 _UNIT = re.compile(rf"\s*(\([^()%]*\)|\[[^\[\]%]*\]|[ _](in )?({_CODES}|UTC))\s*$", re.IGNORECASE)
@@ -23,8 +21,8 @@ class Layout:
 
     name: str
     spellings: Mapping[str, Sequence[str]]
-    numbered_spellings: Mapping[str, Sequence[str]]
-    """Of fields that may take three columns, each with {} for the column's number."""
+    numbered_spellings: Mapping[str, Sequence[tuple[str, ...]]]
+    """For a field that may take a column for each of its cards, each set of headings that those may have."""
     missing: Callable[[Collection[str]], list[str]]
     """Given the fields that a header has, those that it still needs."""
 
@@ -101,10 +99,9 @@ class HeaderFinder:
         """The sets of headings that may hold a field, best first."""
         if self._columns.get(field) == ():
             return []
-        numbers = range(1, CARDS_IN_A_HAND + 1)
         usual = [
             *((spelling,) for spelling in layout.spellings[field]),
-            *(tuple(map(spelling.format, numbers)) for spelling in layout.numbered_spellings.get(field, ())),
+            *layout.numbered_spellings.get(field, ()),
         ]
         given = [self._columns[field]] if field in self._columns else []
         return [*given, *(choice for choice in usual if self._claimed.isdisjoint(choice))]

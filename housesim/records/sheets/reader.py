@@ -65,7 +65,7 @@ class SheetAccount:
 
 
 class SheetReader(ABC):
-    money: ClassVar[Sequence[str]]
+    money: Sequence[str]
     identity: ClassVar[Sequence[str]]
     is_mostly_money: ClassVar[bool] = False
 

@@ -1,30 +1,19 @@
 """The columns of a table log, and the headings that casinos give them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from housesim.records.sheets.headers import Layout
 
-_SIDE_BETS = ("pair_plus", "six_card_bonus", "prime", "progressive")
-BETS = ("ante", "play", *_SIDE_BETS)
-PAID_BY_SPOT = {f"{spot}_paid": spot for spot in ("ante", "play", "ante_bonus", *_SIDE_BETS, "envy")}
-RESULTS = ("paid", "net", *PAID_BY_SPOT)
-MONEY = (*BETS, *RESULTS)
+PAID = "_paid"
+"""How the name of a column ends that has what one bet or prize paid."""
 
-_AGAINST_THE_DEALER = ("ante", "six_card_bonus", "prime")
 _NUMBERED = ("id", "no", "number", "num", "nr")
-_SPOT_NAMES = {
-    "ante": ("ante",),
-    "play": ("play", "raise"),
-    "pair_plus": ("pairplus", "pairsplus", "pp"),
-    "six_card_bonus": ("sixcardbonus", "6cardbonus", "sixcard", "6card", "6cb"),
-    "prime": ("prime",),
-    "progressive": ("progressive", "prog"),
-    "envy": ("envy", "envybonus", "envyprize"),
-    "ante_bonus": ("antebonus", "bonus"),
-}
 
 
 def spelt(starts: str | Collection[str], endings: Collection[str] = ("",)) -> tuple[str, ...]:
+    """Each of `starts` with each of `endings`."""
     return tuple(
         start + ending for start in (starts.split() if isinstance(starts, str) else starts) for ending in endings
     )
@@ -34,50 +23,102 @@ TABLE_SPELLINGS = spelt("table tbl", ("", *_NUMBERED, "name", "code"))
 GAMING_DAY_SPELLINGS = spelt("gaming business trading", ("day", "date"))
 
 
-def _missing(fields: Collection[str]) -> list[str]:
-    bets = [bet for bet in BETS if bet in fields]
-    has_parts = any(field in fields for field in PAID_BY_SPOT)
-    parts = [f"{bet}_paid" for bet in bets if f"{bet}_paid" not in fields] if has_parts else ["paid (or net)"]
-    needs = {
-        "player_cards": "player_cards" not in fields,
-        "dealer_cards": any(bet in fields for bet in _AGAINST_THE_DEALER) and "dealer_cards" not in fields,
-        "ante": "ante" not in fields and ("play" in fields or not bets),
-        "play (or action)": "ante" in fields and "play" not in fields and "action" not in fields,
-        **dict.fromkeys(parts, "paid" not in fields and "net" not in fields),
-    }
-    return [name for name, is_missing in needs.items() if is_missing]
+_WHO_AND_WHEN = {
+    # A column called Hand, beside one called Round, is more likely to describe the cards.
+    "hand": (*spelt("hand round deal", _NUMBERED), "round", "hand", *spelt("game", _NUMBERED), "deal", "coup"),
+    "time": spelt("time timestamp datetime dateandtime dealtime handtime starttime localtime playedat dealtat"),
+    "date": spelt("date day handdate"),
+    "gaming_day": GAMING_DAY_SPELLINGS,
+    "table": TABLE_SPELLINGS,
+    "dealer": spelt("dealer croupier", ("", *_NUMBERED, "name", "badge")),
+    "seat": spelt("seat position pos box spot", ("", *_NUMBERED)),
+    "player": spelt("player patron customer member guest", ("", *_NUMBERED, "name")),
+}
+_CARDS = {
+    "player_cards": (*spelt("player players", ("cards", "hand")), *spelt("holecards pcards cards")),
+    "dealer_cards": (*spelt("dealer dealers house", ("cards", "hand")), "dcards"),
+    "board": spelt("board community", ("", "cards")),
+    "extra_cards": ("extracards", "extra", "extracard"),
+}
+CARD_COLUMNS = tuple(_CARDS)
+_ONE_CARD = {
+    "player_cards": spelt("playercard playercards playerscard playerc player pcard pc p card"),
+    "dealer_cards": spelt("dealercard dealercards dealerscard dealerc dealer dcard dc d"),
+    "board": spelt("board boardcard"),
+    "extra_cards": spelt("extracard extra"),
+}
+_RESULTS = {
+    "action": spelt("action decision playeraction playerdecision choice playfold playorfold"),
+    "paid": spelt("paid totalpaid amountpaid paidamount paidout payout totalpayout returned totalreturned return"),
+    "net": spelt("net playernet netwin netresult netamount winloss netwinloss"),
+}
+_OTHERS = {
+    "meter": spelt("meter jackpotmeter progressivemeter", ("", "reading", "amount", "value")),
+    "currency": spelt("currency ccy"),
+}
 
 
-TABLE_LOG = Layout(
-    "table log",
-    {
-        # A column called Hand, beside one called Round, is more likely to describe the cards.
-        "hand": (*spelt("hand round deal", _NUMBERED), "round", "hand", *spelt("game", _NUMBERED), "deal", "coup"),
-        "time": spelt("time timestamp datetime dateandtime dealtime handtime starttime localtime playedat dealtat"),
-        "date": spelt("date day handdate"),
-        "gaming_day": GAMING_DAY_SPELLINGS,
-        "table": TABLE_SPELLINGS,
-        "dealer": spelt("dealer croupier", ("", *_NUMBERED, "name", "badge")),
-        "seat": spelt("seat position pos box spot", ("", *_NUMBERED)),
-        "player": spelt("player patron customer member guest", ("", *_NUMBERED, "name")),
-        "player_cards": (*spelt("player players", ("cards", "hand")), *spelt("holecards pcards cards")),
-        "dealer_cards": (*spelt("dealer dealers house", ("cards", "hand")), "dcards"),
-        **{bet: spelt(_SPOT_NAMES[bet], ("", "bet", "wager", "stake", "amount", "amt")) for bet in BETS},
-        "action": spelt("action decision playeraction playerdecision choice playfold playorfold"),
-        "paid": spelt("paid totalpaid amountpaid paidamount paidout payout totalpayout returned totalreturned return"),
-        "net": spelt("net playernet netwin netresult netamount winloss netwinloss"),
-        **{
-            field: spelt(_SPOT_NAMES[spot], ("paid", "payout", "returned", "pay"))
-            for field, spot in PAID_BY_SPOT.items()
-        },
-        "ante_bonus_paid": (*spelt(_SPOT_NAMES["ante_bonus"], ("paid", "payout", "pay")), "antebonus"),
-        "envy_paid": spelt(_SPOT_NAMES["envy"], ("paid", "payout", "pay", "")),
-        "meter": spelt("meter jackpotmeter progressivemeter", ("", "reading", "amount", "value")),
-        "currency": spelt("currency ccy"),
-    },
-    {
-        "player_cards": spelt("playercard playercards playerscard playerc player pcard pc p card", ("{}",)),
-        "dealer_cards": spelt("dealercard dealercards dealerscard dealerc dealer dcard dc d", ("{}",)),
-    },
-    _missing,
-)
+@dataclass(frozen=True)
+class LogColumns:
+    """What the log of one game records."""
+
+    cards: Mapping[str, range]
+    """How many cards each column of them may hold."""
+    spots: Mapping[str, Sequence[str]]
+    """Each bet and each prize, with the names that a heading may give it."""
+    bets: Mapping[str, Sequence[str]]
+    """Each spot that takes a stake, with the columns of cards that settle it."""
+    opening_bet: str
+    raises: Sequence[str]
+    is_action_enough: bool
+    """Whether the action tells how much was raised."""
+    is_action_needed: bool
+    """Whether a fold leaves the same stakes as some other play."""
+
+    @cached_property
+    def results(self) -> tuple[str, ...]:
+        return ("paid", "net", *(spot + PAID for spot in self.spots))
+
+    @cached_property
+    def money(self) -> tuple[str, ...]:
+        return (*self.bets, *self.results)
+
+    @cached_property
+    def layout(self) -> Layout:
+        stakes = {bet: spelt(self.spots[bet], ("", "bet", "wager", "stake", "amount", "amt")) for bet in self.bets}
+        paid = {spot + PAID: spelt(names, ("paid", "payout", "returned", "pay")) for spot, names in self.spots.items()}
+        for spot, (name, *others) in ((spot, names) for spot, names in self.spots.items() if spot not in self.bets):
+            # A prize has no stake, so a column with its whole name holds what it paid.
+            paid[spot + PAID] += (name, *(each for each in others if each.startswith(name)))
+        fields = _WHO_AND_WHEN | {field: _CARDS[field] for field in self.cards} | stakes | _RESULTS | paid | _OTHERS
+        # No heading may be read as two fields. A bet has its own name, and any other goes to the first that wants it.
+        owners = {each: field for field, spellings in reversed(fields.items()) for each in spellings}
+        owners |= {spellings[0]: field for field, spellings in (stakes | paid).items()}
+        numbered = {
+            field: [
+                tuple(f"{start}{number + 1}" for number in range(size))
+                for start in _ONE_CARD[field]
+                for size in sizes[::-1]
+            ]
+            for field, sizes in self.cards.items()
+        }
+        spellings = {field: [each for each in names if owners[each] == field] for field, names in fields.items()}
+        return Layout("table log", spellings, numbered, self._missing)
+
+    def _missing(self, fields: Collection[str]) -> list[str]:
+        bets = [bet for bet in self.bets if bet in fields]
+        cards = {"player_cards", *(column for bet in bets if bet not in self.raises for column in self.bets[bet])}
+        has_parts, plays = any(spot + PAID in fields for spot in self.spots), self.opening_bet in fields
+        parts = [bet + PAID for bet in bets if bet + PAID not in fields] if has_parts else ["paid (or net)"]
+        is_told = self.is_action_enough and "action" in fields
+        needs = {
+            **{column: column in cards and column not in fields for column in self.cards},
+            self.opening_bet: not plays and (any(bet in fields for bet in self.raises) or not bets),
+            **{
+                bet + " (or action)" * self.is_action_enough: plays and bet not in fields and not is_told
+                for bet in self.raises
+            },
+            "action": plays and self.is_action_needed and "action" not in fields,
+            **dict.fromkeys(parts, "paid" not in fields and "net" not in fields),
+        }
+        return [name for name, is_missing in needs.items() if is_missing]

@@ -33,11 +33,13 @@ class Columns:
     dealer: Numbers
     seat: Numbers
     player: Numbers
-    own_cards: Numbers
-    dealer_cards: Numbers
     terms: Numbers
     meter: Numbers
     """An amount, and zero where none is recorded."""
+    player_cards: Numbers
+    dealer_cards: Numbers
+    board: Numbers
+    extra_cards: Numbers
 
     def __len__(self) -> int:
         return len(self.line)

@@ -18,42 +18,42 @@ from housesim.records.sheets.times import DAY, NO_TIME, TimeColumn
 from housesim.records.sheets.totals import Addends
 from housesim.records.table_logs.cards import STARTS_AS_CARDS, CardColumn
 from housesim.records.table_logs.hand_ids import HandIdColumn, joined_ids
-from housesim.records.table_logs.layout import MONEY
+from housesim.records.table_logs.layout import CARD_COLUMNS, LogColumns
 from housesim.records.table_logs.log import NO_SEAT, Columns, TableLog
 from housesim.records.table_logs.terms import LogAction, read_terms
 
-_TERMS = (*MONEY, "action", "currency")
 _TIMES = ("time", "date", "gaming_day")
 _CODED = ("table", "dealer", "seat", "player", "meter")
-_CARDS = ("player_cards", "dealer_cards")
 _METERS_AS_CLUES = 1_000
 _EDGE = "\x1f"
 
 
 class TableLogReader(SheetReader):
-    money = MONEY
     identity = ("hand", "time", "seat", "player_cards", "dealer_cards", "action")
 
-    def __init__(self, log: TableLog, account: SheetAccount, options: ReadingOptions, is_typed: bool) -> None:
+    def __init__(
+        self, log: TableLog, columns: LogColumns, account: SheetAccount, options: ReadingOptions, is_typed: bool
+    ) -> None:
+        self._columns, self.money, self._terms = columns, columns.money, (*columns.money, "action", "currency")
         super().__init__(account, options, is_typed)
         self._log = log
         self._hands = HandIdColumn()
         self._times = {field: TimeColumn(field) for field in _TIMES}
-        self._cards = {field: CardColumn(field) for field in _CARDS}
+        self._cards = {field: CardColumn(field, sizes) for field, sizes in columns.cards.items()}
         self._coded = {field: CodedColumn() for field in (*_CODED, "terms")}
 
     def _is_surely_a_record(self, header: Header) -> pl.Expr:
         return header.text("player_cards").str.contains(STARTS_AS_CARDS)
 
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
-        terms = [header.text(field) for field in _TERMS if field in header.places]
+        terms = [header.text(field) for field in self._terms if field in header.places]
         joined = pl.concat_str(pl.lit(str(self._headers.index(header))), *terms, separator=_EDGE)
-        texts = cells.select(*map(header.text, ("hand", *_TIMES, *_CARDS, *_CODED)), terms=joined)
+        texts = cells.select(*map(header.text, ("hand", *_TIMES, *self._cards, *_CODED)), terms=joined)
         self._hands.add(texts["hand"])
         for field in _TIMES:
             self._times[field].add(texts[field])
-        for field in _CARDS:
-            self._cards[field].add(texts[field])
+        for field, cards in self._cards.items():
+            cards.add(texts[field])
         for field, column in self._coded.items():
             column.add(texts[field])
 
@@ -64,13 +64,12 @@ class TableLogReader(SheetReader):
         meters, bad_meters = coded["meter"].read(partial(_meter, amounts), np.int64)
         numbers, digits, bad_ids = self._hands.read()
         seats, bad_seats = coded["seat"].read(_seat, np.uint16)
-        own, bad_own = self._cards["player_cards"].read()
-        dealers, bad_dealers = self._cards["dealer_cards"].read()
+        cards = {field: column.read() for field, column in self._cards.items()}
         # A misdeal may have any cards, or too few.
         needs_cards = np.array(
             [*(each.action not in (LogAction.VOID, LogAction.CORRECTION) for each in log.terms), True]
         )
-        for bad_cards in (bad_own, bad_dealers):
+        for _, bad_cards in cards.values():
             counts = needs_cards[terms[bad_cards.rows]]
             faults.append(Faults(bad_cards.rows[counts], bad_cards.reasons.filter(counts)))
         lines, is_sound = self._accepted([bad_ids, *faults, bad_seats, bad_terms, bad_meters])
@@ -78,7 +77,8 @@ class TableLogReader(SheetReader):
         tables, croupiers, players = (coded[field].read(names.number, np.uint32)[0] for field, names in named.items())
         series = self._hands.series
         who = (tables, croupiers, seats, players)
-        part = Columns(lines, lines, series.codes, numbers, digits, times, *who, own, dealers, terms, meters)
+        held = (cards[field][0] if field in cards else np.zeros(len(lines), np.uint8) for field in CARD_COLUMNS)
+        part = Columns(lines, lines, series.codes, numbers, digits, times, *who, terms, meters, *held)
         places = np.flatnonzero(~is_sound)
         hands = joined_ids(series.texts.gather(series.codes[places]), numbers[places], digits[places])
         known = pl.DataFrame({"line": lines[places], "hand": hands, "number": numbers[places].astype(np.int64)})
@@ -87,7 +87,7 @@ class TableLogReader(SheetReader):
             part.keep(is_sound)
         if self._sifter.totals:
             written = pl.DataFrame(
-                [dict.fromkeys(MONEY) | each.amounts for each in log.terms], dict.fromkeys(MONEY, pl.Int64)
+                [dict.fromkeys(self.money) | each.amounts for each in log.terms], dict.fromkeys(self.money, pl.Int64)
             )
             groups = {field: partial(names.series, getattr(part, field)) for field, names in named.items()}
             self._check_totals(Addends(part.line, part.terms, written, groups), amounts)
@@ -95,7 +95,8 @@ class TableLogReader(SheetReader):
 
     def _read_terms(self) -> tuple[NDArray[Any], AmountReader, Faults]:
         fields = {
-            str(number): [name for name in _TERMS if name in each.places] for number, each in enumerate(self._headers)
+            str(number): [name for name in self._terms if name in each.places]
+            for number, each in enumerate(self._headers)
         }
 
         def cells_of(text: str) -> dict[str, str]:
@@ -109,7 +110,7 @@ class TableLogReader(SheetReader):
         amounts = self._amount_reader([*written, *self._coded["meter"].texts.head(_METERS_AS_CLUES).to_list()])
         is_zero = self._options.blank_result_is_zero
         terms, faults = column.read(
-            lambda text: self._log.code_of(read_terms(cells_of(text), amounts, is_zero)), np.uint32
+            lambda text: self._log.code_of(read_terms(cells_of(text), self._columns, amounts, is_zero)), np.uint32
         )
         return terms, amounts, faults
 

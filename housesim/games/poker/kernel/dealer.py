@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
+from housesim.cards.deck import DECK_SIZE
 from housesim.core.bits import lowest
-from housesim.core.cards import DECK_SIZE
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import Generator, State, keep_state, next_below, state_of
 from housesim.core.structs import Struct

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.core.cards import DECK_SIZE
+from housesim.cards.deck import DECK_SIZE
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import Generator, spawn
 from housesim.core.structs import Struct

@@ -44,7 +44,7 @@ _PLAYER_COLUMNS = (
 
 def replay_answer(settings: Settings, players: Players, number: int) -> Answer:
     chunk, place = divmod(number - 1, settings.table.sitting_hands)
-    sitting = CashTable(settings, players).open_sitting(settings.simulation.seed, chunk)
+    sitting = CashTable(settings, players).open_chunk(settings.simulation.seed, chunk)
     sitting.play(place)
     recorded: list[RecordedHand] = []
     sitting.recorder = recorded.extend

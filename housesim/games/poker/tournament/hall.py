@@ -64,7 +64,7 @@ class Hall:
         self.next_hand = 1
         """The number in the run of the next hand to be recorded. Chunks that record are played in order."""
 
-    def open_sitting(self, seed: int, chunk: int) -> "Events":
+    def open_chunk(self, seed: int, chunk: int) -> "Events":
         return Events(self, seed, chunk)
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from housesim.cards.deck import DECK_SIZE
 from housesim.core.bits import count, next_after
-from housesim.core.cards import DECK_SIZE
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import below
 from housesim.games.thousand_points.kernel.hubei_players import choose_play

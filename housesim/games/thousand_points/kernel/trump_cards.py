@@ -1,7 +1,7 @@
 """Cards of the trump game. A card is four times its rank plus its suit, and a hand has a bit for each."""
 
+from housesim.cards.deck import CARD_NAMES, DECK_SIZE, RANKS
 from housesim.core.bits import count
-from housesim.core.cards import CARD_NAMES, DECK_SIZE, RANKS
 from housesim.core.jit import inline_jit
 from housesim.games.thousand_points.kernel.trump_state import Shown
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from housesim.cards.deck import DECK_SIZE
 from housesim.core.bits import count, lowest, next_after
-from housesim.core.cards import DECK_SIZE
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import any_of
 from housesim.games.thousand_points.kernel import trump_bidders as bidders

@@ -54,7 +54,7 @@ def replay_answer(settings: Settings, match: int | None, number: int) -> Answer:
 
 def _dealt_again(room: Room, match: int, number: int) -> Deal:
     chunk, earlier = divmod(match - 1, room.chunk_size)
-    matches = room.open_sitting(room.settings.simulation.seed, chunk)
+    matches = room.open_chunk(room.settings.simulation.seed, chunk)
     matches.skip(earlier)
     deals = list(matches.deals(1))
     if number > len(deals):

@@ -44,7 +44,7 @@ def replay_answer(settings: Settings, players: Players, event: int | None, hand:
 
 def _dealt_again(hall: Hall, event: int, hand: int) -> EventHand:
     chunk, earlier = divmod(event - 1, hall.chunk_size)
-    events = hall.open_sitting(hall.settings.simulation.seed, chunk)
+    events = hall.open_chunk(hall.settings.simulation.seed, chunk)
     events.skip(earlier)
     for hands in events.stretches(1, first_recorded=hand):
         if found := [each for each in hands if each.hand.number == hand]:

@@ -1,0 +1,160 @@
+"""The ways in which a table may really be paying, when it pays wrongly again and again. They follow from its rules."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+
+from housesim.banked.conditions import Result
+from housesim.banked.definition import ENVY, Bet, Line, Pay, PayKind
+from housesim.banked.definition_reader import parse_qualifier
+from housesim.banked.rules import Rules
+from housesim.banked.settlement import Situation
+from housesim.banked.wagers import Payout, Spot
+from housesim.cards.deck import RANK_NAMES, RANKS
+from housesim.cards.rankings import Category
+from housesim.core.words import with_article
+
+_MOST_LINES_TRIED = 12
+_PUSH, _EVEN_MONEY = Pay(PayKind.PUSH), Pay(PayKind.ODDS, Fraction(1))
+
+
+@dataclass(frozen=True)
+class PayoutMismatch:
+    """Some rows that were all paid `excess` more than these payouts, or less."""
+
+    situation: Situation
+    payouts: Sequence[Payout]
+    excess: int
+    rows: int
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A way in which a table may really be paying. The rows that it changes are `subject`, and it is `cause`."""
+
+    subject: str
+    cause: str
+    changed: Callable[[Rules], Rules] = lambda rules: rules
+    repaid: Callable[[Sequence[Payout]], Sequence[Payout]] = lambda payouts: payouts
+
+
+def other_rules(rules: Rules) -> Iterator[Mistake]:
+    """Both sides of each rule, since a dated change may have made either the right one."""
+    for bet in (each for each in rules.side_bets if each.spot in rules.spots):
+        winners = f"folded {bet.label} winners"
+        yield Mistake(winners, "the table applies the forfeit rule", partial(_with_bet, bet.name, is_forfeited=True))
+        pays = f"the table pays the {bet.label} after a fold, which the rules forfeit"
+        yield Mistake(winners, pays, partial(_with_bet, bet.name, is_forfeited=False))
+    if rules.payout_cap is not None:
+        yield Mistake("hands over the payout cap", "the cap is not applied", partial(replace, payout_cap=None))
+    if rules.progressive:
+        yield Mistake("hands due an envy prize", "the envy prize is not paid", repaid=partial(_without, ENVY))
+        yield Mistake("progressive winners", "the bet is handed back on top of a prize for 1", repaid=_with_stake_back)
+    ties = {
+        Result.WIN: "the table pays a tie as a win",
+        Result.TIE: "the table pushes a tie, which the rules give to the player",
+        Result.LOSE: "the table takes a tie as a loss",
+    }
+    yield from (Mistake("ties", cause, partial(Rules.with_ties, result=result)) for result, cause in ties.items())
+    yield from _qualifier_mistakes(rules)
+    for bonus in rules.bonuses:
+        due, staked = f"hands due {with_article(bonus.label)}", rules.bet(str(bonus.figured_on)).spot
+        yield Mistake(due, f"the {bonus.label} is not paid", repaid=partial(_without, bonus.spot))
+        unpaid = "the bonus is not paid when the dealer wins"
+        yield Mistake(f"losing {due}", unpaid, repaid=partial(_bonus_only_if, bonus.spot, staked, "paid"))
+        for raised in map(rules.bet, rules.definition.raises):
+            only = f"the bonus is paid only when the {raised.label} wins"
+            yield Mistake(due, only, repaid=partial(_bonus_only_if, bonus.spot, raised.spot, "winnings"))
+
+
+def _qualifier_mistakes(rules: Rules) -> Iterator[Mistake]:
+    hands = "hands in which the dealer did not qualify"
+    for bet in reversed(rules.main_bets):
+        for line in (
+            each for each in bet.lines if not any(ended.dealer_qualifies for ended in each.conditions.showdowns)
+        ):
+            if line.pays == _PUSH:
+                cause = f"the {bet.label} is paid 1 to 1, where it should push"
+                yield Mistake(hands, cause, partial(_paying, bet.name, line.key, _EVEN_MONEY))
+            elif line.pays and line.pays.kind is PayKind.ODDS:
+                cause = f"the {bet.label} is pushed, where it should win {bet.spot.odds_in_words(line.pays.value)}"
+                yield Mistake(hands, cause, partial(_paying, bet.name, line.key, _PUSH))
+    qualifiers = {f"with {RANK_NAMES[RANKS.index(rank)]} high": rank for rank in "JQKA"} | {"with any hand": "always"}
+    for words, text in qualifiers.items():
+        changed = partial(replace, qualifier=parse_qualifier(text, rules.definition.ranking))
+        yield Mistake("hands that turn on the qualifier", f"the dealer is taken to qualify {words}", changed)
+
+
+def other_pays(mismatches: Sequence[PayoutMismatch], rules: Rules) -> Iterator[Mistake]:
+    """The pays that would make each wrong payment right, commonest first."""
+    bets = [*rules.side_bets, *rules.bonuses, *(bet for bet in rules.main_bets if bet.paytable_lines)]
+    votes: Counter[tuple[int, int, Pay | None]] = Counter()
+    for mismatch in mismatches:
+        for number, bet in enumerate(bets):
+            for place, pay in _pays_that_fit(mismatch, bet, rules):
+                votes[number, place, pay] += mismatch.rows
+    ranked = sorted(votes, key=lambda vote: (-votes[vote], vote[0], -vote[1], vote[2].value if vote[2] else 0))
+    for number, place, pay in ranked[:_MOST_LINES_TRIED]:
+        bet = bets[number]
+        hands, paid_at = _plural(bet.lines[place]), "were not paid"
+        if pay:
+            is_prize = pay.kind is PayKind.PRIZE
+            paid_at = (
+                f"were paid {rules.currency.format(int(pay.value)) if is_prize else bet.spot.odds_in_words(pay.value)}"
+            )
+        yield Mistake(
+            hands, f"{hands} {paid_at} on the {bet.label}", partial(_paying, bet.name, bet.lines[place].key, pay)
+        )
+
+
+def _pays_that_fit(mismatch: PayoutMismatch, bet: Bet, rules: Rules) -> Iterator[tuple[int, Pay | None]]:
+    by_name = {payout.spot.name: payout for payout in mismatch.payouts}
+    match, staked_on = mismatch.situation.matches[rules.places[bet.name]], by_name.get(bet.figured_on or bet.name)
+    if not (match and staked_on):
+        return
+    paid = (by_name[bet.name].paid if bet.name in by_name else 0) + mismatch.excess
+    odds = Fraction(paid, staked_on.staked) - bet.spot.takes_stake
+    for place in {match.first, match.paid}:
+        if place is None or (line := bet.lines[place]) not in bet.paytable_lines:
+            continue
+        if paid == 0:
+            # A line that is skipped lets a wider one pay, so where there is one it must lose instead.
+            yield place, Pay(PayKind.LOSE) if line.pays and bet.wider_lines(line) and bet.is_custom else None
+        elif line.pays and line.pays.kind is PayKind.PRIZE:
+            prize = paid - staked_on.staked * (bet.spot.takes_stake and not bet.is_progressive)
+            yield from [(place, Pay(PayKind.PRIZE, Fraction(prize)))] * (prize > 0)
+        elif odds >= 0 and odds.denominator <= 2:
+            yield place, Pay(PayKind.ODDS, odds)
+
+
+def _plural(line: Line) -> str:
+    if line.key not in tuple(Category):
+        return f"“{line.label}” hands"
+    first, of, rest = line.key.replace("_", " ").partition(" of ")
+    return f"{first}{'es' if first.endswith('sh') else 's'}{of}{rest}"
+
+
+def _with_bet(name: str, rules: Rules, is_forfeited: bool) -> Rules:
+    return rules.with_bets(replace(rules.bet(name), is_forfeited=is_forfeited))
+
+
+def _paying(name: str, key: str, pay: Pay | None, rules: Rules) -> Rules:
+    return rules.with_bets(rules.bet(name).paying({key: pay}))
+
+
+def _without(spot: Spot, payouts: Sequence[Payout]) -> list[Payout]:
+    return [payout for payout in payouts if payout.spot != spot]
+
+
+def _with_stake_back(payouts: Sequence[Payout]) -> list[Payout]:
+    return [
+        replace(each, stake_returned=each.staked) if each.spot.keeps_stake and each.winnings else each
+        for each in payouts
+    ]
+
+
+def _bonus_only_if(bonus: Spot, spot: Spot, amount: str, payouts: Sequence[Payout]) -> Sequence[Payout]:
+    is_paid = any(payout.spot == spot and getattr(payout, amount) for payout in payouts)
+    return payouts if is_paid else _without(bonus, payouts)

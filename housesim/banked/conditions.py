@@ -1,0 +1,190 @@
+"""The conditions of a paytable's line, and whether they hold for one deal."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from housesim.cards.deck import ACE, RANKS, RED_SUITS, SUITS
+from housesim.cards.rankings import Category, Hand, Ranking
+
+PLAYER, DEALER, BOARD, EXTRA = "player", "dealer", "board", "extra"
+
+Deal = Mapping[str, tuple[int, ...]]
+"""The cards that one seat's bets turn on, by group and in the order dealt. A group that is not known is left out."""
+Position = tuple[str, int]
+"""One card of a deal: its group, and its place there from 0."""
+Spans = tuple[tuple[int, int], ...]
+"""Ranges of whole numbers, each with both its ends."""
+
+_BLACKJACK = 21
+_RESULTS = np.uint8(3)
+
+
+class Result(StrEnum):
+    """How the player's hand compares with the dealer's."""
+
+    WIN = "win"
+    TIE = "tie"
+    LOSE = "lose"
+
+
+RESULT_WORDS = {Result.WIN: "beats the dealer", Result.TIE: "ties the dealer", Result.LOSE: "loses to the dealer"}
+
+
+class Showdown(NamedTuple):
+    """How a hand ends against the dealer. In a game with no dealer's hand, it is always a qualified win."""
+
+    dealer_qualifies: bool
+    result: Result
+
+
+SHOWDOWNS = tuple(Showdown(qualifies, result) for qualifies in (False, True) for result in Result)
+
+
+def showdown_number(player: Any, dealer: Any, qualifier: Any) -> Any:
+    """The place in SHOWDOWNS for hands of these strengths. It is arithmetic, so that arrays and kernels can use it."""
+    return (dealer >= qualifier) * _RESULTS + (player <= dealer) + (player < dealer)
+
+
+@dataclass(frozen=True)
+class Values:
+    """The points of each rank, and how they are added up: plainly, as in `blackjack`, or as in `baccarat`."""
+
+    points: tuple[int, ...]
+    method: str = "sum"
+
+    def total(self, points: Any, has_ace: Any) -> Any:
+        """The total of cards whose points add up to `points`, for one hand or for arrays."""
+        if self.method == "blackjack":
+            return points + 10 * (has_ace & (points + 10 <= _BLACKJACK))
+        return points % 10 if self.method == "baccarat" else points
+
+
+NAMED_VALUES = {
+    "blackjack": Values((*range(2, 11), 10, 10, 10, 1), "blackjack"),
+    "baccarat": Values((*range(2, 10), 0, 0, 0, 0, 1), "baccarat"),
+}
+
+
+def is_within(number: Any, spans: Spans) -> Any:
+    """Whether a number, or each of an array, lies in one of the ranges."""
+    return sum((low <= number) & (number <= high) for low, high in spans) > 0
+
+
+@dataclass(frozen=True)
+class CardTest:
+    """What must be true of some of a deal's cards. A field that is None or empty asks nothing."""
+
+    cards: tuple[Position, ...]
+    ranking: Ranking
+    values: Values | None = None
+    categories: frozenset[Category] = frozenset()
+    at_least: Hand | None = None
+    ranks: tuple[int, ...] = ()
+    only_ranks: frozenset[int] = frozenset()
+    suit: int | None = None
+    suited: bool | None = None
+    same_color: bool | None = None
+    same_rank: bool | None = None
+    total: Spans = ()
+    count: Spans = ()
+    only_after: Result | None = None
+    """A test of the winner's or the loser's cards is a test of each side, which counts only after this result."""
+
+    def holds(self, cards: Sequence[int]) -> bool:
+        ranks = [card // len(SUITS) for card in cards]
+        return self._ranks_hold(ranks) and self._suits_hold(cards) and self._hand_holds(cards)
+
+    def covers(self, other: "CardTest") -> bool:
+        """Whether this test holds whenever `other` does, as far as their wording shows."""
+        if (self.cards, self.only_after) != (other.cards, other.only_after):
+            return False
+        if self.categories or self.at_least:
+            floors = [other.at_least, min(map(other.ranking.weakest, other.categories), default=None)]
+            floor = max(filter(None, floors), default=other.ranking.weakest(Category.HIGH_CARD))
+            reached = set(other.categories or other.ranking.categories[floor.place :])
+            is_weaker = self.at_least is None or self.at_least <= floor
+            if self.ranking != other.ranking or not is_weaker or not reached <= (self.categories or reached):
+                return False
+        mine, theirs = (
+            replace(each, ranking=self.ranking, categories=frozenset(), at_least=None) for each in (self, other)
+        )
+        return mine in (theirs, CardTest(self.cards, self.ranking, only_after=self.only_after))
+
+    def _ranks_hold(self, ranks: Sequence[int]) -> bool:
+        total = self.values.total(sum(self.values.points[rank] for rank in ranks), ACE in ranks) if self.values else 0
+        return (
+            Counter(self.ranks) <= Counter(ranks)
+            and set(ranks) <= (self.only_ranks or set(range(len(RANKS))))
+            and self.same_rank in (None, len(set(self.ranks or ranks)) == 1)
+            and (not self.total or is_within(total, self.total))
+            and (not self.count or is_within(len(ranks), self.count))
+        )
+
+    def _suits_hold(self, cards: Sequence[int]) -> bool:
+        def are_among(*suits: int) -> bool:
+            held = [card // len(SUITS) for card in cards if card % len(SUITS) in suits]
+            return Counter(self.ranks) <= Counter(held) if self.ranks else len(held) == len(cards)
+
+        black_suits = set(range(len(SUITS))) - set(RED_SUITS)
+        return (
+            (self.suit is None or are_among(self.suit))
+            and (self.suited is None or self.suited == any(map(are_among, range(len(SUITS)))))
+            and (self.same_color is None or self.same_color == (are_among(*RED_SUITS) or are_among(*black_suits)))
+        )
+
+    def _hand_holds(self, cards: Sequence[int]) -> bool:
+        if not (self.categories or self.at_least):
+            return True
+        hand = self.ranking.best(cards)
+        is_of_category = not self.categories or hand.category in self.categories
+        return is_of_category and (self.at_least is None or hand >= self.at_least)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """All that must be true for a line to be paid, or for a choice to be allowed."""
+
+    tests: tuple[CardTest, ...] = ()
+    showdowns: frozenset[Showdown] = frozenset(SHOWDOWNS)
+
+    @property
+    def needs_showdown(self) -> bool:
+        return len(self.showdowns) < len(SHOWDOWNS)
+
+    @property
+    def positions(self) -> set[Position]:
+        """The cards that the tests look at."""
+        return {position for test in self.tests for position in test.cards}
+
+    def cover(self, other: "Conditions") -> bool:
+        """Whether these hold whenever `other` do, as far as their wording shows."""
+        return self.showdowns >= other.showdowns and all(any(map(test.covers, other.tests)) for test in self.tests)
+
+    def hold(self, deal: Deal, showdown: Showdown | None) -> bool | None:
+        """None if that depends on cards that are not known."""
+        if not self.showdowns or (showdown and showdown not in self.showdowns):
+            return False
+        is_known = showdown is not None or not self.needs_showdown
+        for test in self.tests:
+            if test.only_after and (showdown is None or showdown.result is not test.only_after):
+                continue
+            if any(place >= len(deal.get(group, ())) for group, place in test.cards):
+                is_known = False
+            elif not test.holds([deal[group][place] for group, place in test.cards]):
+                return False
+        return is_known or None
+
+
+def card_column(group: str) -> str:
+    """The column of a table log that holds a group's cards."""
+    return group if group == BOARD else f"{group}_cards"
+
+
+def cards_of(group: str) -> str:
+    """A group in a sentence, such as `the dealer's cards`."""
+    return f"the {group}'s cards" if group in (PLAYER, DEALER) else f"the {group} cards"

@@ -1,0 +1,160 @@
+"""Deals real cards to a table and plays them, and counts the outcomes for the engine."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from housesim.banked import kernel
+from housesim.banked.adjustments import Adjustment, PayoutAdjustments, exact_sum
+from housesim.banked.cap import claim_of
+from housesim.banked.conditions import DEALER
+from housesim.banked.given_hand import SettledHand
+from housesim.banked.progressive import MeterReadings
+from housesim.banked.settlement import Outcome, SettlementContext, situation_of
+from housesim.banked.table import HouseTable
+from housesim.cards.dealing import CARDS_PER_STREAM, deal
+from housesim.cards.sets import Numbers
+from housesim.core.streams import Purpose, open_streams
+from housesim.engine.chunks import CHUNK_HANDS, Tally, add_tallies
+
+_NO_SETS = np.zeros(0, np.int64)
+
+
+@dataclass(frozen=True)
+class DealtHands:
+    """Some deals: `cards[row, deal]`, and `outcomes[seat, deal]` as places in the table's outcomes."""
+
+    cards: Numbers
+    outcomes: Numbers
+    adjustments: Mapping[Adjustment, PayoutAdjustments] = field(default_factory=dict)
+    counters: Tally = field(default_factory=dict)
+    meter: MeterReadings | None = None
+
+    def settled_from_cards(self, table: HouseTable, seat: int, hand: int) -> SettledHand:
+        """One seat's hand in one deal, settled as `housesim settle` would and without the lookup tables."""
+        groups: dict[str, tuple[int, ...]] = {}
+        for (group, _), row in table.card_rows(seat).items():
+            groups[group] = (*groups.get(group, ()), int(self.cards[row, hand]))
+        bets, play = table.seat_bets[seat], table.outcomes[self.outcomes[seat, hand]].play
+        outcome = Outcome(situation_of(table.rules, groups, bets), play)
+        return SettledHand(groups, play.action, outcome.settled(table.rules, bets, self._context(table, seat, hand)))
+
+    def adjustment(self, kind: Adjustment, seat: int, hand: int) -> Numbers | int:
+        """What is added to each spot's winnings for one seat in one deal."""
+        if not (each := self.adjustments.get(kind)):
+            return 0
+        return np.asarray(each.winnings[each.hands == hand, seat].sum(axis=0))
+
+    def _context(self, table: HouseTable, seat: int, hand: int) -> SettlementContext:
+        """What the other seats and the earlier deals mean for one seat in one deal."""
+        outcomes, cap_share = self.outcomes[:, hand].tolist(), None
+        if withheld := int(np.sum(self.adjustment(Adjustment.WITHHELD, seat, hand))):
+            cap_share = claim_of(table.settlements[seat][outcomes[seat]]) + withheld
+        if not (self.meter and table.progressive):
+            return SettlementContext(cap_share)
+        envied = (table.progressive.envied(other, outcomes[other]) for other in table.seats if other != seat)
+        return SettlementContext(cap_share, self.meter.won_at.get((hand, seat)), tuple(filter(None, envied)))
+
+
+class SimulatedTable:
+    """A house table as the engine plays it, with the arrays that all its dealers share."""
+
+    counts_events = False
+    chunk_size = stretch = CHUNK_HANDS
+
+    def __init__(self, table: HouseTable) -> None:
+        self.table = table
+        self.rows = [table.card_rows(seat) for seat in table.seats]
+        self.quick_play = table.quick_play
+        self.mistake_below = [int(table.strategy(seat).mistaken_folds * 2**kernel.CHANCE_BITS) for seat in table.seats]
+        # Sharing out a cap takes a few kilobytes for each deal that is over it, on every thread.
+        self.hands_at_once = 1 << 13 if table.shares_a_cap else 1 << 16 if self.quick_play else 1 << 14
+
+    def open_chunk(self, seed: int, chunk: int) -> "Dealer":
+        return Dealer(self, seed, chunk)
+
+    @cached_property
+    def _plays(self) -> list[Numbers]:
+        return [self.table.strategy(seat).by_hand(self.table.solver) for seat in self.table.seats]
+
+    @cached_property
+    def _key_slots(self) -> Numbers:
+        keys = self.table.solver.all_keys
+        slots = np.full(1 << (8 * len(keys)).bit_length(), kernel.NOT_DEALT, np.int32)
+        kernel.number_keys(keys, _NO_SETS, 0, slots, keys.copy(), 0)
+        return slots
+
+    def play(self, cards: Numbers) -> Numbers:
+        """`outcomes[seat, deal]`, before any mistaken fold."""
+        if self.quick_play:
+            return self.quick_play(cards)
+        table, solver = self.table, self.table.solver
+        outcomes = np.empty((len(table.seats), cards.shape[1]), np.uint16)
+        dealers = solver.strengths_of_dealer(cards, self.rows[0])
+        seen = cards[self.rows[0][solver.question.seen or (DEALER, 0)]]
+        for seat, rows in enumerate(self.rows):
+            hands, keys = solver.read_deals(cards, rows, dealers)
+            situations, count = kernel.number_keys(
+                keys, _NO_SETS, 0, self._key_slots, solver.all_keys, len(solver.all_keys)
+            )
+            if count < 0:
+                raise AssertionError("a hand was dealt that the exact count holds to be impossible")
+            kernel.play_hands(situations, hands, seen, self._plays[seat], table.outcome_by_play, outcomes[seat])
+        return outcomes
+
+
+class Dealer:
+    """Deals one chunk of a run, from a freshly shuffled deck for each hand and with the meter at its seed."""
+
+    def __init__(self, simulated: SimulatedTable, seed: int, chunk: int) -> None:
+        self._simulated, self._table = simulated, simulated.table
+        rows = max(simulated.rows[-1].values()) + 1
+        self._card_streams = open_streams(seed, chunk, Purpose.CARDS, -(-rows // CARDS_PER_STREAM))
+        self._choice_streams = open_streams(seed, chunk, Purpose.CHOICES, len(self._table.seats))
+        self._meter = self._table.progressive.meter.seed if self._table.progressive else 0
+
+    def deal(self, hands: int) -> DealtHands:
+        """Deal and play the next `hands` hands."""
+        table, simulated = self._table, self._simulated
+        cards = np.empty((len(self._card_streams) * CARDS_PER_STREAM, hands), np.uint8)
+        deal(self._card_streams, cards)
+        dealt = DealtHands(cards, simulated.play(cards))
+        for seat, below in enumerate(simulated.mistake_below):
+            if below:
+                kernel.fold_by_mistake(
+                    self._choice_streams[seat], np.uint64(below), table.outcome_if_folded, dealt.outcomes[seat]
+                )
+        if table.shared_cap:
+            withheld, counters = table.shared_cap.apply(dealt.outcomes)
+            dealt = replace(dealt, adjustments={Adjustment.WITHHELD: withheld}, counters=counters)
+        if table.progressive:
+            prizes, meter = table.progressive.apply(dealt.outcomes, self._meter)
+            counters = {**dealt.counters, "meter_rise": np.array([meter.after(hands) - self._meter])}
+            dealt = replace(dealt, adjustments={**dealt.adjustments, **prizes}, counters=counters, meter=meter)
+            self._meter = meter.after(hands)
+        return dealt
+
+    def deal_in_blocks(self, hands: int) -> Iterator[DealtHands]:
+        """The next `hands` hands, a few at a time so that memory stays flat."""
+        size = self._simulated.hands_at_once
+        for start in range(0, hands, size):
+            yield self.deal(min(size, hands - start))
+
+    def play(self, hands: int) -> Tally:
+        """Deal the next `hands` hands, and count each seat's outcomes and the adjustments to its payouts."""
+        return tally_of(self._table, self.deal_in_blocks(hands))
+
+    def skip(self, hands: int) -> None:
+        self.play(hands)
+
+
+def tally_of(table: HouseTable, blocks: Iterable[DealtHands]) -> Tally:
+    """`outcomes[seat, outcome]`, each adjustment by `[seat, spot]`, and the counters of the cap and the meter."""
+    counts, more = np.zeros((len(table.seats), len(table.outcomes)), np.int64), dict[str, Numbers]()
+    for dealt in blocks:
+        kernel.count_outcomes(dealt.outcomes, counts)
+        sums: Tally = {kind: exact_sum(each.winnings) for kind, each in dealt.adjustments.items()}
+        more = add_tallies(more, sums | dealt.counters)
+    return {"outcomes": counts, **more}

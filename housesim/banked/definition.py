@@ -1,0 +1,362 @@
+"""A house game as data: its cards, its decisions, and its bets.
+
+A bet is an ordered list of lines. The first line whose conditions hold is paid, and if none holds the bet loses.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from housesim.banked.conditions import (
+    BOARD,
+    DEALER,
+    EXTRA,
+    SHOWDOWNS,
+    Conditions,
+    Deal,
+    Position,
+    Result,
+    Showdown,
+)
+from housesim.banked.wagers import Bets, Spot, Wager
+from housesim.cards.rankings import Hand, Ranking
+from housesim.config.nodes import Node
+
+ENVY = Spot("envy", "Envy prize", takes_stake=False, is_capped=False)
+
+
+class PayKind(Enum):
+    """The ways in which a line can pay."""
+
+    ODDS = auto()
+    PUSH = auto()
+    LOSE = auto()
+    PRIZE = auto()
+    METER = auto()
+
+
+class Pay(NamedTuple):
+    """What a line pays. `value` is the odds, the prize in the smallest unit of money, or the share of the meter."""
+
+    kind: PayKind
+    value: Fraction = Fraction(0)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of a bet. A line that has no `pays`, even from the paytable, is skipped."""
+
+    key: str
+    label: str
+    conditions: Conditions
+    pays: Pay | None = None
+    earns_envy: bool = False
+    is_optional: bool = False
+    """Whether a paytable may leave it out without a warning."""
+    conditions_in_words: str = ""
+    written: Node | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def words(self) -> str:
+        """The label as part of a sentence."""
+        return self.label[0].lower() + self.label[1:] if self.label[1:2].islower() else self.label
+
+    @property
+    def meter_share(self) -> Fraction:
+        return self.pays.value if self.pays and self.pays.kind is PayKind.METER else Fraction(0)
+
+
+class Match(NamedTuple):
+    """Which of a bet's lines hold for one deal, as places in its list. None is no line."""
+
+    first: int | None
+    """The first that holds, even if it is skipped for having no pay."""
+    paid: int | None
+    unsure: tuple[int, ...] = ()
+    """Earlier lines that cards which are not known might make hold."""
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """What decides which of a bet's lines is paid. It leaves out the amounts, so one count serves any odds."""
+
+    name: str
+    lines: tuple[Conditions, ...]
+    is_paying: tuple[bool, ...]
+
+    @cached_property
+    def positions(self) -> frozenset[Position]:
+        """The cards that the lines look at, apart from those that decide the showdown."""
+        return frozenset(position for line in self.lines for position in line.positions)
+
+    @property
+    def groups(self) -> set[str]:
+        return {group for group, _ in self.positions}
+
+    @property
+    def needs_showdown(self) -> bool:
+        return any(line.needs_showdown for line in self.lines)
+
+    def match(self, deal: Deal, showdown: Showdown | None) -> Match:
+        first, unsure = None, []
+        for place, line in enumerate(self.lines):
+            holds = line.hold(deal, showdown)
+            if holds is None:
+                unsure.append(place)
+            elif holds:
+                first = place if first is None else first
+                if self.is_paying[place]:
+                    return Match(first, place, tuple(unsure))
+        return Match(first, None, tuple(unsure))
+
+
+class Limit(NamedTuple):
+    """The least and the most that may be bet. None is no limit."""
+
+    min: int | None = None
+    max: int | None = None
+
+
+NO_LIMIT = Limit()
+
+
+@dataclass(frozen=True)
+class Bet:
+    """One of the game's own bets, a bonus, or a side bet. The fields from `is_offered` on are set by each table."""
+
+    spot: Spot
+    lines: tuple[Line, ...]
+    is_side_bet: bool = False
+    paytable: str | None = None
+    """Its key under a config's `paytables`."""
+    figured_on: str | None = None
+    """For a bonus: the bet whose stake its odds apply to."""
+    extra_cards: int = 0
+    losing_label: str = "No winning hand"
+    is_standard: bool = False
+    """Whether reports list this side bet even at a table that does not offer it."""
+    alone: bool | None = None
+    """Whether a side bet may be placed without the game's own. None if it may, and the config has no say."""
+    headings: tuple[str, ...] = ()
+    """Other names that a log's columns may give it."""
+    cards_in_words: str = ""
+    is_custom: bool = False
+    """Whether a user wrote it, so that reports spell out its cards and conditions."""
+    is_offered: bool = True
+    is_forfeited: bool = False
+    """Whether a side bet is lost on a fold."""
+    tie_counts_as: Result = Result.TIE
+    limit: Limit = NO_LIMIT
+    source: str | None = None
+    """Where its paytable says that it comes from."""
+
+    @property
+    def name(self) -> str:
+        return self.spot.name
+
+    @property
+    def label(self) -> str:
+        return self.spot.label
+
+    @property
+    def is_progressive(self) -> bool:
+        return self.spot.keeps_stake
+
+    @cached_property
+    def paytable_lines(self) -> tuple[Line, ...]:
+        """The lines whose pays a paytable may set. The game's own bets keep those that the definition gives."""
+        is_fixed = not self.is_side_bet and not self.figured_on
+        return tuple(
+            line
+            for line in self.lines
+            if self.paytable and not line.meter_share and not (is_fixed and line.pays and not line.conditions.tests)
+        )
+
+    def line_at(self, place: int | None) -> Line | None:
+        return None if place is None else self.lines[place]
+
+    def wider_lines(self, line: Line) -> list[Line]:
+        """The later lines that hold whenever this one does. If it is skipped, the first of them that pays is paid."""
+        return [each for each in self.lines[self.lines.index(line) + 1 :] if each.conditions.cover(line.conditions)]
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        return Pattern(
+            self.name,
+            tuple(self._with_tie_rule(line.conditions) for line in self.lines),
+            tuple(line.pays is not None for line in self.lines),
+        )
+
+    def paying(self, pays: Mapping[str, Pay | None]) -> "Bet":
+        """This bet with other pays for some lines, by their keys."""
+        return replace(self, lines=tuple(replace(line, pays=pays.get(line.key, line.pays)) for line in self.lines))
+
+    def _with_tie_rule(self, conditions: Conditions) -> Conditions:
+        showdowns = (
+            each
+            for each in SHOWDOWNS
+            if (each._replace(result=self.tie_counts_as) if each.result is Result.TIE else each) in conditions.showdowns
+        )
+        return replace(conditions, showdowns=frozenset(showdowns))
+
+
+class Action(StrEnum):
+    """What a player does with a hand. To abandon it is to give it up unshown, which loses every bet."""
+
+    PLAY = "play"
+    FOLD = "fold"
+    ABANDON = "abandon"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One thing that a player may do at a decision: fold, check, or set a bet to `times` the opening bet."""
+
+    folds: bool = False
+    bet: str | None = None
+    times: int = 0
+    """Zero withdraws the bet."""
+    is_last: bool = False
+    when: Conditions | None = None
+    when_in_words: str = ""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A point in the hand at which the player, having seen some cards, takes one of the choices."""
+
+    sees: tuple[Position, ...]
+    choices: tuple[Choice, ...]
+
+
+@dataclass(frozen=True)
+class Play:
+    """One way through a game's decisions, and what is then at stake on each of its bets, in opening bets."""
+
+    choices: tuple[Choice, ...]
+    stakes: tuple[tuple[str, int], ...]
+
+    @cached_property
+    def action(self) -> Action:
+        return Action.FOLD if any(choice.folds for choice in self.choices) else Action.PLAY
+
+    @property
+    def total(self) -> int:
+        return sum(times for _, times in self.stakes)
+
+    @cached_property
+    def conditions(self) -> Conditions:
+        """What the cards must be for a hand to be played this way."""
+        return Conditions(tuple(test for choice in self.choices if choice.when for test in choice.when.tests))
+
+    def bets(self, opening_bet: int) -> dict[str, int]:
+        return {name: times * opening_bet for name, times in self.stakes if times * opening_bet}
+
+
+@dataclass(frozen=True)
+class Example:
+    """A worked hand, with the player's net result as written down from the rules."""
+
+    deal: Deal
+    bets: Bets
+    action: Action
+    paytables: Mapping[str, Mapping[str, Pay]]
+    meter: int | None
+    net: int
+    written: Node
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A game, with the side bets that come with it and any that a config adds."""
+
+    key: str
+    name: str
+    most_seats: int
+    cards: Mapping[str, int]
+    """How many each group has."""
+    ranking: Ranking
+    qualifier: Hand
+    opening_bets: tuple[str, ...]
+    decisions: tuple[Decision, ...]
+    bets: tuple[Bet, ...]
+    """The game's own, then its bonuses, then the side bets."""
+    main_wager_name: str
+    examples: tuple[Example, ...]
+    written: Mapping[str, Any]
+    is_custom: bool = False
+    """Whether it is a user's own, and not one that is bundled."""
+
+    @property
+    def unit(self) -> str:
+        """The first opening bet, which a seat names and the house edge is measured in."""
+        return self.opening_bets[0]
+
+    @property
+    def has_dealer(self) -> bool:
+        return DEALER in self.cards
+
+    def hand_of(self, side: str) -> tuple[Position, ...]:
+        """The cards from which the player or the dealer makes a hand."""
+        return tuple((group, place) for group in (side, BOARD) for place in range(self.cards.get(group, 0)))
+
+    @cached_property
+    def groups(self) -> dict[str, int]:
+        """As `cards`, with the most extra cards that any bet takes."""
+        extra = max(bet.extra_cards for bet in self.bets)
+        return {**self.cards, **({EXTRA: extra} if extra else {})}
+
+    @property
+    def ordered_groups(self) -> set[str]:
+        """The groups of which a bet or a decision takes only some cards, so that the order of dealing matters."""
+        lines = [
+            *(line.conditions for bet in self.bets for line in bet.lines),
+            *(play.conditions for play in self.plays),
+        ]
+        sets = [*(test.cards for line in lines for test in line.tests), *(each.sees for each in self.decisions)]
+        taken = (Counter(group for group, _ in cards) for cards in sets)
+        return {group for counts in taken for group, count in counts.items() if count < self.groups[group]}
+
+    @property
+    def seen_card(self) -> Position | None:
+        """The dealer's card that every player sees before deciding, if there is one."""
+        return next((card for each in self.decisions for card in each.sees if card[0] == DEALER), None)
+
+    @property
+    def raises(self) -> list[str]:
+        """The game's own bets that a decision places or withdraws."""
+        return list(dict.fromkeys(choice.bet for each in self.decisions for choice in each.choices if choice.bet))
+
+    @cached_property
+    def plays(self) -> tuple[Play, ...]:
+        """Every way to play a hand. Those that leave the most money on the table come first, and a fold after them."""
+        start = Play((), tuple((name, 1) for name in self.opening_bets))
+        return tuple(sorted(self._plays_from(start), key=lambda play: (play.action is Action.FOLD, -play.total)))
+
+    @cached_property
+    def wagers(self) -> tuple[Wager, ...]:
+        """The game's own bets and bonuses as one wager, and then each side bet as one."""
+        own = sorted((bet.spot for bet in self.bets if not bet.is_side_bet), key=lambda spot: spot.name != self.unit)
+        *first, last = (spot.label for spot in own if spot.takes_stake)
+        label = " and ".join([*first, last]) if len(first) < 2 else "Main game"
+        sides = (
+            Wager(bet.name, bet.label, (bet.spot, ENVY) if bet.is_progressive else (bet.spot,))
+            for bet in self.bets
+            if bet.is_side_bet
+        )
+        return (Wager(self.main_wager_name, label, tuple(own)), *sides)
+
+    def _plays_from(self, play: Play) -> Iterator[Play]:
+        is_over = any(choice.folds or choice.is_last for choice in play.choices)
+        if is_over or len(play.choices) == len(self.decisions):
+            yield play
+            return
+        for choice in self.decisions[len(play.choices)].choices:
+            stakes = dict(play.stakes)
+            if choice.bet:
+                stakes[choice.bet] = stakes.get(choice.bet, 0) + choice.times if choice.times else 0
+            yield from self._plays_from(Play((*play.choices, choice), tuple(stakes.items())))

@@ -1,0 +1,268 @@
+"""Reads a game's definition from YAML, and the side bets and worked examples that a config adds to it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from math import prod
+
+from housesim.banked.conditions import BOARD, DEALER, EXTRA, PLAYER, Position
+from housesim.banked.definition import ENVY, Action, Bet, Choice, Decision, Definition, Example, Pay
+from housesim.banked.line_reader import (
+    Scope,
+    parse_key,
+    parse_pay,
+    parse_span,
+    read_bet,
+    read_conditions,
+    read_positions,
+    read_values,
+)
+from housesim.cards.deck import DECK_SIZE, cards_in_words, format_cards, parse_cards
+from housesim.cards.rankings import RANKINGS, Hand, Ranking
+from housesim.config.fields import parse_text
+from housesim.config.keys import Keys
+from housesim.config.nodes import Node, from_python
+from housesim.config.tree import NOTHING
+from housesim.core.errors import InputError, Problems
+from housesim.core.money import Currency
+from housesim.core.numbers import parse_count
+from housesim.core.words import choose, choose_member, counted, quoted, squash
+
+DEFINITION_VERSION = 1
+MOST_BETS = 20
+MOST_EXAMPLES = 200
+
+_MOST_SEATS = 9
+_MOST_TIMES = 20
+_MOST_PLAYS = 500
+_USUAL_SEATS = 6
+# A bet's name is also a column of a log, an account in the ledger and a wager in JSON.
+_RESERVED = {
+    *("hand", "time", "date", "gamingday", "table", "dealer", "seat", "player", "action", "paid", "net", "meter"),
+    *("playercards", "dealercards", "board", "extracards", "currency", "fund", "untraced", ENVY.name),
+}
+
+
+def parse_qualifier(text: str, ranking: Ranking) -> Hand:
+    """Read the weakest hand with which the dealer qualifies: ranks as in `at_least`, or `always`."""
+    try:
+        return ranking.completed(ranking.hands[0] if squash(text) == "always" else ranking.parse_bound(text))
+    except ValueError:
+        raise ValueError(f"{quoted(text)} is no qualifier; write a high card (Q), a hand (Q-6-4) or always") from None
+
+
+def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> Definition:
+    """Raises one InputError with every mistake in the definition."""
+    if not isinstance(root.value, dict) or not root.child("defines"):
+        advice = "it starts with 'defines: NAME', and 'housesim init games/NAME' copies one to start from"
+        raise InputError(root.problem(f"is not the definition of a game; {advice}"))
+    keys = Keys(root, problems := Problems())
+    keys.read_version(DEFINITION_VERSION)
+    key = keys.read("defines", lambda text: parse_key(text).replace("_", "-"), "my-game") or ""
+    seats = keys.read("seats", partial(parse_count, least=1, most=_MOST_SEATS)) or _USUAL_SEATS
+    groups, ranking = _read_groups(keys), keys.read("ranking", partial(choose, choices=RANKINGS), "five-card")
+    problems.raise_any()
+    assert ranking is not None
+    scope = Scope(groups, ranking, read_values(keys), currency, is_custom)
+    own = _read_bets(keys.group("bets", "{ante: {lines: [{result: win, pays: 1}]}}"), scope)
+    problems.raise_any()
+    names = {bet.name: bet.name for bet in own}
+    definition = Definition(
+        key,
+        keys.read("name", parse_text) or key.replace("-", " ").title(),
+        seats,
+        groups,
+        ranking,
+        keys.read("dealer_qualifies", partial(parse_qualifier, ranking=ranking)) or parse_qualifier("always", ranking),
+        tuple(dict.fromkeys(keys.read_each("opening_bets", partial(choose, choices=names), "[ante]"))),
+        tuple(_read_decision(each, scope, names) for each in keys.groups("decisions")),
+        (*own, *_read_bonuses(keys.group("bonuses"), scope, names), *_read_bets(keys.group("side_bets"), scope, True)),
+        keys.read("wager", parse_key) or "main",
+        (),
+        {"version": DEFINITION_VERSION} | {each.key: each.as_written() for each in keys.children("version")},
+        is_custom,
+    )
+    examples = keys.groups("examples")
+    keys.refuse_the_rest()
+    problems.raise_any()
+    _check_decisions(keys, definition)
+    _check_bets(keys, definition)
+    definition = replace(definition, examples=read_examples(examples, definition, currency))
+    problems.raise_any()
+    return definition
+
+
+def with_side_bets(definition: Definition, node: Node, currency: Currency, problems: Problems) -> Definition:
+    """The game with the side bets of a config's `side_bets`. One that has the key of the game's own replaces it."""
+    keys = Keys(replace(node, value={"sidebets": node}, key=""), problems)
+    values = read_values(Keys(from_python(definition.written, node.source), problems))
+    scope = Scope(definition.cards, definition.ranking, values, currency)
+    added = {squash(bet.name): bet for bet in _read_bets(keys.group("side_bets"), scope, is_side_bet=True)}
+    kept = [added.pop(squash(bet.name), bet) if bet.is_side_bet else bet for bet in definition.bets]
+    definition = replace(definition, bets=(*kept, *added.values()))
+    _check_bets(keys, definition)
+    return definition
+
+
+def _read_groups(keys: Keys) -> dict[str, int]:
+    if not (cards := keys.group("cards", "{player: 3, dealer: 3}")):
+        return {}
+    parse = partial(parse_count, least=1, most=DECK_SIZE)
+    sizes = {group: cards.read(group, parse, "3" * (group == PLAYER)) for group in (PLAYER, DEALER, BOARD)}
+    cards.refuse_the_rest()
+    return {group: size for group, size in sizes.items() if size}
+
+
+def _read_bets(group: Keys | None, scope: Scope, is_side_bet: bool = False) -> list[Bet]:
+    return [bet for keys in _each_bet(group) if (bet := read_bet(keys, scope, is_side_bet))]
+
+
+def _read_bonuses(group: Keys | None, scope: Scope, names: Mapping[str, str]) -> Iterator[Bet]:
+    for keys in _each_bet(group):
+        figured_on = keys.read("on", partial(choose, choices=names), next(iter(names)))
+        if bet := read_bet(keys, scope, figured_on=figured_on or next(iter(names))):
+            yield bet
+
+
+def _each_bet(group: Keys | None) -> Iterator[Keys]:
+    nodes = [each for each in (group.children() if group else ()) if str(each.value).lower() not in NOTHING[1:]]
+    for number, node in enumerate(nodes):
+        assert group is not None
+        if number == MOST_BETS:
+            group.complain(node, f"is one bet too many; a game has at most {MOST_BETS}")
+            return
+        if isinstance(node.value, dict):
+            yield Keys(node, group.problems)
+        else:
+            group.complain(node, "takes keys and values; write 'lines:' below it, with a line for each winning hand")
+
+
+def _check_bets(keys: Keys, definition: Definition) -> None:
+    taken, paytables = {*_RESERVED, squash(definition.main_wager_name)}, set()
+    taken -= {squash(bet.name) for bet in definition.bets if bet.name == definition.main_wager_name == definition.unit}
+    dealt = sum(definition.cards.values()) + (definition.most_seats - 1) * definition.cards[PLAYER]
+    for number, bet in enumerate(definition.bets):
+        places = (keys.node.along((group, bet.name))[-1] for group in ("side_bets", "bonuses", "bets"))
+        node = next((each for each in places if squash(each.key) == squash(bet.name)), keys.node)
+        if squash(bet.name) in taken or bet.name.endswith("_paid"):
+            keys.complain(node, "this name is already that of a bet, or of a column of a log; choose another")
+        elif bet.paytable and bet.paytable in paytables:
+            keys.complain(node, f"another bet has the paytable {bet.paytable}; give each its own")
+        elif number == MOST_BETS:
+            keys.complain(node, f"is one bet too many; a game has at most {MOST_BETS}, with those that it comes with")
+        elif (bet.extra_cards or not number) and dealt + bet.extra_cards > DECK_SIZE:
+            needed = f"{counted(definition.most_seats, 'seat')} would need {dealt + bet.extra_cards} cards"
+            where = node.child("extra_cards") or keys.node.child("cards") or node
+            keys.complain(where, f"{needed}, and the deck has {DECK_SIZE}; deal fewer")
+        taken.add(squash(bet.name))
+        paytables.add(bet.paytable)
+
+
+def _read_decision(keys: Keys, scope: Scope, names: Mapping[str, str]) -> Decision:
+    sees = read_positions(keys, keys.items(keys.child("sees", "[player]")), scope.groups)
+    nodes = keys.items(keys.child("choices", "[fold, {bet: play, times: 1}]"))
+    keys.refuse_the_rest()
+    choices = [each for node in nodes for each in _read_choices(Keys(node, keys.problems), scope, names, sees)]
+    if choices and all(choice.when for choice in choices):
+        keys.complain(keys.node, "every choice here has a 'when', so some hands would have none; add fold or check")
+    return Decision(sees, tuple(choices))
+
+
+def _read_choices(keys: Keys, scope: Scope, names: Mapping[str, str], sees: tuple[Position, ...]) -> list[Choice]:
+    """A bet that may be of several sizes is a choice for each."""
+    if not isinstance(keys.node.value, dict):
+        plain = keys.parse(keys.node, partial(choose, choices={"fold": Choice(folds=True), "check": Choice()}))
+        return [plain] if plain else []
+    parse_name, when, words = partial(choose, choices=names), None, ""
+    withdrawn = keys.read("withdraw", parse_name)
+    name = withdrawn or keys.read("bet", parse_name, None if keys.child("withdraw") else "play")
+    spans = [(0, 0)] if withdrawn else keys.read_each("times", _parse_times) or [(1, 1)]
+    if group := keys.group("when"):
+        when, words = read_conditions(group, replace(scope, cards=tuple(each for each in sees if each[0] != DEALER)))
+        if when.needs_showdown or not when.positions <= set(sees):
+            keys.complain(group.node, "asks about cards that the player has not seen; keep to those under 'sees'")
+    is_last = bool(keys.flag("last"))
+    keys.refuse_the_rest()
+    sizes = sorted({times for low, high in spans for times in range(low, high + 1)})
+    return [Choice(False, name, times, is_last, when, words) for times in sizes]
+
+
+def _parse_times(text: str) -> tuple[int, int]:
+    low, high = parse_span(text)
+    if low < 1 or high > _MOST_TIMES:
+        raise ValueError(f"{quoted(text)} is out of range; a bet is from 1 to {_MOST_TIMES} times the opening bet")
+    return low, high
+
+
+def _check_decisions(keys: Keys, definition: Definition) -> None:
+    node, decisions = keys.child("decisions") or keys.node, definition.decisions
+    if prod(len(each.choices) for each in decisions) > _MOST_PLAYS:
+        keys.complain(node, f"there are more than {_MOST_PLAYS} ways to play a hand; offer fewer choices")
+        keys.problems.raise_any()
+    choices = [choice for each in decisions for choice in each.choices if choice.bet]
+    if any(choice.bet == definition.unit for choice in choices):
+        keys.complain(node, f"{definition.unit} is the unit of the house edge, so no choice may change it")
+    for choice in (each for each in choices if not each.times and each.bet not in definition.opening_bets):
+        keys.complain(node, f"{choice.bet} is no opening bet, so it cannot be withdrawn")
+    placed = {*definition.opening_bets, *(choice.bet for choice in choices)}
+    for bet in (each for each in definition.bets if each.spot.takes_stake and not each.is_side_bet):
+        if bet.name not in placed:
+            where = keys.node.along(("bets", bet.name))[-1]
+            keys.complain(where, "is never placed; name it under opening_bets, or in a choice of a decision")
+
+
+def read_examples(items: Sequence[Keys], definition: Definition, currency: Currency) -> tuple[Example, ...]:
+    """The worked hands of a definition or a config."""
+    if len(items) > MOST_EXAMPLES:
+        items[0].complain(items[MOST_EXAMPLES].node, f"examples: there are more than {MOST_EXAMPLES}; keep fewer")
+        return ()
+    return tuple(_read_example(keys, definition, currency) for keys in items)
+
+
+def _read_example(keys: Keys, definition: Definition, currency: Currency) -> Example:
+    deal = {
+        group: cards
+        for group, size in definition.groups.items()
+        if (cards := keys.read(group, partial(parse_group, group=group, size=size)))
+    }
+    if twice := repeated_cards(deal):
+        keys.complain(keys.node, f"this example deals {twice} twice; check the cards")
+    bets = {}
+    if written := keys.group("bets", "{ante: 10}"):
+        staked = (bet.name for bet in definition.bets if bet.spot.takes_stake)
+        bets = {name: units for name in staked if (units := written.read(name, currency.parse)) is not None}
+        written.refuse_the_rest()
+    paytables: dict[str, dict[str, Pay]] = {}
+    if written := keys.group("paytables"):
+        for bet in (each for each in definition.bets if each.paytable):
+            if lines := written.group(str(bet.paytable)):
+                parse = partial(parse_pay, currency=currency)
+                paytables[bet.name] = {each.key: pay for each in bet.lines if (pay := lines.read(each.key, parse))}
+                lines.refuse_the_rest()
+        written.refuse_the_rest()
+    action = keys.read("action", partial(choose_member, choices=Action)) or Action.PLAY
+    meter, net = keys.read("meter", currency.parse), keys.read("net", partial(_parse_net, currency=currency), "10")
+    keys.refuse_the_rest()
+    return Example(deal, bets, action, paytables, meter, net or 0, keys.node)
+
+
+def _parse_net(text: str, currency: Currency) -> int:
+    digits = text.strip()
+    return -currency.parse(digits[1:]) if digits.startswith(("-", "\u2212")) else currency.parse(digits)
+
+
+def parse_group(text: str, group: str, size: int) -> tuple[int, ...]:
+    """Read the cards of one group. A bet may need only the first few of the extra cards."""
+    cards = parse_cards(text)
+    if not (len(cards) == size or (group == EXTRA and 0 < len(cards) < size)):
+        example = format_cards(parse_cards("5s 5h Kc 9d 2c Ah 7d Js 3h Tc")[:size])
+        raise ValueError(f"{quoted(text)} is not {cards_in_words(size)}; write them in quotes, as in '{example}'")
+    if len(set(cards)) < len(cards):
+        raise ValueError(f"{quoted(text)} holds a card twice; check the cards")
+    return cards
+
+
+def repeated_cards(deal: Mapping[str, Sequence[int]]) -> str:
+    """The names of any cards that are in more than one group."""
+    cards = [card for group in deal.values() for card in group]
+    return format_cards(sorted({card for card in cards if cards.count(card) > 1}))

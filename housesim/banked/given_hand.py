@@ -1,0 +1,136 @@
+"""Reads one hand that a user wants settled."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+
+from housesim.banked.conditions import DEALER, PLAYER, Deal, cards_of
+from housesim.banked.definition import Action
+from housesim.banked.definition_reader import parse_group
+from housesim.banked.rules import Rules
+from housesim.banked.settlement import (
+    ALONE,
+    CannotSettleError,
+    SettlementContext,
+    Situation,
+    progressive_match,
+    settle,
+    situation_of,
+)
+from housesim.banked.wagers import Bets, Payout
+from housesim.cards.deck import format_cards, parse_cards
+from housesim.core.errors import InputError, Problem, Problems
+from housesim.core.words import choose, choose_member, squash
+
+_EXAMPLE_CARDS = parse_cards("Js 8h 4c 9d 2s Kh 6c 3d Th Qc")
+
+
+@dataclass(frozen=True)
+class SettledHand:
+    """One seat's hand, with what became of each bet."""
+
+    deal: Deal
+    action: Action
+    payouts: Sequence[Payout]
+    warnings: Sequence[str] = ()
+
+
+def settle_given_hand(rules: Rules, cards: Mapping[str, str], bets: Mapping[str, str], action: str) -> SettledHand:
+    """Settle a hand as a user wrote it, with the cards by group. Raises one InputError with every mistake."""
+    problems = Problems()
+    deal = _read_cards(rules, cards, problems)
+    chosen = problems.parse("action", partial(choose_member, choices=Action), action)
+    placed = _read_bets(rules, bets, chosen, problems)
+    if chosen and PLAYER in deal:
+        situation = situation_of(rules, deal, placed)
+        problems.add(*_lacking_cards(rules, situation, chosen, placed, cards))
+    problems.raise_any()
+    assert chosen is not None
+    broken = [*rules.broken_limits(placed), *rules.broken_stakes(placed, chosen, situation.barred)]
+    warnings, context = [f"{each.bet}: {each.reason}; it is settled as placed" for each in broken], ALONE
+    match = progressive_match(rules, situation, chosen, placed)
+    if (
+        match
+        and rules.meter
+        and rules.progressive
+        and (line := rules.progressive.line_at(match.paid))
+        and line.meter_share
+    ):
+        context = SettlementContext(meter=rules.meter.reading)
+        if rules.meter.reading is None:
+            advice = "the meter is taken at its seed; set rules.progressive.meter to its reading"
+            warnings.append(f"{rules.progressive.name}: {advice}")
+    return SettledHand(deal, chosen, settle(rules, situation, chosen, placed, context), warnings)
+
+
+def _read_cards(rules: Rules, cards: Mapping[str, str], problems: Problems) -> Deal:
+    groups, deal = rules.definition.groups, {}
+    for group, text in cards.items():
+        if group not in groups:
+            problems.add(Problem(f"{group}: this game has no such cards; leave it out"))
+        elif read := problems.parse(group, partial(parse_group, group=group, size=groups[group]), text):
+            deal[group] = read
+    for pair in combinations(deal, 2):
+        if twice := set(deal[pair[0]]) & set(deal[pair[1]]):
+            one, other = (f"the {each}" if each in (PLAYER, DEALER) else f"the {each} cards" for each in pair)
+            problems.add(Problem(f"{one} and {other} both hold {format_cards(sorted(twice))}; check the cards"))
+    return {} if len(set().union(*deal.values())) < sum(map(len, deal.values())) else deal
+
+
+def _read_bets(rules: Rules, bets: Mapping[str, str], action: Action | None, problems: Problems) -> Bets:
+    names = {bet.name: bet.name for bet in rules.bets if bet.spot.takes_stake}
+    bonuses, mistakes_before = {squash(bet.name): bet for bet in rules.bonuses}, len(problems.found)
+    amounts: dict[str, int] = {}
+    for written, amount in bets.items():
+        if bonus := bonuses.get(squash(written)):
+            problems.add(Problem(f"bet: {rules.why_not_placed(bonus)}"))
+        elif (name := problems.parse("bet", partial(choose, choices=names), written)) in amounts:
+            problems.add(Problem(f"bet: {name} is given twice; keep one"))
+        elif name:
+            amounts[name] = problems.parse(f"bet {name}", rules.currency.parse, amount) or 0
+    for bet in (each for each in rules.side_bets if amounts.get(each.name) and not each.is_offered):
+        problems.add(Problem(f"bet {bet.name}: this config has no {bet.label} paytable; add one, or leave the bet out"))
+        del amounts[bet.name]
+    if len(problems.found) == mistakes_before and action:
+        if not any(amounts.get(bet.name) for bet in (rules.unit, *rules.side_bets)):
+            problems.add(Problem(f"bet: nothing is bet; give at least one, as in {rules.unit.name}=100"))
+        else:
+            problems.attempt(partial(_check_stakes, rules, amounts, action))
+    return {name: units for name, units in rules.with_stakes(amounts, action or Action.PLAY).items() if units}
+
+
+def _check_stakes(rules: Rules, amounts: Bets, action: Action) -> None:
+    """The game's own bets must be those of one way to play the hand, and of only one."""
+    if not rules.plays_with(action):
+        raise InputError("action: this game has no fold; leave it out")
+    opening = amounts.get(rules.unit.name, 0)
+    given = [bet for bet in rules.main_bets if bet.name in amounts]
+    stakes = (play.bets(opening) for play in rules.plays_with(action))
+    fitting = [each for each in stakes if all(each.get(bet.name, 0) == amounts[bet.name] for bet in given)]
+    if not fitting:
+        bet = rules.bet(next(rules.broken_stakes(rules.with_stakes(amounts, action), action)).bet)
+        fault = f"{rules.stake_in_words(bet)}, and is placed only on a played hand"
+        raise InputError(f"bet {bet.name}: {fault}; leave it out or correct it")
+    if any(each != fitting[0] for each in fitting):
+        bet = next(each for each in rules.main_bets if len({stake.get(each.name) for stake in fitting}) > 1)
+        raise InputError(f"bet {bet.name}: {rules.stake_in_words(bet)}; give its amount, or 0 if it was not placed")
+
+
+def _lacking_cards(
+    rules: Rules, situation: Situation, action: Action, bets: Bets, given: Mapping[str, str]
+) -> Iterator[Problem]:
+    main = {name: units for name, units in bets.items() if not rules.bet(name).is_side_bet}
+    for some in (main, *({rules.unit.name: 0, **main, name: bets[name]} for name in bets.keys() - main)):
+        try:
+            settle(rules, situation, action, some)
+        except CannotSettleError as error:
+            if error.bet is None:
+                raise
+            group, size = str(error.lacking), rules.definition.groups[str(error.lacking)]
+            needs = f"the {error.bet.label} turns on" if error.bet.is_side_bet else "a played hand needs"
+            if group not in given or error.bet.extra_cards:
+                size = error.bet.extra_cards if group not in rules.definition.cards else size
+                yield Problem(
+                    f"{group}: {needs} {cards_of(group)}; give them, as in '{format_cards(_EXAMPLE_CARDS[:size])}'"
+                )

@@ -1,0 +1,161 @@
+"""The compiled loops that count and simulate any house game. The rules come in as arrays, so none depends on a game.
+
+Each loop does one step for many hands, so that the compiler can work on several hands in one instruction.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from housesim.banked.conditions import showdown_number
+from housesim.banked.line_tables import CardTables, LineBits, suit_bits
+from housesim.banked.situation_keys import Digit
+from housesim.cards.dealing import Cards
+from housesim.cards.sets import BINOMIALS, SET_OF_CARD, CardSets
+from housesim.cards.strengths import rank_number, strength_of
+from housesim.core.bits import lowest
+from housesim.core.jit import inline_jit, jit
+from housesim.core.streams import Stream, load_state, next_word, save_state
+
+Keys = NDArray[np.int64]
+Places = NDArray[np.int32]
+Showdowns = NDArray[np.uint8]
+
+CHANCE_BITS = 63
+NOT_DEALT = -1
+"""In the place of a key or of its number, for a hand that holds a card which is elsewhere."""
+
+_SCATTER = np.uint64(0x9E37_79B9_7F4A_7C15)
+_rank_number, _strength_of, _suit_bits = inline_jit(rank_number), inline_jit(strength_of), inline_jit(suit_bits)
+_showdown_number = inline_jit(showdown_number)
+
+
+@jit
+def card_sets(cards: Cards, rows: NDArray[np.intp]) -> CardSets:
+    """The set that these rows of `cards[position, hand]` make in each hand."""
+    sets = np.zeros(cards.shape[1], np.int64)
+    for row in rows:
+        for hand in range(len(sets)):
+            sets[hand] |= SET_OF_CARD[cards[row, hand]]
+    return sets
+
+
+@jit
+def add_combination_numbers(numbers: Places, cards: Cards, rows: NDArray[np.intp]) -> None:
+    """As `sets.combination_numbers`, for these rows of `cards[position, hand]`."""
+    for row in rows:
+        lower = np.zeros(len(numbers), np.uint8)
+        for other in rows:
+            for hand in range(len(numbers)):
+                lower[hand] += cards[other, hand] < cards[row, hand]
+        for hand in range(len(numbers)):
+            numbers[hand] += BINOMIALS[lower[hand] + 1, cards[row, hand]]
+
+
+@jit
+def show_down(
+    hands: Places, strengths: NDArray[np.int16], dealers: NDArray[np.int16], qualifier: int, by_showdown: Keys
+) -> tuple[Showdowns, Keys]:
+    """Each hand's showdown, and the key that `by_showdown[hand, showdown]` starts it with."""
+    showdowns, keys = np.empty(len(hands), np.uint8), np.empty(len(hands), np.int64)
+    for deal in range(len(hands)):
+        showdowns[deal] = _showdown_number(strengths[hands[deal]], dealers[deal], qualifier)
+        keys[deal] = by_showdown[hands[deal], showdowns[deal]]
+    return showdowns, keys
+
+
+@jit
+def rule_out_lines(bits: LineBits, sets: CardSets, more: int, showdowns: Showdowns, tables: CardTables) -> None:
+    """As `Lookup.bits`, for each of `sets` together with the cards of `more`. A set that shares one is left alone."""
+    for deal in range(len(bits)):
+        if sets[deal] & more == 0:
+            cards = sets[deal] | more
+            number = _rank_number(cards, tables.index)
+            holding = tables.by_ranks[number]
+            if tables.tests_hands:
+                holding &= tables.by_strength[_strength_of(cards, number, tables.strengths)]
+            if tables.tests_suits:
+                holding &= _suit_bits(cards, tables.suits)
+            bits[deal] &= holding | tables.waived[showdowns[deal]]
+
+
+@jit
+def add_digit(keys: Keys, bits: LineBits, digit: Digit) -> None:
+    """As `BetKey.parts`."""
+    for deal in range(len(keys)):
+        holding = bits[deal] | digit.end
+        keys[deal] += digit.by_lines[lowest(holding), lowest(holding & digit.paying)]
+
+
+@jit
+def lines_of_both_sides(own: LineBits, others: LineBits, showdowns: Showdowns) -> LineBits:
+    """The lines that neither one hand's `own[showdown]` nor each of `others[hand, showdown]` rules out."""
+    bits = np.empty(len(showdowns), np.int64)
+    for deal in range(len(bits)):
+        bits[deal] = own[showdowns[deal]] & others[deal, showdowns[deal]]
+    return bits
+
+
+@jit
+def number_keys(keys: Keys, sets: CardSets, more: int, slots: Places, met: Keys, count: int) -> tuple[Places, int]:
+    """Each key's place in `met`, whose first `count` are filled and to which new keys are added; and the new count.
+
+    `slots` is the hash table of `met`, and its size is a power of two. If `met` is full the count is negative.
+    Given `sets`, a deal whose set has a card of `more` is NOT_DEALT.
+    """
+    numbers, mask = np.empty(len(keys), np.int32), len(slots) - 1
+    for deal in range(len(keys)):
+        if len(sets) and sets[deal] & more:
+            numbers[deal] = NOT_DEALT
+            continue
+        slot = np.int64(np.uint64(keys[deal]) * _SCATTER >> np.uint64(40)) & mask
+        while slots[slot] != NOT_DEALT and met[slots[slot]] != keys[deal]:
+            slot = (slot + 1) & mask
+        if slots[slot] == NOT_DEALT:
+            if count == len(met):
+                return numbers, -1
+            slots[slot], met[count] = count, keys[deal]
+            count += 1
+        numbers[deal] = slots[slot]
+    return numbers, count
+
+
+@jit
+def count_by_row(numbers: Places, rows: Places, counts: NDArray[np.int64]) -> None:
+    """Add one to `counts[row, number]` for each deal, under each of its `rows[:, deal]`."""
+    for each in rows:
+        for deal in range(len(numbers)):
+            if numbers[deal] != NOT_DEALT:
+                counts[each[deal], numbers[deal]] += 1
+
+
+@jit
+def play_hands(
+    situations: Places, hands: Places, seen: Cards, plays: Cards, by_play: NDArray[np.uint16], outcomes: NDArray[Any]
+) -> None:
+    """Fill `outcomes` from `by_play[situation, play]`. `plays[hand, card]` has one column if no card is seen."""
+    sees = plays.shape[1] > 1
+    for deal in range(len(outcomes)):
+        outcomes[deal] = by_play[situations[deal], plays[hands[deal], seen[deal] * sees]]
+
+
+@jit
+def fold_by_mistake(
+    stream: Stream, mistake_below: np.uint64, folded: NDArray[np.uint16], outcomes: NDArray[Any]
+) -> None:
+    """Turn an outcome into `folded[outcome]` where a random number of CHANCE_BITS is under `mistake_below`."""
+    state = load_state(stream)
+    for deal in range(len(outcomes)):
+        word, state = next_word(state)
+        if word >> np.uint64(64 - CHANCE_BITS) < mistake_below:
+            outcomes[deal] = folded[outcomes[deal]]
+    save_state(stream, state)
+
+
+@jit
+def count_outcomes(outcomes: NDArray[Any], counts: NDArray[np.int64]) -> None:
+    """Add each of `outcomes[seat, deal]` to `counts[seat, outcome]`."""
+    for seat in range(len(outcomes)):
+        for deal in range(outcomes.shape[1]):
+            counts[seat, outcomes[seat, deal]] += 1

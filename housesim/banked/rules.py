@@ -1,0 +1,201 @@
+"""A table's rules and seats: a game's definition, with the paytables, limits and variants that a config sets."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from housesim.banked.conditions import Result
+from housesim.banked.definition import Action, Bet, Definition, Example, Play
+from housesim.banked.wagers import Bets, Spot, Wager
+from housesim.cards.rankings import Hand
+from housesim.core.money import Currency, Rounding
+from housesim.core.words import listed, with_article
+
+
+class NamedStrategy(StrEnum):
+    """The ways of playing that a config can give a seat by name."""
+
+    OPTIMAL = "optimal"
+    MIMIC_DEALER = "mimic-dealer"
+    ALWAYS_PLAY = "always-play"
+    HOLE_CARD = "hole-card"
+
+
+@dataclass(frozen=True)
+class Seat:
+    """What one seat bets before the deal, and how it plays."""
+
+    placed: tuple[tuple[str, int], ...]
+    strategy: NamedStrategy | Hand = NamedStrategy.OPTIMAL
+    """A hand is the weakest that the seat plays."""
+    mistaken_folds: Fraction = Fraction(0)
+    """How often it folds a hand that it means to play."""
+
+    @cached_property
+    def bets(self) -> Bets:
+        return dict(self.placed)
+
+
+@dataclass(frozen=True)
+class MeterRules:
+    """The fixed bet of a progressive, how its meter grows, and its envy prizes by the keys of their lines."""
+
+    bet: int = 0
+    seed: int = 0
+    contribution: Fraction = Fraction(0)
+    reading: int | None = None
+    envy: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def added_per_bet(self) -> int:
+        return int(self.bet * self.contribution)
+
+
+class BrokenRule(NamedTuple):
+    """A bet that the table should have refused, with the nearest amount that is allowed if there is one."""
+
+    bet: str
+    reason: str
+    allowed: int | None
+
+
+@dataclass(frozen=True)
+class Rules:
+    """All that decides what a hand is paid at one table."""
+
+    definition: Definition
+    currency: Currency
+    bets: tuple[Bet, ...]
+    """The definition's, in its order, with this table's pays, limits and fold rules."""
+    qualifier: Hand
+    rounding: Rounding = Rounding.DOWN
+    rounded_to: int = 1
+    payout_cap: int | None = None
+    """On the winnings of one deal, over all its seats."""
+    meter: MeterRules | None = None
+    examples: tuple[Example, ...] = ()
+    """The config's own worked hands, besides the definition's."""
+
+    @classmethod
+    def as_defined(cls, definition: Definition, currency: Currency) -> Self:
+        """The rules that a definition has before any config changes them."""
+        return cls(definition, currency, definition.bets, definition.qualifier)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """The place of each bet in `bets`, by its name."""
+        return {bet.name: place for place, bet in enumerate(self.bets)}
+
+    @property
+    def side_bets(self) -> list[Bet]:
+        return [bet for bet in self.bets if bet.is_side_bet]
+
+    @property
+    def bonuses(self) -> list[Bet]:
+        return [bet for bet in self.bets if bet.figured_on]
+
+    @property
+    def main_bets(self) -> list[Bet]:
+        """The game's own bets, without its bonuses."""
+        return [bet for bet in self.bets if not bet.is_side_bet and not bet.figured_on]
+
+    @cached_property
+    def progressive(self) -> Bet | None:
+        return next((bet for bet in self.bets if bet.is_progressive and bet.is_offered), None)
+
+    @cached_property
+    def wagers(self) -> tuple[Wager, ...]:
+        """Those that reports list: the game's own, and each side bet that is offered or that every table has."""
+        main, *sides = self.definition.wagers
+        return (main, *(each for each in sides if self.bet(each.name).is_offered or self.bet(each.name).is_standard))
+
+    @cached_property
+    def spots(self) -> tuple[Spot, ...]:
+        return tuple(spot for wager in self.wagers for spot in wager.spots)
+
+    @cached_property
+    def unit(self) -> Bet:
+        """The first opening bet."""
+        return self.bet(self.definition.unit)
+
+    def bet(self, name: str) -> Bet:
+        return self.bets[self.places[name]]
+
+    def with_bets(self, *changed: Bet) -> Self:
+        """The same rules, with these bets in place of those that have their names."""
+        by_name = {bet.name: bet for bet in changed}
+        return replace(self, bets=tuple(by_name.get(bet.name, bet) for bet in self.bets))
+
+    def with_ties(self, result: Result) -> Self:
+        """The same rules, with a tie counted as `result` on the game's own bets."""
+        return self.with_bets(*(replace(bet, tie_counts_as=result) for bet in self.main_bets))
+
+    def broken_limits(self, bets: Bets) -> Iterator[BrokenRule]:
+        """Each bet placed before the deal that the table should have refused."""
+        money = self.currency.format
+        for bet in (each for each in self.bets if bets.get(each.name)):
+            units, (least, most) = bets[bet.name], bet.limit
+            if least is not None and units < least:
+                yield BrokenRule(bet.name, f"{money(units)} is under the table's minimum of {money(least)}", least)
+            if most is not None and units > most:
+                yield BrokenRule(bet.name, f"{money(units)} is over the table's maximum of {money(most)}", most)
+            if bet.is_progressive and self.meter and (fixed := self.meter.bet) not in (0, units):
+                yield BrokenRule(bet.name, f"{money(units)} is not the fixed bet of {money(fixed)}", fixed)
+        for bet in self.side_bets:
+            if bet.alone is False and bet.name in bets and self.unit.name not in bets:
+                needs = f"needs {with_article(self.unit.label)} at this table ({bet.name}_alone is false)"
+                yield BrokenRule(bet.name, needs, None)
+
+    def plays_with(self, action: Action) -> list[Play]:
+        """The ways through the decisions that end in this action. An abandoned hand has only its opening bets."""
+        if action is Action.ABANDON:
+            return [Play((), tuple((name, 1) for name in self.definition.opening_bets))]
+        return [play for play in self.definition.plays if play.action is action]
+
+    def with_stakes(self, bets: Bets, action: Action) -> Bets:
+        """`bets`, with what the action puts on each of the game's own bets that they leave out."""
+        play = self._nearest(self.plays_with(action), bets)
+        stakes = play.bets(bets.get(self.unit.name, 0)) if play else {}
+        return {**{bet.name: stakes.get(bet.name, 0) for bet in self.main_bets if bet is not self.unit}, **bets}
+
+    def broken_stakes(self, bets: Bets, action: Action, barred: Collection[Play] = ()) -> Iterator[BrokenRule]:
+        """Each of the game's own bets that is not as a way of playing the hand would leave it."""
+        money, opening, plays = self.currency.format, bets.get(self.unit.name, 0), self.plays_with(action)
+        whole = {bet.name: bets.get(bet.name, 0) for bet in self.main_bets}
+        play = self._nearest([each for each in plays if each not in barred] or plays, whole)
+        is_barred = play in barred or self._nearest(plays, whole) in barred
+        for name, units in whole.items():
+            due = play.bets(opening).get(name, 0) if play else units
+            if is_barred and opening and (units != due or (play in barred and name in self.definition.raises)):
+                yield BrokenRule(name, f"{money(units)} is not allowed with these cards", None if units == due else due)
+            elif units != due:
+                sizes = self._multiples(name)
+                size = "the same as" if sizes == [1] else f"{listed(sizes, 'or')} times"
+                yield BrokenRule(name, f"{money(units)} is not {size} the {self.unit.label} of {money(opening)}", due)
+
+    def stake_in_words(self, bet: Bet) -> str:
+        """How much is staked on one of the game's own bets, such as `the Play equals the Ante`."""
+        sizes = self._multiples(bet.name)
+        size = "always equals" if sizes == [1] else f"is {listed(sizes, 'or')} times"
+        return f"the {bet.label} {size} the {self.unit.label}"
+
+    def why_not_placed(self, bet: Bet) -> str:
+        """Why a seat's `bets` cannot have a bonus, or one of the game's own bets besides the first."""
+        if bet.figured_on:
+            return f"the {bet.label} is a prize on the {self.bet(bet.figured_on).label}, not a bet, so remove it"
+        return f"{self.stake_in_words(bet)} and is placed by the strategy, so remove it"
+
+    def _multiples(self, name: str) -> list[int]:
+        return sorted(
+            {times for play in self.definition.plays for each, times in play.stakes if each == name and times}
+        )
+
+    def _nearest(self, plays: Sequence[Play], bets: Bets) -> Play | None:
+        def distance(play: Play) -> int:
+            stakes = play.bets(bets.get(self.unit.name, 0))
+            return sum(abs(stakes.get(bet.name, 0) - bets[bet.name]) for bet in self.main_bets if bet.name in bets)
+
+        return min(plays, key=distance, default=None)

@@ -1,0 +1,128 @@
+"""Checks that a run settles hands rightly, in ways that do not rest on the tables that it counts with.
+
+The exact math and the simulation share one settlement and one set of lookup tables, so they would agree on a fault in
+either. The worked examples test the settlement against results written down from the rules. Settling dealt hands
+again from their cards tests the tables and the kernels against the plain rankings.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from housesim.banked.adjustments import Adjustment
+from housesim.banked.definition import Action, Bet, Example, Line
+from housesim.banked.rules import MeterRules, Rules
+from housesim.banked.settlement import CannotSettleError, SettlementContext, settle, situation_of
+from housesim.banked.table import HouseTable
+from housesim.banked.wagers import net_of
+from housesim.cards.deck import format_cards
+from housesim.core.errors import Problem
+from housesim.engine.runner import Trace
+
+# Numba is slow to import, and the examples are checked without it.
+if TYPE_CHECKING:
+    from housesim.banked.dealer import DealtHands
+
+_FIRST_SEAT_HANDS = 200
+_MOST_OUTCOMES_SOUGHT = 300
+
+
+@dataclass(frozen=True)
+class ExampleCheck:
+    """What came of settling the worked examples."""
+
+    count: int
+    failures: Sequence[Problem]
+    untested: Sequence[tuple[Bet, Line]]
+    """The lines of the game's own bets that no example is paid on."""
+
+
+@dataclass(frozen=True)
+class SelfCheck:
+    """What came of a run's checks on its own settlement."""
+
+    examples: ExampleCheck
+    hands: int
+    """How many seats' hands were settled again from their cards."""
+    differences: Sequence[str]
+
+    @property
+    def agrees(self) -> bool:
+        return not (self.examples.failures or self.differences)
+
+
+def check_examples(rules: Rules) -> ExampleCheck:
+    """Settle the definition's examples under the rules that it defines, and the config's under the table's own."""
+    standard = Rules.as_defined(rules.definition, rules.currency)
+    examples = [*((standard, each) for each in rules.definition.examples), *((rules, each) for each in rules.examples)]
+    failures, paid = [], set[tuple[str, int | None]]()
+    for base, example in examples:
+        priced = _priced(base, example)
+        situation, bets = (
+            situation_of(priced, example.deal, example.bets),
+            priced.with_stakes(example.bets, example.action),
+        )
+        try:
+            net = net_of(settle(priced, situation, example.action, bets, SettlementContext(meter=example.meter)))
+        except CannotSettleError as error:
+            failures.append(example.written.problem(f"this example cannot be settled: {error}"))
+            continue
+        if net != example.net:
+            found, written = map(rules.currency.format, (net, example.net))
+            failures.append(
+                example.written.problem(f"this example gives a net of {written}, but it settles at {found}")
+            )
+        if example.action is Action.PLAY:
+            matches = zip(priced.bets, situation.matches, strict=True)
+            paid |= {(bet.name, match.paid) for bet, match in matches if match and bets.get(bet.figured_on or bet.name)}
+    own = (bet for bet in rules.bets if not bet.is_side_bet)
+    lines = [
+        (bet, line)
+        for bet in own
+        for place, line in enumerate(bet.lines)
+        if line.pays and (bet.name, place) not in paid
+    ]
+    return ExampleCheck(len(examples), failures, lines)
+
+
+def _priced(rules: Rules, example: Example) -> Rules:
+    bets = (replace(rules.bet(name).paying(pays), is_offered=True) for name, pays in example.paytables.items())
+    return replace(rules.with_bets(*bets), meter=rules.meter or MeterRules())
+
+
+def check_run(table: HouseTable, trace: Trace) -> SelfCheck:
+    """Deal the start of the run again, and settle its first hands and one hand of each outcome from their cards."""
+    from housesim.banked.dealer import SimulatedTable
+
+    simulated = SimulatedTable(table)
+    dealt = simulated.open_chunk(trace.seed, 0).deal(min(trace.count, simulated.hands_at_once))
+    first = max((mark for mark in trace.totals if mark * len(table.seats) <= _FIRST_SEAT_HANDS), default=0)
+    sought = np.unique(dealt.outcomes.T, return_index=True)[1][:_MOST_OUTCOMES_SOUGHT]
+    places = sorted({*range(first * len(table.seats)), *sought.tolist()})
+    differences = [each for place in places for each in _settle_again(table, dealt, *divmod(place, len(table.seats)))]
+    counts = [np.bincount(outcomes[:first], minlength=len(table.outcomes)) for outcomes in dealt.outcomes]
+    if first and not np.array_equal(counts, trace.totals[first]["outcomes"]):
+        differences.append(f"the run's count of its first {first:,} hands is not that of the same hands dealt again")
+    return SelfCheck(check_examples(table.rules), len(places), differences)
+
+
+def _settle_again(table: HouseTable, dealt: "DealtHands", hand: int, seat: int) -> Iterator[str]:
+    outcome, rules = dealt.outcomes[seat, hand], table.rules
+    held = dealt.cards[: max(table.card_rows(len(table.seats) - 1).values()) + 1, hand].tolist()
+    if len(set(held)) < len(held):
+        yield f"hand {hand + 1:,} has a card twice: {format_cards(held)}"
+        return
+    settled = dealt.settled_from_cards(table, seat, hand)
+    cards = ", ".join(f"{group} {format_cards(each)}" for group, each in settled.deal.items())
+    where, due = f"hand {hand + 1:,}, seat {seat + 1} ({cards})", settled.payouts
+    added = np.zeros(len(table.spots), np.int64) + sum(dealt.adjustment(kind, seat, hand) for kind in Adjustment)
+    for spot, more in zip(table.spots, added.tolist(), strict=True):
+        run, plain = (
+            net_of([each for each in payouts if each.spot == spot])
+            for payouts in (table.settlements[seat][outcome], due)
+        )
+        if run + more != plain:
+            counted, given = map(rules.currency.format, (run + more, plain))
+            yield f"{where}: the run has a net of {counted} on the {spot.label}, and the cards give {given}"

@@ -1,0 +1,311 @@
+"""The keys of a house game's config. Each bet of its definition has a paytable, limits and a fold rule."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from enum import StrEnum
+from fractions import Fraction
+from functools import partial
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import (
+    PlainSerializer,
+    PlainValidator,
+    SerializationInfo,
+    ValidationInfo,
+    create_model,
+    model_serializer,
+    model_validator,
+)
+
+from housesim.banked.conditions import Result
+from housesim.banked.definition import Bet, Definition, Limit, Pay, PayKind
+from housesim.banked.definition_reader import parse_qualifier
+from housesim.banked.line_reader import parse_pay
+from housesim.banked.rules import MeterRules, NamedStrategy, Rules, Seat
+from housesim.cards.deck import RANKS, cards_in_words, format_ranks, parse_ranks
+from housesim.cards.rankings import Category, Hand, Ranking
+from housesim.config.fields import (
+    OR_NONE,
+    Amount,
+    Flag,
+    Rate,
+    Text,
+    from_text,
+    one_of,
+    single,
+    whole_number,
+    written_as,
+)
+from housesim.config.section import Section
+from housesim.config.settings import GameSettings
+from housesim.core.money import Currency, Rounding
+from housesim.core.numbers import percent_text
+from housesim.core.odds import format_odds
+from housesim.core.words import choose_member, quoted, squash
+
+Fields = Mapping[str, tuple[Any, Any]]
+"""The type and the default of each key."""
+
+
+class Ties(StrEnum):
+    """What becomes of the game's own bets when the hands are equal."""
+
+    PUSH = "push"
+    PLAYER = "player"
+
+
+class FoldRule(StrEnum):
+    """What becomes of a side bet when the player folds."""
+
+    STAYS = "stays"
+    FORFEITED = "forfeited"
+
+
+class _Limit(Section):
+    min: Annotated[Amount | None, OR_NONE] = None
+    max: Annotated[Amount | None, OR_NONE] = None
+
+
+class _Rounding(Section):
+    direction: Annotated[Rounding, one_of(Rounding)] = Rounding.DOWN
+    to: Amount = 1
+
+
+class _Strategy(Section):
+    """Written as a name, or as `{play_from: Q-6-4}`."""
+
+    advice: ClassVar = {"threshold": "write play_from"}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _text_is_a_name(cls, value: object) -> object:
+        return {"name": value} if isinstance(value, str) and value else value
+
+    @model_validator(mode="after")
+    def _is_one_strategy(self) -> "_Strategy":
+        if all(value for _, value in self):
+            raise ValueError("has both a name and play_from; keep one")
+        return self
+
+    @property
+    def rule(self) -> NamedStrategy | Hand:
+        return next((value for _, value in self if value), NamedStrategy.OPTIMAL)
+
+    @model_serializer
+    def _as_written(self) -> Any:
+        return {"play_from": hand_as_written(self.rule)} if isinstance(self.rule, Hand) else self.rule
+
+
+class HouseSettings(GameSettings):
+    """The config of a house game. `settings_model` adds `rules`, `paytables` and `seats` for one game."""
+
+    side_bets: Any = None
+    """This and the next are kept as they were written."""
+    examples: Any = None
+    _definition: Definition
+
+    def of_game(self, definition: Definition, written: Mapping[str, Any]) -> Self:
+        """With the definition that the config names, and its own `side_bets` and `examples`."""
+        settings = self.model_copy(update=written)
+        settings._definition = definition
+        return settings
+
+    @property
+    def definition(self) -> Definition:
+        """Without the config's side bets."""
+        return self._definition
+
+    def resolved(self) -> dict[str, Any]:
+        """With a user's own definition in the place of its path, so that the config stands alone."""
+        return super().resolved() | ({"game": self._definition.written} if self._definition.is_custom else {})
+
+
+def hand_as_written(hand: Hand) -> str:
+    """A bound on hands, as a config gives it."""
+    return format_ranks(hand.ranks) or hand.category.value
+
+
+def format_pay(pay: Pay, currency: Currency) -> str:
+    """What a line pays, in a form that reads back the same."""
+    if pay.kind is PayKind.ODDS:
+        return format_odds(pay.value)
+    if pay.kind is PayKind.METER:
+        return f"{percent_text(pay.value)} of meter"
+    return currency.format(int(pay.value)) if pay.kind is PayKind.PRIZE else pay.kind.name.lower()
+
+
+def qualifying_high_card(qualifier: Hand, ranking: Ranking) -> int | None:
+    """The rank that names `qualifier`, if it is the weakest hand with that high card."""
+    high = qualifier.ranks[0]
+    return high if qualifier == parse_qualifier(RANKS[high], ranking) else None
+
+
+def settings_model(definition: Definition, currency: Currency) -> type[HouseSettings]:
+    """The keys that a config of this game may have."""
+    standard, ranking = Rules.as_defined(definition, currency), definition.ranking
+    placed, others = [standard.unit, *standard.side_bets], [*standard.main_bets, *standard.bonuses]
+    others.remove(standard.unit)
+    paytables = {
+        str(bet.paytable): (Annotated[_paytable(bet) | None, OR_NONE], None) for bet in definition.bets if bet.paytable
+    }
+    bets = _section(
+        {bet.name: (Amount, 0) for bet in placed}, {bet.name: standard.why_not_placed(bet) for bet in others}
+    )
+    strategy = {
+        "name": (Annotated[NamedStrategy | None, from_text(partial(_parse_strategy_name, ranking=ranking))], None),
+        "play_from": (Annotated[Hand | None, from_text(partial(_parse_weakest_played, ranking=ranking))], None),
+    }
+    seat = _section(
+        {
+            "bets": _with_default(bets),
+            "strategy": _with_default(_section(strategy, base=_Strategy)),
+            "mistaken_folds": (Rate, Fraction(0)),
+            "count": (Annotated[int, whole_number(1, 1000)], 1),
+        }
+    )
+    fields = {
+        "rules": _with_default(_rules(standard)),
+        "paytables": _with_default(_section(paytables)),
+        "seats": (tuple[seat, ...], ()),  # type: ignore[valid-type]
+    }
+    model: type[HouseSettings] = _section(fields, base=HouseSettings)
+    return model
+
+
+def _section(fields: Fields, advice: Mapping[str, str] | None = None, base: type[Section] = Section) -> Any:
+    model = create_model("Keys", __base__=base, **fields)  # type: ignore[call-overload]
+    model.advice = {**base.advice, **{squash(key): words for key, words in (advice or {}).items()}}
+    return model
+
+
+def _with_default(section: type[Section]) -> tuple[Any, Any]:
+    return section, section()
+
+
+def _rules(standard: Rules) -> type[Section]:
+    ranking, sides, unit = standard.definition.ranking, standard.side_bets, standard.unit
+
+    def write_qualifier(qualifier: Hand) -> str:
+        high = qualifying_high_card(qualifier, ranking)
+        return (
+            (qualifier.category.value if qualifier.is_suited else format_ranks(qualifier.ranks))
+            if high is None
+            else RANKS[high]
+        )
+
+    qualifier = Annotated[Hand, from_text(partial(parse_qualifier, ranking=ranking)), written_as(write_qualifier)]
+    fold_rule = (Annotated[FoldRule, one_of(FoldRule)], FoldRule.STAYS)
+    limited = [bet for bet in (unit, *sides) if not bet.is_progressive]
+    advice = {
+        bet.name: f"{standard.stake_in_words(bet)}, so set the limits of {unit.name}" for bet in standard.main_bets
+    }
+    advice |= {bet.name: "it is a fixed bet, so set rules.progressive.bet" for bet in sides if bet.is_progressive}
+    meter = {
+        "bet": (Amount, 0),
+        "seed": (Amount, 0),
+        "contribution": (Rate | None, None),
+        "meter": (Annotated[Amount | None, OR_NONE], None),
+        "envy": _with_default(
+            _section({line.key: (Amount, 0) for bet in sides for line in bet.lines if line.earns_envy})
+        ),
+    }
+    fields = {
+        "dealer_qualifies": (qualifier, standard.qualifier),
+        "ties": (Annotated[Ties, one_of(Ties)], Ties.PUSH),
+        "on_fold": _with_default(_section({bet.name: fold_rule for bet in sides})),
+        **{f"{bet.name}_alone": (Flag, bet.alone) for bet in sides if bet.alone is not None},
+        "limits": _with_default(_section({bet.name: (_Limit, _Limit()) for bet in limited}, advice)),
+        "rounding": (_Rounding, _Rounding()),
+        "payout_cap": (Annotated[Amount | None, OR_NONE], None),
+        "progressive": (Annotated[_section(meter) | None, OR_NONE], None),
+    }
+    section: type[Section] = _section(fields)
+    return section
+
+
+def _paytable(bet: Bet) -> Any:
+    def parse(value: object, info: ValidationInfo) -> Pay:
+        assert isinstance(info.context, Currency)
+        pay = parse_pay(single(value), info.context)
+        if pay.kind is PayKind.METER and not bet.is_progressive:
+            raise ValueError(f"the {bet.label} has no meter; a share of one goes under 'pays' in the bet's own lines")
+        return pay
+
+    def write(pay: Pay, info: SerializationInfo) -> str:
+        assert isinstance(info.context, Currency)
+        return format_pay(pay, info.context)
+
+    keys, pay = [line.key for line in bet.paytable_lines], Annotated[Pay, PlainValidator(parse), PlainSerializer(write)]
+    fields = {"wager": (Text | None, None), "source": (Text | None, None), **dict.fromkeys(keys, (pay | None, None))}
+    return _section(fields, _paytable_advice(keys))
+
+
+def _paytable_advice(keys: Iterable[str]) -> dict[str, str]:
+    """What to say about the lines that people are likely to try and that this paytable lacks."""
+    hands = [key for key in keys if key in tuple(Category)]
+    advice = dict.fromkeys(
+        ("jackpot", "meter", "seed", "envy"), "the meter and the envy prizes go under rules.progressive"
+    )
+    if Category.MINI_ROYAL in hands:
+        advice["royal_flush"] = "suited A-K-Q is called mini_royal"
+    if hands and Category.HIGH_CARD not in hands:
+        weakest = f"the weakest hand that can pay is {hands[-1]}, so remove the line"
+        advice |= {
+            each: weakest for each in (Category.TWO_PAIR, Category.PAIR) if not {each, Category.PAIR} & set(hands)
+        }
+        advice[Category.HIGH_CARD] = "a high card never pays, so remove the line"
+    nicknames = {"trips": Category.THREE_OF_A_KIND, "quads": Category.FOUR_OF_A_KIND}
+    return advice | {nickname: f"write {hand}" for nickname, hand in nicknames.items() if hand in hands}
+
+
+def _parse_weakest_played(text: str, ranking: Ranking) -> Hand:
+    if len(ranks := parse_ranks(text)) != ranking.size:
+        size = cards_in_words(ranking.size).replace("cards", "ranks")
+        raise ValueError(f"{quoted(text)} is not {size}; write the weakest hand, as in Q-6-4 or 8-8-2")
+    return ranking.parse_bound(format_ranks(ranks))
+
+
+def _parse_strategy_name(text: str, ranking: Ranking) -> NamedStrategy:
+    try:
+        _parse_weakest_played(text, ranking)
+    except ValueError:
+        return choose_member(text, NamedStrategy)
+    raise ValueError(f"{quoted(text)} is a hand, not a strategy; write {{play_from: {text.strip()}}}")
+
+
+def rules_of(settings: Any, definition: Definition) -> Rules:
+    """The rules that a config of `settings_model` sets."""
+    written, meter = settings.rules, settings.rules.progressive
+    rules = Rules(
+        definition,
+        settings.currency,
+        tuple(_bet_at_table(bet, settings) for bet in definition.bets),
+        written.dealer_qualifies,
+        written.rounding.direction,
+        written.rounding.to,
+        written.payout_cap,
+        meter and MeterRules(meter.bet, meter.seed, meter.contribution or Fraction(), meter.meter, dict(meter.envy)),
+    )
+    return rules.with_ties(Result.WIN) if written.ties is Ties.PLAYER else rules
+
+
+def _bet_at_table(bet: Bet, settings: Any) -> Bet:
+    rules, paytable = settings.rules, dict(settings.paytables).get(bet.paytable)
+    has_own_pays = all(line.pays for line in bet.lines) or any(line.pays for line in bet.paytable_lines)
+    limit = dict(rules.limits).get(bet.name)
+    return replace(
+        bet.paying({line.key: pay for line in bet.paytable_lines if (pay := dict(paytable or ()).get(line.key))}),
+        is_offered=paytable is not None or has_own_pays or not (bet.is_side_bet or bet.figured_on),
+        is_forfeited=dict(rules.on_fold).get(bet.name) is FoldRule.FORFEITED,
+        alone=dict(rules).get(f"{bet.name}_alone"),
+        limit=Limit(limit.min, limit.max) if limit else Limit(),
+        source=paytable and paytable.source,
+    )
+
+
+def seats_of(settings: Any) -> list[Seat]:
+    """The seats that a config of `settings_model` fills, once for each of its entries."""
+    return [
+        Seat(tuple((name, units) for name, units in seat.bets if units), seat.strategy.rule, seat.mistaken_folds)
+        for seat in settings.seats
+    ]

@@ -1,0 +1,220 @@
+"""Settles one seat's hand. Every figure that housesim gives for a house game comes from `settle`.
+
+It takes two steps. `situation_of` reads the cards, and `settle` turns what they decide into money.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from math import floor
+from typing import NamedTuple
+
+from housesim.banked.cap import capped
+from housesim.banked.conditions import (
+    DEALER,
+    PLAYER,
+    RESULT_WORDS,
+    SHOWDOWNS,
+    Deal,
+    Result,
+    Showdown,
+    cards_of,
+    showdown_number,
+)
+from housesim.banked.definition import ENVY, Action, Bet, Line, Match, Pay, PayKind, Play
+from housesim.banked.rules import Rules
+from housesim.banked.wagers import Bets, Payout
+from housesim.cards.rankings import Category, Hand
+from housesim.core.numbers import percent_text
+from housesim.core.odds import format_odds
+from housesim.core.words import with_article
+
+_LOSE = Pay(PayKind.LOSE)
+
+
+class CannotSettleError(ValueError):
+    """Too little is known of a hand to say what it is due. `lacking` is the group of cards that would tell."""
+
+    def __init__(self, message: str, bet: Bet | None = None, lacking: str | None = None) -> None:
+        super().__init__(message)
+        self.bet, self.lacking = bet, lacking
+
+
+class Situation(NamedTuple):
+    """All that the cards decide for one seat. None is not known, or does not matter."""
+
+    category: Category | None
+    """That of the player's hand."""
+    showdown: Showdown | None
+    matches: tuple[Match | None, ...]
+    """For each of the rules' bets, the lines that hold."""
+    lacking: tuple[str, ...] = ()
+    """The groups whose cards are not known."""
+    barred: tuple[Play, ...] = ()
+    """The ways of playing that these cards do not allow."""
+
+
+class Outcome(NamedTuple):
+    """All that decides what a seat is paid: what the cards were, and how the hand was played."""
+
+    situation: Situation
+    play: Play
+
+    def settled(self, rules: Rules, bets: Bets, context: "SettlementContext | None" = None) -> list[Payout]:
+        """For a seat that placed `bets` before the deal."""
+        stakes = {**bets, **self.play.bets(bets.get(rules.unit.name, 0))}
+        return settle(rules, self.situation, self.play.action, stakes, context or ALONE)
+
+
+@dataclass(frozen=True)
+class SettlementContext:
+    """The cap share, meter and envy prizes needed to settle one seat. The defaults are those of a seat alone."""
+
+    cap_share: int | None = None
+    meter: int | None = None
+    """None takes the meter at its seed."""
+    envied: tuple[str, ...] = ()
+    """The keys of the lines that other seats hold, and that earn this one an envy prize."""
+
+
+ALONE = SettlementContext()
+
+
+def best_hand(rules: Rules, deal: Deal, side: str) -> Hand | None:
+    """The player's or the dealer's hand. None if its cards are not known."""
+    positions = rules.definition.hand_of(side)
+    if not positions or any(place >= len(deal.get(group, ())) for group, place in positions):
+        return None
+    return rules.definition.ranking.best([deal[group][place] for group, place in positions])
+
+
+def situation_of(rules: Rules, deal: Deal, bets: Bets | None = None) -> Situation:
+    """What these cards decide. Given `bets`, it leaves out the side bets that are not among them."""
+    player, dealer = best_hand(rules, deal, PLAYER), best_hand(rules, deal, DEALER)
+    showdown = SHOWDOWNS[showdown_number(player, dealer, rules.qualifier)] if player and dealer else None
+    is_wanted = [not bet.is_side_bet or (bet.is_offered and (bets is None or bet.name in bets)) for bet in rules.bets]
+    return Situation(
+        player.category if player else None,
+        showdown,
+        tuple(
+            bet.pattern.match(deal, showdown) if wanted else None
+            for bet, wanted in zip(rules.bets, is_wanted, strict=True)
+        ),
+        tuple(group for group, size in rules.definition.groups.items() if len(deal.get(group, ())) < size),
+        tuple(play for play in rules.definition.plays if play.conditions.hold(deal, showdown) is False),
+    )
+
+
+def settle(
+    rules: Rules, situation: Situation, action: Action, bets: Bets, context: SettlementContext = ALONE
+) -> list[Payout]:
+    """What becomes of each bet. `bets` has all that was finally at stake, raises too. Raises CannotSettleError."""
+    payouts: list[Payout] = []
+    for bet in rules.bets:
+        if not (stake := bets.get(bet.figured_on or bet.name)):
+            continue
+        if reason := lost_whatever_the_cards(rules, bet, action, bets):
+            payouts += [] if bet.figured_on else [Payout(bet.spot, reason, stake)]
+        elif bet.figured_on:
+            payouts += _settle_bonus(rules, bet, situation, stake)
+        else:
+            payouts.append(_settle_bet(rules, bet, situation, stake, context))
+    payouts += _envy_prizes(rules, bets, context)
+    if rules.payout_cap is None:
+        return payouts
+    return capped(payouts, rules.payout_cap if context.cap_share is None else context.cap_share, rules.currency)
+
+
+def lost_whatever_the_cards(rules: Rules, bet: Bet, action: Action, bets: Bets) -> str | None:
+    """Why the player's action loses this bet, if it does."""
+    if bet.is_side_bet and not bet.is_offered:
+        raise CannotSettleError(f"the rules have no {bet.label} paytable")
+    if action is Action.ABANDON:
+        return "lost: abandoned"
+    if action is Action.PLAY:
+        return None
+    if not bet.is_side_bet:
+        return "lost on a fold"
+    # With no opening bet there is no decision, so nothing is folded.
+    return "forfeited on a fold" if bet.is_forfeited and bets.get(rules.unit.name) else None
+
+
+def progressive_match(rules: Rules, situation: Situation, action: Action, bets: Bets) -> Match | None:
+    """The lines that hold for the seat's progressive bet. None if it has none in action."""
+    bet = rules.progressive
+    if bet is None or not bets.get(bet.name) or lost_whatever_the_cards(rules, bet, action, bets):
+        return None
+    return situation.matches[rules.places[bet.name]]
+
+
+def _paid_line(rules: Rules, bet: Bet, situation: Situation) -> Line | None:
+    if (match := situation.matches[rules.places[bet.name]]) is None:
+        return None
+    line = bet.line_at(match.paid)
+    if any(bet.lines[place].pays not in (None, line.pays if line else _LOSE) for place in match.unsure):
+        needed = {*bet.pattern.groups, *(rules.definition.cards if bet.pattern.needs_showdown else ())}
+        group = next(each for each in situation.lacking if each in needed)
+        raise CannotSettleError(f"{cards_of(group)} are not recorded, and what was due depends on them", bet, group)
+    return line
+
+
+def _settle_bet(rules: Rules, bet: Bet, situation: Situation, stake: int, context: SettlementContext) -> Payout:
+    line = _paid_line(rules, bet, situation)
+    if line is None or line.pays is None or line.pays.kind is PayKind.LOSE:
+        return Payout(bet.spot, _why_lost(bet, line, situation.showdown), stake)
+    cause, (kind, value) = _cause(bet, line, situation.showdown), line.pays
+    if kind is PayKind.METER:
+        assert rules.meter is not None
+        share = "the meter" if value == 1 else f"{percent_text(value)} of the meter"
+        return Payout(bet.spot, f"wins {share}: {cause}", stake, 0, floor(value * (context.meter or rules.meter.seed)))
+    if kind is PayKind.PRIZE:
+        reason = f"wins {rules.currency.format(int(value))}: {cause}"
+        return Payout(bet.spot, reason, stake, 0 if bet.is_progressive else stake, int(value))
+    reason = f"returned: {cause}" if kind is PayKind.PUSH else f"wins {bet.spot.odds_in_words(value)}: {cause}"
+    winnings = _winnings(rules, stake, value)
+    if bet.is_progressive:
+        return Payout(bet.spot, reason, stake, 0, stake + winnings)
+    return Payout(bet.spot, reason, stake, stake, winnings)
+
+
+def _settle_bonus(rules: Rules, bonus: Bet, situation: Situation, stake: int) -> Iterator[Payout]:
+    line = _paid_line(rules, bonus, situation)
+    if line and line.pays and line.pays.kind is PayKind.PRIZE:
+        prize = int(line.pays.value)
+        yield Payout(bonus.spot, f"pays {rules.currency.format(prize)}: {line.words}", winnings=prize)
+    elif line and line.pays and line.pays.kind is PayKind.ODDS:
+        reason = f"pays {format_odds(line.pays.value)} on the {rules.bet(str(bonus.figured_on)).label}: {line.words}"
+        yield Payout(bonus.spot, reason, winnings=_winnings(rules, stake, line.pays.value))
+
+
+def _envy_prizes(rules: Rules, bets: Bets, context: SettlementContext) -> Iterator[Payout]:
+    if rules.meter and rules.progressive and bets.get(rules.progressive.name):
+        lines = {line.key: line for line in rules.progressive.lines}
+        for key in context.envied:
+            if prize := rules.meter.envy.get(key):
+                hand = with_article(lines[key].words) if key in tuple(Category) else lines[key].words
+                yield Payout(ENVY, f"paid: another seat has {hand}", winnings=prize)
+
+
+def _winnings(rules: Rules, stake: int, odds: Fraction) -> int:
+    """Whole odds are paid in chips that match the bet, so only other odds are rounded."""
+    return stake * odds.numerator if odds.denominator == 1 else rules.rounding.apply(stake * odds, rules.rounded_to)
+
+
+def _cause(bet: Bet, line: Line, showdown: Showdown | None) -> str:
+    """Why a line holds: its name, unless it is one of the game's own that asks only how the showdown went."""
+    if bet.is_side_bet or line.conditions.tests or showdown is None:
+        return line.words
+    if not any(each.dealer_qualifies for each in line.conditions.showdowns):
+        return "the dealer does not qualify"
+    if showdown.result is Result.TIE and line.conditions.needs_showdown:
+        if line.pays and line.pays.kind is PayKind.PUSH:
+            return "a tie pushes"
+        return "a tie goes to the player"
+    return RESULT_WORDS[showdown.result]
+
+
+def _why_lost(bet: Bet, line: Line | None, showdown: Showdown | None) -> str:
+    if not bet.is_side_bet and showdown and showdown.result is Result.LOSE and not (line and line.conditions.tests):
+        return "lost to the dealer"
+    return f"lost: {line.words}" if line else "lost: no winning hand"

@@ -1,0 +1,82 @@
+"""A situation as one integer, so that arrays and kernels can count situations.
+
+The key's digits are the showdown, the category of the player's hand, and then the match of each bet in turn.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from housesim.banked.conditions import SHOWDOWNS
+from housesim.banked.definition import Match, Pattern
+from housesim.banked.line_tables import LineBits, LineTables, line_tables
+from housesim.cards.rankings import Category, Ranking
+from housesim.cards.sets import Numbers
+from housesim.core.errors import InputError
+
+TOO_MANY_RESULTS = "these side bets can end in too many ways together; let the seats place fewer of them at one table"
+
+
+class Digit(NamedTuple):
+    """Turns the lines that hold for one bet into its part of the key."""
+
+    paying: int
+    """A bit for each line that pays, and one after the last line."""
+    end: int
+    """That last bit alone, which stands for no line."""
+    by_lines: Numbers
+    """`[first, paid]`: the part of the key."""
+
+
+class BetKey:
+    """One bet's digit in the key. `step` is what the digits before it can add up to."""
+
+    def __init__(self, pattern: Pattern, step: int) -> None:
+        self.pattern, self.step = pattern, step
+        self.tables: LineTables = line_tables(pattern.lines)
+        end, is_paying = len(pattern.lines), [*pattern.is_paying, True]
+        pairs = [
+            (first, paid)
+            for paid in range(end + 1)
+            for first in range(paid + 1)
+            if is_paying[paid] and (first == paid or not is_paying[first])
+        ]
+        self.matches = [Match(None if first == end else first, None if paid == end else paid) for first, paid in pairs]
+        if step * len(pairs) >= 2**62:
+            raise InputError(TOO_MANY_RESULTS)
+        by_lines = np.zeros((end + 1, end + 1), np.int64)
+        by_lines[tuple(np.array(pairs).T)] = np.arange(len(pairs)) * step
+        self.digit = Digit(sum(1 << place for place, pays in enumerate(is_paying) if pays), 1 << end, by_lines)
+
+    def parts(self, bits: LineBits) -> Numbers:
+        """The part of the key for each deal."""
+        bits = bits | self.digit.end
+        first, paid = (np.bitwise_count((each & -each) - 1) for each in (bits, bits & self.digit.paying))
+        return np.asarray(self.digit.by_lines[first, paid])
+
+    def place_in(self, keys: Numbers) -> Numbers:
+        """For each key, the place of this bet's match in `matches`."""
+        return np.asarray(keys // self.step % len(self.matches))
+
+
+class SituationKeys:
+    """The keys of the situations that some bets tell apart."""
+
+    def __init__(self, ranking: Ranking, patterns: Sequence[Pattern]) -> None:
+        self._categories = ranking.categories
+        self.bets: dict[str, BetKey] = {}
+        step = len(SHOWDOWNS) * len(self._categories)
+        for pattern in patterns:
+            self.bets[pattern.name] = BetKey(pattern, step)
+            step *= len(self.bets[pattern.name].matches)
+
+    @staticmethod
+    def lowest_digits(category_places: Numbers, showdowns: Numbers) -> Numbers:
+        return np.asarray(category_places.astype(np.int64) * len(SHOWDOWNS) + showdowns)
+
+    def read(self, key: int) -> tuple[Category, int, dict[str, Match]]:
+        """The category, the number of the showdown, and each bet's match."""
+        rest, showdown = divmod(key, len(SHOWDOWNS))
+        matches = {name: bet.matches[key // bet.step % len(bet.matches)] for name, bet in self.bets.items()}
+        return self._categories[rest % len(self._categories)], showdown, matches

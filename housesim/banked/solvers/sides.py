@@ -1,0 +1,212 @@
+"""Counts the ways in which two sets of cards can meet, such as the player's and the dealer's.
+
+The hands of the first side are taken one at a time, each against every hand of the second.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import combinations
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from housesim.banked.conditions import SHOWDOWNS, CardTest, Position
+from housesim.banked.line_tables import LineBits
+from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetKey
+from housesim.cards.deck import DECK_SIZE
+from housesim.cards.sets import (
+    Arrangements,
+    Numbers,
+    as_sets,
+    combination_numbers,
+    first_equivalents,
+    suit_swaps,
+    ways_to_deal,
+)
+from housesim.core.errors import InputError
+
+MOST_SITUATIONS = 16_000
+MOST_LOOKUPS = 2_000_000_000
+"""About ten seconds' work. A bet that would take more is simulated."""
+_MOST_FIRST_HANDS, _MOST_SECOND_HANDS = 300_000, 3_000_000
+
+Heaps = tuple[tuple[Position, ...], ...]
+"""Cards in heaps, within each of which their order does not matter."""
+
+
+def heaps_of(positions: Iterable[Position], sets: Iterable[Sequence[Position]]) -> Heaps:
+    """These cards in as few heaps as leave each of `sets` a union of heaps."""
+    distinct, heaps = list(dict.fromkeys(map(tuple, sets))), dict[object, list[Position]]()
+    for position in sorted(positions):
+        heaps.setdefault(tuple(position in each for each in distinct), []).append(position)
+    return tuple(map(tuple, heaps.values()))
+
+
+def ways_of(heaps: Heaps) -> int:
+    return ways_to_deal(map(len, heaps))
+
+
+class Symmetry(NamedTuple):
+    """What some tests can tell of suits. Hands that differ only in what they cannot tell have the same odds."""
+
+    named_suits: frozenset[int]
+    tells_colors: bool
+
+    @classmethod
+    def of(cls, tests: Sequence[CardTest]) -> "Symmetry":
+        named = frozenset(test.suit for test in tests if test.suit is not None)
+        return cls(named, any(test.same_color is not None for test in tests))
+
+    @property
+    def swaps(self) -> Numbers:
+        return suit_swaps(*self)
+
+
+class SuitClasses(NamedTuple):
+    """Hands gathered into classes that a swap of suits turns into each other. One example stands for each class."""
+
+    examples: Numbers
+    sizes: Numbers
+    of_hand: Numbers
+    card_in_example: Numbers
+    """`[hand, card]`: the card that is to the example what this card is to the hand."""
+
+
+class Side:
+    """Every way to deal some of a deal's cards."""
+
+    def __init__(self, heaps: Heaps) -> None:
+        self.heaps = heaps
+        self.positions = [position for heap in heaps for position in heap]
+        self.hands = Arrangements([len(heap) for heap in heaps])
+        self._classes: dict[Symmetry, SuitClasses] = {}
+
+    def __len__(self) -> int:
+        return len(self.hands)
+
+    def cards_at(self, positions: Sequence[Position]) -> Numbers:
+        """`[position, hand]`, for those of `positions` that are on this side."""
+        return self.hands.cards[[self.positions.index(each) for each in positions if each in self.positions]]
+
+    def sets_of(self, positions: Sequence[Position]) -> Numbers:
+        return np.asarray(np.zeros(len(self), np.int64) + as_sets(self.cards_at(positions)))
+
+    def classes(self, symmetry: Symmetry) -> SuitClasses:
+        if symmetry not in self._classes:
+            firsts, swap = first_equivalents(self.hands, swaps := symmetry.swaps)
+            examples, of_hand, sizes = np.unique(firsts, return_inverse=True, return_counts=True)
+            self._classes[symmetry] = SuitClasses(examples, sizes, of_hand, swaps[swap])
+        return self._classes[symmetry]
+
+    def lines_left(self, bet: BetKey, hands: Numbers | slice = slice(None)) -> LineBits:
+        """`[hand, showdown]`: the bet's lines that neither the showdown nor a test of this side alone rules out."""
+        bits = np.tile(bet.tables.by_showdown[: len(SHOWDOWNS)], (len(self.hands.sets[hands]), 1))
+        for lookup in bet.tables.lookups:
+            if set(lookup.cards) <= set(self.positions):
+                bits &= lookup.bits(self.sets_of(lookup.cards)[hands])[:, None] | lookup.tables.waived[: len(SHOWDOWNS)]
+        return bits
+
+    def subsets(self, size: int) -> Numbers:
+        """`[subset, hand]`: the number of each choice of `size` of a hand's cards."""
+        chosen = (self.hands.cards[list(rows)] for rows in combinations(range(len(self.positions)), size))
+        return np.array([combination_numbers(cards) + np.zeros(len(self), np.int64) for cards in chosen])
+
+
+@lru_cache(maxsize=8)
+def side_of(heaps: Heaps) -> Side:
+    return Side(heaps)
+
+
+class Meeting:
+    """The keys that some bets give when each example of a first side meets all the hands of a second."""
+
+    def __init__(self, first: Side, examples: Numbers, second: Side, bets: Sequence[BetKey]) -> None:
+        # Numba is slow to import, and a table whose bets need no Meeting is counted without it.
+        from housesim.banked import kernel
+
+        self._kernel, self._second, self._bets = kernel, second, bets
+        self._own_sets = first.hands.sets[examples].tolist()
+        self._lines = [(first.lines_left(bet, examples), second.lines_left(bet)) for bet in bets]
+        self._shared = [
+            [
+                (first.sets_of(each.cards)[examples].tolist(), second.sets_of(each.cards), each.tables)
+                for each in bet.tables.lookups
+                if not any(set(each.cards) <= set(side.positions) for side in (first, second))
+            ]
+            for bet in bets
+        ]
+        self._slots, self._met = np.empty(1 << 15, np.int32), np.empty(MOST_SITUATIONS, np.int64)
+
+    @cached_property
+    def _one_row(self) -> Numbers:
+        return np.zeros((1, len(self._second)), np.int32)
+
+    def count(
+        self, example: int, keys: Numbers, showdowns: Numbers, rows: Numbers | None = None, row_count: int = 1
+    ) -> tuple[Numbers, Numbers]:
+        """The different keys, and `[row, key]` how many hands give each. A hand counts under each of its `rows`.
+
+        `keys` and `showdowns` have an entry for each hand of the second side. The bets' digits are added to `keys`.
+        """
+        kernel = self._kernel
+        for bet, (own, others), shared in zip(self._bets, self._lines, self._shared, strict=True):
+            bits = kernel.lines_of_both_sides(own[example], others, showdowns)
+            for own_sets, sets, tables in shared if (own[example] & (bet.digit.end - 1)).any() else ():
+                kernel.rule_out_lines(bits, sets, own_sets[example], showdowns, tables)
+            kernel.add_digit(keys, bits, bet.digit)
+        self._slots.fill(kernel.NOT_DEALT)
+        numbers, count = kernel.number_keys(
+            keys, self._second.hands.sets, self._own_sets[example], self._slots, self._met, 0
+        )
+        if count < 0:
+            raise InputError(TOO_MANY_RESULTS)
+        counts = np.zeros((row_count, count), np.int64)
+        kernel.count_by_row(numbers, self._one_row if rows is None else rows, counts)
+        return self._met[:count].copy(), counts
+
+
+def lookups_needed(first: Heaps, second: Heaps, symmetry: Symmetry, bets: Sequence[BetKey]) -> int:
+    """About how much work a Meeting of these sides is."""
+    steps = 1 + sum(len(bet.tables.lookups) for bet in bets) / 2
+    return round(ways_of(first) * ways_of(second) / len(symmetry.swaps) * steps)
+
+
+def subset_rows(side: Side, most: int) -> tuple[Numbers, Numbers]:
+    """`[subset, hand]`: a row for each set of up to `most` of a hand's cards; and each row's sign.
+
+    The signs are those of inclusion and exclusion, which counts the pairs of hands that share no card: all pairs,
+    less those that share a given card, plus those that share two, and so on.
+    """
+    sizes = [comb(DECK_SIZE, size) for size in range(most + 1)]
+    rows = [side.subsets(size) + sum(sizes[:size]) for size in range(most + 1)]
+    return np.concatenate(rows).astype(np.int32), np.repeat((-1) ** np.arange(most + 1), sizes)
+
+
+def count_on_own_cards(bet: BetKey) -> list[int] | None:
+    """How many deals of the cards that a bet looks at give each of its matches. None if there are too many to count."""
+    tests = [test for line in bet.pattern.lines for test in line.tests]
+    heaps, symmetry = heaps_of(bet.pattern.positions, (test.cards for test in tests)), Symmetry.of(tests)
+    if bet.pattern.needs_showdown or not (sides := next(_ways_to_split(heaps, symmetry, bet), None)):
+        return None
+    first, second = map(Side, sides)
+    classes = first.classes(symmetry)
+    meeting, showdowns = Meeting(first, classes.examples, second, [bet]), np.zeros(len(second), np.uint8)
+    deals = np.zeros(len(bet.matches), np.int64)
+    for example, size in enumerate(classes.sizes):
+        keys, (counts,) = meeting.count(example, np.zeros(len(second), np.int64), showdowns)
+        deals[bet.place_in(keys)] += counts * size
+    return list(deals.tolist())
+
+
+def _ways_to_split(heaps: Heaps, symmetry: Symmetry, bet: BetKey) -> Iterator[tuple[Heaps, Heaps]]:
+    """Into two sides that fit in memory and time, the most even first."""
+    splits = [
+        (first, tuple(heap for heap in heaps if heap not in first))
+        for size in range(len(heaps) + 1)
+        for first in combinations(heaps, size)
+    ]
+    for first, second in sorted(splits, key=lambda sides: (max(map(ways_of, sides)), ways_of(sides[0]))):
+        fits = ways_of(first) <= _MOST_FIRST_HANDS and ways_of(second) <= _MOST_SECOND_HANDS
+        if fits and lookups_needed(first, second, symmetry, [bet]) <= MOST_LOOKUPS:
+            yield first, second

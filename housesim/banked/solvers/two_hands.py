@@ -1,0 +1,343 @@
+"""Counts the deals of a game in which the player and the dealer each hold a hand, and the player decides once."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import product
+from math import comb, prod
+from typing import NamedTuple
+
+import numpy as np
+
+from housesim.banked.conditions import (
+    BOARD,
+    DEALER,
+    EXTRA,
+    PLAYER,
+    SHOWDOWNS,
+    Conditions,
+    Position,
+    showdown_number,
+)
+from housesim.banked.definition import Definition, Pattern
+from housesim.banked.line_tables import line_tables
+from housesim.banked.rules import Rules
+from housesim.banked.settlement import Situation
+from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetKey, SituationKeys
+from housesim.banked.solvers.sides import (
+    MOST_LOOKUPS,
+    MOST_SITUATIONS,
+    Heaps,
+    Meeting,
+    Side,
+    Symmetry,
+    count_on_own_cards,
+    heaps_of,
+    lookups_needed,
+    side_of,
+    subset_rows,
+)
+from housesim.cards.deck import DECK_SIZE
+from housesim.cards.rankings import Hand, Ranking
+from housesim.cards.sets import Numbers, as_sets, ways_to_deal
+from housesim.cards.strengths import category_places, strengths
+from housesim.core.errors import InputError
+
+UNCOUNTED_DEALS = 10_000_000
+"""For a side bet that cannot be counted, and for how such a bet goes with the others."""
+
+_MOST_CARDS_IN_A_HAND = 3
+_DEALS_AT_ONCE = 250_000
+# No run reaches this chunk, so a run never repeats the sample that it is checked against.
+_SAMPLE_CHUNK = 2**40
+
+Rows = Mapping[Position, int]
+"""Where each card of a deal is in an array of `cards[row, deal]`."""
+
+
+def refusal(definition: Definition) -> str | None:
+    """Why this solver cannot count the game, if it cannot."""
+    cards, decisions = definition.cards, definition.decisions
+    if BOARD in cards or DEALER not in cards:
+        return "it has a board" if BOARD in cards else "it has no dealer's hand"
+    if max(cards.values()) > _MOST_CARDS_IN_A_HAND:
+        return f"a hand has more than {_MOST_CARDS_IN_A_HAND} cards"
+    if len(decisions) > 1:
+        return "it has more than one decision"
+    if any(not set(definition.hand_of(PLAYER)) <= set(each.sees) for each in decisions):
+        return "the player decides without seeing the whole hand"
+    if any(len(each.sees) > cards[PLAYER] + 1 for each in decisions):
+        return "the player sees more than one of the dealer's cards"
+    return None
+
+
+@dataclass(frozen=True)
+class Question:
+    """All that a count depends on. It leaves out the amounts, so one count serves every paytable."""
+
+    cards: tuple[tuple[str, int], ...]
+    ranking: Ranking
+    qualifier: Hand
+    patterns: tuple[Pattern, ...]
+    play_conditions: tuple[Conditions, ...]
+    seen: Position | None
+    """The dealer's card that some seat sees."""
+
+
+class Counts(NamedTuple):
+    """How many deals give each situation, apart by what the player knows. The arrays have an entry for each pair.
+
+    A view is a class of the player's hands or, for a seat that sees a dealer's card, that times 52 plus the card.
+    """
+
+    views: Numbers
+    situations: Numbers
+    """Places in `keys`."""
+    deals: Numbers
+    """For one hand of the class."""
+    keys: Numbers
+
+    @classmethod
+    def gathered(cls, views: Numbers, keys: Numbers, deals: Numbers) -> "Counts":
+        distinct, situations = np.unique(keys[deals > 0], return_inverse=True)
+        if len(distinct) > MOST_SITUATIONS:
+            raise InputError(TOO_MANY_RESULTS)
+        return cls(views[deals > 0], situations, deals[deals > 0], distinct)
+
+
+def solver_for(rules: Rules, side_bets: Collection[str], has_hole_carder: bool = False) -> "TwoHands":
+    """The count of the game's own bets and of these side bets. A hole-carder sees the dealer's first card."""
+    definition = rules.definition
+    return _remembered(
+        Question(
+            tuple(definition.cards.items()),
+            definition.ranking,
+            rules.qualifier,
+            tuple(bet.pattern for bet in rules.bets if not bet.is_side_bet or bet.name in side_bets),
+            tuple(play.conditions for play in definition.plays),
+            definition.seen_card or ((DEALER, 0) if has_hole_carder else None),
+        )
+    )
+
+
+@lru_cache(maxsize=8)
+def _remembered(question: Question) -> "TwoHands":
+    return TwoHands(question)
+
+
+class TwoHands:
+    """The count of all deals to one seat.
+
+    Most bets are counted together, so that every combination of their results is exact. One that looks at too many
+    cards for that is counted apart, on its own cards, or else is simulated.
+    """
+
+    def __init__(self, question: Question) -> None:
+        self.question, self._sizes = question, dict(question.cards)
+        together: list[Pattern] = []
+        for pattern in question.patterns:
+            if pattern.groups <= {PLAYER} or self._can_count([*together, pattern]):
+                together.append(pattern)
+        apart = [pattern for pattern in question.patterns if pattern not in together]
+        self.keys = SituationKeys(question.ranking, [*together, *apart])
+        self.apart = [self.keys.bets[pattern.name] for pattern in apart]
+        self._together = [self.keys.bets[pattern.name] for pattern in together]
+        self.symmetry, heaps = self._layout(together)
+        self.player, self.dealer, self._extra = map(side_of, heaps)
+        self.classes = self.player.classes(self.symmetry)
+        self.deals = ways_to_deal(len(heap) for side in heaps for heap in side)
+        self.qualifier = question.ranking.strength(question.qualifier)
+        self.strengths = strengths(question.ranking, self.player.hands.cards)
+        self.dealer_strengths = strengths(question.ranking, self.dealer.hands.cards)
+        self._counts: dict[tuple[bool, bool], Counts] = {}
+
+    def _layout(self, patterns: Sequence[Pattern]) -> tuple[Symmetry, list[Heaps]]:
+        """What these bets can tell of suits, and of the order of the player's, the dealer's and the extra cards."""
+        lines = [*self.question.play_conditions, *(line for pattern in patterns for line in pattern.lines)]
+        tests = [test for line in lines for test in line.tests]
+        used = {position for test in tests for position in test.cards}
+        groups = [[(group, place) for place in range(self._sizes[group])] for group in (PLAYER, DEALER)]
+        groups.append([position for position in used if position[0] == EXTRA])
+        return Symmetry.of(tests), [heaps_of(positions, (test.cards for test in tests)) for positions in groups]
+
+    def _can_count(self, patterns: Sequence[Pattern]) -> bool:
+        symmetry, (player, dealer, extra) = self._layout(patterns)
+        with_extra = [each for each in patterns if EXTRA in each.groups]
+        if with_extra and (self.question.seen or sum(map(len, extra)) > _MOST_CARDS_IN_A_HAND):
+            return False
+        if any(DEALER in each.groups or each.needs_showdown for each in with_extra):
+            return False
+        work = [
+            lookups_needed(player, side, symmetry, [BetKey(each, 1) for each in patterns if group in each.groups])
+            for group, side in ((DEALER, dealer), (EXTRA, extra))
+        ]
+        return sum(work) <= MOST_LOOKUPS
+
+    def situation(self, rules: Rules, key: int) -> Situation:
+        """The situation that a key stands for."""
+        category, showdown, matches = self.keys.read(key)
+        return Situation(category, SHOWDOWNS[showdown], tuple(matches.get(bet.name) for bet in rules.bets))
+
+    def _bets_on(self, group: str) -> list[BetKey]:
+        return [bet for bet in self._together if group in bet.pattern.groups]
+
+    @cached_property
+    def later_bets(self) -> list[BetKey]:
+        """The bets that the player's hand and the showdown do not settle."""
+        return [bet for bet in self.keys.bets.values() if not bet.pattern.groups <= {PLAYER}]
+
+    @cached_property
+    def keys_by_showdown(self) -> Numbers:
+        """`[hand, showdown]`: the key, without the digits of `later_bets`."""
+        places = category_places(self.question.ranking)[self.strengths]
+        keys = self.keys.lowest_digits(places[:, None], np.arange(len(SHOWDOWNS)))
+        own = (bet for bet in self._together if bet not in self.later_bets)
+        return np.asarray(sum((bet.parts(self.player.lines_left(bet)) for bet in own), keys))
+
+    @cached_property
+    def _seen_cards(self) -> Numbers:
+        """`[card, dealer's hand]`: the cards that are each as likely to be the one that is seen."""
+        return self.dealer.cards_at(next(heap for heap in self.dealer.heaps if self.question.seen in heap))
+
+    def weight(self, sees_a_card: bool) -> Fraction:
+        """What one of `counts` is worth in deals. A dealer's hand is counted under each card that may be seen."""
+        return Fraction(1, len(self._seen_cards) if sees_a_card else 1)
+
+    def counts(self, sees_a_card: bool) -> Counts:
+        """The exact count, whose keys leave out the bets that are counted apart."""
+        if (sees_a_card, True) not in self._counts:
+            is_plain = not (sees_a_card or self._bets_on(DEALER) or self._bets_on(EXTRA))
+            self._counts[sees_a_card, True] = self._count_showdowns() if is_plain else self._count_deals(sees_a_card)
+        return self._counts[sees_a_card, True]
+
+    def _count_showdowns(self) -> Counts:
+        """Where only the strength of the dealer's hand matters, by inclusion and exclusion of the player's cards."""
+        examples, stride = self.classes.examples, len(self.question.ranking.hands) + 1
+        own = self.strengths[examples].astype(np.int64)
+        zeros = np.zeros_like(own)
+        # Between two of these strengths, all the dealer's hands give one showdown.
+        edges = np.sort([zeros, own, own + 1, zeros + self.qualifier, zeros + stride - 1], axis=0)
+        within = np.zeros_like(edges[1:])
+        for size in range(min(self._sizes.values()) + 1):
+            holding = np.sort((self.dealer.subsets(size) * stride + self.dealer_strengths).ravel())
+            for subsets in self.player.subsets(size)[:, examples]:
+                within += (-1) ** size * np.diff(np.searchsorted(holding, subsets * stride + edges), axis=0)
+        keys = self.keys_by_showdown[examples, showdown_number(own, edges[:-1], self.qualifier)]
+        return Counts.gathered(np.repeat(np.arange(len(own)), len(within)), keys.T.ravel(), within.T.ravel())
+
+    def _count_deals(self, sees_a_card: bool) -> Counts:
+        parts = []
+        for example, (keys, counts) in enumerate(self._against_each_example(sees_a_card)):
+            cards, places = np.nonzero(counts)
+            parts.append((example * len(counts) + cards, keys[places], counts[cards, places]))
+        return Counts.gathered(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _against_each_example(self, sees_a_card: bool) -> Iterator[tuple[Numbers, Numbers]]:
+        """For each class of the player's hands: the different keys, and `[seen card, key]` how many deals give each."""
+        examples = self.classes.examples
+        dealers = Meeting(self.player, examples, self.dealer, self._bets_on(DEALER))
+        rows, row_count = (self._seen_cards.astype(np.int32), DECK_SIZE) if sees_a_card else (None, 1)
+        if has_extra := bool(self._bets_on(EXTRA)):
+            extras = Meeting(self.player, examples, self._extra, self._bets_on(EXTRA))
+            shared = min(len(self.dealer.positions), len(self._extra.positions))
+            (rows, signs), (extra_rows, _) = subset_rows(self.dealer, shared), subset_rows(self._extra, shared)
+            row_count, no_showdowns = len(signs), np.zeros(len(self._extra), np.uint8)
+        for example, hand in enumerate(examples):
+            showdowns = showdown_number(self.strengths[hand], self.dealer_strengths, self.qualifier)
+            keys, counts = dealers.count(
+                example, self.keys_by_showdown[hand].take(showdowns), showdowns, rows, row_count
+            )
+            if has_extra:
+                more, others = extras.count(example, no_showdowns.astype(np.int64), no_showdowns, extra_rows, row_count)
+                # Floats, for the speed of their matrix product. All are whole numbers under 2**53, so none is rounded.
+                pairs = counts.T.astype(np.float64) @ (others * signs[:, None]).astype(np.float64)
+                keys, counts = (keys[:, None] + more).ravel(), pairs.astype(np.int64).reshape(1, -1)
+            yield keys, counts
+
+    @cached_property
+    def own_counts(self) -> dict[str, list[int] | None]:
+        """For each bet that is counted apart, how many deals of its own cards give each match. None if too many."""
+        return {bet.pattern.name: count_on_own_cards(bet) for bet in self.apart}
+
+    @cached_property
+    def all_keys(self) -> Numbers:
+        """The key of every situation that a deal can bring, in order."""
+        digits = [
+            [place * bet.step for place in range(len(bet.matches)) if counts is None or counts[place]]
+            for bet, counts in zip(self.apart, self.own_counts.values(), strict=True)
+        ]
+        together = self.counts(sees_a_card=self.question.seen is not None and bool(self._bets_on(DEALER))).keys
+        if len(together) * prod(map(len, digits)) > MOST_SITUATIONS:
+            raise InputError(TOO_MANY_RESULTS)
+        return np.sort((np.array([sum(each) for each in product(*digits)])[:, None] + together).ravel())
+
+    def sample(self, sees_a_card: bool) -> Counts:
+        """As `counts`, for UNCOUNTED_DEALS random deals and with every bet in the keys. It counts whole classes."""
+        from housesim.cards.dealing import CARDS_PER_STREAM, deal
+        from housesim.core.streams import Purpose, open_streams
+
+        if (sees_a_card, False) not in self._counts:
+            used = {position for bet in self.apart for position in bet.pattern.positions}
+            positions = sorted({*used, *self.player.positions, *self.dealer.positions, *self._extra.positions})
+            rows = {position: row for row, position in enumerate(positions)}
+            streams = open_streams(0, _SAMPLE_CHUNK, Purpose.CARDS, -(-len(rows) // CARDS_PER_STREAM))
+            cards, cells = np.empty((len(streams) * CARDS_PER_STREAM, _DEALS_AT_ONCE), np.uint8), []
+            for _ in range(UNCOUNTED_DEALS // _DEALS_AT_ONCE):
+                deal(streams, cards)
+                hands, keys = self.read_deals(cards, rows, self.strengths_of_dealer(cards, rows))
+                seen = cards[rows[self.question.seen]] if sees_a_card and self.question.seen else None
+                cells.append(self.views_of(hands, seen) * len(self.all_keys) + np.searchsorted(self.all_keys, keys))
+            distinct, deals = np.unique(np.concatenate(cells), return_counts=True)
+            self._counts[sees_a_card, False] = Counts(*np.divmod(distinct, len(self.all_keys)), deals, self.all_keys)
+        return self._counts[sees_a_card, False]
+
+    def views_of(self, hands: Numbers, seen: Numbers | None) -> Numbers:
+        """The view of each of the player's hands, with the dealer's card that is seen beside it, if any."""
+        classes = self.classes.of_hand[hands]
+        return classes if seen is None else classes * DECK_SIZE + self.classes.card_in_example[hands, seen]
+
+    def hands_of(self, views: Numbers, sees_a_card: bool) -> Numbers:
+        """The hand that stands for each view."""
+        return np.asarray(self.classes.examples[views // DECK_SIZE if sees_a_card else views])
+
+    def allowed_plays(self, views: Numbers, sees_a_card: bool) -> Numbers:
+        """`[view, play]`: whether the cards seen allow each of the definition's ways to play."""
+        hands = self.hands_of(views, sees_a_card)
+
+        def sets_of(positions: Sequence[Position]) -> Numbers:
+            seen = [views % DECK_SIZE] * (self.question.seen in positions)
+            return np.asarray(as_sets([*self.player.cards_at(positions)[:, hands], *seen]))
+
+        conditions = self.question.play_conditions
+        bits = line_tables(conditions).bits(sets_of, np.zeros(len(views), np.uint8), {PLAYER, DEALER})
+        return np.asarray(bits[:, None] >> np.arange(len(conditions)) & 1, np.bool_)
+
+    def strengths_of_dealer(self, cards: Numbers, rows: Rows) -> Numbers:
+        """For each deal of `cards[row, deal]`."""
+        return self.dealer_strengths.take(_hand_numbers(self.dealer, cards, rows))
+
+    def read_deals(self, cards: Numbers, rows: Rows, dealers: Numbers) -> tuple[Numbers, Numbers]:
+        """The player's hand and the key of the situation, for each deal of `cards[row, deal]`."""
+        from housesim.banked import kernel
+
+        hands = _hand_numbers(self.player, cards, rows)
+        showdowns, keys = kernel.show_down(hands, self.strengths, dealers, self.qualifier, self.keys_by_showdown)
+        for bet in self.later_bets:
+            bits = bet.tables.by_showdown.take(showdowns)
+            for lookup in bet.tables.lookups:
+                sets = kernel.card_sets(cards, np.array([rows[position] for position in lookup.cards]))
+                kernel.rule_out_lines(bits, sets, 0, showdowns, lookup.tables)
+            kernel.add_digit(keys, bits, bet.digit)
+        return hands, keys
+
+
+def _hand_numbers(side: Side, cards: Numbers, rows: Rows) -> Numbers:
+    from housesim.banked import kernel
+
+    numbers = np.zeros(cards.shape[1], np.int32)
+    for place, heap in enumerate(side.heaps):
+        if place:
+            numbers *= comb(DECK_SIZE, len(heap))
+        kernel.add_combination_numbers(numbers, cards, np.array([rows[position] for position in heap]))
+    return numbers if len(side.heaps) == 1 else side.hands.by_number.take(numbers)

@@ -1,0 +1,1 @@
+"""The deck, dealing, and the ranking of hands."""

@@ -1,0 +1,93 @@
+"""Deals the top of a freshly shuffled deck for many hands at once, without bias.
+
+A deal is a series of picks: one of 52 cards, one of the 51 left, and so on. Half a random word makes three
+picks by multiplication (Lemire's method, with its rejection step). The loops run across hands, not across
+cards, so that the compiler can work on many hands in one instruction.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from housesim.cards.deck import DECK_SIZE
+from housesim.core.jit import inline_jit, jit
+from housesim.core.streams import Stream, load_state, next_word, save_state
+
+CARDS_PER_STREAM = 6
+
+Cards = NDArray[np.uint8]
+Words = NDArray[np.uint64]
+
+_HANDS_IN_CACHE = 1024
+_HALF_BITS = np.uint64(32)
+_LOW_HALF = np.uint64(0xFFFF_FFFF)
+
+
+@jit
+def deal(streams: Stream, cards: Cards) -> None:
+    """Fill `cards[position, hand]`, six positions from each stream.
+
+    A position's cards do not depend on how many positions follow it, nor on how the hands are split among calls.
+    """
+    words = np.empty(_HANDS_IN_CACHE, np.uint64)
+    for number in range(len(streams)):
+        first = number * CARDS_PER_STREAM
+        left = DECK_SIZE - first
+        for start in range(0, cards.shape[1], _HANDS_IN_CACHE):
+            some = words[: min(_HANDS_IN_CACHE, cards.shape[1] - start)]
+            _pick_six(streams[number], some, left, cards[first : first + CARDS_PER_STREAM], start)
+    # A pick counts only the cards left at its turn. Putting the earlier cards back, last first, makes it a card.
+    for earlier in range(len(cards) - 2, -1, -1):
+        for later in range(earlier + 1, len(cards)):
+            _step_over(cards[earlier], cards[later])
+
+
+@jit
+def _pick_six(stream: Stream, words: Words, left: int, picks: Cards, start: int) -> None:
+    """About 1 word in 40,000 would favour some picks. Only when one is met are the words sifted one at a time."""
+    state = load_state(stream)
+    for place in range(len(words)):
+        words[place], state = next_word(state)
+    while not (
+        _pick_three(words, np.uint64(0), left, picks[:3], start)
+        & _pick_three(words, _HALF_BITS, left - 3, picks[3:], start)
+    ):
+        state, kept = load_state(stream), 0
+        while kept < len(words):
+            words[kept], state = next_word(state)
+            kept += _is_fair(words[kept] & _LOW_HALF, left) and _is_fair(words[kept] >> _HALF_BITS, left - 3)
+    save_state(stream, state)
+
+
+@inline_jit
+def _ways_to_pick_three(left: int) -> int:
+    """Picks past the end of the deck are not used, and must not make this zero."""
+    return max(left, 1) * max(left - 1, 1) * max(left - 2, 1)
+
+
+@inline_jit
+def _is_fair(half: np.uint64, left: int) -> bool:
+    ways = _ways_to_pick_three(left)
+    return int(half) * ways % 2**32 >= 2**32 % ways
+
+
+@jit
+def _pick_three(words: Words, shift: np.uint64, left: int, picks: Cards, start: int) -> bool:
+    """Whether every word was fair. What the three picks leave of a word is what `_is_fair` tests."""
+    first, second, third = picks[0, start:], picks[1, start:], picks[2, start:]
+    surplus, shortfalls = np.uint64(2**32 % _ways_to_pick_three(left)), np.uint64(0)
+    for hand in range(len(words)):
+        product = ((words[hand] >> shift) & _LOW_HALF) * np.uint32(max(left, 1))
+        first[hand] = product >> _HALF_BITS
+        product = (product & _LOW_HALF) * np.uint32(max(left - 1, 1))
+        second[hand] = product >> _HALF_BITS
+        product = (product & _LOW_HALF) * np.uint32(max(left - 2, 1))
+        third[hand] = product >> _HALF_BITS
+        # A difference below zero wraps, and sets the high half.
+        shortfalls |= (product & _LOW_HALF) - surplus
+    return bool(shortfalls <= _LOW_HALF)
+
+
+@jit
+def _step_over(earlier: Cards, later: Cards) -> None:
+    for hand in range(len(later)):
+        later[hand] += later[hand] >= earlier[hand]

@@ -1,0 +1,96 @@
+"""Reads one group of keys by hand, for files whose shape depends on what they say, and notes each mistake."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from housesim.config.fields import parse_flag
+from housesim.config.nodes import Node
+from housesim.core.errors import Problems
+from housesim.core.words import closest, listed, quoted, squash
+
+Value = TypeVar("Value")
+
+
+class Keys:
+    """A group of keys. A value that is missing or wrong is read as None, so that the other keys are still examined.
+
+    Where a method is given an `example`, the key is required, and the example shows how to write it.
+    """
+
+    def __init__(self, node: Node, problems: Problems) -> None:
+        self.node, self.problems = node, problems
+        self._asked: list[str] = []
+
+    def child(self, name: str, example: str | None = None) -> Node | None:
+        self._asked.append(name)
+        child = self.node.child(name)
+        if child is not None and child.value:
+            return child
+        if example:
+            self.problems.add((child or self.node).problem(f"{name}: is missing; write '{name}: {example}'"))
+        return None
+
+    def read(self, name: str, parser: Callable[[str], Value], example: str | None = None) -> Value | None:
+        child = self.child(name, example)
+        return self.parse(child, parser) if child else None
+
+    def read_each(self, name: str, parser: Callable[[str], Value], example: str | None = None) -> list[Value]:
+        """The values under a key that takes one or a list."""
+        values = (self.parse(item, parser) for item in self.items(self.child(name, example)))
+        return [value for value in values if value is not None]
+
+    def flag(self, name: str, example: str | None = None) -> bool | None:
+        return self.read(name, parse_flag, example)
+
+    def read_version(self, known: int) -> None:
+        """Raises at once for another version of the format, since each of its keys might be a mistake."""
+        if (node := self.child("version")) and node.value not in (str(known), f"{known}.0"):
+            advice = f"this release reads version {known}; write that, or upgrade housesim"
+            self.complain(node, f"{quoted(str(node.plain()))} is not known; {advice}")
+        self.problems.raise_any()
+
+    def parse(self, node: Node, parser: Callable[[str], Value]) -> Value | None:
+        try:
+            if not isinstance(node.value, str):
+                raise ValueError("takes one value, not a list or a group of keys; put text with a colon in quotes")
+            return parser(node.value)
+        except ValueError as error:
+            self.complain(node, str(error))
+            return None
+
+    def group(self, name: str, example: str | None = None) -> "Keys | None":
+        child = self.child(name, example)
+        if child and not isinstance(child.value, dict):
+            self.complain(child, f"takes keys and values; write {example or 'each below it, as key: value'}")
+            return None
+        return Keys(child, self.problems) if child else None
+
+    def groups(self, name: str, example: str | None = None) -> "list[Keys]":
+        """The groups under a key that takes one or a list."""
+        items = self.items(self.child(name, example))
+        for item in (each for each in items if not isinstance(each.value, dict)):
+            self.complain(item, "each item is a group of keys; write it in braces, as in {key: value}")
+        return [Keys(replace(item, key=""), self.problems) for item in items if isinstance(item.value, dict)]
+
+    @staticmethod
+    def items(node: Node | None) -> list[Node]:
+        """The items of a list, each under the list's key; or a value that is no list, by itself."""
+        if node and isinstance(node.value, list):
+            return [replace(item, key=node.key) for item in node.value]
+        return [node] if node else []
+
+    def children(self, *left_out: str) -> list[Node]:
+        entries = self.node.value if isinstance(self.node.value, dict) else {}
+        return [child for key, child in entries.items() if key not in left_out]
+
+    def complain(self, node: Node, message: str) -> None:
+        self.problems.add(node.problem(f"{node.key}: {message}" if node.key else message))
+
+    def refuse_the_rest(self) -> None:
+        """Complain of each key that nothing has asked for, since it would be a rule that nothing enforces."""
+        known = dict.fromkeys(self._asked)
+        for child in self.children(*map(squash, known)):
+            match = closest(child.key, known)
+            advice = f"did you mean {match}?" if match else f"the keys here are {listed(known)}"
+            self.problems.add(child.problem(f"unknown key {quoted(child.key)}; {advice}"))
