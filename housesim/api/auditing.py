@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from housesim.api.arguments import Config, Number, Place
 from housesim.api.checking import IncludedCheck
-from housesim.api.commands import Config, Number, Place
 from housesim.api.places import report_folder, with_report
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
@@ -16,20 +16,20 @@ from housesim.auditing.audit import AuditRules, run_audit
 from housesim.auditing.column_file import parse_date_order, parse_decimal_mark, read_column_file
 from housesim.auditing.inputs import Input, find_inputs
 from housesim.auditing.logs.versions import columns_of
-from housesim.auditing.pages.answer import audit_answer
 from housesim.auditing.rule_book import RuleBook
 from housesim.banked.game import HouseGame
-from housesim.compliance.odds import offered_odds_section
 from housesim.compliance.subject import Subject
 from housesim.config.nodes import Source
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.numbers import parse_count
-from housesim.document.model import Answer
+from housesim.document.model import CommandResult
 from housesim.games import load_config
 from housesim.games.poker.game import PokerGame
 from housesim.records.formats import SheetFormat
 from housesim.records.sheets.options import ReadingOptions
 from housesim.report.manifest import Provenance
+from housesim.views.audit.summary import audit_view
+from housesim.views.compliance import offered_odds_section
 
 _LAST_LINE = 2**32 - 1
 
@@ -90,7 +90,7 @@ class AuditJob:
             each.label = label
         display = ProgressDisplay(progress, unit=None)
         with display:
-            answer = self._warned(audit_answer(run_audit(inputs, self._rules, self._options, display.task)))
+            answer = self._warned(audit_view(run_audit(inputs, self._rules, self._options, display.task)))
         answer = check.added_to(self._with_odds(answer))
         stem = f"audit-{Path(paths[0]).stem}"
         return Result(with_report(answer, folder, lambda: check.recorded_in(self._provenance(inputs)), stem))
@@ -104,12 +104,16 @@ class AuditJob:
         name = None if hand is None else str(hand)
         if isinstance(found.format, SheetFormat):
             from housesim.auditing.logs.replay import replay_log
+            from housesim.views.audit.log_replay import log_replay_view
 
-            answer = replay_log(found.file, self._rules, self._options, hand=name, line=number, table=table)
+            rows = replay_log(found.file, self._rules, self._options, hand=name, line=number, table=table)
+            answer = log_replay_view(rows)
         else:
             from housesim.auditing.histories import replay_history
+            from housesim.views.audit.history_replay import history_replay_view
 
-            answer = replay_history(found.file, self._rules.poker, hand=name, line=number, table=table)
+            replayed = replay_history(found.file, self._rules.poker, hand=name, line=number, table=table)
+            answer = history_replay_view(replayed)
         # To show a wrong hand is no failure: its verdict is in the answer.
         return Result(replace(self._warned(answer), ok=True))
 
@@ -122,13 +126,13 @@ class AuditJob:
         assert inputs is not None
         return inputs
 
-    def _with_odds(self, answer: Answer) -> Answer:
+    def _with_odds(self, answer: CommandResult) -> CommandResult:
         if not (book := self._rules.house):
             return answer
         odds = offered_odds_section(Subject(book.config.game), bool(book.changes))
         return replace(answer, document=replace(answer.document, sections=[*answer.document.sections, odds]))
 
-    def _warned(self, answer: Answer) -> Answer:
+    def _warned(self, answer: CommandResult) -> CommandResult:
         return answer.warned(warning for config in self._configs for warning in config.warnings)
 
     def _provenance(self, inputs: Sequence[Input]) -> Provenance:

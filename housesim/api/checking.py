@@ -5,20 +5,20 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from housesim.api.commands import Config, Place
+from housesim.api.arguments import Config, Place
 from housesim.api.places import report_folder, with_report
 from housesim.api.result import Result
 from housesim.compliance.jurisdiction import Jurisdiction, jurisdiction_of
-from housesim.compliance.pages import check_answer, with_review
 from housesim.compliance.review import joined, review
 from housesim.compliance.subject import Subject
-from housesim.config.lookup import Shelf
+from housesim.config.lookup import BundledKind
 from housesim.config.tree import ConfigTree
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.words import listed
-from housesim.document.model import Answer
+from housesim.document.model import CommandResult
 from housesim.games import LoadedConfig, load_config
 from housesim.report.manifest import Provenance
+from housesim.views.compliance import check_view, with_review
 
 
 def load_table_or_rules(config: Config) -> LoadedConfig:
@@ -39,7 +39,7 @@ def check_config(
     assert loaded is not None
     assert jurisdiction is not None
     found = review(loaded, jurisdiction, with_changes=True)
-    answer = check_answer(Subject(loaded.game), found).warned(loaded.warnings)
+    answer = check_view(Subject(loaded.game), found).warned(loaded.warnings)
     provenance = partial(_with_packs, Provenance("check", [loaded.resolved()], loaded.sources, {}), [jurisdiction])
     return Result(with_report(answer, folder, provenance, f"check-{loaded.short_name}"))
 
@@ -60,7 +60,7 @@ class IncludedCheck:
     def fails(self) -> bool:
         return self._review is not None and self._review.status == "fail"
 
-    def added_to(self, answer: Answer) -> Answer:
+    def added_to(self, answer: CommandResult) -> CommandResult:
         absences = [each.absence for each in self._jurisdictions if each and each.absence]
         return with_review(answer, self._review).warned(absences)
 
@@ -82,7 +82,7 @@ def _with_packs(provenance: Provenance, jurisdictions: Sequence[Jurisdiction | N
 def _described_jurisdiction(config: LoadedConfig, given: Config | None) -> Jurisdiction:
     jurisdiction = jurisdiction_of(config, given)
     if jurisdiction is None:
-        names = listed(Shelf.JURISDICTIONS.files(), "or")
+        names = listed(BundledKind.JURISDICTIONS.files(), "or")
         advice = f"add --jurisdiction, or 'jurisdiction:' to the config, with the path of a rule pack or {names}"
         raise InputError(Problem(f"no jurisdiction is named; {advice}"))
     if jurisdiction.absence:

@@ -11,8 +11,8 @@ from typing import Any
 
 from housesim.core.errors import InputError
 from housesim.core.words import quoted
-from housesim.engine.chunks import Playable
-from housesim.engine.crews import Pieces, shared_out
+from housesim.engine.chunks import Simulator
+from housesim.engine.executors import Pieces, shared_out
 from housesim.engine.spans import PlayedSpan, Span, play_span
 from housesim.games import load_config
 from housesim.report.build import release
@@ -28,12 +28,12 @@ _TLS_SETTINGS = "Dask's distributed.comm.tls settings"
 
 def play_remotely(wanted: str, config: str, span: Span) -> PlayedSpan | str:
     """On a worker. One that joined late with another release answers with that release."""
-    return play_span(_playable(config), span) if release() == wanted else release()
+    return play_span(_simulator(config), span) if release() == wanted else release()
 
 
 @lru_cache(8)
-def _playable(config: str) -> Playable:
-    return load_config(json.loads(config)).game.playable()
+def _simulator(config: str) -> Simulator:
+    return load_config(json.loads(config)).game.simulator()
 
 
 @contextmanager
@@ -105,8 +105,8 @@ class Cluster:
             self._count_workers()
             self._refuse_other_releases()
 
-    def crew_for(self, config: Mapping[str, Any]) -> "_RemoteCrew":
-        return _RemoteCrew(self, json.dumps(config))
+    def executor_for(self, config: Mapping[str, Any]) -> "_RemoteExecutor":
+        return _RemoteExecutor(self, json.dumps(config))
 
     def play(self, config: str, chunk_size: int, span: Span) -> Pieces:
         with self._failures_in_words():
@@ -177,9 +177,9 @@ class Cluster:
             raise self._error(f"failed with {type(error).__name__}: {quoted(str(error))}; {advice}") from None
 
 
-class _RemoteCrew:
+class _RemoteExecutor:
     def __init__(self, cluster: Cluster, config: str) -> None:
         self._cluster, self._config = cluster, config
 
-    def play(self, game: Playable, span: Span) -> Pieces:
+    def play(self, game: Simulator, span: Span) -> Pieces:
         return self._cluster.play(self._config, game.chunk_size, span)

@@ -2,16 +2,12 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from decimal import Decimal
 from typing import Any
 
+from housesim.api.arguments import Config, Number, Place
 from housesim.api.result import Result
 from housesim.core.errors import InputError
 from housesim.core.turn import Turn
-
-Config = str | os.PathLike[str] | Mapping[str, Any]
-Place = str | os.PathLike[str]
-Number = int | float | Decimal | str
 
 
 def edge(config: Config) -> Result:
@@ -20,10 +16,9 @@ def edge(config: Config) -> Result:
     `config` is a path, the name of a bundled config, or a mapping with the keys of a config file.
     Every function here raises `InputError` on bad input.
     """
-    from housesim.games import load_config
+    from housesim.api.house import exact_math
 
-    loaded = load_config(config)
-    return Result(loaded.game.edge().warned(loaded.warnings))
+    return exact_math(config)
 
 
 def settle(
@@ -39,16 +34,9 @@ def settle(
 
     `extra` has the cards that are dealt for a side bet with `extra_cards`.
     """
-    from housesim.games import load_config
+    from housesim.api.house import settle_hand
 
-    loaded = load_config(config)
-    if not isinstance(bets, Mapping):
-        raise InputError("bets: takes a mapping; write it as {'ante': 100}")
-    amounts = {str(name): str(amount) for name, amount in bets.items()}
-    cards = {"player": player} | {
-        group: each for group, each in (("dealer", dealer), ("extra", extra)) if each is not None
-    }
-    return Result(loaded.game.settle(cards, amounts, action).warned(loaded.warnings))
+    return settle_hand(config, {"player": player, "dealer": dealer, "extra": extra}, bets, action)
 
 
 def run(

@@ -1,9 +1,7 @@
 """The public functions for rule packs and paytable design. Each imports what it needs when it is called."""
 
-from housesim.api.commands import Config, Number, Place
+from housesim.api.arguments import Bounds, Config, Number, Place
 from housesim.api.result import Result
-
-Bounds = str | tuple[Number | None, Number | None]
 
 
 def check(

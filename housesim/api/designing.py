@@ -7,23 +7,21 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from housesim.api.arguments import Bounds, Config, Number, Place
 from housesim.api.checking import load_table_or_rules
-from housesim.api.commands import Config, Number, Place
-from housesim.api.compliance import Bounds
 from housesim.api.new_file import write_new_file
 from housesim.api.places import files_read, given_path
 from housesim.api.result import Result
-from housesim.compliance.designing.designer import Designer, Goal
-from housesim.compliance.designing.pages import Design, design_answer, paytable_text
+from housesim.compliance.designing.designer import Design, Designer, Goal
 from housesim.compliance.jurisdiction import jurisdiction_of
 from housesim.compliance.kinds.paytables import short_form
-from housesim.compliance.odds import possible_trials
 from housesim.compliance.ranges import Range, parse_numbers, parse_rates
-from housesim.compliance.subject import Subject
+from housesim.compliance.subject import Subject, possible_trials
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.numbers import parse_count
 from housesim.core.odds import HIGHEST_ODDS
 from housesim.core.words import choose, counted
+from housesim.views.design import design_view, paytable_text
 
 _MOST_SHOWN = 100
 _CHECKSUM = b"# A checksum, by which housesim design --overwrite tells that this file was edited: "
@@ -64,7 +62,7 @@ class DesignJob:
             closing = f"Wrote rank {rank or 1} to {path}. Name it in a config, under paytables: {self._paytable}."
         elif wants_file:
             warnings.append(Problem("no paytable meets the goal, so no file was written"))
-        answer = design_answer(design, closing).warned(warnings)
+        answer = design_view(design, closing).warned(warnings)
         return Result(replace(answer, data={**answer.data, "path": path and path.absolute()}))
 
     def _write(self, design: Design, rank: int, out: Place | None, overwrite: bool) -> tuple[Path, list[Problem]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
 
-from housesim.api.commands import Number
+from housesim.api.arguments import Number
 from housesim.api.result import Result
 from housesim.core.errors import Problem, Problems
 from housesim.core.money import USD, parse_currency
@@ -30,7 +30,7 @@ def icm(
     It is exact up to 15 players. For more, it draws `samples` orders of finishing from `seed`, and gives their error.
     """
     from housesim.config.settings import LARGEST_SEED
-    from housesim.games.poker.tournament.pages.icm import icm_answer
+    from housesim.views.icm import icm_view
 
     problems = Problems()
     money = problems.parse("currency", parse_currency, currency) or USD
@@ -42,7 +42,7 @@ def icm(
     start = problems.parse("seed", partial(parse_count, least=0, most=LARGEST_SEED), seed)
     problems.add(*map(Problem, _faults(chips, amounts)))
     problems.raise_any()
-    answer = icm_answer(chips or (), amounts or (), money, draws, start or 0)
+    answer = icm_view(chips or (), amounts or (), money, draws, start or 0)
     if isinstance(stacks, str) and re.fullmatch(r"(\d+,)*\d\d?,\d{3}(,\d+)*", stacks.strip()):
         advice = "if its commas mark thousands, put spaces between the stacks"
         answer = answer.warned([Problem(f"stacks: {quoted(stacks)} is read as {len(chips or ())} stacks; {advice}")])

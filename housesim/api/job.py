@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from housesim.api.commands import Config, Number, Place
+from housesim.api.arguments import Config, Number, Place
 from housesim.api.places import are_reports_withheld, given_path, report_folder, with_report
 from housesim.api.playing import Playing
 from housesim.api.precision import parse_precision
@@ -17,12 +17,13 @@ from housesim.config.settings import LARGEST_SEED, MOST_EVENTS, MOST_HANDS
 from housesim.contract import Game
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.numbers import parse_count
-from housesim.document.model import Answer
-from housesim.engine.crews import MOST_WORKERS, Crew, Threads, available_cores
+from housesim.document.model import CommandResult
+from housesim.engine.executors import MOST_WORKERS, Executor, ThreadExecutor, available_cores
 from housesim.games import load_config
 from housesim.report.folder import STATE_FOLDER
 from housesim.report.manifest import Provenance
 from housesim.report.replacing import NewLog
+from housesim.views.games import views_of
 
 _WHY_COUNTED = {
     "hands": "this table has no tournaments or matches to count",
@@ -94,14 +95,14 @@ class Job:
         )
 
     @contextmanager
-    def _crews(self) -> Iterator[Callable[[Game], Crew]]:
+    def _executors(self) -> Iterator[Callable[[Game], Executor]]:
         if self._options.scheduler is None:
-            yield lambda _: Threads(self._workers)
+            yield lambda _: ThreadExecutor(self._workers)
             return
         from housesim.api.cluster import cluster_at
 
         with cluster_at(str(self._options.scheduler)) as cluster:
-            yield lambda game: cluster.crew_for(game.settings.resolved())
+            yield lambda game: cluster.executor_for(game.settings.resolved())
 
     def _provenance(self, command: str, **details: object) -> Provenance:
         simulation = {self._game.settings.run_unit: self._count, "seed": self._seed}
@@ -109,7 +110,9 @@ class Job:
         inputs = {(source.label, source.sha256): source for config in self._configs for source in config.sources}
         return Provenance(command, resolved, list(inputs.values()), {**simulation, **details})
 
-    def _written(self, answer: Answer, provenance: Callable[[], Provenance], log: NewLog | None = None) -> Answer:
+    def _written(
+        self, answer: CommandResult, provenance: Callable[[], Provenance], log: NewLog | None = None
+    ) -> CommandResult:
         answer = answer.warned(warning for config in self._configs for warning in config.warnings)
         return with_report(answer, self._folder, provenance, self._stem, log)
 
@@ -127,10 +130,11 @@ class CompareJob(Job):
         if len({game.settings.run_unit for game in games}) > 1:
             raise InputError("a tournament cannot be compared with a cash table; name two of one kind")
         with locked(self._out / STATE_FOLDER) if self._out else nullcontext():
-            with self._crews() as crew_for, self._display:
+            with self._executors() as executor_for, self._display:
                 playing, named = Playing(self._seed, self._count, self._display), zip(games, names, strict=True)
-                traces = [playing.play(game, crew_for(game), f"Dealing {name}") for game, name in named]
-                answer = self._game.compare(games, names, traces)
+                traces = [playing.play(game, executor_for(game), f"Dealing {name}") for game, name in named]
+                views, runs = views_of(self._game), zip(names, games, traces, strict=True)
+                answer = views.compare({name: views.run(game.results(trace)) for name, game, trace in runs}).result()
             details = {"log": None, "python_seats": (), "names": names}
             return Result(self._written(answer, partial(self._provenance, "compare", **details)))
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from housesim.api.commands import Place
+from housesim.api.arguments import Place
 from housesim.config.lookup import is_file
 from housesim.core.errors import Problem, Problems
 from housesim.core.words import choose
-from housesim.document.model import Answer
+from housesim.document.model import CommandResult
 from housesim.games import LoadedConfig
 from housesim.report.folder import FORMATS, PAGE, PLAN, STATE_FOLDER, Draft, ReportFolder, config_names
 from housesim.report.manifest import Provenance
@@ -77,12 +77,12 @@ def files_read(configs: Sequence[LoadedConfig]) -> list[Path]:
 
 
 def with_report(
-    answer: Answer,
+    answer: CommandResult,
     folder: ReportFolder | None,
     provenance: Callable[[], Provenance],
     stem: str,
     log: NewLog | None = None,
-) -> Answer:
+) -> CommandResult:
     """Write the report, if there is a folder for it, and add its page and the folder's warnings to the answer."""
     page = None
     if folder:

@@ -11,9 +11,9 @@ from housesim.api.run_state import RunState
 from housesim.contract import Game
 from housesim.core.files import WriteError, flush_to_disk, writing
 from housesim.engine.checkpoints import Checkpoint, Extent, GrowingFile, growing_file
-from housesim.engine.chunks import Playable
-from housesim.engine.crews import Crew, Threads
-from housesim.engine.runner import Trace, simulate
+from housesim.engine.chunks import Simulator
+from housesim.engine.executors import Executor, ThreadExecutor
+from housesim.engine.runner import RunningTotals, simulate
 from housesim.records.logs import LogWriter
 
 SECONDS_BETWEEN_SAVES = 2.0
@@ -22,10 +22,10 @@ SECONDS_BETWEEN_SAVES = 2.0
 class _Saver:
     def __init__(self, checkpoint: Checkpoint, folder: Path, log: GrowingFile | None) -> None:
         self._checkpoint, self._folder, self._log = checkpoint, folder, log
-        self._unsaved: tuple[Trace, Extent] | None = None
+        self._unsaved: tuple[RunningTotals, Extent] | None = None
         self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
 
-    def note(self, trace: Trace) -> None:
+    def note(self, trace: RunningTotals) -> None:
         # One assignment, so that Ctrl-C cannot part a trace from its log.
         self._unsaved = trace, self._log.extent if self._log else Extent()
         if time.monotonic() >= self._due:
@@ -61,45 +61,52 @@ class Playing:
         if failure and self._state and self._state.has_progress and self._savers:
             self._display.say("The run so far is saved. To finish it, repeat the command with --resume.")
 
-    def play(self, game: Game, crew: Crew, label: str) -> Trace:
+    def play(self, game: Game, executor: Executor, label: str) -> RunningTotals:
         checkpoint, start, _ = self._saved("ledger")
-        return self._play(game.playable(), start, crew, label, self._saver(checkpoint, None))
+        return self._play(game.simulator(), start, executor, label, self._saver(checkpoint, None))
 
-    def play_and_log(self, game: Game, written: Path, suffix: str) -> Trace:
+    def play_and_log(self, game: Game, written: Path, suffix: str) -> RunningTotals:
         """A log is written in order, so by one thread."""
         checkpoint, start, extent = self._saved("log")
         if checkpoint and not extent.is_start_of(written):
             self._display.say("The unfinished log is missing or has changed, so it is written again.")
             checkpoint.forget()
-            start, extent = Trace(self._seed), Extent()
+            start, extent = RunningTotals(self._seed), Extent()
         written.parent.mkdir(parents=True, exist_ok=True)
         # Closed as soon as it is written, since Windows renames no open file.
         with growing_file(written, extent) as file:
             logging = game.logging(LogWriter(suffix, file.add, is_empty=not extent.size), start.final)
-            return self._play(logging, start, Threads(1), "Writing the log", self._saver(checkpoint, file))
+            return self._play(logging, start, ThreadExecutor(1), "Writing the log", self._saver(checkpoint, file))
 
-    def _saved(self, stage: str) -> tuple[Checkpoint | None, Trace, Extent]:
+    def _saved(self, stage: str) -> tuple[Checkpoint | None, RunningTotals, Extent]:
         if self._state is None:
-            return None, Trace(self._seed), Extent()
+            return None, RunningTotals(self._seed), Extent()
         checkpoint = self._state.checkpoint(stage)
         with self._state.reading():
             return checkpoint, *checkpoint.load(self._seed)
 
-    def _saver(self, checkpoint: Checkpoint | None, log: GrowingFile | None) -> Callable[[Trace], None]:
+    def _saver(self, checkpoint: Checkpoint | None, log: GrowingFile | None) -> Callable[[RunningTotals], None]:
         if checkpoint is None or self._state is None:
             return lambda _: None
         self._savers.append(_Saver(checkpoint, self._state.folder, log))
         return self._savers[-1].note
 
-    def _play(self, game: Playable, start: Trace, crew: Crew, label: str, note: Callable[[Trace], None]) -> Trace:
+    def _play(
+        self,
+        game: Simulator,
+        start: RunningTotals,
+        executor: Executor,
+        label: str,
+        note: Callable[[RunningTotals], None],
+    ) -> RunningTotals:
         hands = sum(start.final.get("hands", ())) if game.counts_events else start.count
         self.resumed_from = max(self.resumed_from, hands)
         advance, done = self._display.task(label, self._count, start.count), start.count
 
-        def watch(trace: Trace) -> None:
+        def watch(trace: RunningTotals) -> None:
             nonlocal done
             note(trace)
             advance(trace.count - done)
             done = trace.count
 
-        return simulate(game, self._count, start, crew, watch)
+        return simulate(game, self._count, start, executor, watch)

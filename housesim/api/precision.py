@@ -8,9 +8,9 @@ from housesim.contract import Game
 from housesim.core.errors import InputError
 from housesim.core.numbers import parse_rate, percent_text
 from housesim.core.words import counted, quoted
-from housesim.engine.crews import Crew
+from housesim.engine.executors import Executor
 from housesim.engine.margin import Margin
-from housesim.engine.runner import Trace, simulate
+from housesim.engine.runner import RunningTotals, simulate
 from housesim.engine.spread import FEWEST_EVENTS
 
 _TRIAL_HANDS = 200_000
@@ -26,8 +26,8 @@ def parse_precision(text: str) -> Fraction:
 
 
 class Precision:
-    def __init__(self, game: Game, wanted: Fraction, seed: int, crew: Crew) -> None:
-        self._game, self._wanted, self._seed, self._crew = game, wanted, seed, crew
+    def __init__(self, game: Game, wanted: Fraction, seed: int, executor: Executor) -> None:
+        self._game, self._wanted, self._seed, self._executor = game, wanted, seed, executor
         self._unit = game.settings.run_unit
 
     def first_count(self) -> tuple[int, str]:
@@ -41,7 +41,7 @@ class Precision:
             f"about {_time_in_words(self._seconds_for(count, trial))} of dealing."
         )
 
-    def longer_count(self, trace: Trace) -> int | None:
+    def longer_count(self, trace: RunningTotals) -> int | None:
         """None if the run is precise enough."""
         margin = self._game.margin(trace)
         return self._count_for(margin) if margin.half_width > self._wanted else None
@@ -52,8 +52,8 @@ class Precision:
             raise InputError(f"precision: needs {count:,} {self._unit}, and the limit is {most:,}; ask for less")
         return count
 
-    def _played(self, count: int) -> Trace:
-        return simulate(self._game.playable(), count, Trace(self._seed), self._crew)
+    def _played(self, count: int) -> RunningTotals:
+        return simulate(self._game.simulator(), count, RunningTotals(self._seed), self._executor)
 
     def _seconds_for(self, count: int, sample: int) -> float:
         """Timed apart from the trial, which may have had to compile."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from housesim.document.model import Answer, Document
+from housesim.document.model import CommandResult, Document
 from housesim.report.json_text import to_json, versioned
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Result(_Record):
     values as `Fraction`: `result.seats[0].wagers.pair_plus.house_edge_exact`. Printing it gives the command's text.
     """
 
-    def __init__(self, answer: Answer) -> None:
+    def __init__(self, answer: CommandResult) -> None:
         super().__init__(versioned({**answer.data, "warnings": list(map(str, answer.warnings))}))
         self._answer = answer
 

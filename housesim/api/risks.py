@@ -1,12 +1,7 @@
 """The public function for a house table's risk. It imports what it needs when it is called."""
 
-from fractions import Fraction
-from functools import partial
-
-from housesim.api.commands import Config, Number
+from housesim.api.arguments import Config, Number
 from housesim.api.result import Result
-from housesim.core.errors import InputError, Problems
-from housesim.core.numbers import parse_count, parse_rate
 
 
 def risk(
@@ -19,32 +14,6 @@ def risk(
     ruin: Number = "1%",
 ) -> Result:
     """The house's win and its range per shift, day and month, and the bankroll for a chance of `ruin`."""
-    from housesim.banked.game import HouseGame
-    from housesim.banked.pages.risk import Pace, risk_answer
-    from housesim.games import load_config
+    from housesim.api.house import house_risk
 
-    problems = Problems()
-    loaded = problems.attempt(partial(load_config, config))
-    given = {
-        "hands-per-hour": (hands_per_hour, 10_000),
-        "hours-per-shift": (hours_per_shift, 24),
-        "hours-per-day": (hours_per_day, 24),
-        "days-per-month": (days_per_month, 31),
-    }
-    pace = [
-        problems.parse(name, partial(parse_count, least=1, most=most), each) or 1
-        for name, (each, most) in given.items()
-    ]
-    chance = problems.parse("ruin", _parse_ruin, ruin)
-    problems.raise_any()
-    assert loaded is not None
-    assert chance is not None
-    if not isinstance(loaded.game, HouseGame):
-        raise InputError("the house stakes nothing in this game; 'housesim run' gives its rake")
-    return Result(risk_answer(loaded.game.table, Pace(*pace), chance).warned(loaded.warnings))
-
-
-def _parse_ruin(text: str) -> Fraction:
-    if not 0 < (chance := parse_rate(text)) < 1:
-        raise ValueError("must be above 0% and below 100%; write a chance such as 1%")
-    return chance
+    return house_risk(config, (hands_per_hour, hours_per_shift, hours_per_day, days_per_month), ruin)

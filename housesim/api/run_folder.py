@@ -6,6 +6,7 @@ from housesim.contract import Players
 from housesim.core.errors import InputError, Problem
 from housesim.games import load_config
 from housesim.report.stored import manifest_path, read_manifest
+from housesim.views.games import views_of
 
 
 def replay_hand(place: str, hand: str, players: Players) -> Result:
@@ -27,4 +28,4 @@ def replay_hand(place: str, hand: str, players: Players) -> Result:
     if is_later(manifest.housesim_version):
         warnings.append(Problem(f"this run was made by {manifest.maker}, which is later than this one; upgrade"))
     game = loaded.game.seated(players) if players else loaded.game
-    return Result(game.replay(hand).warned(warnings))
+    return Result(views_of(game).replay(game.deal_again(hand)).warned(warnings))

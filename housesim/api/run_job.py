@@ -17,11 +17,12 @@ from housesim.core.errors import Problem, Problems
 from housesim.core.files import writing
 from housesim.core.numbers import percent_text
 from housesim.core.partial_files import partial_folder
-from housesim.engine.crews import Crew, Threads
-from housesim.engine.runner import Trace
+from housesim.engine.executors import Executor, ThreadExecutor
+from housesim.engine.runner import RunningTotals
 from housesim.records import LOG_VERSION
 from housesim.report.manifest import Provenance
 from housesim.report.replacing import NewLog
+from housesim.views.games import views_of
 
 
 class RunJob(Job):
@@ -46,8 +47,8 @@ class RunJob(Job):
                 problems.attempt(partial(self._log.check_overwrite, overwrite))
             problems.raise_any()
             # A user's function may keep state, so it needs a single thread, and its run cannot be saved.
-            crew = Threads(1) if players else held.enter_context(self._crews())(self._game)
-            return self._play_and_report(crew, None if players else state, held)
+            executor = ThreadExecutor(1) if players else held.enter_context(self._executors())(self._game)
+            return self._play_and_report(executor, None if players else state, held)
 
     def _refuse_what_cannot_be_repeated(self, problems: Problems, has_players: bool) -> None:
         for name in ("resume", "scheduler", "precision"):
@@ -67,8 +68,8 @@ class RunJob(Job):
         config = {key: value for key, value in settings.resolved().items() if key != "simulation"}
         return Plan(config, terms | log, self._options.overwrite)
 
-    def _play_and_report(self, crew: Crew, state: RunState | None, held: ExitStack) -> Result:
-        precision = Precision(self._game, self._precision, self._seed, crew) if self._precision else None
+    def _play_and_report(self, executor: Executor, state: RunState | None, held: ExitStack) -> Result:
+        precision = Precision(self._game, self._precision, self._seed, executor) if self._precision else None
         written = state.plan.log_in_progress if state else None
         if self._log and not written:
             with writing(self._log.path):
@@ -82,7 +83,7 @@ class RunJob(Job):
         while True:
             with Playing(self._seed, self._count, self._display, state) as playing:
                 with self._display:
-                    trace = self._play(playing, crew, state, written)
+                    trace = self._play(playing, executor, state, written)
                 if not (longer := precision and precision.longer_count(trace)):
                     return self._report(trace, written, playing.resumed_from)
             # Where its batches end depends on a run's length, so a longer one starts again.
@@ -91,26 +92,28 @@ class RunJob(Job):
                 f"The interval is still too wide, so {longer:,} {self._game.settings.run_unit} are dealt."
             )
 
-    def _play(self, playing: Playing, crew: Crew, state: RunState | None, written: Path | None) -> Trace:
+    def _play(
+        self, playing: Playing, executor: Executor, state: RunState | None, written: Path | None
+    ) -> RunningTotals:
         if self._log:
             self._log.check_room(self._count, written)
         if state:
             with writing(state.folder):
                 state.begin(self._count)
         if not (self._log and written):
-            return playing.play(self._game, crew, "Dealing")
+            return playing.play(self._game, executor, "Dealing")
         # A cluster's ledger is then held against a log that was dealt here.
-        remote = playing.play(self._game, crew, "Dealing") if self._options.scheduler else None
+        remote = playing.play(self._game, executor, "Dealing") if self._options.scheduler else None
         with writing(self._log.path):
             local = playing.play_and_log(self._game, written, self._log.suffix)
         return remote or local
 
-    def _report(self, trace: Trace, written: Path | None, resumed_from: int) -> Result:
+    def _report(self, trace: RunningTotals, written: Path | None, resumed_from: int) -> Result:
         with ExitStack() as finishing:
             log, new_log = (
                 finishing.enter_context(self._log.finished(written)) if self._log and written else (None, None)
             )
-            answer = self._check.added_to(self._game.report(trace, log))
+            answer = self._check.added_to(views_of(self._game).run(self._game.results(trace, log)).result())
             data = {**answer.data, "log": self._log.path.absolute() if self._log else None}
             answer = replace(answer, data=data, ok=answer.ok and not self._check.fails)
             provenance = partial(self._run_provenance, new_log, data.get("python_seats", ()))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from housesim.api.commands import Number
+from housesim.api.arguments import Number
 from housesim.api.result import Result
 from housesim.core.errors import Problems
 from housesim.core.numbers import parse_count
@@ -13,11 +13,11 @@ def selftest(*, seed: Number = 1, progress: bool = False) -> Result:
     from housesim.api.progress import ProgressDisplay
     from housesim.config.settings import LARGEST_SEED
     from housesim.selftesting.figures import known_figures
-    from housesim.selftesting.pages import selftest_answer
     from housesim.selftesting.shuffles import try_shuffles
+    from housesim.views.selftest import selftest_view
 
     problems = Problems()
     start = problems.parse("seed", partial(parse_count, least=0, most=LARGEST_SEED), seed) or 0
     problems.raise_any()
     with ProgressDisplay(progress):
-        return Result(selftest_answer(list(known_figures()), try_shuffles(start), start))
+        return Result(selftest_view(list(known_figures()), try_shuffles(start), start))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from housesim.api.commands import Number, Place
+from housesim.api.arguments import Number, Place
 from housesim.api.places import report_folder
 from housesim.api.result import Result
 from housesim.api.verifying.comparing import Comparison
@@ -22,7 +22,7 @@ from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import WriteError, is_among
 from housesim.core.numbers import parse_count
 from housesim.core.words import listed, quoted
-from housesim.engine.crews import MOST_WORKERS
+from housesim.engine.executors import MOST_WORKERS
 from housesim.report.contents import report_files
 from housesim.report.folder import FORMATS, MANIFEST, Draft, ReportFolder, own_names_in
 from housesim.report.manifest import BUNDLED

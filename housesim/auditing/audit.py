@@ -7,7 +7,7 @@ from functools import partial
 import polars as pl
 
 from housesim.auditing.coverage import Coverage, Reach, not_compared
-from housesim.auditing.examination import Advance, Examination, RecordCounts
+from housesim.auditing.examination import Advance, Examination, RecordCounts, RecordKind
 from housesim.auditing.findings import Finding, FindingKind, frame_of
 from housesim.auditing.hand_takings import HandTakings
 from housesim.auditing.inputs import Input
@@ -152,10 +152,16 @@ def _examine_sheets(
 
 def _unused(rules: AuditRules, parts: Sequence[Examination]) -> Iterator[Coverage]:
     """Rules that no record was held to. A count uses the rules from which it takes its currency and its shifts."""
-    audited = {key for part in parts for key in part.data}
-    for book, key, records in ((rules.house, "ledger", "table log"), (rules.poker, "histories", "hand history")):
-        if book and key not in audited and not ("count" in audited and book is rules.book_with_settings):
-            message = f"The rules {quoted(book.settings.name)} were given, but no {records} was held to them."
+    audited = {part.record_kind for part in parts}
+    for book, kind in ((rules.house, RecordKind.TABLE_LOG), (rules.poker, RecordKind.HAND_HISTORY)):
+        if (
+            book
+            and kind not in audited
+            and not (RecordKind.COUNT_SHEET in audited and book is rules.book_with_settings)
+        ):
+            message = (
+                f"The rules {quoted(book.settings.name)} were given, but no {kind.value} was checked against them."
+            )
             yield not_compared("unused_rules", message)
 
 

@@ -3,17 +3,24 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
+from enum import Enum
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 import polars as pl
 
 from housesim.auditing.coverage import Coverage
-from housesim.document.model import Figure, Section
 from housesim.records.formats import Format
 
 Advance = Callable[[int], None]
 """Reports progress, in bytes of input."""
+
+
+class RecordKind(Enum):
+    """The kinds of record that an audit reads. Each value is the kind's name in a sentence."""
+
+    TABLE_LOG = "table log"
+    COUNT_SHEET = "count sheet"
+    HAND_HISTORY = "hand history"
 
 
 @dataclass
@@ -58,8 +65,7 @@ class Examination:
     """As recorded, by currency. Every currency that was met has an entry."""
     notes: Sequence[str] = ()
     diagnosis: Sequence[str] = ()
-    figures: Sequence[Figure] = ()
-    sections: Sequence[Section] = ()
-    data: Mapping[str, Any] = field(default_factory=dict)
-    """More JSON keys."""
     coverage: Sequence[Coverage] = ()
+    results: object = None
+    """The LogResults, CountResults or HistoryResults behind the report's sections on this kind of record."""
+    record_kind: RecordKind | None = None

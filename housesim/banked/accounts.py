@@ -10,7 +10,7 @@ from housesim.banked.adjustments import Adjustment
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Payout, Spot
 from housesim.cards.sets import Numbers
-from housesim.document.tables import Term
+from housesim.core.words import Labeled
 from housesim.engine.chunks import Tally
 from housesim.ledger.book import HOUSE, Ledger, Transfer
 from housesim.ledger.reconciliation import Check
@@ -22,9 +22,9 @@ _LOG = "hand log"
 FUND = "jackpot:fund"
 _CONTRIBUTIONS, _JACKPOTS = f"{HOUSE}:fund:contributions", f"{HOUSE}:fund:jackpots"
 _FUND_ACCOUNTS = (
-    Term(_CONTRIBUTIONS, "Added to the meter"),
-    Term(_JACKPOTS, "Repaid by the fund for jackpots"),
-    Term(FUND, "Jackpot fund, owed to players"),
+    Labeled(_CONTRIBUTIONS, "Added to the meter"),
+    Labeled(_JACKPOTS, "Repaid by the fund for jackpots"),
+    Labeled(FUND, "Jackpot fund, owed to players"),
 )
 
 
@@ -47,15 +47,15 @@ def seat_account(seat: int) -> str:
     return f"player:seat_{seat + 1}"
 
 
-def chart_of_accounts(table: HouseTable) -> list[Term]:
+def chart_of_accounts(table: HouseTable) -> list[Labeled]:
     house = [
-        Term(house_account(spot, kind), f"{spot.label}: {words}")
+        Labeled(house_account(spot, kind), f"{spot.label}: {words}")
         for spot in table.spots
         for kind, words in _KINDS.items()
         if spot.takes_stake or kind == "winnings"
     ]
     fund = _FUND_ACCOUNTS if table.progressive else ()
-    return [*house, *fund, *(Term(seat_account(seat), f"Player in seat {seat + 1}") for seat in table.seats)]
+    return [*house, *fund, *(Labeled(seat_account(seat), f"Player in seat {seat + 1}") for seat in table.seats)]
 
 
 def transfers_of(payout: Payout, seat: int) -> Iterator[Transfer]:

@@ -9,8 +9,8 @@ from housesim.banked.adjustments import Adjustment
 from housesim.banked.cap import claim_of
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager, net_of
-from housesim.engine.crews import Threads
-from housesim.engine.runner import Trace, batch_ends, simulate
+from housesim.engine.executors import ThreadExecutor
+from housesim.engine.runner import RunningTotals, batch_ends, simulate
 from housesim.engine.statistics import batch_standard_error
 
 CAP_SAMPLE = 3_000_000
@@ -34,10 +34,12 @@ class CapEffect:
             return cls._counted(table) if len(table.seats) == 1 and table.is_joint_exact(0) else cls({}, Fraction())
         from housesim.banked.dealer import SimulatedTable
 
-        return cls.as_dealt(table, simulate(SimulatedTable(table), CAP_SAMPLE, Trace(seed=0), Threads(1)))
+        return cls.as_dealt(
+            table, simulate(SimulatedTable(table), CAP_SAMPLE, RunningTotals(seed=0), ThreadExecutor(1))
+        )
 
     @classmethod
-    def as_dealt(cls, table: HouseTable, trace: Trace) -> Self:
+    def as_dealt(cls, table: HouseTable, trace: RunningTotals) -> Self:
         withheld = -trace.final[Adjustment.WITHHELD]
         gains = {
             (seat, wager): Fraction(sum(withheld[seat, table.spots.index(spot)] for spot in wager.spots), trace.count)

@@ -12,7 +12,7 @@ from housesim.banked.settings import HouseSettings, rules_of, seats_of, settings
 from housesim.banked.solvers.two_hands import refusal
 from housesim.banked.table import HouseTable
 from housesim.config.keys import Keys
-from housesim.config.lookup import Shelf
+from housesim.config.lookup import BundledKind
 from housesim.config.nodes import KeyPath
 from housesim.config.tree import NOTHING, ConfigTree
 from housesim.config.validation import currency_of, validate
@@ -130,7 +130,7 @@ def _check_bets(seat: Seat, path: KeyPath, rules: Rules, tree: ConfigTree) -> No
         tree.complain(path, f"this seat bets nothing; add 'bets: {{{unit}: 10}}', or remove the seat")
     for bet in (each for each in rules.side_bets if each.name in seat.bets and not each.is_offered):
         if tree.is_sound("paytables", str(bet.paytable)):
-            bundled = (name for name in Shelf.PAYTABLES.files() if squash(name).startswith(squash(bet.name)))
+            bundled = (name for name in BundledKind.PAYTABLES.files() if squash(name).startswith(squash(bet.name)))
             example = next(bundled, None) or f"{{{bet.paytable_lines[0].key}: 10}}"
             advice = f"add one, as in 'paytables: {{{bet.paytable}: {example}}}'"
             tree.complain((*path, bet.name), f"{bet.name}: is bet but has no paytable; {advice}")

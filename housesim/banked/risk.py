@@ -1,7 +1,9 @@
 """What one deal can win or lose the house at a whole table."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from housesim.engine.chunks import CHUNK_HANDS
 if TYPE_CHECKING:
     from housesim.banked.dealer import DealtHands
 
+_TAIL = 0.025
 SAMPLED_DEALS = 10 * CHUNK_HANDS
 
 
@@ -49,3 +52,45 @@ def _costs(dealt: "DealtHands", nets: list[NDArray[np.int64]]) -> NDArray[np.int
     if withheld := dealt.adjustments.get(Adjustment.WITHHELD):
         costs[withheld.hands] += withheld.winnings.sum(axis=(1, 2))
     return np.asarray(costs, np.int64)
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How many hands a table deals, and how long it is open."""
+
+    hands_per_hour: int
+    hours_per_shift: int
+    hours_per_day: int
+    days_per_month: int
+
+    @property
+    def hands(self) -> dict[str, int]:
+        day = self.hands_per_hour * self.hours_per_day
+        return {"shift": self.hands_per_hour * self.hours_per_shift, "day": day, "month": day * self.days_per_month}
+
+
+class PeriodRisk(NamedTuple):
+    """The house's win over a shift, a day or a month: one in a thousand is under `worst`, and 95% are in the range."""
+
+    hands: int
+    expected: Fraction
+    worst: int
+    low: int
+    high: int
+    chance_of_loss: float
+
+
+class Risk:
+    """How far the house's win can stray, and the bankroll that has a chance of `ruin` of ever running out."""
+
+    def __init__(self, math: TableMath, pace: Pace, ruin: Fraction) -> None:
+        self.math, self.pace, self.ruin, self.is_exact = math, pace, ruin, is_walk_exact(math)
+        walk, self.house_win = walk_of(math), math.house_win + math.shared_cap_gain()
+        self.periods: dict[str, PeriodRisk] = {}
+        for period, hands in pace.hands.items():
+            totals = walk.after(hands)
+            worst, low, high = map(totals.quantile, (0.001, _TAIL, 1 - _TAIL))
+            self.periods[period] = PeriodRisk(hands, self.house_win * hands, worst, low, high, totals.chance_below(0))
+        # The walk's own mean is a float, which may miss an edge of exactly zero.
+        self.bankroll = walk.bankroll(float(ruin)) if self.house_win else None
+        self.hands_to_show_edge = walk.hands_to_show_an_edge(_TAIL) if self.house_win else None

@@ -19,7 +19,7 @@ from housesim.banked.table import HouseTable
 from housesim.banked.wagers import net_of
 from housesim.cards.deck import format_cards
 from housesim.core.errors import Problem
-from housesim.engine.runner import Trace
+from housesim.engine.runner import RunningTotals
 
 # Numba is slow to import, and the examples are checked without it.
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def _priced(rules: Rules, example: Example) -> Rules:
     return replace(rules.with_bets(*bets), meter=rules.meter or MeterRules())
 
 
-def check_run(table: HouseTable, trace: Trace) -> SelfCheck:
+def check_run(table: HouseTable, trace: RunningTotals) -> SelfCheck:
     """Deal the start of the run again, and settle its first hands and one hand of each outcome from their cards."""
     from housesim.banked.dealer import SimulatedTable
 

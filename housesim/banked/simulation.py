@@ -17,10 +17,10 @@ from housesim.banked.exact import Pooled, TableMath
 from housesim.banked.self_check import check_run
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager
-from housesim.engine.runner import Trace
+from housesim.contract import SimulatedRun
+from housesim.engine.runner import RunningTotals
 from housesim.engine.statistics import Agreement, hands_needed, judge
-from housesim.ledger.reconciliation import Reconciliation
-from housesim.sections.books import Books
+from housesim.ledger.reconciliation import Books, Reconciliation
 
 
 @dataclass(frozen=True)
@@ -56,14 +56,14 @@ class Estimate:
         return judge(self.error, self.standard_error, self.hands, self.hands_needed)
 
 
-class Run:
+class Run(SimulatedRun):
     """The hands that a table was dealt, with their ledger, their checks and the exact figures to compare them with."""
 
-    def __init__(self, table: HouseTable, trace: Trace, log: LogTotals | None = None) -> None:
-        self.table = table
+    def __init__(self, table: HouseTable, trace: RunningTotals, log: LogTotals | None = None) -> None:
+        self.table, self.settings = table, table.settings
         self.seed = trace.seed
         self.trace = trace
-        self.hands = trace.count
+        self.count = self.hands = trace.count
         self.math = TableMath(table)
         self.counts: list[list[int]] = trace.final["outcomes"].tolist()
         self.ledger = post_outcomes(table, trace.final)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from housesim.core.odds import format_odds
-from housesim.document.tables import Term
+from housesim.core.words import Labeled
 
 Bets = Mapping[str, int]
 """Amounts in the smallest unit of money, by the name of the bet."""
 
 
 @dataclass(frozen=True)
-class Spot(Term):
+class Spot(Labeled):
     """A betting spot on the layout, which has its own accounts in the ledger. A bonus has one, with no stake."""
 
     takes_stake: bool = True
@@ -45,7 +45,7 @@ class Payout:
 
 
 @dataclass(frozen=True)
-class Wager(Term):
+class Wager(Labeled):
     """Spots whose house edge is stated together, per unit of the bet on the first."""
 
     spots: tuple[Spot, ...]

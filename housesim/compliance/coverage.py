@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from housesim.compliance.subject import Subject
-from housesim.config.lookup import Shelf
+from housesim.config.lookup import BundledKind
 from housesim.games import bundled_definition, load_config
 
 
@@ -22,7 +22,7 @@ def uncovered(subject: Subject, covered: Collection[str]) -> dict[str, str]:
 def _rewritten(subject: Subject) -> dict[str, str]:
     """A pack's rules are about a game as it is bundled. The same names over other lines would pass unexamined."""
     rules = subject.table.rules
-    if rules.definition.key not in Shelf.GAMES.files():
+    if rules.definition.key not in BundledKind.GAMES.files():
         return {}
     bundled = bundled_definition(rules.definition.key, subject.currency)
     if rules.definition.written != bundled.written:

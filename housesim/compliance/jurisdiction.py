@@ -8,7 +8,7 @@ from typing import Any
 
 from housesim.compliance.pack import RulePack, read_pack
 from housesim.compliance.subject import Subject
-from housesim.config.lookup import Shelf, find_file, label_of
+from housesim.config.lookup import BundledKind, find_file, label_of
 from housesim.config.nodes import Node, Source, from_python
 from housesim.config.text_file import read_text
 from housesim.config.tree import NOTHING, ConfigInput
@@ -51,7 +51,7 @@ def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> J
     if bundled := bundled_jurisdiction(name):
         return bundled
     folder = node.source.path.parent if node.source.path else Path()
-    folders = [] if node.source.stands_alone else [folder, folder / Shelf.JURISDICTIONS]
+    folders = [] if node.source.stands_alone else [folder, folder / BundledKind.JURISDICTIONS]
     if path := find_file(node.value, folders, node.source.path):
         pack = _read_file(path, Subject(config.game))
         return Jurisdiction(pack.name, pack, pack.resolved)
@@ -62,14 +62,14 @@ def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> J
 
 
 def bundled_jurisdiction(name: str) -> Jurisdiction | None:
-    if not (path := Shelf.JURISDICTIONS.file_called(name)):
+    if not (path := BundledKind.JURISDICTIONS.file_called(name)):
         return None
     pack = _read_file(path)
     return Jurisdiction(pack.name, pack, path.stem)
 
 
 def _absence(node: Node, name: str, is_in_config: bool) -> Problem:
-    message = f"jurisdiction: {Shelf.JURISDICTIONS.not_found(name)}"
+    message = f"jurisdiction: {BundledKind.JURISDICTIONS.not_found(name)}"
     return node.problem(message) if is_in_config else Problem(message)
 
 

@@ -11,7 +11,7 @@ from housesim.compliance.kinds.base import Reading, Requirement
 from housesim.compliance.kinds.settings import Unknown
 from housesim.compliance.subject import Subject
 from housesim.config.keys import Keys
-from housesim.config.lookup import Shelf
+from housesim.config.lookup import BundledKind
 from housesim.config.nodes import Node, Source
 from housesim.core.errors import InputError, Problems
 from housesim.core.money import USD, Currency, parse_currency
@@ -105,7 +105,7 @@ def _items(keys: Keys, name: str) -> list[Keys]:
 def _read_rule(keys: Keys, currency: Currency, table: Subject | None) -> Rule | None:
     rule_id = keys.read("id", parse_passage, "pair-plus-payouts")
     kind = keys.read("kind", lambda text: choose(text, KINDS), "least-payout")
-    standard = _standard_game(keys, next(iter(Shelf.GAMES.files())), table)
+    standard = _standard_game(keys, next(iter(BundledKind.GAMES.files())), table)
     statement = _read_statement(keys, needs_source=kind not in (Unknown, None))
     if kind is None or standard is None:
         return None

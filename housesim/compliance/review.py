@@ -14,8 +14,8 @@ from housesim.compliance.pack import Rule, RulePack, Statement
 from housesim.compliance.rulings import Ruling, Standing
 from housesim.compliance.subject import Subject
 from housesim.config.changes import Change
+from housesim.core.numbers import rounded_percent
 from housesim.core.words import listed
-from housesim.document.tables import Kind
 from housesim.games import LoadedConfig
 
 
@@ -88,7 +88,7 @@ def _ruling(rule: Rule, subject: Subject, rules: Sequence[Rule]) -> Ruling | Non
     if ruling and ruling.standing is Standing.FAIL and isinstance(requirement, HouseEdge):
         for name in filter(subject.paytables.get, requirement.paytables):
             for closest in Designer(subject, name, rules, Goal(requirement.edge)).closest(1):
-                edge = Kind.RATE.show(closest.math.house_edge)
+                edge = rounded_percent(closest.math.house_edge)
                 remedy = (
                     f"Pay {lines_in_words(subject.paytable_spots[name], closest.lines)}, for a house edge of {edge}."
                 )

@@ -11,7 +11,8 @@ from housesim.banked.exact import SeatMath, WagerMath
 from housesim.banked.game import HouseGame
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Bets, Spot, Wager
-from housesim.contract import Game, Hosted
+from housesim.contract import Game, NonBankedGame
+from housesim.core.errors import InputError
 from housesim.core.odds import format_odds
 from housesim.games import load_config
 
@@ -53,7 +54,7 @@ class Subject:
     @property
     def takings(self) -> Mapping[str, str]:
         """Nothing, for a game that the house banks."""
-        return self.game.takings_in_words() if isinstance(self.game, Hosted) else {}
+        return self.game.takings_in_words() if isinstance(self.game, NonBankedGame) else {}
 
     def value(self, dotted_key: str) -> Any:
         """None for a key that is not set."""
@@ -181,3 +182,11 @@ class Subject:
             bet = max(_TRIAL_BET * 10**self.currency.places, least or 0)
             bets[spot.name] = (spot.keeps_stake and self.amount("rules.progressive.bet")) or min(bet, most or bet)
         return bets
+
+
+def possible_trials(subject: Subject, wager: Wager) -> list[Subject]:
+    """None for a wager that the limits shut, as with a maximum of 0."""
+    try:
+        return subject.trials(wager)
+    except InputError:
+        return []

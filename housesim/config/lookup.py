@@ -13,7 +13,7 @@ _BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.
 _SUFFIXES = ("", ".yaml", ".yml")
 
 
-class Shelf(StrEnum):
+class BundledKind(StrEnum):
     CONFIGS = "configs"
     PAYTABLES = "paytables"
     JURISDICTIONS = "jurisdictions"
@@ -21,7 +21,11 @@ class Shelf(StrEnum):
 
     @property
     def folder(self) -> Path:
-        return _BUNDLE / Shelf.CONFIGS / self if self in (Shelf.JURISDICTIONS, Shelf.GAMES) else _BUNDLE / self
+        return (
+            _BUNDLE / BundledKind.CONFIGS / self
+            if self in (BundledKind.JURISDICTIONS, BundledKind.GAMES)
+            else _BUNDLE / self
+        )
 
     def files(self) -> dict[str, Path]:
         """The bundled files of this kind, by name."""
@@ -57,6 +61,6 @@ def is_file(path: Path) -> bool:
 
 def label_of(path: Path) -> str:
     """How messages and manifests name a file. A bundled one is named the same on every machine."""
-    if path.parent in (shelf.folder for shelf in Shelf) and path.is_absolute():
+    if path.parent in (kind.folder for kind in BundledKind) and path.is_absolute():
         return f"bundled:{path.relative_to(_BUNDLE).as_posix()}"
     return str(path)

@@ -1,21 +1,15 @@
 """Reads a small text file in whatever encoding its editor chose."""
 
-import codecs
 import hashlib
 import re
 from pathlib import Path
 
 from housesim.config.nodes import Source
 from housesim.core.errors import InputError, Problem
+from housesim.core.text import decoder_for
 
 LARGEST_FILE_BYTES = 256 * 1024
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # What a word processor, a web page or an old editor leaves in text, unseen.
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\ufeff\u200b\x1a")
 
@@ -29,18 +23,8 @@ def read_text(path: Path, label: str) -> tuple[str, Source]:
     if len(content) > LARGEST_FILE_BYTES:
         limit = f"is larger than the limit of {LARGEST_FILE_BYTES // 1024} KB; check that it is the right file"
         raise InputError(Problem(limit, label, 1))
-    text = _decode(content)
-    if text is None or "\0" in text:
+    text = decoder_for(content).decode(content, final=True)
+    if "\0" in text:
         raise InputError(Problem("is not a text file; save it as plain text (UTF-8) in YAML form", label, 1))
     text = re.sub(r"\r+\n?", "\n", text.translate(_INVISIBLE))
     return text, Source(label, path, hashlib.sha256(content).hexdigest())
-
-
-def _decode(content: bytes) -> str | None:
-    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS if content.startswith(mark)]
-    for encoding in marked[:1] or ["utf-8", "cp1252"]:
-        try:
-            return content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return None

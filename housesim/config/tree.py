@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from housesim.config.lookup import Shelf, find_file, is_file, label_of
+from housesim.config.lookup import BundledKind, find_file, is_file, label_of
 from housesim.config.nodes import KeyPath, Node, Source, from_python
 from housesim.config.text_file import read_text
 from housesim.config.yaml_tree import parse_yaml
@@ -63,7 +63,7 @@ class ConfigTree:
         if reference.source.stands_alone:
             return None
         folder = _folder_of(reference)
-        if not (path := find_file(reference.value, [folder, folder / Shelf.GAMES], reference.source.path)):
+        if not (path := find_file(reference.value, [folder, folder / BundledKind.GAMES], reference.source.path)):
             return None
         text, source = read_text(path, label_of(path))
         self.sources.append(source)
@@ -99,14 +99,14 @@ class ConfigTree:
             raise InputError(f"a config is a name, a path or a mapping, not {quoted(repr(given))}; pass each by itself")
         name = os.fspath(given)
         local = find_file(name, [Path()])
-        bundled = None if is_file(Path(name)) else Shelf.CONFIGS.file_called(name)
+        bundled = None if is_file(Path(name)) else BundledKind.CONFIGS.file_called(name)
         if bundled and local:
             self.warnings.append(Problem(f"using the bundled {name}; to use your own copy, name it as {local}"))
         if path := bundled or local:
             return self._read(path)
         if os.path.isdir(name):  # noqa: PTH112 (Path's raises on a name that is too long)
             raise InputError(Problem("is a folder; name a YAML file", name))
-        raise InputError(Problem(Shelf.CONFIGS.not_found(name).removeprefix(f"{quoted(name)} "), name))
+        raise InputError(Problem(BundledKind.CONFIGS.not_found(name).removeprefix(f"{quoted(name)} "), name))
 
     def _read(self, path: Path) -> Node:
         text, source = read_text(path, label_of(path))
@@ -163,10 +163,12 @@ def _base_path(reference: Node, chain: tuple[Path, ...]) -> Path:
     name, folders = reference.value, [_folder_of(reference)]
     # A user's massachusetts.yaml may extend the bundled massachusetts.
     path = (
-        find_file(name, folders, reference.source.path) or Shelf.CONFIGS.file_called(name) or find_file(name, folders)
+        find_file(name, folders, reference.source.path)
+        or BundledKind.CONFIGS.file_called(name)
+        or find_file(name, folders)
     )
     if path is None:
-        raise InputError(reference.problem(f"extends: {Shelf.CONFIGS.not_found(name)}"))
+        raise InputError(reference.problem(f"extends: {BundledKind.CONFIGS.not_found(name)}"))
     if any(path.samefile(earlier) for earlier in chain):
         circle = " extends ".join(step.name for step in (*chain, path))
         raise InputError(reference.problem(f"extends: a file extends itself ({circle}); remove this line"))
@@ -177,12 +179,12 @@ def _base_path(reference: Node, chain: tuple[Path, ...]) -> Path:
 
 def _paytable_path(reference: Node, name: str) -> Path:
     folder = _folder_of(reference)
-    folders = [folder, folder / Shelf.PAYTABLES]
-    if folder.absolute().name == Shelf.CONFIGS:
-        folders.append((folder.parent if folder.name else folder / "..") / Shelf.PAYTABLES)
-    if path := find_file(name, folders, reference.source.path) or Shelf.PAYTABLES.file_called(name):
+    folders = [folder, folder / BundledKind.PAYTABLES]
+    if folder.absolute().name == BundledKind.CONFIGS:
+        folders.append((folder.parent if folder.name else folder / "..") / BundledKind.PAYTABLES)
+    if path := find_file(name, folders, reference.source.path) or BundledKind.PAYTABLES.file_called(name):
         return path
-    raise InputError(reference.problem(f"{reference.key}: the paytable {Shelf.PAYTABLES.not_found(name)}"))
+    raise InputError(reference.problem(f"{reference.key}: the paytable {BundledKind.PAYTABLES.not_found(name)}"))
 
 
 def _folder_of(node: Node) -> Path:

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, Self, runtime_checkable
 
 from housesim.config.settings import GameSettings
 from housesim.core.turn import Turn
-from housesim.document.model import Answer
+from housesim.ledger.reconciliation import Books
 
 if TYPE_CHECKING:
-    from housesim.engine.chunks import Playable, Tally
+    from housesim.engine.chunks import Simulator, Tally
     from housesim.engine.margin import Margin
-    from housesim.engine.runner import Trace
+    from housesim.engine.runner import RunningTotals
     from housesim.records.logs import LogWriter
 
 Players = Mapping[int, Callable[[Turn], object]]
@@ -27,8 +28,36 @@ class LogFile:
     suffix: str
 
 
+class GameKind(Enum):
+    """The kinds of game. Each has its own results, and its own views of them."""
+
+    HOUSE = auto()
+    CASH_TABLE = auto()
+    TOURNAMENT = auto()
+    MATCH = auto()
+
+
+class SimulatedRun:
+    """What the results of every game's run have. `count` is of hands, or of whole tournaments or matches."""
+
+    settings: GameSettings
+    seed: int
+    count: int
+    books: Books
+    python_seats: Sequence[int] | None = None
+    """The seats that a user's functions played. None in a game that cannot seat them."""
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether the run passed all its checks of itself."""
+        return self.books.reconciled
+
+
 class Game(Protocol):
-    """One configured table."""
+    """One configured table, of any game."""
+
+    @property
+    def kind(self) -> GameKind: ...
 
     @property
     def settings(self) -> GameSettings: ...
@@ -38,35 +67,31 @@ class Game(Protocol):
 
     def least_log_bytes(self, count: int, suffix: str, /) -> int: ...
 
-    def edge(self) -> Answer: ...
-
-    def settle(self, cards: Mapping[str, str], bets: Mapping[str, str], action: str) -> Answer: ...
-
     def seated(self, players: Players) -> Self:
         """The same table, with Python functions playing some of its seats."""
 
-    def replay(self, hand: str) -> Answer:
-        """A hand, as the user named it, of the run that the settings' `simulation` describes."""
+    def simulator(self) -> "Simulator": ...
 
-    def playable(self) -> "Playable": ...
-
-    def logging(self, log: "LogWriter", before: "Tally") -> "Playable":
+    def logging(self, log: "LogWriter", before: "Tally") -> "Simulator":
         """One that also writes each hand, for a single thread. `before` counts what the log holds already."""
 
-    def margin(self, trace: "Trace") -> "Margin":
-        """Of the figure that `--precision` is about."""
+    def margin(self, trace: "RunningTotals") -> "Margin":
+        """How closely the run so far pins down the figure that `--precision` is about."""
 
-    def report(self, trace: "Trace", log: LogFile | None) -> Answer: ...
+    def results(self, trace: "RunningTotals", log: LogFile | None = None) -> SimulatedRun:
+        """The ledger and the figures of a finished run. The ledger is checked against the log, if there is one."""
 
-    def compare(self, games: Sequence[Self], names: Sequence[str], traces: "Sequence[Trace]") -> Answer:
-        """Hold each of `games` against the first, which is this one."""
+    def deal_again(self, hand: str) -> object:
+        """One hand, as the user named it, of the run that the settings' `simulation` describes."""
 
 
 @runtime_checkable
-class Hosted(Protocol):
+class NonBankedGame(Protocol):
     """A game in which the house takes no side, and only charges."""
+
+    @property
+    def why_no_house_edge(self) -> str:
+        """What `edge` tells a user who asks for one."""
 
     def takings_in_words(self) -> Mapping[str, str]:
         """By each key of the config under which the house can charge, whether or not it does."""
-
-    def table_in_words(self) -> Mapping[str, str]: ...

@@ -86,3 +86,18 @@ def decimal_text(number: Fraction) -> str:
 
 def percent_text(rate: Fraction) -> str:
     return f"{decimal_text(rate * 100)}%"
+
+
+def rounded_percent(rate: float | Fraction, places: int = 4, is_rough: bool = False) -> str:
+    """A rate as a percentage with a fixed number of decimal places, by the rule of `chance_text`."""
+    return chance_text(float(rate), 10.0 ** -(places + 2), f"z,.{places}%", is_rough)
+
+
+def chance_text(chance: float, least: float, style: str, is_rough: bool = False) -> str:
+    """A chance in a format whose smallest step is `least`. What is only rare never shows as zero, nor likely as one."""
+    text = format(chance, style)
+    if text == format(0, style) and (chance > 0 or is_rough):
+        return f"<{least:{style}}"
+    if text == format(1, style) and (chance < 1 or is_rough):
+        return f">{1 - least:{style}}"
+    return text

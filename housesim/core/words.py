@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeVar
 
@@ -67,3 +68,11 @@ def choose_member(text: str, choices: type[Member]) -> Member:
 def with_article(noun: str) -> str:
     """`an Ante`, or `a Blind`."""
     return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+
+
+@dataclass(frozen=True)
+class Labeled:
+    """Something that scripts know by its name and readers by its label."""
+
+    name: str
+    label: str

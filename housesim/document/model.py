@@ -65,7 +65,7 @@ class Document:
 
 
 @dataclass(frozen=True)
-class Answer:
+class CommandResult:
     """`data` has the keys of `--json`, with Decimal for money and Fraction for exact values."""
 
     data: dict[str, Any]
@@ -75,5 +75,5 @@ class Answer:
     frames: "Mapping[str, pl.DataFrame]" = field(default_factory=dict)
     """More tables by name, too long to be part of the document."""
 
-    def warned(self, warnings: Iterable[Problem]) -> "Answer":
+    def warned(self, warnings: Iterable[Problem]) -> "CommandResult":
         return replace(self, warnings=list(dict.fromkeys([*warnings, *self.warnings])))

@@ -6,13 +6,8 @@ from decimal import Decimal
 from enum import Enum, StrEnum, auto
 from fractions import Fraction
 
-
-@dataclass(frozen=True)
-class Term:
-    """Something that scripts know by its name and readers by its label."""
-
-    name: str
-    label: str
+from housesim.core.numbers import chance_text, rounded_percent
+from housesim.core.words import Labeled
 
 
 class Tone(StrEnum):
@@ -22,11 +17,11 @@ class Tone(StrEnum):
 
 
 @dataclass(frozen=True)
-class Status(Term):
+class Status(Labeled):
     tone: Tone
 
 
-Cell = Term | str | int | float | Decimal | Fraction | None
+Cell = Labeled | str | int | float | Decimal | Fraction | None
 
 
 class Kind(Enum):
@@ -54,7 +49,7 @@ class Kind(Enum):
     def show(self, cell: Cell) -> str:
         if cell is None:
             return ""
-        if isinstance(cell, Term):
+        if isinstance(cell, Labeled):
             return cell.label
         if isinstance(cell, str) or self is Kind.FRACTION:
             return str(cell)
@@ -64,31 +59,18 @@ class Kind(Enum):
             return f"{int(cell):,}" if cell == int(cell) else f"{float(cell):,.1f}"
         if self is Kind.MULTIPLE:
             return f"{float(cell):+,.4f}".rstrip("0").rstrip(".") if cell else "0"
-        if least := _LEAST_SHOWN.get(self):
-            return _chance_text(float(cell), least, _FORMATS[self], is_rough=self is Kind.CHANCE)
+        if self is Kind.PROBABILITY:
+            return chance_text(float(cell), 1e-8, ".8f")
+        if self in (Kind.RATE, Kind.SHARE, Kind.CHANCE):
+            return rounded_percent(float(cell), 4 if self is Kind.RATE else 2, is_rough=self is Kind.CHANCE)
         return format(float(cell), _FORMATS[self])
 
 
 _FORMATS = {
     Kind.NUMBER: "z,.4f",
-    Kind.RATE: "z,.4%",
-    Kind.PROBABILITY: ".8f",
     Kind.SCORE: "+z.2f",
-    Kind.SHARE: "z,.2%",
-    Kind.CHANCE: "z,.2%",
     Kind.MEAN: "z,.2f",
 }
-_LEAST_SHOWN = {Kind.RATE: 1e-6, Kind.PROBABILITY: 1e-8, Kind.SHARE: 1e-4, Kind.CHANCE: 1e-4}
-
-
-def _chance_text(chance: float, least: float, style: str, is_rough: bool) -> str:
-    """Rounding must not make what is rare look impossible, nor what is likely look certain."""
-    text = format(chance, style)
-    if text == format(0, style) and (chance > 0 or is_rough):
-        return f"<{least:{style}}"
-    if text == format(1, style) and (chance < 1 or is_rough):
-        return f">{1 - least:{style}}"
-    return text
 
 
 @dataclass(frozen=True)
@@ -154,7 +136,7 @@ def plain_number(number: Fraction) -> int | float:
 
 
 def _stored(cell: Cell, kind: Kind) -> Cell:
-    if isinstance(cell, Term):
+    if isinstance(cell, Labeled):
         return cell.name
     if not isinstance(cell, Fraction) or kind is Kind.FRACTION:
         return cell

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from housesim.engine.chunks import Tally
-from housesim.engine.runner import Trace
+from housesim.engine.runner import RunningTotals
 
 CHECKPOINT_VERSION = 1
 
@@ -98,17 +98,17 @@ class Checkpoint:
         self._head, self._marks = path.with_suffix(".json"), path.with_suffix(".marks")
         self._saved = 0, Extent()
 
-    def load(self, seed: int) -> tuple[Trace, Extent]:
+    def load(self, seed: int) -> tuple[RunningTotals, Extent]:
         if (head := load_json(self._head)) is None:
-            return Trace(seed), Extent()
+            return RunningTotals(seed), Extent()
         if not (marks := Extent(*head["marks"])).is_start_of(self._marks):
             raise DamagedError
         lines = self._marks.read_bytes()[: marks.size].splitlines() if marks.size else []
         totals = {mark: _tally_from(tally) for mark, tally in map(json.loads, lines)}
         self._saved = len(totals), marks
-        return Trace(seed, head["count"], _tally_from(head["final"]), totals), Extent(*head["log"])
+        return RunningTotals(seed, head["count"], _tally_from(head["final"]), totals), Extent(*head["log"])
 
-    def save(self, trace: Trace, log: Extent) -> None:
+    def save(self, trace: RunningTotals, log: Extent) -> None:
         known, marks = self._saved
         with growing_file(self._marks, marks) as file:
             for mark, tally in list(trace.totals.items())[known:]:

@@ -26,7 +26,7 @@ class ChunkRunner(Protocol):
         """Play them without logging them, to take up a chunk where it was left."""
 
 
-class Playable(Protocol):
+class Simulator(Protocol):
     @property
     def counts_events(self) -> bool:
         """Such a game's tally has the `hands` that its events took."""

@@ -8,7 +8,7 @@ from housesim.core.words import counted
 from housesim.engine.chunks import ChunkRunner, chunks_of
 
 
-class EventSitting(ChunkRunner, Protocol):
+class EventRunner(ChunkRunner, Protocol):
     @property
     def hands_in_each(self) -> Sequence[int]:
         """Of the events last played or skipped."""
@@ -18,7 +18,7 @@ class EventGame(Protocol):
     @property
     def chunk_size(self) -> int: ...
 
-    def open_chunk(self, seed: int, chunk: int) -> EventSitting: ...
+    def open_chunk(self, seed: int, chunk: int) -> EventRunner: ...
 
 
 def event_of_hand(game: EventGame, seed: int, events: int, hand: int, noun: str) -> tuple[int, int]:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from housesim.engine.chunks import Playable, Tally, add_tallies
-from housesim.engine.crews import Crew
+from housesim.engine.chunks import Simulator, Tally, add_tallies
+from housesim.engine.executors import Executor
 from housesim.engine.spans import Span
 
 BATCHES = 100
@@ -14,7 +14,7 @@ _MARKS_PER_TENFOLD = 20
 
 
 @dataclass(frozen=True)
-class Trace:
+class RunningTotals:
     """A run so far: its totals after `count` hands or events, and at each mark on the way."""
 
     seed: int
@@ -29,15 +29,21 @@ def batch_ends(hands: int) -> list[int]:
 
 
 def simulate(
-    game: Playable, count: int, trace: Trace, crew: Crew, watch: Callable[[Trace], None] = lambda _: None
-) -> Trace:
+    game: Simulator,
+    count: int,
+    trace: RunningTotals,
+    executor: Executor,
+    watch: Callable[[RunningTotals], None] = lambda _: None,
+) -> RunningTotals:
     """Play on from `trace` to `count`. `watch` is shown each step."""
     # Events are independent, so their errors need no batches.
     marks = set() if game.counts_events else {*batch_ends(count), *_tenfold_marks(count)}
-    with closing(crew.play(game, Span(trace.seed, trace.count, count, sorted(marks)))) as pieces:
+    with closing(executor.play(game, Span(trace.seed, trace.count, count, sorted(marks)))) as pieces:
         for stop, tally in pieces:
             total = add_tallies(trace.final, tally)
-            trace = Trace(trace.seed, stop, total, {**trace.totals, stop: total} if stop in marks else trace.totals)
+            trace = RunningTotals(
+                trace.seed, stop, total, {**trace.totals, stop: total} if stop in marks else trace.totals
+            )
             watch(trace)
     return trace
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from housesim.engine.chunks import Playable, Tally, add_tallies, chunks_of
+from housesim.engine.chunks import Simulator, Tally, add_tallies, chunks_of
 
 Piece = tuple[int, Tally]
 """The count at which a stretch of the run ends, and its tally."""
@@ -28,7 +28,7 @@ class PlayedSpan:
     seconds: float
 
 
-def pieces_of(game: Playable, span: Span) -> Iterator[Piece]:
+def pieces_of(game: Simulator, span: Span) -> Iterator[Piece]:
     """They are cut at the same places wherever the span starts, so a resumed log has the same blocks."""
     for chunk in chunks_of(span.stop, game.chunk_size, span.start):
         sitting, done = game.open_chunk(span.seed, chunk.index), max(span.start, chunk.start)
@@ -40,7 +40,7 @@ def pieces_of(game: Playable, span: Span) -> Iterator[Piece]:
             done = stop
 
 
-def play_span(game: Playable, span: Span, is_stopped: Callable[[], bool] = bool) -> PlayedSpan:
+def play_span(game: Simulator, span: Span, is_stopped: Callable[[], bool] = bool) -> PlayedSpan:
     """With one piece up to each mark, and one to its end."""
     started = time.perf_counter()
     pieces: list[Piece] = []

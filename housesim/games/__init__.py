@@ -17,7 +17,7 @@ from housesim.banked.definition_reader import read_definition
 from housesim.banked.game import HouseGame
 from housesim.banked.table import HouseTable
 from housesim.config.changes import Change, read_changes
-from housesim.config.lookup import Shelf, label_of
+from housesim.config.lookup import BundledKind, label_of
 from housesim.config.nodes import Node, Source
 from housesim.config.text_file import read_text
 from housesim.config.tree import ConfigInput, ConfigTree
@@ -101,7 +101,7 @@ def _set_aside_rule_pack(tree: ConfigTree) -> Node | None:
 
 def bundled_definition(name: str, currency: Currency = USD) -> Definition:
     """The definition of a house game that comes with housesim."""
-    return _bundled_definition(Shelf.GAMES.files()[name], currency)
+    return _bundled_definition(BundledKind.GAMES.files()[name], currency)
 
 
 @cache
@@ -112,7 +112,7 @@ def _bundled_definition(path: Path, currency: Currency) -> Definition:
 def _openers() -> dict[str, Opener]:
     """By the name of each bundled game. A house game is a definition, and any other is a folder with `open_game`."""
     coded = {name: partial(_open_coded_game, module) for name, module in _modules().items()}
-    return coded | {name: partial(_open_bundled_game, name) for name in Shelf.GAMES.files()}
+    return coded | {name: partial(_open_bundled_game, name) for name in BundledKind.GAMES.files()}
 
 
 def _open_coded_game(module: str, tree: ConfigTree) -> Game:
@@ -149,6 +149,8 @@ def _opener_for(tree: ConfigTree) -> Opener | None:
         node.value = ""
     elif tree.is_sound("game"):
         tree.complain(("game",), f"the game is not named; add 'game: NAME' with {listed(openers, 'or')}")
+        if node:
+            node.value = ""
     return None
 
 

@@ -3,7 +3,12 @@
 A trial balance is zero by construction, so it is not among the checks.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from housesim.core.money import Currency
+from housesim.core.words import Labeled
+from housesim.ledger.book import HOUSE, Ledger
 
 
 @dataclass(frozen=True)
@@ -37,3 +42,21 @@ class Reconciliation:
     def reconciled(self) -> bool:
         """Checking nothing is no pass."""
         return bool(self.checks) and not self.failures
+
+
+@dataclass(frozen=True)
+class Books:
+    """A run's ledger, with the names of its accounts and the checks that it was put through."""
+
+    currency: Currency
+    accounts: Sequence[Labeled]
+    ledger: Ledger
+    reconciliation: Reconciliation
+
+    @property
+    def house_win(self) -> int:
+        return self.ledger.total(HOUSE)
+
+    @property
+    def reconciled(self) -> bool:
+        return self.reconciliation.reconciled

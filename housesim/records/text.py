@@ -8,27 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from housesim.core.text import decoder_for
+
 LONGEST_LINE_BYTES = 1 << 20
 
 _OPENING_BYTES = 64 << 10
 _BLOCK_BYTES = 8 << 20
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
-_AS_WINDOWS = "housesim-windows-1252"
-
-
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    """Files get joined, so one may hold both UTF-8 and Windows-1252."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_AS_WINDOWS, _as_windows)
+# Control characters, and the private-use ones that binary data gives if it is taken for UTF-16.
+_CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f\ue000-\uf8ff]")
 
 
 class UnreadableError(ValueError):
@@ -78,27 +65,13 @@ def text_blocks(
 def _as_utf8(path: Path, advance: Callable[[int], None], block_bytes: int) -> Iterator[bytes]:
     try:
         with path.open("rb") as file:
-            encoding = _encoding_of(file.peek(4))
-            decoder = codecs.getincrementaldecoder(encoding)(_AS_WINDOWS if encoding == "utf-8" else "replace")
+            decoder = decoder_for(file.peek(4))
             while piece := file.read(block_bytes):
                 advance(len(piece))
-                is_plain = encoding == "utf-8" and piece.isascii() and not decoder.getstate()[0]
-                yield piece if is_plain else decoder.decode(piece).encode()
+                yield decoder.decode(piece).encode()
             yield decoder.decode(b"", final=True).encode()
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror or error}") from None
-
-
-def _encoding_of(start: bytes) -> str:
-    if marked := next((encoding for mark, encoding in _MARKS if start.startswith(mark)), None):
-        return marked
-    for encoding, high_bytes, low_bytes in (
-        ("utf-16-le", start[1::2], start[::2]),
-        ("utf-16-be", start[::2], start[1::2]),
-    ):
-        if high_bytes.count(0) * 4 > len(high_bytes) * 3 and 0 not in low_bytes:
-            return encoding
-    return "utf-8"
 
 
 def _tidied(content: bytes) -> bytes:

@@ -7,7 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from housesim.document.tables import Kind, Status, Term, Tone
+from housesim.core.words import Labeled
+from housesim.document.tables import Kind, Status, Tone
 from housesim.report.sheets import Value
 
 TONES = {Tone.GOOD: "#17663A", Tone.UNSURE: "#7D5400", Tone.BAD: "#A42020"}
@@ -56,7 +57,7 @@ class CellWriter:
             return
         if isinstance(value, Status):
             self.text(sheet, row, column, value.label, bold=True, font_color=TONES[value.tone])
-        elif isinstance(value, Term | str):
+        elif isinstance(value, Labeled | str):
             self.text(sheet, row, column, kind.show(value), align="right" if kind.is_numeric else "left")
         elif isinstance(value, bool):
             sheet.write_boolean(row, column, value, self.style())

@@ -18,7 +18,7 @@ from housesim.report.claims import hashes_in_manifest, log_within
 from housesim.report.replacing import NewLog, move_in, restore_report, staging_in
 
 if TYPE_CHECKING:
-    from housesim.document.model import Answer
+    from housesim.document.model import CommandResult
     from housesim.report.manifest import Provenance
 
 PAGE = "report.html"
@@ -46,7 +46,7 @@ class Destination:
 class Draft:
     """A report that becomes files once it is known where it goes, and in which formats."""
 
-    answer: "Answer"
+    answer: "CommandResult"
     provenance: "Provenance"
     render: Callable[[Destination], Mapping[str, bytes]]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
-from housesim.document.model import Answer
+from housesim.document.model import CommandResult
 from housesim.document.tables import Cell, Column, Kind, Table
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Sheet:
     rows: Iterable[Sequence[Value]]
 
 
-def sheets_of(answer: Answer) -> Iterator[Sheet]:
+def sheets_of(answer: CommandResult) -> Iterator[Sheet]:
     """Tables that share a name are one sheet, as they are one CSV file."""
     for name, frame in answer.frames.items():
         columns = [_frame_column(series) for series in frame.iter_columns()]

@@ -12,7 +12,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_range
 
 from housesim.core.files import scratch_folder
-from housesim.document.model import Answer, Document, Facts
+from housesim.document.model import CommandResult, Document, Facts
 from housesim.report.cells import TONES, CellWriter, shown
 from housesim.report.sheets import Sheet, Value, sheets_of
 
@@ -27,7 +27,7 @@ _SUMMARY_WIDTHS = (38, 20, 80)
 _LINE_HEIGHT, _TALLEST_ROW = 15, 409
 
 
-def to_workbook(answer: Answer, warnings: Sequence[str], created: datetime) -> bytes:
+def to_workbook(answer: CommandResult, warnings: Sequence[str], created: datetime) -> bytes:
     file = io.BytesIO()
     with scratch_folder() as scratch:
         # Each row goes to disk as it is written, or a million findings would take gigabytes.

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from housesim.banked.exact import TableMath
+from housesim.banked.game import HouseGame
 from housesim.games import load_config
 
 _JACOBSON = "Eliot Jacobson, apheat.net, 12 June 2015"
@@ -35,36 +37,38 @@ class KnownFigure:
         return self.computed == self.known
 
 
-def _edge(bet: str = "ante", strategy: str = "optimal", seats: int = 1, **keys: Any) -> dict[str, Any]:
+def _math(bet: str = "ante", strategy: str = "optimal", seats: int = 1, **keys: Any) -> TableMath:
     seat = {"bets": {"ante": 1, bet: 1}, "strategy": strategy, "count": seats}
-    return load_config({"extends": "massachusetts", "seats": [seat], **keys}).game.edge().data
+    game = load_config({"extends": "massachusetts", "seats": [seat], **keys}).game
+    assert isinstance(game, HouseGame)
+    return TableMath(game.table)
 
 
-def _house_edge(wager: str, figures: dict[str, Any]) -> float:
-    return float(figures["seats"][0]["wagers"][wager]["house_edge"])
+def _house_edge(wager: str, math: TableMath) -> float:
+    return float(math.seats[0].wagers[wager].house_edge)
 
 
 def known_figures() -> Iterator[KnownFigure]:
-    usual = _edge()
-    ante = usual["seats"][0]["wagers"]["ante_play"]
-    yield KnownFigure("Deals of two hands", "407,170,400", usual["deals"])
-    yield KnownFigure("Ante and Play: house edge", "3.3730%", ante["house_edge"], _JACOBSON)
-    yield KnownFigure("Ante and Play: standard deviation", "1.6393", ante["standard_deviation"], _JACOBSON)
-    seen = _house_edge("ante_play", _edge(strategy="hole-card"))
+    usual = _math()
+    ante = usual.seats[0].wagers["ante_play"]
+    yield KnownFigure("Deals of two hands", "407,170,400", usual.table.deals)
+    yield KnownFigure("Ante and Play: house edge", "3.3730%", float(ante.house_edge), _JACOBSON)
+    yield KnownFigure("Ante and Play: standard deviation", "1.6393", ante.standard_deviation, _JACOBSON)
+    seen = _house_edge("ante_play", _math(strategy="hole-card"))
     yield KnownFigure("Ante and Play, one dealer card seen", "-3.4829%", seen, _JACOBSON)
-    yield KnownFigure("Ante and Play: element of risk", "2.014672%", ante["element_of_risk"])
+    yield KnownFigure("Ante and Play: element of risk", "2.014672%", float(ante.element_of_risk))
     for name, known, figures in (
-        ("bonus 4-3-1", "3.825470%", _edge(paytables={"ante_bonus": "ante-bonus-4-3-1"})),
-        ("no bonus", "8.658049%", _edge(paytables={"ante_bonus": "none"})),
-        ("mimicking the dealer", "3.449121%", _edge(strategy="mimic-dealer")),
-        ("always playing", "7.653794%", _edge(strategy="always-play")),
-        ("the player wins ties", "3.241484%", _edge(rules={"ties": "player"})),
+        ("bonus 4-3-1", "3.825470%", _math(paytables={"ante_bonus": "ante-bonus-4-3-1"})),
+        ("no bonus", "8.658049%", _math(paytables={"ante_bonus": "none"})),
+        ("mimicking the dealer", "3.449121%", _math(strategy="mimic-dealer")),
+        ("always playing", "7.653794%", _math(strategy="always-play")),
+        ("the player wins ties", "3.241484%", _math(rules={"ties": "player"})),
     ):
         yield KnownFigure(f"Ante and Play, {name}", known, _house_edge("ante_play", figures))
-    yield KnownFigure("Six seats: standard deviation", "5.629190", _edge(seats=6)["table"]["standard_deviation"])
+    yield KnownFigure("Six seats: standard deviation", "5.629190", _math(seats=6).total.deviation / 100)
     side_bets = [("Pair Plus", odds, known) for odds, known in _PAIR_PLUS.items()]
     side_bets += [("Six Card Bonus", "1000-200-50-25-20-10-5", "10.2248%"), ("Prime", "4-3", "3.620597%")]
     for label, odds, known in side_bets:
         wager = label.lower().replace(" ", "_")
-        figures = _edge(wager, paytables={wager: f"{wager.replace('_', '-')}-{odds}"})
+        figures = _math(wager, paytables={wager: f"{wager.replace('_', '-')}-{odds}"})
         yield KnownFigure(f"{label} {odds}", known, _house_edge(wager, figures))

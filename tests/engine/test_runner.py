@@ -8,8 +8,8 @@ import pytest
 from housesim.banked.simulation import Run
 from housesim.engine.checkpoints import Checkpoint, Extent
 from housesim.engine.chunks import CHUNK_HANDS, add_tallies
-from housesim.engine.crews import Threads
-from housesim.engine.runner import Trace, batch_ends, simulate
+from housesim.engine.executors import ThreadExecutor
+from housesim.engine.runner import RunningTotals, batch_ends, simulate
 from housesim.engine.statistics import Agreement, batch_standard_error, hands_needed, judge
 from housesim.games import load_config
 from tests.support import massachusetts, seat
@@ -44,30 +44,31 @@ def assert_exact(trace, hands):
 @pytest.mark.parametrize("workers", [1, 3])
 def test_every_hand_is_played_once_and_in_order(hands, workers):
     steps = []
-    assert_exact(simulate(CountingGame(), hands, Trace(seed=1), Threads(workers), steps.append), hands)
+    assert_exact(simulate(CountingGame(), hands, RunningTotals(seed=1), ThreadExecutor(workers), steps.append), hands)
     assert all(before.count < after.count for before, after in pairwise(steps))
     for start in steps[:: len(steps) // 5 + 1]:
-        assert_exact(simulate(CountingGame(), hands, start, Threads(workers)), hands)
+        assert_exact(simulate(CountingGame(), hands, start, ThreadExecutor(workers)), hands)
 
 
 def test_a_trillion_hands_merge_exactly_through_a_checkpoint(work_folder):
     game, steps = CountingGame(10**9), []
-    assert_exact(simulate(game, 10**12, Trace(seed=1), Threads(2), steps.append), 10**12)
+    assert_exact(simulate(game, 10**12, RunningTotals(seed=1), ThreadExecutor(2), steps.append), 10**12)
     Checkpoint(work_folder / "ledger").save(steps[-9], Extent())
     saved, _ = Checkpoint(work_folder / "ledger").load(seed=1)
     assert saved.final["wins"][0] > 2**63
-    assert_exact(simulate(game, 10**12, saved, Threads(2)), 10**12)
+    assert_exact(simulate(game, 10**12, saved, ThreadExecutor(2)), 10**12)
 
 
 def test_the_ledger_of_a_trillion_hands_is_exact_to_the_cent():
     """Each million hands is the same million, at stakes whose total passes 64 bits."""
     game = load_config(massachusetts(seats=[seat(ante="1,000,000.01", pair_plus=7)])).game
-    million = game.playable().open_chunk(1, 0).play(10**6)
+    million = game.simulator().open_chunk(1, 0).play(10**6)
     total = million
     for _ in range(6):
         total = reduce(add_tallies, [total] * 10, {})
     small, large = (
-        Run(game.table, Trace(1, count, tally)) for count, tally in ((10**6, add_tallies({}, million)), (10**12, total))
+        Run(game.table, RunningTotals(1, count, tally))
+        for count, tally in ((10**6, add_tallies({}, million)), (10**12, total))
     )
     assert large.books.reconciled
     assert large.ledger.debits["player:seat_1"] > 2**63

@@ -64,8 +64,8 @@ def test_settle(answer, bets):
 
 def test_list_names_every_bundled_file(answer):
     data = answer("list")
-    for shelf in ("configs", "paytables"):
-        assert [row["name"] for row in data[shelf]] == sorted(path.stem for path in (CHECKOUT / shelf).glob("*.yaml"))
+    for kind in ("configs", "paytables"):
+        assert [row["name"] for row in data[kind]] == sorted(path.stem for path in (CHECKOUT / kind).glob("*.yaml"))
 
 
 def test_init_copies_a_config_that_works_and_never_overwrites_unasked(answer):

@@ -7,7 +7,7 @@ from scipy import stats
 import housesim
 from housesim.selftesting import figures, shuffles
 from housesim.selftesting.battery import TESTS
-from housesim.selftesting.pages import selftest_answer
+from housesim.views.selftest import selftest_view
 
 pytestmark = pytest.mark.slow
 
@@ -88,6 +88,6 @@ def test_a_wrong_figure_or_a_blind_test_fails_it():
     right, wrong = (figures.KnownFigure("Edge", "3.3730%", value) for value in (0.0337298, 0.0337292))
     sound, blind = (shuffles.Trials({"poker": {"runs": 0.5}}, {"runs": chance}) for chance in (0, 0.5))
     outcomes = [
-        selftest_answer([figure], trials, 1).ok for figure, trials in ((right, sound), (wrong, sound), (right, blind))
+        selftest_view([figure], trials, 1).ok for figure, trials in ((right, sound), (wrong, sound), (right, blind))
     ]
     assert outcomes == [True, False, False]

@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 
 import housesim
 from housesim.document.charts import Axis, BarChart, Series
-from housesim.document.model import Answer, Document, Facts, Figure, Section, Verdict
+from housesim.document.model import CommandResult, Document, Facts, Figure, Section, Verdict
 from housesim.document.tables import Column, Kind, Table, Tone
 from housesim.report import workbook
 from housesim.report.pdf import to_pdf
@@ -35,7 +35,7 @@ def pdf_pages(document):
 
 
 def book_of(document, **frames):
-    return load_workbook(BytesIO(workbook.to_workbook(Answer({}, document, frames=frames), [], NOON)))
+    return load_workbook(BytesIO(workbook.to_workbook(CommandResult({}, document, frames=frames), [], NOON)))
 
 
 def rows_in(sheet):

@@ -111,10 +111,10 @@ def test_a_page_that_is_left_out_of_the_manifest_fails(out):
 def test_a_warning_that_housesim_never_gave_does_not_pass(monkeypatch):
     from housesim.api import checking
 
-    real = checking.check_answer
+    real = checking.check_view
     invented = [housesim.InputError("the Commission has approved this table").problems[0]]
     with monkeypatch.context() as patch:
-        patch.setattr(checking, "check_answer", lambda *given: real(*given).warned(invented))
+        patch.setattr(checking, "check_view", lambda *given: real(*given).warned(invented))
         housesim.check("massachusetts", out="out")
     result = housesim.verify("out")
     assert (result.status, "approved" in result.unverified[0]) == ("incomplete", True)

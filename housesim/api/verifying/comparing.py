@@ -11,7 +11,7 @@ from typing import Any
 
 from housesim.api.verifying.findings import MISSING, Findings
 from housesim.api.verifying.releases import corrections_since, was_added_since
-from housesim.config.lookup import Shelf, is_file
+from housesim.config.lookup import BundledKind, is_file
 from housesim.core.errors import Problem
 from housesim.core.words import listed, quoted
 from housesim.report.contents import figure_files, page_files
@@ -45,7 +45,7 @@ _WARNING_OF_FORM = re.compile(
 
 def _is_about_form(warning: str) -> bool:
     match = _WARNING_OF_FORM.fullmatch(warning)
-    return bool(match and (not match["name"] or Shelf.CONFIGS.file_called(match["name"])))
+    return bool(match and (not match["name"] or BundledKind.CONFIGS.file_called(match["name"])))
 
 
 class Comparison:

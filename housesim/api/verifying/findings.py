@@ -5,7 +5,7 @@ from pathlib import Path
 
 from housesim.core.version import __version__
 from housesim.core.words import counted, quoted
-from housesim.document.model import Answer, Document, Section, Verdict
+from housesim.document.model import CommandResult, Document, Section, Verdict
 from housesim.document.tables import Column, Status, Table, Tone
 from housesim.report.differences import Mismatch
 from housesim.report.figures import holds_figures
@@ -82,7 +82,7 @@ class Findings:
             return "fail"
         return "pass" if self.recomputed and not self._figures_are_in_doubt else "incomplete"
 
-    def answer(self, folder: Path, figures_only: bool, fresh_page: Path | None) -> Answer:
+    def answer(self, folder: Path, figures_only: bool, fresh_page: Path | None) -> CommandResult:
         manifest, status = self.manifest, self.figures if figures_only else self.status
         data = {
             "status": status,
@@ -110,7 +110,7 @@ class Findings:
         sections += [Section(title, ["\n".join(lines)]) for title, lines in paragraphs.items() if lines]
         made = f"{manifest.command} by housesim {manifest.housesim_version}, on {manifest.created:%Y-%m-%d at %H:%M %Z}"
         verdict = self._verdict_on_figures() if figures_only and status != self.status else self._verdict()
-        return Answer(data, Document("Verification", str(folder), made, sections, verdict), status == "pass")
+        return CommandResult(data, Document("Verification", str(folder), made, sections, verdict), status == "pass")
 
     def _add(self, difference: Difference, status: Status, in_figures: bool) -> None:
         self.files[difference.file] = status

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from housesim.api.compliance import check
+from housesim.api.checking import check_config
 from housesim.api.places import reports_withheld
 from housesim.compliance.jurisdiction import bundled_jurisdiction
 from housesim.config.tree import Standalone
@@ -90,7 +90,7 @@ def _audit(repeat: Repeat, scratch: Path) -> None:
 def _check(repeat: Repeat, scratch: Path) -> None:
     if len(repeat.configs) != 1:
         raise InputError("configs: a check has just one")
-    check(repeat.configs[0])
+    check_config(repeat.configs[0], None, None, False, "html", True)
 
 
 def _as_a_columns_file(reading: Mapping[str, Any]) -> dict[str, Any]:

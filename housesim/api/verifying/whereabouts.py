@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from housesim.config.lookup import Shelf, is_file
+from housesim.config.lookup import BundledKind, is_file
 from housesim.core.files import sha256_of
 from housesim.report.manifest import BUNDLED, short_name
 from housesim.report.stored import Manifest, StoredFile
@@ -59,7 +59,7 @@ class Whereabouts:
 
     def _recorded(self, stored: StoredFile) -> list[Path]:
         if stored.label.startswith(BUNDLED):
-            return [Shelf.CONFIGS.folder.parent / stored.label.removeprefix(BUNDLED)]
+            return [BundledKind.CONFIGS.folder.parent / stored.label.removeprefix(BUNDLED)]
         return [_with_its_bytes(self._folder / str(place)) for place in self._places.get(stored.label, [])]
 
     def _given(self, stored: StoredFile) -> list[Path]:

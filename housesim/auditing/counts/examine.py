@@ -2,23 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from housesim.auditing.counts.against_hands import compare_with_hands
+from housesim.auditing.counts.against_hands import Comparison, compare_with_hands
 from housesim.auditing.counts.checks import CountCheck, check_counts, shift_in_words
 from housesim.auditing.counts.missing import find_missing_shifts
 from housesim.auditing.counts.queries import query_rows
 from housesim.auditing.counts.tables import with_distinct_tables
 from housesim.auditing.coverage import Coverage, compared, first_few, out_of_scope
-from housesim.auditing.examination import Examination, RecordCounts
+from housesim.auditing.examination import Examination, RecordCounts, RecordKind
 from housesim.auditing.findings import frame_of
 from housesim.auditing.hand_takings import HandTakings
-from housesim.auditing.pages.counts import count_parts
 from housesim.auditing.periods import periods_and_strays
 from housesim.config.audit_settings import AuditSettings
 from housesim.core.words import counted
 from housesim.records.count_sheet import CountRow
 from housesim.records.sheets.reader import SheetAccount
+
+
+@dataclass(frozen=True)
+class CountResults:
+    """What an audit learned of its count sheets: their rows, and each shift's win beside that of its hands."""
+
+    check: CountCheck
+    comparisons: Sequence[Comparison]
 
 
 def examine_counts(
@@ -43,11 +50,11 @@ def examine_counts(
     }
     for account in accounts:
         counts[account.file] += RecordCounts(read=account.read, rejected=account.rejected.height)
-    figures, sections, data = count_parts(check, comparisons)
+    results = CountResults(check, comparisons)
     rake = {account.currency.code: 0 for account in accounts}
     coverage = [*check.coverage, *_coverage(check, takings)]
     return Examination(
-        frame_of(check.findings), counts, rake, check.notes, (), figures, sections, {"count": data}, coverage
+        frame_of(check.findings), counts, rake, check.notes, (), coverage, results, RecordKind.COUNT_SHEET
     )
 
 

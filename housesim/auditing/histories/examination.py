@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, datetime
 
 from housesim.auditing.coverage import Coverage, compared, out_of_scope
-from housesim.auditing.examination import Advance, Examination, InputFile, RecordCounts
+from housesim.auditing.examination import Advance, Examination, InputFile, RecordCounts, RecordKind
 from housesim.auditing.findings import Finding, FindingKind, frame_of
 from housesim.auditing.hand_takings import HandTakings, Taken
 from housesim.auditing.histories.diagnosis import Diagnosis
 from housesim.auditing.histories.judge import Judge
 from housesim.auditing.histories.judgement import Habit, Judgement, Settlement
-from housesim.auditing.histories.pages import HistoryPages
 from housesim.auditing.histories.register import Place, Register
+from housesim.auditing.histories.schedules import InferredSchedule, infer_schedules
 from housesim.auditing.histories.takings import Takings
 from housesim.auditing.histories.terms import TermsBook, house_time
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
@@ -32,6 +33,15 @@ _NOT_CHECKED = {
 }
 
 
+@dataclass(frozen=True)
+class HistoryResults:
+    """What an audit learned of its hand histories: the money in each currency, and the rake schedules that fit."""
+
+    takings: Sequence[Takings]
+    rules: TermsBook
+    schedules: Sequence[InferredSchedule]
+
+
 def examine_histories(
     files: Sequence[InputFile], rules: RuleBook | None, advance: Advance, for_the_count: HandTakings | None = None
 ) -> Examination:
@@ -39,21 +49,21 @@ def examine_histories(
     audit = _Audit(TermsBook(rules), for_the_count)
     for file in files:
         audit.read(file, advance)
-    pages = HistoryPages(list(audit.takings.values()), audit.book)
+    takings = list(audit.takings.values())
+    results = HistoryResults(takings, audit.book, infer_schedules(takings))
     findings = [*audit.findings, *audit.register.gaps()]
     diagnosis = [statement for each in audit.diagnoses.values() for statement in each.statements()]
     if audit.book.rules is None or any(each.kind is FindingKind.WRONG_RAKE for each in findings):
-        diagnosis += pages.schedules_in_words()
+        diagnosis += [each.statement for each in results.schedules if each.is_convincing]
     return Examination(
         frame_of(findings),
         audit.counts,
-        {code: takings.rake for code, takings in audit.takings.items()},
+        {each.currency.code: each.rake for each in takings},
         list(audit.notes(rules)),
         diagnosis,
-        pages.figures(),
-        pages.sections(),
-        {"histories": pages.data()},
         list(audit.coverage()),
+        results,
+        RecordKind.HAND_HISTORY,
     )
 
 

@@ -1,27 +1,29 @@
 """Infers the rake schedule that recorded hands fit."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from housesim.auditing.histories.takings import RakedPots
+from housesim.auditing.histories.takings import RakedPots, Takings
 from housesim.core.money import Currency
 from housesim.core.numbers import RATE_PARTS
+from housesim.games.poker.charges import rake_in_words
 from housesim.games.poker.house import rake_of
 from housesim.games.poker.kernel.recorded_pots import Figures, rakes_on
 from housesim.games.poker.kernel.state import Rounding
 from housesim.games.poker.rake_settings import RakeMethod, RakeRounding, RakeSettings, RakeStep
 from housesim.games.poker.settings import Settings
-from housesim.games.poker.wording import rake_in_words
+from housesim.games.poker.variants import RECORDED_VARIANTS
 
 FEWEST_RAKED_HANDS = 5
 
 _MOST_POTS_SEARCHED = 2000
+_MOST_SCHEDULES = 40
 _MOST_STEPS = 8
 _MARGIN_FOR_ODD_RATE = 2
 _RATE_STEPS = (10_000, 5_000, 2_500, 500)
@@ -146,3 +148,37 @@ def _steps(pots: _Pots) -> Iterator[RakeSettings]:
         )
         if steps and starts == sorted(set(starts)):
             yield RakeSettings().model_copy(update={"method": RakeMethod.INCREMENTAL, "steps": steps})
+
+
+class InferredSchedule(NamedTuple):
+    """The rake schedule that best fits the hands of one game at one stake."""
+
+    currency: Currency
+    game: str
+    fit: Fit
+
+    @property
+    def is_convincing(self) -> bool:
+        return 4 * self.fit.fitting >= 3 * self.fit.hands
+
+    @property
+    def statement(self) -> str:
+        """The sentence that a diagnosis gives for it."""
+        return f"In {self.game}, the rake of {self.fit.fitting:,} of {self.fit.hands:,} hands fits: {self.fit.words}."
+
+
+def infer_schedules(takings: Sequence[Takings]) -> list[InferredSchedule]:
+    """The best fit for each of the games that have the most raked hands."""
+    games = [(each.currency, game, pots) for each in takings for game, pots in each.pots.items()]
+    games.sort(key=lambda game: -sum(hands for (*_, rake), hands in game[2].items() if rake))
+    return [
+        InferredSchedule(currency, _game_in_words(currency, *game), fit)
+        for currency, game, pots in games[:_MOST_SCHEDULES]
+        if (fit := infer_schedule(pots, currency))
+    ]
+
+
+def _game_in_words(currency: Currency, variant: str, betting: str, small_bet: int, big_bet: int) -> str:
+    small, big = currency.format(small_bet), currency.format(big_bet)
+    stakes = f"at {small}/{big}" if betting == "limit" else f"with a least bet of {big}"
+    return f"{betting} {RECORDED_VARIANTS[variant].title} {stakes}"

@@ -15,7 +15,7 @@ from housesim.auditing.logs.versions import Versions
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import CannotSettleError, Situation
 from housesim.banked.wagers import Payout, Spot
-from housesim.document.tables import Term
+from housesim.core.words import Labeled
 
 NO_MISTAKE = Mistake("", "")
 
@@ -26,7 +26,7 @@ _NO_RESULT = (
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    wager: Term | None
+    wager: Labeled | None
     """The spot or the wager, as far as the log's columns tell."""
     lines: Sequence[Payout]
     paid: int
@@ -169,7 +169,7 @@ def _paid_by_group(payment: Payment, lines: Sequence[Payout], rules: Rules) -> I
     yield others, payment.total - sum(paid for _, paid in own)
 
 
-def _name_of(spots: set[Spot], lines: Sequence[Payout], rules: Rules) -> Term | None:
+def _name_of(spots: set[Spot], lines: Sequence[Payout], rules: Rules) -> Labeled | None:
     if len(spots) == 1:
         return next(iter(spots))
     in_play = spots & {line.spot for line in lines}

@@ -1,29 +1,34 @@
 """The audit of table logs, from their rows to their part of the report."""
 
 from collections.abc import Callable, Iterator
-from pathlib import PureWindowsPath
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from housesim.auditing.coverage import Coverage, compared, out_of_scope
-from housesim.auditing.examination import Examination, RecordCounts
+from housesim.auditing.examination import Examination, RecordCounts, RecordKind
 from housesim.auditing.findings import frame_of
-from housesim.auditing.logs.books import books_of
+from housesim.auditing.logs.books import LogBooks, books_of
 from housesim.auditing.logs.diagnosis import explain_payouts
 from housesim.auditing.logs.docket import Docket, State
 from housesim.auditing.logs.inquiry import Inquiry
 from housesim.auditing.logs.patterns import concentrations, faults_of_the_export
 from housesim.auditing.logs.voids import examine_voids
-from housesim.auditing.pages.corrections import corrections_part
-from housesim.auditing.pages.errors import errors_section
-from housesim.auditing.pages.ledger import ledger_data, ledger_figure, ledger_section, rules_section
-from housesim.auditing.pages.statistics import statistics_data, statistics_sections
-from housesim.auditing.pages.voids import voids_part
-from housesim.auditing.statistics.study import study
+from housesim.auditing.statistics.study import Study, study
 from housesim.core.words import counted
 
 STEPS = 3
+
+
+@dataclass(frozen=True)
+class LogResults:
+    """What an audit learned of its table logs: each row's settlement, the statistics, the voids and the ledger."""
+
+    checks: Inquiry
+    statistics: Study
+    voids: pl.DataFrame
+    books: LogBooks
 
 
 def examine_log(inquiry: Inquiry, step: Callable[[], None]) -> Examination:
@@ -37,19 +42,9 @@ def examine_log(inquiry: Inquiry, step: Callable[[], None]) -> Examination:
     ]
     step()
     statistics = study(docket, versions, checked)
-    titles = {sheet.file: PureWindowsPath(sheet.file).name for sheet in docket.log.sheets}
-    voids, voids_sections = voids_part(examine_voids(docket, versions), docket.currency, titles)
     step()
-    books = books_of(checked, versions.referees[0])
-    corrections, corrections_sections = corrections_part(inquiry)
-    sections = [
-        *errors_section(docket, checked),
-        *corrections_sections,
-        *voids_sections,
-        ledger_section(books, docket.currency),
-        *statistics_sections(statistics, docket.currency),
-        rules_section(versions),
-    ]
+    results = LogResults(inquiry, statistics, examine_voids(docket, versions), books_of(checked, versions.referees[0]))
+    _note_corrections(inquiry)
     step()
     return Examination(
         pl.concat([frame_of([]), *docket.found]),
@@ -57,16 +52,21 @@ def examine_log(inquiry: Inquiry, step: Callable[[], None]) -> Examination:
         {docket.currency.code: 0},
         docket.notes,
         diagnosis,
-        [ledger_figure(books, docket.currency, bool((docket.state == State.UNCHECKED).any()))],
-        sections,
-        {
-            "ledger": ledger_data(books, docket.currency),
-            "corrections": corrections,
-            "statistics": statistics_data(statistics, docket.currency),
-            "voids": voids,
-        },
         [*_coverage(inquiry, len(statistics.verdicts.trials)), *docket.coverage],
+        results,
+        RecordKind.TABLE_LOG,
     )
+
+
+def _note_corrections(inquiry: Inquiry) -> None:
+    checked, targets = inquiry.checked, sorted({each.target for each in inquiry.corrections})
+    if targets:
+        cases = (checked.each[code] for code in checked.of_row[np.searchsorted(checked.rows, targets)])
+        right = sum(not case.differences for case in cases)
+        inquiry.docket.notes.append(
+            f"The log corrects {counted(len(targets), 'payout')}, and so puts {right:,} right. "
+            "An error that was put right is listed under Corrections, and is no finding."
+        )
 
 
 def _coverage(inquiry: Inquiry, tests: int) -> Iterator[Coverage]:

@@ -1,15 +1,32 @@
 """Audits one table log, to show one of its hands."""
 
+from dataclasses import dataclass
+
+import numpy as np
 import polars as pl
 
+from housesim.auditing.arrays import Numbers, changes
 from housesim.auditing.audit import AuditRules
 from housesim.auditing.examination import InputFile
-from housesim.auditing.logs.inquiry import inquire
-from housesim.auditing.pages.replay import replay_answer
+from housesim.auditing.logs.docket import Docket
+from housesim.auditing.logs.inquiry import Inquiry, inquire
 from housesim.auditing.sheet_files import SheetFiles
+from housesim.config.changes import table_key
 from housesim.core.errors import InputError, Problem
-from housesim.document.model import Answer
+from housesim.core.words import listed, quoted
 from housesim.records.sheets.options import ReadingOptions
+from housesim.records.table_logs.hand_ids import split_ids
+
+_MOST_ROWS = 50
+_MOST_LINES_NAMED = 8
+
+
+@dataclass(frozen=True)
+class ReplayedRows:
+    """The rows of one deal in a table log, with the checks of the whole log."""
+
+    checks: Inquiry
+    rows: Numbers
 
 
 def replay_log(
@@ -20,11 +37,42 @@ def replay_log(
     hand: str | None,
     line: int | None,
     table: str | None,
-) -> Answer:
+) -> ReplayedRows:
+    """Check a whole log, and pick out the deal that has this id or this line."""
     read = SheetFiles([file], rules.laid_over(options), rules.house, lambda _: None)
     if not (rules.house and len(read.log.rows)):
         failures = pl.concat(read.findings()).select("message", "file", "line")[:1].rows()
         raise InputError(
             *[Problem(*row) for row in failures] or [Problem("is a count sheet, which has no hands", file.label)]
         )
-    return replay_answer(inquire(read.log, rules.house, options), file.label, hand, line, table)
+    checks = inquire(read.log, rules.house, options)
+    return ReplayedRows(checks, _rows_of_deal(checks.docket, file.label, hand, line, table)[:_MOST_ROWS])
+
+
+def _rows_of_deal(docket: Docket, file: str, hand: str | None, line: int | None, table: str | None) -> Numbers:
+    columns = docket.rows
+    is_meant = np.ones(len(columns), np.bool_) if line is None else columns.line == line
+    if hand is not None:
+        wanted = split_ids(pl.Series([hand.strip()])).row(0, named=True)
+        is_meant &= (docket.log.series == wanted["series"]).to_numpy()[columns.series] & (
+            columns.number == wanted["number"]
+        )
+    if table is not None:
+        is_meant &= np.array([table_key(name or "") == table_key(table) for name in docket.log.tables.written])[
+            columns.table
+        ]
+    meant = np.flatnonzero(is_meant)
+    asked = f"on line {line}" if hand is None else quoted(hand)
+    if not len(meant):
+        for sheet in docket.log.sheets:
+            if line is not None and (reasons := sheet.rejected.filter(pl.col("line") == line)["message"].to_list()):
+                raise InputError(Problem(reasons[0], file, line))
+        raise InputError(Problem(f"has no hand {asked}{f' at table {quoted(table)}' if table else ''}", file))
+    firsts = meant[changes(docket.deal[meant])]
+    if len(firsts) > 1:
+        places = docket.log.describe(firsts[:_MOST_LINES_NAMED]).select("line", "table").rows()
+        lines = listed(f"line {number}" + (f" (table {name})" if name else "") for number, name in places)
+        raise InputError(
+            Problem(f"has {len(firsts):,} hands {asked}: {lines}; choose one with --line or --table", file)
+        )
+    return np.flatnonzero(docket.deal == docket.deal[meant[0]])

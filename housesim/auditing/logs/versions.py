@@ -13,7 +13,7 @@ from housesim.auditing.logs.referee import Referee, log_columns
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.banked.game import HouseGame
 from housesim.config.changes import table_key
-from housesim.config.lookup import Shelf
+from housesim.config.lookup import BundledKind
 from housesim.config.settings import GameSettings
 from housesim.core.words import listed, quoted
 from housesim.games import bundled_definition
@@ -41,7 +41,7 @@ def columns_of(rules: RuleBook | None) -> LogColumns:
     """The columns of a table log. With no rules they are those of every bundled game, to know a log by."""
     if rules and (referee := referee_of(rules)):
         return log_columns(referee.definition)
-    first, *others = (log_columns(bundled_definition(name)) for name in Shelf.GAMES.files())
+    first, *others = (log_columns(bundled_definition(name)) for name in BundledKind.GAMES.files())
     for each in others:
         first = replace(first, spots={**each.spots, **first.spots}, bets={**each.bets, **first.bets})
     return first

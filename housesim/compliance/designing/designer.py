@@ -157,3 +157,13 @@ class Designer:
 def _fails(rule: Rule, subject: Subject) -> bool:
     ruling = rule.requirement.judge(subject)
     return ruling is not None and ruling.standing is Standing.FAIL
+
+
+@dataclass(frozen=True)
+class Design:
+    """What a search found: the paytables that meet its goal or, if none does, those that come nearest."""
+
+    designer: Designer
+    jurisdiction: str | None
+    candidates: Sequence[Candidate]
+    nearest: Sequence[Candidate]

@@ -8,9 +8,9 @@ from housesim.compliance.kinds.base import Reading, Requirement, in_words
 from housesim.compliance.ranges import Range, parse_signed_rate, signed_percent
 from housesim.compliance.rulings import Ruling, Standing
 from housesim.compliance.subject import CAP_KEY, Subject
+from housesim.core.numbers import rounded_percent
 from housesim.core.odds import format_odds, parse_odds
 from housesim.core.words import choose, listed
-from housesim.document.tables import Kind
 
 _CAP_DOUBT = (
     "The payout cap can raise the edge, by an amount that is exact only for one seat that makes the bet. "
@@ -40,7 +40,7 @@ class HouseEdge(Requirement):
             return None
         wager = subject.wager_of(self.wager)
         edges, is_before_cap = subject.house_edges(wager), subject.leaves_out_the_cap(wager)
-        expected, actual = self.edge.in_words(signed_percent), listed(map(Kind.RATE.show, edges))
+        expected, actual = self.edge.in_words(signed_percent), listed(map(rounded_percent, edges))
         actual += " before the payout cap" * is_before_cap
         if any(trial.math_of(wager).is_sampled for trial in subject.trials(wager)):
             return Ruling(Standing.NOT_CHECKED, expected, f"about {actual}", "This bet cannot be counted exactly.")

@@ -8,12 +8,11 @@ from typing import Any
 from housesim.compliance.kinds.base import Reading, Requirement
 from housesim.compliance.rulings import Ruling, Standing
 from housesim.compliance.subject import Subject
-from housesim.core.numbers import RATE_PARTS, parse_rate, percent_text
+from housesim.core.numbers import RATE_PARTS, parse_rate, percent_text, rounded_percent
 from housesim.core.words import listed
-from housesim.document.tables import Kind
+from housesim.games.poker.charges import rake_in_words
 from housesim.games.poker.rake_settings import RakeMethod, RakeRounding, RakeSettings
 from housesim.games.poker.settings import Settings
-from housesim.games.poker.wording import rake_in_words
 
 _FEES = {RakeMethod.PER_HAND: "a hand", RakeMethod.TIME: "an hour"}
 
@@ -103,7 +102,7 @@ class RakeLimits(Requirement):
         steepest, cap = steepest_rake(settings), greatest_cap(settings)
         expected = self._ceiling_in_words(rake.method)
         actual = f"at its steepest {money(steepest.rake)} from a pot of {money(steepest.pot)}, or "
-        actual += f"{Kind.SHARE.show(steepest.share)} ({rake_in_words(settings)})"
+        actual += f"{rounded_percent(steepest.share, 2)} ({rake_in_words(settings)})"
         changes: dict[str, tuple[str, Any]] = {}
         if steepest.share > most:
             changes = _later_steps(settings, rake, most, cap) if rake.steps else _lower_percentage(settings, rake, most)
@@ -173,7 +172,7 @@ class JackpotFund(Requirement):
             keys = {"jackpot.shares": {"loser": "50%", "winner": "25%", "table": "25%", "house": "0%"}}
             return Ruling(Standing.FAIL, expected, "no player is ever paid from the fund", remedy, keys)
         # What a bad beat leaves in the fund is shared out by later ones, in the same proportions.
-        actual = f"{Kind.SHARE.show(kept / paid)} of all that the fund pays goes to the house"
+        actual = f"{rounded_percent(kept / paid, 2)} of all that the fund pays goes to the house"
         if kept <= self._most * paid:
             return Ruling(Standing.PASS, expected, actual)
         lower = Fraction(math.floor(self._most * (paid - kept) / (1 - self._most) * RATE_PARTS), RATE_PARTS)

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from housesim.document.tables import Term
+from housesim.core.words import Labeled
 from housesim.engine.chunks import Tally
 from housesim.games.poker.settings import Settings
 from housesim.ledger.book import HOUSE, Ledger, Transfer
-from housesim.ledger.reconciliation import Check, Reconciliation
-from housesim.sections.books import Books
+from housesim.ledger.reconciliation import Books, Check, Reconciliation
 
 LogTotals = Counter[str]
 """What a log adds up to: `hands`, `rake`, `fees`, `jackpot_drop`, `jackpot_paid` and each `seat_N_net`."""
@@ -51,7 +50,7 @@ def books_of(settings: Settings, tally: Tally, hands: int, log: LogTotals | None
     share = (
         {JACKPOT_SHARE: "The house's share of jackpots"} if settings.jackpot and settings.jackpot.shares.house else {}
     )
-    accounts = [Term(name, label) for name, label in (_ACCOUNTS | share | stacks).items()]
+    accounts = [Labeled(name, label) for name, label in (_ACCOUNTS | share | stacks).items()]
     ledger = post_counts(Ledger(account.name for account in accounts), tally, seats)
     checks = [*_checks_against_chips(ledger, tally, hands, seats)]
     if log is not None:

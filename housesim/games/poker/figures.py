@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from housesim.contract import Players
+from housesim.contract import Players, SimulatedRun
 from housesim.core.words import squash
-from housesim.engine.runner import Trace, batch_ends
+from housesim.engine.runner import RunningTotals, batch_ends
 from housesim.engine.statistics import batch_standard_error
 from housesim.games.poker.accounts import LogTotals, books_of
 from housesim.games.poker.settings import Settings
@@ -31,10 +31,14 @@ def mean_per_hand(hands: int, total_after: Callable[[int], int], certain: int = 
     return Mean(Fraction(totals[hands] + certain, hands), batch_standard_error(totals))
 
 
-class PokerRun:
-    def __init__(self, settings: Settings, players: Players, trace: Trace, log: LogTotals | None) -> None:
+class PokerRun(SimulatedRun):
+    """The results of a cash table's run: what the house took, and what each seat won."""
+
+    settings: Settings
+
+    def __init__(self, settings: Settings, players: Players, trace: RunningTotals, log: LogTotals | None) -> None:
         self.settings, self.seed, self.trace = settings, trace.seed, trace
-        self.hands, self.tally = trace.count, trace.final
+        self.count, self.hands, self.tally = trace.count, trace.count, trace.final
         self.python_seats = sorted(players)
         self.books = books_of(settings, self.tally, self.hands, log)
         self.certain_take = self.books.house_win - self.chance_take_after(self.hands)

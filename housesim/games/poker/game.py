@@ -1,18 +1,17 @@
 """A poker table, as the commands see it. The kernel is imported only by those that deal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
-from housesim.contract import LogFile, Players
+from housesim.contract import GameKind, LogFile, Players, SimulatedRun
 from housesim.core.errors import InputError
-from housesim.document.model import Answer
-from housesim.engine.chunks import Playable, Tally
+from housesim.engine.chunks import Simulator, Tally
 from housesim.engine.margin import Margin
-from housesim.engine.runner import Trace
+from housesim.engine.runner import RunningTotals
+from housesim.games.poker.charges import jackpot_in_words, rake_in_words
 from housesim.games.poker.settings import Settings
-from housesim.games.poker.wording import jackpot_in_words, rake_in_words
 from housesim.records.logs import LogWriter
 
 if TYPE_CHECKING:
@@ -25,6 +24,11 @@ _LEAST_BYTES_PER_HAND = {".phhs": 300, ".csv": 80, ".parquet": 10}
 class PokerGame:
     settings: Settings
     players: Players = field(default_factory=dict)
+    kind: ClassVar = GameKind.CASH_TABLE
+    why_no_house_edge: ClassVar = (
+        "poker has no house edge: the players play one another, and the house earns a rake that depends on how "
+        "they play; use 'housesim run' to measure it"
+    )
     log_suffixes = tuple(_LEAST_BYTES_PER_HAND)
 
     def least_log_bytes(self, hands: int, suffix: str) -> int:
@@ -32,20 +36,6 @@ class PokerGame:
 
     def takings_in_words(self) -> Mapping[str, str]:
         return {"rake": rake_in_words(self.settings), "jackpot": jackpot_in_words(self.settings), "tournament": "None"}
-
-    def table_in_words(self) -> Mapping[str, str]:
-        return {"Rake": rake_in_words(self.settings), "Jackpot": jackpot_in_words(self.settings)}
-
-    def edge(self) -> Answer:
-        raise InputError(
-            "poker has no house edge: the players play one another, and the house earns a rake that depends on how "
-            "they play; use 'housesim run' to measure it"
-        )
-
-    def settle(self, cards: Mapping[str, str], bets: Mapping[str, str], action: str) -> Answer:
-        raise InputError(
-            "settle is for games against the house; to see a poker hand, use 'housesim run', then 'replay'"
-        )
 
     @property
     def _most_players(self) -> int:
@@ -61,37 +51,30 @@ class PokerGame:
             )
         return replace(self, players=players)
 
-    def replay(self, hand: str) -> Answer:
-        from housesim.games.poker.pages.replay import replay_answer
-
-        return replay_answer(self.settings, self.players, self.settings.simulation.hand_number(hand))
-
-    def playable(self) -> Playable:
+    def simulator(self) -> Simulator:
         from housesim.games.poker.sitting import CashTable
 
         return CashTable(self.settings, self.players)
 
-    def logging(self, log: LogWriter, before: Tally) -> Playable:
+    def logging(self, log: LogWriter, before: Tally) -> Simulator:
         from housesim.games.poker.hand_log import log_format
         from housesim.games.poker.sitting import CashTable
 
         return CashTable(self.settings, self.players, partial(log_format(log.suffix, self.settings).write, log))
 
-    def margin(self, trace: Trace) -> Margin:
+    def margin(self, trace: RunningTotals) -> Margin:
         take = self._figures(trace).per_hand
         return Margin.relative("the house's take per hand", trace.count, float(take.value), take.standard_error)
 
-    def report(self, trace: Trace, log: LogFile | None) -> Answer:
-        from housesim.games.poker.pages.run import run_answer
+    def results(self, trace: RunningTotals, log: LogFile | None = None) -> SimulatedRun:
+        return self._figures(trace, log)
 
-        return run_answer(self._figures(trace, log))
+    def deal_again(self, hand: str) -> object:
+        from housesim.games.poker.sitting import deal_again
 
-    def compare(self, games: Sequence[Self], names: Sequence[str], traces: Sequence[Trace]) -> Answer:
-        from housesim.games.poker.pages.compare import compare_answer
+        return deal_again(self.settings, self.players, self.settings.simulation.hand_number(hand))
 
-        return compare_answer([game._figures(trace) for game, trace in zip(games, traces, strict=True)], names)
-
-    def _figures(self, trace: Trace, log: LogFile | None = None) -> "PokerRun":
+    def _figures(self, trace: RunningTotals, log: LogFile | None = None) -> "PokerRun":
         from housesim.games.poker.figures import PokerRun
         from housesim.games.poker.hand_log import log_format
 

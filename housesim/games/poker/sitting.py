@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -88,3 +89,21 @@ class Sitting:
         counts = fields_of(table.counts, Counts)
         boxes = {"rake_box": np.array([table.rake_box]), "jackpot_box": np.array([table.jackpot_box - fund_before])}
         return {**counts, **boxes, "stacks": np.array(table.stacks) - stacks_before}
+
+
+class ReplayedHand(NamedTuple):
+    """One hand of a cash table's run, with the table's settings."""
+
+    settings: Settings
+    hand: RecordedHand
+
+
+def deal_again(settings: Settings, players: Players, number: int) -> ReplayedHand:
+    """Play a run's hand again, after the earlier hands of its chunk. Hands are numbered from 1."""
+    chunk, place = divmod(number - 1, settings.table.sitting_hands)
+    sitting = CashTable(settings, players).open_chunk(settings.simulation.seed, chunk)
+    sitting.play(place)
+    recorded: list[RecordedHand] = []
+    sitting.recorder = recorded.extend
+    sitting.play(1)
+    return ReplayedHand(settings, *recorded)

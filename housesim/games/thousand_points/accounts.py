@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from housesim.document.tables import Term
+from housesim.core.words import Labeled
 from housesim.engine.chunks import Tally
 from housesim.games.thousand_points.settings import Losses, Settings
 from housesim.games.thousand_points.terms import PLAYERS
 from housesim.ledger.book import HOUSE, Ledger, Transfer
-from housesim.ledger.reconciliation import Check, Reconciliation
-from housesim.sections.books import Books
+from housesim.ledger.reconciliation import Books, Check, Reconciliation
 
 LogTotals = Counter[str]
 """What a log adds up to: `deals`, `seat_fees`, and `seat_N_score` and `seat_N_net` for each seat."""
@@ -31,7 +30,7 @@ def books_of(settings: Settings, tally: Tally, matches: int, log: LogTotals | No
     deals = tally["hands"][0]
     checks = [*_checks_of_money(ledger, tally), *_checks_of_play(settings, tally, deals)]
     checks += _checks_of_log(ledger, tally, deals, log) if log is not None else ()
-    accounts = [Term(name, label) for name, label in _ACCOUNTS.items()]
+    accounts = [Labeled(name, label) for name, label in _ACCOUNTS.items()]
     return Books(settings.currency, accounts, ledger, Reconciliation(tuple(checks)))
 
 

@@ -11,8 +11,7 @@ from housesim.games.thousand_points.accounts import LogTotals
 from housesim.games.thousand_points.recorded import Auction, Deal, Race, Trick
 from housesim.games.thousand_points.settings import Settings
 from housesim.games.thousand_points.settlement import settle
-from housesim.games.thousand_points.terms import PLAYERS
-from housesim.games.thousand_points.wording import result_term
+from housesim.games.thousand_points.terms import PLAYERS, labeled_result
 from housesim.records.logs import LogWriter
 from housesim.records.rows import ROW_FORMATS, money_type
 
@@ -77,13 +76,13 @@ def _auction_cells(auction: Auction) -> dict[str, object]:
     cells: dict[str, object] = {"bidding": bidding, "kitty": " ".join(auction.kitty), "result": "thrown_in"}
     if contract := auction.contract:
         cells |= {key: getattr(contract, key) for key in (*_TRUMP_NUMBERS, "trumps", "called")}
-        cells |= {"result": result_term(contract.result).name, "put_down": " ".join(contract.put_down)}
+        cells |= {"result": labeled_result(contract.result).name, "put_down": " ".join(contract.put_down)}
     return cells
 
 
 def _race_cells(race: Race) -> dict[str, object]:
-    sweeps = [None if sweep is None else result_term(sweep).name for sweep in race.sweeps]
-    cells = (*race.points, result_term(race.result).name, *sweeps, " ".join(f"p{seat}" for seat in race.order))
+    sweeps = [None if sweep is None else labeled_result(sweep).name for sweep in race.sweeps]
+    cells = (*race.points, labeled_result(race.result).name, *sweeps, " ".join(f"p{seat}" for seat in race.order))
     return dict(zip((*_HUBEI_NUMBERS, *_HUBEI_TEXTS), cells, strict=True))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from housesim.contract import SimulatedRun
 from housesim.engine.chunks import Tally
 from housesim.engine.spread import FEWEST_EVENTS, Exact, Moments, Spread, ratio_error
 from housesim.games.thousand_points.accounts import LogTotals, books_of
@@ -25,9 +26,14 @@ class Estimate:
         return self.mean, self.standard_error
 
 
-class MatchRun:
+class MatchRun(SimulatedRun):
+    """The results of a run of Thousand Points matches."""
+
+    settings: Settings
+
     def __init__(self, settings: Settings, matches: int, seed: int, tally: Tally, log: LogTotals | None) -> None:
         self.settings, self.matches, self.seed, self._tally = settings, matches, seed, tally
+        self.count = matches
         self.books = books_of(settings, tally, matches, log)
         self.length = Spread.of_histogram(tally["length"])
         """In deals that were played out."""

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from housesim.core.errors import InputError
 from housesim.core.streams import Purpose, open_generator
 from housesim.core.structs import new_array
+from housesim.core.words import counted
 from housesim.engine.chunks import Tally
+from housesim.engine.locating import event_of_hand
 from housesim.games.thousand_points.counting import tally_of
 from housesim.games.thousand_points.kernel import hubei_deal, trump_deal
 from housesim.games.thousand_points.kernel.hubei_state import HubeiDeal
@@ -75,3 +78,24 @@ class Matches:
         while self._match.number < matches:
             yield self._deals[: self._play_deals(self._outcomes, self._deals)]
         self._next_match += matches
+
+
+class ReplayedDeal(NamedTuple):
+    """One deal of a run of matches, with the table's settings."""
+
+    settings: Settings
+    deal: Deal
+
+
+def deal_again(settings: Settings, match: int | None, number: int) -> ReplayedDeal:
+    """Play a match again, for one of its deals. Without a `match`, `number` counts through the whole run."""
+    room, seed = Room(settings), settings.simulation.seed
+    if not match:
+        match, number = event_of_hand(room, seed, settings.run_length, number, "deal")
+    chunk, earlier = divmod(match - 1, room.chunk_size)
+    matches = room.open_chunk(seed, chunk)
+    matches.skip(earlier)
+    deals = list(matches.deals(1))
+    if number > len(deals):
+        raise InputError(f"hand: match {match:,} had only {counted(len(deals), 'deal')}; name one of them")
+    return ReplayedDeal(settings, deals[number - 1])

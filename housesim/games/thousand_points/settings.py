@@ -200,3 +200,8 @@ class Settings(GameSettings):
         del config[Form.TRUMP if self.is_hubei else Form.HUBEI]
         bids = {"min": self.least_bid, "max": self.most_bid, "step": self.trump.bids.step}
         return config if self.is_hubei else config | {"trump": config["trump"] | {"bids": bids}}
+
+
+def fee_in_words(settings: Settings) -> str:
+    """The seat fee, in the words that pages and compliance findings both quote."""
+    return f"{settings.currency.format(settings.seat_fee)} a player for each match" if settings.seat_fee else "None"

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from housesim.core.words import Labeled
+
 PLAYERS = 4
 POINT_STEP = 5
 MOST_POINTS = 100
@@ -62,3 +64,22 @@ class Play(IntEnum):
     TRIPLE = 3
     FIVE_TEN_KING = 4
     BOMB = 5
+
+
+_RESULTS = {
+    "EVERY_POINT": ("every_point", "The declarer's side takes every point"),
+    "PASSED": ("passed", "The bid is passed"),
+    "EXACT": ("exact", "The bid is made exactly"),
+    "MISSED": ("missed", "The bid is missed"),
+    "NOTHING": ("nothing", "The declarer's side takes nothing"),
+    "SECOND": ("first_and_second", "Partners go out first and second"),
+    "THIRD": ("first_and_third", "Partners go out first and third"),
+    "FOURTH": ("first_and_fourth", "Partners go out first and fourth"),
+    "BIG_SWEEP": ("big_sweep", "A side suffers a big sweep"),
+    "SMALL_SWEEP": ("small_sweep", "A side suffers a small sweep"),
+}
+
+
+def labeled_result(result: TrumpResult | HubeiResult) -> Labeled:
+    # The two kinds share their numbers, so they are told apart by name.
+    return Labeled(*_RESULTS[result.name])

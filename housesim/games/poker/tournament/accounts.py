@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from housesim.document.tables import Term
+from housesim.core.words import Labeled
 from housesim.engine.chunks import Tally
 from housesim.games.poker.tournament.hall import Hall
 from housesim.ledger.book import HOUSE, Ledger, Transfer
-from housesim.ledger.reconciliation import Check, Reconciliation
-from housesim.sections.books import Books
+from housesim.ledger.reconciliation import Books, Check, Reconciliation
 
 LogTotals = Counter[str]
 """What a log adds up to: `hands`, `re_entries`, `finishers` and `prizes`."""
@@ -48,7 +47,7 @@ def books_of(
             Check("Re-entries", _LOG, entries - events * event.field_size, log["re_entries"], is_money=False),
             Check("Prizes", _LOG, ledger.balance(PRIZES), log["prizes"]),
         ]
-    accounts = [Term(name, label) for name, label in _ACCOUNTS.items()]
+    accounts = [Labeled(name, label) for name, label in _ACCOUNTS.items()]
     return Books(hall.settings.currency, accounts, ledger, Reconciliation(tuple(checks)))
 
 

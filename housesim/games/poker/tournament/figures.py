@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from housesim.contract import SimulatedRun
 from housesim.engine.chunks import Tally
 from housesim.engine.spread import Moments, Spread, ratio_error
+from housesim.games.poker.settings import Settings
 from housesim.games.poker.tournament.accounts import LogTotals, books_of
 from housesim.games.poker.tournament.hall import Hall
 from housesim.games.poker.tournament.schedule import ScheduledLevel
@@ -36,11 +38,15 @@ class StyleResult:
     mean_place: Fraction
 
 
-class TournamentRun:
+class TournamentRun(SimulatedRun):
+    """The results of a run of tournaments."""
+
+    settings: Settings
+
     def __init__(self, hall: Hall, events: int, seed: int, tally: Tally, log: LogTotals | None) -> None:
         self.hall, self.events, self.seed, self._tally = hall, events, seed, tally
         self.settings, self.event, self.hands = hall.settings, hall.event, int(tally["hands"].sum())
-        event = hall.event
+        self.count, self.python_seats, event = events, sorted(hall.players), hall.event
         self._entries = Spread.of_histogram(tally["re_entries"]).mapped(lambda more: event.field_size + more)
         self._events_by_entries = {int(entries): times for entries, times in self._entries.times.items()}
         self.books = books_of(hall, tally, events, self._events_by_entries, log)

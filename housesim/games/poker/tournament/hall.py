@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from housesim.contract import Players
+from housesim.core.errors import InputError
 from housesim.core.streams import Purpose, open_generator
 from housesim.core.structs import new, new_array
 from housesim.core.turn import Turn
+from housesim.core.words import counted
 from housesim.engine.chunks import Tally
+from housesim.engine.locating import event_of_hand
 from housesim.games.poker.driver import HANDS_AT_ONCE, RECORDED_AT_ONCE, Driver, RecordedHand, dealt_in, worths_of
 from housesim.games.poker.house import style_of
 from housesim.games.poker.kernel.event_play import play_rounds
@@ -134,3 +138,25 @@ class Events:
         hands = self._driver.recorded_hands(self._room.records, first_number)
         for hand, event, *values in zip(hands, *columns, strict=False):
             yield EventHand(hand, self._next_event + event, *dealt_in(values, len(hand.seats)))
+
+
+class ReplayedEventHand(NamedTuple):
+    """One hand of a run of tournaments, with the number of its event from 1."""
+
+    tournament: Hall
+    event: int
+    played: EventHand
+
+
+def deal_again(hall: Hall, event: int | None, hand: int) -> ReplayedEventHand:
+    """Play an event again as far as one hand. Without an `event`, `hand` counts through the whole run."""
+    seed = hall.settings.simulation.seed
+    if not event:
+        event, hand = event_of_hand(hall, seed, hall.settings.run_length, hand, "hand")
+    chunk, earlier = divmod(event - 1, hall.chunk_size)
+    events = hall.open_chunk(seed, chunk)
+    events.skip(earlier)
+    for hands in events.stretches(1, first_recorded=hand):
+        if found := [each for each in hands if each.hand.number == hand]:
+            return ReplayedEventHand(hall, event, found[0])
+    raise InputError(f"hand: event {event:,} had only {counted(events.hands_in_each[0], 'hand')}; name one of them")

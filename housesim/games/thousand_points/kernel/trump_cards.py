@@ -47,6 +47,6 @@ def beats(card: int, best: int, trumps: int) -> bool:
 
 
 @inline_jit
-def playable(shown: Shown, hand: int) -> int:
+def simulator(shown: Shown, hand: int) -> int:
     following = hand & whole_suit(shown.led) if shown.in_trick else 0
     return following if following else hand

@@ -15,8 +15,8 @@ from housesim.games.thousand_points.kernel.trump_cards import (
     DECK,
     TWO_OF_DIAMONDS,
     beats,
-    playable,
     points_in,
+    simulator,
     suit_of,
     whole_suit,
 )
@@ -141,7 +141,7 @@ def _play_tricks(match: Match, deal: TrumpDeal) -> None:
         for step in range(PLAYERS):
             seat = seat_after(leader, step)
             if match.styles[seat].is_random:
-                card = any_of(match.choices, playable(shown, deal.hands[seat]))
+                card = any_of(match.choices, simulator(shown, deal.hands[seat]))
             else:
                 card = choose_card(shown, seat, deal.hands[seat], deal.put_down if seat == shown.declarer else 0)
             deal.hands[seat] ^= 1 << card

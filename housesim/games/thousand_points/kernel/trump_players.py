@@ -8,9 +8,9 @@ from housesim.games.thousand_points.kernel.trump_cards import (
     DECK,
     above,
     beats,
-    playable,
     points_in,
     rank_of,
+    simulator,
     suit_of,
     whole_suit,
 )
@@ -45,7 +45,7 @@ def kinship(shown: Shown, seat: int, held: int, other: int) -> float:
 @lean_jit
 def choose_card(shown: Shown, seat: int, hand: int, put_down: int) -> int:
     """The card that gains most in this trick, less what it would be worth if kept. Only a declarer has `put_down`."""
-    allowed, unseen = playable(shown, hand), DECK & ~(shown.played | hand | put_down)
+    allowed, unseen = simulator(shown, hand), DECK & ~(shown.played | hand | put_down)
     if count(allowed) == 1:
         return lowest(allowed)
     held = hand | put_down

@@ -1,0 +1,91 @@
+"""Finds one hand in a hand history and checks it, for `replay`."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from housesim.auditing.examination import InputFile
+from housesim.auditing.findings import Finding
+from housesim.auditing.histories.examination import conflict_finding, unread_finding
+from housesim.auditing.histories.judge import Judge
+from housesim.auditing.histories.judgement import Judgement
+from housesim.auditing.histories.register import Place, Register
+from housesim.auditing.histories.terms import Terms, TermsBook
+from housesim.auditing.rule_book import RuleBook
+from housesim.config.changes import table_key
+from housesim.core.errors import InputError, Problem
+from housesim.core.words import listed, quoted
+from housesim.records.histories.detection import HistoryFormat
+from housesim.records.histories.hand import HandRecord, UnreadHand
+from housesim.records.histories.reading import read_hands
+from housesim.records.text import UnreadableError, text_blocks
+
+_MOST_LINES_NAMED = 10
+
+
+class ReplayedHistory(NamedTuple):
+    """One recorded poker hand, with the rules that it was checked against and what the check found."""
+
+    file: InputFile
+    record: HandRecord
+    rules: Terms
+    judgement: Judgement
+    findings: list[Finding]
+
+
+def replay_history(
+    file: InputFile, rules: RuleBook | None, *, hand: str | None, line: int | None, table: str | None
+) -> ReplayedHistory:
+    """`line` is any line of the hand. With neither it nor `hand`, the file must hold only one."""
+    book = TermsBook(rules)
+    try:
+        record, judgement, conflict = _judged(file, book, _first_line(file, hand, line, table))
+    except UnreadableError as error:
+        raise InputError(Problem(str(error), file.label, error.line)) from None
+    findings = [flaw.finding(file.label, record) for flaw in judgement.flaws]
+    findings += [conflict_finding(file.label, record, conflict)] if conflict else []
+    return ReplayedHistory(file, record, book.terms_for(record), judgement, findings)
+
+
+def _hands(file: InputFile) -> Iterator[HandRecord | UnreadHand]:
+    assert isinstance(file.format, HistoryFormat)
+    return read_hands(file.path, file.format)
+
+
+def _first_line(file: InputFile, hand: str | None, line: int | None, table: str | None) -> int:
+    found: dict[int, str | None] = {}
+    register, wanted = Register(), hand and hand.strip().removeprefix("#")
+    for record in _hands(file):
+        if line is not None and record.line > line:
+            break
+        own_table = record.table if isinstance(record, HandRecord) else None
+        is_wanted = wanted in (None, record.hand) and (table is None or table_key(table) == table_key(own_table or ""))
+        if line is not None:
+            found = {record.line: own_table} if is_wanted else {}
+        elif is_wanted and (isinstance(record, UnreadHand) or register.enter(file.label, record) is not True):
+            found[record.line] = own_table
+    if line is not None and not any(
+        line < block.first_line + block.content.count(b"\n") for block in text_blocks(file.path)
+    ):
+        raise InputError(Problem(f"has no line {line:,}; give a line within a hand", file.label))
+    if len(found) == 1:
+        return next(iter(found))
+    asked = (f"hand {quoted(hand)}" if hand else "hand") + (f" at table {quoted(table)}" if table else "")
+    if not found:
+        raise InputError(Problem(f"has no {asked}{' at this line' * (line is not None)}; check it", file.label, line))
+    lines = [*map(str, list(found)[:_MOST_LINES_NAMED]), *(["more"] if len(found) > _MOST_LINES_NAMED else [])]
+    option = "--line or --table" if len(set(found.values())) > 1 else "--line"
+    raise InputError(Problem(f"has more than one {asked}, at lines {listed(lines)}; choose with {option}", file.label))
+
+
+def _judged(file: InputFile, book: TermsBook, first_line: int) -> tuple[HandRecord, Judgement, Place | None]:
+    """The hands before it are judged too, so that it is read just as an audit reads it."""
+    judge, register = Judge(book), Register()
+    for record in _hands(file):
+        if isinstance(record, HandRecord):
+            seen, judgement = register.enter(file.label, record), judge.judge(record)
+            if record.line == first_line:
+                return record, judgement, seen if isinstance(seen, Place) else None
+        elif record.line == first_line:
+            finding = unread_finding(file.label, record)
+            raise InputError(Problem(f"this hand cannot be replayed: {finding.message}", file.label, finding.line))
+    raise InputError(Problem("changed while it was being read; try again", file.label))

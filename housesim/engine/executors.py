@@ -1,0 +1,71 @@
+"""Who plays a run. Each executor gives its pieces back in order, so the totals are the same whoever played them."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol
+
+from housesim.engine.chunks import Simulator
+from housesim.engine.spans import Piece, PlayedSpan, Span, pieces_of, play_span
+
+MOST_WORKERS = 1024
+
+_SPANS_IN_HAND_PER_WORKER = 3
+
+Pieces = Generator[Piece, None, None]
+
+
+class Executor(Protocol):
+    def play(self, game: Simulator, span: Span) -> Pieces: ...
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class ThreadExecutor:
+    _SECONDS_PER_SPAN = 0.05
+
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
+
+    def play(self, game: Simulator, span: Span) -> Pieces:
+        if self._workers == 1:
+            # In the caller's thread, which a log and a user's function need.
+            yield from pieces_of(game, span)
+            return
+        pool, stopped = ThreadPoolExecutor(self._workers), threading.Event()
+
+        def submit(part: Span) -> Callable[[], PlayedSpan]:
+            return pool.submit(play_span, game, part, stopped.is_set).result
+
+        try:
+            yield from shared_out(span, game.chunk_size, submit, lambda: self._workers, self._SECONDS_PER_SPAN)
+        finally:
+            stopped.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def shared_out(
+    span: Span,
+    chunk_size: int,
+    submit: Callable[[Span], Callable[[], PlayedSpan]],
+    workers: Callable[[], int],
+    seconds_each: float,
+) -> Pieces:
+    """Hands out whole chunks, as many at once as take `seconds_each`. Few wait at a time, so memory stays flat."""
+    waiting: deque[tuple[int, Callable[[], PlayedSpan]]] = deque()
+    start, chunks = span.start, 1
+    while waiting or start < span.stop:
+        while start < span.stop and len(waiting) < workers() * _SPANS_IN_HAND_PER_WORKER:
+            # Smaller towards the end, so that all finish together.
+            size = max(1, min(chunks, (span.stop - start) // (2 * chunk_size * workers())))
+            stop = min(span.stop, (start // chunk_size + size) * chunk_size)
+            waiting.append((size, submit(span.part(start, stop))))
+            start = stop
+        size, result = waiting.popleft()
+        played = result()
+        chunks = max(1, min(4 * size, int(size * seconds_each / max(played.seconds, 1e-6))))
+        yield from played.pieces

@@ -1,0 +1,49 @@
+"""What a poker room charges, in the words that pages and compliance findings both quote."""
+
+from fractions import Fraction
+
+from housesim.cards.deck import format_ranks
+from housesim.core.numbers import percent_text
+from housesim.core.words import counted, listed
+from housesim.games.poker.rake_settings import RakeMethod, TakenFrom
+from housesim.games.poker.settings import Settings
+from housesim.games.poker.tournament.settings import TournamentSettings
+
+
+def rake_in_words(settings: Settings) -> str:
+    rake, money = settings.rake, settings.currency.format
+    if rake is None:
+        return "None"
+    if rake.fee is not None:
+        period = f"every {counted(rake.minutes, 'minute')}" if rake.minutes else "dealt in"
+        return f"{money(rake.fee)} from each player {period}"
+    if rake.method is RakeMethod.INCREMENTAL:
+        parts = [listed(f"{money(step.take)} at a pot of {money(step.pot)}" for step in rake.steps or ())]
+    else:
+        assert rake.percent is not None
+        rounded = f"rounded {rake.rounding or 'down'} to {money(rake.round_down_to or settings.chip)}"
+        parts = [f"{percent_text(rake.percent)} of the pot, {rounded}"]
+    if rake.cap:
+        caps = (
+            money(cap) + (f" from {players} players" if len(rake.cap) > 1 else "") for players, cap in rake.cap.items()
+        )
+        parts.append(f"capped at {listed(caps)}")
+    parts += ["no flop, no drop"] * rake.no_flop_no_drop
+    parts += ["taken from each pot in proportion"] * (rake.taken_from is TakenFrom.EACH_POT)
+    return "; ".join(parts)
+
+
+def jackpot_in_words(settings: Settings) -> str:
+    jackpot, money = settings.jackpot, settings.currency.format
+    if jackpot is None:
+        return "None"
+    pots = f"a pot of {money(jackpot.min_pot)} or more" if jackpot.min_pot else "each pot"
+    takers = ((taker, share) for taker, share in jackpot.shares if share or taker != "house")
+    shares = listed(f"{percent_text(share)} to the {taker}" for taker, share in takers)
+    both = ", with both cards playing" if jackpot.both_cards_play else ""
+    return f"{money(jackpot.drop)} from {pots}. When {format_ranks(jackpot.bad_beat)} or better loses{both}: {shares}"
+
+
+def entry_in_words(settings: Settings, event: TournamentSettings) -> str:
+    money, share = settings.currency.format, f" ({percent_text(event.fee)})" if isinstance(event.fee, Fraction) else ""
+    return f"{money(event.entry or 0)}, of which {money(event.fee_per_entry)}{share} is the fee"

@@ -1,1 +1,0 @@
-"""Parts of documents that every kind of game has."""

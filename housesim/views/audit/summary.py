@@ -1,0 +1,137 @@
+"""The answer to `audit`: the verdict, what was found, and then each kind of record's own sections."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import Any
+
+import polars as pl
+
+from housesim.auditing.audit import Audit
+from housesim.auditing.coverage import Reach
+from housesim.auditing.examination import Examination, RecordKind
+from housesim.auditing.findings import FindingKind
+from housesim.core.money import CURRENCIES
+from housesim.core.words import counted, listed
+from housesim.document.model import CommandResult, Document, Figure, Section, Verdict
+from housesim.document.tables import Tone
+from housesim.views.audit.coverage import coverage_data, coverage_in_the_verdict, coverage_section
+from housesim.views.audit.findings import (
+    findings_data,
+    findings_frame,
+    findings_section,
+    omitted,
+    unchecked_notes,
+    unchecked_section,
+)
+from housesim.views.audit.inputs import inputs_data, inputs_section, short_names, without_folders
+
+_WRONGLY_PAID = (FindingKind.OVERPAID, FindingKind.UNDERPAID)
+_MOST_NAMES_IN_A_TITLE = 2
+
+
+def audit_view(audit: Audit) -> CommandResult:
+    totals, names = _totals(audit), short_names(audit.inputs)
+    diagnosis = [words for part in audit.parts for words in part.diagnosis]
+    notes = [note for part in audit.parts for note in part.notes]
+    data: dict[str, Any] = {
+        "status": audit.status,
+        "records": asdict(audit.counts),
+        "totals": {
+            code: {key: CURRENCIES[code].decimal(units) for key, units in sums.items()} for code, sums in totals.items()
+        },
+        "coverage": coverage_data(audit.coverage),
+        "diagnosis": diagnosis,
+        "notes": [*unchecked_notes(audit.unchecked), *notes],
+        "findings": findings_data(audit.findings),
+        "unchecked": findings_data(audit.unchecked.drop("kind")),
+        "omitted": {"findings": omitted(audit.findings), "unchecked": omitted(audit.unchecked)},
+        "inputs": inputs_data(audit),
+    }
+    parts = [_parts_of(part) for part in audit.parts if part.record_kind]
+    for _, _, more in parts:
+        data |= more
+    sections = [
+        coverage_section(audit.coverage, names),
+        *([Section("Diagnosis", [without_folders(text, names) for text in diagnosis])] if diagnosis else []),
+        *findings_section(audit.findings, names),
+        *unchecked_section(audit.unchecked, names),
+        *([Section("Notes", [without_folders(text, names) for text in notes])] if notes else []),
+        *(section for _, own, _ in parts for section in own),
+        inputs_section(audit, names),
+    ]
+    files = list(dict.fromkeys(names.values()))
+    title = listed(files) if len(files) <= _MOST_NAMES_IN_A_TITLE else counted(len(audit.inputs), "file")
+    rules = [book.settings.name for book in audit.rules.books]
+    subtitle = f"Rules: {'; '.join(rules)}" if rules else "No house rules were given"
+    figures = [*_figures(audit, totals), *(figure for own, _, _ in parts for figure in own)]
+    document = Document("Audit", title, subtitle, sections, _verdict(audit, names), figures)
+    frames = {"findings": findings_frame(audit.findings), "unchecked": findings_frame(audit.unchecked).drop("kind")}
+    return CommandResult(data, document, audit.status == "pass", frames=frames)
+
+
+def _parts_of(part: Examination) -> tuple[list[Figure], list[Section], dict[str, Any]]:
+    """One kind of record's figures, sections and JSON keys. Each is imported only for an audit that has that kind."""
+    results: Any = part.results
+    if part.record_kind is RecordKind.TABLE_LOG:
+        from housesim.views.audit.table_logs import log_parts
+
+        return log_parts(results)
+    if part.record_kind is RecordKind.COUNT_SHEET:
+        from housesim.views.audit.counts import count_parts
+
+        figures, sections, data = count_parts(results.check, results.comparisons)
+        return figures, sections, {"count": data}
+    from housesim.views.audit.histories import HistoryPages
+
+    pages = HistoryPages(results)
+    return pages.figures(), pages.sections(), {"histories": pages.data()}
+
+
+def _totals(audit: Audit) -> dict[str, dict[str, int]]:
+    rake: Counter[str] = Counter()
+    for part in audit.parts:
+        rake.update(part.rake)
+    totals = {code: {"overpaid": 0, "underpaid": 0, "rake": rake[code]} for code in sorted(rake)}
+    difference = (pl.col("actual").cast(pl.Int128) - pl.col("expected")).abs().sum()
+    wrong = audit.findings.filter(pl.col("kind").is_in(_WRONGLY_PAID)).group_by("currency", "kind").agg(difference)
+    for code, kind, units in wrong.rows():
+        totals[code][kind] = units
+    return totals
+
+
+def _verdict(audit: Audit, names: Mapping[str, str]) -> Verdict:
+    counts, findings = audit.counts, audit.findings
+    unreadable = findings.filter(pl.col("kind") == FindingKind.UNREADABLE).height
+    faults, failures = findings.height - unreadable, max(unreadable - counts.rejected, 0)
+    others = {
+        "could not be checked": counts.unchecked,
+        "could not be read": counts.rejected,
+        "came twice": counts.duplicate,
+    }
+    parts = [f"{counts.checked:,} checked", *(f"{number:,} {words}" for words, number in others.items() if number)]
+    details = [f"{counted(counts.read, 'record')} read: {listed(parts)}."]
+    if failures:
+        details.append(f"{counted(failures, 'file')} could not be read, in whole or in part.")
+    details += coverage_in_the_verdict(audit.coverage, names)
+    if faults:
+        return Verdict(Tone.BAD, f"Fail: {counted(faults, 'finding')}.", details)
+    if audit.status == "pass":
+        if any(each.status is Reach.COMPARED for each in audit.coverage):
+            return Verdict(Tone.GOOD, "Pass: every record was checked, and all that was compared agrees.", details)
+        return Verdict(
+            Tone.GOOD, "Pass: the count was read and added up. There was nothing to compare it with.", details
+        )
+    return Verdict(Tone.UNSURE, "Incomplete: nothing wrong was found, but not everything could be checked.", details)
+
+
+def _figures(audit: Audit, totals: dict[str, dict[str, int]]) -> Iterator[Figure]:
+    if not any(part.record_kind is not RecordKind.COUNT_SHEET and part.counts for part in audit.parts):
+        return
+    numbers = {(code, kind): size for code, kind, size in audit.findings.group_by("currency", "kind").len().rows()}
+    for code, sums in totals.items():
+        for kind in _WRONGLY_PAID:
+            label = kind.label if len(totals) == 1 else f"{kind.label}, {code}"
+            yield Figure(
+                label, CURRENCIES[code].format(sums[kind]), f"in {counted(numbers.get((code, kind), 0), 'payout')}"
+            )

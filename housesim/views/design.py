@@ -1,0 +1,139 @@
+"""The answer to `design`, and the paytable file that it writes."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import yaml
+
+from housesim.compliance.designing.designer import Candidate, Design, Designer
+from housesim.compliance.kinds.base import in_words
+from housesim.compliance.kinds.paytables import short_form
+from housesim.compliance.ranges import Range, signed_percent
+from housesim.compliance.rulings import Standing
+from housesim.config.tree import CONFIG_VERSION
+from housesim.core.errors import Problem
+from housesim.core.numbers import decimal_text
+from housesim.core.words import Labeled, counted, listed
+from housesim.document.model import CommandResult, Document, Facts, Section, Verdict
+from housesim.document.tables import Cell, Column, Kind, Table, Tone, plain_number
+from housesim.views.heading import identity_data
+
+_COLUMNS = (
+    Column("rank", "Rank", Kind.COUNT),
+    Column("paytable", "Paytable"),
+    Column("house_edge", "House edge", Kind.RATE),
+    Column("house_edge_exact", "Exactly", Kind.FRACTION),
+    Column("hit_frequency", "Hit frequency", Kind.RATE),
+    Column("standard_deviation", "Standard deviation", Kind.NUMBER),
+    Column("distance", "Distance", Kind.NUMBER),
+    Column("compliance", "Compliance"),
+)
+_NOTE = (
+    "Figures are exact, under optimal play. Distance is the sum of each line's change as a share of its current odds. "
+    "Compliance is by the rules on this paytable alone."
+)
+
+
+def design_view(design: Design, closing: str) -> CommandResult:
+    designer, shown = design.designer, design.candidates or design.nearest
+    settings, current = designer.subject.game.settings, designer.current
+    data = {
+        **identity_data(settings),
+        "status": "found" if design.candidates else "impossible" if designer.is_exhaustive else "not_found",
+        "wager": designer.wager.name,
+        "paytable": designer.paytable,
+        "jurisdiction": design.jurisdiction,
+        "exhaustive": designer.is_exhaustive,
+        "current": _data(designer, current),
+        "candidates": [_data(designer, each) for each in design.candidates],
+        "nearest": [_data(designer, each) for each in design.nearest],
+    }
+    rows = [_row(designer, rank if design.candidates else None, each) for rank, each in enumerate(shown, 1)]
+    title = "Closest to the current table" if design.candidates else "The nearest edges"
+    tables = [Table("candidates" if design.candidates else "nearest", title, _COLUMNS, rows, note=_NOTE)] * bool(rows)
+    sections = [Section("", [Facts("", dict(_terms(design))), *tables, *filter(None, [closing])])]
+    subtitle = f"Paytables for {designer.spot.label}"
+    warnings = []
+    if any(each.math.house_edge < 0 for each in shown):
+        warnings.append(Problem("a paytable with a house edge below zero favours the player"))
+    if not designer.is_exhaustive:
+        warnings.append(Problem("the search could not cover every table, so it may have missed some"))
+    return CommandResult(
+        data, Document("Design", settings.name, subtitle, sections, _verdict(design)), warnings=warnings
+    )
+
+
+def paytable_text(designer: Designer, candidate: Candidate) -> str:
+    label, edge = designer.wager.label, Kind.RATE.show(candidate.math.house_edge)
+    paytable = designer.subject.paying(designer.paytable, candidate.lines).value(f"paytables.{designer.paytable}")
+    keys = {"version": CONFIG_VERSION, "wager": designer.paytable, "source": "Found by housesim design", **paytable}
+    keys |= {line: designer.spot.odds_in_words(odds) for line, odds in candidate.lines.items()}
+    before = " before its cap" * designer.subject.leaves_out_the_cap(designer.wager)
+    comment = f"# House edge of {label} at the table that this was designed for: {edge}{before}.\n"
+    return comment + yaml.safe_dump(keys, sort_keys=False)
+
+
+def _verdict(design: Design) -> Verdict:
+    designer = design.designer
+    goal = f"a house edge {designer.goal.edge.in_words(signed_percent)}".replace("edge at", "edge of at")
+    if design.candidates:
+        return Verdict(Tone.GOOD, f"{counted(len(design.candidates), 'paytable')} with {goal}.")
+    finding = "has" if designer.is_exhaustive else "was found with"
+    edges = [Kind.RATE.show(each.math.house_edge) for each in design.nearest]
+    advice = f"The nearest: {listed(edges)}." if edges else "None was found with any other edge: loosen a bound."
+    return Verdict(Tone.UNSURE, f"No paytable within these bounds {finding} {goal}.", [advice])
+
+
+def _terms(design: Design) -> Iterator[tuple[str, str]]:
+    designer = design.designer
+    goal, current = designer.goal, designer.current
+    edge = Kind.RATE.show(current.math.house_edge)
+    yield "Now", f"{short_form(designer.spot, current.lines)}, for a house edge of {edge} on {designer.wager.label}"
+    if designer.subject.leaves_out_the_cap(designer.wager):
+        yield "Payout cap", "left out of every figure here; 'housesim edge' gives its effect on the seats' bets"
+    if designer.keeps_to_a_list:
+        yield "Searched", "the approved tables that the rule pack lists, each from its top hand down"
+    else:
+        most = designer.spot.odds_in_words(Fraction(designer.most_odds))
+        yield "Lines", ", ".join(map(in_words, current.lines))
+        yield "Searched", f"whole odds up to {most}, with no rarer hand paying less"
+    if goal.hit_frequency != Range():
+        yield "Hit frequency", goal.hit_frequency.in_words(signed_percent)
+    if goal.deviation != Range():
+        yield "Deviation", goal.deviation.in_words(decimal_text)
+    if design.jurisdiction:
+        says = " ".join(rule.statement.says for rule in designer.own_rules) or "No rule on this paytable is known."
+        yield design.jurisdiction, says
+
+
+def _compliance(designer: Designer, candidate: Candidate) -> str:
+    table = designer.subject.paying(designer.paytable, candidate.lines)
+    standings = {ruling.standing for rule in designer.own_rules if (ruling := rule.requirement.judge(table))}
+    if Standing.FAIL in standings:
+        return Standing.FAIL.value
+    return (Standing.PASS if standings == {Standing.PASS} else Standing.NOT_CHECKED).value
+
+
+def _data(designer: Designer, candidate: Candidate) -> dict[str, Any]:
+    figures = candidate.math
+    return {
+        "lines": {line: plain_number(odds) for line, odds in candidate.lines.items()},
+        "house_edge": float(figures.house_edge),
+        "house_edge_exact": figures.house_edge,
+        "hit_frequency": float(figures.results.chance_of_winning),
+        "standard_deviation": figures.standard_deviation,
+        "distance": float(candidate.distance),
+        "compliance": _compliance(designer, candidate),
+    }
+
+
+def _row(designer: Designer, rank: int | None, candidate: Candidate) -> list[Cell]:
+    data = _data(designer, candidate)
+    figures = [data[column.key] for column in _COLUMNS[2:-1]]
+    return [
+        rank,
+        short_form(designer.spot, candidate.lines),
+        *figures,
+        Labeled(data["compliance"], in_words(data["compliance"])),
+    ]

@@ -1,0 +1,145 @@
+"""The answer to `compare`: each table against the first."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from housesim.banked.comparison import Difference, Effect
+from housesim.banked.simulation import Run
+from housesim.core.money import Currency
+from housesim.core.words import Labeled
+from housesim.document.charts import Axis, BarChart, Series
+from housesim.document.model import Figure, Section
+from housesim.document.tables import Column, Kind, Table
+from housesim.views.compare import CompareView, Pair
+from housesim.views.house.fold_rule import fold_rule_part
+from housesim.views.house.odds import odds_section, placed_wagers
+from housesim.views.house.run import HOW_EDGES_ARE_JUDGED, estimate_table, rules_and_seats
+from housesim.views.house.seats import before_cap
+from housesim.views.run import RunView
+
+_EFFECT_COLUMNS = (
+    Column("aspect", "Change"),
+    Column("differs", "Differs"),
+    Column("house_win", "House win per hand", Kind.NUMBER),
+    Column("house_win_exact", "Exactly", Kind.FRACTION),
+)
+_HOW_EFFECTS_ARE_FOUND = (
+    "The changes are made one after another, in this order, so each includes its interplay with those above it."
+)
+
+
+class HouseCompareView(CompareView[Run]):
+    """Compares house tables on the same cards, and says what each kind of change is worth to the house."""
+
+    sound_runs = "Each ledger reconciles, each run passes its checks of the settlement, and each agrees with the math."
+
+    def __init__(self, views: Mapping[str, RunView[Run]]) -> None:
+        super().__init__(views)
+        self._currency = self.named[0][1].table.currency
+        self._differences = {pair.name: Difference(pair.base, pair.other) for pair in self.pairs}
+        self._fold_rules = fold_rule_part([run.table for _, run in self.named], list(views))
+
+    def pair_data(self, pair: Pair[Run]) -> dict[str, Any]:
+        currency, difference = self._currency, self._differences[pair.name]
+        error, is_exact = difference.standard_error, not (difference.shares_a_cap or difference.is_sampled)
+        cap = {"payout_cap_simulated": currency.approximate(difference.of_shared_cap)}
+        return {
+            "house_win_exact": currency.exact(difference.exact) if is_exact else None,
+            **(cap if difference.shares_a_cap else {}),
+            "effects_exact": {each.aspect: self._cells(pair, each.house_win)[1] for each in difference.effects},
+            "house_win_simulated": currency.approximate(difference.simulated),
+            "standard_error": None if error is None else currency.approximate(error),
+        }
+
+    def pair_summary(self, pair: Pair[Run]) -> Sequence[str]:
+        currency, difference = self._currency, self._differences[pair.name]
+        sentences = [f"{pair.going} {_change_in_words(difference.exact, currency)}."]
+        if difference.shares_a_cap:
+            whole, part = (currency.format_mean(difference.of_shared_cap + rest) for rest in (difference.exact, 0))
+            sentences = [
+                f"{pair.going} changes the house's win by about {whole} a hand.",
+                f"Of that, {part} is the cap that the seats share, as simulated. The exact figures leave it out.",
+            ]
+        if difference.is_sampled:
+            sentences.append("These figures are not exact, since a side bet that cannot be counted is sampled.")
+        return sentences + [
+            f"Changing the {_aspect(effect).label.lower()} {_change_in_words(effect.house_win, currency)}."
+            for effect in filter(_differs, difference.effects)
+        ]
+
+    def more_summary(self) -> Sequence[str]:
+        return self._fold_rules.summary
+
+    def more_data(self) -> Mapping[str, Any]:
+        return self._fold_rules.data
+
+    def figures(self) -> Sequence[Figure]:
+        return [
+            Figure(
+                f"{'Sampled' if run.math.is_sampled else 'Exact'} house win per hand{before_cap(run.table)}, {name}",
+                self._currency.format_mean(run.math.house_win),
+                run.settings.name,
+            )
+            for name, run in self.named
+        ]
+
+    def sections(self, what_differs: Section) -> Sequence[Section]:
+        edges = [estimate_table(run, f"{name}: {run.settings.name}", config=name) for name, run in self.named]
+        return [
+            what_differs,
+            Section("Where the difference comes from", [*map(self._effect_table, self.pairs), _HOW_EFFECTS_ARE_FOUND]),
+            *self._fold_rules.sections,
+            Section("On the same cards", [*edges, HOW_EDGES_ARE_JUDGED, _edge_chart(self.named)]),
+            odds_section([each for name, run in self.named for each in placed_wagers(run.math, name)]),
+        ]
+
+    def _cells(self, pair: Pair[Run], house_win: Fraction) -> tuple[Fraction, Fraction | None]:
+        """An amount as a number, and as a fraction if it is exact."""
+        amount = self._currency.exact(house_win)
+        return amount, None if self._differences[pair.name].is_sampled else amount
+
+    def _effect_table(self, pair: Pair[Run]) -> Table:
+        currency, difference = self._currency, self._differences[pair.name]
+        note = f"On the same cards, the simulated difference is {currency.format_mean(difference.simulated)} a hand"
+        if difference.standard_error is not None:
+            note += f", with a standard error of {currency.format_mean(difference.standard_error)}"
+        rows = [
+            (_aspect(effect), "yes" if _differs(effect) else "no", *self._cells(pair, effect.house_win))
+            for effect in difference.effects
+        ]
+        total = ("Total", None, *self._cells(pair, difference.exact))
+        title = f"From {pair.base_name} to {pair.name}" + ", before a shared cap" * difference.shares_a_cap
+        return Table("effects", title, _EFFECT_COLUMNS, rows, total, f"{note}.", [pair.scope])
+
+
+def _differs(effect: Effect) -> bool:
+    return rules_and_seats(effect.before) != rules_and_seats(effect.after)
+
+
+def _aspect(effect: Effect) -> Labeled:
+    return Labeled(effect.aspect, effect.aspect.replace("_", " ").capitalize())
+
+
+def _change_in_words(units: Fraction, currency: Currency) -> str:
+    if units == 0:
+        return "leaves the house's win exactly as it is"
+    return f"{'raises' if units > 0 else 'lowers'} the house's win by {currency.format_mean(abs(units))} a hand"
+
+
+def _edge_chart(named: Sequence[tuple[str, Run]]) -> BarChart:
+    estimates = {
+        f"{wager.label}\n{name}": run.estimates[wager]
+        for wager in dict.fromkeys(wager for _, run in named for wager in run.table.wagers)
+        for name, run in named
+        if wager in run.table.placed_wagers
+    }
+    return BarChart(
+        "House edge by wager",
+        "Each edge is per unit of the wager's first bet.",
+        "",
+        Axis("House edge", is_rate=True),
+        list(estimates),
+        Series("Exact", [float(estimate.exact.house_edge) for estimate in estimates.values()]),
+        Series("Simulated", [float(estimate.house_edge) for estimate in estimates.values()]),
+    )

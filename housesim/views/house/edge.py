@@ -1,0 +1,139 @@
+"""The answer to `edge`."""
+
+from fractions import Fraction
+from typing import Any
+
+from housesim.banked.config_reader import never_paid
+from housesim.banked.exact import SAMPLED_DEALS, SheetRow, TableMath, WagerMath, error_of_chance
+from housesim.banked.rules import NamedStrategy
+from housesim.banked.self_check import check_examples
+from housesim.banked.solvers.two_hands import UNCOUNTED_DEALS
+from housesim.banked.table import HouseTable
+from housesim.core.errors import Problem
+from housesim.core.money import Currency
+from housesim.document.model import CommandResult, Document, Facts, Section
+from housesim.document.tables import Kind, plain_number
+from housesim.views.heading import identity_data
+from housesim.views.house.cap import cap_part
+from housesim.views.house.progressive import progressive_part
+from housesim.views.house.rules import strategy_in_words
+from housesim.views.house.seats import before_cap, table_in_words
+from housesim.views.house.sheet import sheet_section
+
+
+def edge_view(math: TableMath) -> CommandResult:
+    """Shows a table's exact figures, seat by seat and wager by wager."""
+    table = math.table
+    cap, own = cap_part(math, math.cap), progressive_part(table)
+    data = {
+        **identity_data(table.settings),
+        "deals": table.deals,
+        "seats": [_seat_data(math, seat) for seat in table.seats],
+        "table": table_data(math),
+        **cap.data,
+        **own.data,
+    }
+    # The sheet is longer than a screen, so the figures that were asked for come again at its end.
+    edges = {
+        f"House edge, {wager.label}": Kind.RATE.show(each.house_edge + math.shared_cap_gain(wager) / each.first_bets)
+        + f" (sampled; standard error {Kind.RATE.show(each.sampling_error)})" * each.is_sampled
+        for wager, each in math.wagers.items()
+    }
+    win = table.currency.format_mean(math.house_win + math.shared_cap_gain())
+    closing = Facts("With the cap, as simulated" * table.shares_a_cap, {**edges, "House win per hand": win})
+    sections = [sheet_section(math), *own.sections, *cap.sections, Section("In short", [closing])]
+    return CommandResult(
+        data,
+        Document("Exact math", table.settings.name, table_in_words(table), sections),
+        warnings=table_warnings(math),
+    )
+
+
+def table_warnings(math: TableMath) -> list[Problem]:
+    edges = {(wager.wager.label, wager.house_edge) for seat in math.seats for wager in seat.wagers.values()}
+    warnings = [
+        f"{label} favours the player{before_cap(math.table)}, with a house edge of {Kind.RATE.show(edge)}"
+        for label, edge in sorted(edges)
+        if edge < 0
+    ]
+    losing = [
+        Problem(f"{math.table.settings.name}: {each}") for each in (*warnings, *progressive_part(math.table).warnings)
+    ]
+    return [*losing, *(never_paid(*each) for each in math.unpaid_lines()), *check_examples(math.table.rules).failures]
+
+
+def exact_data(table: HouseTable, name: str, value: Fraction, is_sampled: bool) -> dict[str, Fraction | None]:
+    """Under a cap that seats share, a figure is exact only before it. One that is sampled never is."""
+    if is_sampled:
+        return {f"{name}_exact": None}
+    if table.shares_a_cap:
+        return {f"{name}_exact": None, f"{name}_before_cap_exact": value}
+    return {f"{name}_exact": value}
+
+
+def table_data(math: TableMath) -> dict[str, Any]:
+    currency = math.table.currency
+    return {
+        **exact_data(math.table, "house_win", currency.exact(math.total.house_win), math.is_sampled),
+        **_sampled_win(currency, math.house_win, math.total.sampling_error * math.total.first_bets, math.is_sampled),
+        "standard_deviation": currency.approximate(math.total.deviation),
+        **({} if math.is_deviation_exact else {"standard_deviation_sampled_deals": SAMPLED_DEALS}),
+        "standard_deviation_if_independent": currency.approximate(math.total.deviation_if_independent),
+    }
+
+
+def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
+    table, figures = math.table, math.seats[seat]
+    currency = table.currency
+    return {
+        "seat": seat + 1,
+        "bets": {name: currency.decimal(units) for name, units in table.seat_bets[seat].items()},
+        "strategy": strategy_in_words(table, seat),
+        "optimal_strategy": strategy_in_words(table, seat, NamedStrategy.OPTIMAL),
+        "play_rate": float(figures.play_rate),
+        **exact_data(table, "house_win", currency.exact(figures.house_win), figures.is_sampled),
+        **_sampled_win(currency, figures.house_win, figures.sampling_error, figures.is_sampled),
+        **({} if figures.is_joint_exact else {"sampled_deals": UNCOUNTED_DEALS}),
+        "standard_deviation": currency.approximate(figures.results.deviation),
+        "wagers": {name: _wager_data(math, seat, wager) for name, wager in figures.wagers.items()},
+        "distribution": [
+            {"net": currency.decimal(net), **_chance_data(chance, not figures.is_joint_exact)}
+            for net, chance in figures.results.chances.items()
+        ],
+    }
+
+
+def _wager_data(math: TableMath, seat: int, wager: WagerMath) -> dict[str, Any]:
+    withheld = math.cap.gains[seat, wager.wager] if math.table.shares_a_cap and math.cap else 0
+    return {
+        "house_edge": float((wager.house_win + withheld) / wager.first_bet),
+        **exact_data(math.table, "house_edge", wager.house_edge, wager.is_sampled),
+        **({"standard_error": wager.sampling_error, "sampled_deals": UNCOUNTED_DEALS} if wager.is_sampled else {}),
+        "standard_deviation": wager.standard_deviation,
+        "element_of_risk": float((wager.house_win + withheld) / wager.stakes.mean),
+        "hit_frequency": float(wager.results.chance_of_winning),
+        "outcomes": [_row_data(row, wager.is_sampled) for row in wager.rows],
+        **(
+            {"extra_prizes": [_row_data(row, wager.is_sampled) for row in wager.extra_rows]} if wager.extra_rows else {}
+        ),
+    }
+
+
+def _sampled_win(currency: Currency, house_win: Fraction, error: float, is_sampled: bool) -> dict[str, float]:
+    estimate = {"house_win": currency.approximate(house_win), "standard_error": currency.approximate(error)}
+    return estimate if is_sampled else {}
+
+
+def _chance_data(chance: Fraction, is_sampled: bool) -> dict[str, Any]:
+    error = {"probability_exact": None, "standard_error": error_of_chance(chance)} if is_sampled else {}
+    return {"probability": float(chance), "probability_exact": chance, **error}
+
+
+def _row_data(row: SheetRow, is_sampled: bool) -> dict[str, Any]:
+    return {
+        "outcome": row.label,
+        "combinations": plain_number(row.combinations),
+        **_chance_data(row.probability, is_sampled),
+        "payout": float(row.payout),
+        "share_of_return": float(row.contribution),
+    }

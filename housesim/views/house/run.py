@@ -1,0 +1,220 @@
+"""The answer to `run`: the payout report."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from housesim.banked.accounts import seat_account
+from housesim.banked.exact import Pooled
+from housesim.banked.self_check import SelfCheck
+from housesim.banked.simulation import Estimate, Run
+from housesim.banked.table import HouseTable
+from housesim.banked.wagers import Wager
+from housesim.core.errors import Problem
+from housesim.core.words import counted, listed
+from housesim.document.model import Figure, Section, Verdict
+from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
+from housesim.engine.statistics import Z_999, Agreement
+from housesim.views.house.cap import cap_part
+from housesim.views.house.charts import chart_section
+from housesim.views.house.edge import exact_data, table_data, table_warnings
+from housesim.views.house.odds import odds_section, placed_wagers
+from housesim.views.house.payouts import payout_section
+from housesim.views.house.progressive import progressive_part
+from housesim.views.house.rules import rules_in_words
+from housesim.views.house.seats import alike_seats, before_cap, seat_facts
+from housesim.views.house.sheet import sheet_section
+from housesim.views.run import RunView
+
+_AGREEMENTS = {
+    Agreement.AGREES: Status(Agreement.AGREES.value, "Agrees", Tone.GOOD),
+    Agreement.DISAGREES: Status(Agreement.DISAGREES.value, "Disagrees", Tone.BAD),
+    Agreement.TOO_FEW_HANDS: Status(Agreement.TOO_FEW_HANDS.value, "Too few hands", Tone.UNSURE),
+}
+_ESTIMATE_COLUMNS = (
+    Column("wager", "Wager"),
+    Column("exact_house_edge", "Exact edge", Kind.RATE),
+    Column("house_edge", "Simulated", Kind.RATE),
+    Column("standard_error", "Standard error", Kind.RATE),
+    Column("z_score", "Gap ÷ error", Kind.SCORE),
+    Column("verdict", "Verdict"),
+)
+_MOST_FAULTS_SHOWN = 5
+HOW_EDGES_ARE_JUDGED = (
+    f"A simulated edge agrees when it is within {Z_999:.2f} standard errors of the exact one, as it is in 999 sound "
+    "runs of 1,000. The standard error allows for the dealer's hand that the seats share."
+)
+
+
+class HouseRunView(RunView[Run]):
+    """The payout report of a house game: its simulated edges beside the exact ones, and all that was paid."""
+
+    report_name = "Payout report"
+    reconciliation_method = (
+        "The ledger is posted from the number of hands that ended in each outcome. The chip count adds up the same "
+        "payouts without the ledger. It shows that the postings are right, and not that each hand was paid rightly."
+    )
+    has_ledger_in_terminal = True
+
+    def game_in_words(self) -> str:
+        return self.run.table.definition.name
+
+    def table_in_words(self) -> str:
+        return f"{self.game_in_words()} · {counted(len(self.run.table.seats), 'seat')}"
+
+    def rules(self) -> Mapping[str, str]:
+        return rules_and_seats(self.run.table)
+
+    def game_data(self) -> dict[str, Any]:
+        run = self.run
+        return {
+            "wagers": {wager.name: _estimate_data(run, wager, estimate) for wager, estimate in run.estimates.items()},
+            "table": table_data(run.math),
+            **cap_part(run.math, run.cap).data,
+            **progressive_part(run.table).data,
+            "self_check": _self_check_data(run.self_check),
+        }
+
+    def figures(self) -> Sequence[Figure]:
+        return _figures(self.run)
+
+    def sections(self) -> Sequence[Section]:
+        run = self.run
+        return [
+            Section("Simulated against exact", [estimate_table(run, note=HOW_EDGES_ARE_JUDGED)]),
+            *cap_part(run.math, run.cap).sections,
+            *progressive_part(run.table).sections,
+            odds_section(placed_wagers(run.math)),
+            replace(sheet_section(run.math), in_terminal=False),
+            payout_section(run),
+        ]
+
+    def ledger_note(self) -> str:
+        others = "the players' accounts" + " and the fund" * bool(self.run.table.progressive)
+        return f"All but {others} add up to the house win, {self.settings.currency.format(self.run.house_win)}."
+
+    def closing_sections(self) -> Sequence[Section]:
+        checks = list(_self_check_in_words(self.run.self_check))
+        return Section("Checks of the settlement", checks, in_terminal=False), chart_section(self.run)
+
+    def warnings(self) -> Sequence[Problem]:
+        return table_warnings(self.run.math)
+
+    def findings(self) -> Verdict:
+        run, details = self.run, list(_self_check_in_words(self.run.self_check))
+        if not run.self_check.agrees:
+            return Verdict(Tone.BAD, "Some hands are not settled as they should be. Do not rely on this run.", details)
+        if astray := _wagers_judged(run, Agreement.DISAGREES):
+            advice = (
+                "Chance does this to a wager in one run of 1,000. If another seed does too, do not rely on the run."
+            )
+            headline = f"The ledger reconciles, but the simulated edge of {listed(astray)} is far from the exact one."
+            return Verdict(Tone.BAD, headline, [advice, *details])
+        if _wagers_judged(run, Agreement.TOO_FEW_HANDS):
+            needed = max(estimate.hands_needed for estimate in run.estimates.values())
+            headline = "The ledger reconciles, but there are too few hands to judge every simulated edge."
+            return Verdict(Tone.UNSURE, headline, [f"Deal at least {needed:,} hands for a verdict.", *details])
+        settled = "the worked examples and a sample of hands are paid as they should be"
+        if run.self_check.examples.untested:
+            settled = "a sample of hands settles the same from the cards"
+        math = "the math" if run.math.is_sampled else "the exact math"
+        return Verdict(Tone.GOOD, f"The ledger reconciles, {settled}, and the simulation agrees with {math}.", details)
+
+
+def rules_and_seats(table: HouseTable) -> dict[str, str]:
+    """All that a comparison lists of a table, in words."""
+    seats = ". ".join(f"{label}: {words}" for label, words in seat_facts(table).items())
+    return {**rules_in_words(table.rules), "Seats": seats}
+
+
+def _edge_as_paid(run: Run, wager: Wager, estimate: Estimate) -> Fraction:
+    return estimate.house_edge + run.shared_cap_gain(wager) / estimate.exact.first_bets
+
+
+def _estimate_data(run: Run, wager: Wager, estimate: Estimate) -> Mapping[str, Any]:
+    return {
+        "house_edge": float(_edge_as_paid(run, wager, estimate)),
+        "standard_error": estimate.standard_error,
+        **exact_data(run.table, "house_edge", estimate.exact.house_edge, estimate.exact.is_sampled),
+        "z_score": estimate.z_score,
+        "verdict": estimate.agreement.value,
+    }
+
+
+def estimate_table(run: Run, title: str = "", note: str = "", **scope: Cell) -> Table:
+    rows = [
+        (wager, each.exact.house_edge, each.house_edge, each.standard_error, each.z_score, _AGREEMENTS[each.agreement])
+        for wager, each in run.estimates.items()
+    ]
+    if sampled := [wager.label for wager, each in run.estimates.items() if each.exact.is_sampled]:
+        note = f"For {listed(sampled)}, a separate sample stands in for the exact edge. {note}".strip()
+    if run.table.shares_a_cap:
+        note = f"Both edges are before the payout cap. {note}".strip()
+    return Table("edges", title, _ESTIMATE_COLUMNS, rows, note=note, scopes=[scope])
+
+
+def _faults(check: SelfCheck) -> list[str]:
+    faults = [*map(str, check.examples.failures), *check.differences]
+    more = [f"And {len(faults) - _MOST_FAULTS_SHOWN:,} more."] * (len(faults) > _MOST_FAULTS_SHOWN)
+    return [
+        *(
+            f"{each[0].upper()}{each[1:]}." if each in check.differences else f"{each}."
+            for each in faults[:_MOST_FAULTS_SHOWN]
+        ),
+        *more,
+    ]
+
+
+def _self_check_in_words(check: SelfCheck) -> Iterator[str]:
+    if not check.agrees:
+        yield from _faults(check)
+        return
+    if check.examples.count:
+        yield f"{counted(check.examples.count, 'worked example')} settled as written."
+    if untested := [f"{bet.label} ({line.words})" for bet, line in check.examples.untested]:
+        yield f"No worked example is paid on these lines, so they were not checked: {listed(untested)}."
+    yield f"{counted(check.hands, 'dealt hand')} settled again from the cards, each to the same amounts."
+
+
+def _self_check_data(check: SelfCheck) -> dict[str, Any]:
+    return {
+        "agrees": check.agrees,
+        "examples": check.examples.count,
+        "failed_examples": [each.message for each in check.examples.failures],
+        "lines_without_an_example": [f"{bet.name}.{line.key}" for bet, line in check.examples.untested],
+        "hands_settled_again": check.hands,
+        "differences": list(check.differences),
+    }
+
+
+def _wagers_judged(run: Run, agreement: Agreement) -> Sequence[str]:
+    return [wager.label for wager, estimate in run.estimates.items() if estimate.agreement is agreement]
+
+
+def _basis(figures: Pooled) -> str:
+    return "sampled" if figures.is_sampled else "exact"
+
+
+def _figures(run: Run) -> list[Figure]:
+    currency = run.table.currency
+    staked = sum(run.ledger.debits[seat_account(seat)] for seat in run.table.seats)
+    percent = Kind.RATE.show
+    before, after = before_cap(run.table), " with it" * run.table.shares_a_cap
+    blend = ", over all seats' bets" if len(alike_seats(run.table)) > 1 else ""
+    return [
+        *(
+            Figure(
+                f"House edge, {wager.label}",
+                percent(each.exact.house_edge),
+                f"{_basis(each.exact)}{before}{blend}; simulated {percent(_edge_as_paid(run, wager, each))}{after}",
+            )
+            for wager, each in run.estimates.items()
+        ),
+        Figure(
+            "House win per hand",
+            currency.format_mean(run.math.house_win),
+            f"{_basis(run.math.total)}{before}; simulated {currency.format_mean(run.house_win / run.hands)}{after}",
+        ),
+        Figure("House win in this run", currency.format(run.house_win), f"on {currency.format(staked)} staked"),
+    ]
