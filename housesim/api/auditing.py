@@ -96,7 +96,7 @@ class AuditJob:
         return Result(with_report(answer, folder, lambda: check.recorded_in(self._provenance(inputs)), stem))
 
     def replay(self, path: Place, hand: Number | None, line: Number | None, table: str | None) -> Result:
-        parse_line = partial(parse_count, least=1, most=_LAST_LINE)
+        parse_line = partial(parse_count, minimum=1, maximum=_LAST_LINE)
         number = None if line is None else self._problems.parse("line", parse_line, line)
         (found,) = self._inputs([path])
         if found.fault:

@@ -11,9 +11,8 @@ from typing import Any
 
 from housesim.core.errors import InputError
 from housesim.core.words import quoted
-from housesim.engine.chunks import Simulator
-from housesim.engine.executors import Pieces, shared_out
-from housesim.engine.spans import PlayedSpan, Span, play_span
+from housesim.engine.chunks import PlayedSpan, Simulator, Span, play_span
+from housesim.engine.runner import Pieces, shared_out
 from housesim.games import load_config
 from housesim.report.build import release
 

@@ -101,7 +101,9 @@ class DesignJob:
         return (None if given is None else self._problems.parse(name, parser, given)) or Range()
 
     def _count(self, name: str, given: Number | None, most: int) -> int | None:
-        return None if given is None else self._problems.parse(name, partial(parse_count, least=1, most=most), given)
+        return (
+            None if given is None else self._problems.parse(name, partial(parse_count, minimum=1, maximum=most), given)
+        )
 
 
 def _with_checksum(content: bytes) -> bytes:

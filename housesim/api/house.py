@@ -9,9 +9,9 @@ from housesim.api.result import Result
 from housesim.banked.exact import TableMath
 from housesim.banked.game import HouseGame
 from housesim.banked.given_hand import settle_given_hand
-from housesim.contract import NonBankedGame
 from housesim.core.errors import InputError, Problems
 from housesim.core.numbers import parse_count, parse_rate
+from housesim.game_interface import NonBankedGame
 from housesim.games import load_config
 from housesim.views.house.edge import edge_view
 from housesim.views.house.settle import settle_view
@@ -49,7 +49,7 @@ def house_risk(config: Config, pace: tuple[Number, Number, Number, Number], ruin
     problems = Problems()
     loaded = problems.attempt(partial(load_config, config))
     counts = [
-        problems.parse(name, partial(parse_count, least=1, most=most), given) or 1
+        problems.parse(name, partial(parse_count, minimum=1, maximum=most), given) or 1
         for (name, most), given in zip(_MOST.items(), pace, strict=True)
     ]
     chance = problems.parse("ruin", _parse_ruin, ruin)

@@ -34,12 +34,12 @@ def icm(
 
     problems = Problems()
     money = problems.parse("currency", parse_currency, currency) or USD
-    chips = _read_list(problems, "stacks", stacks, partial(parse_count, least=1, most=_LARGEST_STACK))
+    chips = _read_list(problems, "stacks", stacks, partial(parse_count, minimum=1, maximum=_LARGEST_STACK))
     amounts = _read_list(problems, "prizes", prizes, money.parse)
     draws = _USUAL_FINISHES // max(20, len(chips or ()))
     if samples is not None:
-        draws = problems.parse("samples", partial(parse_count, least=1000, most=_MOST_SAMPLES), samples) or draws
-    start = problems.parse("seed", partial(parse_count, least=0, most=LARGEST_SEED), seed)
+        draws = problems.parse("samples", partial(parse_count, minimum=1000, maximum=_MOST_SAMPLES), samples) or draws
+    start = problems.parse("seed", partial(parse_count, minimum=0, maximum=LARGEST_SEED), seed)
     problems.add(*map(Problem, _faults(chips, amounts)))
     problems.raise_any()
     answer = icm_view(chips or (), amounts or (), money, draws, start or 0)

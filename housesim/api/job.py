@@ -13,12 +13,12 @@ from housesim.api.precision import parse_precision
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
 from housesim.api.run_state import locked
-from housesim.config.settings import LARGEST_SEED, MOST_EVENTS, MOST_HANDS
-from housesim.contract import Game
+from housesim.config.settings import LARGEST_SEED, MAX_EVENTS, MAX_HANDS
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.numbers import parse_count
 from housesim.document.model import CommandResult
-from housesim.engine.executors import MOST_WORKERS, Executor, ThreadExecutor, available_cores
+from housesim.engine.runner import MAX_WORKERS, Executor, ThreadExecutor, available_cores
+from housesim.game_interface import Game
 from housesim.games import load_config
 from housesim.report.folder import STATE_FOLDER
 from housesim.report.manifest import Provenance
@@ -57,8 +57,8 @@ class Job:
         self._options, problems = options, Problems()
         self._configs = [loaded for config in configs if (loaded := problems.attempt(partial(load_config, config)))]
         lengths = {
-            "hands": _count(problems, "hands", options.hands, 1, MOST_HANDS),
-            "events": _count(problems, "events", options.events, 1, MOST_EVENTS),
+            "hands": _count(problems, "hands", options.hands, 1, MAX_HANDS),
+            "events": _count(problems, "events", options.events, 1, MAX_EVENTS),
         }
         for config in self._configs[:1]:
             unit = config.game.settings.run_unit
@@ -69,7 +69,7 @@ class Job:
         if given is not None and any(lengths.values()):
             problems.add(Problem("precision: chooses the length of the run; leave out --hands and --events"))
         seed = _count(problems, "seed", options.seed, 0, LARGEST_SEED)
-        self._workers = _count(problems, "workers", options.workers, 1, MOST_WORKERS) or available_cores()
+        self._workers = _count(problems, "workers", options.workers, 1, MAX_WORKERS) or available_cores()
         if options.scheduler == "":
             problems.add(Problem("scheduler: is empty; give its address, or leave it out"))
         self._log_path = given_path(problems, "log", options.log)
@@ -132,15 +132,15 @@ class CompareJob(Job):
         with locked(self._out / STATE_FOLDER) if self._out else nullcontext():
             with self._executors() as executor_for, self._display:
                 playing, named = Playing(self._seed, self._count, self._display), zip(games, names, strict=True)
-                traces = [playing.play(game, executor_for(game), f"Dealing {name}") for game, name in named]
-                views, runs = views_of(self._game), zip(names, games, traces, strict=True)
-                answer = views.compare({name: views.run(game.results(trace)) for name, game, trace in runs}).result()
+                all_totals = [playing.play(game, executor_for(game), f"Dealing {name}") for game, name in named]
+                views, runs = views_of(self._game), zip(names, games, all_totals, strict=True)
+                answer = views.compare({name: views.run(game.results(totals)) for name, game, totals in runs}).result()
             details = {"log": None, "python_seats": (), "names": names}
             return Result(self._written(answer, partial(self._provenance, "compare", **details)))
 
 
 def _count(problems: Problems, name: str, given: Number | None, least: int, most: int) -> int | None:
-    return None if given is None else problems.parse(name, partial(parse_count, least=least, most=most), given)
+    return None if given is None else problems.parse(name, partial(parse_count, minimum=least, maximum=most), given)
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

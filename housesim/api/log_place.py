@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from housesim.contract import Game, LogFile
 from housesim.core.errors import InputError, Problem
 from housesim.core.files import (
     WriteError,
     check_replaceable,
     check_writable,
+    clear_abandoned,
     flush_to_disk,
     has_hash,
     keep_a_copy,
@@ -21,8 +21,8 @@ from housesim.core.files import (
     sha256_of,
     writing,
 )
-from housesim.core.partial_files import clear_abandoned
 from housesim.core.words import listed
+from housesim.game_interface import Game, LogFile
 from housesim.records.logs import finished_log, is_simulated
 from housesim.report.claims import hash_of_log
 from housesim.report.folder import DEFAULT_PARENT
@@ -60,7 +60,7 @@ class LogPlace:
             raise self._refusal("already exists; choose another --log, or add --overwrite to replace it")
 
     def check_room(self, count: int, written: Path | None) -> None:
-        needed = self._game.least_log_bytes(count, self.suffix)
+        needed = self._game.minimum_log_bytes(count, self.suffix)
         with writing(self.path):
             free = shutil.disk_usage(nearest_existing(self.path)).free
             needed -= written.stat().st_size if written and written.exists() else 0

@@ -5,8 +5,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from housesim.core.errors import InputError, Problem
-from housesim.core.files import is_among, keep_a_copy, replacing, write_to_disk, writing
-from housesim.core.partial_files import partial_folder
+from housesim.core.files import is_among, keep_a_copy, partial_folder, replacing, write_to_disk, writing
 
 _MOST_BYTES = 1 << 20
 

@@ -8,12 +8,11 @@ from typing import Self
 
 from housesim.api.progress import ProgressDisplay
 from housesim.api.run_state import RunState
-from housesim.contract import Game
 from housesim.core.files import WriteError, flush_to_disk, writing
 from housesim.engine.checkpoints import Checkpoint, Extent, GrowingFile, growing_file
 from housesim.engine.chunks import Simulator
-from housesim.engine.executors import Executor, ThreadExecutor
-from housesim.engine.runner import RunningTotals, simulate
+from housesim.engine.runner import Executor, RunningTotals, ThreadExecutor, simulate
+from housesim.game_interface import Game
 from housesim.records.logs import LogWriter
 
 SECONDS_BETWEEN_SAVES = 2.0
@@ -25,9 +24,9 @@ class _Saver:
         self._unsaved: tuple[RunningTotals, Extent] | None = None
         self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
 
-    def note(self, trace: RunningTotals) -> None:
+    def note(self, totals: RunningTotals) -> None:
         # One assignment, so that Ctrl-C cannot part a trace from its log.
-        self._unsaved = trace, self._log.extent if self._log else Extent()
+        self._unsaved = totals, self._log.extent if self._log else Extent()
         if time.monotonic() >= self._due:
             self.save()
 
@@ -103,10 +102,10 @@ class Playing:
         self.resumed_from = max(self.resumed_from, hands)
         advance, done = self._display.task(label, self._count, start.count), start.count
 
-        def watch(trace: RunningTotals) -> None:
+        def watch(totals: RunningTotals) -> None:
             nonlocal done
-            note(trace)
-            advance(trace.count - done)
-            done = trace.count
+            note(totals)
+            advance(totals.count - done)
+            done = totals.count
 
         return simulate(game, self._count, start, executor, watch)

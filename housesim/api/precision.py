@@ -3,15 +3,13 @@
 import time
 from fractions import Fraction
 
-from housesim.config.settings import MOST_EVENTS, MOST_HANDS
-from housesim.contract import Game
+from housesim.config.settings import MAX_EVENTS, MAX_HANDS
 from housesim.core.errors import InputError
 from housesim.core.numbers import parse_rate, percent_text
 from housesim.core.words import counted, quoted
-from housesim.engine.executors import Executor
-from housesim.engine.margin import Margin
-from housesim.engine.runner import RunningTotals, simulate
-from housesim.engine.spread import FEWEST_EVENTS
+from housesim.engine.runner import Executor, RunningTotals, simulate
+from housesim.engine.statistics import MIN_EVENTS, MarginOfError
+from housesim.game_interface import Game
 
 _TRIAL_HANDS = 200_000
 _TRIAL_EVENTS = 200
@@ -33,21 +31,21 @@ class Precision:
     def first_count(self) -> tuple[int, str]:
         """From a short trial of the same seed, so it is the same every time. With it comes a sentence for the user."""
         events = self._game.settings.usual_events
-        trial = min(_TRIAL_EVENTS, max(FEWEST_EVENTS, events)) if events else _TRIAL_HANDS
-        margin = self._game.margin(self._played(trial))
+        trial = min(_TRIAL_EVENTS, max(MIN_EVENTS, events)) if events else _TRIAL_HANDS
+        margin = self._game.margin_of_error(self._played(trial))
         count = self._count_for(margin)
         return count, (
             f"Putting {margin.subject} within ±{percent_text(self._wanted)} at 95% takes {count:,} {self._unit}: "
             f"about {_time_in_words(self._seconds_for(count, trial))} of dealing."
         )
 
-    def longer_count(self, trace: RunningTotals) -> int | None:
+    def longer_count(self, totals: RunningTotals) -> int | None:
         """None if the run is precise enough."""
-        margin = self._game.margin(trace)
+        margin = self._game.margin_of_error(totals)
         return self._count_for(margin) if margin.half_width > self._wanted else None
 
-    def _count_for(self, margin: Margin) -> int:
-        count, most = margin.count_for(float(self._wanted)), MOST_HANDS if self._unit == "hands" else MOST_EVENTS
+    def _count_for(self, margin: MarginOfError) -> int:
+        count, most = margin.count_for(float(self._wanted)), MAX_HANDS if self._unit == "hands" else MAX_EVENTS
         if count > most:
             raise InputError(f"precision: needs {count:,} {self._unit}, and the limit is {most:,}; ask for less")
         return count

@@ -2,8 +2,8 @@
 
 from housesim.api.result import Result
 from housesim.api.verifying.releases import is_later
-from housesim.contract import Players
 from housesim.core.errors import InputError, Problem
+from housesim.game_interface import Players
 from housesim.games import load_config
 from housesim.report.stored import manifest_path, read_manifest
 from housesim.views.games import views_of

@@ -12,13 +12,11 @@ from housesim.api.playing import Playing
 from housesim.api.precision import Precision
 from housesim.api.result import Result
 from housesim.api.run_state import Plan, RunState, run_state
-from housesim.contract import Players
 from housesim.core.errors import Problem, Problems
-from housesim.core.files import writing
+from housesim.core.files import partial_folder, writing
 from housesim.core.numbers import percent_text
-from housesim.core.partial_files import partial_folder
-from housesim.engine.executors import Executor, ThreadExecutor
-from housesim.engine.runner import RunningTotals
+from housesim.engine.runner import Executor, RunningTotals, ThreadExecutor
+from housesim.game_interface import Players
 from housesim.records import LOG_VERSION
 from housesim.report.manifest import Provenance
 from housesim.report.replacing import NewLog
@@ -83,9 +81,9 @@ class RunJob(Job):
         while True:
             with Playing(self._seed, self._count, self._display, state) as playing:
                 with self._display:
-                    trace = self._play(playing, executor, state, written)
-                if not (longer := precision and precision.longer_count(trace)):
-                    return self._report(trace, written, playing.resumed_from)
+                    totals = self._play(playing, executor, state, written)
+                if not (longer := precision and precision.longer_count(totals)):
+                    return self._report(totals, written, playing.resumed_from)
             # Where its batches end depends on a run's length, so a longer one starts again.
             self._count = longer
             self._display.say(
@@ -108,12 +106,12 @@ class RunJob(Job):
             local = playing.play_and_log(self._game, written, self._log.suffix)
         return remote or local
 
-    def _report(self, trace: RunningTotals, written: Path | None, resumed_from: int) -> Result:
+    def _report(self, totals: RunningTotals, written: Path | None, resumed_from: int) -> Result:
         with ExitStack() as finishing:
             log, new_log = (
                 finishing.enter_context(self._log.finished(written)) if self._log and written else (None, None)
             )
-            answer = self._check.added_to(views_of(self._game).run(self._game.results(trace, log)).result())
+            answer = self._check.added_to(views_of(self._game).run(self._game.results(totals, log)).result())
             data = {**answer.data, "log": self._log.path.absolute() if self._log else None}
             answer = replace(answer, data=data, ok=answer.ok and not self._check.fails)
             provenance = partial(self._run_provenance, new_log, data.get("python_seats", ()))

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from housesim.core.errors import InputError, Problem
-from housesim.core.files import writing
-from housesim.core.locks import locked_file
+from housesim.core.files import locked_file, writing
 from housesim.core.words import listed
 from housesim.engine.checkpoints import Checkpoint, DamagedError, OtherVersionError, load_json, save_json
 from housesim.report.build import release

@@ -17,7 +17,7 @@ def selftest(*, seed: Number = 1, progress: bool = False) -> Result:
     from housesim.views.selftest import selftest_view
 
     problems = Problems()
-    start = problems.parse("seed", partial(parse_count, least=0, most=LARGEST_SEED), seed) or 0
+    start = problems.parse("seed", partial(parse_count, minimum=0, maximum=LARGEST_SEED), seed) or 0
     problems.raise_any()
     with ProgressDisplay(progress):
         return Result(selftest_view(list(known_figures()), try_shuffles(start), start))

@@ -17,12 +17,12 @@ from housesim.api.verifying.whereabouts import Found, Whereabouts
 from housesim.config.lookup import is_file
 from housesim.config.nodes import Source
 from housesim.config.tree import Standalone
-from housesim.contract import Players
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import WriteError, is_among
 from housesim.core.numbers import parse_count
 from housesim.core.words import listed, quoted
-from housesim.engine.executors import MOST_WORKERS
+from housesim.engine.runner import MAX_WORKERS
+from housesim.game_interface import Players
 from housesim.report.contents import report_files
 from housesim.report.folder import FORMATS, MANIFEST, Draft, ReportFolder, own_names_in
 from housesim.report.manifest import BUNDLED
@@ -46,7 +46,7 @@ class Verification:
             raise InputError("a path is empty, or is no path; name the folder of a report")
         absent = [os.fspath(each) for each in searched if not os.path.exists(each)]  # noqa: PTH110 (Path's can raise)
         problems.add(*(Problem("there is no such file or folder", each) for each in absent))
-        parse_workers = partial(parse_count, least=1, most=MOST_WORKERS)
+        parse_workers = partial(parse_count, minimum=1, maximum=MAX_WORKERS)
         self._workers = None if workers is None else problems.parse("workers", parse_workers, workers)
         manifest = problems.attempt(partial(read_manifest, os.fspath(place)))
         problems.raise_any()

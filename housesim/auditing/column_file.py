@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from housesim.config.nodes import Node, Source, from_python
-from housesim.config.text_file import read_text
-from housesim.config.yaml_tree import parse_yaml
+from housesim.config.yaml_tree import parse_yaml, read_text
 from housesim.core.errors import InputError, Problems
 from housesim.core.words import choose, quoted, squash, suggestion
 from housesim.records.count_sheet import COUNT_SHEET

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from housesim.contract import Game
+from housesim.game_interface import Game
 from housesim.games import LoadedConfig
 
 

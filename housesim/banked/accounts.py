@@ -12,8 +12,7 @@ from housesim.banked.wagers import Payout, Spot
 from housesim.cards.sets import Numbers
 from housesim.core.words import Labeled
 from housesim.engine.chunks import Tally
-from housesim.ledger.book import HOUSE, Ledger, Transfer
-from housesim.ledger.reconciliation import Check
+from housesim.ledger import HOUSE, Check, Ledger, Transfer
 
 _KINDS = {"stakes": "stakes placed", "returned": "stakes returned", "winnings": "winnings paid"}
 _CHIPS = "chip count"

@@ -9,8 +9,7 @@ from housesim.banked.adjustments import Adjustment
 from housesim.banked.cap import claim_of
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager, net_of
-from housesim.engine.executors import ThreadExecutor
-from housesim.engine.runner import RunningTotals, batch_ends, simulate
+from housesim.engine.runner import RunningTotals, ThreadExecutor, batch_ends, simulate
 from housesim.engine.statistics import batch_standard_error
 
 CAP_SAMPLE = 3_000_000
@@ -39,16 +38,16 @@ class CapEffect:
         )
 
     @classmethod
-    def as_dealt(cls, table: HouseTable, trace: RunningTotals) -> Self:
-        withheld = -trace.final[Adjustment.WITHHELD]
+    def as_dealt(cls, table: HouseTable, totals: RunningTotals) -> Self:
+        withheld = -totals.final[Adjustment.WITHHELD]
         gains = {
-            (seat, wager): Fraction(sum(withheld[seat, table.spots.index(spot)] for spot in wager.spots), trace.count)
+            (seat, wager): Fraction(sum(withheld[seat, table.spots.index(spot)] for spot in wager.spots), totals.count)
             for seat in table.seats
             for wager in table.placed_wagers
         }
-        totals = {hands: -trace.totals[hands][Adjustment.WITHHELD].sum() for hands in batch_ends(trace.count)}
-        share = Fraction(trace.final["capped_deals"].sum(), trace.count)
-        return cls(gains, share, trace.count, batch_standard_error(totals) or None)
+        by_batch = {hands: -totals.at_marks[hands][Adjustment.WITHHELD].sum() for hands in batch_ends(totals.count)}
+        share = Fraction(totals.final["capped_deals"].sum(), totals.count)
+        return cls(gains, share, totals.count, batch_standard_error(by_batch) or None)
 
     @classmethod
     def _counted(cls, table: HouseTable) -> Self:

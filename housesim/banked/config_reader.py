@@ -27,7 +27,7 @@ def open_table(tree: ConfigTree, game: Definition, table_type: type[HouseTable] 
     """The table that a config describes. Raises one InputError with every mistake in it."""
     assert isinstance(tree.root.value, dict)
     if reason := refusal(game):
-        tree.complain(("game",), f"game: housesim has no solver for {game.name}, since {reason}; it solves {_SHAPES}")
+        tree.add_error(("game",), f"game: housesim has no solver for {game.name}, since {reason}; it solves {_SHAPES}")
         tree.problems.raise_any()
     currency = currency_of(tree)
     nodes = {key: tree.root.value.pop(squash(key), None) for key in ("side_bets", "examples")}
@@ -82,13 +82,13 @@ def _check(settings: Any, rules: Rules, tree: ConfigTree) -> None:
 
 def _check_amounts(rules: Rules, tree: ConfigTree) -> None:
     if rules.rounded_to == 0:
-        tree.complain(("rules", "rounding", "to"), "to: cannot be zero; write the smallest amount that is paid")
+        tree.add_error(("rules", "rounding", "to"), "to: cannot be zero; write the smallest amount that is paid")
     if rules.payout_cap == 0:
-        tree.complain(("rules", "payout_cap"), "payout_cap: cannot be zero; write an amount, or none")
+        tree.add_error(("rules", "payout_cap"), "payout_cap: cannot be zero; write an amount, or none")
     for bet in rules.bets:
         if bet.limit.min is not None and bet.limit.max is not None and bet.limit.min > bet.limit.max:
-            tree.complain(("rules", "limits", bet.name), f"{bet.name}: min is above max; swap or correct them")
-            tree.mark_damaged(("rules", "limits", bet.name))
+            tree.add_error(("rules", "limits", bet.name), f"{bet.name}: min is above max; swap or correct them")
+            tree.mark_invalid(("rules", "limits", bet.name))
 
 
 def _check_progressive(settings: Any, rules: Rules, tree: ConfigTree) -> None:
@@ -96,65 +96,65 @@ def _check_progressive(settings: Any, rules: Rules, tree: ConfigTree) -> None:
     offered = [bet for bet in rules.bets if bet.is_progressive and bet.is_offered]
     if len(offered) > 1:
         names = listed(bet.name for bet in offered)
-        tree.complain(path, f"progressive: a table has one meter, and {names} each need one; offer one of them")
-    if not (written or offered) or not tree.is_sound(*path):
+        tree.add_error(path, f"progressive: a table has one meter, and {names} each need one; offer one of them")
+    if not (written or offered) or not tree.is_valid(*path):
         return
     meter = rules.meter or MeterRules()
     given = {"bet": meter.bet, "seed": meter.seed, "contribution": written and written.contribution is not None}
     if lacking := [key for key, is_given in given.items() if not is_given]:
         example = "'rules: {progressive: {bet: 1, seed: 1000, contribution: 17%}}'"
         where = path if written else ("paytables", str(offered[0].paytable))
-        tree.complain(where, f"progressive: needs its {listed(lacking)}; write them as in {example}")
+        tree.add_error(where, f"progressive: needs its {listed(lacking)}; write them as in {example}")
     elif meter.bet * meter.contribution != meter.added_per_bet:
         fault = f"this share of {money(meter.bet)} is not a multiple of {money(1)}"
-        tree.complain((*path, "contribution"), f"contribution: {fault}; write one that is")
+        tree.add_error((*path, "contribution"), f"contribution: {fault}; write one that is")
     if meter.reading is not None and meter.reading < meter.seed:
-        tree.complain((*path, "meter"), f"meter: is under the seed of {money(meter.seed)}; correct one of them")
+        tree.add_error((*path, "meter"), f"meter: is under the seed of {money(meter.seed)}; correct one of them")
 
 
 def _check_seat_count(counts: list[int], rules: Rules, tree: ConfigTree) -> None:
     most, total = rules.definition.most_seats, sum(counts)
-    if not counts and not tree.rules_only and tree.is_sound("seats"):
-        tree.complain(
+    if not counts and not tree.rules_only and tree.is_valid("seats"):
+        tree.add_error(
             ("seats",), f"the table has no seat; add one, as in 'seats: [{{bets: {{{rules.unit.name}: 10}}}}]'"
         )
     if total > most:
         index = next(place for place, seated in enumerate(accumulate(counts)) if seated > most)
         message = f"seats: there are {total}, and a table has at most {most}; remove {total - most}"
-        tree.complain(("seats", index, "count"), message)
+        tree.add_error(("seats", index, "count"), message)
 
 
 def _check_bets(seat: Seat, path: KeyPath, rules: Rules, tree: ConfigTree) -> None:
     unit = rules.unit.name
-    if not seat.bets and tree.is_sound(*path):
-        tree.complain(path, f"this seat bets nothing; add 'bets: {{{unit}: 10}}', or remove the seat")
+    if not seat.bets and tree.is_valid(*path):
+        tree.add_error(path, f"this seat bets nothing; add 'bets: {{{unit}: 10}}', or remove the seat")
     for bet in (each for each in rules.side_bets if each.name in seat.bets and not each.is_offered):
-        if tree.is_sound("paytables", str(bet.paytable)):
+        if tree.is_valid("paytables", str(bet.paytable)):
             bundled = (name for name in BundledKind.PAYTABLES.files() if squash(name).startswith(squash(bet.name)))
             example = next(bundled, None) or f"{{{bet.paytable_lines[0].key}: 10}}"
             advice = f"add one, as in 'paytables: {{{bet.paytable}: {example}}}'"
-            tree.complain((*path, bet.name), f"{bet.name}: is bet but has no paytable; {advice}")
+            tree.add_error((*path, bet.name), f"{bet.name}: is bet but has no paytable; {advice}")
     for name, fault, allowed in rules.broken_limits(seat.bets):
-        if tree.is_sound(*path, unit) and tree.is_sound("rules", "limits", name):
+        if tree.is_valid(*path, unit) and tree.is_valid("rules", "limits", name):
             rule = ("rules",) if allowed is None else ("rules", "limits", name)
-            tree.complain_of_clash([(*path, name), rule], f"{name}: {fault}; change the bet or the rule")
+            tree.add_conflict([(*path, name), rule], f"{name}: {fault}; change the bet or the rule")
 
 
 def _check_strategy(seat: Seat, index: int, rules: Rules, tree: ConfigTree) -> None:
     if seat.mistaken_folds and not rules.plays_with(Action.FOLD):
-        tree.complain(("seats", index, "mistaken_folds"), "mistaken_folds: this game has no fold; remove it")
+        tree.add_error(("seats", index, "mistaken_folds"), "mistaken_folds: this game has no fold; remove it")
     if seat.strategy is NamedStrategy.HOLE_CARD and rules.definition.seen_card:
-        tree.complain(("seats", index, "strategy"), "strategy: every seat sees a dealer's card here; write optimal")
+        tree.add_error(("seats", index, "strategy"), "strategy: every seat sees a dealer's card here; write optimal")
 
 
 def _check_paytable(bet: Bet, paytable: Any, tree: ConfigTree) -> None:
     name, path = bet.paytable, ("paytables", str(bet.paytable))
     written = [line for line in bet.paytable_lines if dict(paytable)[line.key]]
     if paytable.wager and squash(paytable.wager) != squash(str(name)):
-        tree.complain(path, f"{name}: this paytable is for {quoted(paytable.wager)}; name one that is for {name}")
-    elif not written and tree.is_sound(*path):
+        tree.add_error(path, f"{name}: this paytable is for {quoted(paytable.wager)}; name one that is for {name}")
+    elif not written and tree.is_valid(*path):
         usual = (line.key for line in bet.paytable_lines if not bet.wider_lines(line))
-        tree.complain(path, f"{name}: the paytable has no lines; write them as in '{next(usual, 'flush')}: 40 to 1'")
+        tree.add_error(path, f"{name}: the paytable has no lines; write them as in '{next(usual, 'flush')}: 40 to 1'")
     elif missing := [line.key for line in bet.lines if not (line.pays or line.is_optional or bet.wider_lines(line))]:
         tree.warn(path, f"{name}: the paytable has no line for {listed(missing, 'or')}, so that hand wins nothing")
     odds = [(line.key, line.pays.value) for line in written if line.pays and line.pays.kind is PayKind.ODDS]

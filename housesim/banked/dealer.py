@@ -62,7 +62,7 @@ class SimulatedTable:
     """A house table as the engine plays it, with the arrays that all its dealers share."""
 
     counts_events = False
-    chunk_size = stretch = CHUNK_HANDS
+    chunk_size = step_size = CHUNK_HANDS
 
     def __init__(self, table: HouseTable) -> None:
         self.table = table

@@ -59,7 +59,7 @@ def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> D
     keys = Keys(root, problems := Problems())
     keys.read_version(DEFINITION_VERSION)
     key = keys.read("defines", lambda text: parse_key(text).replace("_", "-"), "my-game") or ""
-    seats = keys.read("seats", partial(parse_count, least=1, most=_MOST_SEATS)) or _USUAL_SEATS
+    seats = keys.read("seats", partial(parse_count, minimum=1, maximum=_MOST_SEATS)) or _USUAL_SEATS
     groups, ranking = _read_groups(keys), keys.read("ranking", partial(choose, choices=RANKINGS), "five-card")
     problems.raise_any()
     assert ranking is not None
@@ -83,7 +83,7 @@ def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> D
         is_custom,
     )
     examples = keys.groups("examples")
-    keys.refuse_the_rest()
+    keys.reject_unknown_keys()
     problems.raise_any()
     _check_decisions(keys, definition)
     _check_bets(keys, definition)
@@ -107,9 +107,9 @@ def with_side_bets(definition: Definition, node: Node, currency: Currency, probl
 def _read_groups(keys: Keys) -> dict[str, int]:
     if not (cards := keys.group("cards", "{player: 3, dealer: 3}")):
         return {}
-    parse = partial(parse_count, least=1, most=DECK_SIZE)
+    parse = partial(parse_count, minimum=1, maximum=DECK_SIZE)
     sizes = {group: cards.read(group, parse, "3" * (group == PLAYER)) for group in (PLAYER, DEALER, BOARD)}
-    cards.refuse_the_rest()
+    cards.reject_unknown_keys()
     return {group: size for group, size in sizes.items() if size}
 
 
@@ -129,12 +129,12 @@ def _each_bet(group: Keys | None) -> Iterator[Keys]:
     for number, node in enumerate(nodes):
         assert group is not None
         if number == MOST_BETS:
-            group.complain(node, f"is one bet too many; a game has at most {MOST_BETS}")
+            group.add_error(node, f"is one bet too many; a game has at most {MOST_BETS}")
             return
         if isinstance(node.value, dict):
             yield Keys(node, group.problems)
         else:
-            group.complain(node, "takes keys and values; write 'lines:' below it, with a line for each winning hand")
+            group.add_error(node, "takes keys and values; write 'lines:' below it, with a line for each winning hand")
 
 
 def _check_bets(keys: Keys, definition: Definition) -> None:
@@ -145,15 +145,15 @@ def _check_bets(keys: Keys, definition: Definition) -> None:
         places = (keys.node.along((group, bet.name))[-1] for group in ("side_bets", "bonuses", "bets"))
         node = next((each for each in places if squash(each.key) == squash(bet.name)), keys.node)
         if squash(bet.name) in taken or bet.name.endswith("_paid"):
-            keys.complain(node, "this name is already that of a bet, or of a column of a log; choose another")
+            keys.add_error(node, "this name is already that of a bet, or of a column of a log; choose another")
         elif bet.paytable and bet.paytable in paytables:
-            keys.complain(node, f"another bet has the paytable {bet.paytable}; give each its own")
+            keys.add_error(node, f"another bet has the paytable {bet.paytable}; give each its own")
         elif number == MOST_BETS:
-            keys.complain(node, f"is one bet too many; a game has at most {MOST_BETS}, with those that it comes with")
+            keys.add_error(node, f"is one bet too many; a game has at most {MOST_BETS}, with those that it comes with")
         elif (bet.extra_cards or not number) and dealt + bet.extra_cards > DECK_SIZE:
             needed = f"{counted(definition.most_seats, 'seat')} would need {dealt + bet.extra_cards} cards"
             where = node.child("extra_cards") or keys.node.child("cards") or node
-            keys.complain(where, f"{needed}, and the deck has {DECK_SIZE}; deal fewer")
+            keys.add_error(where, f"{needed}, and the deck has {DECK_SIZE}; deal fewer")
         taken.add(squash(bet.name))
         paytables.add(bet.paytable)
 
@@ -161,10 +161,10 @@ def _check_bets(keys: Keys, definition: Definition) -> None:
 def _read_decision(keys: Keys, scope: Scope, names: Mapping[str, str]) -> Decision:
     sees = read_positions(keys, keys.items(keys.child("sees", "[player]")), scope.groups)
     nodes = keys.items(keys.child("choices", "[fold, {bet: play, times: 1}]"))
-    keys.refuse_the_rest()
+    keys.reject_unknown_keys()
     choices = [each for node in nodes for each in _read_choices(Keys(node, keys.problems), scope, names, sees)]
     if choices and all(choice.when for choice in choices):
-        keys.complain(keys.node, "every choice here has a 'when', so some hands would have none; add fold or check")
+        keys.add_error(keys.node, "every choice here has a 'when', so some hands would have none; add fold or check")
     return Decision(sees, tuple(choices))
 
 
@@ -180,9 +180,9 @@ def _read_choices(keys: Keys, scope: Scope, names: Mapping[str, str], sees: tupl
     if group := keys.group("when"):
         when, words = read_conditions(group, replace(scope, cards=tuple(each for each in sees if each[0] != DEALER)))
         if when.needs_showdown or not when.positions <= set(sees):
-            keys.complain(group.node, "asks about cards that the player has not seen; keep to those under 'sees'")
+            keys.add_error(group.node, "asks about cards that the player has not seen; keep to those under 'sees'")
     is_last = bool(keys.flag("last"))
-    keys.refuse_the_rest()
+    keys.reject_unknown_keys()
     sizes = sorted({times for low, high in spans for times in range(low, high + 1)})
     return [Choice(False, name, times, is_last, when, words) for times in sizes]
 
@@ -197,24 +197,24 @@ def _parse_times(text: str) -> tuple[int, int]:
 def _check_decisions(keys: Keys, definition: Definition) -> None:
     node, decisions = keys.child("decisions") or keys.node, definition.decisions
     if prod(len(each.choices) for each in decisions) > _MOST_PLAYS:
-        keys.complain(node, f"there are more than {_MOST_PLAYS} ways to play a hand; offer fewer choices")
+        keys.add_error(node, f"there are more than {_MOST_PLAYS} ways to play a hand; offer fewer choices")
         keys.problems.raise_any()
     choices = [choice for each in decisions for choice in each.choices if choice.bet]
     if any(choice.bet == definition.unit for choice in choices):
-        keys.complain(node, f"{definition.unit} is the unit of the house edge, so no choice may change it")
+        keys.add_error(node, f"{definition.unit} is the unit of the house edge, so no choice may change it")
     for choice in (each for each in choices if not each.times and each.bet not in definition.opening_bets):
-        keys.complain(node, f"{choice.bet} is no opening bet, so it cannot be withdrawn")
+        keys.add_error(node, f"{choice.bet} is no opening bet, so it cannot be withdrawn")
     placed = {*definition.opening_bets, *(choice.bet for choice in choices)}
     for bet in (each for each in definition.bets if each.spot.takes_stake and not each.is_side_bet):
         if bet.name not in placed:
             where = keys.node.along(("bets", bet.name))[-1]
-            keys.complain(where, "is never placed; name it under opening_bets, or in a choice of a decision")
+            keys.add_error(where, "is never placed; name it under opening_bets, or in a choice of a decision")
 
 
 def read_examples(items: Sequence[Keys], definition: Definition, currency: Currency) -> tuple[Example, ...]:
     """The worked hands of a definition or a config."""
     if len(items) > MOST_EXAMPLES:
-        items[0].complain(items[MOST_EXAMPLES].node, f"examples: there are more than {MOST_EXAMPLES}; keep fewer")
+        items[0].add_error(items[MOST_EXAMPLES].node, f"examples: there are more than {MOST_EXAMPLES}; keep fewer")
         return ()
     return tuple(_read_example(keys, definition, currency) for keys in items)
 
@@ -226,23 +226,23 @@ def _read_example(keys: Keys, definition: Definition, currency: Currency) -> Exa
         if (cards := keys.read(group, partial(parse_group, group=group, size=size)))
     }
     if twice := repeated_cards(deal):
-        keys.complain(keys.node, f"this example deals {twice} twice; check the cards")
+        keys.add_error(keys.node, f"this example deals {twice} twice; check the cards")
     bets = {}
     if written := keys.group("bets", "{ante: 10}"):
         staked = (bet.name for bet in definition.bets if bet.spot.takes_stake)
         bets = {name: units for name in staked if (units := written.read(name, currency.parse)) is not None}
-        written.refuse_the_rest()
+        written.reject_unknown_keys()
     paytables: dict[str, dict[str, Pay]] = {}
     if written := keys.group("paytables"):
         for bet in (each for each in definition.bets if each.paytable):
             if lines := written.group(str(bet.paytable)):
                 parse = partial(parse_pay, currency=currency)
                 paytables[bet.name] = {each.key: pay for each in bet.lines if (pay := lines.read(each.key, parse))}
-                lines.refuse_the_rest()
-        written.refuse_the_rest()
+                lines.reject_unknown_keys()
+        written.reject_unknown_keys()
     action = keys.read("action", partial(choose_member, choices=Action)) or Action.PLAY
     meter, net = keys.read("meter", currency.parse), keys.read("net", partial(_parse_net, currency=currency), "10")
-    keys.refuse_the_rest()
+    keys.reject_unknown_keys()
     return Example(deal, bets, action, paytables, meter, net or 0, keys.node)
 
 

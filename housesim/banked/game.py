@@ -8,12 +8,11 @@ from housesim.banked.given_hand import SettledHand
 from housesim.banked.simulation import Run
 from housesim.banked.table import HouseTable
 from housesim.config.settings import GameSettings
-from housesim.contract import GameKind, LogFile, Players
 from housesim.core.errors import InputError
 from housesim.engine.chunks import CHUNK_HANDS, Simulator, Tally
-from housesim.engine.margin import Margin
 from housesim.engine.runner import RunningTotals
-from housesim.engine.statistics import Z_95
+from housesim.engine.statistics import Z_95, MarginOfError
+from housesim.game_interface import GameKind, LogFile, Players
 from housesim.records.logs import LogWriter
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ class HouseGame:
     def settings(self) -> GameSettings:
         return self.table.settings
 
-    def least_log_bytes(self, hands: int, suffix: str) -> int:
+    def minimum_log_bytes(self, hands: int, suffix: str) -> int:
         return hands * len(self.table.seats) * _LEAST_BYTES_PER_ROW[suffix]
 
     def seated(self, players: Players) -> Self:
@@ -58,17 +57,17 @@ class HouseGame:
 
         return LoggedTable(self.table, log)
 
-    def margin(self, trace: RunningTotals) -> Margin:
-        estimates = Run(self.table, trace).estimates.values()
+    def margin_of_error(self, totals: RunningTotals) -> MarginOfError:
+        estimates = Run(self.table, totals).estimates.values()
         widest, fewest = max(each.standard_error for each in estimates), max(each.hands_needed for each in estimates)
-        return Margin("each house edge", trace.count, Z_95 * widest, is_exact=True, fewest=fewest)
+        return MarginOfError("each house edge", totals.count, Z_95 * widest, is_exact=True, minimum_count=fewest)
 
-    def results(self, trace: RunningTotals, log: LogFile | None = None) -> Run:
+    def results(self, totals: RunningTotals, log: LogFile | None = None) -> Run:
         if log is None:
-            return Run(self.table, trace)
+            return Run(self.table, totals)
         from housesim.banked.hand_log import add_up
 
-        return Run(self.table, trace, add_up(self.table, log))
+        return Run(self.table, totals, add_up(self.table, log))
 
     def deal_again(self, hand: str) -> ReplayedDeal:
         table, number = self.table, self.settings.simulation.hand_number(hand)

@@ -12,8 +12,8 @@ from housesim.banked.dealer import DealtHands, SimulatedTable, tally_of
 from housesim.banked.table import HouseTable
 from housesim.cards.deck import CARD_NAMES
 from housesim.cards.sets import Numbers
-from housesim.contract import LogFile
 from housesim.engine.chunks import CHUNK_HANDS, Tally
+from housesim.game_interface import LogFile
 from housesim.records.logs import LogWriter
 from housesim.records.rows import ROW_FORMATS, money_type
 
@@ -29,7 +29,7 @@ class LoggedTable:
 
     def __init__(self, table: HouseTable, log: LogWriter) -> None:
         self.table, self.log, self.simulated = table, log, SimulatedTable(table)
-        self.stretch = min(_ROWS_AT_ONCE // len(table.seats), 2 * self.simulated.hands_at_once)
+        self.step_size = min(_ROWS_AT_ONCE // len(table.seats), 2 * self.simulated.hands_at_once)
         self._card_names = pl.Series(CARD_NAMES)
         self._players = pl.Series([f"P{seat + 1}" for seat in table.seats])
         money, staked = table.currency.decimal, [spot for spot in table.spots if spot.takes_stake]

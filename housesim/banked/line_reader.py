@@ -28,10 +28,9 @@ from housesim.banked.wagers import Spot
 from housesim.cards.deck import DECK_SIZE, RANKS, SUIT_NAMES, SUITS, format_ranks, parse_ranks
 from housesim.cards.packed import MOST_CARDS
 from housesim.cards.rankings import RANKINGS, Category, Ranking
-from housesim.config.fields import parse_text
+from housesim.config.fields import Section, parse_text
 from housesim.config.keys import Keys
 from housesim.config.nodes import Node
-from housesim.config.section import Section
 from housesim.core.money import Currency
 from housesim.core.numbers import parse_count, parse_rate
 from housesim.core.odds import parse_odds
@@ -95,7 +94,7 @@ def read_bet(keys: Keys, scope: Scope, is_side_bet: bool = False, figured_on: st
     mistakes = len(keys.problems.found)
     name = keys.parse(replace(keys.node, value=keys.node.key), parse_key) or ""
     label = keys.read("name", parse_text) or name.replace("_", " ").title()
-    extra = keys.read("extra_cards", partial(parse_count, least=0, most=DECK_SIZE)) if is_side_bet else None
+    extra = keys.read("extra_cards", partial(parse_count, minimum=0, maximum=DECK_SIZE)) if is_side_bet else None
     scope = replace(scope, groups={**scope.groups, **({EXTRA: extra} if extra else {})}, cards=scope.hand_of(PLAYER))
     scope = _narrowed(keys, replace(scope, values=read_values(keys) or scope.values))
     paytable = keys.read("paytable", parse_key)
@@ -111,7 +110,7 @@ def read_bet(keys: Keys, scope: Scope, is_side_bet: bool = False, figured_on: st
         is_custom=scope.is_custom,
     )
     bet = _with_side_bet_keys(keys, bet) if is_side_bet else bet
-    keys.refuse_the_rest()
+    keys.reject_unknown_keys()
     if len(keys.problems.found) == mistakes:
         _check_bet(keys, bet)
     return bet if len(keys.problems.found) == mistakes else None
@@ -142,19 +141,19 @@ def _with_side_bet_keys(keys: Keys, bet: Bet) -> Bet:
 def _check_bet(keys: Keys, bet: Bet) -> None:
     if bet.extra_cards and (extra := keys.child("extra_cards")):
         if EXTRA not in bet.pattern.groups:
-            keys.complain(extra, "no line looks at them; add 'cards: [player, extra]'")
+            keys.add_error(extra, "no line looks at them; add 'cards: [player, extra]'")
         elif bet.extra_cards > MOST_CARDS:
-            keys.complain(extra, f"{bet.extra_cards} is more cards than a bet may take from the deck; the limit is 10")
+            keys.add_error(extra, f"{bet.extra_cards} is more cards than a bet may take from the deck; the limit is 10")
     for line in bet.lines:
         assert line.written is not None
         if not bet.is_progressive and (line.earns_envy or line.meter_share):
-            keys.complain(line.written, "a meter and envy prizes belong to a side bet that pays a share of the meter")
+            keys.add_error(line.written, "a meter and envy prizes belong to a side bet that pays a share of the meter")
 
 
 def _read_lines(keys: Keys, scope: Scope) -> tuple[Line, ...]:
     items = keys.groups("lines", "[{hand: flush, pays: 4}]")
     if len(items) > MOST_LINES:
-        keys.complain(items[MOST_LINES].node, f"lines: there are {len(items):,}, and a bet has at most {MOST_LINES}")
+        keys.add_error(items[MOST_LINES].node, f"lines: there are {len(items):,}, and a bet has at most {MOST_LINES}")
         return ()
     read = [_read_line(item, scope) for item in items]
     lines: dict[str, Line] = {}
@@ -163,7 +162,7 @@ def _read_lines(keys: Keys, scope: Scope) -> tuple[Line, ...]:
         key = line.key or _unused_key(line.label, taken)
         if first := lines.get(squash(key)):
             where = f" on line {first.written.line}" if first.written and first.written.line else ""
-            keys.complain(item.node, f"the key {key} is already that of the line{where}; give one of them a name")
+            keys.add_error(item.node, f"the key {key} is already that of the line{where}; give one of them a name")
         lines[squash(key)] = replace(line, key=key)
     return tuple(lines.values())
 
@@ -208,15 +207,15 @@ def read_conditions(keys: Keys, scope: Scope, depth: int = 0) -> tuple[Condition
         ]
     for more in keys.groups("and"):
         if depth == DEEPEST_AND:
-            keys.complain(more.node, f"conditions are nested more than {DEEPEST_AND} deep; write them as one list")
+            keys.add_error(more.node, f"conditions are nested more than {DEEPEST_AND} deep; write them as one list")
             break
         conditions, more_words = read_conditions(more, own_scope, depth + 1)
         tests, showdowns, parts = [*tests, *conditions.tests], showdowns & conditions.showdowns, [*parts, more_words]
-    keys.refuse_the_rest()
+    keys.reject_unknown_keys()
     if not depth and sum(test.only_after is not Result.LOSE for test in tests) > MOST_TESTS_IN_A_LINE:
-        keys.complain(keys.node, f"this line tests more than {MOST_TESTS_IN_A_LINE} sets of cards; split it")
+        keys.add_error(keys.node, f"this line tests more than {MOST_TESTS_IN_A_LINE} sets of cards; split it")
     if (most := max((len(test.cards) for test in tests), default=0)) > MOST_CARDS_IN_A_TEST and not depth:
-        keys.complain(keys.node, f"this line looks at {most} cards at once, and the limit is {MOST_CARDS_IN_A_TEST}")
+        keys.add_error(keys.node, f"this line looks at {most} cards at once, and the limit is {MOST_CARDS_IN_A_TEST}")
     return Conditions(tuple(tests), frozenset(showdowns)), ", ".join(filter(None, parts))
 
 
@@ -226,7 +225,7 @@ def _narrowed(keys: Keys, scope: Scope) -> Scope:
         return scope
     sides = [side for side in _SIDES for each in keys.items(node) if squash(str(each.value)) == side]
     if len(sides) > 1 or (sides and DEALER not in scope.groups):
-        keys.complain(node, "takes winner or loser, not both, and only in a game with a dealer's hand")
+        keys.add_error(node, "takes winner or loser, not both, and only in a game with a dealer's hand")
     others = [each for each in keys.items(node) if squash(str(each.value)) not in _SIDES]
     return replace(scope, cards=read_positions(keys, others, scope.groups), side=next(iter(sides), None))
 
@@ -257,9 +256,9 @@ def read_values(keys: Keys) -> Values | None:
     points = {rank: rank + 2 for rank in range(RANKS.index("J"))}
     for child in node.value.values():
         ranks = keys.parse(replace(child, value=child.key), parse_ranks) or ()
-        points |= dict.fromkeys(ranks, keys.parse(child, partial(parse_count, least=0, most=_MOST_POINTS)) or 0)
+        points |= dict.fromkeys(ranks, keys.parse(child, partial(parse_count, minimum=0, maximum=_MOST_POINTS)) or 0)
     if lacking := [name for rank, name in enumerate(RANKS) if rank not in points]:
-        keys.complain(node, f"has no points for {listed(lacking)}; write them as in {{A: 1, J: 10, Q: 10, K: 10}}")
+        keys.add_error(node, f"has no points for {listed(lacking)}; write them as in {{A: 1, J: 10, Q: 10, K: 10}}")
     return Values(tuple(points.get(rank, 0) for rank in range(len(RANKS))))
 
 
@@ -281,11 +280,11 @@ def _read_test(keys: Keys, scope: Scope) -> tuple[CardTest, str]:
         count=tuple(keys.read_each("count", parse_span)),
     )
     if test.total and not scope.values:
-        keys.complain(keys.child("total") or keys.node, "needs points; add 'values: blackjack' or others to the bet")
+        keys.add_error(keys.child("total") or keys.node, "needs points; add 'values: blackjack' or others to the bet")
     size = len(scope.cards) + (max(len(scope.hand_of(side)) for side in (PLAYER, DEALER)) if scope.side else 0)
     if (size and len(test.ranks) > size) or max(Counter(test.ranks).values(), default=0) > len(SUITS):
         fault = "more cards than the line looks at" if len(test.ranks) > size else "more of a rank than the deck has"
-        keys.complain(keys.child("ranks") or keys.node, f"{format_ranks(test.ranks)} is {fault}")
+        keys.add_error(keys.child("ranks") or keys.node, f"{format_ranks(test.ranks)} is {fault}")
     return replace(test, values=scope.values if test.total else None), ", ".join(_test_in_words(test, named))
 
 
@@ -305,7 +304,7 @@ def _read_showdowns(keys: Keys, scope: Scope) -> tuple[set[Showdown], str]:
     results = keys.read_each("result", partial(choose_member, choices=Result))
     qualifies = keys.flag("dealer_qualifies")
     if DEALER not in scope.groups and (node := keys.child("result") or keys.child("dealer_qualifies")):
-        keys.complain(node, "this game has no dealer's hand; remove it")
+        keys.add_error(node, "this game has no dealer's hand; remove it")
     words = [listed((RESULT_WORDS[each] for each in results), "or")] if results else []
     words += [] if qualifies is None else ["dealer qualifies" if qualifies else "dealer does not qualify"]
     ended = (each for each in SHOWDOWNS if each.result in (results or Result))

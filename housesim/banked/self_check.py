@@ -92,18 +92,18 @@ def _priced(rules: Rules, example: Example) -> Rules:
     return replace(rules.with_bets(*bets), meter=rules.meter or MeterRules())
 
 
-def check_run(table: HouseTable, trace: RunningTotals) -> SelfCheck:
+def check_run(table: HouseTable, totals: RunningTotals) -> SelfCheck:
     """Deal the start of the run again, and settle its first hands and one hand of each outcome from their cards."""
     from housesim.banked.dealer import SimulatedTable
 
     simulated = SimulatedTable(table)
-    dealt = simulated.open_chunk(trace.seed, 0).deal(min(trace.count, simulated.hands_at_once))
-    first = max((mark for mark in trace.totals if mark * len(table.seats) <= _FIRST_SEAT_HANDS), default=0)
+    dealt = simulated.open_chunk(totals.seed, 0).deal(min(totals.count, simulated.hands_at_once))
+    first = max((mark for mark in totals.at_marks if mark * len(table.seats) <= _FIRST_SEAT_HANDS), default=0)
     sought = np.unique(dealt.outcomes.T, return_index=True)[1][:_MOST_OUTCOMES_SOUGHT]
     places = sorted({*range(first * len(table.seats)), *sought.tolist()})
     differences = [each for place in places for each in _settle_again(table, dealt, *divmod(place, len(table.seats)))]
     counts = [np.bincount(outcomes[:first], minlength=len(table.outcomes)) for outcomes in dealt.outcomes]
-    if first and not np.array_equal(counts, trace.totals[first]["outcomes"]):
+    if first and not np.array_equal(counts, totals.at_marks[first]["outcomes"]):
         differences.append(f"the run's count of its first {first:,} hands is not that of the same hands dealt again")
     return SelfCheck(check_examples(table.rules), len(places), differences)
 

@@ -29,6 +29,7 @@ from housesim.config.fields import (
     Amount,
     Flag,
     Rate,
+    Section,
     Text,
     from_text,
     one_of,
@@ -36,7 +37,6 @@ from housesim.config.fields import (
     whole_number,
     written_as,
 )
-from housesim.config.section import Section
 from housesim.config.settings import GameSettings
 from housesim.core.money import Currency, Rounding
 from housesim.core.numbers import percent_text

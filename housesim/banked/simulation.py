@@ -17,10 +17,10 @@ from housesim.banked.exact import Pooled, TableMath
 from housesim.banked.self_check import check_run
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager
-from housesim.contract import SimulatedRun
 from housesim.engine.runner import RunningTotals
 from housesim.engine.statistics import Agreement, hands_needed, judge
-from housesim.ledger.reconciliation import Books, Reconciliation
+from housesim.game_interface import SimulatedRun
+from housesim.ledger import Books, Reconciliation
 
 
 @dataclass(frozen=True)
@@ -59,20 +59,20 @@ class Estimate:
 class Run(SimulatedRun):
     """The hands that a table was dealt, with their ledger, their checks and the exact figures to compare them with."""
 
-    def __init__(self, table: HouseTable, trace: RunningTotals, log: LogTotals | None = None) -> None:
+    def __init__(self, table: HouseTable, totals: RunningTotals, log: LogTotals | None = None) -> None:
         self.table, self.settings = table, table.settings
-        self.seed = trace.seed
-        self.trace = trace
-        self.count = self.hands = trace.count
+        self.seed = totals.seed
+        self.totals = totals
+        self.count = self.hands = totals.count
         self.math = TableMath(table)
-        self.counts: list[list[int]] = trace.final["outcomes"].tolist()
-        self.ledger = post_outcomes(table, trace.final)
-        checks = [*checks_against_chips(table, self.ledger, trace.final, self.hands)]
+        self.counts: list[list[int]] = totals.final["outcomes"].tolist()
+        self.ledger = post_outcomes(table, totals.final)
+        checks = [*checks_against_chips(table, self.ledger, totals.final, self.hands)]
         if log is not None:
-            checks += checks_against_log(table, self.ledger, trace.final, log)
+            checks += checks_against_log(table, self.ledger, totals.final, log)
         self.books = Books(table.currency, chart_of_accounts(table), self.ledger, Reconciliation(tuple(checks)))
         self.house_win = self.books.house_win
-        self.self_check = check_run(table, trace)
+        self.self_check = check_run(table, totals)
 
     @property
     def is_sound(self) -> bool:
@@ -81,7 +81,7 @@ class Run(SimulatedRun):
 
     @cached_property
     def cap(self) -> CapEffect | None:
-        return CapEffect.as_dealt(self.table, self.trace) if self.table.shares_a_cap else self.math.cap
+        return CapEffect.as_dealt(self.table, self.totals) if self.table.shares_a_cap else self.math.cap
 
     def shared_cap_gain(self, wager: Wager | None = None) -> Fraction:
         """Per hand, in this run."""
@@ -92,15 +92,15 @@ class Run(SimulatedRun):
         return {wager: self.estimate(wager, self.hands) for wager in self.table.placed_wagers}
 
     def estimate(self, wager: Wager, hands: int) -> Estimate:
-        """The estimate after the first `hands` hands, which must be one of the trace's marks."""
+        """The estimate after the first `hands` hands, which must be one of the run's marks."""
         net = sum(
             counts @ seat.wagers[wager.name].costs
-            for seat, counts in zip(self.math.seats, self.trace.totals[hands]["outcomes"], strict=True)
+            for seat, counts in zip(self.math.seats, self.totals.at_marks[hands]["outcomes"], strict=True)
             if wager.name in seat.wagers
         )
         return Estimate(self.math.wagers[wager], -net, hands)
 
     def house_win_after(self, hands: int) -> int:
-        tally = self.trace.totals[hands]
+        tally = self.totals.at_marks[hands]
         nets = sum(counts @ seat.nets for seat, counts in zip(self.math.seats, tally["outcomes"], strict=True))
         return -int(nets + sum(tally[name].sum() for name in (*Adjustment, "meter_rise") if name in tally))

@@ -10,9 +10,8 @@ from housesim.compliance.pack import RulePack, read_pack
 from housesim.compliance.subject import Subject
 from housesim.config.lookup import BundledKind, find_file, label_of
 from housesim.config.nodes import Node, Source, from_python
-from housesim.config.text_file import read_text
 from housesim.config.tree import NOTHING, ConfigInput
-from housesim.config.yaml_tree import parse_yaml
+from housesim.config.yaml_tree import parse_yaml, read_text
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.games import LoadedConfig
 

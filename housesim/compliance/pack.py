@@ -77,12 +77,12 @@ def read_pack(root: Node, problems: Problems, table: Subject | None = None) -> R
     for item in _items(keys, "rules"):
         if rule := _read_rule(item, currency, table):
             if rule.id in rules:
-                item.complain(item.node.child("id") or item.node, f"{quoted(rule.id)} is used twice; rename one")
+                item.add_error(item.node.child("id") or item.node, f"{quoted(rule.id)} is used twice; rename one")
             rules[rule.id] = rule
     notes = [_read_note(item, table) for item in _items(keys, "notes")]
-    keys.refuse_the_rest()
+    keys.reject_unknown_keys()
     if not (problems.found or rules or notes):
-        keys.complain(root, "the pack has no rules; list them under 'rules:'")
+        keys.add_error(root, "the pack has no rules; list them under 'rules:'")
     problems.raise_any()
     assert name is not None
     written = {node.key: node.as_written() for node in keys.children() if node is not root.child("version")}
@@ -94,11 +94,11 @@ def _items(keys: Keys, name: str) -> list[Keys]:
     if node is None:
         return []
     if not isinstance(node.value, list):
-        keys.complain(node, "takes a list; start each item on a new line with '- '")
+        keys.add_error(node, "takes a list; start each item on a new line with '- '")
         return []
     for item in node.value:
         if not isinstance(item.value, dict):
-            keys.complain(item, f"{name}: each item is a group of keys; write '- says: ...', with the others below it")
+            keys.add_error(item, f"{name}: each item is a group of keys; write '- says: ...', with the others below it")
     return [Keys(item, keys.problems) for item in node.value if isinstance(item.value, dict)]
 
 
@@ -111,17 +111,17 @@ def _read_rule(keys: Keys, currency: Currency, table: Subject | None) -> Rule | 
         return None
     if not kind.suits(standard):
         game = standard.game_name
-        keys.complain(keys.node.child("kind") or keys.node, f"{game} has no such rule; change the kind or the game")
+        keys.add_error(keys.node.child("kind") or keys.node, f"{game} has no such rule; change the kind or the game")
         return None
     requirement = kind(Reading(keys, standard, currency))
-    keys.refuse_the_rest()
+    keys.reject_unknown_keys()
     return Rule(rule_id, standard.game_name, statement, requirement) if rule_id else None
 
 
 def _read_note(keys: Keys, table: Subject | None) -> Note:
     standard = _standard_game(keys, None, table)
     note = Note(standard.game_name if standard else None, _read_statement(keys, needs_source=True))
-    keys.refuse_the_rest()
+    keys.reject_unknown_keys()
     return note
 
 

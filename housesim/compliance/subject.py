@@ -11,9 +11,9 @@ from housesim.banked.exact import SeatMath, WagerMath
 from housesim.banked.game import HouseGame
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Bets, Spot, Wager
-from housesim.contract import Game, NonBankedGame
 from housesim.core.errors import InputError
 from housesim.core.odds import format_odds
+from housesim.game_interface import Game, NonBankedGame
 from housesim.games import load_config
 
 Lines = Mapping[str, Fraction]
@@ -54,7 +54,7 @@ class Subject:
     @property
     def takings(self) -> Mapping[str, str]:
         """Nothing, for a game that the house banks."""
-        return self.game.takings_in_words() if isinstance(self.game, NonBankedGame) else {}
+        return self.game.charges_in_words() if isinstance(self.game, NonBankedGame) else {}
 
     def value(self, dotted_key: str) -> Any:
         """None for a key that is not set."""

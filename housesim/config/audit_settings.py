@@ -8,8 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, model_validator
 
-from housesim.config.fields import Amount, Flag, Text, from_text, whole_number, written_as
-from housesim.config.section import Section
+from housesim.config.fields import Amount, Flag, Section, Text, from_text, whole_number, written_as
 from housesim.core.words import choose, closest, quoted, squash
 
 _DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

@@ -5,15 +5,24 @@ from collections.abc import Callable
 from enum import StrEnum
 from fractions import Fraction
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
-from pydantic import BeforeValidator, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    SerializationInfo,
+    ValidationInfo,
+    model_validator,
+)
 
 from housesim.config.tree import LONGEST_TEXT, NOTHING
 from housesim.core.money import Currency, parse_currency
 from housesim.core.numbers import parse_count, parse_rate, percent_text
 from housesim.core.odds import format_odds, parse_odds
-from housesim.core.words import choose, choose_member, quoted
+from housesim.core.words import choose, choose_member, quoted, squash
 
 _FLAGS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
 
@@ -26,8 +35,8 @@ def one_of(choices: type[StrEnum]) -> BeforeValidator:
     return BeforeValidator(lambda value: choose_member(single(value), choices))
 
 
-def whole_number(least: int, most: int) -> PlainValidator:
-    return from_text(partial(parse_count, least=least, most=most))
+def whole_number(minimum: int, maximum: int) -> PlainValidator:
+    return from_text(partial(parse_count, minimum=minimum, maximum=maximum))
 
 
 def written_as(formatter: Callable[[Any], object]) -> PlainSerializer:
@@ -78,3 +87,17 @@ Odds = Annotated[Fraction, from_text(parse_odds), written_as(format_odds)]
 Rate = Annotated[Fraction, from_text(parse_rate), written_as(percent_text)]
 Percent = Annotated[Fraction, from_text(_parse_percent), written_as(percent_text)]
 CurrencyCode = Annotated[Currency, from_text(parse_currency), written_as(lambda currency: currency.code)]
+
+
+class Section(BaseModel):
+    """A group of keys, each accepted in any case or spacing."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", alias_generator=squash)
+
+    advice: ClassVar[dict[str, str]] = {}
+    """What to say about keys that do not exist but that people are likely to try."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_means_defaults(cls, value: object) -> object:
+        return {} if value == "" else value

@@ -47,7 +47,7 @@ class Keys:
         """Raises at once for another version of the format, since each of its keys might be a mistake."""
         if (node := self.child("version")) and node.value not in (str(known), f"{known}.0"):
             advice = f"this release reads version {known}; write that, or upgrade housesim"
-            self.complain(node, f"{quoted(str(node.plain()))} is not known; {advice}")
+            self.add_error(node, f"{quoted(str(node.plain()))} is not known; {advice}")
         self.problems.raise_any()
 
     def parse(self, node: Node, parser: Callable[[str], Value]) -> Value | None:
@@ -56,13 +56,13 @@ class Keys:
                 raise ValueError("takes one value, not a list or a group of keys; put text with a colon in quotes")
             return parser(node.value)
         except ValueError as error:
-            self.complain(node, str(error))
+            self.add_error(node, str(error))
             return None
 
     def group(self, name: str, example: str | None = None) -> "Keys | None":
         child = self.child(name, example)
         if child and not isinstance(child.value, dict):
-            self.complain(child, f"takes keys and values; write {example or 'each below it, as key: value'}")
+            self.add_error(child, f"takes keys and values; write {example or 'each below it, as key: value'}")
             return None
         return Keys(child, self.problems) if child else None
 
@@ -70,7 +70,7 @@ class Keys:
         """The groups under a key that takes one or a list."""
         items = self.items(self.child(name, example))
         for item in (each for each in items if not isinstance(each.value, dict)):
-            self.complain(item, "each item is a group of keys; write it in braces, as in {key: value}")
+            self.add_error(item, "each item is a group of keys; write it in braces, as in {key: value}")
         return [Keys(replace(item, key=""), self.problems) for item in items if isinstance(item.value, dict)]
 
     @staticmethod
@@ -84,10 +84,10 @@ class Keys:
         entries = self.node.value if isinstance(self.node.value, dict) else {}
         return [child for key, child in entries.items() if key not in left_out]
 
-    def complain(self, node: Node, message: str) -> None:
+    def add_error(self, node: Node, message: str) -> None:
         self.problems.add(node.problem(f"{node.key}: {message}" if node.key else message))
 
-    def refuse_the_rest(self) -> None:
+    def reject_unknown_keys(self) -> None:
         """Complain of each key that nothing has asked for, since it would be a rule that nothing enforces."""
         known = dict.fromkeys(self._asked)
         for child in self.children(*map(squash, known)):

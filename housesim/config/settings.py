@@ -3,21 +3,20 @@
 from typing import Annotated, Any, Literal, Self
 
 from housesim.config.audit_settings import AuditSettings
-from housesim.config.fields import OR_NONE, CurrencyCode, Text, whole_number
-from housesim.config.section import Section
+from housesim.config.fields import OR_NONE, CurrencyCode, Section, Text, whole_number
 from housesim.config.tree import CONFIG_VERSION, ConfigTree
 from housesim.core.errors import InputError
 from housesim.core.money import USD
 from housesim.core.numbers import parse_count
 
-MOST_HANDS = 10**15
-MOST_EVENTS = 10**12
+MAX_HANDS = 10**15
+MAX_EVENTS = 10**12
 LARGEST_SEED = 2**64 - 1
 
 
 class Simulation(Section):
-    hands: Annotated[int, whole_number(1, MOST_HANDS)] = 10_000_000
-    events: Annotated[int, whole_number(1, MOST_EVENTS)] | None = None
+    hands: Annotated[int, whole_number(1, MAX_HANDS)] = 10_000_000
+    events: Annotated[int, whole_number(1, MAX_EVENTS)] | None = None
     seed: Annotated[int, whole_number(0, LARGEST_SEED)] = 1
 
     def hand_number(self, written: str) -> int:
@@ -26,12 +25,12 @@ class Simulation(Section):
     def event_and_hand(self, written: str) -> tuple[int | None, int]:
         """`3:120` is the 120th hand of the third event. A bare number counts through the whole run."""
         event, colon, hand = written.rpartition(":")
-        return _number(event, self.events or MOST_EVENTS) if colon else None, _number(hand, MOST_HANDS)
+        return _number(event, self.events or MAX_EVENTS) if colon else None, _number(hand, MAX_HANDS)
 
 
-def _number(written: str, most: int) -> int:
+def _number(written: str, maximum: int) -> int:
     try:
-        return parse_count(written, 1, most)
+        return parse_count(written, 1, maximum)
     except ValueError as error:
         raise InputError(f"hand: {error}") from None
 

@@ -9,8 +9,7 @@ from typing import Any
 
 from housesim.config.lookup import BundledKind, find_file, is_file, label_of
 from housesim.config.nodes import KeyPath, Node, Source, from_python
-from housesim.config.text_file import read_text
-from housesim.config.yaml_tree import parse_yaml
+from housesim.config.yaml_tree import parse_yaml, read_text
 from housesim.core.errors import InputError, Problem, Problems, in_file_order
 from housesim.core.words import quoted, squash
 
@@ -50,7 +49,7 @@ class ConfigTree:
         for node in filter(None, (self.root, *changes)):
             self._include_paytables(node)
 
-    def laid_under(self, changes: Sequence[Node]) -> "ConfigTree":
+    def with_changes(self, changes: Sequence[Node]) -> "ConfigTree":
         """A copy of the tree with each of `changes` laid over it in turn."""
         changed = copy.deepcopy(self)
         for change in changes:
@@ -69,11 +68,11 @@ class ConfigTree:
         self.sources.append(source)
         return parse_yaml(text, source, self.problems)
 
-    def complain(self, path: KeyPath, message: str) -> None:
+    def add_error(self, path: KeyPath, message: str) -> None:
         """Note a mistake at `path`, or at the nearest place above it that exists."""
         self.problems.add(self.root.along(path)[-1].problem(message))
 
-    def complain_of_clash(self, paths: Sequence[KeyPath], message: str) -> None:
+    def add_conflict(self, paths: Sequence[KeyPath], message: str) -> None:
         """Note that some keys do not fit together, at whichever is in the file nearest to the user's own."""
         found = [(path, self.root.along(path)) for path in paths]
         written = [along[-1] for path, along in found if len(along) > len(path)]
@@ -84,10 +83,10 @@ class ConfigTree:
     def warn(self, path: KeyPath, message: str) -> None:
         self.warnings.append(self.root.along(path)[-1].problem(message))
 
-    def mark_damaged(self, path: KeyPath) -> None:
+    def mark_invalid(self, path: KeyPath) -> None:
         self._damaged.append(_squashed(path))
 
-    def is_sound(self, *path: str | int) -> bool:
+    def is_valid(self, *path: str | int) -> bool:
         """Whether no mistake lies at, above or below `path`. Checks ask first, so one slip is one message."""
         wanted = _squashed(path)
         return not any(damaged[: len(wanted)] == wanted[: len(damaged)] for damaged in self._damaged)
@@ -136,7 +135,7 @@ class ConfigTree:
             base = self._extended(self._read(_base_path(reference, chain)), chain)
         except InputError as error:
             self.problems.add(*error.problems)
-            self.mark_damaged(())
+            self.mark_invalid(())
             return own
         # A table with other rules must not go out under the name of the one it was derived from.
         assert isinstance(base.value, dict)
@@ -153,7 +152,7 @@ class ConfigTree:
                     reference.value = self._read(_paytable_path(reference, reference.value)).value
                 except InputError as error:
                     self.problems.add(*error.problems)
-                    self.mark_damaged(("paytables", wager))
+                    self.mark_invalid(("paytables", wager))
                     reference.value = ""
 
 

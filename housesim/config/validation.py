@@ -7,8 +7,8 @@ from typing import Any, TypeVar, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from housesim.config.fields import Section
 from housesim.config.nodes import KeyPath, Node
-from housesim.config.section import Section
 from housesim.config.settings import GameSettings
 from housesim.config.tree import ConfigTree
 from housesim.core.money import USD, Currency, parse_currency
@@ -34,7 +34,7 @@ def validate(tree: ConfigTree, model: type[Settings]) -> Settings:
         except ValidationError as failure:
             errors = failure.errors()
         for error in errors:
-            tree.complain(error["loc"], _explain(error, tree, model))
+            tree.add_error(error["loc"], _explain(error, tree, model))
         for error in errors:
             _cut_out(tree, error["loc"])
         if tree.root.plain() == values:
@@ -50,7 +50,7 @@ def currency_of(tree: ConfigTree) -> Currency:
 
 
 def _cut_out(tree: ConfigTree, path: KeyPath) -> None:
-    tree.mark_damaged(path)
+    tree.mark_invalid(path)
     nodes = tree.root.along(path)
     if len(nodes) < 2:
         return
@@ -84,13 +84,13 @@ def _explain_unknown_key(node: Node, parent: KeyPath, tree: ConfigTree, model: t
         return f"{unknown}; {advice}"
     match = closest(node.key.partition(":")[0], keys)
     if match:
-        tree.mark_damaged(() if match == "extends" else (*parent, match))
+        tree.mark_invalid(() if match == "extends" else (*parent, match))
     if ":" in node.key:
         return f"{unknown}; put a space after the colon"
     here = tuple(step for step in parent if isinstance(step, str))
     homes = list(_homes_of(squash(node.key), model, ()))
     if homes := [home for home in homes if here and squash(home[0] if home else "") == here[0]] or homes:
-        tree.mark_damaged(parent)
+        tree.mark_invalid(parent)
         places = [f"under {'.'.join(home)}" if home else "at the top level" for home in homes]
         return f"{unknown} here; it belongs {listed(places, 'or')}"
     return f"{unknown}; did you mean {match}?" if match else f"{unknown}; the keys here are {listed(keys)}"

@@ -4,14 +4,17 @@ PyYAML's own loaders read `6:1` as 361 and `no` as false, keep the last of two e
 without limit. So only its parser is used, and the tree is built from the parser's events.
 """
 
+import hashlib
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NoReturn
 
 import yaml
 
 from housesim.config.nodes import DEEPEST_NESTING, MOST_VALUES, Node, Source
 from housesim.core.errors import InputError, Problem, Problems
+from housesim.core.text import decoder_for
 from housesim.core.words import quoted, squash
 
 _MERGE_KEY = "<<"
@@ -156,3 +159,25 @@ def _syntax_problem(error: yaml.MarkedYAMLError, text: str, source: Source) -> P
         advice = "line it up with its neighbours, and put any text that holds ': ' in quotes"
     line = min(mark.line + 1 if mark else 1, text.rstrip().count("\n") + 1)
     return Problem(f"is not valid YAML ({cause}); {advice}", source.label, line)
+
+
+LARGEST_FILE_BYTES = 256 * 1024
+
+# What a word processor, a web page or an old editor leaves in text, unseen.
+_INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\ufeff\u200b\x1a")
+
+
+def read_text(path: Path, label: str) -> tuple[str, Source]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(Problem(f"cannot be read: {error.strerror}", label)) from None
+    if len(content) > LARGEST_FILE_BYTES:
+        limit = f"is larger than the limit of {LARGEST_FILE_BYTES // 1024} KB; check that it is the right file"
+        raise InputError(Problem(limit, label, 1))
+    text = decoder_for(content).decode(content, final=True)
+    if "\0" in text:
+        raise InputError(Problem("is not a text file; save it as plain text (UTF-8) in YAML form", label, 1))
+    text = re.sub(r"\r+\n?", "\n", text.translate(_INVISIBLE))
+    return text, Source(label, path, hashlib.sha256(content).hexdigest())

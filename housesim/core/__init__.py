@@ -1,1 +1,1 @@
-"""Cards, money, odds, random streams, errors and the JIT decorator."""
+"""Money, odds, numbers, random streams, errors, files and the JIT decorators. Nothing here knows any game."""

@@ -1,4 +1,4 @@
-"""Sets of cards, ranks and players are the bits of an integer. These work only inside kernels."""
+"""Bit operations for kernels, which keep a set of cards, ranks or players as the bits of an integer."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -26,12 +26,13 @@ _leading_zeros = _instruction(lambda builder, bits, zero_is_undefined: builder.c
 
 @inline_jit
 def highest(bits: int) -> int:
-    """The place of the highest bit; -1 if there is none."""
+    """The position of the highest set bit; -1 if there is none."""
     return 63 - _leading_zeros(bits)
 
 
 @inline_jit
 def keep_highest(bits: int, most: int) -> int:
+    """Clear all but the `most` highest bits."""
     # Two steps are nearly always enough, and these need no branch.
     bits &= bits - (count(bits) > most)
     bits &= bits - (count(bits) > most)
@@ -42,6 +43,7 @@ def keep_highest(bits: int, most: int) -> int:
 
 @inline_jit
 def keep_lowest(bits: int, most: int) -> int:
+    """Clear all but the `most` lowest bits."""
     bits ^= int(count(bits) > most) << (highest(bits) & 63)
     while count(bits) > most:
         bits ^= 1 << highest(bits)
@@ -50,12 +52,13 @@ def keep_lowest(bits: int, most: int) -> int:
 
 @inline_jit
 def next_after(members: int, place: int) -> int:
-    """The first member after `place`, going round."""
+    """The position of the first set bit after `place`, wrapping around to the lowest."""
     later = members >> (place + 1) << (place + 1)
     return lowest(later if later else members)
 
 
 @inline_jit
 def last_before(members: int, place: int) -> int:
+    """The position of the last set bit before `place`, wrapping around to the highest."""
     earlier = members & ((1 << place) - 1)
     return highest(earlier if earlier else members)

@@ -1,12 +1,15 @@
 """What every writer of files checks, and what it says when the system refuses."""
 
+import atexit
 import errno
 import hashlib
 import os
+import secrets
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -118,3 +121,53 @@ def scratch_folder() -> Iterator[Path]:
 
 def _nearest_folder(path: Path) -> Path:
     return next(filter(os.path.isdir, (path.absolute(), *path.absolute().parents)), path)
+
+
+@contextmanager
+def locked_file(path: Path, wait_seconds: float = 0) -> Iterator[None]:
+    """Hold a lock on `path`, and delete the file afterwards. Raises TimeoutError if another holds it."""
+    from filelock import FileLock
+
+    is_deleted = False
+    with FileLock(path, timeout=wait_seconds) as lock:
+        try:
+            yield
+        finally:
+            # Deleted while it is held, the file cannot be the next holder's.
+            with suppress(OSError):
+                path.unlink()
+                is_deleted = True
+            lock.release()
+            # Windows deletes no open file: not this one until now, and not the next holder's.
+            if not is_deleted:
+                with suppress(OSError):
+                    path.unlink()
+
+
+_ANY_LOCK = f".housesim-{'[0-9a-f]' * 12}.lock"
+# Another command may hold a new lock for a moment, to see whether it is abandoned.
+_WAIT_SECONDS = 10
+
+
+@contextmanager
+def partial_folder(parent: Path) -> Iterator[Path]:
+    """An empty hidden folder, from which a rename into `parent` is atomic. Whatever is left in it is removed."""
+    parent.mkdir(parents=True, exist_ok=True)
+    clear_abandoned(parent)
+    folder = parent / f".housesim-{secrets.token_hex(6)}.partial"
+    # Polars raises one Ctrl-C twice, and the second can cut the removal short. Then it is done at exit.
+    remove = atexit.register(partial(shutil.rmtree, folder, ignore_errors=True))
+    with locked_file(folder.with_suffix(".lock"), _WAIT_SECONDS):
+        try:
+            folder.mkdir()
+            yield folder
+        finally:
+            remove()
+            atexit.unregister(remove)
+
+
+def clear_abandoned(parent: Path) -> None:
+    """Remove the work that killed processes left in `parent`."""
+    for lock in parent.glob(_ANY_LOCK):
+        with suppress(OSError), locked_file(lock):
+            shutil.rmtree(lock.with_suffix(".partial"), ignore_errors=True)

@@ -1,4 +1,4 @@
-"""The decorators that compile a kernel."""
+"""The decorators that compile a kernel: a function that Numba turns into machine code."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,11 +6,11 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 from numba import types
+from numba.core import compiler, compiler_machinery, ir, typed_passes
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.sigutils import normalize_signature
 
-from housesim.core.compiler import KernelCompiler
 from housesim.core.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -26,12 +26,12 @@ def jit(function: Function) -> Function:
 
 
 def lean_jit(function: Function) -> Function:
-    """As `jit`, for a function that makes no array. It counts no references, which dominate small functions."""
+    """Compile a kernel that allocates no array. It skips reference counting, which dominates small functions."""
     return _compiled(function, _nrt=False, no_cpython_wrapper=_is_private(function))
 
 
 def inline_jit(function: Function) -> Function:
-    """As `lean_jit`, but copied into each caller. That speeds a hot path, and slows its compiling."""
+    """Compile a kernel that allocates no array into each caller. That speeds a hot path, and slows its compiling."""
     return _compiled(function, _nrt=False, forceinline=True, no_cpython_wrapper=_is_private(function))
 
 
@@ -79,3 +79,30 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
                 announce()
             with self._cache.locked(argument_types):
                 return super().compile(argument_types)
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndexes(compiler_machinery.FunctionPass):  # type: ignore[misc]
+    _name = "housesim_unsigned_indexes"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, signature in list(state.calltypes.items()):
+            if isinstance(node, ir.SetItem) or getattr(node, "op", None) == "getitem":
+                array, index, *value = signature.args
+                if isinstance(array, types.Array) and isinstance(index, types.Integer):
+                    del state.calltypes[node]
+                    state.calltypes[node] = signature.replace(args=(array, types.uintp, *value))
+        return True
+
+
+class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
+    """Numba's compiler without support for negative indexes, which costs three instructions in each look-up."""
+
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_UnsignedIndexes, typed_passes.NopythonRewrites)
+        passes.finalize()
+        return [passes]

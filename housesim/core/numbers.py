@@ -39,31 +39,31 @@ def parse_number(text: str, example: str, written: str | None = None) -> Fractio
     raise ValueError(f"{shown} cannot be read as a number; write {example}")
 
 
-def parse_count(text: str, least: int, most: int) -> int:
+def parse_count(text: str, minimum: int, maximum: int) -> int:
     """Read a whole number, which may be written `1e9`, `10M` or `2.5 million`."""
     digits, multiplier = text.strip(), 1
     for suffix, size in _MULTIPLIERS.items():
         if digits.lower().endswith(suffix):
             digits, multiplier = digits[: -len(suffix)], size
             break
-    allowed = f"a whole number from {least:,} to {most:,}"
+    allowed = f"a whole number from {minimum:,} to {maximum:,}"
     count = parse_number(digits, allowed, text) * multiplier
-    if count.denominator != 1 or not least <= count <= most:
+    if count.denominator != 1 or not minimum <= count <= maximum:
         raise ValueError(f"{quoted(text)} is not {allowed}; write one that is")
     if multiplier == 1:
         refuse_point_for_thousands(text)
     return int(count)
 
 
-def parse_rate(text: str, most: int = 1) -> Fraction:
-    """Read a share from 0 to `most`, written `2%` or `0.02`."""
+def parse_rate(text: str, maximum: int = 1) -> Fraction:
+    """Read a share from 0 to `maximum`, written `2%` or `0.02`."""
     digits = text.strip()
     if digits.endswith("%"):
         rate = parse_number(digits[:-1], "a rate such as 2%", text) / 100
     elif (rate := parse_number(digits, "a rate such as 2%")) >= 1:
         raise ValueError(f"{quoted(text)} is unclear as a rate; write it with a percent sign, such as 2%")
-    if rate > most:
-        raise ValueError(f"{quoted(text)} is over {most:.0%}; write a rate such as 2%")
+    if rate > maximum:
+        raise ValueError(f"{quoted(text)} is over {maximum:.0%}; write a rate such as 2%")
     if (rate * RATE_PARTS).denominator != 1:
         raise ValueError(f"{quoted(text)} is finer than 0.0001%; write a rate such as 2%")
     return rate
@@ -93,11 +93,11 @@ def rounded_percent(rate: float | Fraction, places: int = 4, is_rough: bool = Fa
     return chance_text(float(rate), 10.0 ** -(places + 2), f"z,.{places}%", is_rough)
 
 
-def chance_text(chance: float, least: float, style: str, is_rough: bool = False) -> str:
-    """A chance in a format whose smallest step is `least`. What is only rare never shows as zero, nor likely as one."""
+def chance_text(chance: float, step: float, style: str, is_rough: bool = False) -> str:
+    """A chance in a format whose smallest step is `step`. What is only rare never shows as zero, nor likely as one."""
     text = format(chance, style)
     if text == format(0, style) and (chance > 0 or is_rough):
-        return f"<{least:{style}}"
+        return f"<{step:{style}}"
     if text == format(1, style) and (chance < 1 or is_rough):
-        return f">{1 - least:{style}}"
+        return f">{1 - step:{style}}"
     return text

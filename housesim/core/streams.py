@@ -15,7 +15,7 @@ State = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
 
 
 class Purpose(IntEnum):
-    """Cards and choices come from separate streams, so a change of strategy never changes the cards."""
+    """What a random stream is for. Each has its own, so a change of strategy never changes the cards."""
 
     CARDS = 0
     CHOICES = 1
@@ -42,32 +42,37 @@ def next_word(state: State) -> tuple[np.uint64, State]:
 
 @inline_jit
 def load_state(stream: Stream) -> State:
+    """Read a stream's state from its array into a tuple."""
     return stream[0], stream[1], stream[2], stream[3]
 
 
 @inline_jit
 def save_state(stream: Stream, state: State) -> None:
+    """Write a stream's state back to its array."""
     stream[0], stream[1], stream[2], stream[3] = state
 
 
 class Generator(Struct):
-    """A stream that is kept inside a kernel's state."""
+    """A random stream that is kept inside a kernel's state."""
 
     state: Annotated[list[int], 4]
 
 
 def open_generator(seed: int, chunk: int, purpose: Purpose) -> Generator:
+    """The random generator for one purpose in one chunk of a run."""
     return new(Generator, state=open_streams(seed, chunk, purpose, 1)[0].view(np.int64))
 
 
 @inline_jit
 def state_of(generator: Generator) -> State:
+    """Read a generator's state into a tuple."""
     held = generator.state
     return np.uint64(held[0]), np.uint64(held[1]), np.uint64(held[2]), np.uint64(held[3])
 
 
 @inline_jit
 def keep_state(generator: Generator, state: State) -> None:
+    """Write a state back to its generator."""
     held = generator.state
     held[0], held[1], held[2], held[3] = int(state[0]), int(state[1]), int(state[2]), int(state[3])
 
@@ -98,6 +103,7 @@ def next_below(state: State, bound: int) -> tuple[int, State]:
 
 @inline_jit
 def below(generator: Generator, bound: int) -> int:
+    """Draw an unbiased whole number from 0 up to, but not including, `bound`."""
     number, state = next_below(state_of(generator), bound)
     keep_state(generator, state)
     return number
@@ -105,7 +111,7 @@ def below(generator: Generator, bound: int) -> int:
 
 @inline_jit
 def any_of(generator: Generator, members: int) -> int:
-    """The place of one of the bits of `members`, each as likely as another."""
+    """Draw the position of one of the set bits of `members`, each as likely as another."""
     for _ in range(below(generator, bits.count(members))):
         members &= members - 1
     return bits.lowest(members)
@@ -113,5 +119,5 @@ def any_of(generator: Generator, members: int) -> int:
 
 @inline_jit
 def chance(generator: Generator) -> float:
-    """From 0 up to 1."""
+    """Draw a uniform float from 0 up to, but not including, 1."""
     return float(np.int64(_draw(generator) >> np.uint64(11))) / 2**53

@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 
 
 class Struct:
-    """Subclasses only declare fields: `int`, `bool`, `float`, a Struct, or `Annotated[list[...], *shape]` of those."""
+    """The base of a kernel's state, whose subclasses only declare fields.
+
+    A field is an `int`, a `bool`, a `float`, a Struct, or `Annotated[list[...], *shape]` of those.
+    """
 
 
 Kind = TypeVar("Kind", bound=Struct)
@@ -19,6 +22,7 @@ Kind = TypeVar("Kind", bound=Struct)
 
 @cache
 def layout(kind: type) -> np.dtype[Any]:
+    """The NumPy dtype that stores a Struct class."""
     fields = get_type_hints(kind, include_extras=True)
     if hidden := [name for name in fields if hasattr(np.record, name)]:
         raise TypeError(f"{kind.__name__}: NumPy's own attributes would hide {hidden}")
@@ -37,6 +41,7 @@ def new(kind: type[Kind], **values: object) -> Kind:
 
 
 def new_array(kind: type, length: int) -> NDArray[Any]:
+    """An array of zeroed records of a Struct class."""
     return np.zeros(length, layout(kind))
 
 
@@ -47,11 +52,12 @@ def fields_of(record: Struct, kind: type) -> dict[str, NDArray[Any]]:
 
 
 def snapshot(record: Struct) -> bytes:
+    """A copy of a record's bytes, for `restore`."""
     return cast(np.record, record).tobytes()
 
 
 def restore(record: Struct, saved: bytes) -> None:
-    """`record` must have come from `new`, which leaves it alone in its array."""
+    """Put a record back as `snapshot` saved it. It must have come from `new`, which leaves it alone in its array."""
     cast(Any, record).base.view(np.uint8)[:] = np.frombuffer(saved, np.uint8)
 
 

@@ -99,7 +99,7 @@ class Table:
     scopes: Sequence[Mapping[str, Cell]] = ({},)
     is_detail: bool = False
     """A page folds such a table away under its title."""
-    most_shown: int | None = None
+    max_shown: int | None = None
     full_size: int | None = None
     """For a table whose `rows` are only the first."""
     where_the_rest_are: str = ""
@@ -110,7 +110,7 @@ class Table:
         """As it is shown. `most` cuts only a table that says it may be cut."""
         if self.summary:
             return replace(self.summary, is_detail=self.is_detail)
-        limit = self.most_shown or (self.full_size and len(self.rows))
+        limit = self.max_shown or (self.full_size and len(self.rows))
         rows, size = self.rows[: min(limit, most or limit)] if limit else self.rows, self.full_size or len(self.rows)
         if len(rows) == size:
             return self

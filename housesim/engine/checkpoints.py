@@ -104,19 +104,19 @@ class Checkpoint:
         if not (marks := Extent(*head["marks"])).is_start_of(self._marks):
             raise DamagedError
         lines = self._marks.read_bytes()[: marks.size].splitlines() if marks.size else []
-        totals = {mark: _tally_from(tally) for mark, tally in map(json.loads, lines)}
-        self._saved = len(totals), marks
-        return RunningTotals(seed, head["count"], _tally_from(head["final"]), totals), Extent(*head["log"])
+        at_marks = {mark: _tally_from(tally) for mark, tally in map(json.loads, lines)}
+        self._saved = len(at_marks), marks
+        return RunningTotals(seed, head["count"], _tally_from(head["final"]), at_marks), Extent(*head["log"])
 
-    def save(self, trace: RunningTotals, log: Extent) -> None:
+    def save(self, totals: RunningTotals, log: Extent) -> None:
         known, marks = self._saved
         with growing_file(self._marks, marks) as file:
-            for mark, tally in list(trace.totals.items())[known:]:
+            for mark, tally in list(totals.at_marks.items())[known:]:
                 file.add(f"{json.dumps([mark, _as_lists(tally)])}\n".encode())
             file.sync()
         extents = {"marks": [file.extent.size, file.extent.checksum], "log": [log.size, log.checksum]}
-        save_json(self._head, {"count": trace.count, "final": _as_lists(trace.final), **extents})
-        self._saved = len(trace.totals), file.extent
+        save_json(self._head, {"count": totals.count, "final": _as_lists(totals.final), **extents})
+        self._saved = len(totals.at_marks), file.extent
 
     def forget(self) -> None:
         self._head.unlink(missing_ok=True)

@@ -3,11 +3,15 @@
 A run's length is a count of hands or, where a game is played to an end, of whole events.
 """
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from numpy.typing import NDArray
+
+from housesim.core.errors import InputError
+from housesim.core.words import counted
 
 # Part of what a seed means: another size would deal other cards.
 CHUNK_HANDS = 1_000_000
@@ -35,7 +39,7 @@ class Simulator(Protocol):
     def chunk_size(self) -> int: ...
 
     @property
-    def stretch(self) -> int:
+    def step_size(self) -> int:
         """As many as are played in a moment. Between stretches a run can be stopped, or saved."""
 
     def open_chunk(self, seed: int, chunk: int) -> ChunkRunner: ...
@@ -66,3 +70,78 @@ def _added(one: NDArray[Any], other: NDArray[Any]) -> NDArray[Any]:
     total = longer.astype(object)
     total[: len(shorter)] += shorter.astype(object)
     return total
+
+
+Piece = tuple[int, Tally]
+"""The count at which a stretch of the run ends, and its tally."""
+
+
+@dataclass(frozen=True)
+class Span:
+    seed: int
+    start: int
+    stop: int
+    marks: Sequence[int]
+    """The counts at which the running totals are wanted."""
+
+    def part(self, start: int, stop: int) -> "Span":
+        return Span(self.seed, start, stop, [mark for mark in self.marks if start < mark <= stop])
+
+
+@dataclass(frozen=True)
+class PlayedSpan:
+    pieces: Sequence[Piece]
+    seconds: float
+
+
+def pieces_of(game: Simulator, span: Span) -> Iterator[Piece]:
+    """They are cut at the same places wherever the span starts, so a resumed log has the same blocks."""
+    for chunk in chunks_of(span.stop, game.chunk_size, span.start):
+        sitting, done = game.open_chunk(span.seed, chunk.index), max(span.start, chunk.start)
+        if done > chunk.start:
+            sitting.skip(done - chunk.start)
+        cuts = {*range(chunk.start, chunk.stop, game.step_size), *span.part(done, chunk.stop).marks, chunk.stop}
+        for stop in sorted(cut for cut in cuts if cut > done):
+            yield stop, sitting.play(stop - done)
+            done = stop
+
+
+def play_span(game: Simulator, span: Span, is_stopped: Callable[[], bool] = bool) -> PlayedSpan:
+    """With one piece up to each mark, and one to its end."""
+    started = time.perf_counter()
+    pieces: list[Piece] = []
+    total: Tally = {}
+    for stop, tally in pieces_of(game, span):
+        if is_stopped():
+            break
+        total = add_tallies(total, tally)
+        if stop in span.marks or stop == span.stop:
+            pieces.append((stop, total))
+            total = {}
+    return PlayedSpan(pieces, time.perf_counter() - started)
+
+
+class EventRunner(ChunkRunner, Protocol):
+    @property
+    def hands_in_each(self) -> Sequence[int]:
+        """Of the events last played or skipped."""
+
+
+class EventGame(Protocol):
+    @property
+    def chunk_size(self) -> int: ...
+
+    def open_chunk(self, seed: int, chunk: int) -> EventRunner: ...
+
+
+def event_of_hand(game: EventGame, seed: int, events: int, hand: int, noun: str) -> tuple[int, int]:
+    """The event, and the hand's number in it. All are numbered from 1. `noun` is the game's word for a hand."""
+    before = 0
+    for chunk in chunks_of(events, game.chunk_size):
+        sitting = game.open_chunk(seed, chunk.index)
+        sitting.skip(chunk.stop - chunk.start)
+        for event, hands in enumerate(sitting.hands_in_each, chunk.start + 1):
+            if hand <= before + hands:
+                return event, hand - before
+            before += hands
+    raise InputError(f"hand: the run had only {counted(before, noun)}; name one of them")

@@ -1,12 +1,76 @@
-"""Plays a run, and keeps its running totals."""
+"""Who plays a run. Each executor gives its pieces back in order, so the totals are the same whoever played them."""
 
-from collections.abc import Callable, Iterator, Mapping
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
+from typing import Protocol
 
-from housesim.engine.chunks import Simulator, Tally, add_tallies
-from housesim.engine.executors import Executor
-from housesim.engine.spans import Span
+from housesim.engine.chunks import Piece, PlayedSpan, Simulator, Span, Tally, add_tallies, pieces_of, play_span
+
+MAX_WORKERS = 1024
+
+_SPANS_IN_HAND_PER_WORKER = 3
+
+Pieces = Generator[Piece, None, None]
+
+
+class Executor(Protocol):
+    def play(self, game: Simulator, span: Span) -> Pieces: ...
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class ThreadExecutor:
+    _SECONDS_PER_SPAN = 0.05
+
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
+
+    def play(self, game: Simulator, span: Span) -> Pieces:
+        if self._workers == 1:
+            # In the caller's thread, which a log and a user's function need.
+            yield from pieces_of(game, span)
+            return
+        pool, stopped = ThreadPoolExecutor(self._workers), threading.Event()
+
+        def submit(part: Span) -> Callable[[], PlayedSpan]:
+            return pool.submit(play_span, game, part, stopped.is_set).result
+
+        try:
+            yield from shared_out(span, game.chunk_size, submit, lambda: self._workers, self._SECONDS_PER_SPAN)
+        finally:
+            stopped.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def shared_out(
+    span: Span,
+    chunk_size: int,
+    submit: Callable[[Span], Callable[[], PlayedSpan]],
+    workers: Callable[[], int],
+    seconds_each: float,
+) -> Pieces:
+    """Hands out whole chunks, as many at once as take `seconds_each`. Few wait at a time, so memory stays flat."""
+    waiting: deque[tuple[int, Callable[[], PlayedSpan]]] = deque()
+    start, chunks = span.start, 1
+    while waiting or start < span.stop:
+        while start < span.stop and len(waiting) < workers() * _SPANS_IN_HAND_PER_WORKER:
+            # Smaller towards the end, so that all finish together.
+            size = max(1, min(chunks, (span.stop - start) // (2 * chunk_size * workers())))
+            stop = min(span.stop, (start // chunk_size + size) * chunk_size)
+            waiting.append((size, submit(span.part(start, stop))))
+            start = stop
+        size, result = waiting.popleft()
+        played = result()
+        chunks = max(1, min(4 * size, int(size * seconds_each / max(played.seconds, 1e-6))))
+        yield from played.pieces
+
 
 BATCHES = 100
 
@@ -20,7 +84,7 @@ class RunningTotals:
     seed: int
     count: int = 0
     final: Tally = field(default_factory=dict)
-    totals: Mapping[int, Tally] = field(default_factory=dict)
+    at_marks: Mapping[int, Tally] = field(default_factory=dict)
 
 
 def batch_ends(hands: int) -> list[int]:
@@ -31,21 +95,21 @@ def batch_ends(hands: int) -> list[int]:
 def simulate(
     game: Simulator,
     count: int,
-    trace: RunningTotals,
+    totals: RunningTotals,
     executor: Executor,
     watch: Callable[[RunningTotals], None] = lambda _: None,
 ) -> RunningTotals:
     """Play on from `trace` to `count`. `watch` is shown each step."""
     # Events are independent, so their errors need no batches.
     marks = set() if game.counts_events else {*batch_ends(count), *_tenfold_marks(count)}
-    with closing(executor.play(game, Span(trace.seed, trace.count, count, sorted(marks)))) as pieces:
+    with closing(executor.play(game, Span(totals.seed, totals.count, count, sorted(marks)))) as pieces:
         for stop, tally in pieces:
-            total = add_tallies(trace.final, tally)
-            trace = RunningTotals(
-                trace.seed, stop, total, {**trace.totals, stop: total} if stop in marks else trace.totals
+            total = add_tallies(totals.final, tally)
+            totals = RunningTotals(
+                totals.seed, stop, total, {**totals.at_marks, stop: total} if stop in marks else totals.at_marks
             )
-            watch(trace)
-    return trace
+            watch(totals)
+    return totals
 
 
 def _tenfold_marks(hands: int) -> Iterator[int]:

@@ -19,14 +19,13 @@ from housesim.banked.table import HouseTable
 from housesim.config.changes import Change, read_changes
 from housesim.config.lookup import BundledKind, label_of
 from housesim.config.nodes import Node, Source
-from housesim.config.text_file import read_text
 from housesim.config.tree import ConfigInput, ConfigTree
 from housesim.config.validation import currency_of
-from housesim.config.yaml_tree import parse_yaml
-from housesim.contract import Game
+from housesim.config.yaml_tree import parse_yaml, read_text
 from housesim.core.errors import InputError, Problem, Problems, in_file_order
 from housesim.core.money import USD, Currency
 from housesim.core.words import listed, quoted, squash, suggestion
+from housesim.game_interface import Game
 from housesim.games.three_card_poker.table import ThreeCardTable, fits
 
 Opener = Callable[[ConfigTree], Game]
@@ -61,7 +60,7 @@ def load_config(given: ConfigInput, rules_only: bool = False) -> LoadedConfig:
     untouched = copy.deepcopy(tree) if changes else tree
 
     def changed(some: Sequence[Change]) -> Game:
-        changed_tree = untouched.laid_under([change.keys for change in some])
+        changed_tree = untouched.with_changes([change.keys for change in some])
         changed_game = open_game(changed_tree)
         tree.warnings += changed_tree.warnings
         return changed_game
@@ -145,10 +144,10 @@ def _opener_for(tree: ConfigTree) -> Opener | None:
     if node and isinstance(node.value, str):
         is_path = node.value.lower().endswith((".yaml", ".yml"))
         advice = "check the path, which starts at the config's folder" if is_path else suggestion(node.value, openers)
-        tree.complain(("game",), f"game: {quoted(node.value)} is neither a bundled game nor a file; {advice}")
+        tree.add_error(("game",), f"game: {quoted(node.value)} is neither a bundled game nor a file; {advice}")
         node.value = ""
-    elif tree.is_sound("game"):
-        tree.complain(("game",), f"the game is not named; add 'game: NAME' with {listed(openers, 'or')}")
+    elif tree.is_valid("game"):
+        tree.add_error(("game",), f"the game is not named; add 'game: NAME' with {listed(openers, 'or')}")
         if node:
             node.value = ""
     return None

@@ -10,8 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from housesim.core.errors import InputError, Problem
-from housesim.core.files import check_replaceable, check_writable, is_among, keep_a_copy, write_to_disk, writing
-from housesim.core.partial_files import clear_abandoned, partial_folder
+from housesim.core.files import (
+    check_replaceable,
+    check_writable,
+    clear_abandoned,
+    is_among,
+    keep_a_copy,
+    partial_folder,
+    write_to_disk,
+    writing,
+)
 from housesim.report.claims import MANIFEST as MANIFEST
 from housesim.report.claims import files_of_report as files_of_report
 from housesim.report.claims import hashes_in_manifest, log_within

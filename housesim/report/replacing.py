@@ -15,8 +15,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from housesim.core.errors import InputError, Problem
-from housesim.core.files import has_hash, replacing, write_to_disk
-from housesim.core.locks import locked_file
+from housesim.core.files import has_hash, locked_file, replacing, write_to_disk
 from housesim.report.claims import MANIFEST, REPORT_FILE
 
 _STAGING = ".housesim-report.partial"

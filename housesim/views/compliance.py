@@ -9,11 +9,11 @@ from housesim.compliance.pack import Statement
 from housesim.compliance.review import Check, Review
 from housesim.compliance.rulings import Standing
 from housesim.compliance.subject import Subject, possible_trials
-from housesim.contract import NonBankedGame
 from housesim.core.errors import Problem
 from housesim.core.words import Labeled, counted, listed
 from housesim.document.model import Block, CommandResult, Document, Facts, Figure, Section, Verdict
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
+from housesim.game_interface import NonBankedGame
 from housesim.views.games import charged_table_in_words
 from housesim.views.heading import UNCHECKED_JURISDICTION, identity_data
 from housesim.views.house.odds import PlacedWager, odds_section

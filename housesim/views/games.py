@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from housesim.contract import Game, GameKind
 from housesim.document.model import CommandResult
+from housesim.game_interface import Game, GameKind
 from housesim.views.compare import CompareView
 from housesim.views.run import RunView
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from housesim.core.money import Currency
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
-from housesim.ledger.reconciliation import Books, Check
+from housesim.ledger import Books, Check
 
 _ACCOUNT_COLUMNS = (
     Column("account", "Account"),
@@ -56,4 +56,4 @@ def reconciliation_table(books: Books, title: str = "", **scope: Cell) -> Table:
 
 def _cells(check: Check, currency: Currency) -> tuple[Cell, ...]:
     figures = (check.ledger, check.counted, check.difference)
-    return check.subject, check.source, *(map(currency.decimal, figures) if check.is_money else figures)
+    return check.figure, check.source, *(map(currency.decimal, figures) if check.is_money else figures)

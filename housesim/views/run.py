@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
-from housesim.contract import SimulatedRun
 from housesim.core.errors import Problem
 from housesim.core.words import counted, listed
 from housesim.document.model import CommandResult, Document, Figure, Section, Verdict
 from housesim.document.tables import Tone
+from housesim.game_interface import SimulatedRun
 from housesim.views.heading import UNCHECKED_JURISDICTION, identity_data
 from housesim.views.ledger import ledger_data, ledger_table, reconciliation_table
 
@@ -82,7 +82,7 @@ class RunView(ABC, Generic[Run]):
     def verdict(self) -> Verdict:
         reconciliation, jurisdiction = self.books.reconciliation, self.settings.jurisdiction
         if not reconciliation.reconciled:
-            differing = listed(f"{check.subject} ({check.source})" for check in reconciliation.failures)
+            differing = listed(f"{check.figure} ({check.source})" for check in reconciliation.failures)
             headline = "The ledger does not reconcile. Do not rely on this run."
             return Verdict(Tone.BAD, headline, [f"It differs in: {differing}."])
         own = self.findings()

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from housesim.document.tables import Cell, Column, Kind
-from housesim.engine.spread import Spread
+from housesim.engine.statistics import Spread
 
 _KEYS = ("mean", "standard_deviation", "standard_error", "percentile_5", "median", "percentile_95")
 

@@ -8,8 +8,7 @@ import polars as pl
 import pytest
 
 from housesim.banked import simulation
-from housesim.ledger.book import Ledger, Transfer
-from housesim.ledger.reconciliation import Reconciliation
+from housesim.ledger import Ledger, Reconciliation, Transfer
 from housesim.records.logs import LogWriter
 from tests.support import massachusetts, seat, simulate
 

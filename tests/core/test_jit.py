@@ -239,7 +239,7 @@ def test_every_kernel_has_the_same_hash_in_every_process(write):
     script = """
         import importlib, pkgutil, housesim
         from numba.extending import is_jitted
-        from housesim.core.kernel_hash import kernel_hash
+        from housesim.core.kernel_cache import kernel_hash
         for found in pkgutil.walk_packages(housesim.__path__, "housesim."):
             if not found.name.endswith("__main__"):
                 for name, value in vars(importlib.import_module(found.name)).items():

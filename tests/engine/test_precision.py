@@ -3,7 +3,7 @@ import json
 import pytest
 
 import housesim
-from housesim.engine import margin
+from housesim.engine import statistics
 from tests.engine.test_interruption import interrupted_at
 from tests.support import massachusetts, seat
 
@@ -34,13 +34,13 @@ def test_a_loose_precision_still_deals_enough_for_the_interval_to_hold():
 @pytest.mark.parametrize("allowance", [1.5, 0.5], ids=["at once", "after falling short"])
 def test_a_measured_figure_reaches_it_too(monkeypatch, allowance):
     allowances = iter([allowance, 1.5, 1.5, 1.5])
-    count_for = margin.Margin.count_for
+    count_for = statistics.MarginOfError.count_for
 
     def allowing(self, half_width):
-        monkeypatch.setattr(margin, "_ALLOWANCE", next(allowances))
+        monkeypatch.setattr(statistics, "_ALLOWANCE", next(allowances))
         return count_for(self, half_width)
 
-    monkeypatch.setattr(margin.Margin, "count_for", allowing)
+    monkeypatch.setattr(statistics.MarginOfError, "count_for", allowing)
     length = housesim.run("thousand-points", precision="1%").matches.length
     assert 0.006 < Z * length.standard_error / length.mean <= 0.01
 

@@ -8,8 +8,7 @@ import pytest
 from housesim.banked.simulation import Run
 from housesim.engine.checkpoints import Checkpoint, Extent
 from housesim.engine.chunks import CHUNK_HANDS, add_tallies
-from housesim.engine.executors import ThreadExecutor
-from housesim.engine.runner import RunningTotals, batch_ends, simulate
+from housesim.engine.runner import RunningTotals, ThreadExecutor, batch_ends, simulate
 from housesim.engine.statistics import Agreement, batch_standard_error, hands_needed, judge
 from housesim.games import load_config
 from tests.support import massachusetts, seat
@@ -21,7 +20,7 @@ class CountingGame:
     counts_events = False
 
     def __init__(self, chunk_size=CHUNK_HANDS, next_hand=0):
-        self.chunk_size, self.stretch, self.next_hand = chunk_size, chunk_size // 2, next_hand
+        self.chunk_size, self.step_size, self.next_hand = chunk_size, chunk_size // 2, next_hand
 
     def open_chunk(self, seed, chunk):
         return CountingGame(self.chunk_size, chunk * self.chunk_size)
@@ -33,10 +32,10 @@ class CountingGame:
     skip = play
 
 
-def assert_exact(trace, hands):
-    assert trace.count == hands
-    assert set(batch_ends(hands)) <= set(trace.totals)
-    for mark, tally in trace.totals.items():
+def assert_exact(totals, hands):
+    assert totals.count == hands
+    assert set(batch_ends(hands)) <= set(totals.at_marks)
+    for mark, tally in totals.at_marks.items():
         assert (tally["places"][0], tally["wins"][0]) == (mark * (mark + 1) // 2, mark * 9**10)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import housesim
-from housesim.core.partial_files import partial_folder
+from housesim.core.files import partial_folder
 from housesim.report.folder import ReportFolder
 from tests.report.test_folder import report
 from tests.support import on_disk

@@ -12,7 +12,7 @@ from housesim.games.poker.kernel.seating import button_after
 from housesim.games.poker.kernel.state import Move
 from housesim.games.poker.notation import steps_of
 from housesim.games.poker.sitting import CashTable
-from housesim.ledger.book import Transfer
+from housesim.ledger import Transfer
 from tests.support import simulate
 
 pytestmark = pytest.mark.slow

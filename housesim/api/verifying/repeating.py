@@ -10,9 +10,9 @@ from housesim.api.checking import check_config
 from housesim.api.places import reports_withheld
 from housesim.compliance.jurisdiction import bundled_jurisdiction
 from housesim.config.tree import Standalone
-from housesim.contract import Players
 from housesim.core.errors import InputError
 from housesim.core.files import scratch_folder
+from housesim.game_interface import Players
 from housesim.report.figures import Change, value_changes
 from housesim.report.folder import Draft
 from housesim.report.json_text import to_json

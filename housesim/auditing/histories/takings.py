@@ -7,7 +7,7 @@ from operator import add
 
 from housesim.auditing.histories.judgement import Payout, Settlement
 from housesim.core.money import Currency
-from housesim.ledger.book import HOUSE, Ledger, Transfer
+from housesim.ledger import HOUSE, Ledger, Transfer
 from housesim.records.histories.hand import HandRecord
 
 PLAYERS, POT, FUND = "players", "table:pot", "jackpot:fund"

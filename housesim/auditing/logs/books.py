@@ -7,7 +7,7 @@ from housesim.auditing.logs.cases import Cases
 from housesim.auditing.logs.referee import Referee
 from housesim.banked.accounts import house_account, seat_account, transfers_of
 from housesim.banked.wagers import Spot
-from housesim.ledger.book import HOUSE, Ledger, Transfer
+from housesim.ledger import HOUSE, Ledger, Transfer
 
 UNTRACED = Spot("untraced", "Not traceable to one spot", takes_stake=False)
 

@@ -27,9 +27,9 @@ class HouseEdge(Requirement):
         self.paytables = [name for name, spot in standard.paytable_spots.items() if wager and spot in wager.spots]
         self.edge = Range(keys.read("min", parse_signed_rate), keys.read("max", parse_signed_rate))
         if not (keys.child("min") or keys.child("max")):
-            keys.complain(keys.node, "this rule has no limit; add min, max or both, as in 'max: 10%'")
+            keys.add_error(keys.node, "this rule has no limit; add min, max or both, as in 'max: 10%'")
         elif self.edge.low is not None and self.edge.low not in self.edge:
-            keys.complain(keys.node, "min is above max; swap or correct them")
+            keys.add_error(keys.node, "min is above max; swap or correct them")
 
     @property
     def covers(self) -> Collection[str]:

@@ -84,7 +84,7 @@ class PaytableRule(Requirement):
         if not self.paytable:
             return {}
         if not isinstance(node.value, dict):
-            reading.keys.complain(node, "takes the lines of a paytable; write {straight_flush: 40, straight: 6}")
+            reading.keys.add_error(node, "takes the lines of a paytable; write {straight_flush: 40, straight: 6}")
             return {}
         config = reading.standard.bare_config | config_of(f"paytables.{self.paytable}", node.as_written())
         if not (loaded := as_config(reading.keys, node, config)):
@@ -92,7 +92,7 @@ class PaytableRule(Requirement):
         table = Subject(loaded.game)
         written = [key for key in table.value(f"paytables.{self.paytable}") if key not in ("wager", "source")]
         for key in (each for each in written if each not in table.paytables[self.paytable]):
-            reading.keys.complain(node.child(key) or node, "a rule takes odds, such as 5 to 1")
+            reading.keys.add_error(node.child(key) or node, "a rule takes odds, such as 5 to 1")
         self._named_lines += written
         return {key: odds for key, odds in table.paytables[self.paytable].items() if key in written}
 

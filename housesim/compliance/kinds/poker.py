@@ -40,8 +40,8 @@ class RakeLimits(Requirement):
                 if most:
                     self._ceilings[method] = most
                 elif (node := methods.node.child(method)) and (most == 0 or node.value == ""):
-                    methods.complain(node, "needs a ceiling above zero; leave out a method that is not allowed")
-            methods.refuse_the_rest()
+                    methods.add_error(node, "needs a ceiling above zero; leave out a method that is not allowed")
+            methods.reject_unknown_keys()
         self._cap = keys.read("cap", self._currency.parse)
         self._is_complete = bool(keys.flag("complete", "true"))
 

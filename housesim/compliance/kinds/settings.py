@@ -45,7 +45,7 @@ class RequiredSetting(Requirement):
 
     def _resolve(self, reading: Reading, node: Node) -> str:
         if not isinstance(node.value, str):
-            reading.keys.complain(node, "takes a value or a list of values; name the whole key under setting")
+            reading.keys.add_error(node, "takes a value or a list of values; name the whole key under setting")
             return ""
         game = reading.standard.bare_config | {"currency": self._currency.code}
         if (loaded := as_config(reading.keys, node, game | config_of(self._key, node.value))) is None:
@@ -53,7 +53,7 @@ class RequiredSetting(Requirement):
         subject = Subject(loaded.game)
         self._key = spelled_as_in(subject.config, self._key)
         if isinstance(value := subject.value(self._key), dict):
-            reading.keys.complain(node, f"{self._key} is a group of keys; name one of them under setting")
+            reading.keys.add_error(node, f"{self._key} is a group of keys; name one of them under setting")
         return value_in_words(value)
 
     @property

@@ -13,7 +13,7 @@ def open_game(tree: ConfigTree) -> PokerGame:
     settings = validate(tree, Settings)
     if settings.tournament:
         check_tournament(settings, settings.tournament, tree)
-    elif tree.is_sound("tournament") or tree.root.child("stakes"):
+    elif tree.is_valid("tournament") or tree.root.child("stakes"):
         check_settings(settings, tree)
     tree.problems.raise_any()
     settings = settings.named(GAME, tree.name)

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from housesim.core.words import Labeled
 from housesim.engine.chunks import Tally
 from housesim.games.poker.settings import Settings
-from housesim.ledger.book import HOUSE, Ledger, Transfer
-from housesim.ledger.reconciliation import Books, Check, Reconciliation
+from housesim.ledger import HOUSE, Books, Check, Ledger, Reconciliation, Transfer
 
 LogTotals = Counter[str]
 """What a log adds up to: `hands`, `rake`, `fees`, `jackpot_drop`, `jackpot_paid` and each `seat_N_net`."""

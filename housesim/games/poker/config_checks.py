@@ -23,7 +23,7 @@ def check_settings(settings: Settings, tree: ConfigTree) -> None:
     _check_amounts(settings, tree)
     if not tree.rules_only:
         _check_table(settings, tree)
-    if settings.rake and tree.is_sound("rake", "method"):
+    if settings.rake and tree.is_valid("rake", "method"):
         _check_rake(settings.rake, tree)
     _check_jackpot(settings, tree)
 
@@ -32,21 +32,23 @@ def _check_table(settings: Settings, tree: ConfigTree) -> None:
     """What an audit takes from the records instead."""
     check_game_and_styles(settings, tree)
     _check_seats(settings, tree)
-    if tree.is_sound("stakes") and tree.is_sound("betting"):
+    if tree.is_valid("stakes") and tree.is_valid("betting"):
         check_stakes(settings, ("stakes",), tree)
-    if tree.is_sound("buy_in"):
+    if tree.is_valid("buy_in"):
         _check_buy_ins(settings, tree)
 
 
 def _check_seats(settings: Settings, tree: ConfigTree) -> None:
     seats = sum(seat.count for seat in settings.seats)
-    if seats < 2 and tree.is_sound("seats"):
-        tree.complain(("seats",), "poker needs at least two seats; add some, as in 'seats: [{style: tight, count: 6}]'")
+    if seats < 2 and tree.is_valid("seats"):
+        tree.add_error(
+            ("seats",), "poker needs at least two seats; add some, as in 'seats: [{style: tight, count: 6}]'"
+        )
     tightest = min(settings.variant, key=lambda variant: variant.most_seats, default=None)
     if tightest and seats > tightest.most_seats:
         fault = f"seats: there are {seats}, and the deck serves at most {tightest.most_seats} in {tightest.title}"
         last = ("seats", len(settings.seats) - 1, "count")
-        tree.complain_of_clash([last, ("variant",)], f"{fault}; remove {seats - tightest.most_seats}")
+        tree.add_conflict([last, ("variant",)], f"{fault}; remove {seats - tightest.most_seats}")
 
 
 def _amounts(settings: Settings) -> Iterator[tuple[KeyPath, int | None]]:
@@ -65,22 +67,22 @@ def _amounts(settings: Settings) -> Iterator[tuple[KeyPath, int | None]]:
 def _check_amounts(settings: Settings, tree: ConfigTree) -> None:
     money = settings.currency.format
     if settings.chip == 0:
-        tree.complain(("chip",), "chip: cannot be zero; write the smallest chip on the table")
+        tree.add_error(("chip",), "chip: cannot be zero; write the smallest chip on the table")
         return
     for path, units in _amounts(settings):
         if units and units > LARGEST_AMOUNT_IN_UNITS:
-            tree.complain(
+            tree.add_error(
                 path, f"{path[-1]}: {money(units)} is over the limit; write at most {money(LARGEST_AMOUNT_IN_UNITS)}"
             )
         elif units and units % settings.chip:
             fault = f"{path[-1]}: {money(units)} cannot be made from chips of {money(settings.chip)}"
-            tree.complain_of_clash([path, ("chip",)], f"{fault}; change it or the chip")
+            tree.add_conflict([path, ("chip",)], f"{fault}; change it or the chip")
 
 
 def _check_buy_ins(settings: Settings, tree: ConfigTree) -> None:
     money, least, most = settings.currency.format, settings.least_buy_in, settings.buy_in.max
     if most is not None and least > most:
-        tree.complain(("buy_in",), "buy_in: min is above max; swap or correct them")
+        tree.add_error(("buy_in",), "buy_in: min is above max; swap or correct them")
         return
     every = [settings.stakes_of(variant) for variant in settings.variant]
     forced = max(
@@ -90,17 +92,17 @@ def _check_buy_ins(settings: Settings, tree: ConfigTree) -> None:
     if least < forced and settings.big_blind:
         fault = f"buy_in: {money(least)} is below the {money(forced)} that blinds, antes and fees can cost"
         cause = ("rake", "fee") if _largest_fee(settings) >= least else ("stakes",)
-        tree.complain_of_clash(
+        tree.add_conflict(
             [cause] if settings.buy_in.min is None else [("buy_in", "min"), cause], f"{fault}; raise buy_in.min"
         )
     for index, seat in enumerate(settings.seats):
         if seat.buy_in is not None and not least <= seat.buy_in <= (most or seat.buy_in):
             limits = f"from {money(least)}" + (f" to {money(most)}" if most else "")
-            tree.complain(
+            tree.add_error(
                 ("seats", index, "buy_in"), f"buy_in: {money(seat.buy_in)} is outside the limits; write one {limits}"
             )
         elif settings.rebuy_level_of(seat) > settings.buy_in_of(seat) > 0:
-            tree.complain(("table", "rebuy_below"), "rebuy_below: is above what a player buys in for; lower it")
+            tree.add_error(("table", "rebuy_below"), "rebuy_below: is above what a player buys in for; lower it")
 
 
 def _largest_fee(settings: Settings) -> int:
@@ -113,43 +115,43 @@ def _largest_fee(settings: Settings) -> int:
 def _check_rake(rake: RakeSettings, tree: ConfigTree) -> None:
     needed, optional = _RAKE_KEYS[rake.method]
     for name in _METHOD_KEYS:
-        if name in needed and getattr(rake, name) in (None, ()) and tree.is_sound("rake", name):
-            tree.complain(
+        if name in needed and getattr(rake, name) in (None, ()) and tree.is_valid("rake", name):
+            tree.add_error(
                 ("rake", "method"), f"rake: the {rake.method} method needs {name}; add it, or name another method"
             )
         elif name not in needed + optional and getattr(rake, name) is not None:
-            tree.complain(("rake", name), f"{name}: is no part of the {rake.method} method; remove it, or name another")
+            tree.add_error(
+                ("rake", name), f"{name}: is no part of the {rake.method} method; remove it, or name another"
+            )
     if rake.fee and rake.no_flop_no_drop:
         tree.warn(
             ("rake", "no_flop_no_drop"), "no_flop_no_drop: spares only what is taken from a pot, not a seat's fee"
         )
     if rake.round_down_to == 0:
-        tree.complain(
+        tree.add_error(
             ("rake", "round_down_to"), "round_down_to: cannot be zero; write the smallest amount that is raked"
         )
     if len(rake.steps or ()) > MOST_RAKE_STEPS:
-        tree.complain(("rake", "steps"), f"steps: there are more than {MOST_RAKE_STEPS}; remove some")
+        tree.add_error(("rake", "steps"), f"steps: there are more than {MOST_RAKE_STEPS}; remove some")
     taken, level = 0, 0
-    for index, step in enumerate(rake.steps or () if tree.is_sound("rake", "steps") else ()):
+    for index, step in enumerate(rake.steps or () if tree.is_valid("rake", "steps") else ()):
         taken += step.take
         if not step.take or step.pot <= level:
-            tree.complain(
+            tree.add_error(
                 ("rake", "steps", index), "steps: each needs a take and a pot above the last; write {pot: 10, take: 1}"
             )
         elif taken > step.pot:
-            tree.complain(("rake", "steps", index), "steps: by this step the rake is over 100% of the pot; lower it")
+            tree.add_error(("rake", "steps", index), "steps: by this step the rake is over 100% of the pot; lower it")
         level = step.pot
 
 
 def _check_jackpot(settings: Settings, tree: ConfigTree) -> None:
     jackpot = settings.jackpot
-    if jackpot is None or not tree.is_sound("jackpot"):
+    if jackpot is None or not tree.is_valid("jackpot"):
         return
     if not jackpot.drop:
-        tree.complain(("jackpot",), "jackpot: needs a drop; add one, as in 'drop: 1'")
+        tree.add_error(("jackpot",), "jackpot: needs a drop; add one, as in 'drop: 1'")
     if sum(share for _, share in jackpot.shares) > 1:
-        tree.complain(("jackpot", "shares"), "shares: add up to more than 100% of the fund; lower them")
+        tree.add_error(("jackpot", "shares"), "shares: add up to more than 100% of the fund; lower them")
     if settings.variant and not any(variant.ranks_high for variant in settings.variant):
-        tree.complain_of_clash(
-            [("jackpot",), ("variant",)], "jackpot: a bad beat needs a game that is won high; remove it"
-        )
+        tree.add_conflict([("jackpot",), ("variant",)], "jackpot: a bad beat needs a game that is won high; remove it")

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from housesim.contract import Players, SimulatedRun
 from housesim.core.words import squash
 from housesim.engine.runner import RunningTotals, batch_ends
 from housesim.engine.statistics import batch_standard_error
+from housesim.game_interface import Players, SimulatedRun
 from housesim.games.poker.accounts import LogTotals, books_of
 from housesim.games.poker.settings import Settings
 
@@ -36,9 +36,9 @@ class PokerRun(SimulatedRun):
 
     settings: Settings
 
-    def __init__(self, settings: Settings, players: Players, trace: RunningTotals, log: LogTotals | None) -> None:
-        self.settings, self.seed, self.trace = settings, trace.seed, trace
-        self.count, self.hands, self.tally = trace.count, trace.count, trace.final
+    def __init__(self, settings: Settings, players: Players, totals: RunningTotals, log: LogTotals | None) -> None:
+        self.settings, self.seed, self.totals = settings, totals.seed, totals
+        self.count, self.hands, self.tally = totals.count, totals.count, totals.final
         self.python_seats = sorted(players)
         self.books = books_of(settings, self.tally, self.hands, log)
         self.certain_take = self.books.house_win - self.chance_take_after(self.hands)
@@ -58,7 +58,7 @@ class PokerRun(SimulatedRun):
 
     def chance_take_after(self, hands: int) -> int:
         """The part of the house's take that luck decides. At an ever full table, the fees are no part of it."""
-        tally = self.trace.totals[hands]
+        tally = self.totals.at_marks[hands]
         fees = tally["fees"].sum() if self.settings.table.mean_vacancy else 0
         return int(tally["rake"].sum() + tally["jackpot_to_house"].sum() + fees)
 
@@ -75,7 +75,7 @@ class PokerRun(SimulatedRun):
         )
 
         def total_after(hands: int) -> int:
-            return sum(sign * self.trace.totals[hands][name][seat] for name, sign in signs.items() for seat in seats)
+            return sum(sign * self.totals.at_marks[hands][name][seat] for name, sign in signs.items() for seat in seats)
 
         scale = Fraction(100 * self.hands, self.total("dealt_in", seats) * self.settings.big_blind)
         return mean_per_hand(self.hands, total_after).times(scale)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
 
-from housesim.contract import GameKind, LogFile, Players, SimulatedRun
 from housesim.core.errors import InputError
 from housesim.engine.chunks import Simulator, Tally
-from housesim.engine.margin import Margin
 from housesim.engine.runner import RunningTotals
+from housesim.engine.statistics import MarginOfError
+from housesim.game_interface import GameKind, LogFile, Players, SimulatedRun
 from housesim.games.poker.charges import jackpot_in_words, rake_in_words
 from housesim.games.poker.settings import Settings
 from housesim.records.logs import LogWriter
@@ -31,10 +31,10 @@ class PokerGame:
     )
     log_suffixes = tuple(_LEAST_BYTES_PER_HAND)
 
-    def least_log_bytes(self, hands: int, suffix: str) -> int:
+    def minimum_log_bytes(self, hands: int, suffix: str) -> int:
         return hands * _LEAST_BYTES_PER_HAND[suffix]
 
-    def takings_in_words(self) -> Mapping[str, str]:
+    def charges_in_words(self) -> Mapping[str, str]:
         return {"rake": rake_in_words(self.settings), "jackpot": jackpot_in_words(self.settings), "tournament": "None"}
 
     @property
@@ -62,21 +62,21 @@ class PokerGame:
 
         return CashTable(self.settings, self.players, partial(log_format(log.suffix, self.settings).write, log))
 
-    def margin(self, trace: RunningTotals) -> Margin:
-        take = self._figures(trace).per_hand
-        return Margin.relative("the house's take per hand", trace.count, float(take.value), take.standard_error)
+    def margin_of_error(self, totals: RunningTotals) -> MarginOfError:
+        take = self._figures(totals).per_hand
+        return MarginOfError.relative("the house's take per hand", totals.count, float(take.value), take.standard_error)
 
-    def results(self, trace: RunningTotals, log: LogFile | None = None) -> SimulatedRun:
-        return self._figures(trace, log)
+    def results(self, totals: RunningTotals, log: LogFile | None = None) -> SimulatedRun:
+        return self._figures(totals, log)
 
     def deal_again(self, hand: str) -> object:
         from housesim.games.poker.sitting import deal_again
 
         return deal_again(self.settings, self.players, self.settings.simulation.hand_number(hand))
 
-    def _figures(self, trace: RunningTotals, log: LogFile | None = None) -> "PokerRun":
+    def _figures(self, totals: RunningTotals, log: LogFile | None = None) -> "PokerRun":
         from housesim.games.poker.figures import PokerRun
         from housesim.games.poker.hand_log import log_format
 
-        totals = log_format(log.suffix, self.settings).add_up(log) if log else None
-        return PokerRun(self.settings, self.players, trace, totals)
+        logged = log_format(log.suffix, self.settings).add_up(log) if log else None
+        return PokerRun(self.settings, self.players, totals, logged)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from housesim.contract import LogFile
+from housesim.game_interface import LogFile
 from housesim.games.poker.accounts import LogTotals
 from housesim.games.poker.driver import RecordedHand
 from housesim.games.poker.hand_text import HandText

@@ -12,6 +12,7 @@ from housesim.config.fields import (
     Amount,
     Flag,
     Percent,
+    Section,
     from_text,
     one_of,
     parse_amount,
@@ -19,7 +20,6 @@ from housesim.config.fields import (
     write_amount,
     written_as,
 )
-from housesim.config.section import Section
 from housesim.core.numbers import parse_count
 from housesim.core.words import quoted, squash
 from housesim.games.poker.kernel.state import MOST_PLAYERS

@@ -4,8 +4,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator
 
-from housesim.config.fields import OR_NONE, Amount, Flag, Text, one_of, whole_number, written_as
-from housesim.config.section import Section
+from housesim.config.fields import OR_NONE, Amount, Flag, Section, Text, one_of, whole_number, written_as
 from housesim.config.settings import GameSettings
 from housesim.core.words import choose
 from housesim.games.poker.kernel.state import MOST_VARIANTS

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from housesim.contract import Players
 from housesim.core.streams import Purpose, open_generator
 from housesim.core.structs import fields_of, new, new_array
 from housesim.core.turn import Turn
 from housesim.engine.chunks import Tally, add_tallies
+from housesim.game_interface import Players
 from housesim.games.poker.driver import HANDS_AT_ONCE, RECORDED_AT_ONCE, Driver, RecordedHand, worths_of
 from housesim.games.poker.house import house_of, style_of
 from housesim.games.poker.kernel.cash_game import play_until
@@ -27,7 +27,7 @@ class CashTable:
     def __init__(self, settings: Settings, players: Players, recorder: Recorder | None = None) -> None:
         self.settings, self.players, self.recorder = settings, players, recorder
         self.chunk_size = settings.table.sitting_hands
-        self.stretch = RECORDED_AT_ONCE if recorder else HANDS_AT_ONCE
+        self.step_size = RECORDED_AT_ONCE if recorder else HANDS_AT_ONCE
         self.house, self.worths = house_of(settings), worths_of(settings)
         self.styles = [style_of(seat.style, settings) for seat in settings.each_seat]
 

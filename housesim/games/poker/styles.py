@@ -6,8 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Annotated
 
-from housesim.config.fields import Rate, from_text, one_of, written_as
-from housesim.config.section import Section
+from housesim.config.fields import Rate, Section, from_text, one_of, written_as
 from housesim.core.numbers import parse_rate, percent_text
 from housesim.core.words import squash
 
@@ -27,7 +26,7 @@ class StyleSettings(Section):
     aggression: Rate | None = None
     bluffs: Rate | None = None
     stickiness: Rate | None = None
-    bet_size: Annotated[Fraction, from_text(partial(parse_rate, most=10)), written_as(percent_text)] | None = None
+    bet_size: Annotated[Fraction, from_text(partial(parse_rate, maximum=10)), written_as(percent_text)] | None = None
 
 
 PARAMETERS = ("plays", "raises", "aggression", "bluffs", "stickiness", "bet_size")

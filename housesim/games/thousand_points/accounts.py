@@ -7,8 +7,7 @@ from housesim.core.words import Labeled
 from housesim.engine.chunks import Tally
 from housesim.games.thousand_points.settings import Losses, Settings
 from housesim.games.thousand_points.terms import PLAYERS
-from housesim.ledger.book import HOUSE, Ledger, Transfer
-from housesim.ledger.reconciliation import Books, Check, Reconciliation
+from housesim.ledger import HOUSE, Books, Check, Ledger, Reconciliation, Transfer
 
 LogTotals = Counter[str]
 """What a log adds up to: `deals`, `seat_fees`, and `seat_N_score` and `seat_N_net` for each seat."""

@@ -11,18 +11,18 @@ _LEAST, _MOST, _STEP = (("trump", "bids", key) for key in ("min", "max", "step")
 
 
 def check_settings(settings: Settings, tree: ConfigTree) -> None:
-    if tree.is_sound("seats") and (players := len(settings.styles)) != PLAYERS:
+    if tree.is_valid("seats") and (players := len(settings.styles)) != PLAYERS:
         advice = f"list {PLAYERS}, as in '- {{style: steady, count: {PLAYERS}}}'"
-        tree.complain(("seats",), f"seats: the game is for {PLAYERS}, not {counted(players, 'player')}; {advice}")
+        tree.add_error(("seats",), f"seats: the game is for {PLAYERS}, not {counted(players, 'player')}; {advice}")
     if settings.stake_per_point > _LARGEST_STAKE:
         most = settings.currency.format(_LARGEST_STAKE)
-        tree.complain(("stakeperpoint",), f"stake_per_point: is over the limit; write at most {most}")
-    if not tree.is_sound("form"):
+        tree.add_error(("stakeperpoint",), f"stake_per_point: is over the limit; write at most {most}")
+    if not tree.is_valid("form"):
         return
     unused = Form.TRUMP if settings.is_hubei else Form.HUBEI
     if unused in settings.model_fields_set:
         tree.warn((unused,), f"{unused}: is not used, since the form is {settings.form}")
-    if not settings.is_hubei and tree.is_sound("trump", "bids") and tree.is_sound("rules", "king"):
+    if not settings.is_hubei and tree.is_valid("trump", "bids") and tree.is_valid("rules", "king"):
         _check_bids(settings, tree)
 
 
@@ -36,11 +36,11 @@ def _check_bids(settings: Settings, tree: ConfigTree) -> None:
     too_high = [(path, bid) for path, bid in ((_LEAST, least), (_MOST, most)) if bid > in_deck]
     for path, bid in too_high:
         message = f"{path[-1]}: a bid of {bid:,} cannot be made, since the deck holds {in_deck} points; lower it"
-        tree.complain_of_clash([path, ("rules", "king")], message)
+        tree.add_conflict([path, ("rules", "king")], message)
     if too_high:
         return
     if least > most:
-        tree.complain_of_clash([_LEAST, _MOST], f"bids: the least, {least}, is above the most, {most}; lower min")
+        tree.add_conflict([_LEAST, _MOST], f"bids: the least, {least}, is above the most, {most}; lower min")
     elif (most - least) % step:
         message = f"bids: steps of {step:,} from {least} never reach {most}; change the step or an end"
-        tree.complain_of_clash([_STEP, _LEAST, _MOST], message)
+        tree.add_conflict([_STEP, _LEAST, _MOST], message)

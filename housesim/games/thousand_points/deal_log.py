@@ -6,7 +6,7 @@ from itertools import islice
 
 import polars as pl
 
-from housesim.contract import LogFile
+from housesim.game_interface import LogFile
 from housesim.games.thousand_points.accounts import LogTotals
 from housesim.games.thousand_points.recorded import Auction, Deal, Race, Trick
 from housesim.games.thousand_points.settings import Settings

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from housesim.contract import SimulatedRun
 from housesim.engine.chunks import Tally
-from housesim.engine.spread import FEWEST_EVENTS, Exact, Moments, Spread, ratio_error
+from housesim.engine.statistics import MIN_EVENTS, Exact, Moments, Spread, ratio_error
+from housesim.game_interface import SimulatedRun
 from housesim.games.thousand_points.accounts import LogTotals, books_of
 from housesim.games.thousand_points.counting import MOMENTS
 from housesim.games.thousand_points.settings import Settings
@@ -50,7 +50,7 @@ class MatchRun(SimulatedRun):
         error = ratio_error(
             Moments(self.matches, top, top_squared), Moments(self.matches, bottom, bottom_squared), products
         )
-        shown_error = None if error is None or bottom < FEWEST_EVENTS else error * scale
+        shown_error = None if error is None or bottom < MIN_EVENTS else error * scale
         return Estimate(top, bottom, Fraction(top, bottom) * scale if bottom else None, shown_error)
 
     @cached_property

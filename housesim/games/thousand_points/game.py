@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Self
 
-from housesim.contract import GameKind, LogFile, Players
 from housesim.core.errors import InputError
 from housesim.engine.chunks import Simulator, Tally
-from housesim.engine.margin import Margin
 from housesim.engine.runner import RunningTotals
+from housesim.engine.statistics import MarginOfError
+from housesim.game_interface import GameKind, LogFile, Players
 from housesim.games.thousand_points.settings import Settings, fee_in_words
 from housesim.records.logs import LogWriter
 
@@ -29,10 +29,10 @@ class ThousandPoints:
     )
     log_suffixes = tuple(_LEAST_BYTES_PER_DEAL)
 
-    def least_log_bytes(self, matches: int, suffix: str) -> int:
+    def minimum_log_bytes(self, matches: int, suffix: str) -> int:
         return matches * _LEAST_BYTES_PER_DEAL[suffix]
 
-    def takings_in_words(self) -> Mapping[str, str]:
+    def charges_in_words(self) -> Mapping[str, str]:
         return {"seat_fee": fee_in_words(self.settings)}
 
     def seated(self, players: Players) -> Self:
@@ -49,19 +49,19 @@ class ThousandPoints:
 
         return Room(self.settings, partial(DealLog(self.settings).write, log))
 
-    def margin(self, trace: RunningTotals) -> Margin:
-        return Margin.of_mean("the mean length of a match", self.results(trace).length.moments)
+    def margin_of_error(self, totals: RunningTotals) -> MarginOfError:
+        return MarginOfError.of_mean("the mean length of a match", self.results(totals).length.moments)
 
     def deal_again(self, hand: str) -> object:
         from housesim.games.thousand_points.room import deal_again
 
         return deal_again(self.settings, *self.settings.simulation.event_and_hand(hand))
 
-    def results(self, trace: RunningTotals, log: LogFile | None = None) -> "MatchRun":
+    def results(self, totals: RunningTotals, log: LogFile | None = None) -> "MatchRun":
         from housesim.games.thousand_points.figures import MatchRun
 
         if log is None:
-            return MatchRun(self.settings, trace.count, trace.seed, trace.final, None)
+            return MatchRun(self.settings, totals.count, totals.seed, totals.final, None)
         from housesim.games.thousand_points.deal_log import DealLog
 
-        return MatchRun(self.settings, trace.count, trace.seed, trace.final, DealLog(self.settings).add_up(log))
+        return MatchRun(self.settings, totals.count, totals.seed, totals.final, DealLog(self.settings).add_up(log))

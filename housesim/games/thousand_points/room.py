@@ -10,8 +10,7 @@ from housesim.core.errors import InputError
 from housesim.core.streams import Purpose, open_generator
 from housesim.core.structs import new_array
 from housesim.core.words import counted
-from housesim.engine.chunks import Tally
-from housesim.engine.locating import event_of_hand
+from housesim.engine.chunks import Tally, event_of_hand
 from housesim.games.thousand_points.counting import tally_of
 from housesim.games.thousand_points.kernel import hubei_deal, trump_deal
 from housesim.games.thousand_points.kernel.hubei_state import HubeiDeal
@@ -35,7 +34,7 @@ class Room:
 
     def __init__(self, settings: Settings, recorder: Recorder | None = None) -> None:
         self.settings, self.recorder = settings, recorder
-        self.stretch = _MATCHES_LOGGED_AT_ONCE if recorder else self.chunk_size
+        self.step_size = _MATCHES_LOGGED_AT_ONCE if recorder else self.chunk_size
 
     def open_chunk(self, seed: int, chunk: int) -> "Matches":
         return Matches(self, seed, chunk)

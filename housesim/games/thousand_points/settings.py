@@ -6,8 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import model_validator
 
-from housesim.config.fields import Amount, Flag, from_text, one_of, whole_number
-from housesim.config.section import Section
+from housesim.config.fields import Amount, Flag, Section, from_text, one_of, whole_number
 from housesim.config.settings import GameSettings
 from housesim.core.numbers import parse_count
 from housesim.core.words import quoted

@@ -99,7 +99,7 @@ def count_parts(
         for each, line in zip(ordered, lines, strict=True):
             entry = dict(zip(names, (*line[:-1], line[-1].name), strict=True))
             data[each.rows[0].currency.code].setdefault("against_log", []).append(entry)
-        table = Table("count_against_log", "", _COMPARISON_COLUMNS, lines, most_shown=_MOST_SHOWN)
+        table = Table("count_against_log", "", _COMPARISON_COLUMNS, lines, max_shown=_MOST_SHOWN)
         sections.append(Section("The count against the hands", [table]))
     return figures, sections, data
 
@@ -150,7 +150,7 @@ def _sections(
             total[:width] if group == "table" and len(lines) > 1 else None,
             scopes=[{"currency": currency.code, "by": group}],
             is_detail=group in ("day", "table_and_month", "table_shift"),
-            most_shown=_MOST_SHOWN,
+            max_shown=_MOST_SHOWN,
         )
         for group, lines in groups.items()
     }

@@ -53,7 +53,7 @@ def errors_section(docket: Docket, checked: Cases) -> Iterator[Section]:
         title = "Wrong payouts over time" if group == "period" else f"Wrong payouts by {group}"
         columns = (Column("name", group.capitalize(), holds_dates=group == "period"), *_COLUMNS)
         tables.append(
-            Table("wrong_payouts", title, columns, rows, scopes=[{"by": group}], is_detail=True, most_shown=_MOST_SHOWN)
+            Table("wrong_payouts", title, columns, rows, scopes=[{"by": group}], is_detail=True, max_shown=_MOST_SHOWN)
         )
         drawn, rate = members[:_MOST_BARS], sum(errors) / sum(hands)
         charts.append(

@@ -25,7 +25,7 @@ from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Block, Facts, Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.games.poker.charges import rake_in_words
-from housesim.ledger.book import HOUSE, Ledger
+from housesim.ledger import HOUSE, Ledger
 
 _MOST_BARS = 24
 _COMPARED = (

@@ -56,7 +56,7 @@ def inputs_section(audit: Audit, names: Mapping[str, str]) -> Section:
         rows.append((names[each.label], read_as if each.counts.read else "not read", *astuple(each.counts)))
     total = ("Total", None, *astuple(audit.counts)) if len(rows) > 1 else None
     note = "Each record that is read is counted as exactly one of the other four."
-    blocks: list[Block] = [Table("inputs", "", _COLUMNS, rows, total, note, most_shown=_MOST_FILES_SHOWN)]
+    blocks: list[Block] = [Table("inputs", "", _COLUMNS, rows, total, note, max_shown=_MOST_FILES_SHOWN)]
     if passed_over := sum(sheet.passed_over for sheet in audit.sheets):
         blocks.append(f"Titles and footers, which are no records, take {counted(passed_over, 'line')}.")
     if totals := sum(sheet.totals for sheet in audit.sheets):

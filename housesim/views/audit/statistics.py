@@ -83,7 +83,7 @@ def statistics_sections(study: Study, currency: Currency) -> Iterator[Section]:
             _win_rows(wins, study.verdicts, currency),
             scopes=[{"by": wins.group or "log"}],
             is_detail=wins.group in ("dealer", "player"),
-            most_shown=_MOST_SHOWN,
+            max_shown=_MOST_SHOWN,
         )
         for wins in study.wins
     ]
@@ -181,5 +181,5 @@ def _tests(verdicts: Verdicts) -> Iterator[Block]:
             _TEST_COLUMNS,
             rows,
             is_detail=is_quiet,
-            most_shown=_MOST_SHOWN,
+            max_shown=_MOST_SHOWN,
         )

@@ -142,9 +142,7 @@ def corrections_part(inquiry: Inquiry) -> tuple[list[dict[str, Any]], list[Secti
         sheet = docket.log.sheets[docket.rows.sheet[correction.target]]
         rows.append((sheet.title, *(str(cell) if isinstance(cell, int) else cell for cell in cells[1:]), status))
     return data, [
-        Section(
-            "Corrections", [Table("corrections", "", _CORRECTION_COLUMNS, rows, most_shown=_MOST_CORRECTIONS_SHOWN)]
-        )
+        Section("Corrections", [Table("corrections", "", _CORRECTION_COLUMNS, rows, max_shown=_MOST_CORRECTIONS_SHOWN)])
     ]
 
 
@@ -179,7 +177,7 @@ def voids_part(voids: pl.DataFrame, currency: Currency, titles: dict[str, str]) 
         shown = [(name or "Not named", *rest) for name, *rest in lines]
         columns = (Column("name", group.capitalize()), *_SUMS)
         blocks.append(
-            Table("voids_by", f"By {group}", columns, shown, scopes=[{"by": group}], most_shown=_MOST_VOIDS_SHOWN)
+            Table("voids_by", f"By {group}", columns, shown, scopes=[{"by": group}], max_shown=_MOST_VOIDS_SHOWN)
         )
     rows = [
         (
@@ -190,7 +188,7 @@ def voids_part(voids: pl.DataFrame, currency: Currency, titles: dict[str, str]) 
         )
         for row in voids.iter_rows(named=True)
     ]
-    each = Table("voids", "Each void", _EACH, rows, is_detail=True, most_shown=5 * _MOST_VOIDS_SHOWN)
+    each = Table("voids", "Each void", _EACH, rows, is_detail=True, max_shown=5 * _MOST_VOIDS_SHOWN)
     return data, [Section("Voids", blocks), Section("", [each], in_terminal=False)]
 
 

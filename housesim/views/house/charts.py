@@ -47,7 +47,7 @@ def _bands(centres: Sequence[float], spreads: Sequence[float]) -> list[Band]:
 
 
 def _convergence(run: Run, wager: Wager) -> BandChart:
-    marks = [hands for hands in run.trace.totals if hands * 10**_TENFOLDS_SHOWN >= run.hands]
+    marks = [hands for hands in run.totals.at_marks if hands * 10**_TENFOLDS_SHOWN >= run.hands]
     estimates = [run.estimate(wager, hands) for hands in marks]
     exact = [float(estimate.exact.house_edge) for estimate in estimates]
     return BandChart(

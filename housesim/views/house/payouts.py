@@ -66,7 +66,7 @@ def _payout_table(run: Run, spot: Spot) -> Table:
         (hand, *paid.cells(table.currency)) for hand, paid in by_hand.items() if paid.expected_hands or paid.hands
     ]
     for change, label in _CHANGES.items():
-        if change in run.trace.final and (units := run.trace.final[change][:, table.spots.index(spot)].sum()):
+        if change in run.totals.final and (units := run.totals.final[change][:, table.spots.index(spot)].sum()):
             rows.append((label, None, None, *_Paid(winnings=units).cells(table.currency)[2:]))
             total.winnings += units
     footer = ("Total", *total.cells(table.currency))

@@ -7,7 +7,7 @@ from typing import Any
 from housesim.core.words import Labeled, counted
 from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.engine.spread import Spread
+from housesim.engine.statistics import Spread
 from housesim.games.thousand_points.figures import MatchRun
 from housesim.views.spreads import spread_cells, spread_columns, spread_data
 

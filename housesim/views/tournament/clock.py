@@ -7,7 +7,7 @@ from typing import Any
 from housesim.core.words import Labeled
 from housesim.document.charts import Axis, Band, BandChart, BarChart, Chart, Series
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.engine.spread import Moments, Spread
+from housesim.engine.statistics import Moments, Spread
 from housesim.games.poker.tournament.figures import LevelReached, TournamentRun
 from housesim.views.spreads import spread_cells, spread_columns, spread_data
 from housesim.views.tournament.rules import level_in_words

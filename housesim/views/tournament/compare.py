@@ -6,8 +6,7 @@ from typing import Any
 from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.engine.spread import gap_between
-from housesim.engine.statistics import Z_95
+from housesim.engine.statistics import Z_95, gap_between
 from housesim.games.poker.tournament.figures import TournamentRun
 from housesim.views.compare import CompareView, Pair
 from housesim.views.tournament.clock import level_table

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from housesim.core.words import Labeled
 from housesim.engine.chunks import Tally
 from housesim.games.poker.tournament.hall import Hall
-from housesim.ledger.book import HOUSE, Ledger, Transfer
-from housesim.ledger.reconciliation import Books, Check, Reconciliation
+from housesim.ledger import HOUSE, Books, Check, Ledger, Reconciliation, Transfer
 
 LogTotals = Counter[str]
 """What a log adds up to: `hands`, `re_entries`, `finishers` and `prizes`."""

@@ -28,18 +28,18 @@ _NEVER_FALLING = ("small_blind", "big_blind", "button_blind", "bring_in", "small
 
 def check_tournament(settings: Settings, event: TournamentSettings, tree: ConfigTree) -> None:
     for key, example in _REQUIRED.items():
-        if getattr(event, key) in (None, ()) and tree.is_sound(_HERE, key):
-            tree.complain((_HERE, key), f"tournament: needs {key}; add it, as in '{example}'")
+        if getattr(event, key) in (None, ()) and tree.is_valid(_HERE, key):
+            tree.add_error((_HERE, key), f"tournament: needs {key}; add it, as in '{example}'")
     check_game_and_styles(settings, tree)
     _check_field(settings, event, tree)
     _warn_of_cash_keys(settings, tree)
-    if all(tree.is_sound(_HERE, key) for key in ("entry", "fee", "guarantee")) and event.entry is not None:
+    if all(tree.is_valid(_HERE, key) for key in ("entry", "fee", "guarantee")) and event.entry is not None:
         _check_money(settings, event, event.entry, tree)
     _check_ladder(event, tree)
     _check_clock(event, tree)
     if len(event.levels) > _MOST_LEVELS:
-        tree.complain((_HERE, "levels"), f"levels: there are over {_MOST_LEVELS}; remove some, and let growth go on")
-    elif tree.is_sound("betting") and tree.is_sound(_HERE, "smallest_chip"):
+        tree.add_error((_HERE, "levels"), f"levels: there are over {_MOST_LEVELS}; remove some, and let growth go on")
+    elif tree.is_valid("betting") and tree.is_valid(_HERE, "smallest_chip"):
         _check_levels(settings, event, tree)
 
 
@@ -47,10 +47,10 @@ def _check_field(settings: Settings, event: TournamentSettings, tree: ConfigTree
     tightest = min(settings.variant, key=lambda variant: variant.most_seats, default=None)
     if tightest and (event.table_size or 0) > tightest.most_seats:
         fault = f"table_size: the deck serves at most {tightest.most_seats} in {tightest.title}; lower it"
-        tree.complain_of_clash([(_HERE, "table_size"), ("variant",)], fault)
+        tree.add_conflict([(_HERE, "table_size"), ("variant",)], fault)
     if len({squash(seat.style) for seat in settings.seats}) > MOST_STYLES:
-        tree.complain(("seats",), f"seats: a field has at most {MOST_STYLES} styles; remove some")
-    elif event.entrants and tree.is_sound("seats"):
+        tree.add_error(("seats",), f"seats: a field has at most {MOST_STYLES} styles; remove some")
+    elif event.entrants and tree.is_valid("seats"):
         seated = set(map(squash, styles_in_field(settings, event.entrants)))
         for index, seat in enumerate(settings.seats):
             if squash(seat.style) not in seated:
@@ -68,59 +68,59 @@ def _warn_of_cash_keys(settings: Settings, tree: ConfigTree) -> None:
 def _check_money(settings: Settings, event: TournamentSettings, entry: int, tree: ConfigTree) -> None:
     money, pool = settings.currency.format, event.prize_pool(event.field_size)
     if entry > LARGEST_AMOUNT_IN_UNITS:
-        tree.complain((_HERE, "entry"), f"entry: is over the limit; write at most {money(LARGEST_AMOUNT_IN_UNITS)}")
+        tree.add_error((_HERE, "entry"), f"entry: is over the limit; write at most {money(LARGEST_AMOUNT_IN_UNITS)}")
     elif event.fee_per_entry > entry:
         fault = f"fee: {money(event.fee_per_entry)} is more than the entry of {money(entry)}, which includes it"
-        tree.complain_of_clash([(_HERE, "fee"), (_HERE, "entry")], f"{fault}; lower it")
+        tree.add_conflict([(_HERE, "fee"), (_HERE, "entry")], f"{fault}; lower it")
     elif event.round_prizes_to == 0:
-        tree.complain((_HERE, "round_prizes_to"), "round_prizes_to: cannot be zero; write the smallest unit to pay in")
+        tree.add_error((_HERE, "round_prizes_to"), "round_prizes_to: cannot be zero; write the smallest unit to pay in")
     elif event.entrants and not pool:
-        tree.complain((_HERE, "entry"), "entry: leaves nothing for prizes; raise it, lower the fee or add a guarantee")
+        tree.add_error((_HERE, "entry"), "entry: leaves nothing for prizes; raise it, lower the fee or add a guarantee")
     elif event.entrants and any(0 < prize.share * pool < event.round_prizes_to for prize in event.prizes):
         fault = f"the lowest prize of a pool of {money(pool)} rounds down to nothing; pay fewer places, or round finer"
-        tree.complain_of_clash([(_HERE, "round_prizes_to"), (_HERE, "prizes")], f"prizes: {fault}")
+        tree.add_conflict([(_HERE, "round_prizes_to"), (_HERE, "prizes")], f"prizes: {fault}")
 
 
 def _check_ladder(event: TournamentSettings, tree: ConfigTree) -> None:
     path, place, above = (_HERE, "prizes"), 1, None
     for index, prize in enumerate(event.prizes):
-        if tree.is_sound(*path, index):
+        if tree.is_valid(*path, index):
             share = percent_text(prize.share)
             if not prize.share:
-                tree.complain((*path, index), f"prizes: place {place:,} gets nothing; give it a share, or remove it")
+                tree.add_error((*path, index), f"prizes: place {place:,} gets nothing; give it a share, or remove it")
             elif above and prize.share > above:
                 fault = f"prizes: place {place:,} gets {share}, more than the {percent_text(above)} of the place above"
-                tree.complain((*path, index), f"{fault}; put the largest first")
+                tree.add_error((*path, index), f"{fault}; put the largest first")
             above = prize.share
         place += prize.count
-    if not (event.prizes and tree.is_sound(*path)):
+    if not (event.prizes and tree.is_valid(*path)):
         return
     if (total := sum((prize.share * prize.count for prize in event.prizes), Fraction())) != 1:
         mend = f"{'add' if total < 1 else 'take off'} {percent_text(abs(total - 1))}"
-        tree.complain(path, f"prizes: add up to {percent_text(total)} of the pool, not 100%; {mend}")
+        tree.add_error(path, f"prizes: add up to {percent_text(total)} of the pool, not 100%; {mend}")
     if event.entrants and place - 1 > event.entrants:
         fault = f"prizes: {place - 1:,} places are paid, and there are only {counted(event.entrants, 'entrant')}"
-        tree.complain_of_clash([path, (_HERE, "entrants")], f"{fault}; pay fewer, or let more enter")
+        tree.add_conflict([path, (_HERE, "entrants")], f"{fault}; pay fewer, or let more enter")
 
 
 def _check_clock(event: TournamentSettings, tree: ConfigTree) -> None:
-    is_sound = tree.is_sound(_HERE, "level_minutes") and tree.is_sound(_HERE, "levels")
+    is_sound = tree.is_valid(_HERE, "level_minutes") and tree.is_valid(_HERE, "levels")
     if is_sound and not event.level_minutes and not all(level.minutes for level in event.levels):
-        tree.complain((_HERE,), "tournament: needs the length of a level; add it, as in 'level_minutes: 20'")
+        tree.add_error((_HERE,), "tournament: needs the length of a level; add it, as in 'level_minutes: 20'")
     if event.growth * 100 < _LEAST_GROWTH_PERCENT:
         fault = f"growth: the blinds must go on rising, or it may never end; write at least {_LEAST_GROWTH_PERCENT}%"
-        tree.complain((_HERE, "growth"), fault)
-    if not (event.re_entry and tree.is_sound(_HERE, "re_entry")):
+        tree.add_error((_HERE, "growth"), fault)
+    if not (event.re_entry and tree.is_valid(_HERE, "re_entry")):
         return
     if event.re_entry.until_level is None:
-        tree.complain((_HERE, "re_entry"), "re_entry: needs its last level; add it, as in 'until_level: 4'")
+        tree.add_error((_HERE, "re_entry"), "re_entry: needs its last level; add it, as in 'until_level: 4'")
     elif event.re_entry.until_level > len(event.levels) > 0:
         fault = f"until_level: only {counted(len(event.levels), 'level')} are listed; lower it, or list more"
-        tree.complain((_HERE, "re_entry", "until_level"), fault)
+        tree.add_error((_HERE, "re_entry", "until_level"), fault)
 
 
 def _check_levels(settings: Settings, event: TournamentSettings, tree: ConfigTree) -> None:
-    sound = [(index, level) for index, level in enumerate(event.levels) if tree.is_sound(_HERE, "levels", index)]
+    sound = [(index, level) for index, level in enumerate(event.levels) if tree.is_valid(_HERE, "levels", index)]
     amounts: list[tuple[KeyPath, int]] = [((_HERE, "starting_chips"), event.starting_chips or 0)]
     for index, level in sound:
         path = (_HERE, "levels", index)
@@ -130,12 +130,12 @@ def _check_levels(settings: Settings, event: TournamentSettings, tree: ConfigTre
     for where, chips in amounts if event.smallest_chip else ():
         if chips % event.chip:
             fault = f"{where[-1]}: {chips:,} cannot be made from chips of {event.chip:,}; change it or smallest_chip"
-            tree.complain(where, fault)
+            tree.add_error(where, fault)
     for (_, before), (index, level) in pairwise(sound):
         for name in _NEVER_FALLING:
             if 0 < (chips := getattr(level, name)) < (earlier := getattr(before, name)):
                 fault = f"{name}: falls from {earlier:,} to {chips:,} at level {index + 1}"
-                tree.complain((_HERE, "levels", index, name), f"{fault}; blinds and bets only rise")
+                tree.add_error((_HERE, "levels", index, name), f"{fault}; blinds and bets only rise")
                 break
 
 
@@ -144,14 +144,14 @@ def _check_forced_bets(settings: Settings, level: LevelSettings, path: KeyPath, 
     has_stud = any(variant.is_stud for variant in settings.variant)
     has_blinds = not all(variant.is_stud for variant in settings.variant)
     if has_stud and not level.ante:
-        tree.complain(path, "levels: a stud game needs an ante; add it")
+        tree.add_error(path, "levels: a stud game needs an ante; add it")
     elif (
         has_blinds
         and (level.big_blind or level.button_blind)
         and not (level.small_blind or level.ante * (not has_stud))
     ):
-        tree.complain(path, "levels: needs a small blind or an ante from every player; add one")
+        tree.add_error(path, "levels: needs a small blind or an ante from every player; add one")
     if level.big_blind_ante and level.ante and not has_stud:
-        tree.complain((*path, "big_blind_ante"), "big_blind_ante: replaces the ante; remove one of them")
+        tree.add_error((*path, "big_blind_ante"), "big_blind_ante: replaces the ante; remove one of them")
     elif level.big_blind_ante and not has_blinds:
         tree.warn((*path, "big_blind_ante"), "big_blind_ante: is not used in this game")

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from housesim.contract import Players
 from housesim.core.errors import InputError
 from housesim.core.words import squash
+from housesim.game_interface import Players
 from housesim.games.poker.kernel.state import MOST_STYLES
 from housesim.games.poker.settings import Seat, Settings
 

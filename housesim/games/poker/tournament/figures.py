@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from housesim.contract import SimulatedRun
 from housesim.engine.chunks import Tally
-from housesim.engine.spread import Moments, Spread, ratio_error
+from housesim.engine.statistics import Moments, Spread, ratio_error
+from housesim.game_interface import SimulatedRun
 from housesim.games.poker.settings import Settings
 from housesim.games.poker.tournament.accounts import LogTotals, books_of
 from housesim.games.poker.tournament.hall import Hall

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Self
 
-from housesim.contract import GameKind, LogFile
 from housesim.engine.chunks import Simulator, Tally
-from housesim.engine.margin import Margin
 from housesim.engine.runner import RunningTotals
+from housesim.engine.statistics import MarginOfError
+from housesim.game_interface import GameKind, LogFile
 from housesim.games.poker.charges import entry_in_words
 from housesim.games.poker.game import PokerGame
 from housesim.games.poker.settings import CASH_KEYS, Settings
@@ -39,13 +39,13 @@ class TournamentGame(PokerGame):
         assert self.settings.tournament is not None
         return self.settings.tournament.field_size
 
-    def least_log_bytes(self, events: int, suffix: str) -> int:
-        return super().least_log_bytes(events * self._most_players, suffix)
+    def minimum_log_bytes(self, events: int, suffix: str) -> int:
+        return super().minimum_log_bytes(events * self._most_players, suffix)
 
-    def takings_in_words(self) -> Mapping[str, str]:
+    def charges_in_words(self) -> Mapping[str, str]:
         assert self.settings.tournament is not None
         entry = entry_in_words(self.settings, self.settings.tournament)
-        return {**super().takings_in_words(), "tournament": f"An entry of {entry}"}
+        return {**super().charges_in_words(), "tournament": f"An entry of {entry}"}
 
     def simulator(self) -> Simulator:
         return self._hall()
@@ -57,8 +57,8 @@ class TournamentGame(PokerGame):
         hall.next_hand += sum(before.get("hands", ()))
         return hall
 
-    def margin(self, trace: RunningTotals) -> Margin:
-        return Margin.of_mean("the mean duration", self.results(trace).hours_until("rounds").moments)
+    def margin_of_error(self, totals: RunningTotals) -> MarginOfError:
+        return MarginOfError.of_mean("the mean duration", self.results(totals).hours_until("rounds").moments)
 
     def deal_again(self, hand: str) -> object:
         from housesim.games.poker.tournament.hall import deal_again
@@ -70,9 +70,9 @@ class TournamentGame(PokerGame):
 
         return Hall(self.settings, self.players, recorder)
 
-    def results(self, trace: RunningTotals, log: LogFile | None = None) -> "TournamentRun":
+    def results(self, totals: RunningTotals, log: LogFile | None = None) -> "TournamentRun":
         from housesim.games.poker.tournament.figures import TournamentRun
         from housesim.games.poker.tournament.hand_log import log_format
 
-        totals = log_format(log.suffix, self.settings).add_up(log) if log else None
-        return TournamentRun(self._hall(), trace.count, trace.seed, trace.final, totals)
+        logged = log_format(log.suffix, self.settings).add_up(log) if log else None
+        return TournamentRun(self._hall(), totals.count, totals.seed, totals.final, logged)

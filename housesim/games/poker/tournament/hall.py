@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from housesim.contract import Players
 from housesim.core.errors import InputError
 from housesim.core.streams import Purpose, open_generator
 from housesim.core.structs import new, new_array
 from housesim.core.turn import Turn
 from housesim.core.words import counted
-from housesim.engine.chunks import Tally
-from housesim.engine.locating import event_of_hand
+from housesim.engine.chunks import Tally, event_of_hand
+from housesim.game_interface import Players
 from housesim.games.poker.driver import HANDS_AT_ONCE, RECORDED_AT_ONCE, Driver, RecordedHand, dealt_in, worths_of
 from housesim.games.poker.house import style_of
 from housesim.games.poker.kernel.event_play import play_rounds
@@ -55,7 +54,7 @@ class Hall:
         assert settings.tournament is not None
         self.settings, self.event, self.players, self.recorder = settings, settings.tournament, players, recorder
         self.chunk_size = max(1, _ENTRANTS_IN_A_CHUNK // self.event.field_size)
-        self.stretch = max(1, self.chunk_size // 10) if recorder else self.chunk_size
+        self.step_size = max(1, self.chunk_size // 10) if recorder else self.chunk_size
         self.schedule, self.ladder = Schedule(self.event), Ladder(self.event)
         self.plan, self.levels = plan_of(settings, self.event, self.schedule), levels_of(settings, self.schedule)
         self.first_table = settings.at_level(self.event.levels[0])

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from housesim.contract import LogFile
+from housesim.game_interface import LogFile
 from housesim.games.poker.hand_text import Fields, HandText
 from housesim.games.poker.settings import Settings
 from housesim.games.poker.tournament.accounts import LogTotals

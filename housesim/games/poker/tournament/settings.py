@@ -11,13 +11,13 @@ from housesim.config.fields import (
     OR_NONE,
     Amount,
     Percent,
+    Section,
     from_text,
     parse_amount,
     whole_number,
     write_amount,
     written_as,
 )
-from housesim.config.section import Section
 from housesim.core.money import Currency
 from housesim.core.numbers import parse_rate, percent_text
 from housesim.core.words import quoted
@@ -118,7 +118,7 @@ class TournamentSettings(Section):
     level_minutes: Minutes | None = None
     breaks: Annotated[Breaks | None, OR_NONE] = None
     levels: tuple[LevelSettings, ...] = ()
-    growth: Annotated[Fraction, from_text(partial(parse_rate, most=10)), written_as(percent_text)] = Fraction(1, 4)
+    growth: Annotated[Fraction, from_text(partial(parse_rate, maximum=10)), written_as(percent_text)] = Fraction(1, 4)
     short_stack: Annotated[int, whole_number(0, 100)] = 12
 
     advice: ClassVar = {

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Protocol, Self, runtime_checkable
 
 from housesim.config.settings import GameSettings
 from housesim.core.turn import Turn
-from housesim.ledger.reconciliation import Books
+from housesim.ledger import Books
 
 if TYPE_CHECKING:
     from housesim.engine.chunks import Simulator, Tally
-    from housesim.engine.margin import Margin
     from housesim.engine.runner import RunningTotals
+    from housesim.engine.statistics import MarginOfError
     from housesim.records.logs import LogWriter
 
 Players = Mapping[int, Callable[[Turn], object]]
@@ -65,7 +65,7 @@ class Game(Protocol):
     @property
     def log_suffixes(self) -> Collection[str]: ...
 
-    def least_log_bytes(self, count: int, suffix: str, /) -> int: ...
+    def minimum_log_bytes(self, count: int, suffix: str, /) -> int: ...
 
     def seated(self, players: Players) -> Self:
         """The same table, with Python functions playing some of its seats."""
@@ -75,10 +75,10 @@ class Game(Protocol):
     def logging(self, log: "LogWriter", before: "Tally") -> "Simulator":
         """One that also writes each hand, for a single thread. `before` counts what the log holds already."""
 
-    def margin(self, trace: "RunningTotals") -> "Margin":
+    def margin_of_error(self, totals: "RunningTotals") -> "MarginOfError":
         """How closely the run so far pins down the figure that `--precision` is about."""
 
-    def results(self, trace: "RunningTotals", log: LogFile | None = None) -> SimulatedRun:
+    def results(self, totals: "RunningTotals", log: LogFile | None = None) -> SimulatedRun:
         """The ledger and the figures of a finished run. The ledger is checked against the log, if there is one."""
 
     def deal_again(self, hand: str) -> object:
@@ -93,5 +93,5 @@ class NonBankedGame(Protocol):
     def why_no_house_edge(self) -> str:
         """What `edge` tells a user who asks for one."""
 
-    def takings_in_words(self) -> Mapping[str, str]:
+    def charges_in_words(self) -> Mapping[str, str]:
         """By each key of the config under which the house can charge, whether or not it does."""

@@ -1,1 +1,0 @@
-"""Accounts, transfers and reconciliation, in integers."""
