@@ -3,12 +3,8 @@
 The names in `__all__` are the public API. Every submodule is internal, and may change in any release.
 """
 
-from housesim.api.commands import audit, compare, edge, replay, run, settle, verify
-from housesim.api.compliance import check, design
-from housesim.api.icm import icm
+from housesim.api.commands import audit, check, compare, design, edge, icm, replay, risk, run, selftest, settle, verify
 from housesim.api.result import Result
-from housesim.api.risks import risk
-from housesim.api.selftests import selftest
 from housesim.core.errors import InputError
 from housesim.core.turn import Turn
 from housesim.core.version import __version__

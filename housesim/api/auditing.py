@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from housesim.api.arguments import Config, Number, Place
+from housesim.api.arguments import Config, FilePath, Number, as_list, read_count
 from housesim.api.checking import IncludedCheck
-from housesim.api.places import report_folder, with_report
+from housesim.api.outputs import report_folder, with_report
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
 from housesim.auditing.audit import AuditRules, run_audit
@@ -21,7 +21,6 @@ from housesim.banked.game import HouseGame
 from housesim.compliance.subject import Subject
 from housesim.config.nodes import Source
 from housesim.core.errors import InputError, Problem, Problems
-from housesim.core.numbers import parse_count
 from housesim.document.model import CommandResult
 from housesim.games import load_config
 from housesim.games.poker.game import PokerGame
@@ -38,12 +37,12 @@ class AuditJob:
     def __init__(
         self,
         rules: Config | Sequence[Config] | None,
-        columns: Place | Mapping[str, Any] | None,
+        columns: FilePath | Mapping[str, Any] | None,
         date_order: str | None,
         decimal_mark: str | None,
     ) -> None:
         self._problems = problems = Problems()
-        given = [] if rules is None else [rules] if isinstance(rules, str | os.PathLike | Mapping) else list(rules)
+        given = as_list(rules)
         self._configs = [loaded for each in given if (loaded := problems.attempt(partial(load_config, each, True)))]
         house = [RuleBook(config) for config in self._configs if isinstance(config.game, HouseGame)]
         poker = [RuleBook(config) for config in self._configs if isinstance(config.game, PokerGame)]
@@ -70,8 +69,8 @@ class AuditJob:
 
     def audit(
         self,
-        paths: Sequence[Place],
-        out: Place | None,
+        paths: Sequence[FilePath],
+        out: FilePath | None,
         overwrite: bool,
         format: str,
         report: bool,
@@ -90,14 +89,13 @@ class AuditJob:
             each.label = label
         display = ProgressDisplay(progress, unit=None)
         with display:
-            answer = self._warned(audit_view(run_audit(inputs, self._rules, self._options, display.task)))
-        answer = check.added_to(self._with_odds(answer))
+            result = self._warned(audit_view(run_audit(inputs, self._rules, self._options, display.task)))
+        result = check.added_to(self._with_odds(result))
         stem = f"audit-{Path(paths[0]).stem}"
-        return Result(with_report(answer, folder, lambda: check.recorded_in(self._provenance(inputs)), stem))
+        return Result(with_report(result, folder, lambda: check.recorded_in(self._provenance(inputs)), stem))
 
-    def replay(self, path: Place, hand: Number | None, line: Number | None, table: str | None) -> Result:
-        parse_line = partial(parse_count, minimum=1, maximum=_LAST_LINE)
-        number = None if line is None else self._problems.parse("line", parse_line, line)
+    def replay(self, path: FilePath, hand: Number | None, line: Number | None, table: str | None) -> Result:
+        number = read_count(self._problems, "line", line, 1, _LAST_LINE)
         (found,) = self._inputs([path])
         if found.fault:
             raise InputError(Problem(str(found.fault), found.label, found.fault.line))
@@ -107,17 +105,17 @@ class AuditJob:
             from housesim.views.audit.log_replay import log_replay_view
 
             rows = replay_log(found.file, self._rules, self._options, hand=name, line=number, table=table)
-            answer = log_replay_view(rows)
+            result = log_replay_view(rows)
         else:
             from housesim.auditing.histories import replay_history
             from housesim.views.audit.history_replay import history_replay_view
 
             replayed = replay_history(found.file, self._rules.poker, hand=name, line=number, table=table)
-            answer = history_replay_view(replayed)
+            result = history_replay_view(replayed)
         # To show a wrong hand is no failure: its verdict is in the answer.
-        return Result(replace(self._warned(answer), ok=True))
+        return Result(replace(self._warned(result), ok=True))
 
-    def _inputs(self, paths: Sequence[Place]) -> list[Input]:
+    def _inputs(self, paths: Sequence[FilePath]) -> list[Input]:
         if not all(isinstance(path, str | os.PathLike) for path in paths):
             raise InputError("paths: each is a file or a folder; pass several as separate arguments")
         settings = [source.path for source in self._sources if source.path]
@@ -126,14 +124,14 @@ class AuditJob:
         assert inputs is not None
         return inputs
 
-    def _with_odds(self, answer: CommandResult) -> CommandResult:
+    def _with_odds(self, result: CommandResult) -> CommandResult:
         if not (book := self._rules.house):
-            return answer
+            return result
         odds = offered_odds_section(Subject(book.config.game), bool(book.changes))
-        return replace(answer, document=replace(answer.document, sections=[*answer.document.sections, odds]))
+        return replace(result, document=replace(result.document, sections=[*result.document.sections, odds]))
 
-    def _warned(self, answer: CommandResult) -> CommandResult:
-        return answer.warned(warning for config in self._configs for warning in config.warnings)
+    def _warned(self, result: CommandResult) -> CommandResult:
+        return result.warned(warning for config in self._configs for warning in config.warnings)
 
     def _provenance(self, inputs: Sequence[Input]) -> Provenance:
         records = [Source(each.label, Path(each.label), each.sha256) for each in inputs if each.sha256]

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from housesim.api.arguments import Config, Place
-from housesim.api.places import report_folder, with_report
+from housesim.api.arguments import Config, FilePath
+from housesim.api.outputs import report_folder, with_report
 from housesim.api.result import Result
 from housesim.compliance.jurisdiction import Jurisdiction, jurisdiction_of
 from housesim.compliance.review import joined, review
@@ -29,7 +29,7 @@ def load_table_or_rules(config: Config) -> LoadedConfig:
 
 
 def check_config(
-    config: Config, given: Config | None, out: Place | None, overwrite: bool, format: str, report: bool
+    config: Config, given: Config | None, out: FilePath | None, overwrite: bool, format: str, report: bool
 ) -> Result:
     problems = Problems()
     loaded = problems.attempt(partial(load_table_or_rules, config))
@@ -39,9 +39,9 @@ def check_config(
     assert loaded is not None
     assert jurisdiction is not None
     found = review(loaded, jurisdiction, with_changes=True)
-    answer = check_view(Subject(loaded.game), found).warned(loaded.warnings)
+    result = check_view(Subject(loaded.game), found).warned(loaded.warnings)
     provenance = partial(_with_packs, Provenance("check", [loaded.resolved()], loaded.sources, {}), [jurisdiction])
-    return Result(with_report(answer, folder, provenance, f"check-{loaded.short_name}"))
+    return Result(with_report(result, folder, provenance, f"check-{loaded.short_name}"))
 
 
 class IncludedCheck:
@@ -60,9 +60,9 @@ class IncludedCheck:
     def fails(self) -> bool:
         return self._review is not None and self._review.status == "fail"
 
-    def added_to(self, answer: CommandResult) -> CommandResult:
+    def added_to(self, result: CommandResult) -> CommandResult:
         absences = [each.absence for each in self._jurisdictions if each and each.absence]
-        return with_review(answer, self._review).warned(absences)
+        return with_review(result, self._review).warned(absences)
 
     def recorded_in(self, provenance: Provenance) -> Provenance:
         return _with_packs(provenance, self._jurisdictions)

@@ -12,9 +12,9 @@ from typing import Any
 from housesim.core.errors import InputError
 from housesim.core.words import quoted
 from housesim.engine.chunks import PlayedSpan, Simulator, Span, play_span
-from housesim.engine.runner import Pieces, shared_out
+from housesim.engine.runner import PartialTallies, distribute
 from housesim.games import load_config
-from housesim.report.build import release
+from housesim.report.manifest import release
 
 SECONDS_TO_CONNECT = 4
 SECONDS_WITHOUT_WORKERS = 30
@@ -100,16 +100,16 @@ class Cluster:
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
         self._threads, self._next_look = 0, 0.0
-        with self._failures_in_words():
+        with self._explaining_failures():
             self._count_workers()
             self._refuse_other_releases()
 
     def executor_for(self, config: Mapping[str, Any]) -> "_RemoteExecutor":
         return _RemoteExecutor(self, json.dumps(config))
 
-    def play(self, config: str, chunk_size: int, span: Span) -> Pieces:
-        with self._failures_in_words():
-            yield from shared_out(
+    def play(self, config: str, chunk_size: int, span: Span) -> PartialTallies:
+        with self._explaining_failures():
+            yield from distribute(
                 span, chunk_size, partial(self._submit, config), self._count_workers, _SECONDS_PER_SPAN
             )
 
@@ -146,7 +146,7 @@ class Cluster:
         # A local function is sent whole, so even a worker without housesim can answer.
         def release_there() -> str:
             try:
-                from housesim.report.build import release
+                from housesim.report.manifest import release
             except ImportError:
                 return "missing, or without cluster support"
             return release()
@@ -163,7 +163,7 @@ class Cluster:
         return InputError(f"scheduler: {quoted(self._address)} {fault}")
 
     @contextmanager
-    def _failures_in_words(self) -> Iterator[None]:
+    def _explaining_failures(self) -> Iterator[None]:
         try:
             yield
         except InputError:
@@ -180,5 +180,5 @@ class _RemoteExecutor:
     def __init__(self, cluster: Cluster, config: str) -> None:
         self._cluster, self._config = cluster, config
 
-    def play(self, game: Simulator, span: Span) -> Pieces:
+    def play(self, game: Simulator, span: Span) -> PartialTallies:
         return self._cluster.play(self._config, game.chunk_size, span)

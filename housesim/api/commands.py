@@ -1,12 +1,14 @@
 """The public functions. Each imports what it needs when it is called, so that the command line starts quickly."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from housesim.api.arguments import Config, Number, Place
+from housesim.api.arguments import Bounds, Config, FilePath, Number
 from housesim.api.result import Result
-from housesim.core.errors import InputError
+from housesim.core.errors import InputError, Problems
+from housesim.core.numbers import parse_count
 from housesim.core.turn import Turn
 
 
@@ -47,10 +49,10 @@ def run(
     seed: Number | None = None,
     workers: Number | None = None,
     precision: Number | None = None,
-    log: Place | None = None,
+    log: FilePath | None = None,
     resume: bool = False,
     scheduler: str | None = None,
-    out: Place | None = None,
+    out: FilePath | None = None,
     overwrite: bool = False,
     format: str = "html",
     report: bool = True,
@@ -67,10 +69,9 @@ def run(
     `precision`, such as `"0.01%"`, chooses the length. `resume` finishes a run that was interrupted. `scheduler` is the
     address of a Dask scheduler whose workers are to deal.
     """
-    from housesim.api.job import Options
-    from housesim.api.run_job import RunJob
+    from housesim.api.simulating import RunJob, RunOptions
 
-    options = Options(
+    options = RunOptions(
         hands, seed, workers, out, overwrite, format, report, progress, log, events, scheduler, precision, resume
     )
     return RunJob([config], options).run(players)
@@ -83,7 +84,7 @@ def compare(
     seed: Number | None = None,
     workers: Number | None = None,
     scheduler: str | None = None,
-    out: Place | None = None,
+    out: FilePath | None = None,
     overwrite: bool = False,
     format: str = "html",
     report: bool = True,
@@ -93,19 +94,19 @@ def compare(
 
     The arguments are those of `run`. `hands`, `events` and `seed` default to the first config's.
     """
-    from housesim.api.job import CompareJob, Options
+    from housesim.api.simulating import CompareJob, RunOptions
 
-    options = Options(hands, seed, workers, out, overwrite, format, report, progress, None, events, scheduler)
+    options = RunOptions(hands, seed, workers, out, overwrite, format, report, progress, None, events, scheduler)
     return CompareJob(configs, options).compare()
 
 
 def audit(
-    *paths: Place,
+    *paths: FilePath,
     rules: Config | Sequence[Config] | None = None,
-    columns: Place | Mapping[str, Any] | None = None,
+    columns: FilePath | Mapping[str, Any] | None = None,
     date_order: str | None = None,
     decimal_mark: str | None = None,
-    out: Place | None = None,
+    out: FilePath | None = None,
     overwrite: bool = False,
     format: str = "html",
     report: bool = True,
@@ -123,13 +124,13 @@ def audit(
 
 
 def replay(
-    source: Place,
+    source: FilePath,
     *,
     hand: Number | None = None,
     line: Number | None = None,
     table: str | None = None,
     rules: Config | Sequence[Config] | None = None,
-    columns: Place | Mapping[str, Any] | None = None,
+    columns: FilePath | Mapping[str, Any] | None = None,
     date_order: str | None = None,
     decimal_mark: str | None = None,
     players: Mapping[int, Callable[[Turn], object]] | None = None,
@@ -140,7 +141,7 @@ def replay(
     those of `audit`. A run's hands are numbered from 1, as in its log, and `"3:120"` is hand 120 of event 3. A run
     that had `players` needs them again, and they must answer as they did then.
     """
-    from housesim.api.run_folder import replay_hand
+    from housesim.api.simulating import replay_hand
     from housesim.report.stored import names_a_report
 
     if (hand is None) == (line is None):
@@ -157,14 +158,14 @@ def replay(
 
 
 def verify(
-    folder: Place,
+    folder: FilePath,
     *,
-    inputs: Place | Sequence[Place] | None = None,
+    inputs: FilePath | Sequence[FilePath] | None = None,
     workers: Number | None = None,
     players: Mapping[int, Callable[[Turn], object]] | None = None,
     progress: bool = False,
     figures_only: bool = False,
-    out: Place | None = None,
+    out: FilePath | None = None,
     overwrite: bool = False,
 ) -> Result:
     """Check a report's hashes, recompute it from its manifest, and name each file and figure that differs.
@@ -173,6 +174,96 @@ def verify(
     A run that had `players` needs them again, and they must answer as they did then.
     With `figures_only`, the status is that of result.json and the tables. `out` is a folder for a fresh report.
     """
-    from housesim.api.verification import Verification
+    from housesim.api.verifying.verifier import Verifier
 
-    return Verification(folder, inputs, workers, out, overwrite).verify(players, progress, figures_only)
+    return Verifier(folder, inputs, workers, out, overwrite).verify(players, progress, figures_only)
+
+
+def check(
+    config: Config,
+    *,
+    jurisdiction: Config | None = None,
+    out: FilePath | None = None,
+    overwrite: bool = False,
+    format: str = "html",
+    report: bool = True,
+) -> Result:
+    """Hold a config against a rule pack, and write the report.
+
+    `jurisdiction` is the name of a bundled pack, a path, or a mapping with a pack's keys. It defaults to the config's.
+    """
+    from housesim.api.checking import check_config
+
+    return check_config(config, jurisdiction, out, overwrite, format, report)
+
+
+def design(
+    config: Config,
+    *,
+    wager: str,
+    edge: Bounds,
+    hit_frequency: Bounds | None = None,
+    deviation: Bounds | None = None,
+    max_odds: Number | None = None,
+    jurisdiction: Config | None = None,
+    top: Number = 10,
+    choose: Number | None = None,
+    out: FilePath | None = None,
+    overwrite: bool = False,
+) -> Result:
+    """Find whole-number paytables with a house edge in a range, closest to the config's own first.
+
+    A range is `"2%..4%"` or `(0.02, 0.04)`. The search keeps to the rules of `jurisdiction`, which defaults to the
+    config's and may be `"none"`. With `out` or `choose`, the table of that rank (or the first) is written to a file.
+    """
+    from housesim.api.designing import DesignJob
+
+    job = DesignJob(config, jurisdiction, wager)
+    return job.design(job.goal(edge, hit_frequency, deviation, max_odds), top, choose, out, overwrite)
+
+
+def risk(
+    config: Config,
+    *,
+    hands_per_hour: Number = 50,
+    hours_per_shift: Number = 8,
+    hours_per_day: Number = 24,
+    days_per_month: Number = 30,
+    ruin: Number = "1%",
+) -> Result:
+    """The house's win and its range per shift, day and month, and the bankroll for a chance of `ruin`."""
+    from housesim.api.house import house_risk
+
+    return house_risk(config, (hands_per_hour, hours_per_shift, hours_per_day, days_per_month), ruin)
+
+
+def icm(
+    *,
+    stacks: str | Iterable[Number],
+    prizes: str | Iterable[Number],
+    currency: str = "USD",
+    samples: Number | None = None,
+    seed: Number = 1,
+) -> Result:
+    """Each stack's share of the remaining prizes, which are listed from first place down.
+
+    It is exact up to 15 players. For more, it draws `samples` orders of finishing from `seed`, and gives their error.
+    """
+    from housesim.api.icm import prize_shares
+
+    return prize_shares(stacks, prizes, currency, samples, seed)
+
+
+def selftest(*, seed: Number = 1, progress: bool = False) -> Result:
+    """Compute the known figures afresh, and put each game's shuffle through seven statistical tests."""
+    from housesim.api.progress import ProgressDisplay
+    from housesim.config.settings import LARGEST_SEED
+    from housesim.selftesting.figures import known_figures
+    from housesim.selftesting.shuffles import try_shuffles
+    from housesim.views.selftest import selftest_view
+
+    problems = Problems()
+    start = problems.parse("seed", partial(parse_count, minimum=0, maximum=LARGEST_SEED), seed) or 0
+    problems.raise_any()
+    with ProgressDisplay(progress):
+        return Result(selftest_view(list(known_figures()), try_shuffles(start), start))

@@ -7,10 +7,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from housesim.api.arguments import Bounds, Config, Number, Place
+from housesim.api.arguments import Bounds, Config, FilePath, Number, given_path, read_count
 from housesim.api.checking import load_table_or_rules
-from housesim.api.new_file import write_new_file
-from housesim.api.places import files_read, given_path
+from housesim.api.outputs import files_read
 from housesim.api.result import Result
 from housesim.compliance.designing.designer import Design, Designer, Goal
 from housesim.compliance.jurisdiction import jurisdiction_of
@@ -18,7 +17,7 @@ from housesim.compliance.kinds.paytables import short_form
 from housesim.compliance.ranges import Range, parse_numbers, parse_rates
 from housesim.compliance.subject import Subject, possible_trials
 from housesim.core.errors import InputError, Problem, Problems
-from housesim.core.numbers import parse_count
+from housesim.core.files import write_new_file
 from housesim.core.odds import HIGHEST_ODDS
 from housesim.core.words import choose, counted
 from housesim.views.design import design_view, paytable_text
@@ -37,16 +36,21 @@ class DesignJob:
         self._jurisdiction = self._problems.attempt(partial(jurisdiction_of, self._config, jurisdiction))
         self._paytable = self._problems.parse("wager", self._parse_wager, wager) or ""
 
-    def goal(self, edge: Bounds, hit_frequency: Bounds | None, deviation: Bounds | None, most: Number | None) -> Goal:
+    def goal(
+        self, edge: Bounds, hit_frequency: Bounds | None, deviation: Bounds | None, max_odds: Number | None
+    ) -> Goal:
         return Goal(
             self._range("edge", parse_rates, edge or ""),
             self._range("hit-frequency", parse_rates, hit_frequency),
             self._range("deviation", parse_numbers, deviation),
-            self._count("max-odds", most, HIGHEST_ODDS),
+            read_count(self._problems, "max-odds", max_odds, 1, HIGHEST_ODDS),
         )
 
-    def design(self, goal: Goal, top: Number, chosen: Number | None, out: Place | None, overwrite: bool) -> Result:
-        count, rank = self._count("top", top, _MOST_SHOWN) or 1, self._count("choose", chosen, _MOST_SHOWN)
+    def design(self, goal: Goal, top: Number, chosen: Number | None, out: FilePath | None, overwrite: bool) -> Result:
+        count, rank = (
+            read_count(self._problems, "top", top, 1, _MOST_SHOWN) or 1,
+            read_count(self._problems, "choose", chosen, 1, _MOST_SHOWN),
+        )
         wants_file = given_path(self._problems, "out", out) is not None or rank is not None
         self._problems.raise_any()
         place = self._jurisdiction
@@ -62,10 +66,10 @@ class DesignJob:
             closing = f"Wrote rank {rank or 1} to {path}. Name it in a config, under paytables: {self._paytable}."
         elif wants_file:
             warnings.append(Problem("no paytable meets the goal, so no file was written"))
-        answer = design_view(design, closing).warned(warnings)
-        return Result(replace(answer, data={**answer.data, "path": path and path.absolute()}))
+        result = design_view(design, closing).warned(warnings)
+        return Result(replace(result, data={**result.data, "path": path and path.absolute()}))
 
-    def _write(self, design: Design, rank: int, out: Place | None, overwrite: bool) -> tuple[Path, list[Problem]]:
+    def _write(self, design: Design, rank: int, out: FilePath | None, overwrite: bool) -> tuple[Path, list[Problem]]:
         if rank > len(design.candidates):
             raise InputError(
                 f"choose: the search found {counted(len(design.candidates), 'paytable')}; choose one of those"
@@ -99,11 +103,6 @@ class DesignJob:
         if isinstance(given, tuple | list):
             given = "..".join("" if end is None else str(end) for end in given)
         return (None if given is None else self._problems.parse(name, parser, given)) or Range()
-
-    def _count(self, name: str, given: Number | None, most: int) -> int | None:
-        return (
-            None if given is None else self._problems.parse(name, partial(parse_count, minimum=1, maximum=most), given)
-        )
 
 
 def _with_checksum(content: bytes) -> bytes:

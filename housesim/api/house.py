@@ -16,7 +16,7 @@ from housesim.games import load_config
 from housesim.views.house.edge import edge_view
 from housesim.views.house.settle import settle_view
 
-_MOST = {"hands-per-hour": 10_000, "hours-per-shift": 24, "hours-per-day": 24, "days-per-month": 31}
+_PACE_LIMITS = {"hands-per-hour": 10_000, "hours-per-shift": 24, "hours-per-day": 24, "days-per-month": 31}
 
 
 def exact_math(config: Config) -> Result:
@@ -50,7 +50,7 @@ def house_risk(config: Config, pace: tuple[Number, Number, Number, Number], ruin
     loaded = problems.attempt(partial(load_config, config))
     counts = [
         problems.parse(name, partial(parse_count, minimum=1, maximum=most), given) or 1
-        for (name, most), given in zip(_MOST.items(), pace, strict=True)
+        for (name, most), given in zip(_PACE_LIMITS.items(), pace, strict=True)
     ]
     chance = problems.parse("ruin", _parse_ruin, ruin)
     problems.raise_any()

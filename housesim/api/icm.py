@@ -7,31 +7,21 @@ from itertools import pairwise
 
 from housesim.api.arguments import Number
 from housesim.api.result import Result
+from housesim.config.settings import LARGEST_SEED
 from housesim.core.errors import Problem, Problems
 from housesim.core.money import USD, parse_currency
 from housesim.core.numbers import parse_count
 from housesim.core.words import counted, quoted
+from housesim.views.icm import icm_view
 
 _MOST_PLAYERS = 1_000
 _LARGEST_STACK = 10**15
 _USUAL_FINISHES, _MOST_SAMPLES = 20_000_000, 10**8
 
 
-def icm(
-    *,
-    stacks: str | Iterable[Number],
-    prizes: str | Iterable[Number],
-    currency: str = "USD",
-    samples: Number | None = None,
-    seed: Number = 1,
+def prize_shares(
+    stacks: str | Iterable[Number], prizes: str | Iterable[Number], currency: str, samples: Number | None, seed: Number
 ) -> Result:
-    """Each stack's share of the remaining prizes, which are listed from first place down.
-
-    It is exact up to 15 players. For more, it draws `samples` orders of finishing from `seed`, and gives their error.
-    """
-    from housesim.config.settings import LARGEST_SEED
-    from housesim.views.icm import icm_view
-
     problems = Problems()
     money = problems.parse("currency", parse_currency, currency) or USD
     chips = _read_list(problems, "stacks", stacks, partial(parse_count, minimum=1, maximum=_LARGEST_STACK))
@@ -42,11 +32,11 @@ def icm(
     start = problems.parse("seed", partial(parse_count, minimum=0, maximum=LARGEST_SEED), seed)
     problems.add(*map(Problem, _faults(chips, amounts)))
     problems.raise_any()
-    answer = icm_view(chips or (), amounts or (), money, draws, start or 0)
+    result = icm_view(chips or (), amounts or (), money, draws, start or 0)
     if isinstance(stacks, str) and re.fullmatch(r"(\d+,)*\d\d?,\d{3}(,\d+)*", stacks.strip()):
         advice = "if its commas mark thousands, put spaces between the stacks"
-        answer = answer.warned([Problem(f"stacks: {quoted(stacks)} is read as {len(chips or ())} stacks; {advice}")])
-    return Result(answer)
+        result = result.warned([Problem(f"stacks: {quoted(stacks)} is read as {len(chips or ())} stacks; {advice}")])
+    return Result(result)
 
 
 def _read_list(

@@ -11,8 +11,8 @@ from housesim.engine.runner import Executor, RunningTotals, simulate
 from housesim.engine.statistics import MIN_EVENTS, MarginOfError
 from housesim.game_interface import Game
 
-_TRIAL_HANDS = 200_000
-_TRIAL_EVENTS = 200
+_PILOT_HANDS = 200_000
+_PILOT_EVENTS = 200
 _SECONDS_TO_TIME = 0.3
 _UNITS = (("year", 365 * 86_400), ("day", 86_400), ("hour", 3_600), ("minute", 60))
 
@@ -23,7 +23,7 @@ def parse_precision(text: str) -> Fraction:
     return rate
 
 
-class Precision:
+class PrecisionTarget:
     def __init__(self, game: Game, wanted: Fraction, seed: int, executor: Executor) -> None:
         self._game, self._wanted, self._seed, self._executor = game, wanted, seed, executor
         self._unit = game.settings.run_unit
@@ -31,12 +31,12 @@ class Precision:
     def first_count(self) -> tuple[int, str]:
         """From a short trial of the same seed, so it is the same every time. With it comes a sentence for the user."""
         events = self._game.settings.usual_events
-        trial = min(_TRIAL_EVENTS, max(MIN_EVENTS, events)) if events else _TRIAL_HANDS
-        margin = self._game.margin_of_error(self._played(trial))
+        pilot = min(_PILOT_EVENTS, max(MIN_EVENTS, events)) if events else _PILOT_HANDS
+        margin = self._game.margin_of_error(self._played(pilot))
         count = self._count_for(margin)
         return count, (
-            f"Putting {margin.subject} within ±{percent_text(self._wanted)} at 95% takes {count:,} {self._unit}: "
-            f"about {_time_in_words(self._seconds_for(count, trial))} of dealing."
+            f"Putting {margin.figure} within ±{percent_text(self._wanted)} at 95% takes {count:,} {self._unit}: "
+            f"about {_time_in_words(self._seconds_for(count, pilot))} of dealing."
         )
 
     def longer_count(self, totals: RunningTotals) -> int | None:

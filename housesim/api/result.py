@@ -48,22 +48,22 @@ class Result(_Record):
     values as `Fraction`: `result.seats[0].wagers.pair_plus.house_edge_exact`. Printing it gives the command's text.
     """
 
-    def __init__(self, answer: CommandResult) -> None:
-        super().__init__(versioned({**answer.data, "warnings": list(map(str, answer.warnings))}))
-        self._answer = answer
+    def __init__(self, result: CommandResult) -> None:
+        super().__init__(versioned({**result.data, "warnings": list(map(str, result.warnings))}))
+        self._result = result
 
     @property
     def ok(self) -> bool:
         """False where the command would exit with 1."""
-        return self._answer.ok
+        return self._result.ok
 
     @cached_property
     def tables(self) -> "Mapping[str, pd.DataFrame]":
         """Each table as a pandas frame, by the name of its CSV file."""
         import pandas as pd
 
-        tables = {name: pd.DataFrame(records) for name, records in self._answer.document.records().items()}
-        return _Record(tables | {name: frame.to_pandas() for name, frame in self._answer.frames.items()})
+        tables = {name: pd.DataFrame(records) for name, records in self._result.document.records().items()}
+        return _Record(tables | {name: frame.to_pandas() for name, frame in self._result.frames.items()})
 
     def to_dict(self) -> dict[str, Any]:
         """Exactly what `--json` prints, as plain dictionaries, lists, strings and numbers."""
@@ -74,11 +74,11 @@ class Result(_Record):
 
         from housesim.report.terminal import to_text
 
-        return to_text(self._answer.document, Console(width=110, color_system=None, force_jupyter=False))
+        return to_text(self._result.document, Console(width=110, color_system=None, force_jupyter=False))
 
 
 def document_of(result: Result) -> Document:
-    return result._answer.document
+    return result._result.document
 
 
 def _wrapped(value: Any) -> Any:

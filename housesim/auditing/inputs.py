@@ -10,7 +10,7 @@ from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import sha256_of
 from housesim.records.formats import Format, detect_format
 from housesim.records.text import UnreadableError
-from housesim.report.claims import MANIFEST, files_of_report
+from housesim.report.layout import MANIFEST, files_of_report
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 

@@ -6,6 +6,7 @@ import typer
 
 import housesim
 from housesim.cli.options import (
+    Bounds,
     Columns,
     Config,
     DateOrder,
@@ -14,6 +15,7 @@ from housesim.cli.options import (
     Format,
     Hands,
     Json,
+    Jurisdiction,
     Out,
     Overwrite,
     Reply,
@@ -21,8 +23,8 @@ from housesim.cli.options import (
     Scheduler,
     Seed,
     Workers,
+    expand_wildcards,
 )
-from housesim.cli.wildcards import expand_wildcards
 from housesim.core.errors import InputError
 from housesim.core.words import quoted
 
@@ -92,14 +94,14 @@ def run(
 
 @app.command()
 def edge(config: Config, as_json: Json = False) -> Reply:
-    """Give the exact house edge and the game-math sheet."""
+    """Give the exact house edge and the PAR sheet."""
     return housesim.edge(config), as_json
 
 
 @app.command()
 def compare(
     configs: Annotated[
-        list[str], typer.Argument(metavar="CONFIG", help="Two or more. Each is held against the first.")
+        list[str], typer.Argument(metavar="CONFIG", help="Two or more. Each is compared with the first.")
     ],
     hands: Hands = None,
     events: Events = None,
@@ -212,20 +214,141 @@ def replay(
 
 @app.command("list")
 def list_command(as_json: Json = False) -> Reply:
-    """List the bundled configs and paytables."""
-    from housesim.api.catalogue import list_bundled
+    """List the bundled configs, paytables, rule packs and game definitions."""
+    from housesim.api.catalog import list_bundled
 
     return list_bundled(), as_json
 
 
 @app.command()
 def init(
-    config: Annotated[str, typer.Argument(metavar="CONFIG", help="The name of a bundled config or paytable.")],
+    config: Annotated[
+        str,
+        typer.Argument(
+            metavar="CONFIG",
+            help="A bundled config or paytable; jurisdictions/NAME for a rule pack; games/NAME for a game definition.",
+        ),
+    ],
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Where to put it. Default: ./CONFIG.yaml.")] = None,
     overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> Reply:
-    """Copy a bundled config or paytable out, to edit."""
-    from housesim.api.catalogue import copy_bundled
+    """Copy a bundled config, paytable, rule pack or game definition."""
+    from housesim.api.catalog import copy_bundled
 
     return copy_bundled(config, out, overwrite), as_json
+
+
+@app.command()
+def check(
+    config: Config,
+    jurisdiction: Jurisdiction = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    formats: Format = "html",
+    as_json: Json = False,
+) -> Reply:
+    """Check a config against a jurisdiction's rules."""
+    return housesim.check(config, jurisdiction=jurisdiction, out=out, overwrite=overwrite, format=formats), as_json
+
+
+@app.command()
+def design(
+    config: Config,
+    wager: Annotated[str, typer.Option(metavar="NAME", help="The wager whose paytable to design, such as pair_plus.")],
+    edge: Annotated[str, typer.Option(metavar="LOW..HIGH", help="The house edge, such as 2%..4%.")],
+    hit_frequency: Bounds = None,
+    deviation: Bounds = None,
+    max_odds: Annotated[
+        str | None, typer.Option(metavar="N", help="The maximum odds of a line. Default: 100, or twice the top line.")
+    ] = None,
+    jurisdiction: Jurisdiction = None,
+    top: Annotated[str, typer.Option(metavar="N", help="How many paytables to show.")] = "10",
+    choose: Annotated[str | None, typer.Option(metavar="RANK", help="Write this one as a paytable file.")] = None,
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="Where to write it, or else the first.")] = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> Reply:
+    """Find whole-number paytables with a given house edge."""
+    result = housesim.design(
+        config,
+        wager=wager,
+        edge=edge,
+        hit_frequency=hit_frequency,
+        deviation=deviation,
+        max_odds=max_odds,
+        jurisdiction=jurisdiction,
+        top=top,
+        choose=choose,
+        out=out,
+        overwrite=overwrite,
+    )
+    return result, as_json
+
+
+@app.command()
+def icm(
+    stacks: Annotated[str, typer.Option(metavar="A,B,...", help="Each player's chips, such as 5000,3000,2000.")],
+    prizes: Annotated[str, typer.Option(metavar="X,Y,...", help="The prizes still to be won, from first place down.")],
+    currency: Annotated[str, typer.Option(metavar="CODE", help="The currency of the prizes.")] = "USD",
+    samples: Annotated[str | None, typer.Option(metavar="N", help="Finishes to draw, for over 15 players.")] = None,
+    seed: Annotated[str, typer.Option(metavar="S", help="The same seed draws the same finishes.")] = "1",
+    as_json: Json = False,
+) -> Reply:
+    """Give each stack's share of a tournament's remaining prizes."""
+    return housesim.icm(stacks=stacks, prizes=prizes, currency=currency, samples=samples, seed=seed), as_json
+
+
+@app.command()
+def risk(
+    config: Config,
+    hands_per_hour: Annotated[str, typer.Option(metavar="N", help="Deals in an hour.")] = "50",
+    hours_per_shift: Annotated[str, typer.Option(metavar="N", help="Hours in a shift.")] = "8",
+    hours_per_day: Annotated[str, typer.Option(metavar="N", help="Hours that the table is open in a day.")] = "24",
+    days_per_month: Annotated[str, typer.Option(metavar="N", help="Days that it is open in a month.")] = "30",
+    ruin: Annotated[str, typer.Option(metavar="RATE", help="The chance of ruin that the bankroll allows.")] = "1%",
+    as_json: Json = False,
+) -> Reply:
+    """Give the range of the house's win, and the bankroll that it needs."""
+    result = housesim.risk(
+        config,
+        hands_per_hour=hands_per_hour,
+        hours_per_shift=hours_per_shift,
+        hours_per_day=hours_per_day,
+        days_per_month=days_per_month,
+        ruin=ruin,
+    )
+    return result, as_json
+
+
+@app.command()
+def verify(
+    folder: Annotated[str, typer.Argument(metavar="RUN_DIR", help="The folder of any report.")],
+    inputs: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Where the audited records or the hand log are now. It may be repeated."),
+    ] = None,
+    figures_only: Annotated[
+        bool, typer.Option("--figures-only", help="Judge result.json and the tables, and not the pages.")
+    ] = False,
+    out: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Write fresh pages here, from the recomputed figures.")
+    ] = None,
+    overwrite: Overwrite = False,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> Reply:
+    """Recompute a report, and confirm that nothing in it has changed."""
+    result = housesim.verify(
+        folder, inputs=inputs, workers=workers, progress=True, figures_only=figures_only, out=out, overwrite=overwrite
+    )
+    return result, as_json
+
+
+@app.command()
+def selftest(
+    seed: Annotated[str, typer.Option(metavar="S", help="The same seed deals the same cards.")] = "1",
+    as_json: Json = False,
+) -> Reply:
+    """Reproduce the published figures, and test the shuffle."""
+    return housesim.selftest(seed=seed, progress=True), as_json

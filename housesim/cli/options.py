@@ -1,5 +1,8 @@
 """The options that several commands take."""
 
+import glob
+import os
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -40,3 +43,24 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and n
 
 Reply = tuple[Result, bool]
 """A command's result, and whether to print it as JSON."""
+
+
+Jurisdiction = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A bundled rule pack, or the path of one. Default: the config's.")
+]
+Bounds = Annotated[
+    str | None, typer.Option(metavar="LOW..HIGH", help="The range to allow. Either end may be left out.")
+]
+
+
+def expand_wildcards(arguments: Sequence[str]) -> list[str]:
+    """The name of a file that exists, and a pattern that matches nothing, stay as they are."""
+    return [path for argument in arguments for path in _matches(argument) or [argument]]
+
+
+def _matches(argument: str) -> list[str]:
+    if not {"*", "?"} & set(argument) or os.path.lexists(argument):
+        return []
+    # Windows has no other wildcards, so "recs [March]" is a plain name.
+    pattern = os.path.expanduser(argument).replace("[", "[[]")  # noqa: PTH111 (Path's can raise)
+    return sorted(glob.glob(pattern))  # noqa: PTH207 (Path's takes no absolute pattern, and finds hidden files)

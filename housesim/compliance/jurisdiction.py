@@ -50,7 +50,7 @@ def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> J
     if bundled := bundled_jurisdiction(name):
         return bundled
     folder = node.source.path.parent if node.source.path else Path()
-    folders = [] if node.source.stands_alone else [folder, folder / BundledKind.JURISDICTIONS]
+    folders = [] if node.source.is_stored else [folder, folder / BundledKind.JURISDICTIONS]
     if path := find_file(node.value, folders, node.source.path):
         pack = _read_file(path, Subject(config.game))
         return Jurisdiction(pack.name, pack, pack.resolved)

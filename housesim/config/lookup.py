@@ -1,9 +1,11 @@
 """Finds the file that a name or a path stands for."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from housesim.core.words import closest, listed, quoted, squash
 
@@ -42,6 +44,15 @@ class BundledKind(StrEnum):
         match = closest(Path(name).stem, names)
         advice = f"did you mean {match}?" if match else f"the bundled ones are {listed(names)}"
         return f"{quoted(name)} is neither a file nor one of the bundled {self}; {advice}"
+
+
+@dataclass(frozen=True)
+class BundledFile:
+    """A file that comes with housesim, with the values of its top-level keys."""
+
+    kind: BundledKind
+    name: str
+    keys: Mapping[str, Any]
 
 
 def find_file(name: str, folders: Iterable[Path], other_than: Path | None = None) -> Path | None:

@@ -21,7 +21,7 @@ class Source:
     label: str
     path: Path | None = None
     sha256: str | None = None
-    stands_alone: bool = False
+    is_stored: bool = False
     """Whether it came from a stored report, and so may name no other file."""
 
 

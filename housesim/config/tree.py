@@ -21,7 +21,7 @@ NOTHING = ("", "none", "null", "~")
 ConfigInput = str | os.PathLike[str] | Mapping[str, Any]
 
 
-class Standalone(dict[str, Any]):
+class StoredConfig(dict[str, Any]):
     """A resolved config from a stored report. Anyone may have written it, so it may make housesim open no file."""
 
 
@@ -59,7 +59,7 @@ class ConfigTree:
     def read_definition(self, reference: Node) -> Node | None:
         """The tree of the file that `game:` names by its path. None if there is no such file."""
         assert isinstance(reference.value, str)
-        if reference.source.stands_alone:
+        if reference.source.is_stored:
             return None
         folder = _folder_of(reference)
         if not (path := find_file(reference.value, [folder, folder / BundledKind.GAMES], reference.source.path)):
@@ -93,7 +93,7 @@ class ConfigTree:
 
     def _own_tree(self, given: ConfigInput) -> Node:
         if isinstance(given, Mapping):
-            return self._checked(from_python(given, Source("<config>", stands_alone=isinstance(given, Standalone))))
+            return self._checked(from_python(given, Source("<config>", is_stored=isinstance(given, StoredConfig))))
         if not isinstance(given, str | os.PathLike):
             raise InputError(f"a config is a name, a path or a mapping, not {quoted(repr(given))}; pass each by itself")
         name = os.fspath(given)
@@ -188,7 +188,7 @@ def _paytable_path(reference: Node, name: str) -> Path:
 
 def _folder_of(node: Node) -> Path:
     """Where to look for the file that `node` names."""
-    if node.source.stands_alone:
+    if node.source.is_stored:
         raise InputError(node.problem(f"{node.key}: names another file, which a stored config never does"))
     return node.source.path.parent if node.source.path else Path()
 

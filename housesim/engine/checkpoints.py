@@ -28,7 +28,7 @@ class OtherVersionError(Exception):
 
 
 @dataclass(frozen=True)
-class Extent:
+class FilePrefix:
     """How much of a growing file had been written, and its CRC-32."""
 
     size: int = 0
@@ -45,35 +45,35 @@ class Extent:
         return (left, checksum) == (0, self.checksum)
 
 
-class GrowingFile:
-    def __init__(self, file: BinaryIO, extent: Extent) -> None:
-        self._file, self.extent, self.path = file, extent, Path(file.name)
+class AppendOnlyFile:
+    def __init__(self, file: BinaryIO, prefix: FilePrefix) -> None:
+        self._file, self.prefix, self.path = file, prefix, Path(file.name)
 
     def add(self, data: bytes) -> None:
         left = memoryview(data)
         while left:
             left = left[self._file.write(left) :]
-        self.extent = Extent(self.extent.size + len(data), zlib.crc32(data, self.extent.checksum))
+        self.prefix = FilePrefix(self.prefix.size + len(data), zlib.crc32(data, self.prefix.checksum))
 
     def sync(self) -> None:
         os.fsync(self._file.fileno())
 
 
 @contextmanager
-def growing_file(path: Path, extent: Extent) -> Iterator[GrowingFile]:
-    """Whatever follows `extent` was written after the last save, and is dropped."""
+def open_for_appending(path: Path, prefix: FilePrefix) -> Iterator[AppendOnlyFile]:
+    """Whatever follows `prefix` was written after the last save, and is dropped."""
     with path.open("ab", buffering=0) as file:
-        file.truncate(extent.size)
-        yield GrowingFile(file, extent)
+        file.truncate(prefix.size)
+        yield AppendOnlyFile(file, prefix)
 
 
 def save_json(path: Path, content: Mapping[str, Any]) -> None:
-    text, passing = json.dumps(content), path.with_suffix(".new")
-    with passing.open("w", encoding="ascii") as file:
+    text, temporary = json.dumps(content), path.with_suffix(".new")
+    with temporary.open("w", encoding="ascii") as file:
         file.write(f'{{"version": {CHECKPOINT_VERSION}, "checksum": {zlib.crc32(text.encode())}, "content": {text}}}')
         file.flush()
         os.fsync(file.fileno())
-    passing.replace(path)
+    temporary.replace(path)
 
 
 def load_json(path: Path) -> Any:
@@ -96,31 +96,31 @@ class Checkpoint:
 
     def __init__(self, path: Path) -> None:
         self._head, self._marks = path.with_suffix(".json"), path.with_suffix(".marks")
-        self._saved = 0, Extent()
+        self._saved = 0, FilePrefix()
 
-    def load(self, seed: int) -> tuple[RunningTotals, Extent]:
+    def load(self, seed: int) -> tuple[RunningTotals, FilePrefix]:
         if (head := load_json(self._head)) is None:
-            return RunningTotals(seed), Extent()
-        if not (marks := Extent(*head["marks"])).is_start_of(self._marks):
+            return RunningTotals(seed), FilePrefix()
+        if not (marks := FilePrefix(*head["marks"])).is_start_of(self._marks):
             raise DamagedError
         lines = self._marks.read_bytes()[: marks.size].splitlines() if marks.size else []
         at_marks = {mark: _tally_from(tally) for mark, tally in map(json.loads, lines)}
         self._saved = len(at_marks), marks
-        return RunningTotals(seed, head["count"], _tally_from(head["final"]), at_marks), Extent(*head["log"])
+        return RunningTotals(seed, head["count"], _tally_from(head["final"]), at_marks), FilePrefix(*head["log"])
 
-    def save(self, totals: RunningTotals, log: Extent) -> None:
+    def save(self, totals: RunningTotals, log: FilePrefix) -> None:
         known, marks = self._saved
-        with growing_file(self._marks, marks) as file:
+        with open_for_appending(self._marks, marks) as file:
             for mark, tally in list(totals.at_marks.items())[known:]:
                 file.add(f"{json.dumps([mark, _as_lists(tally)])}\n".encode())
             file.sync()
-        extents = {"marks": [file.extent.size, file.extent.checksum], "log": [log.size, log.checksum]}
-        save_json(self._head, {"count": totals.count, "final": _as_lists(totals.final), **extents})
-        self._saved = len(totals.at_marks), file.extent
+        prefixes = {"marks": [file.prefix.size, file.prefix.checksum], "log": [log.size, log.checksum]}
+        save_json(self._head, {"count": totals.count, "final": _as_lists(totals.final), **prefixes})
+        self._saved = len(totals.at_marks), file.prefix
 
     def forget(self) -> None:
         self._head.unlink(missing_ok=True)
-        self._saved = 0, Extent()
+        self._saved = 0, FilePrefix()
 
 
 def _as_lists(tally: Tally) -> dict[str, Any]:

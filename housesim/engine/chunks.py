@@ -72,7 +72,7 @@ def _added(one: NDArray[Any], other: NDArray[Any]) -> NDArray[Any]:
     return total
 
 
-Piece = tuple[int, Tally]
+PartialTally = tuple[int, Tally]
 """The count at which a stretch of the run ends, and its tally."""
 
 
@@ -90,35 +90,35 @@ class Span:
 
 @dataclass(frozen=True)
 class PlayedSpan:
-    pieces: Sequence[Piece]
+    tallies: Sequence[PartialTally]
     seconds: float
 
 
-def pieces_of(game: Simulator, span: Span) -> Iterator[Piece]:
+def tallies_of(game: Simulator, span: Span) -> Iterator[PartialTally]:
     """They are cut at the same places wherever the span starts, so a resumed log has the same blocks."""
     for chunk in chunks_of(span.stop, game.chunk_size, span.start):
-        sitting, done = game.open_chunk(span.seed, chunk.index), max(span.start, chunk.start)
+        runner, done = game.open_chunk(span.seed, chunk.index), max(span.start, chunk.start)
         if done > chunk.start:
-            sitting.skip(done - chunk.start)
+            runner.skip(done - chunk.start)
         cuts = {*range(chunk.start, chunk.stop, game.step_size), *span.part(done, chunk.stop).marks, chunk.stop}
         for stop in sorted(cut for cut in cuts if cut > done):
-            yield stop, sitting.play(stop - done)
+            yield stop, runner.play(stop - done)
             done = stop
 
 
 def play_span(game: Simulator, span: Span, is_stopped: Callable[[], bool] = bool) -> PlayedSpan:
     """With one piece up to each mark, and one to its end."""
     started = time.perf_counter()
-    pieces: list[Piece] = []
+    tallies: list[PartialTally] = []
     total: Tally = {}
-    for stop, tally in pieces_of(game, span):
+    for stop, tally in tallies_of(game, span):
         if is_stopped():
             break
         total = add_tallies(total, tally)
         if stop in span.marks or stop == span.stop:
-            pieces.append((stop, total))
+            tallies.append((stop, total))
             total = {}
-    return PlayedSpan(pieces, time.perf_counter() - started)
+    return PlayedSpan(tallies, time.perf_counter() - started)
 
 
 class EventRunner(ChunkRunner, Protocol):
@@ -138,9 +138,9 @@ def event_of_hand(game: EventGame, seed: int, events: int, hand: int, noun: str)
     """The event, and the hand's number in it. All are numbered from 1. `noun` is the game's word for a hand."""
     before = 0
     for chunk in chunks_of(events, game.chunk_size):
-        sitting = game.open_chunk(seed, chunk.index)
-        sitting.skip(chunk.stop - chunk.start)
-        for event, hands in enumerate(sitting.hands_in_each, chunk.start + 1):
+        runner = game.open_chunk(seed, chunk.index)
+        runner.skip(chunk.stop - chunk.start)
+        for event, hands in enumerate(runner.hands_in_each, chunk.start + 1):
             if hand <= before + hands:
                 return event, hand - before
             before += hands

@@ -9,17 +9,17 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from housesim.engine.chunks import Piece, PlayedSpan, Simulator, Span, Tally, add_tallies, pieces_of, play_span
+from housesim.engine.chunks import PartialTally, PlayedSpan, Simulator, Span, Tally, add_tallies, play_span, tallies_of
 
 MAX_WORKERS = 1024
 
-_SPANS_IN_HAND_PER_WORKER = 3
+_QUEUED_SPANS_PER_WORKER = 3
 
-Pieces = Generator[Piece, None, None]
+PartialTallies = Generator[PartialTally, None, None]
 
 
 class Executor(Protocol):
-    def play(self, game: Simulator, span: Span) -> Pieces: ...
+    def play(self, game: Simulator, span: Span) -> PartialTallies: ...
 
 
 def available_cores() -> int:
@@ -32,10 +32,10 @@ class ThreadExecutor:
     def __init__(self, workers: int) -> None:
         self._workers = workers
 
-    def play(self, game: Simulator, span: Span) -> Pieces:
+    def play(self, game: Simulator, span: Span) -> PartialTallies:
         if self._workers == 1:
             # In the caller's thread, which a log and a user's function need.
-            yield from pieces_of(game, span)
+            yield from tallies_of(game, span)
             return
         pool, stopped = ThreadPoolExecutor(self._workers), threading.Event()
 
@@ -43,24 +43,24 @@ class ThreadExecutor:
             return pool.submit(play_span, game, part, stopped.is_set).result
 
         try:
-            yield from shared_out(span, game.chunk_size, submit, lambda: self._workers, self._SECONDS_PER_SPAN)
+            yield from distribute(span, game.chunk_size, submit, lambda: self._workers, self._SECONDS_PER_SPAN)
         finally:
             stopped.set()
             pool.shutdown(cancel_futures=True)
 
 
-def shared_out(
+def distribute(
     span: Span,
     chunk_size: int,
     submit: Callable[[Span], Callable[[], PlayedSpan]],
     workers: Callable[[], int],
     seconds_each: float,
-) -> Pieces:
+) -> PartialTallies:
     """Hands out whole chunks, as many at once as take `seconds_each`. Few wait at a time, so memory stays flat."""
     waiting: deque[tuple[int, Callable[[], PlayedSpan]]] = deque()
     start, chunks = span.start, 1
     while waiting or start < span.stop:
-        while start < span.stop and len(waiting) < workers() * _SPANS_IN_HAND_PER_WORKER:
+        while start < span.stop and len(waiting) < workers() * _QUEUED_SPANS_PER_WORKER:
             # Smaller towards the end, so that all finish together.
             size = max(1, min(chunks, (span.stop - start) // (2 * chunk_size * workers())))
             stop = min(span.stop, (start // chunk_size + size) * chunk_size)
@@ -69,7 +69,7 @@ def shared_out(
         size, result = waiting.popleft()
         played = result()
         chunks = max(1, min(4 * size, int(size * seconds_each / max(played.seconds, 1e-6))))
-        yield from played.pieces
+        yield from played.tallies
 
 
 BATCHES = 100
@@ -102,8 +102,8 @@ def simulate(
     """Play on from `trace` to `count`. `watch` is shown each step."""
     # Events are independent, so their errors need no batches.
     marks = set() if game.counts_events else {*batch_ends(count), *_tenfold_marks(count)}
-    with closing(executor.play(game, Span(totals.seed, totals.count, count, sorted(marks)))) as pieces:
-        for stop, tally in pieces:
+    with closing(executor.play(game, Span(totals.seed, totals.count, count, sorted(marks)))) as tallies:
+        for stop, tally in tallies:
             total = add_tallies(totals.final, tally)
             totals = RunningTotals(
                 totals.seed, stop, total, {**totals.at_marks, stop: total} if stop in marks else totals.at_marks

@@ -135,7 +135,7 @@ _ALLOWANCE = 1.5
 
 @dataclass(frozen=True)
 class MarginOfError:
-    subject: str
+    figure: str
     count: int
     half_width: float
     """Of the 95% interval: in points of a rate, or as a share of any other figure."""
@@ -143,12 +143,12 @@ class MarginOfError:
     minimum_count: int = 1
 
     @classmethod
-    def relative(cls, subject: str, count: int, mean: float, standard_error: float | None) -> "MarginOfError":
-        return cls(subject, count, Z_95 * (standard_error or 0) / abs(mean) if mean else 0, minimum_count=count)
+    def relative(cls, figure: str, count: int, mean: float, standard_error: float | None) -> "MarginOfError":
+        return cls(figure, count, Z_95 * (standard_error or 0) / abs(mean) if mean else 0, minimum_count=count)
 
     @classmethod
-    def of_mean(cls, subject: str, moments: Moments) -> "MarginOfError":
-        return cls.relative(subject, moments.count, float(moments.mean), moments.standard_error)
+    def of_mean(cls, figure: str, moments: Moments) -> "MarginOfError":
+        return cls.relative(figure, moments.count, float(moments.mean), moments.standard_error)
 
     def count_for(self, half_width: float) -> int:
         """Rounded up to three figures."""

@@ -1,43 +1,51 @@
 """The files of a report."""
 
-from collections.abc import Mapping
+import codecs
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
 from functools import partial
+from typing import TYPE_CHECKING
 
 import yaml
 
 from housesim.document.model import CommandResult
-from housesim.report.csv_text import frame_to_csv, to_csv
-from housesim.report.folder import MANIFEST, PAGE, PDF, RESULT, WORKBOOK, Destination, Draft, config_names
+from housesim.document.tables import Cell
+from housesim.report.folder import PendingReport
 from housesim.report.html import to_html
 from housesim.report.json_text import to_json, versioned
+from housesim.report.layout import MANIFEST, PAGE, PDF, RESULT, WORKBOOK, Destination, config_names
 from housesim.report.manifest import Provenance
 
 
-def report_files(answer: CommandResult, provenance: Provenance) -> Draft:
-    return Draft(answer, provenance, partial(render, answer, provenance))
+def report_files(result: CommandResult, provenance: Provenance) -> PendingReport:
+    return PendingReport(result, provenance, partial(render, result, provenance))
 
 
-def render(answer: CommandResult, provenance: Provenance, destination: Destination) -> dict[str, bytes]:
+def render(result: CommandResult, provenance: Provenance, destination: Destination) -> dict[str, bytes]:
     """The content of each file, by its name within the report's folder. The same arguments give the same bytes."""
-    figures = figure_files(answer, provenance)
-    files = page_files(answer, provenance, figures, destination) | figures
-    manifest = provenance.manifest(files, _warnings(answer), destination)
+    figures = figure_files(result, provenance)
+    files = page_files(result, provenance, figures, destination) | figures
+    manifest = provenance.manifest(files, _warnings(result), destination)
     return {**files, MANIFEST: f"{to_json(versioned(manifest))}\n".encode()}
 
 
-def figure_files(answer: CommandResult, provenance: Provenance) -> dict[str, bytes]:
+def figure_files(result: CommandResult, provenance: Provenance) -> dict[str, bytes]:
     log = {"log": provenance.log["file"]} if provenance.log else {}
-    stored = versioned({**answer.data, **log, "report": PAGE, "warnings": _warnings(answer)})
-    return {RESULT: f"{to_json(stored)}\n".encode(), **_resolved_configs(provenance), **_tables(answer)}
+    stored = versioned({**result.data, **log, "report": PAGE, "warnings": _warnings(result)})
+    return {RESULT: f"{to_json(stored)}\n".encode(), **_resolved_configs(provenance), **_tables(result)}
 
 
 def page_files(
-    answer: CommandResult, made: Provenance, figures: Mapping[str, bytes], destination: Destination
+    result: CommandResult, made: Provenance, figures: Mapping[str, bytes], destination: Destination
 ) -> dict[str, bytes]:
     """The page, and the PDF and the workbook if they are wanted. Each ends with the hashes of some of `figures`."""
     closing = made.section({name: figures[name] for name in figures if "/" not in name}, destination.formats)
-    document, warnings = replace(answer.document, sections=[*answer.document.sections, closing]), _warnings(answer)
+    document, warnings = replace(result.document, sections=[*result.document.sections, closing]), _warnings(result)
     # A file's name may hold bytes that are no text.
     files = {PAGE: to_html(document, warnings).encode(errors="replace")}
     if "pdf" in destination.formats:
@@ -47,19 +55,19 @@ def page_files(
     if "xlsx" in destination.formats:
         from housesim.report.workbook import to_workbook
 
-        files[WORKBOOK] = to_workbook(replace(answer, document=document), warnings, made.created)
+        files[WORKBOOK] = to_workbook(replace(result, document=document), warnings, made.created)
     return files
 
 
-def _warnings(answer: CommandResult) -> list[str]:
+def _warnings(result: CommandResult) -> list[str]:
     """A page gets forwarded, so its warnings leave out where the files were."""
-    return [warning.message for warning in answer.warnings]
+    return [warning.message for warning in result.warnings]
 
 
-def _tables(answer: CommandResult) -> dict[str, bytes]:
+def _tables(result: CommandResult) -> dict[str, bytes]:
     return {
-        **{f"tables/{name}.csv": to_csv(records) for name, records in answer.document.records().items() if records},
-        **{f"tables/{name}.csv": frame_to_csv(frame) for name, frame in answer.frames.items()},
+        **{f"tables/{name}.csv": to_csv(records) for name, records in result.document.records().items() if records},
+        **{f"tables/{name}.csv": frame_to_csv(frame) for name, frame in result.frames.items()},
     }
 
 
@@ -68,3 +76,42 @@ def _resolved_configs(provenance: Provenance) -> dict[str, bytes]:
     for name, config in zip(config_names(len(provenance.configs)), provenance.configs, strict=True):
         files[name] = yaml.safe_dump(config, sort_keys=False, allow_unicode=True, width=200).encode()
     return files
+
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def to_csv(records: Sequence[Mapping[str, Cell]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(records[0])
+    writer.writerows(map(_field, record.values()) for record in records)
+    # Excel takes a file for UTF-8 only if it has a byte-order mark. Plain ASCII needs none.
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+
+
+def frame_to_csv(frame: "pl.DataFrame") -> bytes:
+    """As `to_csv`, for millions of rows."""
+    import polars as pl
+
+    text = pl.col(pl.String)
+    is_formula = text.str.contains(f"^ *[{re.escape(''.join(_FORMULA_STARTS))}]")
+    escaped = frame.with_columns(pl.when(is_formula).then("'" + text).otherwise(text).name.keep())
+    file = io.BytesIO()
+    escaped.write_csv(file, line_terminator="\r\n", datetime_format="%Y-%m-%d %H:%M:%S")
+    content = file.getvalue()
+    return content if content.isascii() else codecs.BOM_UTF8 + content
+
+
+def _field(cell: Cell) -> object:
+    if isinstance(cell, Decimal):
+        return f"{cell:f}"
+    if isinstance(cell, Fraction) and cell.denominator != 1:
+        # A spreadsheet would take 1/25 for a date, and -1/25 for a formula.
+        return f"'{cell}"
+    if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS):
+        return f"'{cell}"
+    return cell

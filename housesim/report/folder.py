@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from housesim.core.errors import InputError, Problem
 from housesim.core.files import (
@@ -20,42 +19,33 @@ from housesim.core.files import (
     write_to_disk,
     writing,
 )
-from housesim.report.claims import MANIFEST as MANIFEST
-from housesim.report.claims import files_of_report as files_of_report
-from housesim.report.claims import hashes_in_manifest, log_within
+from housesim.document.model import CommandResult
+from housesim.report.layout import (
+    DEFAULT_PARENT,
+    FORMATS,
+    MANIFEST,
+    PAGE,
+    RESULT,
+    STATE_FOLDER,
+    Destination,
+    files_of_report,
+    formats_with_html,
+    hashes_in_manifest,
+    log_within,
+    own_names_in,
+)
+from housesim.report.manifest import Provenance
 from housesim.report.replacing import NewLog, move_in, restore_report, staging_in
 
-if TYPE_CHECKING:
-    from housesim.document.model import CommandResult
-    from housesim.report.manifest import Provenance
-
-PAGE = "report.html"
-PDF = "report.pdf"
-WORKBOOK = "report.xlsx"
-RESULT = "result.json"
-DEFAULT_PARENT = Path("reports")
-STATE_FOLDER = ".housesim-run"
-"""Inside the folder of a run that has not finished."""
-PLAN = "plan.json"
-
-FORMATS = {"html": PAGE, "pdf": PDF, "xlsx": WORKBOOK}
-
-_OWN_NAMES = (*FORMATS.values(), MANIFEST, RESULT, "resolved-config*.yaml", "tables/*.csv")
 _LONGEST_STEM = 60
 
 
 @dataclass(frozen=True)
-class Destination:
-    folder: Path
-    formats: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Draft:
+class PendingReport:
     """A report that becomes files once it is known where it goes, and in which formats."""
 
-    answer: "CommandResult"
-    provenance: "Provenance"
+    result: CommandResult
+    provenance: Provenance
     render: Callable[[Destination], Mapping[str, bytes]]
 
 
@@ -78,8 +68,7 @@ class ReportFolder:
         inputs: Collection[Path] = (),
         names: Collection[str] = (),
     ) -> None:
-        # The page is always written: a script is given its path, and an overwrite ends with it.
-        self._formats = [name for name in FORMATS if name == "html" or name in formats]
+        self._formats = formats_with_html(formats)
         self._out, self._overwrite, self._inputs = out, overwrite, list(inputs)
         if out and log and _is_in_the_way(log, out):
             raise InputError(Problem("is where the report goes; choose another --log", str(log)))
@@ -91,10 +80,10 @@ class ReportFolder:
                     clear_abandoned(folder)
                 self._files_to_replace(out, [*(FORMATS[each] for each in self._formats), MANIFEST, RESULT, *names])
 
-    def write(self, report: Draft | Mapping[str, bytes], stem: str, log: NewLog | None = None) -> Path:
+    def write(self, report: PendingReport | Mapping[str, bytes], stem: str, log: NewLog | None = None) -> Path:
         """Write the files, and give the path of the page. `stem` names a folder that the user did not."""
         with writing(self._out or DEFAULT_PARENT):
-            if isinstance(report, Draft):
+            if isinstance(report, PendingReport):
                 self._inputs += [source.path for source in report.provenance.inputs if source.path]
                 report = report.render(Destination(self._out or DEFAULT_PARENT / "new", self._formats))
             if self._out and self._out.is_dir():
@@ -185,16 +174,6 @@ def _rename_anew(finished: Path, stem: str) -> Path:
             if not os.path.lexists(folder):
                 raise
             folder = DEFAULT_PARENT / f"{name}-{next(numbers)}"
-
-
-def config_names(count: int) -> list[str]:
-    """What a report of that many configs calls them."""
-    return ["resolved-config.yaml"] if count == 1 else [f"resolved-config-{each + 1}.yaml" for each in range(count)]
-
-
-def own_names_in(folder: Path) -> list[str]:
-    """What is there under a name that a report might use."""
-    return [path.relative_to(folder).as_posix() for name in _OWN_NAMES for path in sorted(folder.glob(name))]
 
 
 def _has_unclaimed_tables(folder: Path) -> bool:

@@ -7,16 +7,17 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from housesim.config.lookup import BundledKind
 from housesim.config.nodes import Source
 from housesim.core.version import __version__
 from housesim.core.words import listed
 from housesim.document.model import Facts, Section
-from housesim.report.build import build
-from housesim.report.folder import FORMATS, Destination
+from housesim.report.layout import FORMATS, Destination
 
 MANIFEST_VERSION = 1
 BUNDLED = "bundled:"
@@ -25,8 +26,8 @@ _LIBRARIES = ("numpy", "numba", "scipy", "polars", "pyarrow", "jinja2", "matplot
 _METHODS = {
     "run": (
         "Hands are dealt and played by the config's rules, and all money is posted to a double-entry ledger in whole "
-        "units. The ledger is held against chips that are counted apart from it. A figure called exact counts every "
-        "possible deal; any other is measured on the hands dealt."
+        "units. The ledger is reconciled, and this report's own sections say against what. A figure called exact "
+        "counts every possible deal; any other is measured on the hands dealt."
     ),
     "compare": (
         "Each config is simulated from the same seed, with its own ledger, and held against the first. A figure "
@@ -134,3 +135,19 @@ def _by_file(hashes: Sequence[tuple[str, str]]) -> dict[str, str]:
     for name, sha256 in hashes:
         by_file[name] = f"{by_file[name]} and {sha256}" if name in by_file else sha256
     return by_file
+
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def release() -> str:
+    return f"{__version__} (build {build()})"
+
+
+@cache
+def build() -> str:
+    """A hash of the code, the templates and the bundled files. It is the same for a checkout and for its wheel."""
+    own = sorted([*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("report/templates/[!.]*")], key=Path.as_posix)
+    bundled = [path for kind in BundledKind for path in kind.files().values()]
+    content = b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in (*own, *bundled))
+    return hashlib.sha256(content).hexdigest()[:12]

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from housesim.core.errors import InputError, Problem
 from housesim.core.files import has_hash, locked_file, replacing, write_to_disk
-from housesim.report.claims import MANIFEST, REPORT_FILE
+from housesim.report.layout import MANIFEST, REPORT_FILE
 
 _STAGING = ".housesim-report.partial"
 _LOCK = ".housesim-report.lock"

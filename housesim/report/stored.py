@@ -10,12 +10,11 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstrai
 
 from housesim.config.lookup import is_file
 from housesim.config.nodes import Source
-from housesim.config.tree import Standalone
+from housesim.config.tree import StoredConfig
 from housesim.core.errors import InputError, Problem
 from housesim.core.version import __version__
-from housesim.report.build import build
-from housesim.report.folder import FORMATS, MANIFEST
-from housesim.report.manifest import BUNDLED, MANIFEST_VERSION
+from housesim.report.layout import FORMATS, MANIFEST
+from housesim.report.manifest import BUNDLED, MANIFEST_VERSION, build
 
 _LARGEST_MANIFEST_BYTES = 256 << 20
 _LONGEST_VERSION = 20
@@ -73,14 +72,14 @@ class Manifest(BaseModel):
         return (self.housesim_version, self.build) == (__version__, build())
 
     @property
-    def maker(self) -> str:
+    def made_by(self) -> str:
         """The housesim that made the report, in words that tell it from this one."""
         if self.housesim_version != __version__:
             return f"housesim {self.housesim_version[:_LONGEST_VERSION]}"
         return f"build {(self.build or 'unknown')[:_LONGEST_VERSION]} of housesim {__version__}"
 
-    def standalone_configs(self) -> list[Standalone]:
-        return [Standalone(config) for config in self.configs]
+    def stored_configs(self) -> list[StoredConfig]:
+        return [StoredConfig(config) for config in self.configs]
 
 
 def names_a_report(place: str) -> bool:

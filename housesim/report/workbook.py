@@ -1,20 +1,208 @@
-"""An answer as an Excel workbook: a summary, and then a sheet for each table."""
+"""An answer's tables as a workbook's sheets: whole, with a label and a number format for each column."""
 
 import io
 import math
-from collections.abc import Iterator, Sequence
-from datetime import datetime
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from fractions import Fraction
 from itertools import chain, count, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_range
 
 from housesim.core.files import scratch_folder
+from housesim.core.words import Labeled
 from housesim.document.model import CommandResult, Document, Facts
-from housesim.report.cells import TONES, CellWriter, shown
-from housesim.report.sheets import Sheet, Value, sheets_of
+from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Value = Cell | date
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?P<time> \d\d:\d\d(:\d\d)?)?")
+_LONGEST_NAME = 27
+"""Excel allows 31 characters, and a sheet that runs on needs some for its number."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    about: str
+    columns: Sequence[Column]
+    size: int
+    rows: Iterable[Sequence[Value]]
+
+
+def sheets_of(result: CommandResult) -> Iterator[Sheet]:
+    """Tables that share a name are one sheet, as they are one CSV file."""
+    for name, frame in result.frames.items():
+        columns = [_frame_column(series) for series in frame.iter_columns()]
+        about = "Every row, where the page may show only the first."
+        yield Sheet(_sheet_name(name), about, columns, frame.height, frame.iter_rows())
+    groups: dict[str, tuple[str, list[Table]]] = {}
+    for section in result.document.sections:
+        for table in section.blocks:
+            # A table that holds only its first rows is one of the frames.
+            if isinstance(table, Table) and table.full_size is None and table.name not in result.frames:
+                groups.setdefault(table.name or table.title or section.title, (section.title, []))[1].append(table)
+    for name, (section_title, tables) in groups.items():
+        yield _joined(name, section_title, tables)
+
+
+def _joined(name: str, section_title: str, tables: Sequence[Table]) -> Sheet:
+    columns: dict[str, Column] = {}
+    records: list[dict[str, Value]] = []
+    for table in tables:
+        scope_columns = [Column(key, _label(key)) for scope in table.scopes for key in scope]
+        for column in (*scope_columns, *table.columns):
+            if columns.setdefault(column.key, column).label != column.label:
+                columns[column.key] = Column(column.key, _label(column.key), column.kind)
+        records += [{**scope, **_record(table, row)} for scope in table.scopes for row in table.rows]
+    title = tables[0].title if len(tables) == 1 else ""
+    notes = dict.fromkeys(table.note for table in tables if table.note)
+    about = " ".join([f"{section_title}: {title}." if title else f"{section_title}.", *notes])
+    rows = [[record.get(key) for key in columns] for record in records]
+    return Sheet(_sheet_name(name), about, list(columns.values()), len(rows), rows)
+
+
+def _record(table: Table, row: Sequence[Cell]) -> dict[str, Value]:
+    return {
+        column.key: _as_date(cell) if column.holds_dates else cell
+        for column, cell in zip(table.columns, row, strict=True)
+    }
+
+
+def _as_date(cell: Cell) -> Value:
+    if not isinstance(cell, str) or not (found := _ISO_DATE.fullmatch(cell)):
+        return cell
+    return datetime.fromisoformat(cell) if found["time"] else date.fromisoformat(cell)
+
+
+def _frame_column(series: "pl.Series") -> Column:
+    return Column(series.name, _label(series.name), Kind.MONEY if series.dtype.is_decimal() else Kind.TEXT)
+
+
+def _label(key: str) -> str:
+    return key.replace("_", " ").capitalize()
+
+
+def _sheet_name(name: str) -> str:
+    return _label(" ".join(re.findall(r"[A-Za-z0-9]+", name)))[:_LONGEST_NAME].strip() or "Table"
+
+
+TONES = {Tone.GOOD: "#17663A", Tone.UNSURE: "#7D5400", Tone.BAD: "#A42020"}
+
+_NUMBER_FORMATS = {
+    Kind.NUMBER: "#,##0.0000",
+    Kind.RATE: "#,##0.0000%",
+    Kind.PROBABILITY: "0.00000000",
+    Kind.SCORE: "+0.00;-0.00;0.00",
+    Kind.SHARE: "#,##0.00%",
+    Kind.CHANCE: "#,##0.00%",
+    Kind.MEAN: "#,##0.00",
+}
+# Excel's limits. Its calendar is wrong before March 1900.
+_MOST_DIGITS = 15
+_LONGEST_TEXT = 32_767
+_FIRST_DAY = date(1900, 3, 1)
+_FIGURE = re.compile(r"(?P<sign>[-+]?)(?P<unit>[$€£¥]?)(?P<digits>\d{1,3}(,\d{3})*(\.(?P<places>\d+))?)(?P<rate>%?)")
+
+
+class CellWriter:
+    def __init__(self, book: Any) -> None:
+        self._book = book
+        self._formats: dict[tuple[tuple[str, Any], ...], Any] = {}
+
+    def style(self, **properties: Any) -> Any:
+        key = tuple(properties.items())
+        if key not in self._formats:
+            self._formats[key] = self._book.add_format({"valign": "top", **properties})
+        return self._formats[key]
+
+    def text(self, sheet: Any, row: int, column: int, text: str, **properties: Any) -> None:
+        # With the prefix, a cell that starts with = stays text even after it is edited.
+        style = self.style(**properties, quote_prefix=text.startswith(("=", "+", "-", "@")))
+        text = text.encode(errors="replace").decode()
+        if len(text) > _LONGEST_TEXT:
+            text = text[: _LONGEST_TEXT - 1] + "…"
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter would pass this into the file as XML.
+            sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
+        else:
+            sheet.write_string(row, column, text, style)
+
+    def value(self, sheet: Any, row: int, column: int, value: Value, kind: Kind) -> None:
+        if value is None or value == "":
+            return
+        if isinstance(value, Status):
+            self.text(sheet, row, column, value.label, bold=True, font_color=TONES[value.tone])
+        elif isinstance(value, Labeled | str):
+            self.text(sheet, row, column, kind.show(value), align="right" if kind.is_numeric else "left")
+        elif isinstance(value, bool):
+            sheet.write_boolean(row, column, value, self.style())
+        elif isinstance(value, date):
+            self._date(sheet, row, column, value)
+        elif kind is Kind.FRACTION or not _is_held_exactly(value):
+            self.text(sheet, row, column, shown(value, kind), align="right")
+        else:
+            number = value if isinstance(value, int | Decimal) else float(value)
+            sheet.write_number(row, column, number, self.style(num_format=_number_format(value, kind)))
+
+    def figure(self, sheet: Any, row: int, column: int, text: str, **properties: Any) -> None:
+        """A headline figure, which the document has only as it is shown."""
+        found = _FIGURE.fullmatch(text)
+        number = found and Decimal(found["sign"] + found["digits"].replace(",", ""))
+        if found is None or number is None or not _is_held_exactly(number):
+            self.text(sheet, row, column, text, **properties)
+            return
+        unit = f'"{found["unit"]}"' if found["unit"] else ""
+        pattern = f"{unit}{_with_places(len(found['places'] or ''))}{found['rate']}"
+        style = self.style(**properties, num_format=pattern)
+        sheet.write_number(row, column, number / 100 if found["rate"] else number, style)
+
+    def _date(self, sheet: Any, row: int, column: int, moment: date) -> None:
+        if moment.toordinal() < _FIRST_DAY.toordinal():
+            self.text(sheet, row, column, str(moment))
+        elif isinstance(moment, datetime):
+            sheet.write_datetime(row, column, moment.replace(tzinfo=None), self.style(num_format="yyyy-mm-dd hh:mm:ss"))
+        else:
+            sheet.write_datetime(row, column, moment, self.style(num_format="yyyy-mm-dd"))
+
+
+def shown(value: Value, kind: Kind) -> str:
+    if isinstance(value, date) or (not kind.is_numeric and isinstance(value, int | float | Fraction)):
+        return str(value)
+    return kind.show(value)
+
+
+def _is_held_exactly(number: int | float | Decimal | Fraction) -> bool:
+    """Excel would round the cents off a longer amount, so that goes in as text."""
+    if isinstance(number, int | Decimal):
+        return len("".join(map(str, Decimal(number).as_tuple().digits)).rstrip("0")) <= _MOST_DIGITS
+    return math.isfinite(number)
+
+
+def _number_format(number: int | float | Decimal | Fraction, kind: Kind) -> str:
+    if isinstance(number, Decimal):
+        return _with_places(max(-int(number.as_tuple().exponent), 0))
+    is_whole = number == int(number)
+    if kind is Kind.COUNT:
+        return _with_places(0 if is_whole else 1)
+    if kind is Kind.MULTIPLE:
+        digits = "#,##0" if is_whole else "#,##0.0###"
+        return f"+{digits};-{digits};0"
+    return _NUMBER_FORMATS.get(kind, "0" if is_whole else "General")
+
+
+def _with_places(places: int) -> str:
+    return f"#,##0.{'0' * places}" if places else "#,##0"
+
 
 ROWS_IN_A_SHEET = 1_048_575
 """Excel's limit, less the heading."""
@@ -27,20 +215,20 @@ _SUMMARY_WIDTHS = (38, 20, 80)
 _LINE_HEIGHT, _TALLEST_ROW = 15, 409
 
 
-def to_workbook(answer: CommandResult, warnings: Sequence[str], created: datetime) -> bytes:
+def to_workbook(result: CommandResult, warnings: Sequence[str], created: datetime) -> bytes:
     file = io.BytesIO()
     with scratch_folder() as scratch:
         # Each row goes to disk as it is written, or a million findings would take gigabytes.
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": str(scratch), "use_zip64": True})
-        book.set_properties({"title": answer.document.kind, "author": "housesim", "created": created})
+        book.set_properties({"title": result.document.kind, "author": "housesim", "created": created})
         cells = CellWriter(book)
         summary = _Summary(book.add_worksheet(_SUMMARY), cells)
-        summary.open_with(answer.document, warnings)
+        summary.open_with(result.document, warnings)
         summary.heading("Sheets")
-        for sheet in sheets_of(answer):
+        for sheet in sheets_of(result):
             for name, about in _write_table(book, cells, sheet):
                 summary.link(name, about)
-        summary.close_with(answer.document)
+        summary.close_with(result.document)
         try:
             book.close()
         except FileCreateError as error:

@@ -94,23 +94,23 @@ def _progressive_part(subject: Subject) -> ReportPart:
     return max((progressive_part(each.table) for each in tables), key=lambda remarks: len(remarks.sections))
 
 
-def with_review(answer: CommandResult, review: Review | None) -> CommandResult:
+def with_review(result: CommandResult, review: Review | None) -> CommandResult:
     """A failed rule takes the headline from anything but another failure. The exit code is for the command to say."""
     if review is None:
-        return replace(answer, data={**answer.data, "compliance": None})
-    verdict, own = answer.document.verdict, _verdict(review)
+        return replace(result, data={**result.data, "compliance": None})
+    verdict, own = result.document.verdict, _verdict(review)
     assert verdict is not None
     details = [detail for detail in verdict.details if not detail.startswith(UNCHECKED_JURISDICTION)]
     verdict = replace(verdict, details=[*details, f"Compliance, {review.jurisdiction}. {own.headline}"])
     section = _review_section(review, "Compliance", in_full=False)
-    sections = [*answer.document.sections, replace(section, in_terminal=review.status != "pass")]
+    sections = [*result.document.sections, replace(section, in_terminal=review.status != "pass")]
     if review.status == "fail":
         if verdict.tone is not Tone.BAD:
             headline = f"The table's rules do not comply in {review.jurisdiction}."
             verdict = Verdict(Tone.BAD, headline, [verdict.headline, *verdict.details])
-        sections = [section, *answer.document.sections]
-    document = replace(answer.document, verdict=verdict, sections=sections)
-    return replace(answer, data={**answer.data, "compliance": review_data(review)}, document=document)
+        sections = [section, *result.document.sections]
+    document = replace(result.document, verdict=verdict, sections=sections)
+    return replace(result, data={**result.data, "compliance": review_data(review)}, document=document)
 
 
 def _statement_data(statement: Statement) -> dict[str, Any]:

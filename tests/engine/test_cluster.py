@@ -120,7 +120,7 @@ def test_a_worker_that_is_killed_part_way_changes_nothing(machines):
 
 
 def test_a_worker_with_another_version_is_refused(machines, monkeypatch):
-    with machines.worker(before="from housesim.report import build; build.__version__ = '0.0.1'"):
+    with machines.worker(before="from housesim.report import manifest; manifest.__version__ = '0.0.1'"):
         with pytest.raises(housesim.InputError, match=r"the worker tcp.* is refused: its housesim version is 0\.0\.1"):
             housesim.run("massachusetts", scheduler=machines.address)
         # As if it had joined after the run began.

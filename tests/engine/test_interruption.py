@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 import housesim
-from housesim.api import playing
+from housesim.api import resuming
 from housesim.api.progress import ProgressDisplay
-from housesim.report import build
+from housesim.report import manifest
 from tests.engine.games import RUNS, figures
 from tests.support import massachusetts
 
@@ -114,7 +114,7 @@ def test_another_run_is_refused_and_loses_nothing(config, options, words):
 
 def test_another_build_does_not_resume_it(monkeypatch):
     unfinished()
-    monkeypatch.setattr(build, "build", lambda: "other")
+    monkeypatch.setattr(manifest, "build", lambda: "other")
     with pytest.raises(housesim.InputError, match=r"\(build \w{12}\) made it"):
         housesim.run("massachusetts", hands=1000, out="run", resume=True)
 
@@ -190,7 +190,7 @@ def test_a_disk_that_fills_during_a_save_leaves_the_save_before(monkeypatch, syn
             raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(playing, "SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(resuming, "SECONDS_BETWEEN_SAVES", 0)
         patch.setattr(os, "fsync", fsync)
         with pytest.raises(housesim.InputError, match="No space left"):
             housesim.run("massachusetts", hands=1000, out="run", log="hands.csv")
@@ -210,9 +210,9 @@ ARGUMENTS = ("run", "massachusetts", "--hands", "200k", "--log", "hands.csv", "-
 # The real command, which saves at every step and waits to be stopped at the fiftieth.
 STALLING = """
 import itertools, pathlib, time
-from housesim.api import playing, progress
+from housesim.api import resuming, progress
 from housesim.cli import main
-playing.SECONDS_BETWEEN_SAVES, steps = 0, itertools.count()
+resuming.SECONDS_BETWEEN_SAVES, steps = 0, itertools.count()
 def advance(_more):
     if next(steps) == 50:
         pathlib.Path("stalled").touch()

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from housesim.banked.simulation import Run
-from housesim.engine.checkpoints import Checkpoint, Extent
+from housesim.engine.checkpoints import Checkpoint, FilePrefix
 from housesim.engine.chunks import CHUNK_HANDS, add_tallies
 from housesim.engine.runner import RunningTotals, ThreadExecutor, batch_ends, simulate
 from housesim.engine.statistics import Agreement, batch_standard_error, hands_needed, judge
@@ -52,7 +52,7 @@ def test_every_hand_is_played_once_and_in_order(hands, workers):
 def test_a_trillion_hands_merge_exactly_through_a_checkpoint(work_folder):
     game, steps = CountingGame(10**9), []
     assert_exact(simulate(game, 10**12, RunningTotals(seed=1), ThreadExecutor(2), steps.append), 10**12)
-    Checkpoint(work_folder / "ledger").save(steps[-9], Extent())
+    Checkpoint(work_folder / "ledger").save(steps[-9], FilePrefix())
     saved, _ = Checkpoint(work_folder / "ledger").load(seed=1)
     assert saved.final["wins"][0] > 2**63
     assert_exact(simulate(game, 10**12, saved, ThreadExecutor(2)), 10**12)

@@ -12,7 +12,7 @@ import pytest
 from pyarrow import parquet
 
 import housesim
-from housesim.api import playing
+from housesim.api import resuming
 from tests.support import on_disk
 
 pytestmark = pytest.mark.slow
@@ -48,7 +48,7 @@ def fill(monkeypatch):
 @pytest.mark.parametrize("log", ["logs/x.csv", "logs/x.parquet"])
 @pytest.mark.parametrize("full", ["logs", "out"])
 def test_a_run_names_the_one_of_its_two_folders_that_is_full(monkeypatch, fill, full, log, seconds_between_saves):
-    monkeypatch.setattr(playing, "SECONDS_BETWEEN_SAVES", seconds_between_saves)
+    monkeypatch.setattr(resuming, "SECONDS_BETWEEN_SAVES", seconds_between_saves)
     fill(full)
     with pytest.raises(housesim.InputError, match=f"the disk that holds {Path(full).absolute()}.* is full"):
         housesim.run("massachusetts", hands=100, out="out", log=log)

@@ -5,7 +5,7 @@ import pytest
 import xlsxwriter
 
 import housesim
-from housesim.api import run_job
+from housesim.api import simulating
 from tests.auditing.logs import dealt, saved
 from tests.engine.test_interruption import unfinished
 from tests.support import CHECKOUT, on_disk
@@ -129,13 +129,13 @@ def test_a_runs_log_that_no_manifest_lists_is_copied_before_it_is_replaced(confi
 @pytest.mark.parametrize("out", ["out", None])
 def test_a_file_that_takes_the_logs_place_during_the_run_is_kept_with_the_old_report(monkeypatch, write, out):
     old = housesim.run("massachusetts", hands=5, out=out, log="hands.csv").report
-    before, honest = old.read_bytes(), run_job.RunJob._report
+    before, honest = old.read_bytes(), simulating.RunJob._report
 
     def report(*arguments):
         write("hands.csv", "mine")
         return honest(*arguments)
 
-    monkeypatch.setattr(run_job.RunJob, "_report", report)
+    monkeypatch.setattr(simulating.RunJob, "_report", report)
     with pytest.raises(housesim.InputError, match="is not the log of"):
         housesim.run("massachusetts", hands=10, out=out, log="hands.csv", overwrite=True)
     assert Path("hands.csv").read_text() == "mine"

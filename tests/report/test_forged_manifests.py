@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import housesim
-from housesim.report.figures import Change, value_changes
+from housesim.report.differences import Change, value_changes
 from tests.report.packs import edit_manifest, rehash, replace_in, sha256
 
 pytestmark = pytest.mark.slow

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import housesim
-from housesim.report.figures import Change, file_changes
+from housesim.report.differences import Change, file_changes
 from tests.auditing.logs import as_text, one_row
 from tests.report.packs import edit_manifest, rehash, replace_in
 from tests.support import CHECKOUT

@@ -9,21 +9,30 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from housesim.api.verifying.findings import MISSING, Findings
-from housesim.api.verifying.releases import corrections_since, was_added_since
+from housesim.api.releases import corrections_since, was_added_since
 from housesim.config.lookup import BundledKind, is_file
 from housesim.core.errors import Problem
 from housesim.core.words import listed, quoted
 from housesim.report.contents import figure_files, page_files
-from housesim.report.differences import MOST_IN_A_FILE, Mismatch, have_same_content, page_mismatches
-from housesim.report.figures import Change, Changes, file_changes, value_changes
-from housesim.report.folder import FORMATS, MANIFEST, PAGE, RESULT, Destination, Draft
+from housesim.report.differences import (
+    MOST_IN_A_FILE,
+    Change,
+    Changes,
+    Mismatch,
+    file_changes,
+    have_same_content,
+    page_mismatches,
+    value_changes,
+)
+from housesim.report.folder import PendingReport
 from housesim.report.json_text import to_json
+from housesim.report.layout import MANIFEST, PAGE, RESULT, Destination, formats_with_html
 from housesim.report.manifest import Provenance, environment
 from housesim.report.stored import Manifest
+from housesim.report.verification import FileStatus, VerificationFindings
 
 _ARITHMETIC = ("system", "numpy", "scipy")
-_SHAPED_BY = {
+_DEPENDS_ON = {
     ".html": (*_ARITHMETIC, "matplotlib", "jinja2"),
     ".pdf": (*_ARITHMETIC, "matplotlib", "typst"),
     ".xlsx": (*_ARITHMETIC, "xlsxwriter"),
@@ -48,19 +57,19 @@ def _is_about_form(warning: str) -> bool:
     return bool(match and (not match["name"] or BundledKind.CONFIGS.file_called(match["name"])))
 
 
-class Comparison:
-    def __init__(self, manifest: Manifest, draft: Draft, findings: Findings) -> None:
-        self._manifest, self._draft, self._findings = manifest, draft, findings
+class ReportComparison:
+    def __init__(self, manifest: Manifest, report: PendingReport, findings: VerificationFindings) -> None:
+        self._manifest, self._report, self._findings = manifest, report, findings
 
     def compare_the_manifest(self, configs: Sequence[Mapping[str, Any]]) -> None:
         """What the command says of itself must be what it was given, which is the manifest with these `configs`."""
-        provenance = self._draft.provenance
+        provenance = self._report.provenance
         recomputed = json.loads(to_json({**provenance.details, "configs": provenance.configs, "log": None}))
         stored = self._manifest.model_dump(include=set(recomputed)) | {"log": None, "configs": list(map(dict, configs))}
         changes = value_changes(stored, recomputed)
         if self._judge(MANIFEST, changes):
             self._findings.agrees(MANIFEST)
-        given = {warning.message for warning in self._draft.answer.warnings}
+        given = {warning.message for warning in self._report.result.warnings}
         for warning in self._manifest.warnings:
             if warning not in given and not _is_about_form(warning):
                 message = f"Recomputing does not give the report's warning {quoted(warning)}."
@@ -68,13 +77,13 @@ class Comparison:
                 self._findings.doubt(MANIFEST, message, in_figures=self._manifest.is_of_this_build)
 
     def compare_the_log(self, is_there: bool) -> None:
-        stored, recomputed = self._manifest.log, self._draft.provenance.log
+        stored, recomputed = self._manifest.log, self._report.provenance.log
         if not (stored and recomputed):
             return
         if stored.sha256 == recomputed["sha256"]:
             if is_there:
                 self._findings.agrees(stored.label)
-        elif stored.label.lower().endswith(".parquet") and (others := self._other_makers(_PARQUET_WRITERS)):
+        elif stored.label.lower().endswith(".parquet") and (others := self._version_differences(_PARQUET_WRITERS)):
             self._findings.unverified.append(f"{stored.label} was written with {others}; install that to verify it.")
         else:
             self._findings.input_differs(
@@ -82,22 +91,22 @@ class Comparison:
             )
 
     def compare_the_files(self, folder: Path, stored: Mapping[str, bytes]) -> None:
-        manifest, answer, provenance = self._manifest, self._draft.answer, self._draft.provenance
+        manifest, result, provenance = self._manifest, self._report.result, self._report.provenance
         # Only the manifest knows the time, the names of the files, and the warnings about their form.
-        messages = [warning.message for warning in answer.warnings if warning.message not in manifest.warnings]
-        answer = replace(answer, warnings=[Problem(message) for message in (*manifest.warnings, *messages)])
+        messages = [warning.message for warning in result.warnings if warning.message not in manifest.warnings]
+        result = replace(result, warnings=[Problem(message) for message in (*manifest.warnings, *messages)])
         details = {**provenance.details, **({"log": manifest.log.model_dump()} if manifest.log else {})}
         inputs = [each.source for each in manifest.inputs]
         # These configs were held against the recomputed ones, whose keys may come in another order.
         provenance = Provenance(manifest.command, manifest.configs, inputs, details, manifest.created)
 
-        figures = figure_files(answer, provenance)
+        figures = figure_files(result, provenance)
         for name in self._present(folder, figures, stored):
             if self._compare_figures(name, stored[name], figures[name]):
                 # The pages print this file's hash, and the last digits of a statistic differ between systems.
                 figures[name] = stored[name]
-        formats = [name for name in FORMATS if name == "html" or name in manifest.formats]
-        pages = page_files(answer, provenance, figures, Destination(folder, formats))
+        formats = formats_with_html(manifest.formats)
+        pages = page_files(result, provenance, figures, Destination(folder, formats))
         self._compare_pages({name: (stored[name], pages[name]) for name in self._present(folder, pages, stored)})
         for name in sorted(stored.keys() - figures.keys() - pages.keys()):
             if manifest.is_of_this_build:
@@ -111,7 +120,9 @@ class Comparison:
         manifest = self._manifest
         for name in (name for name in recomputed if name not in manifest.files):
             if manifest.is_of_this_build or name in (PAGE, RESULT):
-                self._findings.differs(name, "belongs to this report, but the manifest leaves it out", MISSING)
+                self._findings.differs(
+                    name, "belongs to this report, but the manifest leaves it out", FileStatus.MISSING
+                )
             elif is_file(folder / name):
                 self._findings.doubt(name, f"{name} was not compared, since the manifest leaves it out.")
             elif not was_added_since(manifest.housesim_version, name):
@@ -123,7 +134,7 @@ class Comparison:
         if stored != recomputed:
             if not self._judge(name, file_changes(name, stored, recomputed)):
                 return False
-            if not self._other_makers(_SHAPED_BY.get(PurePosixPath(name).suffix, ())):
+            if not self._version_differences(_DEPENDS_ON.get(PurePosixPath(name).suffix, ())):
                 self._findings.differs(name, "is not the file that recomputing gives", in_figures=False)
                 return False
         self._findings.agrees(name)
@@ -150,7 +161,7 @@ class Comparison:
     def _is_harmless(self, name: str, change: Change, mismatch: Mismatch) -> bool:
         manifest = self._manifest
         if change is Change.SLIGHT:
-            return bool(self._other_makers(_SHAPED_BY[".json"]))
+            return bool(self._version_differences(_DEPENDS_ON[".json"]))
         if change is Change.ADDED and not manifest.is_of_this_build:
             # A manifest's settings are what the figures were recomputed from, so one that it lacks had its default.
             return name == MANIFEST or was_added_since(manifest.housesim_version, name, mismatch.where)
@@ -167,12 +178,12 @@ class Comparison:
                 others.append(name)
         if others:
             advice = "Verify with that one, or write fresh pages with --out"
-            maker = self._manifest.maker
-            self._findings.unverified.append(f"{listed(others)} can be compared only by {maker}. {advice}.")
+            made_by = self._manifest.made_by
+            self._findings.unverified.append(f"{listed(others)} can be compared only by {made_by}. {advice}.")
 
     def _compare_page(self, name: str, stored: bytes, recomputed: bytes) -> None:
         found = page_mismatches(name, stored, recomputed)
-        others = self._other_makers(_SHAPED_BY[PurePosixPath(name).suffix])
+        others = self._version_differences(_DEPENDS_ON[PurePosixPath(name).suffix])
         if others and all(each.is_slight for each in found):
             made = f"but it was made with {others}; verify it with the same"
             self._findings.unverified.append(f"{name} is not the same byte for byte, {made}.")
@@ -189,9 +200,9 @@ class Comparison:
             if self._findings.figures == "fail":
                 self._findings.corrections = corrections_since(manifest.housesim_version, manifest.command, *results)
 
-    def _other_makers(self, libraries: Iterable[str]) -> str:
+    def _version_differences(self, libraries: Iterable[str]) -> str:
         """The build, and those of `libraries`, that were not then as they are now, in words."""
         then, now = self._manifest.environment, environment()
         others = [f"{name} {then[name]}" for name in libraries if then.get(name, now[name]) != now[name]]
-        others += [] if self._manifest.is_of_this_build else [self._manifest.maker]
+        others += [] if self._manifest.is_of_this_build else [self._manifest.made_by]
         return listed(others) if others else ""

@@ -2,24 +2,40 @@
 
 import re
 import secrets
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+from housesim.api.progress import ProgressDisplay
 from housesim.core.errors import InputError, Problem
-from housesim.core.files import locked_file, writing
+from housesim.core.files import WriteError, flush_to_disk, locked_file, writing
 from housesim.core.words import listed
-from housesim.engine.checkpoints import Checkpoint, DamagedError, OtherVersionError, load_json, save_json
-from housesim.report.build import release
-from housesim.report.folder import DEFAULT_PARENT, PLAN, STATE_FOLDER, safe_stem
+from housesim.engine.checkpoints import (
+    AppendOnlyFile,
+    Checkpoint,
+    DamagedError,
+    FilePrefix,
+    OtherVersionError,
+    load_json,
+    open_for_appending,
+    save_json,
+)
+from housesim.engine.chunks import Simulator
+from housesim.engine.runner import Executor, RunningTotals, ThreadExecutor, simulate
+from housesim.game_interface import Game
+from housesim.records.logs import LogWriter
+from housesim.report.folder import safe_stem
+from housesim.report.layout import DEFAULT_PARENT, PLAN, STATE_FOLDER
+from housesim.report.manifest import release
 
 _STAGES = ("ledger", "log")
 
 
 @dataclass
-class Plan:
+class RunPlan:
     config: Mapping[str, Any]
     """Resolved, without its `simulation`."""
     terms: Mapping[str, str]
@@ -35,7 +51,7 @@ class Plan:
         log = self.terms.get("log")
         return Path(log).with_name(f".housesim-{self.token}.partial") if log else None
 
-    def changes_from(self, saved: "Plan") -> list[str]:
+    def changes_from(self, saved: "RunPlan") -> list[str]:
         changes = [f"housesim {saved.version} made it"] if saved.version != self.version else []
         if keys := list(_keys_that_differ(saved.config, self.config)):
             changes.append(f"the config has changed, in {listed(keys[:5])}")
@@ -56,7 +72,7 @@ def _keys_that_differ(one: Any, other: Any, path: str = "") -> Iterator[str]:
 class RunState:
     """Only the holder of the folder's lock has one."""
 
-    def __init__(self, folder: Path, plan: Plan) -> None:
+    def __init__(self, folder: Path, plan: RunPlan) -> None:
         self.folder, self.plan = folder, plan
 
     def checkpoint(self, stage: str) -> Checkpoint:
@@ -78,10 +94,10 @@ class RunState:
         except DamagedError:
             raise self.refusal("is damaged, and cannot be resumed;") from None
 
-    def saved_plan(self) -> Plan | None:
+    def saved_plan(self) -> RunPlan | None:
         with self.reading():
             stored = load_json(self.folder / PLAN)
-        return Plan(**stored) if stored else None
+        return RunPlan(**stored) if stored else None
 
     def refusal(self, fault: str) -> InputError:
         way = "use --overwrite in place of --resume" if self.folder.name == STATE_FOLDER else "leave out --resume"
@@ -105,12 +121,12 @@ class RunState:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """The system frees the lock of a process that dies. The folder goes with the lock unless something is saved."""
-    with ExitStack() as held:
+    with ExitStack() as stack:
         with writing(folder.parent):
             made = [each for each in folder.absolute().parents if not each.exists()]
             folder.mkdir(parents=True, exist_ok=True)
             try:
-                held.enter_context(locked_file(folder / "lock"))
+                stack.enter_context(locked_file(folder / "lock"))
             except TimeoutError:
                 message = "another run is writing here; wait for it, or choose another --out"
                 raise InputError(Problem(message, str(folder.parent))) from None
@@ -118,17 +134,17 @@ def locked(folder: Path) -> Iterator[None]:
             yield
         finally:
             # The lock first, since Windows removes no folder with an open file in it.
-            held.close()
+            stack.close()
             for each in (folder, *made):
                 with suppress(OSError):
                     each.rmdir()
 
 
 @contextmanager
-def run_state(out: Path | None, stem: str, plan: Plan, resume: bool) -> Iterator[RunState]:
+def run_state(out: Path | None, stem: str, plan: RunPlan, resume: bool) -> Iterator[RunState]:
     """A resumed state has the plan that was saved. It is discarded when the run ends well, or with nothing to keep."""
-    with ExitStack() as held:
-        state = _state_in(out, plan, resume, held) if out else _state_by_name(safe_stem(stem), plan, resume, held)
+    with ExitStack() as stack:
+        state = _state_in(out, plan, resume, stack) if out else _state_by_name(safe_stem(stem), plan, resume, stack)
         try:
             yield state
         except BaseException:
@@ -138,12 +154,12 @@ def run_state(out: Path | None, stem: str, plan: Plan, resume: bool) -> Iterator
         state.discard()
 
 
-def _state_in(out: Path, plan: Plan, resume: bool, held: ExitStack) -> RunState:
-    held.enter_context(locked(out / STATE_FOLDER))
+def _state_in(out: Path, plan: RunPlan, resume: bool, stack: ExitStack) -> RunState:
+    stack.enter_context(locked(out / STATE_FOLDER))
     state = RunState(out / STATE_FOLDER, plan)
     if resume and (saved := state.saved_plan()):
         if not (changes := plan.changes_from(saved)):
-            return _taken_up(state, saved)
+            return _resumed(state, saved)
         if state.has_progress:
             raise _changed(state, changes)
     if state.has_progress and resume:
@@ -154,7 +170,7 @@ def _state_in(out: Path, plan: Plan, resume: bool, held: ExitStack) -> RunState:
     return state
 
 
-def _state_by_name(stem: str, plan: Plan, resume: bool, held: ExitStack) -> RunState:
+def _state_by_name(stem: str, plan: RunPlan, resume: bool, stack: ExitStack) -> RunState:
     """Without `--out`, the state waits under `./reports/`, named after its config."""
     refusals: list[InputError] = []
     for folder in sorted(DEFAULT_PARENT.glob(f"{stem}.unfinished-*")) if resume else ():
@@ -167,21 +183,117 @@ def _state_by_name(stem: str, plan: Plan, resume: bool, held: ExitStack) -> RunS
                 elif changes := plan.changes_from(saved):
                     raise _changed(state, changes)
                 else:
-                    held.push(tried.pop_all())
-                    return _taken_up(state, saved)
+                    stack.push(tried.pop_all())
+                    return _resumed(state, saved)
         except InputError as refusal:
             refusals.append(refusal)
     if refusals:
         raise refusals[0]
     folder = DEFAULT_PARENT / f"{stem}.unfinished-{plan.token}"
-    held.enter_context(locked(folder))
+    stack.enter_context(locked(folder))
     return RunState(folder, plan)
 
 
-def _taken_up(state: RunState, saved: Plan) -> RunState:
+def _resumed(state: RunState, saved: RunPlan) -> RunState:
     saved.overwrite |= state.plan.overwrite
     return RunState(state.folder, saved)
 
 
 def _changed(state: RunState, changes: list[str]) -> InputError:
     return state.refusal(f"is not this one: {'; '.join(changes)}. Resume it as it was, or,")
+
+
+SECONDS_BETWEEN_SAVES = 2.0
+
+
+class _Saver:
+    def __init__(self, checkpoint: Checkpoint, folder: Path, log: AppendOnlyFile | None) -> None:
+        self._checkpoint, self._folder, self._log = checkpoint, folder, log
+        self._unsaved: tuple[RunningTotals, FilePrefix] | None = None
+        self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
+
+    def note(self, totals: RunningTotals) -> None:
+        # One assignment, so that Ctrl-C cannot part a trace from its log.
+        self._unsaved = totals, self._log.prefix if self._log else FilePrefix()
+        if time.monotonic() >= self._due:
+            self.save()
+
+    def save(self) -> None:
+        if self._unsaved:
+            if self._log:
+                with writing(self._log.path):
+                    flush_to_disk(self._log.path)
+            with writing(self._folder):
+                self._checkpoint.save(*self._unsaved)
+        self._unsaved, self._due = None, time.monotonic() + SECONDS_BETWEEN_SAVES
+
+
+class ResumableSimulation:
+    """Whatever goes wrong inside it, the writing of the report included, what was played is saved."""
+
+    def __init__(self, seed: int, count: int, display: ProgressDisplay, state: RunState | None = None) -> None:
+        self._seed, self._count, self._display, self._state = seed, count, display, state
+        self._savers: list[_Saver] = []
+        self.resumed_from = 0
+        """In hands."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_details: object) -> None:
+        for saver in self._savers if failure else ():
+            # On a full disk, the last save stands.
+            with suppress(WriteError):
+                saver.save()
+        if failure and self._state and self._state.has_progress and self._savers:
+            self._display.say("The run so far is saved. To finish it, repeat the command with --resume.")
+
+    def play(self, game: Game, executor: Executor, label: str) -> RunningTotals:
+        checkpoint, start, _ = self._saved("ledger")
+        return self._play(game.simulator(), start, executor, label, self._saver(checkpoint, None))
+
+    def play_and_log(self, game: Game, written: Path, suffix: str) -> RunningTotals:
+        """A log is written in order, so by one thread."""
+        checkpoint, start, prefix = self._saved("log")
+        if checkpoint and not prefix.is_start_of(written):
+            self._display.say("The unfinished log is missing or has changed, so it is written again.")
+            checkpoint.forget()
+            start, prefix = RunningTotals(self._seed), FilePrefix()
+        written.parent.mkdir(parents=True, exist_ok=True)
+        # Closed as soon as it is written, since Windows renames no open file.
+        with open_for_appending(written, prefix) as file:
+            logging = game.logging(LogWriter(suffix, file.add, is_empty=not prefix.size), start.final)
+            return self._play(logging, start, ThreadExecutor(1), "Writing the log", self._saver(checkpoint, file))
+
+    def _saved(self, stage: str) -> tuple[Checkpoint | None, RunningTotals, FilePrefix]:
+        if self._state is None:
+            return None, RunningTotals(self._seed), FilePrefix()
+        checkpoint = self._state.checkpoint(stage)
+        with self._state.reading():
+            return checkpoint, *checkpoint.load(self._seed)
+
+    def _saver(self, checkpoint: Checkpoint | None, log: AppendOnlyFile | None) -> Callable[[RunningTotals], None]:
+        if checkpoint is None or self._state is None:
+            return lambda _: None
+        self._savers.append(_Saver(checkpoint, self._state.folder, log))
+        return self._savers[-1].note
+
+    def _play(
+        self,
+        game: Simulator,
+        start: RunningTotals,
+        executor: Executor,
+        label: str,
+        note: Callable[[RunningTotals], None],
+    ) -> RunningTotals:
+        hands = sum(start.final.get("hands", ())) if game.counts_events else start.count
+        self.resumed_from = max(self.resumed_from, hands)
+        advance, done = self._display.task(label, self._count, start.count), start.count
+
+        def watch(totals: RunningTotals) -> None:
+            nonlocal done
+            note(totals)
+            advance(totals.count - done)
+            done = totals.count
+
+        return simulate(game, self._count, start, executor, watch)

@@ -7,34 +7,34 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from housesim.api.checking import check_config
-from housesim.api.places import reports_withheld
+from housesim.api.outputs import capturing_reports
 from housesim.compliance.jurisdiction import bundled_jurisdiction
-from housesim.config.tree import Standalone
+from housesim.config.tree import StoredConfig
 from housesim.core.errors import InputError
 from housesim.core.files import scratch_folder
 from housesim.game_interface import Players
-from housesim.report.figures import Change, value_changes
-from housesim.report.folder import Draft
+from housesim.report.differences import Change, value_changes
+from housesim.report.folder import PendingReport
 from housesim.report.json_text import to_json
 from housesim.report.stored import Manifest
 
 
 @dataclass(frozen=True)
-class Repeat:
+class Recomputation:
     manifest: Manifest
-    configs: Sequence[Standalone]
+    configs: Sequence[StoredConfig]
     records: Sequence[Path]
     """Where each of an audit's records is now."""
     workers: int | None
     players: Players | None
     progress: bool
 
-    def draft(self) -> Draft:
+    def recompute(self) -> PendingReport:
         """Raises InputError if the command refuses what the manifest gives it."""
-        with scratch_folder() as scratch, reports_withheld() as drafts:
+        with scratch_folder() as scratch, capturing_reports() as reports:
             COMMANDS[self.manifest.command](self, scratch)
-        (draft,) = drafts
-        return draft
+        (report,) = reports
+        return report
 
     def detail(self, key: str, kind: type[Any]) -> Any:
         if not isinstance(value := self.manifest.details.get(key), kind):
@@ -42,12 +42,12 @@ class Repeat:
         return value
 
 
-def with_packs_as_they_were(manifest: Manifest) -> tuple[list[Standalone], list[str]]:
+def with_stored_packs(manifest: Manifest) -> tuple[list[StoredConfig], list[str]]:
     """The manifest's configs, and the names of the bundled rule packs that have changed since another build made it.
 
     A report was true to the pack of its day, which its manifest holds. So that pack is put in the place of the name.
     """
-    configs, changed = manifest.standalone_configs(), []
+    configs, changed = manifest.stored_configs(), []
     packs = manifest.details.get("rule_packs")
     if manifest.is_of_this_build or not isinstance(packs, list):
         return configs, []
@@ -63,34 +63,33 @@ def with_packs_as_they_were(manifest: Manifest) -> tuple[list[Standalone], list[
     return configs, list(dict.fromkeys(changed))
 
 
-def _simulate(repeat: Repeat, scratch: Path) -> None:
-    from housesim.api.job import CompareJob, Options
-    from housesim.api.run_job import RunJob
+def _simulate(job: Recomputation, scratch: Path) -> None:
+    from housesim.api.simulating import CompareJob, RunJob, RunOptions
 
-    manifest = repeat.manifest
-    events = repeat.detail("events", int) if "events" in manifest.details else None
-    hands, seed = repeat.detail("hands", int) if events is None else None, repeat.detail("seed", int)
+    manifest = job.manifest
+    events = job.detail("events", int) if "events" in manifest.details else None
+    hands, seed = job.detail("hands", int) if events is None else None, job.detail("seed", int)
     log = scratch / f"hands{PurePosixPath(manifest.log.label).suffix}" if manifest.log else None
-    options = Options(hands, seed, repeat.workers, None, False, "html", True, repeat.progress, log, events)
+    options = RunOptions(hands, seed, job.workers, None, False, "html", True, job.progress, log, events)
     if manifest.command == "run":
-        RunJob(repeat.configs, options).run(repeat.players)
-    elif len(names := repeat.detail("names", list)) == len(manifest.configs):
-        CompareJob(repeat.configs, options).compare([str(name) for name in names])
+        RunJob(job.configs, options).run(job.players)
+    elif len(names := job.detail("names", list)) == len(manifest.configs):
+        CompareJob(job.configs, options).compare([str(name) for name in names])
     else:
         raise InputError("names: there is not one for each config")
 
 
-def _audit(repeat: Repeat, scratch: Path) -> None:
+def _audit(job: Recomputation, scratch: Path) -> None:
     from housesim.api.auditing import AuditJob
 
-    job = AuditJob(repeat.configs, _as_a_columns_file(repeat.detail("reading", dict)), None, None)
-    job.audit(repeat.records, None, False, "html", True, repeat.progress, repeat.manifest.records)
+    audit = AuditJob(job.configs, _as_a_columns_file(job.detail("reading", dict)), None, None)
+    audit.audit(job.records, None, False, "html", True, job.progress, job.manifest.records)
 
 
-def _check(repeat: Repeat, scratch: Path) -> None:
-    if len(repeat.configs) != 1:
+def _check(job: Recomputation, scratch: Path) -> None:
+    if len(job.configs) != 1:
         raise InputError("configs: a check has just one")
-    check_config(repeat.configs[0], None, None, False, "html", True)
+    check_config(job.configs[0], None, None, False, "html", True)
 
 
 def _as_a_columns_file(reading: Mapping[str, Any]) -> dict[str, Any]:
@@ -103,7 +102,7 @@ def _as_a_columns_file(reading: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-COMMANDS: Mapping[str, Callable[[Repeat, Path], None]] = {
+COMMANDS: Mapping[str, Callable[[Recomputation, Path], None]] = {
     "run": _simulate,
     "compare": _simulate,
     "audit": _audit,

@@ -3,13 +3,25 @@
 import json
 import os
 import re
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from housesim.core.files import has_hash
 
 MANIFEST = "manifest.json"
+PAGE = "report.html"
+PDF = "report.pdf"
+WORKBOOK = "report.xlsx"
+RESULT = "result.json"
+DEFAULT_PARENT = Path("reports")
+STATE_FOLDER = ".housesim-run"
+"""Inside the folder of a run that has not finished."""
+PLAN = "plan.json"
+FORMATS = {"html": PAGE, "pdf": PDF, "xlsx": WORKBOOK}
+_OWN_NAMES = (*FORMATS.values(), MANIFEST, RESULT, "resolved-config*.yaml", "tables/*.csv")
 
 REPORT_FILE = re.compile(r"report\.(html|pdf|xlsx)|result\.json|resolved-config(-\d+)?\.yaml|tables/[\w-]+\.csv")
 _KINDS = {"manifest_version": int, "housesim_version": str, "files": dict}
@@ -48,3 +60,24 @@ def _manifest(folder: Path) -> dict[str, Any]:
         if all(isinstance(stored[key], kind) for key, kind in _KINDS.items()):
             return dict(stored)
     return {}
+
+
+@dataclass(frozen=True)
+class Destination:
+    folder: Path
+    formats: Sequence[str]
+
+
+def config_names(count: int) -> list[str]:
+    """What a report of that many configs calls them."""
+    return ["resolved-config.yaml"] if count == 1 else [f"resolved-config-{each + 1}.yaml" for each in range(count)]
+
+
+def own_names_in(folder: Path) -> list[str]:
+    """What is there under a name that a report might use."""
+    return [path.relative_to(folder).as_posix() for name in _OWN_NAMES for path in sorted(folder.glob(name))]
+
+
+def formats_with_html(wanted: Collection[str]) -> list[str]:
+    """The formats to write, in order. The page is always one: a script is given its path."""
+    return [name for name in FORMATS if name == "html" or name in wanted]

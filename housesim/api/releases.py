@@ -105,14 +105,14 @@ _RELEASES = (
 def was_added_since(version: str, file: str, where: str | None = None) -> bool:
     """A build on the way to a release has that release's version, and may lack what the release adds."""
     place = file if where is None else f"{file}: {where}"
-    later = (each for each in _RELEASES if _in_order(each.version) >= _in_order(version))
+    later = (each for each in _RELEASES if _version_key(each.version) >= _version_key(version))
     return any(fnmatchcase(place, pattern) for each in later for pattern in each.additions)
 
 
 def corrections_since(version: str, command: str, stored: Json, recomputed: Json) -> list[tuple[str, str]]:
     """The release and the words of each correction that this report shows."""
     found = []
-    for release in (each for each in _RELEASES if _in_order(each.version) > _in_order(version)):
+    for release in (each for each in _RELEASES if _version_key(each.version) > _version_key(version)):
         for correction in release.corrections:
             # The stored file may have any shape.
             with suppress(LookupError, TypeError, AttributeError):
@@ -122,8 +122,8 @@ def corrections_since(version: str, command: str, stored: Json, recomputed: Json
 
 
 def is_later(version: str) -> bool:
-    return _in_order(version) > _in_order(__version__)
+    return _version_key(version) > _version_key(__version__)
 
 
-def _in_order(version: str) -> tuple[int, ...]:
+def _version_key(version: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"[0-9]{1,9}", version)))

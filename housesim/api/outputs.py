@@ -1,13 +1,17 @@
-"""Puts a hand log on disk: whole or not at all, and over no file but an earlier run's log, when asked to."""
+"""Where a command is told to write."""
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from housesim.core.errors import InputError, Problem
+from housesim.api.arguments import FilePath, given_path
+from housesim.config.lookup import is_file
+from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import (
     WriteError,
     check_replaceable,
@@ -21,17 +25,99 @@ from housesim.core.files import (
     sha256_of,
     writing,
 )
-from housesim.core.words import listed
+from housesim.core.words import choose, listed
+from housesim.document.model import CommandResult
 from housesim.game_interface import Game, LogFile
+from housesim.games import LoadedConfig
 from housesim.records.logs import finished_log, is_simulated
-from housesim.report.claims import hash_of_log
-from housesim.report.folder import DEFAULT_PARENT
+from housesim.report.folder import PendingReport, ReportFolder
+from housesim.report.layout import DEFAULT_PARENT, FORMATS, PAGE, PLAN, STATE_FOLDER, config_names, hash_of_log
+from housesim.report.manifest import Provenance
 from housesim.report.replacing import NewLog
+
+_FORMATS = {name: name for name in FORMATS}
+
+
+class _CapturingFolder(ReportFolder):
+    def __init__(self) -> None:
+        self.reports: list[PendingReport] = []
+
+    def write(self, report: PendingReport | Mapping[str, bytes], stem: str, log: NewLog | None = None) -> Path:
+        assert isinstance(report, PendingReport)
+        self.reports.append(report)
+        return Path(PAGE)
+
+
+_capturing: ContextVar[_CapturingFolder | None] = ContextVar("withheld", default=None)
+
+
+@contextmanager
+def capturing_reports() -> Iterator[list[PendingReport]]:
+    """Gathers the reports that commands would write, so that `verify` needs no second way to compute one."""
+    capturing = _CapturingFolder()
+    token = _capturing.set(capturing)
+    try:
+        yield capturing.reports
+    finally:
+        _capturing.reset(token)
+
+
+def are_reports_captured() -> bool:
+    return _capturing.get() is not None
+
+
+def report_folder(
+    problems: Problems,
+    out: FilePath | None,
+    overwrite: bool,
+    format: str | Sequence[str],
+    wanted: bool,
+    log: Path | None = None,
+    is_a_run: bool = False,
+    configs: Sequence[LoadedConfig] = (),
+    inputs: Sequence[Path] = (),
+) -> ReportFolder | None:
+    """The report may replace none of the files of `configs`, and none of the other `inputs`."""
+    if capturing := _capturing.get():
+        return capturing
+    names = format if isinstance(format, list | tuple) else str(format).split(",")
+    formats = [each for name in names if (each := problems.parse("format", partial(choose, choices=_FORMATS), name))]
+    path = given_path(problems, "out", out)
+    if path and wanted and not is_a_run and is_file(path / STATE_FOLDER / PLAN):
+        problems.add(Problem("another run is writing here, or is unfinished; choose another --out", str(path)))
+    read = [*inputs, *files_read(configs)]
+    checked = partial(ReportFolder, path, overwrite, log, formats, read, config_names(len(configs)))
+    return problems.attempt(checked) if wanted else None
+
+
+def files_read(configs: Sequence[LoadedConfig]) -> list[Path]:
+    return [source.path for config in configs for source in config.sources if source.path]
+
+
+def with_report(
+    result: CommandResult,
+    folder: ReportFolder | None,
+    provenance: Callable[[], Provenance],
+    stem: str,
+    log: NewLog | None = None,
+) -> CommandResult:
+    """Write the report, if there is a folder for it, and add its page and the folder's warnings to the answer."""
+    page = None
+    if folder:
+        # Matplotlib is slow to import, and a command without a report has no use for it.
+        from housesim.report.contents import report_files
+
+        page = folder.write(report_files(result, provenance()), stem, log)
+        result = result.warned(folder.warnings)
+    elif log:
+        log.put_in_place()
+    return replace(result, data={**result.data, "report": page})
+
 
 _UNCLAIMED = "already exists, and is not the log of a run; move it, or choose another --log"
 
 
-class LogPlace:
+class LogDestination:
     """Where a log will go. Making one checks the place, so that a long run is not wasted.
 
     A file there is replaced if a report's manifest gives its hash as that of a log. Another run's log, whose manifest

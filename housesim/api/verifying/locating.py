@@ -15,20 +15,20 @@ from housesim.report.stored import Manifest, StoredFile
 
 
 @dataclass(frozen=True)
-class Found:
+class LocatedFile:
     path: Path
     sha256: str | None
     """None for a file that cannot be read."""
 
 
-class Whereabouts:
+class InputLocator:
     def __init__(self, manifest: Manifest, folder: Path, searched: Sequence[Path]) -> None:
         self._places = manifest.places
         self._hashes = {each.sha256 for each in manifest.inputs}
         self._folder = folder
         self._searched = searched
 
-    def input(self, stored: StoredFile) -> Found | None:
+    def input(self, stored: StoredFile) -> LocatedFile | None:
         """Any copy with the right hash. Failing that, whatever is where the file should be."""
         expected = [*self._given(stored), *self._recorded(stored)]
         for path in dict.fromkeys([*expected, *self._likely(stored)]):
@@ -42,7 +42,7 @@ class Whereabouts:
         found = (_hashed(path) for path in nearest if is_file(path))
         return list(dict.fromkeys(each.path for each in found if each.sha256 not in self._hashes))
 
-    def log(self, stored: StoredFile) -> Found | None:
+    def log(self, stored: StoredFile) -> LocatedFile | None:
         """The copy that goes with this report, so that a sound one elsewhere cannot vouch for it."""
         name = short_name(stored.label)
         recorded = self._recorded(stored)
@@ -93,8 +93,8 @@ def _with_its_bytes(path: Path) -> Path:
     return path
 
 
-def _hashed(path: Path) -> Found:
+def _hashed(path: Path) -> LocatedFile:
     try:
-        return Found(Path(os.path.realpath(path)), sha256_of(path))
+        return LocatedFile(Path(os.path.realpath(path)), sha256_of(path))
     except OSError:
-        return Found(path, None)
+        return LocatedFile(path, None)
