@@ -12,9 +12,8 @@ from statistics import fmean, stdev
 
 import housesim
 from housesim.games import load_config
-from housesim.games.poker.house import rake_of, rules_of
-from housesim.games.poker.machine import GivenHand
-from housesim.games.poker.phh_actions import play_action
+from housesim.games.poker.kernel_inputs import rake_of, rules_of
+from housesim.games.poker.scripted_hand import ScriptedHand, play_action
 
 BIG_BLIND = 100
 # As in the Pluribus experiment: no rake, and every hand starts with 100 big blinds each.
@@ -36,7 +35,7 @@ def amounts(values: list, currency) -> list[int]:
 def recorded(history: dict, settings) -> tuple[float, ...]:
     currency = settings.currency
     stacks, blinds = amounts(history["starting_stacks"], currency), amounts(history["blinds_or_straddles"], currency)
-    hand = GivenHand(rules_of(settings, settings.variant[0]), currency, stacks, blinds=blinds)
+    hand = ScriptedHand(rules_of(settings, settings.variant[0]), currency, stacks, blinds=blinds)
     played, raised = set(), set()
     for action in history["actions"]:
         player, code = action.split()[:2]

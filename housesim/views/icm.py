@@ -7,7 +7,7 @@ from housesim.core.money import Currency
 from housesim.core.words import counted
 from housesim.document.model import CommandResult, Document, Section
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.games.poker.tournament.icm import MOST_EXACT_PLAYERS, exact_valuation, in_whole_units, sampled_valuation
+from housesim.games.poker.tournament.icm import MAX_EXACT_PLAYERS, exact_valuation, in_whole_units, sampled_valuation
 
 _COLUMNS = (
     Column("player", "Player", Kind.COUNT),
@@ -23,7 +23,7 @@ _MODEL = "The model takes the players to be equally skilled, and ignores the bli
 def icm_view(
     stacks: Sequence[int], prizes: Sequence[int], currency: Currency, samples: int, seed: int
 ) -> CommandResult:
-    is_exact, chips, pool = len(stacks) <= MOST_EXACT_PLAYERS, sum(stacks), sum(prizes)
+    is_exact, chips, pool = len(stacks) <= MAX_EXACT_PLAYERS, sum(stacks), sum(prizes)
     valuation = exact_valuation(stacks, prizes) if is_exact else sampled_valuation(stacks, prizes, samples, seed)
     errors = [currency.approximate(error) for error in valuation.standard_errors or [0] * len(stacks)]
     players = zip(stacks, in_whole_units(valuation.equities, stacks, pool), valuation.equities, errors, strict=True)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from housesim.games import load_config
-from housesim.games.poker.steepest_rake import steepest_rake
+from housesim.games.poker.highest_rake import highest_rake_share
 from tests.compliance.support import mended, pack, room, ruling, steps
 from tests.support import simulate
 
@@ -16,7 +16,7 @@ ROUND = {"down": math.floor, "half-up": lambda units: math.floor(units + Fractio
 
 
 def steepest(config):
-    found = steepest_rake(load_config(config, rules_only=True).game.settings)
+    found = highest_rake_share(load_config(config, rules_only=True).game.settings)
     return found.rake // 100, found.pot // 100
 
 

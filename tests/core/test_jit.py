@@ -248,5 +248,5 @@ def test_every_kernel_has_the_same_hash_in_every_process(write):
     """
     command = [sys.executable, write("hashes.py", script)]
     first, second = (subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12")
-    assert b"housesim.games.poker.kernel.felt play_hand" in first
+    assert b"housesim.games.poker.kernel.simulated_hand play_hand" in first
     assert first == second

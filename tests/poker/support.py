@@ -7,10 +7,9 @@ import pytest
 from housesim.cards.deck import parse_cards
 from housesim.core.money import USD
 from housesim.games import load_config
-from housesim.games.poker.house import rake_of, rules_of
 from housesim.games.poker.kernel import betting
-from housesim.games.poker.machine import GivenHand, IllegalMoveError, card_set
-from housesim.games.poker.phh_actions import play_action
+from housesim.games.poker.kernel_inputs import rake_of, rules_of
+from housesim.games.poker.scripted_hand import IllegalMoveError, ScriptedHand, card_set, play_action
 from tests.support import CHECKOUT
 
 _SETTINGS = {path.stem: load_config(path).game.settings for path in (CHECKOUT / "configs").glob("*.yaml")}
@@ -53,7 +52,7 @@ class Hand:
         stakes = self.settings.stakes_of(variant)
         posted = [stakes.small_blind, stakes.big_blind][:: -1 if len(stacks) == 2 else 1]
         forced = {"antes": [stakes.ante] * len(stacks), "blinds": posted, **forced}
-        self.given = GivenHand(rules_of(self.settings, variant), USD, self.starts, **forced)
+        self.given = ScriptedHand(rules_of(self.settings, variant), USD, self.starts, **forced)
         self.state = self.given.state
         self.play(", ".join(f"d dh p{player} {hole}" for player, hole in enumerate(holes.split(), 1)))
 
@@ -86,7 +85,7 @@ class Hand:
 
     @property
     def raise_range(self):
-        return money(betting.least_raise(self.state)), money(betting.most_raise(self.state))
+        return money(betting.min_raise(self.state)), money(betting.max_raise(self.state))
 
     @property
     def pots(self):

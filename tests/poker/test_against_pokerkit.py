@@ -13,10 +13,9 @@ from pokerkit import HandHistory
 
 from housesim.core.money import USD
 from housesim.games import load_config
-from housesim.games.poker.house import rake_of, rules_of
-from housesim.games.poker.kernel.state import Structure
-from housesim.games.poker.machine import GivenHand
-from housesim.games.poker.phh_actions import play_action
+from housesim.games.poker.kernel.state import BettingStructure
+from housesim.games.poker.kernel_inputs import rake_of, rules_of
+from housesim.games.poker.scripted_hand import ScriptedHand, play_action
 from tests.poker.support import cents
 from tests.support import simulate
 
@@ -56,7 +55,7 @@ class Departures:
 def departures_in(history, settings):
     order = -1 if len(history.starting_stacks) == 2 else 1
     forced = cents(history.antes[::order]), cents((history.blinds_or_straddles or [])[::order])
-    hand = GivenHand(rules_of(settings, settings.variant[0]), USD, cents(history.starting_stacks), *forced)
+    hand = ScriptedHand(rules_of(settings, settings.variant[0]), USD, cents(history.starting_stacks), *forced)
     state, found = hand.state, Departures()
     if any(state.bet < state.blinds):
         found.betting.add("a short blind lowers the call")
@@ -66,7 +65,7 @@ def departures_in(history, settings):
             found.betting.add("a short blind lowers the call")
         if code == "cbr":
             raised_by = USD.parse(action.split()[2]) - state.full_bet
-            if state.rules.structure == Structure.LIMIT and raised_by < state.raise_size:
+            if state.rules.structure == BettingStructure.LIMIT and raised_by < state.raise_size:
                 found.betting.add("limit has no half-bet rule")
             if raised_by > state.raise_size and state.big_bet_allowed:
                 found.betting.add("stud has no open-pair bet")

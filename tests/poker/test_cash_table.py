@@ -7,11 +7,11 @@ import pytest
 from scipy.stats import chisquare
 
 from housesim.games import load_config
-from housesim.games.poker import accounts
-from housesim.games.poker.kernel.seating import button_after
+from housesim.games.poker import results
+from housesim.games.poker.hand_log import steps_of
+from housesim.games.poker.kernel.simulated_hand import button_after
 from housesim.games.poker.kernel.state import Move
-from housesim.games.poker.notation import steps_of
-from housesim.games.poker.sitting import CashTable
+from housesim.games.poker.simulator import CashTableSimulator
 from housesim.ledger import Transfer
 from tests.support import simulate
 
@@ -24,7 +24,7 @@ def holdem(**changes):
 
 def hands_of(config, count, players=None):
     hands = []
-    CashTable(load_config(config).game.settings, players or {}, hands.extend).open_chunk(1, 0).play(count)
+    CashTableSimulator(load_config(config).game.settings, players or {}, hands.extend).open_chunk(1, 0).play(count)
     return hands
 
 
@@ -193,14 +193,14 @@ def test_a_sitting_that_is_short_against_the_jackpots_cycle_is_pointed_out():
     ],
 )
 def test_one_cent_wrong_fails_the_reconciliation(monkeypatch, debit, credit):
-    honest = accounts.post_counts
+    honest = results.post_counts
 
     def one_cent_wrong(*arguments):
         ledger = honest(*arguments)
         ledger.post(Transfer(debit, credit, 1, "a slip"))
         return ledger
 
-    monkeypatch.setattr(accounts, "post_counts", one_cent_wrong)
+    monkeypatch.setattr(results, "post_counts", one_cent_wrong)
     result = simulate("holdem-jackpot", 1000)
     assert not result.ok
     assert {abs(check.difference) for check in result.ledger.checks if not check.agrees} == {Decimal("0.01")}
@@ -233,7 +233,7 @@ def test_a_low_is_counted_only_at_a_showdown():
         "seats": [{"count": 2}],
         "styles": {"tight": {"plays": "9%", "raises": "5%"}},
     }
-    tally = CashTable(load_config(table).game.settings, {}).open_chunk(1, 0).play(20_000)
+    tally = CashTableSimulator(load_config(table).game.settings, {}).open_chunk(1, 0).play(20_000)
     assert 0 < tally["low_showdowns"][0] < tally["showdowns"][0]
 
 

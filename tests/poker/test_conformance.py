@@ -6,12 +6,11 @@ import pytest
 
 from housesim.core.money import USD
 from housesim.games import load_config
-from housesim.games.poker.house import rake_of, rules_of
+from housesim.games.poker.hand_log import phh_actions, steps_of
 from housesim.games.poker.kernel.state import Move
-from housesim.games.poker.machine import GivenHand
-from housesim.games.poker.notation import phh_actions, steps_of
-from housesim.games.poker.phh_actions import play_action
-from housesim.games.poker.sitting import CashTable
+from housesim.games.poker.kernel_inputs import rake_of, rules_of
+from housesim.games.poker.scripted_hand import ScriptedHand, play_action
+from housesim.games.poker.simulator import CashTableSimulator
 from tests.poker.support import BUNDLED
 from tests.support import simulate
 
@@ -21,7 +20,7 @@ pytestmark = pytest.mark.parametrize("name", BUNDLED)
 
 
 def random_table(name):
-    seats = min(variant.most_seats for variant in load_config(name).game.settings.variant)
+    seats = min(variant.max_seats for variant in load_config(name).game.settings.variant)
     table = {"rebuy_below": 1, "mean_stay": 30, "mean_vacancy": 10, "sitting_hands": 1000}
     return {
         "extends": name,
@@ -34,7 +33,7 @@ def random_table(name):
 @cache
 def played(name):
     settings, hands = load_config(random_table(name)).game.settings, []
-    CashTable(settings, {}, hands.extend).open_chunk(1, 0).play(1000)
+    CashTableSimulator(settings, {}, hands.extend).open_chunk(1, 0).play(1000)
     return settings, hands
 
 
@@ -75,7 +74,7 @@ def test_the_logged_actions_are_legal_and_settle_the_same(name):
     settings, hands = played(name)
     for hand in hands[:150]:
         variant = settings.variant[hand.variant]
-        given = GivenHand(rules_of(settings, variant), USD, hand.starting_stacks, hand.antes, hand.blinds)
+        given = ScriptedHand(rules_of(settings, variant), USD, hand.starting_stacks, hand.antes, hand.blinds)
         for action in phh_actions(steps_of(hand, variant), lambda units: str(USD.decimal(units))):
             play_action(given, action, USD)
         given.settle(rake_of(settings))

@@ -3,7 +3,7 @@
 import pytest
 
 from housesim.games.poker.kernel.state import Phase
-from housesim.games.poker.machine import IllegalMoveError, cards_of, names_of
+from housesim.games.poker.scripted_hand import IllegalMoveError, cards_of, names_of
 from tests.poker.support import Hand, config
 
 

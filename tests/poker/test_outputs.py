@@ -51,7 +51,7 @@ def test_a_chip_wrong_in_the_log_fails_the_reconciliation(monkeypatch, name):
 
         return wrapped
 
-    monkeypatch.setattr(hand_log.HandText, "fields", tampered(hand_log.HandText.fields))
+    monkeypatch.setattr(hand_log.HandHistoryFormatter, "fields", tampered(hand_log.HandHistoryFormatter.fields))
     monkeypatch.setattr(hand_log._Rows, "_row", tampered(hand_log._Rows._row))
     assert [check.difference for check in simulate("holdem", 50, log=name).ledger.checks if not check.agrees] == [-1]
 

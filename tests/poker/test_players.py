@@ -5,13 +5,12 @@ import polars as pl
 import pytest
 
 import housesim
+from housesim.cards.compiled_rankings import Category, category_of, pairs_strength, strength_of
 from housesim.games import load_config
-from housesim.games.poker.kernel.best_hands import strength_of
 from housesim.games.poker.kernel.draws import cards_to_keep
-from housesim.games.poker.kernel.rankings import Category, category_of, pairs_strength
 from housesim.games.poker.kernel.state import Move
-from housesim.games.poker.machine import card_set
-from housesim.games.poker.sitting import CashTable
+from housesim.games.poker.scripted_hand import card_set
+from housesim.games.poker.simulator import CashTableSimulator
 from housesim.games.poker.variants import VARIANTS
 from tests.poker.support import cards, rules
 from tests.support import simulate
@@ -128,7 +127,7 @@ def test_players_that_cannot_be_seated(config, players):
 def later_moves(variant, hands):
     """Each bet, call or fold after the first street, with the category of the player's hand and of the board."""
     settings, recorded = load_config(variant).game.settings, []
-    CashTable(settings, {}, recorded.extend).open_chunk(1, 0).play(hands)
+    CashTableSimulator(settings, {}, recorded.extend).open_chunk(1, 0).play(hands)
     game = rules(variant)
     for hand in recorded:
         held, board = [0] * len(hand.seats), 0

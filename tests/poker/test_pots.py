@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from housesim.games.poker.kernel.rake import share_of
+from housesim.games.poker.kernel.pots import share_of
 from tests.poker.support import Hand, blinds, config
 
 DRY_BOARD = "2c7d9hJs3d"

@@ -6,10 +6,9 @@ import numba
 import numpy as np
 import pytest
 
-from housesim.games.poker.hand_names import strength_in_words
-from housesim.games.poker.kernel.best_hands import low_strength_of, strength_of
-from housesim.games.poker.kernel.rankings import NO_LOW, as_set, category_of
-from housesim.games.poker.kernel.state import Ranking
+from housesim.cards.compiled_rankings import NO_LOW, as_set, category_of, low_strength_of, strength_of
+from housesim.cards.ranking_rules import RankingSystem
+from housesim.views.poker.hand_names import strength_in_words
 from tests.poker.support import cards, rules
 
 pytestmark = pytest.mark.slow
@@ -20,7 +19,7 @@ def strength(variant, held, board="", **more):
 
 
 def in_words(variant, held, board=""):
-    return strength_in_words(strength(variant, held, board), Ranking(rules(variant).ranking))
+    return strength_in_words(strength(variant, held, board), RankingSystem(rules(variant).ranking))
 
 
 @numba.njit

@@ -174,8 +174,8 @@ def _hubei_scores(deal, before, rules):
     out, taken = _hubei_tricks(deal, hands, rules)
     for seat in SEATS:
         assert Counter(deal.form.left_in_hand[seat - 1]) == hands[seat]
-        heir = {"other-side": following(seat)[0], "own-side": seat, "first-out": out[0]}[own["points_left_in_hand"]]
-        taken[heir] += points(hands[seat].elements(), rules)
+        receiver = {"other-side": following(seat)[0], "own-side": seat, "first-out": out[0]}[own["points_left_in_hand"]]
+        taken[receiver] += points(hands[seat].elements(), rules)
     assert taken.total() == 2 * points(DECK, rules)
     winners, losers = (taken[seat] + taken[opposite(seat)] for seat in (out[0], following(out[0])[0]))
     loss = {1: own["first_and_second"], 2: own["first_and_third"]}.get([*out, *SEATS].index(opposite(out[0])), 0)

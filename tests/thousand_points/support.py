@@ -1,6 +1,6 @@
 import housesim
 from housesim.games import load_config
-from housesim.games.thousand_points.room import Room
+from housesim.games.thousand_points.simulator import MatchSimulator
 
 RANDOM = [{"style": "random", "count": 4}]
 
@@ -18,7 +18,7 @@ def settings_of(config):
 
 
 def deals_of(config, matches, seed=1):
-    return list(Room(settings_of(config)).open_chunk(seed, 0).deals(matches))
+    return list(MatchSimulator(settings_of(config)).open_chunk(seed, 0).deals(matches))
 
 
 def play(config, events=200, **options):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import housesim
-from housesim.games.thousand_points import room
+from housesim.games.thousand_points import simulator
 from tests.support import problems_in
 from tests.thousand_points.support import deals_of, hubei, play, trump
 
@@ -82,13 +82,13 @@ def test_the_result_is_the_same_on_any_number_of_workers():
     ],
 )
 def test_one_unit_out_of_place_fails_the_reconciliation(monkeypatch, config, field, failures):
-    tally_of = room.tally_of
+    tally_of = simulator.tally_of
 
     def tampered(outcomes, settings):
         outcomes[field].flat[0] += 1
         return tally_of(outcomes, settings)
 
-    monkeypatch.setattr(room, "tally_of", tampered)
+    monkeypatch.setattr(simulator, "tally_of", tampered)
     result = play(config, 3)
     assert not result.ok
     assert [check.check for check in result.ledger.checks if not check.agrees] == failures

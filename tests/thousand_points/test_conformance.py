@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from housesim.games.thousand_points.terms import HubeiResult, Play, TrumpResult
+from housesim.games.thousand_points.constants import HubeiResult, Play, TrumpResult
 from tests.thousand_points.referee import DECK, check_matches
 from tests.thousand_points.support import RANDOM, deals_of, hubei, play, settings_of, trump
 

@@ -3,8 +3,8 @@ import pytest
 from housesim.cards.deck import CARD_NAMES
 from housesim.core.structs import new
 from housesim.games.thousand_points.kernel.trump_deal import show_card
-from housesim.games.thousand_points.kernel.trump_players import choose_card, kinship
-from housesim.games.thousand_points.kernel.trump_state import Shown
+from housesim.games.thousand_points.kernel.trump_players import choose_card, partner_chance
+from housesim.games.thousand_points.kernel.trump_state import TrumpPublicState
 from tests.thousand_points.support import hubei, play, trump
 
 AGAINST_RANDOM = ["steady", "random"] * 2
@@ -17,24 +17,24 @@ def cards(text):
 
 def after(*plays):
     """Seat 0 has declared in spades, and called the ace of them."""
-    shown = new(Shown, king=5, trumps=SPADES, called=CARD_NAMES.index("As"), known_partners=1)
+    public = new(TrumpPublicState, king=5, trumps=SPADES, called=CARD_NAMES.index("As"), known_partners=1)
     for seat, card in plays:
-        show_card(shown, seat, CARD_NAMES.index(card))
-    return shown
+        show_card(public, seat, CARD_NAMES.index(card))
+    return public
 
 
-def kin_of(shown, seat, held):
-    return [kinship(shown, seat, cards(held), other) for other in range(4) if other != seat]
+def kin_of(public, seat, held):
+    return [partner_chance(public, seat, cards(held), other) for other in range(4) if other != seat]
 
 
 def test_a_called_friend_is_hidden_from_all_others_until_the_card_falls():
-    shown = after((0, "2s"), (1, "3s"))
-    assert kin_of(shown, 0, "Ks") == pytest.approx([1 / 3] * 3)
-    assert kin_of(shown, 1, "Qs") == [0, 0.5, 0.5]
-    assert kin_of(shown, 2, "As") == [1, 0, 0]
-    show_card(shown, 2, CARD_NAMES.index("As"))
-    assert kin_of(shown, 0, "Ks") == [0, 1, 0]
-    assert kin_of(shown, 1, "Qs") == [0, 0, 1]
+    public = after((0, "2s"), (1, "3s"))
+    assert kin_of(public, 0, "Ks") == pytest.approx([1 / 3] * 3)
+    assert kin_of(public, 1, "Qs") == [0, 0.5, 0.5]
+    assert kin_of(public, 2, "As") == [1, 0, 0]
+    show_card(public, 2, CARD_NAMES.index("As"))
+    assert kin_of(public, 0, "Ks") == [0, 1, 0]
+    assert kin_of(public, 1, "Qs") == [0, 0, 1]
 
 
 def test_a_declarer_who_finds_the_called_card_knows_that_there_is_no_friend():

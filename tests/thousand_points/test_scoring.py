@@ -3,12 +3,12 @@
 import pytest
 
 from housesim.core.structs import new
-from housesim.games.thousand_points.kernel import hubei_deal, hubei_plays
+from housesim.games.thousand_points.constants import TrumpResult
+from housesim.games.thousand_points.kernel import hubei_deal, hubei_state
 from housesim.games.thousand_points.kernel.hubei_state import ORDER, Cards, HubeiDeal, Options
 from housesim.games.thousand_points.kernel.trump_deal import score_of
-from housesim.games.thousand_points.plan import hubei_rules_of
 from housesim.games.thousand_points.settlement import settle
-from housesim.games.thousand_points.terms import TrumpResult
+from housesim.games.thousand_points.simulator import hubei_rules_of
 from tests.thousand_points.support import hubei, settings_of, trump
 
 
@@ -53,12 +53,12 @@ def test_the_hubei_forms_scores(order, points, rules, scores):
 
 
 def set_of(text):
-    return hubei_plays.set_of([*ORDER, "B", "R"].index(text[0]), len(text))
+    return hubei_state.set_of([*ORDER, "B", "R"].index(text[0]), len(text))
 
 
 def test_each_hubei_play_beats_those_before_it_and_no_other():
     rules = hubei_rules_of(settings_of(hubei()))
-    cutting = [*map(hubei_plays.five_ten_king, (False, True)), *map(set_of, ["3333", "2222", "33333", "3" * 8])]
+    cutting = [*map(hubei_state.five_ten_king, (False, True)), *map(set_of, ["3333", "2222", "33333", "3" * 8])]
     kinds = [
         list(map(set_of, sets))
         for sets in (["3", "K", "A", "2", "B", "R"], ["33", "AA", "22", "BB", "RR"], ["333", "222"])
@@ -66,9 +66,9 @@ def test_each_hubei_play_beats_those_before_it_and_no_other():
     for kind in kinds:
         ladder = [*kind, *cutting]
         for place, play in enumerate(ladder):
-            assert [last for last in ladder if hubei_plays.beats(rules, play, last)] == ladder[:place]
+            assert [last for last in ladder if hubei_state.beats(rules, play, last)] == ladder[:place]
         others = [last for other in kinds if other is not kind for last in other]
-        assert not any(hubei_plays.beats(rules, play, last) for play in kind for last in others)
+        assert not any(hubei_state.beats(rules, play, last) for play in kind for last in others)
 
 
 @pytest.mark.parametrize(
@@ -76,13 +76,13 @@ def test_each_hubei_play_beats_those_before_it_and_no_other():
 )
 def test_four_jokers_are_played_only_as_singles_and_pairs(jokers, plays):
     cards, options = 1 << 4 * len(ORDER) | 1 << jokers, new(Options)
-    hubei_plays.list_options(hubei_rules_of(settings_of(hubei())), new(Cards, one=cards, two=cards), 0, options)
+    hubei_state.list_options(hubei_rules_of(settings_of(hubei())), new(Cards, one=cards, two=cards), 0, options)
     assert options.plays[: options.number].tolist() == list(map(set_of, plays))
 
 
 def test_all_eight_of_a_rank_make_every_set_and_bomb():
     options = new(Options)
-    hubei_plays.list_options(hubei_rules_of(settings_of(hubei())), new(Cards, one=15, two=15), 0, options)
+    hubei_state.list_options(hubei_rules_of(settings_of(hubei())), new(Cards, one=15, two=15), 0, options)
     assert options.plays[: options.number].tolist() == [set_of("3" * size) for size in range(1, 9)]
 
 

@@ -2,7 +2,7 @@ from collections import defaultdict
 
 import housesim
 from housesim.games import load_config
-from housesim.games.poker.tournament.hall import Hall
+from housesim.games.poker.tournament.simulator import TournamentSimulator
 
 
 def structure(variant="holdem", seats=None, **keys):
@@ -24,7 +24,7 @@ def play(config, events=20, **options):
 def recorded(config, events=1, seed=1, players=None):
     """Each event, as a list of its rounds, each a list of its hands."""
     hands = []
-    Hall(load_config(config).game.settings, players or {}, hands.extend).open_chunk(seed, 0).play(events)
+    TournamentSimulator(load_config(config).game.settings, players or {}, hands.extend).open_chunk(seed, 0).play(events)
     rounds = defaultdict(lambda: defaultdict(list))
     for hand in hands:
         rounds[hand.event][hand.round_number].append(hand)

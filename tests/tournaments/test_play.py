@@ -36,7 +36,7 @@ def structures(draw):
         fee=f"{draw(st.integers(0, 200)) / 10}%",
         guarantee=draw(st.integers(0, 10_000)),
         prizes=draw(st.sampled_from([each for each in LADDERS if len(each) <= entrants])),
-        table_size=draw(st.integers(2, min(each.most_seats for each in GAMES[variant]))),
+        table_size=draw(st.integers(2, min(each.max_seats for each in GAMES[variant]))),
         starting_chips=draw(st.integers(1, 60)) * blind,
         levels=[level],
         re_entry=draw(st.sampled_from(["none", re_entry])),

@@ -8,7 +8,7 @@ import pytest
 
 import housesim
 from housesim.games import load_config
-from housesim.games.poker.tournament import accounts, hall
+from housesim.games.poker.tournament import results, simulator
 from housesim.games.poker.tournament.schedule import Schedule
 from tests.support import problems_in
 from tests.tournaments.support import all_hands, play, recorded, shove, structure
@@ -151,17 +151,17 @@ def test_a_function_plays_for_its_entrant():
     ],
 )
 def test_one_stray_cent_or_chip_fails_the_reconciliation(monkeypatch, field, failing):
-    honest = hall.tally_of
+    honest = simulator.tally_of
 
-    def tampered(room, *arguments):
-        room.outcomes[field].flat[0] += 1
-        return honest(room, *arguments)
+    def tampered(arrays, *arguments):
+        arrays.outcomes[field].flat[0] += 1
+        return honest(arrays, *arguments)
 
-    monkeypatch.setattr(hall, "tally_of", tampered)
+    monkeypatch.setattr(simulator, "tally_of", tampered)
     result = play(structure())
     assert not result.ok
     assert failing in [check.check for check in result.ledger.checks if not check.agrees]
-    assert result.ledger.accounts[accounts.POOL] == 0
+    assert result.ledger.accounts[results.POOL] == 0
 
 
 SOUND = """\

@@ -9,7 +9,7 @@ from housesim.auditing.histories.judgement import Cause, Flaw, Habit, Judgement
 from housesim.auditing.histories.splits import differs_by_odd_chips, differs_by_rake_source, possible_chips
 from housesim.auditing.histories.terms import Terms
 from housesim.core.words import listed
-from housesim.games.poker.replayer import Closing, Replayer
+from housesim.games.poker.replayer import HandTotals, Replayer
 from housesim.records.histories.hand import HandRecord
 from housesim.records.histories.values import CHIPS
 
@@ -23,7 +23,9 @@ def pot_name(pot: int, pots: int) -> str:
 class Awards:
     """`paid` is all that each player got back from the table, an uncalled bet included."""
 
-    def __init__(self, record: HandRecord, terms: Terms, replayer: Replayer, closing: Closing, paid: list[int]) -> None:
+    def __init__(
+        self, record: HandRecord, terms: Terms, replayer: Replayer, closing: HandTotals, paid: list[int]
+    ) -> None:
         self._record, self._terms, self._replayer, self._closing, self._paid = record, terms, replayer, closing, paid
         self._chip = terms.chip or (1 if record.currency is not CHIPS or math.gcd(*paid) % _WHOLE_CHIP else _WHOLE_CHIP)
         self.kept = 0

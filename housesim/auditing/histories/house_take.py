@@ -7,13 +7,13 @@ import numpy as np
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.histories.judgement import Cause, Flaw, Habit, Judgement
 from housesim.auditing.histories.terms import Terms
-from housesim.games.poker.kernel.recorded_pots import rakes_on
-from housesim.games.poker.rake_settings import RakeMethod
-from housesim.games.poker.replayer import Closing
+from housesim.games.poker.kernel.replay import rakes_on
+from housesim.games.poker.replayer import HandTotals
+from housesim.games.poker.settings import RakeMethod
 from housesim.records.histories.hand import HandRecord
 
 
-def rake_flaws(record: HandRecord, terms: Terms, closing: Closing, rake: int, drop: int) -> Iterator[Flaw]:
+def rake_flaws(record: HandRecord, terms: Terms, closing: HandTotals, rake: int, drop: int) -> Iterator[Flaw]:
     money, pot = record.currency.format, closing.pot
     if rake != closing.rake:
         cause = _rake_cause(record, terms, closing, rake)
@@ -27,7 +27,7 @@ def rake_flaws(record: HandRecord, terms: Terms, closing: Closing, rake: int, dr
         yield Flaw(FindingKind.WRONG_RAKE, message, None, None, "jackpot_drop", due, drop, Cause.WRONG_DROP)
 
 
-def _rake_cause(record: HandRecord, terms: Terms, closing: Closing, rake: int) -> Cause:
+def _rake_cause(record: HandRecord, terms: Terms, closing: HandTotals, rake: int) -> Cause:
     assert terms.schedule is not None
     cap = terms.caps[len(record.seating.stacks)]
     if rake < closing.rake:

@@ -12,8 +12,8 @@ from housesim.auditing.histories.restatements import restatement_flaws
 from housesim.auditing.histories.terms import Terms, TermsBook
 from housesim.core.hand_events import Event, parts_of
 from housesim.games.poker.kernel.state import Fault
-from housesim.games.poker.machine import reason_for
-from housesim.games.poker.replayer import Closing, Replayer
+from housesim.games.poker.replayer import HandTotals, Replayer
+from housesim.games.poker.scripted_hand import reason_for
 from housesim.records.histories.hand import HandRecord, UnsupportedHandError
 
 _MOST_IMPLIED_RAKE_PERCENT = 25
@@ -62,7 +62,7 @@ class Judge:
             return min(judgements, key=lambda each: len(each.flaws))
         return Judgement(unchecked="its play is legal, but the record does not say what was paid")
 
-    def _accounts_of_payment(self, record: HandRecord, closing: Closing) -> list[list[int]]:
+    def _accounts_of_payment(self, record: HandRecord, closing: HandTotals) -> list[list[int]]:
         """What each player got back, in each way that the record can be read, the likeliest first."""
         results, uncalled = record.results, sum(closing.uncalled)
         if results.finishing_stacks:
@@ -84,7 +84,7 @@ class Judge:
             return [results.collected, apart]
         return [apart, results.collected] if is_counted else [apart]
 
-    def _hold_against(self, record: HandRecord, terms: Terms, closing: Closing, paid: list[int]) -> Judgement:
+    def _hold_against(self, record: HandRecord, terms: Terms, closing: HandTotals, paid: list[int]) -> Judgement:
         judgement, results = Judgement(), record.results
         rake, drop = _taken(record, terms, closing, paid, judgement)
         if judgement.unchecked:
@@ -122,7 +122,7 @@ class Judge:
 
 
 def _taken(
-    record: HandRecord, terms: Terms, closing: Closing, paid: list[int], judgement: Judgement
+    record: HandRecord, terms: Terms, closing: HandTotals, paid: list[int], judgement: Judgement
 ) -> tuple[int, int]:
     """The rake and the jackpot drop: as recorded or, with no record of them, what is missing from the pot."""
     results = record.results

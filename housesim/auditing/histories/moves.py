@@ -4,8 +4,8 @@ from housesim.auditing.findings import FindingKind
 from housesim.auditing.histories.judgement import Flaw
 from housesim.core.hand_events import Event, parts_of, unpacked
 from housesim.games.poker.kernel.state import UNKNOWN_CARD, Fault, Phase
-from housesim.games.poker.machine import cards_of, names_of, reason_for
 from housesim.games.poker.replayer import Replayer
+from housesim.games.poker.scripted_hand import cards_of, names_of, reason_for
 from housesim.records.histories.hand import HandRecord
 
 DEALERS_EVENTS = (Event.BOARD, Event.OTHER_BOARD, Event.DEAL_UNSEEN)

@@ -6,12 +6,12 @@ from operator import sub
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.histories.awards import pot_name
 from housesim.auditing.histories.judgement import Flaw
-from housesim.games.poker.replayer import Closing, Replayer
+from housesim.games.poker.replayer import HandTotals, Replayer
 from housesim.records.histories.hand import HandRecord
 
 
 def restatement_flaws(
-    record: HandRecord, replayer: Replayer, closing: Closing, paid: list[int], deduction: int
+    record: HandRecord, replayer: Replayer, closing: HandTotals, paid: list[int], deduction: int
 ) -> Iterator[Flaw]:
     results, money = record.results, record.currency.format
     if results.finishing_stacks and results.collected and results.collected != paid:

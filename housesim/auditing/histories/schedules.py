@@ -13,11 +13,10 @@ from housesim.auditing.histories.takings import RakedPots, Takings
 from housesim.core.money import Currency
 from housesim.core.numbers import RATE_PARTS
 from housesim.games.poker.charges import rake_in_words
-from housesim.games.poker.house import rake_of
-from housesim.games.poker.kernel.recorded_pots import Figures, rakes_on
+from housesim.games.poker.kernel.replay import IntArray, rakes_on
 from housesim.games.poker.kernel.state import Rounding
-from housesim.games.poker.rake_settings import RakeMethod, RakeRounding, RakeSettings, RakeStep
-from housesim.games.poker.settings import Settings
+from housesim.games.poker.kernel_inputs import rake_of
+from housesim.games.poker.settings import RakeMethod, RakeRounding, RakeSettings, RakeStep, Settings
 from housesim.games.poker.variants import RECORDED_VARIANTS
 
 FEWEST_RAKED_HANDS = 5
@@ -53,7 +52,7 @@ class _Pots:
         columns = np.array([(*key, hands) for key, hands in counted], np.int64).T.copy()
         self.pot, self.players, self.saw_second_round, self.rake, self.hands = columns
 
-    def fitting(self, rakes: Figures) -> int:
+    def fitting(self, rakes: IntArray) -> int:
         return int(self.hands @ (rakes == self.rake))
 
     def commonest_rake(self, among: Any) -> int | None:
@@ -62,7 +61,7 @@ class _Pots:
             counts[rake] += hands
         return max(counts, key=lambda rake: (counts[rake], rake), default=None)
 
-    def rakes_under(self, schedule: RakeSettings) -> Figures:
+    def rakes_under(self, schedule: RakeSettings) -> IntArray:
         rake, rakes = rake_of(Settings().model_copy(update={"rake": schedule})), np.zeros(len(self.pot), np.int64)
         for players in np.unique(self.players).tolist():
             own = self.pot[self.players == players]

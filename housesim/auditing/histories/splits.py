@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from housesim.games.poker.replayer import Share
+from housesim.games.poker.replayer import PotWinners
 from housesim.records.histories.hand import HandRecord
 
 _CHIPS = sorted(size * 10**power for size in (1, 5, 25) for power in range(12))
@@ -25,7 +25,7 @@ def possible_chips(record: HandRecord, amounts: Sequence[int]) -> list[int]:
 
 
 def differs_by_odd_chips(
-    won: Sequence[int | None], net_pots: Sequence[int], shares: Sequence[Share], chip: int
+    won: Sequence[int | None], net_pots: Sequence[int], shares: Sequence[PotWinners], chip: int
 ) -> bool:
     """Whether each player has even shares in whole chips, and no more than those pots' odd chips besides.
 
@@ -44,7 +44,7 @@ def differs_by_odd_chips(
 
 
 def differs_by_rake_source(
-    won: Sequence[int | None], pots: Sequence[int], shares: Sequence[Share], deduction: int, chip: int
+    won: Sequence[int | None], pots: Sequence[int], shares: Sequence[PotWinners], deduction: int, chip: int
 ) -> bool:
     """Whether the rake could have come out of the pots so as to give `won`.
 
@@ -65,7 +65,7 @@ def differs_by_rake_source(
     return True
 
 
-def _parts(pot: int, shares: Sequence[Share]) -> Iterator[tuple[int, Fraction]]:
+def _parts(pot: int, shares: Sequence[PotWinners]) -> Iterator[tuple[int, Fraction]]:
     boards = [share for share in shares if share.pot == pot]
     for share in boards:
         for winners in filter(None, (share.highs, share.lows)):

@@ -7,12 +7,11 @@ from zoneinfo import ZoneInfo
 
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.core.words import quoted
-from housesim.games.poker.house import rake_of, rules_for
-from housesim.games.poker.kernel.recorded_play import Alone
-from housesim.games.poker.kernel.state import MOST_PLAYERS
-from housesim.games.poker.rake_settings import RakeSettings, TakenFrom
-from housesim.games.poker.replayer import alone
-from housesim.games.poker.settings import HouseRules, Settings
+from housesim.games.poker.kernel.replay import RecordArray
+from housesim.games.poker.kernel.state import MAX_PLAYERS
+from housesim.games.poker.kernel_inputs import rake_of, rules_for
+from housesim.games.poker.replayer import as_record_array
+from housesim.games.poker.settings import HouseRules, RakeSettings, Settings, TakenFrom
 from housesim.games.poker.variants import RECORDED_VARIANTS, Betting
 from housesim.records.histories.hand import Game, HandRecord, UnsupportedHandError
 from housesim.records.histories.values import Memo
@@ -33,12 +32,12 @@ _ZONES = {
 
 
 class Terms(NamedTuple):
-    rake: Alone
-    rules: Mapping[Game, Alone]
+    rake: RecordArray
+    rules: Mapping[Game, RecordArray]
     """Raises UnsupportedHandError for a game that is not known."""
     schedule: RakeSettings | None = None
     """None where the recorded rake is taken as it is."""
-    caps: Sequence[int | None] = (None,) * (MOST_PLAYERS + 1)
+    caps: Sequence[int | None] = (None,) * (MAX_PLAYERS + 1)
     chip: int | None = None
     """None where odd chips go by the site's habit."""
     from_each_pot: bool = False
@@ -46,13 +45,15 @@ class Terms(NamedTuple):
     unchecked: str | None = None
 
 
-def _rules_by_game(house_rules: Mapping[str, Any]) -> Memo[Game, Alone]:
-    def rules(game: Game) -> Alone:
+def _rules_by_game(house_rules: Mapping[str, Any]) -> Memo[Game, RecordArray]:
+    def rules(game: Game) -> RecordArray:
         if game.variant not in RECORDED_VARIANTS or game.betting not in tuple(Betting):
             raise UnsupportedHandError(f"the game {quoted(f'{game.betting} {game.variant}')} is not known")
         house = HouseRules().model_copy(update={**dict(game.house_rules), **house_rules})
         bets = game.small_bet, game.big_bet
-        return alone(rules_for(RECORDED_VARIANTS[game.variant], Betting(game.betting), bets, game.bring_in, house, 1))
+        return as_record_array(
+            rules_for(RECORDED_VARIANTS[game.variant], Betting(game.betting), bets, game.bring_in, house, 1)
+        )
 
     return Memo(rules)
 
@@ -70,7 +71,7 @@ def house_time(record: HandRecord, house_zone: ZoneInfo | None) -> datetime | No
 class TermsBook:
     def __init__(self, rules: RuleBook | None) -> None:
         self.rules = rules if rules and isinstance(rules.settings, Settings) else None
-        self._as_recorded = Terms(alone(rake_of(Settings())), _rules_by_game({}))
+        self._as_recorded = Terms(as_record_array(rake_of(Settings())), _rules_by_game({}))
         self._by_version = Memo(self._version_terms)
         audit = self.rules.settings.audit if self.rules else None
         self._zone = ZoneInfo(audit.time_zone) if audit and audit.time_zone else None
@@ -108,10 +109,10 @@ class TermsBook:
         settings = self.settings_of(version)
         schedule = settings.rake or RakeSettings()
         return Terms(
-            alone(rake_of(settings)),
+            as_record_array(rake_of(settings)),
             _rules_by_game(settings.rules.model_dump(exclude_unset=True)),
             schedule,
-            [schedule.cap_for(players) for players in range(MOST_PLAYERS + 1)],
+            [schedule.cap_for(players) for players in range(MAX_PLAYERS + 1)],
             None if settings.tournament else settings.chip,
             schedule.taken_from is TakenFrom.EACH_POT,
             "taken_from" in schedule.model_fields_set,

@@ -11,8 +11,7 @@ from housesim.compliance.subject import Subject
 from housesim.core.numbers import RATE_PARTS, parse_rate, percent_text, rounded_percent
 from housesim.core.words import listed
 from housesim.games.poker.charges import rake_in_words
-from housesim.games.poker.rake_settings import RakeMethod, RakeRounding, RakeSettings
-from housesim.games.poker.settings import Settings
+from housesim.games.poker.settings import RakeMethod, RakeRounding, RakeSettings, Settings
 
 _FEES = {RakeMethod.PER_HAND: "a hand", RakeMethod.TIME: "an hour"}
 
@@ -96,10 +95,10 @@ class RakeLimits(Requirement):
 
     def _judge_pots(self, settings: Settings, rake: RakeSettings) -> Ruling:
         # Numba is slow to import, and no other rule needs it.
-        from housesim.games.poker.steepest_rake import greatest_cap, steepest_rake
+        from housesim.games.poker.highest_rake import highest_cap, highest_rake_share
 
         money, most = settings.currency.format, self._ceilings[rake.method]
-        steepest, cap = steepest_rake(settings), greatest_cap(settings)
+        steepest, cap = highest_rake_share(settings), highest_cap(settings)
         expected = self._ceiling_in_words(rake.method)
         actual = f"at its steepest {money(steepest.rake)} from a pot of {money(steepest.pot)}, or "
         actual += f"{rounded_percent(steepest.share, 2)} ({rake_in_words(settings)})"

@@ -5,7 +5,7 @@ from housesim.config.validation import validate
 from housesim.games.poker.config_checks import check_settings
 from housesim.games.poker.game import PokerGame
 from housesim.games.poker.settings import GAME, Settings
-from housesim.games.poker.tournament.checks import check_tournament
+from housesim.games.poker.tournament.config_checks import check_tournament
 from housesim.games.poker.tournament.game import TournamentGame
 
 

@@ -5,8 +5,7 @@ from fractions import Fraction
 from housesim.cards.deck import format_ranks
 from housesim.core.numbers import percent_text
 from housesim.core.words import counted, listed
-from housesim.games.poker.rake_settings import RakeMethod, TakenFrom
-from housesim.games.poker.settings import Settings
+from housesim.games.poker.settings import RakeMethod, Settings, TakenFrom
 from housesim.games.poker.tournament.settings import TournamentSettings
 
 

@@ -1,14 +1,21 @@
-"""Mistakes in a cash table's config that no single key shows."""
+"""Finds the mistakes in a cash table's config that span several keys. A tournament shares some of these checks."""
 
 import math
 from collections.abc import Iterator
 
 from housesim.config.nodes import KeyPath
 from housesim.config.tree import ConfigTree
-from housesim.games.poker.game_checks import check_game_and_styles, check_stakes
-from housesim.games.poker.kernel.state import MOST_RAKE_STEPS
-from housesim.games.poker.rake_settings import RakeMethod, RakeSettings
-from housesim.games.poker.settings import LARGEST_AMOUNT_IN_UNITS, Settings
+from housesim.core.words import listed, quoted, squash, suggestion
+from housesim.games.poker.kernel.state import MAX_RAKE_STEPS
+from housesim.games.poker.settings import (
+    LARGEST_AMOUNT_IN_UNITS,
+    BuiltInStyle,
+    RakeMethod,
+    RakeSettings,
+    Settings,
+    style_parameters,
+)
+from housesim.games.poker.variants import GAMES, Betting, Variant
 
 _RAKE_KEYS = {
     RakeMethod.PERCENTAGE: (("percent",), ("round_down_to", "rounding", "cap")),
@@ -44,11 +51,11 @@ def _check_seats(settings: Settings, tree: ConfigTree) -> None:
         tree.add_error(
             ("seats",), "poker needs at least two seats; add some, as in 'seats: [{style: tight, count: 6}]'"
         )
-    tightest = min(settings.variant, key=lambda variant: variant.most_seats, default=None)
-    if tightest and seats > tightest.most_seats:
-        fault = f"seats: there are {seats}, and the deck serves at most {tightest.most_seats} in {tightest.title}"
+    limiting = min(settings.variant, key=lambda variant: variant.max_seats, default=None)
+    if limiting and seats > limiting.max_seats:
+        fault = f"seats: there are {seats}, and the deck serves at most {limiting.max_seats} in {limiting.title}"
         last = ("seats", len(settings.seats) - 1, "count")
-        tree.add_conflict([last, ("variant",)], f"{fault}; remove {seats - tightest.most_seats}")
+        tree.add_conflict([last, ("variant",)], f"{fault}; remove {seats - limiting.max_seats}")
 
 
 def _amounts(settings: Settings) -> Iterator[tuple[KeyPath, int | None]]:
@@ -80,8 +87,8 @@ def _check_amounts(settings: Settings, tree: ConfigTree) -> None:
 
 
 def _check_buy_ins(settings: Settings, tree: ConfigTree) -> None:
-    money, least, most = settings.currency.format, settings.least_buy_in, settings.buy_in.max
-    if most is not None and least > most:
+    money, minimum, maximum = settings.currency.format, settings.min_buy_in, settings.buy_in.max
+    if maximum is not None and minimum > maximum:
         tree.add_error(("buy_in",), "buy_in: min is above max; swap or correct them")
         return
     every = [settings.stakes_of(variant) for variant in settings.variant]
@@ -89,15 +96,15 @@ def _check_buy_ins(settings: Settings, tree: ConfigTree) -> None:
         (each.ante + max(each.big_blind, each.straddle, each.button_blind, each.bring_in) for each in every), default=0
     )
     forced += _largest_fee(settings)
-    if least < forced and settings.big_blind:
-        fault = f"buy_in: {money(least)} is below the {money(forced)} that blinds, antes and fees can cost"
-        cause = ("rake", "fee") if _largest_fee(settings) >= least else ("stakes",)
+    if minimum < forced and settings.big_blind:
+        fault = f"buy_in: {money(minimum)} is below the {money(forced)} that blinds, antes and fees can cost"
+        cause = ("rake", "fee") if _largest_fee(settings) >= minimum else ("stakes",)
         tree.add_conflict(
             [cause] if settings.buy_in.min is None else [("buy_in", "min"), cause], f"{fault}; raise buy_in.min"
         )
     for index, seat in enumerate(settings.seats):
-        if seat.buy_in is not None and not least <= seat.buy_in <= (most or seat.buy_in):
-            limits = f"from {money(least)}" + (f" to {money(most)}" if most else "")
+        if seat.buy_in is not None and not minimum <= seat.buy_in <= (maximum or seat.buy_in):
+            limits = f"from {money(minimum)}" + (f" to {money(maximum)}" if maximum else "")
             tree.add_error(
                 ("seats", index, "buy_in"), f"buy_in: {money(seat.buy_in)} is outside the limits; write one {limits}"
             )
@@ -131,8 +138,8 @@ def _check_rake(rake: RakeSettings, tree: ConfigTree) -> None:
         tree.add_error(
             ("rake", "round_down_to"), "round_down_to: cannot be zero; write the smallest amount that is raked"
         )
-    if len(rake.steps or ()) > MOST_RAKE_STEPS:
-        tree.add_error(("rake", "steps"), f"steps: there are more than {MOST_RAKE_STEPS}; remove some")
+    if len(rake.steps or ()) > MAX_RAKE_STEPS:
+        tree.add_error(("rake", "steps"), f"steps: there are more than {MAX_RAKE_STEPS}; remove some")
     taken, level = 0, 0
     for index, step in enumerate(rake.steps or () if tree.is_valid("rake", "steps") else ()):
         taken += step.take
@@ -155,3 +162,58 @@ def _check_jackpot(settings: Settings, tree: ConfigTree) -> None:
         tree.add_error(("jackpot", "shares"), "shares: add up to more than 100% of the fund; lower them")
     if settings.variant and not any(variant.ranks_high for variant in settings.variant):
         tree.add_conflict([("jackpot",), ("variant",)], "jackpot: a bad beat needs a game that is won high; remove it")
+
+
+def check_game_and_styles(settings: Settings, tree: ConfigTree) -> None:
+    if not settings.variant and tree.is_valid("variant"):
+        tree.add_error(("variant",), f"the variant is not named; add 'variant: NAME' with {listed(GAMES, 'or')}")
+    known = [*BuiltInStyle, *settings.styles]
+    for index, seat in enumerate(settings.seats):
+        if squash(seat.style) not in known and tree.is_valid("styles", seat.style):
+            advice = suggestion(seat.style, known)
+            tree.add_error(("seats", index, "style"), f"style: {quoted(seat.style)} is not known; {advice}")
+    for name, style in settings.styles.items():
+        if all(squash(seat.style) != name for seat in settings.seats):
+            tree.warn(("styles", name), f"styles: no seat has the style {quoted(name)}")
+        parameters = style_parameters(name, settings.styles)
+        if parameters and parameters["raises"] > parameters["plays"]:
+            tree.warn(("styles", name), f"styles: {quoted(name)} raises more hands than it plays, so it plays them all")
+        if parameters is None and style.model_dump(exclude_none=True, exclude={"based_on"}):
+            tree.add_error(("styles", name), "styles: the random style has no parameters; remove them")
+
+
+def _check_stakes(settings: Settings, variant: Variant, path: KeyPath, tree: ConfigTree) -> None:
+    betting, stakes = settings.betting_of(variant), settings.stakes_of(variant)
+    if betting not in variant.bettings:
+        fault = f"betting: {variant.title} is not played {betting}; use {listed(variant.bettings, 'or')}"
+        tree.add_conflict([("betting",), ("variant",)], fault)
+        return
+    needed = ("bring_in", "small_bet") if variant.is_stud else () if stakes.button_blind else ("big_blind",)
+    if missing := [name for name in needed if not getattr(stakes, name)]:
+        key = next(step for step in reversed(path) if isinstance(step, str))
+        tree.add_conflict([path, ("variant",)], f"{key}: this game needs {listed(missing)}; add it")
+        return
+    blind = "button_blind" if stakes.button_blind else "big_blind"
+    if betting is Betting.LIMIT and getattr(stakes, blind) > stakes.small_bet:
+        tree.add_error((*path, blind), f"{blind}: is above the small bet; lower it")
+    faults = {
+        "bring_in": stakes.bring_in > stakes.small_bet and "is above the small bet; lower it",
+        "small_blind": stakes.small_blind > stakes.big_blind and "is above the big blind; lower it",
+        "big_bet": stakes.big_bet < stakes.small_bet and "is below the small bet; raise it",
+        "straddle": 0 < stakes.straddle < 2 * stakes.big_blind and "is under twice the big blind; raise it",
+        "button_blind": stakes.button_blind
+        and (stakes.big_blind or stakes.straddle)
+        and "replaces the other blinds; remove it or them",
+    }
+    for name, words in faults.items():
+        if words:
+            tree.add_error((*path, name), f"{name}: {settings.currency.format(getattr(stakes, name))} {words}")
+
+
+def check_stakes(settings: Settings, path: KeyPath, tree: ConfigTree) -> None:
+    """`path` is where they are written: under `stakes`, or as a level."""
+    for variant in settings.variant:
+        _check_stakes(settings, variant, path, tree)
+    for name, units in settings.stakes:
+        if units and not any(getattr(settings.stakes_of(variant), name) for variant in settings.variant):
+            tree.warn((*path, name), f"{name}: is not used in this game")

@@ -15,9 +15,9 @@ from housesim.games.poker.settings import Settings
 from housesim.records.logs import LogWriter
 
 if TYPE_CHECKING:
-    from housesim.games.poker.figures import PokerRun
+    from housesim.games.poker.results import PokerRun
 
-_LEAST_BYTES_PER_HAND = {".phhs": 300, ".csv": 80, ".parquet": 10}
+_MIN_BYTES_PER_HAND = {".phhs": 300, ".csv": 80, ".parquet": 10}
 
 
 @dataclass(frozen=True)
@@ -29,20 +29,20 @@ class PokerGame:
         "poker has no house edge: the players play one another, and the house earns a rake that depends on how "
         "they play; use 'housesim run' to measure it"
     )
-    log_suffixes = tuple(_LEAST_BYTES_PER_HAND)
+    log_suffixes = tuple(_MIN_BYTES_PER_HAND)
 
     def minimum_log_bytes(self, hands: int, suffix: str) -> int:
-        return hands * _LEAST_BYTES_PER_HAND[suffix]
+        return hands * _MIN_BYTES_PER_HAND[suffix]
 
     def charges_in_words(self) -> Mapping[str, str]:
         return {"rake": rake_in_words(self.settings), "jackpot": jackpot_in_words(self.settings), "tournament": "None"}
 
     @property
-    def _most_players(self) -> int:
+    def _max_players(self) -> int:
         return len(self.settings.each_seat)
 
     def seated(self, players: Players) -> Self:
-        seats = range(1, self._most_players + 1)
+        seats = range(1, self._max_players + 1)
         if not isinstance(players, Mapping) or not all(
             seat in seats and callable(each) for seat, each in players.items()
         ):
@@ -52,15 +52,17 @@ class PokerGame:
         return replace(self, players=players)
 
     def simulator(self) -> Simulator:
-        from housesim.games.poker.sitting import CashTable
+        from housesim.games.poker.simulator import CashTableSimulator
 
-        return CashTable(self.settings, self.players)
+        return CashTableSimulator(self.settings, self.players)
 
     def logging(self, log: LogWriter, before: Tally) -> Simulator:
         from housesim.games.poker.hand_log import log_format
-        from housesim.games.poker.sitting import CashTable
+        from housesim.games.poker.simulator import CashTableSimulator
 
-        return CashTable(self.settings, self.players, partial(log_format(log.suffix, self.settings).write, log))
+        return CashTableSimulator(
+            self.settings, self.players, partial(log_format(log.suffix, self.settings).write, log)
+        )
 
     def margin_of_error(self, totals: RunningTotals) -> MarginOfError:
         take = self._figures(totals).per_hand
@@ -70,13 +72,13 @@ class PokerGame:
         return self._figures(totals, log)
 
     def deal_again(self, hand: str) -> object:
-        from housesim.games.poker.sitting import deal_again
+        from housesim.games.poker.simulator import deal_again
 
         return deal_again(self.settings, self.players, self.settings.simulation.hand_number(hand))
 
     def _figures(self, totals: RunningTotals, log: LogFile | None = None) -> "PokerRun":
-        from housesim.games.poker.figures import PokerRun
         from housesim.games.poker.hand_log import log_format
+        from housesim.games.poker.results import PokerRun
 
         logged = log_format(log.suffix, self.settings).add_up(log) if log else None
         return PokerRun(self.settings, self.players, totals, logged)

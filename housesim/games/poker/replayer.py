@@ -9,10 +9,19 @@ import numpy as np
 
 from housesim.core.hand_events import Event, parts_of
 from housesim.core.structs import Struct, new
-from housesim.games.poker.kernel.recorded_play import Alone, Replay, begin_replay, play_events, raise_as_placed
-from housesim.games.poker.kernel.recorded_pots import AS_SET, CLOSING_FIGURES, close_replay, share_out
-from housesim.games.poker.kernel.state import MOST_PLAYERS, Fault
-from housesim.games.poker.machine import players_in
+from housesim.games.poker.kernel.replay import (
+    PRESET_DEDUCTIONS,
+    TOTALS_COUNT,
+    RecordArray,
+    Replay,
+    begin_replay,
+    close_replay,
+    distribute_pots,
+    play_events,
+    raise_as_placed,
+)
+from housesim.games.poker.kernel.state import MAX_PLAYERS, Fault
+from housesim.games.poker.scripted_hand import players_in
 from housesim.records.histories.hand import HandRecord
 
 _FAULTS_OF_SIZE = (
@@ -31,13 +40,13 @@ def _packer(length: int) -> Callable[..., None]:
     return struct.Struct(f"{length}q").pack_into
 
 
-def alone(record: Struct) -> Alone:
+def as_record_array(record: Struct) -> RecordArray:
     """The array of a record that came from `new`."""
-    array: Alone = cast(Any, record).base
+    array: RecordArray = cast(Any, record).base
     return array
 
 
-class Closing(NamedTuple):
+class HandTotals(NamedTuple):
     """A hand whose play is over. `rake` and `jackpot_drop` are by the schedule that it was closed with."""
 
     pot: int
@@ -50,7 +59,7 @@ class Closing(NamedTuple):
     uncalled: list[int]
 
 
-class Share(NamedTuple):
+class PotWinners(NamedTuple):
     """The winners of one pot on one board. `lows` is empty unless a low takes half."""
 
     pot: int
@@ -64,15 +73,15 @@ class Replayer:
 
     def __init__(self) -> None:
         self.replay = new(Replay)
-        self.state, self._replays = self.replay.hand, alone(self.replay)
+        self.state, self._replays = self.replay.hand, as_record_array(self.replay)
         self.is_stopped = False
         self.mucked_winners = 0
-        self._figures = np.zeros(CLOSING_FIGURES + 2 * MOST_PLAYERS, np.int64)
+        self._totals = np.zeros(TOTALS_COUNT + 2 * MAX_PLAYERS, np.int64)
         self._script = np.zeros(0, np.int64)
         self._events: list[int] = []
         self._players = 0
 
-    def begin(self, record: HandRecord, rules: Alone) -> None:
+    def begin(self, record: HandRecord, rules: RecordArray) -> None:
         _, _, stacks, antes, blinds, dead_posts, last_blind, antes_are_dead = record.seating
         self._events, self._players, self.is_stopped = record.events, len(stacks), False
         script = (len(stacks), last_blind, antes_are_dead, *stacks, *antes, *blinds, *dead_posts, *record.events)
@@ -96,22 +105,22 @@ class Replayer:
                 return
             start = position + 1
 
-    def close(self, rake: Alone) -> Closing | None:
+    def close(self, rake: RecordArray) -> HandTotals | None:
         """None if the play is not over. A hand is closed once."""
-        if not close_replay(self._replays, rake, self._figures):
+        if not close_replay(self._replays, rake, self._totals):
             return None
-        figures: list[Any] = self._figures.tolist()
-        middle = CLOSING_FIGURES + self._players
-        figures[CLOSING_FIGURES:] = figures[CLOSING_FIGURES:middle], figures[middle : middle + self._players]
-        return Closing._make(figures)
+        totals: list[Any] = self._totals.tolist()
+        middle = TOTALS_COUNT + self._players
+        totals[TOTALS_COUNT:] = totals[TOTALS_COUNT:middle], totals[middle : middle + self._players]
+        return HandTotals._make(totals)
 
     def share(self, deduction: int | list[int], from_each_pot: bool, chip: int) -> list[int]:
         """What each player wins after a deduction from the whole hand, or one from each pot."""
         if isinstance(deduction, list):
             self.state.pot_deductions[: len(deduction)] = deduction
-            deduction = AS_SET
-        self.mucked_winners = share_out(self._replays, deduction, from_each_pot, chip, self._figures)
-        won: list[int] = self._figures.tolist()
+            deduction = PRESET_DEDUCTIONS
+        self.mucked_winners = distribute_pots(self._replays, deduction, from_each_pot, chip, self._totals)
+        won: list[int] = self._totals.tolist()
         return won[: self._players]
 
     def pot_amounts(self) -> list[int]:
@@ -120,10 +129,12 @@ class Replayer:
     def net_pots(self) -> list[int]:
         return [amount - int(self.state.pot_deductions[pot]) for pot, amount in enumerate(self.pot_amounts())]
 
-    def shares(self) -> list[Share]:
+    def shares(self) -> list[PotWinners]:
         replay = self.replay
         return [
-            Share(pot, board, players_in(replay.high_winners[board][pot]), players_in(replay.low_winners[board][pot]))
+            PotWinners(
+                pot, board, players_in(replay.high_winners[board][pot]), players_in(replay.low_winners[board][pot])
+            )
             for pot in range(self.state.pot_count)
             for board in range(replay.other_boards + 1)
         ]

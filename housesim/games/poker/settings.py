@@ -1,17 +1,40 @@
-"""The keys of a poker config, and the defaults that follow from them."""
+"""The keys of a poker config, and the defaults that follow from them: rake, jackpot, player styles and the table."""
 
+from collections.abc import Mapping
+from enum import StrEnum
+from fractions import Fraction
+from functools import partial
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
 
-from housesim.config.fields import OR_NONE, Amount, Flag, Section, Text, one_of, whole_number, written_as
+from housesim.cards.deck import format_ranks, parse_ranks
+from housesim.config.fields import (
+    OR_NONE,
+    Amount,
+    Flag,
+    Percent,
+    Rate,
+    Section,
+    Text,
+    from_text,
+    one_of,
+    parse_amount,
+    whole_number,
+    write_amount,
+    written_as,
+)
 from housesim.config.settings import GameSettings
-from housesim.core.words import choose
-from housesim.games.poker.kernel.state import MOST_VARIANTS
-from housesim.games.poker.rake_settings import JackpotSettings, RakeSettings
-from housesim.games.poker.styles import StyleSettings
+from housesim.core.numbers import parse_count, parse_rate, percent_text
+from housesim.core.words import choose, quoted, squash
+from housesim.games.poker.kernel.state import MAX_PLAYERS, MAX_VARIANTS
 from housesim.games.poker.tournament.settings import CHIPS, LevelSettings, TournamentSettings
 from housesim.games.poker.variants import GAMES, HORSE, Betting, Variant
+
+_WEAKEST_OF_CATEGORY = {"fullhouse": "22233", "fourofakind": "22223", "quads": "22223"}
+
+
+PARAMETERS = ("plays", "raises", "aggression", "bluffs", "stickiness", "bet_size")
 
 GAME = "poker"
 LARGEST_AMOUNT_IN_UNITS = 10**9
@@ -19,7 +42,136 @@ LARGEST_AMOUNT_IN_UNITS = 10**9
 CASH_KEYS = ("stakes", "chip", "buy_in", "table", "rake", "jackpot")
 """Those that a tournament has no use for."""
 
-_USUAL_BUY_IN, _LEAST_BUY_IN = 100, 20
+_USUAL_BUY_IN, _MIN_BUY_IN = 100, 20
+
+
+class RakeMethod(StrEnum):
+    PERCENTAGE = "percentage"
+    INCREMENTAL = "incremental"
+    PER_HAND = "per-hand"
+    TIME = "time"
+
+
+class RakeRounding(StrEnum):
+    DOWN = "down"
+    HALF_UP = "half-up"
+    HALF_EVEN = "half-even"
+
+
+class TakenFrom(StrEnum):
+    MAIN_POT = "main-pot"
+    EACH_POT = "each-pot"
+
+
+def _parse_caps(value: object, info: ValidationInfo) -> dict[int, int]:
+    """One amount, or an amount from each number of players up."""
+    if not isinstance(value, dict):
+        return {2: parse_amount(value, info)}
+    if not value:
+        raise ValueError("is empty; write an amount, or one from each number of players, as in {2: 1, 5: 4}")
+    try:
+        players = [parse_count(key.removesuffix("plus"), 2, MAX_PLAYERS) for key in value]
+    except ValueError:
+        raise ValueError(
+            f"each key is the fewest players for its cap, from 2 to {MAX_PLAYERS}; write {{2: 1, 5: 4}}"
+        ) from None
+    return dict(sorted(zip(players, (parse_amount(amount, info) for amount in value.values()), strict=True)))
+
+
+def _write_caps(caps: dict[int, int], info: SerializationInfo) -> Any:
+    written = {str(players): write_amount(units, info) for players, units in caps.items()}
+    return written["2"] if list(caps) == [2] else written
+
+
+def _parse_bad_beat(text: str) -> tuple[int, ...]:
+    try:
+        ranks = parse_ranks(_WEAKEST_OF_CATEGORY.get(squash(text), text))
+    except ValueError:
+        ranks = ()
+    if len(ranks) != 5 or len(set(ranks)) == 1:
+        raise ValueError(f"{quoted(text)} is no hand; write five ranks (A-A-A-J-J), full house or four of a kind")
+    return ranks
+
+
+Caps = Annotated[dict[int, int], PlainValidator(_parse_caps), PlainSerializer(_write_caps)]
+
+
+class RakeStep(Section):
+    pot: Amount = 0
+    take: Amount = 0
+
+
+class RakeSettings(Section):
+    method: Annotated[RakeMethod, one_of(RakeMethod)] = RakeMethod.PERCENTAGE
+    percent: Percent | None = None
+    round_down_to: Amount | None = None
+    rounding: Annotated[RakeRounding, one_of(RakeRounding)] | None = None
+    steps: tuple[RakeStep, ...] | None = None
+    cap: Annotated[Caps | None, OR_NONE] = None
+    fee: Amount | None = None
+    minutes: Annotated[int, whole_number(1, 1440)] | None = None
+    no_flop_no_drop: Flag = False
+    taken_from: Annotated[TakenFrom, one_of(TakenFrom)] = TakenFrom.MAIN_POT
+
+    advice: ClassVar = {"caps": "write cap, with an amount from each number of players, as in {2: 1, 5: 4}"}
+
+    def cap_for(self, players: int) -> int | None:
+        if self.cap is None:
+            return None
+        return self.cap[max((fewest for fewest in self.cap if fewest <= players), default=min(self.cap))]
+
+
+class JackpotShares(Section):
+    loser: Percent = Fraction(1, 2)
+    winner: Percent = Fraction(1, 4)
+    table: Percent = Fraction(1, 4)
+    house: Percent = Fraction(0)
+
+
+class JackpotSettings(Section):
+    drop: Amount = 0
+    min_pot: Amount = 0
+    bad_beat: Annotated[tuple[int, ...], from_text(_parse_bad_beat), written_as(format_ranks)] = _parse_bad_beat(
+        "quads"
+    )
+    both_cards_play: Flag = False
+    shares: JackpotShares = JackpotShares()
+
+
+class BuiltInStyle(StrEnum):
+    TIGHT = "tight"
+    LOOSE = "loose"
+    PASSIVE = "passive"
+    AGGRESSIVE = "aggressive"
+    RANDOM = "random"
+
+
+class StyleSettings(Section):
+    based_on: Annotated[BuiltInStyle, one_of(BuiltInStyle)] | None = None
+    plays: Rate | None = None
+    raises: Rate | None = None
+    aggression: Rate | None = None
+    bluffs: Rate | None = None
+    stickiness: Rate | None = None
+    bet_size: Annotated[Fraction, from_text(partial(parse_rate, maximum=10)), written_as(percent_text)] | None = None
+
+
+_PERCENTAGES = {
+    BuiltInStyle.TIGHT: (35, 23, 70, 16, 2, 60),
+    BuiltInStyle.LOOSE: (44, 13, 55, 12, 10, 60),
+    BuiltInStyle.PASSIVE: (34, 5, 25, 3, 12, 50),
+    BuiltInStyle.AGGRESSIVE: (38, 30, 90, 30, 4, 80),
+}
+
+
+def style_parameters(name: str, overrides: Mapping[str, StyleSettings]) -> dict[str, Fraction] | None:
+    """The parameters of a built-in or user-made style; None for one that plays at random."""
+    own = overrides.get(squash(name), StyleSettings())
+    base = own.based_on or (BuiltInStyle(squash(name)) if squash(name) in list(BuiltInStyle) else BuiltInStyle.TIGHT)
+    if base is BuiltInStyle.RANDOM:
+        return None
+    defaults = {key: Fraction(percent, 100) for key, percent in zip(PARAMETERS, _PERCENTAGES[base], strict=True)}
+    return defaults | {key: value for key, value in own if key in PARAMETERS and value is not None}
 
 
 def _parse_variants(value: Any) -> tuple[Variant, ...]:
@@ -27,8 +179,8 @@ def _parse_variants(value: Any) -> tuple[Variant, ...]:
     if not names or not all(isinstance(name, str) for name in names):
         raise ValueError("takes a name or a list of names; write holdem, or [holdem, razz]")
     variants = tuple(variant for name in names for variant in choose(name, GAMES))
-    if len(variants) > MOST_VARIANTS:
-        raise ValueError(f"a mixed game has at most {MOST_VARIANTS} variants; remove some")
+    if len(variants) > MAX_VARIANTS:
+        raise ValueError(f"a mixed game has at most {MAX_VARIANTS} variants; remove some")
     return variants
 
 
@@ -59,7 +211,7 @@ class HouseRules(Section):
     hands_per_variant: Annotated[int, whole_number(1, 10_000)] = 8
 
 
-class TableLife(Section):
+class TableSettings(Section):
     hands_per_hour: Annotated[int, whole_number(1, 10_000)] = 30
     mean_stay: Annotated[int, whole_number(1, 10**7)] = 200
     mean_vacancy: Annotated[int, whole_number(0, 10**7)] = 0
@@ -82,7 +234,7 @@ class Settings(GameSettings):
     chip: Amount = 1
     buy_in: BuyIn = BuyIn()
     rules: HouseRules = HouseRules()
-    table: TableLife = TableLife()
+    table: TableSettings = TableSettings()
     rake: Annotated[RakeSettings | None, OR_NONE] = None
     jackpot: Annotated[JackpotSettings | None, OR_NONE] = None
     styles: Annotated[dict[str, StyleSettings], BeforeValidator(lambda value: value or {})] = Field(
@@ -143,13 +295,13 @@ class Settings(GameSettings):
         return self.stakes.big_blind or self.stakes.button_blind if has_blinds else self.stakes.small_bet
 
     @property
-    def least_buy_in(self) -> int:
-        usual, most = _LEAST_BUY_IN * self.big_blind, self.buy_in.max
-        return min(usual, usual if most is None else most) if self.buy_in.min is None else self.buy_in.min
+    def min_buy_in(self) -> int:
+        usual, maximum = _MIN_BUY_IN * self.big_blind, self.buy_in.max
+        return min(usual, usual if maximum is None else maximum) if self.buy_in.min is None else self.buy_in.min
 
     def buy_in_of(self, seat: Seat) -> int:
-        return seat.buy_in or self.buy_in.max or max(self.least_buy_in, _USUAL_BUY_IN * self.big_blind)
+        return seat.buy_in or self.buy_in.max or max(self.min_buy_in, _USUAL_BUY_IN * self.big_blind)
 
     def rebuy_level_of(self, seat: Seat) -> int:
         level = self.table.rebuy_below
-        return max(1, min(self.least_buy_in, self.buy_in_of(seat) // 2) if level is None else level)
+        return max(1, min(self.min_buy_in, self.buy_in_of(seat) // 2) if level is None else level)

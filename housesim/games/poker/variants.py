@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from housesim.games.poker.kernel.state import Ranking
+from housesim.cards.ranking_rules import RankingSystem
 
 
 class Betting(StrEnum):
@@ -30,10 +30,10 @@ class Variant:
     name: str
     title: str
     streets: tuple[Street, ...]
-    most_seats: int
+    max_seats: int
     bettings: tuple[Betting, ...]
     """The usual one first."""
-    ranking: Ranking = Ranking.HIGH
+    ranking: RankingSystem = RankingSystem.HIGH
     splits_with_low: bool = False
     plays_exactly_two: bool = False
     open_pair_doubles: bool = False
@@ -49,7 +49,7 @@ class Variant:
 
     @property
     def ranks_high(self) -> bool:
-        return self.ranking in (Ranking.HIGH, Ranking.SHORT_DECK)
+        return self.ranking in (RankingSystem.HIGH, RankingSystem.SHORT_DECK)
 
 
 def _with_board(hole_cards: int) -> tuple[Street, ...]:
@@ -90,7 +90,7 @@ VARIANTS = {
         ),
         Variant("stud", "Stud", _STUD, 8, (_FL,), open_pair_doubles=True, phh_codes={_FL: "F7S"}),
         Variant("stud-8", "Stud/8", _STUD, 8, (_FL,), splits_with_low=True, phh_codes={_FL: "F7S/8"}),
-        Variant("razz", "Razz", _STUD, 8, (_FL,), Ranking.ACE_TO_FIVE, phh_codes={_FL: "FR"}),
+        Variant("razz", "Razz", _STUD, 8, (_FL,), RankingSystem.ACE_TO_FIVE, phh_codes={_FL: "FR"}),
         Variant("draw", "Five-card draw", _SINGLE_DRAW, 6, (_FL, _PL, _NL)),
         Variant(
             "triple-draw-27",
@@ -98,31 +98,31 @@ VARIANTS = {
             _TRIPLE_DRAW,
             6,
             (_FL,),
-            Ranking.DEUCE_TO_SEVEN,
+            RankingSystem.DEUCE_TO_SEVEN,
             phh_codes={_FL: "F2L3D"},
         ),
-        Variant("triple-draw-a5", "A-5 triple draw", _TRIPLE_DRAW, 6, (_FL,), Ranking.ACE_TO_FIVE),
+        Variant("triple-draw-a5", "A-5 triple draw", _TRIPLE_DRAW, 6, (_FL,), RankingSystem.ACE_TO_FIVE),
         Variant(
             "single-draw-27",
             "2-7 single draw",
             _SINGLE_DRAW,
             7,
             (_NL,),
-            Ranking.DEUCE_TO_SEVEN,
+            RankingSystem.DEUCE_TO_SEVEN,
             phh_codes={_NL: "N2L1D"},
         ),
-        Variant("badugi", "Badugi", _with_draws(4, 3), 8, (_FL,), Ranking.BADUGI, phh_codes={_FL: "FB"}),
-        Variant("short-deck", "Short deck", _with_board(2), 9, (_NL,), Ranking.SHORT_DECK, phh_codes={_NL: "NS"}),
+        Variant("badugi", "Badugi", _with_draws(4, 3), 8, (_FL,), RankingSystem.BADUGI, phh_codes={_FL: "FB"}),
+        Variant("short-deck", "Short deck", _with_board(2), 9, (_NL,), RankingSystem.SHORT_DECK, phh_codes={_NL: "NS"}),
     )
 }
 HORSE = tuple(VARIANTS[name] for name in ("holdem", "omaha-8", "razz", "stud", "stud-8"))
 GAMES = {**{name: (variant,) for name, variant in VARIANTS.items()}, "horse": HORSE}
 
 
-def _larger_omaha(name: str, hole_cards: int, most_seats: int) -> Variant:
+def _larger_omaha(name: str, hole_cards: int, max_seats: int) -> Variant:
     omaha = VARIANTS[name]
     name, title = f"{hole_cards}-card-{name}", f"{hole_cards}-card {omaha.title}"
-    return replace(omaha, name=name, title=title, streets=_with_board(hole_cards), most_seats=most_seats, phh_codes={})
+    return replace(omaha, name=name, title=title, streets=_with_board(hole_cards), max_seats=max_seats, phh_codes={})
 
 
 _LARGER_OMAHAS = [_larger_omaha(name, *size) for name in ("omaha", "omaha-8") for size in ((5, 9), (6, 7))]

@@ -2,9 +2,8 @@
 
 from housesim.config.tree import ConfigTree
 from housesim.config.validation import validate
-from housesim.games.thousand_points.checks import check_settings
 from housesim.games.thousand_points.game import ThousandPoints
-from housesim.games.thousand_points.settings import GAME, Settings
+from housesim.games.thousand_points.settings import GAME, Settings, check_settings
 
 
 def open_game(tree: ConfigTree) -> ThousandPoints:

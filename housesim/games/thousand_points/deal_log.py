@@ -7,11 +7,11 @@ from itertools import islice
 import polars as pl
 
 from housesim.game_interface import LogFile
-from housesim.games.thousand_points.accounts import LogTotals
-from housesim.games.thousand_points.recorded import Auction, Deal, Race, Trick
+from housesim.games.thousand_points.constants import PLAYERS, labeled_result
+from housesim.games.thousand_points.recorded_deal import Auction, Deal, HubeiFinish, Trick
+from housesim.games.thousand_points.results import LogTotals
 from housesim.games.thousand_points.settings import Settings
 from housesim.games.thousand_points.settlement import settle
-from housesim.games.thousand_points.terms import PLAYERS, labeled_result
 from housesim.records.logs import LogWriter
 from housesim.records.rows import ROW_FORMATS, money_type
 
@@ -51,7 +51,7 @@ class DealLog:
         }
         return {
             **{"match": deal.match, "deal": deal.number, "first": deal.first},
-            **(_race_cells(deal.form) if isinstance(deal.form, Race) else _auction_cells(deal.form)),
+            **(_hubei_cells(deal.form) if isinstance(deal.form, HubeiFinish) else _auction_cells(deal.form)),
             **{f"{seat}_{key}": each for key, row in by_seat.items() for seat, each in zip(_SEATS, row, strict=True)},
             **(self._settlement_cells(deal) if deal.ends_match else {}),
             "tricks": "; ".join(map(_trick_text, deal.tricks)) or None,
@@ -80,9 +80,9 @@ def _auction_cells(auction: Auction) -> dict[str, object]:
     return cells
 
 
-def _race_cells(race: Race) -> dict[str, object]:
-    sweeps = [None if sweep is None else labeled_result(sweep).name for sweep in race.sweeps]
-    cells = (*race.points, labeled_result(race.result).name, *sweeps, " ".join(f"p{seat}" for seat in race.order))
+def _hubei_cells(finish: HubeiFinish) -> dict[str, object]:
+    sweeps = [None if sweep is None else labeled_result(sweep).name for sweep in finish.sweeps]
+    cells = (*finish.points, labeled_result(finish.result).name, *sweeps, " ".join(f"p{seat}" for seat in finish.order))
     return dict(zip((*_HUBEI_NUMBERS, *_HUBEI_TEXTS), cells, strict=True))
 
 

@@ -14,9 +14,9 @@ from housesim.games.thousand_points.settings import Settings, fee_in_words
 from housesim.records.logs import LogWriter
 
 if TYPE_CHECKING:
-    from housesim.games.thousand_points.figures import MatchRun
+    from housesim.games.thousand_points.results import MatchRun
 
-_LEAST_BYTES_PER_DEAL = {".csv": 200, ".parquet": 40}
+_MIN_BYTES_PER_DEAL = {".csv": 200, ".parquet": 40}
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ class ThousandPoints:
         "Thousand Points has no house edge: the players play one another, and the house charges for the seat; "
         "use 'housesim run' to see its take"
     )
-    log_suffixes = tuple(_LEAST_BYTES_PER_DEAL)
+    log_suffixes = tuple(_MIN_BYTES_PER_DEAL)
 
     def minimum_log_bytes(self, matches: int, suffix: str) -> int:
-        return matches * _LEAST_BYTES_PER_DEAL[suffix]
+        return matches * _MIN_BYTES_PER_DEAL[suffix]
 
     def charges_in_words(self) -> Mapping[str, str]:
         return {"seat_fee": fee_in_words(self.settings)}
@@ -39,26 +39,26 @@ class ThousandPoints:
         raise InputError("players: only poker seats Python functions; choose each seat's style in the config")
 
     def simulator(self) -> Simulator:
-        from housesim.games.thousand_points.room import Room
+        from housesim.games.thousand_points.simulator import MatchSimulator
 
-        return Room(self.settings)
+        return MatchSimulator(self.settings)
 
     def logging(self, log: LogWriter, before: Tally) -> Simulator:
         from housesim.games.thousand_points.deal_log import DealLog
-        from housesim.games.thousand_points.room import Room
+        from housesim.games.thousand_points.simulator import MatchSimulator
 
-        return Room(self.settings, partial(DealLog(self.settings).write, log))
+        return MatchSimulator(self.settings, partial(DealLog(self.settings).write, log))
 
     def margin_of_error(self, totals: RunningTotals) -> MarginOfError:
         return MarginOfError.of_mean("the mean length of a match", self.results(totals).length.moments)
 
     def deal_again(self, hand: str) -> object:
-        from housesim.games.thousand_points.room import deal_again
+        from housesim.games.thousand_points.simulator import deal_again
 
         return deal_again(self.settings, *self.settings.simulation.event_and_hand(hand))
 
     def results(self, totals: RunningTotals, log: LogFile | None = None) -> "MatchRun":
-        from housesim.games.thousand_points.figures import MatchRun
+        from housesim.games.thousand_points.results import MatchRun
 
         if log is None:
             return MatchRun(self.settings, totals.count, totals.seed, totals.final, None)

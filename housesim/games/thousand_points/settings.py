@@ -1,4 +1,4 @@
-"""The keys of a Thousand Points config."""
+"""The keys of a Thousand Points config, and the checks that span several of them."""
 
 from enum import StrEnum
 from functools import partial
@@ -8,11 +8,16 @@ from pydantic import model_validator
 
 from housesim.config.fields import Amount, Flag, Section, from_text, one_of, whole_number
 from housesim.config.settings import GameSettings
+from housesim.config.tree import ConfigTree
 from housesim.core.numbers import parse_count
-from housesim.core.words import quoted
-from housesim.games.thousand_points.terms import PLAYERS, POINT_STEP
+from housesim.core.words import counted, quoted
+from housesim.games.thousand_points.constants import PLAYERS, POINT_STEP
 
 GAME = "thousand-points"
+
+# In the smallest unit. It keeps a match's money far inside 64 bits.
+_LARGEST_STAKE = 10**8
+_MIN_KEY, _MAX_KEY, _STEP_KEY = (("trump", "bids", key) for key in ("min", "max", "step"))
 
 
 class Form(StrEnum):
@@ -187,20 +192,56 @@ class Settings(GameSettings):
         return 4 * (5 + 10 + self.rules.king) * (2 if self.is_hubei else 1)
 
     @property
-    def least_bid(self) -> int:
+    def min_bid(self) -> int:
         return self.trump.bids.min or self.points_in_deck // 2
 
     @property
-    def most_bid(self) -> int:
+    def max_bid(self) -> int:
         return self.trump.bids.max or self.points_in_deck
 
     def resolved(self) -> dict[str, Any]:
         config = super().resolved()
         del config[Form.TRUMP if self.is_hubei else Form.HUBEI]
-        bids = {"min": self.least_bid, "max": self.most_bid, "step": self.trump.bids.step}
+        bids = {"min": self.min_bid, "max": self.max_bid, "step": self.trump.bids.step}
         return config if self.is_hubei else config | {"trump": config["trump"] | {"bids": bids}}
 
 
 def fee_in_words(settings: Settings) -> str:
     """The seat fee, in the words that pages and compliance findings both quote."""
     return f"{settings.currency.format(settings.seat_fee)} a player for each match" if settings.seat_fee else "None"
+
+
+def check_settings(settings: Settings, tree: ConfigTree) -> None:
+    if tree.is_valid("seats") and (players := len(settings.styles)) != PLAYERS:
+        advice = f"list {PLAYERS}, as in '- {{style: steady, count: {PLAYERS}}}'"
+        tree.add_error(("seats",), f"seats: the game is for {PLAYERS}, not {counted(players, 'player')}; {advice}")
+    if settings.stake_per_point > _LARGEST_STAKE:
+        maximum = settings.currency.format(_LARGEST_STAKE)
+        tree.add_error(("stakeperpoint",), f"stake_per_point: is over the limit; write at most {maximum}")
+    if not tree.is_valid("form"):
+        return
+    unused = Form.TRUMP if settings.is_hubei else Form.HUBEI
+    if unused in settings.model_fields_set:
+        tree.warn((unused,), f"{unused}: is not used, since the form is {settings.form}")
+    if not settings.is_hubei and tree.is_valid("trump", "bids") and tree.is_valid("rules", "king"):
+        _check_bids(settings, tree)
+
+
+def _check_bids(settings: Settings, tree: ConfigTree) -> None:
+    minimum, maximum, step, in_deck = (
+        settings.min_bid,
+        settings.max_bid,
+        settings.trump.bids.step,
+        settings.points_in_deck,
+    )
+    too_high = [(path, bid) for path, bid in ((_MIN_KEY, minimum), (_MAX_KEY, maximum)) if bid > in_deck]
+    for path, bid in too_high:
+        message = f"{path[-1]}: a bid of {bid:,} cannot be made, since the deck holds {in_deck} points; lower it"
+        tree.add_conflict([path, ("rules", "king")], message)
+    if too_high:
+        return
+    if minimum > maximum:
+        tree.add_conflict([_MIN_KEY, _MAX_KEY], f"bids: the least, {minimum}, is above the most, {maximum}; lower min")
+    elif (maximum - minimum) % step:
+        message = f"bids: steps of {step:,} from {minimum} never reach {maximum}; change the step or an end"
+        tree.add_conflict([_STEP_KEY, _MIN_KEY, _MAX_KEY], message)

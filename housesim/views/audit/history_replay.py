@@ -10,18 +10,18 @@ from housesim.auditing.histories.judgement import Judgement
 from housesim.auditing.histories.moves import DEALERS_EVENTS, move_in_words
 from housesim.auditing.histories.replay import ReplayedHistory
 from housesim.auditing.histories.terms import Terms
+from housesim.cards.compiled_rankings import low_strength_of, strength_of
 from housesim.core.hand_events import Event, parts_of
 from housesim.core.words import counted, listed
 from housesim.document.model import Block, CommandResult, Document, Section, Verdict
 from housesim.document.tables import Cell, Column, Kind, Table, Tone
-from housesim.games.poker.hand_names import hand_in_words
-from housesim.games.poker.kernel.best_hands import low_strength_of, strength_of
 from housesim.games.poker.kernel.state import BOARD_SIZE, UNKNOWN_CARD, Fault
-from housesim.games.poker.machine import cards_in, cards_of, names_of, players_in
-from housesim.games.poker.replayer import Replayer, Share
+from housesim.games.poker.replayer import PotWinners, Replayer
+from housesim.games.poker.scripted_hand import cards_in, cards_of, names_of, players_in
 from housesim.games.poker.variants import RECORDED_VARIANTS
 from housesim.records.histories.hand import HandRecord, UnsupportedHandError
 from housesim.records.histories.values import LARGEST_UNITS
+from housesim.views.poker.hand_names import hand_in_words
 
 _PLAYER = Column("player", "Player")
 _MONEY = {"pot": "Pot", "stack": "Stack"}
@@ -166,7 +166,7 @@ class HandPage:
             rows.append((name, self._decimal(amount), eligible, winners if is_decided else "not known"))
         return Table("pots", "Pots, before the rake", _POT_COLUMNS, rows)
 
-    def _winners(self, share: Share) -> str:
+    def _winners(self, share: PotWinners) -> str:
         highs, lows = ([self._names[player] for player in winners] for winners in (share.highs, share.lows))
         return f"{listed(highs)} (high), {listed(lows)} (low)" if lows else listed(highs)
 

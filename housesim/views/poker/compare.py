@@ -7,11 +7,9 @@ from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.engine.statistics import Z_95
-from housesim.games.poker.figures import Mean, PokerRun, mean_per_hand
+from housesim.games.poker.results import Mean, PokerRun, mean_per_hand
 from housesim.views.compare import CompareView, Pair
-from housesim.views.poker.play import result_table
-from housesim.views.poker.rake import HOW_ERRORS_ARE_FOUND, in_money, pot_size_table
-from housesim.views.poker.run import mean_figure
+from housesim.views.poker.run import HOW_ERRORS_ARE_FOUND, in_money, mean_figure, pot_size_table, result_table
 
 _COLUMNS = (
     Column("config", "Table"),
@@ -64,8 +62,8 @@ def _gap_in_take(pair: Pair[PokerRun]) -> Mean:
     base, other = pair.base, pair.other
     return mean_per_hand(
         base.hands,
-        lambda hands: other.chance_take_after(hands) - base.chance_take_after(hands),
-        other.certain_take - base.certain_take,
+        lambda hands: other.variable_take_after(hands) - base.variable_take_after(hands),
+        other.fixed_take - base.fixed_take,
     )
 
 

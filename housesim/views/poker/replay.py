@@ -6,15 +6,15 @@ from typing import Any
 from housesim.core.words import listed
 from housesim.document.model import Block, CommandResult, Document, Section
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.games.poker.driver import RecordedHand
-from housesim.games.poker.hand_names import hand_in_words
-from housesim.games.poker.house import rake_of, rules_of
+from housesim.games.poker.hand_log import Step, steps_of
 from housesim.games.poker.kernel.state import Move
-from housesim.games.poker.machine import GivenHand, cards_of, names_of, players_in
-from housesim.games.poker.notation import Step, steps_of
+from housesim.games.poker.kernel_inputs import rake_of, rules_of
+from housesim.games.poker.kernel_runner import RecordedHand
+from housesim.games.poker.scripted_hand import ScriptedHand, cards_of, names_of, players_in
 from housesim.games.poker.settings import Settings
-from housesim.games.poker.sitting import ReplayedHand
+from housesim.games.poker.simulator import ReplayedHand
 from housesim.views.heading import identity_data
+from housesim.views.poker.hand_names import hand_in_words
 
 _SEAT = Column("seat", "Seat", Kind.COUNT)
 _STEP_COLUMNS = (
@@ -66,7 +66,7 @@ class _Replay:
         self._settings, self._record, self._money = settings, record, settings.currency.format
         self._variant = settings.variant[record.variant]
         rules = rules_of(settings, self._variant)
-        self._hand = GivenHand(
+        self._hand = ScriptedHand(
             rules,
             settings.currency,
             record.starting_stacks,

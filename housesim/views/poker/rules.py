@@ -5,8 +5,7 @@ from itertools import groupby
 from housesim.core.numbers import percent_text
 from housesim.core.words import counted, listed
 from housesim.games.poker.charges import jackpot_in_words, rake_in_words
-from housesim.games.poker.settings import Settings
-from housesim.games.poker.styles import style_parameters
+from housesim.games.poker.settings import Settings, style_parameters
 from housesim.games.poker.variants import Betting
 
 
@@ -18,7 +17,7 @@ def game_in_words(settings: Settings) -> str:
 def table_in_words(settings: Settings) -> dict[str, str]:
     money, table = settings.currency.format, settings.table
     used = {name: units for each in settings.variant for name, units in settings.stakes_of(each) if units}
-    most = settings.buy_in.max
+    maximum = settings.buy_in.max
     seats = (f"{seat.style}, buying in for {money(settings.buy_in_of(seat))}" for seat in settings.each_seat)
     levels = dict.fromkeys(money(settings.rebuy_level_of(seat)) for seat in settings.seats)
     stay = f"A player stays {counted(table.mean_stay, 'hand')} on average and rebuys below {listed(levels, 'or')}"
@@ -28,7 +27,7 @@ def table_in_words(settings: Settings) -> dict[str, str]:
         "Stakes": ", ".join(f"{name.replace('_', ' ')} {money(units)}" for name, units in used.items()).capitalize(),
         **house_rules_in_words(settings),
         "Smallest chip": money(settings.chip),
-        "Buy-in": f"From {money(settings.least_buy_in)}" + (f" to {money(most)}" if most else ""),
+        "Buy-in": f"From {money(settings.min_buy_in)}" + (f" to {money(maximum)}" if maximum else ""),
         "Rake": rake_in_words(settings),
         "Jackpot": jackpot_in_words(settings),
         "Seats": "; ".join(f"{len(list(alike))} {words}" for words, alike in groupby(seats)),

@@ -8,12 +8,17 @@ from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.engine.statistics import Z_95, gap_between
-from housesim.games.thousand_points.figures import MatchRun
+from housesim.games.thousand_points.results import MatchRun
 from housesim.views.compare import CompareView, Pair
-from housesim.views.thousand_points.deals import deal_tables
-from housesim.views.thousand_points.matches import settlement_table, take_data
-from housesim.views.thousand_points.players import role_table, seat_table
-from housesim.views.thousand_points.run import cut_short_in_words, length_figure
+from housesim.views.thousand_points.run import (
+    cut_short_in_words,
+    deal_tables,
+    length_figure,
+    role_table,
+    seat_table,
+    settlement_table,
+    take_data,
+)
 
 _COLUMNS = (
     Column("config", "Rules"),

@@ -7,11 +7,11 @@ from typing import Any
 from housesim.core.words import listed
 from housesim.document.model import Block, CommandResult, Document, Facts, Section
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.games.thousand_points.recorded import Auction, Contract, Deal, Race
-from housesim.games.thousand_points.room import ReplayedDeal
+from housesim.games.thousand_points.constants import PLAYERS, labeled_result
+from housesim.games.thousand_points.recorded_deal import Auction, Contract, Deal, HubeiFinish
 from housesim.games.thousand_points.settings import Settings
 from housesim.games.thousand_points.settlement import settle
-from housesim.games.thousand_points.terms import PLAYERS, labeled_result
+from housesim.games.thousand_points.simulator import ReplayedDeal
 from housesim.views.heading import identity_data
 from housesim.views.thousand_points.rules import form_in_words, labeled_play
 
@@ -37,7 +37,7 @@ def deal_view(replayed: ReplayedDeal) -> CommandResult:
     scores = Table("scores", "", _SCORE_COLUMNS, list(zip(seats, deal.taken, deal.scores, deal.totals, strict=True)))
     sections = [
         Section("The deal", [Table("hands", "", _HAND_COLUMNS, hands)]),
-        *(_race_sections(deal, form) if isinstance(form, Race) else _auction_sections(deal, form)),
+        *(_hubei_sections(deal, form) if isinstance(form, HubeiFinish) else _auction_sections(deal, form)),
         Section("Scores", [scores]),
         *([Section("The match is settled", [_settlement_table(settings, deal)])] if deal.ends_match else []),
     ]
@@ -47,8 +47,8 @@ def deal_view(replayed: ReplayedDeal) -> CommandResult:
     return CommandResult({**data, **identity_data(settings), **_outcome_data(form), **document.records()}, document)
 
 
-def _outcome_data(form: Auction | Race) -> dict[str, Any]:
-    if isinstance(form, Race):
+def _outcome_data(form: Auction | HubeiFinish) -> dict[str, Any]:
+    if isinstance(form, HubeiFinish):
         return {"result": labeled_result(form.result).name, "order_out": list(form.order)}
     contract = form.contract and {key: value for key, value in asdict(form.contract).items() if key != "result"}
     result = labeled_result(form.contract.result).name if form.contract else "thrown_in"
@@ -88,7 +88,7 @@ def _contract_in_words(auction: Auction, contract: Contract) -> dict[str, str]:
     return {label: words for label, words in facts.items() if words}
 
 
-def _race_sections(deal: Deal, race: Race) -> Iterator[Section]:
+def _hubei_sections(deal: Deal, finish: HubeiFinish) -> Iterator[Section]:
     left = list(map(len, deal.hands))
     rows: list[tuple[Cell, ...]] = []
     for number, trick in enumerate(deal.tricks, 1):
@@ -98,12 +98,12 @@ def _race_sections(deal: Deal, race: Race) -> Iterator[Section]:
             rows.append((number, move.seat, labeled_play(move.kind), " ".join(move.cards), left[move.seat - 1], *taken))
     columns = (Column("play", "Play"), Column("cards", "Cards"), Column("cards_left", "Left", Kind.COUNT))
     yield Section("Tricks", [Table("tricks", "", (_TRICK, _SEAT, *columns, *_TAKEN), rows)])
-    facts = {"Went out": f"Seats {listed(race.order)}, in that order", "Result": labeled_result(race.result).label}
-    facts |= {f"Left with seat {seat}": " ".join(cards) for seat, cards in enumerate(race.left_in_hand, 1) if cards}
+    facts = {"Went out": f"Seats {listed(finish.order)}, in that order", "Result": labeled_result(finish.result).label}
+    facts |= {f"Left with seat {seat}": " ".join(cards) for seat, cards in enumerate(finish.left_in_hand, 1) if cards}
     for side, label in enumerate(_SIDES):
-        sweep = race.sweeps[side]
+        sweep = finish.sweeps[side]
         facts[label] = (
-            f"{race.points[side]} points, {race.points_left[side]} of them from cards left in hand"
+            f"{finish.points[side]} points, {finish.points_left[side]} of them from cards left in hand"
             + ("" if sweep is None else f"; a {labeled_result(sweep).name.replace('_', ' ')}")
             + f"; a score of {deal.scores[side]}"
         )

@@ -1,6 +1,7 @@
 """A table's rules, and what happens at it, in words."""
 
 from housesim.core.words import Labeled
+from housesim.games.thousand_points.constants import Play
 from housesim.games.thousand_points.settings import (
     AllPass,
     DealEnds,
@@ -16,7 +17,6 @@ from housesim.games.thousand_points.settings import (
     TiedLeaders,
     fee_in_words,
 )
-from housesim.games.thousand_points.terms import Play
 
 _PLAYS = ("Pass", "Single", "Pair", "Three of a kind", "5-10-K", "Bomb")
 _PARTNERS = {
@@ -67,7 +67,7 @@ def _trump_rules(settings: Settings) -> dict[str, str]:
     stand_in = first_player if rules.opener_if_in_kitty is Opener.FIRST_PLAYER else "the lowest diamond dealt"
     return {
         "Sides": _PARTNERS[rules.partners],
-        "Bids": f"From {settings.least_bid} to {settings.most_bid}, in steps of {rules.bids.step}",
+        "Bids": f"From {settings.min_bid} to {settings.max_bid}, in steps of {rules.bids.step}",
         "Opener": f"The two of diamonds; if it is in the kitty, {stand_in}",
         "A pass": "Is final" if rules.pass_is_final else "May be followed by a bid",
         "If all pass": "Deal again" if rules.all_pass is AllPass.DEAL_AGAIN else "The opener must bid the least",

@@ -7,12 +7,10 @@ from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.engine.statistics import Z_95, gap_between
-from housesim.games.poker.tournament.figures import TournamentRun
+from housesim.games.poker.tournament.results import TournamentRun
 from housesim.views.compare import CompareView, Pair
-from housesim.views.tournament.clock import level_table
-from housesim.views.tournament.money import money_data, prize_table, style_table
 from housesim.views.tournament.rules import duration_in_words
-from housesim.views.tournament.run import duration_figure
+from housesim.views.tournament.run import duration_figure, level_table, money_data, prize_table, style_table
 
 _CLOCK_COLUMNS = (
     Column("config", "Structure"),

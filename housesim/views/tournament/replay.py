@@ -5,7 +5,7 @@ from dataclasses import replace
 from housesim.document.model import CommandResult, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.games.poker.settings import Settings
-from housesim.games.poker.tournament.hall import EventHand, ReplayedEventHand
+from housesim.games.poker.tournament.simulator import ReplayedTournamentHand, TournamentHand
 from housesim.views.poker.replay import hand_view
 from housesim.views.tournament.rules import level_in_words
 
@@ -18,12 +18,12 @@ _COLUMNS = (
 )
 
 
-def tournament_hand_view(replayed: ReplayedEventHand) -> CommandResult:
+def tournament_hand_view(replayed: ReplayedTournamentHand) -> CommandResult:
     """Shows one hand of a tournament, and who went out on it."""
-    hall, event, played = replayed
-    settings, hand = hall.settings, played.hand.number
-    stakes = hall.schedule.levels[played.level].stakes
-    styles = [hall.groups[hall.entrants[entrant].style].name for entrant in played.entrants]
+    simulator, event, played = replayed
+    settings, hand = simulator.settings, played.hand.number
+    stakes = simulator.schedule.levels[played.level].stakes
+    styles = [simulator.groups[simulator.entrants[entrant].style].name for entrant in played.entrants]
     which = (
         f"Hand {hand:,} of event {event:,} of seed {settings.simulation.seed} · table {played.table + 1:,} · "
         f"level {played.level + 1}: {level_in_words(stakes)}"
@@ -35,7 +35,7 @@ def tournament_hand_view(replayed: ReplayedEventHand) -> CommandResult:
     return CommandResult(answer.data | data | {"entrants": entrants.records()}, document)
 
 
-def _row(settings: Settings, played: EventHand, player: int) -> tuple[Cell, ...]:
+def _row(settings: Settings, played: TournamentHand, player: int) -> tuple[Cell, ...]:
     place, has_chips = played.places[player], played.hand.finishing_stacks[player] > 0
     result = ("wins" if has_chips else "is out") if place else "re-enters" if played.re_entries[player] else "plays on"
     prize = settings.currency.decimal(played.prizes[player]) if place else None

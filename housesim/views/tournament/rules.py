@@ -6,7 +6,7 @@ from housesim.core.numbers import percent_text
 from housesim.core.words import counted, listed
 from housesim.games.poker.charges import entry_in_words
 from housesim.games.poker.settings import Settings
-from housesim.games.poker.tournament.field import styles_in_field
+from housesim.games.poker.tournament.entrants import styles_in_field
 from housesim.games.poker.tournament.settings import LevelSettings, TournamentSettings
 from housesim.views.poker.rules import game_in_words, house_rules_in_words, styles_in_words
 

@@ -1,17 +1,57 @@
-"""The answer to `run`: the tournament report."""
+"""The tournament report that `run` gives: how long events last, what they pay, and what the house keeps."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from itertools import groupby
 from typing import Any
 
-from housesim.core.words import counted
+from housesim.core.words import Labeled, counted
+from housesim.document.charts import Axis, Band, BandChart, BarChart, Chart, Series
 from housesim.document.model import Facts, Figure, Section, Verdict
-from housesim.document.tables import Tone
-from housesim.games.poker.tournament.figures import TournamentRun
+from housesim.document.tables import Cell, Column, Kind, Table, Tone
+from housesim.engine.statistics import Moments, Spread
+from housesim.games.poker.tournament.results import LevelReached, TournamentRun
 from housesim.views.poker.rules import game_in_words
 from housesim.views.run import RunView
-from housesim.views.tournament.clock import clock_charts, clock_data, level_table, milestone_tables
-from housesim.views.tournament.money import money_data, prize_table, style_chart, style_table, take_table
-from housesim.views.tournament.rules import duration_in_words, levels_in_words, structure_in_words
+from housesim.views.spreads import spread_cells, spread_columns, spread_data
+from housesim.views.tournament.rules import duration_in_words, level_in_words, levels_in_words, structure_in_words
+
+MILESTONES = {
+    "rounds_to_money": Labeled("money", "In the money"),
+    "rounds_to_final_table": Labeled("final_table", "Final table"),
+    "rounds": Labeled("finish", "One winner"),
+}
+_LEVEL_COLUMNS = (
+    Column("level", "Level", Kind.COUNT),
+    Column("stakes", "Stakes"),
+    Column("starts_at_hour", "Starts at hour", Kind.MEAN),
+    Column("reached", "Reached in", Kind.SHARE),
+    Column("players_left", "Players left", Kind.MEAN),
+    Column("average_stack", "Average stack", Kind.COUNT),
+    Column("average_big_blinds", "In big blinds", Kind.MEAN),
+)
+# A level that few events reach would put their luck on a chart.
+_MIN_SHARE_CHARTED = Fraction(1, 20)
+
+_PRIZE_COLUMNS = (
+    Column("first_place", "From place", Kind.COUNT),
+    Column("last_place", "To place", Kind.COUNT),
+    Column("share", "Share each", Kind.RATE),
+    Column("prize", "Prize each", Kind.MONEY),
+    Column("total", "Together", Kind.MONEY),
+)
+_TAKE_COLUMNS = (Column("figure", "In one event"), Column("amount", "Amount", Kind.MONEY))
+_STYLE_COLUMNS = (
+    Column("style", "Style"),
+    Column("entrants", "Entrants", Kind.COUNT),
+    Column("entries", "Entries", Kind.MEAN),
+    Column("won_per_entry", "Won per entry", Kind.MEAN),
+    Column("return", "Return", Kind.SHARE),
+    Column("standard_error", "Its standard error", Kind.SHARE),
+    Column("cash_rate", "In the money", Kind.SHARE),
+    Column("win_rate", "Events won", Kind.SHARE),
+    Column("mean_place", "Mean place", Kind.MEAN),
+)
 
 
 class TournamentRunView(RunView[TournamentRun]):
@@ -93,3 +133,154 @@ def _figures(run: TournamentRun) -> list[Figure]:
         duration_figure("In the money after", run, "rounds_to_money"),
         Figure("House's take per event", take, f"{hourly} per table-hour"),
     ]
+
+
+def clock_data(run: TournamentRun) -> dict[str, Any]:
+    milestones = {
+        term.name: {"hours": spread_data(run.hours_until(key)), "level": spread_data(run.level_at(key))}
+        for key, term in MILESTONES.items()
+    }
+    return {"milestones": milestones, "levels": level_table(run).records()}
+
+
+def milestone_tables(run: TournamentRun) -> list[Table]:
+    def table(name: str, title: str, spread_of: Callable[[str], Spread], kind: Kind, note: str = "") -> Table:
+        columns = (Column("milestone", "Until"), *spread_columns(kind, "sooner", "later"))
+        rows = [(term, *spread_cells(spread_of(key))) for key, term in MILESTONES.items()]
+        return Table(name, title, columns, rows, note=note)
+
+    return [
+        table("hours", "In hours", run.hours_until, Kind.MEAN, "From the first hand, breaks included."),
+        table("finishing_levels", "In levels", run.level_at, Kind.COUNT),
+    ]
+
+
+def level_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
+    rows = [
+        (
+            each.number,
+            level_in_words(each.level.stakes),
+            Fraction(each.level.starts_after_minutes, 60),
+            Fraction(each.stack.count, run.events),
+            each.players_left.mean,
+            round(each.stack.mean),
+            each.stack.mean / each.big_blind,
+        )
+        for each in run.levels
+    ]
+    note = "At the start of each level, over the events that reached it."
+    if len(rows) > len(run.event.levels):
+        note += f" The levels after {len(run.event.levels)} are not in the config: they follow from its growth."
+    if all(variant.is_stud for variant in run.settings.variant):
+        note += " The small bet stands for the big blind."
+    return Table("levels", title, _LEVEL_COLUMNS, rows, note=note, scopes=[scope])
+
+
+def clock_charts(run: TournamentRun) -> list[Chart]:
+    levels = [each for each in run.levels if each.stack.count >= _MIN_SHARE_CHARTED * run.events]
+    finishing = run.level_at("rounds").times
+    numbers = range(min(finishing), max(finishing) + 1)
+    return [
+        _over_time("Players left", "Players", levels, lambda each: (each.players_left, 1)),
+        _over_time("The average stack", "Big blinds", levels, lambda each: (each.stack, each.big_blind)),
+        BarChart(
+            "The finishing level",
+            "The level in which the last hand was played.",
+            "Level",
+            Axis("Share of events", is_rate=True),
+            list(map(str, numbers)),
+            Series("Events", [finishing.get(number, 0) / run.events for number in numbers]),
+        ),
+    ]
+
+
+def _over_time(
+    title: str, unit: str, levels: list[LevelReached], figure: Callable[[LevelReached], tuple[Moments, int]]
+) -> BandChart:
+    points = [(float(each.mean / scale), (each.standard_deviation or 0) / scale) for each, scale in map(figure, levels)]
+    low, high = ([max(0, mean + sign * deviation) for mean, deviation in points] for sign in (-2, 2))
+    return BandChart(
+        title,
+        "At the start of each level, in the events that were still running.",
+        Axis("Hours from the first hand"),
+        Axis(unit),
+        [each.level.starts_after_minutes / 60 for each in levels],
+        Series("Mean", [mean for mean, _ in points]),
+        [Band("Two standard deviations", low, high)],
+    )
+
+
+def money_data(run: TournamentRun) -> dict[str, Any]:
+    currency, error = run.settings.currency, run.take.moments.standard_error
+    return {
+        "entrants": run.event.field_size,
+        "entries": float(run.entries),
+        **{term.name: currency.decimal(units) for term, units in _amounts(run)},
+        "prizes": list(map(currency.decimal, run.prizes)),
+        "overlay_rate": float(run.overlay.share_above(0)),
+        "house_take_standard_error": None if error is None else currency.approximate(error),
+        "table_hours": float(run.table_hours),
+    }
+
+
+def _amounts(run: TournamentRun) -> list[tuple[Labeled, int]]:
+    """Means are rounded so that these still add up."""
+    pool, fees, overlay = (round(each) for each in (run.prize_pool.mean, run.fees, run.overlay.mean))
+    return [
+        (Labeled("paid_in", "Entries, with their fees"), pool + fees - overlay),
+        (Labeled("overlay", "Overlay on the guarantee"), overlay),
+        (Labeled("prize_pool", "Prize pool"), pool),
+        (Labeled("fee", "Fees"), fees),
+        (Labeled("house_take", "The house's take: fees less overlay"), fees - overlay),
+        (Labeled("house_take_per_table_hour", "The same, per table-hour"), round(run.take_per_table_hour)),
+    ]
+
+
+def take_table(run: TournamentRun) -> Table:
+    rows = [(term, run.settings.currency.decimal(units)) for term, units in _amounts(run)]
+    note = f"An event takes {Kind.MEAN.show(run.table_hours)} table-hours of play, breaks aside."
+    if run.event.re_entry:
+        note += f" These are means, over {Kind.MEAN.show(run.entries)} entries an event."
+    if run.event.guarantee:
+        note += f" The entries fell short of the guarantee in {Kind.SHARE.show(run.overlay.share_above(0))} of events."
+    return Table("take", "", _TAKE_COLUMNS, rows, note=note)
+
+
+def prize_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
+    money, place = run.settings.currency.decimal, 1
+    rows: list[tuple[Cell, ...]] = []
+    for (share, prize), alike in groupby(zip(run.event.shares, run.prizes, strict=True)):
+        count = len(list(alike))
+        rows.append((place, place + count - 1, share, money(prize), money(prize * count)))
+        place += count
+    note = "Each is the mean over the events, whose pools differ. " * (len(run.prize_pool.times) > 1)
+    if run.event.round_prizes_to > 1:
+        unit = run.settings.currency.format(run.event.round_prizes_to)
+        note += f"Prizes are rounded down to {unit}, and first place gets what that leaves. "
+    note += "Players who bust on one hand with equal stacks share their places' prizes."
+    total: tuple[Cell, ...] = ("Total", None, None, None, money(sum(run.prizes)))
+    return Table("prizes", title, _PRIZE_COLUMNS, rows, total, note, [scope])
+
+
+def style_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
+    rows = [
+        (
+            *(each.name, each.entrants, each.entries, run.settings.currency.exact(each.won / each.entries)),
+            *(each.return_on_entry, each.standard_error, each.cash_rate, each.win_rate, each.mean_place),
+        )
+        for each in run.styles
+    ]
+    note = "The return is the profit on what was paid to enter, fee included. Entries are for one event."
+    return Table("styles", title, _STYLE_COLUMNS, rows, note=note, scopes=[scope])
+
+
+def style_chart(run: TournamentRun) -> BarChart:
+    won = [run.settings.currency.approximate(each.won / each.entries) for each in run.styles]
+    return BarChart(
+        "What an entry wins, by style",
+        f"The mean prize. An entry costs {run.settings.currency.format(run.event.entry or 0)}.",
+        "",
+        Axis(run.settings.currency.code),
+        [each.name for each in run.styles],
+        Series("Won per entry", won),
+    )

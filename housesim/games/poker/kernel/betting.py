@@ -2,8 +2,8 @@
 
 from housesim.core.bits import lowest
 from housesim.core.jit import inline_jit, lean_jit
-from housesim.games.poker.kernel.state import Fault, Hand, Move, Phase, Structure
-from housesim.games.poker.kernel.streets import NOT_ACTED, everybody, pass_turn, put_chips
+from housesim.games.poker.kernel.state import BettingStructure, Fault, Hand, Move, Phase
+from housesim.games.poker.kernel.streets import NOT_ACTED, all_players, pass_turn, put_chips
 
 
 @inline_jit
@@ -17,12 +17,12 @@ def all_in_total(hand: Hand, player: int) -> int:
 
 
 @inline_jit
-def most_that_can_be_called(hand: Hand) -> int:
-    most = 0
-    for other in everybody(hand):
+def max_callable(hand: Hand) -> int:
+    maximum = 0
+    for other in all_players(hand):
         if hand.live >> other & 1 and other != hand.actor:
-            most = max(most, all_in_total(hand, other))
-    return most
+            maximum = max(maximum, all_in_total(hand, other))
+    return maximum
 
 
 @inline_jit
@@ -34,14 +34,14 @@ def _somebody_can_call_more(hand: Hand) -> bool:
 
 
 @inline_jit
-def raise_barred(hand: Hand) -> Fault:
+def why_raise_is_barred(hand: Hand) -> Fault:
     """Why the player to act may not bet or raise at all."""
     if all_in_total(hand, hand.actor) <= max(hand.price, hand.rules.bring_in if hand.bring_in_due else 0):
         return Fault.CANNOT_COVER_CALL
     if not _somebody_can_call_more(hand):
         return Fault.NOBODY_CAN_CALL
     acted_at = hand.price_when_acted[hand.actor]
-    if hand.rules.structure == Structure.LIMIT:
+    if hand.rules.structure == BettingStructure.LIMIT:
         if hand.bets_made >= hand.rules.most_bets:
             return Fault.BETTING_CAPPED
         met_only_the_bring_in = hand.street == 0 and acted_at <= hand.rules.bring_in
@@ -55,29 +55,29 @@ def raise_barred(hand: Hand) -> Fault:
 
 @inline_jit
 def _full_raise(hand: Hand) -> int:
-    return (hand.full_bet if hand.rules.structure == Structure.LIMIT else hand.price) + hand.raise_size
+    return (hand.full_bet if hand.rules.structure == BettingStructure.LIMIT else hand.price) + hand.raise_size
 
 
 @inline_jit
-def usual_least_raise(hand: Hand) -> int:
+def standard_min_raise(hand: Hand) -> int:
     """A full raise, or all that the player has."""
     return min(_full_raise(hand), all_in_total(hand, hand.actor))
 
 
 @inline_jit
-def least_raise(hand: Hand) -> int:
+def min_raise(hand: Hand) -> int:
     """A raise may also stop at all that anybody can call."""
-    return min(usual_least_raise(hand), most_that_can_be_called(hand))
+    return min(standard_min_raise(hand), max_callable(hand))
 
 
 @inline_jit
-def most_raise(hand: Hand) -> int:
-    most = all_in_total(hand, hand.actor)
-    if hand.rules.structure == Structure.POT_LIMIT:
-        return min(most, max(_full_raise(hand), 2 * hand.price - hand.bet[hand.actor] + hand.pot))
-    if hand.rules.structure == Structure.LIMIT:
-        return min(most, hand.full_bet + _big_bet(hand) if hand.big_bet_allowed else _full_raise(hand))
-    return most
+def max_raise(hand: Hand) -> int:
+    maximum = all_in_total(hand, hand.actor)
+    if hand.rules.structure == BettingStructure.POT_LIMIT:
+        return min(maximum, max(_full_raise(hand), 2 * hand.price - hand.bet[hand.actor] + hand.pot))
+    if hand.rules.structure == BettingStructure.LIMIT:
+        return min(maximum, hand.full_bet + _big_bet(hand) if hand.big_bet_allowed else _full_raise(hand))
+    return maximum
 
 
 @inline_jit
@@ -87,18 +87,18 @@ def _big_bet(hand: Hand) -> int:
 
 @inline_jit
 def _raise_fault(hand: Hand, total: int) -> Fault:
-    barred = raise_barred(hand)
+    barred = why_raise_is_barred(hand)
     if barred != Fault.NONE:
         return barred
     if total > all_in_total(hand, hand.actor):
         return Fault.MORE_THAN_STACK
-    if total < usual_least_raise(hand) and total < most_that_can_be_called(hand):
+    if total < standard_min_raise(hand) and total < max_callable(hand):
         return Fault.TOO_SMALL
-    most = most_raise(hand)
-    if total > most:
+    maximum = max_raise(hand)
+    if total > maximum:
         return Fault.TOO_LARGE
-    is_between_sizes = total != most and total != _full_raise(hand)
-    if hand.rules.structure == Structure.LIMIT and is_between_sizes and total != most_that_can_be_called(hand):
+    is_between_sizes = total != maximum and total != _full_raise(hand)
+    if hand.rules.structure == BettingStructure.LIMIT and is_between_sizes and total != max_callable(hand):
         return Fault.NOT_THE_FIXED_SIZE
     return Fault.NONE
 
@@ -161,7 +161,7 @@ def _bring_in(hand: Hand) -> None:
 
 @inline_jit
 def _raise_to(hand: Hand, total: int) -> None:
-    if hand.rules.structure == Structure.LIMIT:
+    if hand.rules.structure == BettingStructure.LIMIT:
         is_full = 2 * (total - hand.full_bet) >= hand.raise_size
         if total > _full_raise(hand):
             hand.raise_size = _big_bet(hand)

@@ -1,8 +1,8 @@
 """Cards coming into and leaving a hand: deals, discards, shows and mucks. Any of them may be unknown."""
 
+from housesim.cards.compiled_rankings import as_set
 from housesim.core.bits import count, lowest
 from housesim.core.jit import inline_jit, lean_jit
-from housesim.games.poker.kernel.rankings import as_set
 from housesim.games.poker.kernel.state import UNKNOWN_CARD, Fault, Hand, Phase
 from housesim.games.poker.kernel.streets import deck_size, open_betting
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from housesim.cards.compiled_rankings import as_set
 from housesim.cards.deck import DECK_SIZE
 from housesim.core.bits import lowest
 from housesim.core.jit import inline_jit, lean_jit
@@ -9,7 +10,6 @@ from housesim.core.streams import Generator, State, keep_state, next_below, stat
 from housesim.core.structs import Struct
 from housesim.games.poker.kernel.cards import cards_in_live_hands, give_cards, turn_board_card
 from housesim.games.poker.kernel.holdings import read_board
-from housesim.games.poker.kernel.rankings import as_set
 from housesim.games.poker.kernel.state import Hand
 from housesim.games.poker.kernel.streets import open_betting
 
@@ -21,7 +21,7 @@ class Deck(Struct):
 
 
 @inline_jit
-def gather(deck: Deck, hand: Hand) -> None:
+def reset_deck(deck: Deck, hand: Hand) -> None:
     """Start a hand with every card in order, so that its deal does not depend on the hand before."""
     first = 4 * hand.rules.lowest_rank
     deck.left = DECK_SIZE - first
@@ -64,7 +64,7 @@ def deal_street(deck: Deck, hand: Hand) -> None:
     while hand.awaiting_cards:
         if deck.left == 0:
             _reshuffle_muck(deck, hand)
-        state = _serve(deck, hand, lowest(hand.awaiting_cards), state)
+        state = _deal_due_cards(deck, hand, lowest(hand.awaiting_cards), state)
     for _ in range(hand.board_due):
         card, state = _next_card(deck, deck.left, state)
         deck.left -= 1
@@ -76,7 +76,7 @@ def deal_street(deck: Deck, hand: Hand) -> None:
 
 
 @inline_jit
-def _serve(deck: Deck, hand: Hand, player: int, state: State) -> State:
+def _deal_due_cards(deck: Deck, hand: Hand, player: int, state: State) -> State:
     """Give the player all that is due, or all that the stub has."""
     due, left, slot = hand.cards_due[player], deck.left, hand.card_count[player]
     number, down, known, face_up = min(due, left), due - hand.rules.up_cards[hand.street], 0, 0

@@ -1,8 +1,6 @@
 """Which cards a sensible player keeps in a draw."""
 
-from housesim.core.bits import count, highest, keep_highest, keep_lowest
-from housesim.core.jit import inline_jit, lean_jit
-from housesim.games.poker.kernel.rankings import (
+from housesim.cards.compiled_rankings import (
     ACE,
     ALL_RANKS,
     EVERY_SUIT,
@@ -16,7 +14,10 @@ from housesim.games.poker.kernel.rankings import (
     ranks_in,
     suit_ranks,
 )
-from housesim.games.poker.kernel.state import Ranking, Rules
+from housesim.cards.ranking_rules import RankingSystem
+from housesim.core.bits import count, highest, keep_highest, keep_lowest
+from housesim.core.jit import inline_jit, lean_jit
+from housesim.games.poker.kernel.state import Rules
 
 _QUEEN = 10
 
@@ -24,9 +25,9 @@ _QUEEN = 10
 @inline_jit
 def cards_to_keep(held: int, rules: Rules, draws_left: int) -> int:
     """`draws_left` counts this draw."""
-    if rules.ranking == Ranking.BADUGI:
+    if rules.ranking == RankingSystem.BADUGI:
         return _keep_for_badugi(held, draws_left)
-    if rules.ranking in (Ranking.ACE_TO_FIVE.value, Ranking.DEUCE_TO_SEVEN.value):
+    if rules.ranking in (RankingSystem.ACE_TO_FIVE.value, RankingSystem.DEUCE_TO_SEVEN.value):
         return _keep_for_low(held, rules, draws_left)
     return _keep_for_high(held, rules)
 
@@ -67,7 +68,7 @@ def _keep_for_high(held: int, rules: Rules) -> int:
 @inline_jit
 def _keep_for_low(held: int, rules: Rules, draws_left: int) -> int:
     """Stand on a low that is good for the draws left; otherwise keep up to four different low cards."""
-    is_ace_low = rules.ranking == Ranking.ACE_TO_FIVE
+    is_ace_low = rules.ranking == RankingSystem.ACE_TO_FIVE
     ranks = ranks_in(aces_low(held) if is_ace_low else held)
     # Counted from the lowest rank: in 2-7 an eight stands on the first of three draws, and a jack on a single draw.
     worst_to_stand_on = 9 - draws_left + (rules.streets == 2)

@@ -4,11 +4,7 @@ A holding is a kind, such as top pair on an unpaired board, and a detail, such a
 What each is worth is measured by dealing, in `worth`.
 """
 
-from housesim.core.bits import count, highest, keep_lowest, lowest
-from housesim.core.jit import inline_jit, lean_jit
-from housesim.games.poker.kernel.best_hands import strength_of
-from housesim.games.poker.kernel.draws import cards_to_keep
-from housesim.games.poker.kernel.rankings import (
+from housesim.cards.compiled_rankings import (
     ACE,
     BEST_LOW,
     RANK_COUNT,
@@ -22,9 +18,14 @@ from housesim.games.poker.kernel.rankings import (
     main_ranks,
     pairs_strength,
     ranks_in,
+    strength_of,
     suit_ranks,
 )
-from housesim.games.poker.kernel.state import Hand, Ranking
+from housesim.cards.ranking_rules import RankingSystem
+from housesim.core.bits import count, highest, keep_lowest, lowest
+from housesim.core.jit import inline_jit, lean_jit
+from housesim.games.poker.kernel.draws import cards_to_keep
+from housesim.games.poker.kernel.state import Hand
 
 KINDS = 256
 DETAILS = 128
@@ -38,7 +39,7 @@ def holding_of(hand: Hand, player: int) -> int:
     if rules.is_draw[1]:
         kind, detail = _in_draw(hand, player)
     elif rules.is_stud:
-        kind, detail = _in_razz(hand, player) if rules.ranking == Ranking.ACE_TO_FIVE else _in_stud(hand, player)
+        kind, detail = _in_razz(hand, player) if rules.ranking == RankingSystem.ACE_TO_FIVE else _in_stud(hand, player)
     elif hand.street > 0:
         kind, detail = _with_board(hand, player)
     elif rules.plays_exactly_two:
@@ -49,7 +50,7 @@ def holding_of(hand: Hand, player: int) -> int:
 
 
 @inline_jit
-def _rivals(hand: Hand, player: int) -> int:
+def _opponents(hand: Hand, player: int) -> int:
     return hand.live & ~(1 << player)
 
 
@@ -71,7 +72,7 @@ def _straight_outs(ranks: int) -> int:
 
 
 @inline_jit
-def _closeness(ranks: int) -> int:
+def _connectedness(ranks: int) -> int:
     """The most ranks that one straight could use."""
     most = 0
     for bottom in range(RANK_COUNT - 4):
@@ -100,11 +101,11 @@ def _omaha_start(held: int, wants_low: bool) -> tuple[int, int]:
     two_lowest = keep_lowest(low_ranks(held), 2)
     low = 1 + (two_lowest < 16) + (two_lowest == 3) if wants_low and count(two_lowest) == 2 else 0
     kind = ((pair * 5 + count(ranks >> _TEN)) * 2 + (ranks >> ACE)) * 4 + low
-    return kind, min(suits, 2) * 6 + _closeness(ranks)
+    return kind, min(suits, 2) * 6 + _connectedness(ranks)
 
 
 @lean_jit
-def _low_prospects(hand: Hand, player: int) -> int:
+def _low_quality(hand: Hand, player: int) -> int:
     """0 none, 1 a poor draw, 2 a good draw, 3 a poor low, 4 a good one."""
     held, rules = hand.held[player], hand.rules
     own, shared = low_ranks(held), low_ranks(hand.board_set)
@@ -145,7 +146,7 @@ def _with_board(hand: Hand, player: int) -> tuple[int, int]:
     kickers = (
         ranks_in(held) if category in (Category.HIGH_CARD.value, Category.FLUSH.value) else ranks_in(held) & ~own_ranks
     )
-    extra = _low_prospects(hand, player) if rules.splits_with_low else (kickers >> _QUEEN > 0) + (kickers >> ACE)
+    extra = _low_quality(hand, player) if rules.splits_with_low else (kickers >> _QUEEN > 0) + (kickers >> ACE)
     flush_draw = outs = 0
     if hand.street + 1 < rules.streets and category < Category.FLUSH:
         suits = hand.board_suits
@@ -163,7 +164,7 @@ def _in_stud(hand: Hand, player: int) -> tuple[int, int]:
     held = hand.held[player] | hand.board_set
     made, best_showing = high_strength(held, hand.rules), 0
     for other in range(hand.players):
-        best_showing = max(best_showing, hand.showing_strength[other] * (_rivals(hand, player) >> other & 1))
+        best_showing = max(best_showing, hand.showing_strength[other] * (_opponents(hand, player) >> other & 1))
     top = highest(main_ranks(made))
     if category_of(best_showing) >= Category.PAIR:
         threat = 2 + (best_showing > made)
@@ -172,8 +173,8 @@ def _in_stud(hand: Hand, player: int) -> tuple[int, int]:
     drawing = 0
     if hand.street + 1 < hand.rules.streets:
         needed = min(4, count(held))
-        drawing = 2 * (_longest_suit(held) >= needed) + (_closeness(ranks_in(held)) >= needed)
-    low = _low_prospects(hand, player) if hand.rules.splits_with_low else 0
+        drawing = 2 * (_longest_suit(held) >= needed) + (_connectedness(ranks_in(held)) >= needed)
+    low = _low_quality(hand, player) if hand.rules.splits_with_low else 0
     return category_of(made) * RANK_COUNT + top, (low * 4 + drawing) * 4 + threat
 
 
@@ -183,7 +184,7 @@ def _in_razz(hand: Hand, player: int) -> tuple[int, int]:
     best_five, most_low_showing = keep_lowest(ranks_in(aces_low(held)), 5), 0
     for other in range(hand.players):
         lows = count(low_ranks(hand.showing[other]))
-        most_low_showing = max(most_low_showing, lows * (_rivals(hand, player) >> other & 1))
+        most_low_showing = max(most_low_showing, lows * (_opponents(hand, player) >> other & 1))
     kind = (min(5, count(low_ranks(held))) * 3 + min(2, min(5, count(held)) - count(best_five))) * RANK_COUNT
     return kind + highest(best_five), most_low_showing
 
@@ -193,21 +194,21 @@ def _in_draw(hand: Hand, player: int) -> tuple[int, int]:
     """The cards that will be kept or, after the last draw, those that play; and the fewest that an opponent drew."""
     held, rules = hand.held[player], hand.rules
     draws_left = rules.streets - 1 - hand.street
-    rivals = _rivals(hand, player) if hand.street else 0
+    opponents = _opponents(hand, player) if hand.street else 0
     fewest_drawn = 3 if hand.street else 0
-    while rivals:
-        fewest_drawn = min(fewest_drawn, hand.drew[lowest(rivals)])
-        rivals &= rivals - 1
+    while opponents:
+        fewest_drawn = min(fewest_drawn, hand.drew[lowest(opponents)])
+        opponents &= opponents - 1
     kept = cards_to_keep(held, rules, draws_left) if draws_left else held
-    if rules.ranking == Ranking.HIGH:
+    if rules.ranking == RankingSystem.HIGH:
         made = high_strength(held, rules)
         return category_of(made) * RANK_COUNT + highest(main_ranks(made)), count(kept) * 4 + fewest_drawn
-    if rules.ranking == Ranking.BADUGI:
+    if rules.ranking == RankingSystem.BADUGI:
         kept &= best_badugi(held)[1]
     elif not draws_left:
         made = BEST_LOW - strength_of(held, 0, rules)
         if category_of(made) > Category.HIGH_CARD:
             return 6 * (RANK_COUNT + 1) + category_of(made), highest(main_ranks(made)) * 4 + fewest_drawn
-    ranks = ranks_in(kept if rules.ranking == Ranking.DEUCE_TO_SEVEN else aces_low(kept))
+    ranks = ranks_in(kept if rules.ranking == RankingSystem.DEUCE_TO_SEVEN else aces_low(kept))
     second = highest(keep_lowest(ranks, max(0, count(ranks) - 1)))
     return count(kept) * (RANK_COUNT + 1) + highest(ranks) + 1, (second + 1) * 4 + fewest_drawn

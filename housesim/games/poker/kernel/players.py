@@ -7,16 +7,22 @@ which give the same bits on every machine.
 import math
 from typing import Annotated
 
+from housesim.cards.compiled_rankings import as_set
 from housesim.core.bits import count
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import Generator, below, chance
 from housesim.core.structs import Struct
-from housesim.games.poker.kernel.betting import all_in_total, most_raise, raise_barred, to_call, usual_least_raise
+from housesim.games.poker.kernel.betting import (
+    all_in_total,
+    max_callable,
+    max_raise,
+    standard_min_raise,
+    to_call,
+    why_raise_is_barred,
+)
 from housesim.games.poker.kernel.draws import cards_to_keep
 from housesim.games.poker.kernel.holdings import DETAILS, KINDS, holding_of
-from housesim.games.poker.kernel.rankings import as_set
-from housesim.games.poker.kernel.short_stacks import is_short, share_to_commit
-from housesim.games.poker.kernel.state import MOST_STREETS, Fault, Hand, Move, Structure
+from housesim.games.poker.kernel.state import MAX_STREETS, BettingStructure, Fault, Hand, Move
 
 # How much wider than its style's average a first-round range is, by the number of opponents left.
 _WIDTH_BY_OPPONENTS = (0.0, 1.6, 1.5, 1.2, 1.0, 0.85, 0.76, 0.7, 0.65, 0.6)
@@ -33,6 +39,12 @@ _STRONG_ENOUGH_TO_BET = 0.62
 _STRONG_ENOUGH_TO_RAISE = 0.7
 _TOO_STRONG_TO_CHECK = 0.93
 
+# A limit bet cannot put a stack in at once, so a stack is short only when it is this many times smaller.
+_SHORTER_UNDER_LIMIT = 3
+_USUAL_SHARE_PLAYED = 0.35
+_WIDTH_TO_SHOVE = 1.5
+_WIDTH_TO_CALL_AT_EVENS, _WIDTH_FOR_BETTER_ODDS = 0.15, 0.9
+
 
 class Style(Struct):
     is_random: bool
@@ -46,33 +58,33 @@ class Style(Struct):
     """In big blinds; zero at a cash table, where a short stack rebuys."""
 
 
-class Worth(Struct):
+class EquityTable(Struct):
     """Of each holding in one variant."""
 
-    starting_place: Annotated[list[float], KINDS * DETAILS]
-    """The share of starting hands that are better; `starting_span` is the share that are this one."""
-    starting_span: Annotated[list[float], KINDS * DETAILS]
-    equity: Annotated[list[list[float]], MOST_STREETS, KINDS * DETAILS]
+    share_better: Annotated[list[float], KINDS * DETAILS]
+    """The share of starting hands that are better; `share_equal` is the share that are this one."""
+    share_equal: Annotated[list[float], KINDS * DETAILS]
+    equity: Annotated[list[list[float]], MAX_STREETS, KINDS * DETAILS]
     """The mean share of the pot against one opponent who plays every hand to the end."""
 
 
 @inline_jit
-def choose_bet(hand: Hand, style: Style, worth: Worth, dice: Generator) -> tuple[int, int]:
+def choose_bet(hand: Hand, style: Style, equity_table: EquityTable, rng: Generator) -> tuple[int, int]:
     """A legal move for the player to act, with the total of a raise."""
     if style.is_random:
-        return _bet_at_random(hand, dice)
+        return _bet_at_random(hand, rng)
     holding = holding_of(hand, hand.actor)
     all_or_nothing = hand.street == 0 and style.short_stack > 0 and is_short(hand, style.short_stack)
     if hand.street == 0:
-        place = worth.starting_place[holding] + chance(dice) * worth.starting_span[holding]
+        place = equity_table.share_better[holding] + chance(rng) * equity_table.share_equal[holding]
         if all_or_nothing:
             move = Move.RAISE.value if place < share_to_commit(hand, style.plays) else Move.FOLD.value
         else:
             move = _on_starting_hand(hand, style, place)
     else:
-        move = _on_later_street(hand, style, worth.equity[hand.street][holding], chance(dice))
-    if move == Move.RAISE and raise_barred(hand) == Fault.NONE:
-        return move, most_raise(hand) if all_or_nothing else _raise_total(hand, style)
+        move = _on_later_street(hand, style, equity_table.equity[hand.street][holding], chance(rng))
+    if move == Move.RAISE and why_raise_is_barred(hand) == Fault.NONE:
+        return move, max_raise(hand) if all_or_nothing else _raise_total(hand, style)
     if hand.bring_in_due:
         return Move.BRING_IN.value, 0
     return (Move.FOLD.value if move == Move.FOLD and to_call(hand) > 0 else Move.CALL.value), 0
@@ -105,7 +117,7 @@ def _on_later_street(hand: Hand, style: Style, equity: float, roll: float) -> in
     """Bet strong hands and some weak ones, and call when the chance of winning is worth the price."""
     opponents, owed = count(hand.live) - 1, to_call(hand)
     risk = 1 + _RISK_OF_AN_OPPONENT * (opponents - 1)
-    is_limit = hand.rules.structure == Structure.LIMIT
+    is_limit = hand.rules.structure == BettingStructure.LIMIT
     bets = _RISK_OF_AN_EARLIER_BET * (hand.raise_count - hand.raises_by[hand.actor])
     bets += _RISK_OF_A_BET * hand.bets_made * hand.bets_made
     risk += bets * (_WEIGHT_OF_A_LIMIT_BET if is_limit else 1.0)
@@ -115,8 +127,8 @@ def _on_later_street(hand: Hand, style: Style, equity: float, roll: float) -> in
         return Move.RAISE.value
     if owed == 0:
         bluffs = style.bluffs * (2.0 if hand.last_raiser == hand.actor else 1.0) / opponents
-        urge = style.aggression if winning > _STRONG_ENOUGH_TO_BET else bluffs
-        return Move.RAISE.value if roll < urge else Move.CALL.value
+        bet_chance = style.aggression if winning > _STRONG_ENOUGH_TO_BET else bluffs
+        return Move.RAISE.value if roll < bet_chance else Move.CALL.value
     bluffs = style.bluffs / (4 * opponents) if hand.bets_made == 1 else 0.0
     if roll < (style.aggression / 2 if winning > _STRONG_ENOUGH_TO_RAISE else bluffs):
         return Move.RAISE.value
@@ -128,9 +140,9 @@ def _on_later_street(hand: Hand, style: Style, equity: float, roll: float) -> in
 
 @inline_jit
 def _raise_total(hand: Hand, style: Style) -> int:
-    least = usual_least_raise(hand)
-    if hand.rules.structure == Structure.LIMIT:
-        return least
+    minimum = standard_min_raise(hand)
+    if hand.rules.structure == BettingStructure.LIMIT:
+        return minimum
     pot_after_call = hand.pot + to_call(hand)
     if hand.street == 0 and hand.bets_made <= 1:
         wanted = _OPENING_RAISE * hand.price + max(0, hand.pot - 1.5 * hand.price)
@@ -138,31 +150,60 @@ def _raise_total(hand: Hand, style: Style) -> int:
         wanted = hand.price + pot_after_call * (max(1.0, style.bet_size) if hand.street == 0 else style.bet_size)
     # Nobody bets most of a stack and keeps the crumbs.
     if wanted > 0.7 * all_in_total(hand, hand.actor):
-        return most_raise(hand)
-    return max(least, min(most_raise(hand), int(wanted / hand.rules.chip + 0.5) * hand.rules.chip))
+        return max_raise(hand)
+    return max(minimum, min(max_raise(hand), int(wanted / hand.rules.chip + 0.5) * hand.rules.chip))
 
 
 @lean_jit
-def _bet_at_random(hand: Hand, dice: Generator) -> tuple[int, int]:
-    roll = chance(dice)
-    if roll < 0.3 and raise_barred(hand) == Fault.NONE:
-        least, most = usual_least_raise(hand), most_raise(hand)
+def _bet_at_random(hand: Hand, rng: Generator) -> tuple[int, int]:
+    roll = chance(rng)
+    if roll < 0.3 and why_raise_is_barred(hand) == Fault.NONE:
+        minimum, maximum = standard_min_raise(hand), max_raise(hand)
         if roll < 0.05:
-            return Move.RAISE.value, most
-        if roll < 0.2 or hand.rules.structure == Structure.LIMIT:
-            return Move.RAISE.value, least
-        return Move.RAISE.value, least + int(chance(dice) * (most - least) / hand.rules.chip) * hand.rules.chip
+            return Move.RAISE.value, maximum
+        if roll < 0.2 or hand.rules.structure == BettingStructure.LIMIT:
+            return Move.RAISE.value, minimum
+        return Move.RAISE.value, minimum + int(chance(rng) * (maximum - minimum) / hand.rules.chip) * hand.rules.chip
     if hand.bring_in_due:
         return Move.BRING_IN.value, 0
     return (Move.FOLD.value if roll > 0.75 and to_call(hand) > 0 else Move.CALL.value), 0
 
 
 @lean_jit
-def choose_discards(hand: Hand, style: Style, dice: Generator) -> int:
+def choose_discards(hand: Hand, style: Style, rng: Generator) -> int:
     player = hand.actor
     if not style.is_random:
         return hand.held[player] ^ cards_to_keep(hand.held[player], hand.rules, hand.rules.streets - hand.street)
     discards = 0
     for slot in range(hand.card_count[player]):
-        discards |= as_set(hand.cards[player][slot]) * below(dice, 2)
+        discards |= as_set(hand.cards[player][slot]) * below(rng, 2)
     return discards
+
+
+@inline_jit
+def _effective_stack(hand: Hand) -> int:
+    return min(all_in_total(hand, hand.actor), max_callable(hand))
+
+
+@inline_jit
+def is_short(hand: Hand, big_blinds: float) -> bool:
+    """Whether the player to act has no more than that, or can win no more from anybody."""
+    scale = _SHORTER_UNDER_LIMIT if hand.rules.structure == BettingStructure.LIMIT else 1
+    return scale * _effective_stack(hand) <= big_blinds * hand.rules.bet_size[0]
+
+
+@lean_jit
+def share_to_commit(hand: Hand, share_played: float) -> float:
+    """The share of starting hands with which a short stack puts in all that it can."""
+    depth, looseness = _effective_stack(hand), math.sqrt(share_played / _USUAL_SHARE_PLAYED)
+    if hand.raise_count == 0 and depth > hand.price:
+        # More hands the larger the pot is against the stack, and the fewer are left to call.
+        opponents = count(hand.live) - 1
+        return looseness * _WIDTH_TO_SHOVE / math.sqrt(depth / hand.pot * opponents * math.sqrt(opponents))
+    winnable = hand.pot + max(0, depth - hand.price)
+    for player in range(hand.players):
+        winnable -= max(0, hand.bet[player] - depth)
+    odds = winnable / max(1, depth - hand.bet[hand.actor])
+    # A raise into a fuller table stands for a better hand.
+    respect = math.sqrt((hand.players - 1) * max(1, hand.raise_count))
+    return looseness * (_WIDTH_TO_CALL_AT_EVENS + _WIDTH_FOR_BETTER_ODDS * (odds - 1)) / respect

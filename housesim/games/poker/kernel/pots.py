@@ -1,14 +1,16 @@
-"""Settles a finished hand: the uncalled bet, the pots, the rake, the winners and the odd chips."""
+"""Settles a finished hand: the uncalled bet, the pots, the rake and jackpot drop, the winners and the odd chips."""
 
+from housesim.cards.compiled_rankings import NO_LOW, aces_low, low_strength_of, strength_of, top_card
+from housesim.cards.ranking_rules import RankingSystem
 from housesim.core.bits import count, lowest
 from housesim.core.jit import inline_jit, lean_jit
-from housesim.games.poker.kernel.best_hands import low_strength_of, strength_of
-from housesim.games.poker.kernel.rake import deduct
-from housesim.games.poker.kernel.rankings import NO_LOW, aces_low, top_card
-from housesim.games.poker.kernel.state import MOST_PLAYERS, Fault, Hand, PerPlayer, Phase, Rake, Ranking
-from housesim.games.poker.kernel.streets import everybody
+from housesim.core.numbers import RATE_PARTS
+from housesim.games.poker.kernel.state import MAX_PLAYERS, Fault, Hand, PerPlayer, Phase, Rake, Rounding
+from housesim.games.poker.kernel.streets import all_players
 
-_MUCKED = -2 * MOST_PLAYERS
+_MUCKED = -2 * MAX_PLAYERS
+
+NO_CAP = 1 << 62
 
 
 @lean_jit
@@ -51,7 +53,7 @@ def read_hands(hand: Hand) -> bool:
 @inline_jit
 def return_uncalled_bet(hand: Hand) -> None:
     top, second = 0, 0
-    for player in everybody(hand):
+    for player in all_players(hand):
         hand.uncalled[player] = hand.deducted[player] = 0
         if hand.put_in[player] > hand.put_in[top]:
             top, second = player, hand.put_in[top]
@@ -72,7 +74,7 @@ def form_pots(hand: Hand) -> None:
         if stopping == eligible or stopping == 0:
             level, stopping = 1 << 62, eligible
         amount = 0
-        for player in everybody(hand):
+        for player in all_players(hand):
             amount += max(0, min(hand.put_in[player] - hand.uncalled[player], level) - floor)
             amount += hand.dead[player] if eligible == hand.live else 0
         if amount:
@@ -118,7 +120,7 @@ def award(hand: Hand, pot: int, amount: int, deduction: int) -> None:
         if hand.low_strength[lowest(lows)] == NO_LOW:
             lows = 0
     hand.high_winners[pot], hand.low_winners[pot] = highs, lows
-    for player in range(MOST_PLAYERS):
+    for player in range(MAX_PLAYERS):
         hand.awards[pot][player] = 0
     low_half = low_deduction = 0
     if lows:
@@ -155,7 +157,9 @@ def _first_for_odd_chip(hand: Hand, winners: int, is_low_half: bool) -> int:
         cards = five = hand.held[player] | hand.board_set
         while five:
             if count(five) == 5 and _plays(hand, player, five, is_low_half):
-                card = top_card(aces_low(five) if is_low_half or hand.rules.ranking == Ranking.ACE_TO_FIVE else five)
+                card = top_card(
+                    aces_low(five) if is_low_half or hand.rules.ranking == RankingSystem.ACE_TO_FIVE else five
+                )
                 if card > best_card:
                     first, best_card = player, card
             five = (five - 1) & cards
@@ -167,3 +171,62 @@ def _plays(hand: Hand, player: int, five: int, is_low_half: bool) -> bool:
     if is_low_half:
         return low_strength_of(five, 0, hand.rules) == hand.low_strength[player]
     return strength_of(five, 0, hand.rules) == hand.strength[player]
+
+
+@lean_jit
+def share_of(amount: int, part: int, whole: int) -> int:
+    """`amount * part // whole` for a part no greater than the whole, where the product may not fit 64 bits."""
+    if (amount | part) >> 31 == 0:
+        return amount * part // whole
+    quotient = remainder = 0
+    for place in range(62, -1, -1):
+        remainder = 2 * remainder + (amount >> place & 1) * part
+        quotient = 2 * quotient + remainder // whole
+        remainder %= whole
+    return quotient
+
+
+@inline_jit
+def _percentage(pot: int, rake: Rake) -> int:
+    if rake.rounding == Rounding.DOWN:
+        return share_of(pot, rake.rate, RATE_PARTS) // rake.unit * rake.unit
+    doubled = share_of(2 * pot, rake.rate, RATE_PARTS)
+    units = (doubled + rake.unit) // (2 * rake.unit)
+    is_whole = 2 * pot % RATE_PARTS * rake.rate % RATE_PARTS == 0
+    is_half = is_whole and doubled % (2 * rake.unit) == rake.unit
+    return (units - (units & 1 if is_half and rake.rounding == Rounding.HALF_EVEN else 0)) * rake.unit
+
+
+@inline_jit
+def rake_on(pot: int, players: int, rake: Rake) -> int:
+    due = _percentage(pot, rake) if rake.rate else 0
+    for step in range(rake.step_count):
+        if pot >= rake.step_pots[step]:
+            due += rake.step_takes[step]
+    return min(due, rake.caps[players], pot)
+
+
+@inline_jit
+def deduct(hand: Hand, rake: Rake) -> None:
+    """Work out the hand's rake and drop, and which pots they come from."""
+    hand.rake = hand.jackpot_drop = 0
+    if hand.street > 0 or not rake.no_flop_no_drop:
+        hand.rake = rake_on(hand.final_pot, hand.players, rake)
+        if hand.final_pot >= rake.jackpot_min_pot:
+            hand.jackpot_drop = min(rake.jackpot_drop, hand.final_pot - hand.rake)
+    hand.rake_is_capped = hand.rake > 0 and hand.rake == rake.caps[hand.players]
+    allocate_deductions(hand, hand.rake + hand.jackpot_drop, rake.from_each_pot)
+
+
+@inline_jit
+def allocate_deductions(hand: Hand, total: int, from_each_pot: bool) -> None:
+    left = total
+    for pot in range(hand.pot_count):
+        share = share_of(total, hand.pot_amounts[pot], hand.final_pot) if from_each_pot and total else 0
+        hand.pot_deductions[pot] = share - share % hand.rules.chip if share else 0
+        left -= hand.pot_deductions[pot]
+    # What proportions leave over, or all of it, comes from the main pot first.
+    for pot in range(hand.pot_count):
+        more = min(left, hand.pot_amounts[pot] - hand.pot_deductions[pot])
+        hand.pot_deductions[pot] += more
+        left -= more

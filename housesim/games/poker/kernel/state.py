@@ -6,32 +6,24 @@ Players are numbered from the button's left, so the last is on the button. A set
 from enum import IntEnum
 from typing import Annotated
 
+from housesim.cards.ranking_rules import RankingRules
 from housesim.core.structs import Struct
 
-MOST_PLAYERS = 10
-MOST_STREETS = 5
-MOST_CARDS_HELD = 7
+MAX_PLAYERS = 10
+MAX_STREETS = 5
+MAX_CARDS_HELD = 7
 BOARD_SIZE = 5
-MOST_RAKE_STEPS = 20
-MOST_VARIANTS = 12
-MOST_STYLES = 20
+MAX_RAKE_STEPS = 20
+MAX_VARIANTS = 12
+MAX_STYLES = 20
 UNKNOWN_CARD = -1
 
-PerPlayer = Annotated[list[int], MOST_PLAYERS]
-PerStreet = Annotated[list[int], MOST_STREETS]
+PerPlayer = Annotated[list[int], MAX_PLAYERS]
+PerStreet = Annotated[list[int], MAX_STREETS]
 PerPot = PerPlayer
 
 
-class Ranking(IntEnum):
-    HIGH = 0
-    SHORT_DECK = 1
-    SHORT_DECK_TRIPS_OVER_STRAIGHT = 2
-    ACE_TO_FIVE = 3
-    DEUCE_TO_SEVEN = 4
-    BADUGI = 5
-
-
-class Structure(IntEnum):
+class BettingStructure(IntEnum):
     LIMIT = 0
     POT_LIMIT = 1
     NO_LIMIT = 2
@@ -90,18 +82,14 @@ class Fault(IntEnum):
     WRONG_CALL = 20
 
 
-class Rules(Struct):
+class Rules(RankingRules):
     """A variant with its betting structure and bet sizes."""
 
-    lowest_rank: int
     streets: int
     down_cards: PerStreet
     up_cards: PerStreet
     board_cards: PerStreet
     is_draw: PerStreet
-    ranking: int
-    splits_with_low: bool
-    plays_exactly_two: bool
     is_stud: bool
     open_pair_doubles: bool
     structure: int
@@ -118,15 +106,15 @@ class Rake(Struct):
     rate: int
     unit: int
     rounding: int
-    caps: Annotated[list[int], MOST_PLAYERS + 1]
+    caps: Annotated[list[int], MAX_PLAYERS + 1]
     """By the number of players dealt in."""
     step_count: int
-    step_pots: Annotated[list[int], MOST_RAKE_STEPS]
-    step_takes: Annotated[list[int], MOST_RAKE_STEPS]
+    step_pots: Annotated[list[int], MAX_RAKE_STEPS]
+    step_takes: Annotated[list[int], MAX_RAKE_STEPS]
     no_flop_no_drop: bool
     from_each_pot: bool
     jackpot_drop: int
-    jackpot_least_pot: int
+    jackpot_min_pot: int
 
 
 class Hand(Struct):
@@ -148,7 +136,7 @@ class Hand(Struct):
     all_in: int
     to_act: int
 
-    cards: Annotated[list[list[int]], MOST_PLAYERS, MOST_CARDS_HELD]
+    cards: Annotated[list[list[int]], MAX_PLAYERS, MAX_CARDS_HELD]
     card_count: PerPlayer
     held: PerPlayer
     """Each player's known cards, as a set; `showing` has those that are face up."""
@@ -204,7 +192,7 @@ class Hand(Struct):
     pot_deductions: PerPot
     high_winners: PerPot
     low_winners: PerPot
-    awards: Annotated[list[list[int]], MOST_PLAYERS, MOST_PLAYERS]
+    awards: Annotated[list[list[int]], MAX_PLAYERS, MAX_PLAYERS]
     """`[pot][player]`, after the rake and the jackpot drop."""
     deducted: PerPlayer
     """The rake and drop that came out of each player's winnings."""

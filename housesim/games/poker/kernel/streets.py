@@ -1,18 +1,19 @@
 """Moves a hand on: from the forced bets to the deal, from the deal to the betting, and from street to street."""
 
+from housesim.cards.compiled_rankings import ace_to_five_strength, aces_low, pairs_strength, ranks_in, top_card
+from housesim.cards.ranking_rules import RankingSystem
 from housesim.core.bits import count, lowest, next_after
 from housesim.core.jit import inline_jit, lean_jit
-from housesim.games.poker.kernel.rankings import ace_to_five_strength, aces_low, pairs_strength, ranks_in, top_card
-from housesim.games.poker.kernel.state import MOST_PLAYERS, Hand, Phase, Ranking, Structure
+from housesim.games.poker.kernel.state import MAX_PLAYERS, BettingStructure, Hand, Phase
 
 NOT_ACTED = -1
 NOBODY = -1
 
 
 @inline_jit
-def everybody(hand: Hand) -> range:
+def all_players(hand: Hand) -> range:
     """Told that there are few, the compiler writes the loop out and does not prepare for a long one."""
-    return range(min(hand.players, MOST_PLAYERS))
+    return range(min(hand.players, MAX_PLAYERS))
 
 
 @inline_jit
@@ -22,11 +23,11 @@ def begin_hand(hand: Hand) -> None:
     hand.all_in = hand.pot = hand.street = hand.seen = hand.cards_dealt = hand.board_count = hand.board_set = 0
     hand.last_raiser, hand.raise_count = NOBODY, 0
     # Over every place, taken or not, since a fixed count is cleared in a few instructions.
-    for player in range(MOST_PLAYERS):
+    for player in range(MAX_PLAYERS):
         hand.card_count[player] = hand.held[player] = hand.showing[player] = hand.discards[player] = 0
         hand.put_in[player] = hand.dead[player] = hand.bet[player] = hand.drew[player] = hand.mucked[player] = 0
         hand.raises_by[player] = 0
-    for player in everybody(hand):
+    for player in all_players(hand):
         if hand.antes[player]:
             put_chips(hand, player, hand.antes[player])
             hand.bet[player] = 0
@@ -62,7 +63,7 @@ def _open_street(hand: Hand) -> None:
         # Too few cards for a stud street, burns included: one card serves everybody.
         each, hand.board_due = 0, 1
     hand.awaiting_cards = hand.live if each else 0
-    for player in range(MOST_PLAYERS):
+    for player in range(MAX_PLAYERS):
         hand.cards_due[player] = each
         hand.discards[player] = 0
     hand.phase = Phase.DEALING
@@ -75,18 +76,18 @@ def open_betting(hand: Hand) -> None:
     rules, street = hand.rules, hand.street
     size = rules.bet_size[street]
     hand.price = 0
-    for player in range(MOST_PLAYERS):
+    for player in range(MAX_PLAYERS):
         hand.price_when_acted[player] = NOT_ACTED
     if street == 0:
-        for player in everybody(hand):
+        for player in all_players(hand):
             # The blind as it is due: one who is short does not lower the price.
             hand.price = max(hand.price, hand.blinds[player])
     else:
-        for player in range(MOST_PLAYERS):
+        for player in range(MAX_PLAYERS):
             hand.bet[player] = 0
     hand.full_bet = hand.price
-    hand.raise_size = size if rules.structure == Structure.LIMIT else max(size, hand.price)
-    hand.bets_made = (hand.price > 0) + (hand.price >= 2 * size and rules.structure == Structure.LIMIT)
+    hand.raise_size = size if rules.structure == BettingStructure.LIMIT else max(size, hand.price)
+    hand.bets_made = (hand.price > 0) + (hand.price >= 2 * size and rules.structure == BettingStructure.LIMIT)
     hand.bring_in_due = street == 0 and rules.bring_in > 0
     hand.big_bet_allowed = hand.opener_unknown = False
     hand.to_act = hand.live & ~hand.all_in
@@ -101,7 +102,7 @@ def open_betting(hand: Hand) -> None:
 def _stud_opener(hand: Hand) -> int:
     """The worst card brings in; later the best hand showing opens, the first from the dealer among equals."""
     rules = hand.rules
-    is_low, cards_up = rules.ranking == Ranking.ACE_TO_FIVE, 0
+    is_low, cards_up = rules.ranking == RankingSystem.ACE_TO_FIVE, 0
     for street in range(hand.street + 1):
         cards_up += rules.up_cards[street]
     opener, best, players = 0, -(1 << 62), hand.live
@@ -142,7 +143,7 @@ def pass_turn(hand: Hand, after: int) -> None:
 @inline_jit
 def _has_matched_everybody(hand: Hand, player: int) -> bool:
     largest = 0
-    for other in everybody(hand):
+    for other in all_players(hand):
         if hand.live >> other & 1:
             largest = max(largest, hand.bet[other])
     return hand.bet[player] == largest

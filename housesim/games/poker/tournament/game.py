@@ -14,8 +14,8 @@ from housesim.games.poker.settings import CASH_KEYS, Settings
 from housesim.records.logs import LogWriter
 
 if TYPE_CHECKING:
-    from housesim.games.poker.tournament.figures import TournamentRun
-    from housesim.games.poker.tournament.hall import Hall, Recorder
+    from housesim.games.poker.tournament.results import TournamentRun
+    from housesim.games.poker.tournament.simulator import Recorder, TournamentSimulator
 
 _USUAL_TABLE_SIZE = 9
 
@@ -28,19 +28,19 @@ class TournamentGame(PokerGame):
     def of(cls, settings: Settings) -> Self:
         """With its table size filled in, and nothing left of a cash table that it may extend."""
         assert settings.tournament is not None
-        usual = min([_USUAL_TABLE_SIZE, *(variant.most_seats for variant in settings.variant)])
+        usual = min([_USUAL_TABLE_SIZE, *(variant.max_seats for variant in settings.variant)])
         event = settings.tournament.model_copy(update={"table_size": settings.tournament.table_size or usual})
         seats = tuple(seat.model_copy(update={"buy_in": None}) for seat in settings.seats)
         blank = {key: getattr(Settings(), key) for key in CASH_KEYS}
         return cls(settings.model_copy(update={**blank, "tournament": event, "seats": seats}))
 
     @property
-    def _most_players(self) -> int:
+    def _max_players(self) -> int:
         assert self.settings.tournament is not None
         return self.settings.tournament.field_size
 
     def minimum_log_bytes(self, events: int, suffix: str) -> int:
-        return super().minimum_log_bytes(events * self._most_players, suffix)
+        return super().minimum_log_bytes(events * self._max_players, suffix)
 
     def charges_in_words(self) -> Mapping[str, str]:
         assert self.settings.tournament is not None
@@ -48,31 +48,31 @@ class TournamentGame(PokerGame):
         return {**super().charges_in_words(), "tournament": f"An entry of {entry}"}
 
     def simulator(self) -> Simulator:
-        return self._hall()
+        return self._simulator()
 
     def logging(self, log: LogWriter, before: Tally) -> Simulator:
         from housesim.games.poker.tournament.hand_log import log_format
 
-        hall = self._hall(partial(log_format(log.suffix, self.settings).write, log))
-        hall.next_hand += sum(before.get("hands", ()))
-        return hall
+        simulator = self._simulator(partial(log_format(log.suffix, self.settings).write, log))
+        simulator.next_hand += sum(before.get("hands", ()))
+        return simulator
 
     def margin_of_error(self, totals: RunningTotals) -> MarginOfError:
         return MarginOfError.of_mean("the mean duration", self.results(totals).hours_until("rounds").moments)
 
     def deal_again(self, hand: str) -> object:
-        from housesim.games.poker.tournament.hall import deal_again
+        from housesim.games.poker.tournament.simulator import deal_again
 
-        return deal_again(self._hall(), *self.settings.simulation.event_and_hand(hand))
+        return deal_again(self._simulator(), *self.settings.simulation.event_and_hand(hand))
 
-    def _hall(self, recorder: "Recorder | None" = None) -> "Hall":
-        from housesim.games.poker.tournament.hall import Hall
+    def _simulator(self, recorder: "Recorder | None" = None) -> "TournamentSimulator":
+        from housesim.games.poker.tournament.simulator import TournamentSimulator
 
-        return Hall(self.settings, self.players, recorder)
+        return TournamentSimulator(self.settings, self.players, recorder)
 
     def results(self, totals: RunningTotals, log: LogFile | None = None) -> "TournamentRun":
-        from housesim.games.poker.tournament.figures import TournamentRun
         from housesim.games.poker.tournament.hand_log import log_format
+        from housesim.games.poker.tournament.results import TournamentRun
 
         logged = log_format(log.suffix, self.settings).add_up(log) if log else None
-        return TournamentRun(self._hall(), totals.count, totals.seed, totals.final, logged)
+        return TournamentRun(self._simulator(), totals.count, totals.seed, totals.final, logged)

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from housesim.game_interface import LogFile
-from housesim.games.poker.hand_text import Fields, HandText
+from housesim.games.poker.hand_log import HandHistoryFormatter, HistoryFields
 from housesim.games.poker.settings import Settings
-from housesim.games.poker.tournament.accounts import LogTotals
-from housesim.games.poker.tournament.hall import EventHand
+from housesim.games.poker.tournament.results import LogTotals
 from housesim.games.poker.tournament.schedule import Schedule
+from housesim.games.poker.tournament.simulator import TournamentHand
 from housesim.records import phh
 from housesim.records.logs import LogWriter
 
@@ -30,17 +30,19 @@ class _Log:
         assert settings.tournament is not None
         self._settings, self._seats = settings, settings.tournament.table_size or 0
         levels = Schedule(settings.tournament).levels
-        self._text_at = lru_cache(None)(lambda level: HandText(settings.at_level(levels[level].stakes), self._seats))
+        self._text_at = lru_cache(None)(
+            lambda level: HandHistoryFormatter(settings.at_level(levels[level].stakes), self._seats)
+        )
 
     def _money(self, units: int) -> str:
         return f"{self._settings.currency.decimal(units):f}"
 
 
 class _Histories(_Log):
-    def write(self, log: LogWriter, hands: Sequence[EventHand]) -> None:
+    def write(self, log: LogWriter, hands: Sequence[TournamentHand]) -> None:
         log.hands((each.hand.number, self._fields(each)) for each in hands)
 
-    def _fields(self, played: EventHand) -> Fields:
+    def _fields(self, played: TournamentHand) -> HistoryFields:
         results = {"_re_entries": played.re_entries, "_places": played.places}
         return {
             **self._text_at(played.level).fields(played.hand, played.entrants),
@@ -64,11 +66,11 @@ class _Histories(_Log):
 
 
 class _Rows(_Log):
-    def write(self, log: LogWriter, hands: Sequence[EventHand]) -> None:
+    def write(self, log: LogWriter, hands: Sequence[TournamentHand]) -> None:
         if hands:
             log.rows(self._frame(hands))
 
-    def _frame(self, hands: Sequence[EventHand]) -> "pl.DataFrame":
+    def _frame(self, hands: Sequence[TournamentHand]) -> "pl.DataFrame":
         import polars as pl
 
         from housesim.records.rows import money_type
@@ -83,7 +85,7 @@ class _Rows(_Log):
         frame = pl.DataFrame(list(map(self._row, hands)), schema, orient="row")
         return frame.with_columns(pl.col("prizes").cast(money_type(self._settings.currency.places)))
 
-    def _row(self, played: EventHand) -> list[object]:
+    def _row(self, played: TournamentHand) -> list[object]:
         hand = played.hand
         seats: list[Sequence[int | None]] = [[None] * len(_PER_SEAT)] * self._seats
         for player, seat in enumerate(hand.seats):

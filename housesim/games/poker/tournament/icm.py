@@ -8,10 +8,10 @@ from fractions import Fraction
 
 import numpy as np
 
-MOST_EXACT_PLAYERS = 15
+MAX_EXACT_PLAYERS = 15
 
 # True fractions would run to a million digits at 15 players. These parts err by under 1e-30 of a cent.
-_CERTAIN = 10**50
+_PROBABILITY_SCALE = 10**50
 _PARTS_OF_A_CENT = 10**20
 _FINISHES_AT_ONCE = 1_000_000
 
@@ -27,7 +27,7 @@ class Valuation:
 def exact_valuation(stacks: Sequence[int], prizes: Sequence[int]) -> Valuation:
     """Works through every set of players that can hold the places above."""
     equities = [0] * len(stacks)
-    chances = {0: _CERTAIN}
+    chances = {0: _PROBABILITY_SCALE}
     for prize in prizes:
         following: defaultdict[int, int] = defaultdict(int)
         for placed, chance in chances.items():
@@ -38,7 +38,7 @@ def exact_valuation(stacks: Sequence[int], prizes: Sequence[int]) -> Valuation:
                 following[placed | 1 << player] += share
                 equities[player] += share * prize
         chances = following
-    return Valuation([Fraction(each, _CERTAIN) for each in equities])
+    return Valuation([Fraction(each, _PROBABILITY_SCALE) for each in equities])
 
 
 def sampled_valuation(stacks: Sequence[int], prizes: Sequence[int], samples: int, seed: int) -> Valuation:

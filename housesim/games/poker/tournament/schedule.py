@@ -48,15 +48,15 @@ class Schedule:
 def _later_levels(event: TournamentSettings) -> Iterator[LevelSettings]:
     """Each keeps the last listed level's proportions, in round figures."""
     last = event.levels[-1].amounts
-    most_chips = event.field_size * (event.starting_chips or 0) * (1 + (event.re_entry.most if event.re_entry else 0))
+    max_chips = event.field_size * (event.starting_chips or 0) * (1 + (event.re_entry.most if event.re_entry else 0))
     unit = first_unit = math.gcd(*last.values())
     wanted = Fraction(unit)
     while True:
         wanted *= 1 + event.growth
         unit = max(unit + event.chip, _round_figure(wanted, event.chip))
-        amounts = {name: max(chips, min(most_chips, chips // first_unit * unit)) for name, chips in last.items()}
+        amounts = {name: max(chips, min(max_chips, chips // first_unit * unit)) for name, chips in last.items()}
         yield LevelSettings().model_copy(update=amounts)
-        if min(amounts.values()) >= most_chips:
+        if min(amounts.values()) >= max_chips:
             return
 
 

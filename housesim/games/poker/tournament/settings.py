@@ -21,10 +21,10 @@ from housesim.config.fields import (
 from housesim.core.money import Currency
 from housesim.core.numbers import parse_rate, percent_text
 from housesim.core.words import quoted
-from housesim.games.poker.kernel.state import MOST_PLAYERS
+from housesim.games.poker.kernel.state import MAX_PLAYERS
 
 CHIPS = Currency("chips", places=0)
-MOST_ENTRANTS = 100_000
+MAX_ENTRANTS = 100_000
 LEVEL_AMOUNTS = (
     "small_blind",
     "big_blind",
@@ -82,7 +82,7 @@ class LevelSettings(Section):
 
 class Prize(Section):
     share: Percent = Fraction(0)
-    count: Annotated[int, whole_number(1, MOST_ENTRANTS)] = 1
+    count: Annotated[int, whole_number(1, MAX_ENTRANTS)] = 1
     """How many places each get that share."""
 
     @model_validator(mode="before")
@@ -104,7 +104,7 @@ class ReEntry(Section):
 
 
 class TournamentSettings(Section):
-    entrants: Annotated[int, whole_number(2, MOST_ENTRANTS)] | None = None
+    entrants: Annotated[int, whole_number(2, MAX_ENTRANTS)] | None = None
     entry: Amount | None = None
     fee: Annotated[Fraction | int, PlainValidator(_parse_fee), PlainSerializer(_write_fee)] = 0
     guarantee: Annotated[Amount | None, OR_NONE] = None
@@ -113,7 +113,7 @@ class TournamentSettings(Section):
     re_entry: Annotated[ReEntry | None, OR_NONE] = None
     starting_chips: Annotated[int, whole_number(1, 10**9)] | None = None
     smallest_chip: Annotated[int, whole_number(1, 10**9)] | None = None
-    table_size: Annotated[int, whole_number(2, MOST_PLAYERS)] | None = None
+    table_size: Annotated[int, whole_number(2, MAX_PLAYERS)] | None = None
     hands_per_hour: Annotated[int, whole_number(1, 10_000)] = 30
     level_minutes: Minutes | None = None
     breaks: Annotated[Breaks | None, OR_NONE] = None

@@ -8,9 +8,19 @@ from housesim.cards.deck import DECK_SIZE
 from housesim.core.bits import count, next_after
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import below
+from housesim.games.thousand_points.constants import PLAYERS, HubeiResult
 from housesim.games.thousand_points.kernel.hubei_players import choose_play
-from housesim.games.thousand_points.kernel.hubei_plays import (
+from housesim.games.thousand_points.kernel.hubei_state import (
+    BLACK_JOKER,
+    FIRST_OUT_LEADS,
+    LEAD_IN_TURN,
     PASS,
+    RANK_COUNT,
+    RED_JOKER,
+    TO_THE_FIRST_OUT,
+    TO_THE_OTHER_SIDE,
+    HubeiDeal,
+    HubeiRules,
     held,
     kind_of,
     lay_down,
@@ -18,24 +28,21 @@ from housesim.games.thousand_points.kernel.hubei_plays import (
     points_in,
     size_of,
 )
-from housesim.games.thousand_points.kernel.hubei_state import (
-    BLACK_JOKER,
-    FIRST_OUT_LEADS,
-    LEAD_IN_TURN,
-    RANK_COUNT,
-    RED_JOKER,
-    TO_THE_FIRST_OUT,
-    TO_THE_OTHER_SIDE,
-    HubeiDeal,
-    HubeiRules,
+from housesim.games.thousand_points.kernel.match import (
+    MAX_CARDS,
+    NOBODY,
+    Match,
+    Outcome,
+    begin_deal,
+    count_role,
+    end_deal,
+    partner_of,
+    seat_after,
 )
-from housesim.games.thousand_points.kernel.match import begin_deal, count_role, end_deal, partner_of, seat_after
-from housesim.games.thousand_points.kernel.state import MOST_CARDS, NOBODY, Match, Outcome
-from housesim.games.thousand_points.terms import PLAYERS, HubeiResult
 
 NO_SWEEP = 0
 
-_HAND = MOST_CARDS // PLAYERS
+_HAND = MAX_CARDS // PLAYERS
 _BIG_SWEEP, _SMALL_SWEEP = int(HubeiResult.BIG_SWEEP), int(HubeiResult.SMALL_SWEEP)
 
 
@@ -45,8 +52,8 @@ def play_deals(match: Match, rules: HubeiRules, outcomes: NDArray[Any], deals: N
     dealt = 0
     while match.number < len(outcomes) and dealt < len(deals):
         outcome, deal = outcomes[match.number], deals[dealt]
-        begin_deal(match, outcome, deal.line, MOST_CARDS)
-        _hand_out(match, rules, deal)
+        begin_deal(match, outcome, deal.line, MAX_CARDS)
+        _deal_cards(match, rules, deal)
         leader = deal.line.first = _first_lead(match, rules, deal)
         while not _is_over(rules, deal):
             leader = _play_trick(match, rules, deal, leader)
@@ -60,10 +67,10 @@ def play_deals(match: Match, rules: HubeiRules, outcomes: NDArray[Any], deals: N
 
 
 @lean_jit
-def _hand_out(match: Match, rules: HubeiRules, deal: HubeiDeal) -> None:
-    seen, red_joker = deal.seen, 4 * BLACK_JOKER + 1 if rules.jokers_are_equal else 4 * RED_JOKER
+def _deal_cards(match: Match, rules: HubeiRules, deal: HubeiDeal) -> None:
+    public, red_joker = deal.public, 4 * BLACK_JOKER + 1 if rules.jokers_are_equal else 4 * RED_JOKER
     for rank in range(RANK_COUNT):
-        seen.unplayed[rank] = 0
+        public.unplayed[rank] = 0
     for seat in range(PLAYERS):
         hand = deal.hands[seat]
         hand.one = hand.two = 0
@@ -72,9 +79,9 @@ def _hand_out(match: Match, rules: HubeiRules, deal: HubeiDeal) -> None:
             card = red_joker if card > DECK_SIZE else card
             hand.one |= 1 - is_second << card
             hand.two |= is_second << card
-            seen.unplayed[card >> 2] += 1
-        deal.dealt[seat].one, deal.dealt[seat].two, seen.cards_left[seat] = hand.one, hand.two, _HAND
-    seen.king, deal.turn_count, deal.tricks, deal.gone_out = match.king, 0, 0, 0
+            public.unplayed[card >> 2] += 1
+        deal.dealt[seat].one, deal.dealt[seat].two, public.cards_left[seat] = hand.one, hand.two, _HAND
+    public.king, deal.turn_count, deal.tricks, deal.gone_out = match.king, 0, 0, 0
 
 
 @inline_jit
@@ -96,15 +103,15 @@ def _is_over(rules: HubeiRules, deal: HubeiDeal) -> bool:
 def _still_in(deal: HubeiDeal) -> int:
     seats = 0
     for seat in range(PLAYERS):
-        seats |= (deal.seen.cards_left[seat] > 0) << seat
+        seats |= (deal.public.cards_left[seat] > 0) << seat
     return seats
 
 
 @lean_jit
 def _play_trick(match: Match, rules: HubeiRules, deal: HubeiDeal, seat: int) -> int:
     """Gives the next leader. The play that ends a deal takes its trick."""
-    seen, passed, yet_to_pass = deal.seen, 0, 1 << seat
-    seen.last, seen.at_stake = PASS, 0
+    public, passed, yet_to_pass = deal.public, 0, 1 << seat
+    public.last, public.at_stake = PASS, 0
     while yet_to_pass and not _is_over(rules, deal):
         if _take_turn(match, rules, deal, seat) == PASS:
             passed |= 1 << seat
@@ -112,10 +119,10 @@ def _play_trick(match: Match, rules: HubeiRules, deal: HubeiDeal, seat: int) -> 
             yet_to_pass = _still_in(deal) & ~(passed if rules.pass_is_final else 0)
         yet_to_pass &= ~(1 << seat)
         seat = next_after(yet_to_pass, seat)
-    winner, still_in = seen.winner, _still_in(deal)
-    deal.winners[deal.tricks], deal.trick_points[deal.tricks] = winner, seen.at_stake
+    winner, still_in = public.winner, _still_in(deal)
+    deal.winners[deal.tricks], deal.trick_points[deal.tricks] = winner, public.at_stake
     deal.tricks += 1
-    deal.line.taken[winner] += seen.at_stake
+    deal.line.taken[winner] += public.at_stake
     if still_in >> winner & 1:
         return winner
     partner = partner_of(winner)
@@ -124,24 +131,24 @@ def _play_trick(match: Match, rules: HubeiRules, deal: HubeiDeal, seat: int) -> 
 
 @lean_jit
 def _take_turn(match: Match, rules: HubeiRules, deal: HubeiDeal, seat: int) -> int:
-    seen, hand, options, turn = deal.seen, deal.hands[seat], deal.options, deal.turns[deal.turn_count]
-    list_options(rules, hand, seen.last, options)
+    public, hand, options, turn = deal.public, deal.hands[seat], deal.options, deal.turns[deal.turn_count]
+    list_options(rules, hand, public.last, options)
     play = PASS
     if match.styles[seat].is_random:
-        option = below(match.choices, options.number + (seen.last != PASS))
+        option = below(match.choices, options.number + (public.last != PASS))
         play = options.plays[option] if option < options.number else PASS
     elif options.number:
-        play = choose_play(seen, seat, hand, options, match.styles[seat].daring)
+        play = choose_play(public, seat, hand, options, match.styles[seat].boldness)
     turn.trick, turn.seat, turn.play = deal.tricks, seat, play
     deal.turn_count += 1
     lay_down(hand, play, turn.cards)
     if play != PASS:
-        seen.last, seen.winner = play, seat
-        seen.at_stake += points_in(turn.cards, seen.king)
-        seen.cards_left[seat] -= size_of(play)
+        public.last, public.winner = play, seat
+        public.at_stake += points_in(turn.cards, public.king)
+        public.cards_left[seat] -= size_of(play)
         for rank in range(RANK_COUNT):
-            seen.unplayed[rank] -= held(turn.cards, rank)
-        if not seen.cards_left[seat]:
+            public.unplayed[rank] -= held(turn.cards, rank)
+        if not public.cards_left[seat]:
             deal.order[deal.gone_out] = seat
             deal.gone_out += 1
     return play
@@ -152,9 +159,9 @@ def _gather_points(rules: HubeiRules, deal: HubeiDeal) -> None:
     first, taken = deal.order[0], deal.line.taken
     deal.points_left[0] = deal.points_left[1] = 0
     for seat in range(PLAYERS):
-        heir = seat_after(seat, 1) if rules.points_left == TO_THE_OTHER_SIDE else seat
-        side = (first if rules.points_left == TO_THE_FIRST_OUT else heir) % 2
-        deal.points_left[side] += points_in(deal.hands[seat], deal.seen.king)
+        receiver = seat_after(seat, 1) if rules.points_left == TO_THE_OTHER_SIDE else seat
+        side = (first if rules.points_left == TO_THE_FIRST_OUT else receiver) % 2
+        deal.points_left[side] += points_in(deal.hands[seat], deal.public.king)
     for side in range(2):
         deal.points[side] = taken[side] + taken[partner_of(side)] + deal.points_left[side]
 

@@ -1,10 +1,89 @@
-"""A match: the shuffle, the score sheet, and the money that changes hands at its end."""
+"""What both forms of the game share: the state of a match, the shuffle, the score sheet and the final payments."""
+
+from typing import Annotated
 
 from housesim.core.bits import count, lowest
 from housesim.core.jit import inline_jit, lean_jit
-from housesim.core.streams import below, spawn
-from housesim.games.thousand_points.kernel.state import EVERYONE, NOBODY, Line, Match, Outcome
-from housesim.games.thousand_points.terms import MOST_DEALS, PLAYERS
+from housesim.core.streams import Generator, below, spawn
+from housesim.core.structs import Struct
+from housesim.games.thousand_points.constants import MAX_DEALS, MAX_POINTS, PLAYERS, POINT_STEP, Doubling, Play, Role
+
+EVERYONE = (1 << PLAYERS) - 1
+NOBODY = -1
+MAX_CARDS = 108
+
+_RESULTS = 5
+_BIDS = MAX_POINTS // POINT_STEP + 1
+
+BySeat = Annotated[list[int], PLAYERS]
+ByRole = Annotated[list[int], len(Role)]
+ByBid = Annotated[list[int], _BIDS]
+ByDoubling = Annotated[list[int], len(Doubling)]
+
+
+class Style(Struct):
+    is_random: int
+    boldness: float
+    """From -1 to 1: how readily it bids, doubles and spends a bomb."""
+
+
+class ScoreLine(Struct):
+    """One deal on the score sheet."""
+
+    match: int
+    number: int
+    first: int
+    """The seat that opened the bidding, or had the first lead."""
+    taken: BySeat
+    scores: BySeat
+    totals: BySeat
+    ends_match: int
+
+
+class Outcome(Struct):
+    """One match, counted."""
+
+    deals: int
+    thrown_in: int
+    is_cut_short: int
+    cards_counted: int
+    """Those that were played or left over once, and no more."""
+    points_left: int
+    scores: BySeat
+    taken: BySeat
+    purses: BySeat
+    fee_box: int
+    results: Annotated[list[int], _RESULTS]
+    role_deals: ByRole
+    role_wins: ByRole
+    role_gains: ByRole
+    """Four times what the role scored over the mean of the table."""
+    role_firsts: ByRole
+    """How often it won the bidding, or went out first."""
+    bids: ByBid
+    bids_made: ByBid
+    bid_points: ByBid
+    doubles: ByDoubling
+    doubles_made: ByDoubling
+    plays: Annotated[list[int], len(Play)]
+
+
+class Match(Struct):
+    """The match in progress, and the terms on which each is played."""
+
+    king: int
+    match_points: int
+    leaders_share: int
+    stake: int
+    seat_fee: int
+    styles: Annotated[list[Style], PLAYERS]
+    source: Generator
+    cards: Generator
+    choices: Generator
+    deck: Annotated[list[int], MAX_CARDS]
+    number: int
+    first_out: int
+    """In the last deal."""
 
 
 @inline_jit
@@ -23,7 +102,7 @@ def pair_of(seat: int) -> int:
 
 
 @lean_jit
-def begin_deal(match: Match, outcome: Outcome, line: Line, cards: int) -> None:
+def begin_deal(match: Match, outcome: Outcome, line: ScoreLine, cards: int) -> None:
     """Each match has streams of its own, so its deals are the same under any rules and players."""
     if not outcome.deals:
         spawn(match.source, match.cards)
@@ -39,7 +118,7 @@ def begin_deal(match: Match, outcome: Outcome, line: Line, cards: int) -> None:
 
 
 @lean_jit
-def count_role(outcome: Outcome, line: Line, seat: int, role: int, is_first: bool) -> None:
+def count_role(outcome: Outcome, line: ScoreLine, seat: int, role: int, is_first: bool) -> None:
     gain = PLAYERS * line.scores[seat]
     for each in range(PLAYERS):
         gain -= line.scores[each]
@@ -50,22 +129,22 @@ def count_role(outcome: Outcome, line: Line, seat: int, role: int, is_first: boo
 
 
 @lean_jit
-def end_deal(match: Match, outcome: Outcome, line: Line) -> None:
+def end_deal(match: Match, outcome: Outcome, line: ScoreLine) -> None:
     outcome.deals += 1
     for seat in range(PLAYERS):
         outcome.taken[seat] += line.taken[seat]
         outcome.scores[seat] += line.scores[seat]
         line.totals[seat] = outcome.scores[seat]
     best = max(line.totals[0], line.totals[1], line.totals[2], line.totals[3])
-    line.ends_match = best >= match.match_points or outcome.deals == MOST_DEALS
+    line.ends_match = best >= match.match_points or outcome.deals == MAX_DEALS
     if line.ends_match:
         outcome.is_cut_short = best < match.match_points
-        _open_purses(match, outcome, best)
+        _pay_players(match, outcome, best)
         match.number += 1
 
 
 @lean_jit
-def _open_purses(match: Match, outcome: Outcome, best: int) -> None:
+def _pay_players(match: Match, outcome: Outcome, best: int) -> None:
     """Money is handed across the table here, apart from the ledger that is held against it."""
     leaders, pile = EVERYONE, 0
     for seat in range(PLAYERS):

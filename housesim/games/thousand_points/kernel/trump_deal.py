@@ -8,21 +8,41 @@ from housesim.cards.deck import DECK_SIZE
 from housesim.core.bits import count, lowest, next_after
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.streams import any_of
-from housesim.games.thousand_points.kernel import trump_bidders as bidders
-from housesim.games.thousand_points.kernel.match import begin_deal, count_role, end_deal, pair_of, seat_after
-from housesim.games.thousand_points.kernel.state import EVERYONE, NOBODY, Match, Outcome
-from housesim.games.thousand_points.kernel.trump_cards import (
+from housesim.games.thousand_points.constants import PLAYERS, POINT_STEP, Doubling, Role, Sides, TrumpResult
+from housesim.games.thousand_points.kernel.match import (
+    EVERYONE,
+    NOBODY,
+    Match,
+    Outcome,
+    begin_deal,
+    count_role,
+    end_deal,
+    pair_of,
+    seat_after,
+)
+from housesim.games.thousand_points.kernel.trump_players import (
+    choose_bid,
+    choose_card,
+    choose_discards,
+    choose_friend,
+    choose_trumps,
+    chooses_to_double,
+    chooses_to_redouble,
+)
+from housesim.games.thousand_points.kernel.trump_state import (
     DECK,
+    NO_CARD,
+    TRICKS,
     TWO_OF_DIAMONDS,
+    TrumpDeal,
+    TrumpPublicState,
+    TrumpRules,
     beats,
+    legal_cards,
     points_in,
-    simulator,
     suit_of,
     whole_suit,
 )
-from housesim.games.thousand_points.kernel.trump_players import choose_card
-from housesim.games.thousand_points.kernel.trump_state import NO_CARD, TRICKS, Shown, TrumpDeal, TrumpRules
-from housesim.games.thousand_points.terms import PLAYERS, POINT_STEP, Doubling, Role, Sides, TrumpResult
 
 
 @lean_jit
@@ -32,9 +52,9 @@ def play_deals(match: Match, rules: TrumpRules, outcomes: NDArray[Any], deals: N
     while match.number < len(outcomes) and dealt < len(deals):
         outcome, deal = outcomes[match.number], deals[dealt]
         begin_deal(match, outcome, deal.line, DECK_SIZE)
-        _hand_out(match, rules, deal)
+        _deal_cards(match, rules, deal)
         _hold_auction(match, rules, deal)
-        if deal.shown.declarer == NOBODY:
+        if deal.public.declarer == NOBODY:
             outcome.thrown_in += 1
         else:
             _declare(match, deal)
@@ -60,17 +80,17 @@ def score_of(bid: int, points: int, in_deck: int) -> tuple[TrumpResult, int]:
 
 
 @lean_jit
-def _hand_out(match: Match, rules: TrumpRules, deal: TrumpDeal) -> None:
-    shown, deal.kitty = deal.shown, DECK
+def _deal_cards(match: Match, rules: TrumpRules, deal: TrumpDeal) -> None:
+    public, deal.kitty = deal.public, DECK
     for seat in range(PLAYERS):
         hand = 0
         for place in range(seat * TRICKS, (seat + 1) * TRICKS):
             hand |= 1 << match.deck[place]
         deal.dealt[seat] = deal.hands[seat] = hand
         deal.kitty ^= hand
-        shown.voids[seat] = 0
-    shown.king, shown.sides, shown.played, shown.bid, shown.doubling = match.king, rules.sides, 0, 0, 0
-    shown.declarer, shown.doubler, shown.called = NOBODY, NOBODY, NO_CARD
+        public.voids[seat] = 0
+    public.king, public.sides, public.played, public.bid, public.doubling = match.king, rules.sides, 0, 0, 0
+    public.declarer, public.doubler, public.called = NOBODY, NOBODY, NO_CARD
     diamonds_dealt = whole_suit(suit_of(TWO_OF_DIAMONDS)) & ~deal.kitty
     opener = _holder(deal, lowest(diamonds_dealt) if rules.lowest_diamond_opens else TWO_OF_DIAMONDS)
     first_player = deal.line.number % PLAYERS if rules.first_player_moves else 0
@@ -87,112 +107,112 @@ def _holder(deal: TrumpDeal, card: int) -> int:
 
 @lean_jit
 def _hold_auction(match: Match, rules: TrumpRules, deal: TrumpDeal) -> None:
-    shown, seat, yet_to_pass, deal.calls = deal.shown, deal.line.first, EVERYONE, 0
-    while yet_to_pass and shown.bid < rules.most_bid:
-        least = shown.bid + rules.bid_step if shown.bid else rules.least_bid
-        bid = bidders.choose_bid(match, rules, shown, seat, deal.hands[seat], least)
+    public, seat, yet_to_pass, deal.calls = deal.public, deal.line.first, EVERYONE, 0
+    while yet_to_pass and public.bid < rules.max_bid:
+        minimum = public.bid + rules.bid_step if public.bid else rules.min_bid
+        bid = choose_bid(match, rules, public, seat, deal.hands[seat], minimum)
         deal.callers[deal.calls], deal.bids[deal.calls] = seat, bid
         deal.calls += 1
         if bid:
-            outbid = 1 << shown.declarer if shown.bid else 0
+            outbid = 1 << public.declarer if public.bid else 0
             yet_to_pass = yet_to_pass | outbid if rules.pass_is_final else EVERYONE
-            shown.declarer, shown.bid = seat, bid
+            public.declarer, public.bid = seat, bid
         yet_to_pass &= ~(1 << seat)
         seat = next_after(yet_to_pass, seat)
-    if shown.declarer == NOBODY and rules.opener_must_bid:
-        shown.declarer, shown.bid = deal.line.first, rules.least_bid
+    if public.declarer == NOBODY and rules.opener_must_bid:
+        public.declarer, public.bid = deal.line.first, rules.min_bid
 
 
 @lean_jit
 def _declare(match: Match, deal: TrumpDeal) -> None:
     """Trumps and the friend are named before the kitty is seen."""
-    shown, declarer = deal.shown, deal.shown.declarer
-    shown.trumps = bidders.choose_trumps(match, declarer, deal.hands[declarer])
-    deal.side = shown.known_partners = pair_of(declarer) if shown.sides == Sides.FIXED else 1 << declarer
-    shown.known_defenders = EVERYONE ^ deal.side
-    if shown.sides == Sides.CALLED:
-        shown.called, shown.known_defenders = bidders.choose_friend(match, shown, declarer, deal.hands[declarer]), 0
-        friend = _holder(deal, shown.called)
+    public, declarer = deal.public, deal.public.declarer
+    public.trumps = choose_trumps(match, declarer, deal.hands[declarer])
+    deal.side = public.known_partners = pair_of(declarer) if public.sides == Sides.FIXED else 1 << declarer
+    public.known_defenders = EVERYONE ^ deal.side
+    if public.sides == Sides.CALLED:
+        public.called, public.known_defenders = choose_friend(match, public, declarer, deal.hands[declarer]), 0
+        friend = _holder(deal, public.called)
         deal.side |= 0 if friend == NOBODY else 1 << friend
-    deal.put_down = bidders.choose_put_down(match, shown, declarer, deal.hands[declarer] | deal.kitty)
+    deal.put_down = choose_discards(match, public, declarer, deal.hands[declarer] | deal.kitty)
     deal.hands[declarer] = (deal.hands[declarer] | deal.kitty) ^ deal.put_down
 
 
 @lean_jit
 def _offer_doubles(match: Match, rules: TrumpRules, deal: TrumpDeal) -> None:
-    shown, declarer = deal.shown, deal.shown.declarer
-    if rules.most_doubling == Doubling.NONE:
+    public, declarer = deal.public, deal.public.declarer
+    if rules.max_doubling == Doubling.NONE:
         return
     for step in range(1, PLAYERS):
         seat = seat_after(declarer, step)
-        if not deal.side >> seat & 1 and bidders.doubles(match, shown, seat, deal.hands[seat]):
-            shown.doubling, shown.doubler = 1, seat
-            shown.known_defenders |= 1 << seat
-            if rules.most_doubling == Doubling.REDOUBLE:
-                shown.doubling += bidders.redoubles(match, shown, declarer, deal.hands[declarer])
+        if not deal.side >> seat & 1 and chooses_to_double(match, public, seat, deal.hands[seat]):
+            public.doubling, public.doubler = 1, seat
+            public.known_defenders |= 1 << seat
+            if rules.max_doubling == Doubling.REDOUBLE:
+                public.doubling += chooses_to_redouble(match, public, declarer, deal.hands[declarer])
             return
 
 
 @lean_jit
 def _play_tricks(match: Match, deal: TrumpDeal) -> None:
-    shown, leader = deal.shown, deal.shown.declarer
+    public, leader = deal.public, deal.public.declarer
     for trick in range(TRICKS):
-        shown.in_trick = shown.at_stake = 0
+        public.in_trick = public.at_stake = 0
         for step in range(PLAYERS):
             seat = seat_after(leader, step)
             if match.styles[seat].is_random:
-                card = any_of(match.choices, simulator(shown, deal.hands[seat]))
+                card = any_of(match.choices, legal_cards(public, deal.hands[seat]))
             else:
-                card = choose_card(shown, seat, deal.hands[seat], deal.put_down if seat == shown.declarer else 0)
+                card = choose_card(public, seat, deal.hands[seat], deal.put_down if seat == public.declarer else 0)
             deal.hands[seat] ^= 1 << card
             deal.cards[trick][step] = card
-            show_card(shown, seat, card)
-        leader = deal.winners[trick] = shown.winner
-        deal.trick_points[trick] = shown.at_stake
-        deal.line.taken[leader] += shown.at_stake
+            show_card(public, seat, card)
+        leader = deal.winners[trick] = public.winner
+        deal.trick_points[trick] = public.at_stake
+        deal.line.taken[leader] += public.at_stake
 
 
 @inline_jit
-def show_card(shown: Shown, seat: int, card: int) -> None:
-    if not shown.in_trick:
-        shown.led = suit_of(card)
-    if not shown.in_trick or beats(card, shown.best, shown.trumps):
-        shown.best, shown.winner = card, seat
-    if suit_of(card) != shown.led:
-        shown.voids[seat] |= whole_suit(shown.led)
-    if card == shown.called:
-        shown.known_partners |= 1 << seat
-        shown.known_defenders = EVERYONE ^ shown.known_partners
-    shown.played |= 1 << card
-    shown.at_stake += points_in(1 << card, shown.king)
-    shown.in_trick += 1
+def show_card(public: TrumpPublicState, seat: int, card: int) -> None:
+    if not public.in_trick:
+        public.led = suit_of(card)
+    if not public.in_trick or beats(card, public.best, public.trumps):
+        public.best, public.winner = card, seat
+    if suit_of(card) != public.led:
+        public.voids[seat] |= whole_suit(public.led)
+    if card == public.called:
+        public.known_partners |= 1 << seat
+        public.known_defenders = EVERYONE ^ public.known_partners
+    public.played |= 1 << card
+    public.at_stake += points_in(1 << card, public.king)
+    public.in_trick += 1
 
 
 @lean_jit
 def _score(deal: TrumpDeal) -> None:
-    shown, deal.points = deal.shown, 0
+    public, deal.points = deal.public, 0
     for seat in range(PLAYERS):
         deal.points += deal.line.taken[seat] * (deal.side >> seat & 1)
-    result, score = score_of(shown.bid, deal.points, points_in(DECK, shown.king))
+    result, score = score_of(public.bid, deal.points, points_in(DECK, public.king))
     deal.result = result.value
-    scorers = deal.side if deal.points >= shown.bid else EVERYONE ^ deal.side
+    scorers = deal.side if deal.points >= public.bid else EVERYONE ^ deal.side
     for seat in range(PLAYERS):
-        deal.line.scores[seat] = (score << shown.doubling) * (scorers >> seat & 1)
+        deal.line.scores[seat] = (score << public.doubling) * (scorers >> seat & 1)
 
 
 @lean_jit
 def _count(outcome: Outcome, deal: TrumpDeal) -> None:
-    shown, bid, is_made = deal.shown, deal.shown.bid // POINT_STEP, deal.points >= deal.shown.bid
-    outcome.cards_counted += count(shown.played ^ deal.put_down)
+    public, bid, is_made = deal.public, deal.public.bid // POINT_STEP, deal.points >= deal.public.bid
+    outcome.cards_counted += count(public.played ^ deal.put_down)
     outcome.results[deal.result] += 1
     outcome.bids[bid] += 1
     outcome.bids_made[bid] += is_made
     outcome.bid_points[bid] += deal.points
-    outcome.doubles[shown.doubling] += 1
-    outcome.doubles_made[shown.doubling] += is_made
+    outcome.doubles[public.doubling] += 1
+    outcome.doubles_made[public.doubling] += is_made
     for seat in range(PLAYERS):
         role = Role.PARTNER if deal.side >> seat & 1 else Role.DEFENDER
-        if seat == shown.declarer:
+        if seat == public.declarer:
             role = Role.DECLARER if count(deal.side) > 1 else Role.LONE_DECLARER
-        count_role(outcome, deal.line, seat, role.value, seat == shown.declarer)
-        count_role(outcome, deal.line, seat, (seat - deal.line.first) % PLAYERS, seat == shown.declarer)
+        count_role(outcome, deal.line, seat, role.value, seat == public.declarer)
+        count_role(outcome, deal.line, seat, (seat - deal.line.first) % PLAYERS, seat == public.declarer)

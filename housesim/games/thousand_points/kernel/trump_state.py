@@ -1,30 +1,45 @@
-"""A deal of the trump game, with what all can see kept apart from what they cannot."""
+"""The state and the cards of one deal of the trump game, with public information kept apart from hidden cards.
+
+A card is four times its rank plus its suit. A hand, like any set of cards, has one bit for each card.
+"""
 
 from typing import Annotated
 
+from housesim.cards.deck import CARD_NAMES, DECK_SIZE, RANKS
+from housesim.core.bits import count
+from housesim.core.jit import inline_jit
 from housesim.core.structs import Struct
-from housesim.games.thousand_points.kernel.state import BySeat, Line
-from housesim.games.thousand_points.terms import PLAYERS
+from housesim.games.thousand_points.constants import PLAYERS
+from housesim.games.thousand_points.kernel.match import BySeat, ScoreLine
 
 TRICKS = 12
 KITTY = 4
 NO_CARD = -1
-_MOST_CALLS = 96
+_MAX_CALLS = 96
+
+DECK = (1 << DECK_SIZE) - 1
+TWO_OF_DIAMONDS = CARD_NAMES.index("2d")
+ACE, KING = RANKS.index("A"), RANKS.index("K")
+
+_FIVES, _TENS, _KINGS = (0b1111 << 4 * RANKS.index(rank) for rank in "5TK")
+_CLUBS = DECK // 0b1111
+
+POINT_CARDS = _FIVES | _TENS | _KINGS
 
 
 class TrumpRules(Struct):
     sides: int
-    least_bid: int
-    most_bid: int
+    min_bid: int
+    max_bid: int
     bid_step: int
     pass_is_final: int
     lowest_diamond_opens: int
     first_player_moves: int
     opener_must_bid: int
-    most_doubling: int
+    max_doubling: int
 
 
-class Shown(Struct):
+class TrumpPublicState(Struct):
     """All that a player is told, besides their own cards."""
 
     king: int
@@ -49,8 +64,8 @@ class Shown(Struct):
 
 
 class TrumpDeal(Struct):
-    line: Line
-    shown: Shown
+    line: ScoreLine
+    public: TrumpPublicState
     dealt: BySeat
     hands: BySeat
     kitty: int
@@ -58,11 +73,48 @@ class TrumpDeal(Struct):
     side: int
     """The declarer's."""
     calls: int
-    callers: Annotated[list[int], _MOST_CALLS]
-    bids: Annotated[list[int], _MOST_CALLS]
+    callers: Annotated[list[int], _MAX_CALLS]
+    bids: Annotated[list[int], _MAX_CALLS]
     """0 is a pass."""
     cards: Annotated[list[list[int]], TRICKS, PLAYERS]
     winners: Annotated[list[int], TRICKS]
     trick_points: Annotated[list[int], TRICKS]
     points: int
     result: int
+
+
+@inline_jit
+def suit_of(card: int) -> int:
+    return card & 3
+
+
+@inline_jit
+def rank_of(card: int) -> int:
+    return card >> 2
+
+
+@inline_jit
+def whole_suit(suit: int) -> int:
+    return _CLUBS << suit
+
+
+@inline_jit
+def above(card: int) -> int:
+    """The higher cards of its suit."""
+    return whole_suit(suit_of(card)) >> (card + 1) << (card + 1)
+
+
+@inline_jit
+def points_in(cards: int, king: int) -> int:
+    return 5 * count(cards & _FIVES) + 10 * count(cards & _TENS) + king * count(cards & _KINGS)
+
+
+@inline_jit
+def beats(card: int, best: int, trumps: int) -> bool:
+    return card > best if suit_of(card) == suit_of(best) else suit_of(card) == trumps
+
+
+@inline_jit
+def legal_cards(public: TrumpPublicState, hand: int) -> int:
+    following = hand & whole_suit(public.led) if public.in_trick else 0
+    return following if following else hand

@@ -1,0 +1,138 @@
+"""The state of a tournament. Entrants, tables, seats, levels and rounds are numbered from 0, and places from 1.
+
+In a round, every table plays one hand.
+"""
+
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from housesim.core.streams import Generator
+from housesim.core.structs import Struct
+from housesim.games.poker.kernel.simulated_hand import ForcedBets, SimulatedHand
+from housesim.games.poker.kernel.state import MAX_STYLES, MAX_VARIANTS, PerPlayer, Rake, Rules
+
+PerStyle = Annotated[list[int], MAX_STYLES]
+
+
+class TournamentStructure(Struct):
+    """All that is the same in every event."""
+
+    table_size: int
+    starting_chips: int
+    variant_count: int
+    hands_per_variant: int
+    no_rake: Rake
+    entry: int
+    fee: int
+    guarantee: int
+    prize_unit: int
+    re_entry_rounds: int
+    max_re_entries: int
+    re_entry_chance: int
+    """In parts per million."""
+
+
+class Level(Struct):
+    ends_before_round: int
+    rules: Annotated[list[Rules], MAX_VARIANTS]
+    forced_bets: Annotated[list[ForcedBets], MAX_VARIANTS]
+    big_blind_antes: Annotated[list[int], MAX_VARIANTS]
+
+
+class Entrant(Struct):
+    style: int
+    is_python: bool
+    stack: int
+    starting_stack: int
+    """In the latest hand."""
+    re_entries: int
+    moves_to_balance: bool
+    record_row: int
+    record_player: int
+
+
+class TournamentTable(Struct):
+    occupied: int
+    big_blind_seat: int
+    entrants: PerPlayer
+    """By seat."""
+
+
+class Outcome(Struct):
+    """Of one event. A milestone is the number of rounds that it took to reach it."""
+
+    hands: int
+    rounds: int
+    rounds_to_money: int
+    rounds_to_final_table: int
+    re_entries: int
+    winning_stack: int
+    cashier: int
+    """What the cashier took in, less what was paid out."""
+    fee_box: int
+    overlay_drawn: int
+    entries: PerStyle
+    won: PerStyle
+    cashes: PerStyle
+    wins: PerStyle
+    finishes: PerStyle
+    doubled_places: PerStyle
+    """Twice the sum of the places, so that a shared place counts as its middle."""
+
+
+class HandContext(Struct):
+    """What a tournament adds to a hand's record. Lists are by player, from the button's left."""
+
+    event: int
+    round_number: int
+    level: int
+    table: int
+    entrants: PerPlayer
+    re_entries: PerPlayer
+    places: PerPlayer
+    """Zero for one who plays on."""
+    prizes: PerPlayer
+
+
+class TournamentArrays(NamedTuple):
+    """The parts whose size depends on the config."""
+
+    levels: NDArray[Any]
+    shares: NDArray[np.int64]
+    """Of the prize pool, for each paid place, in parts per million."""
+    prizes: NDArray[np.int64]
+    entrants: NDArray[Any]
+    tables: NDArray[Any]
+    busted: NDArray[np.int64]
+    waiting: NDArray[np.int64]
+    outcomes: NDArray[Any]
+    left_at_level: NDArray[np.int64]
+    """`[event, level]`, at the level's start; as is `chips_at_level`."""
+    chips_at_level: NDArray[np.int64]
+    records: NDArray[Any]
+    contexts: NDArray[Any]
+
+
+class TournamentState(Struct):
+    structure: TournamentStructure
+    simulated: SimulatedHand
+    source: Generator
+    """Each event starts its own streams from this, so that how long one lasts never shifts the next."""
+    draws: Generator
+    outcome: Outcome
+
+    number: int
+    hands_played: int
+    """In this and earlier events."""
+    is_running: bool
+    is_mid_round: bool
+    round_number: int
+    level: int
+    table: int
+    open_tables: int
+    left: int
+    busted: int
+    waiting: int
+    prizes_are_set: bool
