@@ -7,6 +7,8 @@ from housesim.auditing.histories import examine_histories, replay_history
 from housesim.auditing.rule_book import RuleBook
 from housesim.games import load_config
 from housesim.records.formats import detect_format
+from housesim.views.audit.histories import HistoryPages
+from housesim.views.audit.history_replay import history_replay_view
 
 FIVE_PERCENT = {"game": "poker", "rake": {"percent": 5, "cap": 3, "no_flop_no_drop": True}}
 
@@ -25,6 +27,7 @@ class Audit:
     def __init__(self, *texts, rules=None):
         files = [saved(text, f"hands-{number}.txt") for number, text in enumerate(texts, 1)]
         self.result = examine_histories(files, rule_book(rules), lambda _: None)
+        self.pages = HistoryPages(self.result.results)
         self.rows = self.result.findings.to_dicts()
         self.messages = " | ".join(row["message"] for row in self.rows)
         self.notes, self.diagnosis = " | ".join(self.result.notes), " | ".join(self.result.diagnosis)
@@ -42,7 +45,7 @@ class Audit:
         return sorted((row["kind"], row["player"] or row["wager"], row["expected"], row["actual"]) for row in self.rows)
 
     def ledger(self, side, currency="USD"):
-        return self.result.data["histories"]["currencies"][currency][side]
+        return self.pages.data()["currencies"][currency][side]
 
     def passes(self, hands=1):
         assert not self.rows, self.messages
@@ -51,7 +54,7 @@ class Audit:
 
 
 def replay(text, rules=None, hand=None, line=None, table=None):
-    return replay_history(saved(text), rule_book(rules), hand=hand, line=line, table=table)
+    return history_replay_view(replay_history(saved(text), rule_book(rules), hand=hand, line=line, table=table))
 
 
 def changed(text, *pairs):

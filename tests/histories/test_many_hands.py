@@ -166,7 +166,7 @@ def test_one_player_who_gains():
 )
 def test_the_schedule_is_inferred_and_serves_as_rules(rake_on, schedule):
     text = "".join(raked(pot, pot, rake_on(pot)) for pot in POTS) + raked(1, 20, 0, flop=False)
-    (inferred,) = Audit(text).result.data["histories"]["schedules"]
+    (inferred,) = Audit(text).pages.data()["schedules"]
     assert (inferred["rake"], inferred["fitting"]) == (schedule | {"no_flop_no_drop": True}, len(POTS) + 1)
     Audit(text, rules={"game": "poker", "rake": inferred["rake"]}).passes(len(POTS) + 1)
 
@@ -177,7 +177,7 @@ def test_a_few_hands_give_no_schedule():
 
 def test_rake_by_table_and_over_time():
     hands = [raked(1, 20, 100), raked(2, 40, 250, table="Vega"), raked(3, 10, 50, time="2026/03/01 21:30:00 ET")]
-    sections = Audit("".join(hands), rules=FIVE_PERCENT).result.sections
+    sections = Audit("".join(hands), rules=FIVE_PERCENT).pages.sections()
     tables = {block.name: block for section in sections for block in section.blocks if hasattr(block, "rows")}
     assert [row[:6] for row in tables["poker_rake_by_table"].rows] == [
         ("Vega", 1, 40, 2.5, 2, 0.5),

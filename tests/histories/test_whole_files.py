@@ -11,6 +11,7 @@ import pytest
 import housesim
 from housesim.auditing.histories import examine_histories, replay_history
 from housesim.core.errors import InputError
+from housesim.views.audit.history_replay import history_replay_view
 from tests.histories.hands import FORMATS
 from tests.histories.mutation import mutated
 from tests.histories.rewriting import GAMES, AsStars
@@ -119,6 +120,6 @@ def test_damaged_files_are_accounted_for(name):
         assert counts.checked or result.findings.height
         outcomes.update(result.findings["kind"])
         with suppress(InputError):
-            answer = replay_history(file, rules, hand=None, line=None, table=None)
+            answer = history_replay_view(replay_history(file, rules, hand=None, line=None, table=None))
             assert answer.ok == result.findings.is_empty()
     assert outcomes >= {"unreadable", "illegal_action", "impossible_cards"}
