@@ -107,7 +107,7 @@ class AuditJob:
             rows = replay_log(found.file, self._rules, self._options, hand=name, line=number, table=table)
             result = log_replay_view(rows)
         else:
-            from housesim.auditing.histories import replay_history
+            from housesim.auditing.histories.replay import replay_history
             from housesim.views.audit.history_replay import history_replay_view
 
             replayed = replay_history(found.file, self._rules.poker, hand=name, line=number, table=table)

@@ -6,21 +6,28 @@ from functools import partial
 
 import polars as pl
 
-from housesim.auditing.coverage import Coverage, Reach, not_compared
-from housesim.auditing.examination import Advance, Examination, RecordCounts, RecordKind
-from housesim.auditing.findings import Finding, FindingKind, frame_of
-from housesim.auditing.hand_takings import HandTakings
-from housesim.auditing.inputs import Input
+from housesim.auditing.findings import (
+    AuditPart,
+    Coverage,
+    CoverageStatus,
+    Finding,
+    FindingKind,
+    RecordCounts,
+    RecordKind,
+    frame_of,
+    not_compared,
+)
+from housesim.auditing.inputs import Advance, Input
 from housesim.auditing.rule_book import RuleBook
+from housesim.auditing.win_by_shift import WinByShift
 from housesim.config.audit_settings import AuditSettings
 from housesim.core.errors import InputError, Problem
 from housesim.core.words import quoted
-from housesim.records.formats import SheetFormat
-from housesim.records.histories.detection import HistoryFormat
+from housesim.records.formats import HistoryFormat, SheetFormat
 from housesim.records.sheets.options import ReadingOptions
-from housesim.records.sheets.reader import SheetAccount
+from housesim.records.sheets.reader import SheetSummary
 
-_MOST_ERRORS = 20
+_MAX_ERRORS = 20
 
 StartTask = Callable[[str, int], Advance]
 
@@ -43,7 +50,7 @@ class AuditRules:
         book = self.book_with_settings
         return (book and book.settings.audit) or AuditSettings()
 
-    def laid_over(self, options: ReadingOptions) -> ReadingOptions:
+    def applied_to(self, options: ReadingOptions) -> ReadingOptions:
         currency = self.books[0].settings.currency if self.books else None
         settings = self.settings
         return replace(
@@ -55,8 +62,8 @@ class AuditRules:
 class Audit:
     inputs: Sequence[Input]
     rules: AuditRules
-    parts: Sequence[Examination]
-    sheets: Sequence[SheetAccount]
+    parts: Sequence[AuditPart]
+    sheets: Sequence[SheetSummary]
     findings: pl.DataFrame
     """In order of file and line."""
     unchecked: pl.DataFrame
@@ -78,7 +85,7 @@ class Audit:
             or counts.unchecked
             or counts.rejected
             or not counts.checked
-            or any(each.status is Reach.NOT_COMPARED for each in self.coverage)
+            or any(each.status is CoverageStatus.NOT_COMPARED for each in self.coverage)
             else "pass"
         )
 
@@ -89,32 +96,32 @@ def run_audit(inputs: Sequence[Input], rules: AuditRules, options: ReadingOption
     failures = (
         Finding(FindingKind.UNREADABLE, each.label, each.fault.line, str(each.fault)) for each in inputs if each.fault
     )
-    parts = [Examination(frame_of(failures), {})]
-    sheets: list[SheetAccount] = []
-    takings = HandTakings(rules.settings)
-    examine_counts = None
+    parts = [AuditPart(frame_of(failures), {})]
+    sheets: list[SheetSummary] = []
+    wins = WinByShift(rules.settings)
+    audit_counts = None
     if files := [each for each in readable if isinstance(each.format, SheetFormat)]:
-        examined, examine_counts = _examine_sheets(files, rules, rules.laid_over(options), start_task, sheets, takings)
-        parts += examined
-    of_histories = []
+        audited, audit_counts = _examine_sheets(files, rules, rules.applied_to(options), start_task, sheets, wins)
+        parts += audited
+    history_parts = []
     if files := [each for each in readable if isinstance(each.format, HistoryFormat)]:
-        from housesim.auditing.histories import examine_histories
+        from housesim.auditing.histories.audit import audit_histories
 
         advance = start_task("Replaying hands", sum(each.size for each in files))
-        for_the_count = takings if examine_counts else None
-        of_histories.append(examine_histories([each.file for each in files], rules.poker, advance, for_the_count))
+        for_count = wins if audit_counts else None
+        history_parts.append(audit_histories([each.file for each in files], rules.poker, advance, for_count))
         if rules.house and not rules.poker:
-            of_histories.append(
-                Examination(frame_of([]), {}, notes=["No rules for poker were given, so its rake was not checked."])
+            history_parts.append(
+                AuditPart(frame_of([]), {}, notes=["No rules for poker were given, so its rake was not checked."])
             )
-    parts += [examine_counts(), *of_histories] if examine_counts else of_histories
+    parts += [audit_counts(), *history_parts] if audit_counts else history_parts
     _count_records(inputs, parts)
     found = _in_order(pl.concat([part.findings for part in parts]), inputs)
     coverage = sorted([*(each for part in parts for each in part.coverage), *_unused(rules, parts)], key=_most_pressing)
     is_unchecked = pl.col("kind") == FindingKind.UNCHECKED
     audit = Audit(inputs, rules, parts, sheets, found.filter(~is_unchecked), found.filter(is_unchecked), coverage)
     if not audit.counts.checked and not audit.counts.unchecked and audit.status != "fail":
-        problems = [Problem(*row) for row in audit.findings.select("message", "file", "line")[:_MOST_ERRORS].rows()]
+        problems = [Problem(*row) for row in audit.findings.select("message", "file", "line")[:_MAX_ERRORS].rows()]
         more = audit.findings.height - len(problems)
         problems += [Problem(f"and {more:,} more like these")] if more else []
         raise InputError(*problems or [Problem("no record was found")])
@@ -126,31 +133,31 @@ def _examine_sheets(
     rules: AuditRules,
     options: ReadingOptions,
     start_task: StartTask,
-    sheets: list[SheetAccount],
-    takings: HandTakings,
-) -> tuple[list[Examination], Callable[[], Examination] | None]:
+    sheets: list[SheetSummary],
+    wins: WinByShift,
+) -> tuple[list[AuditPart], Callable[[], AuditPart] | None]:
     """The counts are left to be examined later, since they are held against the hand histories too."""
-    from housesim.auditing.counts.examine import examine_counts
-    from housesim.auditing.logs import examine, inquiry
-    from housesim.auditing.logs.takings import add_log
+    from housesim.auditing.counts.audit import audit_counts
+    from housesim.auditing.logs.audit import ANALYSIS_STEPS, add_log_wins, audit_log
+    from housesim.auditing.logs.checks import CHECK_STEPS, check_log
     from housesim.auditing.sheet_files import SheetFiles
 
     advance = start_task("Reading rows", sum(each.size for each in files))
     read = SheetFiles([each.file for each in files], options, rules.house, advance)
-    sheets += read.accounts
-    parts = [Examination(pl.concat(read.findings()), {}, notes=read.notes, coverage=list(read.coverage()))]
+    sheets += read.summaries
+    parts = [AuditPart(pl.concat(read.findings()), {}, notes=read.notes, coverage=list(read.coverage()))]
     logs = set(map(id, read.log.sheets))
-    counts = [account for account in read.accounts if id(account) not in logs]
+    counts = [summary for summary in read.summaries if id(summary) not in logs]
     if rules.house and read.log.sheets:
-        step = partial(start_task("Checking rows", inquiry.STEPS + examine.STEPS), 1)
-        inquired = inquiry.inquire(read.log, rules.house, options, step)
-        parts.append(examine.examine_log(inquired, step))
+        step = partial(start_task("Checking rows", CHECK_STEPS + ANALYSIS_STEPS), 1)
+        checks = check_log(read.log, rules.house, options, step)
+        parts.append(audit_log(checks, step))
         if counts:
-            add_log(takings, inquired.docket, rules.house.settings.game)
-    return parts, partial(examine_counts, read.counts, counts, rules.settings, takings) if counts else None
+            add_log_wins(wins, checks.state, rules.house.settings.game)
+    return parts, partial(audit_counts, read.counts, counts, rules.settings, wins) if counts else None
 
 
-def _unused(rules: AuditRules, parts: Sequence[Examination]) -> Iterator[Coverage]:
+def _unused(rules: AuditRules, parts: Sequence[AuditPart]) -> Iterator[Coverage]:
     """Rules that no record was held to. A count uses the rules from which it takes its currency and its shifts."""
     audited = {part.record_kind for part in parts}
     for book, kind in ((rules.house, RecordKind.TABLE_LOG), (rules.poker, RecordKind.HAND_HISTORY)):
@@ -166,10 +173,10 @@ def _unused(rules: AuditRules, parts: Sequence[Examination]) -> Iterator[Coverag
 
 
 def _most_pressing(coverage: Coverage) -> int:
-    return list(Reach).index(coverage.status)
+    return list(CoverageStatus).index(coverage.status)
 
 
-def _count_records(inputs: Sequence[Input], parts: Sequence[Examination]) -> None:
+def _count_records(inputs: Sequence[Input], parts: Sequence[AuditPart]) -> None:
     for each in inputs:
         if each.original:
             each.counts = RecordCounts(read=each.original.counts.read, duplicate=each.original.counts.read)

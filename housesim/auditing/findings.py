@@ -1,11 +1,18 @@
 """What an audit finds wrong. Millions may be found, so they are kept as a frame, with money in its smallest unit."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass, field, fields
 from datetime import datetime
-from enum import StrEnum
+from enum import Enum, StrEnum
 
 import polars as pl
+
+from housesim.core.words import listed
+
+_TYPES: dict[str, pl.DataType] = dict.fromkeys(("line", "seat", "expected", "actual"), pl.Int64())
+_TYPES["time"] = pl.Datetime("us")
+_MAX_NAMES = 6
 
 
 class FindingKind(StrEnum):
@@ -49,8 +56,6 @@ class Finding:
     actual: int | None = None
 
 
-_TYPES: dict[str, pl.DataType] = dict.fromkeys(("line", "seat", "expected", "actual"), pl.Int64())
-_TYPES["time"] = pl.Datetime("us")
 SCHEMA = {field.name: _TYPES.get(field.name, pl.String()) for field in fields(Finding)}
 
 
@@ -67,3 +72,80 @@ def findings_at(places: pl.DataFrame, kind: FindingKind) -> pl.DataFrame:
     columns = {name: pl.col(name) if name in places.columns else pl.lit(None) for name in SCHEMA}
     columns["kind"] = pl.lit(kind.value)
     return places.select(column.cast(SCHEMA[name]).alias(name) for name, column in columns.items())
+
+
+class CoverageStatus(StrEnum):
+    NOT_COMPARED = "not_compared"
+    """It was given, or should have been, and was not understood or not compared. The audit cannot pass."""
+    COMPARED = "compared"
+    OUT_OF_SCOPE = "out_of_scope"
+    """Nothing was given that could show it to be right or wrong."""
+
+
+@dataclass(frozen=True)
+class Coverage:
+    check: str
+    """The name by which scripts know it."""
+    status: CoverageStatus
+    message: str
+    is_in_verdict: bool = False
+    """Whether the verdict itself says it, as it does all that was not compared."""
+
+
+def compared(check: str, message: str, is_in_verdict: bool = False) -> Coverage:
+    return Coverage(check, CoverageStatus.COMPARED, message, is_in_verdict)
+
+
+def not_compared(check: str, message: str) -> Coverage:
+    return Coverage(check, CoverageStatus.NOT_COMPARED, message, is_in_verdict=True)
+
+
+def out_of_scope(check: str, message: str, is_in_verdict: bool = False) -> Coverage:
+    return Coverage(check, CoverageStatus.OUT_OF_SCOPE, message, is_in_verdict)
+
+
+def first_few(names: Sequence[str]) -> str:
+    more = len(names) - _MAX_NAMES
+    return listed([*names[:_MAX_NAMES], f"{more:,} more"] if more > 1 else names)
+
+
+class RecordKind(Enum):
+    """The kinds of record that an audit reads. Each value is the kind's name in a sentence."""
+
+    TABLE_LOG = "table log"
+    COUNT_SHEET = "count sheet"
+    HAND_HISTORY = "hand history"
+
+
+@dataclass
+class RecordCounts:
+    """Each record that is read is counted as exactly one of the other four. The report fails if it is not."""
+
+    read: int = 0
+    checked: int = 0
+    unchecked: int = 0
+    rejected: int = 0
+    duplicate: int = 0
+
+    def __add__(self, other: "RecordCounts") -> "RecordCounts":
+        return RecordCounts(*map(operator.add, astuple(self), astuple(other)))
+
+    @property
+    def adds_up(self) -> bool:
+        return self.read == self.checked + self.unchecked + self.rejected + self.duplicate
+
+
+@dataclass(frozen=True)
+class AuditPart:
+    findings: pl.DataFrame
+    """As `findings.frame_of` makes it, with a row too for each record that is rejected or unchecked."""
+    counts: Mapping[str, RecordCounts]
+    """By the file's label."""
+    rake: Mapping[str, int] = field(default_factory=dict)
+    """As recorded, by currency. Every currency that was met has an entry."""
+    notes: Sequence[str] = ()
+    diagnosis: Sequence[str] = ()
+    coverage: Sequence[Coverage] = ()
+    results: object = None
+    """The LogResults, CountResults or HistoryResults behind the report's sections on this kind of record."""
+    record_kind: RecordKind | None = None

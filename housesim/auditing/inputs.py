@@ -1,11 +1,11 @@
 """Finds the files that an audit is to read, and tells what each is."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
-from housesim.auditing.examination import InputFile, RecordCounts
+from housesim.auditing.findings import RecordCounts
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import sha256_of
 from housesim.records.formats import Format, detect_format
@@ -13,6 +13,22 @@ from housesim.records.text import UnreadableError
 from housesim.report.layout import MANIFEST, files_of_report
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
+Advance = Callable[[int], None]
+"""Reports progress, in bytes of input."""
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """`label` is the file as the user named it, which is how findings name it."""
+
+    path: Path
+    label: str
+    format: Format
+
+    @property
+    def name(self) -> str:
+        """A Windows path is split at both kinds of slash, so a report is worded the same on any system."""
+        return PureWindowsPath(self.label).name
 
 
 @dataclass

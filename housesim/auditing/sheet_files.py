@@ -1,22 +1,31 @@
 """Reads the files that have rows and columns into one table log and one list of counts."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from housesim.auditing.coverage import Coverage, first_few, out_of_scope
-from housesim.auditing.examination import Advance, InputFile
-from housesim.auditing.findings import Finding, FindingKind, findings_at, frame_of
+from housesim.auditing.findings import (
+    Coverage,
+    Finding,
+    FindingKind,
+    compared,
+    findings_at,
+    first_few,
+    frame_of,
+    not_compared,
+    out_of_scope,
+)
+from housesim.auditing.inputs import Advance, InputFile
 from housesim.auditing.logs.versions import columns_of
 from housesim.auditing.rule_book import RuleBook
-from housesim.auditing.sheet_coverage import sheet_coverage
-from housesim.core.words import counted, listed, quoted
+from housesim.core.words import closest, counted, listed, quoted
 from housesim.records.count_sheet import COUNT_SHEET, CountRow, CountSheetReader, without_totals_of_other_sheets
 from housesim.records.formats import SheetFormat
-from housesim.records.sheets.coded import Names
-from housesim.records.sheets.headers import HeaderFinder, Layout
+from housesim.records.sheets.coded import NameIndex
+from housesim.records.sheets.headers import HeaderFinder, Layout, spellings_of
 from housesim.records.sheets.options import ReadingOptions
-from housesim.records.sheets.reader import SheetAccount, SheetReader
+from housesim.records.sheets.reader import SheetReader, SheetSummary
 from housesim.records.sheets.rows import NoHeaderError
 from housesim.records.sheets.sources import Sheet, sheets_of
 from housesim.records.table_logs.log import TableLog
@@ -24,6 +33,7 @@ from housesim.records.table_logs.reader import TableLogReader
 from housesim.records.text import UnreadableError
 
 _NEEDS_RULES = "is a table log, which needs the rules of its game; add --rules CONFIG, as in --rules massachusetts"
+_MAX_COLUMNS = 30
 
 
 class SheetFiles:
@@ -32,12 +42,12 @@ class SheetFiles:
     ) -> None:
         self.log = TableLog()
         self.counts: list[CountRow] = []
-        self.accounts: list[SheetAccount] = []
+        self.summaries: list[SheetSummary] = []
         self.notes: list[str] = []
         self._skipped: list[str] = []
         self._failures: list[Finding] = []
         self._options, self._has_rules, self._columns = options, rules is not None, columns_of(rules)
-        self._counted_tables = Names()
+        self._counted_tables = NameIndex()
         self._finder = HeaderFinder((self._columns.layout, COUNT_SHEET), options.columns)
         for file in files:
             self._read_file(file, advance)
@@ -47,23 +57,23 @@ class SheetFiles:
     def findings(self) -> list[pl.DataFrame]:
         """The files and rows that could not be read, and the total rows that do not add up."""
         found = [frame_of(self._failures)]
-        for account in self.accounts:
-            place = {"file": pl.lit(account.file), "sheet": pl.lit(account.sheet, pl.String)}
-            if account.rejected.height:
-                found.append(findings_at(account.rejected.with_columns(**place), FindingKind.UNREADABLE))
-            if account.wrong_totals:
-                found.append(findings_at(_wrong_totals(account).with_columns(**place), FindingKind.CONFLICTING_RECORD))
+        for summary in self.summaries:
+            place = {"file": pl.lit(summary.file), "sheet": pl.lit(summary.sheet, pl.String)}
+            if summary.rejected.height:
+                found.append(findings_at(summary.rejected.with_columns(**place), FindingKind.UNREADABLE))
+            if summary.wrong_totals:
+                found.append(findings_at(_wrong_totals(summary).with_columns(**place), FindingKind.CONFLICTING_RECORD))
         return found
 
     def coverage(self) -> Iterator[Coverage]:
-        yield from sheet_coverage(self.accounts, self._options)
+        yield from sheet_coverage(self.summaries, self._options)
         if self._skipped:
             message = f"Sheet {first_few(self._skipped)}, which has no header of a log or a count."
-            yield out_of_scope("other_sheets", message, leads=True)
+            yield out_of_scope("other_sheets", message, is_in_verdict=True)
 
     def _read_file(self, file: InputFile, advance: Advance) -> None:
         assert isinstance(file.format, SheetFormat)
-        accounts, failures = len(self.accounts), len(self._failures)
+        summaries, failures = len(self.summaries), len(self._failures)
         covers: list[tuple[Sheet, UnreadableError]] = []
         try:
             for sheet in sheets_of(file.path, file.format, self._finder, advance):
@@ -75,7 +85,7 @@ class SheetFiles:
                 self.notes += [f"{file.name}: {note}." for note in sheet.notes]
         except UnreadableError as error:
             self._fail(file, None, error)
-        if any(account.read for account in self.accounts[accounts:]):
+        if any(summary.read for summary in self.summaries[summaries:]):
             if names := [quoted(str(sheet.name)) for sheet, error in covers if error.line]:
                 self.notes.append(f"{file.name}: no records were found on sheet {listed(names)}.")
                 self._skipped += [f"{name} of {file.name}" for name in names]
@@ -83,7 +93,7 @@ class SheetFiles:
             no_rows = UnreadableError("has a header, but no rows; check the export")
             sheet_name, fault = next(((sheet.name, error) for sheet, error in covers if error.line), (None, None))
             is_empty = UnreadableError("has no rows; check the export")
-            self._fail(file, *((None, no_rows) if len(self.accounts) > accounts else (sheet_name, fault or is_empty)))
+            self._fail(file, *((None, no_rows) if len(self.summaries) > summaries else (sheet_name, fault or is_empty)))
 
     def _read_sheet(self, file: InputFile, sheet: Sheet) -> list[UnreadableError]:
         """What stands before a fault is kept."""
@@ -92,7 +102,7 @@ class SheetFiles:
         try:
             for rows in sheet.parts:
                 if (layout := rows.header.layout) not in readers:
-                    readers[layout] = self._reader(layout, SheetAccount(file.label, sheet.name, layout.name), sheet)
+                    readers[layout] = self._reader(layout, SheetSummary(file.label, sheet.name, layout.name), sheet)
                 readers[layout].add(rows)
         except UnreadableError as error:
             errors.append(error)
@@ -102,36 +112,94 @@ class SheetFiles:
             except UnreadableError as error:
                 errors.append(error)
             else:
-                self.accounts.append(reader.account)
-                self._note_unchecked_totals(reader.account)
+                self.summaries.append(reader.summary)
+                self._note_unchecked_totals(reader.summary)
         return errors
 
-    def _reader(self, layout: Layout, account: SheetAccount, sheet: Sheet) -> SheetReader:
+    def _reader(self, layout: Layout, summary: SheetSummary, sheet: Sheet) -> SheetReader:
         if layout is COUNT_SHEET:
-            return CountSheetReader(self.counts, self._counted_tables, account, self._options, sheet.is_typed)
+            return CountSheetReader(self.counts, self._counted_tables, summary, self._options, sheet.is_typed)
         if not self._has_rules:
             raise UnreadableError(_NEEDS_RULES)
-        return TableLogReader(self.log, self._columns, account, self._options, sheet.is_typed)
+        return TableLogReader(self.log, self._columns, summary, self._options, sheet.is_typed)
 
     def _fail(self, file: InputFile, sheet: str | None, error: UnreadableError) -> None:
         message = f"sheet {sheet}: {error}" if sheet else str(error)
         self._failures.append(Finding(FindingKind.UNREADABLE, file.label, error.line, message))
 
-    def _note_unchecked_totals(self, account: SheetAccount) -> None:
-        if number := account.unchecked_totals:
+    def _note_unchecked_totals(self, summary: SheetSummary) -> None:
+        if number := summary.unchecked_totals:
             reason = "it, or a row that it adds up, cannot be read"
-            self.notes.append(f"{account.title}: {counted(number, 'total row')} not checked, since {reason}.")
+            self.notes.append(f"{summary.title}: {counted(number, 'total row')} not checked, since {reason}.")
 
 
-def _wrong_totals(account: SheetAccount) -> pl.DataFrame:
-    money, largest = account.currency.format, (1 << 63) - 1
+def _wrong_totals(summary: SheetSummary) -> pl.DataFrame:
+    money, largest = summary.currency.format, (1 << 63) - 1
     return pl.DataFrame(
         {
             "line": each.line,
             "message": f"{each.field}: this total is {money(each.written)}, and its rows add up to {money(each.added)}",
-            "currency": account.currency.code,
+            "currency": summary.currency.code,
             "expected": each.added if abs(each.added) <= largest else None,
             "actual": each.written,
         }
-        for each in account.wrong_totals
+        for each in summary.wrong_totals
     )
+
+
+def sheet_coverage(summaries: Sequence[SheetSummary], options: ReadingOptions) -> Iterator[Coverage]:
+    yield from _absent_headings(summaries, options)
+    yield from _unread_columns(summaries)
+    yield from _totals(summaries)
+
+
+def _unread_columns(summaries: Sequence[SheetSummary]) -> Iterator[Coverage]:
+    if money := {name: each.title for each in reversed(summaries) for name in each.unread_money}:
+        names = first_few([f"{quoted(name)} in {title}" for name, title in money.items()])
+        advice = "In a --columns file, say which field it is, or list it under ignore."
+        yield not_compared("unread_money", f"Money that was not read: the column {names}. {advice}")
+    if voids := {name: each.title for each in reversed(summaries) for name in each.unread_voids}:
+        names = first_few([f"{quoted(name)} in {title}" for name, title in voids.items()])
+        advice = "Name it as the action in a --columns file, take those rows out, or list it under ignore."
+        yield not_compared("unread_voids", f"Voids that were not read: the column {names}. {advice}")
+    if ignored := list(dict.fromkeys(quoted(name) for each in summaries for name in each.ignored_columns)):
+        yield out_of_scope("ignored_columns", f"The column {first_few(ignored)}, which the columns file leaves out.")
+    named = {name for each in summaries for name in (*each.unread_money, *each.unread_voids, *each.ignored_columns)}
+    if others := {quoted(name): None for each in summaries for name in each.unread_columns if name not in named}:
+        yield out_of_scope("other_columns", f"Columns that were not read: {listed(list(others)[:_MAX_COLUMNS])}.")
+
+
+def _totals(summaries: Sequence[SheetSummary]) -> Iterator[Coverage]:
+    if claims := [f"{quoted(text)} in {each.title}" for each in summaries for text in each.unchecked_claims]:
+        yield out_of_scope("footers", f"What the sheet says of itself: {first_few(claims)}.", is_in_verdict=True)
+    if totals := sum(each.totals - each.unchecked_totals for each in summaries):
+        yield compared("totals", f"{counted(totals, 'total row')}, each with the rows that it adds up.")
+    if summed := [f"line {line} of {each.title}" for each in summaries for line in each.summed_lines]:
+        yield compared(
+            "unlabelled_totals", f"Taken for a total, and not for a table: {first_few(summed)}.", is_in_verdict=True
+        )
+    if unread := [each.title for each in summaries if each.unchecked_totals]:
+        yield not_compared(
+            "totals", f"A total row of {first_few(unread)}: it, or a row that it adds up, cannot be read."
+        )
+    read: Counter[str] = Counter()
+    for each in summaries:
+        # A report writer may count every line that it printed.
+        read[each.file] += each.read + each.totals
+    for each in (each for each in summaries if each.stated_rows > read[each.file]):
+        words = f"{each.title} says that it has {each.stated_rows:,} records, and {each.read:,} were found"
+        yield not_compared("stated_rows", f"{words}. See whether the export is whole.")
+
+
+def _absent_headings(summaries: Sequence[SheetSummary], options: ReadingOptions) -> Iterator[Coverage]:
+    """One columns file may serve logs and counts, so a line for a kind of sheet that was not given is no fault."""
+    headers = [header for each in summaries for header in each.headers]
+    headings = list(dict.fromkeys(heading for header in headers for heading in header.headings if heading))
+    present = {key for heading in headings for key in spellings_of(heading)}
+    fields = {field for header in headers for field in header.layout.spellings}
+    for field, named in options.columns.items():
+        for heading in (heading for heading in named if not spellings_of(heading) & present):
+            words = f"The columns file names {quoted(heading)} for {field}, but no file has that heading."
+            hint = f" Did you mean {quoted(match)}?" if (match := closest(heading, headings)) else ""
+            say = not_compared if field in fields else out_of_scope
+            yield say("absent_heading", words + hint)

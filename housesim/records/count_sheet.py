@@ -12,17 +12,17 @@ from numpy.typing import NDArray
 
 from housesim.core.money import Currency
 from housesim.core.words import quoted
-from housesim.records.count_totals import Entry, UnlabelledTotals, unlabelled_totals
+from housesim.records.count_totals import Entry, UnlabeledTotals, unlabeled_totals
 from housesim.records.sheets.amounts import AmountReader
-from housesim.records.sheets.coded import Faults, Names
+from housesim.records.sheets.coded import Faults, NameIndex
 from housesim.records.sheets.headers import Header, Layout
 from housesim.records.sheets.options import ReadingOptions
-from housesim.records.sheets.reader import SheetAccount, SheetReader
-from housesim.records.sheets.sifting import ALL_TABLES, TOTAL_LABEL, TotalRow
+from housesim.records.sheets.reader import SheetReader, SheetSummary
+from housesim.records.sheets.row_classifier import ALL_TABLES, TOTAL_LABEL, TotalRow
 from housesim.records.sheets.times import NO_TIME, TimeColumn, day_of
-from housesim.records.sheets.totals import Addends, WrongTotal
+from housesim.records.sheets.totals import SummedRows, WrongTotal
 from housesim.records.shifts import shift_key
-from housesim.records.table_logs.layout import GAMING_DAY_SPELLINGS, TABLE_SPELLINGS, spelt
+from housesim.records.table_logs.layout import GAMING_DAY_SPELLINGS, TABLE_SPELLINGS, spelled
 
 COUNTED = ("opener", "closer", "fills", "credits", "drop")
 MARKERS = ("markers_issued", "markers_paid")
@@ -37,18 +37,18 @@ COUNT_SHEET = Layout(
     "count sheet",
     {
         "date": (*GAMING_DAY_SPELLINGS, "date", "day"),
-        "shift": spelt("shift", ("", "name", "no", "number", "id")),
+        "shift": spelled("shift", ("", "name", "no", "number", "id")),
         "table": TABLE_SPELLINGS,
-        "game": spelt("game", ("", "name", "type", "code")),
-        "pit": spelt("pit", ("", "name", "no", "number", "id")),
-        "opener": spelt("opener opening open beginning", _INVENTORY),
-        "closer": spelt("closer closing close ending", _INVENTORY),
-        "fills": spelt("fills fill totalfills tablefills"),
-        "credits": spelt("credits credit totalcredits tablecredits"),
-        "drop": spelt("drop totaldrop tabledrop dropamount"),
-        "markers_issued": spelt("markers marker", ("issued", "", "issues", "out")),
-        "markers_paid": spelt("markers marker", ("paid", "repaid", "redeemed", "payments", "redemptions")),
-        "win": spelt("win winloss tablewin"),
+        "game": spelled("game", ("", "name", "type", "code")),
+        "pit": spelled("pit", ("", "name", "no", "number", "id")),
+        "opener": spelled("opener opening open beginning", _INVENTORY),
+        "closer": spelled("closer closing close ending", _INVENTORY),
+        "fills": spelled("fills fill totalfills tablefills"),
+        "credits": spelled("credits credit totalcredits tablecredits"),
+        "drop": spelled("drop totaldrop tabledrop dropamount"),
+        "markers_issued": spelled("markers marker", ("issued", "", "issues", "out")),
+        "markers_paid": spelled("markers marker", ("paid", "repaid", "redeemed", "payments", "redemptions")),
+        "win": spelled("win winloss tablewin"),
     },
     {},
     lambda fields: [field for field in ("date", "table", *COUNTED) if field not in fields],
@@ -57,7 +57,7 @@ COUNT_SHEET = Layout(
 
 @dataclass(frozen=True, slots=True)
 class CountRow:
-    account: SheetAccount
+    summary: SheetSummary
     line: int
     day: date
     shift: str
@@ -79,7 +79,7 @@ class CountRow:
 
     @property
     def currency(self) -> Currency:
-        return self.account.currency
+        return self.summary.currency
 
     @property
     def amounts(self) -> tuple[int, ...]:
@@ -104,19 +104,19 @@ class CountSheetReader(SheetReader):
     is_mostly_money = True
 
     def __init__(
-        self, rows: list[CountRow], tables: Names, account: SheetAccount, options: ReadingOptions, is_typed: bool
+        self, rows: list[CountRow], tables: NameIndex, summary: SheetSummary, options: ReadingOptions, is_typed: bool
     ) -> None:
-        super().__init__(account, options, is_typed)
+        super().__init__(summary, options, is_typed)
         self._rows, self._tables = rows, tables
         self._days = TimeColumn("date", is_required=True)
         self._cells: list[dict[str, str]] = []
 
     def _is_surely_a_record(self, header: Header) -> pl.Expr:
         names = (*self.identity, "game", "pit")
-        is_labelled = pl.any_horizontal(header.text(field).str.contains(TOTAL_LABEL) for field in names)
-        is_labelled |= header.text("table").str.contains(ALL_TABLES)
+        is_labeled = pl.any_horizontal(header.text(field).str.contains(TOTAL_LABEL) for field in names)
+        is_labeled |= header.text("table").str.contains(ALL_TABLES)
         has_figures = header.text("opener").str.contains(r"\d") | _is_closed(header)
-        return header.text("date").str.contains(r"\d") & has_figures & ~is_labelled
+        return header.text("date").str.contains(r"\d") & has_figures & ~is_labeled
 
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
         texts = cells.select(
@@ -139,28 +139,28 @@ class CountSheetReader(SheetReader):
         bad = [place for place, (_, reasons) in enumerate(read) if reasons]
         reasons = pl.Series(["; ".join(read[place][1]) for place in bad], dtype=pl.String)
         faults.append(Faults(np.array(bad, np.intp), reasons))
-        lines, is_sound = self._accepted([each.without(totals) for each in faults])
-        is_sound[totals] = False
-        self.account.read -= len(totals)
+        lines, is_valid = self._accepted([each.without(totals) for each in faults])
+        is_valid[totals] = False
+        self.summary.read -= len(totals)
         rows = [
             self._row(int(lines[place]), int(days[place]), self._cells[place], read[place][0], place in found.doubtful)
-            for place in np.flatnonzero(is_sound).tolist()
+            for place in np.flatnonzero(is_valid).tolist()
         ]
-        if self._sifter.totals:
+        if self._classifier.totals:
             # Inventories are carried from shift to shift, so a total row need not add them up.
-            for total in self._sifter.totals:
+            for total in self._classifier.totals:
                 total.amounts.update(opener="", closer="")
             written = pl.DataFrame(
-                [read[place][0] for place in np.flatnonzero(is_sound)], dict.fromkeys(_MONEY, pl.Int64)
+                [read[place][0] for place in np.flatnonzero(is_valid)], dict.fromkeys(_MONEY, pl.Int64)
             )
             groups = {
                 "table": lambda: pl.Series([row.table for row in rows], dtype=pl.String),
                 "shift": lambda: pl.Series([row.shift for row in rows], dtype=pl.String),
                 "game": lambda: pl.Series([row.game for row in rows], dtype=pl.String),
             }
-            self._check_totals(Addends(lines[is_sound], np.arange(len(rows)), written, groups), reader)
+            self._check_totals(SummedRows(lines[is_valid], np.arange(len(rows)), written, groups), reader)
         wins = [(int(lines[place]), read[place][0]["win"], win) for place, win in found.adding_up.items()]
-        _note_wrong_wins(self.account, wins)
+        _note_wrong_wins(self.summary, wins)
         self._rows += rows
 
     def _row(
@@ -170,23 +170,23 @@ class CountSheetReader(SheetReader):
         shift, game, pit = (" ".join(cells[field].split()) for field in ("shift", "game", "pit"))
         opener, closer, fills, credits, drop, issued, paid = (amounts[field] or 0 for field in (*COUNTED, *MARKERS))
         money = opener, closer, fills, credits, drop, issued, paid, amounts["win"]
-        return CountRow(self.account, line, day_of(day), shift, table, *money, game, pit, table, is_doubtful)
+        return CountRow(self.summary, line, day_of(day), shift, table, *money, game, pit, table, is_doubtful)
 
-    def _take_out_totals(self, days: NDArray[Any], amounts: list[dict[str, int | None]]) -> UnlabelledTotals:
+    def _take_out_totals(self, days: NDArray[Any], amounts: list[dict[str, int | None]]) -> UnlabeledTotals:
         rows = enumerate(zip(days.tolist(), self._cells, amounts, strict=True))
-        found = unlabelled_totals([_entry(place, *row) for place, row in rows if len(row[2]) == len(_MONEY)])
+        found = unlabeled_totals([_entry(place, *row) for place, row in rows if len(row[2]) == len(_MONEY)])
         places = sorted({*found.adding_up, *found.by_name})
         for place in places:
             cells = self._cells[place]
             still_to_check = {field: cells[field] for field in _MONEY} if place in found.by_name else {}
-            self._sifter.totals.append(TotalRow(int(self._line_numbers[place]), cells["table"], still_to_check))
-        self.account.summed_lines = self._line_numbers[places].tolist()
+            self._classifier.totals.append(TotalRow(int(self._line_numbers[place]), cells["table"], still_to_check))
+        self.summary.summed_lines = self._line_numbers[places].tolist()
         return found
 
 
 def without_totals_of_other_sheets(rows: Sequence[CountRow]) -> list[CountRow]:
     """A summary may be a sheet or a file of its own. Each sheet's account is put right."""
-    if len({id(row.account) for row in rows}) < 2:
+    if len({id(row.summary) for row in rows}) < 2:
         return list(rows)
     # Exports may overlap, and a row that is told twice is still one table.
     places: defaultdict[Entry, list[int]] = defaultdict(list)
@@ -194,15 +194,15 @@ def without_totals_of_other_sheets(rows: Sequence[CountRow]) -> list[CountRow]:
         names = {name: getattr(row, name) for name in ("shift", "table", "game", "pit")}
         amounts = {name: getattr(row, name) for name in (*COUNTED, *MARKERS)} | {"win": row.written_win}
         places[_entry(0, row.day.toordinal(), names, amounts)].append(place)
-    found = unlabelled_totals([entry._replace(place=own[0]) for entry, own in places.items()])
+    found = unlabeled_totals([entry._replace(place=own[0]) for entry, own in places.items()])
     first = {place: own[0] for own in places.values() for place in own}
     kept = []
     for place, row in enumerate(rows):
         if first[place] in found.adding_up:
-            account = row.account
-            account.read, account.summed_lines = account.read - 1, [*account.summed_lines, row.line]
-            account.totals, account.agreeing_totals = account.totals + 1, account.agreeing_totals + 1
-            _note_wrong_wins(account, [(row.line, row.written_win, found.adding_up[first[place]])])
+            summary = row.summary
+            summary.read, summary.summed_lines = summary.read - 1, [*summary.summed_lines, row.line]
+            summary.totals, summary.agreeing_totals = summary.totals + 1, summary.agreeing_totals + 1
+            _note_wrong_wins(summary, [(row.line, row.written_win, found.adding_up[first[place]])])
         else:
             is_doubtful = first[place] in found.by_name or first[place] in found.doubtful
             kept.append(replace(row, may_be_a_total=True) if is_doubtful else row)
@@ -218,11 +218,11 @@ def _entry(place: int, day: int, names: Mapping[str, str], amounts: Mapping[str,
     return Entry(place, day, shift_key(names["shift"]), table, game, pit, opener, closer, win, flows)
 
 
-def _note_wrong_wins(account: SheetAccount, totals: Sequence[tuple[int, int | None, int]]) -> None:
+def _note_wrong_wins(summary: SheetSummary, totals: Sequence[tuple[int, int | None, int]]) -> None:
     """`totals` have been counted as agreeing. Each is a line, the win that it gives, and that of its rows."""
     wrong = [WrongTotal(line, "win", win, added) for line, win, added in totals if win is not None and win != added]
-    account.wrong_totals = [*account.wrong_totals, *wrong]
-    account.agreeing_totals -= len(wrong)
+    summary.wrong_totals = [*summary.wrong_totals, *wrong]
+    summary.agreeing_totals -= len(wrong)
 
 
 def _is_closed(header: Header) -> pl.Expr:

@@ -13,9 +13,9 @@ from housesim.records.shifts import is_whole_day
 _PART = "pit|zone|area|section|floor"
 _PART_OF_THE_FLOOR = re.compile(rf"(\w+ )?({_PART}|casino|house|property)|({_PART})(\W+\w{{1,2}}|\d{{1,2}})")
 _GROUPINGS = (("day", "shift", "game"), ("day", "shift", "pit"), ("day", "table"), ("day", "shift"), ("day",), ())
-_MOST_STARTS_TRIED = 200
+_MAX_STARTS_TRIED = 200
 _DEEPEST_NESTING = 6
-_FEWEST_FOR_A_HABIT = 3
+_MIN_FOR_A_PATTERN = 3
 
 
 class Entry(NamedTuple):
@@ -48,7 +48,7 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class UnlabelledTotals:
+class UnlabeledTotals:
     """By place among the rows."""
 
     adding_up: dict[int, int] = field(default_factory=dict)
@@ -88,9 +88,9 @@ class _Match(NamedTuple):
     """Whether the others are the shifts of its own table."""
 
 
-def unlabelled_totals(entries: Sequence[Entry]) -> UnlabelledTotals:
+def unlabeled_totals(entries: Sequence[Entry]) -> UnlabeledTotals:
     """Subtotals are taken out first, which lets the totals above them be seen."""
-    found, rest = UnlabelledTotals(), list(entries)
+    found, rest = UnlabeledTotals(), list(entries)
     for _ in range(_DEEPEST_NESTING):
         if not rest or not (_note_sums(rest, found) or _note_names(rest, found)):
             break
@@ -100,9 +100,9 @@ def unlabelled_totals(entries: Sequence[Entry]) -> UnlabelledTotals:
     return found
 
 
-def _note_sums(entries: Sequence[Entry], found: UnlabelledTotals) -> bool:
+def _note_sums(entries: Sequence[Entry], found: UnlabeledTotals) -> bool:
     """Gives whether any total was found."""
-    for search in (_sums_of_neighbours(entries), _sums_of_neighbours(entries[::-1]), _sums_of_groups(entries)):
+    for search in (_sums_of_neighbors(entries), _sums_of_neighbors(entries[::-1]), _sums_of_groups(entries)):
         matches = {each.entry.place: each for each in search if each.entry.place not in found.doubtful}
         if totals := _tell_from_chance(list(matches.values()), entries, found):
             found.adding_up |= {each.entry.place: each.win for each in totals}
@@ -111,14 +111,14 @@ def _note_sums(entries: Sequence[Entry], found: UnlabelledTotals) -> bool:
     return False
 
 
-def _sums_of_neighbours(entries: Sequence[Entry]) -> Iterator[_Match]:
+def _sums_of_neighbors(entries: Sequence[Entry]) -> Iterator[_Match]:
     """The rows that add up a run of those just before them."""
     kept: list[Entry] = []
     running = [_nothing_like(entries[0])]
     starts = {running[0].flows: [0]}
     for entry in entries:
         wanted = starts.get(running[-1].minus(entry).flows, []) if any(entry.flows) else []
-        runs = (start for start in wanted[-_MOST_STARTS_TRIED:] if len(kept) - start > 1)
+        runs = (start for start in wanted[-_MAX_STARTS_TRIED:] if len(kept) - start > 1)
         matches = (_match(entry, running[-1].minus(running[start]), kept[start], kept[-1]) for start in runs)
         if match := next(filter(None, matches), None):
             yield match
@@ -155,7 +155,7 @@ def _match(entry: Entry, others: _Sums, first: Entry, last: Entry) -> _Match | N
     return _Match(entry, others.win, is_of_one_table) if entry.inventories in allowed else None
 
 
-def _tell_from_chance(matches: Sequence[_Match], entries: Sequence[Entry], found: UnlabelledTotals) -> list[_Match]:
+def _tell_from_chance(matches: Sequence[_Match], entries: Sequence[Entry], found: UnlabeledTotals) -> list[_Match]:
     """The matches that are totals. Those that may be are noted as doubtful."""
     if not matches:
         return []
@@ -168,12 +168,12 @@ def _tell_from_chance(matches: Sequence[_Match], entries: Sequence[Entry], found
         entry = match.entry
         if match.is_of_one_table:
             times = sums_of_shift[entry.shift]
-            if is_whole_day(entry.shift) or (times >= _FEWEST_FOR_A_HABIT and times * 2 > rows_of_shift[entry.shift]):
+            if is_whole_day(entry.shift) or (times >= _MIN_FOR_A_PATTERN and times * 2 > rows_of_shift[entry.shift]):
                 totals.append(match)
             continue
         mostly_adds_up = not entry.table or sums_of_table[entry.table] * 2 > rows_of_table[entry.table]
         # One figure alone, such as a poker table's drop, is often the sum of two others by chance.
-        is_no_chance = entry.figures > 1 or (mostly_adds_up and sums_of_table[entry.table] >= _FEWEST_FOR_A_HABIT)
+        is_no_chance = entry.figures > 1 or (mostly_adds_up and sums_of_table[entry.table] >= _MIN_FOR_A_PATTERN)
         if is_no_chance and (mostly_adds_up or slots[entry.slot] > 1):
             totals.append(match)
         elif is_no_chance or (mostly_adds_up and stems[_stem(entry.table)] == 1):
@@ -181,7 +181,7 @@ def _tell_from_chance(matches: Sequence[_Match], entries: Sequence[Entry], found
     return totals
 
 
-def _note_namesakes(totals: Sequence[_Match], entries: Sequence[Entry], found: UnlabelledTotals) -> None:
+def _note_namesakes(totals: Sequence[_Match], entries: Sequence[Entry], found: UnlabeledTotals) -> None:
     """If most rows of one name are totals, so are the rest, and so is a like name that repeats a lone table."""
     rows_of, totals_of = Counter(each.table for each in entries), Counter(each.entry.table for each in totals)
     names = {name for name, number in totals_of.items() if name and number * 2 > rows_of[name]}
@@ -191,7 +191,7 @@ def _note_namesakes(totals: Sequence[_Match], entries: Sequence[Entry], found: U
     found.by_name.update(each.place for each in namesakes if each.place not in found.adding_up)
 
 
-def _note_names(entries: Sequence[Entry], found: UnlabelledTotals) -> bool:
+def _note_names(entries: Sequence[Entry], found: UnlabeledTotals) -> bool:
     """Note the rows that are named as a part of the floor, or as the game of the lone table that they repeat."""
     before = len(found.by_name)
     parts = {name for name in {each.table for each in entries} if _PART_OF_THE_FLOOR.fullmatch(name)}

@@ -1,10 +1,36 @@
-"""Tells a file's format from its content. Its name counts for nothing."""
+"""Tells a hand history's format from its first lines."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
 
-from housesim.records.histories.detection import HistoryFormat, history_format
+from housesim.records.histories.splitting import plain_text
 from housesim.records.text import UnreadableError, opening_text
+
+_REFUSED = {
+    b"\xd0\xcf\x11\xe0": "is an old or password-protected workbook; save it as xlsx, with no password",
+    b"%PDF": "is a PDF; export the records as CSV or xlsx",
+    b"\x1f\x8b": "is compressed; unpack it first",
+}
+
+
+class HistoryFormat(StrEnum):
+    PHH = "Poker Hand History"
+    STARS = "PokerStars text"
+    OHH = "Open Hand History"
+
+
+_SIGNS = {
+    HistoryFormat.OHH: re.compile(r'^[ \t\[]*\{\s*"ohh"\s*:', re.MULTILINE),
+    HistoryFormat.PHH: re.compile(r"^[ \t]*(starting_stacks|actions)[ \t]*=", re.MULTILINE),
+    HistoryFormat.STARS: re.compile(r"^[ \t]*(Seat \d+: .* in chips|\*\*\* SUMMARY \*\*\*)", re.MULTILINE),
+}
+
+
+def history_format(opening: str) -> HistoryFormat | None:
+    """The first sign counts, since chat may hold anything."""
+    found = [(match.start(), each) for each, sign in _SIGNS.items() if (match := sign.search(plain_text(opening)))]
+    return min(found)[1] if found else None
 
 
 class SheetFormat(StrEnum):
@@ -18,11 +44,6 @@ class SheetFormat(StrEnum):
 Format = SheetFormat | HistoryFormat
 
 _SIGNATURES = {b"PK\x03\x04": SheetFormat.WORKBOOK, b"PAR1": SheetFormat.PARQUET}
-_REFUSED = {
-    b"\xd0\xcf\x11\xe0": "is an old or password-protected workbook; save it as xlsx, with no password",
-    b"%PDF": "is a PDF; export the records as CSV or xlsx",
-    b"\x1f\x8b": "is compressed; unpack it first",
-}
 
 
 def detect_format(path: Path) -> Format:

@@ -20,8 +20,8 @@ def flush_pays_four(row):
 
 
 def test_the_forfeit_rule():
-    timid = dealt(400, plays=lambda own, _: score(own) >= score(("8s", "8h", "2d")))
-    rows, wrong = repaid(timid, lambda row: paid_for(row, forfeits=True))
+    tight = dealt(400, plays=lambda own, _: score(own) >= score(("8s", "8h", "2d")))
+    rows, wrong = repaid(tight, lambda row: paid_for(row, forfeits=True))
     (words,) = audit(rows)["diagnosis"]
     assert words.startswith(
         f"All {len(wrong)} underpayments are folded Pair Plus winners: the table applies the forfeit rule."

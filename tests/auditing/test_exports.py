@@ -173,7 +173,7 @@ def test_a_form_gives_the_clean_result(form, clean):
 @pytest.mark.parametrize("form", ["pages", "UTF-16 with tabs", "remarks over two lines", "two orders in one file"])
 @pytest.mark.parametrize("size", [97, 300])
 def test_where_a_block_of_the_file_ends_makes_no_difference(form, size, clean, monkeypatch):
-    monkeypatch.setattr("housesim.records.sheets.lines.text_blocks", partial(text.text_blocks, block_bytes=size))
+    monkeypatch.setattr("housesim.records.sheets.delimited.text_blocks", partial(text.text_blocks, block_bytes=size))
     assert essence(audit(FORMS[form](clean_rows()))) == clean
 
 

@@ -77,7 +77,7 @@ def test_rows_before_a_line_over_the_limit_are_kept():
 
 
 def test_a_workbook_that_unpacks_past_the_limit(monkeypatch):
-    monkeypatch.setattr("housesim.records.sheets.workbook_survey.LARGEST_WORKBOOK_BYTES", 1 << 20)
+    monkeypatch.setattr("housesim.records.sheets.workbook.LARGEST_WORKBOOK_BYTES", 1 << 20)
     path = workbook({"Log": typed(dealt(2))})
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", b" " * (2 << 20))

@@ -48,7 +48,7 @@ def test_the_report_has_every_finding_and_the_hash_of_each_input():
 
 
 def test_json_says_how_many_findings_it_leaves_to_the_csv(monkeypatch):
-    monkeypatch.setattr("housesim.views.audit.findings.MOST_IN_JSON", 4)
+    monkeypatch.setattr("housesim.views.audit.findings.MAX_IN_JSON", 4)
     result = housesim.audit(saved([row | {"paid": 9999} for row in dealt(3)]), rules="massachusetts", out="out")
     assert (len(result.findings), result.omitted.findings, len(csv_rows("out/tables/findings.csv"))) == (4, 5, 9)
 

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from housesim.auditing.examination import InputFile
-from housesim.auditing.histories import examine_histories, replay_history
+from housesim.auditing.histories.audit import audit_histories
+from housesim.auditing.histories.replay import replay_history
+from housesim.auditing.inputs import InputFile
 from housesim.auditing.rule_book import RuleBook
 from housesim.games import load_config
 from housesim.records.formats import detect_format
@@ -26,7 +27,7 @@ def rule_book(rules):
 class Audit:
     def __init__(self, *texts, rules=None):
         files = [saved(text, f"hands-{number}.txt") for number, text in enumerate(texts, 1)]
-        self.result = examine_histories(files, rule_book(rules), lambda _: None)
+        self.result = audit_histories(files, rule_book(rules), lambda _: None)
         self.pages = HistoryPages(self.result.results)
         self.rows = self.result.findings.to_dicts()
         self.messages = " | ".join(row["message"] for row in self.rows)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from housesim.auditing.examination import InputFile
-from housesim.auditing.histories import examine_histories
-from housesim.records.histories.detection import HistoryFormat
+from housesim.auditing.histories.audit import audit_histories
+from housesim.auditing.inputs import InputFile
+from housesim.records.formats import HistoryFormat
 from tests.histories.hands import FORMATS, OHH, PHH, STARS, phh, raked
 from tests.histories.support import FIVE_PERCENT, Audit, changed, saved
 
@@ -74,7 +74,7 @@ def test_a_file_that_fails_stops_no_other():
         saved(STARS + "x" * (3 << 20), "long"),
         saved(OHH, "sound"),
     ]
-    result = examine_histories(files, None, lambda _: None)
+    result = audit_histories(files, None, lambda _: None)
     assert result.findings.select("kind", "file", "line").rows() == [
         ("unreadable", "missing", None),
         ("unreadable", "long", 35),

@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 from housesim.games.poker.variants import VARIANTS
-from housesim.records.histories.phh_setup import GAMES_OF_CODES
-from housesim.records.histories.toml_fields import toml_fields
+from housesim.records.histories.phh_fields import GAMES_OF_CODES
+from housesim.records.histories.phh_hands import toml_fields
 from tests.histories.hands import OHH, PHH, ohh, phh
 from tests.histories.support import FIVE_PERCENT, Audit, changed, line_of
 

@@ -9,7 +9,8 @@ import pokerkit
 import pytest
 
 import housesim
-from housesim.auditing.histories import examine_histories, replay_history
+from housesim.auditing.histories.audit import audit_histories
+from housesim.auditing.histories.replay import replay_history
 from housesim.core.errors import InputError
 from housesim.views.audit.history_replay import history_replay_view
 from tests.histories.hands import FORMATS
@@ -86,16 +87,16 @@ def pokerkit_hand(game, number):
     players = random.randint(2, 4)
     state = game(200, players)
     while state.status:
-        luck = random.random()
+        roll = random.random()
         if state.can_stand_pat_or_discard():
             held = state.hole_cards[state.stand_patter_or_discarder_index]
             state.stand_pat_or_discard(random.sample(held, random.randint(0, 2)))
         elif state.can_post_bring_in():
             state.post_bring_in()
-        elif luck < 0.25 and state.completion_betting_or_raising_count < 3 and state.can_complete_bet_or_raise_to():
-            is_largest = luck < 0.03 and not type(game).__name__.startswith("FixedLimit")
+        elif roll < 0.25 and state.completion_betting_or_raising_count < 3 and state.can_complete_bet_or_raise_to():
+            is_largest = roll < 0.03 and not type(game).__name__.startswith("FixedLimit")
             state.complete_bet_or_raise_to(state.max_completion_betting_or_raising_to_amount if is_largest else None)
-        elif luck > 0.85 and state.checking_or_calling_amount:
+        elif roll > 0.85 and state.checking_or_calling_amount:
             state.fold()
         else:
             state.check_or_call()
@@ -114,7 +115,7 @@ def test_damaged_files_are_accounted_for(name):
     outcomes = set()
     for _ in range(250):
         file.path.write_text(mutated(FORMATS[name], dice), encoding="utf-8")
-        result = examine_histories([file], rules, lambda _: None)
+        result = audit_histories([file], rules, lambda _: None)
         counts = result.counts[file.label]
         assert counts.read == counts.checked + counts.unchecked + counts.rejected + counts.duplicate
         assert counts.checked or result.findings.height

@@ -6,13 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
-from housesim.auditing.counts.checks import CountCheck
-from housesim.auditing.counts.drift import Drift, report_drift
-from housesim.auditing.counts.tables import POKER_GAMES, names_of_game
-from housesim.auditing.coverage import compared, first_few, not_compared, out_of_scope
-from housesim.auditing.findings import Finding, FindingKind
-from housesim.auditing.hand_takings import HandTable, HandTakings, Taken
+from housesim.auditing.counts.checks import CountCheck, Drift, report_drift
+from housesim.auditing.findings import Finding, FindingKind, compared, first_few, not_compared, out_of_scope
 from housesim.auditing.periods import runs_of_days, span_in_words
+from housesim.auditing.win_by_shift import HandTable, ShiftWin, WinByShift
 from housesim.config.changes import table_key
 from housesim.core.words import counted, squash
 from housesim.records.count_sheet import CountRow
@@ -20,6 +17,9 @@ from housesim.records.shifts import shift_key
 
 Period = tuple[str, str, date, str]
 """A currency's code, the key of a table in the count, a gaming day, and a shift's key or nothing."""
+_POKER_GAMES = {"poker", "pokerroom", "pk", "holdem", "texasholdem", "nlh", "nlhe", "plo", "omaha", "stud"}
+"""As a count sheet may write them, squashed."""
+_DIGITS = {"three": "3", "four": "4"}
 
 
 @dataclass(frozen=True)
@@ -33,16 +33,16 @@ class Comparison:
     is_poker: bool
 
 
-def compare_with_hands(check: CountCheck, takings: HandTakings) -> list[Comparison]:
+def compare_with_hands(check: CountCheck, wins: WinByShift) -> list[Comparison]:
     """By shift if the settings say when each starts, and otherwise by gaming day."""
-    tables = _counted_as(check.rows, takings)
+    tables = _counted_as(check.rows, wins)
     keys_in_hands = {counted_as: key for key, counted_as in tables.items()}
     shifts = {shift_key(row.shift) for row in check.rows if table_key(row.table) in keys_in_hands}
-    is_by_shift = bool(check.settings.shifts) and shifts <= takings.starts.keys() and not takings.has_dates_alone
-    untimed = {tables[key] for key in takings.untimed}
-    taken: defaultdict[Period, Taken] = defaultdict(Taken)
-    for (currency, table, day, shift), each in sorted(takings.periods.items()):
-        if table not in takings.untimed:
+    is_by_shift = bool(check.settings.shifts) and shifts <= wins.starts.keys() and not wins.has_only_dates
+    untimed = {tables[key] for key in wins.untimed}
+    taken: defaultdict[Period, ShiftWin] = defaultdict(ShiftWin)
+    for (currency, table, day, shift), each in sorted(wins.periods.items()):
+        if table not in wins.untimed:
             taken[currency, tables[table], day, shift if is_by_shift else ""].add(each)
 
     def period(row: CountRow) -> Period:
@@ -52,13 +52,13 @@ def compare_with_hands(check: CountCheck, takings: HandTakings) -> list[Comparis
     days = {table: [key[2] for key in keys] for table, keys in groupby(sorted(taken), lambda key: key[:2])}
     comparisons, beyond = [], []
     for key, group in groupby(check.rows, period):
-        rows, covered, found = list(group), days.get(key[:2]), taken.pop(key, Taken())
+        rows, covered, found = list(group), days.get(key[:2]), taken.pop(key, ShiftWin())
         is_poker = key[1] in keys_in_hands and keys_in_hands[key[1]].is_poker
         source = "the hand histories" if is_poker else "the log"
         if key[1] in untimed:
             check.leave_uncompared(rows, source, f"not every hand of {source} has a date and time")
         elif found.hands and not found.in_doubt and key not in in_conflict:
-            comparisons.append(_compare(check, rows, rows[0].shift if is_by_shift else "", found, is_poker, takings))
+            comparisons.append(_compare(check, rows, rows[0].shift if is_by_shift else "", found, is_poker, wins))
         elif found.hands:
             check.leave_uncompared(
                 rows, source, "a record of this period is in conflict, or does not say what was paid"
@@ -68,9 +68,9 @@ def compare_with_hands(check: CountCheck, takings: HandTakings) -> list[Comparis
         elif any(row.win for row in rows):
             check.leave_uncompared(rows, source, "the count has a win or a loss, and this period has no hand")
     uncounted = {key: each.hands for key, each in taken.items() if key not in in_conflict}
-    check.findings += [_uncounted(takings.names[keys_in_hands[key[1]]], key, hands) for key, hands in uncounted.items()]
+    check.findings += [_uncounted(wins.names[keys_in_hands[key[1]]], key, hands) for key, hands in uncounted.items()]
     lost = untimed - {table_key(row.table) for row in check.rows} | {table for _, table, _, _ in uncounted}
-    _state_coverage(check, comparisons, beyond, [takings.names[keys_in_hands[key]] for key in sorted(lost)])
+    _state_coverage(check, comparisons, beyond, [wins.names[keys_in_hands[key]] for key in sorted(lost)])
     _add_up_small_differences(check, comparisons)
     return comparisons
 
@@ -84,16 +84,16 @@ def _add_up_small_differences(check: CountCheck, comparisons: Sequence[Compariso
     report_drift(check, Drift("win_drift", "the count's win", "that of the hands", "period"), by_table)
 
 
-def _counted_as(rows: Sequence[CountRow], takings: HandTakings) -> dict[HandTable, str]:
+def _counted_as(rows: Sequence[CountRow], wins: WinByShift) -> dict[HandTable, str]:
     """The count's key for each table of the hands. Of several games' tables with one number, the log is of its own."""
     counted_tables = {table_key(row.table) for row in rows}
-    keys = {table.key for table in takings.names}
+    keys = {table.key for table in wins.names}
     if keys == {""} and len(counted_tables) == 1:
-        return dict.fromkeys(takings.names, min(counted_tables))
-    games = {False: names_of_game(takings.log_game), True: POKER_GAMES}
+        return dict.fromkeys(wins.names, min(counted_tables))
+    games = {False: _names_of_game(wins.log_game), True: _POKER_GAMES}
     by_number = {(table_key(row.number), squash(row.game)): table_key(row.table) for row in rows}
     tables = {}
-    for table in takings.names:
+    for table in wins.names:
         key = table.key
         own = {by_number[key, game] for game in games[table.is_poker] if (key, game) in by_number}
         tables[table] = min(own) if len(own) == 1 and key not in counted_tables and min(own) not in keys else key
@@ -108,7 +108,7 @@ def _uncounted(table: str | None, period: Period, hands: int) -> Finding:
 
 
 def _compare(
-    check: CountCheck, rows: list[CountRow], shift: str, taken: Taken, is_poker: bool, takings: HandTakings
+    check: CountCheck, rows: list[CountRow], shift: str, taken: ShiftWin, is_poker: bool, wins: WinByShift
 ) -> Comparison:
     counted_win, win, money = sum(row.win for row in rows), taken.win, rows[0].currency.format
     agrees = abs(counted_win - win) <= check.settings.win_threshold
@@ -121,8 +121,8 @@ def _compare(
         )
         if counted_win - win == taken.jackpot_drop:
             message += ". That is their jackpot drop, which is owed to the players and is no part of the win"
-        if takings.rejected:
-            message += f". Among the hands, {counted(takings.rejected, 'record')} could not be read"
+        if wins.rejected:
+            message += f". Among the hands, {counted(wins.rejected, 'record')} could not be read"
         check.report_variance(rows[0], message, win, counted_win)
     return Comparison(rows, shift, counted_win, win, taken.hands, agrees, is_poker)
 
@@ -173,3 +173,10 @@ def _tables_in_words(some: Sequence[CountRow], every: Sequence[CountRow]) -> lis
         else f"{table} ({first_few([span_in_words(*run) for run in runs_of_days(days)])})"
         for table, days in days_by_table(some).items()
     ]
+
+
+def _names_of_game(game: str) -> set[str]:
+    """As a count sheet may write it, squashed: `four-card-poker` is also `4 Card Poker`, `FCP` and `4CP`."""
+    words = game.split("-")
+    spellings = (words, [_DIGITS.get(word, word) for word in words])
+    return {"".join(word[:letters] for word in each) for each in spellings for letters in (1, None)}

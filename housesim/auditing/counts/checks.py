@@ -1,15 +1,14 @@
 """Checks count sheets against themselves: repeated rows, missing shifts, and each opener against the last closer."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from itertools import groupby, pairwise
 from typing import Any
 
-from housesim.auditing.counts.drift import Drift, report_drift
-from housesim.auditing.counts.shifts import shift_order
-from housesim.auditing.coverage import Coverage, compared, out_of_scope
-from housesim.auditing.findings import Finding, FindingKind
+from housesim.auditing.findings import Coverage, Finding, FindingKind, compared, out_of_scope
+from housesim.auditing.periods import shift_order
 from housesim.config.audit_settings import AuditSettings
 from housesim.config.changes import table_key
 from housesim.core.words import counted
@@ -17,6 +16,9 @@ from housesim.records.count_sheet import CountRow
 from housesim.records.shifts import shift_key
 
 _USUAL_OPENER_THRESHOLD = 25
+# By Hoeffding's inequality, slips that go either way reach this many deviations less than once in 1,000.
+_DEVIATIONS = 4
+Differences = Sequence[tuple[CountRow, int]]
 
 
 @dataclass
@@ -38,15 +40,15 @@ class CountCheck:
     """The openers that were held against a closer."""
 
     def report(self, kind: FindingKind, row: CountRow, message: str, **more: Any) -> None:
-        sheet = f"sheet {row.account.sheet}: " if row.account.sheet else ""
+        sheet = f"sheet {row.summary.sheet}: " if row.summary.sheet else ""
         words = f"{sheet}{shift_in_words(row)}: {message}"
-        self.findings.append(Finding(kind, row.account.file, row.line, words, table=row.table, **more))
+        self.findings.append(Finding(kind, row.summary.file, row.line, words, table=row.table, **more))
 
     def leave_uncompared(self, rows: Sequence[CountRow], source: str, reason: str) -> None:
         self.uncompared += rows
         message = f"its win was not held against {source}, since {reason}"
         self.findings += [
-            Finding(FindingKind.UNCHECKED, row.account.file, row.line, message, table=row.table) for row in rows
+            Finding(FindingKind.UNCHECKED, row.summary.file, row.line, message, table=row.table) for row in rows
         ]
 
     def query(self, row: CountRow, reason: str) -> None:
@@ -68,9 +70,9 @@ def check_counts(rows: Sequence[CountRow], settings: AuditSettings, has_rejected
     days: dict[tuple[str, date], dict[str, None]] = {}
     for row in rows:
         days.setdefault((table_key(row.table), row.day), {})[shift_key(row.shift)] = None
-        told = by_shift.setdefault((row.currency.code, table_key(row.table), row.day, shift_key(row.shift)), [])
-        original = next((other for other in told[:8] if row.amounts == other.amounts), None)
-        (check.duplicates if original else told).append(row)
+        copies = by_shift.setdefault((row.currency.code, table_key(row.table), row.day, shift_key(row.shift)), [])
+        original = next((other for other in copies[:8] if row.amounts == other.amounts), None)
+        (check.duplicates if original else copies).append(row)
         if original and row.written_win != original.written_win:
             _check_written_win(check, row)
     check.shifts = shift_order(map(list, days.values()), settings)
@@ -79,10 +81,10 @@ def check_counts(rows: Sequence[CountRow], settings: AuditSettings, has_rejected
     drifts, openings = [], 0
     for _, keys in groupby(ordered, lambda key: key[:2]):
         shifts = [by_shift[key] for key in keys]
-        for told in shifts:
-            _check_shift(check, told)
+        for copies in shifts:
+            _check_shift(check, copies)
         # A closed table keeps its chips, so it opens again as it last closed.
-        opened = [told for told in shifts if len(told) > 1 or not told[0].is_closed]
+        opened = [copies for copies in shifts if len(copies) > 1 or not copies[0].is_closed]
         pairs = [(before[0], after[0]) for before, after in pairwise(opened) if len(before) == len(after) == 1]
         close = [
             (row, row.opener - before.closer) for before, row in pairs if _check_opener(check, before, row, places)
@@ -99,17 +101,17 @@ def check_counts(rows: Sequence[CountRow], settings: AuditSettings, has_rejected
     return check
 
 
-def _check_shift(check: CountCheck, told: Sequence[CountRow]) -> None:
-    first = told[0]
-    if len(told) > 1:
-        for row in told[1:]:
-            place = f"line {first.line}" + (f" of {first.account.title}" if first.account is not row.account else "")
+def _check_shift(check: CountCheck, copies: Sequence[CountRow]) -> None:
+    first = copies[0]
+    if len(copies) > 1:
+        for row in copies[1:]:
+            place = f"line {first.line}" + (f" of {first.summary.title}" if first.summary is not row.summary else "")
             check.report(
                 FindingKind.CONFLICTING_RECORD, row, f"this table and shift are also at {place}, with other amounts"
             )
-        for row in told:
+        for row in copies:
             check.report(FindingKind.UNCHECKED, row, "another row tells this shift otherwise, and either may be right")
-        check.in_conflict += told
+        check.in_conflict += copies
         return
     check.rows.append(first)
     _check_written_win(check, first)
@@ -145,3 +147,49 @@ def _check_opener(check: CountCheck, before: CountRow, row: CountRow, places: di
     absent = f". The sheet has no count for the {counted(between, 'shift')} between them" if between else ""
     check.report_variance(row, message + absent, before.closer, row.opener)
     return False
+
+
+@dataclass(frozen=True)
+class Drift:
+    """`subject` is held against `reference` once in each `occasion`."""
+
+    check: str
+    subject: str
+    reference: str
+    occasion: str
+
+
+def report_drift(check: CountCheck, drift: Drift, by_table: Iterable[Differences]) -> None:
+    """Each table's sum is shown. It is a finding if the differences lean one way further than chance allows."""
+    unremarked = defaultdict(list)
+    for differences in filter(None, by_table):
+        last, words = differences[-1][0], _drift_in_words(drift, differences)
+        if _is_one_sided(differences):
+            _report_one_way(check, differences, words)
+        else:
+            unremarked[last.currency].append(differences)
+        if _net(differences):
+            check.coverage.append(compared(drift.check, f"At {last.table}, {words}.", is_in_verdict=True))
+    # A little from each of many tables shows at none of them.
+    for tables in unremarked.values():
+        if _is_one_sided(pooled := [each for differences in tables for each in differences]):
+            _report_one_way(check, pooled, f"over {counted(len(tables), 'table')}, {_drift_in_words(drift, pooled)}")
+
+
+def _net(differences: Differences) -> int:
+    return sum(amount for _, amount in differences)
+
+
+def _is_one_sided(differences: Differences) -> bool:
+    return _net(differences) ** 2 > _DEVIATIONS**2 * sum(amount**2 for _, amount in differences)
+
+
+def _drift_in_words(drift: Drift, differences: Differences) -> str:
+    net, times = _net(differences), counted(len(differences), drift.occasion)
+    direction = f"{differences[0][0].currency.format(abs(net))} {'over' if net > 0 else 'under'}"
+    return f"in {times}, each within the threshold, {drift.subject} adds up to {direction} {drift.reference}"
+
+
+def _report_one_way(check: CountCheck, differences: Differences, words: str) -> None:
+    message = f"{words}; slips that go either way would not do that"
+    check.report_variance(differences[-1][0], message, 0, _net(differences))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from housesim.auditing.findings import FindingKind
-from housesim.auditing.histories.judgement import Cause, Flaw, Judgement, Settlement
+from housesim.auditing.histories.results import Cause, Flaw, HandCheckResult, Settlement
 from housesim.auditing.histories.schedules import infer_schedule
-from housesim.auditing.histories.takings import RakedPots
+from housesim.auditing.histories.totals import RakedPots
 from housesim.core.money import Currency
 from housesim.core.words import counted, quoted
 from housesim.records.histories.hand import HandRecord
@@ -51,15 +51,13 @@ class Diagnosis:
         self._cases: dict[Cause, list[_Case]] = defaultdict(list)
         self._pots: dict[Cause, RakedPots] = defaultdict(Counter)
 
-    def add(self, file: str, record: HandRecord, judgement: Judgement) -> None:
-        settlement = judgement.settlement
+    def add(self, file: str, record: HandRecord, result: HandCheckResult) -> None:
+        settlement = result.settlement
         if settlement is None:
             return
-        for cause in dict.fromkeys(flaw.cause for flaw in judgement.flaws) if judgement.flaws else ():
+        for cause in dict.fromkeys(flaw.cause for flaw in result.flaws) if result.flaws else ():
             if cause:
-                self._add_case(
-                    file, record, settlement, cause, [each for each in judgement.flaws if each.cause is cause]
-                )
+                self._add_case(file, record, settlement, cause, [each for each in result.flaws if each.cause is cause])
         is_raked = settlement.recorded.rake + settlement.due.rake > 0
         sort = settlement.is_at_cap * _AT_CAP + (not settlement.saw_second_round) * _FIRST_ROUND + is_raked * _RAKED
         self._hands[sort] += 1
@@ -88,7 +86,7 @@ class Diagnosis:
         for cause, cases in sorted(self._cases.items(), key=lambda item: -len(item[1])):
             if len(cases) > 1:
                 yield " ".join(
-                    [self._extent(cause, cases), *self._whereabouts(cause, cases), *self._pattern(cause, cases)]
+                    [self._extent(cause, cases), *self._where_and_when(cause, cases), *self._pattern(cause, cases)]
                 )
 
     def _extent(self, cause: Cause, cases: list[_Case]) -> str:
@@ -97,7 +95,7 @@ class Diagnosis:
         amounts = " and ".join(f"{money(units)} {words}" for units, words in sums if units)
         return f"{cause} in {counted(len(cases), 'hand')}: {amounts} in all."
 
-    def _whereabouts(self, cause: Cause, cases: list[_Case]) -> Iterator[str]:
+    def _where_and_when(self, cause: Cause, cases: list[_Case]) -> Iterator[str]:
         kind, hands = _OCCASIONS.get(cause, (_ANY, "hands"))
         total, earlier, table = _with(kind, self._hands), cases[0].earlier, cases[0].table
         at_table = _with(kind, self._hands_by_table[table])

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from housesim.auditing.examination import InputFile
 from housesim.auditing.findings import Finding
-from housesim.auditing.histories.examination import conflict_finding, unread_finding
-from housesim.auditing.histories.judge import Judge
-from housesim.auditing.histories.judgement import Judgement
-from housesim.auditing.histories.register import Place, Register
-from housesim.auditing.histories.terms import Terms, TermsBook
+from housesim.auditing.histories.audit import conflict_finding, unread_finding
+from housesim.auditing.histories.checker import HandChecker
+from housesim.auditing.histories.duplicates import DuplicateFinder, Place
+from housesim.auditing.histories.hand_rules import HandRules, HandRulesLookup
+from housesim.auditing.histories.results import HandCheckResult
+from housesim.auditing.inputs import InputFile
 from housesim.auditing.rule_book import RuleBook
 from housesim.config.changes import table_key
 from housesim.core.errors import InputError, Problem
 from housesim.core.words import listed, quoted
-from housesim.records.histories.detection import HistoryFormat
+from housesim.records.formats import HistoryFormat
 from housesim.records.histories.hand import HandRecord, UnreadHand
 from housesim.records.histories.reading import read_hands
 from housesim.records.text import UnreadableError, text_blocks
 
-_MOST_LINES_NAMED = 10
+_MAX_LINES_NAMED = 10
 
 
 class ReplayedHistory(NamedTuple):
@@ -27,8 +27,8 @@ class ReplayedHistory(NamedTuple):
 
     file: InputFile
     record: HandRecord
-    rules: Terms
-    judgement: Judgement
+    rules: HandRules
+    result: HandCheckResult
     findings: list[Finding]
 
 
@@ -36,14 +36,14 @@ def replay_history(
     file: InputFile, rules: RuleBook | None, *, hand: str | None, line: int | None, table: str | None
 ) -> ReplayedHistory:
     """`line` is any line of the hand. With neither it nor `hand`, the file must hold only one."""
-    book = TermsBook(rules)
+    lookup = HandRulesLookup(rules)
     try:
-        record, judgement, conflict = _judged(file, book, _first_line(file, hand, line, table))
+        record, result, conflict = _checked(file, lookup, _first_line(file, hand, line, table))
     except UnreadableError as error:
         raise InputError(Problem(str(error), file.label, error.line)) from None
-    findings = [flaw.finding(file.label, record) for flaw in judgement.flaws]
+    findings = [flaw.finding(file.label, record) for flaw in result.flaws]
     findings += [conflict_finding(file.label, record, conflict)] if conflict else []
-    return ReplayedHistory(file, record, book.terms_for(record), judgement, findings)
+    return ReplayedHistory(file, record, lookup.rules_for_hand(record), result, findings)
 
 
 def _hands(file: InputFile) -> Iterator[HandRecord | UnreadHand]:
@@ -53,7 +53,7 @@ def _hands(file: InputFile) -> Iterator[HandRecord | UnreadHand]:
 
 def _first_line(file: InputFile, hand: str | None, line: int | None, table: str | None) -> int:
     found: dict[int, str | None] = {}
-    register, wanted = Register(), hand and hand.strip().removeprefix("#")
+    duplicates, wanted = DuplicateFinder(), hand and hand.strip().removeprefix("#")
     for record in _hands(file):
         if line is not None and record.line > line:
             break
@@ -61,7 +61,7 @@ def _first_line(file: InputFile, hand: str | None, line: int | None, table: str 
         is_wanted = wanted in (None, record.hand) and (table is None or table_key(table) == table_key(own_table or ""))
         if line is not None:
             found = {record.line: own_table} if is_wanted else {}
-        elif is_wanted and (isinstance(record, UnreadHand) or register.enter(file.label, record) is not True):
+        elif is_wanted and (isinstance(record, UnreadHand) or duplicates.enter(file.label, record) is not True):
             found[record.line] = own_table
     if line is not None and not any(
         line < block.first_line + block.content.count(b"\n") for block in text_blocks(file.path)
@@ -72,19 +72,21 @@ def _first_line(file: InputFile, hand: str | None, line: int | None, table: str 
     asked = (f"hand {quoted(hand)}" if hand else "hand") + (f" at table {quoted(table)}" if table else "")
     if not found:
         raise InputError(Problem(f"has no {asked}{' at this line' * (line is not None)}; check it", file.label, line))
-    lines = [*map(str, list(found)[:_MOST_LINES_NAMED]), *(["more"] if len(found) > _MOST_LINES_NAMED else [])]
+    lines = [*map(str, list(found)[:_MAX_LINES_NAMED]), *(["more"] if len(found) > _MAX_LINES_NAMED else [])]
     option = "--line or --table" if len(set(found.values())) > 1 else "--line"
     raise InputError(Problem(f"has more than one {asked}, at lines {listed(lines)}; choose with {option}", file.label))
 
 
-def _judged(file: InputFile, book: TermsBook, first_line: int) -> tuple[HandRecord, Judgement, Place | None]:
+def _checked(
+    file: InputFile, lookup: HandRulesLookup, first_line: int
+) -> tuple[HandRecord, HandCheckResult, Place | None]:
     """The hands before it are judged too, so that it is read just as an audit reads it."""
-    judge, register = Judge(book), Register()
+    checker, duplicates = HandChecker(lookup), DuplicateFinder()
     for record in _hands(file):
         if isinstance(record, HandRecord):
-            seen, judgement = register.enter(file.label, record), judge.judge(record)
+            seen, result = duplicates.enter(file.label, record), checker.check(record)
             if record.line == first_line:
-                return record, judgement, seen if isinstance(seen, Place) else None
+                return record, result, seen if isinstance(seen, Place) else None
         elif record.line == first_line:
             finding = unread_finding(file.label, record)
             raise InputError(Problem(f"this hand cannot be replayed: {finding.message}", file.label, finding.line))

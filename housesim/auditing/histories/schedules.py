@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from housesim.auditing.histories.takings import RakedPots, Takings
+from housesim.auditing.histories.totals import CurrencyTotals, RakedPots
 from housesim.core.money import Currency
 from housesim.core.numbers import RATE_PARTS
 from housesim.games.poker.charges import rake_in_words
@@ -19,11 +19,11 @@ from housesim.games.poker.kernel_inputs import rake_of
 from housesim.games.poker.settings import RakeMethod, RakeRounding, RakeSettings, RakeStep, Settings
 from housesim.games.poker.variants import RECORDED_VARIANTS
 
-FEWEST_RAKED_HANDS = 5
+MIN_RAKED_HANDS = 5
 
-_MOST_POTS_SEARCHED = 2000
-_MOST_SCHEDULES = 40
-_MOST_STEPS = 8
+_MAX_POTS_SEARCHED = 2000
+_MAX_SCHEDULES = 40
+_MAX_STEPS = 8
 _MARGIN_FOR_ODD_RATE = 2
 _RATE_STEPS = (10_000, 5_000, 2_500, 500)
 """In parts per million, the roundest first."""
@@ -74,12 +74,12 @@ class _Pots:
 
 def infer_schedule(counted: RakedPots, currency: Currency) -> Fit | None:
     """The simplest schedule that gives the most recorded rakes exactly; None with too few to go by."""
-    if sum(hands for key, hands in counted.items() if key[-1]) < FEWEST_RAKED_HANDS:
+    if sum(hands for key, hands in counted.items() if key[-1]) < MIN_RAKED_HANDS:
         return None
     every = _Pots(list(counted.items()))
     # A hand that ended in its first round may have been spared, so it says nothing of the rate.
     telling = [item for item in counted.items() if item[0][2] or item[0][3]]
-    searched = _Pots(telling[:: 1 + len(telling) // _MOST_POTS_SEARCHED])
+    searched = _Pots(telling[:: 1 + len(telling) // _MAX_POTS_SEARCHED])
     schedules = [
         schedule.model_copy(update={"no_flop_no_drop": spares})
         for schedule in (*_percentages(searched), *_steps(searched))
@@ -137,9 +137,7 @@ def _likely_rates(pots: _Pots) -> list[int]:
 def _steps(pots: _Pots) -> Iterator[RakeSettings]:
     """Each level of rake from the smallest pot that paid it, where there are few levels and each recurs."""
     levels = np.unique(pots.rake[pots.rake > 0]).tolist()
-    if len(levels) <= _MOST_STEPS and all(
-        pots.hands[pots.rake == level].sum() >= FEWEST_RAKED_HANDS for level in levels
-    ):
+    if len(levels) <= _MAX_STEPS and all(pots.hands[pots.rake == level].sum() >= MIN_RAKED_HANDS for level in levels):
         starts = [int(pots.pot[pots.rake == level].min()) for level in levels]
         steps = tuple(
             RakeStep().model_copy(update={"pot": start, "take": level - below})
@@ -166,13 +164,13 @@ class InferredSchedule(NamedTuple):
         return f"In {self.game}, the rake of {self.fit.fitting:,} of {self.fit.hands:,} hands fits: {self.fit.words}."
 
 
-def infer_schedules(takings: Sequence[Takings]) -> list[InferredSchedule]:
+def infer_schedules(totals: Sequence[CurrencyTotals]) -> list[InferredSchedule]:
     """The best fit for each of the games that have the most raked hands."""
-    games = [(each.currency, game, pots) for each in takings for game, pots in each.pots.items()]
+    games = [(each.currency, game, pots) for each in totals for game, pots in each.pots.items()]
     games.sort(key=lambda game: -sum(hands for (*_, rake), hands in game[2].items() if rake))
     return [
         InferredSchedule(currency, _game_in_words(currency, *game), fit)
-        for currency, game, pots in games[:_MOST_SCHEDULES]
+        for currency, game, pots in games[:_MAX_SCHEDULES]
         if (fit := infer_schedule(pots, currency))
     ]
 

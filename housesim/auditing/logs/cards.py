@@ -7,27 +7,27 @@ import polars as pl
 
 from housesim.auditing.arrays import Numbers, changes, distinct, run_numbers
 from housesim.auditing.findings import FindingKind
-from housesim.auditing.logs.docket import Docket
+from housesim.auditing.logs.state import LogAuditState
 from housesim.banked.conditions import DEALER, PLAYER, cards_of
 from housesim.cards.deck import DECK_SIZE, format_cards
 from housesim.cards.packed import NO_CARDS, card_counts, card_masks, unpack
 
 
-def check_cards(docket: Docket) -> None:
+def check_cards(state: LogAuditState) -> None:
     """Also gives a row that lacks the dealer's or other shared cards those that the deal's other seats agree on."""
-    rows = np.flatnonzero(docket.is_open & ~docket.flags(lambda payment: payment.is_void)).astype(np.uint32)
+    rows = np.flatnonzero(state.is_pending & ~state.flags(lambda payment: payment.is_void)).astype(np.uint32)
     if len(rows):
-        is_first = changes(docket.deal[rows])
+        is_first = changes(state.deal[rows])
         starts, deal = np.flatnonzero(is_first), run_numbers(is_first)
-        agreed = {group: _agreed_cards(docket, group, rows, starts, deal) for group in docket.shared_groups}
+        agreed = {group: _agreed_cards(state, group, rows, starts, deal) for group in state.shared_groups}
         for group, cards in agreed.items():
-            docket.fill_in_cards(group, rows, cards[deal])
-        _find_cards_twice(docket, rows, starts, deal, list(agreed.values()))
+            state.fill_in_cards(group, rows, cards[deal])
+        _find_cards_twice(state, rows, starts, deal, list(agreed.values()))
 
 
-def _agreed_cards(docket: Docket, group: str, rows: Numbers, starts: Numbers, deal: Numbers) -> Numbers:
+def _agreed_cards(state: LogAuditState, group: str, rows: Numbers, starts: Numbers, deal: Numbers) -> Numbers:
     """By deal: what all its seats say of one group's cards, or else most of them."""
-    told, name = docket.comparable_cards(group, rows), cards_of(group)
+    told, name = state.comparable_cards(group, rows), cards_of(group)
     agreed: Numbers = np.maximum.reduceat(told, starts)
     is_disputed = np.logical_or.reduceat((told != agreed[deal]) & (told != NO_CARDS), starts)
     if not is_disputed.any():
@@ -43,20 +43,22 @@ def _agreed_cards(docket: Docket, group: str, rows: Numbers, starts: Numbers, de
     )
     dissent = votes.filter(pl.col("told") != pl.col("cards"))
     later, leader = dissent["row"].to_numpy(), dissent["leader"].to_numpy()
-    own_words, others_words = (_in_words(docket.cards(group)[each]) for each in (later, leader))
-    message = f"{name} are " + own_words + " here, but " + others_words + " at " + docket.places(leader, later)
-    docket.report(FindingKind.CONFLICTING_RECORD, later, message)
+    own_words, others_words = (_in_words(state.cards(group)[each]) for each in (later, leader))
+    message = f"{name} are " + own_words + " here, but " + others_words + " at " + state.places(leader, later)
+    state.report(FindingKind.CONFLICTING_RECORD, later, message)
     has_majority = leaders["votes"] * 2 > leaders["seats"]
     agreed[leaders["deal"].to_numpy()] = (leaders["told"] * has_majority).to_numpy()
     in_doubt = is_disputed[deal] & (told != NO_CARDS) & (told != agreed[deal])
-    docket.set_aside(rows[in_doubt], f"the seats of this hand disagree on {name}")
-    docket.is_impossible[rows[is_disputed[deal]]] = True
+    state.mark_unchecked(rows[in_doubt], f"the seats of this hand disagree on {name}")
+    state.is_impossible[rows[is_disputed[deal]]] = True
     return agreed
 
 
-def _find_cards_twice(docket: Docket, rows: Numbers, starts: Numbers, deal: Numbers, shared: list[Numbers]) -> None:
+def _find_cards_twice(
+    state: LogAuditState, rows: Numbers, starts: Numbers, deal: Numbers, shared: list[Numbers]
+) -> None:
     """`shared` has, for each group that the seats share, its cards by deal."""
-    own, size = docket.rows.player_cards[rows], docket.groups[PLAYER]
+    own, size = state.rows.player_cards[rows], state.groups[PLAYER]
     seen = np.bitwise_or.reduce([card_masks(cards) for cards in shared])
     held = np.bitwise_or.reduceat(card_masks(own), starts) | seen
     dealt = np.add.reduceat(own != NO_CARDS, starts, dtype=np.int32) * size + sum(map(card_counts, shared))
@@ -76,17 +78,17 @@ def _find_cards_twice(docket: Docket, rows: Numbers, starts: Numbers, deal: Numb
     repeats, codes = distinct(again[again != 0])
     names = [format_cards(card for card in range(DECK_SIZE) if int(mask) >> card & 1) for mask in repeats]
     shown = _in_words(own[again != 0])
-    for group in docket.shared_groups:
+    for group in state.shared_groups:
         shown += f" and {'the dealer' if group == DEALER else cards_of(group)} " + _in_words(
-            docket.cards(group)[rows[again != 0]]
+            state.cards(group)[rows[again != 0]]
         )
     message = pl.Series(names).gather(codes) + " is dealt more than once in this hand; this seat has " + shown
-    docket.report(FindingKind.IMPOSSIBLE_CARDS, rows[again != 0], message)
+    state.report(FindingKind.IMPOSSIBLE_CARDS, rows[again != 0], message)
     repeated = np.zeros_like(seen)
     np.bitwise_or.at(repeated, deal, again)
     in_doubt = ((masks & repeated[deal]) != 0) | (among_shared != 0)
-    docket.set_aside(rows[in_doubt], "a card of this hand is recorded twice, so what was due is not known")
-    docket.is_impossible[rows] = True
+    state.mark_unchecked(rows[in_doubt], "a card of this hand is recorded twice, so what was due is not known")
+    state.is_impossible[rows] = True
 
 
 def _doubled(packed: Numbers) -> Numbers:

@@ -1,41 +1,58 @@
 """Puts the rows in order of play, and tells which belong to one deal."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import polars as pl
 
 from housesim.auditing.arrays import Numbers, changes, run_numbers, sorting_order
-from housesim.auditing.logs.docket import Docket
-from housesim.cards.packed import in_order
+from housesim.auditing.findings import FindingKind
+from housesim.auditing.logs.state import LogAuditState, Payment, RowStatus
+from housesim.banked.conditions import BOARD, DEALER, EXTRA, PLAYER, card_column, cards_of
+from housesim.cards.packed import NO_CARDS, in_order
 from housesim.records.sheets.times import NO_TIME
+from housesim.records.table_logs.log import NO_SEAT
 
 _LONGEST_DEAL_SECONDS = 3600
+_FIRST_KEY_OF_CARDS = 1 << 11
+_TRAITS = {
+    **{card_column(group): cards_of(group) for group in (PLAYER, DEALER, BOARD, EXTRA)},
+    "bets": "the bets",
+    "decision": "the action",
+    "total": "what was paid",
+    "player": "the player",
+    "dealer": "the dealer",
+}
+_MAY_BE_LEFT_OUT = (*map(card_column, (DEALER, BOARD, EXTRA)), "player", "dealer")
+_OPTIONAL = (*_MAY_BE_LEFT_OUT, "table", "seat", "time")
+_MAX_ROWS_MATCHED_IN_PAIRS = 5_000
 
 
-def gather_deals(docket: Docket) -> bool:
+def gather_deals(state: LogAuditState) -> bool:
     """Rows keep their written order within a deal. Gives whether some table's hand numbers start again."""
-    rows = docket.rows
+    rows = state.rows
     if (order := sorting_order(rows.table, rows.series, rows.number)) is not None:
         rows.keep(order.astype(np.intp))
-    docket.deal = run_numbers(changes(rows.table, rows.series, rows.number) | ~docket.has_id)
-    sitting = _sittings(docket)
-    if sitting is not None:
-        if (order := sorting_order(docket.deal, sitting)) is not None:
+    state.deal = run_numbers(changes(rows.table, rows.series, rows.number) | ~state.has_id)
+    earlier_uses = _times_id_was_used(state)
+    if earlier_uses is not None:
+        if (order := sorting_order(state.deal, earlier_uses)) is not None:
             rows.keep(order)
-            sitting = sitting[order]
-        docket.deal = run_numbers(changes(docket.deal, sitting))
-    return sitting is not None
+            earlier_uses = earlier_uses[order]
+        state.deal = run_numbers(changes(state.deal, earlier_uses))
+    return earlier_uses is not None
 
 
-def _sittings(docket: Docket) -> Numbers | None:
+def _times_id_was_used(state: LogAuditState) -> Numbers | None:
     """For each row, how many earlier deals had its id. None if no id is used again for other cards, hours later."""
-    rows, deal = docket.rows, docket.deal
+    rows, deal = state.rows, state.deal
     is_apart = (deal[1:] == deal[:-1]) & (rows.time[1:] != rows.time[:-1])
     if not is_apart.any():
         return None
     starts = np.flatnonzero(changes(deal))
     spread = np.maximum.reduceat(rows.time, starts) - np.minimum.reduceat(rows.time, starts)
     chosen = np.flatnonzero((spread > _LONGEST_DEAL_SECONDS)[deal] & (rows.time != NO_TIME))
-    is_correction = docket.flags(lambda payment: payment.is_correction)[chosen]
+    is_correction = state.flags(lambda payment: payment.is_correction)[chosen]
     order = np.lexsort([is_correction, rows.time[chosen], deal[chosen]])
     chosen, is_hand = chosen[order], ~is_correction[order]
     hands = chosen[is_hand]
@@ -56,7 +73,178 @@ def _sittings(docket: Docket) -> Numbers | None:
         return None
     opens = np.zeros(len(chosen), np.int32)
     opens[is_hand] = is_new
-    sitting = np.zeros(len(deal), np.int32)
+    earlier_uses = np.zeros(len(deal), np.int32)
     counted = pl.DataFrame({"deal": deal[chosen], "opens": opens}).select(pl.col("opens").cum_sum().over("deal"))
-    sitting[chosen] = counted.to_series().to_numpy()
-    return sitting
+    earlier_uses[chosen] = counted.to_series().to_numpy()
+    return earlier_uses
+
+
+def find_repeats(state: LogAuditState) -> None:
+    _find_overlaps(state)
+    rows = np.flatnonzero(state.is_pending & state.has_id).astype(np.uint32)
+    seats = _seat_keys(state, rows)
+    if (order := sorting_order(state.deal[rows], seats)) is not None:
+        rows, seats = rows[order], seats[order]
+    is_first = changes(state.deal[rows], seats)
+    is_repeated = ~(is_first & np.append(is_first[1:], True))
+    if not is_repeated.any():
+        return
+    rows, starts = rows[is_repeated], is_first[is_repeated]
+    group = run_numbers(starts)
+    traits = _traits(state, rows)
+    for name in traits.keys() & _MAY_BE_LEFT_OUT:
+        known = np.maximum.reduceat(traits[name], np.flatnonzero(starts))[group]
+        traits[name] = np.where(traits[name] == 0, known, traits[name])
+    for shared in state.shared_groups:
+        # The copy that is kept may be the one that lacks them.
+        state.fill_in_cards(shared, rows, traits[card_column(shared)])
+    first = np.flatnonzero(starts)[group]
+    differs = {name: values != values[first] for name, values in traits.items()}
+    is_other = np.logical_or.reduce(list(differs.values()))
+    others = pl.DataFrame({name: values[is_other] for name, values in {"group": group, **traits}.items()})
+    is_other[is_other] = others.select(pl.struct(pl.all()).is_first_distinct()).to_series().to_numpy()
+    state.status[rows[~starts & ~is_other]] = RowStatus.DUPLICATE
+    if is_other.any():
+        later, earlier = rows[is_other], rows[first[is_other]]
+        words = (
+            pl.when(pl.Series(differs[name][is_other])).then(pl.lit(words))
+            for name, words in _TRAITS.items()
+            if name in differs
+        )
+        subjects = pl.select(pl.concat_str(words, separator=", ", ignore_nulls=True)).to_series()
+        message = "this hand and seat are also at " + state.places(earlier, later) + ", which differs in " + subjects
+        state.report(FindingKind.CONFLICTING_RECORD, later, message)
+        state.is_in_conflict[earlier] = state.is_in_conflict[later] = True
+        state.mark_unchecked(
+            np.union1d(earlier, later), "another row tells this hand otherwise, and either may be right"
+        )
+
+
+def _seat_keys(state: LogAuditState, rows: Numbers) -> Numbers:
+    """A seat's number or, in a log without them, its cards: one player may sit in two seats."""
+    columns = state.rows
+    seats = columns.seat[rows]
+    if (seats != NO_SEAT).all():
+        return seats
+    own = in_order(columns.player_cards[rows])
+    if seats.any():
+        seated = pl.DataFrame({"deal": state.deal[rows], "own": own, "seat": seats})
+        shared = seated.select(pl.col("seat").max().over("deal", "own")).to_series().to_numpy()
+        seats = np.where((seats == NO_SEAT) & (own != NO_CARDS), shared, seats)
+    # With neither a seat nor cards, nothing but its place tells a row from the next.
+    by_cards = np.where(own != NO_CARDS, own.astype(np.int32) + _FIRST_KEY_OF_CARDS, -_place_in_deal(state, rows))
+    return np.where(seats != NO_SEAT, seats, by_cards)
+
+
+def _place_in_deal(state: LogAuditState, rows: Numbers) -> Numbers:
+    """From 1, among the rows that one sheet has of a deal."""
+    starts = changes(state.deal[rows], state.rows.sheet[rows])
+    return np.asarray(np.arange(1, len(rows) + 1) - np.flatnonzero(starts)[run_numbers(starts)], np.int32)
+
+
+def _traits(state: LogAuditState, rows: Numbers) -> dict[str, Numbers]:
+    columns = state.rows
+    traits = {
+        **{card_column(group): state.comparable_cards(group, rows) for group in state.groups},
+        "player": columns.player[rows],
+        "dealer": columns.dealer[rows],
+    }
+    for name in ("bets", "decision", "total"):
+        codes: dict[object, int] = {}
+        values = [getattr(payment, name) for payment in state.payments]
+        values = [tuple(bet for bet in value if bet[1]) for value in values] if name == "bets" else values
+        traits[name] = np.array([codes.setdefault(value, len(codes)) for value in values], np.uint32)[
+            columns.row_amounts[rows]
+        ]
+    return traits
+
+
+def _find_overlaps(state: LogAuditState) -> None:
+    """Without ids, a row repeats another if both have one time, or if its neighbours are repeated beside it."""
+    columns = state.rows
+    rows = np.flatnonzero(state.is_pending & ~state.has_id)
+    sheets = columns.sheet[rows]
+    is_timed = (columns.time[rows] != NO_TIME) & (columns.player_cards[rows] != NO_CARDS)
+    is_timed &= ~np.array([sheet.has_only_dates for sheet in state.log.sheets], np.bool_)[sheets]
+    if not len(rows) or (sheets.min() == sheets.max() and not is_timed.any()):
+        return
+    traits = _traits(state, rows) | {name: getattr(columns, name)[rows] for name in ("table", "seat", "time")}
+    is_repeat = is_timed & ~pl.DataFrame(traits).hash_rows().is_first_distinct().to_numpy()
+    if sheets.min() < sheets.max():
+        # One copy may have lost its seconds to a spreadsheet, or a whole column to the export.
+        traits["time"] = traits["time"] // 60 * is_timed
+        in_all = {
+            name: each for name, each in traits.items() if _is_in_every_sheet(each, sheets) or name not in _OPTIONAL
+        }
+        is_repeat |= _is_in_a_repeated_run(pl.DataFrame(in_all).hash_rows(), sheets)
+    state.status[rows[is_repeat]] = RowStatus.DUPLICATE
+
+
+def _is_in_every_sheet(values: Numbers, sheets: Numbers) -> bool:
+    return len(np.unique(sheets[values != 0])) == len(np.unique(sheets))
+
+
+def _is_in_a_repeated_run(marks: pl.Series, sheets: Numbers) -> Numbers:
+    """Among very many rows, two neighbours may match by chance, so the run must be longer."""
+    length = 2 if len(marks) <= _MAX_ROWS_MATCHED_IN_PAIRS else 4
+    runs = pl.DataFrame({f"mark{step}": marks.shift(-step) for step in range(length)}).hash_rows()
+    is_whole = np.roll(sheets, 1 - length) == sheets
+    is_whole[1 - length :] = False
+    first_met = pl.DataFrame({"run": runs, "is_whole": is_whole, "sheet": sheets}).select(
+        pl.col("sheet").min().over("run", "is_whole")
+    )
+    is_start = is_whole & (first_met.to_series().to_numpy() < sheets)
+    return np.asarray(np.logical_or.reduce([np.roll(is_start, step) for step in range(length)]))
+
+
+@dataclass(frozen=True)
+class Correction:
+    row: int
+    target: int
+    before: Payment
+    after: Payment
+
+
+def apply_corrections(state: LogAuditState, restate: bool) -> list[Correction]:
+    rows = state.rows
+    is_correction = state.flags(lambda payment: payment.is_correction)
+    chosen = np.flatnonzero(is_correction)
+    chosen = chosen[np.argsort(rows.time[chosen], kind="stable")]
+    bounds = (np.searchsorted(state.deal, state.deal[chosen], side).tolist() for side in ("left", "right"))
+    is_target = ~is_correction & (state.status != RowStatus.DUPLICATE)
+    applied, seen = [], set()
+    failed: dict[str, list[int]] = {}
+    for row, start, stop in zip(chosen.tolist(), *bounds, strict=True):
+        correction = state.payments[rows.row_amounts[row]]
+        target = _target(state, row, start + np.flatnonzero(is_target[start:stop]))
+        mark = (start, target, rows.seat[row], rows.time[row], correction.total)
+        if mark in seen:
+            state.status[row] = RowStatus.DUPLICATE
+        elif target is None:
+            failed.setdefault("this corrects a hand and seat that no one row of the log has", []).append(row)
+        elif correction.total is None or correction.contradiction:
+            reason = correction.contradiction or "it gives no amount"
+            failed.setdefault(f"the correction of this hand cannot be applied: {reason}", []).extend((row, target))
+        else:
+            before = state.payments[rows.row_amounts[target]]
+            applied.append(Correction(row, target, before, before.corrected(correction, restate)))
+            rows.row_amounts[target] = state.code_of(applied[-1].after)
+        seen.add(mark)
+    for reason, unapplied in failed.items():
+        state.mark_unchecked(np.unique(unapplied), reason)
+    return applied
+
+
+def _target(state: LogAuditState, row: int, candidates: np.ndarray) -> int | None:
+    """The one row of the deal that has the correction's seat or else, as far as both have them, cards and player."""
+    rows = state.rows
+    traits = (
+        (rows.seat[candidates], rows.seat[row]),
+        (in_order(rows.player_cards[candidates]), in_order(rows.player_cards[row])),
+        (rows.player[candidates], rows.player[row]),
+    )
+    for theirs, own in traits:
+        if own and theirs.any():
+            candidates = candidates[theirs == own]
+            break
+    return int(candidates[0]) if len(candidates) == 1 else None

@@ -1,25 +1,35 @@
 """Names the mistakes that account for many wrong payouts at once, with the evidence for each."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from scipy.special import bdtrc
 
 from housesim.auditing.arrays import Flags, Numbers
-from housesim.auditing.logs.cases import Cases, settle_rows
-from housesim.auditing.logs.docket import Docket
+from housesim.auditing.findings import FindingKind
+from housesim.auditing.logs.deals import Correction
 from housesim.auditing.logs.mistakes import Mistake, PayoutMismatch, other_pays, other_rules
-from housesim.auditing.logs.patterns import excesses_of
-from housesim.auditing.logs.scopes import Scope, narrowest_scope
-from housesim.auditing.logs.versions import Versions
+from housesim.auditing.logs.settled_rows import SettledRows, settle_rows
+from housesim.auditing.logs.state import LogAuditState, RowStatus
+from housesim.auditing.logs.versions import RuleVersions
 from housesim.banked.wagers import Payout, Spot
-from housesim.core.words import counted
+from housesim.core.words import counted, listed, quoted
+from housesim.records.sheets.times import NO_TIME
 
-_MOST_DIAGNOSES = 6
+_MAX_DIAGNOSES = 6
 _ROWS_TRIED = 400
-_FEWEST_ROWS = 2
-_FEWEST_ROWS_IF_RARE = 3
+_MIN_ROWS = 2
+_MIN_ROWS_IF_RARE = 3
+_MAX_NAMES = 3
+_SCOPE_P_VALUE = 0.01
+_LONGEST_COUNTED_ID = 6
+_CONCENTRATION_P_VALUE = 0.01
+_MIN_FINDINGS = 3
+_MONEY_WORDS = ("bonus", "prime", "progressive", "jackpot", "side", "bet", "tip", "toke", "fee", "status", "void")
 
 
 @dataclass(frozen=True)
@@ -28,62 +38,69 @@ class Explanation:
     words: str
 
 
-def explain_payouts(docket: Docket, versions: Versions, cases: Cases) -> list[Explanation]:
+@dataclass(frozen=True)
+class Scope:
+    words: list[str]
+    unaffected: int
+    """The rows within it that the mistake would have changed, and did not."""
+
+
+def explain_payouts(state: LogAuditState, versions: RuleVersions, cases: SettledRows) -> list[Explanation]:
     """Each wrong row is given to one mistake at most: the one that accounts for most of those that are left."""
     wrong = left = cases.only(cases.values(lambda case: bool(case.differences)))
     explanations: list[Explanation] = []
     tried: set[str] = set()
-    while len(left.rows) >= _FEWEST_ROWS and len(tried) < _MOST_DIAGNOSES:
+    while len(left.rows) >= _MIN_ROWS and len(tried) < _MAX_DIAGNOSES:
         sample = left.only(np.unique(np.linspace(0, len(left.rows) - 1, _ROWS_TRIED).astype(np.intp)))
         fits = [
-            (int(_is_right(settle_rows(docket, versions, sample.rows, mistake)).sum()), mistake)
-            for mistake in _suspects(versions, sample)
+            (int(_is_right(settle_rows(state, versions, sample.rows, mistake)).sum()), mistake)
+            for mistake in _candidate_mistakes(versions, sample)
             if mistake.cause not in tried
         ]
         count, mistake = max(fits, key=lambda fit: fit[0])
-        if count < _FEWEST_ROWS:
+        if count < _MIN_ROWS:
             break
         tried.add(mistake.cause)
-        is_explained = _is_right(settle_rows(docket, versions, left.rows, mistake))
+        is_explained = _is_right(settle_rows(state, versions, left.rows, mistake))
         explained = left.only(is_explained)
         # The rows that were paid rightly, although this mistake would have changed them.
         right = cases.rows[cases.values(lambda case: not case.differences)]
-        spared = right[settle_rows(docket, versions, right, mistake).values(lambda case: bool(case.differences))]
-        scope = narrowest_scope(docket, explained.rows, spared)
-        is_common = len(explained.rows) >= max(_FEWEST_ROWS_IF_RARE, len(wrong.rows) / 4)
+        unaffected = right[settle_rows(state, versions, right, mistake).values(lambda case: bool(case.differences))]
+        scope = narrowest_scope(state, explained.rows, unaffected)
+        is_common = len(explained.rows) >= max(_MIN_ROWS_IF_RARE, len(wrong.rows) / 4)
         # Two rows can be fenced in by any limits, and a flat slip fits some odds for some bets.
-        is_steady = scope.spared <= len(explained.rows) and (
-            len(explained.rows) >= _FEWEST_ROWS_IF_RARE or not scope.words
+        is_steady = scope.unaffected <= len(explained.rows) and (
+            len(explained.rows) >= _MIN_ROWS_IF_RARE or not scope.words
         )
         excesses = excesses_of(explained)
         is_a_flat_slip = len(excesses) == 1 and excesses_of(left)[min(excesses)] > 2 * len(explained.rows)
         if (is_steady or is_common) and not is_a_flat_slip:
-            explanations.append(Explanation(explained.rows, _in_words(docket, mistake, explained, wrong, scope)))
+            explanations.append(Explanation(explained.rows, _in_words(state, mistake, explained, wrong, scope)))
             left = left.only(~is_explained)
     return explanations
 
 
-def _is_right(cases: Cases) -> Flags:
-    return cases.values(lambda case: not (case.differences or case.obstacle))
+def _is_right(cases: SettledRows) -> Flags:
+    return cases.values(lambda case: not (case.differences or case.unchecked))
 
 
-def _suspects(versions: Versions, wrong: Cases) -> Iterator[Mistake]:
+def _candidate_mistakes(versions: RuleVersions, wrong: SettledRows) -> Iterator[Mistake]:
     """Of two that fit equally, the earlier is taken."""
     mismatches = [
         PayoutMismatch(case.situation, case.lines, sum(each.excess for each in case.differences), rows)
         for case, rows in zip(wrong.each, wrong.counts(), strict=True)
         if rows and not case.payment.is_void
     ]
-    referee = versions.referees[0]
-    yield from other_rules(referee.rules)
-    yield from other_pays(mismatches, referee.rules)
+    settler = versions.settlers[0]
+    yield from other_rules(settler.rules)
+    yield from other_pays(mismatches, settler.rules)
     columns = "if so, name the column rightly in a --columns file"
     yield Mistake(
         "hands with a stake due back", "the log gives winnings without the stakes", repaid=partial(_unstaked, None)
     )
     yield Mistake("hands with a result", "net is the house's result, not the player's", repaid=_reversed)
     yield Mistake("hands with a stake", f"net holds all that was handed back ({columns})", repaid=_staked_twice)
-    for spot in referee.rules.spots:
+    for spot in settler.rules.spots:
         if spot.takes_stake:
             yield Mistake(f"winning {spot.label} bets", "the stake is not handed back", repaid=partial(_unstaked, spot))
 
@@ -103,8 +120,8 @@ def _staked_twice(lines: Sequence[Payout]) -> list[Payout]:
     return [replace(line, winnings=line.winnings + line.staked) for line in lines]
 
 
-def _in_words(docket: Docket, mistake: Mistake, explained: Cases, wrong: Cases, scope: Scope) -> str:
-    count, money = len(explained.rows), docket.currency.format
+def _in_words(state: LogAuditState, mistake: Mistake, explained: SettledRows, wrong: SettledRows, scope: Scope) -> str:
+    count, money = len(explained.rows), state.currency.format
     over, under = (
         explained.sums(np.zeros(count, np.uint8), 1, amount)[0]
         for amount in (lambda case: case.overpaid, lambda case: case.underpaid)
@@ -115,10 +132,136 @@ def _in_words(docket: Docket, mistake: Mistake, explained: Cases, wrong: Cases, 
     amounts = " and ".join(
         f"{money(units)} {word}" for word, units in (("overpaid", over), ("underpaid", under)) if units
     )
-    chances = counted(count + scope.spared, "hand")
+    chances = counted(count + scope.unaffected, "hand")
     within = " in that span" if scope.words else ""
-    habit = (
-        f"That happened in {count:,} of the {chances}" if scope.spared else f"That happened in each of the {chances}"
+    frequency = (
+        f"That happened in {count:,} of the {chances}"
+        if scope.unaffected
+        else f"That happened in each of the {chances}"
     )
     cause = " ".join([mistake.cause, *scope.words])
-    return f"{share} {noun} are {mistake.subject}: {cause}. {habit}{within} where it could; {amounts}."
+    return f"{share} {noun} are {mistake.subject}: {cause}. {frequency}{within} where it could; {amounts}."
+
+
+def narrowest_scope(state: LogAuditState, wrong: Numbers, unaffected: Numbers) -> Scope:
+    """A limit is named only if too many rows outside it were paid rightly for that to be chance."""
+    limits = dict(_limits(state, wrong, unaffected))
+    chosen: set[str] = set()
+    is_within = np.ones(len(unaffected), np.bool_)
+    while is_within.any() and len(chosen) < len(limits):
+        words = min((each for each in limits if each not in chosen), key=lambda each: (limits[each] & is_within).sum())
+        before, after = int(is_within.sum()), int((limits[words] & is_within).sum())
+        if _log_ways(after, len(wrong)) - _log_ways(before, len(wrong)) > math.log(_SCOPE_P_VALUE):
+            break
+        chosen.add(words)
+        is_within &= limits[words]
+    return Scope([words for words in limits if words in chosen], int(is_within.sum()))
+
+
+def _log_ways(unaffected: int, wrong: int) -> float:
+    """Of placing all the wrong rows but one, which any limit is drawn to hold."""
+    return math.lgamma(unaffected + wrong) - math.lgamma(unaffected + 1) - math.lgamma(wrong)
+
+
+def _limits(state: LogAuditState, wrong: Numbers, unaffected: Numbers) -> Iterator[tuple[str, Flags]]:
+    columns, log = state.rows, state.log
+    for words, codes, names in (("at table", columns.table, log.tables), ("under dealer", columns.dealer, log.dealers)):
+        met = np.unique(codes[wrong])
+        if len(met) <= _MAX_NAMES and met.all():
+            named = listed(sorted(str(names.written[code]) for code in met))
+            yield f"{words}{'s' * (len(met) > 1)} {named}", np.isin(codes[unaffected], met)
+    is_timed = (columns.time[wrong] != NO_TIME).all() and not any(sheet.has_only_dates for sheet in log.sheets)
+    is_numbered = (columns.digits[wrong] != 0).all() and len(np.unique(columns.series[wrong])) == 1
+    order = columns.time if is_timed else columns.number if is_numbered else state.deal
+    first, last = (wrong[order[wrong] == pick(order[wrong])][place] for pick, place in ((np.min, 0), (np.max, -1)))
+    yield f"from {_hand_in_words(state, first)} on", order[unaffected] >= order[first]
+    yield f"up to {_hand_in_words(state, last)}", order[unaffected] <= order[last]
+
+
+def _hand_in_words(state: LogAuditState, row: int) -> str:
+    place = state.log.describe([row]).row(0, named=True)
+    hand = place["hand"]
+    is_count = hand and hand.isascii() and hand.isdigit() and hand[0] != "0" and len(hand) <= _LONGEST_COUNTED_ID
+    words = f"hand {int(hand):,}" if is_count else f"hand {hand}" if hand else f"line {place['line']:,}"
+    return f"{words} ({place['time']:%Y-%m-%d %H:%M})" if place["time"] else words
+
+
+def excesses_of(cases: SettledRows) -> Counter[int]:
+    """How many rows were wrong by each amount."""
+    excesses: Counter[int] = Counter()
+    for case, rows in zip(cases.each, cases.counts(), strict=True):
+        if rows and case.differences:
+            excesses[case.overpaid - case.underpaid] += rows
+    return excesses
+
+
+def concentrations(state: LogAuditState, cases: SettledRows, explained: Sequence[Numbers]) -> Iterator[str]:
+    """Among all the wrong payouts, and then among those that no mistake accounts for."""
+    wrong = cases.only(cases.values(lambda case: bool(case.differences)))
+    others = wrong.only(~np.isin(wrong.rows, np.concatenate(explained))) if explained else wrong
+    how_many = f"the {len(others.rows):,} other" if explained else f"{len(wrong.rows):,}"
+    named = dict(_standing_out(state, cases.rows, wrong.rows, f"{len(wrong.rows):,}"))
+    yield from named.values()
+    yield from (words for name, words in _standing_out(state, cases.rows, others.rows, how_many) if name not in named)
+    for excess, rows in excesses_of(others).most_common(1):
+        if excess and rows >= _MIN_FINDINGS and rows * 2 > len(others.rows):
+            amount = f"{state.currency.format(abs(excess))} {'over' if excess > 0 else 'short'}"
+            yield f"{rows:,} of {how_many} wrongly paid hands are exactly {amount}."
+
+
+def _standing_out(state: LogAuditState, checked: Numbers, wrong: Numbers, how_many: str) -> Iterator[tuple[str, str]]:
+    """The dealers, players and tables that have far more than their share."""
+    if len(wrong) < _MIN_FINDINGS:
+        return
+    log, most_named = state.log, 0
+    for noun, names in (("dealer", log.dealers), ("player", log.players), ("table", log.tables)):
+        codes = getattr(state.rows, noun)
+        rows, errors = (np.bincount(codes[each], minlength=len(names.written)) for each in (checked, wrong))
+        shares = rows / len(checked)
+        chances = bdtrc(errors - 1, len(wrong), shares) * np.count_nonzero(rows)
+        stands_out = (chances < _CONCENTRATION_P_VALUE) & (errors >= max(_MIN_FINDINGS, len(wrong) / 4))
+        # A table is not worth naming for what one person did at it.
+        stands_out &= errors > most_named * 1.25 * (noun == "table")
+        for code in sorted(np.flatnonzero(stands_out[1:]) + 1, key=lambda code: (-errors[code], names.written[code])):
+            most_named = max(most_named, errors[code])
+            name = f"{noun.capitalize()} {names.written[code]}"
+            yield (
+                name,
+                (
+                    f"{name} accounts for {errors[code]:,} of {how_many} wrongly "
+                    f"paid hands, and for {shares[code]:.1%} of all the hands checked."
+                ),
+            )
+
+
+def export_problems(state: LogAuditState, cases: SettledRows, corrections: Sequence[Correction]) -> Iterator[str]:
+    sheets = state.log.sheets
+    is_wrong = cases.values(lambda case: bool(case.differences))
+    unread = dict.fromkeys(name for sheet in sheets for name in sheet.unread_columns)
+    if is_wrong.any() and (
+        names := [quoted(name) for name in unread if any(word in name.lower() for word in _MONEY_WORDS)]
+    ):
+        yield (
+            f"The log has {'a column' if len(names) == 1 else 'columns'} that the audit did not read: {listed(names)}. "
+            "If that money is part of what was paid, or those words void a hand, the wrong payouts may not be real."
+        )
+    wrong = cases.only(is_wrong)
+    due = (
+        dict(zip(wrong.rows.tolist(), wrong.values(lambda case: case.due, object), strict=True)) if corrections else {}
+    )
+    restating = sum(
+        each.before.corrected(state.payments[state.rows.row_amounts[each.row]], True).total == due.get(each.target)
+        for each in corrections
+        if each.target in due
+    )
+    if restating:
+        yield (
+            f"In {restating:,} of {counted(len(corrections), 'correction')}, the amount is the whole sum that was due, "
+            "and not an adjustment. If this log restates its results, write 'corrections: restate' in a --columns file."
+        )
+    conflicts = sum((found["kind"] == FindingKind.CONFLICTING_RECORD).sum() for found in state.found)
+    if conflicts >= max(_MIN_FINDINGS, np.count_nonzero(state.status != RowStatus.DUPLICATE) / 4):
+        yield (
+            f"{conflicts:,} rows conflict with others. If the hand numbers start again at each table or on each day, "
+            "the log needs a table and a time column; or audit each file alone."
+        )

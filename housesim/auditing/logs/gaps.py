@@ -1,15 +1,19 @@
 """Hand numbers that a log skips."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Flags, Numbers, changes, run_numbers, sorting_order
-from housesim.auditing.coverage import compared, first_few, out_of_scope
-from housesim.auditing.findings import FindingKind
-from housesim.auditing.logs.docket import Docket
+from housesim.auditing.arrays import Flags, Numbers, changes, distinct, run_numbers, sorting_order
+from housesim.auditing.findings import FindingKind, compared, first_few, not_compared, out_of_scope
+from housesim.auditing.logs.state import LogAuditState
+from housesim.auditing.periods import days_of, outlier_in_words, periods_and_outliers, runs_of_days, span_in_words
 from housesim.core.words import counted
-from housesim.records.sheets.times import NO_TIME
-from housesim.records.table_logs.hand_ids import NO_NUMBER, joined_ids
+from housesim.records.sheets.times import DAY, NO_TIME, day_of
+from housesim.records.table_logs.cards_and_ids import NO_NUMBER, joined_ids
 
 STARTS_AGAIN = "Hand numbers start again in this log, so hands were told apart by their times too."
 
@@ -18,48 +22,48 @@ _SHORTEST_LEAP = 1_000
 _FEW_STEPS, _SMALL_STEP = 4, 10
 
 
-def find_gaps(docket: Docket, restarts: bool) -> None:
-    columns = docket.rows
-    hands = np.flatnonzero(~docket.flags(lambda payment: payment.is_correction) & (columns.digits != 0))
-    deals = hands[changes(docket.deal[hands])].astype(np.uint32)
-    if not restarts and _wraps(docket, deals):
-        docket.notes.append(STARTS_AGAIN)
+def find_gaps(state: LogAuditState, restarts: bool) -> None:
+    columns = state.rows
+    hands = np.flatnonzero(~state.flags(lambda payment: payment.is_correction) & (columns.digits != 0))
+    deals = hands[changes(state.deal[hands])].astype(np.uint32)
+    if not restarts and _wraps(state, deals):
+        state.notes.append(STARTS_AGAIN)
         restarts = True
-    deals, is_step = _in_sequence(docket, deals, restarts)
+    deals, is_step = _in_sequence(state, deals, restarts)
     steps = np.diff(columns.number[deals].astype(np.int64), prepend=0) * is_step
     total = int((steps > 0).sum())
     if not total:
-        if len(columns) > 1 and docket.deal[-1]:
-            docket.notes.append("The hands are not numbered in sequence, so missing hands were not looked for.")
-        docket.coverage.append(out_of_scope("missing_hands", "Missing hands: the log has no run of hand numbers."))
+        if len(columns) > 1 and state.deal[-1]:
+            state.notes.append("The hands are not numbered in sequence, so missing hands were not looked for.")
+        state.coverage.append(out_of_scope("missing_hands", "Missing hands: the log has no run of hand numbers."))
         return
     if (steps == 1).sum() * 2 < total and (total >= _FEW_STEPS or steps.max() > _SMALL_STEP):
-        docket.notes.append("Most hand numbers do not follow one another, so missing hands were not looked for.")
+        state.notes.append("Most hand numbers do not follow one another, so missing hands were not looked for.")
         message = "Missing hands: most of the log's numbers do not follow one another."
-        docket.coverage.append(out_of_scope("missing_hands", message, leads=True))
+        state.coverage.append(out_of_scope("missing_hands", message, is_in_verdict=True))
         return
     ends = "Hands lost from the end of a run of numbers, or from the start of the log, leave no gap."
-    docket.coverage.append(compared("missing_hands", f"Each hand's number, with the one before it. {ends}"))
+    state.coverage.append(compared("missing_hands", f"Each hand's number, with the one before it. {ends}"))
     is_leap = steps > max(_SHORTEST_LEAP, len(deals))
     if leaps := int(is_leap.sum()):
-        before, after = docket.log.hand_ids(deals[np.argmax(is_leap) + np.array([-1, 0])])
-        docket.notes.append(
+        before, after = state.log.hand_ids(deals[np.argmax(is_leap) + np.array([-1, 0])])
+        state.notes.append(
             f"The hand numbers leap {counted(leaps, 'time')} by more than the log holds, first from {before} to "
             f"{after}. That is taken for a new run of numbers, and not for missing hands."
         )
         message = f"The hands between {before} and {after}: so long a leap is taken for a new run of numbers."
-        docket.coverage.append(out_of_scope("leaps", message, leads=True))
+        state.coverage.append(out_of_scope("leaps", message, is_in_verdict=True))
     places = np.flatnonzero((steps > 1) & ~is_leap)
     missing = steps[places] - 1
-    is_unexplained = _rejected_between(docket, deals[places - 1], deals[places]) < missing
+    is_unexplained = _rejected_between(state, deals[places - 1], deals[places]) < missing
     places, missing = places[is_unexplained], missing[is_unexplained]
-    _report(docket, deals[places - 1], columns.number[deals[places - 1]].astype(np.int64) + 1, deals[places], missing)
-    _find_late_starts(docket, deals, is_step)
+    _report(state, deals[places - 1], columns.number[deals[places - 1]].astype(np.int64) + 1, deals[places], missing)
+    _find_late_starts(state, deals, is_step)
 
 
-def _wraps(docket: Docket, deals: Numbers) -> bool:
+def _wraps(state: LogAuditState, deals: Numbers) -> bool:
     """Whether a counter runs out and starts again, as from 999 to 1, without reaching a number that it has used."""
-    columns = docket.rows
+    columns = state.rows
     is_step = ~changes(columns.table[deals], columns.series[deals])
     leaps = np.flatnonzero(is_step & (np.diff(columns.number[deals].astype(np.int64), prepend=0) > _SMALL_STEP))
     edges = np.append(np.flatnonzero(~is_step), len(deals))
@@ -70,35 +74,35 @@ def _wraps(docket: Docket, deals: Numbers) -> bool:
     return bool((is_later & (columns.number[lowest] <= 1) & (times[deals[leaps]] != NO_TIME)).any())
 
 
-def _find_late_starts(docket: Docket, deals: Numbers, is_step: Flags) -> None:
+def _find_late_starts(state: LogAuditState, deals: Numbers, is_step: Flags) -> None:
     """A numbering that starts again should start as low as it ever does."""
-    columns = docket.rows
+    columns = state.rows
     numbers = columns.number[deals].astype(np.int64)
     counters = np.flatnonzero(~is_step)
     # One run may count from 0, and another from 1.
     lowest = np.maximum(np.minimum.reduceat(numbers, counters), 1)
     again = np.flatnonzero(is_step & (np.diff(numbers, prepend=0) < 0))
     missing = numbers[again] - lowest[np.searchsorted(counters, again, "right") - 1]
-    rejected = np.concatenate([sheet.rejected["number"].drop_nulls().to_numpy() for sheet in docket.log.sheets])
+    rejected = np.concatenate([sheet.rejected["number"].drop_nulls().to_numpy() for sheet in state.log.sheets])
     is_late = (missing > 0) & ~np.isin(numbers[again] - 1, rejected)
-    _report(docket, deals[again[is_late]], (numbers[again] - missing)[is_late], deals[again[is_late]], missing[is_late])
+    _report(state, deals[again[is_late]], (numbers[again] - missing)[is_late], deals[again[is_late]], missing[is_late])
     # Ids such as 20261002-003 make each day a series of its own. Two series may also be unrelated, so this is no gap.
     table, first = columns.table[deals[counters]], numbers[counters]
     last = np.maximum.reduceat(numbers, counters)
     usual = pl.DataFrame({"table": table, "first": first}).select(pl.col("first").min().over("table")).to_series()
     is_late = ~changes(table) & (first > np.maximum(usual.to_numpy(), 1)) & (first <= np.roll(last, 1))
     if is_late.any():
-        ids = first_few(docket.log.hand_ids(deals[counters[is_late]]).to_list())
+        ids = first_few(state.log.hand_ids(deals[counters[is_late]]).to_list())
         message = f"The hands before {ids}: the table's other runs of numbers start lower, so some may be missing."
-        docket.coverage.append(out_of_scope("late_starts", message, leads=True))
+        state.coverage.append(out_of_scope("late_starts", message, is_in_verdict=True))
 
 
-def _in_sequence(docket: Docket, deals: Numbers, restarts: bool) -> tuple[Numbers, Flags]:
+def _in_sequence(state: LogAuditState, deals: Numbers, restarts: bool) -> tuple[Numbers, Flags]:
     """The deals in the order that numbered them, and whether each shares its counter with the one before.
 
     Each table may have its own counter, or all may draw on one.
     """
-    columns = docket.rows
+    columns = state.rows
 
     def ordered(*counter: Numbers) -> tuple[Numbers, Flags, Numbers]:
         keys = (*counter, *([columns.time] if restarts else []), columns.number)
@@ -110,7 +114,7 @@ def _in_sequence(docket: Docket, deals: Numbers, restarts: bool) -> tuple[Number
         return rows, is_step, np.diff(columns.number[rows].astype(np.int64), prepend=0)[is_step]
 
     rows, is_step, steps = ordered(columns.table, columns.series)
-    if len(docket.log.tables.written) > 2 and (steps > 1).any():
+    if len(state.log.tables.written) > 2 and (steps > 1).any():
         pooled_rows, pooled_is_step, pooled = ordered(columns.series)
         if (pooled == 0).sum() * 100 <= len(pooled) and (pooled > 1).sum() < (steps > 1).sum():
             return pooled_rows, pooled_is_step
@@ -138,10 +142,10 @@ def _in_order_of_runs(rows: Numbers, is_step: Flags, numbers: Numbers, times: Nu
     return rows if order is None else rows[order]
 
 
-def _rejected_between(docket: Docket, before: Numbers, after: Numbers) -> Numbers:
+def _rejected_between(state: LogAuditState, before: Numbers, after: Numbers) -> Numbers:
     """How many of the missing hands may be rows that could not be read, and so are reported already."""
-    columns = docket.rows
-    sheets = enumerate(docket.log.sheets)
+    columns = state.rows
+    sheets = enumerate(state.log.sheets)
     # A place is the sheet's number in the high bits and the line in the low, so places sort in reading order.
     rejected = pl.concat(
         each.rejected.with_columns(place=pl.col("line").cast(pl.Int64) + (n << 32)) for n, each in sheets
@@ -155,13 +159,55 @@ def _rejected_between(docket: Docket, before: Numbers, after: Numbers) -> Number
     return np.asarray(by_number + np.abs(np.searchsorted(places, other) - np.searchsorted(places, one)))
 
 
-def _report(docket: Docket, like: Numbers, start: Numbers, after: Numbers, missing: Numbers) -> None:
+def _report(state: LogAuditState, like: Numbers, start: Numbers, after: Numbers, missing: Numbers) -> None:
     """Each gap starts at the number in `start`, and its ids are written as that of the row in `like`."""
-    columns = docket.rows
-    series, digits = docket.log.series.gather(columns.series[like]), columns.digits[like]
+    columns = state.rows
+    series, digits = state.log.series.gather(columns.series[like]), columns.digits[like]
     first, last = (joined_ids(series, start + step, digits) for step in (0, missing - 1))
     gaps = pl.DataFrame({"first": first, "last": last, "missing": missing})
     several = pl.format("{} hands are missing before this row: {} to {}", "missing", "first", "last")
     one = pl.format("hand {} is missing before this row", "first")
     message = gaps.select(pl.when(pl.col("missing") > 1).then(several).otherwise(one)).to_series()
-    docket.report(FindingKind.GAP, after, message, hand=first, seat=None, player=None)
+    state.report(FindingKind.GAP, after, message, hand=first, seat=None, player=None)
+
+
+def check_dates(state: LogAuditState) -> None:
+    """A row's date picks its rules and its shift of the count, so one with a stray date is set aside."""
+    times = state.rows.time
+    is_dated = times != NO_TIME
+    if not is_dated.any() or times.max() - times.min(where=is_dated, initial=times.max()) <= DAY:
+        return
+    numbers, day_of_row = distinct((times[is_dated] // DAY).astype(np.int32))
+    days = [day_of(number) for number in numbers.tolist()]
+    periods, outliers = periods_and_outliers(dict(zip(days, np.bincount(day_of_row).tolist(), strict=True)))
+    if outliers:
+        is_outlier = np.array([day in outliers for day in days])[day_of_row]
+        state.mark_unchecked(
+            np.flatnonzero(is_dated)[is_outlier & state.is_pending[is_dated]], outlier_in_words(periods)
+        )
+        dates = first_few([str(day) for day in sorted(outliers)])
+        state.coverage.append(
+            not_compared("queried_rows", f"Queried in the log, as far from its other dates: {dates}.")
+        )
+    if absent := {day for period in periods for day in days_of(*period)} - set(days):
+        spans = first_few([span_in_words(*run) for run in runs_of_days(absent)])
+        state.coverage.append(
+            out_of_scope("days_without_hands", f"Play on {spans}: the log has no hand then.", is_in_verdict=True)
+        )
+    if len(state.log.tables.written) > 2:
+        _name_idle_tables(state, days, state.rows.table[is_dated].astype(np.int64) * len(days) + day_of_row)
+
+
+def _name_idle_tables(state: LogAuditState, days: Sequence[date], slots: Numbers) -> None:
+    """A slot is a table's code times the number of days, plus the place of a day."""
+    played = defaultdict(set)
+    for slot in distinct(slots)[0].tolist():
+        played[state.log.tables.written[slot // len(days)]].add(days[slot % len(days)])
+    idle = [
+        f"{table} on {first_few([span_in_words(*run) for run in runs_of_days(set(days) - own)])}"
+        for table, own in played.items()
+        if table and len(own) < len(days)
+    ]
+    if idle:
+        message = f"Play at {first_few(idle)}: the log has hands then only at other tables."
+        state.coverage.append(out_of_scope("idle_tables", message))

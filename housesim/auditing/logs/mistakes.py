@@ -16,7 +16,7 @@ from housesim.cards.deck import RANK_NAMES, RANKS
 from housesim.cards.rankings import Category
 from housesim.core.words import with_article
 
-_MOST_LINES_TRIED = 12
+_MAX_LINES_TRIED = 12
 _PUSH, _EVEN_MONEY = Pay(PayKind.PUSH), Pay(PayKind.ODDS, Fraction(1))
 
 
@@ -96,7 +96,7 @@ def other_pays(mismatches: Sequence[PayoutMismatch], rules: Rules) -> Iterator[M
             for place, pay in _pays_that_fit(mismatch, bet, rules):
                 votes[number, place, pay] += mismatch.rows
     ranked = sorted(votes, key=lambda vote: (-votes[vote], vote[0], -vote[1], vote[2].value if vote[2] else 0))
-    for number, place, pay in ranked[:_MOST_LINES_TRIED]:
+    for number, place, pay in ranked[:_MAX_LINES_TRIED]:
         bet = bets[number]
         hands, paid_at = _plural(bet.lines[place]), "were not paid"
         if pay:

@@ -7,25 +7,25 @@ import polars as pl
 
 from housesim.auditing.arrays import Numbers, changes
 from housesim.auditing.audit import AuditRules
-from housesim.auditing.examination import InputFile
-from housesim.auditing.logs.docket import Docket
-from housesim.auditing.logs.inquiry import Inquiry, inquire
+from housesim.auditing.inputs import InputFile
+from housesim.auditing.logs.checks import LogCheckResult, check_log
+from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.sheet_files import SheetFiles
 from housesim.config.changes import table_key
 from housesim.core.errors import InputError, Problem
 from housesim.core.words import listed, quoted
 from housesim.records.sheets.options import ReadingOptions
-from housesim.records.table_logs.hand_ids import split_ids
+from housesim.records.table_logs.cards_and_ids import split_ids
 
-_MOST_ROWS = 50
-_MOST_LINES_NAMED = 8
+_MAX_ROWS = 50
+_MAX_LINES_NAMED = 8
 
 
 @dataclass(frozen=True)
 class ReplayedRows:
     """The rows of one deal in a table log, with the checks of the whole log."""
 
-    checks: Inquiry
+    checks: LogCheckResult
     rows: Numbers
 
 
@@ -39,40 +39,40 @@ def replay_log(
     table: str | None,
 ) -> ReplayedRows:
     """Check a whole log, and pick out the deal that has this id or this line."""
-    read = SheetFiles([file], rules.laid_over(options), rules.house, lambda _: None)
+    read = SheetFiles([file], rules.applied_to(options), rules.house, lambda _: None)
     if not (rules.house and len(read.log.rows)):
         failures = pl.concat(read.findings()).select("message", "file", "line")[:1].rows()
         raise InputError(
             *[Problem(*row) for row in failures] or [Problem("is a count sheet, which has no hands", file.label)]
         )
-    checks = inquire(read.log, rules.house, options)
-    return ReplayedRows(checks, _rows_of_deal(checks.docket, file.label, hand, line, table)[:_MOST_ROWS])
+    checks = check_log(read.log, rules.house, options)
+    return ReplayedRows(checks, _rows_of_deal(checks.state, file.label, hand, line, table)[:_MAX_ROWS])
 
 
-def _rows_of_deal(docket: Docket, file: str, hand: str | None, line: int | None, table: str | None) -> Numbers:
-    columns = docket.rows
+def _rows_of_deal(state: LogAuditState, file: str, hand: str | None, line: int | None, table: str | None) -> Numbers:
+    columns = state.rows
     is_meant = np.ones(len(columns), np.bool_) if line is None else columns.line == line
     if hand is not None:
         wanted = split_ids(pl.Series([hand.strip()])).row(0, named=True)
-        is_meant &= (docket.log.series == wanted["series"]).to_numpy()[columns.series] & (
+        is_meant &= (state.log.series == wanted["series"]).to_numpy()[columns.series] & (
             columns.number == wanted["number"]
         )
     if table is not None:
-        is_meant &= np.array([table_key(name or "") == table_key(table) for name in docket.log.tables.written])[
+        is_meant &= np.array([table_key(name or "") == table_key(table) for name in state.log.tables.written])[
             columns.table
         ]
     meant = np.flatnonzero(is_meant)
     asked = f"on line {line}" if hand is None else quoted(hand)
     if not len(meant):
-        for sheet in docket.log.sheets:
+        for sheet in state.log.sheets:
             if line is not None and (reasons := sheet.rejected.filter(pl.col("line") == line)["message"].to_list()):
                 raise InputError(Problem(reasons[0], file, line))
         raise InputError(Problem(f"has no hand {asked}{f' at table {quoted(table)}' if table else ''}", file))
-    firsts = meant[changes(docket.deal[meant])]
+    firsts = meant[changes(state.deal[meant])]
     if len(firsts) > 1:
-        places = docket.log.describe(firsts[:_MOST_LINES_NAMED]).select("line", "table").rows()
+        places = state.log.describe(firsts[:_MAX_LINES_NAMED]).select("line", "table").rows()
         lines = listed(f"line {number}" + (f" (table {name})" if name else "") for number, name in places)
         raise InputError(
             Problem(f"has {len(firsts):,} hands {asked}: {lines}; choose one with --line or --table", file)
         )
-    return np.flatnonzero(docket.deal == docket.deal[meant[0]])
+    return np.flatnonzero(state.deal == state.deal[meant[0]])

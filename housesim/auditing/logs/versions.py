@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from housesim.auditing.arrays import Numbers, distinct
-from housesim.auditing.coverage import out_of_scope
-from housesim.auditing.logs.docket import Docket
-from housesim.auditing.logs.referee import Referee, log_columns
+from housesim.auditing.findings import out_of_scope
+from housesim.auditing.logs.settler import RowSettler, log_columns
+from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.banked.game import HouseGame
 from housesim.config.changes import table_key
@@ -24,32 +24,32 @@ _EPOCH = datetime(1970, 1, 1)
 
 
 @dataclass(frozen=True)
-class Versions:
+class RuleVersions:
     of_row: Numbers
     """A place in the others."""
-    referees: list[Referee]
+    settlers: list[RowSettler]
     words: list[str]
     settings: GameSettings
 
 
-def referee_of(rules: RuleBook, version: int = 0) -> Referee | None:
+def settler_of(rules: RuleBook, version: int = 0) -> RowSettler | None:
     game = rules.game(version)
-    return Referee(game.table.rules) if isinstance(game, HouseGame) else None
+    return RowSettler(game.table.rules) if isinstance(game, HouseGame) else None
 
 
 def columns_of(rules: RuleBook | None) -> LogColumns:
     """The columns of a table log. With no rules they are those of every bundled game, to know a log by."""
-    if rules and (referee := referee_of(rules)):
-        return log_columns(referee.definition)
+    if rules and (settler := settler_of(rules)):
+        return log_columns(settler.definition)
     first, *others = (log_columns(bundled_definition(name)) for name in BundledKind.GAMES.files())
     for each in others:
         first = replace(first, spots={**each.spots, **first.spots}, bets={**each.bets, **first.bets})
     return first
 
 
-def versions_of(docket: Docket, rules: RuleBook) -> Versions:
+def versions_of(state: LogAuditState, rules: RuleBook) -> RuleVersions:
     """Sets aside the rows that lack the table or the date on which their rules depend."""
-    columns, tables = docket.rows, docket.log.tables.written
+    columns, tables = state.rows, state.log.tables.written
     numbers = {0: 0}
     of_row: Numbers = np.zeros(len(columns), np.uint8)
     if rules.changes:
@@ -66,17 +66,17 @@ def versions_of(docket: Docket, rules: RuleBook) -> Versions:
             except RulesUnknownError as error:
                 reasons[place] = str(error)
         of_row = found[scope]
-        unknown = np.flatnonzero(reasons.is_not_null().to_numpy()[scope] & docket.is_open)
-        docket.set_aside(unknown, reasons.gather(scope[unknown]))
-        _note_absent_tables(docket, rules)
-    referees = [referee for version in numbers if (referee := referee_of(rules, version))]
-    return Versions(of_row, referees, list(map(rules.version_in_words, numbers)), rules.settings)
+        unknown = np.flatnonzero(reasons.is_not_null().to_numpy()[scope] & state.is_pending)
+        state.mark_unchecked(unknown, reasons.gather(scope[unknown]))
+        _note_absent_tables(state, rules)
+    settlers = [settler for version in numbers if (settler := settler_of(rules, version))]
+    return RuleVersions(of_row, settlers, list(map(rules.version_in_words, numbers)), rules.settings)
 
 
-def _note_absent_tables(docket: Docket, rules: RuleBook) -> None:
-    present = {table_key(name) for name in docket.log.tables.written if name}
+def _note_absent_tables(state: LogAuditState, rules: RuleBook) -> None:
+    present = {table_key(name) for name in state.log.tables.written if name}
     named = dict.fromkeys(name for change in rules.changes for name in change.tables)
     if present and (absent := [quoted(name) for name in named if table_key(name) not in present]):
-        docket.notes.append(f"The rules have a change for {listed(absent)}, but the log has no table of that name.")
+        state.notes.append(f"The rules have a change for {listed(absent)}, but the log has no table of that name.")
         message = f"The rules' change for {listed(absent)}: the log has no table of that name."
-        docket.coverage.append(out_of_scope("unused_change", message, leads=True))
+        state.coverage.append(out_of_scope("unused_change", message, is_in_verdict=True))

@@ -7,51 +7,53 @@ import numpy as np
 from scipy.special import bdtr, bdtrc, chdtrc, ndtr
 
 from housesim.auditing.arrays import Numbers, Reals, changes, distinct, rows_by_key
-from housesim.auditing.logs.docket import Docket, State
-from housesim.auditing.logs.referee import Referee
-from housesim.auditing.statistics.trials import Trial, is_fair_sample, upper_tail
+from housesim.auditing.logs.settler import RowSettler
+from housesim.auditing.logs.state import LogAuditState, RowStatus
+from housesim.auditing.statistics.significance import TestResult, is_fair_sample, upper_tail
 from housesim.banked.conditions import DEALER, PLAYER
 from housesim.cards.deck import CARD_NAMES, DECK_SIZE
 from housesim.cards.packed import NO_CARDS, card_masks
 from housesim.cards.sets import all_combinations
 from housesim.cards.strengths import category_places, strengths
 
-FEWEST_DEALS = 100
+MIN_DEALS = 100
 
-_FEWEST_HANDS_AT_A_POSITION = 200
-_MOST_STRETCHES = 10_000
-_MOST_CARDS_IN_A_STRETCH = 200
+_MIN_HANDS_AT_A_POSITION = 200
+_MAX_STRETCHES = 10_000
+_MAX_CARDS_IN_A_STRETCH = 200
 
 _Result = tuple[str, float, str]
 """A test's name, chance and evidence."""
 
 
-def deal_trials(docket: Docket, referee: Referee, untested: dict[str, list[str | None]]) -> Iterator[Trial]:
+def deal_tests(
+    state: LogAuditState, settler: RowSettler, untested: dict[str, list[str | None]]
+) -> Iterator[TestResult]:
     """Adds each table that is not tested to `untested`, under the reason."""
-    columns = docket.rows
-    is_dealt = (docket.state != State.DUPLICATE) & ~docket.is_impossible
-    dealt = np.flatnonzero(is_dealt & ~docket.flags(lambda payment: payment.is_void or payment.is_correction))
+    columns = state.rows
+    is_dealt = (state.status != RowStatus.DUPLICATE) & ~state.is_impossible
+    dealt = np.flatnonzero(is_dealt & ~state.flags(lambda payment: payment.is_void or payment.is_correction))
     for table, places in rows_by_key(columns.table[dealt]):
-        rows, name = dealt[places], docket.log.tables.written[table]
-        shown = rows[(columns.player_cards[rows] != NO_CARDS) & (docket.state[rows] == State.CHECKED)]
-        if not len(shown) or np.count_nonzero(changes(docket.deal[shown])) < FEWEST_DEALS:
-            untested.setdefault(f"fewer than {FEWEST_DEALS} deals were checked", []).append(name)
+        rows, name = dealt[places], state.log.tables.written[table]
+        shown = rows[(columns.player_cards[rows] != NO_CARDS) & (state.status[rows] == RowStatus.CHECKED)]
+        if not len(shown) or np.count_nonzero(changes(state.deal[shown])) < MIN_DEALS:
+            untested.setdefault(f"fewer than {MIN_DEALS} deals were checked", []).append(name)
         elif not is_fair_sample(len(shown), len(rows) - len(shown)):
             untested.setdefault("too many hands could not be checked, or lack their cards", []).append(name)
         else:
-            for test, chance, evidence in _Deals(docket, referee, shown).results():
-                yield Trial(test, "table" if name else "", name, min(float(chance), 1), evidence)
+            for test, chance, evidence in _Deals(state, settler, shown).results():
+                yield TestResult(test, "table" if name else "", name, min(float(chance), 1), evidence)
 
 
 class _Deals:
-    def __init__(self, docket: Docket, referee: Referee, rows: Numbers) -> None:
-        self._docket, self._referee = docket, referee
-        starts = np.flatnonzero(changes(docket.deal[rows]))
+    def __init__(self, state: LogAuditState, settler: RowSettler, rows: Numbers) -> None:
+        self._docket, self._referee = state, settler
+        starts = np.flatnonzero(changes(state.deal[rows]))
         self._first_rows = rows[starts]
-        self._own, self._seats = docket.rows.player_cards[rows], docket.rows.seat[rows]
+        self._own, self._seats = state.rows.player_cards[rows], state.rows.seat[rows]
         # Without ids a deal's rows cannot be told from the next deal's, and the dealer's cards would count again.
-        self._has_ids = bool(docket.has_id[rows].all())
-        dealers = docket.rows.dealer_cards[self._first_rows]
+        self._has_ids = bool(state.has_id[rows].all())
+        dealers = state.rows.dealer_cards[self._first_rows]
         # Cards that are shown only when somebody plays are no fair sample.
         self._dealers = dealers if self._has_ids and (dealers != NO_CARDS).all() else dealers[:0]
         self._leading = self._dealers if len(self._dealers) else self._own[starts]
@@ -83,7 +85,7 @@ class _Deals:
         hands = {f"seat {seat - 1}": self._own[rows] for seat, rows in rows_by_key(self._seats) if seat}
         statistics = {}
         for name, cards in {"the dealer": self._dealers, **hands}.items():
-            if len(cards) >= _FEWEST_HANDS_AT_A_POSITION:
+            if len(cards) >= _MIN_HANDS_AT_A_POSITION:
                 counts = _card_counts(cards)
                 statistics[name] = _chi_square(counts, counts.mean() * (1 - counts.mean() / len(cards)))
         if statistics:
@@ -116,7 +118,7 @@ class _Deals:
 
     def _longest_absence(self) -> _Result:
         """Finds a card that was out of the deck for only part of the log. A long log is taken in short stretches."""
-        length = min(len(self._masks) // _MOST_STRETCHES, int(_MOST_CARDS_IN_A_STRETCH / self._sizes.mean())) + 1
+        length = min(len(self._masks) // _MAX_STRETCHES, int(_MAX_CARDS_IN_A_STRETCH / self._sizes.mean())) + 1
         starts = np.arange(0, len(self._masks), length)
         seen = np.bitwise_or.reduceat(self._masks, starts)
         unlikeliness = -np.log1p(-np.arange(DECK_SIZE) / DECK_SIZE)[self._sizes]
@@ -141,8 +143,8 @@ class _Deals:
     def _sequence(self) -> Iterator[_Result]:
         whose = "the dealer's hands" if len(self._dealers) else "the first seat's hands"
         chances = self._chances_by_strength(group := DEALER if len(self._dealers) else PLAYER)
-        centred = (chances.cumsum() - chances / 2)[self._referee.strengths(group, self._leading)] - 0.5
-        count, is_strong = len(centred), centred > 0
+        centered = (chances.cumsum() - chances / 2)[self._referee.strengths(group, self._leading)] - 0.5
+        count, is_strong = len(centered), centered > 0
         runs = int(np.count_nonzero(changes(is_strong)))
         # Each hand is as likely strong as weak, so each after the first starts a run on the toss of a coin.
         chance = _binomial_tails(np.array([runs - 1]), count - 1, 0.5)[0]
@@ -151,7 +153,7 @@ class _Deals:
             chance,
             f"{whose} fall in {runs:,} runs of strong and weak, where {(count + 1) / 2:,.0f} were expected",
         )
-        correlation = 12 * float(np.einsum("i,i", centred[1:], centred[:-1])) / (count - 1)
+        correlation = 12 * float(np.einsum("i,i", centered[1:], centered[:-1])) / (count - 1)
         evidence = f"the strength of {whose} has a correlation of {correlation:+.3f} from one deal to the next"
         yield "Serial correlation", 2 * ndtr(-abs(correlation) * math.sqrt(count - 1)), evidence
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from housesim.auditing.arrays import Numbers, Reals, distinct
-from housesim.auditing.logs.referee import PackedCards, Referee
+from housesim.auditing.logs.settler import PackedCards, RowSettler
 from housesim.banked.conditions import DEALER, PLAYER, SHOWDOWNS, showdown_number
 from housesim.banked.definition import Action, Bet
 from housesim.banked.settlement import Situation
@@ -35,7 +35,7 @@ class ExpectedValue:
     third_moment: float
     exposure: float
     """What rides on the showdown, in the unit of `ExpectedValues.covariances`."""
-    boldness: Numbers
+    misplay: Numbers
     """1 where best play would have folded, -1 where it would have played on, and otherwise 0."""
     side_exposure: float
     """For side bets on cards that the seats share: the product of two seats' is their covariance."""
@@ -53,8 +53,8 @@ class Residuals:
 class ExpectedValues:
     """Under one version of the rules. A view stands for all that a player knows when deciding."""
 
-    def __init__(self, referee: Referee, side_bets: Collection[str]) -> None:
-        self._referee, self._rules, self._definition = referee, referee.rules, referee.definition
+    def __init__(self, settler: RowSettler, side_bets: Collection[str]) -> None:
+        self._referee, self._rules, self._definition = settler, settler.rules, settler.definition
         offered = {bet.name for bet in self._rules.side_bets if bet.is_offered and bet.name in side_bets}
         self._sees_a_card = self._definition.seen_card is not None
         try:

@@ -7,16 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from housesim.auditing.arrays import Flags, Numbers, Reals
-from housesim.auditing.logs.docket import Docket, State
-from housesim.auditing.statistics.luck import Expectations
-from housesim.auditing.statistics.trials import Trial, is_fair_sample, upper_tail
+from housesim.auditing.logs.state import LogAuditState, RowStatus
+from housesim.auditing.statistics.row_expectations import RowExpectations
+from housesim.auditing.statistics.significance import TestResult, is_fair_sample, upper_tail
+from housesim.records.sheets.times import NO_TIME
 
-FEWEST_ROWS = 100
+MIN_ROWS = 100
 WIN_TEST = "Win against expectation"
+_POINTS = 300
 
 
 @dataclass(frozen=True)
-class Wins:
+class GroupWins:
     """An entry for each member of a group. The test is of the win as due, so a wrong payout does not count twice."""
 
     group: str
@@ -26,7 +28,7 @@ class Wins:
     due: list[int]
     expected: Numbers
     deviation: Reals
-    chance: Reals
+    p_value: Reals
     is_large_enough: Flags
     is_whole_enough: Flags
     """False where so many rows could not be checked that those left may be a biased sample."""
@@ -53,31 +55,31 @@ class _Sums(NamedTuple):
     largest_prize: Numbers
 
 
-def wins_by_group(docket: Docket, luck: Expectations) -> Iterator[Wins]:
-    cases, log = luck.cases, docket.log
-    is_left_out = (docket.state != State.DUPLICATE) & ~docket.flags(lambda each: each.is_void or each.is_correction)
+def wins_by_group(state: LogAuditState, expectations: RowExpectations) -> Iterator[GroupWins]:
+    cases, log = expectations.cases, state.log
+    is_left_out = (state.status != RowStatus.DUPLICATE) & ~state.flags(lambda each: each.is_void or each.is_correction)
     is_left_out[cases.rows] = False
     left_out, wrong = np.flatnonzero(is_left_out), cases.only(cases.values(lambda case: bool(case.differences)))
     prizes = cases.values(lambda case: case.due - case.payment.staked, np.float64)
     rejected = sum(sheet.rejected.height for sheet in log.sheets)
     for group, names in (("table", log.tables), ("dealer", log.dealers), ("player", log.players)):
-        codes, size = getattr(docket.rows, group), len(names.written)
+        codes, size = getattr(state.rows, group), len(names.written)
         has_members = len(codes) > 0 and codes.min() < codes.max()
         if not has_members and group != "table":
             continue
         member = codes[cases.rows].astype(np.intp)
         rows, largest = np.bincount(member, minlength=size), np.zeros(size)
         np.maximum.at(largest, member, prizes)
-        shared = luck.own_shared_variance if group == "player" else luck.shared_variance
+        shared = expectations.own_shared_variance if group == "player" else expectations.shared_variance
         sums = _Sums(
             rows,
             # Nothing says whose a rejected row was, so each member bears its share of them.
             np.bincount(codes[left_out], minlength=size) + rejected * rows / max(len(member), 1),
             np.array(cases.sums(member, size, lambda case: case.payment.staked - case.due), object),
             np.array(wrong.sums(codes[wrong.rows], size, lambda case: case.overpaid - case.underpaid), object),
-            np.bincount(member, luck.expected, size),
-            np.bincount(member, luck.variance + shared, size),
-            np.bincount(member, luck.third_moment, size),
+            np.bincount(member, expectations.expected, size),
+            np.bincount(member, expectations.variance + shared, size),
+            np.bincount(member, expectations.third_moment, size),
             largest,
         )
         if group == "table":
@@ -87,13 +89,13 @@ def wins_by_group(docket: Docket, luck: Expectations) -> Iterator[Wins]:
             yield _wins(group, names.written, sums)
 
 
-def _wins(group: str, members: list[str | None], sums: _Sums) -> Wins:
+def _wins(group: str, members: list[str | None], sums: _Sums) -> GroupWins:
     deviation = np.sqrt(np.maximum(sums.variance, 0))
     scale = np.where(deviation > 0, deviation, 1)
     skewness, departure = sums.third_moment / scale**3, sums.due.astype(np.float64) - sums.expected
     # One rare prize is no evidence, and is what a smooth curve is worst at, so the largest is left out.
     score = np.where(departure < 0, np.maximum(-departure - sums.largest_prize, 0), departure) / scale
-    return Wins(
+    return GroupWins(
         group,
         members,
         sums.rows,
@@ -102,16 +104,41 @@ def _wins(group: str, members: list[str | None], sums: _Sums) -> Wins:
         sums.expected,
         deviation,
         np.minimum(2 * upper_tail(score, skewness * np.sign(departure)), 1),
-        (sums.rows >= FEWEST_ROWS) & (np.abs(skewness) < 1) & (deviation > 0),
+        (sums.rows >= MIN_ROWS) & (np.abs(skewness) < 1) & (deviation > 0),
         is_fair_sample(sums.rows, sums.left_out),
     )
 
 
-def win_trials(wins: Wins, docket: Docket) -> Iterator[Trial]:
-    money = docket.currency.format
+def win_tests(wins: GroupWins, state: LogAuditState) -> Iterator[TestResult]:
+    money = state.currency.format
     for member in np.flatnonzero(wins.is_tested).tolist():
         evidence = (
             f"the house's win as due is {money(wins.due[member])} on {wins.rows[member]:,} hands, where "
             f"{money(round(wins.expected[member]))} was expected ({wins.score(member):+.1f} standard deviations)"
         )
-        yield Trial(WIN_TEST, wins.group, wins.members[member], float(wins.chance[member]), evidence)
+        yield TestResult(WIN_TEST, wins.group, wins.members[member], float(wins.p_value[member]), evidence)
+
+
+@dataclass(frozen=True)
+class RunningWin:
+    """Running totals from zero, in order of time if every row has one, and otherwise table by table."""
+
+    hands: Reals
+    recorded: Reals
+    expected: Reals
+    deviation: Reals
+
+
+def running_win_of(state: LogAuditState, expectations: RowExpectations) -> RunningWin:
+    cases = expectations.cases
+    times = state.rows.time[cases.rows]
+    is_timed = len(times) > 0 and NO_TIME < times.min() < times.max()
+    order = times if is_timed else np.arange(len(times))
+    edges = np.unique(order[:: len(order) // _POINTS + 1])
+    stretch = np.searchsorted(edges, order, "right")
+    recorded = cases.values(lambda case: case.payment.staked - (case.payment.total or 0), np.float64)
+    hands, wins, expected, variance, shared = (
+        np.concatenate([[0], np.bincount(stretch, each).cumsum()])
+        for each in (None, recorded, expectations.expected, expectations.variance, expectations.shared_variance)
+    )
+    return RunningWin(hands, wins, expected, np.sqrt(np.maximum(variance + shared, 0)))

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
+from housesim.core.hand_events import CARD_BITS, FIELD_MASK, PLAYER_SHIFT, VALUE_SHIFT, Event, event_of, packed
 from housesim.core.money import Currency
 
-MOST_SEATED = 10
+MAX_SEATED = 10
+MAX_RUNS = 4
+_WITH_OWN_CARDS = (Event.DEAL.value, Event.SHOW.value)
 
 
 class Game(NamedTuple):
@@ -82,7 +85,7 @@ class HandRecord:
     results: Results
     identity: Hashable = None
     """What no other hand may share, if the record has such a thing."""
-    sitting: tuple[str | None, str | None, str, date] | None = None
+    numbering_scope: tuple[str | None, str | None, str, date] | None = None
     """The venue, event, table and day, where hands may be numbered one after another within them."""
     time: datetime | None = None
     zone: str | None = None
@@ -92,7 +95,7 @@ class HandRecord:
     """False where `hand` is only its place in the file."""
     names_currency: bool = True
     is_tournament: bool = False
-    is_cancelled: bool = False
+    is_canceled: bool = False
     is_site_record: bool = False
     """Written by a room's software: it pays no pot before the play is over, and allows a raise that none can call."""
     contradictions: Sequence[Remark] = ()
@@ -119,3 +122,41 @@ class UnreadHand:
     problem: Remark
     is_unsupported: bool
     digest: int
+
+
+class Boards:
+    """The first is dealt as it comes. The others are kept until it is complete."""
+
+    def __init__(self) -> None:
+        self.first: list[int] = []
+        self.others: dict[int, list[int]] = {}
+        """By the number of the run, from 1: the cards that it does not share with the first."""
+
+    def add(self, run: int, cards: list[int]) -> None:
+        if run >= MAX_RUNS:
+            raise UnsupportedHandError(f"it is run more than {MAX_RUNS} times")
+        (self.others.setdefault(run, []) if run else self.first).extend(cards)
+
+    def whole(self, run: int) -> list[int]:
+        own = self.others.get(run, [])
+        return self.first[: max(0, len(self.first) - len(own))] + own
+
+    def other_events(self) -> list[int]:
+        # More cards than a board holds are refused by the replay, so six say as much as any number.
+        return [event_of(Event.OTHER_BOARD, 0, packed(cards[:6])) for _, cards in sorted(self.others.items())]
+
+
+def sized_variant(variant: str, events: Sequence[int], fewest_hands: int) -> str:
+    """The larger Omaha, where at least `fewest_hands` are seen and each has five cards, or each six."""
+    if not variant.startswith("omaha"):
+        return variant
+    sizes: dict[int, int] = {}
+    for event in events:
+        if event & FIELD_MASK in _WITH_OWN_CARDS:
+            size = -(-(event >> VALUE_SHIFT).bit_length() // CARD_BITS)
+            if size == 4:
+                return variant
+            if size > 4:
+                sizes[event >> PLAYER_SHIFT & FIELD_MASK] = size
+    found = set(sizes.values())
+    return f"{found.pop()}-card-{variant}" if len(sizes) >= fewest_hands and found in ({5}, {6}) else variant

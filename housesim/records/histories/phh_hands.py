@@ -1,20 +1,22 @@
 """Reads Poker Hand History: TOML, with one hand to a file or a table for each."""
 
+import json
 import re
+import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, time
+from decimal import Decimal, InvalidOperation
+from functools import cache
 from typing import Any
 
-from housesim.core.money import Currency
-from housesim.records.histories.hand import BadHandError, HandRecord, Seating
-from housesim.records.histories.omaha import sized_variant
-from housesim.records.histories.phh_actions import NO_EVENT, actions_among
-from housesim.records.histories.phh_money import results_of, starting_stacks
-from housesim.records.histories.phh_setup import Setup, text_in
-from housesim.records.histories.pieces import Piece
-from housesim.records.histories.toml_fields import plain_values, toml_fields
-from housesim.records.histories.values import Memo
+from housesim.core.hand_events import Event, event_of
+from housesim.core.money import CURRENCIES, Currency
+from housesim.core.words import quoted
+from housesim.records.histories.hand import BadHandError, HandRecord, Seating, sized_variant
+from housesim.records.histories.phh_fields import Setup, results_of, starting_stacks, text_in
+from housesim.records.histories.splitting import HandText
+from housesim.records.histories.values import PACKED_CARDS, Memo, amounts_in
 
 # A table whose name has a dot or starts with an underscore is a field of the hand before it.
 _HEADING = r"""[ \t]*+\[[ \t]*+["']?+(?![_\[])([^\n.,\]"']*+)["' \t]*+\]?[ \t]*+(?:#.*)?\n"""
@@ -29,6 +31,13 @@ _OWN_KEYS = frozenset(("actions", "hand", "starting_stacks", "finishing_stacks",
 }
 _OWN_LINE = re.compile(rf"\n({'|'.join(sorted(_OWN_KEYS))}) = (.*)")
 _LONGEST_SETUP = 2000
+NO_EVENT = -1
+_PLAIN = {"f": Event.FOLD, "cc": Event.CALL, "pb": Event.BRING_IN, "sm": Event.MUCK, "sd": Event.DISCARD}
+_JSON = json.JSONDecoder(parse_float=Decimal, parse_constant=int)
+_TIME = re.compile(r"\d\d:\d\d:\d\d")
+_PLAIN_LINE = re.compile(r"^([A-Za-z0-9_-]+) = (.*)", re.MULTILINE)
+_ENDLESS_NUMBER = re.compile(r"\b0[xob]\w{1000}")
+_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
 
 def starts_in(text: str) -> Iterator[int]:
@@ -44,18 +53,18 @@ def hand_id(text: str) -> str | None:
     return match[1].strip() if match else None
 
 
-def read_hand(piece: Piece) -> HandRecord | None:
-    heading = _OWN_HEADING.match(piece.text)
-    text, place = (piece.text[heading.end() - 1 :], heading[1].strip()) if heading else (piece.text, None)
+def read_hand(source: HandText) -> HandRecord | None:
+    heading = _OWN_HEADING.match(source.text)
+    text, place = (source.text[heading.end() - 1 :], heading[1].strip()) if heading else (source.text, None)
     if quick := _read_quickly(text):
-        return _record(piece.line, place, *quick)
-    fields = toml_fields(text, piece.line)
+        return _record(source.line, place, *quick)
+    fields = toml_fields(text, source.line)
     if not fields and not heading:
         return None
     stacks = fields.get("starting_stacks")
     if type(stacks) is not list or len(stacks) < 2:
         raise BadHandError(f"starting_stacks{' is missing' if stacks is None else ': is not a list of two or more'}")
-    return _record(piece.line, place, Setup(fields, len(stacks)), fields)
+    return _record(source.line, place, Setup(fields, len(stacks)), fields)
 
 
 def _read_quickly(text: str) -> tuple[Setup, dict[str, Any]] | None:
@@ -101,8 +110,8 @@ def _record(line: int, place: str | None, setup: Setup, fields: dict[str, Any]) 
     record.is_numbered, record.names_currency = bool(number), setup.names_currency
     if setup.day:
         record.time, record.zone, record.has_only_date = _time(setup.day, fields), setup.zone, "time" not in fields
-        if number and setup.sitting:
-            record.sitting, record.identity = setup.sitting, (setup.sitting, number)
+        if number and setup.numbering_scope:
+            record.numbering_scope, record.identity = setup.numbering_scope, (setup.numbering_scope, number)
     return record
 
 
@@ -132,3 +141,64 @@ def _time(day: date, fields: dict[str, Any]) -> datetime:
         return datetime.combine(day, time.fromisoformat(clock) if isinstance(clock, str) else clock, None)
     except (TypeError, ValueError):
         raise BadHandError("time: is no time of day, such as 20:15:00") from None
+
+
+@cache
+def actions_among(players: int, currency_code: str) -> Memo[str, int]:
+    """Gives NO_EVENT for a comment."""
+    numbers, amounts = {f"p{player + 1}": player for player in range(players)}, amounts_in(CURRENCIES[currency_code])
+
+    def event(action: str) -> int:
+        match str.partition(action, "#")[0].split():
+            case ["d", "dh", player, first, *more] if player in numbers:
+                return event_of(Event.DEAL, numbers[player], PACKED_CARDS[first + "".join(more)])
+            case ["d", "db", first, *more]:
+                return event_of(Event.BOARD, 0, PACKED_CARDS[first + "".join(more)])
+            case [player, "cbr", total] if player in numbers:
+                return event_of(Event.RAISE_TO, numbers[player], amounts[total.replace("_", "")])
+            case [player, code] if player in numbers and code in _PLAIN:
+                return event_of(_PLAIN[code], numbers[player])
+            case [player, "sm", "-"] if player in numbers:
+                return event_of(Event.SHOW, numbers[player])
+            case [player, "sm" | "sd" as code, *cards] if player in numbers:
+                kind = Event.SHOW if code == "sm" else Event.DISCARD
+                return event_of(kind, numbers[player], PACKED_CARDS["".join(cards)])
+            case []:
+                return NO_EVENT
+        raise BadHandError(f"{quoted(action)} is no action among {players} players")
+
+    return Memo(event)
+
+
+def toml_fields(text: str, first_line: int) -> dict[str, Any]:
+    """A number with a point is a Decimal. A time of day may come back as its text."""
+    lines = _PLAIN_LINE.findall(text)
+    if len(lines) == text.strip().count("\n") + 1 and (fields := plain_values(*map(list, zip(*lines, strict=True)))):
+        return fields
+    if _ENDLESS_NUMBER.search(text):
+        raise BadHandError("a number is too long")
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        place = _PLACE.search(str(error))
+        line = first_line + int(place[1]) - 1 if place and place[1] else None
+        reason = _PLACE.sub("", str(error)).replace("Cannot overwrite a value", "a field is given twice")
+        raise BadHandError(f"this is not valid TOML: {reason[:1].lower()}{reason[1:100]}", line) from None
+    except (ValueError, RecursionError, InvalidOperation):
+        raise BadHandError("a value is too long, or too deeply nested") from None
+
+
+def plain_values(keys: list[str], values: list[str]) -> dict[str, Any]:
+    """Empty unless each key comes once, with one value that means the same in both languages."""
+    if "time" in keys and _TIME.fullmatch(values[at := keys.index("time")]):
+        values[at] = f'"{values[at]}"' if '"' in "".join(values) else f"'{values[at]}'"
+    # Each in brackets of its own, so that no value can run into the next.
+    text = "[[" + "],\n[".join(values) + "]]"
+    if "\\" in text or "{" in text or "null" in text or ("'" in text and '"' in text):
+        return {}
+    try:
+        wrapped, end = _JSON.raw_decode(text.replace("'", '"'))
+        fields = {key: value for key, (value,) in zip(keys, wrapped, strict=True)}
+    except (ValueError, TypeError, RecursionError, InvalidOperation):
+        return {}
+    return fields if end == len(text) and len(fields) == len(keys) else {}

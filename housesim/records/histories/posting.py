@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from housesim.records.histories.hand import MOST_SEATED, BadHandError, Seating, UnsupportedHandError, WrongPost
+from housesim.records.histories.hand import MAX_SEATED, BadHandError, Seating, UnsupportedHandError, WrongPost
 
 
 class Forced(StrEnum):
@@ -44,8 +44,8 @@ class Stakes(NamedTuple):
 def seat_players(
     dealt_in: Sequence[Seated], button: int, posts: Sequence[Post], stakes: Stakes
 ) -> tuple[Seating, list[WrongPost]]:
-    if len(dealt_in) > MOST_SEATED:
-        raise UnsupportedHandError(f"it has {len(dealt_in)} players, and at most {MOST_SEATED} can be replayed")
+    if len(dealt_in) > MAX_SEATED:
+        raise UnsupportedHandError(f"it has {len(dealt_in)} players, and at most {MAX_SEATED} can be replayed")
     if len(dealt_in) < 2:
         raise BadHandError("fewer than two players are dealt in")
     in_order = sorted(dealt_in)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Protocol
 
+from housesim.records.formats import HistoryFormat
 from housesim.records.histories import ohh, phh_hands, stars
-from housesim.records.histories.detection import HistoryFormat
 from housesim.records.histories.hand import BadHandError, HandRecord, Remark, UnreadHand, UnsupportedHandError
-from housesim.records.histories.pieces import LONGEST_HAND_CHARACTERS, Piece, pieces_of
+from housesim.records.histories.splitting import LONGEST_HAND_CHARACTERS, HandText, split_hands
 from housesim.records.text import UnreadableError, text_blocks
 
 _BLOCK_BYTES = 1 << 20
@@ -20,7 +20,7 @@ class Reader(Protocol):
 
     def starts_in(self, text: str) -> Iterator[int]: ...
 
-    def read_hand(self, piece: Piece) -> HandRecord | None:
+    def read_hand(self, source: HandText) -> HandRecord | None:
         """None for a piece that is no hand, such as a file's heading. Raises BadHandError."""
 
     def hand_id(self, text: str) -> str | None:
@@ -41,8 +41,8 @@ def read_hands(
     reader = _READERS[history_format]
     hands: list[HandRecord | UnreadHand] = []
     try:
-        for piece in pieces_of(text_blocks(path, advance, _BLOCK_BYTES), reader.starts_in):
-            if hand := _read(reader, piece):
+        for source in split_hands(text_blocks(path, advance, _BLOCK_BYTES), reader.starts_in):
+            if hand := _read(reader, source):
                 hands.append(hand)
             if len(hands) == _HANDS_AT_ONCE:
                 yield from hands
@@ -53,12 +53,12 @@ def read_hands(
     yield from hands
 
 
-def _read(reader: Reader, piece: Piece) -> HandRecord | UnreadHand | None:
+def _read(reader: Reader, source: HandText) -> HandRecord | UnreadHand | None:
     try:
-        if len(piece.text) > LONGEST_HAND_CHARACTERS:
+        if len(source.text) > LONGEST_HAND_CHARACTERS:
             raise BadHandError(f"this hand is over the limit of {LONGEST_HAND_CHARACTERS:,} characters")
-        return reader.read_hand(piece)
+        return reader.read_hand(source)
     except BadHandError as error:
-        problem = Remark(error.line or piece.line, str(error))
+        problem = Remark(error.line or source.line, str(error))
         is_unsupported = isinstance(error, UnsupportedHandError)
-        return UnreadHand(piece.line, reader.hand_id(piece.text), problem, is_unsupported, hash(piece.text.strip()))
+        return UnreadHand(source.line, reader.hand_id(source.text), problem, is_unsupported, hash(source.text.strip()))

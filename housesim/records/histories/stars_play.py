@@ -7,8 +7,7 @@ from functools import cache
 from housesim.core.hand_events import PLAYER_SHIFT, Event, event_of, packed
 from housesim.core.money import Currency
 from housesim.core.words import quoted
-from housesim.records.histories.boards import Boards
-from housesim.records.histories.hand import BadHandError, Remark, Results, UnsupportedHandError
+from housesim.records.histories.hand import BadHandError, Boards, Remark, Results, Seating, UnsupportedHandError
 from housesim.records.histories.stars_heading import Table
 from housesim.records.histories.values import PACKED_CARDS, UNKNOWN, Memo, amounts_in, cards_written
 
@@ -26,11 +25,17 @@ _COLLECTED = re.compile(r"collected \(?(\S+?)\)? from (?:the )?(?:main |side )?p
 _CASHED_OUT = re.compile(r"cashed out the hand for (\S+).*")
 _COVER = re.compile(r"(Receives Cashout|Pays Cashout Risk) \((\S+)\)")
 _UNCALLED = re.compile(r"Uncalled bet \((\S+)\) returned to (.+)")
-_ASIDES = re.compile(
+_IGNORED = re.compile(
     r' said, "|bounty|eliminat|the tournament|re-?buys|add-on| wins an? |^Hand cancelled', re.IGNORECASE
 )
 _MONEY = re.compile(r"[ (][$€£₹¥₱₩₫]\d")
 _MOVES = re.compile(r": (?:posts|folds|checks|calls|bets|raises|brings|discards|shows)\b| collected \S*\d")
+_FIGURE = re.compile(r"([A-Za-z][A-Za-z ]{0,30}?)(?:[- ]\d{1,2})?:? ([^\s\d|]?\d(?:[\d,.]*\d)?)(?=[.| ]*(?:[A-Z]|$))")
+_RAKES = ("rake", "tax")
+_DROPS = ("jackpot", "jackpot fee", "bingo", "fortune", "splash fee", "bbj")
+_SEAT = re.compile(r"Seat (\d{1,3}): ")
+_CARDS = re.compile(r" (showed|mucked)(?: \[([^\[\]]*)\])?")
+_WON = re.compile(r" (?:won|collected) \(?([^\s\d(]?\d(?:[\d,.]*\d)?)")
 
 
 def speaker_of(line: str, names: Collection[str]) -> tuple[str | None, str]:
@@ -47,7 +52,7 @@ def speaker_of(line: str, names: Collection[str]) -> tuple[str | None, str]:
 def refuse_unknown_money(line: str, names: Collection[str]) -> None:
     """Chat and notices are passed over. A line that may move chips is not."""
     name, words = speaker_of(line, names)
-    if _ASIDES.search(words if name is None else f" {words}"):
+    if _IGNORED.search(words if name is None else f" {words}"):
         return
     if _MOVES.search(line if name is None else f": {words}"):
         raise BadHandError(
@@ -73,7 +78,7 @@ def _bets_in(currency: Currency) -> Memo[str, int]:
     return Memo(event)
 
 
-class Play:
+class PlayReader:
     def __init__(self, table: Table, names: Sequence[str], seated: Collection[str]) -> None:
         self.amounts, self._bets = amounts_in(table.currency), _bets_in(table.currency)
         self._players, self._seated = {name: player for player, name in enumerate(names)}, seated
@@ -201,3 +206,62 @@ class Play:
             self.add(Event.SHOW, player, packed(cards))
         self.add(Event.DISCARD, player, packed((cards or [UNKNOWN] * number) if number else []))
         self._draws[player], self._is_dealing = (packed([UNKNOWN] * number), self.line), True
+
+
+def read_summary(play: PlayReader, seating: Seating, lines: Sequence[str], first_line: int) -> None:
+    try:
+        for play.line, line in enumerate(lines, first_line):
+            if line.startswith("Seat "):
+                if " won " in line or " collected " in line or " showed " in line or " mucked" in line:
+                    _read_seat(play, seating, line)
+            elif line.startswith("Total pot "):
+                _read_totals(play, line)
+            elif "Board [" in line and ' said, "' not in line:
+                _read_board(play, line)
+    except BadHandError as error:
+        error.line = play.line
+        raise
+
+
+def _read_totals(play: PlayReader, line: str) -> None:
+    results, net_pots = play.results, []
+    for label, amount in _FIGURE.findall(line):
+        name, units = label.strip().lower(), play.amounts[amount]
+        if name == "total pot":
+            results.total_pot = units
+        elif name in ("main pot", "side pot"):
+            net_pots.append(units)
+        elif name in _RAKES:
+            results.rake = (results.rake or 0) + units
+        elif name in _DROPS:
+            results.jackpot_drop += units
+        elif units:
+            raise UnsupportedHandError(f"{quoted(label.strip())} is an amount in the pot that is not known")
+    if results.total_pot is None or (results.rake is None and "|" in line):
+        raise BadHandError(f"{quoted(line)} cannot be read as the pot and the rake")
+    results.net_pots = net_pots
+
+
+def _read_board(play: PlayReader, line: str) -> None:
+    written = " ".join(BRACKETS.findall(line))
+    run, cards = RUNS.get(line.partition(" ")[0], 0), cards_written(written)
+    # Some sites give only the cards of a later run that differ.
+    if cards != play.boards.whole(run) and cards != play.boards.others.get(run):
+        play.contradictions.append(Remark(play.line, f"the summary gives the board as [{written}]"))
+
+
+def _read_seat(play: PlayReader, seating: Seating, line: str) -> None:
+    seat = _SEAT.match(line)
+    if seat is None or int(seat[1]) not in seating.seats:
+        return
+    player = seating.seats.index(int(seat[1]))
+    words = line[seat.end() :].removeprefix(seating.names[player])
+    if cards := _CARDS.search(words):
+        if cards[1] == "mucked":
+            play.add(Event.MUCK, player)
+        if cards[2]:
+            play.add(Event.SHOW, player, PACKED_CARDS[cards[2]])
+    if (won := _WON.findall(words)) or " and lost" in words:
+        # A seat whose line is missing contradicts nothing.
+        play.results.summary = play.results.summary or list(play.results.collected or ())
+        play.results.summary[player] = sum(map(play.amounts.__getitem__, won))

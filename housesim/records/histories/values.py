@@ -17,7 +17,7 @@ CHIPS = CURRENCIES["chips"]
 UNKNOWN = -1
 CODES_OF_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY", "₱": "PHP", "₩": "KRW", "₫": "VND"}
 
-_MOST_REMEMBERED = 1 << 16
+_MAX_REMEMBERED = 1 << 16
 _FLOAT_NOISE = Decimal("1E-4")
 _CARDS = {name: card for card, name in enumerate(CARD_NAMES)} | {"??": UNKNOWN}
 _UNKNOWN_CARD = re.compile(r"\?[?cdhs]|[2-9TJQKA]\?|[Xx][Xx]|\*\*")
@@ -35,7 +35,7 @@ class Memo(dict[Key, Value]):
         self._function = function
 
     def __missing__(self, key: Key) -> Value:
-        if len(self) >= _MOST_REMEMBERED:
+        if len(self) >= _MAX_REMEMBERED:
             self.clear()
         value = self[key] = self._function(key)
         return value

@@ -1,4 +1,4 @@
-"""A column of millions of cells holds few distinct texts. Each is given a number, and is read only once."""
+"""A column of numbers that is read a block at a time."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,9 +8,31 @@ import numpy as np
 import polars as pl
 from numpy.typing import DTypeLike, NDArray
 
-from housesim.records.sheets.growing import GrowingArray
-
+_GROWTH = 4
 _ROWS_SAMPLED = 200
+
+
+class GrowingArray:
+    """One array with room to spare, since the memory of many small ones is never given back once they are joined."""
+
+    def __init__(self, dtype: DTypeLike = np.uint8) -> None:
+        self._room = np.empty(0, dtype)
+        self._size = 0
+
+    def add(self, block: NDArray[Any]) -> None:
+        """The type widens to hold `block`."""
+        end, dtype = self._size + len(block), np.result_type(self._room, block)
+        if end > len(self._room) or dtype != self._room.dtype:
+            # Room costs no memory until it is written to.
+            room = np.empty(end * _GROWTH, dtype)
+            room[: self._size] = self.values
+            self._room = room
+        self._room[self._size : end] = block
+        self._size = end
+
+    @property
+    def values(self) -> NDArray[Any]:
+        return self._room[: self._size]
 
 
 @dataclass(frozen=True)
@@ -69,7 +91,7 @@ class CodedColumn:
         return narrowed(np.array(values, dtype))[self.codes], Faults(rows, by_code.gather(self.codes[rows]))
 
 
-class Names:
+class NameIndex:
     """Numbers the tables, dealers or players of all sheets. A name is the same in any case or spacing; 0 is none."""
 
     def __init__(self) -> None:

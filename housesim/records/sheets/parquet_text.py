@@ -10,7 +10,7 @@ import polars as pl
 import pyarrow as pa
 from pyarrow import compute, types
 
-from housesim.records.sheets.error_cells import UNKNOWN_TYPE, UNKNOWN_ZONE
+from housesim.records.sheets.rows import UNKNOWN_TYPE, UNKNOWN_ZONE
 
 _TICKS_IN_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _SECONDS_TO_YEAR_9999 = 253_370_764_800

@@ -12,20 +12,19 @@ from numpy.typing import NDArray
 
 from housesim.core.money import USD, Currency
 from housesim.records.sheets.amounts import AmountReader
-from housesim.records.sheets.coded import Faults
-from housesim.records.sheets.growing import GrowingArray
+from housesim.records.sheets.coded import Faults, GrowingArray
 from housesim.records.sheets.headers import Header, spellings_of
 from housesim.records.sheets.options import ReadingOptions
+from housesim.records.sheets.row_classifier import RowClassifier
 from housesim.records.sheets.rows import Rows
-from housesim.records.sheets.sifting import Sifter
-from housesim.records.sheets.totals import Addends, TotalChecker, WrongTotal
+from housesim.records.sheets.totals import SummedRows, TotalMatcher, WrongTotal
 from housesim.records.sheets.unread_columns import UnreadColumns
 
 _LONGEST_QUOTE = 60
 
 
 @dataclass
-class SheetAccount:
+class SheetSummary:
     """What became of every row of one sheet."""
 
     file: str
@@ -35,7 +34,7 @@ class SheetAccount:
     read: int = 0
     rejected: pl.DataFrame = field(default_factory=pl.DataFrame)
     """`line` and `message`; in a table log also the `hand` and its `number`, if the row has them."""
-    passed_over: int = 0
+    skipped_lines: int = 0
     """Titles and footers."""
     totals: int = 0
     agreeing_totals: int = 0
@@ -51,7 +50,7 @@ class SheetAccount:
     """The most records that a title or a footer says there are."""
     unchecked_claims: Sequence[str] = ()
     """Titles, footers and running totals that say something of the records which cannot be checked."""
-    has_dates_alone: bool = False
+    has_only_dates: bool = False
 
     @property
     def unchecked_totals(self) -> int:
@@ -69,22 +68,22 @@ class SheetReader(ABC):
     identity: ClassVar[Sequence[str]]
     is_mostly_money: ClassVar[bool] = False
 
-    def __init__(self, account: SheetAccount, options: ReadingOptions, is_typed: bool) -> None:
-        self.account = account
+    def __init__(self, summary: SheetSummary, options: ReadingOptions, is_typed: bool) -> None:
+        self.summary = summary
         self._options = options
         self._is_typed = is_typed
-        self._sifter = Sifter(self.money, self.identity)
+        self._classifier = RowClassifier(self.money, self.identity)
         self._lines = GrowingArray(np.uint32)
-        self._misfits = [pl.DataFrame(schema={"line": pl.UInt32, "message": pl.String})]
+        self._malformed = [pl.DataFrame(schema={"line": pl.UInt32, "message": pl.String})]
         self._headers: list[Header] = []
         self._unread = UnreadColumns(self.is_mostly_money)
 
     def add(self, rows: Rows) -> None:
         if rows.header not in self._headers:
             self._headers.append(rows.header)
-        cells = self._sifter.records(rows, self._is_surely_a_record(rows.header))
+        cells = self._classifier.records(rows, self._is_surely_a_record(rows.header))
         if cells["fault"].null_count() < cells.height:
-            self._misfits.append(cells.select("line", message="fault").drop_nulls())
+            self._malformed.append(cells.select("line", message="fault").drop_nulls())
             cells = cells.filter(pl.col("fault").is_null())
         if cells.height:
             self._lines.add(cells["line"].to_numpy())
@@ -106,49 +105,52 @@ class SheetReader(ABC):
         return self._lines.values
 
     def _amount_reader(self, texts: Sequence[str]) -> AmountReader:
-        in_totals = [text for total in self._sifter.totals for text in total.amounts.values()]
+        in_totals = [text for total in self._classifier.totals for text in total.amounts.values()]
         reader = AmountReader([*texts, *in_totals], self._options.decimal_mark, self._options.currency, self._is_typed)
-        self.account.currency = reader.currency
+        self.summary.currency = reader.currency
         return reader
 
     def _accepted(self, faults: Sequence[Faults]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
         """The line of each row that was added, and whether it is free of faults. Writes up the others."""
         lines = self._line_numbers
-        is_sound = np.ones(len(lines), np.bool_)
+        is_valid = np.ones(len(lines), np.bool_)
         for each in faults:
-            is_sound[each.rows] = False
-        strays, self.account.passed_over = self._sifter.strays()
+            is_valid[each.rows] = False
+        unrecognized, self.summary.skipped_lines = self._classifier.unrecognized()
         quote = pl.col("text").str.head(_LONGEST_QUOTE)
-        stray = pl.format("'{}' is neither a row of a {}, nor a title or a total", quote, pl.lit(self.account.kind))
+        message = pl.format("'{}' is neither a row of a {}, nor a title or a total", quote, pl.lit(self.summary.kind))
         rejected = [
-            *self._misfits,
-            strays.select("line", message=stray),
+            *self._malformed,
+            unrecognized.select("line", message=message),
             *(pl.DataFrame({"line": lines[each.rows], "message": each.reasons}) for each in faults),
         ]
-        self.account.rejected = pl.concat(rejected).group_by("line").agg(pl.col("message").str.join("; ")).sort("line")
-        self.account.read = len(lines) + sum(each.height for each in self._misfits) + strays.height
-        self.account.stated_rows, self.account.unchecked_claims = self._sifter.stated_rows(), self._sifter.claims()
-        self._account_for_columns()
-        return lines, is_sound
+        self.summary.rejected = pl.concat(rejected).group_by("line").agg(pl.col("message").str.join("; ")).sort("line")
+        self.summary.read = len(lines) + sum(each.height for each in self._malformed) + unrecognized.height
+        self.summary.stated_rows, self.summary.unchecked_claims = (
+            self._classifier.stated_rows(),
+            self._classifier.claims(),
+        )
+        self._summarize_columns()
+        return lines, is_valid
 
-    def _account_for_columns(self) -> None:
+    def _summarize_columns(self) -> None:
         """A column is ignored if the columns file says so, or says `none` of the field that it would be read as."""
-        account, options = self.account, self._options
+        summary, options = self.summary, self._options
         unwanted = {key for heading in options.ignored for key in spellings_of(heading)}
         for header in self._headers:
             switched_off = (field for field, headings in options.columns.items() if not headings)
             unwanted.update(key for field in switched_off for key in header.layout.spellings.get(field, ()))
-        account.headers = self._headers
-        account.unread_columns = list(dict.fromkeys(name for header in self._headers for name in header.unread))
+        summary.headers = self._headers
+        summary.unread_columns = list(dict.fromkeys(name for header in self._headers for name in header.unread))
         names = dict.fromkeys(name for header in self._headers for name in header.unread_places.values())
-        account.ignored_columns = [name for name in names if spellings_of(name) & unwanted]
-        account.unread_money = [name for name in self._unread.with_money() if name not in account.ignored_columns]
-        account.unread_voids = [name for name in self._unread.with_voids() if name not in account.ignored_columns]
+        summary.ignored_columns = [name for name in names if spellings_of(name) & unwanted]
+        summary.unread_money = [name for name in self._unread.with_money() if name not in summary.ignored_columns]
+        summary.unread_voids = [name for name in self._unread.with_voids() if name not in summary.ignored_columns]
 
-    def _check_totals(self, addends: Addends, reader: AmountReader) -> None:
-        sifter, account = self._sifter, self.account
-        checker = TotalChecker(sifter.totals, sifter.header_lines, addends, account.rejected["line"].to_list())
-        account.wrong_totals = checker.wrong_totals(reader)
-        account.totals, account.agreeing_totals = len(sifter.totals) - len(checker.running), checker.agreeing
-        account.unchecked_claims = [*account.unchecked_claims, *(each.label for each in checker.running)]
-        account.passed_over += len(checker.running)
+    def _check_totals(self, rows: SummedRows, reader: AmountReader) -> None:
+        classifier, summary = self._classifier, self.summary
+        checker = TotalMatcher(classifier.totals, classifier.header_lines, rows, summary.rejected["line"].to_list())
+        summary.wrong_totals = checker.wrong_totals(reader)
+        summary.totals, summary.agreeing_totals = len(classifier.totals) - len(checker.running), checker.agreeing
+        summary.unchecked_claims = [*summary.unchecked_claims, *(each.label for each in checker.running)]
+        summary.skipped_lines += len(checker.running)

@@ -2,22 +2,30 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import polars as pl
 
-from housesim.records.sheets.cells import MOST_COLUMNS, CellCutter, split_line
+from housesim.records.sheets.delimited import MAX_COLUMNS, CellSplitter, split_line
 from housesim.records.sheets.headers import Header, HeaderFinder
 from housesim.records.text import UnreadableError
 
 ABOVE_THE_HEADER = "this row stands above the header; move the header to the top"
 THREE_CARDS = r"\b(([2-9TJQKA]|10)[cdhsCDHS♣♦♥♠]\W{0,3}){3}"
 
-_MOST_LINES_ABOVE_A_HEADER = 200
-_MOST_FIELDS_OF_A_SUMMARY = 5
-_FEWEST_HEADINGS = 3
+_MAX_LINES_ABOVE_A_HEADER = 200
+_MAX_FIELDS_OF_A_SUMMARY = 5
+_MIN_HEADINGS = 3
 _POKER_SUMMARY = "hand,variant,players,button,"
+NOT_CALCULATED = "#formula with no saved value; open the workbook and save it"
+DAMAGED_CELL = "#damaged cell; open the workbook and save it"
+UNKNOWN_TYPE = "#value of an unknown type; export it as text"
+UNKNOWN_ZONE = "#time in an unknown zone; export it in UTC"
+_OWN_ERRORS = "|".join((NOT_CALCULATED, DAMAGED_CELL, UNKNOWN_TYPE, UNKNOWN_ZONE))
+_ERROR = rf"^(#N/A|#GETTING_DATA|#[A-Z][A-Z0-9/_]+[!?]|{_OWN_ERRORS})$"
+# An amount, a time or a seat is refused when it is read. These would take an error for a name, or for a blank.
+_TEXT_FIELDS = ("hand", "table", "game", "shift", "dealer", "player", "player_cards", "dealer_cards", "action")
 
 
 class NoHeaderError(UnreadableError):
@@ -30,7 +38,7 @@ class NoHeaderError(UnreadableError):
 
 @dataclass(frozen=True)
 class Rows:
-    """`cells` is as `CellCutter` gives it."""
+    """`cells` is as `CellSplitter` gives it."""
 
     header: Header
     cells: pl.DataFrame
@@ -42,7 +50,7 @@ class RowFinder:
         self._finder = finder
         self._delimiters = delimiters
         self._quoting = quoting
-        self._headings: dict[str, CellCutter] = {}
+        self._headings: dict[str, CellSplitter] = {}
         self._heading_of = lru_cache(maxsize=4096)(self._read_heading)
         edge = f"[{delimiters}]"
         no_letter = rf"[^\p{{L}}{delimiters}]*"
@@ -57,7 +65,7 @@ class RowFinder:
                 above.append(block.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]")))
                 block = pl.concat(above)
                 if (first := self._first_header(block)) is None:
-                    if block.height > _MOST_LINES_ABOVE_A_HEADER:
+                    if block.height > _MAX_LINES_ABOVE_A_HEADER:
                         break
                     continue
                 heading = self._headings[block["text"][first]]
@@ -70,23 +78,23 @@ class RowFinder:
             self._refuse(pl.concat(above) if above else pl.DataFrame(schema=["line", "text"]))
 
     def _first_header(self, block: pl.DataFrame) -> int | None:
-        for place, text in enumerate(block["text"][:_MOST_LINES_ABOVE_A_HEADER]):
+        for place, text in enumerate(block["text"][:_MAX_LINES_ABOVE_A_HEADER]):
             if (heading := self._heading_of(text)) and not heading.header.fault:
                 self._headings[text] = heading
                 return place
         return None
 
     def _refuse(self, lines: pl.DataFrame) -> None:
-        opening = lines[:_MOST_LINES_ABOVE_A_HEADER].select("line", "text").rows()
+        opening = lines[:_MAX_LINES_ABOVE_A_HEADER].select("line", "text").rows()
         near = [(heading.header, line) for line, text in opening if (heading := self._heading_of(text))]
-        is_slight = lines.height <= _MOST_LINES_ABOVE_A_HEADER and not any(
+        is_slight = lines.height <= _MAX_LINES_ABOVE_A_HEADER and not any(
             re.search(THREE_CARDS, text) for _, text in opening
         )
         if opening and opening[0][1].startswith(_POKER_SUMMARY):
             raise UnreadableError("is a poker run's summary, which cannot be replayed; log the run as .phhs", 1)
         if near:
             header, line = max(near, key=lambda each: len(each[0].places))
-            raise NoHeaderError(str(header.fault), line, is_slight and len(header.places) <= _MOST_FIELDS_OF_A_SUMMARY)
+            raise NoHeaderError(str(header.fault), line, is_slight and len(header.places) <= _MAX_FIELDS_OF_A_SUMMARY)
         raise NoHeaderError(
             "is no table log, count sheet or hand history that housesim knows: no row near the top has headings such "
             "as player_cards or opener; if its headings are others, name them in a --columns file",
@@ -95,14 +103,14 @@ class RowFinder:
         )
 
     def _parts(
-        self, block: pl.DataFrame, heading: CellCutter
-    ) -> Iterator[tuple[CellCutter, pl.DataFrame, tuple[int, ...]]]:
+        self, block: pl.DataFrame, heading: CellSplitter
+    ) -> Iterator[tuple[CellSplitter, pl.DataFrame, tuple[int, ...]]]:
         """The runs of lines that stand under one header, with the lines on which it is repeated."""
         text = pl.col("text")
         candidates = block.with_row_index("place").filter(
             text.is_in(list(self._headings)) | ~text.str.contains(self._has_a_number)
         )
-        has_cells = text.str.count_matches(f"[^{self._delimiters}]+") >= _FEWEST_HEADINGS
+        has_cells = text.str.count_matches(f"[^{self._delimiters}]+") >= _MIN_HEADINGS
         candidates = candidates.filter(text.is_in(list(self._headings)) | (has_cells & ~text.str.contains(THREE_CARDS)))
         start = 0
         repeats: list[int] = []
@@ -120,15 +128,27 @@ class RowFinder:
             repeats.append(line)
         yield heading, block[start:].filter(~pl.col("line").is_in(repeats)), tuple(repeats)
 
-    def _read_heading(self, text: str) -> CellCutter | None:
+    def _read_heading(self, text: str) -> CellSplitter | None:
         cut = [
             (delimiter, split_line(text, delimiter, self._quoting))
             for delimiter in self._delimiters
             if delimiter in text
         ]
         found = [
-            CellCutter(header, delimiter, len(cells), self._quoting)
+            CellSplitter(header, delimiter, len(cells), self._quoting)
             for delimiter, cells in cut
-            if (header := self._finder.header_of(cells[:MOST_COLUMNS]))
+            if (header := self._finder.header_of(cells[:MAX_COLUMNS]))
         ]
         return max(found, key=lambda each: (not each.header.fault, len(each.header.places)), default=None)
+
+
+def with_errors_rejected(rows: Rows) -> Rows:
+    """Gives a `fault` to each row that has an error in a column of text that is read."""
+    faults = [
+        pl.when(cell.str.contains(_ERROR)).then(pl.format(f"{field}: '{{}}' cannot be read; correct the cell", cell))
+        for field in _TEXT_FIELDS
+        for place in rows.header.places.get(field, ())
+        if rows.cells[str(place)].str.starts_with("#").any()
+        for cell in [pl.col(str(place))]
+    ]
+    return replace(rows, cells=rows.cells.with_columns(fault=pl.coalesce("fault", *faults))) if faults else rows

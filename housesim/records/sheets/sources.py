@@ -1,17 +1,22 @@
 """The sheets of a file, whatever its format."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+import polars as pl
+
 from housesim.records.formats import SheetFormat
-from housesim.records.sheets.error_cells import with_errors_rejected
+from housesim.records.sheets.delimited import DELIMITERS, text_lines
 from housesim.records.sheets.headers import HeaderFinder
-from housesim.records.sheets.lines import DELIMITERS, text_lines
-from housesim.records.sheets.parquet import parquet_rows
-from housesim.records.sheets.rows import RowFinder, Rows
+from housesim.records.sheets.rows import RowFinder, Rows, with_errors_rejected
 from housesim.records.sheets.workbook import workbook_sheets
+from housesim.records.text import UnreadableError
+
+_ROWS_AT_ONCE = 1 << 17
+_UNNAMED_PANDAS_INDEX = re.compile(r"^__index_level_\d+__$")
 
 
 @dataclass(frozen=True)
@@ -46,3 +51,35 @@ def _read_ahead(parts: Iterator[Rows], pool: ThreadPoolExecutor) -> Iterator[Row
     while (rows := coming.result()) is not None:
         coming = pool.submit(next, parts, None)
         yield rows
+
+
+def parquet_rows(path: Path, finder: HeaderFinder, advance: Callable[[int], None]) -> Iterator[Rows]:
+    """A row's line is what it would be in a CSV file. Arrow reads it, since a damaged one can crash Polars."""
+    import pyarrow
+    from pyarrow import parquet
+
+    from housesim.records.sheets.parquet_text import column_text
+
+    line, size = 2, path.stat().st_size
+    try:
+        with path.open("rb") as file:
+            # In nanoseconds, an INT96 time after the year 2262 would wrap round to another date.
+            reader = parquet.ParquetFile(file, coerce_int96_timestamp_unit="ms", page_checksum_verification=True)
+            header = finder.header_of([_UNNAMED_PANDAS_INDEX.sub("", name) for name in reader.schema_arrow.names])
+            if header is None or header.fault:
+                unknown = "has no columns such as player_cards or opener; name its own in a --columns file"
+                raise UnreadableError(str(header.fault) if header else unknown, 1)
+            for batch in reader.iter_batches(_ROWS_AT_ONCE, use_threads=False):
+                batch.validate(full=True)
+                cells = pl.DataFrame({str(place): column_text(column) for place, column in enumerate(batch.columns)})
+                yield Rows(header, cells.with_row_index("line", line).with_columns(fault=pl.lit(None, pl.String)))
+                line += cells.height
+                advance(size * cells.height // max(reader.metadata.num_rows, 1))
+    except pyarrow.ArrowNotImplementedError as error:
+        feature = str(error).partition("\n")[0]
+        reason = f"uses a part of Parquet that housesim cannot read ({feature}); export it as CSV"
+        raise UnreadableError(reason, line if line > 2 else None) from None
+    except MemoryError:
+        raise
+    except (pyarrow.ArrowException, OSError, UnicodeError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        raise UnreadableError("is a damaged Parquet file; export it again", line if line > 2 else None) from None

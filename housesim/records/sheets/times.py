@@ -60,7 +60,7 @@ class TimeColumn:
         for pattern, usual in _DATABASE_FORMS if texts.str.contains(_ANY_DATABASE_FORM).any() else ():
             cells = cells.select(text.str.replace(pattern, usual))
         if not cells["text"].str.contains(":", literal=True).all():
-            spelt_out = cells.unique().with_columns(spelt_out=_numbers_spelt_out(text))
+            spelt_out = cells.unique().with_columns(spelt_out=_numbers_as_dates(text))
             cells = cells.join(spelt_out, on="text", maintain_order="left").select(text="spelt_out")
         if cells["text"].str.contains(r":\d\d[.,]\d").any():
             cells = cells.select(text.str.replace(r"(:\d\d:\d\d)[.,]\d+", "${1}"))
@@ -175,7 +175,7 @@ def _readings(text: str) -> dict[DateOrder, date]:
     return found
 
 
-def _numbers_spelt_out(text: pl.Expr) -> pl.Expr:
+def _numbers_as_dates(text: pl.Expr) -> pl.Expr:
     """Excel's serial dates, its fractions of a day and Unix times, as they would be written."""
     number = _number(text)
     is_serial = _is_serial(number)

@@ -13,9 +13,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from housesim.records.sheets.amounts import AmountReader
-from housesim.records.sheets.sifting import RUNNING_LABEL, TotalRow
+from housesim.records.sheets.row_classifier import RUNNING_LABEL, TotalRow
 
-_MOST_SPANS_TRIED = 2_000
+_MAX_SPANS_TRIED = 2_000
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class WrongTotal:
 
 
 @dataclass(frozen=True)
-class Addends:
+class SummedRows:
     """A sheet's records that were read: their lines, in order, and for each the row of `amounts` that it has."""
 
     lines: NDArray[Any]
@@ -43,13 +43,13 @@ class Addends:
         return {row.pop("key"): row for row in sums.iter_rows(named=True)}
 
 
-class TotalChecker:
+class TotalMatcher:
     """A total agrees if it is the sum of the rows since some earlier total or header, or of a group that it names."""
 
     def __init__(
-        self, totals: Sequence[TotalRow], header_lines: Sequence[int], addends: Addends, rejected_lines: Sequence[int]
+        self, totals: Sequence[TotalRow], header_lines: Sequence[int], rows: SummedRows, rejected_lines: Sequence[int]
     ) -> None:
-        self._totals, self._addends = totals, addends
+        self._totals, self._rows = totals, rows
         self._rejected = sorted(rejected_lines)
         self._edges = sorted({0, *header_lines, *(total.line for total in totals)})
         self.agreeing = 0
@@ -92,7 +92,7 @@ class TotalChecker:
         words = set(re.findall(r"[\w-]+", total.label.casefold()))
         for sums in self._group_sums:
             yield from ((sums[word], bool(self._rejected)) for word in sorted(words & sums.keys()))
-        yield from (self._span(start, here) for start in range(here - 2, max(here - _MOST_SPANS_TRIED, 0), -1))
+        yield from (self._span(start, here) for start in range(here - 2, max(here - _MAX_SPANS_TRIED, 0), -1))
 
     def _span(self, start: int, stop: int) -> tuple[Mapping[str, int], bool]:
         lines = [self._edges[edge] if edge < len(self._edges) else 1 << 40 for edge in (start, stop)]
@@ -101,15 +101,15 @@ class TotalChecker:
 
     @cached_property
     def _running_sums(self) -> dict[str, list[int]]:
-        sums = self._addends.sums((np.searchsorted(self._edges, self._addends.lines) - 1).astype(np.int32))
+        sums = self._rows.sums((np.searchsorted(self._edges, self._rows.lines) - 1).astype(np.int32))
         return {
             field: [0, *accumulate(sums.get(span, {}).get(field, 0) for span in range(len(self._edges)))]
-            for field in self._addends.amounts.columns
+            for field in self._rows.amounts.columns
         }
 
     @cached_property
     def _group_sums(self) -> list[dict[str, dict[str, int]]]:
-        return [self._addends.sums(names().str.to_lowercase()) for names in self._addends.groups.values()]
+        return [self._rows.sums(names().str.to_lowercase()) for names in self._rows.groups.values()]
 
 
 def _distance(differing: Sequence[WrongTotal]) -> tuple[int, int]:

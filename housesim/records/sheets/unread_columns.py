@@ -16,7 +16,7 @@ _IN_CHIPS = r"^\s*\d{0,4}[05](\.0)?\s*$"
 _NOTHING = r"(?i)^([^\p{L}1-9]*|\s*(n/?a|none|null|nil|nan)\s*)$"
 _VOID = r"(?i)^\W*(void(ed)?|cancell?ed|misdeal|reversed|deleted)\W*$"
 _YES = r"(?i)^\s*(y|yes|true|x|1)\s*$"
-_FEWEST_TO_LOOK_LIKE_CHIPS = 5
+_MIN_TO_LOOK_LIKE_CHIPS = 5
 
 _LIMITS = "min|max|minimum|maximum|avg|average"
 _MEASURE = re.compile(
@@ -88,7 +88,7 @@ class UnreadColumns:
         is_like_a_bet = tally["in_chips"] == tally["amounts"]
         if self._is_mostly_money:
             return is_like_a_bet or not _NO_HEADING.fullmatch(heading)
-        return is_like_a_bet and (tally["nothing"] > 0 or tally["amounts"] >= _FEWEST_TO_LOOK_LIKE_CHIPS)
+        return is_like_a_bet and (tally["nothing"] > 0 or tally["amounts"] >= _MIN_TO_LOOK_LIKE_CHIPS)
 
 
 def _words(heading: str) -> str:

@@ -12,49 +12,49 @@ PAID = "_paid"
 _NUMBERED = ("id", "no", "number", "num", "nr")
 
 
-def spelt(starts: str | Collection[str], endings: Collection[str] = ("",)) -> tuple[str, ...]:
+def spelled(starts: str | Collection[str], endings: Collection[str] = ("",)) -> tuple[str, ...]:
     """Each of `starts` with each of `endings`."""
     return tuple(
         start + ending for start in (starts.split() if isinstance(starts, str) else starts) for ending in endings
     )
 
 
-TABLE_SPELLINGS = spelt("table tbl", ("", *_NUMBERED, "name", "code"))
-GAMING_DAY_SPELLINGS = spelt("gaming business trading", ("day", "date"))
+TABLE_SPELLINGS = spelled("table tbl", ("", *_NUMBERED, "name", "code"))
+GAMING_DAY_SPELLINGS = spelled("gaming business trading", ("day", "date"))
 
 
 _WHO_AND_WHEN = {
     # A column called Hand, beside one called Round, is more likely to describe the cards.
-    "hand": (*spelt("hand round deal", _NUMBERED), "round", "hand", *spelt("game", _NUMBERED), "deal", "coup"),
-    "time": spelt("time timestamp datetime dateandtime dealtime handtime starttime localtime playedat dealtat"),
-    "date": spelt("date day handdate"),
+    "hand": (*spelled("hand round deal", _NUMBERED), "round", "hand", *spelled("game", _NUMBERED), "deal", "coup"),
+    "time": spelled("time timestamp datetime dateandtime dealtime handtime starttime localtime playedat dealtat"),
+    "date": spelled("date day handdate"),
     "gaming_day": GAMING_DAY_SPELLINGS,
     "table": TABLE_SPELLINGS,
-    "dealer": spelt("dealer croupier", ("", *_NUMBERED, "name", "badge")),
-    "seat": spelt("seat position pos box spot", ("", *_NUMBERED)),
-    "player": spelt("player patron customer member guest", ("", *_NUMBERED, "name")),
+    "dealer": spelled("dealer croupier", ("", *_NUMBERED, "name", "badge")),
+    "seat": spelled("seat position pos box spot", ("", *_NUMBERED)),
+    "player": spelled("player patron customer member guest", ("", *_NUMBERED, "name")),
 }
 _CARDS = {
-    "player_cards": (*spelt("player players", ("cards", "hand")), *spelt("holecards pcards cards")),
-    "dealer_cards": (*spelt("dealer dealers house", ("cards", "hand")), "dcards"),
-    "board": spelt("board community", ("", "cards")),
+    "player_cards": (*spelled("player players", ("cards", "hand")), *spelled("holecards pcards cards")),
+    "dealer_cards": (*spelled("dealer dealers house", ("cards", "hand")), "dcards"),
+    "board": spelled("board community", ("", "cards")),
     "extra_cards": ("extracards", "extra", "extracard"),
 }
 CARD_COLUMNS = tuple(_CARDS)
 _ONE_CARD = {
-    "player_cards": spelt("playercard playercards playerscard playerc player pcard pc p card"),
-    "dealer_cards": spelt("dealercard dealercards dealerscard dealerc dealer dcard dc d"),
-    "board": spelt("board boardcard"),
-    "extra_cards": spelt("extracard extra"),
+    "player_cards": spelled("playercard playercards playerscard playerc player pcard pc p card"),
+    "dealer_cards": spelled("dealercard dealercards dealerscard dealerc dealer dcard dc d"),
+    "board": spelled("board boardcard"),
+    "extra_cards": spelled("extracard extra"),
 }
 _RESULTS = {
-    "action": spelt("action decision playeraction playerdecision choice playfold playorfold"),
-    "paid": spelt("paid totalpaid amountpaid paidamount paidout payout totalpayout returned totalreturned return"),
-    "net": spelt("net playernet netwin netresult netamount winloss netwinloss"),
+    "action": spelled("action decision playeraction playerdecision choice playfold playorfold"),
+    "paid": spelled("paid totalpaid amountpaid paidamount paidout payout totalpayout returned totalreturned return"),
+    "net": spelled("net playernet netwin netresult netamount winloss netwinloss"),
 }
 _OTHERS = {
-    "meter": spelt("meter jackpotmeter progressivemeter", ("", "reading", "amount", "value")),
-    "currency": spelt("currency ccy"),
+    "meter": spelled("meter jackpotmeter progressivemeter", ("", "reading", "amount", "value")),
+    "currency": spelled("currency ccy"),
 }
 
 
@@ -85,8 +85,10 @@ class LogColumns:
 
     @cached_property
     def layout(self) -> Layout:
-        stakes = {bet: spelt(self.spots[bet], ("", "bet", "wager", "stake", "amount", "amt")) for bet in self.bets}
-        paid = {spot + PAID: spelt(names, ("paid", "payout", "returned", "pay")) for spot, names in self.spots.items()}
+        stakes = {bet: spelled(self.spots[bet], ("", "bet", "wager", "stake", "amount", "amt")) for bet in self.bets}
+        paid = {
+            spot + PAID: spelled(names, ("paid", "payout", "returned", "pay")) for spot, names in self.spots.items()
+        }
         for spot, (name, *others) in ((spot, names) for spot, names in self.spots.items() if spot not in self.bets):
             # A prize has no stake, so a column with its whole name holds what it paid.
             paid[spot + PAID] += (name, *(each for each in others if each.startswith(name)))

@@ -1,22 +1,120 @@
-"""All the rows of an audit's table logs, in some thirty bytes each."""
+"""The money and the decision of a row. Millions of rows share a few thousand sets of these."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from housesim.records.sheets.coded import Names, narrowed
-from housesim.records.sheets.reader import SheetAccount
+from housesim.core.money import LARGEST_AMOUNT
+from housesim.core.words import listed, quoted, squash
+from housesim.records.sheets.amounts import AmountReader
+from housesim.records.sheets.coded import NameIndex, narrowed
+from housesim.records.sheets.reader import SheetSummary
 from housesim.records.sheets.times import NO_TIME
-from housesim.records.table_logs.hand_ids import joined_ids
-from housesim.records.table_logs.terms import Terms
+from housesim.records.table_logs.cards_and_ids import joined_ids
+from housesim.records.table_logs.layout import PAID, LogColumns
 
 Numbers = NDArray[Any]
 NO_SEAT = 0
 """A seat is kept as its number plus one, since some tables count from zero."""
+
+
+class LogAction(StrEnum):
+    PLAY = "play"
+    FOLD = "fold"
+    ABANDON = "abandon"
+    VOID = "void"
+    CORRECTION = "correction"
+
+
+_WORDS = {
+    LogAction.PLAY: "play played plays p raise raised call called bet",
+    LogAction.FOLD: "fold folded folds f",
+    LogAction.ABANDON: "abandon abandoned",
+    LogAction.VOID: "void voided misdeal cancel cancelled canceled dead deadhand",
+    LogAction.CORRECTION: "correction adjustment",
+}
+_ACTIONS = {word: action for action, words in _WORDS.items() for word in words.split()}
+
+
+@dataclass(frozen=True)
+class RowAmounts:
+    action: LogAction | None
+    written: tuple[tuple[str, int | None], ...]
+    """Each money column that the sheet has, with None for a blank cell."""
+
+    @cached_property
+    def by_field(self) -> dict[str, int | None]:
+        return dict(self.written)
+
+    @cached_property
+    def bets(self) -> dict[str, int]:
+        """A bet that has a column is here, even if it is zero."""
+        return {
+            field: units or 0
+            for field, units in self.written
+            if field not in ("paid", "net") and not field.endswith(PAID)
+        }
+
+    @cached_property
+    def paid_by_spot(self) -> dict[str, int]:
+        """Empty if every such cell is blank. Beside a filled one, a blank is zero."""
+        cells = {field.removesuffix(PAID): units for field, units in self.written if field.endswith(PAID)}
+        return {spot: units or 0 for spot, units in cells.items()} if set(cells.values()) - {None} else {}
+
+
+def read_row_amounts(
+    cells: Mapping[str, str], columns: LogColumns, reader: AmountReader, blank_result_is_zero: bool
+) -> RowAmounts:
+    """Raises ValueError, naming each cell that cannot be read."""
+    faults = []
+    action = None
+    try:
+        action = _action(cells.get("action", ""))
+    except ValueError as error:
+        faults.append(f"action: {error}")
+    if (code := cells.get("currency", "").strip()) and code.casefold() not in (
+        reader.currency.code.casefold(),
+        reader.currency.sign,
+    ):
+        faults.append(f"currency: {quoted(code)} is not the rules' {reader.currency.code}")
+    amounts: dict[str, int | None] = {}
+    for name in (name for name in columns.money if name in cells):
+        try:
+            amounts[name] = _amount(name, cells[name], reader, action, name in columns.bets)
+        except ValueError as error:
+            faults.append(f"{name}: {error}")
+    if faults:
+        raise ValueError("; ".join(faults))
+    results = [field for field in columns.results if field in amounts]
+    if blank_result_is_zero and all(amounts[field] is None for field in results):
+        amounts[results[0]] = 0
+    return RowAmounts(action, tuple(amounts.items()))
+
+
+@lru_cache(maxsize=256)
+def _action(text: str) -> LogAction | None:
+    word = squash(text)
+    if word in ("", "na", "none", "null", "nan"):
+        return None
+    if word not in _ACTIONS:
+        raise ValueError(f"{quoted(text.strip())} is not {listed(LogAction, 'or')}")
+    return _ACTIONS[word]
+
+
+def _amount(field: str, text: str, reader: AmountReader, action: LogAction | None, is_bet: bool) -> int | None:
+    units = reader.units(text)
+    if units is not None and units < 0 and field != "net" and action is not LogAction.CORRECTION:
+        advice = "; if the column is the player's net result, say so in a --columns file" if field == "paid" else ""
+        raise ValueError(f"{quoted(text.strip())} is negative{advice}")
+    if units and is_bet and abs(units) > LARGEST_AMOUNT * 10**reader.currency.places:
+        raise ValueError(f"{quoted(text.strip())} is over the limit of {LARGEST_AMOUNT:,}")
+    return units
 
 
 @dataclass
@@ -33,7 +131,7 @@ class Columns:
     dealer: Numbers
     seat: Numbers
     player: Numbers
-    terms: Numbers
+    row_amounts: Numbers
     meter: Numbers
     """An amount, and zero where none is recorded."""
     player_cards: Numbers
@@ -52,26 +150,26 @@ class Columns:
 
 @dataclass
 class TableLog:
-    sheets: list[SheetAccount] = field(default_factory=list)
-    tables: Names = field(default_factory=Names)
-    dealers: Names = field(default_factory=Names)
-    players: Names = field(default_factory=Names)
+    sheets: list[SheetSummary] = field(default_factory=list)
+    tables: NameIndex = field(default_factory=NameIndex)
+    dealers: NameIndex = field(default_factory=NameIndex)
+    players: NameIndex = field(default_factory=NameIndex)
     series: pl.Series = field(default_factory=lambda: pl.Series([""]))
-    terms: list[Terms] = field(default_factory=list)
+    row_amounts: list[RowAmounts] = field(default_factory=list)
     rows: Columns = field(default_factory=lambda: Columns(*(np.zeros(0, np.uint8) for _ in fields(Columns))))
-    _codes: dict[Terms, int] = field(default_factory=dict)
+    _codes: dict[RowAmounts, int] = field(default_factory=dict)
     _parts: list[tuple[Columns, pl.Series]] = field(default_factory=list)
 
-    def code_of(self, terms: Terms) -> int:
-        if terms not in self._codes:
-            self._codes[terms] = len(self.terms)
-            self.terms.append(terms)
-        return self._codes[terms]
+    def code_of(self, row_amounts: RowAmounts) -> int:
+        if row_amounts not in self._codes:
+            self._codes[row_amounts] = len(self.row_amounts)
+            self.row_amounts.append(row_amounts)
+        return self._codes[row_amounts]
 
-    def add(self, account: SheetAccount, part: Columns, series: pl.Series) -> None:
+    def add(self, summary: SheetSummary, part: Columns, series: pl.Series) -> None:
         """`series` has the texts that the part's own codes stand for."""
         part.sheet = np.full(len(part), len(self.sheets), np.min_scalar_type(len(self.sheets)))
-        self.sheets.append(account)
+        self.sheets.append(summary)
         self._parts.append((part, series))
 
     def close(self) -> None:

@@ -13,14 +13,12 @@ from housesim.records.sheets.amounts import AmountReader
 from housesim.records.sheets.coded import CodedColumn, Faults
 from housesim.records.sheets.headers import Header
 from housesim.records.sheets.options import ReadingOptions
-from housesim.records.sheets.reader import SheetAccount, SheetReader
+from housesim.records.sheets.reader import SheetReader, SheetSummary
 from housesim.records.sheets.times import DAY, NO_TIME, TimeColumn
-from housesim.records.sheets.totals import Addends
-from housesim.records.table_logs.cards import STARTS_AS_CARDS, CardColumn
-from housesim.records.table_logs.hand_ids import HandIdColumn, joined_ids
+from housesim.records.sheets.totals import SummedRows
+from housesim.records.table_logs.cards_and_ids import STARTS_AS_CARDS, CardColumn, HandIdColumn, joined_ids
 from housesim.records.table_logs.layout import CARD_COLUMNS, LogColumns
-from housesim.records.table_logs.log import NO_SEAT, Columns, TableLog
-from housesim.records.table_logs.terms import LogAction, read_terms
+from housesim.records.table_logs.log import NO_SEAT, Columns, LogAction, TableLog, read_row_amounts
 
 _TIMES = ("time", "date", "gaming_day")
 _CODED = ("table", "dealer", "seat", "player", "meter")
@@ -32,23 +30,23 @@ class TableLogReader(SheetReader):
     identity = ("hand", "time", "seat", "player_cards", "dealer_cards", "action")
 
     def __init__(
-        self, log: TableLog, columns: LogColumns, account: SheetAccount, options: ReadingOptions, is_typed: bool
+        self, log: TableLog, columns: LogColumns, summary: SheetSummary, options: ReadingOptions, is_typed: bool
     ) -> None:
-        self._columns, self.money, self._terms = columns, columns.money, (*columns.money, "action", "currency")
-        super().__init__(account, options, is_typed)
+        self._columns, self.money, self._amount_fields = columns, columns.money, (*columns.money, "action", "currency")
+        super().__init__(summary, options, is_typed)
         self._log = log
         self._hands = HandIdColumn()
         self._times = {field: TimeColumn(field) for field in _TIMES}
         self._cards = {field: CardColumn(field, sizes) for field, sizes in columns.cards.items()}
-        self._coded = {field: CodedColumn() for field in (*_CODED, "terms")}
+        self._coded = {field: CodedColumn() for field in (*_CODED, "row_amounts")}
 
     def _is_surely_a_record(self, header: Header) -> pl.Expr:
         return header.text("player_cards").str.contains(STARTS_AS_CARDS)
 
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
-        terms = [header.text(field) for field in self._terms if field in header.places]
-        joined = pl.concat_str(pl.lit(str(self._headers.index(header))), *terms, separator=_EDGE)
-        texts = cells.select(*map(header.text, ("hand", *_TIMES, *self._cards, *_CODED)), terms=joined)
+        row_amounts = [header.text(field) for field in self._amount_fields if field in header.places]
+        joined = pl.concat_str(pl.lit(str(self._headers.index(header))), *row_amounts, separator=_EDGE)
+        texts = cells.select(*map(header.text, ("hand", *_TIMES, *self._cards, *_CODED)), row_amounts=joined)
         self._hands.add(texts["hand"])
         for field in _TIMES:
             self._times[field].add(texts[field])
@@ -60,42 +58,43 @@ class TableLogReader(SheetReader):
     def finish(self) -> None:
         log, coded = self._log, self._coded
         times, faults = self._read_times()
-        terms, amounts, bad_terms = self._read_terms()
+        row_amounts, amounts, bad_amounts = self._read_row_amounts()
         meters, bad_meters = coded["meter"].read(partial(_meter, amounts), np.int64)
         numbers, digits, bad_ids = self._hands.read()
         seats, bad_seats = coded["seat"].read(_seat, np.uint16)
         cards = {field: column.read() for field, column in self._cards.items()}
         # A misdeal may have any cards, or too few.
         needs_cards = np.array(
-            [*(each.action not in (LogAction.VOID, LogAction.CORRECTION) for each in log.terms), True]
+            [*(each.action not in (LogAction.VOID, LogAction.CORRECTION) for each in log.row_amounts), True]
         )
         for _, bad_cards in cards.values():
-            counts = needs_cards[terms[bad_cards.rows]]
+            counts = needs_cards[row_amounts[bad_cards.rows]]
             faults.append(Faults(bad_cards.rows[counts], bad_cards.reasons.filter(counts)))
-        lines, is_sound = self._accepted([bad_ids, *faults, bad_seats, bad_terms, bad_meters])
+        lines, is_valid = self._accepted([bad_ids, *faults, bad_seats, bad_amounts, bad_meters])
         named = {"table": log.tables, "dealer": log.dealers, "player": log.players}
-        tables, croupiers, players = (coded[field].read(names.number, np.uint32)[0] for field, names in named.items())
+        tables, dealers, players = (coded[field].read(names.number, np.uint32)[0] for field, names in named.items())
         series = self._hands.series
-        who = (tables, croupiers, seats, players)
+        who = (tables, dealers, seats, players)
         held = (cards[field][0] if field in cards else np.zeros(len(lines), np.uint8) for field in CARD_COLUMNS)
-        part = Columns(lines, lines, series.codes, numbers, digits, times, *who, terms, meters, *held)
-        places = np.flatnonzero(~is_sound)
+        part = Columns(lines, lines, series.codes, numbers, digits, times, *who, row_amounts, meters, *held)
+        places = np.flatnonzero(~is_valid)
         hands = joined_ids(series.texts.gather(series.codes[places]), numbers[places], digits[places])
         known = pl.DataFrame({"line": lines[places], "hand": hands, "number": numbers[places].astype(np.int64)})
-        self.account.rejected = self.account.rejected.join(known, on="line", how="left", maintain_order="left")
-        if not is_sound.all():
-            part.keep(is_sound)
-        if self._sifter.totals:
+        self.summary.rejected = self.summary.rejected.join(known, on="line", how="left", maintain_order="left")
+        if not is_valid.all():
+            part.keep(is_valid)
+        if self._classifier.totals:
             written = pl.DataFrame(
-                [dict.fromkeys(self.money) | each.amounts for each in log.terms], dict.fromkeys(self.money, pl.Int64)
+                [dict.fromkeys(self.money) | each.by_field for each in log.row_amounts],
+                dict.fromkeys(self.money, pl.Int64),
             )
             groups = {field: partial(names.series, getattr(part, field)) for field, names in named.items()}
-            self._check_totals(Addends(part.line, part.terms, written, groups), amounts)
-        log.add(self.account, part, series.texts)
+            self._check_totals(SummedRows(part.line, part.row_amounts, written, groups), amounts)
+        log.add(self.summary, part, series.texts)
 
-    def _read_terms(self) -> tuple[NDArray[Any], AmountReader, Faults]:
+    def _read_row_amounts(self) -> tuple[NDArray[Any], AmountReader, Faults]:
         fields = {
-            str(number): [name for name in self._terms if name in each.places]
+            str(number): [name for name in self._amount_fields if name in each.places]
             for number, each in enumerate(self._headers)
         }
 
@@ -105,19 +104,19 @@ class TableLogReader(SheetReader):
                 raise ValueError("this row holds a control character; delete it")
             return dict(zip(fields[header], cells, strict=True))
 
-        column = self._coded["terms"]
+        column = self._coded["row_amounts"]
         written = column.texts.str.split(_EDGE).list.slice(1).explode(empty_as_null=False).unique().to_list()
         amounts = self._amount_reader([*written, *self._coded["meter"].texts.head(_METERS_AS_CLUES).to_list()])
         is_zero = self._options.blank_result_is_zero
-        terms, faults = column.read(
-            lambda text: self._log.code_of(read_terms(cells_of(text), self._columns, amounts, is_zero)), np.uint32
+        row_amounts, faults = column.read(
+            lambda text: self._log.code_of(read_row_amounts(cells_of(text), self._columns, amounts, is_zero)), np.uint32
         )
-        return terms, amounts, faults
+        return row_amounts, amounts, faults
 
     def _read_times(self) -> tuple[NDArray[np.int64], list[Faults]]:
         """A date with no time of day is taken for a gaming day, and so is given the time at which that starts."""
         starts = self._options.gaming_day_starts
-        cut_off = starts.hour * 3600 + starts.minute * 60 + starts.second
+        day_start = starts.hour * 3600 + starts.minute * 60 + starts.second
         read = {
             field: column.read(self._options, self._line_numbers)
             for field, column in self._times.items()
@@ -130,11 +129,11 @@ class TableLogReader(SheetReader):
         )
         if "gaming_day" in read and len(read) > 1:
             days = read["gaming_day"][0]
-            days += (days != NO_TIME) & (clocks != NO_TIME) & (clocks < cut_off)
+            days += (days != NO_TIME) & (clocks != NO_TIME) & (clocks < day_start)
         days = _first_known([days for days, _, _ in read.values()])
         is_dated = days != NO_TIME
-        self.account.has_dates_alone = bool(is_dated.any() and clocks.max(where=is_dated, initial=0) <= 0)
-        clocks[(clocks == NO_TIME) | self.account.has_dates_alone] = cut_off
+        self.summary.has_only_dates = bool(is_dated.any() and clocks.max(where=is_dated, initial=0) <= 0)
+        clocks[(clocks == NO_TIME) | self.summary.has_only_dates] = day_start
         days *= DAY
         days += clocks
         days[~is_dated] = NO_TIME

@@ -13,8 +13,8 @@ from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
 from housesim.records.count_sheet import MARKERS, CountRow
 from housesim.records.shifts import shift_key
 
-_MOST_SHOWN = 62
-_MOST_BARS = 31
+_MAX_SHOWN = 62
+_MAX_BARS = 31
 _SUMS = ("fills", "credits", "drop", "win")
 _COLUMNS = (
     Column("shifts", "Table shifts", Kind.COUNT),
@@ -99,7 +99,7 @@ def count_parts(
         for each, line in zip(ordered, lines, strict=True):
             entry = dict(zip(names, (*line[:-1], line[-1].name), strict=True))
             data[each.rows[0].currency.code].setdefault("against_log", []).append(entry)
-        table = Table("count_against_log", "", _COMPARISON_COLUMNS, lines, max_shown=_MOST_SHOWN)
+        table = Table("count_against_log", "", _COMPARISON_COLUMNS, lines, max_shown=_MAX_SHOWN)
         sections.append(Section("The count against the hands", [table]))
     return figures, sections, data
 
@@ -150,20 +150,20 @@ def _sections(
             total[:width] if group == "table" and len(lines) > 1 else None,
             scopes=[{"currency": currency.code, "by": group}],
             is_detail=group in ("day", "table_and_month", "table_shift"),
-            max_shown=_MOST_SHOWN,
+            max_shown=_MAX_SHOWN,
         )
         for group, lines in groups.items()
     }
-    over_time = "day" if len(groups["day"]) <= _MOST_BARS else "month"
+    over_time = "day" if len(groups["day"]) <= _MAX_BARS else "month"
     charts: list[Block] = [
         BarChart(
             f"Drop and win by {_LABELS[group].lower()}",
-            f"The last {_MOST_BARS}." if len(groups[group]) > _MOST_BARS else "Hold is the win as a share of the drop.",
+            f"The last {_MAX_BARS}." if len(groups[group]) > _MAX_BARS else "Hold is the win as a share of the drop.",
             _LABELS[group],
             Axis(currency.code),
-            [line[0] for line in groups[group][-_MOST_BARS:]],
-            Series("Drop", [float(line[_DROP]) for line in groups[group][-_MOST_BARS:]]),
-            Series("Win", [float(line[_WIN]) for line in groups[group][-_MOST_BARS:]]),
+            [line[0] for line in groups[group][-_MAX_BARS:]],
+            Series("Drop", [float(line[_DROP]) for line in groups[group][-_MAX_BARS:]]),
+            Series("Win", [float(line[_WIN]) for line in groups[group][-_MAX_BARS:]]),
         )
         for group in ("table", over_time)
     ]

@@ -12,22 +12,22 @@ from housesim.document.model import Block, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.views.audit.inputs import without_folders
 
-MOST_IN_JSON = 100_000
+MAX_IN_JSON = 100_000
 
-_MOST_OF_A_KIND = 20
-_MOST_REASONS = 5
+_MAX_OF_A_KIND = 20
+_MAX_REASONS = 5
 _MONEY = ("expected", "actual")
 
 
 def findings_data(findings: pl.DataFrame) -> list[dict[str, Any]]:
-    rows = findings[:MOST_IN_JSON].with_columns(pl.col("time").dt.strftime("%Y-%m-%dT%H:%M:%S")).to_dicts()
+    rows = findings[:MAX_IN_JSON].with_columns(pl.col("time").dt.strftime("%Y-%m-%dT%H:%M:%S")).to_dicts()
     for row in rows:
         row.update({key: CURRENCIES[row["currency"]].decimal(row[key]) for key in _MONEY if row[key] is not None})
     return rows
 
 
 def omitted(findings: pl.DataFrame) -> int:
-    return max(findings.height - MOST_IN_JSON, 0)
+    return max(findings.height - MAX_IN_JSON, 0)
 
 
 def findings_frame(findings: pl.DataFrame) -> pl.DataFrame:
@@ -45,7 +45,7 @@ def findings_section(findings: pl.DataFrame, names: Mapping[str, str]) -> Iterat
     sizes = dict(findings.group_by("kind").len().rows())
     blocks: list[Block] = []
     for kind in (kind for kind in FindingKind if kind in sizes):
-        first = findings.filter(pl.col("kind") == kind)[:_MOST_OF_A_KIND]
+        first = findings.filter(pl.col("kind") == kind)[:_MAX_OF_A_KIND]
         blocks.append(_table(f"{kind.label} ({sizes[kind]:,})", first, sizes[kind], names, "findings"))
     if blocks:
         rows = [(Labeled(kind, kind.label), sizes[kind]) for kind in FindingKind if kind in sizes]
@@ -57,13 +57,13 @@ def findings_section(findings: pl.DataFrame, names: Mapping[str, str]) -> Iterat
 
 def unchecked_section(unchecked: pl.DataFrame, names: Mapping[str, str]) -> Iterator[Section]:
     if unchecked.height:
-        yield Section("Not checked", [_table("", unchecked[:_MOST_OF_A_KIND], unchecked.height, names, "unchecked")])
+        yield Section("Not checked", [_table("", unchecked[:_MAX_OF_A_KIND], unchecked.height, names, "unchecked")])
 
 
 def unchecked_notes(unchecked: pl.DataFrame) -> list[str]:
     reasons = unchecked.group_by("message").len().sort("len", "message", descending=[True, False])
-    notes = [f"{counted(number, 'record')} not checked: {reason}." for reason, number in reasons[:_MOST_REASONS].rows()]
-    rest = int(reasons["len"][_MOST_REASONS:].sum())
+    notes = [f"{counted(number, 'record')} not checked: {reason}." for reason, number in reasons[:_MAX_REASONS].rows()]
+    rest = int(reasons["len"][_MAX_REASONS:].sum())
     return notes + ([f"{counted(rest, 'record')} not checked for other reasons."] if rest else [])
 
 

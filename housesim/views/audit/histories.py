@@ -6,18 +6,18 @@ from datetime import date
 from fractions import Fraction
 from typing import Any
 
-from housesim.auditing.histories.examination import HistoryResults
-from housesim.auditing.histories.schedules import FEWEST_RAKED_HANDS
-from housesim.auditing.histories.takings import (
+from housesim.auditing.histories.audit import HistoryAudit
+from housesim.auditing.histories.schedules import MIN_RAKED_HANDS
+from housesim.auditing.histories.totals import (
     ACCOUNTS,
     CASH_OUTS,
     FEES,
     FUND,
-    HANDS_IN_A_STRETCH,
+    HANDS_PER_BUCKET,
     RAKE,
     UNSETTLED,
+    CurrencyTotals,
     RakeSum,
-    Takings,
 )
 from housesim.core.money import Currency
 from housesim.core.words import Labeled
@@ -27,7 +27,7 @@ from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.games.poker.charges import rake_in_words
 from housesim.ledger import HOUSE, Ledger
 
-_MOST_BARS = 24
+_MAX_BARS = 24
 _COMPARED = (
     Column("recorded", "As recorded", Kind.MONEY),
     Column("due", "As due", Kind.MONEY),
@@ -46,25 +46,25 @@ _SCHEDULE_COLUMNS = (
 class HistoryPages:
     """The parts of an audit's report that are about its hand histories."""
 
-    def __init__(self, results: HistoryResults) -> None:
-        self._takings, self._book, self._inferred = results.takings, results.rules, results.schedules
+    def __init__(self, results: HistoryAudit) -> None:
+        self._totals, self._lookup, self._inferred = results.totals, results.rules, results.schedules
 
     def figures(self) -> list[Figure]:
         return [
             Figure("Poker rake", each.currency.format(each.rake), self._rake_due_in_words(each))
-            for each in self._takings
+            for each in self._totals
             if each.rake or each.rake_due
         ]
 
-    def _rake_due_in_words(self, takings: Takings) -> str:
-        due = takings.currency.format(takings.rake_due)
-        return f"as recorded; {due} is due" if self._book.rules else "as recorded"
+    def _rake_due_in_words(self, totals: CurrencyTotals) -> str:
+        due = totals.currency.format(totals.rake_due)
+        return f"as recorded; {due} is due" if self._lookup.rules else "as recorded"
 
     def data(self) -> dict[str, Any]:
         currencies = {}
-        for takings in self._takings:
-            recorded, due = (_ledger_data(ledger, takings.currency) for ledger in takings.ledgers())
-            currencies[takings.currency.code] = {"hands_settled": takings.settled, "recorded": recorded, "due": due}
+        for totals in self._totals:
+            recorded, due = (_ledger_data(ledger, totals.currency) for ledger in totals.ledgers())
+            currencies[totals.currency.code] = {"hands_settled": totals.settled, "recorded": recorded, "due": due}
         schedules = [
             {"currency": currency.code, "game": game, "words": fit.words, "rake": fit.as_config()}
             | {"fitting": fit.fitting, "hands": fit.hands}
@@ -73,8 +73,8 @@ class HistoryPages:
         return {"currencies": currencies, "schedules": schedules}
 
     def sections(self) -> list[Section]:
-        ledgers = [_ledger_table(each) for each in self._takings if each.settled or each.rake]
-        rakes = [block for each in self._takings if each.rake or each.rake_due for block in _rake_blocks(each)]
+        ledgers = [_ledger_table(each) for each in self._totals if each.settled or each.rake]
+        rakes = [block for each in self._totals if each.rake or each.rake_due for block in _rake_blocks(each)]
         parts = (
             ("Poker ledger", ledgers, True),
             ("Poker rake", rakes, False),
@@ -84,18 +84,19 @@ class HistoryPages:
 
     def _schedules(self) -> list[Block]:
         blocks: list[Block] = []
-        if rules := self._book.rules:
+        if rules := self._lookup.rules:
             # Each change is shown as it stands alone.
             versions = [0, *(1 << number for number in range(len(rules.changes)))]
             words = {
-                rules.version_in_words(each) or "rake": rake_in_words(self._book.settings_of(each)) for each in versions
+                rules.version_in_words(each) or "rake": rake_in_words(self._lookup.settings_of(each))
+                for each in versions
             }
             blocks.append(Facts("In the rules", {name[0].upper() + name[1:]: rake for name, rake in words.items()}))
         if self._inferred:
             rows = [(game, fit.words, fit.fitting, fit.hands) for _, game, fit in self._inferred]
             note = (
                 f"The simplest schedule that gives the most recorded rakes exactly, for each game with at least "
-                f"{FEWEST_RAKED_HANDS} raked hands. Others may fit too, and a cap that no pot reached is not seen."
+                f"{MIN_RAKED_HANDS} raked hands. Others may fit too, and a cap that no pot reached is not seen."
             )
             blocks.append(Table("poker_schedules", "Inferred from the hands", _SCHEDULE_COLUMNS, rows, note=note))
         return blocks
@@ -117,56 +118,54 @@ def _compared(currency: Currency, recorded: int, due: int) -> tuple[Cell, ...]:
     return tuple(map(currency.decimal, (recorded, due, recorded - due)))
 
 
-def _ledger_table(takings: Takings) -> Table:
-    (recorded, due), currency = takings.ledgers(), takings.currency
+def _ledger_table(totals: CurrencyTotals) -> Table:
+    (recorded, due), currency = totals.ledgers(), totals.currency
     rows = [
         (Labeled(account, label), *_compared(currency, recorded.balance(account), due.balance(account)))
         for account, label in ACCOUNTS.items()
         if account == RAKE or any(side[account] for each in (recorded, due) for side in (each.debits, each.credits))
     ]
     total = ("House win", *_compared(currency, recorded.total(HOUSE), due.total(HOUSE)))
-    note = f"Balances over the hands that could be settled, which number {takings.settled:,}."
+    note = f"Balances over the hands that could be settled, which number {totals.settled:,}."
     columns = (Column("account", "Account"), *_COMPARED)
     return Table("poker_ledger", f"In {currency.code}", columns, rows, total, note, [{"currency": currency.code}])
 
 
-def _rake_blocks(takings: Takings) -> Iterator[Block]:
+def _rake_blocks(totals: CurrencyTotals) -> Iterator[Block]:
     by_table: dict[str, RakeSum] = defaultdict(RakeSum)
-    for (table, _), total in takings.sums.items():
+    for (table, _), total in totals.sums.items():
         by_table[table or "Not named"].add(total)
     largest_first = sorted(by_table.items(), key=lambda item: (-abs(item[1].recorded - item[1].due), -item[1].recorded))
-    yield from _breakdown(takings.currency, "table", "by table", dict(largest_first))
-    yield from _breakdown(takings.currency, "period", "over time", _by_period(takings))
+    yield from _breakdown(totals.currency, "table", "by table", dict(largest_first))
+    yield from _breakdown(totals.currency, "period", "over time", _by_period(totals))
 
 
-def _by_period(takings: Takings) -> dict[str, RakeSum]:
+def _by_period(totals: CurrencyTotals) -> dict[str, RakeSum]:
     """By the finest of hour, day, month and year that gives few enough bars. Hands with no time go by their order."""
-    hours = sorted({when for _, when in takings.sums if not isinstance(when, int)})
-    stretches = sorted({when for _, when in takings.sums if isinstance(when, int)})
+    hours = sorted({when for _, when in totals.sums if not isinstance(when, int)})
+    stretches = sorted({when for _, when in totals.sums if isinstance(when, int)})
     labels: dict[tuple[date, int] | int, str] = {}
     for length in (len("2026-03-01 20:00"), len("2026-03-01"), len("2026-03"), len("2026")):
         labels = {(day, hour): f"{day.isoformat()} {hour:02}:00"[:length] for day, hour in hours}
-        if len(set(labels.values())) <= _MOST_BARS:
+        if len(set(labels.values())) <= _MAX_BARS:
             break
-    width = HANDS_IN_A_STRETCH * -(-takings.settled // (HANDS_IN_A_STRETCH * _MOST_BARS // 2))
+    width = HANDS_PER_BUCKET * -(-totals.settled // (HANDS_PER_BUCKET * _MAX_BARS // 2))
     for stretch in stretches:
-        first = stretch * HANDS_IN_A_STRETCH // width * width
-        labels[stretch] = (
-            "No time given" if hours else f"Hands {first + 1:,} to {min(first + width, takings.settled):,}"
-        )
+        first = stretch * HANDS_PER_BUCKET // width * width
+        labels[stretch] = "No time given" if hours else f"Hands {first + 1:,} to {min(first + width, totals.settled):,}"
     sums = {label: RakeSum() for label in labels.values()}
-    for (_, when), total in takings.sums.items():
+    for (_, when), total in totals.sums.items():
         sums[labels[when]].add(total)
     return sums
 
 
 def _breakdown(currency: Currency, key: str, words: str, sums: Mapping[str, RakeSum]) -> Iterator[Block]:
-    title, shown = f"Rake {words}, in {currency.code}", list(sums.items())[:_MOST_BARS]
+    title, shown = f"Rake {words}, in {currency.code}", list(sums.items())[:_MAX_BARS]
     if len(sums) > 1:
         caption = "Bars are the rake that is due, and dots the rake as recorded."
         yield BarChart(
             title,
-            caption + (f" The first {_MOST_BARS} of {len(sums):,} are shown." if len(sums) > _MOST_BARS else ""),
+            caption + (f" The first {_MAX_BARS} of {len(sums):,} are shown." if len(sums) > _MAX_BARS else ""),
             key.capitalize(),
             Axis(f"Rake ({currency.code})"),
             [label for label, _ in shown],
@@ -185,7 +184,7 @@ def _breakdown(currency: Currency, key: str, words: str, sums: Mapping[str, Rake
     ]
     columns = (Column(key, key.capitalize()), *_RAKE_COLUMNS, _RATE)
     scopes = [{"currency": currency.code}]
-    yield Table(f"poker_rake_by_{key}", title, columns, rows, scopes=scopes, is_detail=len(sums) > _MOST_BARS)
+    yield Table(f"poker_rake_by_{key}", title, columns, rows, scopes=scopes, is_detail=len(sums) > _MAX_BARS)
 
 
 def _rate(total: RakeSum) -> Fraction | None:

@@ -5,11 +5,11 @@ from dataclasses import asdict
 from typing import Any
 
 from housesim.auditing.findings import Finding
-from housesim.auditing.histories.awards import pot_name
-from housesim.auditing.histories.judgement import Judgement
-from housesim.auditing.histories.moves import DEALERS_EVENTS, move_in_words
+from housesim.auditing.histories.checker import DEALERS_EVENTS, move_in_words
+from housesim.auditing.histories.hand_rules import HandRules
+from housesim.auditing.histories.payouts import pot_name
 from housesim.auditing.histories.replay import ReplayedHistory
-from housesim.auditing.histories.terms import Terms
+from housesim.auditing.histories.results import HandCheckResult
 from housesim.cards.compiled_rankings import low_strength_of, strength_of
 from housesim.core.hand_events import Event, parts_of
 from housesim.core.words import counted, listed
@@ -39,18 +39,18 @@ _SEAT_COLUMNS = (Column("seat", "Seat", Kind.COUNT), _PLAYER, *(Column(*each, Ki
 
 def history_replay_view(replayed: ReplayedHistory) -> CommandResult:
     """Shows one recorded poker hand step by step, with what was paid beside what is due."""
-    file, record, terms, judgement, findings = replayed
+    file, record, rules, result, findings = replayed
     variant = RECORDED_VARIANTS.get(record.game.variant)
     game = f"{variant.title if variant else record.game.variant}, {record.game.betting}"
     time = str(record.time.date() if record.has_only_date else record.time) if record.time else None
     subtitle = " · ".join(filter(None, (game, record.table, time, f"{file.label}:{record.line}")))
-    blocks = HandPage(record, terms, judgement).blocks()
+    blocks = HandPage(record, rules, result).blocks()
     title = f"Hand {record.hand}" if record.hand else file.label
-    document = Document("Replay", title, subtitle, [Section("", blocks)], _verdict(findings, judgement))
+    document = Document("Replay", title, subtitle, [Section("", blocks)], _verdict(findings, result))
     tables = document.records()
     data: dict[str, Any] = {
         "game": "poker",
-        "status": "fail" if findings else "incomplete" if judgement.unchecked else "pass",
+        "status": "fail" if findings else "incomplete" if result.unchecked else "pass",
         "file": file.label,
         "line": record.line,
         "hand": record.hand,
@@ -58,32 +58,32 @@ def history_replay_view(replayed: ReplayedHistory) -> CommandResult:
         "table": record.table,
         "currency": record.currency.code,
         "variant": record.game.variant,
-        **_money(record, judgement),
+        **_money(record, result),
         **{name: tables.get(name, []) for name in ("steps", "showdown", "pots", "seats")},
         "findings": [_data(finding, record) for finding in findings],
-        "unchecked": judgement.unchecked,
-        "notes": [str(habit) for habit in judgement.habits],
+        "unchecked": result.unchecked,
+        "notes": [str(note) for note in result.notes],
     }
-    return CommandResult(data, document, ok=not findings and not judgement.unchecked)
+    return CommandResult(data, document, ok=not findings and not result.unchecked)
 
 
 class HandPage:
-    def __init__(self, record: HandRecord, terms: Terms, judgement: Judgement) -> None:
-        self._record, self._terms, self._judgement = record, terms, judgement
+    def __init__(self, record: HandRecord, rules: HandRules, result: HandCheckResult) -> None:
+        self._record, self._rules, self._result = record, rules, result
         self._names, self._decimal, self._money = record.seating.names, record.currency.decimal, record.currency.format
         self._replayer = Replayer()
         self._state = self._replayer.state
 
     def blocks(self) -> list[Block]:
         record, replayer = self._record, self._replayer
-        if record.is_cancelled:
+        if record.is_canceled:
             return ["The hand was cancelled."]
         try:
-            replayer.begin(record, self._terms.rules[record.game])
+            replayer.begin(record, self._rules.by_game[record.game])
         except UnsupportedHandError:
             return []
         blocks: list[Block] = [*self._streets()]
-        closing = None if replayer.is_stopped else replayer.close(self._terms.rake)
+        closing = None if replayer.is_stopped else replayer.close(self._rules.rake)
         if closing:
             replayer.share(0, False, 1)
             blocks += self._showdowns()
@@ -171,7 +171,7 @@ class HandPage:
         return f"{listed(highs)} (high), {listed(lows)} (low)" if lows else listed(highs)
 
     def _payments(self) -> Iterator[Block]:
-        if (settlement := self._judgement.settlement) is None:
+        if (settlement := self._result.settlement) is None:
             return
         put_in, _, _, recorded, due, _ = settlement
         lines: list[tuple[int | None, str, int | None, int, int]] = [
@@ -188,24 +188,24 @@ class HandPage:
         note = "What a player got includes an uncalled bet."
         if cash_outs := self._record.results.cash_outs:
             note += f" The house paid {self._money(cash_outs)} in cash-outs, and keeps what those players won."
-        if self._terms.schedule is None:
+        if self._rules.schedule is None:
             note += " The rake is taken as recorded."
         yield Table("seats", "Payments", _SEAT_COLUMNS, rows, note=note)
 
 
-def _verdict(findings: list[Finding], judgement: Judgement) -> Verdict:
+def _verdict(findings: list[Finding], result: HandCheckResult) -> Verdict:
     details = [f"{finding.kind.label}, line {finding.line}: {finding.message}." for finding in findings]
-    details += [f"Not checked in full: {judgement.unchecked}."] if judgement.unchecked else []
-    details += [f"Note: {habit}." for habit in judgement.habits]
+    details += [f"Not checked in full: {result.unchecked}."] if result.unchecked else []
+    details += [f"Note: {note}." for note in result.notes]
     if findings:
         return Verdict(Tone.BAD, f"This hand has {counted(len(findings), 'finding')}.", details)
-    if judgement.unchecked:
+    if result.unchecked:
         return Verdict(Tone.UNSURE, "Nothing is wrong as far as this hand could be checked.", details)
     return Verdict(Tone.GOOD, "This hand was played and paid correctly.", details)
 
 
-def _money(record: HandRecord, judgement: Judgement) -> dict[str, Any]:
-    settled, keys = judgement.settlement, ("pot", "rake", "rake_due", "jackpot_drop", "jackpot_drop_due")
+def _money(record: HandRecord, result: HandCheckResult) -> dict[str, Any]:
+    settled, keys = result.settlement, ("pot", "rake", "rake_due", "jackpot_drop", "jackpot_drop_due")
     if settled is None:
         return dict.fromkeys(keys)
     amounts = (

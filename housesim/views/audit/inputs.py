@@ -6,13 +6,13 @@ from dataclasses import asdict, astuple, fields
 from typing import Any
 
 from housesim.auditing.audit import Audit
-from housesim.auditing.examination import RecordCounts
+from housesim.auditing.findings import RecordCounts
 from housesim.auditing.inputs import Input
 from housesim.core.words import counted, listed
 from housesim.document.model import Block, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 
-_MOST_FILES_SHOWN = 200
+_MAX_FILES_SHOWN = 200
 _COLUMNS = (
     Column("file", "File"),
     Column("format", "Read as"),
@@ -56,9 +56,9 @@ def inputs_section(audit: Audit, names: Mapping[str, str]) -> Section:
         rows.append((names[each.label], read_as if each.counts.read else "not read", *astuple(each.counts)))
     total = ("Total", None, *astuple(audit.counts)) if len(rows) > 1 else None
     note = "Each record that is read is counted as exactly one of the other four."
-    blocks: list[Block] = [Table("inputs", "", _COLUMNS, rows, total, note, max_shown=_MOST_FILES_SHOWN)]
-    if passed_over := sum(sheet.passed_over for sheet in audit.sheets):
-        blocks.append(f"Titles and footers, which are no records, take {counted(passed_over, 'line')}.")
+    blocks: list[Block] = [Table("inputs", "", _COLUMNS, rows, total, note, max_shown=_MAX_FILES_SHOWN)]
+    if skipped_lines := sum(sheet.skipped_lines for sheet in audit.sheets):
+        blocks.append(f"Titles and footers, which are no records, take {counted(skipped_lines, 'line')}.")
     if totals := sum(sheet.totals for sheet in audit.sheets):
         agreeing = sum(sheet.agreeing_totals for sheet in audit.sheets)
         blocks.append(

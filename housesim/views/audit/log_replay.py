@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from housesim.auditing.findings import FindingKind, frame_of
-from housesim.auditing.logs.docket import State
-from housesim.auditing.logs.inquiry import Inquiry
+from housesim.auditing.logs.checks import LogCheckResult
 from housesim.auditing.logs.replay import ReplayedRows
+from housesim.auditing.logs.state import RowStatus
 from housesim.cards.packed import unpack
 from housesim.core.words import counted
 from housesim.document.model import Block, CommandResult, Document, Facts, Section, Verdict
@@ -20,16 +20,16 @@ from housesim.views.house.settle import hand_facts, settled_lines
 
 def log_replay_view(replayed: ReplayedRows) -> CommandResult:
     """Shows one deal of a table log, seat by seat, as recorded and as due."""
-    inquiry, docket, rows = replayed.checks, replayed.checks.docket, replayed.rows
-    places = docket.log.describe(rows)
-    found = pl.concat([frame_of([]), *docket.found]).filter(pl.col("kind") != FindingKind.GAP)
+    checks, state, rows = replayed.checks, replayed.checks.state, replayed.rows
+    places = state.log.describe(rows)
+    found = pl.concat([frame_of([]), *state.found]).filter(pl.col("kind") != FindingKind.GAP)
     found = found.join(places.select("line", "hand"), on=["line", "hand"], how="semi", nulls_equal=True).sort(
         "line", maintain_order=True
     )
     faults = found.filter(pl.col("kind") != FindingKind.UNCHECKED)
     seats, sections = [], []
     for row, place in zip(rows.tolist(), places.to_dicts(), strict=True):
-        data, blocks = _seat(inquiry, row, place)
+        data, blocks = _seat(checks, row, place)
         remarks = found.filter(pl.col("line") == place["line"]).select("kind", "message").rows()
         seats.append(data)
         title = ", ".join(f"{key} {place[key]}" for key in ("seat", "player", "line") if place[key] is not None)
@@ -45,7 +45,7 @@ def log_replay_view(replayed: ReplayedRows) -> CommandResult:
         status, verdict = "incomplete", Verdict(Tone.UNSURE, "This hand could not be checked in full.")
     else:
         status, verdict = "pass", Verdict(Tone.GOOD, "This hand was paid as the rules say.")
-    first, settings = places.row(0, named=True), inquiry.versions.settings
+    first, settings = places.row(0, named=True), checks.versions.settings
     subtitle = ", ".join(f"{key} {first[key]}" for key in ("hand", "table", "dealer", "time") if first[key] is not None)
     document = Document("Replay", settings.name, subtitle[:1].upper() + subtitle[1:], sections, verdict)
     where = {key: first[key] for key in ("file", "hand", "table", "dealer")}
@@ -55,29 +55,29 @@ def log_replay_view(replayed: ReplayedRows) -> CommandResult:
     )
 
 
-def _seat(inquiry: Inquiry, row: int, place: dict[str, Any]) -> tuple[dict[str, Any], list[Block]]:
-    docket, checked, version = inquiry.docket, inquiry.checked, inquiry.versions.of_row[row]
-    referee, currency, payment = (
-        inquiry.versions.referees[version],
-        docket.currency,
-        docket.payments[docket.rows.terms[row]],
+def _seat(checks: LogCheckResult, row: int, place: dict[str, Any]) -> tuple[dict[str, Any], list[Block]]:
+    state, checked, version = checks.state, checks.checked, checks.versions.of_row[row]
+    settler, currency, payment = (
+        checks.versions.settlers[version],
+        state.currency,
+        state.payments[state.rows.row_amounts[row]],
     )
     paid = None if payment.total is None else currency.decimal(payment.total)
     data = {"line": place["line"], "seat": place["seat"], "action": payment.decision, "paid": paid}
     recorded = "no amount" if payment.total is None else currency.format(payment.total)
-    if docket.state[row] == State.DUPLICATE:
+    if state.status[row] == RowStatus.DUPLICATE:
         return data, ["This row repeats another, and counts once."]
     if payment.is_correction:
         return data, [f"This row is a correction, of {recorded}."]
     facts = hand_facts(
-        referee.rules, {group: unpack(int(docket.cards(group)[row])) for group in docket.groups}, payment.decision
+        settler.rules, {group: unpack(int(state.cards(group)[row])) for group in state.groups}, payment.decision
     )
-    facts |= {"rules": words} if (words := inquiry.versions.words[version]) else {}
+    facts |= {"rules": words} if (words := checks.versions.words[version]) else {}
     blocks: list[Block] = [Facts("", {label.capitalize(): text for label, text in facts.items()})]
-    if docket.state[row] == State.CHECKED:
+    if state.status[row] == RowStatus.CHECKED:
         case = checked.each[checked.of_row[np.searchsorted(checked.rows, row)]]
         due, table = settled_lines(case.lines, currency, line=place["line"])
-        first = next((each.before.total for each in inquiry.corrections if each.target == row), None)
+        first = next((each.before.total for each in checks.corrections if each.target == row), None)
         corrected = "" if first is None else f" ({currency.format(first)} before it was corrected)"
         blocks += [table, f"{currency.format(case.due)} was due. The log records {recorded}{corrected}."]
         data |= due

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from housesim.auditing.statistics.deal import FEWEST_DEALS
-from housesim.auditing.statistics.hole_cards import FEWEST_DEPARTURES
-from housesim.auditing.statistics.study import Study
-from housesim.auditing.statistics.trials import FINDING_CHANCE, NOTE_CHANCE, Verdicts, chance_in_words
-from housesim.auditing.statistics.win import FEWEST_ROWS, WIN_TEST, Wins
+from housesim.auditing.statistics.deal import MIN_DEALS
+from housesim.auditing.statistics.hole_cards import MIN_DEPARTURES
+from housesim.auditing.statistics.significance import FINDING_P_VALUE, NOTE_P_VALUE, CorrectedTests, chance_in_words
+from housesim.auditing.statistics.summary import LogStatistics
+from housesim.auditing.statistics.win import MIN_ROWS, WIN_TEST, GroupWins
 from housesim.core.money import Currency
 from housesim.core.words import counted
 from housesim.document.charts import Axis, Band, BandChart, BarChart, Series
@@ -17,8 +17,8 @@ from housesim.document.model import Block, Section
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
 from housesim.engine.statistics import Z_95, Z_999
 
-_MOST_SHOWN = 50
-_MOST_BARS = 24
+_MAX_SHOWN = 50
+_MAX_BARS = 24
 _AS_EXPECTED = Status("as_expected", "As expected", Tone.GOOD)
 _WEAK_SIGN = Status("weak_sign", "Weak sign", Tone.UNSURE)
 _FINDING = Status("finding", "Finding", Tone.BAD)
@@ -42,56 +42,56 @@ _TEST_COLUMNS = (
 )
 
 
-def statistics_data(study: Study, currency: Currency) -> dict[str, Any]:
-    verdicts = study.verdicts
+def statistics_data(statistics: LogStatistics, currency: Currency) -> dict[str, Any]:
+    tests = statistics.tests
     keys = ["name", *(column.key for column in _WIN_COLUMNS)]
     wins = {
         wins.group: [
-            dict(zip(keys, (*row[:-1], row[-1].name), strict=True)) for row in _win_rows(wins, verdicts, currency)
+            dict(zip(keys, (*row[:-1], row[-1].name), strict=True)) for row in _win_rows(wins, tests, currency)
         ]
-        for wins in study.wins
+        for wins in statistics.wins
     }
     return {
         "win": next(iter(wins.pop("")), None),
         **{f"win_by_{group}": wins.get(group, []) for group in ("table", "dealer", "player")},
         "tests": [
             {
-                "test": trial.name,
-                "group": trial.group or None,
-                "name": trial.member,
-                "chance": trial.chance,
-                "corrected_chance": verdicts.corrected(trial.chance),
-                "status": _status(verdicts, trial.chance).name,
+                "test": result.name,
+                "group": result.group or None,
+                "name": result.member,
+                "chance": result.p_value,
+                "corrected_chance": tests.corrected(result.p_value),
+                "status": _status(tests, result.p_value).name,
             }
-            for trial in verdicts.trials
+            for result in tests.results
         ],
     }
 
 
-def statistics_sections(study: Study, currency: Currency) -> Iterator[Section]:
-    if not study.wins[0].rows[0]:
+def statistics_sections(statistics: LogStatistics, currency: Currency) -> Iterator[Section]:
+    if not statistics.wins[0].rows[0]:
         return
     method = (
         "The expectation is exact for the bets and the decisions that were made. The test is of the win as due, so "
-        f"that a wrong payout does not count twice. It needs {FEWEST_ROWS} hands, or more if a rare prize skews them."
+        f"that a wrong payout does not count twice. It needs {MIN_ROWS} hands, or more if a rare prize skews them."
     )
     tables = [
         Table(
             "win",
             f"By {wins.group}" if wins.group else "",
             (Column("name", wins.group.capitalize() or "Rows"), *_WIN_COLUMNS),
-            _win_rows(wins, study.verdicts, currency),
+            _win_rows(wins, statistics.tests, currency),
             scopes=[{"by": wins.group or "log"}],
             is_detail=wins.group in ("dealer", "player"),
-            max_shown=_MOST_SHOWN,
+            max_shown=_MAX_SHOWN,
         )
-        for wins in study.wins
+        for wins in statistics.wins
     ]
-    yield Section("Win against expectation", [method, *_charts(study, currency), *tables], in_terminal=False)
-    yield Section("Statistical tests", list(_tests(study.verdicts)), in_terminal=False)
+    yield Section("Win against expectation", [method, *_charts(statistics, currency), *tables], in_terminal=False)
+    yield Section("Statistical tests", list(_tests(statistics.tests)), in_terminal=False)
 
 
-def _win_rows(wins: Wins, verdicts: Verdicts, currency: Currency) -> list[tuple[Any, ...]]:
+def _win_rows(wins: GroupWins, tests: CorrectedTests, currency: Currency) -> list[tuple[Any, ...]]:
     """Tables in order of name; the others from the least likely result."""
     members = sorted(np.flatnonzero(wins.rows).tolist(), key=lambda member: wins.members[member] or "")
     if wins.group != "table":
@@ -106,7 +106,7 @@ def _win_rows(wins: Wins, verdicts: Verdicts, currency: Currency) -> list[tuple[
             currency.approximate(wins.expected[member]),
             currency.approximate(Z_95 * wins.deviation[member]),
             wins.score(member),
-            _status(verdicts, wins.chance[member])
+            _status(tests, wins.p_value[member])
             if is_tested[member]
             else _NOT_TESTED
             if wins.is_large_enough[member]
@@ -116,13 +116,13 @@ def _win_rows(wins: Wins, verdicts: Verdicts, currency: Currency) -> list[tuple[
     ]
 
 
-def _status(verdicts: Verdicts, chance: float) -> Status:
-    corrected = verdicts.corrected(chance)
-    return _FINDING if corrected < FINDING_CHANCE else _WEAK_SIGN if corrected < NOTE_CHANCE else _AS_EXPECTED
+def _status(tests: CorrectedTests, chance: float) -> Status:
+    corrected = tests.corrected(chance)
+    return _FINDING if corrected < FINDING_P_VALUE else _WEAK_SIGN if corrected < NOTE_P_VALUE else _AS_EXPECTED
 
 
-def _charts(study: Study, currency: Currency) -> Iterator[Block]:
-    run, scale, axis = study.progression, 10**currency.places, Axis(f"House win ({currency.code})")
+def _charts(statistics: LogStatistics, currency: Currency) -> Iterator[Block]:
+    run, scale, axis = statistics.running_win, 10**currency.places, Axis(f"House win ({currency.code})")
     bands = [
         Band(label, *(((run.expected + sign * score * run.deviation) / scale).tolist() for sign in (-1, 1)))
         for label, score in (("99.9%", Z_999), ("95%", Z_95))
@@ -137,9 +137,9 @@ def _charts(study: Study, currency: Currency) -> Iterator[Block]:
         bands,
         Series("Recorded", (run.recorded / scale).tolist()),
     )
-    for wins in (wins for wins in study.wins if wins.group == "table"):
+    for wins in (wins for wins in statistics.wins if wins.group == "table"):
         busiest = sorted(np.flatnonzero(wins.rows), key=lambda member: (-wins.rows[member], wins.members[member] or ""))
-        drawn = sorted(busiest[:_MOST_BARS], key=lambda member: wins.members[member] or "")
+        drawn = sorted(busiest[:_MAX_BARS], key=lambda member: wins.members[member] or "")
         yield BarChart(
             "The house's win by table",
             f"The {len(drawn)} busiest tables."
@@ -153,25 +153,25 @@ def _charts(study: Study, currency: Currency) -> Iterator[Block]:
         )
 
 
-def _tests(verdicts: Verdicts) -> Iterator[Block]:
+def _tests(tests: CorrectedTests) -> Iterator[Block]:
     yield (
-        f"{counted(len(verdicts.trials), 'test')} could be made, and each chance is multiplied by that number. "
-        f"Under 1 in {1 / FINDING_CHANCE:,.0f} is a finding, and under 1 in {1 / NOTE_CHANCE:,.0f} a weak sign. "
-        f"A table's deal is tested from {FEWEST_DEALS} deals, and a player's decisions from {FEWEST_DEPARTURES} "
+        f"{counted(len(tests.results), 'test')} could be made, and each chance is multiplied by that number. "
+        f"Under 1 in {1 / FINDING_P_VALUE:,.0f} is a finding, and under 1 in {1 / NOTE_P_VALUE:,.0f} a weak sign. "
+        f"A table's deal is tested from {MIN_DEALS} deals, and a player's decisions from {MIN_DEPARTURES} "
         "departures from best play."
     )
-    trials = sorted(
-        (trial for trial in verdicts.trials if trial.name != WIN_TEST), key=lambda trial: round(trial.chance, 12)
+    results = sorted(
+        (result for result in tests.results if result.name != WIN_TEST), key=lambda result: round(result.p_value, 12)
     )
     rows: list[tuple[Cell, ...]] = [
         (
-            trial.name,
-            trial.member or "The log",
-            trial.evidence,
-            chance_in_words(verdicts.corrected(trial.chance)),
-            _status(verdicts, trial.chance),
+            result.name,
+            result.member or "The log",
+            result.evidence,
+            chance_in_words(tests.corrected(result.p_value)),
+            _status(tests, result.p_value),
         )
-        for trial in trials
+        for result in results
     ]
     if rows:
         is_quiet = rows[0][-1] == _AS_EXPECTED
@@ -181,5 +181,5 @@ def _tests(verdicts: Verdicts) -> Iterator[Block]:
             _TEST_COLUMNS,
             rows,
             is_detail=is_quiet,
-            max_shown=_MOST_SHOWN,
+            max_shown=_MAX_SHOWN,
         )

@@ -1,21 +1,18 @@
 """The answer to `audit`: the verdict, what was found, and then each kind of record's own sections."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 import polars as pl
 
 from housesim.auditing.audit import Audit
-from housesim.auditing.coverage import Reach
-from housesim.auditing.examination import Examination, RecordKind
-from housesim.auditing.findings import FindingKind
+from housesim.auditing.findings import AuditPart, Coverage, CoverageStatus, FindingKind, RecordKind
 from housesim.core.money import CURRENCIES
 from housesim.core.words import counted, listed
 from housesim.document.model import CommandResult, Document, Figure, Section, Verdict
-from housesim.document.tables import Tone
-from housesim.views.audit.coverage import coverage_data, coverage_in_the_verdict, coverage_section
+from housesim.document.tables import Column, Status, Table, Tone
 from housesim.views.audit.findings import (
     findings_data,
     findings_frame,
@@ -27,7 +24,13 @@ from housesim.views.audit.findings import (
 from housesim.views.audit.inputs import inputs_data, inputs_section, short_names, without_folders
 
 _WRONGLY_PAID = (FindingKind.OVERPAID, FindingKind.UNDERPAID)
-_MOST_NAMES_IN_A_TITLE = 2
+_MAX_NAMES_IN_A_TITLE = 2
+_MAX_IN_THE_VERDICT = 6
+_STATUSES = {
+    CoverageStatus.NOT_COMPARED: Status(CoverageStatus.NOT_COMPARED, "Not compared", Tone.UNSURE),
+    CoverageStatus.COMPARED: Status(CoverageStatus.COMPARED, "Compared", Tone.GOOD),
+    CoverageStatus.OUT_OF_SCOPE: Status(CoverageStatus.OUT_OF_SCOPE, "Out of scope", Tone.UNSURE),
+}
 
 
 def audit_view(audit: Audit) -> CommandResult:
@@ -61,7 +64,7 @@ def audit_view(audit: Audit) -> CommandResult:
         inputs_section(audit, names),
     ]
     files = list(dict.fromkeys(names.values()))
-    title = listed(files) if len(files) <= _MOST_NAMES_IN_A_TITLE else counted(len(audit.inputs), "file")
+    title = listed(files) if len(files) <= _MAX_NAMES_IN_A_TITLE else counted(len(audit.inputs), "file")
     rules = [book.settings.name for book in audit.rules.books]
     subtitle = f"Rules: {'; '.join(rules)}" if rules else "No house rules were given"
     figures = [*_figures(audit, totals), *(figure for own, _, _ in parts for figure in own)]
@@ -70,7 +73,7 @@ def audit_view(audit: Audit) -> CommandResult:
     return CommandResult(data, document, audit.status == "pass", frames=frames)
 
 
-def _parts_of(part: Examination) -> tuple[list[Figure], list[Section], dict[str, Any]]:
+def _parts_of(part: AuditPart) -> tuple[list[Figure], list[Section], dict[str, Any]]:
     """One kind of record's figures, sections and JSON keys. Each is imported only for an audit that has that kind."""
     results: Any = part.results
     if part.record_kind is RecordKind.TABLE_LOG:
@@ -117,7 +120,7 @@ def _verdict(audit: Audit, names: Mapping[str, str]) -> Verdict:
     if faults:
         return Verdict(Tone.BAD, f"Fail: {counted(faults, 'finding')}.", details)
     if audit.status == "pass":
-        if any(each.status is Reach.COMPARED for each in audit.coverage):
+        if any(each.status is CoverageStatus.COMPARED for each in audit.coverage):
             return Verdict(Tone.GOOD, "Pass: every record was checked, and all that was compared agrees.", details)
         return Verdict(
             Tone.GOOD, "Pass: the count was read and added up. There was nothing to compare it with.", details
@@ -135,3 +138,23 @@ def _figures(audit: Audit, totals: dict[str, dict[str, int]]) -> Iterator[Figure
             yield Figure(
                 label, CURRENCIES[code].format(sums[kind]), f"in {counted(numbers.get((code, kind), 0), 'payout')}"
             )
+
+
+def coverage_data(coverage: Sequence[Coverage]) -> list[dict[str, Any]]:
+    return [{"check": each.check, "status": each.status.value, "message": each.message} for each in coverage]
+
+
+def coverage_section(coverage: Sequence[Coverage], names: Mapping[str, str]) -> Section:
+    rows = [(_STATUSES[each.status], without_folders(each.message, names)) for each in coverage]
+    columns = (Column("status", "Status"), Column("message", "What"))
+    return Section("What was compared", [Table("coverage", "", columns, rows)])
+
+
+def coverage_in_the_verdict(coverage: Sequence[Coverage], names: Mapping[str, str]) -> list[str]:
+    leading = [each for each in coverage if each.is_in_verdict]
+    lines = [
+        f"Out of scope. {each.message}" if each.status is CoverageStatus.OUT_OF_SCOPE else each.message
+        for each in leading[:_MAX_IN_THE_VERDICT]
+    ]
+    more = ["More is listed under What was compared."] if len(leading) > len(lines) else []
+    return [without_folders(line, names) for line in (*lines, *more)]

@@ -1,5 +1,7 @@
 """The parts of an audit's report that are about its table logs."""
 
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import PureWindowsPath
 from typing import Any
@@ -7,42 +9,21 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from housesim.auditing.logs.books import UNTRACED, LogBooks
-from housesim.auditing.logs.docket import State
-from housesim.auditing.logs.examine import LogResults
-from housesim.auditing.logs.inquiry import Inquiry
-from housesim.auditing.logs.versions import Versions
+from housesim.auditing.arrays import Numbers, distinct
+from housesim.auditing.logs.audit import LogAudit
+from housesim.auditing.logs.checks import LogCheckResult
+from housesim.auditing.logs.ledger import UNTRACED, LogLedger
+from housesim.auditing.logs.settled_rows import SettledRows
+from housesim.auditing.logs.state import LogAuditState, RowStatus
+from housesim.auditing.logs.versions import RuleVersions
 from housesim.banked.wagers import Spot
 from housesim.core.money import Currency
+from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Block, Facts, Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
-from housesim.views.audit.errors import errors_section
+from housesim.records.sheets.times import DAY, NO_TIME
 from housesim.views.audit.statistics import statistics_data, statistics_sections
 from housesim.views.house.rules import rules_in_words
-
-
-def log_parts(results: LogResults) -> tuple[list[Figure], list[Section], dict[str, Any]]:
-    """The headline figures, the sections and the JSON keys."""
-    docket, books, currency = results.checks.docket, results.books, results.checks.docket.currency
-    titles = {sheet.file: PureWindowsPath(sheet.file).name for sheet in docket.log.sheets}
-    voids, voids_sections = voids_part(results.voids, currency, titles)
-    corrections, corrections_sections = corrections_part(results.checks)
-    sections = [
-        *errors_section(docket, results.checks.checked),
-        *corrections_sections,
-        *voids_sections,
-        ledger_section(books, currency),
-        *statistics_sections(results.statistics, currency),
-        rules_section(results.checks.versions),
-    ]
-    data = {
-        "ledger": ledger_data(books, currency),
-        "corrections": corrections,
-        "statistics": statistics_data(results.statistics, currency),
-        "voids": voids,
-    }
-    return [ledger_figure(books, currency, bool((docket.state == State.UNCHECKED).any()))], sections, data
-
 
 _MONEY = {
     "staked": "Staked",
@@ -54,57 +35,7 @@ _MONEY = {
     "house_win_due": "House win, as due",
 }
 _LEDGER_COLUMNS = (Column("wager", "Wager"), *(Column(key, label, Kind.MONEY) for key, label in _MONEY.items()))
-
-
-def ledger_figure(books: LogBooks, currency: Currency, is_partial: bool) -> Figure:
-    due = "as due" if books.house_win == books.house_win_due else f"{currency.format(books.house_win_due)} as due"
-    return Figure(
-        "House win, as recorded", currency.format(books.house_win), due + ", on the rows checked" * is_partial
-    )
-
-
-def ledger_data(books: LogBooks, currency: Currency) -> dict[str, Any]:
-    lines = _lines(books)
-    wagers = {spot.name: {key: currency.decimal(units) for key, units in line.items()} for spot, line in lines.items()}
-    return {"currency": currency.code, **_totals(lines, currency), "wagers": wagers}
-
-
-def ledger_section(books: LogBooks, currency: Currency) -> Section:
-    lines = _lines(books)
-    rows: list[tuple[Cell, ...]] = [(spot, *map(currency.decimal, line.values())) for spot, line in lines.items()]
-    total: tuple[Cell, ...] = ("Total", *_totals(lines, currency).values())
-    note = f"In {currency.code}, over the rows that were checked. What is paid includes the stakes handed back."
-    if UNTRACED in lines:
-        note += " Where a log has one result for several bets, a wrong one cannot be traced to its spot."
-    return Section("Ledger", [Table("ledger", "", _LEDGER_COLUMNS, rows, total, note)])
-
-
-def rules_section(versions: Versions) -> Section:
-    first = rules_in_words(versions.referees[0].rules)
-    blocks = [Facts(versions.words[0].capitalize(), first)]
-    for words, referee in sorted(zip(versions.words[1:], versions.referees[1:], strict=True), key=lambda each: each[0]):
-        later = dict.fromkeys(first, "None") | rules_in_words(referee.rules)
-        changed = {label: rule for label, rule in later.items() if first.get(label) != rule}
-        blocks.append(Facts(words[:1].upper() + words[1:], changed or {"Every rule": "As first given"}))
-    return Section("Rules", blocks, in_terminal=False)
-
-
-def _lines(books: LogBooks) -> dict[Spot, dict[str, int]]:
-    lines = {}
-    for spot in books.spots:
-        staked, over, under = (books.units(spot, kind) for kind in ("stakes", "overpaid", "underpaid"))
-        due = books.units(spot, "returned") + books.units(spot, "winnings")
-        paid = due + over - under
-        if staked or due or over or under:
-            lines[spot] = dict(zip(_MONEY, (staked, paid, due, over, under, staked - paid, staked - due), strict=True))
-    return lines
-
-
-def _totals(lines: dict[Spot, dict[str, int]], currency: Currency) -> dict[str, Decimal]:
-    return {key: currency.decimal(sum(line[key] for line in lines.values())) for key in _MONEY}
-
-
-_MOST_CORRECTIONS_SHOWN = 100
+_MAX_CORRECTIONS_SHOWN = 100
 _CORRECTION_COLUMNS = (
     Column("file", "File"),
     Column("line", "Line"),
@@ -118,35 +49,7 @@ _CORRECTION_COLUMNS = (
     Column("status", "Status"),
 )
 _STATUS = {True: Status("put_right", "Put right", Tone.GOOD), False: Status("still_wrong", "Still wrong", Tone.BAD)}
-
-
-def corrections_part(inquiry: Inquiry) -> tuple[list[dict[str, Any]], list[Section]]:
-    """The JSON and the section that list each correction, and whether it put the payout right."""
-    docket, checked, corrections = inquiry.docket, inquiry.checked, inquiry.corrections
-    if not corrections:
-        return [], []
-    money, targets = docket.currency.decimal, [each.target for each in corrections]
-    cases = [checked.each[code] for code in checked.of_row[np.searchsorted(checked.rows, targets)]]
-    places = docket.log.describe(targets).to_dicts()
-    data, rows = [], []
-    for correction, case, place in zip(corrections, cases, places, strict=True):
-        first, after, status = correction.before.total, correction.after.total or 0, _STATUS[not case.differences]
-        cells = (
-            *(place[key] for key in ("file", "line", "hand", "seat")),
-            money(case.due),
-            *((None, None) if first is None else (money(first), money(first - case.due))),
-            int(docket.rows.line[correction.row]),
-            money(after - (first or 0)),
-        )
-        data.append(dict(zip((column.key for column in _CORRECTION_COLUMNS), (*cells, status.name), strict=True)))
-        sheet = docket.log.sheets[docket.rows.sheet[correction.target]]
-        rows.append((sheet.title, *(str(cell) if isinstance(cell, int) else cell for cell in cells[1:]), status))
-    return data, [
-        Section("Corrections", [Table("corrections", "", _CORRECTION_COLUMNS, rows, max_shown=_MOST_CORRECTIONS_SHOWN)])
-    ]
-
-
-_MOST_VOIDS_SHOWN = 20
+_MAX_VOIDS_SHOWN = 20
 _SUMS = (
     Column("voids", "Voids", Kind.COUNT),
     Column("staked", "Staked", Kind.MONEY),
@@ -161,10 +64,118 @@ _EACH = (
     Column("due_if_played", "Due if played", Kind.MONEY),
     Column("others_stood", "Others stood"),
 )
+_MAX_BARS = 24
+_MAX_SHOWN = 50
+_STRETCHES = 12
+_PERIODS = (3600, 6 * 3600, DAY, 7 * DAY, 28 * DAY, 364 * DAY, 3640 * DAY)
+_COLUMNS = (
+    Column("hands", "Hands checked", Kind.COUNT),
+    Column("wrong", "Wrongly paid", Kind.COUNT),
+    Column("share", "Share", Kind.SHARE),
+    Column("overpaid", "Overpaid", Kind.MONEY),
+    Column("underpaid", "Underpaid", Kind.MONEY),
+)
+
+
+def log_parts(results: LogAudit) -> tuple[list[Figure], list[Section], dict[str, Any]]:
+    """The headline figures, the sections and the JSON keys."""
+    state, ledger, currency = results.checks.state, results.ledger, results.checks.state.currency
+    titles = {sheet.file: PureWindowsPath(sheet.file).name for sheet in state.log.sheets}
+    voids, voids_sections = voids_part(results.voids, currency, titles)
+    corrections, corrections_sections = corrections_part(results.checks)
+    sections = [
+        *errors_section(state, results.checks.checked),
+        *corrections_sections,
+        *voids_sections,
+        ledger_section(ledger, currency),
+        *statistics_sections(results.statistics, currency),
+        rules_section(results.checks.versions),
+    ]
+    data = {
+        "ledger": ledger_data(ledger, currency),
+        "corrections": corrections,
+        "statistics": statistics_data(results.statistics, currency),
+        "voids": voids,
+    }
+    return [ledger_figure(ledger, currency, bool((state.status == RowStatus.UNCHECKED).any()))], sections, data
+
+
+def ledger_figure(ledger: LogLedger, currency: Currency, is_partial: bool) -> Figure:
+    due = "as due" if ledger.house_win == ledger.house_win_due else f"{currency.format(ledger.house_win_due)} as due"
+    return Figure(
+        "House win, as recorded", currency.format(ledger.house_win), due + ", on the rows checked" * is_partial
+    )
+
+
+def ledger_data(ledger: LogLedger, currency: Currency) -> dict[str, Any]:
+    lines = _lines(ledger)
+    wagers = {spot.name: {key: currency.decimal(units) for key, units in line.items()} for spot, line in lines.items()}
+    return {"currency": currency.code, **_totals(lines, currency), "wagers": wagers}
+
+
+def ledger_section(ledger: LogLedger, currency: Currency) -> Section:
+    lines = _lines(ledger)
+    rows: list[tuple[Cell, ...]] = [(spot, *map(currency.decimal, line.values())) for spot, line in lines.items()]
+    total: tuple[Cell, ...] = ("Total", *_totals(lines, currency).values())
+    note = f"In {currency.code}, over the rows that were checked. What is paid includes the stakes handed back."
+    if UNTRACED in lines:
+        note += " Where a log has one result for several bets, a wrong one cannot be traced to its spot."
+    return Section("Ledger", [Table("ledger", "", _LEDGER_COLUMNS, rows, total, note)])
+
+
+def rules_section(versions: RuleVersions) -> Section:
+    first = rules_in_words(versions.settlers[0].rules)
+    blocks = [Facts(versions.words[0].capitalize(), first)]
+    for words, settler in sorted(zip(versions.words[1:], versions.settlers[1:], strict=True), key=lambda each: each[0]):
+        later = dict.fromkeys(first, "None") | rules_in_words(settler.rules)
+        changed = {label: rule for label, rule in later.items() if first.get(label) != rule}
+        blocks.append(Facts(words[:1].upper() + words[1:], changed or {"Every rule": "As first given"}))
+    return Section("Rules", blocks, in_terminal=False)
+
+
+def _lines(ledger: LogLedger) -> dict[Spot, dict[str, int]]:
+    lines = {}
+    for spot in ledger.spots:
+        staked, over, under = (ledger.units(spot, kind) for kind in ("stakes", "overpaid", "underpaid"))
+        due = ledger.units(spot, "returned") + ledger.units(spot, "winnings")
+        paid = due + over - under
+        if staked or due or over or under:
+            lines[spot] = dict(zip(_MONEY, (staked, paid, due, over, under, staked - paid, staked - due), strict=True))
+    return lines
+
+
+def _totals(lines: dict[Spot, dict[str, int]], currency: Currency) -> dict[str, Decimal]:
+    return {key: currency.decimal(sum(line[key] for line in lines.values())) for key in _MONEY}
+
+
+def corrections_part(checks: LogCheckResult) -> tuple[list[dict[str, Any]], list[Section]]:
+    """The JSON and the section that list each correction, and whether it put the payout right."""
+    state, checked, corrections = checks.state, checks.checked, checks.corrections
+    if not corrections:
+        return [], []
+    money, targets = state.currency.decimal, [each.target for each in corrections]
+    cases = [checked.each[code] for code in checked.of_row[np.searchsorted(checked.rows, targets)]]
+    places = state.log.describe(targets).to_dicts()
+    data, rows = [], []
+    for correction, case, place in zip(corrections, cases, places, strict=True):
+        first, after, status = correction.before.total, correction.after.total or 0, _STATUS[not case.differences]
+        cells = (
+            *(place[key] for key in ("file", "line", "hand", "seat")),
+            money(case.due),
+            *((None, None) if first is None else (money(first), money(first - case.due))),
+            int(state.rows.line[correction.row]),
+            money(after - (first or 0)),
+        )
+        data.append(dict(zip((column.key for column in _CORRECTION_COLUMNS), (*cells, status.name), strict=True)))
+        sheet = state.log.sheets[state.rows.sheet[correction.target]]
+        rows.append((sheet.title, *(str(cell) if isinstance(cell, int) else cell for cell in cells[1:]), status))
+    return data, [
+        Section("Corrections", [Table("corrections", "", _CORRECTION_COLUMNS, rows, max_shown=_MAX_CORRECTIONS_SHOWN)])
+    ]
 
 
 def voids_part(voids: pl.DataFrame, currency: Currency, titles: dict[str, str]) -> tuple[dict[str, Any], list[Section]]:
-    """`voids` is as `examine_voids` gives it, and `titles` has each file's name without its folders."""
+    """`voids` is as `check_voids` gives it, and `titles` has each file's name without its folders."""
     keys = [column.key for column in _SUMS]
     if not voids.height:
         nothing = (0, currency.decimal(0), 0, 0, currency.decimal(0))
@@ -177,7 +188,7 @@ def voids_part(voids: pl.DataFrame, currency: Currency, titles: dict[str, str]) 
         shown = [(name or "Not named", *rest) for name, *rest in lines]
         columns = (Column("name", group.capitalize()), *_SUMS)
         blocks.append(
-            Table("voids_by", f"By {group}", columns, shown, scopes=[{"by": group}], max_shown=_MOST_VOIDS_SHOWN)
+            Table("voids_by", f"By {group}", columns, shown, scopes=[{"by": group}], max_shown=_MAX_VOIDS_SHOWN)
         )
     rows = [
         (
@@ -188,7 +199,7 @@ def voids_part(voids: pl.DataFrame, currency: Currency, titles: dict[str, str]) 
         )
         for row in voids.iter_rows(named=True)
     ]
-    each = Table("voids", "Each void", _EACH, rows, is_detail=True, max_shown=5 * _MOST_VOIDS_SHOWN)
+    each = Table("voids", "Each void", _EACH, rows, is_detail=True, max_shown=5 * _MAX_VOIDS_SHOWN)
     return data, [Section("Voids", blocks), Section("", [each], in_terminal=False)]
 
 
@@ -201,3 +212,69 @@ def _sums(voids: pl.DataFrame, currency: Currency) -> list[tuple[Cell, ...]]:
         (name, count, currency.decimal(stakes), losing, winning, currency.decimal(cost))
         for name, count, stakes, losing, winning, cost in sums.sort("len", "name", descending=[True, False]).rows()
     ]
+
+
+def errors_section(state: LogAuditState, checked: SettledRows) -> Iterator[Section]:
+    is_wrong = checked.values(lambda case: bool(case.differences))
+    if not is_wrong.any():
+        return
+    log, wrong = state.log, checked.only(is_wrong)
+    groupings = {
+        group: (getattr(state.rows, group)[checked.rows], [name or "Not named" for name in names.written])
+        for group, names in (("table", log.tables), ("dealer", log.dealers), ("player", log.players))
+        if len(names.written) > 2
+    }
+    charts: list[Block] = []
+    tables: list[Block] = []
+    for group, (codes, names) in {**groupings, "period": _periods(state, checked.rows)}.items():
+        hands, errors = (np.bincount(each, minlength=len(names)).tolist() for each in (codes, codes[is_wrong]))
+        over = wrong.sums(codes[is_wrong], len(names), lambda case: case.overpaid)
+        under = wrong.sums(codes[is_wrong], len(names), lambda case: case.underpaid)
+        members = [code for code, number in enumerate(hands) if number]
+        if group != "period":
+            members.sort(key=lambda code: (-errors[code], names[code]))
+        money = state.currency.decimal
+        rows: list[tuple[Cell, ...]] = [
+            (names[code], hands[code], errors[code], errors[code] / hands[code], money(over[code]), money(under[code]))
+            for code in members
+        ]
+        title = "Wrong payouts over time" if group == "period" else f"Wrong payouts by {group}"
+        columns = (Column("name", group.capitalize(), holds_dates=group == "period"), *_COLUMNS)
+        tables.append(
+            Table("wrong_payouts", title, columns, rows, scopes=[{"by": group}], is_detail=True, max_shown=_MAX_SHOWN)
+        )
+        drawn, rate = members[:_MAX_BARS], sum(errors) / sum(hands)
+        charts.append(
+            BarChart(
+                title,
+                "A dot marks how many there would be if they fell evenly over the hands checked."
+                + (f" The {len(drawn)} with most are drawn." if len(drawn) < len(members) else ""),
+                group.capitalize(),
+                Axis("Wrongly paid hands"),
+                [names[code] for code in drawn],
+                Series("Found", [errors[code] for code in drawn]),
+                Series("If even", [hands[code] * rate for code in drawn]),
+            )
+        )
+    yield Section("Where and when", [*charts, *tables], in_terminal=False)
+
+
+def _periods(state: LogAuditState, rows: Numbers) -> tuple[Numbers, Sequence[str]]:
+    """Equal spans of time or, in a log without times, of rows."""
+    times = state.rows.time[rows]
+    if NO_TIME < times.min() < times.max():
+        length = next((each for each in _PERIODS if np.ptp(times) // each < _MAX_BARS - 2), _PERIODS[-1])
+        start = int(times.min()) // min(length, DAY) * min(length, DAY)
+        periods, codes = distinct((times - start) // length)
+        moments = [datetime(1970, 1, 1) + timedelta(seconds=start + int(period) * length) for period in periods]
+        spelling = "%Y-%m-%d %H:%M" if length < DAY else "%Y-%m-%d" if length == DAY else "From %Y-%m-%d"
+        return codes, [moment.strftime(spelling) for moment in moments]
+    size = -(-len(rows) // _STRETCHES)
+    firsts = state.log.describe(rows[::size]).to_dicts()
+    has_tables = len(state.log.tables.written) > 2
+    names = [
+        (f"{first['table']}, from " if has_tables and first["table"] else "From ")
+        + (f"hand {first['hand']}" if first["hand"] else f"line {first['line']}")
+        for first in firsts
+    ]
+    return (np.arange(len(rows)) // size).astype(np.uint8), names

@@ -1,0 +1,219 @@
+"""Audits every hand of some histories."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from housesim.auditing.findings import (
+    AuditPart,
+    Coverage,
+    Finding,
+    FindingKind,
+    RecordCounts,
+    RecordKind,
+    compared,
+    frame_of,
+    out_of_scope,
+)
+from housesim.auditing.histories.checker import HandChecker
+from housesim.auditing.histories.diagnosis import Diagnosis
+from housesim.auditing.histories.duplicates import DuplicateFinder, Place
+from housesim.auditing.histories.hand_rules import HandRulesLookup, house_time
+from housesim.auditing.histories.results import HandCheckResult, HandNote, Settlement
+from housesim.auditing.histories.schedules import InferredSchedule, infer_schedules
+from housesim.auditing.histories.totals import CurrencyTotals
+from housesim.auditing.inputs import Advance, InputFile
+from housesim.auditing.rule_book import RuleBook, RulesUnknownError
+from housesim.auditing.win_by_shift import ShiftWin, WinByShift
+from housesim.core.words import counted
+from housesim.records.formats import HistoryFormat
+from housesim.records.histories.hand import HandRecord, UnreadHand
+from housesim.records.histories.reading import read_hands
+from housesim.records.text import UnreadableError
+
+_MAX_STRAY_SHORTFALLS = 1000
+_UNRAKED_POTS_PER_STRAY = 10
+_NOT_CHECKED = {
+    HandNote.CASH_OUT: "The price of a cash-out",
+    HandNote.JACKPOT_PAID: "The amount of a jackpot that was paid",
+    HandNote.TIME_FEE: "When a time charge fell due",
+}
+
+
+@dataclass(frozen=True)
+class HistoryAudit:
+    """What an audit learned of its hand histories: the money in each currency, and the rake schedules that fit."""
+
+    totals: Sequence[CurrencyTotals]
+    rules: HandRulesLookup
+    schedules: Sequence[InferredSchedule]
+
+
+def audit_histories(
+    files: Sequence[InputFile], rules: RuleBook | None, advance: Advance, wins: WinByShift | None = None
+) -> AuditPart:
+    """Each hand's rake is added to `wins`, if there is a count to hold it against."""
+    audit = _Audit(HandRulesLookup(rules), wins)
+    for file in files:
+        audit.read(file, advance)
+    totals = list(audit.totals.values())
+    results = HistoryAudit(totals, audit.lookup, infer_schedules(totals))
+    findings = [*audit.findings, *audit.duplicates.gaps()]
+    diagnosis = [statement for each in audit.diagnoses.values() for statement in each.statements()]
+    if audit.lookup.rules is None or any(each.kind is FindingKind.WRONG_RAKE for each in findings):
+        diagnosis += [each.statement for each in results.schedules if each.is_convincing]
+    return AuditPart(
+        frame_of(findings),
+        audit.counts,
+        {each.currency.code: each.rake for each in totals},
+        list(audit.notes(rules)),
+        diagnosis,
+        list(audit.coverage()),
+        results,
+        RecordKind.HAND_HISTORY,
+    )
+
+
+def unread_finding(file: str, hand: UnreadHand) -> Finding:
+    kind = FindingKind.UNCHECKED if hand.is_unsupported else FindingKind.UNREADABLE
+    return Finding(kind, file, hand.problem.line, hand.problem.words, hand.hand)
+
+
+def finding_on(file: str, record: HandRecord, kind: FindingKind, message: str) -> Finding:
+    return Finding(
+        kind, file, record.line, message, record.hand, record.time, record.table, currency=record.currency.code
+    )
+
+
+def conflict_finding(file: str, record: HandRecord, first: Place) -> Finding:
+    message = f"this hand is also at {first.file}:{first.line}, where it differs; only that one is settled"
+    return finding_on(file, record, FindingKind.CONFLICTING_RECORD, message)
+
+
+class _Audit:
+    def __init__(self, lookup: HandRulesLookup, wins: WinByShift | None) -> None:
+        self.lookup, self.duplicates = lookup, DuplicateFinder()
+        self._wins = wins
+        self.findings: list[Finding] = []
+        self.counts: dict[str, RecordCounts] = {}
+        self.totals: dict[str, CurrencyTotals] = {}
+        self.diagnoses: dict[str, Diagnosis] = {}
+        self._notes: Counter[HandNote] = Counter()
+        self._first_with: dict[HandNote, str] = {}
+
+    def read(self, file: InputFile, advance: Advance) -> None:
+        assert isinstance(file.format, HistoryFormat)
+        label, checker = file.label, HandChecker(self.lookup)
+        counts = self.counts.setdefault(label, RecordCounts())
+        shortfalls = _Shortfalls(label)
+        self.duplicates.open_file()
+        try:
+            for record in read_hands(file.path, file.format, advance):
+                counts.read += 1
+                if isinstance(record, UnreadHand):
+                    self._take_unread(label, record, counts)
+                elif seen := self.duplicates.enter(label, record):
+                    counts.duplicate += 1
+                    self.findings += [] if seen is True else [conflict_finding(label, record, seen)]
+                else:
+                    result = checker.check(record)
+                    self._take(label, record, result, counts)
+                    shortfalls.add(record, result)
+            if not counts.read:
+                raise UnreadableError("holds no hands; check the export")
+        except UnreadableError as error:
+            self.findings.append(Finding(FindingKind.UNREADABLE, label, error.line, str(error)))
+        strays = shortfalls.strays()
+        self.findings += strays
+        counts.checked, counts.unchecked = counts.checked - len(strays), counts.unchecked + len(strays)
+
+    def _take_unread(self, file: str, hand: UnreadHand, counts: RecordCounts) -> None:
+        if self.duplicates.has_unread(hand):
+            counts.duplicate += 1
+        else:
+            counts.unchecked += hand.is_unsupported
+            counts.rejected += not hand.is_unsupported
+            self.findings.append(unread_finding(file, hand))
+            if self._wins:
+                self._wins.rejected += 1
+
+    def _take(self, file: str, record: HandRecord, result: HandCheckResult, counts: RecordCounts) -> None:
+        code = record.currency.code
+        if code not in self.totals:
+            self.totals[code], self.diagnoses[code] = CurrencyTotals(record.currency), Diagnosis(record.currency)
+        self.totals[code].add(record, result.settlement)
+        self.diagnoses[code].add(file, record, result)
+        if self._wins and not record.is_tournament:
+            _add_rake(self._wins, record, result.settlement)
+        for flaw in result.flaws:
+            self.findings.append(flaw.finding(file, record))
+        for note in result.notes:
+            self._notes[note] += 1
+            self._first_with.setdefault(note, f"{file}:{record.line}")
+        if result.unchecked:
+            counts.unchecked += 1
+            self.findings.append(finding_on(file, record, FindingKind.UNCHECKED, result.unchecked))
+        else:
+            counts.checked += 1
+
+    def notes(self, given: RuleBook | None) -> Iterator[str]:
+        if self.lookup.rules is None and (given or any(totals.rake for totals in self.totals.values())):
+            reason = "The rules given are not poker's" if given else "No rules were given"
+            yield f"{reason}, so the rake in hand histories is taken as recorded, and is not checked."
+        for note, hands in self._notes.items():
+            yield f"In {counted(hands, 'hand')} ({'first ' * (hands > 1)}at {self._first_with[note]}), {note}."
+
+    def coverage(self) -> Iterator[Coverage]:
+        if hands := sum(counts.checked for counts in self.counts.values()):
+            played = "with the rules of its game, and who was paid what, with its cards and pots"
+            yield compared("pots", f"The play of {counted(hands, 'poker hand')}, each {played}.")
+        if self.lookup.rules and hands:
+            yield compared("rake", "The rake, the jackpot drop and the fees of those hands, with the house's rules.")
+        elif any(totals.rake for totals in self.totals.values()):
+            yield out_of_scope(
+                "rake", "The rake, which is taken as recorded: no rules for poker were given.", is_in_verdict=True
+            )
+        for note, words in _NOT_CHECKED.items():
+            if self._notes[note]:
+                yield out_of_scope(
+                    note.name.lower(), f"{words}, in {counted(self._notes[note], 'hand')}.", is_in_verdict=True
+                )
+        missing = "Missing poker hands, except where a table numbers its own hands one after another."
+        yield out_of_scope("missing_poker_hands", missing)
+
+
+def _add_rake(wins: WinByShift, record: HandRecord, settlement: Settlement | None) -> None:
+    if settlement:
+        taken = ShiftWin(settlement.recorded.rake + settlement.recorded.fees, 1, 0, settlement.recorded.jackpot_drop)
+    else:
+        taken = ShiftWin(record.results.rake or 0, 1, record.results.rake is None)
+    at: datetime | date | None = None
+    with suppress(RulesUnknownError):
+        at = record.time.date() if record.time and record.has_only_date else house_time(record, wins.zone)
+    wins.add_poker_hand(record.currency.code, record.table, at, taken)
+
+
+class _Shortfalls:
+    """With no rake on record, money missing from a pot passes for rake only in a file that is raked throughout."""
+
+    def __init__(self, file: str) -> None:
+        self._file, self._unraked = file, 0
+        self._found: list[Finding] = []
+
+    def add(self, record: HandRecord, result: HandCheckResult) -> None:
+        settlement = result.settlement
+        if settlement is None or result.unchecked:
+            return
+        if HandNote.IMPLIED_RAKE not in result.notes:
+            self._unraked += settlement.saw_second_round and not settlement.recorded.rake
+        elif len(self._found) <= _MAX_STRAY_SHORTFALLS:
+            missing = record.currency.format(settlement.recorded.rake)
+            message = f"{missing} of the pot went to nobody, in a file whose pots are otherwise unraked"
+            message += "; give --rules to settle it"
+            self._found.append(finding_on(self._file, record, FindingKind.UNCHECKED, message))
+
+    def strays(self) -> list[Finding]:
+        are_stray = len(self._found) <= min(_MAX_STRAY_SHORTFALLS, self._unraked // _UNRAKED_POTS_PER_STRAY)
+        return self._found if are_stray else []

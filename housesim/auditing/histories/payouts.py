@@ -1,0 +1,244 @@
+"""Holds what each player was paid against his share of the pots."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from operator import add, sub
+
+from housesim.auditing.findings import FindingKind
+from housesim.auditing.histories.hand_rules import HandRules
+from housesim.auditing.histories.results import Cause, Flaw, HandCheckResult, HandNote
+from housesim.core.words import listed
+from housesim.games.poker.replayer import HandTotals, PotWinners, Replayer
+from housesim.records.histories.hand import HandRecord
+from housesim.records.histories.values import CHIPS
+
+_WHOLE_CHIP = 10**CHIPS.places
+_CHIPS = sorted(size * 10**power for size in (1, 5, 25) for power in range(12))
+_SMALL_COIN = 5
+
+
+def pot_name(pot: int, pots: int) -> str:
+    return "the pot" if pots == 1 else f"side pot {pot}" if pot else "the main pot"
+
+
+class PayoutChecker:
+    """`paid` is all that each player got back from the table, an uncalled bet included."""
+
+    def __init__(
+        self, record: HandRecord, rules: HandRules, replayer: Replayer, closing: HandTotals, paid: list[int]
+    ) -> None:
+        self._record, self._rules, self._replayer, self._closing, self._paid = record, rules, replayer, closing, paid
+        self._chip = rules.chip or (1 if record.currency is not CHIPS or math.gcd(*paid) % _WHOLE_CHIP else _WHOLE_CHIP)
+        self.kept = 0
+        """What the house keeps for the players who cashed out, as of the latest `due`."""
+
+    def due(self, deduction: int | list[int], from_each_pot: bool | None = None, chip: int = 0) -> list[int]:
+        each_pot = self._rules.from_each_pot if from_each_pot is None else from_each_pot
+        won = self._replayer.share(deduction, each_pot, chip or self._chip)
+        if cashed_out := self._record.results.cashed_out:
+            self.kept = sum(amount for player, amount in enumerate(won) if cashed_out >> player & 1)
+            won = [0 if cashed_out >> player & 1 else amount for player, amount in enumerate(won)]
+        return list(map(add, won, self._closing.uncalled))
+
+    def check(self, deduction: int, scheduled: int, result: HandCheckResult) -> list[int]:
+        """Give what was due after the recorded `deduction`.
+
+        Payments that fit the `scheduled` one are right too: then only the record of the rake is wrong.
+        """
+        paid, rules = self._paid, self._rules
+        if self.due(deduction) == paid or (scheduled != deduction and self.due(scheduled) == paid):
+            return paid
+        stated = None if rules.names_rake_source else self._stated_deductions(deduction)
+        source = deduction if stated is None else stated
+        if stated is not None and self.due(stated) == paid:
+            result.notes.append(HandNote.RAKE_SPREAD)
+        elif rules.chip is None and self._differs_by_odd_chips(source):
+            result.notes.append(HandNote.ODD_CHIPS)
+        elif rules.chip is None and stated is None and self._differs_by_rake_source(deduction):
+            result.notes.append(HandNote.RAKE_SPREAD)
+        else:
+            cause = self._cause(source, deduction)
+            due = self.due(source)
+            result.flaws += self._flaws(due, cause)
+            return due
+        return paid
+
+    def _stated_deductions(self, deduction: int) -> list[int] | None:
+        net_pots, pots = self._record.results.net_pots, self._replayer.pot_amounts()
+        if len(net_pots) != len(pots) or len(pots) < 2:
+            return None
+        deductions = list(map(sub, pots, net_pots))
+        return deductions if min(deductions) >= 0 and min(net_pots) >= 0 and sum(deductions) == deduction else None
+
+    def _winnings(self, deduction: int | list[int]) -> list[int | None] | None:
+        """As recorded, or None if they do not add up to what is due."""
+        due, cashed_out = self.due(deduction), self._record.results.cashed_out
+        won = list(map(sub, self._paid, self._closing.uncalled))
+        if not cashed_out:
+            return [*won] if sum(self._paid) == sum(due) else None
+        if any(amount for player, amount in enumerate(won) if cashed_out >> player & 1):
+            return None
+        return [None if cashed_out >> player & 1 else amount for player, amount in enumerate(won)]
+
+    def _chips(self) -> list[int]:
+        return possible_chips(self._record, [*self._closing.put_in, *self._paid])
+
+    def _differs_by_odd_chips(self, deduction: int | list[int]) -> bool:
+        won, net_pots, shares = self._winnings(deduction), self._replayer.net_pots(), self._replayer.shares()
+        return won is not None and any(differs_by_odd_chips(won, net_pots, shares, chip) for chip in self._chips())
+
+    def _differs_by_rake_source(self, deduction: int) -> bool:
+        won, pots = self._winnings(deduction), self._replayer.pot_amounts()
+        if won is None or not deduction or len(pots) < 2:
+            return False
+        return differs_by_rake_source(won, pots, self._replayer.shares(), deduction, max(self._chips()))
+
+    def _cause(self, source: int | list[int], deduction: int) -> Cause:
+        due, uncalled = self.due(source), self._closing.uncalled
+        won, due_to_win = list(map(sub, self._paid, uncalled)), list(map(sub, due, uncalled))
+        lows = {player for share in self._replayer.shares() for player in share.lows}
+        if any(uncalled) and list(map(sub, due, self._paid)) == uncalled:
+            return Cause.UNCALLED_KEPT
+        if any(paid > 0 and not owed for paid, owed in zip(won, due_to_win, strict=True)):
+            return Cause.WRONG_WINNER
+        if sum(won) != sum(due_to_win):
+            return Cause.PAID_SHORT if sum(won) < sum(due_to_win) else Cause.PAID_OVER
+        if self._differs_by_odd_chips(source):
+            return Cause.ODD_CHIP
+        if self._differs_by_rake_source(deduction):
+            return Cause.RAKE_FROM_OTHER_POT
+        if any(due_to_win[player] and not won[player] for player in lows):
+            return Cause.LOW_UNPAID
+        is_any_unpaid = any(owed and not paid for paid, owed in zip(won, due_to_win, strict=True))
+        return Cause.WRONG_WINNER if is_any_unpaid else Cause.WRONG_SHARES
+
+    def _flaws(self, due: list[int], cause: Cause) -> Iterator[Flaw]:
+        money, names = self._record.currency.format, self._record.seating.names
+        for player, (paid, owed, uncalled) in enumerate(zip(self._paid, due, self._closing.uncalled, strict=True)):
+            if paid != owed:
+                # An uncalled bet that went back is no part of the dispute.
+                returned = uncalled if paid >= uncalled and cause is not Cause.UNCALLED_KEPT else 0
+                paid, owed = paid - returned, owed - returned
+                grounds = self._entitlement(player) + (
+                    f", and has {money(uncalled)} uncalled" if uncalled > returned else ""
+                )
+                message = f"{names[player]} was paid {money(paid)} and is due {money(owed)}: that player {grounds}"
+                kind = FindingKind.OVERPAID if paid > owed else FindingKind.UNDERPAID
+                yield Flaw(kind, message, None, player, "pot", owed, paid, cause)
+
+    def _entitlement(self, player: int) -> str:
+        if self._record.results.cashed_out >> player & 1:
+            return "cashed out, and so takes nothing from the pot"
+        if not self._replayer.state.live >> player & 1:
+            return "folded"
+        shares, claims = self._replayer.shares(), []
+        for share in shares:
+            pot = pot_name(share.pot, self._closing.pot_count) + f" on board {share.board + 1}" * (shares[-1].board > 0)
+            for half, winners in (("high", share.highs), ("low", share.lows)):
+                if player in winners:
+                    verb = "wins" if len(winners) == 1 else "shares"
+                    claims.append(f"{verb} the {half} half of {pot}" if share.lows else f"{verb} {pot}")
+        return listed(claims) if claims else "wins no pot"
+
+
+def possible_chips(record: HandRecord, amounts: Sequence[int]) -> list[int]:
+    """The chips that this hand may have been played with: each of `amounts` is made of them.
+
+    Some sites split in fives although their stacks hold single cents.
+    """
+    seating = record.seating
+    forced = min(filter(None, (*seating.antes, *seating.blinds, record.game.bring_in, record.game.small_bet)))
+    in_play, in_stacks = math.gcd(*amounts), math.gcd(*seating.stacks)
+    return [
+        chip for chip in _CHIPS if chip <= forced and not (in_play % chip or (chip > _SMALL_COIN and in_stacks % chip))
+    ]
+
+
+def differs_by_odd_chips(
+    won: Sequence[int | None], net_pots: Sequence[int], shares: Sequence[PotWinners], chip: int
+) -> bool:
+    """Whether each player has even shares in whole chips, and no more than those pots' odd chips besides.
+
+    None is a player whose winnings do not count.
+    """
+    least, most = [0] * len(won), [0] * len(won)
+    for pot, amount in enumerate(net_pots):
+        parts = [(player, amount * part) for player, part in _parts(pot, shares)]
+        odd_chips = amount - sum(even // chip * chip for _, even in parts)
+        for player, even in parts:
+            least[player] += even // chip * chip
+            most[player] += even // chip * chip
+        for player in {player for player, even in parts if even % chip}:
+            most[player] += odd_chips
+    return all(each is None or low <= each <= high for low, each, high in zip(least, won, most, strict=True))
+
+
+def differs_by_rake_source(
+    won: Sequence[int | None], pots: Sequence[int], shares: Sequence[PotWinners], deduction: int, chip: int
+) -> bool:
+    """Whether the rake could have come out of the pots so as to give `won`.
+
+    Nobody has more than a share with no rake, and those with the same part in every pot have the same.
+    """
+    parts = [[Fraction()] * len(pots) for _ in won]
+    for pot in range(len(pots)):
+        for player, part in _parts(pot, shares):
+            parts[player][pot] += part
+    alike: dict[tuple[Fraction, ...], int] = {}
+    for each, own in zip(won, parts, strict=True):
+        if each is not None:
+            slack = chip * sum(0 < part < 1 for part in own)
+            whole = sum(part * amount for part, amount in zip(own, pots, strict=True))
+            is_unlike = abs(alike.setdefault(tuple(own), each) - each) > slack
+            if is_unlike or not whole - deduction * max(own) - slack <= each <= whole + slack:
+                return False
+    return True
+
+
+def _parts(pot: int, shares: Sequence[PotWinners]) -> Iterator[tuple[int, Fraction]]:
+    boards = [share for share in shares if share.pot == pot]
+    for share in boards:
+        for winners in filter(None, (share.highs, share.lows)):
+            ways = len(boards) * (2 if share.lows else 1) * len(winners)
+            yield from ((player, Fraction(1, ways)) for player in winners)
+
+
+def restatement_flaws(
+    record: HandRecord, replayer: Replayer, closing: HandTotals, paid: list[int], deduction: int
+) -> Iterator[Flaw]:
+    results, money = record.results, record.currency.format
+    if results.finishing_stacks and results.collected and results.collected != paid:
+        won = list(map(sub, paid, closing.uncalled))
+        yield from _differences(record, results.collected, won, "winnings") if results.collected != won else ()
+    if results.summary and results.collected and results.summary != results.collected:
+        yield from _differences(record, results.summary, results.collected, "the summary")
+    if results.total_pot is None:
+        return
+    extra = results.total_pot - closing.pot
+    if extra and (extra != sum(closing.uncalled) or results.uncalled):
+        message = f"the pot is given as {money(results.total_pot)}, and the bets add up to {money(closing.pot)}"
+        yield Flaw(FindingKind.CONFLICTING_RECORD, message, wager="pot", expected=closing.pot, actual=results.total_pot)
+    elif len(results.net_pots) > 1 and not extra:
+        yield from _pot_flaws(record, replayer.pot_amounts(), deduction)
+
+
+def _differences(record: HandRecord, stated: list[int], won: list[int], source: str) -> Iterator[Flaw]:
+    money = record.currency.format
+    for player, (said, paid) in enumerate(zip(stated, won, strict=True)):
+        if said != paid and not record.results.cashed_out >> player & 1:
+            message = f"{record.seating.names[player]} was paid {money(paid)}, but {money(said)} stands in {source}"
+            yield Flaw(FindingKind.CONFLICTING_RECORD, message, None, player, "pot", paid, said)
+
+
+def _pot_flaws(record: HandRecord, pots: list[int], deduction: int) -> Iterator[Flaw]:
+    """Some sites give each pot after its rake, and some before."""
+    stated, money = record.results.net_pots, record.currency.format
+    if sum(stated) not in (sum(pots), sum(pots) - deduction):
+        message = f"the pots listed add up to {money(sum(stated))}, and {money(sum(pots) - deduction)} is due"
+        yield Flaw(FindingKind.CONFLICTING_RECORD, message, None, None, "pot", sum(pots) - deduction, sum(stated))
+    elif len(stated) == len(pots):
+        for pot, (said, amount) in enumerate(zip(stated, pots, strict=True)):
+            if said > amount:
+                message = f"{pot_name(pot, len(pots))} is given as {money(said)}, and holds only {money(amount)}"
+                yield Flaw(FindingKind.CONFLICTING_RECORD, message, None, None, "pot", amount, said)

@@ -1,0 +1,99 @@
+"""What the replay of one hand comes to."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from housesim.auditing.findings import Finding, FindingKind
+from housesim.records.histories.hand import HandRecord
+
+
+class Cause(StrEnum):
+    """Each reads as a sentence of a diagnosis."""
+
+    OVER_CAP = "The rake passed its cap"
+    NO_FLOP = "Rake was taken from a hand that ended in its first round"
+    UNCALLED_RAKED = "The rake is what it would be with an uncalled bet in the pot"
+    NO_RAKE_DUE = "Rake was taken where the rules set none"
+    TOO_MUCH_RAKE = "Too much rake was taken"
+    TOO_LITTLE_RAKE = "Too little rake was taken"
+    WRONG_DROP = "The jackpot drop was not the one in the rules"
+    WRONG_FEE = "The seat fee was not the one in the rules"
+    WRONG_WINNER = "A pot went to a hand that did not win it"
+    LOW_UNPAID = "A winning low was not paid its half"
+    UNCALLED_KEPT = "An uncalled bet was not returned"
+    ODD_CHIP = "A split pot's odd chips did not follow the rules' chip and order"
+    RAKE_FROM_OTHER_POT = "The rake came out of other pots than rake.taken_from says"
+    WRONG_SHARES = "The right players were paid, in the wrong shares"
+    PAID_SHORT = "Less was paid out than the pot held after its rake"
+    PAID_OVER = "More was paid out than the pot held after its rake"
+
+
+class HandNote(StrEnum):
+    """Something to be noted that is no finding. Each follows a number of hands."""
+
+    ODD_CHIPS = "a split pot differs from an even one only by odd chips, which is taken as the site's habit"
+    RAKE_SPREAD = "the rake is spread over the pots, and not taken from the main pot first"
+    IMPLIED_RAKE = "no rake is recorded, so what is missing from the pot is taken as rake; --rules would check it"
+    MUCKED_WINNER = "a player mucked cards that would have won or shared a pot"
+    CASH_OUT = "a player cashed out; that is paid outside the pot, and its price is not checked"
+    JACKPOT_PAID = "a jackpot was paid; the fund is not in the record, so the amount is not checked"
+    TIME_FEE = "the rules charge by time; the size of each recorded fee is checked, but not when it fell due"
+    CANCELED = "the hand was cancelled; it is checked only for rake, and for paying out more than was posted"
+
+
+class Flaw(NamedTuple):
+    kind: FindingKind
+    message: str
+    line: int | None = None
+    player: int | None = None
+    wager: str | None = None
+    expected: int | None = None
+    actual: int | None = None
+    cause: Cause | None = None
+
+    def finding(self, file: str, record: HandRecord) -> Finding:
+        seating, player = record.seating, self.player
+        return Finding(
+            self.kind,
+            file,
+            self.line or record.line,
+            self.message,
+            record.hand,
+            record.time,
+            record.table,
+            seat=None if player is None else seating.seats[player],
+            player=None if player is None else seating.names[player],
+            wager=self.wager,
+            currency=record.currency.code,
+            expected=self.expected,
+            actual=self.actual,
+        )
+
+
+class Payout(NamedTuple):
+    """Where a hand's money went, or should have gone. `to_players` has each one's winnings and uncalled bet."""
+
+    to_players: list[int]
+    rake: int
+    jackpot_drop: int
+    fees: int
+    kept_for_cash_outs: int = 0
+
+
+class Settlement(NamedTuple):
+    put_in: list[int]
+    pot: int
+    saw_second_round: bool
+    recorded: Payout
+    due: Payout
+    is_at_cap: bool = False
+
+
+@dataclass(slots=True)
+class HandCheckResult:
+    flaws: list[Flaw] = field(default_factory=list)
+    notes: list[HandNote] = field(default_factory=list)
+    unchecked: str | None = None
+    """Why not all of the hand could be checked."""
+    settlement: Settlement | None = None

@@ -1,0 +1,225 @@
+"""Applies one version of a table's rules to the rows of a log, whose cards come packed and in arrays."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+
+import numpy as np
+
+from housesim.auditing.arrays import Numbers, distinct
+from housesim.banked.cap import claim_of
+from housesim.banked.conditions import DEALER, EXTRA, PLAYER, card_column, showdown_number
+from housesim.banked.definition import ENVY, Action, Definition, Play
+from housesim.banked.line_reader import MOST_LINES
+from housesim.banked.line_tables import NO_SHOWDOWN, Lookup, line_tables
+from housesim.banked.rules import BrokenRule, Rules
+from housesim.banked.settlement import (
+    ALONE,
+    CannotSettleError,
+    SettlementContext,
+    Situation,
+    progressive_match,
+    settle,
+    situation_of,
+)
+from housesim.banked.wagers import Bets, Payout, Spot
+from housesim.cards.deck import DECK_SIZE
+from housesim.cards.packed import card_masks, unpack, unpack_all
+from housesim.cards.sets import as_sets
+from housesim.cards.strengths import category_places, strengths
+from housesim.core.words import squash, with_article
+from housesim.records.sheets.coded import narrowed
+from housesim.records.table_logs.layout import LogColumns
+
+PackedCards = Mapping[str, Numbers]
+"""By group, the packed cards of some rows."""
+
+NO_STRENGTH = -1
+
+_ROWS_AT_ONCE = 1 << 18
+_ENVY_HEADINGS = ("envy bonus", "envy prize")
+
+
+@dataclass(frozen=True)
+class SharedClaim:
+    """What a row claims of the things that a deal's seats share. None where the row holds too little to tell."""
+
+    winnings: int | None
+    """Those that count towards a cap."""
+    envied: str | None
+    """The key of the line for which the other seats get a prize; empty for any other hand."""
+    can_envy: bool
+    wins_meter: bool
+
+
+def log_columns(definition: Definition) -> LogColumns:
+    """The columns that a log of this game has."""
+    headings = {bet.name: (bet.name, bet.label, *bet.headings) for bet in definition.bets}
+    if any(bet.is_progressive for bet in definition.bets):
+        headings[ENVY.name] = (ENVY.name, *_ENVY_HEADINGS)
+    needs = {
+        bet.name: {PLAYER, *bet.pattern.groups, *(definition.cards if bet.pattern.needs_showdown else ())}
+        for bet in definition.bets
+        if bet.spot.takes_stake
+    }
+    played = [play for play in definition.plays if play.action is Action.PLAY]
+    return LogColumns(
+        {
+            card_column(group): range(1 if group == EXTRA else size, size + 1)
+            for group, size in definition.groups.items()
+        },
+        {name: tuple(dict.fromkeys(map(squash, each))) for name, each in headings.items()},
+        {
+            name: [card_column(group) for group in definition.groups if group in groups]
+            for name, groups in needs.items()
+        },
+        definition.unit,
+        definition.raises,
+        is_action_enough=len(played) == 1,
+        is_action_needed=len({play.stakes for play in definition.plays}) < len(definition.plays),
+    )
+
+
+class _Hands:
+    """The different hands in one group's column of packed cards."""
+
+    def __init__(self, packed: Numbers, size: int) -> None:
+        self.packed, self.of_row = distinct(packed)
+        cards = unpack_all(self.packed, size)
+        held = (cards < DECK_SIZE).sum(axis=0)
+        self.known = np.where(np.bitwise_count(card_masks(self.packed)) == held, held, 0)
+        """How many cards each has. A hand that holds a card twice tells nothing."""
+        # Any real hand stands in for the cards that are not known, so that every lookup is in range.
+        self.cards = np.where(np.arange(size)[:, None] < self.known, cards, np.arange(size)[:, None])
+
+
+class RowSettler:
+    """Says what each row of a log was due under these rules."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.definition, self.currency = rules, rules.definition, rules.currency
+        self.depends_on_other_seats = rules.payout_cap is not None or rules.progressive is not None
+        """Whether what a row is due can turn on the other seats."""
+        self._uncapped = replace(rules, payout_cap=None)
+
+    @property
+    def spots(self) -> Sequence[Spot]:
+        """All that the game has, since a log may record a bet that the table does not offer."""
+        return [spot for wager in self.definition.wagers for spot in wager.spots]
+
+    def as_placed(self, bets: Bets, action: str | None) -> tuple[Bets, str]:
+        """Every bet made and the action, from what a log has of them. Raises ValueError if they contradict."""
+        rules, opening = self.rules, bets.get(self.rules.unit.name, 0)
+        raises = {name: bets[name] for name in self.definition.raises if bets.get(name)}
+        is_fold = any(raises.keys() <= play.bets(1).keys() for play in rules.plays_with(Action.FOLD))
+        decision = Action(action or (Action.FOLD if opening and is_fold else Action.PLAY))
+        if decision is not Action.PLAY:
+            standing = {name for play in rules.plays_with(decision) for name in play.bets(1)}
+            for name in sorted(raises.keys() - standing):
+                raised = f"{with_article(rules.bet(name).label)} of {self.currency.format(raises[name])}"
+                raise ValueError(f"the action is {decision}, yet {raised} is recorded")
+        stakes = rules.with_stakes(bets, decision)
+        placed = {name: units for name, units in stakes.items() if units or name in self.definition.raises}
+        # With no opening bet there is nothing to fold.
+        return placed, Action.PLAY if decision is Action.FOLD and not opening else decision
+
+    def broken_rules(self, bets: Bets, decision: str, barred: Collection[Play]) -> Iterator[BrokenRule]:
+        """Each bet that the table should have refused. The cards did not allow the plays that are `barred`."""
+        yield from self.rules.broken_stakes(bets, Action(decision), barred)
+        yield from self.rules.broken_limits(bets)
+
+    def strengths(self, group: str, packed: Numbers) -> Numbers:
+        """The strength of the player's or the dealer's hand in each row, or NO_STRENGTH."""
+        hands = _Hands(packed, self.definition.groups[group])
+        return self._strengths(hands)[hands.of_row]
+
+    def _strengths(self, hands: _Hands) -> Numbers:
+        return np.where(hands.known == len(hands.cards), strengths(self.definition.ranking, hands.cards), NO_STRENGTH)
+
+    @cached_property
+    def _lookups(self) -> list[Lookup]:
+        lists = [bet.pattern.lines for bet in self.rules.bets if bet.is_offered or not bet.is_side_bet]
+        lists.append(tuple(play.conditions for play in self.definition.plays))
+        return [lookup for lines in dict.fromkeys(lists) for lookup in line_tables(lines).lookups]
+
+    def situations(self, cards: PackedCards) -> tuple[Numbers, list[Situation]]:
+        """Each row's place in a list of the different situations, and that list.
+
+        The lookup tables only sort the rows into those that are alike. One row of each sort is then read plainly.
+        """
+        hands = {group: _Hands(cards[group], size) for group, size in self.definition.groups.items()}
+        own, dealers = (self._strengths(hands[group])[hands[group].of_row] for group in (PLAYER, DEALER))
+        showdowns = showdown_number(own, dealers, self.definition.ranking.strength(self.rules.qualifier))
+        sorts = np.where((own == NO_STRENGTH) | (dealers == NO_STRENGTH), np.uint8(NO_SHOWDOWN), showdowns)
+        for group, each in hands.items():
+            traits = [
+                each.known,
+                *(self._bits(lookup, hands, None) for lookup in self._lookups if lookup.groups == {group}),
+            ]
+            traits += [category_places(self.definition.ranking)[self._strengths(each)]] * (group == PLAYER)
+            sorts = _paired(sorts, reduce(_paired, (distinct(trait)[1] for trait in traits))[each.of_row])
+        for lookup in (each for each in self._lookups if len(each.groups) > 1):
+            blocks = (slice(start, start + _ROWS_AT_ONCE) for start in range(0, max(len(sorts), 1), _ROWS_AT_ONCE))
+            sorts = _paired(sorts, distinct(np.concatenate([self._bits(lookup, hands, rows) for rows in blocks]))[1])
+        examples = np.zeros(int(sorts.max(initial=0)) + 1 if len(sorts) else 0, np.intp)
+        examples[sorts] = np.arange(len(sorts), dtype=np.uint32)
+        places: dict[Situation, int] = {}
+        deals = (
+            {
+                group: unpack(int(each.packed[each.of_row[row]]))
+                for group, each in hands.items()
+                if each.known[each.of_row[row]]
+            }
+            for row in examples
+        )
+        codes = [places.setdefault(situation_of(self.rules, deal), len(places)) for deal in deals]
+        return narrowed(np.array(codes, np.intp))[sorts], list(places)
+
+    @staticmethod
+    def _bits(lookup: Lookup, hands: Mapping[str, _Hands], rows: slice | None) -> Numbers:
+        """The lines that the lookup rules out: for some rows or, with None, for each hand of its one group."""
+        sets = np.int64(0)
+        for group in lookup.groups:
+            own = as_sets(hands[group].cards[[place for name, place in lookup.cards if name == group]])
+            sets = sets | (own if rows is None else own[hands[group].of_row[rows]])
+        is_whole = np.bitwise_count(sets) == len(lookup.cards)
+        return np.asarray(
+            ~lookup.bits(np.where(is_whole, sets, as_sets(np.arange(len(lookup.cards))))) & (2**MOST_LINES - 1)
+        )
+
+    def settle(self, situation: Situation, bets: Bets, decision: str, context: SettlementContext) -> Sequence[Payout]:
+        """Raises CannotSettleError."""
+        payouts = settle(self.rules, situation, Action(decision), bets, context)
+        if self.rules.meter and self._wins_meter(situation, bets, decision):
+            if context.meter is None:
+                raise CannotSettleError("this hand wins the meter, whose reading is not recorded; add a meter column")
+            if context.meter < self.rules.meter.seed:
+                raise CannotSettleError("this hand wins the meter, whose recorded reading is under its seed")
+        return payouts
+
+    def settle_alone(self, situation: Situation, bets: Bets, decision: str) -> Sequence[Payout]:
+        """With no cap, no envy and the meter at its seed."""
+        return settle(self._uncapped, situation, Action(decision), bets, ALONE)
+
+    def claim(self, situation: Situation, bets: Bets, decision: str) -> SharedClaim:
+        winnings, bet, meter = None, self.rules.progressive, self.rules.meter
+        with suppress(CannotSettleError):
+            winnings = claim_of(self.settle_alone(situation, bets, decision))
+        envied: str | None = ""
+        if bet and (match := progressive_match(self.rules, situation, Action(decision), bets)):
+            first = bet.line_at(match.first)
+            envied = first.key if first and first.earns_envy else ""
+            envied = None if any(envied or bet.lines[place].earns_envy for place in match.unsure) else envied
+        can_envy = bool(bet and meter and bet.name in bets and any(meter.envy.values()))
+        return SharedClaim(winnings, envied, can_envy, self._wins_meter(situation, bets, decision))
+
+    def _wins_meter(self, situation: Situation, bets: Bets, decision: str) -> bool:
+        bet, match = self.rules.progressive, progressive_match(self.rules, situation, Action(decision), bets)
+        return bool(bet and match and (line := bet.line_at(match.paid)) and line.meter_share)
+
+
+def _paired(one: Numbers, other: Numbers) -> Numbers:
+    """A number from 0 for each different pair of values."""
+    size = int(other.max(initial=0)) + 1
+    return distinct(one.astype(np.min_scalar_type((int(one.max(initial=0)) + 1) * size)) * size + other)[1]

@@ -1,0 +1,181 @@
+"""What a row says was staked and paid, whichever columns it uses to say so."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, cast
+
+import numpy as np
+import polars as pl
+
+from housesim.auditing.arrays import Flags, Numbers
+from housesim.auditing.findings import Coverage, FindingKind, findings_at
+from housesim.auditing.logs.settler import RowSettler
+from housesim.banked.conditions import PLAYER, card_column
+from housesim.banked.settlement import ALONE, SettlementContext
+from housesim.cards.packed import NO_CARDS, in_order, packed_type
+from housesim.records.table_logs.log import LogAction, RowAmounts, TableLog
+
+Amounts = tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True)
+class Payment:
+    bets: Amounts
+    decision: str
+    total: int | None
+    """All that was handed back, stakes included. None if the row does not say."""
+    by_spot: Amounts = ()
+    contradiction: str | None = None
+    is_from_net: bool = False
+
+    @cached_property
+    def staked(self) -> int:
+        return sum(units for _, units in self.bets)
+
+    @property
+    def is_void(self) -> bool:
+        return self.decision == LogAction.VOID
+
+    @property
+    def is_correction(self) -> bool:
+        return self.decision == LogAction.CORRECTION
+
+    def corrected(self, correction: "Payment", restates: bool) -> "Payment":
+        assert correction.total is not None
+        if restates:
+            total = correction.total + self.staked * correction.is_from_net
+            return replace(self, total=total, by_spot=correction.by_spot)
+        if self.total is None:
+            return self
+        changes, before = dict(correction.by_spot), dict(self.by_spot)
+        by_spot = (
+            [(spot, units + changes[spot]) for spot, units in self.by_spot] if changes.keys() == before.keys() else []
+        )
+        return replace(self, total=self.total + correction.total, by_spot=tuple(by_spot))
+
+
+def payment_of(row_amounts: RowAmounts, settler: RowSettler) -> Payment:
+    money = settler.rules.currency.format
+    bets, decision, contradiction = dict(row_amounts.bets), str(row_amounts.action), None
+    if row_amounts.action is LogAction.CORRECTION:
+        # It may repeat the bets of the row that it corrects, but stakes nothing.
+        bets = {}
+    elif row_amounts.action is not LogAction.VOID:
+        try:
+            placed, decision = settler.as_placed(bets, row_amounts.action)
+            bets = dict(placed)
+        except ValueError as error:
+            contradiction = str(error)
+    paid, net, by_spot = row_amounts.by_field.get("paid"), row_amounts.by_field.get("net"), row_amounts.paid_by_spot
+    totals = {"paid": paid, "net": None if net is None else net + sum(bets.values())}
+    is_whole = all(
+        spot.name in by_spot or (spot.takes_stake and not bets.get(spot.name)) for spot in settler.rules.spots
+    )
+    covers_the_bets = all(name in by_spot for name, units in bets.items() if units)
+    if by_spot and covers_the_bets and (is_whole or (paid is None and net is None)):
+        totals["the wagers' own columns"] = sum(by_spot.values())
+    stated = {source: units for source, units in totals.items() if units is not None}
+    if len(set(stated.values())) > 1:
+        accounts = " but ".join(f"{money(units)} by {source}" for source, units in stated.items())
+        contradiction = f"the row disagrees with itself on what was handed back: {accounts}"
+    total = next(iter(stated.values()), None)
+    is_from_net = next(iter(stated), None) == "net"
+    return Payment(tuple(sorted(bets.items())), decision, total, tuple(by_spot.items()), contradiction, is_from_net)
+
+
+class RowStatus(IntEnum):
+    CHECKED = 0
+    """Or still to be."""
+    UNCHECKED = 1
+    DUPLICATE = 2
+
+
+class LogAuditState:
+    def __init__(self, log: TableLog, settler: RowSettler) -> None:
+        self.log, self.rows = log, log.rows
+        self.currency = settler.rules.currency
+        self.groups = settler.definition.groups
+        """How many cards each group has."""
+        self._ordered = settler.definition.ordered_groups
+        self.payments: list[Payment] = []
+        self._codes: dict[Payment, int] = {}
+        codes = [self.code_of(payment_of(row_amounts, settler)) for row_amounts in log.row_amounts]
+        # From here on a row's terms are a code into `payments`.
+        self.rows.row_amounts = np.array(codes, np.uint32)[self.rows.row_amounts]
+        self.status = np.zeros(len(self.rows), np.uint8)
+        self.deal: Numbers = np.zeros(len(self.rows), np.int32)
+        """Numbered from 0, in the order of the rows."""
+        self.is_impossible = np.zeros(len(self.rows), np.bool_)
+        """Whether a row's deal has cards that no deck could give."""
+        self.is_in_conflict = np.zeros(len(self.rows), np.bool_)
+        """Whether another row tells the same seat's hand otherwise."""
+        self.contexts: list[SettlementContext] = [ALONE]
+        self.context_of_row: Numbers | None = None
+        """Places in `contexts`, under rules that need them."""
+        self.found: list[pl.DataFrame] = []
+        self.notes: list[str] = []
+        self.coverage: list[Coverage] = []
+        self.diagnosis: list[str] = []
+
+    def code_of(self, payment: Payment) -> int:
+        if payment not in self._codes:
+            self._codes[payment] = len(self.payments)
+            self.payments.append(payment)
+        return self._codes[payment]
+
+    @property
+    def shared_groups(self) -> list[str]:
+        """Those whose cards are the same for every seat of a deal."""
+        return [group for group in self.groups if group != PLAYER]
+
+    def cards(self, group: str) -> Numbers:
+        """One group's packed cards in every row."""
+        return cast(Numbers, getattr(self.rows, card_column(group)))
+
+    def cards_at(self, rows: Numbers) -> dict[str, Numbers]:
+        """Every group's packed cards in some rows."""
+        return {group: self.cards(group)[rows] for group in self.groups}
+
+    def comparable_cards(self, group: str, rows: Numbers) -> Numbers:
+        """The same cards give the same number, in any order unless a bet turns on that."""
+        return self.cards(group)[rows] if group in self._ordered else in_order(self.cards(group)[rows])
+
+    def fill_in_cards(self, group: str, rows: Numbers, known: Numbers) -> None:
+        """Give those of these rows that lack a group's cards the ones that are `known` from other rows."""
+        is_lacking = (self.cards(group)[rows] == NO_CARDS) & (known != NO_CARDS)
+        if is_lacking.any():
+            cards = self.cards(group).astype(packed_type(self.groups[group]))
+            cards[rows[is_lacking]] = known[is_lacking]
+            setattr(self.rows, card_column(group), cards)
+
+    def flags(self, test: Callable[[Payment], bool]) -> Flags:
+        return np.array([test(payment) for payment in self.payments], np.bool_)[self.rows.row_amounts]
+
+    @property
+    def has_id(self) -> Flags:
+        return np.asarray((self.rows.series != 0) | (self.rows.digits != 0))
+
+    @property
+    def is_pending(self) -> Flags:
+        """Whether each row is a seat's hand that nothing has yet ruled out."""
+        return np.asarray((self.status == RowStatus.CHECKED) & ~self.flags(lambda payment: payment.is_correction))
+
+    def report(self, kind: FindingKind, rows: Numbers | Sequence[int], message: str | pl.Series, **more: Any) -> None:
+        if len(rows):
+            columns = {name: pl.lit(value) for name, value in {"message": message, **more}.items()}
+            self.found.append(findings_at(self.log.describe(rows).with_columns(**columns), kind))
+
+    def mark_unchecked(self, rows: Numbers | Sequence[int], reason: str | pl.Series) -> None:
+        chosen = np.asarray(rows, np.intp)
+        is_new = self.status[chosen] == RowStatus.CHECKED
+        self.status[chosen[is_new]] = RowStatus.UNCHECKED
+        self.report(FindingKind.UNCHECKED, chosen[is_new], reason if isinstance(reason, str) else reason.filter(is_new))
+
+    def places(self, rows: Numbers, seen_from: Numbers) -> pl.Series:
+        """Where each of `rows` is, as the message about the matching row of `seen_from` would say it."""
+        sheets = pl.Series([f" of {sheet.title}" for sheet in self.log.sheets]).gather(self.rows.sheet[rows])
+        elsewhere = pl.Series(self.rows.sheet[rows] != self.rows.sheet[seen_from])
+        line = pl.Series(self.rows.line[rows]).cast(pl.String)
+        return pl.select("line " + line + pl.when(elsewhere).then(sheets).otherwise(pl.lit(""))).to_series()

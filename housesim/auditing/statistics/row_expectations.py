@@ -1,0 +1,121 @@
+"""What each row could expect, for the bets and the decision that were really made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from housesim.auditing.arrays import Numbers, Reals
+from housesim.auditing.logs.settled_rows import SettledRows
+from housesim.auditing.logs.state import Amounts, LogAuditState
+from housesim.auditing.logs.versions import RuleVersions
+from housesim.auditing.statistics.expected_values import ExpectedValues
+from housesim.banked.definition import Action
+from housesim.banked.settlement import Situation
+from housesim.cards.packed import NO_CARDS, in_order
+
+_MAX_OTHER_SEATS = 8
+_ROWS_AT_ONCE = 1 << 18
+_CELLS_AT_ONCE = 4_000_000
+_BY_CLASS = ("expected", "variance", "misplay")
+_BY_KIND = ("third_moment", "exposure", "side_exposure")
+
+
+@dataclass(frozen=True)
+class RowExpectations:
+    """An entry for each row of `cases`. Results are the house's."""
+
+    cases: SettledRows
+    values: Sequence[ExpectedValues]
+    """For each version of the rules."""
+    expected: Reals
+    variance: Numbers
+    shared_variance: Numbers
+    """What the row adds through the earlier seats that played against the same dealer's cards."""
+    own_shared_variance: Numbers
+    """The part of that which comes from other seats of the same player."""
+    third_moment: Numbers
+    misplay: Numbers
+
+
+def expectations_of(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> RowExpectations:
+    is_dealt = checked.values(lambda case: not case.payment.is_void) & (
+        state.rows.player_cards[checked.rows] != NO_CARDS
+    )
+    if versions.settlers[0].definition.seen_card:
+        is_dealt &= state.rows.dealer_cards[checked.rows] != NO_CARDS
+    cases = checked if is_dealt.all() else checked.only(is_dealt)
+    kinds: dict[tuple[int, tuple[tuple[str, int], ...], str], int] = {}
+    codes = [
+        kinds.setdefault((case.version, case.payment.bets, case.payment.decision), len(kinds)) if rows else 0
+        for case, rows in zip(cases.each, cases.counts(), strict=True)
+    ]
+    kind, kind_of = np.array(codes, np.int32)[cases.of_row], list(kinds)
+    placed = {name for _, bets, _ in kind_of for name, _ in bets}
+    values, size = [ExpectedValues(settler, placed) for settler in versions.settlers], len(cases.rows)
+    expected, misplay = np.zeros(size), np.zeros(size, np.int8)
+    variance, third, exposure, side = (np.zeros(size, np.float32) for _ in range(4))
+    for version, under in enumerate(values):
+        at_once = _CELLS_AT_ONCE // under.view_count + 1
+        numbers = [number for number, each in enumerate(kind_of) if each[0] == version]
+        for batch in (numbers[start : start + at_once] for start in range(0, len(numbers), at_once)):
+            of_kind = [under.of(dict(kind_of[number][1]), Action(kind_of[number][2])) for number in batch]
+            by_class = [np.array([getattr(each, name) for each in of_kind]) for name in _BY_CLASS]
+            by_kind = [np.clip([getattr(each, name) for each in of_kind], -1e38, 1e38) for name in _BY_KIND]
+            place_in_batch = np.full(len(kinds), -1)
+            place_in_batch[batch] = range(len(batch))
+            for start in range(0, size, _ROWS_AT_ONCE):
+                places = place_in_batch[kind[start : start + _ROWS_AT_ONCE]]
+                rows, places = start + np.flatnonzero(places >= 0), places[places >= 0]
+                cells = places * by_class[0].shape[1] + under.views(state.cards_at(cases.rows[rows]))
+                expected[rows], variance[rows], misplay[rows] = (table.ravel()[cells] for table in by_class)
+                third[rows], exposure[rows] = (table[places] for table in by_kind[:2])
+                if by_kind[2].any():
+                    side[rows] = by_kind[2][places]
+    if any(settler.depends_on_other_seats for settler in versions.settlers) or any(each.uncounted for each in values):
+        expected += _untested_amounts(versions, values, cases)
+    shared, own_shared = _shared_variances(state, values[0], cases.rows, exposure, side)
+    return RowExpectations(
+        cases, values, np.negative(expected, out=expected), variance, shared, own_shared, -third, misplay
+    )
+
+
+def _untested_amounts(versions: RuleVersions, values: Sequence[ExpectedValues], cases: SettledRows) -> Reals:
+    """A cap, envy, the meter's rise and a bet that cannot be counted are left out of the luck that is tested."""
+
+    @cache
+    def alone(version: int, situation: Situation, bets: Amounts, decision: str) -> int:
+        payouts = versions.settlers[version].settle_alone(situation, dict(bets), decision)
+        return sum(each.staked if each.spot.name in values[version].uncounted else each.paid for each in payouts)
+
+    gaps = [
+        case.due - alone(case.version, case.situation, case.payment.bets, case.payment.decision) if rows else 0
+        for case, rows in zip(cases.each, cases.counts(), strict=True)
+    ]
+    return np.asarray(np.array(gaps, np.float64)[cases.of_row])
+
+
+def _shared_variances(
+    state: LogAuditState, values: ExpectedValues, rows: Numbers, exposure: Numbers, side: Numbers
+) -> tuple[Numbers, Numbers]:
+    """Seats are told to share a deal by the dealer's cards, which works in a log with no hand ids too."""
+    shared, own_shared = np.zeros(len(rows), np.float32), np.zeros(len(rows), np.float32)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        block = slice(start, start + _ROWS_AT_ONCE)
+        places = start + np.flatnonzero(np.logical_or(exposure[block], side[block]))
+        dealers, players = in_order(state.rows.dealer_cards[rows[places]]), state.rows.player[rows[places]]
+        hands, stakes, sides = values.views(state.cards_at(rows[places])), exposure[places], side[places]
+        later = np.arange(1, len(places))
+        for lag in range(1, _MAX_OTHER_SEATS + 1):
+            later = later[later >= lag]
+            later = later[dealers[later] == dealers[later - lag]]
+            if not len(later):
+                break
+            covariance = 2 * stakes[later] * stakes[later - lag] * values.covariances(hands[later], hands[later - lag])
+            if sides.any():
+                covariance += 2 * sides[later] * sides[later - lag]
+            shared[places[later]] += covariance
+            is_own = players[later] == players[later - lag]
+            own_shared[places[later[is_own]]] += covariance[is_own]
+    return shared, own_shared

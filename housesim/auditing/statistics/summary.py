@@ -1,0 +1,93 @@
+"""Makes every test, and reports those that chance cannot account for."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import polars as pl
+
+from housesim.auditing.findings import FindingKind, findings_at
+from housesim.auditing.logs.settled_rows import SettledRows
+from housesim.auditing.logs.state import LogAuditState
+from housesim.auditing.logs.versions import RuleVersions
+from housesim.auditing.statistics.deal import deal_tests
+from housesim.auditing.statistics.hole_cards import HOLE_CARD_TEST, hole_card_tests
+from housesim.auditing.statistics.row_expectations import expectations_of
+from housesim.auditing.statistics.significance import (
+    FINDING_P_VALUE,
+    NOTE_P_VALUE,
+    CorrectedTests,
+    TestResult,
+    chance_in_words,
+)
+from housesim.auditing.statistics.win import WIN_TEST, GroupWins, RunningWin, running_win_of, win_tests, wins_by_group
+from housesim.core.words import counted, listed
+
+_MAX_NAMES = 5
+
+
+@dataclass(frozen=True)
+class LogStatistics:
+    wins: list[GroupWins]
+    """The whole log first."""
+    running_win: RunningWin
+    tests: CorrectedTests
+
+
+def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> LogStatistics:
+    untested: dict[str, list[str | None]] = {}
+    with ThreadPoolExecutor(1) as other_core:
+        of_the_deal = other_core.submit(lambda: list(deal_tests(state, versions.settlers[0], untested)))
+        expectations = expectations_of(state, versions, checked)
+        wins, running_win = list(wins_by_group(state, expectations)), running_win_of(state, expectations)
+        results = [result for each in wins for result in win_tests(each, state)]
+        results += [*hole_card_tests(state, versions, expectations), *of_the_deal.result()]
+    tests = CorrectedTests(sorted(results, key=lambda result: (result.group, result.member or "")))
+    _report(state, tests)
+    _note_what_was_not_tested(state, wins[0], untested, bool(results))
+    return LogStatistics(wins, running_win, tests)
+
+
+def _report(state: LogAuditState, tests: CorrectedTests) -> None:
+    """One bad deck fails several tests of the deal, which make one finding."""
+    signs: dict[tuple[str, str | None, str], list[TestResult]] = {}
+    for result in tests.results:
+        if tests.corrected(result.p_value) < NOTE_P_VALUE:
+            family = result.name if result.name in (WIN_TEST, HOLE_CARD_TEST) else ""
+            signs.setdefault((result.group, result.member, family), []).append(result)
+    files = {sheet.file for sheet in state.log.sheets}
+    for (group, member, _), results in signs.items():
+        results.sort(key=lambda result: result.p_value)
+        chance = tests.corrected(results[0].p_value)
+        subject = f"{member}: " if group == "seat" else f"{group} {member or 'not named'}: " if group else ""
+        allowance = f"allowing for the {counted(len(tests.results), 'test')} made"
+        message = f"{subject}{'; '.join(result.evidence for result in results)}"
+        odds = f"the chance of that in honest play, {allowance}, is {chance_in_words(chance)}"
+        if chance < FINDING_P_VALUE:
+            place = {"file": min(files) if len(files) == 1 else None, **_names(state)}
+            place |= {group: member} if group in ("table", "dealer", "player") else {}
+            state.found.append(
+                findings_at(pl.DataFrame([{**place, "message": f"{message}; {odds}"}]), FindingKind.STATISTICAL)
+            )
+        else:
+            state.notes.append(f"A weak sign, and no finding: {message}; {odds}.")
+
+
+def _names(state: LogAuditState) -> dict[str, str | None]:
+    """A finding about the whole of a log that has one table is about that table."""
+    tables = state.log.tables.written
+    return {"table": tables[1]} if len(tables) == 2 else {}
+
+
+def _note_what_was_not_tested(
+    state: LogAuditState, whole: GroupWins, untested: dict[str, list[str | None]], any_test: bool
+) -> None:
+    if not any_test and not whole.is_large_enough[0]:
+        state.notes.append(f"Too little data for any statistical test: {counted(int(whole.rows[0]), 'hand')} checked.")
+        return
+    if not whole.is_tested[0]:
+        reason = "too many hands could not be checked" if whole.is_large_enough[0] else "there is too little data"
+        state.notes.append(f"The win was not tested against its expectation: {reason}.")
+    for reason, tables in untested.items():
+        names = sorted(filter(None, tables))
+        where = f" at {listed(names) if len(names) <= _MAX_NAMES else counted(len(names), 'table')}" if names else ""
+        state.notes.append(f"The deal was not tested{where}: {reason}.")

@@ -1,0 +1,71 @@
+"""What the house took by the hands, table by table and shift by shift. A count sheet is held against this."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from housesim.auditing.periods import seconds_into_gaming_day, shift_starts
+from housesim.config.audit_settings import AuditSettings
+from housesim.config.changes import table_key
+
+
+class HandTable(NamedTuple):
+    """The pit and the poker room may each have a table of one name."""
+
+    key: str
+    is_poker: bool
+
+
+@dataclass
+class ShiftWin:
+    win: int = 0
+    hands: int = 0
+    in_doubt: int = 0
+    """Hands that give no result that can be trusted."""
+    jackpot_drop: int = 0
+
+    def add(self, other: "ShiftWin") -> None:
+        self.win += other.win
+        self.hands += other.hands
+        self.in_doubt += other.in_doubt
+        self.jackpot_drop += other.jackpot_drop
+
+
+class WinByShift:
+    """A banked table takes the stakes less the payouts. A poker table takes its rake and its fees."""
+
+    def __init__(self, settings: AuditSettings) -> None:
+        self.starts = shift_starts(settings) or {"": 0}
+        self.day_start = -seconds_into_gaming_day(time(), settings) % 86_400
+        """When the gaming day starts, in seconds after midnight."""
+        self.zone = ZoneInfo(settings.time_zone) if settings.time_zone else None
+        self.periods: defaultdict[tuple[str, HandTable, date, str], ShiftWin] = defaultdict(ShiftWin)
+        """By a currency's code, a table, a gaming day, and a shift's key or, for the whole day, nothing."""
+        self.names: dict[HandTable, str | None] = {}
+        """Each table as it is written."""
+        self.untimed: set[HandTable] = set()
+        """The tables at which some hand has no time."""
+        self.has_only_dates = False
+        self.rejected = 0
+        self.log_game = ""
+
+    def table(self, name: str | None, is_poker: bool = False) -> HandTable:
+        self.names.setdefault(table := HandTable(table_key(name or ""), is_poker), name)
+        return table
+
+    def add_poker_hand(self, currency: str, name: str | None, at: datetime | date | None, taken: ShiftWin) -> None:
+        """`at` is on the casino's clock. A date alone is taken for a gaming day."""
+        table = self.table(name, is_poker=True)
+        if at is None or at.year <= date.min.year:
+            self.untimed.add(table)
+        elif isinstance(at, datetime):
+            shifted = at - timedelta(seconds=self.day_start)
+            seconds = shifted.hour * 3600 + shifted.minute * 60 + shifted.second
+            shift = list(self.starts)[bisect_right(list(self.starts.values()), seconds) - 1]
+            self.periods[currency, table, shifted.date(), shift].add(taken)
+        else:
+            self.has_only_dates = True
+            self.periods[currency, table, at, ""].add(taken)

@@ -1,0 +1,49 @@
+"""Cuts a stream of text into the pieces that each hold one hand."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from housesim.records.text import TextBlock, UnreadableError
+
+LONGEST_HAND_CHARACTERS = 250_000
+"""So few that no sum of a hand's amounts can pass 64 bits."""
+
+_COLOR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
+
+FindStarts = Callable[[str], Iterable[int]]
+
+
+class HandText(NamedTuple):
+    line: int
+    text: str
+
+
+def plain_text(text: str) -> str:
+    """Without the no-break spaces and colour codes that come of copying from a web page or a terminal."""
+    text = text.replace("\xa0", " ")
+    return _COLOR_CODE.sub("", text) if "\x1b" in text else text
+
+
+def split_hands(blocks: Iterable[TextBlock], starts_in: FindStarts) -> Iterator[HandText]:
+    """What comes before the first hand is a piece too. One that is over the limit is cut off just past it."""
+    line, rest, is_skipping = 1, "", False
+    try:
+        for block in blocks:
+            text, last = rest + plain_text(block.content.decode(errors="replace")), 0
+            for start in starts_in(text):
+                if start > last and not is_skipping:
+                    yield HandText(line, text[last:start])
+                line += text.count("\n", last, start)
+                last, is_skipping = start, False
+            rest = text[last:]
+            if is_skipping or len(rest) > LONGEST_HAND_CHARACTERS:
+                if not is_skipping:
+                    yield HandText(line, rest)
+                line, rest, is_skipping = line + rest.count("\n"), "", True
+    except UnreadableError:
+        if rest:
+            yield HandText(line, rest)
+        raise
+    if rest:
+        yield HandText(line, rest)
