@@ -9,7 +9,7 @@ from typing import Any
 
 from housesim.api.arguments import Config, FilePath, Number, as_list, read_count
 from housesim.api.checking import IncludedCheck
-from housesim.api.outputs import report_folder, with_report
+from housesim.api.outputs import bundled_definitions, report_folder, with_report
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
 from housesim.auditing.audit import AuditRules, run_audit
@@ -139,5 +139,6 @@ class AuditJob:
         usual = asdict(ReadingOptions())
         reading = {key: value for key, value in asdict(self._options).items() if value != usual[key]}
         resolved = [config.resolved() for config in self._configs]
-        details = {"records": [each.label for each in inputs], "reading": reading}
+        labels = [each.label for each in inputs]
+        details = {"records": labels, "reading": reading, "definitions": bundled_definitions(self._configs)}
         return Provenance("audit", resolved, list(sources.values()), details)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from housesim.api.arguments import Config, FilePath
-from housesim.api.outputs import report_folder, with_report
+from housesim.api.outputs import bundled_definitions, report_folder, with_report
 from housesim.api.result import Result
 from housesim.compliance.jurisdiction import Jurisdiction, jurisdiction_of
 from housesim.compliance.review import joined, review
@@ -40,7 +40,8 @@ def check_config(
     assert jurisdiction is not None
     found = review(loaded, jurisdiction, with_changes=True)
     result = check_view(Subject(loaded.game), found).warned(loaded.warnings)
-    provenance = partial(_with_packs, Provenance("check", [loaded.resolved()], loaded.sources, {}), [jurisdiction])
+    made = Provenance("check", [loaded.resolved()], loaded.sources, {"definitions": bundled_definitions([loaded])})
+    provenance = partial(_with_packs, made, [jurisdiction])
     return Result(with_report(result, folder, provenance, f"check-{loaded.short_name}"))
 
 

@@ -8,8 +8,10 @@ from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from housesim.api.arguments import FilePath, given_path
+from housesim.banked.game import HouseGame
 from housesim.config.lookup import is_file
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import (
@@ -92,6 +94,15 @@ def report_folder(
 
 def files_read(configs: Sequence[LoadedConfig]) -> list[Path]:
     return [source.path for config in configs for source in config.sources if source.path]
+
+
+def bundled_definitions(configs: Sequence[LoadedConfig]) -> dict[str, Any]:
+    """The definition of each bundled house game that `configs` name, as written, for a manifest's `definitions`.
+
+    A user's own definition is not among them, since its resolved config holds it.
+    """
+    definitions = (each.game.table.definition for each in configs if isinstance(each.game, HouseGame))
+    return {each.key: each.written for each in definitions if not each.is_custom}
 
 
 def with_report(

@@ -1,5 +1,6 @@
 """What each release added to reports, and what it corrected. A report of an earlier release is judged by this."""
 
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -7,7 +8,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
+from housesim.config.lookup import BundledKind
 from housesim.core.version import __version__
+from housesim.games import bundled_definition
+from housesim.report.stored import Manifest
 
 Json = Mapping[str, Any]
 
@@ -119,6 +123,22 @@ def corrections_since(version: str, command: str, stored: Json, recomputed: Json
                 if correction.command == command and correction.shows_in(stored, recomputed):
                     found.append((release.version, correction.words))
     return found
+
+
+def changed_definitions(manifest: Manifest) -> dict[str, Any]:
+    """The definitions in another build's manifest that differ from today's bundled ones, by the game's name.
+
+    A report was true to the definition of its day, so that is the one to recompute it with.
+    """
+    stored = manifest.details.get("definitions")
+    if manifest.is_of_this_build or not isinstance(stored, dict):
+        return {}
+    # Compared as text, since the order of a definition's bets matters.
+    return {
+        name: stored[name]
+        for name in BundledKind.GAMES.files()
+        if name in stored and json.dumps(stored[name]) != json.dumps(bundled_definition(name).written)
+    }
 
 
 def is_later(version: str) -> bool:

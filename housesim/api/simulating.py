@@ -8,10 +8,10 @@ from pathlib import Path
 
 from housesim.api.arguments import Config, FilePath, Number, given_path, read_count
 from housesim.api.checking import IncludedCheck
-from housesim.api.outputs import LogDestination, are_reports_captured, report_folder, with_report
+from housesim.api.outputs import LogDestination, are_reports_captured, bundled_definitions, report_folder, with_report
 from housesim.api.precision import PrecisionTarget, parse_precision
 from housesim.api.progress import ProgressDisplay
-from housesim.api.releases import is_later
+from housesim.api.releases import changed_definitions, is_later
 from housesim.api.result import Result
 from housesim.api.resuming import ResumableSimulation, RunPlan, RunState, locked, run_state
 from housesim.config.settings import LARGEST_SEED, MAX_EVENTS, MAX_HANDS
@@ -21,7 +21,7 @@ from housesim.core.numbers import percent_text
 from housesim.document.model import CommandResult
 from housesim.engine.runner import MAX_WORKERS, Executor, RunningTotals, ThreadExecutor, available_cores
 from housesim.game_interface import Game, Players
-from housesim.games import load_config
+from housesim.games import load_config, using_stored_definitions
 from housesim.records import LOG_VERSION
 from housesim.report.layout import STATE_FOLDER
 from housesim.report.manifest import Provenance
@@ -112,7 +112,8 @@ class SimulationJob:
         simulation = {self._game.settings.run_unit: self._count, "seed": self._seed}
         resolved = [config.game.settings.resolved() | {"simulation": dict(simulation)} for config in self._configs]
         inputs = {(source.label, source.sha256): source for config in self._configs for source in config.sources}
-        return Provenance(command, resolved, list(inputs.values()), {**simulation, **details})
+        details = {**simulation, **details, "definitions": bundled_definitions(self._configs)}
+        return Provenance(command, resolved, list(inputs.values()), details)
 
     def _written(
         self, result: CommandResult, provenance: Callable[[], Provenance], log: NewLog | None = None
@@ -262,12 +263,17 @@ def replay_hand(place: str, hand: str, players: Players) -> Result:
     if (seats := manifest.python_seats) != sorted(players):
         advice = "replay it from Python, passing the same players to housesim.replay"
         raise InputError(Problem(f"had players written in Python at seats {seats}; {advice}", place))
+    definitions = changed_definitions(manifest)
     try:
-        loaded = load_config(manifest.stored_configs()[0])
+        with using_stored_definitions(definitions):
+            loaded = load_config(manifest.stored_configs()[0])
     except InputError as error:
         raise InputError(*(Problem(problem.message, str(path)) for problem in error.problems)) from None
     warnings = []
     if is_later(manifest.housesim_version):
         warnings.append(Problem(f"this run was made by {manifest.made_by}, which is later than this one; upgrade"))
+    for name in definitions:
+        used = "the hand is settled by the definition in the manifest"
+        warnings.append(Problem(f"this release's definition of {name} is not that of {manifest.made_by}; {used}"))
     game = loaded.game.seated(players) if players else loaded.game
     return Result(views_of(game).replay(game.deal_again(hand)).warned(warnings))

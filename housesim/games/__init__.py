@@ -3,8 +3,9 @@
 import copy
 import importlib
 import pkgutil
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.util import find_spec
@@ -18,7 +19,7 @@ from housesim.banked.game import HouseGame
 from housesim.banked.table import HouseTable
 from housesim.config.changes import Change, read_changes
 from housesim.config.lookup import BundledKind, label_of
-from housesim.config.nodes import Node, Source
+from housesim.config.nodes import Node, Source, from_python
 from housesim.config.tree import ConfigInput, ConfigTree
 from housesim.config.validation import currency_of
 from housesim.config.yaml_tree import parse_yaml, read_text
@@ -29,6 +30,8 @@ from housesim.game_interface import Game
 from housesim.games.three_card_poker.table import ThreeCardTable, fits
 
 Opener = Callable[[ConfigTree], Game]
+
+_stored_definitions: ContextVar[Mapping[str, Any] | None] = ContextVar("stored_definitions", default=None)
 
 
 @dataclass(frozen=True)
@@ -98,8 +101,21 @@ def _set_aside_rule_pack(tree: ConfigTree) -> Node | None:
     return written
 
 
+@contextmanager
+def using_stored_definitions(definitions: Mapping[str, Any]) -> Iterator[None]:
+    """Within this, each bundled game that `definitions` names is played as a stored report defines it."""
+    token = _stored_definitions.set(definitions)
+    try:
+        yield
+    finally:
+        _stored_definitions.reset(token)
+
+
 def bundled_definition(name: str, currency: Currency = USD) -> Definition:
     """The definition of a house game that comes with housesim."""
+    if name in (stored := _stored_definitions.get() or {}):
+        root = from_python(stored[name], Source("definitions", is_stored=True))
+        return read_definition(root, currency, is_custom=False)
     return _bundled_definition(BundledKind.GAMES.files()[name], currency)
 
 

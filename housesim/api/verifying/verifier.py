@@ -9,6 +9,7 @@ from pathlib import Path
 
 from housesim.api.arguments import FilePath, Number, as_list, read_count
 from housesim.api.outputs import report_folder
+from housesim.api.releases import changed_definitions
 from housesim.api.result import Result
 from housesim.api.verifying.comparing import ReportComparison
 from housesim.api.verifying.locating import InputLocator, LocatedFile
@@ -21,6 +22,7 @@ from housesim.core.files import WriteError, is_among
 from housesim.core.words import listed, quoted
 from housesim.engine.runner import MAX_WORKERS
 from housesim.game_interface import Players
+from housesim.games import using_stored_definitions
 from housesim.report.contents import report_files
 from housesim.report.folder import PendingReport, ReportFolder
 from housesim.report.layout import MANIFEST, formats_with_html, own_names_in
@@ -68,7 +70,9 @@ class Verifier:
         self._note_changed_configs()
         self._look_for_extra_files(records or ())
         configs, changed_packs = with_stored_packs(manifest)
-        report = self._recompute(configs, records, players, progress)
+        definitions = changed_definitions(manifest)
+        with using_stored_definitions(definitions):
+            report = self._recompute(configs, records, players, progress)
         if report:
             findings.recomputed = True
             comparison = ReportComparison(manifest, report, findings)
@@ -76,11 +80,15 @@ class Verifier:
             comparison.compare_the_log(has_its_log)
             comparison.compare_the_files(self._folder, stored)
         for name in changed_packs:
-            used = "The figures were recomputed with the pack in the manifest; make the report again to use this one"
-            findings.unverified.append(
-                f"This release's rule pack for {name} is not that of {manifest.made_by}. {used}."
-            )
-        return Result(verify_view(findings, self._folder, figures_only, self._write_fresh_report(report)))
+            self._note_changed_since(f"rule pack for {name}", "pack")
+        for name in definitions:
+            self._note_changed_since(f"definition of {name}", "definition")
+        page = self._write_fresh_report(report, has_old_definitions=bool(definitions))
+        return Result(verify_view(findings, self._folder, figures_only, page))
+
+    def _note_changed_since(self, what: str, noun: str) -> None:
+        used = f"The figures were recomputed with the {noun} in the manifest; make the report again to use this one"
+        self._findings.unverified.append(f"This release's {what} is not that of {self._manifest.made_by}. {used}.")
 
     def _recompute(
         self, configs: Sequence[StoredConfig], records: list[Path] | None, players: Players | None, progress: bool
@@ -107,12 +115,16 @@ class Verifier:
         problems.raise_any()
         return folder
 
-    def _write_fresh_report(self, report: PendingReport | None) -> Path | None:
+    def _write_fresh_report(self, report: PendingReport | None, has_old_definitions: bool) -> Path | None:
         """The fresh report names only those inputs that were found as they were, since it vouches for their hashes."""
         if not self._fresh_folder:
             return None
         if not report:
             self._findings.notes.append("No fresh pages were written, since the figures were not recomputed.")
+            return None
+        if has_old_definitions:
+            # They would go out under this release's name, with rules that are not its own.
+            self._findings.notes.append("No fresh pages were written, since this release defines the game differently.")
             return None
         inputs = [
             Source(each.label, found.path, each.sha256)
