@@ -1,4 +1,4 @@
-"""The peer for Three Card Poker: one seat with Ante and Pair Plus, in vectorised NumPy, with no ledger.
+"""The peer for Three Card Poker: one seat with Ante and Pair Plus, in vectorized NumPy, with no ledger.
 
 Its last line of output is hands per CPU second.
 """

@@ -6,7 +6,7 @@ import time
 
 import pokerkit
 
-# The cards are dealt, burnt and shown, and the chips moved, by PokerKit itself.
+# The cards are dealt, burned and shown, and the chips moved, by PokerKit itself.
 _AUTOMATIC = tuple(pokerkit.Automation)
 
 GAMES = {

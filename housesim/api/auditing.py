@@ -18,7 +18,7 @@ from housesim.auditing.inputs import Input, find_inputs
 from housesim.auditing.logs.versions import columns_of
 from housesim.auditing.rule_book import RuleBook
 from housesim.banked.game import HouseGame
-from housesim.compliance.subject import Subject
+from housesim.compliance.table import TableUnderReview
 from housesim.config.nodes import Source
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.document.model import CommandResult
@@ -28,7 +28,7 @@ from housesim.records.formats import SheetFormat
 from housesim.records.sheets.options import ReadingOptions
 from housesim.report.manifest import Provenance
 from housesim.views.audit.summary import audit_view
-from housesim.views.compliance import offered_odds_section
+from housesim.views.compliance import with_offered_odds
 
 _LAST_LINE = 2**32 - 1
 
@@ -127,8 +127,7 @@ class AuditJob:
     def _with_odds(self, result: CommandResult) -> CommandResult:
         if not (book := self._rules.house):
             return result
-        odds = offered_odds_section(Subject(book.config.game), bool(book.changes))
-        return replace(result, document=replace(result.document, sections=[*result.document.sections, odds]))
+        return with_offered_odds(result, TableUnderReview(book.config.game), bool(book.changes))
 
     def _warned(self, result: CommandResult) -> CommandResult:
         return result.warned(warning for config in self._configs for warning in config.warnings)

@@ -8,9 +8,9 @@ from typing import Any
 from housesim.api.arguments import Config, FilePath
 from housesim.api.outputs import bundled_definitions, report_folder, with_report
 from housesim.api.result import Result
-from housesim.compliance.jurisdiction import Jurisdiction, jurisdiction_of
+from housesim.compliance.pack import Jurisdiction, jurisdiction_of
 from housesim.compliance.review import joined, review
-from housesim.compliance.subject import Subject
+from housesim.compliance.table import TableUnderReview
 from housesim.config.lookup import BundledKind
 from housesim.config.tree import ConfigTree
 from housesim.core.errors import InputError, Problem, Problems
@@ -39,7 +39,7 @@ def check_config(
     assert loaded is not None
     assert jurisdiction is not None
     found = review(loaded, jurisdiction, with_changes=True)
-    result = check_view(Subject(loaded.game), found).warned(loaded.warnings)
+    result = check_view(TableUnderReview(loaded.game), found).warned(loaded.warnings)
     made = Provenance("check", [loaded.resolved()], loaded.sources, {"definitions": bundled_definitions([loaded])})
     provenance = partial(_with_packs, made, [jurisdiction])
     return Result(with_report(result, folder, provenance, f"check-{loaded.short_name}"))
@@ -62,8 +62,8 @@ class IncludedCheck:
         return self._review is not None and self._review.status == "fail"
 
     def added_to(self, result: CommandResult) -> CommandResult:
-        absences = [each.absence for each in self._jurisdictions if each and each.absence]
-        return with_review(result, self._review).warned(absences)
+        warnings = [each.warning for each in self._jurisdictions if each and each.warning]
+        return with_review(result, self._review).warned(warnings)
 
     def recorded_in(self, provenance: Provenance) -> Provenance:
         return _with_packs(provenance, self._jurisdictions)
@@ -86,6 +86,6 @@ def _described_jurisdiction(config: LoadedConfig, given: Config | None) -> Juris
         names = listed(BundledKind.JURISDICTIONS.files(), "or")
         advice = f"add --jurisdiction, or 'jurisdiction:' to the config, with the path of a rule pack or {names}"
         raise InputError(Problem(f"no jurisdiction is named; {advice}"))
-    if jurisdiction.absence:
-        raise InputError(jurisdiction.absence)
+    if jurisdiction.warning:
+        raise InputError(jurisdiction.warning)
     return jurisdiction

@@ -259,11 +259,11 @@ def selftest(*, seed: Number = 1, progress: bool = False) -> Result:
     from housesim.api.progress import ProgressDisplay
     from housesim.config.settings import LARGEST_SEED
     from housesim.selftesting.figures import known_figures
-    from housesim.selftesting.shuffles import try_shuffles
+    from housesim.selftesting.shuffles import check_shuffles
     from housesim.views.selftest import selftest_view
 
     problems = Problems()
     start = problems.parse("seed", partial(parse_count, minimum=0, maximum=LARGEST_SEED), seed) or 0
     problems.raise_any()
     with ProgressDisplay(progress):
-        return Result(selftest_view(list(known_figures()), try_shuffles(start), start))
+        return Result(selftest_view(list(known_figures()), check_shuffles(start), start))

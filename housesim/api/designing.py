@@ -3,7 +3,6 @@
 import hashlib
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,17 +11,17 @@ from housesim.api.checking import load_table_or_rules
 from housesim.api.outputs import files_read
 from housesim.api.result import Result
 from housesim.compliance.designing.designer import Design, Designer, Goal
-from housesim.compliance.jurisdiction import jurisdiction_of
 from housesim.compliance.kinds.paytables import short_form
+from housesim.compliance.pack import jurisdiction_of
 from housesim.compliance.ranges import Range, parse_numbers, parse_rates
-from housesim.compliance.subject import Subject, possible_trials
+from housesim.compliance.table import TableUnderReview
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import write_new_file
 from housesim.core.odds import HIGHEST_ODDS
 from housesim.core.words import choose, counted
 from housesim.views.design import design_view, paytable_text
 
-_MOST_SHOWN = 100
+_MAX_SHOWN = 100
 _CHECKSUM = b"# A checksum, by which housesim design --overwrite tells that this file was edited: "
 
 
@@ -30,8 +29,8 @@ class DesignJob:
     def __init__(self, config: Config, jurisdiction: Config | None, wager: str) -> None:
         self._problems = Problems()
         self._config = load_table_or_rules(config)
-        self._subject = Subject(self._config.game)
-        if not self._subject.paytable_spots:
+        self._table = TableUnderReview(self._config.game)
+        if not self._table.paytable_spots:
             raise InputError("this game has no paytable to design; 'housesim compare' prices one rake against another")
         self._jurisdiction = self._problems.attempt(partial(jurisdiction_of, self._config, jurisdiction))
         self._paytable = self._problems.parse("wager", self._parse_wager, wager) or ""
@@ -48,26 +47,26 @@ class DesignJob:
 
     def design(self, goal: Goal, top: Number, chosen: Number | None, out: FilePath | None, overwrite: bool) -> Result:
         count, rank = (
-            read_count(self._problems, "top", top, 1, _MOST_SHOWN) or 1,
-            read_count(self._problems, "choose", chosen, 1, _MOST_SHOWN),
+            read_count(self._problems, "top", top, 1, _MAX_SHOWN) or 1,
+            read_count(self._problems, "choose", chosen, 1, _MAX_SHOWN),
         )
         wants_file = given_path(self._problems, "out", out) is not None or rank is not None
         self._problems.raise_any()
-        place = self._jurisdiction
-        rules = place.pack.rules_for(self._subject) if place and place.pack else []
-        designer = Designer(self._subject, self._paytable, rules, goal)
+        jurisdiction = self._jurisdiction
+        rules = jurisdiction.pack.rules_for(self._table) if jurisdiction and jurisdiction.pack else []
+        designer = Designer(self._table, self._paytable, rules, goal)
         candidates = designer.closest(max(count, rank or 1))
-        design = Design(designer, place.name if place else None, candidates, [] if candidates else designer.nearest())
-        warnings = [*self._config.warnings, *([place.absence] if place and place.absence else [])]
-        path, closing = None, "To write one as a paytable file, add --choose RANK." * bool(candidates)
+        design = Design(
+            designer, jurisdiction.name if jurisdiction else None, candidates, [] if candidates else designer.nearest()
+        )
+        warnings = [*self._config.warnings, *([jurisdiction.warning] if jurisdiction and jurisdiction.warning else [])]
+        path = None
         if wants_file and candidates:
             path, copies = self._write(design, rank or 1, out, overwrite)
             warnings += copies
-            closing = f"Wrote rank {rank or 1} to {path}. Name it in a config, under paytables: {self._paytable}."
         elif wants_file:
             warnings.append(Problem("no paytable meets the goal, so no file was written"))
-        result = design_view(design, closing).warned(warnings)
-        return Result(replace(result, data={**result.data, "path": path and path.absolute()}))
+        return Result(design_view(design, rank or 1, path).warned(warnings))
 
     def _write(self, design: Design, rank: int, out: FilePath | None, overwrite: bool) -> tuple[Path, list[Problem]]:
         if rank > len(design.candidates):
@@ -88,14 +87,14 @@ class DesignJob:
         return write_new_file(given, name, _with_checksum(content), overwrite, inputs, is_unedited)
 
     def _parse_wager(self, text: str) -> str:
-        subject = self._subject
-        names = {alias: name for name in subject.paytable_spots for alias in (name, subject.wager_of(name).name)}
+        table = self._table
+        names = {alias: name for name in table.paytable_spots for alias in (name, table.wager_of(name).name)}
         name = choose(text, names)
-        if not subject.paytables.get(name):
+        if not table.paytables.get(name):
             advice = f"add one under 'paytables:' as {name}; 'housesim list' shows some"
             raise ValueError(f"the config has no paytable to start from; {advice}")
-        wager = subject.wager_of(name)
-        if any(trial.math_of(wager).is_sampled for trial in possible_trials(subject, wager)):
+        wager = table.wager_of(name)
+        if any(scenario.math_of(wager).is_sampled for scenario in table.possible_scenarios(wager)):
             raise ValueError(f"the {wager.label} cannot be counted exactly, so no search can confirm a paytable for it")
         return name
 

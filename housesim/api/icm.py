@@ -14,9 +14,9 @@ from housesim.core.numbers import parse_count
 from housesim.core.words import counted, quoted
 from housesim.views.icm import icm_view
 
-_MOST_PLAYERS = 1_000
+_MAX_PLAYERS = 1_000
 _LARGEST_STACK = 10**15
-_USUAL_FINISHES, _MOST_SAMPLES = 20_000_000, 10**8
+_USUAL_FINISHES, _MAX_SAMPLES = 20_000_000, 10**8
 
 
 def prize_shares(
@@ -28,7 +28,7 @@ def prize_shares(
     amounts = _read_list(problems, "prizes", prizes, money.parse)
     draws = _USUAL_FINISHES // max(20, len(chips or ()))
     if samples is not None:
-        draws = problems.parse("samples", partial(parse_count, minimum=1000, maximum=_MOST_SAMPLES), samples) or draws
+        draws = problems.parse("samples", partial(parse_count, minimum=1000, maximum=_MAX_SAMPLES), samples) or draws
     start = problems.parse("seed", partial(parse_count, minimum=0, maximum=LARGEST_SEED), seed)
     problems.add(*map(Problem, _faults(chips, amounts)))
     problems.raise_any()
@@ -52,8 +52,8 @@ def _read_list(
             return None
     else:
         items = list(given) if isinstance(given, Iterable) else [given]
-    if len(items) > _MOST_PLAYERS:
-        problems.add(Problem(f"{name}: there are over {_MOST_PLAYERS:,}; a deal is made among fewer"))
+    if len(items) > _MAX_PLAYERS:
+        problems.add(Problem(f"{name}: there are over {_MAX_PLAYERS:,}; a deal is made among fewer"))
         return None
     values = [problems.parse(name, parser, item) for item in items]
     return None if None in values else [value or 0 for value in values]

@@ -45,9 +45,9 @@ class PrecisionTarget:
         return self._count_for(margin) if margin.half_width > self._wanted else None
 
     def _count_for(self, margin: MarginOfError) -> int:
-        count, most = margin.count_for(float(self._wanted)), MAX_HANDS if self._unit == "hands" else MAX_EVENTS
-        if count > most:
-            raise InputError(f"precision: needs {count:,} {self._unit}, and the limit is {most:,}; ask for less")
+        count, maximum = margin.count_for(float(self._wanted)), MAX_HANDS if self._unit == "hands" else MAX_EVENTS
+        if count > maximum:
+            raise InputError(f"precision: needs {count:,} {self._unit}, and the limit is {maximum:,}; ask for less")
         return count
 
     def _played(self, count: int) -> RunningTotals:

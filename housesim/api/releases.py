@@ -76,7 +76,7 @@ _AUDIT_CORRECTIONS = {
     "a cell with an error value is not read as a name": _rejects_an_error_value,
     "markers count in the win": _covers("markers"),
     "tables of different games or pits may have the same number": _covers("shared_numbers"),
-    "a poker table's count is held against the rake of its hands": _covers("count_against_rake"),
+    "a poker table's count is checked against the rake of its hands": _covers("count_against_rake"),
     "differences that are each within their threshold are added up": _finds_otherwise(
         "count_variance", _covers("opener_drift", "win_drift")
     ),

@@ -21,7 +21,7 @@ from housesim.report.json_text import to_json, versioned
 from housesim.report.layout import PDF, WORKBOOK, hashes_in_manifest
 from housesim.report.terminal import printable, to_text
 
-DONE, FOUND_A_FAULT, NOT_DONE, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+OK, FAILED, ERROR, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
 _WIDTH_OF_A_FILE = 120
 
@@ -46,7 +46,7 @@ def main() -> None:
         code = PIPE_CLOSED
     # So does Python for any exception, and a panic in Polars is not even an Exception.
     except BaseException as error:
-        code = _refuse([describe_crash(error)], sys.argv[1:])
+        code = _fail([describe_crash(error)], sys.argv[1:])
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if code == INTERRUPTED:
         _say("Interrupted.")
@@ -56,17 +56,17 @@ def main() -> None:
 
 def execute(arguments: Sequence[str]) -> int:
     if sys.stdout is None:
-        return _refuse([Problem(f"standard output is closed; to discard it, send it to {os.devnull}")], ())
+        return _fail([Problem(f"standard output is closed; to discard it, send it to {os.devnull}")], ())
     try:
         reply = app(list(arguments) or ["--help"], prog_name="housesim", standalone_mode=False)
         code = reply if isinstance(reply, int) else _show(*reply)
         sys.stdout.flush()
     except InputError as error:
-        return _refuse(error.problems, arguments)
+        return _fail(error.problems, arguments)
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
         command = context.command_path if context else "housesim"
-        return _refuse([Problem(f"{error.format_message()} (see '{command} --help')")], arguments)
+        return _fail([Problem(f"{error.format_message()} (see '{command} --help')")], arguments)
     return code
 
 
@@ -80,7 +80,7 @@ def _show(result: Result, as_json: bool) -> int:
         raise
     except OSError as error:
         raise InputError(f"standard output cannot be written ({error.strerror}); send it to another place") from None
-    return DONE if result.ok else FOUND_A_FAULT
+    return OK if result.ok else FAILED
 
 
 def _as_text(result: Result) -> str:
@@ -97,13 +97,13 @@ def _other_formats(page: Path | None) -> list[str]:
     return [f"{label}: {page.with_name(name)}" for name, label in labels.items() if page and name in names]
 
 
-def _refuse(problems: Sequence[Problem], arguments: Sequence[str]) -> int:
+def _fail(problems: Sequence[Problem], arguments: Sequence[str]) -> int:
     for problem in problems:
         _say(printable(str(problem)))
     if "--json" in arguments:
         with suppress(OSError):
             print(to_json(versioned({"errors": [asdict(problem) for problem in problems]})), flush=True)
-    return NOT_DONE
+    return ERROR
 
 
 def _say(message: str) -> None:

@@ -1,21 +1,25 @@
 """A rule pack: what one place requires, with a source for each rule."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
-from housesim.compliance.keys import as_config, parse_passage
 from housesim.compliance.kinds import KINDS
-from housesim.compliance.kinds.base import Reading, Requirement
 from housesim.compliance.kinds.settings import Unknown
-from housesim.compliance.subject import Subject
+from housesim.compliance.requirement import Requirement, RuleContext, as_config, parse_passage
+from housesim.compliance.table import TableUnderReview
 from housesim.config.keys import Keys
-from housesim.config.lookup import BundledKind
-from housesim.config.nodes import Node, Source
-from housesim.core.errors import InputError, Problems
+from housesim.config.lookup import BundledKind, find_file, label_of
+from housesim.config.nodes import Node, Source, from_python
+from housesim.config.tree import NOTHING, ConfigInput
+from housesim.config.yaml_tree import parse_yaml, read_text
+from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.money import USD, Currency, parse_currency
 from housesim.core.words import choose, choose_member, quoted, squash
+from housesim.games import LoadedConfig
 
 PACK_VERSION = 1
 
@@ -57,11 +61,11 @@ class RulePack:
     """As it was written, which stands alone."""
     source: Source
 
-    def rules_for(self, subject: Subject) -> list[Rule]:
-        return [rule for rule in self.rules if rule.game == subject.game_name]
+    def rules_for(self, table: TableUnderReview) -> list[Rule]:
+        return [rule for rule in self.rules if rule.game == table.game_name]
 
 
-def read_pack(root: Node, problems: Problems, table: Subject | None = None) -> RulePack:
+def read_pack(root: Node, problems: Problems, table: TableUnderReview | None = None) -> RulePack:
     """Raises one InputError with every mistake, those already in `problems` among them.
 
     Given the `table` that is to be checked, a rule may name its own game and its own side bets.
@@ -102,34 +106,34 @@ def _items(keys: Keys, name: str) -> list[Keys]:
     return [Keys(item, keys.problems) for item in node.value if isinstance(item.value, dict)]
 
 
-def _read_rule(keys: Keys, currency: Currency, table: Subject | None) -> Rule | None:
+def _read_rule(keys: Keys, currency: Currency, table: TableUnderReview | None) -> Rule | None:
     rule_id = keys.read("id", parse_passage, "pair-plus-payouts")
     kind = keys.read("kind", lambda text: choose(text, KINDS), "least-payout")
-    standard = _standard_game(keys, next(iter(BundledKind.GAMES.files())), table)
+    defaults = _table_at_defaults(keys, next(iter(BundledKind.GAMES.files())), table)
     statement = _read_statement(keys, needs_source=kind not in (Unknown, None))
-    if kind is None or standard is None:
+    if kind is None or defaults is None:
         return None
-    if not kind.suits(standard):
-        game = standard.game_name
+    if not kind.applies_to(defaults):
+        game = defaults.game_name
         keys.add_error(keys.node.child("kind") or keys.node, f"{game} has no such rule; change the kind or the game")
         return None
-    requirement = kind(Reading(keys, standard, currency))
+    requirement = kind(RuleContext(keys, defaults, currency))
     keys.reject_unknown_keys()
-    return Rule(rule_id, standard.game_name, statement, requirement) if rule_id else None
+    return Rule(rule_id, defaults.game_name, statement, requirement) if rule_id else None
 
 
-def _read_note(keys: Keys, table: Subject | None) -> Note:
-    standard = _standard_game(keys, None, table)
-    note = Note(standard.game_name if standard else None, _read_statement(keys, needs_source=True))
+def _read_note(keys: Keys, table: TableUnderReview | None) -> Note:
+    defaults = _table_at_defaults(keys, None, table)
+    note = Note(defaults.game_name if defaults else None, _read_statement(keys, needs_source=True))
     keys.reject_unknown_keys()
     return note
 
 
-def _standard_game(keys: Keys, example: str | None, table: Subject | None) -> Subject | None:
+def _table_at_defaults(keys: Keys, example: str | None, table: TableUnderReview | None) -> TableUnderReview | None:
     node = keys.child("game", example)
     is_own = table is not None and node is not None and squash(str(node.value)) == squash(table.game_name)
     loaded = node and as_config(keys, node, table.bare_config if table and is_own else {"game": node.as_written()})
-    return Subject(loaded.game) if loaded else None
+    return TableUnderReview(loaded.game) if loaded else None
 
 
 def _read_statement(keys: Keys, needs_source: bool) -> Statement:
@@ -138,3 +142,65 @@ def _read_statement(keys: Keys, needs_source: bool) -> Statement:
         keys.read("citation", parse_passage, "where the rule is written" if needs_source else None),
         keys.read("evidence", lambda text: choose_member(text, Evidence), "primary" if needs_source else None),
     )
+
+
+@dataclass(frozen=True)
+class Jurisdiction:
+    """With no `pack`, a place that the config names and nothing describes; `warning` then says so."""
+
+    name: str
+    pack: RulePack | None
+    written: str | Mapping[str, Any]
+    """As a config that stands alone gives it: a name, or a user's own pack in place."""
+    warning: Problem | None = None
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.pack.source] if self.pack and self.pack.source.path else []
+
+
+def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> Jurisdiction | None:
+    """The one that is `given`, or else the config's own."""
+    if given is None:
+        node = config.jurisdiction
+    else:
+        node = from_python(os.fspath(given) if isinstance(given, os.PathLike) else given, Source("jurisdiction"))
+        if node.value == "":
+            raise InputError("jurisdiction: is empty; name one, or leave it out")
+    if node is None or (isinstance(node.value, str) and node.value.strip().lower() in NOTHING):
+        return None
+    if not isinstance(node.value, str):
+        pack = read_pack(node, Problems(), TableUnderReview(config.game))
+        return Jurisdiction(pack.name, pack, pack.resolved)
+
+    name = " ".join(node.value.split())
+    # A bare name is the bundled pack: the file of that name beside a config is most often the config itself.
+    if bundled := bundled_jurisdiction(name):
+        return bundled
+    folder = node.source.path.parent if node.source.path else Path()
+    folders = [] if node.source.is_stored else [folder, folder / BundledKind.JURISDICTIONS]
+    if path := find_file(node.value, folders, node.source.path):
+        pack = _read_file(path, TableUnderReview(config.game))
+        return Jurisdiction(pack.name, pack, pack.resolved)
+    warning = _missing_pack_problem(node, name, is_in_config=given is None)
+    if given is not None or name.lower().endswith((".yaml", ".yml")):
+        raise InputError(warning)
+    return Jurisdiction(name, None, name, warning)
+
+
+def bundled_jurisdiction(name: str) -> Jurisdiction | None:
+    if not (path := BundledKind.JURISDICTIONS.file_called(name)):
+        return None
+    pack = _read_file(path)
+    return Jurisdiction(pack.name, pack, path.stem)
+
+
+def _missing_pack_problem(node: Node, name: str, is_in_config: bool) -> Problem:
+    message = f"jurisdiction: {BundledKind.JURISDICTIONS.not_found(name)}"
+    return node.problem(message) if is_in_config else Problem(message)
+
+
+def _read_file(path: Path, table: TableUnderReview | None = None) -> RulePack:
+    problems = Problems()
+    text, source = read_text(path, label_of(path))
+    return read_pack(parse_yaml(text, source, problems), problems, table)

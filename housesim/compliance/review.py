@@ -1,29 +1,29 @@
 """Holds a config against a rule pack, rule by rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
-from housesim.compliance.coverage import uncovered
 from housesim.compliance.designing.designer import Designer, Goal
-from housesim.compliance.jurisdiction import Jurisdiction
 from housesim.compliance.kinds.house import HouseEdge
 from housesim.compliance.kinds.paytables import lines_in_words
 from housesim.compliance.kinds.settings import not_known
-from housesim.compliance.pack import Rule, RulePack, Statement
-from housesim.compliance.rulings import Ruling, Standing
-from housesim.compliance.subject import Subject
+from housesim.compliance.pack import Jurisdiction, Rule, RulePack, Statement
+from housesim.compliance.requirement import CheckStatus, RuleResult
+from housesim.compliance.table import TableUnderReview
 from housesim.config.changes import Change
+from housesim.config.lookup import BundledKind
 from housesim.core.numbers import rounded_percent
 from housesim.core.words import listed
-from housesim.games import LoadedConfig
+from housesim.games import LoadedConfig, bundled_definition, load_config
 
 
 @dataclass(frozen=True)
 class Check:
     id: str
     statement: Statement
-    ruling: Ruling
+    result: RuleResult
     scope: str | None = None
     """Where and when, if the config's `changes` make the ruling."""
 
@@ -32,68 +32,66 @@ class Check:
 class Review:
     jurisdiction: str
     checks: Sequence[Check]
-    idle_rules: Sequence[Rule]
+    inapplicable_rules: Sequence[Rule]
     """Those about something that the table does not offer."""
     notes: Sequence[Statement]
 
-    def count(self, standing: Standing) -> int:
-        return sum(check.ruling.standing is standing for check in self.checks)
+    def count(self, status: CheckStatus) -> int:
+        return sum(check.result.status is status for check in self.checks)
 
     @property
     def status(self) -> str:
-        if self.count(Standing.FAIL):
+        if self.count(CheckStatus.FAIL):
             return "fail"
-        return "incomplete" if self.count(Standing.NOT_CHECKED) else "pass"
+        return "incomplete" if self.count(CheckStatus.NOT_CHECKED) else "pass"
 
 
 def review(config: LoadedConfig, jurisdiction: Jurisdiction, with_changes: bool) -> Review:
-    subject, pack = Subject(config.game), jurisdiction.pack
+    table, pack = TableUnderReview(config.game), jurisdiction.pack
     if pack is None:
-        gap = Check("no-pack", Statement("There is no rule pack for this place."), not_known(subject, None))
+        gap = Check("no-pack", Statement("There is no rule pack for this place."), not_known(table, None))
         return Review(jurisdiction.name, [gap], [], [])
-    checks = _checks(subject, pack)
-    first_rulings = [(check.id, check.ruling) for check in checks]
+    checks = _checks(table, pack)
+    first_results = [(check.id, check.result) for check in checks]
     for changes in _combinations(config.changes if with_changes else ()):
         scope = " and ".join(change.scope_in_words() for change in changes)
-        later = _checks(Subject(config.changed(changes)), pack)
-        checks += [replace(check, scope=scope) for check in later if (check.id, check.ruling) not in first_rulings]
+        later = _checks(TableUnderReview(config.changed(changes)), pack)
+        checks += [replace(check, scope=scope) for check in later if (check.id, check.result) not in first_results]
     applied = {check.id for check in checks}
-    idle = [rule for rule in pack.rules_for(subject) if rule.id not in applied]
-    notes = [note.statement for note in pack.notes if note.game in (None, subject.game_name)]
-    return Review(pack.name, checks, idle, notes)
+    ignored = [rule for rule in pack.rules_for(table) if rule.id not in applied]
+    notes = [note.statement for note in pack.notes if note.game in (None, table.game_name)]
+    return Review(pack.name, checks, ignored, notes)
 
 
 def joined(reviews: Sequence[Review]) -> Review:
     return Review(
         listed(dict.fromkeys(each.jurisdiction for each in reviews)),
         [check for each in reviews for check in each.checks],
-        [rule for each in reviews for rule in each.idle_rules],
+        [rule for each in reviews for rule in each.inapplicable_rules],
         list(dict.fromkeys(note for each in reviews for note in each.notes)),
     )
 
 
-def _checks(subject: Subject, pack: RulePack) -> list[Check]:
-    rules = pack.rules_for(subject)
-    checks = [Check(rule.id, rule.statement, ruling) for rule in rules if (ruling := _ruling(rule, subject, rules))]
-    for key, words in uncovered(subject, [key for rule in rules for key in rule.requirement.covers]).items():
-        checks.append(Check(key, Statement(f"The pack has no rule on {words}."), not_known(subject, key)))
+def _checks(table: TableUnderReview, pack: RulePack) -> list[Check]:
+    rules = pack.rules_for(table)
+    checks = [Check(rule.id, rule.statement, result) for rule in rules if (result := _result_of(rule, table, rules))]
+    for key, words in uncovered(table, [key for rule in rules for key in rule.requirement.covers]).items():
+        checks.append(Check(key, Statement(f"The pack has no rule on {words}."), not_known(table, key)))
     # Nothing examined is never a pass.
-    return checks or [Check("no-rules", Statement("No rule in the pack is for this table."), not_known(subject, None))]
+    return checks or [Check("no-rules", Statement("No rule in the pack is for this table."), not_known(table, None))]
 
 
-def _ruling(rule: Rule, subject: Subject, rules: Sequence[Rule]) -> Ruling | None:
+def _result_of(rule: Rule, table: TableUnderReview, rules: Sequence[Rule]) -> RuleResult | None:
     """The smallest change for a house edge is the closest paytable that keeps to every rule."""
     requirement = rule.requirement
-    ruling = requirement.judge(subject)
-    if ruling and ruling.standing is Standing.FAIL and isinstance(requirement, HouseEdge):
-        for name in filter(subject.paytables.get, requirement.paytables):
-            for closest in Designer(subject, name, rules, Goal(requirement.edge)).closest(1):
+    result = requirement.evaluate(table)
+    if result and result.status is CheckStatus.FAIL and isinstance(requirement, HouseEdge):
+        for name in filter(table.paytables.get, requirement.paytables):
+            for closest in Designer(table, name, rules, Goal(requirement.edge)).closest(1):
                 edge = rounded_percent(closest.math.house_edge)
-                remedy = (
-                    f"Pay {lines_in_words(subject.paytable_spots[name], closest.lines)}, for a house edge of {edge}."
-                )
-                return replace(ruling, remedy=remedy, remedy_keys=subject.keys_for(name, closest.lines))
-    return ruling
+                remedy = f"Pay {lines_in_words(table.paytable_spots[name], closest.lines)}, for a house edge of {edge}."
+                return replace(result, remedy=remedy, remedy_keys=table.keys_for(name, closest.lines))
+    return result
 
 
 def _combinations(changes: Sequence[Change]) -> Iterator[list[Change]]:
@@ -106,3 +104,44 @@ def _combinations(changes: Sequence[Change]) -> Iterator[list[Change]]:
         for table in tables
     )
     return ([changes[number] for number in numbers] for numbers in dict.fromkeys(in_force) if numbers)
+
+
+def uncovered(table: TableUnderReview, covered: Collection[str]) -> dict[str, str]:
+    """Each such dotted key, with its name in a sentence."""
+    if table.is_banked:
+        topics = {f"paytables.{name}": f"what {table.paytable_spots[name].label} pays" for name in table.paytables}
+        topics |= {key: f"{key}, which is not the game's default" for key in _changed_rules(table, covered)}
+        topics |= _custom_definitions(table)
+    else:
+        topics = {key: f"the {key.replace('_', ' ')}" for key in table.charges if table.value(key)}
+    return {key: words for key, words in topics.items() if key not in covered}
+
+
+def _custom_definitions(table: TableUnderReview) -> dict[str, str]:
+    """A pack's rules are about a game as it is bundled. The same names over other lines would pass unexamined."""
+    rules = table.house_table.rules
+    if rules.definition.key not in BundledKind.GAMES.files():
+        return {}
+    bundled = bundled_definition(rules.definition.key, table.currency)
+    if rules.definition.written != bundled.written:
+        return {"game": "this table's own definition of the game"}
+    replaced = (bet for bet in rules.side_bets if bet.is_custom and any(bet.name == each.name for each in bundled.bets))
+    return {f"side_bets.{bet.name}": f"this table's own lines for {bet.label}" for bet in replaced}
+
+
+def _changed_rules(table: TableUnderReview, covered: Collection[str]) -> Iterator[str]:
+    """The rules that differ from the game's defaults and can change what is paid."""
+    defaults = TableUnderReview(load_config(table.bare_config, rules_only=True).game)
+    has_fractions = any(odds.denominator > 1 for lines in table.paytables.values() for odds in lines.values())
+    ignored = ["limits", *([] if has_fractions else ["rounding"])]
+    # A wager whose paytable no rule examines is reported once, not again for each of its settings.
+    ignored += [name for name in table.paytable_spots if not table.offers(name) or f"paytables.{name}" not in covered]
+    for key in _dotted_keys(table.config.get("rules", {}), "rules"):
+        is_ignored = any(step.startswith(tuple(ignored)) for step in key.split("."))
+        if not is_ignored and table.value(key) != defaults.value(key):
+            yield key
+
+
+def _dotted_keys(group: Mapping[str, Any], prefix: str) -> Iterator[str]:
+    for key, value in group.items():
+        yield from _dotted_keys(value, f"{prefix}.{key}") if isinstance(value, dict) else [f"{prefix}.{key}"]

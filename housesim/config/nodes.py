@@ -8,7 +8,7 @@ from typing import Any
 from housesim.core.errors import InputError, Problem
 from housesim.core.words import quoted, squash
 
-MOST_VALUES = 10_000
+MAX_VALUES = 10_000
 DEEPEST_NESTING = 20
 
 KeyPath = tuple[str | int, ...]

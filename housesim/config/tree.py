@@ -34,7 +34,7 @@ class ConfigTree:
         self.problems = Problems()
         self.warnings: list[Problem] = []
         self.sources: list[Source] = []
-        self._damaged: list[KeyPath] = []
+        self._invalid: list[KeyPath] = []
         try:
             own = self._own_tree(given)
         except InputError as error:
@@ -84,12 +84,12 @@ class ConfigTree:
         self.warnings.append(self.root.along(path)[-1].problem(message))
 
     def mark_invalid(self, path: KeyPath) -> None:
-        self._damaged.append(_squashed(path))
+        self._invalid.append(_squashed(path))
 
     def is_valid(self, *path: str | int) -> bool:
         """Whether no mistake lies at, above or below `path`. Checks ask first, so one slip is one message."""
         wanted = _squashed(path)
-        return not any(damaged[: len(wanted)] == wanted[: len(damaged)] for damaged in self._damaged)
+        return not any(invalid[: len(wanted)] == wanted[: len(invalid)] for invalid in self._invalid)
 
     def _own_tree(self, given: ConfigInput) -> Node:
         if isinstance(given, Mapping):

@@ -16,7 +16,7 @@ from housesim.core.words import closest, listed, quoted, squash
 
 Settings = TypeVar("Settings", bound=GameSettings)
 
-# Read and removed while the files are joined, but a slip for one of them should still be recognised.
+# Read and removed while the files are joined, but a slip for one of them should still be recognized.
 _FILE_KEYS = ("version", "extends", "changes")
 
 
@@ -88,10 +88,13 @@ def _explain_unknown_key(node: Node, parent: KeyPath, tree: ConfigTree, model: t
     if ":" in node.key:
         return f"{unknown}; put a space after the colon"
     here = tuple(step for step in parent if isinstance(step, str))
-    homes = list(_homes_of(squash(node.key), model, ()))
-    if homes := [home for home in homes if here and squash(home[0] if home else "") == here[0]] or homes:
+    places_found = list(_sections_with_key(squash(node.key), model, ()))
+    if (
+        places_found := [home for home in places_found if here and squash(home[0] if home else "") == here[0]]
+        or places_found
+    ):
         tree.mark_invalid(parent)
-        places = [f"under {'.'.join(home)}" if home else "at the top level" for home in homes]
+        places = [f"under {'.'.join(home)}" if home else "at the top level" for home in places_found]
         return f"{unknown} here; it belongs {listed(places, 'or')}"
     return f"{unknown}; did you mean {match}?" if match else f"{unknown}; the keys here are {listed(keys)}"
 
@@ -102,12 +105,12 @@ def _section_at(model: type[Section], path: KeyPath) -> type[Section]:
     return model
 
 
-def _homes_of(key: str, model: type[Section], path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+def _sections_with_key(key: str, model: type[Section], path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     if any(squash(name) == key for name in model.model_fields):
         yield path
         return
     for name, inner in _inner_sections(model):
-        yield from _homes_of(key, inner, (*path, name))
+        yield from _sections_with_key(key, inner, (*path, name))
 
 
 def _inner_sections(model: type[Section]) -> Iterator[tuple[str, type[Section]]]:

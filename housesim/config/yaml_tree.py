@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import yaml
 
-from housesim.config.nodes import DEEPEST_NESTING, MOST_VALUES, Node, Source
+from housesim.config.nodes import DEEPEST_NESTING, MAX_VALUES, Node, Source
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.text import decoder_for
 from housesim.core.words import quoted, squash
@@ -48,7 +48,7 @@ class _TreeBuilder:
             if self._parser.check_event(yaml.ScalarEvent, yaml.CollectionStartEvent, yaml.AliasEvent):
                 node = self._node(0)
                 if node.value != "" and root is not None:
-                    self._refuse(node.line, "a second document starts here; remove the '---' above, or split the file")
+                    self._fail(node.line, "a second document starts here; remove the '---' above, or split the file")
                 root = root if node.value == "" else node
         return root or Node("", self._source, 1)
 
@@ -57,18 +57,18 @@ class _TreeBuilder:
             return self._parser.get_event()
         except (ValueError, OverflowError):
             # PyYAML passes an escape such as \UFFFFFFFF straight to chr().
-            self._refuse(self._parser.line + 1, "holds an escape that is no character; put the text in single quotes")
+            self._fail(self._parser.line + 1, "holds an escape that is no character; put the text in single quotes")
 
     def _node(self, depth: int) -> Node:
         event = self._next_event()
         line = event.start_mark.line + 1
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                self._refuse(line, f"*{event.anchor} refers to nothing complete above it; define &{event.anchor} first")
+                self._fail(line, f"*{event.anchor} refers to nothing complete above it; define &{event.anchor} first")
             return self._copy(self._anchors[event.anchor], depth, line)
         self._count(depth, line)
         if event.tag and not _STANDARD_TAG.fullmatch(event.tag):
-            self._refuse(line, f"the tag {quoted(event.tag)} has no meaning here; remove it, or put the text in quotes")
+            self._fail(line, f"the tag {quoted(event.tag)} has no meaning here; remove it, or put the text in quotes")
         if isinstance(event, yaml.SequenceStartEvent):
             node = Node(self._items(depth), self._source, line)
         elif isinstance(event, yaml.MappingStartEvent):
@@ -92,7 +92,7 @@ class _TreeBuilder:
             start = self._parser.peek_event().start_mark.index
             key, node = self._node(depth + 1), self._node(depth + 1)
             if not isinstance(key.value, str):
-                self._refuse(key.line, "a key must be a plain name; remove the extra brackets or braces")
+                self._fail(key.line, "a key must be a plain name; remove the extra brackets or braces")
             if in_braces and written and node.value == "" and self._is_rest_of_number(written[-1], start):
                 written[-1].value = f"{written[-1].value},{key.value}"
             else:
@@ -122,7 +122,7 @@ class _TreeBuilder:
         entries: dict[str, Node] = {}
         for part in node.value if isinstance(node.value, list) else [node]:
             if not isinstance(part.value, dict):
-                self._refuse(node.line, "'<<' takes keys and values; point it at an anchor that has them")
+                self._fail(node.line, "'<<' takes keys and values; point it at an anchor that has them")
             entries = part.value | entries
         return entries
 
@@ -137,18 +137,18 @@ class _TreeBuilder:
 
     def _count(self, depth: int, line: int) -> None:
         self._values += 1
-        if self._values > MOST_VALUES:
-            self._refuse(line, f"holds more than {MOST_VALUES:,} values, with its aliases written out; make it smaller")
+        if self._values > MAX_VALUES:
+            self._fail(line, f"holds more than {MAX_VALUES:,} values, with its aliases written out; make it smaller")
         if depth > DEEPEST_NESTING:
-            self._refuse(line, f"is nested more than {DEEPEST_NESTING} deep; flatten it")
+            self._fail(line, f"is nested more than {DEEPEST_NESTING} deep; flatten it")
 
-    def _refuse(self, line: int | None, message: str) -> NoReturn:
+    def _fail(self, line: int | None, message: str) -> NoReturn:
         raise InputError(Problem(message, self._source.label, line))
 
 
 def _syntax_problem(error: yaml.MarkedYAMLError, text: str, source: Source) -> Problem:
     context, cause = error.context or "", error.problem or ""
-    mark, advice = error.problem_mark, "check that it reads 'key: value' and lines up with its neighbours"
+    mark, advice = error.problem_mark, "check that it reads 'key: value' and lines up with its neighbors"
     if "'\\t'" in cause:
         cause, advice = "it has a tab", "use spaces instead"
     elif "flow" in context or "quoted scalar" in context:
@@ -156,7 +156,7 @@ def _syntax_problem(error: yaml.MarkedYAMLError, text: str, source: Source) -> P
     elif "simple key" in context:
         mark, advice = error.context_mark, "write 'key: value', with a space after the colon"
     elif "mapping values" in cause:
-        advice = "line it up with its neighbours, and put any text that holds ': ' in quotes"
+        advice = "line it up with its neighbors, and put any text that holds ': ' in quotes"
     line = min(mark.line + 1 if mark else 1, text.rstrip().count("\n") + 1)
     return Problem(f"is not valid YAML ({cause}); {advice}", source.label, line)
 

@@ -173,7 +173,7 @@ def clear_abandoned(parent: Path) -> None:
             shutil.rmtree(lock.with_suffix(".partial"), ignore_errors=True)
 
 
-_MOST_BYTES = 1 << 20
+_MAX_COMPARED_BYTES = 1 << 20
 
 
 def write_new_file(
@@ -200,7 +200,7 @@ def write_new_file(
         if os.path.lexists(target) and not (overwrite and target.is_file()):
             advice = ", or add --overwrite" if target.is_file() else ""
             raise InputError(Problem(f"already exists; choose another name with --out{advice}", str(target)))
-        if target.exists() and not (target.stat().st_size < _MOST_BYTES and is_unedited(target.read_bytes())):
+        if target.exists() and not (target.stat().st_size < _MAX_COMPARED_BYTES and is_unedited(target.read_bytes())):
             warnings.append(keep_a_copy(target))
         with partial_folder(target.parent) as staging:
             write_to_disk(staging / "new", content)

@@ -106,12 +106,12 @@ class Table:
     summary: "Table | None" = None
     """Shown in place of a table that is too long to read. CSV files, frames and workbooks keep the whole."""
 
-    def shortened(self, most: int | None = None) -> "Table":
-        """As it is shown. `most` cuts only a table that says it may be cut."""
+    def shortened(self, maximum: int | None = None) -> "Table":
+        """As it is shown. `maximum` cuts only a table that says it may be cut."""
         if self.summary:
             return replace(self.summary, is_detail=self.is_detail)
         limit = self.max_shown or (self.full_size and len(self.rows))
-        rows, size = self.rows[: min(limit, most or limit)] if limit else self.rows, self.full_size or len(self.rows)
+        rows, size = self.rows[: min(limit, maximum or limit)] if limit else self.rows, self.full_size or len(self.rows)
         if len(rows) == size:
             return self
         rest = self.where_the_rest_are or f"The rest are in tables/{self.name}.csv."

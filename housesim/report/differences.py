@@ -20,7 +20,7 @@ import fastexcel
 import yaml
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-MOST_IN_A_FILE = 10
+MAX_PER_FILE = 10
 
 _UNREADABLE_PAGE = (ValueError, RecursionError, fastexcel.FastExcelError, AssertionError)
 _FLOAT = re.compile(r"-?\d+\.\d{7,}(e[-+]?\d+)?|-?\d(\.\d+)?e[-+]?\d+")
@@ -67,12 +67,12 @@ def page_mismatches(name: str, stored: bytes, recomputed: bytes) -> list[Mismatc
     if not (read := _READERS.get(suffix)):
         return []
     try:
-        found = list(islice(_in_step(read(stored), read(recomputed)), 1000 * MOST_IN_A_FILE))
+        found = list(islice(_in_step(read(stored), read(recomputed)), 1000 * MAX_PER_FILE))
     except _UNREADABLE_PAGE:
         return [Mismatch("its form", "a file that cannot be read", f"a {suffix} file")]
     weighty = [each for each in found if not each.is_slight] or found
     # A hash only follows from a figure that changed.
-    return sorted(weighty, key=lambda each: bool(_HASH.fullmatch(each.stored or "")))[:MOST_IN_A_FILE]
+    return sorted(weighty, key=lambda each: bool(_HASH.fullmatch(each.stored or "")))[:MAX_PER_FILE]
 
 
 def _in_step(stored: Values, recomputed: Values) -> Iterator[Mismatch]:

@@ -30,15 +30,15 @@ _METHODS = {
         "counts every possible deal; any other is measured on the hands dealt."
     ),
     "compare": (
-        "Each config is simulated from the same seed, with its own ledger, and held against the first. A figure "
+        "Each config is simulated from the same seed, with its own ledger, and compared with the first. A figure "
         "called exact counts every possible deal; any other is measured on the hands dealt."
     ),
     "audit": (
-        "Each record is settled again by the rules, and held against what it says was paid, with no tolerance. "
+        "Each record is settled again by the rules, and checked against what it says was paid, with no tolerance. "
         "A record that cannot be read or settled is listed, and never passed."
     ),
     "check": (
-        "The config is held against each rule of the jurisdiction's rule pack. What the pack does not know is shown "
+        "The config is checked against each rule of the jurisdiction's rule pack. What the pack does not know is shown "
         "as not checked, and never passed."
     ),
 }

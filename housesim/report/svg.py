@@ -15,7 +15,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from housesim.document.charts import Axis, BandChart, BarChart, Chart
 
 _INK, _GRID, _EXACT, _OBSERVED = "#3c4650", "#e4e8ec", "#1d4f7c", "#c8571b"
-_BAND_COLOURS = ("#e2ecf5", "#bdd3e8")
+_BAND_COLORS = ("#e2ecf5", "#bdd3e8")
 _WIDTH, _HEIGHT, _BAR_HEIGHT = 4.4, 3.2, 0.15
 _STYLE: Any = {
     "svg.fonttype": "none",
@@ -77,8 +77,8 @@ def _draw_bands(axes: Axes, chart: BandChart) -> None:
     if chart.observed:
         axes.plot(chart.x, chart.observed.values, marker=marker, color=_OBSERVED, label=chart.observed.label, zorder=3)
     axes.plot(chart.x, chart.expected.values, marker=marker, color=_EXACT, label=chart.expected.label)
-    for band, colour in zip(chart.bands, _BAND_COLOURS, strict=False):
-        axes.fill_between(chart.x, band.low, band.high, color=colour, linewidth=0, label=band.label, zorder=0)
+    for band, color in zip(chart.bands, _BAND_COLORS, strict=False):
+        axes.fill_between(chart.x, band.low, band.high, color=color, linewidth=0, label=band.label, zorder=0)
     if min(chart.bands[0].low) < 0 < max(chart.bands[0].high):
         axes.axhline(0, color=_INK, linewidth=0.6)
     if chart.x_axis.logarithmic:
@@ -91,7 +91,7 @@ def _draw_bands(axes: Axes, chart: BandChart) -> None:
 def _draw_bars(axes: Axes, chart: BarChart) -> None:
     places = range(len(chart.categories))
     is_logarithmic = chart.value_axis.logarithmic
-    axes.barh(places, chart.bars.values, height=0.7, color=_BAND_COLOURS[1], label=chart.bars.label, log=is_logarithmic)
+    axes.barh(places, chart.bars.values, height=0.7, color=_BAND_COLORS[1], label=chart.bars.label, log=is_logarithmic)
     if chart.observed:
         seen = {place: value for place, value in enumerate(chart.observed.values) if value or not is_logarithmic}
         axes.plot(list(seen.values()), list(seen), "o", markersize=4, color=_OBSERVED, label=chart.observed.label)

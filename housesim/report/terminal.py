@@ -11,9 +11,9 @@ from rich.text import Text
 from housesim.document.model import Block, Document, Facts
 from housesim.document.tables import Cell, Status, Table, Tone
 
-_COLOURS = {Tone.GOOD: "green", Tone.UNSURE: "yellow", Tone.BAD: "red"}
+_COLORS = {Tone.GOOD: "green", Tone.UNSURE: "yellow", Tone.BAD: "red"}
 _COLUMN_GAP = 2
-_MOST_ROWS = 5
+_MAX_ROWS = 5
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -29,7 +29,7 @@ def to_text(document: Document, console: Console) -> str:
 def _paragraphs(document: Document, width: int) -> Iterator[Sequence[RenderableType]]:
     yield [*_optional(document.title, "bold"), *_optional(document.subtitle, "dim")]
     if verdict := document.verdict:
-        yield [_text(verdict.headline, f"bold {_COLOURS[verdict.tone]}"), *map(_text, verdict.details)]
+        yield [_text(verdict.headline, f"bold {_COLORS[verdict.tone]}"), *map(_text, verdict.details)]
     if document.figures:
         yield [
             _pairs(
@@ -56,7 +56,7 @@ def _parts(block: Block, width: int) -> list[RenderableType]:
             _pairs([(label, _text(text)) for label, text in block.entries.items()]),
         ]
     if isinstance(block, Table):
-        table = block.shortened(_MOST_ROWS)
+        table = block.shortened(_MAX_ROWS)
         return [*_optional(table.title, "bold"), _grid(table, width), *_optional(table.note, "dim")]
     return []
 
@@ -105,14 +105,14 @@ def _column_widths(table: Table, shown: Sequence[Sequence[str]], width: int) -> 
     cells = [
         max([word, *(_text(text).cell_len for text in texts[1:])]) for word, texts in zip(words, columns, strict=True)
     ]
-    for least in (cells, words):
-        while sum(widths) + _COLUMN_GAP * (len(widths) - 1) > width and widths != least:
+    for minimum in (cells, words):
+        while sum(widths) + _COLUMN_GAP * (len(widths) - 1) > width and widths != minimum:
             widest = max(
-                (index for index in range(len(widths)) if widths[index] > least[index]), key=widths.__getitem__
+                (index for index in range(len(widths)) if widths[index] > minimum[index]), key=widths.__getitem__
             )
             widths[widest] -= 1
     return widths
 
 
 def _cell(cell: Cell, text: str) -> Text:
-    return _text(text, _COLOURS[cell.tone] if isinstance(cell, Status) else "")
+    return _text(text, _COLORS[cell.tone] if isinstance(cell, Status) else "")

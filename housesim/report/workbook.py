@@ -108,7 +108,7 @@ _NUMBER_FORMATS = {
     Kind.MEAN: "#,##0.00",
 }
 # Excel's limits. Its calendar is wrong before March 1900.
-_MOST_DIGITS = 15
+_MAX_DIGITS = 15
 _LONGEST_TEXT = 32_767
 _FIRST_DAY = date(1900, 3, 1)
 _FIGURE = re.compile(r"(?P<sign>[-+]?)(?P<unit>[$€£¥]?)(?P<digits>\d{1,3}(,\d{3})*(\.(?P<places>\d+))?)(?P<rate>%?)")
@@ -184,7 +184,7 @@ def shown(value: Value, kind: Kind) -> str:
 def _is_held_exactly(number: int | float | Decimal | Fraction) -> bool:
     """Excel would round the cents off a longer amount, so that goes in as text."""
     if isinstance(number, int | Decimal):
-        return len("".join(map(str, Decimal(number).as_tuple().digits)).rstrip("0")) <= _MOST_DIGITS
+        return len("".join(map(str, Decimal(number).as_tuple().digits)).rstrip("0")) <= _MAX_DIGITS
     return math.isfinite(number)
 
 

@@ -18,13 +18,13 @@ from housesim.core.jit import jit
 
 Cards = NDArray[np.int64]
 
-_LEAST_EXPECTED = 20
+_MIN_EXPECTED = 20
 _LONGEST = 200
 _LAGS = (1, 2, 3, 4, 5)
 _CARDS_IN_A_DUPLICATE = 5
 
 
-def _least(chances: Iterable[float]) -> float:
+def _smallest_p_value(chances: Iterable[float]) -> float:
     """The chance that the least of so many is so small, by Šidák's correction."""
     listed = list(chances)
     return 1.0 if min(listed) >= 1 else -math.expm1(len(listed) * math.log1p(-min(listed)))
@@ -33,7 +33,7 @@ def _least(chances: Iterable[float]) -> float:
 def _fit(values: NDArray[Any], chances: NDArray[Any]) -> float:
     """Chi-square, with the rare values at each end counted with their neighbour."""
     expected = chances * len(values)
-    common = np.flatnonzero(expected >= _LEAST_EXPECTED)
+    common = np.flatnonzero(expected >= _MIN_EXPECTED)
     if len(common) < 2:
         return 0.0
     first, last = common[0], common[-1]
@@ -46,7 +46,7 @@ def _two_sided(score: float) -> float:
     return float(2 * stats.norm.sf(abs(score)))
 
 
-def _centred(cards: Cards) -> list[NDArray[np.float64]]:
+def _centered(cards: Cards) -> list[NDArray[np.float64]]:
     """Ranks and suits, each with a mean of 0 and a deviation of 1, and a row for each position."""
     features = np.divmod(np.arange(DECK_SIZE), len(SUITS))
     return [((each - each.mean()) / each.std())[np.ascontiguousarray(cards.T)] for each in features]
@@ -78,7 +78,7 @@ def coupon_collector(cards: Cards) -> float:
     for deals in range(1, _LONGEST):
         gains = has * (ranks - np.arange(ranks)) / ranks
         chances[deals], has = gains[-1], has - gains + np.append(0, gains[:-1])
-    return _least(_fit(_waits_for_every_rank(column // len(SUITS), ranks), chances) for column in cards.T)
+    return _smallest_p_value(_fit(_waits_for_every_rank(column // len(SUITS), ranks), chances) for column in cards.T)
 
 
 @jit
@@ -95,7 +95,9 @@ def _waits_for_every_rank(ranks: NDArray[np.int64], kinds: int) -> NDArray[np.in
 def runs(cards: Cards) -> float:
     """How long a position stays in the upper or the lower half of the deck."""
     chances = np.append(0, 0.5 ** np.arange(1, _LONGEST))
-    return _least(_fit(np.diff(np.flatnonzero(np.diff(column >= DECK_SIZE // 2))), chances) for column in cards.T)
+    return _smallest_p_value(
+        _fit(np.diff(np.flatnonzero(np.diff(column >= DECK_SIZE // 2))), chances) for column in cards.T
+    )
 
 
 def interplay_correlation(cards: Cards) -> float:
@@ -103,18 +105,20 @@ def interplay_correlation(cards: Cards) -> float:
     deals, positions = cards.shape
     chances = []
     for dealt, every_pair in zip(
-        _centred(cards), _centred(np.array([*permutations(range(DECK_SIZE), 2)])), strict=True
+        _centered(cards), _centered(np.array([*permutations(range(DECK_SIZE), 2)])), strict=True
     ):
         fair, means = every_pair.prod(axis=0), dealt @ dealt.T / deals
         scores = (means - fair.mean()) / fair.std() * math.sqrt(deals)
         chances += [_two_sided(scores[pair]) for pair in combinations(range(positions), 2)]
-    return _least(chances)
+    return _smallest_p_value(chances)
 
 
 def serial_correlation(cards: Cards) -> float:
     """Between a position's ranks, and its suits, up to five deals apart."""
-    rows = [row for feature in _centred(cards) for row in feature]
-    return _least(_two_sided(row[lag:] @ row[:-lag] / math.sqrt(len(row) - lag)) for row in rows for lag in _LAGS)
+    rows = [row for feature in _centered(cards) for row in feature]
+    return _smallest_p_value(
+        _two_sided(row[lag:] @ row[:-lag] / math.sqrt(len(row) - lag)) for row in rows for lag in _LAGS
+    )
 
 
 def duplicates(cards: Cards) -> float:
@@ -125,7 +129,7 @@ def duplicates(cards: Cards) -> float:
         _, times = np.unique(cards[:, first : first + size] @ DECK_SIZE ** np.arange(size), return_counts=True)
         pairs = (times * (times - 1) // 2).sum()
         chances.append(2 * min(stats.poisson.cdf(pairs, expected), stats.poisson.sf(pairs - 1, expected)))
-    return _least(chances)
+    return _smallest_p_value(chances)
 
 
 TESTS: Mapping[str, Callable[[Cards], float]] = {

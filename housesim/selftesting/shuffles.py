@@ -11,29 +11,29 @@ from housesim.selftesting.battery import TESTS, Cards
 
 DEALS = 300_000
 POSITIONS = 20
-LEVEL = 0.01
+SIGNIFICANCE_LEVEL = 0.01
 """A sound housesim fails one of all its tests for at most this share of seeds."""
 
 _SHARE_NOT_SHUFFLED = 0.02
 
 
 @dataclass(frozen=True)
-class Trials:
-    chances: Mapping[str, Mapping[str, float]]
+class ShuffleTestResults:
+    p_values: Mapping[str, Mapping[str, float]]
     """By game, then by test."""
     control: Mapping[str, float]
 
     @property
-    def least_chance(self) -> float:
+    def threshold(self) -> float:
         """Bonferroni's bound, so that the tests pass together."""
-        return LEVEL / sum(map(len, self.chances.values()))
+        return SIGNIFICANCE_LEVEL / sum(map(len, self.p_values.values()))
 
 
-def chances_of(cards: Cards) -> dict[str, float]:
+def p_values_of(cards: Cards) -> dict[str, float]:
     return {name: test(cards.astype(np.int64)) for name, test in TESTS.items()}
 
 
-def careless_deals(seed: int, deals: int, positions: int) -> Cards:
+def biased_deals(seed: int, deals: int, positions: int) -> Cards:
     """A dealer who now and then deals the last deck again, and as often a new one in its order."""
     random = np.random.default_rng(seed)
     cards = random.permuted(np.tile(np.arange(DECK_SIZE), (deals, 1)), axis=1)[:, :positions]
@@ -43,6 +43,6 @@ def careless_deals(seed: int, deals: int, positions: int) -> Cards:
     return cards
 
 
-def try_shuffles(seed: int) -> Trials:
-    chances = {game: chances_of(sample(seed, DEALS)[:, :POSITIONS]) for game, sample in card_samplers().items()}
-    return Trials(chances, chances_of(careless_deals(seed, DEALS, POSITIONS)))
+def check_shuffles(seed: int) -> ShuffleTestResults:
+    p_values = {game: p_values_of(sample(seed, DEALS)[:, :POSITIONS]) for game, sample in card_samplers().items()}
+    return ShuffleTestResults(p_values, p_values_of(biased_deals(seed, DEALS, POSITIONS)))

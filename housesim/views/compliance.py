@@ -6,9 +6,9 @@ from typing import Any
 
 from housesim.banked.exact import TableMath
 from housesim.compliance.pack import Statement
+from housesim.compliance.requirement import CheckStatus
 from housesim.compliance.review import Check, Review
-from housesim.compliance.rulings import Standing
-from housesim.compliance.subject import Subject, possible_trials
+from housesim.compliance.table import TableUnderReview
 from housesim.core.errors import Problem
 from housesim.core.words import Labeled, counted, listed
 from housesim.document.model import Block, CommandResult, Document, Facts, Figure, Section, Verdict
@@ -24,9 +24,9 @@ from housesim.views.house.seats import grouped, seat_in_words
 from housesim.views.house.sheet import sheet_section
 
 _STATUSES = {
-    Standing.FAIL: Status(Standing.FAIL.value, "Fail", Tone.BAD),
-    Standing.NOT_CHECKED: Status(Standing.NOT_CHECKED.value, "Not checked", Tone.UNSURE),
-    Standing.PASS: Status(Standing.PASS.value, "Pass", Tone.GOOD),
+    CheckStatus.FAIL: Status(CheckStatus.FAIL.value, "Fail", Tone.BAD),
+    CheckStatus.NOT_CHECKED: Status(CheckStatus.NOT_CHECKED.value, "Not checked", Tone.UNSURE),
+    CheckStatus.PASS: Status(CheckStatus.PASS.value, "Pass", Tone.GOOD),
 }
 _SOURCE_COLUMNS = (Column("citation", "Citation"), Column("evidence", "Evidence"))
 _CHECK_COLUMNS = (
@@ -51,47 +51,45 @@ def review_data(review: Review) -> dict[str, Any]:
         "status": review.status,
         "jurisdiction": review.jurisdiction,
         "checks": [_check_data(check) for check in review.checks],
-        "not_applicable": [rule.id for rule in review.idle_rules],
+        "not_applicable": [rule.id for rule in review.inapplicable_rules],
         "notes": [_statement_data(note) for note in review.notes],
     }
 
 
-def check_view(subject: Subject, review: Review) -> CommandResult:
-    settings = subject.game.settings
-    edges = [
-        (Labeled(each.figures.wager.name, each.label), each.figures.house_edge) for each in offered_wagers(subject)
-    ]
+def check_view(table: TableUnderReview, review: Review) -> CommandResult:
+    settings = table.game.settings
+    edges = [(Labeled(each.figures.wager.name, each.label), each.figures.house_edge) for each in offered_wagers(table)]
     warnings = [
-        Problem(f"{wager.label} favours the player, with a house edge of {Kind.RATE.show(edge)}")
+        Problem(f"{wager.label} favors the player, with a house edge of {Kind.RATE.show(edge)}")
         for wager, edge in edges
         if edge < 0
     ]
     sections = [_review_section(review, "Checks", in_full=True), _rules_section(review)]
-    if isinstance(subject.game, NonBankedGame):
-        sections.append(Section("The table", [Facts("", charged_table_in_words(subject.game))]))
+    if isinstance(table.game, NonBankedGame):
+        sections.append(Section("The table", [Facts("", charged_table_in_words(table.game))]))
     else:
         rows: list[tuple[Cell, ...]] = [(wager, edge, edge) for wager, edge in edges]
         blocks: list[Block] = [Table("offered_wagers", "", _EDGE_COLUMNS, rows, note="Exact, under optimal play.")]
-        if not subject.table.seats:
-            blocks.append(Facts("Rules", rules_in_words(subject.table.rules)))
-        own = _progressive_part(subject)
+        if not table.house_table.seats:
+            blocks.append(Facts("Rules", rules_in_words(table.house_table.rules)))
+        own = _progressive_part(table)
         warnings += map(Problem, own.warnings)
-        sections += [Section("Wagers offered", blocks), *own.sections, offered_odds_section(subject)]
-        if subject.table.seats:
-            sections.append(replace(sheet_section(TableMath(subject.table)), in_terminal=False))
-    figures = [Figure(status.label, str(review.count(standing))) for standing, status in _STATUSES.items()]
-    subtitle = f"Held against the rule pack for {review.jurisdiction}"
+        sections += [Section("Wagers offered", blocks), *own.sections, offered_odds_section(table)]
+        if table.house_table.seats:
+            sections.append(replace(sheet_section(TableMath(table.house_table)), in_terminal=False))
+    figures = [Figure(shown.label, str(review.count(status))) for status, shown in _STATUSES.items()]
+    subtitle = f"Checked against the rule pack for {review.jurisdiction}"
     document = Document("Compliance check", settings.name, subtitle, sections, _verdict(review), figures)
     return CommandResult(
         {**identity_data(settings), **review_data(review)}, document, review.status == "pass", warnings
     )
 
 
-def _progressive_part(subject: Subject) -> ReportPart:
+def _progressive_part(table: TableUnderReview) -> ReportPart:
     """Such as a progressive's break-even meter, which is wanted whether or not a seat bets it."""
-    unplaced = [wager for wager in subject.offered_wagers if wager not in subject.table.placed_wagers]
-    tables = [subject, *(trial for wager in unplaced for trial in possible_trials(subject, wager))]
-    return max((progressive_part(each.table) for each in tables), key=lambda remarks: len(remarks.sections))
+    unplaced = [wager for wager in table.offered_wagers if wager not in table.house_table.placed_wagers]
+    tables = [table, *(scenario for wager in unplaced for scenario in table.possible_scenarios(wager))]
+    return max((progressive_part(each.house_table) for each in tables), key=lambda remarks: len(remarks.sections))
 
 
 def with_review(result: CommandResult, review: Review | None) -> CommandResult:
@@ -118,15 +116,15 @@ def _statement_data(statement: Statement) -> dict[str, Any]:
 
 
 def _check_data(check: Check) -> dict[str, Any]:
-    ruling = check.ruling
+    result = check.result
     return {
         "id": check.id,
-        "status": ruling.standing.value,
+        "status": result.status.value,
         **_statement_data(check.statement),
-        "expected": ruling.expected,
-        "actual": ruling.actual,
-        "remedy": ruling.remedy,
-        "remedy_keys": dict(ruling.remedy_keys),
+        "expected": result.expected,
+        "actual": result.actual,
+        "remedy": result.remedy,
+        "remedy_keys": dict(result.remedy_keys),
         "scope": check.scope,
     }
 
@@ -144,20 +142,20 @@ def _verdict(review: Review) -> Verdict:
 
 
 def _review_section(review: Review, title: str, in_full: bool) -> Section:
-    checks = sorted(review.checks, key=lambda check: list(_STATUSES).index(check.ruling.standing))
+    checks = sorted(review.checks, key=lambda check: list(_STATUSES).index(check.result.status))
     rows = [
         (
             _label(check),
-            _STATUSES[check.ruling.standing],
-            check.ruling.expected or "not known",
-            check.ruling.actual,
+            _STATUSES[check.result.status],
+            check.result.expected or "not known",
+            check.result.actual,
             *_source_cells(check.statement),
         )
         for check in checks
     ]
     blocks: list[Block] = [*_faults(checks), Table("compliance", "", (*_CHECK_COLUMNS, *_SOURCE_COLUMNS), rows)]
-    if review.idle_rules:
-        names = listed(rule.id for rule in review.idle_rules)
+    if review.inapplicable_rules:
+        names = listed(rule.id for rule in review.inapplicable_rules)
         blocks.append(f"These rules are about something that the table does not offer: {names}.")
     if review.notes and in_full:
         duties = [(note.says, *_source_cells(note)) for note in review.notes]
@@ -167,18 +165,18 @@ def _review_section(review: Review, title: str, in_full: bool) -> Section:
 
 
 def _rules_section(review: Review) -> Section:
-    rows = [(_label(check), check.statement.says, check.ruling.remedy) for check in review.checks]
+    rows = [(_label(check), check.statement.says, check.result.remedy) for check in review.checks]
     columns = (Column("id", "Check"), Column("says", "Rule"), Column("remedy", "What to do"))
     return Section("The rules", [Table("compliance_rules", "", columns, rows)], in_terminal=False)
 
 
 def _faults(checks: Sequence[Check]) -> Iterator[Facts]:
     for check in checks:
-        ruling = check.ruling
-        if ruling.standing is not Standing.PASS:
-            label = "Smallest change" if ruling.standing is Standing.FAIL else "What to do"
-            entries = {"Rule": check.statement.says, label: ruling.remedy or ""}
-            yield Facts(f"{_STATUSES[ruling.standing].label}: {_label(check)}", entries)
+        result = check.result
+        if result.status is not CheckStatus.PASS:
+            label = "Smallest change" if result.status is CheckStatus.FAIL else "What to do"
+            entries = {"Rule": check.statement.says, label: result.remedy or ""}
+            yield Facts(f"{_STATUSES[result.status].label}: {_label(check)}", entries)
 
 
 def _label(check: Check) -> str:
@@ -189,21 +187,27 @@ def _source_cells(statement: Statement) -> tuple[Cell, Cell]:
     return statement.citation, statement.evidence and statement.evidence.value
 
 
-def offered_odds_section(subject: Subject, has_changes: bool = False) -> Section:
-    return odds_section(offered_wagers(subject), "under optimal play" + " and the rules as first given" * has_changes)
+def with_offered_odds(result: CommandResult, table: TableUnderReview, has_changes: bool) -> CommandResult:
+    """Add the odds of every offered wager to the report of an audit."""
+    sections = [*result.document.sections, offered_odds_section(table, has_changes)]
+    return replace(result, document=replace(result.document, sections=sections))
 
 
-def offered_wagers(subject: Subject) -> list[PlacedWager]:
+def offered_odds_section(table: TableUnderReview, has_changes: bool = False) -> Section:
+    return odds_section(offered_wagers(table), "under optimal play" + " and the rules as first given" * has_changes)
+
+
+def offered_wagers(table: TableUnderReview) -> list[PlacedWager]:
     """A label names whatever the figures depend on besides the rules."""
     placed = []
-    for wager in subject.offered_wagers:
-        trials = [(trial, trial.math_of(wager)) for trial in possible_trials(subject, wager)]
-        distinct = [alike[0] for alike in grouped(trials, lambda pair: tuple(pair[1].rows))]
-        for trial, figures in distinct:
-            bets = seat_in_words(trial.table, 0)
+    for wager in table.offered_wagers:
+        scenarios = [(scenario, scenario.math_of(wager)) for scenario in table.possible_scenarios(wager)]
+        distinct = [alike[0] for alike in grouped(scenarios, lambda pair: tuple(pair[1].rows))]
+        for scenario, figures in distinct:
+            bets = seat_in_words(scenario.house_table, 0)
             terms = [bets] * (len(distinct) > 1)
-            terms += [f"{len(trial.table.seats)} seats betting it"] * (len(trial.table.seats) > 1)
-            label = wager.label + " before the cap" * subject.leaves_out_the_cap(wager)
+            terms += [f"{len(scenario.house_table.seats)} seats betting it"] * (len(scenario.house_table.seats) > 1)
+            label = wager.label + " before the cap" * table.leaves_out_the_cap(wager)
             label += f" ({'; '.join(terms)})" * bool(terms)
             placed.append(PlacedWager(label, figures, [{"bets": bets}]))
     return placed

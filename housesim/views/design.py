@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from housesim.compliance.designing.designer import Candidate, Design, Designer
-from housesim.compliance.kinds.base import in_words
 from housesim.compliance.kinds.paytables import short_form
 from housesim.compliance.ranges import Range, signed_percent
-from housesim.compliance.rulings import Standing
+from housesim.compliance.requirement import CheckStatus, in_words
 from housesim.config.tree import CONFIG_VERSION
 from housesim.core.errors import Problem
 from housesim.core.numbers import decimal_text
@@ -35,9 +35,9 @@ _NOTE = (
 )
 
 
-def design_view(design: Design, closing: str) -> CommandResult:
+def design_view(design: Design, chosen: int, path: Path | None) -> CommandResult:
     designer, shown = design.designer, design.candidates or design.nearest
-    settings, current = designer.subject.game.settings, designer.current
+    settings, current = designer.table.game.settings, designer.current
     data = {
         **identity_data(settings),
         "status": "found" if design.candidates else "impossible" if designer.is_exhaustive else "not_found",
@@ -48,7 +48,11 @@ def design_view(design: Design, closing: str) -> CommandResult:
         "current": _data(designer, current),
         "candidates": [_data(designer, each) for each in design.candidates],
         "nearest": [_data(designer, each) for each in design.nearest],
+        "path": path and path.absolute(),
     }
+    closing = "To write one as a paytable file, add --choose RANK." * bool(design.candidates)
+    if path:
+        closing = f"Wrote rank {chosen} to {path}. Name it in a config, under paytables: {designer.paytable}."
     rows = [_row(designer, rank if design.candidates else None, each) for rank, each in enumerate(shown, 1)]
     title = "Closest to the current table" if design.candidates else "The nearest edges"
     tables = [Table("candidates" if design.candidates else "nearest", title, _COLUMNS, rows, note=_NOTE)] * bool(rows)
@@ -56,7 +60,7 @@ def design_view(design: Design, closing: str) -> CommandResult:
     subtitle = f"Paytables for {designer.spot.label}"
     warnings = []
     if any(each.math.house_edge < 0 for each in shown):
-        warnings.append(Problem("a paytable with a house edge below zero favours the player"))
+        warnings.append(Problem("a paytable with a house edge below zero favors the player"))
     if not designer.is_exhaustive:
         warnings.append(Problem("the search could not cover every table, so it may have missed some"))
     return CommandResult(
@@ -66,10 +70,10 @@ def design_view(design: Design, closing: str) -> CommandResult:
 
 def paytable_text(designer: Designer, candidate: Candidate) -> str:
     label, edge = designer.wager.label, Kind.RATE.show(candidate.math.house_edge)
-    paytable = designer.subject.paying(designer.paytable, candidate.lines).value(f"paytables.{designer.paytable}")
+    paytable = designer.table.with_paytable(designer.paytable, candidate.lines).value(f"paytables.{designer.paytable}")
     keys = {"version": CONFIG_VERSION, "wager": designer.paytable, "source": "Found by housesim design", **paytable}
     keys |= {line: designer.spot.odds_in_words(odds) for line, odds in candidate.lines.items()}
-    before = " before its cap" * designer.subject.leaves_out_the_cap(designer.wager)
+    before = " before its cap" * designer.table.leaves_out_the_cap(designer.wager)
     comment = f"# House edge of {label} at the table that this was designed for: {edge}{before}.\n"
     return comment + yaml.safe_dump(keys, sort_keys=False)
 
@@ -90,14 +94,14 @@ def _terms(design: Design) -> Iterator[tuple[str, str]]:
     goal, current = designer.goal, designer.current
     edge = Kind.RATE.show(current.math.house_edge)
     yield "Now", f"{short_form(designer.spot, current.lines)}, for a house edge of {edge} on {designer.wager.label}"
-    if designer.subject.leaves_out_the_cap(designer.wager):
+    if designer.table.leaves_out_the_cap(designer.wager):
         yield "Payout cap", "left out of every figure here; 'housesim edge' gives its effect on the seats' bets"
-    if designer.keeps_to_a_list:
+    if designer.uses_approved_tables:
         yield "Searched", "the approved tables that the rule pack lists, each from its top hand down"
     else:
-        most = designer.spot.odds_in_words(Fraction(designer.most_odds))
+        maximum = designer.spot.odds_in_words(Fraction(designer.max_odds))
         yield "Lines", ", ".join(map(in_words, current.lines))
-        yield "Searched", f"whole odds up to {most}, with no rarer hand paying less"
+        yield "Searched", f"whole odds up to {maximum}, with no rarer hand paying less"
     if goal.hit_frequency != Range():
         yield "Hit frequency", goal.hit_frequency.in_words(signed_percent)
     if goal.deviation != Range():
@@ -108,11 +112,11 @@ def _terms(design: Design) -> Iterator[tuple[str, str]]:
 
 
 def _compliance(designer: Designer, candidate: Candidate) -> str:
-    table = designer.subject.paying(designer.paytable, candidate.lines)
-    standings = {ruling.standing for rule in designer.own_rules if (ruling := rule.requirement.judge(table))}
-    if Standing.FAIL in standings:
-        return Standing.FAIL.value
-    return (Standing.PASS if standings == {Standing.PASS} else Standing.NOT_CHECKED).value
+    table = designer.table.with_paytable(designer.paytable, candidate.lines)
+    statuses = {result.status for rule in designer.own_rules if (result := rule.requirement.evaluate(table))}
+    if CheckStatus.FAIL in statuses:
+        return CheckStatus.FAIL.value
+    return (CheckStatus.PASS if statuses == {CheckStatus.PASS} else CheckStatus.NOT_CHECKED).value
 
 
 def _data(designer: Designer, candidate: Candidate) -> dict[str, Any]:

@@ -14,7 +14,7 @@ _ACCOUNT_COLUMNS = (
 )
 _CHECK_COLUMNS = (
     Column("check", "Figure"),
-    Column("source", "Held against"),
+    Column("source", "Checked against"),
     Column("ledger", "Ledger", Kind.COUNT),
     Column("counted", "Counted", Kind.COUNT),
     Column("difference", "Difference", Kind.COUNT),

@@ -40,7 +40,7 @@ def test_a_report_stands_without_the_users_pack(write):
 
 def test_the_warnings():
     warnings = "\n".join(checked(three_card((40, 45, 7, 4, 1)), "massachusetts").warnings)
-    assert "Pair Plus favours the player" in warnings
+    assert "Pair Plus favors the player" in warnings
     assert "straight_flush pays less than three_of_a_kind" in warnings
 
 

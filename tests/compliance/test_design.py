@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import housesim
-from housesim.compliance.designing import lattice
+from housesim.compliance.designing import search
 from tests.compliance.support import odds, pack, three_card
 from tests.support import massachusetts
 
@@ -61,7 +61,7 @@ def is_lawful(pays):
     ],
 )
 def test_the_closest_tables_are_found(monkeypatch, most_rows, low, high, options, is_wanted):
-    monkeypatch.setattr(lattice, "_MOST_ROWS", most_rows * (3 if "deviation" in options else 1))
+    monkeypatch.setattr(search, "_MAX_ROWS", most_rows * (3 if "deviation" in options else 1))
     result = design(f"{low}%..{high}%", **options)
     wanted = [pays for pays, edge in every_table().items() if low <= edge * 100 <= high and is_wanted(pays)]
     found = pays_of(result.candidates)
@@ -100,13 +100,13 @@ def test_a_line_pushes_to_lower_the_hit_frequency():
 
 
 def test_a_search_that_was_cut_short_does_not_say_impossible(monkeypatch):
-    monkeypatch.setattr(lattice, "_MOST_ROWS", 20)
+    monkeypatch.setattr(search, "_MAX_ROWS", 20)
     result = design("2%..4%", deviation="..1")
     assert (result.status, result.exhaustive) == ("not_found", False)
 
 
 def test_a_far_target_with_too_many_tables_is_still_met(monkeypatch):
-    monkeypatch.setattr(lattice, "_MOST_ROWS", 20_000)
+    monkeypatch.setattr(search, "_MAX_ROWS", 20_000)
     result = design("..-90%", max_odds=100)
     assert result.status == "found"
     assert all(edge_of(pays) <= -0.9 for pays in pays_of(result.candidates))

@@ -38,7 +38,7 @@ def test_the_command_passes_and_names_all_that_it_tested(cli):
 
 
 def test_a_fair_shuffle_gives_each_test_even_chances():
-    chances = [shuffles.chances_of(fair(seed, 50_000, positions=5)) for seed in range(60)]
+    chances = [shuffles.p_values_of(fair(seed, 50_000, positions=5)) for seed in range(60)]
     for test in set(TESTS) - {"duplicates"}:
         assert stats.kstest([each[test] for each in chances], "uniform").pvalue > 0.001, test
     # So few deals have few duplicates, and a count's chance is then cautious.
@@ -86,8 +86,8 @@ def test_a_biased_dealer_fails_the_command(monkeypatch, biased, test):
 
 def test_a_wrong_figure_or_a_blind_test_fails_it():
     right, wrong = (figures.KnownFigure("Edge", "3.3730%", value) for value in (0.0337298, 0.0337292))
-    sound, blind = (shuffles.Trials({"poker": {"runs": 0.5}}, {"runs": chance}) for chance in (0, 0.5))
+    sound, blind = (shuffles.ShuffleTestResults({"poker": {"runs": 0.5}}, {"runs": chance}) for chance in (0, 0.5))
     outcomes = [
-        selftest_view([figure], trials, 1).ok for figure, trials in ((right, sound), (wrong, sound), (right, blind))
+        selftest_view([figure], shuffles, 1).ok for figure, shuffles in ((right, sound), (wrong, sound), (right, blind))
     ]
     assert outcomes == [True, False, False]

@@ -197,16 +197,16 @@ def test_what_counts_as_a_change(name, stored, recomputed, changes):
 
 
 def test_a_rule_pack_that_has_changed_since_is_named(monkeypatch):
-    from housesim.compliance import jurisdiction
+    from housesim.compliance import pack
 
-    real = jurisdiction.read_text
+    real = pack.read_text
 
     def earlier_pack(path, label):
         text, source = real(path, label)
         return text.replace("Gaming Commission", "Gaming Board"), source
 
     with monkeypatch.context() as patch:
-        patch.setattr(jurisdiction, "read_text", earlier_pack)
+        patch.setattr(pack, "read_text", earlier_pack)
         housesim.check("massachusetts", out="out")
     assert housesim.verify("out").status == "fail"
     result = verified_as_of(OTHERS["earlier release"])

@@ -15,7 +15,7 @@ from housesim.core.errors import Problem
 from housesim.core.words import listed, quoted
 from housesim.report.contents import figure_files, page_files
 from housesim.report.differences import (
-    MOST_IN_A_FILE,
+    MAX_PER_FILE,
     Change,
     Changes,
     Mismatch,
@@ -146,13 +146,13 @@ class ReportComparison:
         for change, mismatch in changes:
             if not self._is_harmless(name, change, mismatch):
                 kept = found[Change.CHANGED if self._manifest.is_of_this_build else change]
-                kept += [mismatch] if len(kept) < MOST_IN_A_FILE else []
-                if len(found[Change.CHANGED]) == MOST_IN_A_FILE:
+                kept += [mismatch] if len(kept) < MAX_PER_FILE else []
+                if len(found[Change.CHANGED]) == MAX_PER_FILE:
                     break
         for mismatch in found[Change.CHANGED]:
             self._findings.mismatch(name, mismatch)
         if doubtful := [*found[Change.UNMATCHED], *found[Change.ADDED]]:
-            places = listed(islice(dict.fromkeys(each.where for each in doubtful), MOST_IN_A_FILE))
+            places = listed(islice(dict.fromkeys(each.where for each in doubtful), MAX_PER_FILE))
             self._findings.doubt(name, f"{name} could not be matched with what recomputing gives at {places}.")
         if found[Change.REWORDED]:
             self._findings.doubt(name, f"{name} has sentences that this release words otherwise.", in_figures=False)

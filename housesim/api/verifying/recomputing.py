@@ -8,7 +8,7 @@ from typing import Any
 
 from housesim.api.checking import check_config
 from housesim.api.outputs import capturing_reports
-from housesim.compliance.jurisdiction import bundled_jurisdiction
+from housesim.compliance.pack import bundled_jurisdiction
 from housesim.config.tree import StoredConfig
 from housesim.core.errors import InputError
 from housesim.core.files import scratch_folder

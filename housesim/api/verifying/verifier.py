@@ -31,7 +31,7 @@ from housesim.report.stored import manifest_path, read_manifest
 from housesim.report.verification import FileStatus, VerificationFindings
 from housesim.views.verify import verify_view
 
-_MOST_NAMES_IN_A_NOTE = 10
+_MAX_NAMES_IN_A_NOTE = 10
 
 
 class Verifier:
@@ -169,8 +169,8 @@ class Verifier:
         present = (path for pattern in ("[!.]*", "tables/[!.]*") for path in self._folder.glob(pattern))
         extra = {path.relative_to(self._folder).as_posix() for path in present if not is_among(path, inputs)}
         if others := sorted(extra - known - {"tables"}):
-            more = len(others) - _MOST_NAMES_IN_A_NOTE
-            names = listed([*others[:_MOST_NAMES_IN_A_NOTE], *([f"{more:,} more"] if more > 0 else [])])
+            more = len(others) - _MAX_NAMES_IN_A_NOTE
+            names = listed([*others[:_MAX_NAMES_IN_A_NOTE], *([f"{more:,} more"] if more > 0 else [])])
             self._findings.notes.append(f"In the folder, but no part of the report and not verified: {names}.")
 
     def _check_the_log(self) -> bool:

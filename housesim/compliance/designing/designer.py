@@ -10,17 +10,16 @@ from itertools import islice
 import numpy as np
 
 from housesim.banked.exact import WagerMath
-from housesim.compliance.designing.lattice import Found, Lattice
-from housesim.compliance.designing.model import LinearModel
+from housesim.compliance.designing.search import LinearModel, OddsSearch, SearchResult
 from housesim.compliance.kinds.house import HouseEdge
-from housesim.compliance.kinds.paytables import ApprovedTables, LeastPayout, distance
+from housesim.compliance.kinds.paytables import ApprovedTables, MinimumPayout, distance
 from housesim.compliance.pack import Rule
 from housesim.compliance.ranges import Range
-from housesim.compliance.rulings import Standing
-from housesim.compliance.subject import Lines, Subject
+from housesim.compliance.requirement import CheckStatus
+from housesim.compliance.table import Lines, TableUnderReview
 from housesim.core.odds import HIGHEST_ODDS
 
-_USUAL_MOST_ODDS = 100
+_DEFAULT_MAX_ODDS = 100
 _SPARE_TRIES = 30
 
 
@@ -29,7 +28,7 @@ class Goal:
     edge: Range
     hit_frequency: Range = field(default_factory=Range)
     deviation: Range = field(default_factory=Range)
-    most_odds: int | None = None
+    max_odds: int | None = None
 
 
 @dataclass(frozen=True)
@@ -40,25 +39,25 @@ class Candidate:
 
 
 class Designer:
-    def __init__(self, subject: Subject, paytable: str, rules: Sequence[Rule], goal: Goal) -> None:
-        self.subject, self.paytable, self.goal = subject, paytable, goal
-        self.spot = subject.paytable_spots[paytable]
-        self.wager, self._current = subject.wager_of(paytable), subject.paytables[paytable]
-        self.most_odds = goal.most_odds or min(
-            max(_USUAL_MOST_ODDS, 2 * math.ceil(max(self._current.values()))), HIGHEST_ODDS
+    def __init__(self, table: TableUnderReview, paytable: str, rules: Sequence[Rule], goal: Goal) -> None:
+        self.table, self.paytable, self.goal = table, paytable, goal
+        self.spot = table.paytable_spots[paytable]
+        self.wager, self._current = table.wager_of(paytable), table.paytables[paytable]
+        self.max_odds = goal.max_odds or min(
+            max(_DEFAULT_MAX_ODDS, 2 * math.ceil(max(self._current.values()))), HIGHEST_ODDS
         )
         self.own_rules = [rule for rule in rules if f"paytables.{paytable}" in rule.requirement.covers]
         self._requirements = [rule.requirement for rule in self.own_rules]
         # A rule that already fails for another reason is not this paytable's to mend.
-        self._binding = [rule for rule in rules if rule in self.own_rules or not _fails(rule, subject)]
-        self._trial = subject.trials(self.wager)[0]
-        self._odds_for = partial(subject.odds_for, paytable)
+        self._binding = [rule for rule in rules if rule in self.own_rules or not _fails(rule, table)]
+        self._scenario = table.scenarios(self.wager)[0]
+        self._odds_for = partial(table.odds_for, paytable)
         self._lists = [each for each in self._requirements if isinstance(each, ApprovedTables)]
         self.is_exhaustive = True
         """Turns false once a search may have missed a table that it should have given."""
 
     @property
-    def keeps_to_a_list(self) -> bool:
+    def uses_approved_tables(self) -> bool:
         return bool(self._lists)
 
     @cached_property
@@ -68,15 +67,15 @@ class Designer:
     def closest(self, count: int) -> list[Candidate]:
         if self._lists:
             return [each for each in self._listed if each.math.house_edge in self.goal.edge][:count]
-        window = self._model.sums_for(self.goal.edge, self._lawful_sums)
-        found = self._lattice.closest(window, count + _SPARE_TRIES)
+        window = self._model.sums_for(self.goal.edge, self._allowed_sums)
+        found = self._search.closest(window, count + _SPARE_TRIES)
         if not (found.is_all or len(found.rows)):
             # A far and wide window holds too many tables, but its near end may not.
             self.is_exhaustive = False
-            is_above = window.start > self._lattice.current @ self._lattice.weights
-            found = self._lattice.nearest(window if is_above else window[::-1])
+            is_above = window.start > self._search.current @ self._search.weights
+            found = self._search.nearest(window if is_above else window[::-1])
             if not len(found.rows):
-                found = self._lattice.scaled_into(window, count + _SPARE_TRIES)
+                found = self._search.scaled_into(window, count + _SPARE_TRIES)
         fitting = (each for each in self._confirmed(found, count) if each.math.house_edge in self.goal.edge)
         candidates = list(islice(fitting, count))
         self.is_exhaustive &= len(candidates) == count or (found.is_all and len(found.rows) <= count + _SPARE_TRIES)
@@ -91,10 +90,10 @@ class Designer:
             below.sort(key=lambda each: -each.math.house_edge)
             above.sort(key=lambda each: each.math.house_edge)
             return [*below[:1], *above[:1]]
-        lawful, nearest = self._lawful_sums, []
-        wanted = self._model.sums_for(self.goal.edge, lawful)
-        for sums in (range(wanted.stop, lawful.stop), range(wanted.start - 1, lawful.start - 1, -1)):
-            found = self._lattice.nearest(sums)
+        allowed, nearest = self._allowed_sums, []
+        wanted = self._model.sums_for(self.goal.edge, allowed)
+        for sums in (range(wanted.stop, allowed.stop), range(wanted.start - 1, allowed.start - 1, -1)):
+            found = self._search.nearest(sums)
             first = list(islice(self._confirmed(found, 1), 1))
             self.is_exhaustive &= found.is_all and bool(first or not len(found.rows))
             nearest += first
@@ -103,36 +102,34 @@ class Designer:
     @cached_property
     def _listed(self) -> list[Candidate]:
         tables = [
-            lines
-            for lines in self._lists[0].tables.values()
-            if max(lines.values()) <= (self.goal.most_odds or math.inf)
+            lines for lines in self._lists[0].tables.values() if max(lines.values()) <= (self.goal.max_odds or math.inf)
         ]
         return sorted(self._admitted(map(self._measured, tables)), key=lambda each: each.distance)
 
     @cached_property
     def _model(self) -> LinearModel:
-        return LinearModel(self._trial, self.paytable)
+        return LinearModel(self._scenario, self.paytable)
 
     @cached_property
-    def _lattice(self) -> Lattice:
+    def _search(self) -> OddsSearch:
         lines, goal = self._model.lines, self.goal
         # Only a line that pushes can lower the hit frequency.
         floor = 1 if goal.hit_frequency.high is None else 0
-        minimums = [each.least for each in self._requirements if isinstance(each, LeastPayout)]
-        least = [max([floor, *(math.ceil(self._odds_for(line, each) or 0) for each in minimums)]) for line in lines]
+        minimums = [each.minimum for each in self._requirements if isinstance(each, MinimumPayout)]
+        minimum = [max([floor, *(math.ceil(self._odds_for(line, each) or 0) for each in minimums)]) for line in lines]
         admits = partial(self._model.fits, hit_frequency=goal.hit_frequency, deviation=goal.deviation)
         current = np.array([self._current[line] for line in lines], float)
-        return Lattice(self._model.weights, current, np.array(least, np.int64), self.most_odds, admits)
+        return OddsSearch(self._model.weights, current, np.array(minimum, np.int64), self.max_odds, admits)
 
     @cached_property
-    def _lawful_sums(self) -> range:
-        sums = self._lattice.sums
+    def _allowed_sums(self) -> range:
+        sums = self._search.sums
         for each in self._requirements:
             if isinstance(each, HouseEdge):
                 sums = self._model.sums_for(each.edge, sums)
         return sums
 
-    def _confirmed(self, found: Found, count: int) -> Iterator[Candidate]:
+    def _confirmed(self, found: SearchResult, count: int) -> Iterator[Candidate]:
         for row in found.rows[: count + _SPARE_TRIES]:
             odds = dict(zip(self._model.lines, map(Fraction, row.tolist()), strict=True))
             candidate = self._measured({**self._current, **odds})
@@ -141,7 +138,7 @@ class Designer:
 
     def _admitted(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
         for candidate in candidates:
-            figures, table = candidate.math, self.subject.paying(self.paytable, candidate.lines)
+            figures, table = candidate.math, self.table.with_paytable(self.paytable, candidate.lines)
             if (
                 figures.results.chance_of_winning in self.goal.hit_frequency
                 and figures.standard_deviation in self.goal.deviation
@@ -150,13 +147,13 @@ class Designer:
                 yield candidate
 
     def _measured(self, lines: Lines) -> Candidate:
-        figures = self._trial.paying(self.paytable, lines).math_of(self.wager)
+        figures = self._scenario.with_paytable(self.paytable, lines).math_of(self.wager)
         return Candidate(lines, figures, distance(self._current, lines, self._odds_for))
 
 
-def _fails(rule: Rule, subject: Subject) -> bool:
-    ruling = rule.requirement.judge(subject)
-    return ruling is not None and ruling.standing is Standing.FAIL
+def _fails(rule: Rule, table: TableUnderReview) -> bool:
+    result = rule.requirement.evaluate(table)
+    return result is not None and result.status is CheckStatus.FAIL
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
 """The kinds of rule that a pack can hold."""
 
-from housesim.compliance.kinds.base import Requirement
 from housesim.compliance.kinds.house import HouseEdge, PayoutCap
-from housesim.compliance.kinds.paytables import ApprovedTables, LeastPayout
+from housesim.compliance.kinds.paytables import ApprovedTables, MinimumPayout
 from housesim.compliance.kinds.poker import JackpotFund, RakeLimits
 from housesim.compliance.kinds.settings import RequiredSetting, Unknown
+from housesim.compliance.requirement import Requirement
 
 KINDS: dict[str, type[Requirement]] = {
-    "least-payout": LeastPayout,
+    "least-payout": MinimumPayout,
     "approved-tables": ApprovedTables,
     "setting": RequiredSetting,
     "house-edge": HouseEdge,

@@ -6,10 +6,16 @@ from fractions import Fraction
 from functools import partial
 
 from housesim.banked.wagers import Spot
-from housesim.compliance.keys import as_config, config_of
-from housesim.compliance.kinds.base import Reading, Requirement, in_words
-from housesim.compliance.rulings import Ruling, Standing
-from housesim.compliance.subject import Lines, Subject
+from housesim.compliance.requirement import (
+    CheckStatus,
+    Requirement,
+    RuleContext,
+    RuleResult,
+    as_config,
+    config_of,
+    in_words,
+)
+from housesim.compliance.table import Lines, TableUnderReview
 from housesim.config.nodes import Node
 from housesim.core.words import choose, listed
 
@@ -52,103 +58,112 @@ def _changes_in_words(spot: Spot, keys: Iterable[str], lines: Lines, goal: Lines
 
 
 class PaytableRule(Requirement):
-    def __init__(self, reading: Reading) -> None:
-        self.paytable = reading.paytable_name() or ""
+    def __init__(self, context: RuleContext) -> None:
+        self.paytable = context.paytable_name() or ""
         self._named_lines: list[str] = []
 
     @property
     def covers(self) -> Collection[str]:
         return [f"paytables.{self.paytable}"]
 
-    def judge(self, subject: Subject) -> Ruling | None:
+    def evaluate(self, table: TableUnderReview) -> RuleResult | None:
         # A prize with no paytable is not paid, though the wager that earns it is still offered.
-        if not subject.offers(self.paytable):
+        if not table.offers(self.paytable):
             return None
-        spot, lines = subject.paytable_spots[self.paytable], subject.paytables.get(self.paytable, {})
-        keys = {line.key for line in subject.paytable_bets[self.paytable].lines}
+        spot, lines = table.paytable_spots[self.paytable], table.paytables.get(self.paytable, {})
+        keys = {line.key for line in table.paytable_bets[self.paytable].lines}
         if not keys >= set(self._named_lines):
-            return Ruling(Standing.NOT_CHECKED, None, lines_in_words(spot, lines), "This table's bet has other lines.")
-        if prizes := self._prizes_that_matter(subject):
-            return Ruling(
-                Standing.NOT_CHECKED, None, lines_in_words(spot, lines), _PRIZES.format(listed(map(in_words, prizes)))
+            return RuleResult(
+                CheckStatus.NOT_CHECKED, None, lines_in_words(spot, lines), "This table's bet has other lines."
             )
-        return self._judge_lines(subject, spot, lines, partial(subject.odds_for, self.paytable))
+        if prizes := self._prizes_that_matter(table):
+            return RuleResult(
+                CheckStatus.NOT_CHECKED,
+                None,
+                lines_in_words(spot, lines),
+                _PRIZES.format(listed(map(in_words, prizes))),
+            )
+        return self._evaluate_lines(table, spot, lines, partial(table.odds_for, self.paytable))
 
-    def _prizes_that_matter(self, subject: Subject) -> list[str]:
-        return subject.prize_lines(self.paytable)
+    def _prizes_that_matter(self, table: TableUnderReview) -> list[str]:
+        return table.prize_lines(self.paytable)
 
     @abstractmethod
-    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines, odds_for: OddsFor) -> Ruling: ...
+    def _evaluate_lines(self, table: TableUnderReview, spot: Spot, lines: Lines, odds_for: OddsFor) -> RuleResult: ...
 
-    def _read_lines(self, reading: Reading, node: Node) -> Lines:
+    def _read_lines(self, context: RuleContext, node: Node) -> Lines:
         if not self.paytable:
             return {}
         if not isinstance(node.value, dict):
-            reading.keys.add_error(node, "takes the lines of a paytable; write {straight_flush: 40, straight: 6}")
+            context.keys.add_error(node, "takes the lines of a paytable; write {straight_flush: 40, straight: 6}")
             return {}
-        config = reading.standard.bare_config | config_of(f"paytables.{self.paytable}", node.as_written())
-        if not (loaded := as_config(reading.keys, node, config)):
+        config = context.defaults.bare_config | config_of(f"paytables.{self.paytable}", node.as_written())
+        if not (loaded := as_config(context.keys, node, config)):
             return {}
-        table = Subject(loaded.game)
+        table = TableUnderReview(loaded.game)
         written = [key for key in table.value(f"paytables.{self.paytable}") if key not in ("wager", "source")]
         for key in (each for each in written if each not in table.paytables[self.paytable]):
-            reading.keys.add_error(node.child(key) or node, "a rule takes odds, such as 5 to 1")
+            context.keys.add_error(node.child(key) or node, "a rule takes odds, such as 5 to 1")
         self._named_lines += written
         return {key: odds for key, odds in table.paytables[self.paytable].items() if key in written}
 
 
-class LeastPayout(PaytableRule):
-    def __init__(self, reading: Reading) -> None:
-        super().__init__(reading)
-        node = reading.keys.child("lines", "{straight_flush: 35, three_of_a_kind: 25}")
-        self.least = self._read_lines(reading, node) if node else {}
-        doubt = reading.keys.read("higher", lambda text: choose(text, {"allowed": False, "unknown": True}))
+class MinimumPayout(PaytableRule):
+    def __init__(self, context: RuleContext) -> None:
+        super().__init__(context)
+        node = context.keys.child("lines", "{straight_flush: 35, three_of_a_kind: 25}")
+        self.minimum = self._read_lines(context, node) if node else {}
+        doubt = context.keys.read("higher", lambda text: choose(text, {"allowed": False, "unknown": True}))
         self._is_higher_in_doubt = bool(doubt)
 
-    def _prizes_that_matter(self, subject: Subject) -> list[str]:
-        prizes = subject.prize_lines(self.paytable)
+    def _prizes_that_matter(self, table: TableUnderReview) -> list[str]:
+        prizes = table.prize_lines(self.paytable)
         return [
             key
             for key in prizes
-            if self._is_higher_in_doubt or subject.odds_for(self.paytable, key, self.least) is not None
+            if self._is_higher_in_doubt or table.odds_for(self.paytable, key, self.minimum) is not None
         ]
 
-    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines, odds_for: OddsFor) -> Ruling:
-        expected, actual = f"at least {lines_in_words(spot, self.least)}", lines_in_words(spot, lines)
+    def _evaluate_lines(self, table: TableUnderReview, spot: Spot, lines: Lines, odds_for: OddsFor) -> RuleResult:
+        expected, actual = f"at least {lines_in_words(spot, self.minimum)}", lines_in_words(spot, lines)
         short = {
-            line: least
-            for line in {**self.least, **lines}
-            if (least := odds_for(line, self.least)) is not None
-            and ((odds := odds_for(line, lines)) is None or odds < least)
+            line: minimum
+            for line in {**self.minimum, **lines}
+            if (minimum := odds_for(line, self.minimum)) is not None
+            and ((odds := odds_for(line, lines)) is None or odds < minimum)
         }
         if short:
             remedy = f"{_changes_in_words(spot, short, lines, short).capitalize()}."
-            return Ruling(Standing.FAIL, expected, actual, remedy, subject.keys_for(self.paytable, {**lines, **short}))
-        if self._is_higher_in_doubt and _differing(lines, self.least, odds_for):
-            remedy = f"The pack does not know whether a table may pay more than {short_form(spot, self.least)}."
-            return Ruling(Standing.NOT_CHECKED, expected, actual, remedy, subject.keys_for(self.paytable, self.least))
-        return Ruling(Standing.PASS, expected, actual)
+            return RuleResult(
+                CheckStatus.FAIL, expected, actual, remedy, table.keys_for(self.paytable, {**lines, **short})
+            )
+        if self._is_higher_in_doubt and _differing(lines, self.minimum, odds_for):
+            remedy = f"The pack does not know whether a table may pay more than {short_form(spot, self.minimum)}."
+            return RuleResult(
+                CheckStatus.NOT_CHECKED, expected, actual, remedy, table.keys_for(self.paytable, self.minimum)
+            )
+        return RuleResult(CheckStatus.PASS, expected, actual)
 
 
 class ApprovedTables(PaytableRule):
-    def __init__(self, reading: Reading) -> None:
-        super().__init__(reading)
-        group = reading.keys.group("tables", "{A: {straight_flush: 40, three_of_a_kind: 30}}")
-        self.tables = {node.key: self._read_lines(reading, node) for node in (group.children() if group else ())}
-        self.is_complete = bool(reading.keys.flag("complete", "true"))
+    def __init__(self, context: RuleContext) -> None:
+        super().__init__(context)
+        group = context.keys.group("tables", "{A: {straight_flush: 40, three_of_a_kind: 30}}")
+        self.tables = {node.key: self._read_lines(context, node) for node in (group.children() if group else ())}
+        self.is_complete = bool(context.keys.flag("complete", "true"))
 
-    def _judge_lines(self, subject: Subject, spot: Spot, lines: Lines, odds_for: OddsFor) -> Ruling:
-        named = {name: f"table {name} ({short_form(spot, table)})" for name, table in self.tables.items()}
+    def _evaluate_lines(self, table: TableUnderReview, spot: Spot, lines: Lines, odds_for: OddsFor) -> RuleResult:
+        named = {name: f"table {name} ({short_form(spot, odds)})" for name, odds in self.tables.items()}
         expected, actual = listed(named.values(), "or"), lines_in_words(spot, lines)
-        differing = {name: _differing(lines, table, odds_for) for name, table in self.tables.items()}
+        differing = {name: _differing(lines, odds, odds_for) for name, odds in self.tables.items()}
         nearest = min(
             self.tables, key=lambda name: (len(differing[name]), distance(lines, self.tables[name], odds_for))
         )
         if not differing[nearest]:
-            return Ruling(Standing.PASS, expected, f"table {nearest}: {actual}")
+            return RuleResult(CheckStatus.PASS, expected, f"table {nearest}: {actual}")
         goal = self.tables[nearest]
         remedy = f"For {named[nearest]}, {_changes_in_words(spot, differing[nearest], lines, goal)}."
         if self.is_complete:
-            return Ruling(Standing.FAIL, expected, actual, remedy, subject.keys_for(self.paytable, goal))
+            return RuleResult(CheckStatus.FAIL, expected, actual, remedy, table.keys_for(self.paytable, goal))
         remedy = f"This table is not on the pack's list, which may be incomplete. {remedy}"
-        return Ruling(Standing.NOT_CHECKED, expected, actual, remedy, subject.keys_for(self.paytable, goal))
+        return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, remedy, table.keys_for(self.paytable, goal))

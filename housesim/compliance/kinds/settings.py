@@ -2,11 +2,19 @@
 
 from collections.abc import Collection
 
-from housesim.compliance.keys import as_config, config_of, optional_group, parse_passage, spelled_as_in
-from housesim.compliance.kinds.base import Reading, Requirement
 from housesim.compliance.kinds.paytables import lines_in_words
-from housesim.compliance.rulings import Ruling, Standing
-from housesim.compliance.subject import Subject
+from housesim.compliance.requirement import (
+    CheckStatus,
+    Requirement,
+    RuleContext,
+    RuleResult,
+    as_config,
+    config_of,
+    optional_group,
+    parse_passage,
+    spelled_as_in,
+)
+from housesim.compliance.table import TableUnderReview
 from housesim.config.nodes import Node
 from housesim.core.words import choose, listed
 
@@ -31,46 +39,46 @@ def value_in_words(value: object) -> str:
 
 class RequiredSetting(Requirement):
     @classmethod
-    def suits(cls, game: Subject) -> bool:
+    def applies_to(cls, table: TableUnderReview) -> bool:
         return True
 
-    def __init__(self, reading: Reading) -> None:
-        keys = reading.keys
-        self._wager = reading.paytable_name(example=None)
-        self._currency = reading.currency
+    def __init__(self, context: RuleContext) -> None:
+        keys = context.keys
+        self._wager = context.paytable_name(example=None)
+        self._currency = context.currency
         self._key = keys.read("setting", _parse_key, "rules.ties") or ""
         node = keys.child("must_be", "push")
         nodes = [] if node is None or not self._key else node.value if isinstance(node.value, list) else [node]
-        self._allowed = [self._resolve(reading, each) for each in nodes]
+        self._allowed = [self._resolve(context, each) for each in nodes]
 
-    def _resolve(self, reading: Reading, node: Node) -> str:
+    def _resolve(self, context: RuleContext, node: Node) -> str:
         if not isinstance(node.value, str):
-            reading.keys.add_error(node, "takes a value or a list of values; name the whole key under setting")
+            context.keys.add_error(node, "takes a value or a list of values; name the whole key under setting")
             return ""
-        game = reading.standard.bare_config | {"currency": self._currency.code}
-        if (loaded := as_config(reading.keys, node, game | config_of(self._key, node.value))) is None:
+        game = context.defaults.bare_config | {"currency": self._currency.code}
+        if (loaded := as_config(context.keys, node, game | config_of(self._key, node.value))) is None:
             return ""
-        subject = Subject(loaded.game)
-        self._key = spelled_as_in(subject.config, self._key)
-        if isinstance(value := subject.value(self._key), dict):
-            reading.keys.add_error(node, f"{self._key} is a group of keys; name one of them under setting")
+        table = TableUnderReview(loaded.game)
+        self._key = spelled_as_in(table.config, self._key)
+        if isinstance(value := table.value(self._key), dict):
+            context.keys.add_error(node, f"{self._key} is a group of keys; name one of them under setting")
         return value_in_words(value)
 
     @property
     def covers(self) -> Collection[str]:
         return [self._key]
 
-    def judge(self, subject: Subject) -> Ruling | None:
+    def evaluate(self, table: TableUnderReview) -> RuleResult | None:
         group = optional_group(self._key)
-        if (self._wager and not subject.offers(self._wager)) or (group and not subject.value(group)):
+        if (self._wager and not table.offers(self._wager)) or (group and not table.value(group)):
             return None
-        value = subject.value(self._key)
-        found = _found(subject, self._key) if isinstance(value, dict) else value_in_words(value)
+        value = table.value(self._key)
+        found = _found(table, self._key) if isinstance(value, dict) else value_in_words(value)
         expected = listed(self._allowed, "or")
         if found in self._allowed:
-            return Ruling(Standing.PASS, expected, found)
+            return RuleResult(CheckStatus.PASS, expected, found)
         wanted = self._allowed[0]
-        return Ruling(Standing.FAIL, expected, found, f"Set {self._key} to {wanted}.", {self._key: wanted})
+        return RuleResult(CheckStatus.FAIL, expected, found, f"Set {self._key} to {wanted}.", {self._key: wanted})
 
 
 def _parse_key(text: str) -> str:
@@ -82,35 +90,37 @@ def _parse_key(text: str) -> str:
 
 class Unknown(Requirement):
     @classmethod
-    def suits(cls, game: Subject) -> bool:
+    def applies_to(cls, table: TableUnderReview) -> bool:
         return True
 
-    def __init__(self, reading: Reading) -> None:
-        topics = [f"paytables.{name}" for name in reading.standard.paytable_spots] or list(reading.standard.takings)
+    def __init__(self, context: RuleContext) -> None:
+        topics = [f"paytables.{name}" for name in context.defaults.paytable_spots] or list(context.defaults.charges)
         choices = {topic.rpartition(".")[2]: topic for topic in topics}
-        self._topic = reading.keys.read("about", lambda text: choose(text, choices))
+        self._topic = context.keys.read("about", lambda text: choose(text, choices))
 
     @property
     def covers(self) -> Collection[str]:
         return [self._topic] if self._topic else []
 
-    def judge(self, subject: Subject) -> Ruling | None:
+    def evaluate(self, table: TableUnderReview) -> RuleResult | None:
         group, _, paytable = (self._topic or "").partition(".")
-        if paytable and not subject.offers(paytable):
+        if paytable and not table.offers(paytable):
             return None
-        if group in ("jackpot", "tournament") and subject.value(group) is None:
+        if group in ("jackpot", "tournament") and table.value(group) is None:
             return None
-        return not_known(subject, self._topic)
+        return not_known(table, self._topic)
 
 
-def not_known(subject: Subject, key: str | None) -> Ruling:
-    return Ruling(Standing.NOT_CHECKED, None, _found(subject, key) if key else "not examined", "Ask the regulator.")
+def not_known(table: TableUnderReview, key: str | None) -> RuleResult:
+    return RuleResult(
+        CheckStatus.NOT_CHECKED, None, _found(table, key) if key else "not examined", "Ask the regulator."
+    )
 
 
-def _found(subject: Subject, key: str) -> str:
+def _found(table: TableUnderReview, key: str) -> str:
     if key.startswith("paytables."):
         name = key.split(".")[1]
-        return lines_in_words(subject.paytable_spots[name], subject.paytables.get(name, {}))
+        return lines_in_words(table.paytable_spots[name], table.paytables.get(name, {}))
     if key == "game" or key.startswith("side_bets."):
         return "written by the user"
-    return subject.takings.get(key) or value_in_words(subject.value(key))
+    return table.charges.get(key) or value_in_words(table.value(key))

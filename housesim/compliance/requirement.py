@@ -1,20 +1,80 @@
-"""Reads the parts of a rule pack that are written as a config would have them."""
+"""What one rule says of one table."""
 
 import unicodedata
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import reduce
 from typing import Any
 
+from housesim.compliance.table import TableUnderReview
 from housesim.config.keys import Keys
 from housesim.config.nodes import Node
 from housesim.core.errors import InputError
-from housesim.core.words import quoted, squash
+from housesim.core.money import Currency
+from housesim.core.words import choose, quoted, squash
 from housesim.games import LoadedConfig, load_config
+
+
+class CheckStatus(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    NOT_CHECKED = "not_checked"
+
+
+@dataclass(frozen=True)
+class RuleResult:
+    status: CheckStatus
+    expected: str | None
+    actual: str
+    remedy: str | None = None
+    """The smallest change that would pass or, where nothing could be checked, what is missing."""
+    remedy_keys: Mapping[str, Any] = field(default_factory=dict)
+    """That change as values by dotted key, where there is one that can be written down."""
+
+
+@dataclass(frozen=True)
+class RuleContext:
+    """One rule's keys, with its game at its defaults and the currency of its pack."""
+
+    keys: Keys
+    defaults: TableUnderReview
+    currency: Currency
+
+    def paytable_name(self, example: str | None = "pair_plus") -> str | None:
+        names = {name: name for name in self.defaults.paytable_spots}
+        return self.keys.read("wager", lambda text: choose(text, names), example) if names else None
+
+
+class Requirement(ABC):
+    """Reads itself from a pack. One that noted a mistake as it did so is never asked to judge."""
+
+    @classmethod
+    def applies_to(cls, table: TableUnderReview) -> bool:
+        return table.is_banked
+
+    @abstractmethod
+    def __init__(self, context: RuleContext) -> None: ...
+
+    @property
+    @abstractmethod
+    def covers(self) -> Collection[str]:
+        """The dotted keys of a config that this examines."""
+
+    @abstractmethod
+    def evaluate(self, table: TableUnderReview) -> RuleResult | None:
+        """None if the rule is about something that the table does not offer."""
+
+
+def in_words(key: str) -> str:
+    return key.replace("_", " ")
+
 
 _LONGEST_PASSAGE = 500
 # The least that makes a group of keys valid, so that one more of its keys can be read beside them.
-_STAND_INS = {
+_PLACEHOLDERS = {
     "rake.percent": "1%",
     "jackpot.drop": "1",
     "rules.progressive.bet": "10000",
@@ -51,7 +111,7 @@ def config_of(dotted_key: str, value: object) -> dict[str, Any]:
     steps = dotted_key.split(".")
     # A paytable needs whatever rules are named after it.
     within = ["rules", *steps[1:2]] if steps[0] == "paytables" else steps[:-1]
-    needed = {key: each for key, each in _STAND_INS.items() if key.split(".")[:-1] == within[: key.count(".")]}
+    needed = {key: each for key, each in _PLACEHOLDERS.items() if key.split(".")[:-1] == within[: key.count(".")]}
     config: dict[str, Any] = {}
     for key, each in {**needed, dotted_key: value}.items():
         *groups, last = key.split(".")
@@ -61,7 +121,7 @@ def config_of(dotted_key: str, value: object) -> dict[str, Any]:
 
 def optional_group(dotted_key: str) -> str | None:
     """The group that holds this key, if it is one that a table may do without."""
-    groups = (key.rpartition(".")[0] for key in _STAND_INS)
+    groups = (key.rpartition(".")[0] for key in _PLACEHOLDERS)
     return next((group for group in groups if dotted_key.startswith(f"{group}.")), None)
 
 

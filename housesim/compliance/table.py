@@ -22,16 +22,16 @@ Lines = Mapping[str, Fraction]
 _AS_ODDS = (PayKind.ODDS, PayKind.PUSH)
 _DESCRIPTIVE_KEYS = ("wager", "source")
 # Large enough that rounding a payout to a chip does not move an edge.
-_TRIAL_BET = 100
+_DEFAULT_BET = 100
 CAP_KEY = "rules.payout_cap"
 
 
-class Subject:
+class TableUnderReview:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.currency = game.settings.currency
         self.config = game.settings.resolved()
-        self._trials: dict[object, Subject] = {}
+        self._scenarios: dict[object, TableUnderReview] = {}
 
     @property
     def game_name(self) -> str:
@@ -47,12 +47,12 @@ class Subject:
         return isinstance(self.game, HouseGame)
 
     @property
-    def table(self) -> HouseTable:
+    def house_table(self) -> HouseTable:
         assert isinstance(self.game, HouseGame)
         return self.game.table
 
     @property
-    def takings(self) -> Mapping[str, str]:
+    def charges(self) -> Mapping[str, str]:
         """Nothing, for a game that the house banks."""
         return self.game.charges_in_words() if isinstance(self.game, NonBankedGame) else {}
 
@@ -70,7 +70,7 @@ class Subject:
     @cached_property
     def paytable_bets(self) -> dict[str, Bet]:
         """Each bet that a config may give a paytable, by the paytable's key."""
-        return {bet.paytable: bet for bet in self.table.rules.bets if bet.paytable} if self.is_banked else {}
+        return {bet.paytable: bet for bet in self.house_table.rules.bets if bet.paytable} if self.is_banked else {}
 
     @cached_property
     def paytable_spots(self) -> dict[str, Spot]:
@@ -101,12 +101,12 @@ class Subject:
         """A side bet is offered if it has a paytable, whether or not a seat bets it."""
         if not self.is_banked:
             return []
-        main, *sides = self.table.wagers
-        return [main, *(wager for wager in sides if self.table.rules.bet(wager.name).is_offered)]
+        main, *sides = self.house_table.wagers
+        return [main, *(wager for wager in sides if self.house_table.rules.bet(wager.name).is_offered)]
 
     def wager_of(self, name: str) -> Wager:
         """The wager that is called `name`, or has a spot or a paytable that is."""
-        wagers, spot = self.table.definition.wagers, self.paytable_spots.get(name)
+        wagers, spot = self.house_table.definition.wagers, self.paytable_spots.get(name)
         return next(
             each for each in wagers if name in (each.name, *(own.name for own in each.spots)) or spot in each.spots
         )
@@ -114,7 +114,7 @@ class Subject:
     def offers(self, name: str) -> bool:
         return self.wager_of(name) in self.offered_wagers
 
-    def changed(self, values: Mapping[str, Any]) -> "Subject":
+    def changed(self, values: Mapping[str, Any]) -> "TableUnderReview":
         """The same table with other values, by dotted key."""
         config = copy.deepcopy(self.config)
         for dotted_key, value in values.items():
@@ -123,9 +123,9 @@ class Subject:
             for group in groups:
                 here = here.setdefault(group, {})
             here[key] = value
-        return Subject(load_config(config, rules_only=not config.get("seats")).game)
+        return TableUnderReview(load_config(config, rules_only=not config.get("seats")).game)
 
-    def paying(self, paytable: str, lines: Lines) -> "Subject":
+    def with_paytable(self, paytable: str, lines: Lines) -> "TableUnderReview":
         return self.changed(self.keys_for(paytable, lines))
 
     def keys_for(self, paytable: str, lines: Lines) -> dict[str, Any]:
@@ -134,59 +134,61 @@ class Subject:
         kept = {name: value for name, value in (self.value(key) or {}).items() if name not in dropped}
         return {key: kept | {line: format_odds(odds) for line, odds in lines.items()}}
 
-    def trials(self, wager: Wager) -> "list[Subject]":
+    def scenarios(self, wager: Wager) -> "list[TableUnderReview]":
         """This table, played optimally, for each mix of bets in which `wager` is placed and that can move its edge."""
-        placed = [bets for bets in self.table.seat_bets if wager.first_bet(bets)]
+        placed = [bets for bets in self.house_table.seat_bets if wager.first_bet(bets)]
         has_cap = self._is_under_the_cap(wager) and not self.leaves_out_the_cap(wager)
         # A prize that one seat's hand wins for the others makes the edge depend on how many make the bet.
-        costs = (cost for seat in self.table.seats for cost in self.table.house_costs(seat))
+        costs = (cost for seat in self.house_table.seats for cost in self.house_table.house_costs(seat))
         count = len(placed) if any(each.spot in wager.spots and each.to_seat is not None for each in costs) else 1
-        mixes = (bets if has_cap else self._bearing_on(wager, bets) for bets in placed or [self._trial_bets(wager)])
+        mixes = (
+            bets if has_cap else self._bets_affecting(wager, bets) for bets in placed or [self._default_bets(wager)]
+        )
         return list(dict.fromkeys(self._seating(bets, count, has_cap) for bets in mixes))
+
+    def possible_scenarios(self, wager: Wager) -> "list[TableUnderReview]":
+        try:
+            return self.scenarios(wager)
+        except InputError:
+            return []
 
     def leaves_out_the_cap(self, wager: Wager) -> bool:
         """A cap's effect is exact only on the known bets of a seat that does not share it."""
-        return self._is_under_the_cap(wager) and (self.table.shares_a_cap or wager not in self.table.placed_wagers)
+        return self._is_under_the_cap(wager) and (
+            self.house_table.shares_a_cap or wager not in self.house_table.placed_wagers
+        )
 
     def math_of(self, wager: Wager) -> WagerMath:
         """At the first seat."""
         return self._first_seat.wagers[wager.name]
 
     def house_edges(self, wager: Wager) -> list[Fraction]:
-        return sorted({trial.math_of(wager).house_edge for trial in self.trials(wager)})
+        return sorted({scenario.math_of(wager).house_edge for scenario in self.scenarios(wager)})
 
     @cached_property
     def _first_seat(self) -> SeatMath:
-        return SeatMath(self.table, 0)
+        return SeatMath(self.house_table, 0)
 
     def _is_under_the_cap(self, wager: Wager) -> bool:
-        return self.table.payout_cap is not None and wager.spots[0].is_capped
+        return self.house_table.payout_cap is not None and wager.spots[0].is_capped
 
-    def _bearing_on(self, wager: Wager, bets: Bets) -> Bets:
+    def _bets_affecting(self, wager: Wager, bets: Bets) -> Bets:
         """With no cap, bets meet only in the choice to fold, and only those that a fold loses."""
-        main, own = self.table.wagers[0].spots[0].name, wager.spots[0].name
+        main, own = self.house_table.wagers[0].spots[0].name, wager.spots[0].name
         at_stake = [name for name in bets if self.value(f"rules.on_fold.{name}") != "stays"]
         return {name: bet for name, bet in bets.items() if name in (main, own) or {name, own} <= set(at_stake)}
 
-    def _seating(self, bets: Bets, count: int, has_cap: bool) -> "Subject":
-        if (key := (*bets.items(), count, has_cap)) not in self._trials:
+    def _seating(self, bets: Bets, count: int, has_cap: bool) -> "TableUnderReview":
+        if (key := (*bets.items(), count, has_cap)) not in self._scenarios:
             seats = [{"bets": {name: self.currency.decimal(bet) for name, bet in bets.items()}, "count": count}]
-            no_cap = {} if has_cap or self.table.payout_cap is None else {CAP_KEY: "none"}
-            self._trials[key] = self.changed({"seats": seats, **no_cap})
-        return self._trials[key]
+            no_cap = {} if has_cap or self.house_table.payout_cap is None else {CAP_KEY: "none"}
+            self._scenarios[key] = self.changed({"seats": seats, **no_cap})
+        return self._scenarios[key]
 
-    def _trial_bets(self, wager: Wager) -> Bets:
+    def _default_bets(self, wager: Wager) -> Bets:
         bets = {}
-        for spot in (self.table.wagers[0].spots[0], wager.spots[0]):
-            least, most = (self.amount(f"rules.limits.{spot.name}.{end}") for end in ("min", "max"))
-            bet = max(_TRIAL_BET * 10**self.currency.places, least or 0)
-            bets[spot.name] = (spot.keeps_stake and self.amount("rules.progressive.bet")) or min(bet, most or bet)
+        for spot in (self.house_table.wagers[0].spots[0], wager.spots[0]):
+            minimum, maximum = (self.amount(f"rules.limits.{spot.name}.{end}") for end in ("min", "max"))
+            bet = max(_DEFAULT_BET * 10**self.currency.places, minimum or 0)
+            bets[spot.name] = (spot.keeps_stake and self.amount("rules.progressive.bet")) or min(bet, maximum or bet)
         return bets
-
-
-def possible_trials(subject: Subject, wager: Wager) -> list[Subject]:
-    """None for a wager that the limits shut, as with a maximum of 0."""
-    try:
-        return subject.trials(wager)
-    except InputError:
-        return []
