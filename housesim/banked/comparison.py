@@ -100,7 +100,7 @@ class FoldRuleCost:
         betting = [seat for seat in table.seats if table.decides(seat) and side_bet in table.seat_bets[seat]]
         self.winners_by_bet = {table.seat_bets[seat][side_bet]: self._folded_winners(seat) for seat in betting}
         self.seats_that_play_otherwise = [
-            seat for seat in betting if self.stays.seats[seat].counts != self.forfeited.seats[seat].counts
+            seat for seat in betting if self.stays.seats[seat].endings != self.forfeited.seats[seat].endings
         ]
 
     def _folded_winners(self, seat: int) -> list[FoldedWinner]:

@@ -43,12 +43,15 @@ _RESERVED = {
 }
 
 
-def parse_qualifier(text: str, ranking: Ranking) -> Hand:
-    """Read the weakest hand with which the dealer qualifies: ranks as in `at_least`, or `always`."""
+def parse_qualifier(text: str, ranking: Ranking, cards: int) -> Hand:
+    """Read the weakest hand with which a dealer of so many cards qualifies: ranks as in `at_least`, or `always`."""
     try:
-        return ranking.completed(ranking.hands[0] if squash(text) == "always" else ranking.parse_bound(text))
+        bound = ranking.hands[0] if squash(text) == "always" else ranking.parse_bound(text)
     except ValueError:
         raise ValueError(f"{quoted(text)} is no qualifier; write a high card (Q), a hand (Q-6-4) or always") from None
+    if (qualifier := ranking.weakest_from(bound, cards)) is None:
+        raise ValueError(f"the dealer cannot make {quoted(text)} from {cards_in_words(cards)}; write a weaker hand")
+    return qualifier
 
 
 def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> Definition:
@@ -67,13 +70,14 @@ def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> D
     own = _read_bets(keys.group("bets", "{ante: {lines: [{result: win, pays: 1}]}}"), scope)
     problems.raise_any()
     names = {bet.name: bet.name for bet in own}
+    qualifier = partial(parse_qualifier, ranking=ranking, cards=len(scope.hand_of(DEALER)) or ranking.size)
     definition = Definition(
         key,
         keys.read("name", parse_text) or key.replace("-", " ").title(),
         seats,
         groups,
         ranking,
-        keys.read("dealer_qualifies", partial(parse_qualifier, ranking=ranking)) or parse_qualifier("always", ranking),
+        keys.read("dealer_qualifies", qualifier) or qualifier("always"),
         tuple(dict.fromkeys(keys.read_each("opening_bets", partial(choose, choices=names), "[ante]"))),
         tuple(_read_decision(each, scope, names) for each in keys.groups("decisions")),
         (*own, *_read_bonuses(keys.group("bonuses"), scope, names), *_read_bets(keys.group("side_bets"), scope, True)),

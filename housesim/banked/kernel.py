@@ -72,10 +72,10 @@ def rule_out_lines(bits: LineBits, sets: CardSets, more: int, showdowns: Showdow
         if sets[deal] & more == 0:
             cards = sets[deal] | more
             number = _rank_number(cards, tables.index)
-            holding = tables.by_ranks[number]
-            if tables.tests_hands:
+            holding = bits[deal] & tables.by_ranks[number]
+            if holding & tables.hand_lines:
                 holding &= tables.by_strength[_strength_of(cards, number, tables.strengths)]
-            if tables.tests_suits:
+            if holding & tables.suit_lines:
                 holding &= _suit_bits(cards, tables.suits)
             bits[deal] &= holding | tables.waived[showdowns[deal]]
 

@@ -161,8 +161,8 @@ def _read_lines(keys: Keys, scope: Scope) -> tuple[Line, ...]:
     for item, line in zip(items, read, strict=True):
         key = line.key or _unused_key(line.label, taken)
         if first := lines.get(squash(key)):
-            where = f" on line {first.written.line}" if first.written and first.written.line else ""
-            keys.add_error(item.node, f"the key {key} is already that of the line{where}; give one of them a name")
+            where = f"line {first.written.line}" if first.written and first.written.line else "an earlier line"
+            keys.add_error(item.node, f"the key {key} is already that of {where}; give one of them a name")
         lines[squash(key)] = replace(line, key=key)
     return tuple(lines.values())
 

@@ -57,10 +57,12 @@ class CardTables(NamedTuple):
 
     index: RankIndex  # type: ignore[assignment]
     by_ranks: LineBits
-    tests_hands: bool
+    hand_lines: int
+    """A bit for each line that asks what hand the cards make."""
     strengths: StrengthTables
     by_strength: LineBits
-    tests_suits: bool
+    suit_lines: int
+    """A bit for each line that asks about their suits."""
     suits: SuitTables
     waived: LineBits
     """By showdown: all lines, where these cards are the winner's or the loser's only after another result."""
@@ -95,9 +97,9 @@ class Lookup:
         tables = self.tables
         numbers = rank_number(sets, tables.index)
         bits = tables.by_ranks[numbers]
-        if tables.tests_hands:
+        if tables.hand_lines:
             bits &= tables.by_strength[strength_of(sets, numbers, tables.strengths)]
-        return np.asarray(bits & suit_bits(sets, tables.suits) if tables.tests_suits else bits)
+        return np.asarray(bits & suit_bits(sets, tables.suits) if tables.suit_lines else bits)
 
 
 @dataclass(frozen=True)
@@ -146,10 +148,10 @@ def _lookup(tests: dict[int, CardTest]) -> Lookup:
     tables = CardTables(
         rank_index(size),
         _table(len(counts), ((place, holds) for place, test in tests.items() for holds in _rank_tests(test, counts))),
-        bool(of_hands),
+        sum(1 << place for place, _ in of_hands),
         strength_tables(ranking, size) if of_hands else _NO_STRENGTHS,
         _table(len(ranking.hands) if of_hands else 0, ((place, _hand_test(test)) for place, test in of_hands)),
-        any((test.suit, test.suited, test.same_color) != (None,) * 3 for test in tests.values()),
+        sum(1 << place for place, test in tests.items() if (test.suit, test.suited, test.same_color) != (None,) * 3),
         _suit_tables(tests, size),
         np.array(waived, np.int64) * (ALL_LINES if first.only_after else 0),
     )

@@ -17,7 +17,7 @@ from pydantic import (
     model_validator,
 )
 
-from housesim.banked.conditions import Result
+from housesim.banked.conditions import PLAYER, Result
 from housesim.banked.definition import Bet, Definition, Limit, Pay, PayKind
 from housesim.banked.definition_reader import parse_qualifier
 from housesim.banked.line_reader import parse_pay
@@ -137,12 +137,12 @@ def format_pay(pay: Pay, currency: Currency) -> str:
 def qualifying_high_card(qualifier: Hand, ranking: Ranking) -> int | None:
     """The rank that names `qualifier`, if it is the weakest hand with that high card."""
     high = qualifier.ranks[0]
-    return high if qualifier == parse_qualifier(RANKS[high], ranking) else None
+    return high if qualifier == ranking.weakest_from(ranking.rank([high]), len(qualifier.ranks)) else None
 
 
 def settings_model(definition: Definition, currency: Currency) -> type[HouseSettings]:
     """The keys that a config of this game may have."""
-    standard, ranking = Rules.as_defined(definition, currency), definition.ranking
+    standard = Rules.as_defined(definition, currency)
     placed, others = [standard.unit, *standard.side_bets], [*standard.main_bets, *standard.bonuses]
     others.remove(standard.unit)
     paytables = {
@@ -152,8 +152,11 @@ def settings_model(definition: Definition, currency: Currency) -> type[HouseSett
         {bet.name: (Amount, 0) for bet in placed}, {bet.name: standard.why_not_placed(bet) for bet in others}
     )
     strategy = {
-        "name": (Annotated[NamedStrategy | None, from_text(partial(_parse_strategy_name, ranking=ranking))], None),
-        "play_from": (Annotated[Hand | None, from_text(partial(_parse_weakest_played, ranking=ranking))], None),
+        "name": (
+            Annotated[NamedStrategy | None, from_text(partial(_parse_strategy_name, definition=definition))],
+            None,
+        ),
+        "play_from": (Annotated[Hand | None, from_text(partial(_parse_weakest_played, definition=definition))], None),
     }
     seat = _section(
         {
@@ -193,7 +196,8 @@ def _rules(standard: Rules) -> type[Section]:
             else RANKS[high]
         )
 
-    qualifier = Annotated[Hand, from_text(partial(parse_qualifier, ranking=ranking)), written_as(write_qualifier)]
+    parse = partial(parse_qualifier, ranking=ranking, cards=len(standard.qualifier.ranks))
+    qualifier = Annotated[Hand, from_text(parse), written_as(write_qualifier)]
     fold_rule = (Annotated[FoldRule, one_of(FoldRule)], FoldRule.STAYS)
     limited = [bet for bet in (unit, *sides) if not bet.is_progressive]
     advice = {
@@ -258,16 +262,17 @@ def _paytable_advice(keys: Iterable[str]) -> dict[str, str]:
     return advice | {nickname: f"write {hand}" for nickname, hand in nicknames.items() if hand in hands}
 
 
-def _parse_weakest_played(text: str, ranking: Ranking) -> Hand:
-    if len(ranks := parse_ranks(text)) != ranking.size:
-        size = cards_in_words(ranking.size).replace("cards", "ranks")
-        raise ValueError(f"{quoted(text)} is not {size}; write the weakest hand, as in Q-6-4 or 8-8-2")
+def _parse_weakest_played(text: str, definition: Definition) -> Hand:
+    ranking, size = definition.ranking, min(definition.ranking.size, len(definition.hand_of(PLAYER)))
+    if len(ranks := parse_ranks(text)) != size:
+        wanted = cards_in_words(size).replace("card", "rank")
+        raise ValueError(f"{quoted(text)} is not {wanted}; write the weakest hand, as in Q-6-4 or 8-8-2")
     return ranking.parse_bound(format_ranks(ranks))
 
 
-def _parse_strategy_name(text: str, ranking: Ranking) -> NamedStrategy:
+def _parse_strategy_name(text: str, definition: Definition) -> NamedStrategy:
     try:
-        _parse_weakest_played(text, ranking)
+        _parse_weakest_played(text, definition)
     except ValueError:
         return choose_member(text, NamedStrategy)
     raise ValueError(f"{quoted(text)} is a hand, not a strategy; write {{play_from: {text.strip()}}}")

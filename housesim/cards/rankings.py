@@ -116,9 +116,10 @@ class Ranking:
         """The hand as one number: its place in `hands`, or that of the weakest one that is no worse."""
         return bisect_left(self.hands, hand)
 
-    def completed(self, hand: Hand) -> Hand:
-        """The weakest hand of `size` cards that is no worse than `hand`."""
-        return next(each for each in self.hands[self.strength(hand) :] if len(each.ranks) == self.size)
+    def weakest_from(self, bound: Hand, cards: int) -> Hand | None:
+        """The weakest hand that this many cards can make and that is no worse than `bound`, if there is one."""
+        size = min(cards, self.size)
+        return next((each for each in self.hands[self.strength(bound) :] if len(each.ranks) == size), None)
 
     def weakest(self, category: Category) -> Hand:
         """A bound that every hand of this category reaches, and no weaker hand does."""

@@ -83,7 +83,9 @@ def _qualifier_mistakes(rules: Rules) -> Iterator[Mistake]:
                 yield Mistake(hands, cause, partial(_paying, bet.name, line.key, _PUSH))
     qualifiers = {f"with {RANK_NAMES[RANKS.index(rank)]} high": rank for rank in "JQKA"} | {"with any hand": "always"}
     for words, text in qualifiers.items():
-        changed = partial(replace, qualifier=parse_qualifier(text, rules.definition.ranking))
+        changed = partial(
+            replace, qualifier=parse_qualifier(text, rules.definition.ranking, len(rules.qualifier.ranks))
+        )
         yield Mistake("hands that turn on the qualifier", f"the dealer is taken to qualify {words}", changed)
 
 

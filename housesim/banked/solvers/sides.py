@@ -3,8 +3,8 @@
 The hands of the first side are taken one at a time, each against every hand of the second.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import combinations
 from math import comb
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from housesim.cards.deck import DECK_SIZE
 from housesim.cards.sets import (
     Arrangements,
     Numbers,
+    all_combinations,
     as_sets,
     combination_numbers,
     first_equivalents,
@@ -27,8 +28,12 @@ from housesim.cards.sets import (
 from housesim.core.errors import InputError
 
 MOST_SITUATIONS = 16_000
+QUICK_LOOKUPS = 300_000_000
+"""Two or three seconds' work."""
 MOST_LOOKUPS = 2_000_000_000
-"""About ten seconds' work. A bet that would take more is simulated."""
+"""About fifteen seconds' work. A bet that would take more is simulated."""
+_MOST_CARDS_IN_ONE_SET = 8
+_LOWER_CARDS = 4
 _MOST_FIRST_HANDS, _MOST_SECOND_HANDS = 300_000, 3_000_000
 
 Heaps = tuple[tuple[Position, ...], ...]
@@ -185,11 +190,54 @@ def subset_rows(side: Side, most: int) -> tuple[Numbers, Numbers]:
 
 def count_on_own_cards(bet: BetKey) -> list[int] | None:
     """How many deals of the cards that a bet looks at give each of its matches. None if there are too many to count."""
+    plan = _plan_for_own_cards(bet)
+    return plan() if plan else None
+
+
+def is_countable_on_own_cards(bet: BetKey) -> bool:
+    """Whether `count_on_own_cards` can count this bet."""
+    return _plan_for_own_cards(bet) is not None
+
+
+def _plan_for_own_cards(bet: BetKey) -> Callable[[], list[int]] | None:
     tests = [test for line in bet.pattern.lines for test in line.tests]
     heaps, symmetry = heaps_of(bet.pattern.positions, (test.cards for test in tests)), Symmetry.of(tests)
-    if bet.pattern.needs_showdown or not (sides := next(_ways_to_split(heaps, symmetry, bet), None)):
+    if bet.pattern.needs_showdown:
         return None
-    first, second = map(Side, sides)
+    if len(heaps) == 1 and _LOWER_CARDS < len(heaps[0]) <= _MOST_CARDS_IN_ONE_SET:
+        return partial(_count_one_set, bet, len(heaps[0]))
+    splits = [
+        (first, tuple(heap for heap in heaps if heap not in first))
+        for size in range(len(heaps) + 1)
+        for first in combinations(heaps, size)
+    ]
+    # The most even split needs the least memory.
+    for first, second in sorted(splits, key=lambda sides: (max(map(ways_of, sides)), ways_of(sides[0]))):
+        fits = ways_of(first) <= _MOST_FIRST_HANDS and ways_of(second) <= _MOST_SECOND_HANDS
+        if fits and lookups_needed(first, second, symmetry, [bet]) <= MOST_LOOKUPS:
+            return partial(_count_two_sides, bet, first, second, symmetry)
+    return None
+
+
+def _count_one_set(bet: BetKey, size: int) -> list[int]:
+    """Each choice of the highest cards is taken with every choice of four lower ones, so no set is met twice."""
+    from housesim.banked import kernel
+
+    lower, higher = as_sets(all_combinations(_LOWER_CARDS)), all_combinations(size - _LOWER_CARDS)
+    digit = bet.digit._replace(by_lines=bet.digit.by_lines // bet.step)
+    deals = np.zeros(len(bet.matches), np.int64)
+    for more, lowest in zip(as_sets(higher).tolist(), higher[0].tolist(), strict=True):
+        sets = lower[: comb(lowest, _LOWER_CARDS)]
+        bits, matches = np.full(len(sets), bet.tables.by_showdown[0]), np.zeros(len(sets), np.int64)
+        for lookup in bet.tables.lookups:
+            kernel.rule_out_lines(bits, sets, more, np.zeros(len(sets), np.uint8), lookup.tables)
+        kernel.add_digit(matches, bits, digit)
+        deals += np.bincount(matches, minlength=len(deals))
+    return list(deals.tolist())
+
+
+def _count_two_sides(bet: BetKey, first_cards: Heaps, second_cards: Heaps, symmetry: Symmetry) -> list[int]:
+    first, second = Side(first_cards), Side(second_cards)
     classes = first.classes(symmetry)
     meeting, showdowns = Meeting(first, classes.examples, second, [bet]), np.zeros(len(second), np.uint8)
     deals = np.zeros(len(bet.matches), np.int64)
@@ -197,16 +245,3 @@ def count_on_own_cards(bet: BetKey) -> list[int] | None:
         keys, (counts,) = meeting.count(example, np.zeros(len(second), np.int64), showdowns)
         deals[bet.place_in(keys)] += counts * size
     return list(deals.tolist())
-
-
-def _ways_to_split(heaps: Heaps, symmetry: Symmetry, bet: BetKey) -> Iterator[tuple[Heaps, Heaps]]:
-    """Into two sides that fit in memory and time, the most even first."""
-    splits = [
-        (first, tuple(heap for heap in heaps if heap not in first))
-        for size in range(len(heaps) + 1)
-        for first in combinations(heaps, size)
-    ]
-    for first, second in sorted(splits, key=lambda sides: (max(map(ways_of, sides)), ways_of(sides[0]))):
-        fits = ways_of(first) <= _MOST_FIRST_HANDS and ways_of(second) <= _MOST_SECOND_HANDS
-        if fits and lookups_needed(first, second, symmetry, [bet]) <= MOST_LOOKUPS:
-            yield first, second

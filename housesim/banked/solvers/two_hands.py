@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import product
-from math import comb, prod
+from math import comb, inf, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from housesim.banked.conditions import (
     Position,
     showdown_number,
 )
-from housesim.banked.definition import Definition, Pattern
+from housesim.banked.definition import Bet, Definition, Pattern
 from housesim.banked.line_tables import line_tables
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import Situation
@@ -28,12 +28,14 @@ from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetKey, SituationKe
 from housesim.banked.solvers.sides import (
     MOST_LOOKUPS,
     MOST_SITUATIONS,
+    QUICK_LOOKUPS,
     Heaps,
     Meeting,
     Side,
     Symmetry,
     count_on_own_cards,
     heaps_of,
+    is_countable_on_own_cards,
     lookups_needed,
     side_of,
     subset_rows,
@@ -83,6 +85,8 @@ class Question:
     play_conditions: tuple[Conditions, ...]
     seen: Position | None
     """The dealer's card that some seat sees."""
+    tied: frozenset[str]
+    """The bets on other cards whose payouts turn on the play of the hand, or on a cap that they share."""
 
 
 class Counts(NamedTuple):
@@ -108,17 +112,23 @@ class Counts(NamedTuple):
 
 def solver_for(rules: Rules, side_bets: Collection[str], has_hole_carder: bool = False) -> "TwoHands":
     """The count of the game's own bets and of these side bets. A hole-carder sees the dealer's first card."""
-    definition = rules.definition
+    definition, bets = rules.definition, [bet for bet in rules.bets if not bet.is_side_bet or bet.name in side_bets]
     return _remembered(
         Question(
             tuple(definition.cards.items()),
             definition.ranking,
             rules.qualifier,
-            tuple(bet.pattern for bet in rules.bets if not bet.is_side_bet or bet.name in side_bets),
+            tuple(bet.pattern for bet in bets),
             tuple(play.conditions for play in definition.plays),
             definition.seen_card or ((DEALER, 0) if has_hole_carder else None),
+            frozenset(bet.name for bet in bets if _is_tied(rules, bet)),
         )
     )
+
+
+def _is_tied(rules: Rules, bet: Bet) -> bool:
+    is_tied = not bet.is_side_bet or bet.is_forfeited or rules.payout_cap is not None
+    return is_tied and not bet.pattern.groups <= {PLAYER}
 
 
 @lru_cache(maxsize=8)
@@ -137,7 +147,7 @@ class TwoHands:
         self.question, self._sizes = question, dict(question.cards)
         together: list[Pattern] = []
         for pattern in question.patterns:
-            if pattern.groups <= {PLAYER} or self._can_count([*together, pattern]):
+            if self._should_count_with(together, pattern):
                 together.append(pattern)
         apart = [pattern for pattern in question.patterns if pattern not in together]
         self.keys = SituationKeys(question.ranking, [*together, *apart])
@@ -161,18 +171,27 @@ class TwoHands:
         groups.append([position for position in used if position[0] == EXTRA])
         return Symmetry.of(tests), [heaps_of(positions, (test.cards for test in tests)) for positions in groups]
 
-    def _can_count(self, patterns: Sequence[Pattern]) -> bool:
+    def _should_count_with(self, together: Sequence[Pattern], pattern: Pattern) -> bool:
+        """Whether to count a bet with the others. A slow count is made only if no quick one gives its exact edge."""
+        if pattern.groups <= {PLAYER} or (work := self._lookups_needed([*together, pattern])) <= QUICK_LOOKUPS:
+            return True
+        is_needed = pattern.name in self.question.tied or not is_countable_on_own_cards(BetKey(pattern, 1))
+        return is_needed and work <= MOST_LOOKUPS
+
+    def _lookups_needed(self, patterns: Sequence[Pattern]) -> float:
+        """About how much work it is to count these bets together; infinite if that cannot be done."""
         symmetry, (player, dealer, extra) = self._layout(patterns)
         with_extra = [each for each in patterns if EXTRA in each.groups]
         if with_extra and (self.question.seen or sum(map(len, extra)) > _MOST_CARDS_IN_A_HAND):
-            return False
+            return inf
         if any(DEALER in each.groups or each.needs_showdown for each in with_extra):
-            return False
+            return inf
         work = [
             lookups_needed(player, side, symmetry, [BetKey(each, 1) for each in patterns if group in each.groups])
             for group, side in ((DEALER, dealer), (EXTRA, extra))
         ]
-        return sum(work) <= MOST_LOOKUPS
+        # With extra cards, each of the dealer's hands is counted under every subset of its cards.
+        return sum(work) * (2 if with_extra else 1)
 
     def situation(self, rules: Rules, key: int) -> Situation:
         """The situation that a key stands for."""

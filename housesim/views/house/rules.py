@@ -61,7 +61,7 @@ def paytable_sources(rules: Rules) -> dict[str, str]:
 
 def _qualifier_in_words(rules: Rules) -> str:
     qualifier, ranking = rules.qualifier, rules.definition.ranking
-    if qualifier == ranking.completed(ranking.hands[0]):
+    if qualifier == ranking.weakest_from(ranking.hands[0], len(qualifier.ranks)):
         return "Always"
     high = qualifying_high_card(qualifier, ranking)
     return f"With {qualifier if high is None else RANK_NAMES[high] + ' high'} or better"
