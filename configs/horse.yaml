@@ -1,5 +1,5 @@
-# Hold'em, Omaha/8, razz, stud and stud/8 in turn. The first two have blinds, the rest an ante and a bring-in.
-# The stakes and the rake are examples, not those of any room or regulation.
+# Hold'em, Omaha/8, razz, stud and stud/8 in rotation. The first two use blinds, and the rest an ante and a bring-in.
+# The stakes and the rake are examples, and do not come from any poker room or regulation.
 #
 # To change this table, copy it with "housesim init horse", edit the copy and
 # try it with "housesim run horse.yaml". Text after a # is a comment.
@@ -11,7 +11,7 @@ variant: horse    # or a list of your own, such as [holdem, razz]
 betting: limit
 
 stakes: {small_blind: 5, big_blind: 10, ante: 1, bring_in: 5, small_bet: 10, big_bet: 20}
-chip: 1    # the smallest amount that a pot is split into
+chip: 1    # the smallest chip on the table; pots are split to this amount
 buy_in: {min: 200, max: 1000}
 
 rules:
@@ -20,20 +20,20 @@ rules:
 rake:
   method: percentage       # or incremental, per-hand or time
   percent: 5
-  cap: 5                   # a hand; or from each number of players, as in {2: 1, 4: 3, 6: 5}
+  cap: 5                   # the maximum per hand; or give it by number of players, as in {2: 1, 4: 3, 6: 5}
   round_down_to: 1
-  no_flop_no_drop: true    # a hand that ends in the first round is not raked
+  no_flop_no_drop: true    # a hand that ends in the first betting round is not raked
 
 table:
   hands_per_hour: 30
 
-# From 2 to 8 seats. The styles are tight, loose, passive and aggressive.
-# What the rake earns depends on them more than on anything else here.
+# From 2 to 8 seats. The playing styles are tight, loose, passive and aggressive.
+# Rake revenue depends more on these styles than on anything else in this file.
 seats:
   - {style: tight, count: 4}
   - {style: loose, count: 4}
 
-# The same hands and seed always deal the same cards.
+# A run with the same number of hands and the same seed always deals the same cards.
 simulation:
   hands: 1,000,000
   seed: 1

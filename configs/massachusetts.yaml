@@ -1,4 +1,4 @@
-# Three Card Poker as Massachusetts deals it, with the lowest Pair Plus table that it permits.
+# Three Card Poker as Massachusetts deals it, with the lowest Pair Plus paytable that it permits.
 #
 # To change this table, copy it with "housesim init massachusetts", edit the copy and
 # try it with "housesim edge massachusetts.yaml". Text after a # is a comment.
@@ -13,10 +13,10 @@ rules:
   # The dealer needs this high card, or a better hand, to qualify.
   dealer_qualifies: Q
 
-  # Equal hands: "push" returns the Ante and the Play, "player" pays them.
+  # When the player and the dealer tie, "push" returns the Ante and the Play, and "player" pays them as a win.
   ties: push
 
-  # Pair Plus after a fold: it "stays" and is paid, or is "forfeited" with the Ante.
+  # When the player folds, Pair Plus either "stays" in action and is paid, or is "forfeited" with the Ante.
   # Massachusetts pays it (Gaming Commission, Three Card Poker rules, section 9(b)).
   on_fold:
     pair_plus: stays
@@ -35,9 +35,9 @@ rules:
   #   ante: {min: $5, max: $500}
   #   pair_plus: {min: $5, max: $100}
 
-# Name a paytable ("housesim list" shows them), give the path of your own, or in place of the name
-# write its lines, as in {straight_flush: 40, three_of_a_kind: 30, straight: 6, flush: 4, pair: 1}.
-# A "mini_royal" line pays suited A-K-Q apart from the other straight flushes.
+# For each bet, name a bundled paytable ("housesim list" shows them), give the path of your own, or
+# write out its lines, as in {straight_flush: 40, three_of_a_kind: 30, straight: 6, flush: 4, pair: 1}.
+# A "mini_royal" line pays suited A-K-Q separately from the other straight flushes.
 paytables:
   ante_bonus: ante-bonus-5-4-1
   pair_plus: pair-plus-35-25-5-3-1
@@ -45,13 +45,13 @@ paytables:
 # Up to seven seats. Each "- bets:" starts another kind of player.
 seats:
   - bets:
-      ante: 100          # the Play, when it is made, is the same amount
+      ante: 100          # the Play bet, when it is made, equals the Ante
       pair_plus: 10
     strategy: optimal    # or always-play, mimic-dealer, or {play_from: Q-6-4}
-    mistaken_folds: 0%   # the share of playable hands that this player folds anyway
+    mistaken_folds: 0%   # the percentage of playable hands that this player folds by mistake
     count: 1             # how many seats play like this
 
-# The same hands and seed always deal the same cards.
+# A run with the same number of hands and the same seed always deals the same cards.
 simulation:
   hands: 10,000,000
   seed: 1

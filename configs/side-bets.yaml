@@ -9,26 +9,26 @@ name: Three Card Poker with side bets (illustrative paytables)
 currency: USD
 
 rules:
-  # Each side bet after a fold: it "stays" and is paid, or is "forfeited" with the Ante.
+  # When the player folds, each side bet either "stays" in action and is paid, or is "forfeited" with the Ante.
   on_fold:
     pair_plus: stays
     six_card_bonus: stays
     prime: stays
     progressive: stays
 
-  # The most that one deal pays in winnings, over all seats; or none. The progressive is outside it.
+  # The maximum winnings paid in one deal, for all seats together, or "none". It does not apply to the progressive.
   payout_cap: none
 
   progressive:
-    bet: $1              # the one amount that can be bet
-    seed: $1,000         # where the meter starts, and starts again once it is won
-    contribution: 17%    # of each bet, added to the meter
-    # meter: $8,250      # today's reading, for "edge" and "settle"
-    envy:                # to each other seat that made the bet
-      jackpot: $100      # for A-K-Q of spades
-      mini_royal: $25    # for any other suited A-K-Q
+    bet: $1              # the fixed amount of the bet
+    seed: $1,000         # the meter starts at this amount, and resets to it after a jackpot
+    contribution: 17%    # the share of each bet that is added to the meter
+    # meter: $8,250      # the current meter reading, used by "edge" and "settle"
+    envy:                # paid to each other seat that made the bet
+      jackpot: $100      # when a player has A-K-Q of spades
+      mini_royal: $25    # when a player has any other suited A-K-Q
 
-# A side bet is offered if it has a paytable. Remove a line, and its bet below, to do without it.
+# A side bet is offered if it has a paytable. To drop one, remove its line here and its bet under seats.
 paytables:
   ante_bonus: ante-bonus-5-4-1
   pair_plus: pair-plus-40-30-6-3-1

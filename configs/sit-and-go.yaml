@@ -1,5 +1,5 @@
-# One table of nine, with a big-blind ante from the fourth level.
-# The structure is an example, not that of any room.
+# A single-table tournament for nine players, with a big-blind ante from the fourth level.
+# The structure is an example, and does not come from any poker room.
 #
 # To change it, copy it with "housesim init sit-and-go", edit the copy and
 # try it with "housesim run sit-and-go.yaml". Text after a # is a comment.
@@ -12,7 +12,7 @@ betting: no-limit
 
 tournament:
   entrants: 9
-  entry: 110    # all that a player pays, fee included
+  entry: 110    # the total that a player pays, including the fee
   fee: 10       # or a percentage, such as 10%
   prizes: [50%, 30%, 20%]
 
@@ -28,7 +28,7 @@ tournament:
     - {small_blind: 200, big_blind: 400, big_blind_ante: 400}
     - {small_blind: 300, big_blind: 600, big_blind_ante: 600}
     - {small_blind: 500, big_blind: 1000, big_blind_ante: 1000}
-  growth: 50%    # for each level after these
+  growth: 50%    # how much the stakes rise at each level after these
 
 seats:
   - {style: tight, count: 5}

@@ -1,5 +1,5 @@
-# A hundred entrants, levels of an hour, and twelve places paid.
-# The structure is an example, not that of any room.
+# A tournament with a hundred entrants, one-hour levels and twelve places paid.
+# The structure is an example, and does not come from any poker room.
 #
 # To change it, copy it with "housesim init tournament-100", edit the copy and
 # try it with "housesim run tournament-100.yaml". Text after a # is a comment.
@@ -12,12 +12,12 @@ betting: no-limit
 
 tournament:
   entrants: 100
-  entry: 1,000    # all that a player pays, fee included
+  entry: 1,000    # the total that a player pays, including the fee
   fee: 5%         # or an amount, such as 50
-  # guarantee: 100,000                                  # the house makes up a smaller pool
-  # re_entry: {until_level: 4, most: 1, chance: 50%}    # chance: that one who busts buys in again
+  # guarantee: 100,000                                  # the minimum prize pool; the house pays any shortfall
+  # re_entry: {until_level: 4, most: 1, chance: 50%}    # at most one re-entry, taken by half of those who bust
 
-  # Shares of the pool, from first place down. {share: 2%, count: 6} pays six places alike.
+  # Each place's share of the prize pool, from first place down. {share: 2%, count: 6} pays 2% to each of six places.
   prizes: [20%, 15%, 11%, 10%, 9%, 8%, 7%, 6%, 5%, 4%, 3%, 2%]
 
   starting_chips: 10,000
@@ -41,16 +41,16 @@ tournament:
     - {small_blind: 800, big_blind: 1600, ante: 200}
     - {small_blind: 1200, big_blind: 2400, ante: 300}
     - {small_blind: 1500, big_blind: 3000, ante: 400}
-  growth: 25%    # for each level after these
+  growth: 25%    # how much the stakes rise at each level after these
 
-# The field's styles, in proportion: tight, loose, passive or aggressive.
+# The proportions of the playing styles in the field. The styles are tight, loose, passive and aggressive.
 seats:
   - {style: tight, count: 5}
   - {style: loose, count: 2}
   - {style: passive, count: 2}
   - {style: aggressive, count: 1}
 
-# The same events and seed always deal the same cards.
+# An event is one whole tournament. The same number of events and the same seed always deal the same cards.
 simulation:
   events: 1,000
   seed: 1

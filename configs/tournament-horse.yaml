@@ -1,5 +1,5 @@
-# Limit hold'em, Omaha/8, razz, stud and stud/8 in turn, with a guarantee and re-entry.
-# The structure is an example, not that of any room.
+# A tournament of limit hold'em, Omaha/8, razz, stud and stud/8 in rotation, with a guarantee and re-entry.
+# The structure is an example, and does not come from any poker room.
 #
 # To change it, copy it with "housesim init tournament-horse", edit the copy and
 # try it with "housesim run tournament-horse.yaml". Text after a # is a comment.
@@ -12,13 +12,13 @@ rules: {hands_per_variant: 8}
 
 tournament:
   entrants: 64
-  entry: 400    # all that a player pays, fee included
+  entry: 400    # the total that a player pays, including the fee
   fee: 60
-  guarantee: 25,000    # the house makes up a smaller pool
-  re_entry: {until_level: 8, most: 1, chance: 50%}    # chance: that one who busts buys in again
+  guarantee: 25,000    # the minimum prize pool; the house pays any shortfall
+  re_entry: {until_level: 8, most: 1, chance: 50%}    # at most one re-entry, taken by half of those who bust
 
   prizes: [32%, 20%, 13%, 10%, 8%, 6%, {share: 5.5%, count: 2}]
-  round_prizes_to: 5    # first place gets what the rounding leaves
+  round_prizes_to: 5    # prizes are rounded down to this amount, and first place gets the remainder
 
   starting_chips: 20,000
   table_size: 8
@@ -26,8 +26,8 @@ tournament:
   level_minutes: 30
   breaks: {every: 4, minutes: 15}
 
-  # Hold'em and Omaha/8 have the blinds, and the stud games the ante and the bring-in.
-  # The small bet is the big blind, and the big bet twice that.
+  # Hold'em and Omaha/8 use the blinds. The stud games use the ante and the bring-in.
+  # The small bet equals the big blind, and the big bet is twice that.
   levels:
     - {small_blind: 100, big_blind: 200, ante: 50, bring_in: 50}
     - {small_blind: 150, big_blind: 300, ante: 50, bring_in: 100}
@@ -41,7 +41,7 @@ tournament:
     - {small_blind: 2000, big_blind: 4000, ante: 800, bring_in: 1200}
     - {small_blind: 3000, big_blind: 6000, ante: 1000, bring_in: 2000}
     - {small_blind: 4000, big_blind: 8000, ante: 2000, bring_in: 2000}
-  growth: 30%    # for each level after these
+  growth: 30%    # how much the stakes rise at each level after these
 
 seats:
   - {style: tight, count: 5}

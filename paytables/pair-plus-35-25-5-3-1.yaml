@@ -1,7 +1,7 @@
 # Pair Plus 35-25-5-3-1. Odds are net winnings per unit of the bet.
 version: 1
 wager: pair_plus
-# Reports quote the source. If you change the odds, change or remove it too.
+# Reports quote the source below. If you change the odds, change or remove the source too.
 source: The lowest table that Massachusetts permits (Massachusetts Gaming Commission, Three Card Poker rules)
 
 straight_flush: 35 to 1

@@ -1,8 +1,8 @@
-# The fixed prizes of a progressive. "For 1" includes the bet, which is never handed back.
-# A-K-Q of spades wins the meter instead; that and the envy prizes are set under rules.progressive.
+# The fixed prizes of a progressive. Odds "for 1" include the bet, which is not returned separately.
+# A-K-Q of spades wins the meter instead. Set the meter and the envy prizes in the config, under rules.progressive.
 version: 1
 wager: progressive
-# Reports quote the source. If you change the odds, change or remove it too.
+# Reports quote the source below. If you change the odds, change or remove the source too.
 source: Illustrative, after a form played in Nevada
 
 mini_royal: 500 for 1

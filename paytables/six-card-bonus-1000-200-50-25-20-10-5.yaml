@@ -1,8 +1,8 @@
-# Six Card Bonus, on the best five of the player's and the dealer's six cards.
+# The Six Card Bonus pays on the best five-card hand from the player's three cards and the dealer's three.
 # Odds are net winnings per unit of the bet.
 version: 1
 wager: six_card_bonus
-# Reports quote the source. If you change the odds, change or remove it too.
+# Reports quote the source below. If you change the odds, change or remove the source too.
 source: Illustrative; not known to be approved anywhere
 
 royal_flush: 1,000 to 1
