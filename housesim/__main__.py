@@ -1,3 +1,5 @@
+"""Runs the command line, for `python -m housesim`."""
+
 from housesim.cli import main
 
 main()

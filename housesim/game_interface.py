@@ -22,7 +22,7 @@ Players = Mapping[int, Callable[[Turn], object]]
 
 @dataclass(frozen=True)
 class LogFile:
-    """A finished log, under a passing name. `suffix` names its format."""
+    """A finished hand log, still under its temporary name. `suffix` names its format."""
 
     path: Path
     suffix: str
@@ -57,23 +57,27 @@ class Game(Protocol):
     """One configured table, of any game."""
 
     @property
-    def kind(self) -> GameKind: ...
+    def kind(self) -> GameKind:
+        """Which kind of game this is, which picks its views."""
 
     @property
     def settings(self) -> GameSettings: ...
 
     @property
-    def log_suffixes(self) -> Collection[str]: ...
+    def log_suffixes(self) -> Collection[str]:
+        """The file extensions of the log formats that the game can write."""
 
-    def minimum_log_bytes(self, count: int, suffix: str, /) -> int: ...
+    def minimum_log_bytes(self, count: int, suffix: str, /) -> int:
+        """A lower bound on the size of a log of `count` hands or events, to refuse one that cannot fit."""
 
     def seated(self, players: Players) -> Self:
         """The same table, with Python functions playing some of its seats."""
 
-    def simulator(self) -> "Simulator": ...
+    def simulator(self) -> "Simulator":
+        """What the engine plays the game through."""
 
     def logging(self, log: "LogWriter", before: "Tally") -> "Simulator":
-        """One that also writes each hand, for a single thread. `before` counts what the log holds already."""
+        """A simulator that also writes each hand, for a single thread. `before` counts what the log holds already."""
 
     def margin_of_error(self, totals: "RunningTotals") -> "MarginOfError":
         """How closely the run so far pins down the figure that `--precision` is about."""
@@ -94,4 +98,4 @@ class NonBankedGame(Protocol):
         """What `edge` tells a user who asks for one."""
 
     def charges_in_words(self) -> Mapping[str, str]:
-        """By each key of the config under which the house can charge, whether or not it does."""
+        """What the house charges, in words, by each config key under which it can, whether or not it does."""

@@ -1,4 +1,7 @@
-"""Double entry: money only ever moves from one account to another."""
+"""A double-entry ledger in integers, and its reconciliation against figures that were reached without it.
+
+Money only ever moves from one account to another. A trial balance is zero by construction, so it is not a check.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,7 +15,7 @@ HOUSE = "house"
 
 @dataclass(frozen=True)
 class Transfer:
-    """`units` leave the `debit` account and enter the `credit` account."""
+    """One movement of money: `units` leave the `debit` account and enter the `credit` account."""
 
     debit: str
     credit: str
@@ -56,7 +59,7 @@ class Ledger:
 
 @dataclass(frozen=True)
 class Check:
-    """One figure, as the ledger has it and as `source` has it. There is no tolerance."""
+    """One figure, as the ledger has it and as an independent `source` counted it. There is no tolerance."""
 
     figure: str
     source: str
@@ -75,6 +78,8 @@ class Check:
 
 @dataclass(frozen=True)
 class Reconciliation:
+    """All the checks that a ledger was put through."""
+
     checks: tuple[Check, ...]
 
     @property
@@ -83,7 +88,7 @@ class Reconciliation:
 
     @property
     def reconciled(self) -> bool:
-        """Checking nothing is no pass."""
+        """Whether every check agrees. With no checks, it does not pass."""
         return bool(self.checks) and not self.failures
 
 

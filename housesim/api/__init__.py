@@ -1,1 +1,1 @@
-"""Joins configs, games and reports into commands."""
+"""The public Python functions, and the jobs that carry them out by joining configs, games, views and reports."""

@@ -1,4 +1,4 @@
-"""The types of the public functions' arguments."""
+"""The types of the public functions' arguments, and the readers that several commands share."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -31,6 +31,7 @@ def read_count(problems: Problems, name: str, given: Number | None, minimum: int
 
 
 def given_path(problems: Problems, name: str, given: FilePath | None) -> Path | None:
+    """Read the optional path argument called `name`. An empty one is noted in `problems`, and gives None."""
     # An unset shell variable must not mean the working folder.
     if given == "":
         problems.add(Problem(f"{name}: is empty; give a path, or leave it out"))

@@ -1,4 +1,4 @@
-"""An `audit`, or a `replay` of a recorded hand: check what was asked for, then read, then write."""
+"""Carries out `audit`, and `replay` for a recorded hand: check the arguments, read the records, then report."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -34,6 +34,8 @@ _LAST_LINE = 2**32 - 1
 
 
 class AuditJob:
+    """The rules and reading options for a set of records, with which to audit them or replay one hand."""
+
     def __init__(
         self,
         rules: Config | Sequence[Config] | None,
@@ -77,7 +79,7 @@ class AuditJob:
         progress: bool,
         labels: Sequence[str] = (),
     ) -> Result:
-        """`labels` are the names that the files had in an earlier audit, which this one repeats."""
+        """Audit the files at `paths`. `labels` are their names in an earlier audit that this one repeats."""
         open_folder = partial(report_folder, self._problems, out, format=format, wanted=report, configs=self._configs)
         # Only once the records are known can it be said whether --overwrite would help.
         open_folder(overwrite=True)
@@ -95,6 +97,7 @@ class AuditJob:
         return Result(with_report(result, folder, lambda: check.recorded_in(self._provenance(inputs)), stem))
 
     def replay(self, path: FilePath, hand: Number | None, line: Number | None, table: str | None) -> Result:
+        """Show one hand of the file at `path`, named by its id or by one of its lines."""
         number = read_count(self._problems, "line", line, 1, _LAST_LINE)
         (found,) = self._inputs([path])
         if found.fault:

@@ -1,4 +1,4 @@
-"""`list` and `init`: what is bundled, and a copy of it to edit."""
+"""Carries out `list` and `init`: the bundled configs, paytables, rule packs and game definitions."""
 
 from housesim.api.result import Result
 from housesim.config.lookup import BundledFile, BundledKind
@@ -13,6 +13,7 @@ _SUFFIXES = {BundledKind.JURISDICTIONS: "-pack", BundledKind.GAMES: "-game"}
 
 
 def list_bundled() -> Result:
+    """List every bundled config, paytable, rule pack and game definition."""
     files = [
         BundledFile(kind, name, ConfigTree(path).root.plain())
         for kind in BundledKind
@@ -22,6 +23,7 @@ def list_bundled() -> Result:
 
 
 def copy_bundled(name: str, out: str | None, overwrite: bool) -> Result:
+    """Copy the bundled config, paytable, rule pack or game definition called `name` out, for the user to edit."""
     stem = name.removesuffix(".yaml")
     # A place may have both a config and a rule pack.
     kinds = [kind for kind in _SUFFIXES if stem.startswith(f"{kind}/")] or list(BundledKind)

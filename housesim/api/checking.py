@@ -1,4 +1,4 @@
-"""A `check`, and the one that a run or an audit includes."""
+"""Carries out `check`, and the compliance check that a run or an audit includes."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ from housesim.views.compliance import check_view, with_review
 
 
 def load_table_or_rules(config: Config) -> LoadedConfig:
-    """A config with no seats, or with `changes`, is a house's rules as an audit reads them."""
+    """Load a config for `check` or `design`. One with no seats, or with `changes`, is read as rules only."""
     tree = ConfigTree(config)
     seats = tree.root.child("seats")
     return load_config(config, rules_only=not (seats and seats.value) or tree.changes is not None)
@@ -31,6 +31,7 @@ def load_table_or_rules(config: Config) -> LoadedConfig:
 def check_config(
     config: Config, given: Config | None, out: FilePath | None, overwrite: bool, format: str, report: bool
 ) -> Result:
+    """Check a config against the `given` rule pack, or else its own, and write the report."""
     problems = Problems()
     loaded = problems.attempt(partial(load_table_or_rules, config))
     folder = report_folder(problems, out, overwrite, format, report, configs=[loaded] if loaded else [])
@@ -46,7 +47,7 @@ def check_config(
 
 
 class IncludedCheck:
-    """Made before the work starts, so that a mistake in a pack does not waste it."""
+    """The compliance check within a run or an audit. It comes first, so a mistake in a pack wastes no work."""
 
     def __init__(self, configs: Sequence[LoadedConfig], problems: Problems, with_changes: bool) -> None:
         self._jurisdictions = [problems.attempt(partial(jurisdiction_of, config)) for config in configs]
@@ -59,13 +60,16 @@ class IncludedCheck:
 
     @property
     def fails(self) -> bool:
+        """Whether a config breaks a rule of its jurisdiction."""
         return self._review is not None and self._review.status == "fail"
 
     def added_to(self, result: CommandResult) -> CommandResult:
+        """The command's result with the compliance section and verdict added."""
         warnings = [each.warning for each in self._jurisdictions if each and each.warning]
         return with_review(result, self._review).warned(warnings)
 
     def recorded_in(self, provenance: Provenance) -> Provenance:
+        """The provenance with the rule packs added, so that the manifest holds them."""
         return _with_packs(provenance, self._jurisdictions)
 
 

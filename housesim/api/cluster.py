@@ -1,4 +1,4 @@
-"""Plays a run's spans on the workers of a Dask scheduler."""
+"""Deals a run on the workers of a Dask scheduler, for `--scheduler`."""
 
 import json
 import logging
@@ -26,7 +26,7 @@ _TLS_SETTINGS = "Dask's distributed.comm.tls settings"
 
 
 def play_remotely(wanted: str, config: str, span: Span) -> PlayedSpan | str:
-    """On a worker. One that joined late with another release answers with that release."""
+    """Play one span on a Dask worker. A worker with a release other than `wanted` returns its own instead."""
     return play_span(_simulator(config), span) if release() == wanted else release()
 
 
@@ -37,6 +37,8 @@ def _simulator(config: str) -> Simulator:
 
 @contextmanager
 def cluster_at(address: str) -> Iterator["Cluster"]:
+    """Connect to the Dask scheduler at `address`, and disconnect afterwards."""
+
     # Dask logs a traceback for each failure that is reported here in words.
     # Each call has a filter of its own, so that runs on other threads keep theirs.
     def drop(_record: logging.LogRecord) -> bool:
@@ -97,6 +99,8 @@ def _check_tls_settings(address: str, uses_tls: bool) -> None:
 
 
 class Cluster:
+    """A connected Dask scheduler whose workers all have this build of housesim."""
+
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
         self._threads, self._next_look = 0, 0.0
@@ -105,9 +109,11 @@ class Cluster:
             self._refuse_other_releases()
 
     def executor_for(self, config: Mapping[str, Any]) -> "_RemoteExecutor":
+        """An executor that plays the resolved `config` on the workers."""
         return _RemoteExecutor(self, json.dumps(config))
 
     def play(self, config: str, chunk_size: int, span: Span) -> PartialTallies:
+        """Share a span out among the workers, and yield its tallies in order. `config` is JSON."""
         with self._explaining_failures():
             yield from distribute(
                 span, chunk_size, partial(self._submit, config), self._count_workers, _SECONDS_PER_SPAN
@@ -117,7 +123,7 @@ class Cluster:
         return partial(self._result, self._client.submit(play_remotely, release(), config, span, pure=False))
 
     def _result(self, future: Any) -> PlayedSpan:
-        """Dask itself gives a dead worker's spans to another."""
+        """Wait for one span. Dask itself gives a dead worker's spans to another."""
         while True:
             try:
                 played: PlayedSpan | str = future.result(_SECONDS_BETWEEN_LOOKS)
@@ -129,7 +135,7 @@ class Cluster:
             return played
 
     def _count_workers(self) -> int:
-        """Their threads. With none, it waits a while for one to join."""
+        """The number of the workers' threads. With none, it waits a while for one to join."""
         give_up = time.monotonic() + SECONDS_WITHOUT_WORKERS
         while time.monotonic() >= self._next_look:
             if self._client.status != "running":

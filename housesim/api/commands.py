@@ -188,7 +188,7 @@ def check(
     format: str = "html",
     report: bool = True,
 ) -> Result:
-    """Hold a config against a rule pack, and write the report.
+    """Check a config against a rule pack, and write the report.
 
     `jurisdiction` is the name of a bundled pack, a path, or a mapping with a pack's keys. It defaults to the config's.
     """

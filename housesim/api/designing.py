@@ -1,4 +1,4 @@
-"""A `design`: check what was asked for, then search, then write the choice."""
+"""Carries out `design`: check the arguments, search for paytables, then write the chosen one."""
 
 import hashlib
 import os
@@ -26,6 +26,8 @@ _CHECKSUM = b"# A checksum, by which housesim design --overwrite tells that this
 
 
 class DesignJob:
+    """The config, the rule pack and the paytable that a `design` command is about."""
+
     def __init__(self, config: Config, jurisdiction: Config | None, wager: str) -> None:
         self._problems = Problems()
         self._config = load_table_or_rules(config)
@@ -38,6 +40,7 @@ class DesignJob:
     def goal(
         self, edge: Bounds, hit_frequency: Bounds | None, deviation: Bounds | None, max_odds: Number | None
     ) -> Goal:
+        """Read the ranges that a paytable must meet. Any mistakes are raised later, by `design`."""
         return Goal(
             self._range("edge", parse_rates, edge or ""),
             self._range("hit-frequency", parse_rates, hit_frequency),
@@ -46,6 +49,7 @@ class DesignJob:
         )
 
     def design(self, goal: Goal, top: Number, chosen: Number | None, out: FilePath | None, overwrite: bool) -> Result:
+        """Find the `top` closest paytables that meet `goal`, and write the `chosen` rank to a file if asked."""
         count, rank = (
             read_count(self._problems, "top", top, 1, _MAX_SHOWN) or 1,
             read_count(self._problems, "choose", chosen, 1, _MAX_SHOWN),

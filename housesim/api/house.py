@@ -20,7 +20,7 @@ _PACE_LIMITS = {"hands-per-hour": 10_000, "hours-per-shift": 24, "hours-per-day"
 
 
 def exact_math(config: Config) -> Result:
-    """Carries out `edge`."""
+    """Compute a house game's exact figures, for `edge`."""
     loaded = load_config(config)
     if isinstance(loaded.game, NonBankedGame):
         raise InputError(loaded.game.why_no_house_edge)
@@ -29,7 +29,7 @@ def exact_math(config: Config) -> Result:
 
 
 def settle_hand(config: Config, cards: Mapping[str, str | None], bets: Mapping[str, Number], action: str) -> Result:
-    """Carries out `settle`. `cards` has None for each group that was not given."""
+    """Settle one given hand, for `settle`. `cards` has None for each group that was not given."""
     loaded = load_config(config)
     if not isinstance(bets, Mapping):
         raise InputError("bets: takes a mapping; write it as {'ante': 100}")
@@ -41,7 +41,10 @@ def settle_hand(config: Config, cards: Mapping[str, str | None], bets: Mapping[s
 
 
 def house_risk(config: Config, pace: tuple[Number, Number, Number, Number], ruin: Number) -> Result:
-    """Carries out `risk`. `pace` is the hands per hour, the hours per shift and per day, and the days per month."""
+    """Compute the range of the house's win and its bankroll, for `risk`.
+
+    `pace` is the hands per hour, the hours per shift and per day, and the days per month.
+    """
     # SciPy is slow to import, and the other commands here need none of it.
     from housesim.banked.risk import Pace, Risk
     from housesim.views.house.risk import risk_view

@@ -1,4 +1,4 @@
-"""The public function for a deal at a final table. It imports what it needs when it is called."""
+"""Carries out `icm`: splits a tournament's remaining prizes by the Independent Chip Model."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -22,6 +22,7 @@ _USUAL_FINISHES, _MAX_SAMPLES = 20_000_000, 10**8
 def prize_shares(
     stacks: str | Iterable[Number], prizes: str | Iterable[Number], currency: str, samples: Number | None, seed: Number
 ) -> Result:
+    """Check the arguments of `icm`, and give each stack's share of the prizes."""
     problems = Problems()
     money = problems.parse("currency", parse_currency, currency) or USD
     chips = _read_list(problems, "stacks", stacks, partial(parse_count, minimum=1, maximum=_LARGEST_STACK))
@@ -42,7 +43,7 @@ def prize_shares(
 def _read_list(
     problems: Problems, name: str, given: str | Iterable[Number], parser: Callable[[str], int]
 ) -> list[int] | None:
-    """Commas part the items of a text, unless it has spaces or semicolons: then they may mark thousands."""
+    """Read a list of amounts. Commas separate them, unless spaces or semicolons do: then commas may mark thousands."""
     if isinstance(given, str):
         text = given.strip().strip(",;")
         items: list[Number] = [*re.split(r"[,;]?\s+|;" if re.search(r"[\s;]", text) else ",", text)]

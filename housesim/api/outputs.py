@@ -1,4 +1,4 @@
-"""Where a command is told to write."""
+"""Checks where a command is told to write its report and its hand log, and puts them there."""
 
 import os
 import shutil
@@ -55,7 +55,7 @@ _capturing: ContextVar[_CapturingFolder | None] = ContextVar("withheld", default
 
 @contextmanager
 def capturing_reports() -> Iterator[list[PendingReport]]:
-    """Gathers the reports that commands would write, so that `verify` needs no second way to compute one."""
+    """Collect the reports that commands would write, unwritten, so that `verify` can reuse the commands."""
     capturing = _CapturingFolder()
     token = _capturing.set(capturing)
     try:
@@ -65,6 +65,7 @@ def capturing_reports() -> Iterator[list[PendingReport]]:
 
 
 def are_reports_captured() -> bool:
+    """Whether the caller is inside `capturing_reports`, and so must write nothing."""
     return _capturing.get() is not None
 
 
@@ -79,7 +80,10 @@ def report_folder(
     configs: Sequence[LoadedConfig] = (),
     inputs: Sequence[Path] = (),
 ) -> ReportFolder | None:
-    """The report may replace none of the files of `configs`, and none of the other `inputs`."""
+    """Check `--out` and `--format`, and give the folder for the report; None if no report is `wanted`.
+
+    The report may replace none of the files of `configs`, and none of the other `inputs`.
+    """
     if capturing := _capturing.get():
         return capturing
     names = format if isinstance(format, list | tuple) else str(format).split(",")
@@ -93,6 +97,7 @@ def report_folder(
 
 
 def files_read(configs: Sequence[LoadedConfig]) -> list[Path]:
+    """The paths of all the files behind `configs`."""
     return [source.path for config in configs for source in config.sources if source.path]
 
 
@@ -112,7 +117,7 @@ def with_report(
     stem: str,
     log: NewLog | None = None,
 ) -> CommandResult:
-    """Write the report, if there is a folder for it, and add its page and the folder's warnings to the answer."""
+    """Write the report, if there is a folder for it, and add its page and the folder's warnings to the result."""
     page = None
     if folder:
         # Matplotlib is slow to import, and a command without a report has no use for it.
@@ -129,10 +134,10 @@ _UNCLAIMED = "already exists, and is not the log of a run; move it, or choose an
 
 
 class LogDestination:
-    """Where a log will go. Making one checks the place, so that a long run is not wasted.
+    """Where a hand log will go. Making one checks the place, so that a long run is not wasted.
 
-    A file there is replaced if a report's manifest gives its hash as that of a log. Another run's log, whose manifest
-    is elsewhere or was never written, is first copied. Any other file stays.
+    The log is written whole or not at all. A file there is replaced if a report's manifest gives its hash as that of a
+    log. Another run's log, whose manifest is elsewhere or was never written, is first copied. Any other file stays.
     """
 
     def __init__(self, path: Path, game: Game, out: Path | None) -> None:
@@ -153,10 +158,12 @@ class LogDestination:
             check_replaceable(path)
 
     def check_overwrite(self, overwrite: bool) -> None:
+        """Refuse to replace an earlier log without `--overwrite`."""
         if self._found and not overwrite:
             raise self._refusal("already exists; choose another --log, or add --overwrite to replace it")
 
     def check_room(self, count: int, written: Path | None) -> None:
+        """Refuse a log of `count` hands or events that cannot fit on the disk. `written` is its part so far."""
         needed = self._game.minimum_log_bytes(count, self.suffix)
         with writing(self.path):
             free = shutil.disk_usage(nearest_existing(self.path)).free
@@ -168,7 +175,7 @@ class LogDestination:
 
     @contextmanager
     def finished(self, written: Path) -> Iterator[tuple[LogFile, NewLog]]:
-        """The whole log under its hidden name, and the way to give it its own."""
+        """Finish the temporary file `written`. Yields the log to read back, and the means to move it into place."""
         spare = written.with_suffix(".whole")
         with writing(self.path):
             try:

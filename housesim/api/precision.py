@@ -18,18 +18,21 @@ _UNITS = (("year", 365 * 86_400), ("day", 86_400), ("hour", 3_600), ("minute", 6
 
 
 def parse_precision(text: str) -> Fraction:
+    """Read `--precision`, a rate above zero."""
     if not (rate := parse_rate(text)):
         raise ValueError(f"{quoted(text)} would never be reached; write a rate such as 0.01%")
     return rate
 
 
 class PrecisionTarget:
+    """Chooses a run's length so that the 95% interval of its main figure is within plus or minus `wanted`."""
+
     def __init__(self, game: Game, wanted: Fraction, seed: int, executor: Executor) -> None:
         self._game, self._wanted, self._seed, self._executor = game, wanted, seed, executor
         self._unit = game.settings.run_unit
 
     def first_count(self) -> tuple[int, str]:
-        """From a short trial of the same seed, so it is the same every time. With it comes a sentence for the user."""
+        """The length to try first, with a sentence for the user. A pilot run of the same seed decides it."""
         events = self._game.settings.usual_events
         pilot = min(_PILOT_EVENTS, max(MIN_EVENTS, events)) if events else _PILOT_HANDS
         margin = self._game.margin_of_error(self._played(pilot))
@@ -40,7 +43,7 @@ class PrecisionTarget:
         )
 
     def longer_count(self, totals: RunningTotals) -> int | None:
-        """None if the run is precise enough."""
+        """The length to try next, or None if the finished run is precise enough."""
         margin = self._game.margin_of_error(totals)
         return self._count_for(margin) if margin.half_width > self._wanted else None
 
@@ -54,7 +57,7 @@ class PrecisionTarget:
         return simulate(self._game.simulator(), count, RunningTotals(self._seed), self._executor)
 
     def _seconds_for(self, count: int, sample: int) -> float:
-        """Timed apart from the trial, which may have had to compile."""
+        """Estimate the time to deal `count`. The pilot run is no guide, since it may have had to compile."""
         sample = max(1, sample // 8)
         while True:
             started = time.perf_counter()

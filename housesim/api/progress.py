@@ -11,6 +11,8 @@ from housesim.core.jit import on_compiling
 
 
 class ProgressDisplay:
+    """A command's progress bars and notices, shown while it is entered as a context manager."""
+
     def __init__(self, enabled: bool, unit: str | None = "hands") -> None:
         self._console = Console(stderr=True, quiet=not enabled)
         self._bars = Progress(
@@ -36,6 +38,7 @@ class ProgressDisplay:
         self._open.close()
 
     def say(self, words: str) -> None:
+        """Print a notice above the bars."""
         self._console.print(words, style="dim", markup=False, highlight=False, soft_wrap=True)
 
     def task(self, label: str, size: int, done: int = 0) -> Callable[[int], None]:

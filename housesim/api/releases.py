@@ -1,4 +1,4 @@
-"""What each release added to reports, and what it corrected. A report of an earlier release is judged by this."""
+"""What changed between releases, for reading an older report: additions, corrections and game definitions."""
 
 import json
 import re
@@ -18,14 +18,18 @@ Json = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Correction:
+    """A wrong result of one command that a release corrected, with the words that explain it."""
+
     command: str
     words: str
     shows_in: Callable[[Json, Json], bool]
-    """Whether the stored result.json and the recomputed one bear its marks."""
+    """Whether a stored result.json and the recomputed one show that the report had this error."""
 
 
 @dataclass(frozen=True)
 class Release:
+    """What one release added to reports, and what it corrected."""
+
     version: str
     additions: Sequence[str]
     """Patterns for a new table, or for a new key or column after its file and a colon."""
@@ -107,7 +111,10 @@ _RELEASES = (
 
 
 def was_added_since(version: str, file: str, where: str | None = None) -> bool:
-    """A build on the way to a release has that release's version, and may lack what the release adds."""
+    """Whether a report's file, or the key `where` in it, is new since `version`.
+
+    The additions of `version` itself count, since a build on the way to a release has its number and may lack them.
+    """
     place = file if where is None else f"{file}: {where}"
     later = (each for each in _RELEASES if _version_key(each.version) >= _version_key(version))
     return any(fnmatchcase(place, pattern) for each in later for pattern in each.additions)
@@ -142,6 +149,7 @@ def changed_definitions(manifest: Manifest) -> dict[str, Any]:
 
 
 def is_later(version: str) -> bool:
+    """Whether `version` is newer than this housesim."""
     return _version_key(version) > _version_key(__version__)
 
 

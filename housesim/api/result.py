@@ -42,7 +42,7 @@ class _Record(Mapping[str, Any]):
 
 
 class Result(_Record):
-    """The answer to a command.
+    """The result of a command.
 
     It has the keys of the command's `--json` output, as items or as attributes, with money as `Decimal` and exact
     values as `Fraction`: `result.seats[0].wagers.pair_plus.house_edge_exact`. Printing it gives the command's text.
@@ -78,6 +78,7 @@ class Result(_Record):
 
 
 def document_of(result: Result) -> Document:
+    """The document behind a result, for the command line to print."""
     return result._result.document
 
 

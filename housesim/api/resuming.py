@@ -1,4 +1,4 @@
-"""The folder of a run that is under way: its lock, what it is a run of, and how far it has got."""
+"""Saves a run as it goes, so that `--resume` can finish it: its lock, its plan and its checkpoints."""
 
 import re
 import secrets
@@ -36,8 +36,10 @@ _STAGES = ("ledger", "log")
 
 @dataclass
 class RunPlan:
+    """What a saved run was asked to do. It may be resumed only by a command that asks the same."""
+
     config: Mapping[str, Any]
-    """Resolved, without its `simulation`."""
+    """The resolved config, without its `simulation`."""
     terms: Mapping[str, str]
     """The seed, the length that was asked for, and the log."""
     overwrite: bool
@@ -47,11 +49,12 @@ class RunPlan:
 
     @property
     def log_in_progress(self) -> Path | None:
-        """Beside the log, so that it ends with a rename."""
+        """The unfinished log's path. It is beside the log, so that a rename finishes it."""
         log = self.terms.get("log")
         return Path(log).with_name(f".housesim-{self.token}.partial") if log else None
 
     def changes_from(self, saved: "RunPlan") -> list[str]:
+        """How this plan differs from the `saved` one, in words."""
         changes = [f"housesim {saved.version} made it"] if saved.version != self.version else []
         if keys := list(_keys_that_differ(saved.config, self.config)):
             changes.append(f"the config has changed, in {listed(keys[:5])}")
@@ -70,16 +73,17 @@ def _keys_that_differ(one: Any, other: Any, path: str = "") -> Iterator[str]:
 
 
 class RunState:
-    """Only the holder of the folder's lock has one."""
+    """The folder in which an unfinished run is saved. Only the holder of the folder's lock has one."""
 
     def __init__(self, folder: Path, plan: RunPlan) -> None:
         self.folder, self.plan = folder, plan
 
     def checkpoint(self, stage: str) -> Checkpoint:
+        """The checkpoint of one stage of the run: `ledger` or `log`."""
         return Checkpoint(self.folder / stage)
 
     def begin(self, count: int) -> None:
-        """Only now, when nothing can refuse the new run any more, does it replace another."""
+        """Save the plan, replacing any other run's. It is called once nothing can refuse the new run."""
         if count != self.plan.count:
             self.discard()
         self.plan.count = count
@@ -87,6 +91,7 @@ class RunState:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
+        """Turn a damaged or foreign checkpoint into an error that says how to start again."""
         try:
             yield
         except OtherVersionError:
@@ -100,10 +105,12 @@ class RunState:
         return RunPlan(**stored) if stored else None
 
     def refusal(self, fault: str) -> InputError:
+        """The error for a saved run that cannot be resumed because of `fault`."""
         way = "use --overwrite in place of --resume" if self.folder.name == STATE_FOLDER else "leave out --resume"
         return InputError(Problem(f"the unfinished run here {fault} to start again, {way}", str(self.folder)))
 
     def discard(self) -> None:
+        """Delete the saved run and its unfinished log."""
         with suppress(InputError):
             if (saved := self.saved_plan()) and (log := saved.log_in_progress) and re.fullmatch(r"\w+", saved.token):
                 for path in log.parent.glob(f"{log.stem}.*"):
@@ -120,7 +127,7 @@ class RunState:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The system frees the lock of a process that dies. The folder goes with the lock unless something is saved."""
+    """Lock a run's state folder against other processes. The folder is removed afterwards unless something is saved."""
     with ExitStack() as stack:
         with writing(folder.parent):
             made = [each for each in folder.absolute().parents if not each.exists()]
@@ -142,7 +149,10 @@ def locked(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def run_state(out: Path | None, stem: str, plan: RunPlan, resume: bool) -> Iterator[RunState]:
-    """A resumed state has the plan that was saved. It is discarded when the run ends well, or with nothing to keep."""
+    """Lock a run's state folder, and yield its state: the saved one if it is resumed, or else a new one.
+
+    The state is discarded when the run ends well, or fails with nothing to keep.
+    """
     with ExitStack() as stack:
         state = _state_in(out, plan, resume, stack) if out else _state_by_name(safe_stem(stem), plan, resume, stack)
         try:
@@ -213,7 +223,7 @@ class _Saver:
         self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
 
     def note(self, totals: RunningTotals) -> None:
-        # One assignment, so that Ctrl-C cannot part a trace from its log.
+        # One assignment, so that Ctrl-C cannot separate the totals from their log.
         self._unsaved = totals, self._log.prefix if self._log else FilePrefix()
         if time.monotonic() >= self._due:
             self.save()
@@ -229,13 +239,16 @@ class _Saver:
 
 
 class ResumableSimulation:
-    """Whatever goes wrong inside it, the writing of the report included, what was played is saved."""
+    """Plays a run from its last checkpoint to its end, saving it every few seconds.
+
+    If anything fails inside its `with` block, the writing of the report included, what was played is saved.
+    """
 
     def __init__(self, seed: int, count: int, display: ProgressDisplay, state: RunState | None = None) -> None:
         self._seed, self._count, self._display, self._state = seed, count, display, state
         self._savers: list[_Saver] = []
         self.resumed_from = 0
-        """In hands."""
+        """How many hands had been played before this command."""
 
     def __enter__(self) -> Self:
         return self
@@ -249,11 +262,12 @@ class ResumableSimulation:
             self._display.say("The run so far is saved. To finish it, repeat the command with --resume.")
 
     def play(self, game: Game, executor: Executor, label: str) -> RunningTotals:
+        """Play the run with no log. `label` names its progress bar."""
         checkpoint, start, _ = self._saved("ledger")
         return self._play(game.simulator(), start, executor, label, self._saver(checkpoint, None))
 
     def play_and_log(self, game: Game, written: Path, suffix: str) -> RunningTotals:
-        """A log is written in order, so by one thread."""
+        """Play the run on one thread, since a log is in order, and write each hand to `written`."""
         checkpoint, start, prefix = self._saved("log")
         if checkpoint and not prefix.is_start_of(written):
             self._display.say("The unfinished log is missing or has changed, so it is written again.")

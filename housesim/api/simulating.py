@@ -1,4 +1,4 @@
-"""A `run` or a `compare`: check everything that was asked for, then simulate, then write."""
+"""Carries out `run` and `compare`, and `replay` for a run's hand: check the arguments, simulate, then report."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -37,6 +37,8 @@ _WHY_COUNTED = {
 
 @dataclass(frozen=True)
 class RunOptions:
+    """The arguments of `run` or `compare`, as the user gave them."""
+
     hands: Number | None
     seed: Number | None
     workers: Number | None
@@ -53,7 +55,7 @@ class RunOptions:
 
 
 class SimulationJob:
-    """What a run and a comparison share."""
+    """The checked configs and options of a `run` or a `compare`. Making one raises every mistake in them."""
 
     _is_a_run = False
 
@@ -123,8 +125,10 @@ class SimulationJob:
 
 
 class CompareJob(SimulationJob):
+    """A `compare`: several configs simulated from the same seed."""
+
     def compare(self, names: Sequence[str] = ()) -> Result:
-        """Without `names`, the configs are called after their files."""
+        """Simulate each config and write the report. Without `names`, the configs are called after their files."""
         names = names or _distinct([config.short_name for config in self._configs])
         games = [config.game for config in self._configs]
         if len(games) < 2:
@@ -152,9 +156,12 @@ def _distinct(names: Sequence[str]) -> list[str]:
 
 
 class RunJob(SimulationJob):
+    """A `run`: its length, its saved state, its log and its report."""
+
     _is_a_run = True
 
     def run(self, players: Players | None) -> Result:
+        """Simulate, reconcile and write the report. `players` are Python functions that play some seats."""
         problems, options = Problems(), self._options
         self._check = IncludedCheck(self._configs, problems, with_changes=False)
         self._refuse_what_cannot_be_repeated(problems, bool(players))
@@ -228,7 +235,7 @@ class RunJob(SimulationJob):
                 state.begin(self._count)
         if not (self._log and written):
             return simulation.play(self._game, executor, "Dealing")
-        # A cluster's ledger is then held against a log that was dealt here.
+        # A cluster's ledger is then checked against a log that was dealt here.
         remote = simulation.play(self._game, executor, "Dealing") if self._options.scheduler else None
         with writing(self._log.path):
             local = simulation.play_and_log(self._game, written, self._log.suffix)
@@ -253,6 +260,7 @@ class RunJob(SimulationJob):
 
 
 def replay_hand(place: str, hand: str, players: Players) -> Result:
+    """Deal one hand again from the manifest of the run whose folder is `place`."""
     path, manifest = manifest_path(place), read_manifest(place)
     if manifest.command == "audit":
         raise InputError(Problem("is the report of an audit; name the file that has the hand", place))

@@ -1,4 +1,4 @@
-"""The commands."""
+"""The commands and their flags. Each calls the Python function of its name, and `shell` prints the result."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The options that several commands take."""
+"""The options that several commands take, and the wildcards in their paths."""
 
 import glob
 import os
@@ -54,7 +54,10 @@ Bounds = Annotated[
 
 
 def expand_wildcards(arguments: Sequence[str]) -> list[str]:
-    """The name of a file that exists, and a pattern that matches nothing, stay as they are."""
+    """Expand `*` and `?` in paths, which the shells of Windows leave to the program.
+
+    The name of a file that exists, and a pattern that matches nothing, stay as they are.
+    """
     return [path for argument in arguments for path in _matches(argument) or [argument]]
 
 

@@ -27,6 +27,7 @@ _WIDTH_OF_A_FILE = 120
 
 
 def main() -> None:
+    """Run the `housesim` program, and exit with the right code whatever goes wrong."""
     # Given None, print would put the errors on standard output.
     sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
@@ -55,6 +56,7 @@ def main() -> None:
 
 
 def execute(arguments: Sequence[str]) -> int:
+    """Run one command line, print its result or its errors, and give its exit code."""
     if sys.stdout is None:
         return _fail([Problem(f"standard output is closed; to discard it, send it to {os.devnull}")], ())
     try:
@@ -132,6 +134,7 @@ _SIGNS_OF_NO_MEMORY = (
 
 
 def describe_crash(error: BaseException) -> Problem:
+    """Put an exception that no command expected into a message for the user."""
     if _is_lack_of_memory(error):
         return Problem("housesim ran out of memory; close other programs, or use fewer --workers or fewer records")
     if isinstance(error, OSError):

@@ -1,1 +1,1 @@
-"""A config and a rule pack in; what passes, what fails and what is not known out."""
+"""Checks a config against a jurisdiction's rule pack: what passes, what fails and what is not known."""

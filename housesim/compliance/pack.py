@@ -1,4 +1,4 @@
-"""A rule pack: what one place requires, with a source for each rule."""
+"""Finds and reads a rule pack: what one jurisdiction requires, with a source for each rule."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -25,12 +25,16 @@ PACK_VERSION = 1
 
 
 class Evidence(StrEnum):
+    """Whether a rule was read in its own text (primary), or in an account of it (secondary)."""
+
     PRIMARY = "primary"
     SECONDARY = "secondary"
 
 
 @dataclass(frozen=True)
 class Statement:
+    """What a rule or a note says, and where that is written."""
+
     says: str
     citation: str | None = None
     evidence: Evidence | None = None
@@ -38,6 +42,8 @@ class Statement:
 
 @dataclass(frozen=True)
 class Rule:
+    """One rule of a pack: the game that it is for, its wording, and the test that it makes."""
+
     id: str
     game: str
     statement: Statement
@@ -54,19 +60,22 @@ class Note:
 
 @dataclass(frozen=True)
 class RulePack:
+    """The rules and notes of one jurisdiction, or of a casino's own controls."""
+
     name: str
     rules: Sequence[Rule]
     notes: Sequence[Note]
     resolved: dict[str, Any]
-    """As it was written, which stands alone."""
+    """The pack as it was written, for a manifest to hold."""
     source: Source
 
     def rules_for(self, table: TableUnderReview) -> list[Rule]:
+        """The rules that are for the table's game."""
         return [rule for rule in self.rules if rule.game == table.game_name]
 
 
 def read_pack(root: Node, problems: Problems, table: TableUnderReview | None = None) -> RulePack:
-    """Raises one InputError with every mistake, those already in `problems` among them.
+    """Read a rule pack, or raise one InputError with every mistake, those already in `problems` among them.
 
     Given the `table` that is to be checked, a rule may name its own game and its own side bets.
     """
@@ -146,21 +155,22 @@ def _read_statement(keys: Keys, needs_source: bool) -> Statement:
 
 @dataclass(frozen=True)
 class Jurisdiction:
-    """With no `pack`, a place that the config names and nothing describes; `warning` then says so."""
+    """A place that a config or an argument names, with its rule pack. If it has none, `warning` says so."""
 
     name: str
     pack: RulePack | None
     written: str | Mapping[str, Any]
-    """As a config that stands alone gives it: a name, or a user's own pack in place."""
+    """How a resolved config gives the place: by name, or with a user's own pack written in."""
     warning: Problem | None = None
 
     @property
     def sources(self) -> list[Source]:
+        """The pack's file, if it came from one."""
         return [self.pack.source] if self.pack and self.pack.source.path else []
 
 
 def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> Jurisdiction | None:
-    """The one that is `given`, or else the config's own."""
+    """Find the jurisdiction that is `given`, or else the config's own. None if neither names one."""
     if given is None:
         node = config.jurisdiction
     else:
@@ -189,6 +199,7 @@ def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> J
 
 
 def bundled_jurisdiction(name: str) -> Jurisdiction | None:
+    """The jurisdiction of the bundled rule pack called `name`, if there is one."""
     if not (path := BundledKind.JURISDICTIONS.file_called(name)):
         return None
     pack = _read_file(path)

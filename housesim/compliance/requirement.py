@@ -1,4 +1,4 @@
-"""What one rule says of one table."""
+"""The base of every kind of rule, the result that a rule gives, and helpers for reading one from a pack."""
 
 import unicodedata
 from abc import ABC, abstractmethod
@@ -19,6 +19,8 @@ from housesim.games import LoadedConfig, load_config
 
 
 class CheckStatus(StrEnum):
+    """Whether a table meets a rule. A rule that could not be checked is never a pass."""
+
     PASS = "pass"
     FAIL = "fail"
     NOT_CHECKED = "not_checked"
@@ -26,6 +28,8 @@ class CheckStatus(StrEnum):
 
 @dataclass(frozen=True)
 class RuleResult:
+    """What one rule says of one table: what it requires, what was found, and how to comply."""
+
     status: CheckStatus
     expected: str | None
     actual: str
@@ -37,22 +41,27 @@ class RuleResult:
 
 @dataclass(frozen=True)
 class RuleContext:
-    """One rule's keys, with its game at its defaults and the currency of its pack."""
+    """What a rule is read from: its keys in the pack, its game with default settings, and the pack's currency."""
 
     keys: Keys
     defaults: TableUnderReview
     currency: Currency
 
     def paytable_name(self, example: str | None = "pair_plus") -> str | None:
+        """Read the rule's `wager`, which names a paytable. With no `example`, the key is optional."""
         names = {name: name for name in self.defaults.paytable_spots}
         return self.keys.read("wager", lambda text: choose(text, names), example) if names else None
 
 
 class Requirement(ABC):
-    """Reads itself from a pack. One that noted a mistake as it did so is never asked to judge."""
+    """The test that one kind of rule makes of a table. It reads its own keys from the pack when it is made.
+
+    One that noted a mistake in its keys is never evaluated.
+    """
 
     @classmethod
     def applies_to(cls, table: TableUnderReview) -> bool:
+        """Whether this kind of rule makes sense for the table's game."""
         return table.is_banked
 
     @abstractmethod
@@ -61,14 +70,15 @@ class Requirement(ABC):
     @property
     @abstractmethod
     def covers(self) -> Collection[str]:
-        """The dotted keys of a config that this examines."""
+        """The dotted config keys that this rule examines."""
 
     @abstractmethod
     def evaluate(self, table: TableUnderReview) -> RuleResult | None:
-        """None if the rule is about something that the table does not offer."""
+        """Check a table against the rule. Gives None if the rule is about something that the table does not offer."""
 
 
 def in_words(key: str) -> str:
+    """A key with spaces for its underscores."""
     return key.replace("_", " ")
 
 
@@ -99,6 +109,7 @@ def as_config(keys: Keys, node: Node, config: Mapping[str, Any]) -> LoadedConfig
 
 
 def parse_passage(text: str) -> str:
+    """Read a rule pack's prose, such as a citation, as one line of printable text."""
     words = " ".join(text.split())
     has_controls = any(unicodedata.category(letter) in ("Cc", "Cs") for letter in words)
     if not words or len(words) > _LONGEST_PASSAGE or has_controls:
@@ -107,7 +118,7 @@ def parse_passage(text: str) -> str:
 
 
 def config_of(dotted_key: str, value: object) -> dict[str, Any]:
-    """The least config that a game accepts with this one value in it."""
+    """The smallest config that a game accepts with this one value in it."""
     steps = dotted_key.split(".")
     # A paytable needs whatever rules are named after it.
     within = ["rules", *steps[1:2]] if steps[0] == "paytables" else steps[:-1]

@@ -1,4 +1,4 @@
-"""Holds a config against a rule pack, rule by rule."""
+"""Checks a config against a rule pack, rule by rule, and lists what no rule examines."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -21,32 +21,39 @@ from housesim.games import LoadedConfig, bundled_definition, load_config
 
 @dataclass(frozen=True)
 class Check:
+    """One line of a review: a rule, or a setting that no rule examines, with its result."""
+
     id: str
     statement: Statement
     result: RuleResult
     scope: str | None = None
-    """Where and when, if the config's `changes` make the ruling."""
+    """Where and when the result holds, if it comes from the config's `changes`."""
 
 
 @dataclass(frozen=True)
 class Review:
+    """The results of checking a config against a jurisdiction's rule pack."""
+
     jurisdiction: str
     checks: Sequence[Check]
     inapplicable_rules: Sequence[Rule]
-    """Those about something that the table does not offer."""
+    """The rules about something that the table does not offer."""
     notes: Sequence[Statement]
 
     def count(self, status: CheckStatus) -> int:
+        """How many checks have this status."""
         return sum(check.result.status is status for check in self.checks)
 
     @property
     def status(self) -> str:
+        """The verdict on the whole: `pass`, `fail` or `incomplete`."""
         if self.count(CheckStatus.FAIL):
             return "fail"
         return "incomplete" if self.count(CheckStatus.NOT_CHECKED) else "pass"
 
 
 def review(config: LoadedConfig, jurisdiction: Jurisdiction, with_changes: bool) -> Review:
+    """Check a config against a jurisdiction's rules and, if `with_changes`, check it under its `changes` too."""
     table, pack = TableUnderReview(config.game), jurisdiction.pack
     if pack is None:
         gap = Check("no-pack", Statement("There is no rule pack for this place."), not_known(table, None))
@@ -64,6 +71,7 @@ def review(config: LoadedConfig, jurisdiction: Jurisdiction, with_changes: bool)
 
 
 def joined(reviews: Sequence[Review]) -> Review:
+    """Combine the reviews of several configs, as for an audit of two games."""
     return Review(
         listed(dict.fromkeys(each.jurisdiction for each in reviews)),
         [check for each in reviews for check in each.checks],
@@ -82,7 +90,7 @@ def _checks(table: TableUnderReview, pack: RulePack) -> list[Check]:
 
 
 def _result_of(rule: Rule, table: TableUnderReview, rules: Sequence[Rule]) -> RuleResult | None:
-    """The smallest change for a house edge is the closest paytable that keeps to every rule."""
+    """Evaluate one rule. The remedy for a house edge is the closest paytable that keeps to every rule."""
     requirement = rule.requirement
     result = requirement.evaluate(table)
     if result and result.status is CheckStatus.FAIL and isinstance(requirement, HouseEdge):
@@ -107,7 +115,7 @@ def _combinations(changes: Sequence[Change]) -> Iterator[list[Change]]:
 
 
 def uncovered(table: TableUnderReview, covered: Collection[str]) -> dict[str, str]:
-    """Each such dotted key, with its name in a sentence."""
+    """The settings that affect what a table pays and that no rule has `covered`, each with its name in words."""
     if table.is_banked:
         topics = {f"paytables.{name}": f"what {table.paytable_spots[name].label} pays" for name in table.paytables}
         topics |= {key: f"{key}, which is not the game's default" for key in _changed_rules(table, covered)}
@@ -118,7 +126,7 @@ def uncovered(table: TableUnderReview, covered: Collection[str]) -> dict[str, st
 
 
 def _custom_definitions(table: TableUnderReview) -> dict[str, str]:
-    """A pack's rules are about a game as it is bundled. The same names over other lines would pass unexamined."""
+    """What the table redefines of a bundled game. A pack's rules are about the game as it is bundled."""
     rules = table.house_table.rules
     if rules.definition.key not in BundledKind.GAMES.files():
         return {}

@@ -1,4 +1,4 @@
-"""The table under examination, seen through its resolved config and its exact math."""
+"""The table that a rule pack is checked against, seen through its resolved config and its exact math."""
 
 import copy
 from collections.abc import Mapping
@@ -27,6 +27,8 @@ CAP_KEY = "rules.payout_cap"
 
 
 class TableUnderReview:
+    """A configured table of any game, with the questions that rules ask of it and the means to try changes."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
         self.currency = game.settings.currency
@@ -44,26 +46,29 @@ class TableUnderReview:
 
     @property
     def is_banked(self) -> bool:
+        """Whether it is a house game, and not one that the house only rakes."""
         return isinstance(self.game, HouseGame)
 
     @property
     def house_table(self) -> HouseTable:
+        """The rules, seats and settlement of a house game's table."""
         assert isinstance(self.game, HouseGame)
         return self.game.table
 
     @property
     def charges(self) -> Mapping[str, str]:
-        """Nothing, for a game that the house banks."""
+        """What the house charges, in words, by config key. It is empty for a house game."""
         return self.game.charges_in_words() if isinstance(self.game, NonBankedGame) else {}
 
     def value(self, dotted_key: str) -> Any:
-        """None for a key that is not set."""
+        """The resolved config's value at a key such as `rules.ties`; None if it is not set."""
         here: Any = self.config
         for step in dotted_key.split("."):
             here = here.get(step) if isinstance(here, dict) else None
         return here
 
     def amount(self, dotted_key: str) -> int | None:
+        """The amount of money at a dotted key, in the smallest unit; None if it is not set."""
         written = self.value(dotted_key)
         return None if written is None else self.currency.parse(written)
 
@@ -74,6 +79,7 @@ class TableUnderReview:
 
     @cached_property
     def paytable_spots(self) -> dict[str, Spot]:
+        """The betting spot of each paytable, by the paytable's key."""
         return {name: bet.spot for name, bet in self.paytable_bets.items()}
 
     @cached_property
@@ -98,7 +104,7 @@ class TableUnderReview:
 
     @cached_property
     def offered_wagers(self) -> list[Wager]:
-        """A side bet is offered if it has a paytable, whether or not a seat bets it."""
+        """The main wager, and each side bet that has a paytable, whether or not a seat bets it."""
         if not self.is_banked:
             return []
         main, *sides = self.house_table.wagers
@@ -112,6 +118,7 @@ class TableUnderReview:
         )
 
     def offers(self, name: str) -> bool:
+        """Whether the table offers the wager that has this name, spot or paytable."""
         return self.wager_of(name) in self.offered_wagers
 
     def changed(self, values: Mapping[str, Any]) -> "TableUnderReview":
@@ -126,16 +133,20 @@ class TableUnderReview:
         return TableUnderReview(load_config(config, rules_only=not config.get("seats")).game)
 
     def with_paytable(self, paytable: str, lines: Lines) -> "TableUnderReview":
+        """The same table with other odds on one paytable."""
         return self.changed(self.keys_for(paytable, lines))
 
     def keys_for(self, paytable: str, lines: Lines) -> dict[str, Any]:
-        """A paytable with these lines and its keys that are not odds, but no longer its source."""
+        """The config keys that give a paytable these odds. Its other keys are kept, but for its source."""
         key, dropped = f"paytables.{paytable}", (*_DESCRIPTIVE_KEYS, *self.paytables.get(paytable, ()))
         kept = {name: value for name, value in (self.value(key) or {}).items() if name not in dropped}
         return {key: kept | {line: format_odds(odds) for line, odds in lines.items()}}
 
     def scenarios(self, wager: Wager) -> "list[TableUnderReview]":
-        """This table, played optimally, for each mix of bets in which `wager` is placed and that can move its edge."""
+        """Copies of this table, played optimally, on which to measure the edge of `wager`.
+
+        There is one for each mix of bets in which the wager is placed and that can move its edge.
+        """
         placed = [bets for bets in self.house_table.seat_bets if wager.first_bet(bets)]
         has_cap = self._is_under_the_cap(wager) and not self.leaves_out_the_cap(wager)
         # A prize that one seat's hand wins for the others makes the edge depend on how many make the bet.
@@ -147,22 +158,27 @@ class TableUnderReview:
         return list(dict.fromkeys(self._seating(bets, count, has_cap) for bets in mixes))
 
     def possible_scenarios(self, wager: Wager) -> "list[TableUnderReview]":
+        """The `scenarios` of a wager, or none if the limits shut it, as with a maximum of 0."""
         try:
             return self.scenarios(wager)
         except InputError:
             return []
 
     def leaves_out_the_cap(self, wager: Wager) -> bool:
-        """A cap's effect is exact only on the known bets of a seat that does not share it."""
+        """Whether the wager's figures ignore a payout cap that applies to it.
+
+        A cap's effect is exact only on the known bets of a seat that does not share it.
+        """
         return self._is_under_the_cap(wager) and (
             self.house_table.shares_a_cap or wager not in self.house_table.placed_wagers
         )
 
     def math_of(self, wager: Wager) -> WagerMath:
-        """At the first seat."""
+        """The exact figures of a wager at the first seat."""
         return self._first_seat.wagers[wager.name]
 
     def house_edges(self, wager: Wager) -> list[Fraction]:
+        """The distinct house edges of a wager over its scenarios, lowest first."""
         return sorted({scenario.math_of(wager).house_edge for scenario in self.scenarios(wager)})
 
     @cached_property
@@ -173,7 +189,7 @@ class TableUnderReview:
         return self.house_table.payout_cap is not None and wager.spots[0].is_capped
 
     def _bets_affecting(self, wager: Wager, bets: Bets) -> Bets:
-        """With no cap, bets meet only in the choice to fold, and only those that a fold loses."""
+        """The bets that can move a wager's edge with no cap: those that a fold loses along with it."""
         main, own = self.house_table.wagers[0].spots[0].name, wager.spots[0].name
         at_stake = [name for name in bets if self.value(f"rules.on_fold.{name}") != "stays"]
         return {name: bet for name, bet in bets.items() if name in (main, own) or {name, own} <= set(at_stake)}

@@ -16,6 +16,7 @@ _WEEKDAYS = {name[:letters]: name for letters in (None, 3) for name in _DAY_NAME
 
 
 def parse_time_of_day(text: str) -> time:
+    """Read a time such as `06:00` or `6 pm`."""
     match = re.fullmatch(r"(\d{1,2})(?::(\d\d)(?::(\d\d))?)? ?(?:([ap])\.?m\.?)?", text.strip().lower(), re.ASCII)
     if match and (match[2] or match[4]):
         hour, minute, second = (int(part or 0) for part in match.groups()[:3])
@@ -75,20 +76,23 @@ class Closure(Section):
         return self
 
     def covers_day(self, day: date) -> bool:
+        """Whether the closure's dates and weekdays include `day`."""
         is_within = (self.start or date.min) <= day <= (self.until or date.max) and day in (self.dates or [day])
         return is_within and (not self.weekdays or _DAY_NAMES[day.weekday()] in self.weekdays)
 
 
 class AuditSettings(Section):
+    """The keys under `audit:` in a config."""
+
     gaming_day_starts: TimeOfDay = time(6)
     shifts: Annotated[dict[str, TimeOfDay], BeforeValidator(lambda value: value or {})] = Field(default_factory=dict)
-    """When each starts."""
+    """When each shift starts, by its name."""
     time_zone: Annotated[str, from_text(_parse_time_zone)] | None = None
     opener_threshold: Amount | None = None
     win_threshold: Amount = 0
     closed: Annotated[tuple[Closure, ...], BeforeValidator(_as_list)] | None = None
     tables_without_hands: Names | None = None
-    """Tables or games whose hands are not recorded, so that their count has nothing to be held against."""
+    """Tables or games whose hands are not recorded, so that their count cannot be checked against them."""
     drop_includes_markers: Flag | None = None
     unusual_multiple: Annotated[int, whole_number(0, 10**9)] | None = None
     """How many times a table's usual high an amount may be before it is queried. Zero queries none."""

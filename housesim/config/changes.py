@@ -16,7 +16,10 @@ _FIXED_KEYS = ("game", "sidebets", "examples", "currency", "audit", "changes", "
 
 @dataclass(frozen=True)
 class Change:
-    """`keys` are laid over the config from `start` up to but not at `stop`, at `tables` or, with none, at all."""
+    """One entry of a config's `changes`: `keys` that override its rules for a time, or at some tables.
+
+    It holds from `start` up to but not at `stop`, at `tables` or, with none, at every table.
+    """
 
     keys: Node
     start: datetime | None
@@ -38,16 +41,18 @@ class Change:
         return " ".join([*([f"at {listed(self.tables)}"] if self.tables else []), *times])
 
     def resolved(self) -> dict[str, Any]:
+        """The change as a resolved config writes it."""
         times = {key: str(time) for key, time in (("from", self.start), ("until", self.stop)) if time}
         return {**times, **({"tables": list(self.tables)} if self.tables else {}), **self.keys.as_written()}
 
 
 def table_key(name: str) -> str:
-    """Tables are the same in any case or spacing. Other marks count: 1-12 is not 11-2."""
+    """A table's name without case or spacing, for matching. Other marks count: 1-12 is not 11-2."""
     return "".join(name.casefold().split())
 
 
 def read_changes(node: Node | None, problems: Problems) -> Iterator[Change]:
+    """Read a config's `changes`, noting each mistake in `problems`."""
     if node is None or node.value == "":
         return
     for item in node.value if isinstance(node.value, list) else [node]:
@@ -67,7 +72,7 @@ def read_changes(node: Node | None, problems: Problems) -> Iterator[Change]:
 
 
 def _moment(node: Node | None, days_after: int, problems: Problems) -> datetime | None:
-    """A date alone is taken whole: `from` its start, `until` its end."""
+    """Read a change's `from` or `until`. A date alone is taken whole: `from` its start, `until` its end."""
     if node is None:
         return None
     text = str(node.plain()).strip()

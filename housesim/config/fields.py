@@ -1,4 +1,7 @@
-"""The kinds of value that a config holds. Each is read from text, and written back as text that reads the same."""
+"""The building blocks of a config's schema: its kinds of value, and the base of every group of keys.
+
+Each value is read from text, and written back as text that reads the same.
+"""
 
 import unicodedata
 from collections.abc import Callable
@@ -28,28 +31,34 @@ _FLAGS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "o
 
 
 def from_text(parser: Callable[[str], Any]) -> PlainValidator:
+    """A validator that reads a key's text with `parser`."""
     return PlainValidator(lambda value: parser(single(value)))
 
 
 def one_of(choices: type[StrEnum]) -> BeforeValidator:
+    """A validator that reads a member of `choices`, in any case or spacing."""
     return BeforeValidator(lambda value: choose_member(single(value), choices))
 
 
 def whole_number(minimum: int, maximum: int) -> PlainValidator:
+    """A validator that reads a whole number within these bounds."""
     return from_text(partial(parse_count, minimum=minimum, maximum=maximum))
 
 
 def written_as(formatter: Callable[[Any], object]) -> PlainSerializer:
+    """A serializer that writes a value into a resolved config with `formatter`."""
     return PlainSerializer(lambda value: formatter(value))
 
 
 def single(value: object) -> str:
+    """A key's text. Raises ValueError for a list or a group of keys."""
     if not isinstance(value, str):
         raise ValueError("takes one value, not a list or a group of keys; write it after the colon")
     return value
 
 
 def parse_text(text: str) -> str:
+    """Read a short line of printable text, such as a name."""
     words = " ".join(text.split())
     if len(words) > LONGEST_TEXT:
         raise ValueError(f"{quoted(words)} is too long; keep it to {LONGEST_TEXT} characters")
@@ -69,11 +78,13 @@ def _parse_percent(text: str) -> Fraction:
 
 
 def parse_amount(value: object, info: ValidationInfo) -> int:
+    """Read an amount of money in the config's currency, as a count of its smallest unit."""
     assert isinstance(info.context, Currency)
     return info.context.parse(single(value))
 
 
 def write_amount(units: int, info: SerializationInfo) -> str:
+    """Write an amount of money for a resolved config, such as `2.50`."""
     assert isinstance(info.context, Currency)
     return f"{info.context.decimal(units):f}"
 

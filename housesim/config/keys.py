@@ -13,7 +13,8 @@ Value = TypeVar("Value")
 
 
 class Keys:
-    """A group of keys. A value that is missing or wrong is read as None, so that the other keys are still examined.
+    """A reader for one group of keys. A missing or wrong value is noted and read as None, so the rest are still
+    examined.
 
     Where a method is given an `example`, the key is required, and the example shows how to write it.
     """
@@ -23,6 +24,7 @@ class Keys:
         self._asked: list[str] = []
 
     def child(self, name: str, example: str | None = None) -> Node | None:
+        """The node under the key `name`, or None if it is absent or empty."""
         self._asked.append(name)
         child = self.node.child(name)
         if child is not None and child.value:
@@ -32,6 +34,7 @@ class Keys:
         return None
 
     def read(self, name: str, parser: Callable[[str], Value], example: str | None = None) -> Value | None:
+        """The value of the key `name`, read by `parser`."""
         child = self.child(name, example)
         return self.parse(child, parser) if child else None
 
@@ -41,16 +44,18 @@ class Keys:
         return [value for value in values if value is not None]
 
     def flag(self, name: str, example: str | None = None) -> bool | None:
+        """The value of a key that takes true or false."""
         return self.read(name, parse_flag, example)
 
     def read_version(self, known: int) -> None:
-        """Raises at once for another version of the format, since each of its keys might be a mistake."""
+        """Read `version`, and raise at once if it is not `known`, since every other key might then look wrong."""
         if (node := self.child("version")) and node.value not in (str(known), f"{known}.0"):
             advice = f"this release reads version {known}; write that, or upgrade housesim"
             self.add_error(node, f"{quoted(str(node.plain()))} is not known; {advice}")
         self.problems.raise_any()
 
     def parse(self, node: Node, parser: Callable[[str], Value]) -> Value | None:
+        """A node's text, read by `parser`."""
         try:
             if not isinstance(node.value, str):
                 raise ValueError("takes one value, not a list or a group of keys; put text with a colon in quotes")
@@ -60,6 +65,7 @@ class Keys:
             return None
 
     def group(self, name: str, example: str | None = None) -> "Keys | None":
+        """A reader for the group of keys under `name`."""
         child = self.child(name, example)
         if child and not isinstance(child.value, dict):
             self.add_error(child, f"takes keys and values; write {example or 'each below it, as key: value'}")
@@ -81,14 +87,16 @@ class Keys:
         return [node] if node else []
 
     def children(self, *left_out: str) -> list[Node]:
+        """The node of each key in the group, but for those `left_out`."""
         entries = self.node.value if isinstance(self.node.value, dict) else {}
         return [child for key, child in entries.items() if key not in left_out]
 
     def add_error(self, node: Node, message: str) -> None:
+        """Note a mistake at the file and line of `node`."""
         self.problems.add(node.problem(f"{node.key}: {message}" if node.key else message))
 
     def reject_unknown_keys(self) -> None:
-        """Complain of each key that nothing has asked for, since it would be a rule that nothing enforces."""
+        """Note an error for each key that nothing has read, since it would be a rule that nothing enforces."""
         known = dict.fromkeys(self._asked)
         for child in self.children(*map(squash, known)):
             match = closest(child.key, known)

@@ -16,6 +16,8 @@ _SUFFIXES = ("", ".yaml", ".yml")
 
 
 class BundledKind(StrEnum):
+    """The kinds of YAML file that come with housesim."""
+
     CONFIGS = "configs"
     PAYTABLES = "paytables"
     JURISDICTIONS = "jurisdictions"
@@ -40,6 +42,7 @@ class BundledKind(StrEnum):
         return next((path for stem, path in self.files().items() if squash(stem) == squash(name)), None)
 
     def not_found(self, name: str) -> str:
+        """The message for a name that is no file and is not bundled, with a suggestion."""
         names = list(self.files())
         match = closest(Path(name).stem, names)
         advice = f"did you mean {match}?" if match else f"the bundled ones are {listed(names)}"
@@ -66,7 +69,7 @@ def find_file(name: str, folders: Iterable[Path], other_than: Path | None = None
 
 
 def is_file(path: Path) -> bool:
-    """False, too, for a name that the system refuses."""
+    """Whether `path` is a file. Unlike `Path.is_file`, it gives False for a name that the system refuses."""
     return os.path.isfile(path)  # noqa: PTH113
 
 

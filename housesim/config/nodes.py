@@ -27,7 +27,10 @@ class Source:
 
 @dataclass
 class Node:
-    """Text, a list or a mapping. A mapping's keys are squashed, and `key` keeps the spelling."""
+    """One value of a YAML file, with its line: text, a list or a mapping.
+
+    A mapping is keyed by `squash` of each name, and each child's `key` keeps the spelling.
+    """
 
     value: "str | list[Node] | dict[str, Node]"
     source: Source
@@ -35,9 +38,11 @@ class Node:
     key: str = ""
 
     def problem(self, message: str) -> Problem:
+        """A mistake or a warning at this node's file and line."""
         return Problem(message, self.source.label, self.line)
 
     def child(self, step: str | int) -> "Node | None":
+        """The node under a key, in any case or spacing, or at an index of a list."""
         if isinstance(self.value, dict) and isinstance(step, str):
             return self.value.get(squash(step))
         if isinstance(self.value, list) and isinstance(step, int) and step < len(self.value):
@@ -54,6 +59,7 @@ class Node:
         return nodes
 
     def plain(self) -> Any:
+        """The value as plain dictionaries, lists and text, with squashed keys."""
         if isinstance(self.value, dict):
             return {key: child.plain() for key, child in self.value.items()}
         if isinstance(self.value, list):
@@ -61,7 +67,7 @@ class Node:
         return self.value
 
     def as_written(self) -> Any:
-        """As `plain`, with the keys in their own spelling."""
+        """The value as plain dictionaries, lists and text, with the keys in their own spelling."""
         if isinstance(self.value, dict):
             return {child.key: child.as_written() for child in self.value.values()}
         return [child.as_written() for child in self.value] if isinstance(self.value, list) else self.value

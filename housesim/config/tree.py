@@ -26,7 +26,7 @@ class StoredConfig(dict[str, Any]):
 
 
 class ConfigTree:
-    """The tree, with the files behind it and the mistakes and warnings found in it so far."""
+    """A config's tree of values, with the files behind it and the mistakes and warnings found in it so far."""
 
     def __init__(self, given: ConfigInput, rules_only: bool = False) -> None:
         self.rules_only = rules_only
@@ -50,7 +50,7 @@ class ConfigTree:
             self._include_paytables(node)
 
     def with_changes(self, changes: Sequence[Node]) -> "ConfigTree":
-        """A copy of the tree with each of `changes` laid over it in turn."""
+        """A copy of the tree with each of `changes` applied in turn."""
         changed = copy.deepcopy(self)
         for change in changes:
             changed.root = _laid_over(changed.root, copy.deepcopy(change), ())
@@ -81,9 +81,11 @@ class ConfigTree:
         self.problems.add(nearest.problem(message))
 
     def warn(self, path: KeyPath, message: str) -> None:
+        """Note a warning at `path`, or at the nearest place above it that exists."""
         self.warnings.append(self.root.along(path)[-1].problem(message))
 
     def mark_invalid(self, path: KeyPath) -> None:
+        """Remember that the value at `path` has a mistake, so that later checks skip it."""
         self._invalid.append(_squashed(path))
 
     def is_valid(self, *path: str | int) -> bool:

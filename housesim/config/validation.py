@@ -42,6 +42,7 @@ def validate(tree: ConfigTree, model: type[Settings]) -> Settings:
 
 
 def currency_of(tree: ConfigTree) -> Currency:
+    """The config's currency, which is needed to read its amounts. USD if it is absent or wrong."""
     node = tree.root.child("currency")
     if node and isinstance(node.value, str):
         with suppress(ValueError):

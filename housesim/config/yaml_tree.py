@@ -168,6 +168,7 @@ _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\ufeff\u200b\x1a")
 
 
 def read_text(path: Path, label: str) -> tuple[str, Source]:
+    """Read a small text file in whatever encoding its editor chose. Gives its text, and its source with its hash."""
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE_BYTES + 1)

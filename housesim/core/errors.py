@@ -57,6 +57,7 @@ class Problems:
             return None
 
     def raise_any(self) -> None:
+        """Raise one InputError with every mistake so far, if there are any."""
         if self.found:
             raise InputError(*in_file_order(self.found))
 

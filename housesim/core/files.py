@@ -1,4 +1,4 @@
-"""What every writer of files checks, and what it says when the system refuses."""
+"""Safe writing of files: checks beforehand, locks, temporary folders, and errors that say what to do."""
 
 import atexit
 import errno
@@ -24,12 +24,13 @@ class WriteError(InputError):
 
 
 def sha256_of(path: Path) -> str:
+    """The SHA-256 hash of a file, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def has_hash(path: Path, sha256: object) -> bool:
-    """False, too, for what is no plain file or cannot be read."""
+    """Whether `path` is a readable file with this SHA-256 hash."""
     with suppress(OSError, ValueError):
         return path.is_file() and sha256_of(path) == sha256
     return False
@@ -45,7 +46,7 @@ def is_among(path: Path, others: Iterable[Path]) -> bool:
 
 
 def write_to_disk(path: Path, content: bytes) -> None:
-    """The content is on the disk itself before this returns, so a rename that follows cannot outrun it."""
+    """Write a file and flush it to the disk itself, so that a rename that follows cannot outrun it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         file.write(content)
@@ -54,6 +55,7 @@ def write_to_disk(path: Path, content: bytes) -> None:
 
 
 def flush_to_disk(path: Path) -> None:
+    """Wait until a file that has been written is on the disk itself."""
     with path.open("r+b") as file:
         os.fsync(file.fileno())
 
@@ -67,6 +69,7 @@ def keep_a_copy(path: Path) -> Problem:
 
 
 def nearest_existing(path: Path) -> Path:
+    """`path` if it exists, or else the nearest folder above it that does."""
     return next(each for each in (path, *path.absolute().parents) if each.exists())
 
 
@@ -184,9 +187,10 @@ def write_new_file(
     inputs: Collection[Path],
     is_unedited: Callable[[bytes], bool],
 ) -> tuple[Path, list[Problem]]:
-    """Write at `out`, or under the usual name if that is a folder or is not given. Gives the path and any warning.
+    """Write the one file of `init` or `design`, whole or not at all. Gives its path and any warning.
 
-    Such a file has no manifest, so `is_unedited` tells from its bytes whether it is still as the command wrote it.
+    It goes to `out`, or under the usual name if that is a folder or is not given. A file that it replaces is first
+    copied, unless `is_unedited` tells from its bytes that it is still as the command wrote it.
     """
     target, warnings = Path(out or usual_name), []
     with writing(target):

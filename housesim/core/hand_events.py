@@ -17,6 +17,8 @@ MOST_CARDS_IN_EVENT = 9
 
 
 class Event(IntEnum):
+    """The kinds of event in a recorded poker hand: the players' actions, and the dealing and showing of cards."""
+
     FOLD = 0
     CALL = 1
     """Or check, for whatever is due."""
@@ -40,14 +42,17 @@ class Event(IntEnum):
 
 
 def event_of(kind: int, player: int = 0, value: int = 0) -> int:
+    """Pack an event's kind, player and value into one integer."""
     return value << VALUE_SHIFT | player << PLAYER_SHIFT | kind
 
 
 def parts_of(event: int) -> tuple[Event, int, int]:
+    """Unpack an event into its kind, its player and its value."""
     return Event(event & FIELD_MASK), event >> PLAYER_SHIFT & FIELD_MASK, event >> VALUE_SHIFT
 
 
 def packed(cards: Sequence[int]) -> int:
+    """Pack a list of cards into an event's value."""
     value = 0
     for card in reversed(cards):
         value = value << CARD_BITS | card + CARD_OFFSET
@@ -55,4 +60,5 @@ def packed(cards: Sequence[int]) -> int:
 
 
 def unpacked(value: int) -> list[int]:
+    """Unpack an event's value into its list of cards."""
     return [(value >> place & CARD_MASK) - CARD_OFFSET for place in range(0, value.bit_length(), CARD_BITS)]

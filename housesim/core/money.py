@@ -17,6 +17,8 @@ _SIGNS = "$€£¥₩₱₹₫"
 
 @dataclass(frozen=True)
 class Currency:
+    """A currency, with its decimal places and its sign. It reads and writes amounts."""
+
     code: str
     places: int = 2
     sign: str = ""
@@ -41,6 +43,7 @@ class Currency:
         return any(sign in text for sign in _SIGNS) or self.code.casefold() in text.casefold()
 
     def decimal(self, units: int) -> Decimal:
+        """A count of the smallest unit as an exact Decimal in whole currency."""
         # Built from text, because Decimal arithmetic rounds at 28 digits.
         return Decimal(f"{units}E-{self.places}")
 
@@ -53,13 +56,15 @@ class Currency:
         return float(units / 10**self.places)
 
     def format(self, units: int) -> str:
+        """An amount for a reader, such as `$1,250.00`."""
         return self.label(f"{self.decimal(units):,f}")
 
     def format_mean(self, units: Fraction | float) -> str:
-        """A mean gets two more places than an amount that can be paid."""
+        """A mean amount for a reader, with two more places than an amount that can be paid."""
         return self.label(f"{self.approximate(units):z,.{self.places + 2}f}")
 
     def label(self, number: str) -> str:
+        """A written number with the currency's sign or code."""
         if not self.sign:
             return f"{number} {self.code}"
         return f"-{self.sign}{number[1:]}" if number.startswith("-") else self.sign + number
@@ -85,10 +90,13 @@ USD = CURRENCIES["USD"]
 
 
 def parse_currency(text: str) -> Currency:
+    """Read a currency's code, in any case."""
     return choose(text, CURRENCIES)
 
 
 class Rounding(StrEnum):
+    """The direction in which a payout is rounded to the chip."""
+
     DOWN = "down"
     UP = "up"
     NEAREST = "nearest"

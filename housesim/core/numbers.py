@@ -70,7 +70,7 @@ def parse_rate(text: str, maximum: int = 1) -> Fraction:
 
 
 def refuse_point_for_thousands(text: str) -> None:
-    """`1.000` is one in Boston and a thousand in Berlin."""
+    """Raise ValueError for a number such as `1.000`, which is one in Boston and a thousand in Berlin."""
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text.strip()):
         raise ValueError(f"{quoted(text)} is unclear; write thousands with a comma (1,000) or with no mark (1000)")
 
@@ -85,6 +85,7 @@ def decimal_text(number: Fraction) -> str:
 
 
 def percent_text(rate: Fraction) -> str:
+    """A rate that was read from decimals, as a percentage with all its digits."""
     return f"{decimal_text(rate * 100)}%"
 
 
@@ -94,7 +95,10 @@ def rounded_percent(rate: float | Fraction, places: int = 4, is_rough: bool = Fa
 
 
 def chance_text(chance: float, step: float, style: str, is_rough: bool = False) -> str:
-    """A chance in a format whose smallest step is `step`. What is only rare never shows as zero, nor likely as one."""
+    """A probability in the format `style`, whose smallest step is `step`.
+
+    What is only rare never shows as zero, and what is only likely never shows as one.
+    """
     text = format(chance, style)
     if text == format(0, style) and (chance > 0 or is_rough):
         return f"<{step:{style}}"

@@ -30,4 +30,5 @@ def parse_odds(text: str) -> Fraction:
 
 
 def format_odds(odds: Fraction) -> str:
+    """Write odds as `3 to 2`."""
     return f"{odds.numerator:,} to {odds.denominator:,}"

@@ -33,22 +33,25 @@ def quoted(text: str) -> str:
 
 
 def listed(items: Iterable[object], last_word: str = "and") -> str:
+    """Join items as `a, b and c`."""
     *first, last = map(str, items)
     return f"{', '.join(first)} {last_word} {last}" if first else last
 
 
 def counted(number: int, noun: str) -> str:
+    """A number with its noun, as `1 hand` or `2,000 hands`."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
 def closest(name: str, choices: Iterable[str]) -> str | None:
-    """The choice that `name` is probably a slip for."""
+    """The choice that `name` is probably a typo for, if any."""
     by_squashed = {squash(choice): choice for choice in choices}
     matches = difflib.get_close_matches(squash(name[:_LONGEST_QUOTE]), by_squashed, n=1, cutoff=0.6)
     return by_squashed[matches[0]] if matches else None
 
 
 def suggestion(name: str, choices: Collection[str]) -> str:
+    """Advice on a name that is not among `choices`: the one that was probably meant, or else all of them."""
     match = closest(name, choices)
     return f"did you mean {match}?" if match else f"use {listed(choices, 'or')}"
 
@@ -62,11 +65,12 @@ def choose(text: str, choices: Mapping[str, Choice]) -> Choice:
 
 
 def choose_member(text: str, choices: type[Member]) -> Member:
+    """The member of an enum that `text` names, in any case or spacing."""
     return choose(text, {member.value: member for member in choices})
 
 
 def with_article(noun: str) -> str:
-    """`an Ante`, or `a Blind`."""
+    """A noun with its indefinite article: `an Ante`, or `a Blind`."""
     return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
 
 

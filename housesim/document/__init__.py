@@ -1,1 +1,1 @@
-"""What a result says, apart from how it is drawn. Games write documents; `report` renders them."""
+"""What a result says, apart from how it is drawn. `views` write documents, and `report` renders them."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Axis:
+    """A chart's axis. One that `is_rate` is marked in percent."""
+
     label: str
     is_rate: bool = False
     logarithmic: bool = False
@@ -13,12 +15,16 @@ class Axis:
 
 @dataclass(frozen=True)
 class Series:
+    """A labeled run of values in a chart."""
+
     label: str
     values: Sequence[float]
 
 
 @dataclass(frozen=True)
 class Band:
+    """A shaded range around a chart's expected line, such as a 95% interval."""
+
     label: str
     low: Sequence[float]
     high: Sequence[float]
@@ -26,7 +32,7 @@ class Band:
 
 @dataclass(frozen=True)
 class BandChart:
-    """An expectation inside its bands, widest first, and what was observed, if anything."""
+    """A line chart of an expected value inside its bands, widest first, and of what was observed, if anything."""
 
     title: str
     caption: str

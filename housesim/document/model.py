@@ -1,4 +1,4 @@
-"""A document, and the answer to a command that carries one."""
+"""A document and its parts, and the result of a command that carries one."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Verdict:
+    """The conclusion at the top of a report."""
+
     tone: Tone
     headline: str
     details: Sequence[str] = ()
@@ -30,6 +32,8 @@ class Figure:
 
 @dataclass(frozen=True)
 class Facts:
+    """A titled list of labels, each with its text."""
+
     title: str
     entries: Mapping[str, str]
 
@@ -40,6 +44,8 @@ Block = str | Facts | Table | Chart
 
 @dataclass(frozen=True)
 class Section:
+    """A titled part of a document. One that is not `in_terminal` appears only in the report's files."""
+
     title: str
     blocks: Sequence[Block]
     in_terminal: bool = True
@@ -47,6 +53,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
+    """A whole report, ready to be rendered as terminal text, HTML, PDF or a workbook."""
+
     kind: str
     title: str
     subtitle: str
@@ -66,7 +74,10 @@ class Document:
 
 @dataclass(frozen=True)
 class CommandResult:
-    """`data` has the keys of `--json`, with Decimal for money and Fraction for exact values."""
+    """What a command gives: its JSON data, its document, and whether it passed.
+
+    `data` has the keys of `--json`, with Decimal for money and Fraction for exact values.
+    """
 
     data: dict[str, Any]
     document: Document
@@ -76,4 +87,5 @@ class CommandResult:
     """More tables by name, too long to be part of the document."""
 
     def warned(self, warnings: Iterable[Problem]) -> "CommandResult":
+        """The same result with `warnings` put before its own, each once."""
         return replace(self, warnings=list(dict.fromkeys([*warnings, *self.warnings])))

@@ -11,6 +11,8 @@ from housesim.core.words import Labeled
 
 
 class Tone(StrEnum):
+    """Whether a verdict or a status is good, bad or neither, which sets its color."""
+
     GOOD = "good"
     UNSURE = "unsure"
     BAD = "bad"
@@ -18,6 +20,8 @@ class Tone(StrEnum):
 
 @dataclass(frozen=True)
 class Status(Labeled):
+    """A table cell that is colored by its tone, such as Pass or Fail."""
+
     tone: Tone
 
 
@@ -25,6 +29,8 @@ Cell = Labeled | str | int | float | Decimal | Fraction | None
 
 
 class Kind(Enum):
+    """What a column holds, which decides how its cells are formatted."""
+
     TEXT = auto()
     COUNT = auto()
     MONEY = auto()
@@ -47,6 +53,7 @@ class Kind(Enum):
         return self is not Kind.TEXT
 
     def show(self, cell: Cell) -> str:
+        """A cell of this kind as a page shows it."""
         if cell is None:
             return ""
         if isinstance(cell, Labeled):
@@ -75,6 +82,8 @@ _FORMATS = {
 
 @dataclass(frozen=True)
 class Column:
+    """A table's column, with its `key` for CSV files and its `label` for pages."""
+
     key: str
     label: str
     kind: Kind = Kind.TEXT
@@ -84,10 +93,11 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """Tables that share a `name` are parts of one CSV file and one frame. One with no name is only shown.
+    """A table of values. Those that share a `name` are parts of one CSV file and one frame; one with none is only
+    shown.
 
-    There the rows appear once for each of `scopes`, whose cells (a seat, a wager) lead the row,
-    and `total` is left out so that a column can be summed.
+    In that file the rows appear once for each of `scopes`, whose cells (a seat, a wager) lead the row, and `total` is
+    left out so that a column can be summed.
     """
 
     name: str
@@ -107,7 +117,7 @@ class Table:
     """Shown in place of a table that is too long to read. CSV files, frames and workbooks keep the whole."""
 
     def shortened(self, maximum: int | None = None) -> "Table":
-        """As it is shown. `maximum` cuts only a table that says it may be cut."""
+        """The table as a page shows it. `maximum` cuts the rows only of a table that says it may be cut."""
         if self.summary:
             return replace(self.summary, is_detail=self.is_detail)
         limit = self.max_shown or (self.full_size and len(self.rows))
@@ -118,9 +128,11 @@ class Table:
         return replace(self, rows=rows, note=f"The first {len(rows):,} of {size:,}. {rest} {self.note}".strip())
 
     def shown(self, row: Sequence[Cell]) -> list[str]:
+        """One row's cells as text."""
         return [column.kind.show(cell) for column, cell in zip(self.columns, row, strict=True)]
 
     def records(self) -> list[dict[str, Cell]]:
+        """The rows for a CSV file or a frame, each by its columns' keys."""
         return [
             {
                 **scope,
@@ -132,6 +144,7 @@ class Table:
 
 
 def plain_number(number: Fraction) -> int | float:
+    """A fraction as an int if it is whole, and otherwise as a float."""
     return number.numerator if number.denominator == 1 else float(number)
 
 

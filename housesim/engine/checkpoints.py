@@ -24,17 +24,18 @@ class DamagedError(Exception):
 
 
 class OtherVersionError(Exception):
-    """It was saved in another format."""
+    """A checkpoint was saved in a format that this release does not read."""
 
 
 @dataclass(frozen=True)
 class FilePrefix:
-    """How much of a growing file had been written, and its CRC-32."""
+    """The part of an append-only file that had been written at a save: its size and its CRC-32."""
 
     size: int = 0
     checksum: int = 0
 
     def is_start_of(self, path: Path) -> bool:
+        """Whether the file at `path` still begins with just these bytes."""
         left, checksum = self.size, 0
         try:
             with path.open("rb") as file:
@@ -46,28 +47,33 @@ class FilePrefix:
 
 
 class AppendOnlyFile:
+    """An open file that keeps the size and checksum of all that it holds, in `prefix`."""
+
     def __init__(self, file: BinaryIO, prefix: FilePrefix) -> None:
         self._file, self.prefix, self.path = file, prefix, Path(file.name)
 
     def add(self, data: bytes) -> None:
+        """Append all of `data`."""
         left = memoryview(data)
         while left:
             left = left[self._file.write(left) :]
         self.prefix = FilePrefix(self.prefix.size + len(data), zlib.crc32(data, self.prefix.checksum))
 
     def sync(self) -> None:
+        """Wait until the file is on the disk itself."""
         os.fsync(self._file.fileno())
 
 
 @contextmanager
 def open_for_appending(path: Path, prefix: FilePrefix) -> Iterator[AppendOnlyFile]:
-    """Whatever follows `prefix` was written after the last save, and is dropped."""
+    """Open a file to add to `prefix`. Whatever follows that was written after the last save, and is dropped."""
     with path.open("ab", buffering=0) as file:
         file.truncate(prefix.size)
         yield AppendOnlyFile(file, prefix)
 
 
 def save_json(path: Path, content: Mapping[str, Any]) -> None:
+    """Save JSON with a version and a checksum, replacing the file in one step."""
     text, temporary = json.dumps(content), path.with_suffix(".new")
     with temporary.open("w", encoding="ascii") as file:
         file.write(f'{{"version": {CHECKPOINT_VERSION}, "checksum": {zlib.crc32(text.encode())}, "content": {text}}}')
@@ -77,7 +83,7 @@ def save_json(path: Path, content: Mapping[str, Any]) -> None:
 
 
 def load_json(path: Path) -> Any:
-    """None if there is no such file."""
+    """Read what `save_json` saved; None if there is no such file. Raises DamagedError or OtherVersionError."""
     try:
         stored = json.loads(path.read_bytes())
         if stored["version"] != CHECKPOINT_VERSION:
@@ -92,13 +98,17 @@ def load_json(path: Path) -> Any:
 
 
 class Checkpoint:
-    """A trace, and how much of the log goes with it. The totals at its marks are many, so each is written once."""
+    """A run's saved totals, and how much of its log goes with them.
+
+    The totals at its marks are many, so they are appended to a file of their own and each is written once.
+    """
 
     def __init__(self, path: Path) -> None:
         self._head, self._marks = path.with_suffix(".json"), path.with_suffix(".marks")
         self._saved = 0, FilePrefix()
 
     def load(self, seed: int) -> tuple[RunningTotals, FilePrefix]:
+        """The saved totals and the saved part of the log; both are empty if nothing was saved."""
         if (head := load_json(self._head)) is None:
             return RunningTotals(seed), FilePrefix()
         if not (marks := FilePrefix(*head["marks"])).is_start_of(self._marks):
@@ -109,6 +119,7 @@ class Checkpoint:
         return RunningTotals(seed, head["count"], _tally_from(head["final"]), at_marks), FilePrefix(*head["log"])
 
     def save(self, totals: RunningTotals, log: FilePrefix) -> None:
+        """Save the totals, with the part of the log that they cover."""
         known, marks = self._saved
         with open_for_appending(self._marks, marks) as file:
             for mark, tally in list(totals.at_marks.items())[known:]:
@@ -119,6 +130,7 @@ class Checkpoint:
         self._saved = len(totals.at_marks), file.prefix
 
     def forget(self) -> None:
+        """Drop what was saved, so that the run starts again."""
         self._head.unlink(missing_ok=True)
         self._saved = 0, FilePrefix()
 

@@ -1,6 +1,6 @@
-"""Cuts a run into fixed chunks, so that its result depends on the config, the seed and its length alone.
+"""Cuts a run into fixed chunks and plays them, so that its result depends on its config, seed and length alone.
 
-A run's length is a count of hands or, where a game is played to an end, of whole events.
+A run's length is a count of hands or, where a game is played to an end, of events: whole tournaments or matches.
 """
 
 import time
@@ -21,28 +21,32 @@ Tally = dict[str, NDArray[Any]]
 
 
 class ChunkRunner(Protocol):
-    """One chunk in progress, at a fresh table."""
+    """Plays one chunk of a run, starting at a fresh table with the chunk's own random streams."""
 
     def play(self, count: int, /) -> Tally:
         """Play the next `count` hands or events, and count those alone."""
 
     def skip(self, count: int, /) -> None:
-        """Play them without logging them, to take up a chunk where it was left."""
+        """Play the next `count` hands or events without logging them, to resume a chunk where it was left."""
 
 
 class Simulator(Protocol):
-    @property
-    def counts_events(self) -> bool:
-        """Such a game's tally has the `hands` that its events took."""
+    """What the engine needs of a game in order to play it."""
 
     @property
-    def chunk_size(self) -> int: ...
+    def counts_events(self) -> bool:
+        """Whether a run counts whole events. Such a game's tally has the `hands` that its events took."""
+
+    @property
+    def chunk_size(self) -> int:
+        """The number of hands or events in a chunk."""
 
     @property
     def step_size(self) -> int:
-        """As many as are played in a moment. Between stretches a run can be stopped, or saved."""
+        """How many hands or events to play at a time. Between steps a run can be stopped, or saved."""
 
-    def open_chunk(self, seed: int, chunk: int) -> ChunkRunner: ...
+    def open_chunk(self, seed: int, chunk: int) -> ChunkRunner:
+        """Start the chunk with this index."""
 
 
 @dataclass(frozen=True)
@@ -55,13 +59,13 @@ class Chunk:
 
 
 def chunks_of(count: int, size: int, done: int = 0) -> Iterator[Chunk]:
-    """From the chunk that holds the first hand after `done`."""
+    """The chunks of a run of `count`, starting with the one that holds the first hand after `done`."""
     for index in range(done // size, -(-count // size) if done < count else 0):
         yield Chunk(index, index * size, min((index + 1) * size, count))
 
 
 def add_tallies(total: Tally, more: Tally) -> Tally:
-    """The sum in Python integers, which cannot wrap."""
+    """Add two tallies in Python integers, which cannot overflow."""
     return {name: _added(total.get(name, counters[:0]), counters) for name, counters in more.items()}
 
 
@@ -73,11 +77,13 @@ def _added(one: NDArray[Any], other: NDArray[Any]) -> NDArray[Any]:
 
 
 PartialTally = tuple[int, Tally]
-"""The count at which a stretch of the run ends, and its tally."""
+"""The count at which a part of the run ends, and the tally of that part alone."""
 
 
 @dataclass(frozen=True)
 class Span:
+    """A range of a run's hands or events: the unit of work for a thread, or for a worker on another machine."""
+
     seed: int
     start: int
     stop: int
@@ -85,17 +91,23 @@ class Span:
     """The counts at which the running totals are wanted."""
 
     def part(self, start: int, stop: int) -> "Span":
+        """A smaller span within this one, with the marks that fall inside it."""
         return Span(self.seed, start, stop, [mark for mark in self.marks if start < mark <= stop])
 
 
 @dataclass(frozen=True)
 class PlayedSpan:
+    """The tallies of a span, and how long it took to play."""
+
     tallies: Sequence[PartialTally]
     seconds: float
 
 
 def tallies_of(game: Simulator, span: Span) -> Iterator[PartialTally]:
-    """They are cut at the same places wherever the span starts, so a resumed log has the same blocks."""
+    """Play a span, and yield a tally for each step.
+
+    The steps end at the same places wherever the span starts, so a resumed log has the same blocks.
+    """
     for chunk in chunks_of(span.stop, game.chunk_size, span.start):
         runner, done = game.open_chunk(span.seed, chunk.index), max(span.start, chunk.start)
         if done > chunk.start:
@@ -107,7 +119,7 @@ def tallies_of(game: Simulator, span: Span) -> Iterator[PartialTally]:
 
 
 def play_span(game: Simulator, span: Span, is_stopped: Callable[[], bool] = bool) -> PlayedSpan:
-    """With one piece up to each mark, and one to its end."""
+    """Play a span, and give one tally up to each of its marks and one to its end."""
     started = time.perf_counter()
     tallies: list[PartialTally] = []
     total: Tally = {}
@@ -122,12 +134,16 @@ def play_span(game: Simulator, span: Span, is_stopped: Callable[[], bool] = bool
 
 
 class EventRunner(ChunkRunner, Protocol):
+    """A chunk runner for a game of whole events, which can say how many hands each took."""
+
     @property
     def hands_in_each(self) -> Sequence[int]:
-        """Of the events last played or skipped."""
+        """The number of hands in each of the events last played or skipped."""
 
 
 class EventGame(Protocol):
+    """A game whose runs count whole events, such as tournaments."""
+
     @property
     def chunk_size(self) -> int: ...
 
@@ -135,7 +151,10 @@ class EventGame(Protocol):
 
 
 def event_of_hand(game: EventGame, seed: int, events: int, hand: int, noun: str) -> tuple[int, int]:
-    """The event, and the hand's number in it. All are numbered from 1. `noun` is the game's word for a hand."""
+    """Find the run's hand number `hand`, by playing its events. Gives the event, and the hand's number in it.
+
+    All are numbered from 1. `noun` is the game's word for a hand.
+    """
     before = 0
     for chunk in chunks_of(events, game.chunk_size):
         runner = game.open_chunk(seed, chunk.index)

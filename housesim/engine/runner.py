@@ -1,4 +1,4 @@
-"""Who plays a run. Each executor gives its pieces back in order, so the totals are the same whoever played them."""
+"""Plays a run on one or more workers, and keeps its running totals."""
 
 import os
 import threading
@@ -19,14 +19,20 @@ PartialTallies = Generator[PartialTally, None, None]
 
 
 class Executor(Protocol):
-    def play(self, game: Simulator, span: Span) -> PartialTallies: ...
+    """Plays a span on some workers. Its tallies come back in order, so the totals never depend on who played."""
+
+    def play(self, game: Simulator, span: Span) -> PartialTallies:
+        """Play `span` of a run of `game`, and yield its tallies in order."""
 
 
 def available_cores() -> int:
+    """How many processor cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class ThreadExecutor:
+    """Plays a run on threads of this machine."""
+
     _SECONDS_PER_SPAN = 0.05
 
     def __init__(self, workers: int) -> None:
@@ -56,7 +62,10 @@ def distribute(
     workers: Callable[[], int],
     seconds_each: float,
 ) -> PartialTallies:
-    """Hands out whole chunks, as many at once as take `seconds_each`. Few wait at a time, so memory stays flat."""
+    """Submit a span to workers in whole chunks, and yield their tallies in order.
+
+    Each task has as many chunks as take `seconds_each`. Few wait at a time, so memory stays flat.
+    """
     waiting: deque[tuple[int, Callable[[], PlayedSpan]]] = deque()
     start, chunks = span.start, 1
     while waiting or start < span.stop:
@@ -79,7 +88,10 @@ _MARKS_PER_TENFOLD = 20
 
 @dataclass(frozen=True)
 class RunningTotals:
-    """A run so far: its totals after `count` hands or events, and at each mark on the way."""
+    """A run so far: its tally after `count` hands or events, and at each mark on the way.
+
+    A mark is a hand count at which the tally is kept, for the batches of a standard error and for the charts.
+    """
 
     seed: int
     count: int = 0
@@ -99,7 +111,7 @@ def simulate(
     executor: Executor,
     watch: Callable[[RunningTotals], None] = lambda _: None,
 ) -> RunningTotals:
-    """Play on from `trace` to `count`. `watch` is shown each step."""
+    """Play on from `totals` until `count` hands or events are done. `watch` is shown the totals after each step."""
     # Events are independent, so their errors need no batches.
     marks = set() if game.counts_events else {*batch_ends(count), *_tenfold_marks(count)}
     with closing(executor.play(game, Span(totals.seed, totals.count, count, sorted(marks)))) as tallies:

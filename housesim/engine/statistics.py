@@ -1,4 +1,4 @@
-"""Says whether a simulated mean is as close to the exact one as chance allows."""
+"""The statistics of a run: standard errors, agreement with the exact math, and the margin of error."""
 
 import math
 from collections import Counter
@@ -21,6 +21,8 @@ _HANDS_PER_SQUARED_SKEWNESS = 100
 
 
 class Agreement(StrEnum):
+    """Whether a simulated mean is as close to the exact one as chance allows."""
+
     AGREES = "agrees"
     DISAGREES = "disagrees"
     TOO_FEW_HANDS = "too_few_hands"
@@ -32,7 +34,7 @@ def hands_needed(skewness: float) -> int:
 
 
 def judge(error: float, standard_error: float, hands: int, needed: int) -> Agreement:
-    """An honest run disagrees once in a thousand."""
+    """Say whether a simulated mean's `error` is within its 99.9% band. An honest run disagrees once in a thousand."""
     if hands < needed:
         return Agreement.TOO_FEW_HANDS
     return Agreement.AGREES if abs(error) <= Z_999 * standard_error else Agreement.DISAGREES
@@ -62,6 +64,8 @@ Exact = int | Fraction
 
 @dataclass(frozen=True)
 class Moments:
+    """The count, sum and sum of squares of a figure over independent events."""
+
     count: int
     total: Exact
     squares: Exact
@@ -91,14 +95,18 @@ def ratio_error(top: Moments, bottom: Moments, products: Exact) -> float | None:
 
 @dataclass(frozen=True)
 class Spread:
+    """The distribution of a figure over independent events, such as the length of a tournament."""
+
     times: Mapping[Any, int]
     """How many events had each value."""
 
     @classmethod
     def of_histogram(cls, counts: Iterable[int]) -> "Spread":
+        """The distribution in which each value 0, 1, 2 and so on has its entry of `counts`."""
         return cls({value: times for value, times in enumerate(counts) if times})
 
     def mapped(self, function: Callable[[Any], Exact]) -> "Spread":
+        """The distribution of `function` of the figure."""
         times: Counter[Exact] = Counter()
         for value, count in self.times.items():
             times[function(value)] += count
@@ -114,17 +122,18 @@ class Spread:
         return self.moments.mean
 
     def percentile(self, percent: int) -> Exact:
-        """The least value that at least so many in a hundred events do not exceed."""
+        """The smallest value that at least `percent` in a hundred events do not exceed."""
         values: list[Exact] = sorted(self.times)
         reached = zip(values, accumulate(self.times[value] for value in values), strict=True)
         return next(value for value, count in reached if 100 * count >= percent * self.moments.count)
 
     def share_above(self, bound: Exact) -> Fraction:
+        """The share of events whose value is over `bound`."""
         return Fraction(sum(times for value, times in self.times.items() if value > bound), self.moments.count)
 
 
 def gap_between(before: Spread, after: Spread) -> tuple[float, float | None]:
-    """How far the mean moves, and its standard error. Two games soon part ways, so count as independent."""
+    """The change in a mean between two runs, and its standard error. The runs count as independent."""
     one, other = before.moments.standard_error, after.moments.standard_error
     return float(after.mean - before.mean), None if one is None or other is None else math.hypot(one, other)
 
@@ -135,23 +144,27 @@ _ALLOWANCE = 1.5
 
 @dataclass(frozen=True)
 class MarginOfError:
+    """How closely a run of `count` pins down its main `figure`, and so how long a run must be to do better."""
+
     figure: str
     count: int
     half_width: float
-    """Of the 95% interval: in points of a rate, or as a share of any other figure."""
+    """Half the width of the 95% interval: in points of a rate, or as a share of any other figure."""
     is_exact: bool = False
     minimum_count: int = 1
 
     @classmethod
     def relative(cls, figure: str, count: int, mean: float, standard_error: float | None) -> "MarginOfError":
+        """The margin of error of a measured mean, as a share of that mean."""
         return cls(figure, count, Z_95 * (standard_error or 0) / abs(mean) if mean else 0, minimum_count=count)
 
     @classmethod
     def of_mean(cls, figure: str, moments: Moments) -> "MarginOfError":
+        """The margin of error of a mean over independent events, as a share of that mean."""
         return cls.relative(figure, moments.count, float(moments.mean), moments.standard_error)
 
     def count_for(self, half_width: float) -> int:
-        """Rounded up to three figures."""
+        """The run length that would give `half_width`, rounded up to three significant digits."""
         needed = self.count * (self.half_width / half_width) ** 2 * (1 if self.is_exact else _ALLOWANCE)
         count = max(self.minimum_count, math.ceil(needed))
         unit: int = 10 ** max(0, len(str(count)) - 3)

@@ -1,4 +1,4 @@
-"""The files of a report."""
+"""The content of a report's files: result.json, the CSV tables, the resolved configs, the pages and the manifest."""
 
 import codecs
 import csv
@@ -23,6 +23,7 @@ from housesim.report.manifest import Provenance
 
 
 def report_files(result: CommandResult, provenance: Provenance) -> PendingReport:
+    """The report of a command's result, ready to be written."""
     return PendingReport(result, provenance, partial(render, result, provenance))
 
 
@@ -35,6 +36,7 @@ def render(result: CommandResult, provenance: Provenance, destination: Destinati
 
 
 def figure_files(result: CommandResult, provenance: Provenance) -> dict[str, bytes]:
+    """The content of result.json, the resolved configs and the CSV tables, by file name."""
     log = {"log": provenance.log["file"]} if provenance.log else {}
     stored = versioned({**result.data, **log, "report": PAGE, "warnings": _warnings(result)})
     return {RESULT: f"{to_json(stored)}\n".encode(), **_resolved_configs(provenance), **_tables(result)}
@@ -85,6 +87,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def to_csv(records: Sequence[Mapping[str, Cell]]) -> bytes:
+    """A table's rows as a CSV file that a spreadsheet opens as it is meant."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(records[0])
@@ -94,7 +97,7 @@ def to_csv(records: Sequence[Mapping[str, Cell]]) -> bytes:
 
 
 def frame_to_csv(frame: "pl.DataFrame") -> bytes:
-    """As `to_csv`, for millions of rows."""
+    """A Polars frame as a CSV file, escaped as by `to_csv`, but fast enough for millions of rows."""
     import polars as pl
 
     text = pl.col(pl.String)

@@ -1,4 +1,8 @@
-"""Names the figures in which a page or a workbook differs from the same one made afresh."""
+"""Finds where a stored report's file differs from the recomputed one.
+
+JSON, tables and configs are compared as values, so that layout and wording are free to change. Pages and workbooks are
+compared by the text that they show.
+"""
 
 import csv
 import io
@@ -32,6 +36,8 @@ Values = Iterable[tuple[str, str]]
 
 @dataclass(frozen=True)
 class Mismatch:
+    """One value that differs, and where it is. None stands for a value that a file lacks."""
+
     where: str
     stored: str | None
     recomputed: str | None
@@ -50,7 +56,7 @@ class Mismatch:
 
 
 def have_same_content(name: str, stored: bytes, recomputed: bytes) -> bool:
-    """A workbook is a zip file, and two builds of zlib may pack the same parts differently."""
+    """Whether two pages are the same. A workbook is compared unzipped, since builds of zlib pack differently."""
     if stored == recomputed or not name.endswith(".xlsx"):
         return stored == recomputed
     try:
@@ -62,7 +68,7 @@ def have_same_content(name: str, stored: bytes, recomputed: bytes) -> bool:
 
 
 def page_mismatches(name: str, stored: bytes, recomputed: bytes) -> list[Mismatch]:
-    """The first few that matter, or else the first few slight ones. None are named in a PDF."""
+    """The first few differences between two pages or workbooks, with slight ones last. None are named in a PDF."""
     suffix = PurePosixPath(name).suffix
     if not (read := _READERS.get(suffix)):
         return []
@@ -138,6 +144,8 @@ _UNREADABLE_DATA = (ValueError, RecursionError, csv.Error, yaml.YAMLError)
 
 
 class Change(Enum):
+    """How much a difference between a stored value and the recomputed one matters."""
+
     CHANGED = auto()
     SLIGHT = auto()
     """In the last digits of a statistic."""
@@ -153,10 +161,12 @@ Changes = Iterator[tuple[Change, Mismatch]]
 
 
 def holds_figures(name: str) -> bool:
+    """Whether the file called `name` is data (JSON, CSV or YAML) and not a page."""
     return PurePosixPath(name).suffix in _COMPARERS
 
 
 def file_changes(name: str, stored: bytes, recomputed: bytes) -> Changes:
+    """Each difference between a stored JSON, CSV or YAML file and the recomputed one."""
     suffix = PurePosixPath(name).suffix
     try:
         yield from _COMPARERS[suffix](stored, recomputed)
@@ -165,6 +175,7 @@ def file_changes(name: str, stored: bytes, recomputed: bytes) -> Changes:
 
 
 def value_changes(stored: object, recomputed: object, where: str = "", key: str = "") -> Changes:
+    """Each difference between two JSON values, which lie at the path `where`, under `key`."""
     if isinstance(stored, dict) and isinstance(recomputed, dict):
         for name in recomputed | stored:
             inner = f"{where}.{name}" if where else str(name)
@@ -189,7 +200,7 @@ def _text(value: object) -> str | None:
 
 
 def _are_sentences(value: object) -> bool:
-    """The amount that a finding has under `expected` is none."""
+    """Whether a value is prose, or a list of it. The amount that a finding has under `expected` is not."""
     return all(isinstance(each, str) and " " in each for each in _as_list(value))
 
 
@@ -212,7 +223,7 @@ def _sentence_changes(stored: Sequence[str], recomputed: Sequence[str], where: s
 
 
 def _keeps_the_numbers(old: str, new: str) -> bool:
-    """In their order, so that what was paid and what was due cannot change places."""
+    """Whether `new` has every number of `old` in order, so that paid and due cannot change places."""
     later = iter(_NUMBER.findall(new))
     return all(number in later for number in _NUMBER.findall(old))
 

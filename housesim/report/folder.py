@@ -159,6 +159,7 @@ def _write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def safe_stem(stem: str) -> str:
+    """A name made short and safe for a folder."""
     return re.sub(r"[^\w-]+", "-", stem)[:_LONGEST_STEM].strip("-") or "report"
 
 

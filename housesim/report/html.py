@@ -13,6 +13,7 @@ from housesim.report.svg import draw
 
 
 def to_html(document: Document, warnings: Sequence[str]) -> str:
+    """Render a document as the text of an HTML page."""
     environment = Environment(
         loader=PackageLoader("housesim.report"),
         autoescape=True,
@@ -33,7 +34,7 @@ def to_html(document: Document, warnings: Sequence[str]) -> str:
 
 
 def _runs_of_blocks(blocks: Sequence[Block]) -> list[tuple[str, list[Block]]]:
-    """Neighbours of one kind together, so that charts can share a row."""
+    """Group adjacent blocks of one kind, so that charts can share a row."""
     return [(kind, list(run)) for kind, run in groupby(blocks, _kind_of)]
 
 

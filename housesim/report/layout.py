@@ -1,4 +1,4 @@
-"""Which files a folder's manifest shows to be housesim's own. Every other file is the user's."""
+"""The names of the files in a report's folder, and which of them its manifest shows to be housesim's own."""
 
 import json
 import os
@@ -34,6 +34,7 @@ def files_of_report(folder: Path) -> set[str]:
 
 
 def hashes_in_manifest(folder: Path) -> dict[str, object]:
+    """The SHA-256 hash of each file, by name, as the manifest in `folder` gives it."""
     return dict(_manifest(folder).get("files", {}))
 
 
@@ -64,17 +65,19 @@ def _manifest(folder: Path) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Destination:
+    """The folder that a report goes to, and the formats to write there."""
+
     folder: Path
     formats: Sequence[str]
 
 
 def config_names(count: int) -> list[str]:
-    """What a report of that many configs calls them."""
+    """The file names of the resolved configs in a report of `count` configs."""
     return ["resolved-config.yaml"] if count == 1 else [f"resolved-config-{each + 1}.yaml" for each in range(count)]
 
 
 def own_names_in(folder: Path) -> list[str]:
-    """What is there under a name that a report might use."""
+    """The files in `folder` that have a name which a report might use."""
     return [path.relative_to(folder).as_posix() for name in _OWN_NAMES for path in sorted(folder.glob(name))]
 
 

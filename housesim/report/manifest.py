@@ -46,9 +46,11 @@ _METHODS = {
 
 @dataclass(frozen=True)
 class Provenance:
+    """What a report was made from: its command, configs and input files."""
+
     command: str
     configs: Sequence[Mapping[str, Any]]
-    """Each resolved, so that it stands alone."""
+    """The resolved configs, which need no other file."""
     inputs: Sequence[Source]
     details: Mapping[str, Any]
     """What else the command needs to be repeated, such as a run's `hands` and `seed`, or wrote, such as its `log`."""
@@ -58,13 +60,16 @@ class Provenance:
 
     @property
     def log(self) -> Mapping[str, Any] | None:
+        """The hand log's `file`, `version` and `sha256`, if the command wrote one."""
         return self.details.get("log")
 
     @property
     def made_by(self) -> str:
+        """The release and the time, in words."""
         return f"housesim {__version__}, on {self.created:%Y-%m-%d at %H:%M} UTC"
 
     def manifest(self, files: Mapping[str, bytes], warnings: Sequence[str], destination: Destination) -> dict[str, Any]:
+        """The content of manifest.json for a report with these `files`."""
         return {
             "manifest_version": MANIFEST_VERSION,
             "housesim_version": __version__,
@@ -82,7 +87,7 @@ class Provenance:
         }
 
     def section(self, data_files: Mapping[str, bytes], formats: Collection[str]) -> Section:
-        """The hashes of `data_files` tie a printed copy to the figures behind it."""
+        """The report's closing section. The hashes of `data_files` tie a printed copy to the figures behind it."""
         made = {"Made by": self.made_by}
         if self.command in _METHODS:
             made["Method"] = _METHODS[self.command]
@@ -120,13 +125,13 @@ class Provenance:
 
 
 def environment() -> dict[str, str]:
-    """All that can change a report's bytes, besides housesim itself."""
+    """The versions of the system and of each library that can change a report's bytes."""
     system = {"system": f"{platform.system()} {platform.machine()}", "python": platform.python_version()}
     return system | {name: version(name) for name in _LIBRARIES}
 
 
 def short_name(label: str) -> str:
-    """The same on any system, whichever one the label was written on."""
+    """A file's name without its folders, whichever system the label was written on."""
     return label if label.startswith(BUNDLED) else label.replace("\\", "/").rpartition("/")[2]
 
 
@@ -141,6 +146,7 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 def release() -> str:
+    """This housesim's version and build. Two builds of one version may deal other cards, or word a page otherwise."""
     return f"{__version__} (build {build()})"
 
 

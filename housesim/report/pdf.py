@@ -27,6 +27,7 @@ _CHART_FONT = re.compile(r"(<text [^>]*?)font-size: 9px; font-family: [^;\"]+")
 
 
 def to_pdf(document: Document, warnings: Sequence[str], made_by: str, created: datetime) -> bytes:
+    """Render a document as a PDF. The same arguments give the same bytes."""
     verdict = document.verdict
     content = _printable(
         {
@@ -62,7 +63,7 @@ def _letters_in_the_fonts() -> set[int]:
 
 
 def _blocks(blocks: Sequence[Block]) -> list[dict[str, Any]]:
-    """Neighbouring charts become one block, so that they can share a row."""
+    """A section's blocks as data for Typst. Adjacent charts become one block, so that they can share a row."""
     laid_out: list[dict[str, Any]] = []
     for are_charts, run in groupby(blocks, lambda block: isinstance(block, Chart)):
         parts = [_block(block) for block in run]

@@ -44,7 +44,7 @@ class _Moves:
 
 @contextmanager
 def staging_in(folder: Path) -> Iterator[Path]:
-    """Where to write the new files. One process has it at a time, and moves that it does not finish are undone."""
+    """Lock `folder`, and yield the place to write a new report's files. Moves that are not finished are undone."""
     with _locked(folder):
         _undo_and_clear(folder)
         try:

@@ -27,6 +27,8 @@ _OwnName = Annotated[str, StringConstraints(pattern=r"^(tables/)?[\w-]+\.\w+$")]
 
 
 class StoredFile(BaseModel):
+    """An input or a hand log, as a manifest lists it."""
+
     model_config = ConfigDict(extra="allow")
 
     file: Any
@@ -34,6 +36,7 @@ class StoredFile(BaseModel):
 
     @property
     def label(self) -> str:
+        """The file's name as the command was given it."""
         return str(self.file)
 
     @property
@@ -42,7 +45,7 @@ class StoredFile(BaseModel):
 
 
 class Manifest(BaseModel):
-    """What every manifest has. The rest are the `details` of its command."""
+    """A stored manifest.json. These are the keys that every one has; the rest are the `details` of its command."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -65,6 +68,7 @@ class Manifest(BaseModel):
 
     @property
     def details(self) -> dict[str, Any]:
+        """The keys that only some commands write, such as `seed` or `definitions`."""
         return dict(self.model_extra or {})
 
     @property
@@ -79,20 +83,23 @@ class Manifest(BaseModel):
         return f"build {(self.build or 'unknown')[:_LONGEST_VERSION]} of housesim {__version__}"
 
     def stored_configs(self) -> list[StoredConfig]:
+        """The resolved configs, marked so that loading them opens no other file."""
         return [StoredConfig(config) for config in self.configs]
 
 
 def names_a_report(place: str) -> bool:
+    """Whether `place` is a folder or one of a report's files, and so is no file of records."""
     return os.path.isdir(place) or Path(place).name in _NAMES_WITHIN_A_FOLDER  # noqa: PTH112 (Path's can raise)
 
 
 def manifest_path(place: str) -> Path:
-    """`place` is a report's folder, or the report itself."""
+    """The path of a report's manifest. `place` is the report's folder, or one of its pages."""
     path = Path(place)
     return path.with_name(MANIFEST) if path.name in _NAMES_WITHIN_A_FOLDER else path / MANIFEST
 
 
 def read_manifest(place: str) -> Manifest:
+    """Read and validate the manifest of the report at `place`, or raise InputError."""
     path = manifest_path(place)
     if not is_file(path):
         fault = "holds no manifest.json" if os.path.isdir(place) else "is not a folder"  # noqa: PTH112
@@ -112,5 +119,6 @@ def read_manifest(place: str) -> Manifest:
 
 
 def damaged(path: Path, key: str = "", line: int | None = None) -> InputError:
+    """The error for a manifest that cannot be read, with the key or the line at fault."""
     where = f" at {key!r}" if key else ""
     return InputError(Problem(f"is damaged{where}, or is not housesim's; get a sound copy of it", str(path), line))

@@ -45,7 +45,7 @@ _DRAWING = threading.Lock()
 
 
 def draw(chart: Chart, id_prefix: str) -> str:
-    """`id_prefix` keeps the chart's element ids apart from those of the other charts on its page."""
+    """Render a chart as SVG. `id_prefix` keeps its element ids apart from those of the other charts on its page."""
     svg = io.StringIO()
     with _DRAWING, matplotlib.rc_context(), warnings.catch_warnings():
         # The browser draws the text in its own fonts, so a glyph that Matplotlib lacks is no loss.

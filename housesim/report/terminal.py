@@ -18,7 +18,7 @@ _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def to_text(document: Document, console: Console) -> str:
-    """The document at the width of `console`, and in its colours."""
+    """Render a document as text, at the width of `console` and in its colors."""
     with console.capture() as captured:
         for paragraph in filter(None, _paragraphs(document, console.width)):
             for part in (*paragraph, ""):
@@ -62,7 +62,7 @@ def _parts(block: Block, width: int) -> list[RenderableType]:
 
 
 def printable(text: str) -> str:
-    """A record may hold the codes that move a terminal's cursor or rewrite its screen."""
+    """Replace control characters, since a record may hold the codes that rewrite a terminal's screen."""
     return _CONTROLS.sub("\ufffd", text)
 
 

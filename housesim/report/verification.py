@@ -1,4 +1,4 @@
-"""What a verification found, as JSON keys and as a page."""
+"""What `verify` found out about a stored report."""
 
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
@@ -24,6 +24,8 @@ class FileStatus(StrEnum):
 
 @dataclass(frozen=True)
 class Difference:
+    """One way in which a file is not what it should be, with both values where they are known."""
+
     file: str
     message: str
     where: str | None = None
@@ -33,6 +35,8 @@ class Difference:
 
 @dataclass
 class VerificationFindings:
+    """The status of each file of a report, and each difference and doubt, gathered while it is verified."""
+
     manifest: Manifest
     files: dict[str, FileStatus] = field(default_factory=lambda: {MANIFEST: FileStatus.UNVERIFIED})
     differences: list[Difference] = field(default_factory=list)
@@ -49,13 +53,15 @@ class VerificationFindings:
     def differs(
         self, file: str, message: str, status: FileStatus = FileStatus.DIFFERS, in_figures: bool = True
     ) -> None:
+        """Note that a file differs. With `in_figures`, a data file's difference fails the figures too."""
         self._add(Difference(file, message), status, in_figures)
 
     def input_differs(self, file: str, message: str, status: FileStatus = FileStatus.DIFFERS) -> None:
-        """An audited record or a hand log may be a CSV file too, and is no figure of the report."""
+        """Note that an audited record or a hand log differs, which says nothing of the figures."""
         self.differs(file, message, status, in_figures=False)
 
     def mismatch(self, file: str, found: Mismatch) -> None:
+        """Note one value of a file that differs from the recomputed one."""
         stored, recomputed = _excerpts(found.stored, found.recomputed)
         if self.manifest.housesim_version == __version__:
             words = f"has {stored}, but recomputing gives {recomputed}"
@@ -64,6 +70,7 @@ class VerificationFindings:
         self._add(Difference(file, f"{found.where}: {words}", **asdict(found)), FileStatus.DIFFERS, in_figures=True)
 
     def doubt(self, file: str, message: str, in_figures: bool = True) -> None:
+        """Note that a file could not be verified, which keeps the report from passing."""
         self._doubted.add(file)
         if self.files.get(file) is FileStatus.VERIFIED:
             self.files[file] = FileStatus.UNVERIFIED
@@ -71,11 +78,13 @@ class VerificationFindings:
         self._figures_are_in_doubt |= in_figures and holds_figures(file)
 
     def agrees(self, file: str) -> None:
+        """Mark a file as verified, unless a difference or a doubt has been noted for it."""
         if self.files.get(file, FileStatus.UNVERIFIED) is FileStatus.UNVERIFIED and file not in self._doubted:
             self.files[file] = FileStatus.VERIFIED
 
     @property
     def status(self) -> str:
+        """The verdict on the whole report: `pass`, `fail` or `incomplete`."""
         return "fail" if self.differences else "incomplete" if self.unverified or not self.recomputed else "pass"
 
     @property

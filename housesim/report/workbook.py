@@ -1,4 +1,4 @@
-"""An answer's tables as a workbook's sheets: whole, with a label and a number format for each column."""
+"""A command's result as an Excel workbook: a summary, and then a sheet for each table."""
 
 import io
 import math
@@ -32,6 +32,8 @@ _LONGEST_NAME = 27
 
 @dataclass(frozen=True)
 class Sheet:
+    """One table, whole, as a worksheet will hold it. `size` is its number of rows."""
+
     name: str
     about: str
     columns: Sequence[Column]
@@ -40,7 +42,7 @@ class Sheet:
 
 
 def sheets_of(result: CommandResult) -> Iterator[Sheet]:
-    """Tables that share a name are one sheet, as they are one CSV file."""
+    """The worksheets for a result's tables. Tables that share a name are one sheet, as they are one CSV file."""
     for name, frame in result.frames.items():
         columns = [_frame_column(series) for series in frame.iter_columns()]
         about = "Every row, where the page may show only the first."
@@ -115,17 +117,21 @@ _FIGURE = re.compile(r"(?P<sign>[-+]?)(?P<unit>[$€£¥]?)(?P<digits>\d{1,3}(,\
 
 
 class CellWriter:
+    """Writes a workbook's cells: a number as a number, a date as a date, and text only ever as text."""
+
     def __init__(self, book: Any) -> None:
         self._book = book
         self._formats: dict[tuple[tuple[str, Any], ...], Any] = {}
 
     def style(self, **properties: Any) -> Any:
+        """The workbook's one format with these properties."""
         key = tuple(properties.items())
         if key not in self._formats:
             self._formats[key] = self._book.add_format({"valign": "top", **properties})
         return self._formats[key]
 
     def text(self, sheet: Any, row: int, column: int, text: str, **properties: Any) -> None:
+        """Write text that Excel can never take for a formula."""
         # With the prefix, a cell that starts with = stays text even after it is edited.
         style = self.style(**properties, quote_prefix=text.startswith(("=", "+", "-", "@")))
         text = text.encode(errors="replace").decode()
@@ -138,6 +144,7 @@ class CellWriter:
             sheet.write_string(row, column, text, style)
 
     def value(self, sheet: Any, row: int, column: int, value: Value, kind: Kind) -> None:
+        """Write a table's cell, in the number format of its column's `kind`."""
         if value is None or value == "":
             return
         if isinstance(value, Status):
@@ -155,7 +162,7 @@ class CellWriter:
             sheet.write_number(row, column, number, self.style(num_format=_number_format(value, kind)))
 
     def figure(self, sheet: Any, row: int, column: int, text: str, **properties: Any) -> None:
-        """A headline figure, which the document has only as it is shown."""
+        """Write a headline figure as a number if it can be read back from its text, and otherwise as text."""
         found = _FIGURE.fullmatch(text)
         number = found and Decimal(found["sign"] + found["digits"].replace(",", ""))
         if found is None or number is None or not _is_held_exactly(number):
@@ -176,6 +183,7 @@ class CellWriter:
 
 
 def shown(value: Value, kind: Kind) -> str:
+    """A cell's value as a page would show it."""
     if isinstance(value, date) or (not kind.is_numeric and isinstance(value, int | float | Fraction)):
         return str(value)
     return kind.show(value)
@@ -216,6 +224,7 @@ _LINE_HEIGHT, _TALLEST_ROW = 15, 409
 
 
 def to_workbook(result: CommandResult, warnings: Sequence[str], created: datetime) -> bytes:
+    """Render a command's result as the bytes of an .xlsx file."""
     file = io.BytesIO()
     with scratch_folder() as scratch:
         # Each row goes to disk as it is written, or a million findings would take gigabytes.

@@ -1,7 +1,7 @@
-"""The seven tests of a shuffle that GLI-19 names. Each gives the chance of so extreme a result from a fair one.
+"""The seven tests of a shuffle that GLI-19 names. Each gives a p-value: how often a fair one is as extreme.
 
-`cards[deal, position]` holds the first cards of many deals. One position's cards are independent from deal to deal,
-so the tests of order follow each position down the deals.
+`cards[deal, position]` holds the first cards of many deals. One position's cards are independent from deal to deal, so
+the tests of order follow each position down the deals.
 """
 
 import math
@@ -25,13 +25,13 @@ _CARDS_IN_A_DUPLICATE = 5
 
 
 def _smallest_p_value(chances: Iterable[float]) -> float:
-    """The chance that the least of so many is so small, by Šidák's correction."""
+    """The smallest of several p-values, adjusted for their number by Šidák's correction."""
     listed = list(chances)
     return 1.0 if min(listed) >= 1 else -math.expm1(len(listed) * math.log1p(-min(listed)))
 
 
 def _fit(values: NDArray[Any], chances: NDArray[Any]) -> float:
-    """Chi-square, with the rare values at each end counted with their neighbour."""
+    """The p-value of a chi-square test, with the rare values at each end counted with their neighbor."""
     expected = chances * len(values)
     common = np.flatnonzero(expected >= _MIN_EXPECTED)
     if len(common) < 2:
@@ -53,7 +53,7 @@ def _centered(cards: Cards) -> list[NDArray[np.float64]]:
 
 
 def chi_square(cards: Cards) -> float:
-    """How often each card comes in each position."""
+    """Test how often each card comes in each position."""
     deals, positions = cards.shape
     counts = np.array([np.bincount(column, minlength=DECK_SIZE) for column in cards.T])
     gaps = (counts - deals / DECK_SIZE) / math.sqrt(deals / DECK_SIZE)
@@ -65,14 +65,14 @@ def chi_square(cards: Cards) -> float:
 
 
 def overlaps(cards: Cards) -> float:
-    """How many cards a deal shares with the one before."""
+    """Test how many cards a deal shares with the one before."""
     sets, positions = np.bitwise_or.reduce(1 << cards, axis=1), cards.shape[1]
     chances = stats.hypergeom.pmf(np.arange(positions + 1), DECK_SIZE, positions, positions)
     return _fit(np.bitwise_count(sets[1:] & sets[:-1]).astype(np.int64), chances)
 
 
 def coupon_collector(cards: Cards) -> float:
-    """How many deals a position takes to show every rank."""
+    """Test how many deals a position takes to show every rank."""
     ranks = len(RANKS)
     has, chances = np.eye(ranks)[0], np.zeros(_LONGEST)
     for deals in range(1, _LONGEST):
@@ -93,7 +93,7 @@ def _waits_for_every_rank(ranks: NDArray[np.int64], kinds: int) -> NDArray[np.in
 
 
 def runs(cards: Cards) -> float:
-    """How long a position stays in the upper or the lower half of the deck."""
+    """Test how long a position stays in the upper or the lower half of the deck."""
     chances = np.append(0, 0.5 ** np.arange(1, _LONGEST))
     return _smallest_p_value(
         _fit(np.diff(np.flatnonzero(np.diff(column >= DECK_SIZE // 2))), chances) for column in cards.T
@@ -101,7 +101,7 @@ def runs(cards: Cards) -> float:
 
 
 def interplay_correlation(cards: Cards) -> float:
-    """Between the ranks, and the suits, of each two positions in one deal."""
+    """Test the correlation between the ranks, and the suits, of each two positions in one deal."""
     deals, positions = cards.shape
     chances = []
     for dealt, every_pair in zip(
@@ -114,7 +114,7 @@ def interplay_correlation(cards: Cards) -> float:
 
 
 def serial_correlation(cards: Cards) -> float:
-    """Between a position's ranks, and its suits, up to five deals apart."""
+    """Test the correlation between a position's ranks, and its suits, up to five deals apart."""
     rows = [row for feature in _centered(cards) for row in feature]
     return _smallest_p_value(
         _two_sided(row[lag:] @ row[:-lag] / math.sqrt(len(row) - lag)) for row in rows for lag in _LAGS
@@ -122,7 +122,7 @@ def serial_correlation(cards: Cards) -> float:
 
 
 def duplicates(cards: Cards) -> float:
-    """How many pairs of deals have the same five cards in the same five positions."""
+    """Test how many pairs of deals have the same five cards in the same five positions."""
     size, chances = _CARDS_IN_A_DUPLICATE, []
     expected = math.comb(len(cards), 2) / math.perm(DECK_SIZE, size)
     for first in range(0, cards.shape[1] - size + 1, size):

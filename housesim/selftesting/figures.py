@@ -21,6 +21,8 @@ _PAIR_PLUS = {
 
 @dataclass(frozen=True)
 class KnownFigure:
+    """A figure as it is `known` from outside housesim, beside the `value` that housesim computes."""
+
     name: str
     known: str
     value: float
@@ -28,7 +30,7 @@ class KnownFigure:
 
     @property
     def computed(self) -> str:
-        """To as many places as the known figure has."""
+        """The computed value, written to as many places as the known figure has."""
         places = len(self.known.rstrip("%").partition(".")[2])
         return f"{self.value:.{places}%}" if self.known.endswith("%") else f"{self.value:,.{places}f}"
 
@@ -49,6 +51,7 @@ def _house_edge(wager: str, math: TableMath) -> float:
 
 
 def known_figures() -> Iterator[KnownFigure]:
+    """Compute each known figure with the exact math."""
     usual = _math()
     ante = usual.seats[0].wagers["ante_play"]
     yield KnownFigure("Deals of two hands", "407,170,400", usual.table.deals)

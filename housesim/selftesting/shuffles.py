@@ -19,22 +19,25 @@ _SHARE_NOT_SHUFFLED = 0.02
 
 @dataclass(frozen=True)
 class ShuffleTestResults:
+    """The p-value of each shuffle test, for each game and for a `control` shuffle that is biased on purpose."""
+
     p_values: Mapping[str, Mapping[str, float]]
     """By game, then by test."""
     control: Mapping[str, float]
 
     @property
     def threshold(self) -> float:
-        """Bonferroni's bound, so that the tests pass together."""
+        """The p-value under which a test fails: Bonferroni's bound, so that the tests pass together."""
         return SIGNIFICANCE_LEVEL / sum(map(len, self.p_values.values()))
 
 
 def p_values_of(cards: Cards) -> dict[str, float]:
+    """Run every shuffle test on some deals, and give each p-value by the test's name."""
     return {name: test(cards.astype(np.int64)) for name, test in TESTS.items()}
 
 
 def biased_deals(seed: int, deals: int, positions: int) -> Cards:
-    """A dealer who now and then deals the last deck again, and as often a new one in its order."""
+    """The cards of a dealer who now and then deals the last deck again, and as often a new one unshuffled."""
     random = np.random.default_rng(seed)
     cards = random.permuted(np.tile(np.arange(DECK_SIZE), (deals, 1)), axis=1)[:, :positions]
     cards[random.random(deals) < _SHARE_NOT_SHUFFLED] = np.arange(positions)
@@ -44,5 +47,6 @@ def biased_deals(seed: int, deals: int, positions: int) -> Cards:
 
 
 def check_shuffles(seed: int) -> ShuffleTestResults:
+    """Run the shuffle tests on each game's own dealing, and on the biased control."""
     p_values = {game: p_values_of(sample(seed, DEALS)[:, :POSITIONS]) for game, sample in card_samplers().items()}
     return ShuffleTestResults(p_values, p_values_of(biased_deals(seed, DEALS, POSITIONS)))

@@ -48,7 +48,7 @@ class CompareView(ABC, Generic[Run]):
 
     @abstractmethod
     def pair_summary(self, pair: Pair[Run]) -> Sequence[str]:
-        """The same difference in sentences. The first sentence of the first pair is the headline."""
+        """How one run's results differ from the first's, in sentences. The very first is the headline."""
 
     @abstractmethod
     def figures(self) -> Sequence[Figure]:
@@ -67,6 +67,7 @@ class CompareView(ABC, Generic[Run]):
         return {}
 
     def result(self) -> CommandResult:
+        """The whole result of `compare`."""
         views, (first, *_), (base_name, *others) = self._views, self._views.values(), self._views
         summary = [*(each for pair in self.pairs for each in self.pair_summary(pair)), *self.more_summary()]
         ledgers = [reconciliation_table(view.books, name, config=name) for name, view in views.items()]

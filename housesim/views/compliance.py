@@ -1,4 +1,4 @@
-"""A review as JSON keys and as pages: alone for `check`, or added to the answer of a run or an audit."""
+"""A compliance review as JSON keys and as pages: alone for `check`, or added to a run or an audit."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
@@ -47,6 +47,7 @@ _EVIDENCE = (
 
 
 def review_data(review: Review) -> dict[str, Any]:
+    """The JSON keys of a review."""
     return {
         "status": review.status,
         "jurisdiction": review.jurisdiction,
@@ -57,6 +58,7 @@ def review_data(review: Review) -> dict[str, Any]:
 
 
 def check_view(table: TableUnderReview, review: Review) -> CommandResult:
+    """The result of `check`: each rule's verdict, and the edge of each wager that the table offers."""
     settings = table.game.settings
     edges = [(Labeled(each.figures.wager.name, each.label), each.figures.house_edge) for each in offered_wagers(table)]
     warnings = [
@@ -86,14 +88,17 @@ def check_view(table: TableUnderReview, review: Review) -> CommandResult:
 
 
 def _progressive_part(table: TableUnderReview) -> ReportPart:
-    """Such as a progressive's break-even meter, which is wanted whether or not a seat bets it."""
+    """The sections and warnings on a progressive's break-even meter, whether or not a seat bets it."""
     unplaced = [wager for wager in table.offered_wagers if wager not in table.house_table.placed_wagers]
     tables = [table, *(scenario for wager in unplaced for scenario in table.possible_scenarios(wager))]
     return max((progressive_part(each.house_table) for each in tables), key=lambda remarks: len(remarks.sections))
 
 
 def with_review(result: CommandResult, review: Review | None) -> CommandResult:
-    """A failed rule takes the headline from anything but another failure. The exit code is for the command to say."""
+    """Add a review to the result of a run or an audit, leaving its exit code alone.
+
+    A failed rule takes the headline from anything but another failure.
+    """
     if review is None:
         return replace(result, data={**result.data, "compliance": None})
     verdict, own = result.document.verdict, _verdict(review)
@@ -194,11 +199,12 @@ def with_offered_odds(result: CommandResult, table: TableUnderReview, has_change
 
 
 def offered_odds_section(table: TableUnderReview, has_changes: bool = False) -> Section:
+    """The section that gives the odds of every wager that the table offers, under optimal play."""
     return odds_section(offered_wagers(table), "under optimal play" + " and the rules as first given" * has_changes)
 
 
 def offered_wagers(table: TableUnderReview) -> list[PlacedWager]:
-    """A label names whatever the figures depend on besides the rules."""
+    """The figures of each offered wager. Its label names whatever they depend on besides the rules."""
     placed = []
     for wager in table.offered_wagers:
         scenarios = [(scenario, scenario.math_of(wager)) for scenario in table.possible_scenarios(wager)]

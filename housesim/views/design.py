@@ -1,4 +1,4 @@
-"""The answer to `design`, and the paytable file that it writes."""
+"""The result of `design`, and the paytable file that it writes."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -36,6 +36,7 @@ _NOTE = (
 
 
 def design_view(design: Design, chosen: int, path: Path | None) -> CommandResult:
+    """The result of `design`. `path` is the file to which the `chosen` rank was written, if any."""
     designer, shown = design.designer, design.candidates or design.nearest
     settings, current = designer.table.game.settings, designer.current
     data = {
@@ -69,6 +70,7 @@ def design_view(design: Design, chosen: int, path: Path | None) -> CommandResult
 
 
 def paytable_text(designer: Designer, candidate: Candidate) -> str:
+    """The YAML of a paytable file for one candidate."""
     label, edge = designer.wager.label, Kind.RATE.show(candidate.math.house_edge)
     paytable = designer.table.with_paytable(designer.paytable, candidate.lines).value(f"paytables.{designer.paytable}")
     keys = {"version": CONFIG_VERSION, "wager": designer.paytable, "source": "Found by housesim design", **paytable}

@@ -48,7 +48,7 @@ def views_of(game: Game) -> GameViews:
 
 
 def charged_table_in_words(game: Game) -> Mapping[str, str]:
-    """What `check` shows of a game in which the house only charges."""
+    """The rules that `check` shows for a game in which the house only charges, such as its rake."""
     settings: Any = game.settings
     if game.kind is GameKind.MATCH:
         from housesim.views.thousand_points.rules import rules_in_words

@@ -66,9 +66,11 @@ class RunView(ABC, Generic[Run]):
         return ()
 
     def warnings(self) -> Sequence[Problem]:
+        """What to warn the user of, such as a wager that favors the player."""
         return ()
 
     def length_in_words(self) -> str:
+        """The run's length, as `1,000 simulated hands`."""
         return counted(self.run.count, f"simulated {self.settings.run_unit.removesuffix('s')}")
 
     def hands_in_all(self) -> str:
@@ -80,6 +82,7 @@ class RunView(ABC, Generic[Run]):
         return {**identity_data(self.settings), **self.game_data(), "ledger": ledger_data(self.books)}
 
     def verdict(self) -> Verdict:
+        """The run's verdict: a failure if the ledger does not reconcile, and otherwise the game's `findings`."""
         reconciliation, jurisdiction = self.books.reconciliation, self.settings.jurisdiction
         if not reconciliation.reconciled:
             differing = listed(f"{check.figure} ({check.source})" for check in reconciliation.failures)
@@ -100,6 +103,7 @@ class RunView(ABC, Generic[Run]):
         return Verdict(own.tone, own.headline, details)
 
     def result(self) -> CommandResult:
+        """The whole result of `run`."""
         run, settings, books = self.run, self.settings, self.books
         method = f"{self.reconciliation_method} A hand log, if there is one, is read back from its file."
         sections = [

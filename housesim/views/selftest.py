@@ -1,4 +1,4 @@
-"""The answer to `selftest`."""
+"""The result of `selftest`, as JSON keys and as a page."""
 
 from collections.abc import Sequence
 
@@ -16,6 +16,7 @@ _TEST_COLUMNS = (Column("test", "Test"), Column("chance", "p-value", Kind.CHANCE
 
 
 def selftest_view(figures: Sequence[KnownFigure], shuffles: ShuffleTestResults, seed: int) -> CommandResult:
+    """The result of `selftest`: the known figures, the shuffle tests, and the biased control."""
     threshold = shuffles.threshold
     rows = [(each.name, each.known, each.computed, _STATUS[each.agrees], each.source) for each in figures]
     tests = [
@@ -25,8 +26,8 @@ def selftest_view(figures: Sequence[KnownFigure], shuffles: ShuffleTestResults, 
     ]
     control = [(_term(test), p_value, _CAUGHT[p_value < threshold]) for test, p_value in shuffles.control.items()]
     method = (
-        f"The first {POSITIONS} cards of {DEALS:,} deals. Each p-value is the chance of so extreme a result from a fair "
-        f"shuffle. One under {threshold:.3%} fails, so that all pass together at {1 - SIGNIFICANCE_LEVEL:.0%}."
+        f"The first {POSITIONS} cards of {DEALS:,} deals. Each p-value is the chance of so extreme a result from "
+        f"a fair shuffle. One under {threshold:.3%} fails, so that all pass together at {1 - SIGNIFICANCE_LEVEL:.0%}."
     )
     careless = "Now and then this dealer does not shuffle. Every test must catch that."
     sections = [

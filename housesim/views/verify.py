@@ -23,6 +23,7 @@ _STATUSES = {
 def verify_view(
     findings: VerificationFindings, folder: Path, figures_only: bool, fresh_page: Path | None
 ) -> CommandResult:
+    """The result of `verify` for the report in `folder`. `fresh_page` is the page that `--out` wrote, if any."""
     manifest, status = findings.manifest, findings.figures if figures_only else findings.status
     data = {
         "status": status,

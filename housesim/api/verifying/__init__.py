@@ -1,1 +1,1 @@
-"""What `verify` does: find a report's inputs, make the report again, and hold each file against the new one."""
+"""Carries out `verify`: find a report's inputs, recompute the report, and compare each file with the new one."""

@@ -1,4 +1,4 @@
-"""Holds a report's files against those of the same report made afresh."""
+"""Compares a stored report's files with those of the recomputed report."""
 
 import json
 import re
@@ -58,11 +58,13 @@ def _is_about_form(warning: str) -> bool:
 
 
 class ReportComparison:
+    """Compares a stored report with the recomputed one, and notes each difference in `findings`."""
+
     def __init__(self, manifest: Manifest, report: PendingReport, findings: VerificationFindings) -> None:
         self._manifest, self._report, self._findings = manifest, report, findings
 
     def compare_the_manifest(self, configs: Sequence[Mapping[str, Any]]) -> None:
-        """What the command says of itself must be what it was given, which is the manifest with these `configs`."""
+        """Compare the manifest, with `configs` as its configs, with what the repeated command records."""
         provenance = self._report.provenance
         recomputed = json.loads(to_json({**provenance.details, "configs": provenance.configs, "log": None}))
         stored = self._manifest.model_dump(include=set(recomputed)) | {"log": None, "configs": list(map(dict, configs))}
@@ -77,6 +79,7 @@ class ReportComparison:
                 self._findings.doubt(MANIFEST, message, in_figures=self._manifest.is_of_this_build)
 
     def compare_the_log(self, is_there: bool) -> None:
+        """Compare the hand log's hash in the manifest with that of the log that the seed deals."""
         stored, recomputed = self._manifest.log, self._report.provenance.log
         if not (stored and recomputed):
             return
@@ -91,13 +94,14 @@ class ReportComparison:
             )
 
     def compare_the_files(self, folder: Path, stored: Mapping[str, bytes]) -> None:
+        """Compare result.json, the tables, the configs and the pages. `stored` has each file's content."""
         manifest, result, provenance = self._manifest, self._report.result, self._report.provenance
         # Only the manifest knows the time, the names of the files, and the warnings about their form.
         messages = [warning.message for warning in result.warnings if warning.message not in manifest.warnings]
         result = replace(result, warnings=[Problem(message) for message in (*manifest.warnings, *messages)])
         details = {**provenance.details, **({"log": manifest.log.model_dump()} if manifest.log else {})}
         inputs = [each.source for each in manifest.inputs]
-        # These configs were held against the recomputed ones, whose keys may come in another order.
+        # These configs were compared with the recomputed ones, whose keys may come in another order.
         provenance = Provenance(manifest.command, manifest.configs, inputs, details, manifest.created)
 
         figures = figure_files(result, provenance)
@@ -130,7 +134,7 @@ class ReportComparison:
         return [name for name in recomputed if name in stored]
 
     def _compare_figures(self, name: str, stored: bytes, recomputed: bytes) -> bool:
-        """Gives whether the two say the same."""
+        """Compare one data file with the recomputed one, and give whether they say the same."""
         if stored != recomputed:
             if not self._judge(name, file_changes(name, stored, recomputed)):
                 return False

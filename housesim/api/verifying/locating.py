@@ -16,12 +16,16 @@ from housesim.report.stored import Manifest, StoredFile
 
 @dataclass(frozen=True)
 class LocatedFile:
+    """A file that was found for an entry of a manifest, with the hash that it has now."""
+
     path: Path
     sha256: str | None
     """None for a file that cannot be read."""
 
 
 class InputLocator:
+    """Looks for a report's inputs where the manifest says they were, near the report, and in the `searched` paths."""
+
     def __init__(self, manifest: Manifest, folder: Path, searched: Sequence[Path]) -> None:
         self._places = manifest.places
         self._hashes = {each.sha256 for each in manifest.inputs}
@@ -29,7 +33,7 @@ class InputLocator:
         self._searched = searched
 
     def input(self, stored: StoredFile) -> LocatedFile | None:
-        """Any copy with the right hash. Failing that, whatever is where the file should be."""
+        """Any copy of an input with the right hash. Failing that, whatever is where the input should be."""
         expected = [*self._given(stored), *self._recorded(stored)]
         for path in dict.fromkeys([*expected, *self._likely(stored)]):
             if is_file(path) and (found := _hashed(path)).sha256 == stored.sha256:
@@ -43,7 +47,7 @@ class InputLocator:
         return list(dict.fromkeys(each.path for each in found if each.sha256 not in self._hashes))
 
     def log(self, stored: StoredFile) -> LocatedFile | None:
-        """The copy that goes with this report, so that a sound one elsewhere cannot vouch for it."""
+        """The copy of the hand log that goes with this report, so that an intact one elsewhere cannot vouch for it."""
         name = short_name(stored.label)
         recorded = self._recorded(stored)
         if self.is_within_the_report(stored):

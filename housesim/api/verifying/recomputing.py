@@ -21,6 +21,8 @@ from housesim.report.stored import Manifest
 
 @dataclass(frozen=True)
 class Recomputation:
+    """A stored report's command, with all that is needed to run it again."""
+
     manifest: Manifest
     configs: Sequence[StoredConfig]
     records: Sequence[Path]
@@ -30,13 +32,14 @@ class Recomputation:
     progress: bool
 
     def recompute(self) -> PendingReport:
-        """Raises InputError if the command refuses what the manifest gives it."""
+        """Run the command, and give its report unwritten. Raises InputError if it refuses the manifest's values."""
         with scratch_folder() as scratch, capturing_reports() as reports:
             COMMANDS[self.manifest.command](self, scratch)
         (report,) = reports
         return report
 
     def detail(self, key: str, kind: type[Any]) -> Any:
+        """One of the command's own keys in the manifest, which must be of type `kind`."""
         if not isinstance(value := self.manifest.details.get(key), kind):
             raise InputError(f"{key}: is missing or damaged")
         return value

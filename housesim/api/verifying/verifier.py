@@ -1,4 +1,4 @@
-"""A `verify`: check a report's hashes, recompute it from its manifest, and name what differs."""
+"""The steps of `verify`: check a report's hashes, recompute it from its manifest, and name what differs."""
 
 import hashlib
 import os
@@ -35,6 +35,8 @@ _MAX_NAMES_IN_A_NOTE = 10
 
 
 class Verifier:
+    """Verifies one stored report. Making one reads the manifest and checks the arguments."""
+
     def __init__(
         self,
         place: FilePath,
@@ -61,6 +63,7 @@ class Verifier:
         self._fresh_folder = None if out is None else self._open_fresh_folder(out, overwrite)
 
     def verify(self, players: Players | None, progress: bool, figures_only: bool) -> Result:
+        """Check every file of the report, and give the verdict. `players` are a run's Python functions."""
         manifest, findings = self._manifest, self._findings
         if players and sorted(players) != manifest.python_seats:
             raise InputError(f"players: this report had them at seats {manifest.python_seats}; pass just those")
@@ -211,7 +214,7 @@ class Verifier:
         return [paths[label] for label in records] if paths.keys() >= set(records) else None
 
     def _note_changed_configs(self) -> None:
-        """The manifest holds all that they said, so the report stands without them."""
+        """Note each config file that has changed. The manifest holds what it said, so the report stands."""
         records = set(self._manifest.records)
         for stored in self._manifest.inputs:
             found = None if stored.label in records else self._locator.input(stored)

@@ -25,6 +25,8 @@ _SPARE_TRIES = 30
 
 @dataclass(frozen=True)
 class Goal:
+    """What a designed paytable must meet: ranges for its figures, and the maximum odds of a line."""
+
     edge: Range
     hit_frequency: Range = field(default_factory=Range)
     deviation: Range = field(default_factory=Range)
@@ -33,12 +35,16 @@ class Goal:
 
 @dataclass(frozen=True)
 class Candidate:
+    """A paytable that the search found, with its exact figures and its distance from the current one."""
+
     lines: Lines
     math: WagerMath
     distance: Fraction
 
 
 class Designer:
+    """Searches for other odds on one paytable of a table that meet a goal and keep to a pack's rules."""
+
     def __init__(self, table: TableUnderReview, paytable: str, rules: Sequence[Rule], goal: Goal) -> None:
         self.table, self.paytable, self.goal = table, paytable, goal
         self.spot = table.paytable_spots[paytable]
@@ -58,13 +64,16 @@ class Designer:
 
     @property
     def uses_approved_tables(self) -> bool:
+        """Whether a rule lists the approved tables, so that only those are searched."""
         return bool(self._lists)
 
     @cached_property
     def current(self) -> Candidate:
+        """The table's own paytable, with its figures."""
         return self._measured(self._current)
 
     def closest(self, count: int) -> list[Candidate]:
+        """Up to `count` paytables that meet the goal, closest to the current one first."""
         if self._lists:
             return [each for each in self._listed if each.math.house_edge in self.goal.edge][:count]
         window = self._model.sums_for(self.goal.edge, self._allowed_sums)
@@ -82,7 +91,7 @@ class Designer:
         return candidates
 
     def nearest(self) -> list[Candidate]:
-        """For a goal that no table meets: the nearest edge below it and the nearest above, where there are any."""
+        """The paytables with the nearest edge below the goal and the nearest above, for a goal that none meets."""
         if self._lists:
             low, high = self.goal.edge.low, self.goal.edge.high
             below = [each for each in self._listed if low is not None and each.math.house_edge < low]

@@ -1,4 +1,8 @@
-"""Whole-number odds whose weighted sum lies in a window, nearest to the current odds first."""
+"""The arithmetic of a paytable search.
+
+A house edge is linear in the odds, so a range of edges is a window for a weighted sum of the odds. `LinearModel` finds
+the weights, and `OddsSearch` lists the whole-number odds whose sum lies in the window.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -14,7 +18,7 @@ from housesim.compliance.ranges import Range
 from housesim.compliance.table import Lines, TableUnderReview
 
 Rows = NDArray[np.int64]
-"""`[table, line]`, with the commonest hand first."""
+"""Paytables as `odds[table, line]`, with the commonest hand first."""
 
 _MAX_ROWS = 400_000
 _FIRST_RADIUS, _GROWTH = 0.1, 1.4
@@ -24,6 +28,8 @@ _FACTORS = np.geomspace(1e-3, 1e5, 20_000)
 
 @dataclass(frozen=True)
 class SearchResult:
+    """The paytables that a search listed, closest first."""
+
     rows: Rows
     is_all: bool
     """Otherwise the tables were too many to list, and these are all those within some distance."""
@@ -31,7 +37,10 @@ class SearchResult:
 
 @dataclass(frozen=True)
 class OddsSearch:
-    """A rarer hand never pays less than a commoner, and `admits` says which tables are wanted besides."""
+    """Lists whole-number odds whose weighted sum lies in a window, closest to the `current` odds first.
+
+    A rarer hand never pays less than a commoner one, and `admits` says which tables are wanted besides.
+    """
 
     weights: NDArray[np.int64]
     current: NDArray[np.float64]
@@ -41,7 +50,7 @@ class OddsSearch:
 
     @property
     def sums(self) -> range:
-        """No table's sum is outside this."""
+        """The range that holds the weighted sum of every possible table."""
         return range(
             int(np.maximum.accumulate(self.minimum) @ self.weights), self.maximum * int(self.weights.sum()) + 1
         )
@@ -78,7 +87,10 @@ class OddsSearch:
         return SearchResult(rows[distances.argsort(kind="stable")], is_all=False)
 
     def _within(self, window: range, radius: float) -> Rows | None:
-        """Built a line at a time, keeping only the beginnings that can still end in the window. None if too many."""
+        """The tables in the window within `radius` of the current one, or None if they are too many.
+
+        They are built a line at a time, keeping only the beginnings that can still end in the window.
+        """
         weights, scales = self.weights, np.maximum(self.current, 1)
         low, high = window.start, window.stop - 1
         rows, sums, costs = np.zeros((1, 0), np.int64), np.zeros(1, np.int64), np.zeros(1)
@@ -109,9 +121,10 @@ class OddsSearch:
 
 
 class LinearModel:
-    """Exact while the odds change neither how a hand is played nor which payouts reach a cap.
+    """A wager's figures as a function of one paytable's odds, learned from the table's own settlement.
 
-    The edge is a constant less a multiple of the sum of each line's odds times its whole-number weight.
+    The edge is a constant less a multiple of the sum of each line's odds times its whole-number weight. That is exact
+    while the odds change neither how a hand is played nor which payouts reach a cap.
     """
 
     def __init__(self, scenario: TableUnderReview, paytable: str) -> None:
@@ -137,16 +150,17 @@ class LinearModel:
         self._terms, self._chances = np.array(list(alike), float).T, np.array(list(alike.values()), float)
 
     def edge(self, odds: Rows) -> Fraction:
+        """The house edge that one row of odds gives."""
         return self._constant - int(odds @ self.weights) * self._step
 
     def sums_for(self, edge: Range, possible: range) -> range:
-        """Those of the `possible` sums that give such an edge. If there are none, it lies where they would."""
+        """The `possible` weighted sums that give an edge in the range. If there are none, it lies where they would."""
         start = possible.start if edge.high is None else math.ceil((self._constant - edge.high) / self._step)
         stop = possible.stop if edge.low is None else math.floor((self._constant - edge.low) / self._step) + 1
         return range(*(max(possible.start, min(end, possible.stop)) for end in (start, stop)))
 
     def fits(self, rows: Rows, hit_frequency: Range, deviation: Range) -> NDArray[np.bool_]:
-        """In floats, and lenient by their error: the exact figures have the last word."""
+        """Which tables have a hit frequency and a deviation in range. It is lenient by the error of floats."""
         if hit_frequency == deviation == Range():
             return np.ones(len(rows), np.bool_)
         nets = self._terms[0] + rows @ self._terms[1:]

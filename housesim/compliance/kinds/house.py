@@ -1,4 +1,4 @@
-"""Rules on what a house game keeps: a range of house edge, and a floor for a cap on payouts."""
+"""Rules on what a house game keeps: a range of house edge, and a minimum for a cap on payouts."""
 
 import math
 from collections.abc import Collection
@@ -18,6 +18,8 @@ _CAP_DOUBT = (
 
 
 class HouseEdge(Requirement):
+    """The `house-edge` rule: a wager's house edge must lie within a range."""
+
     def __init__(self, context: RuleContext) -> None:
         keys, defaults = context.keys, context.defaults
         wagers = {wager.name: wager for wager in defaults.house_table.definition.wagers}
@@ -54,6 +56,8 @@ class HouseEdge(Requirement):
 
 
 class PayoutCap(Requirement):
+    """The `payout-cap` rule: a cap on payouts must cover the maximum bet at the top odds."""
+
     def __init__(self, context: RuleContext) -> None:
         self._max_odds = context.keys.read("odds_counted_up_to", parse_odds)
         self._min_odds = context.keys.read("no_cap_under", parse_odds) or Fraction()
@@ -100,7 +104,7 @@ class PayoutCap(Requirement):
 
 
 def _maximum_bet(table: TableUnderReview) -> tuple[int, list[str]]:
-    """The greatest bet that the config shows to be accepted, and the bets that have no maximum."""
+    """The largest bet that the config shows to be accepted, and the bets that have no maximum."""
     names = [wager.spots[0].name for wager in table.offered_wagers if wager.spots[0].is_capped]
     limits = {name: table.amount(f"rules.limits.{name}.max") for name in names}
     minimum = [table.amount(f"rules.limits.{name}.min") for name in names]

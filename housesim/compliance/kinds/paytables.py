@@ -1,4 +1,4 @@
-"""Rules on a paytable: a least payout for each line, and a list of approved tables."""
+"""Rules on a paytable: a minimum payout for each line, and a list of approved tables."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable
@@ -26,16 +26,18 @@ _PRIZES = "A rule's odds cannot be compared with a fixed prize, and this table p
 
 
 def lines_in_words(spot: Spot, lines: Lines) -> str:
+    """A paytable written out, as `straight flush 40 to 1, straight 6 to 1`."""
     return ", ".join(f"{in_words(line)} {spot.odds_in_words(odds)}" for line, odds in lines.items()) or "no paytable"
 
 
 def short_form(spot: Spot, lines: Lines) -> str:
+    """A paytable's odds alone, as `40-30-6-4-1`."""
     whole = {odds: str(odds + spot.keeps_stake) for odds in lines.values() if odds.denominator == 1}
     return "-".join(whole.get(odds) or f"({spot.odds_in_words(odds)})" for odds in lines.values())
 
 
 def distance(current: Lines, other: Lines, odds_for: OddsFor) -> Fraction:
-    """The sum of each line's change as a share of its current odds, which count as at least 1."""
+    """How far apart two paytables are: the sum of each line's change over its current odds (at least 1)."""
     pairs = [
         (odds_for(line, current) or Fraction(), odds_for(line, other) or Fraction()) for line in {**current, **other}
     ]
@@ -58,6 +60,8 @@ def _changes_in_words(spot: Spot, keys: Iterable[str], lines: Lines, goal: Lines
 
 
 class PaytableRule(Requirement):
+    """The base of the rules on the odds of one paytable."""
+
     def __init__(self, context: RuleContext) -> None:
         self.paytable = context.paytable_name() or ""
         self._named_lines: list[str] = []
@@ -109,6 +113,8 @@ class PaytableRule(Requirement):
 
 
 class MinimumPayout(PaytableRule):
+    """The `least-payout` rule: each line must pay at least the given odds."""
+
     def __init__(self, context: RuleContext) -> None:
         super().__init__(context)
         node = context.keys.child("lines", "{straight_flush: 35, three_of_a_kind: 25}")
@@ -146,6 +152,8 @@ class MinimumPayout(PaytableRule):
 
 
 class ApprovedTables(PaytableRule):
+    """The `approved-tables` rule: the paytable must be one of those listed."""
+
     def __init__(self, context: RuleContext) -> None:
         super().__init__(context)
         group = context.keys.group("tables", "{A: {straight_flush: 40, three_of_a_kind: 30}}")

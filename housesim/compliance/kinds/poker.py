@@ -25,6 +25,8 @@ def _written(settings: Settings, units: int) -> str:
 
 
 class RakeLimits(Requirement):
+    """The `rake` rule: the methods of rake that are allowed, with a maximum for each."""
+
     @classmethod
     def applies_to(cls, table: TableUnderReview) -> bool:
         return isinstance(table.game.settings, Settings)
@@ -152,6 +154,8 @@ def _later_steps(
 
 
 class JackpotFund(Requirement):
+    """The `jackpot-fund` rule: the maximum share of a jackpot fund that the house may keep."""
+
     @classmethod
     def applies_to(cls, table: TableUnderReview) -> bool:
         return isinstance(table.game.settings, Settings)

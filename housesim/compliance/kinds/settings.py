@@ -1,4 +1,4 @@
-"""A setting that is required, and a limit that is known to be unknown."""
+"""Rules on any one key of a config: a value that is required, or a limit that the pack does not know."""
 
 from collections.abc import Collection
 
@@ -34,10 +34,13 @@ _NOT_RULES = (
 
 
 def value_in_words(value: object) -> str:
+    """A config's value as YAML writes it."""
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
 class RequiredSetting(Requirement):
+    """The `setting` rule: one key of the config must have one of the given values."""
+
     @classmethod
     def applies_to(cls, table: TableUnderReview) -> bool:
         return True
@@ -89,6 +92,8 @@ def _parse_key(text: str) -> str:
 
 
 class Unknown(Requirement):
+    """The `unknown` rule: the place has a limit that the pack does not know, so the result is "not checked"."""
+
     @classmethod
     def applies_to(cls, table: TableUnderReview) -> bool:
         return True
@@ -112,6 +117,7 @@ class Unknown(Requirement):
 
 
 def not_known(table: TableUnderReview, key: str | None) -> RuleResult:
+    """The "not checked" result for a config key on which the pack has no rule."""
     return RuleResult(
         CheckStatus.NOT_CHECKED, None, _found(table, key) if key else "not examined", "Ask the regulator."
     )
