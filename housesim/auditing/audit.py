@@ -74,6 +74,12 @@ class Audit:
         return sum((each.counts for each in self.inputs), RecordCounts())
 
     @property
+    def agreeing_totals(self) -> int:
+        """How many total rows of the sheets equal the rows that they add up."""
+        totals = (amounts for sheet in self.sheets for amounts in sheet.matched_totals.values())
+        return sum(all(each.written == each.added for each in amounts) for amounts in totals)
+
+    @property
     def status(self) -> str:
         if (self.findings["kind"] != FindingKind.UNREADABLE).any():
             return "fail"

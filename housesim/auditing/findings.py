@@ -54,9 +54,11 @@ class Finding:
     """A key of `CURRENCIES`."""
     expected: int | None = None
     actual: int | None = None
+    cause: str | None = None
+    """What went wrong, if that is known. A diagnosis groups findings by it, and reports do not list it."""
 
 
-SCHEMA = {field.name: _TYPES.get(field.name, pl.String()) for field in fields(Finding)}
+SCHEMA = {field.name: _TYPES.get(field.name, pl.String()) for field in fields(Finding) if field.name != "cause"}
 
 
 def frame_of(findings: Iterable[Finding]) -> pl.DataFrame:

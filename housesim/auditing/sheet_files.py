@@ -61,8 +61,8 @@ class SheetFiles:
             place = {"file": pl.lit(summary.file), "sheet": pl.lit(summary.sheet, pl.String)}
             if summary.rejected.height:
                 found.append(findings_at(summary.rejected.with_columns(**place), FindingKind.UNREADABLE))
-            if summary.wrong_totals:
-                found.append(findings_at(_wrong_totals(summary).with_columns(**place), FindingKind.CONFLICTING_RECORD))
+            if wrong := list(_wrong_totals(summary)):
+                found.append(frame_of(wrong))
         return found
 
     def coverage(self) -> Iterator[Coverage]:
@@ -133,18 +133,21 @@ class SheetFiles:
             self.notes.append(f"{summary.title}: {counted(number, 'total row')} not checked, since {reason}.")
 
 
-def _wrong_totals(summary: SheetSummary) -> pl.DataFrame:
+def _wrong_totals(summary: SheetSummary) -> Iterator[Finding]:
     money, largest = summary.currency.format, (1 << 63) - 1
-    return pl.DataFrame(
-        {
-            "line": each.line,
-            "message": f"{each.field}: this total is {money(each.written)}, and its rows add up to {money(each.added)}",
-            "currency": summary.currency.code,
-            "expected": each.added if abs(each.added) <= largest else None,
-            "actual": each.written,
-        }
-        for each in summary.wrong_totals
-    )
+    sheet = f"sheet {summary.sheet}: " if summary.sheet else ""
+    for line, amounts in summary.matched_totals.items():
+        for field, written, added in amounts:
+            if written != added:
+                yield Finding(
+                    FindingKind.CONFLICTING_RECORD,
+                    summary.file,
+                    line,
+                    f"{sheet}{field}: this total is {money(written)}, and its rows add up to {money(added)}",
+                    currency=summary.currency.code,
+                    expected=added if abs(added) <= largest else None,
+                    actual=written,
+                )
 
 
 def sheet_coverage(summaries: Sequence[SheetSummary], options: ReadingOptions) -> Iterator[Coverage]:

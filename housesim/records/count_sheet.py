@@ -20,7 +20,7 @@ from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetReader, SheetSummary
 from housesim.records.sheets.row_classifier import ALL_TABLES, TOTAL_LABEL, TotalRow
 from housesim.records.sheets.times import NO_TIME, TimeColumn, day_of
-from housesim.records.sheets.totals import SummedRows, WrongTotal
+from housesim.records.sheets.totals import SummedRows, TotalAmount
 from housesim.records.shifts import shift_key
 from housesim.records.table_logs.layout import GAMING_DAY_SPELLINGS, TABLE_SPELLINGS, spelled
 
@@ -158,9 +158,9 @@ class CountSheetReader(SheetReader):
                 "shift": lambda: pl.Series([row.shift for row in rows], dtype=pl.String),
                 "game": lambda: pl.Series([row.game for row in rows], dtype=pl.String),
             }
-            self._check_totals(SummedRows(lines[is_valid], np.arange(len(rows)), written, groups), reader)
-        wins = [(int(lines[place]), read[place][0]["win"], win) for place, win in found.adding_up.items()]
-        _note_wrong_wins(self.summary, wins)
+            self._match_totals(SummedRows(lines[is_valid], np.arange(len(rows)), written, groups), reader)
+        for place, win in found.adding_up.items():
+            _note_total_win(self.summary, int(lines[place]), read[place][0]["win"], win)
         self._rows += rows
 
     def _row(
@@ -201,8 +201,8 @@ def without_totals_of_other_sheets(rows: Sequence[CountRow]) -> list[CountRow]:
         if first[place] in found.adding_up:
             summary = row.summary
             summary.read, summary.summed_lines = summary.read - 1, [*summary.summed_lines, row.line]
-            summary.totals, summary.agreeing_totals = summary.totals + 1, summary.agreeing_totals + 1
-            _note_wrong_wins(summary, [(row.line, row.written_win, found.adding_up[first[place]])])
+            summary.totals += 1
+            _note_total_win(summary, row.line, row.written_win, found.adding_up[first[place]])
         else:
             is_doubtful = first[place] in found.by_name or first[place] in found.doubtful
             kept.append(replace(row, may_be_a_total=True) if is_doubtful else row)
@@ -218,11 +218,9 @@ def _entry(place: int, day: int, names: Mapping[str, str], amounts: Mapping[str,
     return Entry(place, day, shift_key(names["shift"]), table, game, pit, opener, closer, win, flows)
 
 
-def _note_wrong_wins(summary: SheetSummary, totals: Sequence[tuple[int, int | None, int]]) -> None:
-    """`totals` have been counted as agreeing. Each is a line, the win that it gives, and that of its rows."""
-    wrong = [WrongTotal(line, "win", win, added) for line, win, added in totals if win is not None and win != added]
-    summary.wrong_totals = [*summary.wrong_totals, *wrong]
-    summary.agreeing_totals -= len(wrong)
+def _note_total_win(summary: SheetSummary, line: int, written: int | None, added: int) -> None:
+    """For an unlabeled total. Its other amounts add up, or it would not have been taken for one."""
+    summary.matched_totals[line] = [] if written is None else [TotalAmount("win", written, added)]
 
 
 def _is_closed(header: Header) -> pl.Expr:

@@ -21,7 +21,7 @@ from housesim.auditing.histories.checker import HandChecker
 from housesim.auditing.histories.diagnosis import Diagnosis
 from housesim.auditing.histories.duplicates import DuplicateFinder, Place
 from housesim.auditing.histories.hand_rules import HandRulesLookup, house_time
-from housesim.auditing.histories.results import HandCheckResult, HandNote, Settlement
+from housesim.auditing.histories.results import HandCheckResult, HandNote, Settlement, hand_finding
 from housesim.auditing.histories.schedules import InferredSchedule, infer_schedules
 from housesim.auditing.histories.totals import CurrencyTotals
 from housesim.auditing.inputs import Advance, InputFile
@@ -33,8 +33,8 @@ from housesim.records.histories.hand import HandRecord, UnreadHand
 from housesim.records.histories.reading import read_hands
 from housesim.records.text import UnreadableError
 
-_MAX_STRAY_SHORTFALLS = 1000
-_UNRAKED_POTS_PER_STRAY = 10
+_MAX_ISOLATED_SHORTFALLS = 1000
+_UNRAKED_POTS_PER_SHORTFALL = 10
 _NOT_CHECKED = {
     HandNote.CASH_OUT: "The price of a cash-out",
     HandNote.JACKPOT_PAID: "The amount of a jackpot that was paid",
@@ -55,44 +55,38 @@ def audit_histories(
     files: Sequence[InputFile], rules: RuleBook | None, advance: Advance, wins: WinByShift | None = None
 ) -> AuditPart:
     """Each hand's rake is added to `wins`, if there is a count to hold it against."""
-    audit = _Audit(HandRulesLookup(rules), wins)
+    auditor = _Auditor(HandRulesLookup(rules), wins)
     for file in files:
-        audit.read(file, advance)
-    totals = list(audit.totals.values())
-    results = HistoryAudit(totals, audit.lookup, infer_schedules(totals))
-    findings = [*audit.findings, *audit.duplicates.gaps()]
-    diagnosis = [statement for each in audit.diagnoses.values() for statement in each.statements()]
-    if audit.lookup.rules is None or any(each.kind is FindingKind.WRONG_RAKE for each in findings):
+        auditor.read(file, advance)
+    totals = list(auditor.totals.values())
+    results = HistoryAudit(totals, auditor.lookup, infer_schedules(totals))
+    findings = [*auditor.findings, *auditor.duplicates.gaps()]
+    diagnosis = [statement for each in auditor.diagnoses.values() for statement in each.statements()]
+    if auditor.lookup.rules is None or any(each.kind is FindingKind.WRONG_RAKE for each in findings):
         diagnosis += [each.statement for each in results.schedules if each.is_convincing]
     return AuditPart(
         frame_of(findings),
-        audit.counts,
+        auditor.counts,
         {each.currency.code: each.rake for each in totals},
-        list(audit.notes(rules)),
+        list(auditor.notes(rules)),
         diagnosis,
-        list(audit.coverage()),
+        list(auditor.coverage()),
         results,
         RecordKind.HAND_HISTORY,
     )
 
 
-def unread_finding(file: str, hand: UnreadHand) -> Finding:
+def _unread_finding(hand: UnreadHand) -> Finding:
     kind = FindingKind.UNCHECKED if hand.is_unsupported else FindingKind.UNREADABLE
-    return Finding(kind, file, hand.problem.line, hand.problem.words, hand.hand)
+    return Finding(kind, hand.problem.file, hand.problem.line, hand.problem.message, hand.hand)
 
 
-def finding_on(file: str, record: HandRecord, kind: FindingKind, message: str) -> Finding:
-    return Finding(
-        kind, file, record.line, message, record.hand, record.time, record.table, currency=record.currency.code
-    )
-
-
-def conflict_finding(file: str, record: HandRecord, first: Place) -> Finding:
+def conflict_finding(record: HandRecord, first: Place) -> Finding:
     message = f"this hand is also at {first.file}:{first.line}, where it differs; only that one is settled"
-    return finding_on(file, record, FindingKind.CONFLICTING_RECORD, message)
+    return hand_finding(record, FindingKind.CONFLICTING_RECORD, message)
 
 
-class _Audit:
+class _Auditor:
     def __init__(self, lookup: HandRulesLookup, wins: WinByShift | None) -> None:
         self.lookup, self.duplicates = lookup, DuplicateFinder()
         self._wins = wins
@@ -107,54 +101,53 @@ class _Audit:
         assert isinstance(file.format, HistoryFormat)
         label, checker = file.label, HandChecker(self.lookup)
         counts = self.counts.setdefault(label, RecordCounts())
-        shortfalls = _Shortfalls(label)
+        shortfalls = _Shortfalls()
         self.duplicates.open_file()
         try:
-            for record in read_hands(file.path, file.format, advance):
+            for record in read_hands(file.path, label, file.format, advance):
                 counts.read += 1
                 if isinstance(record, UnreadHand):
-                    self._take_unread(label, record, counts)
-                elif seen := self.duplicates.enter(label, record):
+                    self._add_unread(record, counts)
+                elif seen := self.duplicates.enter(record):
                     counts.duplicate += 1
-                    self.findings += [] if seen is True else [conflict_finding(label, record, seen)]
+                    self.findings += [] if seen is True else [conflict_finding(record, seen)]
                 else:
                     result = checker.check(record)
-                    self._take(label, record, result, counts)
+                    self._add(record, result, counts)
                     shortfalls.add(record, result)
             if not counts.read:
                 raise UnreadableError("holds no hands; check the export")
         except UnreadableError as error:
             self.findings.append(Finding(FindingKind.UNREADABLE, label, error.line, str(error)))
-        strays = shortfalls.strays()
-        self.findings += strays
-        counts.checked, counts.unchecked = counts.checked - len(strays), counts.unchecked + len(strays)
+        isolated = shortfalls.isolated()
+        self.findings += isolated
+        counts.checked, counts.unchecked = counts.checked - len(isolated), counts.unchecked + len(isolated)
 
-    def _take_unread(self, file: str, hand: UnreadHand, counts: RecordCounts) -> None:
+    def _add_unread(self, hand: UnreadHand, counts: RecordCounts) -> None:
         if self.duplicates.has_unread(hand):
             counts.duplicate += 1
         else:
             counts.unchecked += hand.is_unsupported
             counts.rejected += not hand.is_unsupported
-            self.findings.append(unread_finding(file, hand))
+            self.findings.append(_unread_finding(hand))
             if self._wins:
                 self._wins.rejected += 1
 
-    def _take(self, file: str, record: HandRecord, result: HandCheckResult, counts: RecordCounts) -> None:
+    def _add(self, record: HandRecord, result: HandCheckResult, counts: RecordCounts) -> None:
         code = record.currency.code
         if code not in self.totals:
             self.totals[code], self.diagnoses[code] = CurrencyTotals(record.currency), Diagnosis(record.currency)
         self.totals[code].add(record, result.settlement)
-        self.diagnoses[code].add(file, record, result)
+        self.diagnoses[code].add(record, result)
         if self._wins and not record.is_tournament:
             _add_rake(self._wins, record, result.settlement)
-        for flaw in result.flaws:
-            self.findings.append(flaw.finding(file, record))
+        self.findings += result.findings
         for note in result.notes:
             self._notes[note] += 1
-            self._first_with.setdefault(note, f"{file}:{record.line}")
+            self._first_with.setdefault(note, f"{record.file}:{record.line}")
         if result.unchecked:
             counts.unchecked += 1
-            self.findings.append(finding_on(file, record, FindingKind.UNCHECKED, result.unchecked))
+            self.findings.append(hand_finding(record, FindingKind.UNCHECKED, result.unchecked))
         else:
             counts.checked += 1
 
@@ -198,8 +191,8 @@ def _add_rake(wins: WinByShift, record: HandRecord, settlement: Settlement | Non
 class _Shortfalls:
     """With no rake on record, money missing from a pot passes for rake only in a file that is raked throughout."""
 
-    def __init__(self, file: str) -> None:
-        self._file, self._unraked = file, 0
+    def __init__(self) -> None:
+        self._unraked = 0
         self._found: list[Finding] = []
 
     def add(self, record: HandRecord, result: HandCheckResult) -> None:
@@ -208,12 +201,12 @@ class _Shortfalls:
             return
         if HandNote.IMPLIED_RAKE not in result.notes:
             self._unraked += settlement.saw_second_round and not settlement.recorded.rake
-        elif len(self._found) <= _MAX_STRAY_SHORTFALLS:
+        elif len(self._found) <= _MAX_ISOLATED_SHORTFALLS:
             missing = record.currency.format(settlement.recorded.rake)
             message = f"{missing} of the pot went to nobody, in a file whose pots are otherwise unraked"
             message += "; give --rules to settle it"
-            self._found.append(finding_on(self._file, record, FindingKind.UNCHECKED, message))
+            self._found.append(hand_finding(record, FindingKind.UNCHECKED, message))
 
-    def strays(self) -> list[Finding]:
-        are_stray = len(self._found) <= min(_MAX_STRAY_SHORTFALLS, self._unraked // _UNRAKED_POTS_PER_STRAY)
-        return self._found if are_stray else []
+    def isolated(self) -> list[Finding]:
+        are_isolated = len(self._found) <= min(_MAX_ISOLATED_SHORTFALLS, self._unraked // _UNRAKED_POTS_PER_SHORTFALL)
+        return self._found if are_isolated else []

@@ -1,14 +1,15 @@
 """Replays one recorded hand, and says all that is wrong with it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from operator import add, sub
 
 import numpy as np
 
-from housesim.auditing.findings import FindingKind
+from housesim.auditing.findings import Finding, FindingKind
 from housesim.auditing.histories.hand_rules import HandRules, HandRulesLookup
-from housesim.auditing.histories.payouts import PayoutChecker, restatement_flaws
-from housesim.auditing.histories.results import Cause, Flaw, HandCheckResult, HandNote, Payout, Settlement
+from housesim.auditing.histories.payouts import PayoutChecker, restatement_findings
+from housesim.auditing.histories.results import Cause, HandCheckResult, HandNote, Payout, Settlement, hand_finding
 from housesim.core.hand_events import Event, parts_of, unpacked
 from housesim.games.poker.kernel.replay import rakes_on
 from housesim.games.poker.kernel.state import UNKNOWN_CARD, Fault, Phase
@@ -54,14 +55,14 @@ class HandChecker:
             replayer.begin(record, rules.by_game[record.game])
         except UnsupportedHandError as error:
             return HandCheckResult(unchecked=str(error))
-        flaws = list(_flaws_as_read(record)) if record.wrong_posts or record.contradictions else []
+        findings = _post_and_board_findings(record)
         for position, fault in replayer.play(0, len(record.events)):
-            flaws += filter(None, [flaw_in_move(record, replayer, position, fault)])
-        if replayer.is_stopped or record.contradictions:
-            flaws[-1] = flaws[-1]._replace(message=f"{flaws[-1].message}; the hand cannot be settled")
-            return HandCheckResult(flaws)
+            findings += filter(None, [_move_finding(record, replayer, position, fault)])
+        if replayer.is_stopped or record.board_conflicts:
+            findings[-1] = replace(findings[-1], message=f"{findings[-1].message}; the hand cannot be settled")
+            return HandCheckResult(findings)
         result = self._settle(record, rules)
-        result.flaws[:0] = flaws
+        result.findings[:0] = findings
         result.unchecked = result.unchecked or rules.unchecked
         return result
 
@@ -71,15 +72,15 @@ class HandChecker:
             reason = reason_for(Fault.WRONG_PHASE, self.replayer.state, record.currency)
             if record.is_site_record and any(results.collected or ()):
                 message = f"the pot is paid, but {reason}; the hand cannot be settled"
-                return HandCheckResult([Flaw(FindingKind.ILLEGAL_ACTION, message)])
+                return HandCheckResult([hand_finding(record, FindingKind.ILLEGAL_ACTION, message)])
             return HandCheckResult(unchecked=f"it stops part-way, when {reason}")
         attempts = []
         for paid in self._payment_readings(record, closing):
             attempts.append(self._check_payment(record, rules, closing, paid))
-            if not attempts[-1].flaws:
+            if not attempts[-1].findings:
                 return attempts[-1]
         if attempts:
-            return min(attempts, key=lambda each: len(each.flaws))
+            return min(attempts, key=lambda each: len(each.findings))
         return HandCheckResult(unchecked="its play is legal, but the record does not say what was paid")
 
     def _payment_readings(self, record: HandRecord, closing: HandTotals) -> list[list[int]]:
@@ -116,19 +117,19 @@ class HandChecker:
         if rules.schedule is not None:
             rake_due, drop_due = closing.rake, closing.jackpot_drop
             if rake != rake_due or drop != drop_due:
-                result.flaws += rake_flaws(record, rules, closing, rake, drop)
+                result.findings += _rake_findings(record, rules, closing, rake, drop)
             if fees or rules.schedule.fee:
-                due_fees = fees_due(record, rules, result)
+                due_fees = _fees_due(record, rules, result)
         if not closing.is_decided:
             result.unchecked = "the winner cannot be told: cards at the showdown are not known"
-            result.flaws += _total_flaws(record, sum(closing.put_in) - rake - drop, sum(paid))
+            result.findings += _total_findings(record, sum(closing.put_in) - rake - drop, sum(paid))
             return result
         payouts = PayoutChecker(record, rules, self.replayer, closing, paid)
         due = payouts.check(rake + drop, rake_due + drop_due, result)
         recorded = Payout(paid, rake, drop, fees, payouts.kept)
         due_payout = recorded
-        if not result.flaws:
-            result.flaws += restatement_flaws(record, self.replayer, closing, paid, rake + drop)
+        if not result.findings:
+            result.findings += restatement_findings(record, self.replayer, closing, paid, rake + drop)
         else:
             due = due if rake + drop == rake_due + drop_due else payouts.due(rake_due + drop_due)
             due_payout = Payout(due, rake_due, drop_due, due_fees, payouts.kept)
@@ -167,24 +168,29 @@ def _taken(
     return missing, results.jackpot_drop
 
 
-def _total_flaws(record: HandRecord, due: int, paid: int) -> Iterator[Flaw]:
+def _total_findings(record: HandRecord, due: int, paid: int) -> Iterator[Finding]:
     if paid > due or (paid < due and not record.results.cashed_out):
         money = record.currency.format
         kind, cause = (
             (FindingKind.OVERPAID, Cause.PAID_OVER) if paid > due else (FindingKind.UNDERPAID, Cause.PAID_SHORT)
         )
         message = f"the players got back {money(paid)} in all, and are due {money(due)}"
-        yield Flaw(kind, message, None, None, "pot", due, paid, cause)
+        yield hand_finding(record, kind, message, wager="pot", expected=due, actual=paid, cause=cause)
 
 
-def _flaws_as_read(record: HandRecord) -> Iterator[Flaw]:
-    money = record.currency.format
-    for line, player, wager, due, posted in record.wrong_posts:
-        name = wager.replace("_", " ")
-        message = f"{record.seating.names[player]} posts {money(posted)}, but the {name} is {money(due)}"
-        yield Flaw(FindingKind.ILLEGAL_WAGER, message, line, player, wager, due, posted)
-    for line, words in record.contradictions[:1]:
-        yield Flaw(FindingKind.IMPOSSIBLE_CARDS, f"{words}, which is not what was dealt", line)
+def _post_and_board_findings(record: HandRecord) -> list[Finding]:
+    findings = []
+    for bet in record.posted_bets:
+        if bet.posted != bet.usual:
+            money, who = record.currency.format, record.seating.names[bet.player]
+            message = f"{who} posts {money(bet.posted)}, but the {bet.wager.replace('_', ' ')} is {money(bet.usual)}"
+            finding = hand_finding(record, FindingKind.ILLEGAL_WAGER, message, line=bet.line, player=bet.player)
+            findings.append(replace(finding, wager=str(bet.wager), expected=bet.usual, actual=bet.posted))
+    if record.board_conflicts:
+        first = record.board_conflicts[0]
+        message = f"{first.message}, which is not what was dealt"
+        findings.append(hand_finding(record, FindingKind.IMPOSSIBLE_CARDS, message, line=first.line))
+    return findings
 
 
 def _check_canceled(record: HandRecord) -> HandCheckResult:
@@ -199,25 +205,43 @@ def _check_canceled(record: HandRecord) -> HandCheckResult:
         if got > posted:
             name = record.seating.names[player]
             message = f"{name} was paid {money(got)} in a cancelled hand, and posted {money(posted)}"
-            result.flaws.append(Flaw(FindingKind.OVERPAID, message, None, player, "pot", posted, got))
+            result.findings.append(
+                hand_finding(
+                    record, FindingKind.OVERPAID, message, player=player, wager="pot", expected=posted, actual=got
+                )
+            )
     if results.rake:
         message = f"a rake of {money(results.rake)} was taken from a cancelled hand"
-        result.flaws.append(Flaw(FindingKind.WRONG_RAKE, message, None, None, "rake", 0, results.rake))
+        result.findings.append(
+            hand_finding(record, FindingKind.WRONG_RAKE, message, wager="rake", expected=0, actual=results.rake)
+        )
     return result
 
 
-def rake_flaws(record: HandRecord, rules: HandRules, closing: HandTotals, rake: int, drop: int) -> Iterator[Flaw]:
+def _rake_findings(
+    record: HandRecord, rules: HandRules, closing: HandTotals, rake: int, drop: int
+) -> Iterator[Finding]:
     money, pot = record.currency.format, closing.pot
     if rake != closing.rake:
         cause = _rake_cause(record, rules, closing, rake)
         message = f"the rake on a pot of {money(pot)} was {money(rake)}, and {money(closing.rake)} is due"
         if cause in (Cause.OVER_CAP, Cause.NO_FLOP, Cause.UNCALLED_RAKED, Cause.NO_RAKE_DUE):
             message += f": {cause[0].lower()}{cause[1:]}"
-        yield Flaw(FindingKind.WRONG_RAKE, message, None, None, "rake", closing.rake, rake, cause)
+        yield hand_finding(
+            record, FindingKind.WRONG_RAKE, message, wager="rake", expected=closing.rake, actual=rake, cause=cause
+        )
     if drop != closing.jackpot_drop:
         due = closing.jackpot_drop
         message = f"the jackpot drop from a pot of {money(pot)} was {money(drop)}, and {money(due)} is due"
-        yield Flaw(FindingKind.WRONG_RAKE, message, None, None, "jackpot_drop", due, drop, Cause.WRONG_DROP)
+        yield hand_finding(
+            record,
+            FindingKind.WRONG_RAKE,
+            message,
+            wager="jackpot_drop",
+            expected=due,
+            actual=drop,
+            cause=Cause.WRONG_DROP,
+        )
 
 
 def _rake_cause(record: HandRecord, rules: HandRules, closing: HandTotals, rake: int) -> Cause:
@@ -236,7 +260,7 @@ def _rake_cause(record: HandRecord, rules: HandRules, closing: HandTotals, rake:
     return Cause.UNCALLED_RAKED if pots[0] == rake else Cause.TOO_MUCH_RAKE
 
 
-def fees_due(record: HandRecord, rules: HandRules, result: HandCheckResult) -> int:
+def _fees_due(record: HandRecord, rules: HandRules, result: HandCheckResult) -> int:
     """Check each player's seat fee, and give their due total."""
     schedule, fees, names = rules.schedule, record.results.fees, record.seating.names
     assert schedule is not None
@@ -252,7 +276,18 @@ def fees_due(record: HandRecord, rules: HandRules, result: HandCheckResult) -> i
         total += due
         if taken != due:
             message = f"{names[player]} paid a fee of {money(taken)}, and {money(due)} is due"
-            result.flaws.append(Flaw(FindingKind.WRONG_RAKE, message, None, player, "fee", due, taken, Cause.WRONG_FEE))
+            result.findings.append(
+                hand_finding(
+                    record,
+                    FindingKind.WRONG_RAKE,
+                    message,
+                    player=player,
+                    wager="fee",
+                    expected=due,
+                    actual=taken,
+                    cause=Cause.WRONG_FEE,
+                )
+            )
     return total
 
 
@@ -264,7 +299,7 @@ def move_in_words(record: HandRecord, event: int) -> str:
     return _WORDS[kind].format(chips=record.currency.format(value), cards=cards)
 
 
-def flaw_in_move(record: HandRecord, replayer: Replayer, position: int, fault: Fault) -> Flaw | None:
+def _move_finding(record: HandRecord, replayer: Replayer, position: int, fault: Fault) -> Finding | None:
     """None for a raise that nobody can call, where the site's software allows one: it goes straight back."""
     kind, player, chips = parts_of(record.events[position])
     state, names = replayer.state, record.seating.names
@@ -276,8 +311,12 @@ def flaw_in_move(record: HandRecord, replayer: Replayer, position: int, fault: F
     move = move_in_words(record, record.events[position])
     message = f"{move if who is None else f'{names[who]} {move}'}, but {_reason(record, replayer, player, fault)}"
     line = record.event_lines[position] if record.event_lines else None
-    return Flaw(
-        FindingKind.IMPOSSIBLE_CARDS if fault in _CARD_FAULTS else FindingKind.ILLEGAL_ACTION, message, line, who
+    return hand_finding(
+        record,
+        FindingKind.IMPOSSIBLE_CARDS if fault in _CARD_FAULTS else FindingKind.ILLEGAL_ACTION,
+        message,
+        line=line,
+        player=who,
     )
 
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from housesim.auditing.findings import FindingKind
-from housesim.auditing.histories.results import Cause, Flaw, HandCheckResult, Settlement
+from housesim.auditing.findings import Finding, FindingKind
+from housesim.auditing.histories.results import Cause, HandCheckResult, Settlement
 from housesim.auditing.histories.schedules import infer_schedule
 from housesim.auditing.histories.totals import RakedPots
 from housesim.core.money import Currency
@@ -51,31 +51,33 @@ class Diagnosis:
         self._cases: dict[Cause, list[_Case]] = defaultdict(list)
         self._pots: dict[Cause, RakedPots] = defaultdict(Counter)
 
-    def add(self, file: str, record: HandRecord, result: HandCheckResult) -> None:
+    def add(self, record: HandRecord, result: HandCheckResult) -> None:
         settlement = result.settlement
         if settlement is None:
             return
-        for cause in dict.fromkeys(flaw.cause for flaw in result.flaws) if result.flaws else ():
+        for cause in dict.fromkeys(finding.cause for finding in result.findings) if result.findings else ():
             if cause:
-                self._add_case(file, record, settlement, cause, [each for each in result.flaws if each.cause is cause])
+                self._add_case(
+                    record, settlement, Cause(cause), [each for each in result.findings if each.cause == cause]
+                )
         is_raked = settlement.recorded.rake + settlement.due.rake > 0
         sort = settlement.is_at_cap * _AT_CAP + (not settlement.saw_second_round) * _FIRST_ROUND + is_raked * _RAKED
         self._hands[sort] += 1
         self._hands_by_table[record.table][sort] += 1
 
-    def _add_case(self, file: str, record: HandRecord, settlement: Settlement, cause: Cause, flaws: list[Flaw]) -> None:
+    def _add_case(self, record: HandRecord, settlement: Settlement, cause: Cause, findings: list[Finding]) -> None:
         kind = _OCCASIONS.get(cause, (_ANY,))[0]
-        differences = [(flaw.actual or 0) - (flaw.expected or 0) for flaw in flaws]
+        differences = [(finding.actual or 0) - (finding.expected or 0) for finding in findings]
         time = f", {record.time:%Y-%m-%d %H:%M}" if record.time and not record.has_only_date else ""
-        gainers = (flaw.player for flaw in flaws if flaw.kind is FindingKind.OVERPAID)
+        gainers = [each.player for each in findings if each.kind is FindingKind.OVERPAID and each.player is not None]
         case = _Case(
-            f"{f'hand {record.hand}' if record.hand else 'the hand'} ({file}:{record.line}{time})",
+            f"{f'hand {record.hand}' if record.hand else 'the hand'} ({record.file}:{record.line}{time})",
             record.table,
             _with(kind, self._hands),
             _with(kind, self._hands_by_table[record.table]),
             sum(each for each in differences if each > 0),
             -sum(each for each in differences if each < 0),
-            [record.seating.names[player] for player in gainers if player is not None],
+            gainers,
         )
         self._cases[cause].append(case)
         if cause in _WITH_A_SCHEDULE:

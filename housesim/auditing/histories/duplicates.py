@@ -43,12 +43,12 @@ class DuplicateFinder:
     def has_unread(self, hand: UnreadHand) -> bool:
         return self._has(self._counted(hand.digest))
 
-    def enter(self, file: str, record: HandRecord) -> bool | Place:
+    def enter(self, record: HandRecord) -> bool | Place:
         """True for a hand that has been seen, and the other's place for a different hand with the same id."""
         results, seating = record.results, record.seating
         paid = results.finishing_stacks or results.collected
         if record.numbering_scope and record.hand and record.hand.isdecimal() and len(record.hand) < 19:
-            self._numbered[record.numbering_scope].setdefault(int(record.hand), (file, record.line))
+            self._numbered[record.numbering_scope].setdefault(int(record.hand), (record.file, record.line))
         outline = (record.game, *seating.stacks, *seating.antes, *seating.blinds, results.rake, results.jackpot_drop)
         outline += (results.total_pot, results.cash_outs, *(paid or ()), *(results.uncalled or ()))
         if record.identity is None or paid is None:
@@ -57,7 +57,7 @@ class DuplicateFinder:
             content = hash((outline, number, record.table, record.time, *seating.names, *record.events))
             return self._has(content if number or _has_known_cards(record) else self._counted(content))
         shown = [event for event in record.events if event & FIELD_MASK < _BETS_END or event & FIELD_MASK in _BOARDS]
-        entry = file, record.line, (public := hash((outline, *shown))), (private := _own_cards(record))
+        entry = record.file, record.line, (public := hash((outline, *shown))), (private := _own_cards(record))
         first = self._by_identity.setdefault(hash(record.identity), entry)
         if first is entry:
             return False

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from operator import add, sub
 
-from housesim.auditing.findings import FindingKind
+from housesim.auditing.findings import Finding, FindingKind
 from housesim.auditing.histories.hand_rules import HandRules
-from housesim.auditing.histories.results import Cause, Flaw, HandCheckResult, HandNote
+from housesim.auditing.histories.results import Cause, HandCheckResult, HandNote, hand_finding
 from housesim.core.words import listed
 from housesim.games.poker.replayer import HandTotals, PotWinners, Replayer
 from housesim.records.histories.hand import HandRecord
@@ -60,7 +60,7 @@ class PayoutChecker:
         else:
             cause = self._cause(source, deduction)
             due = self.due(source)
-            result.flaws += self._flaws(due, cause)
+            result.findings += self._findings(due, cause)
             return due
         return paid
 
@@ -82,17 +82,17 @@ class PayoutChecker:
         return [None if cashed_out >> player & 1 else amount for player, amount in enumerate(won)]
 
     def _chips(self) -> list[int]:
-        return possible_chips(self._record, [*self._closing.put_in, *self._paid])
+        return _possible_chips(self._record, [*self._closing.put_in, *self._paid])
 
     def _differs_by_odd_chips(self, deduction: int | list[int]) -> bool:
         won, net_pots, shares = self._winnings(deduction), self._replayer.net_pots(), self._replayer.shares()
-        return won is not None and any(differs_by_odd_chips(won, net_pots, shares, chip) for chip in self._chips())
+        return won is not None and any(_fits_odd_chips(won, net_pots, shares, chip) for chip in self._chips())
 
     def _differs_by_rake_source(self, deduction: int) -> bool:
         won, pots = self._winnings(deduction), self._replayer.pot_amounts()
         if won is None or not deduction or len(pots) < 2:
             return False
-        return differs_by_rake_source(won, pots, self._replayer.shares(), deduction, max(self._chips()))
+        return _fits_another_rake_source(won, pots, self._replayer.shares(), deduction, max(self._chips()))
 
     def _cause(self, source: int | list[int], deduction: int) -> Cause:
         due, uncalled = self.due(source), self._closing.uncalled
@@ -113,7 +113,7 @@ class PayoutChecker:
         is_any_unpaid = any(owed and not paid for paid, owed in zip(won, due_to_win, strict=True))
         return Cause.WRONG_WINNER if is_any_unpaid else Cause.WRONG_SHARES
 
-    def _flaws(self, due: list[int], cause: Cause) -> Iterator[Flaw]:
+    def _findings(self, due: list[int], cause: Cause) -> Iterator[Finding]:
         money, names = self._record.currency.format, self._record.seating.names
         for player, (paid, owed, uncalled) in enumerate(zip(self._paid, due, self._closing.uncalled, strict=True)):
             if paid != owed:
@@ -125,7 +125,9 @@ class PayoutChecker:
                 )
                 message = f"{names[player]} was paid {money(paid)} and is due {money(owed)}: that player {grounds}"
                 kind = FindingKind.OVERPAID if paid > owed else FindingKind.UNDERPAID
-                yield Flaw(kind, message, None, player, "pot", owed, paid, cause)
+                yield hand_finding(
+                    self._record, kind, message, player=player, wager="pot", expected=owed, actual=paid, cause=cause
+                )
 
     def _entitlement(self, player: int) -> str:
         if self._record.results.cashed_out >> player & 1:
@@ -142,7 +144,7 @@ class PayoutChecker:
         return listed(claims) if claims else "wins no pot"
 
 
-def possible_chips(record: HandRecord, amounts: Sequence[int]) -> list[int]:
+def _possible_chips(record: HandRecord, amounts: Sequence[int]) -> list[int]:
     """The chips that this hand may have been played with: each of `amounts` is made of them.
 
     Some sites split in fives although their stacks hold single cents.
@@ -155,7 +157,7 @@ def possible_chips(record: HandRecord, amounts: Sequence[int]) -> list[int]:
     ]
 
 
-def differs_by_odd_chips(
+def _fits_odd_chips(
     won: Sequence[int | None], net_pots: Sequence[int], shares: Sequence[PotWinners], chip: int
 ) -> bool:
     """Whether each player has even shares in whole chips, and no more than those pots' odd chips besides.
@@ -174,7 +176,7 @@ def differs_by_odd_chips(
     return all(each is None or low <= each <= high for low, each, high in zip(least, won, most, strict=True))
 
 
-def differs_by_rake_source(
+def _fits_another_rake_source(
     won: Sequence[int | None], pots: Sequence[int], shares: Sequence[PotWinners], deduction: int, chip: int
 ) -> bool:
     """Whether the rake could have come out of the pots so as to give `won`.
@@ -204,9 +206,9 @@ def _parts(pot: int, shares: Sequence[PotWinners]) -> Iterator[tuple[int, Fracti
             yield from ((player, Fraction(1, ways)) for player in winners)
 
 
-def restatement_flaws(
+def restatement_findings(
     record: HandRecord, replayer: Replayer, closing: HandTotals, paid: list[int], deduction: int
-) -> Iterator[Flaw]:
+) -> Iterator[Finding]:
     results, money = record.results, record.currency.format
     if results.finishing_stacks and results.collected and results.collected != paid:
         won = list(map(sub, paid, closing.uncalled))
@@ -218,27 +220,40 @@ def restatement_flaws(
     extra = results.total_pot - closing.pot
     if extra and (extra != sum(closing.uncalled) or results.uncalled):
         message = f"the pot is given as {money(results.total_pot)}, and the bets add up to {money(closing.pot)}"
-        yield Flaw(FindingKind.CONFLICTING_RECORD, message, wager="pot", expected=closing.pot, actual=results.total_pot)
+        yield hand_finding(
+            record, FindingKind.CONFLICTING_RECORD, message, wager="pot", expected=closing.pot, actual=results.total_pot
+        )
     elif len(results.net_pots) > 1 and not extra:
-        yield from _pot_flaws(record, replayer.pot_amounts(), deduction)
+        yield from _pot_findings(record, replayer.pot_amounts(), deduction)
 
 
-def _differences(record: HandRecord, stated: list[int], won: list[int], source: str) -> Iterator[Flaw]:
+def _differences(record: HandRecord, stated: list[int], won: list[int], source: str) -> Iterator[Finding]:
     money = record.currency.format
     for player, (said, paid) in enumerate(zip(stated, won, strict=True)):
         if said != paid and not record.results.cashed_out >> player & 1:
             message = f"{record.seating.names[player]} was paid {money(paid)}, but {money(said)} stands in {source}"
-            yield Flaw(FindingKind.CONFLICTING_RECORD, message, None, player, "pot", paid, said)
+            yield hand_finding(
+                record, FindingKind.CONFLICTING_RECORD, message, player=player, wager="pot", expected=paid, actual=said
+            )
 
 
-def _pot_flaws(record: HandRecord, pots: list[int], deduction: int) -> Iterator[Flaw]:
+def _pot_findings(record: HandRecord, pots: list[int], deduction: int) -> Iterator[Finding]:
     """Some sites give each pot after its rake, and some before."""
     stated, money = record.results.net_pots, record.currency.format
     if sum(stated) not in (sum(pots), sum(pots) - deduction):
         message = f"the pots listed add up to {money(sum(stated))}, and {money(sum(pots) - deduction)} is due"
-        yield Flaw(FindingKind.CONFLICTING_RECORD, message, None, None, "pot", sum(pots) - deduction, sum(stated))
+        yield hand_finding(
+            record,
+            FindingKind.CONFLICTING_RECORD,
+            message,
+            wager="pot",
+            expected=sum(pots) - deduction,
+            actual=sum(stated),
+        )
     elif len(stated) == len(pots):
         for pot, (said, amount) in enumerate(zip(stated, pots, strict=True)):
             if said > amount:
                 message = f"{pot_name(pot, len(pots))} is given as {money(said)}, and holds only {money(amount)}"
-                yield Flaw(FindingKind.CONFLICTING_RECORD, message, None, None, "pot", amount, said)
+                yield hand_finding(
+                    record, FindingKind.CONFLICTING_RECORD, message, wager="pot", expected=amount, actual=said
+                )

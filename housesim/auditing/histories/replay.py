@@ -1,10 +1,11 @@
 """Finds one hand in a hand history and checks it, for `replay`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from housesim.auditing.findings import Finding
-from housesim.auditing.histories.audit import conflict_finding, unread_finding
+from housesim.auditing.histories.audit import conflict_finding
 from housesim.auditing.histories.checker import HandChecker
 from housesim.auditing.histories.duplicates import DuplicateFinder, Place
 from housesim.auditing.histories.hand_rules import HandRules, HandRulesLookup
@@ -41,14 +42,13 @@ def replay_history(
         record, result, conflict = _checked(file, lookup, _first_line(file, hand, line, table))
     except UnreadableError as error:
         raise InputError(Problem(str(error), file.label, error.line)) from None
-    findings = [flaw.finding(file.label, record) for flaw in result.flaws]
-    findings += [conflict_finding(file.label, record, conflict)] if conflict else []
+    findings = [*result.findings, conflict_finding(record, conflict)] if conflict else result.findings
     return ReplayedHistory(file, record, lookup.rules_for_hand(record), result, findings)
 
 
 def _hands(file: InputFile) -> Iterator[HandRecord | UnreadHand]:
     assert isinstance(file.format, HistoryFormat)
-    return read_hands(file.path, file.format)
+    return read_hands(file.path, file.label, file.format)
 
 
 def _first_line(file: InputFile, hand: str | None, line: int | None, table: str | None) -> int:
@@ -61,7 +61,7 @@ def _first_line(file: InputFile, hand: str | None, line: int | None, table: str 
         is_wanted = wanted in (None, record.hand) and (table is None or table_key(table) == table_key(own_table or ""))
         if line is not None:
             found = {record.line: own_table} if is_wanted else {}
-        elif is_wanted and (isinstance(record, UnreadHand) or duplicates.enter(file.label, record) is not True):
+        elif is_wanted and (isinstance(record, UnreadHand) or duplicates.enter(record) is not True):
             found[record.line] = own_table
     if line is not None and not any(
         line < block.first_line + block.content.count(b"\n") for block in text_blocks(file.path)
@@ -84,10 +84,9 @@ def _checked(
     checker, duplicates = HandChecker(lookup), DuplicateFinder()
     for record in _hands(file):
         if isinstance(record, HandRecord):
-            seen, result = duplicates.enter(file.label, record), checker.check(record)
+            seen, result = duplicates.enter(record), checker.check(record)
             if record.line == first_line:
                 return record, result, seen if isinstance(seen, Place) else None
         elif record.line == first_line:
-            finding = unread_finding(file.label, record)
-            raise InputError(Problem(f"this hand cannot be replayed: {finding.message}", file.label, finding.line))
+            raise InputError(replace(record.problem, message=f"this hand cannot be replayed: {record.problem.message}"))
     raise InputError(Problem("changed while it was being read; try again", file.label))

@@ -42,33 +42,35 @@ class HandNote(StrEnum):
     CANCELED = "the hand was cancelled; it is checked only for rake, and for paying out more than was posted"
 
 
-class Flaw(NamedTuple):
-    kind: FindingKind
-    message: str
-    line: int | None = None
-    player: int | None = None
-    wager: str | None = None
-    expected: int | None = None
-    actual: int | None = None
-    cause: Cause | None = None
-
-    def finding(self, file: str, record: HandRecord) -> Finding:
-        seating, player = record.seating, self.player
-        return Finding(
-            self.kind,
-            file,
-            self.line or record.line,
-            self.message,
-            record.hand,
-            record.time,
-            record.table,
-            seat=None if player is None else seating.seats[player],
-            player=None if player is None else seating.names[player],
-            wager=self.wager,
-            currency=record.currency.code,
-            expected=self.expected,
-            actual=self.actual,
-        )
+def hand_finding(
+    record: HandRecord,
+    kind: FindingKind,
+    message: str,
+    *,
+    line: int | None = None,
+    player: int | None = None,
+    wager: str | None = None,
+    expected: int | None = None,
+    actual: int | None = None,
+    cause: Cause | None = None,
+) -> Finding:
+    """A finding about one poker hand, with the hand's file, time and table. `player` is an index into its seating."""
+    return Finding(
+        kind,
+        record.file,
+        line or record.line,
+        message,
+        record.hand,
+        record.time,
+        record.table,
+        seat=None if player is None else record.seating.seats[player],
+        player=None if player is None else record.seating.names[player],
+        wager=wager,
+        currency=record.currency.code,
+        expected=expected,
+        actual=actual,
+        cause=cause,
+    )
 
 
 class Payout(NamedTuple):
@@ -92,7 +94,7 @@ class Settlement(NamedTuple):
 
 @dataclass(slots=True)
 class HandCheckResult:
-    flaws: list[Flaw] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
     notes: list[HandNote] = field(default_factory=list)
     unchecked: str | None = None
     """Why not all of the hand could be checked."""

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from housesim.auditing.findings import FindingKind
+from housesim.auditing.findings import Finding, FindingKind, frame_of
 from housesim.auditing.logs.cards import check_cards
 from housesim.auditing.logs.deals import Correction, apply_corrections, find_repeats, gather_deals
 from housesim.auditing.logs.gaps import STARTS_AGAIN, check_dates, find_gaps
@@ -22,9 +22,6 @@ from housesim.records.sheets.options import ReadingOptions
 from housesim.records.table_logs.log import TableLog
 
 CHECK_STEPS = 4
-_Remark = tuple[str, str | None, int | None, int | None]
-"""A finding's message, wager, expected and actual."""
-_REMARK = {"case": pl.UInt32, "message": pl.String, "wager": pl.String, "expected": pl.Int64, "actual": pl.Int64}
 
 
 @dataclass(frozen=True)
@@ -56,11 +53,11 @@ def check_log(
     step()
     check_cards(state)
     check_dates(state)
-    find_contradictions(state)
+    _find_contradictions(state)
     step()
     versions = versions_of(state, rules)
     find_contexts(state, versions)
-    checked = check_payouts(state, versions)
+    checked = _check_payouts(state, versions)
     unapplied = [each.row for each in corrections if state.status[each.target] != RowStatus.CHECKED]
     state.mark_unchecked(np.array(unapplied, np.intp), "the row that this corrects could not be checked")
     step()
@@ -69,43 +66,58 @@ def check_log(
     )
 
 
-def find_contradictions(state: LogAuditState) -> None:
+def _find_contradictions(state: LogAuditState) -> None:
     rows = np.flatnonzero(state.is_pending & state.flags(lambda payment: payment.contradiction is not None))
     reasons = pl.Series([payment.contradiction for payment in state.payments], dtype=pl.String)
     state.report(FindingKind.CONFLICTING_RECORD, rows, reasons.gather(state.rows.row_amounts[rows]))
     state.mark_unchecked(rows, "the row disagrees with itself")
 
 
-def check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
+def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
     """Gives the rows that could be checked."""
     cases = settle_rows(state, versions, np.flatnonzero(state.is_pending).astype(np.uint32))
 
+    def finding(kind: FindingKind, message: str, wager: str | None, expected: int | None, actual: int) -> Finding:
+        return Finding(kind, None, None, message, wager=wager, expected=expected, actual=actual)
+
     @cache
-    def broken(version: int, barred: tuple[Play, ...], bets: Amounts, decision: str) -> list[_Remark]:
+    def broken(version: int, barred: tuple[Play, ...], bets: Amounts, decision: str) -> list[Finding]:
         settler, placed = versions.settlers[version], dict(bets)
         labels = {spot.name: spot.label for spot in settler.spots}
         return [
-            (f"{labels[spot]}: {reason}; it is settled as placed", spot, allowed, placed.get(spot, 0))
+            finding(
+                FindingKind.ILLEGAL_WAGER,
+                f"{labels[spot]}: {reason}; it is settled as placed",
+                spot,
+                allowed,
+                placed.get(spot, 0),
+            )
             for spot, reason, allowed in settler.broken_rules(placed, decision, barred)
         ]
 
-    def illegal(case: SettlementCase) -> list[_Remark]:
+    def illegal(case: SettlementCase) -> list[Finding]:
         return (
             []
             if case.payment.is_void
             else broken(case.version, case.situation.barred, case.payment.bets, case.payment.decision)
         )
 
-    def wrongly_paid(sign: int) -> Callable[[SettlementCase], Iterator[_Remark]]:
+    def wrongly_paid(kind: FindingKind, sign: int) -> Callable[[SettlementCase], Iterator[Finding]]:
         return lambda case: (
-            (_payout_in_words(each, state.currency), each.wager.name if each.wager else None, each.due, each.paid)
+            finding(
+                kind,
+                _payout_in_words(each, state.currency),
+                each.wager.name if each.wager else None,
+                each.due,
+                each.paid,
+            )
             for each in case.differences
             if each.excess * sign > 0
         )
 
-    _report_cases(state, FindingKind.ILLEGAL_WAGER, cases, illegal)
-    _report_cases(state, FindingKind.OVERPAID, cases, wrongly_paid(1))
-    _report_cases(state, FindingKind.UNDERPAID, cases, wrongly_paid(-1))
+    _report_cases(state, cases, illegal)
+    _report_cases(state, cases, wrongly_paid(FindingKind.OVERPAID, 1))
+    _report_cases(state, cases, wrongly_paid(FindingKind.UNDERPAID, -1))
     is_blocked = cases.values(lambda case: case.unchecked is not None)
     if not is_blocked.any():
         return cases
@@ -125,19 +137,19 @@ def _payout_in_words(difference: WagerPayment, currency: Currency) -> str:
 
 
 def _report_cases(
-    state: LogAuditState,
-    kind: FindingKind,
-    cases: SettledRows,
-    remarks_on: Callable[[SettlementCase], Iterable[_Remark]],
+    state: LogAuditState, cases: SettledRows, findings_of: Callable[[SettlementCase], Iterable[Finding]]
 ) -> None:
-    listed = [(code, *remark) for code, case in enumerate(cases.each) for remark in remarks_on(case)]
+    """Report each case's findings, which are of one kind and have no place yet, at every row of that case."""
+    listed = [(code, finding) for code, case in enumerate(cases.each) for finding in findings_of(case)]
     if not listed:
         return
-    remarks = pl.DataFrame(listed, _REMARK, orient="row")
-    has_remark = np.zeros(len(cases.each), np.bool_)
-    has_remark[remarks["case"].to_numpy()] = True
-    chosen = cases.only(has_remark[cases.of_row])
+    codes, findings = zip(*listed, strict=True)
+    details = ("wager", "expected", "actual")
+    by_case = frame_of(findings).select("message", *details, case=pl.Series(codes, dtype=pl.UInt32))
+    has_finding = np.zeros(len(cases.each), np.bool_)
+    has_finding[list(codes)] = True
+    chosen = cases.only(has_finding[cases.of_row])
     rows = pl.DataFrame({"row": chosen.rows, "case": chosen.of_row.astype(np.uint32)})
-    found = rows.join(remarks, on="case", maintain_order="left_right")
-    more = {name: found[name] for name in ("wager", "expected", "actual")}
-    state.report(kind, found["row"].to_numpy(), found["message"], currency=state.currency.code, **more)
+    found = rows.join(by_case, on="case", maintain_order="left_right")
+    more = {name: found[name] for name in details}
+    state.report(findings[0].kind, found["row"].to_numpy(), found["message"], currency=state.currency.code, **more)

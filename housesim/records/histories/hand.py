@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
+from housesim.core.errors import Problem
 from housesim.core.hand_events import CARD_BITS, FIELD_MASK, PLAYER_SHIFT, VALUE_SHIFT, Event, event_of, packed
 from housesim.core.money import Currency
 
@@ -37,16 +38,14 @@ class Seating(NamedTuple):
     antes_are_dead: bool
 
 
-class Remark(NamedTuple):
-    line: int
-    words: str
+@dataclass(slots=True)
+class PostedBet:
+    """One ante or blind as it was posted, beside the `usual` amount: the table's blind, or what most players ante."""
 
-
-class WrongPost(NamedTuple):
     line: int
     player: int
     wager: str
-    due: int
+    usual: int
     posted: int
 
 
@@ -98,9 +97,11 @@ class HandRecord:
     is_canceled: bool = False
     is_site_record: bool = False
     """Written by a room's software: it pays no pot before the play is over, and allows a raise that none can call."""
-    contradictions: Sequence[Remark] = ()
+    board_conflicts: Sequence[Problem] = ()
     """Where the record gives the board twice, and differently."""
-    wrong_posts: Sequence[WrongPost] = ()
+    posted_bets: Sequence[PostedBet] = ()
+    file: str = ""
+    """The file as the user named it."""
 
 
 class BadHandError(ValueError):
@@ -119,7 +120,7 @@ class UnsupportedHandError(BadHandError):
 class UnreadHand:
     line: int
     hand: str | None
-    problem: Remark
+    problem: Problem
     is_unsupported: bool
     digest: int
 

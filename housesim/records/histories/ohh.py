@@ -190,7 +190,7 @@ def read_hand(source: HandText) -> HandRecord | None:
     rounds = RoundsReader(objects_in(hand, "rounds"), currency, source.line)
     players = _dealt_in(hand, currency, rounds)
     stakes = Stakes(*blinds, amount_of(limit, "bet_cap", currency))
-    seating, wrong_posts = seat_players(list(players.values()), button, rounds.posts(players), stakes)
+    seating, posted_bets = seat_players(list(players.values()), button, rounds.posts(players), stakes)
     numbers = {identifier: seating.seats.index(each.seat) for identifier, each in players.items()}
     events, number = rounds.events(numbers), text_of(hand, "game_number")
     site, table = (text_of(hand, "site_name") or "").lower().partition(" ")[0], text_of(hand, "table_name")
@@ -209,7 +209,7 @@ def read_hand(source: HandText) -> HandRecord | None:
         names_currency=bool(code),
         is_tournament=is_tournament,
         is_site_record=True,
-        wrong_posts=wrong_posts,
+        posted_bets=posted_bets,
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from housesim.records.histories.hand import MAX_SEATED, BadHandError, Seating, UnsupportedHandError, WrongPost
+from housesim.records.histories.hand import MAX_SEATED, BadHandError, PostedBet, Seating, UnsupportedHandError
 
 
 class Forced(StrEnum):
@@ -43,7 +43,7 @@ class Stakes(NamedTuple):
 
 def seat_players(
     dealt_in: Sequence[Seated], button: int, posts: Sequence[Post], stakes: Stakes
-) -> tuple[Seating, list[WrongPost]]:
+) -> tuple[Seating, list[PostedBet]]:
     if len(dealt_in) > MAX_SEATED:
         raise UnsupportedHandError(f"it has {len(dealt_in)} players, and at most {MAX_SEATED} can be replayed")
     if len(dealt_in) < 2:
@@ -61,7 +61,7 @@ def seat_players(
         raise BadHandError(f"the player at seat {seats[player]} has too few chips for what is posted")
     # One ante for the whole table is dead money. Where all ante, a short one wins only what it matches.
     forced = table.antes, table.blinds, table.dead_posts, table.last_blind, 0 in table.antes
-    return Seating(names, seats, table.stacks, *forced), table.wrong
+    return Seating(names, seats, table.stacks, *forced), table.posted
 
 
 class _Posting:
@@ -69,7 +69,7 @@ class _Posting:
         self.stacks, self.left, self._seats, self._stakes = stacks, stacks.copy(), seats, stakes
         self.antes, self.blinds, self.dead_posts = [0] * len(seats), [0] * len(seats), [0] * len(seats)
         self.last_blind = len(seats) - 1
-        self.wrong: list[WrongPost] = []
+        self.posted: list[PostedBet] = []
 
     def post_antes(self, posts: Sequence[Post]) -> None:
         for post in posts:
@@ -119,6 +119,6 @@ class _Posting:
         """The full blind for a player who is all in for less. Any other amount stands as it was posted."""
         if post.chips < due and self.left[player] == 0:
             return due
-        if due and post.chips != due:
-            self.wrong.append(WrongPost(post.line, player, post.kind.value, due, post.chips))
+        if due:
+            self.posted.append(PostedBet(post.line, player, post.kind, due, post.chips))
         return post.chips

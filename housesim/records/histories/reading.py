@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Protocol
 
+from housesim.core.errors import Problem
 from housesim.records.formats import HistoryFormat
 from housesim.records.histories import ohh, phh_hands, stars
-from housesim.records.histories.hand import BadHandError, HandRecord, Remark, UnreadHand, UnsupportedHandError
+from housesim.records.histories.hand import BadHandError, HandRecord, UnreadHand, UnsupportedHandError
 from housesim.records.histories.splitting import LONGEST_HAND_CHARACTERS, HandText, split_hands
 from housesim.records.text import UnreadableError, text_blocks
 
@@ -35,14 +36,14 @@ _READERS: dict[HistoryFormat, Reader] = {
 
 
 def read_hands(
-    path: Path, history_format: HistoryFormat, advance: Callable[[int], None] = lambda _: None
+    path: Path, label: str, history_format: HistoryFormat, advance: Callable[[int], None] = lambda _: None
 ) -> Iterator[HandRecord | UnreadHand]:
     """Raises UnreadableError where the rest of the file cannot be read."""
     reader = _READERS[history_format]
     hands: list[HandRecord | UnreadHand] = []
     try:
         for source in split_hands(text_blocks(path, advance, _BLOCK_BYTES), reader.starts_in):
-            if hand := _read(reader, source):
+            if hand := _read(reader, source, label):
                 hands.append(hand)
             if len(hands) == _HANDS_AT_ONCE:
                 yield from hands
@@ -53,12 +54,14 @@ def read_hands(
     yield from hands
 
 
-def _read(reader: Reader, source: HandText) -> HandRecord | UnreadHand | None:
+def _read(reader: Reader, source: HandText, label: str) -> HandRecord | UnreadHand | None:
     try:
         if len(source.text) > LONGEST_HAND_CHARACTERS:
             raise BadHandError(f"this hand is over the limit of {LONGEST_HAND_CHARACTERS:,} characters")
-        return reader.read_hand(source)
+        if record := reader.read_hand(source):
+            record.file = label
+        return record
     except BadHandError as error:
-        problem = Remark(error.line or source.line, str(error))
+        problem = Problem(str(error), label, error.line or source.line)
         is_unsupported = isinstance(error, UnsupportedHandError)
         return UnreadHand(source.line, reader.hand_id(source.text), problem, is_unsupported, hash(source.text.strip()))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from housesim.core.hand_events import Event, parts_of
 from housesim.core.words import quoted
-from housesim.records.histories.hand import BadHandError, Game, HandRecord, Results, Seating, WrongPost, sized_variant
+from housesim.records.histories.hand import BadHandError, Game, HandRecord, PostedBet, Results, Seating, sized_variant
 from housesim.records.histories.posting import Forced, Post, Seated, Stakes, seat_players
 from housesim.records.histories.splitting import HandText
 from housesim.records.histories.stars_heading import HAND_MARK, Heading, Table, read_heading
@@ -87,11 +87,11 @@ def read_hand(source: HandText) -> HandRecord | None:
     opening = OpeningReader(heading, lines, source.line)
     summary = lines.index(SUMMARY) if SUMMARY in lines else len(lines)
     table, is_canceled = opening.table_as_played(heading.table), "Hand cancelled" in lines
-    wrong_posts: list[WrongPost] = []
+    posted_bets: list[PostedBet] = []
     if is_canceled:
         seating = opening.unplayed()
     else:
-        seating, wrong_posts = seat_players(opening.dealt_in(source.text), opening.button, opening.posts, table.stakes)
+        seating, posted_bets = seat_players(opening.dealt_in(source.text), opening.button, opening.posts, table.stakes)
     play = PlayReader(table, seating.names, opening.seated)
     play.read(lines[opening.end : summary], source.line + opening.end)
     read_summary(play, seating, lines[summary + 1 :], source.line + summary + 1)
@@ -112,8 +112,8 @@ def read_hand(source: HandText) -> HandRecord | None:
         is_tournament=table.is_tournament,
         is_canceled=is_canceled,
         is_site_record=True,
-        contradictions=play.contradictions,
-        wrong_posts=wrong_posts,
+        board_conflicts=play.board_conflicts,
+        posted_bets=posted_bets,
     )
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cache
 
+from housesim.core.errors import Problem
 from housesim.core.hand_events import PLAYER_SHIFT, Event, event_of, packed
 from housesim.core.money import Currency
 from housesim.core.words import quoted
-from housesim.records.histories.hand import BadHandError, Boards, Remark, Results, Seating, UnsupportedHandError
+from housesim.records.histories.hand import BadHandError, Boards, Results, Seating, UnsupportedHandError
 from housesim.records.histories.stars_heading import Table
 from housesim.records.histories.values import PACKED_CARDS, UNKNOWN, Memo, amounts_in, cards_written
 
@@ -86,7 +87,7 @@ class PlayReader:
         self.events: list[int] = []
         self.lines: list[int] = []
         self.boards = Boards()
-        self.contradictions: list[Remark] = []
+        self.board_conflicts: list[Problem] = []
         self.results = Results([0] * len(names))
         self.line = 0
         self._streets, self._is_dealing = 0, False
@@ -153,7 +154,9 @@ class PlayReader:
             earlier = cards_written(" ".join(groups[:-1]))
             own = self.boards.others.get(run, []) if run else self.boards.first
             if earlier and earlier != self.boards.first[: len(earlier) - len(own)] + own:
-                self.contradictions.append(Remark(self.line, f"the board is restated as [{' '.join(groups[:-1])}]"))
+                self.board_conflicts.append(
+                    Problem(f"the board is restated as [{' '.join(groups[:-1])}]", line=self.line)
+                )
             self.boards.add(run, new)
             if not run:
                 self.add(Event.BOARD, 0, packed(new))
@@ -247,7 +250,7 @@ def _read_board(play: PlayReader, line: str) -> None:
     run, cards = RUNS.get(line.partition(" ")[0], 0), cards_written(written)
     # Some sites give only the cards of a later run that differ.
     if cards != play.boards.whole(run) and cards != play.boards.others.get(run):
-        play.contradictions.append(Remark(play.line, f"the summary gives the board as [{written}]"))
+        play.board_conflicts.append(Problem(f"the summary gives the board as [{written}]", line=play.line))
 
 
 def _read_seat(play: PlayReader, seating: Seating, line: str) -> None:

@@ -17,7 +17,7 @@ from housesim.records.sheets.headers import Header, spellings_of
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.row_classifier import RowClassifier
 from housesim.records.sheets.rows import Rows
-from housesim.records.sheets.totals import SummedRows, TotalMatcher, WrongTotal
+from housesim.records.sheets.totals import SummedRows, TotalAmount, TotalMatcher
 from housesim.records.sheets.unread_columns import UnreadColumns
 
 _LONGEST_QUOTE = 60
@@ -37,8 +37,8 @@ class SheetSummary:
     skipped_lines: int = 0
     """Titles and footers."""
     totals: int = 0
-    agreeing_totals: int = 0
-    wrong_totals: Sequence[WrongTotal] = ()
+    matched_totals: dict[int, list[TotalAmount]] = field(default_factory=dict)
+    """By line: the amounts of each total row whose own rows could be found and added up."""
     unread_columns: Sequence[str] = ()
     unread_money: Sequence[str] = ()
     unread_voids: Sequence[str] = ()
@@ -54,7 +54,7 @@ class SheetSummary:
 
     @property
     def unchecked_totals(self) -> int:
-        return self.totals - self.agreeing_totals - len({each.line for each in self.wrong_totals})
+        return self.totals - len(self.matched_totals)
 
     @property
     def title(self) -> str:
@@ -147,10 +147,10 @@ class SheetReader(ABC):
         summary.unread_money = [name for name in self._unread.with_money() if name not in summary.ignored_columns]
         summary.unread_voids = [name for name in self._unread.with_voids() if name not in summary.ignored_columns]
 
-    def _check_totals(self, rows: SummedRows, reader: AmountReader) -> None:
+    def _match_totals(self, rows: SummedRows, reader: AmountReader) -> None:
         classifier, summary = self._classifier, self.summary
-        checker = TotalMatcher(classifier.totals, classifier.header_lines, rows, summary.rejected["line"].to_list())
-        summary.wrong_totals = checker.wrong_totals(reader)
-        summary.totals, summary.agreeing_totals = len(classifier.totals) - len(checker.running), checker.agreeing
-        summary.unchecked_claims = [*summary.unchecked_claims, *(each.label for each in checker.running)]
-        summary.skipped_lines += len(checker.running)
+        matcher = TotalMatcher(classifier.totals, classifier.header_lines, rows, summary.rejected["line"].to_list())
+        summary.matched_totals = matcher.matched(reader)
+        summary.totals = len(classifier.totals) - len(matcher.running)
+        summary.unchecked_claims = [*summary.unchecked_claims, *(each.label for each in matcher.running)]
+        summary.skipped_lines += len(matcher.running)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -16,11 +16,12 @@ from housesim.records.sheets.amounts import AmountReader
 from housesim.records.sheets.row_classifier import RUNNING_LABEL, TotalRow
 
 _MAX_SPANS_TRIED = 2_000
+_EXACT = (0, 0)
 
 
-@dataclass(frozen=True)
-class WrongTotal:
-    line: int
+class TotalAmount(NamedTuple):
+    """One amount of a total row: as it is written, and as the rows that it covers add up."""
+
     field: str
     written: int
     added: int
@@ -52,38 +53,37 @@ class TotalMatcher:
         self._totals, self._rows = totals, rows
         self._rejected = sorted(rejected_lines)
         self._edges = sorted({0, *header_lines, *(total.line for total in totals)})
-        self.agreeing = 0
         self.running: list[TotalRow] = []
         """Averages, and totals to date that reach back before the sheet."""
 
-    def wrong_totals(self, reader: AmountReader) -> list[WrongTotal]:
-        """A total that may cover a rejected row, or that cannot be read, is neither wrong nor agreeing."""
-        wrong = []
+    def matched(self, reader: AmountReader) -> dict[int, list[TotalAmount]]:
+        """The amounts of each total row, by its line. One that is unreadable or may cover a rejected row is omitted."""
+        matched = {}
         for total in self._totals:
+            is_running = re.search(RUNNING_LABEL, total.label)
             try:
                 read = {field: reader.units(text) for field, text in total.amounts.items()}
             except ValueError:
-                self.running += [total] if re.search(RUNNING_LABEL, total.label) else []
+                self.running += [total] if is_running else []
                 continue
-            written = {field: units for field, units in read.items() if units is not None}
-            nearest: list[WrongTotal] | None = None
-            is_in_doubt = False
-            for sums, holds_rejected in self._candidates(total):
-                differing = [
-                    WrongTotal(total.line, field, units, sums.get(field, 0))
-                    for field, units in written.items()
-                    if units != sums.get(field, 0)
-                ]
-                if nearest is None or _distance(differing) < _distance(nearest):
-                    nearest, is_in_doubt = differing, holds_rejected
-                if not differing:
-                    self.agreeing += 1
-                    break
-            if nearest and re.search(RUNNING_LABEL, total.label):
+            nearest, is_in_doubt = self._nearest(
+                total, {name: units for name, units in read.items() if units is not None}
+            )
+            if _distance(nearest) == _EXACT or not (is_running or is_in_doubt):
+                matched[total.line] = nearest
+            elif is_running:
                 self.running.append(total)
-            elif not is_in_doubt:
-                wrong += nearest or []
-        return wrong
+        return matched
+
+    def _nearest(self, total: TotalRow, written: Mapping[str, int]) -> tuple[list[TotalAmount], bool]:
+        """The amounts beside the sums that come closest to them, and whether those sums lack a rejected row."""
+        tried = []
+        for sums, holds_rejected in self._candidates(total):
+            amounts = [TotalAmount(field, units, sums.get(field, 0)) for field, units in written.items()]
+            if _distance(amounts) == _EXACT:
+                return amounts, holds_rejected
+            tried.append((amounts, holds_rejected))
+        return min(tried, key=lambda each: _distance(each[0]))
 
     def _candidates(self, total: TotalRow) -> Iterator[tuple[Mapping[str, int], bool]]:
         here, end = bisect_left(self._edges, total.line), len(self._edges)
@@ -112,5 +112,6 @@ class TotalMatcher:
         return [self._rows.sums(names().str.to_lowercase()) for names in self._rows.groups.values()]
 
 
-def _distance(differing: Sequence[WrongTotal]) -> tuple[int, int]:
-    return len(differing), sum(abs(each.written - each.added) for each in differing)
+def _distance(amounts: Sequence[TotalAmount]) -> tuple[int, int]:
+    differences = [abs(each.written - each.added) for each in amounts if each.written != each.added]
+    return len(differences), sum(differences)

@@ -89,7 +89,7 @@ class TableLogReader(SheetReader):
                 dict.fromkeys(self.money, pl.Int64),
             )
             groups = {field: partial(names.series, getattr(part, field)) for field, names in named.items()}
-            self._check_totals(SummedRows(part.line, part.row_amounts, written, groups), amounts)
+            self._match_totals(SummedRows(part.line, part.row_amounts, written, groups), amounts)
         log.add(self.summary, part, series.texts)
 
     def _read_row_amounts(self) -> tuple[NDArray[Any], AmountReader, Faults]:

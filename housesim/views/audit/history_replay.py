@@ -1,10 +1,9 @@
 """One recorded hand as tables: its streets, its showdown, its pots and what each player got."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import Any
 
-from housesim.auditing.findings import Finding
+from housesim.auditing.findings import SCHEMA, Finding
 from housesim.auditing.histories.checker import DEALERS_EVENTS, move_in_words
 from housesim.auditing.histories.hand_rules import HandRules
 from housesim.auditing.histories.payouts import pot_name
@@ -219,6 +218,7 @@ def _money(record: HandRecord, result: HandCheckResult) -> dict[str, Any]:
 
 
 def _data(finding: Finding, record: HandRecord) -> dict[str, Any]:
+    fields = {name: getattr(finding, name) for name in SCHEMA}
     amounts = {"expected": finding.expected, "actual": finding.actual}
     decimals = {key: None if units is None else record.currency.decimal(units) for key, units in amounts.items()}
-    return asdict(finding) | decimals | {"kind": finding.kind.value, "time": finding.time and finding.time.isoformat()}
+    return fields | decimals | {"kind": finding.kind.value, "time": finding.time and finding.time.isoformat()}

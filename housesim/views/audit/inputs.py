@@ -60,7 +60,7 @@ def inputs_section(audit: Audit, names: Mapping[str, str]) -> Section:
     if skipped_lines := sum(sheet.skipped_lines for sheet in audit.sheets):
         blocks.append(f"Titles and footers, which are no records, take {counted(skipped_lines, 'line')}.")
     if totals := sum(sheet.totals for sheet in audit.sheets):
-        agreeing = sum(sheet.agreeing_totals for sheet in audit.sheets)
+        agreeing = audit.agreeing_totals
         blocks.append(
             f"Total rows are checked, not counted: {agreeing:,} of {totals:,} agree with the rows they add up."
         )
