@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
@@ -13,7 +14,6 @@ from housesim.auditing.findings import (
     Finding,
     FindingKind,
     RecordCounts,
-    RecordKind,
     frame_of,
     not_compared,
 )
@@ -26,6 +26,12 @@ from housesim.core.words import quoted
 from housesim.records.formats import HistoryFormat, SheetFormat
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetSummary
+
+# Each of these is slow to import, so an audit loads only those for the records that it has.
+if TYPE_CHECKING:
+    from housesim.auditing.counts.audit import CountAudit
+    from housesim.auditing.histories.audit import HistoryAudit
+    from housesim.auditing.logs.audit import LogAudit
 
 _MAX_ERRORS = 20
 
@@ -68,6 +74,10 @@ class Audit:
     """In order of file and line."""
     unchecked: pl.DataFrame
     coverage: Sequence[Coverage]
+    log: "LogAudit | None"
+    """The one of `parts` that is about table logs, if any was given. Likewise `count` and `histories`."""
+    count: "CountAudit | None"
+    histories: "HistoryAudit | None"
 
     @property
     def counts(self) -> RecordCounts:
@@ -102,30 +112,20 @@ def run_audit(inputs: Sequence[Input], rules: AuditRules, options: ReadingOption
     failures = (
         Finding(FindingKind.UNREADABLE, each.label, each.fault.line, str(each.fault)) for each in inputs if each.fault
     )
-    parts = [AuditPart(frame_of(failures), {})]
-    sheets: list[SheetSummary] = []
-    wins = WinByShift(rules.settings)
-    audit_counts = None
+    wins, sheets, histories = WinByShift(rules.settings), _Sheets(), None
     if files := [each for each in readable if isinstance(each.format, SheetFormat)]:
-        audited, audit_counts = _examine_sheets(files, rules, rules.applied_to(options), start_task, sheets, wins)
-        parts += audited
-    history_parts = []
+        sheets = _audit_sheets(files, rules, rules.applied_to(options), start_task, wins)
     if files := [each for each in readable if isinstance(each.format, HistoryFormat)]:
-        from housesim.auditing.histories.audit import audit_histories
-
-        advance = start_task("Replaying hands", sum(each.size for each in files))
-        for_count = wins if audit_counts else None
-        history_parts.append(audit_histories([each.file for each in files], rules.poker, advance, for_count))
-        if rules.house and not rules.poker:
-            history_parts.append(
-                AuditPart(frame_of([]), {}, notes=["No rules for poker were given, so its rake was not checked."])
-            )
-    parts += [audit_counts(), *history_parts] if audit_counts else history_parts
+        histories = _audit_histories(files, rules, start_task, wins if sheets.audit_count else None)
+    count = sheets.audit_count() if sheets.audit_count else None
+    parts = [part for part in (AuditPart(frame_of(failures), {}), sheets.reading, sheets.log, count, histories) if part]
     _count_records(inputs, parts)
     found = _in_order(pl.concat([part.findings for part in parts]), inputs)
-    coverage = sorted([*(each for part in parts for each in part.coverage), *_unused(rules, parts)], key=_most_pressing)
+    unused = _unused_rules(rules, has_log=bool(sheets.log), has_count=bool(count), has_histories=bool(histories))
+    coverage = sorted([*(each for part in parts for each in part.coverage), *unused], key=_most_pressing)
     is_unchecked = pl.col("kind") == FindingKind.UNCHECKED
-    audit = Audit(inputs, rules, parts, sheets, found.filter(~is_unchecked), found.filter(is_unchecked), coverage)
+    findings, unchecked = found.filter(~is_unchecked), found.filter(is_unchecked)
+    audit = Audit(inputs, rules, parts, sheets.summaries, findings, unchecked, coverage, sheets.log, count, histories)
     if not audit.counts.checked and not audit.counts.unchecked and audit.status != "fail":
         problems = [Problem(*row) for row in audit.findings.select("message", "file", "line")[:_MAX_ERRORS].rows()]
         more = audit.findings.height - len(problems)
@@ -134,15 +134,17 @@ def run_audit(inputs: Sequence[Input], rules: AuditRules, options: ReadingOption
     return audit
 
 
-def _examine_sheets(
-    files: Sequence[Input],
-    rules: AuditRules,
-    options: ReadingOptions,
-    start_task: StartTask,
-    sheets: list[SheetSummary],
-    wins: WinByShift,
-) -> tuple[list[AuditPart], Callable[[], AuditPart] | None]:
-    """The counts are left to be examined later, since they are held against the hand histories too."""
+class _Sheets(NamedTuple):
+    summaries: Sequence[SheetSummary] = ()
+    reading: AuditPart | None = None
+    log: "LogAudit | None" = None
+    audit_count: "Callable[[], CountAudit] | None" = None
+    """Called last, since the count is checked against the hand histories too."""
+
+
+def _audit_sheets(
+    files: Sequence[Input], rules: AuditRules, options: ReadingOptions, start_task: StartTask, wins: WinByShift
+) -> _Sheets:
     from housesim.auditing.counts.audit import audit_counts
     from housesim.auditing.logs.audit import ANALYSIS_STEPS, add_log_wins, audit_log
     from housesim.auditing.logs.checks import CHECK_STEPS, check_log
@@ -150,31 +152,37 @@ def _examine_sheets(
 
     advance = start_task("Reading rows", sum(each.size for each in files))
     read = SheetFiles([each.file for each in files], options, rules.house, advance)
-    sheets += read.summaries
-    parts = [AuditPart(pl.concat(read.findings()), {}, notes=read.notes, coverage=list(read.coverage()))]
-    logs = set(map(id, read.log.sheets))
+    reading = AuditPart(pl.concat(read.findings()), {}, notes=read.notes, coverage=list(read.coverage()))
+    logs, log = set(map(id, read.log.sheets)), None
     counts = [summary for summary in read.summaries if id(summary) not in logs]
     if rules.house and read.log.sheets:
         step = partial(start_task("Checking rows", CHECK_STEPS + ANALYSIS_STEPS), 1)
-        checks = check_log(read.log, rules.house, options, step)
-        parts.append(audit_log(checks, step))
+        log = audit_log(check_log(read.log, rules.house, options, step), step)
         if counts:
-            add_log_wins(wins, checks.state, rules.house.settings.game)
-    return parts, partial(audit_counts, read.counts, counts, rules.settings, wins) if counts else None
+            add_log_wins(wins, log.checks.state, rules.house.settings.game)
+    audit_count = partial(audit_counts, read.counts, counts, rules.settings, wins) if counts else None
+    return _Sheets(read.summaries, reading, log, audit_count)
 
 
-def _unused(rules: AuditRules, parts: Sequence[AuditPart]) -> Iterator[Coverage]:
-    """Rules that no record was held to. A count uses the rules from which it takes its currency and its shifts."""
-    audited = {part.record_kind for part in parts}
-    for book, kind in ((rules.house, RecordKind.TABLE_LOG), (rules.poker, RecordKind.HAND_HISTORY)):
-        if (
-            book
-            and kind not in audited
-            and not (RecordKind.COUNT_SHEET in audited and book is rules.book_with_settings)
-        ):
-            message = (
-                f"The rules {quoted(book.settings.name)} were given, but no {kind.value} was checked against them."
-            )
+def _audit_histories(
+    files: Sequence[Input], rules: AuditRules, start_task: StartTask, wins: WinByShift | None
+) -> "HistoryAudit":
+    from housesim.auditing.histories.audit import audit_histories
+
+    advance = start_task("Replaying hands", sum(each.size for each in files))
+    histories = audit_histories([each.file for each in files], rules.poker, advance, wins)
+    if rules.house and not rules.poker:
+        return replace(
+            histories, notes=[*histories.notes, "No rules for poker were given, so its rake was not checked."]
+        )
+    return histories
+
+
+def _unused_rules(rules: AuditRules, has_log: bool, has_count: bool, has_histories: bool) -> Iterator[Coverage]:
+    """Rules that no record was checked against. A count uses those from which it takes its currency and its shifts."""
+    for book, kind, is_used in ((rules.house, "table log", has_log), (rules.poker, "hand history", has_histories)):
+        if book and not is_used and not (has_count and book is rules.book_with_settings):
+            message = f"The rules {quoted(book.settings.name)} were given, but no {kind} was checked against them."
             yield not_compared("unused_rules", message)
 
 

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, fields
 from datetime import datetime
-from enum import Enum, StrEnum
+from enum import StrEnum
 
 import polars as pl
 
@@ -111,14 +111,6 @@ def first_few(names: Sequence[str]) -> str:
     return listed([*names[:_MAX_NAMES], f"{more:,} more"] if more > 1 else names)
 
 
-class RecordKind(Enum):
-    """The kinds of record that an audit reads. Each value is the kind's name in a sentence."""
-
-    TABLE_LOG = "table log"
-    COUNT_SHEET = "count sheet"
-    HAND_HISTORY = "hand history"
-
-
 @dataclass
 class RecordCounts:
     """Each record that is read is counted as exactly one of the other four. The report fails if it is not."""
@@ -148,6 +140,3 @@ class AuditPart:
     notes: Sequence[str] = ()
     diagnosis: Sequence[str] = ()
     coverage: Sequence[Coverage] = ()
-    results: object = None
-    """The LogResults, CountResults or HistoryResults behind the report's sections on this kind of record."""
-    record_kind: RecordKind | None = None

@@ -28,7 +28,7 @@ class Audit:
     def __init__(self, *texts, rules=None):
         files = [saved(text, f"hands-{number}.txt") for number, text in enumerate(texts, 1)]
         self.result = audit_histories(files, rule_book(rules), lambda _: None)
-        self.pages = HistoryPages(self.result.results)
+        self.pages = HistoryPages(self.result)
         self.rows = self.result.findings.to_dicts()
         self.messages = " | ".join(row["message"] for row in self.rows)
         self.notes, self.diagnosis = " | ".join(self.result.notes), " | ".join(self.result.diagnosis)

@@ -12,7 +12,6 @@ from housesim.auditing.findings import (
     AuditPart,
     Coverage,
     RecordCounts,
-    RecordKind,
     compared,
     first_few,
     frame_of,
@@ -28,8 +27,8 @@ from housesim.records.sheets.reader import SheetSummary
 from housesim.records.shifts import shift_key
 
 
-@dataclass(frozen=True)
-class CountAudit:
+@dataclass(frozen=True, kw_only=True)
+class CountAudit(AuditPart):
     """What an audit learned of its count sheets: their rows, and each shift's win beside that of its hands."""
 
     check: CountCheck
@@ -38,7 +37,7 @@ class CountAudit:
 
 def audit_counts(
     rows: Sequence[CountRow], summaries: Sequence[SheetSummary], settings: AuditSettings, wins: WinByShift
-) -> AuditPart:
+) -> CountAudit:
     if settings.drop_includes_markers:
         rows = [replace(row, drop_includes_markers=True) for row in rows]
     check = check_counts(_with_distinct_tables(rows), settings, any(summary.rejected.height for summary in summaries))
@@ -58,10 +57,11 @@ def audit_counts(
     }
     for summary in summaries:
         counts[summary.file] += RecordCounts(read=summary.read, rejected=summary.rejected.height)
-    results = CountAudit(check, comparisons)
     rake = {summary.currency.code: 0 for summary in summaries}
     coverage = [*check.coverage, *_coverage(check, wins)]
-    return AuditPart(frame_of(check.findings), counts, rake, check.notes, (), coverage, results, RecordKind.COUNT_SHEET)
+    return CountAudit(
+        frame_of(check.findings), counts, rake, check.notes, (), coverage, check=check, comparisons=comparisons
+    )
 
 
 def _coverage(check: CountCheck, wins: WinByShift) -> Iterator[Coverage]:

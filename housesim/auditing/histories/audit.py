@@ -12,7 +12,6 @@ from housesim.auditing.findings import (
     Finding,
     FindingKind,
     RecordCounts,
-    RecordKind,
     compared,
     frame_of,
     out_of_scope,
@@ -42,8 +41,8 @@ _NOT_CHECKED = {
 }
 
 
-@dataclass(frozen=True)
-class HistoryAudit:
+@dataclass(frozen=True, kw_only=True)
+class HistoryAudit(AuditPart):
     """What an audit learned of its hand histories: the money in each currency, and the rake schedules that fit."""
 
     totals: Sequence[CurrencyTotals]
@@ -53,26 +52,27 @@ class HistoryAudit:
 
 def audit_histories(
     files: Sequence[InputFile], rules: RuleBook | None, advance: Advance, wins: WinByShift | None = None
-) -> AuditPart:
+) -> HistoryAudit:
     """Each hand's rake is added to `wins`, if there is a count to hold it against."""
     auditor = _Auditor(HandRulesLookup(rules), wins)
     for file in files:
         auditor.read(file, advance)
     totals = list(auditor.totals.values())
-    results = HistoryAudit(totals, auditor.lookup, infer_schedules(totals))
+    schedules = infer_schedules(totals)
     findings = [*auditor.findings, *auditor.duplicates.gaps()]
     diagnosis = [statement for each in auditor.diagnoses.values() for statement in each.statements()]
     if auditor.lookup.rules is None or any(each.kind is FindingKind.WRONG_RAKE for each in findings):
-        diagnosis += [each.statement for each in results.schedules if each.is_convincing]
-    return AuditPart(
+        diagnosis += [each.statement for each in schedules if each.is_convincing]
+    return HistoryAudit(
         frame_of(findings),
         auditor.counts,
         {each.currency.code: each.rake for each in totals},
         list(auditor.notes(rules)),
         diagnosis,
         list(auditor.coverage()),
-        results,
-        RecordKind.HAND_HISTORY,
+        totals=totals,
+        rules=auditor.lookup,
+        schedules=schedules,
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from housesim.auditing.arrays import distinct, exact_sums
-from housesim.auditing.findings import AuditPart, Coverage, RecordCounts, RecordKind, compared, frame_of, out_of_scope
+from housesim.auditing.findings import AuditPart, Coverage, RecordCounts, compared, frame_of, out_of_scope
 from housesim.auditing.logs.checks import LogCheckResult
 from housesim.auditing.logs.diagnosis import concentrations, explain_payouts, export_problems
 from housesim.auditing.logs.ledger import LogLedger, ledger_of
@@ -21,8 +21,8 @@ from housesim.records.sheets.times import DAY, NO_TIME, day_of
 ANALYSIS_STEPS = 3
 
 
-@dataclass(frozen=True)
-class LogAudit:
+@dataclass(frozen=True, kw_only=True)
+class LogAudit(AuditPart):
     """What an audit learned of its table logs: each row's settlement, the statistics, the voids and the ledger."""
 
     checks: LogCheckResult
@@ -31,7 +31,7 @@ class LogAudit:
     ledger: LogLedger
 
 
-def audit_log(checks: LogCheckResult, step: Callable[[], None]) -> AuditPart:
+def audit_log(checks: LogCheckResult, step: Callable[[], None]) -> LogAudit:
     """`step` is called STEPS times."""
     state, versions, checked = checks.state, checks.versions, checks.checked
     explanations = explain_payouts(state, versions, checked)
@@ -43,18 +43,20 @@ def audit_log(checks: LogCheckResult, step: Callable[[], None]) -> AuditPart:
     step()
     statistics = compute_statistics(state, versions, checked)
     step()
-    results = LogAudit(checks, statistics, check_voids(state, versions), ledger_of(checked, versions.settlers[0]))
+    voids, ledger = check_voids(state, versions), ledger_of(checked, versions.settlers[0])
     _note_corrections(checks)
     step()
-    return AuditPart(
+    return LogAudit(
         pl.concat([frame_of([]), *state.found]),
         _counts(state),
         {state.currency.code: 0},
         state.notes,
         diagnosis,
         [*_coverage(checks, len(statistics.tests.results)), *state.coverage],
-        results,
-        RecordKind.TABLE_LOG,
+        checks=checks,
+        statistics=statistics,
+        voids=voids,
+        ledger=ledger,
     )
 
 

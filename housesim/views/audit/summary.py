@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from housesim.auditing.audit import Audit
-from housesim.auditing.findings import AuditPart, Coverage, CoverageStatus, FindingKind, RecordKind
+from housesim.auditing.findings import Coverage, CoverageStatus, FindingKind
 from housesim.core.money import CURRENCIES
 from housesim.core.words import counted, listed
 from housesim.document.model import CommandResult, Document, Figure, Section, Verdict
@@ -51,7 +51,7 @@ def audit_view(audit: Audit) -> CommandResult:
         "omitted": {"findings": omitted(audit.findings), "unchecked": omitted(audit.unchecked)},
         "inputs": inputs_data(audit),
     }
-    parts = [_parts_of(part) for part in audit.parts if part.record_kind]
+    parts = list(_parts_of(audit))
     for _, _, more in parts:
         data |= more
     sections = [
@@ -73,22 +73,22 @@ def audit_view(audit: Audit) -> CommandResult:
     return CommandResult(data, document, audit.status == "pass", frames=frames)
 
 
-def _parts_of(part: AuditPart) -> tuple[list[Figure], list[Section], dict[str, Any]]:
-    """One kind of record's figures, sections and JSON keys. Each is imported only for an audit that has that kind."""
-    results: Any = part.results
-    if part.record_kind is RecordKind.TABLE_LOG:
+def _parts_of(audit: Audit) -> Iterator[tuple[list[Figure], list[Section], dict[str, Any]]]:
+    """Each kind of record's figures, sections and JSON keys. Its view is imported only if the audit has that kind."""
+    if audit.log:
         from housesim.views.audit.table_logs import log_parts
 
-        return log_parts(results)
-    if part.record_kind is RecordKind.COUNT_SHEET:
+        yield log_parts(audit.log)
+    if audit.count:
         from housesim.views.audit.counts import count_parts
 
-        figures, sections, data = count_parts(results.check, results.comparisons)
-        return figures, sections, {"count": data}
-    from housesim.views.audit.histories import HistoryPages
+        figures, sections, data = count_parts(audit.count.check, audit.count.comparisons)
+        yield figures, sections, {"count": data}
+    if audit.histories:
+        from housesim.views.audit.histories import HistoryPages
 
-    pages = HistoryPages(results)
-    return pages.figures(), pages.sections(), {"histories": pages.data()}
+        pages = HistoryPages(audit.histories)
+        yield pages.figures(), pages.sections(), {"histories": pages.data()}
 
 
 def _totals(audit: Audit) -> dict[str, dict[str, int]]:
@@ -129,7 +129,7 @@ def _verdict(audit: Audit, names: Mapping[str, str]) -> Verdict:
 
 
 def _figures(audit: Audit, totals: dict[str, dict[str, int]]) -> Iterator[Figure]:
-    if not any(part.record_kind is not RecordKind.COUNT_SHEET and part.counts for part in audit.parts):
+    if not (audit.log or audit.histories):
         return
     numbers = {(code, kind): size for code, kind, size in audit.findings.group_by("currency", "kind").len().rows()}
     for code, sums in totals.items():
