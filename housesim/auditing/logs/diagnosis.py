@@ -29,7 +29,7 @@ _SCOPE_P_VALUE = 0.01
 _LONGEST_COUNTED_ID = 6
 _CONCENTRATION_P_VALUE = 0.01
 _MIN_FINDINGS = 3
-_MONEY_WORDS = ("bonus", "prime", "progressive", "jackpot", "side", "bet", "tip", "toke", "fee", "status", "void")
+_MONEY_WORDS = ("bonus", "progressive", "jackpot", "side", "bet", "tip", "toke", "fee", "status", "void")
 
 
 @dataclass(frozen=True)
@@ -238,9 +238,8 @@ def export_problems(state: LogAuditState, cases: SettledRows, corrections: Seque
     sheets = state.log.sheets
     is_wrong = cases.values(lambda case: bool(case.differences))
     unread = dict.fromkeys(name for sheet in sheets for name in sheet.unread_columns)
-    if is_wrong.any() and (
-        names := [quoted(name) for name in unread if any(word in name.lower() for word in _MONEY_WORDS)]
-    ):
+    words = [*_MONEY_WORDS, *(bet.name for bet in state.definition.bets if bet.is_side_bet)]
+    if is_wrong.any() and (names := [quoted(name) for name in unread if any(word in name.lower() for word in words)]):
         yield (
             f"The log has {'a column' if len(names) == 1 else 'columns'} that the audit did not read: {listed(names)}. "
             "If that money is part of what was paid, or those words void a hand, the wrong payouts may not be real."

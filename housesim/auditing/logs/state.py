@@ -95,7 +95,7 @@ class RowStatus(IntEnum):
 class LogAuditState:
     def __init__(self, log: TableLog, settler: RowSettler) -> None:
         self.log, self.rows = log, log.rows
-        self.currency = settler.rules.currency
+        self.currency, self.definition = settler.rules.currency, settler.definition
         self.groups = settler.definition.groups
         """How many cards each group has."""
         self._ordered = settler.definition.ordered_groups

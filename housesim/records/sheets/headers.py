@@ -11,6 +11,9 @@ from housesim.core.money import CURRENCIES
 from housesim.core.words import listed, quoted, squash
 
 _FIELDS_OF_A_NEAR_HEADER = 3
+_CARD = r"([2-9TJQKA]|10)[cdhsCDHS♣♦♥♠]\W{0,3}"
+# One card alone would be found in words such as "The".
+_MIN_CARDS = 2
 _CODES = "|".join(CURRENCIES)
 _UNIT = re.compile(rf"\s*(\([^()%]*\)|\[[^\[\]%]*\]|[ _](in )?({_CODES}|UTC))\s*$", re.IGNORECASE)
 
@@ -25,6 +28,8 @@ class Layout:
     """For a field that may take a column for each of its cards, each set of headings that those may have."""
     missing: Callable[[Collection[str]], list[str]]
     """Given the fields that a header has, those that it still needs."""
+    hand_size: int = 0
+    """How many cards a player holds, in a kind of sheet that records them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +37,8 @@ class Header:
     layout: Layout
     headings: Sequence[str]
     places: Mapping[str, tuple[int, ...]]
+    hand_pattern: str
+    """A regular expression for a player's cards. A row that has them is a record, and no title or total."""
     fault: str | None = None
     """Why the rows under it cannot be read."""
 
@@ -60,6 +67,7 @@ class Header:
 class HeaderFinder:
     def __init__(self, layouts: Sequence[Layout], columns: Mapping[str, tuple[str, ...]]) -> None:
         self._layouts = layouts
+        self.hand_pattern = rf"\b({_CARD}){{{max(_MIN_CARDS, *(layout.hand_size for layout in layouts))}}}"
         self._columns = {field: tuple(map(_key, headings)) for field, headings in columns.items()}
         self._claimed = {key for keys in self._columns.values() for key in keys}
         self._known = self._claimed | {key for layout in layouts for keys in layout.spellings.values() for key in keys}
@@ -85,7 +93,7 @@ class HeaderFinder:
                     break
         fault = None
         if missing := layout.missing(places):
-            others = Header(layout, headings, places).unread
+            others = Header(layout, headings, places, self.hand_pattern).unread
             fault = f"this header of a {layout.name} has no column for {listed(missing)}; " + (
                 f"if one of {listed(map(quoted, others[:12]), 'or')} holds it, say so in a --columns file"
                 if others
@@ -93,7 +101,7 @@ class HeaderFinder:
             )
         elif twice:
             fault = f"this header has more than one column called {listed(twice)}; rename or remove one"
-        return Header(layout, headings, places, fault)
+        return Header(layout, headings, places, self.hand_pattern, fault)
 
     def _choices(self, layout: Layout, field: str) -> list[tuple[str, ...]]:
         """The sets of headings that may hold a field, best first."""

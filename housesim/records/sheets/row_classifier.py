@@ -8,7 +8,7 @@ import polars as pl
 
 from housesim.core.words import squash
 from housesim.records.sheets.headers import Header
-from housesim.records.sheets.rows import ABOVE_THE_HEADER, THREE_CARDS, Rows
+from housesim.records.sheets.rows import ABOVE_THE_HEADER, Rows
 
 _RUNNING = r"[wmqyp]-?t-?d|(week|month|quarter|year|period)[ -]to[ -]date|averages?|avg"
 _TOTAL = r"(sub-?|grand-?)?totals?|sum|summe|summary|overall|combined|gesamt|all (tables|shifts|games)"
@@ -66,7 +66,7 @@ class RowClassifier:
         is_full = pl.sum_horizontal(cell != "" for cell in cells) * 2 > len(header.places)
         is_above = pl.col("fault").eq_missing(ABOVE_THE_HEADER)
         text = pl.concat_str(cells, separator=" ").str.replace_all(r"\s+", " ").str.strip_chars()
-        has_cards = text.str.contains(THREE_CARDS)
+        has_cards = text.str.contains(header.hand_pattern)
         others = rows.cells.filter(~sure).with_columns(
             text=text,
             is_total=~has_cards & has_money & (is_labeled | ~(has_identity | is_above)),

@@ -12,7 +12,6 @@ from housesim.records.sheets.headers import Header, HeaderFinder
 from housesim.records.text import UnreadableError
 
 ABOVE_THE_HEADER = "this row stands above the header; move the header to the top"
-THREE_CARDS = r"\b(([2-9TJQKA]|10)[cdhsCDHS♣♦♥♠]\W{0,3}){3}"
 
 _MAX_LINES_ABOVE_A_HEADER = 200
 _MAX_FIELDS_OF_A_SUMMARY = 5
@@ -88,7 +87,7 @@ class RowFinder:
         opening = lines[:_MAX_LINES_ABOVE_A_HEADER].select("line", "text").rows()
         near = [(heading.header, line) for line, text in opening if (heading := self._heading_of(text))]
         is_slight = lines.height <= _MAX_LINES_ABOVE_A_HEADER and not any(
-            re.search(THREE_CARDS, text) for _, text in opening
+            re.search(self._finder.hand_pattern, text) for _, text in opening
         )
         if opening and opening[0][1].startswith(_POKER_SUMMARY):
             raise UnreadableError("is a poker run's summary, which cannot be replayed; log the run as .phhs", 1)
@@ -110,8 +109,9 @@ class RowFinder:
         candidates = block.with_row_index("place").filter(
             text.is_in(list(self._headings)) | ~text.str.contains(self._has_a_number)
         )
+        has_cards = text.str.contains(self._finder.hand_pattern)
         has_cells = text.str.count_matches(f"[^{self._delimiters}]+") >= _MIN_HEADINGS
-        candidates = candidates.filter(text.is_in(list(self._headings)) | (has_cells & ~text.str.contains(THREE_CARDS)))
+        candidates = candidates.filter(text.is_in(list(self._headings)) | (has_cells & ~has_cards))
         start = 0
         repeats: list[int] = []
         for place, line, candidate in candidates.iter_rows():

@@ -105,7 +105,7 @@ class LogColumns:
             for field, sizes in self.cards.items()
         }
         spellings = {field: [each for each in names if owners[each] == field] for field, names in fields.items()}
-        return Layout("table log", spellings, numbered, self._missing)
+        return Layout("table log", spellings, numbered, self._missing, self.cards["player_cards"][-1])
 
     def _missing(self, fields: Collection[str]) -> list[str]:
         bets = [bet for bet in self.bets if bet in fields]
