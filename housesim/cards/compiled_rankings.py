@@ -18,7 +18,7 @@ ACE = RANK_COUNT - 1
 SUIT_BITS = 16
 EVERY_SUIT = sum(1 << SUIT_BITS * suit for suit in range(4))
 EIGHT_OR_LOWER = (1 << 8) - 1
-"""Among ranks in which the ace is low."""
+"""The ranks that qualify for a low, in a set of ranks where the ace is low."""
 BEST_LOW = 1 << 40
 NO_LOW = 0
 
@@ -27,6 +27,8 @@ _PLACE_SHIFT = _CATEGORY_SHIFT + 4
 
 
 class Category(IntEnum):
+    """The kinds of five-card poker hand, from worst to best in a full deck."""
+
     HIGH_CARD = 0
     PAIR = 1
     TWO_PAIR = 2
@@ -40,51 +42,58 @@ class Category(IntEnum):
 
 @inline_jit
 def as_set(card: int) -> int:
+    """The set of cards that holds just one card."""
     return 1 << ((card & 3) * SUIT_BITS + (card >> 2))
 
 
 @inline_jit
 def card_at(place: int) -> int:
+    """The card that a bit position stands for in a set of cards."""
     return (place % SUIT_BITS) * 4 + place // SUIT_BITS
 
 
 @inline_jit
 def suit_ranks(cards: int, suit: int) -> int:
+    """The ranks that a set of cards holds in one suit."""
     return (cards >> (suit * SUIT_BITS)) & ALL_RANKS
 
 
 @inline_jit
 def ranks_in(cards: int) -> int:
+    """The ranks that a set of cards holds in any suit."""
     folded = cards | cards >> (2 * SUIT_BITS)
     return (folded | folded >> SUIT_BITS) & ALL_RANKS
 
 
 @inline_jit
 def aces_low(cards: int) -> int:
-    """The same cards with the ace as the lowest rank, and the others one higher."""
+    """A set of cards renumbered so that the ace is the lowest rank, and every other rank is one higher."""
     aces = cards & (EVERY_SUIT << ACE)
     return (cards ^ aces) << 1 | aces >> ACE
 
 
 @inline_jit
 def category_of(strength: int) -> int:
+    """The Category of a high strength."""
     return (strength >> _CATEGORY_SHIFT) & 15
 
 
 @inline_jit
 def main_ranks(strength: int) -> int:
+    """The ranks that make a high strength's category, without its kickers."""
     return (strength >> RANK_COUNT) & ALL_RANKS
 
 
 @inline_jit
 def ranked(category: int, ranks: int, kickers: int) -> int:
+    """The high strength of a category, given the ranks that make it and the kickers."""
     # Places go up in twos, so that the short deck can slip a category between two others.
     return 2 * category << _PLACE_SHIFT | category << _CATEGORY_SHIFT | ranks << RANK_COUNT | kickers
 
 
 @inline_jit
 def repeats_in(cards: int) -> tuple[int, int, int, int]:
-    """The ranks held at least once, twice, three times and four times."""
+    """The ranks that a set of cards holds at least once, twice, three times and four times."""
     a, b, c, d = suit_ranks(cards, 0), suit_ranks(cards, 1), suit_ranks(cards, 2), suit_ranks(cards, 3)
     return a | b | c | d, (a | b) & (c | d) | a & b | c & d, a & b & (c | d) | c & d & (a | b), a & b & c & d
 
@@ -105,19 +114,20 @@ def _by_repeats(once: int, twice: int, thrice: int, four_times: int) -> int:
 
 @inline_jit
 def pairs_strength(cards: int) -> int:
-    """A high strength that takes no notice of straights and flushes."""
+    """The high strength of a set of cards, ignoring straights and flushes."""
     once, twice, thrice, four_times = repeats_in(cards)
     return _by_repeats(once, twice, thrice, four_times)
 
 
 @inline_jit
 def with_low_ace(ranks: int, rules: RankingRules) -> int:
-    """Each rank one place higher, and the ace also under the deck's lowest rank, except in deuce-to-seven."""
+    """A set of ranks moved up one bit, with an ace also under the lowest rank, except in deuce-to-seven."""
     return ranks << 1 | (ranks >> ACE & (rules.ranking != RankingSystem.DEUCE_TO_SEVEN)) << rules.lowest_rank
 
 
 @inline_jit
 def runs_of_five(ranks: int) -> int:
+    """The lowest rank of each run of five consecutive ranks in a set of ranks."""
     return ranks & ranks >> 1 & ranks >> 2 & ranks >> 3 & ranks >> 4
 
 
@@ -130,12 +140,17 @@ def _straight_top(ranks: int, rules: RankingRules) -> int:
 
 @inline_jit
 def straight(top: int, rules: RankingRules) -> int:
+    """The strength of a straight, given its top rank as a set. A short deck may rank it under three of a kind."""
     demotion = 3 if rules.ranking == RankingSystem.SHORT_DECK_TRIPS_OVER_STRAIGHT else 0
     return ranked(Category.STRAIGHT.value, top, 0) - (demotion << _PLACE_SHIFT)
 
 
 @inline_jit
 def flush(ranks: int, straight_top: int, rules: RankingRules) -> int:
+    """The strength of a flush, or of a straight flush if `straight_top` is set.
+
+    A short deck ranks a flush over a full house.
+    """
     if straight_top:
         return ranked(Category.STRAIGHT_FLUSH.value, straight_top, 0)
     promotion = 3 if rules.lowest_rank else 0
@@ -144,7 +159,7 @@ def flush(ranks: int, straight_top: int, rules: RankingRules) -> int:
 
 @lean_jit
 def high_strength(cards: int, rules: RankingRules) -> int:
-    """The best five of up to seven cards, as the variant ranks high hands."""
+    """The strength of the best five-card high hand among up to seven cards."""
     best, top = pairs_strength(cards), _straight_top(ranks_in(cards), rules)
     if top:
         best = max(best, straight(top, rules))
@@ -157,7 +172,7 @@ def high_strength(cards: int, rules: RankingRules) -> int:
 
 @lean_jit
 def ace_to_five_strength(cards: int) -> int:
-    """The lowest five: as many different ranks as there are, and then the lowest repeats."""
+    """The strength of the best ace-to-five low: as many different ranks as there are, then the lowest repeats."""
     once, twice, thrice, four_times = repeats_in(aces_low(cards))
     once = keep_lowest(once, 5)
     twice = keep_lowest(twice, 5 - count(once))
@@ -168,18 +183,19 @@ def ace_to_five_strength(cards: int) -> int:
 
 @inline_jit
 def low_ranks(cards: int) -> int:
-    """The ranks of eight or lower, with the ace low."""
+    """The ranks of eight or lower in a set of cards, with the ace low."""
     return ranks_in(aces_low(cards)) & EIGHT_OR_LOWER
 
 
 @inline_jit
 def qualified_low(ranks: int) -> int:
+    """The strength of the best eight-or-better low in a set of low ranks, or NO_LOW with fewer than five."""
     return BEST_LOW - ranked(Category.HIGH_CARD.value, keep_lowest(ranks, 5), 0) if count(ranks) >= 5 else NO_LOW
 
 
 @lean_jit
 def best_badugi(cards: int) -> tuple[int, int]:
-    """The strength of the best badugi, and the cards that make it."""
+    """The strength of the best badugi hand in a set of cards, and the cards that make it."""
     best, best_cards, subset = 0, 0, cards
     while subset:
         ranks, suits = ranks_in(aces_low(subset)), 0
@@ -201,7 +217,7 @@ def top_card(cards: int) -> int:
 
 @lean_jit
 def two_and_three_strength(held: int, board: int, rules: RankingRules) -> int:
-    """The best high hand of exactly two cards from `held` and three from `board`, found without trying each."""
+    """The strength of the best high hand of exactly two cards from `held` and three from `board`, as in Omaha."""
     if count(held) < 2 or count(board) < 3:
         return 0
     best, top = (
@@ -242,7 +258,11 @@ def _top(ranks: int) -> int:
 
 @inline_jit
 def _repeats_of_two_and_three(held: int, board: int) -> int:
-    """The best of each way to split a category between hand and board. One that has too few kickers is outranked."""
+    """The best Omaha hand without straights or flushes.
+
+    It tries each way to split a category between hand and board. A way that has too few kickers is outranked by
+    another.
+    """
     own, own_pairs, _, _ = repeats_in(held)
     shared, pairs, trips, _ = repeats_in(board)
     pocket, pair, matched = _top(own_pairs), _top(pairs), _top(own & shared)
@@ -275,7 +295,7 @@ def _repeats_of_two_and_three(held: int, board: int) -> int:
 
 @inline_jit
 def strength_of(held: int, board: int, rules: RankingRules) -> int:
-    """The strength that wins the pot or, in a split game, its high half."""
+    """The strength with which a player's cards and the board contest the pot, or the high half of a split pot."""
     if rules.plays_exactly_two:
         return two_and_three_strength(held, board, rules)
     if rules.ranking == RankingSystem.ACE_TO_FIVE:
@@ -288,7 +308,7 @@ def strength_of(held: int, board: int, rules: RankingRules) -> int:
 
 @lean_jit
 def low_strength_of(held: int, board: int, rules: RankingRules) -> int:
-    """The strength that wins the low half of a split pot, or NO_LOW."""
+    """The strength with which a player's cards and the board contest the low half of a split pot, or NO_LOW."""
     if not rules.splits_with_low:
         return NO_LOW
     if not rules.plays_exactly_two:

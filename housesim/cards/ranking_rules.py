@@ -1,4 +1,4 @@
-"""The ways in which poker variants rank hands. It is apart from `compiled_rankings` so that configs need no Numba."""
+"""How poker variants rank hands, as data. It is kept out of `compiled_rankings` so that configs need no Numba."""
 
 from enum import IntEnum
 
@@ -6,6 +6,8 @@ from housesim.core.structs import Struct
 
 
 class RankingSystem(IntEnum):
+    """The order of hands that decides a poker variant's pot, or the high half of a split pot."""
+
     HIGH = 0
     SHORT_DECK = 1
     SHORT_DECK_TRIPS_OVER_STRAIGHT = 2

@@ -1,4 +1,4 @@
-"""The answer to `icm`."""
+"""The result of `icm`: what each tournament stack is worth under the Independent Chip Model."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -13,7 +13,7 @@ _COLUMNS = (
     Column("player", "Player", Kind.COUNT),
     Column("stack", "Stack", Kind.COUNT),
     Column("chip_share", "Share of chips", Kind.RATE),
-    Column("equity", "Worth", Kind.MONEY),
+    Column("equity", "Equity", Kind.MONEY),
     Column("share", "Share of prizes", Kind.RATE),
     Column("standard_error", "Standard error", Kind.MEAN),
 )
@@ -23,6 +23,7 @@ _MODEL = "The model takes the players to be equally skilled, and ignores the bli
 def icm_view(
     stacks: Sequence[int], prizes: Sequence[int], currency: Currency, samples: int, seed: int
 ) -> CommandResult:
+    """Value the stacks and show each player's equity: exactly for a small field, and by sampling for a large one."""
     is_exact, chips, pool = len(stacks) <= MAX_EXACT_PLAYERS, sum(stacks), sum(prizes)
     valuation = exact_valuation(stacks, prizes) if is_exact else sampled_valuation(stacks, prizes, samples, seed)
     errors = [currency.approximate(error) for error in valuation.standard_errors or [0] * len(stacks)]
@@ -34,7 +35,7 @@ def icm_view(
     total: tuple[Cell, ...] = ("Total", chips, 1, currency.decimal(pool), 1, None)
     method = "Exact" if is_exact else f"From {samples:,} sampled finishes, seed {seed}"
     shown = len(_COLUMNS) - is_exact
-    note = f"{method}, and rounded so that the worths add up to the prizes. {_MODEL}"
+    note = f"{method}, and rounded so that the equities add up to the prizes. {_MODEL}"
     table = Table("players", "", _COLUMNS[:shown], [row[:shown] for row in rows], total[:shown], note)
     subtitle = f"{counted(len(stacks), 'player')} · {counted(len(prizes), 'prize')} · amounts in {currency.code}"
     data = {

@@ -10,6 +10,7 @@ from housesim.games.poker.tournament.game import TournamentGame
 
 
 def open_game(tree: ConfigTree) -> PokerGame:
+    """Validate a poker config, and return its cash table or its tournament."""
     settings = validate(tree, Settings)
     if settings.tournament:
         check_tournament(settings, settings.tournament, tree)

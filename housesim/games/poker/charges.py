@@ -10,6 +10,7 @@ from housesim.games.poker.tournament.settings import TournamentSettings
 
 
 def rake_in_words(settings: Settings) -> str:
+    """A table's rake or seat fee in one phrase, such as "5% of the pot, rounded down to $1.00"."""
     rake, money = settings.rake, settings.currency.format
     if rake is None:
         return "None"
@@ -33,6 +34,7 @@ def rake_in_words(settings: Settings) -> str:
 
 
 def jackpot_in_words(settings: Settings) -> str:
+    """A table's bad beat jackpot in words: the drop, the qualifying hand and the shares."""
     jackpot, money = settings.jackpot, settings.currency.format
     if jackpot is None:
         return "None"
@@ -44,5 +46,6 @@ def jackpot_in_words(settings: Settings) -> str:
 
 
 def entry_in_words(settings: Settings, event: TournamentSettings) -> str:
+    """A tournament's entry price in words, with the part of it that is the house's fee."""
     money, share = settings.currency.format, f" ({percent_text(event.fee)})" if isinstance(event.fee, Fraction) else ""
     return f"{money(event.entry or 0)}, of which {money(event.fee_per_entry)}{share} is the fee"

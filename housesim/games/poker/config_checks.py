@@ -27,6 +27,7 @@ _METHOD_KEYS = ("percent", "round_down_to", "rounding", "steps", "cap", "fee", "
 
 
 def check_settings(settings: Settings, tree: ConfigTree) -> None:
+    """Report to `tree` the mistakes in a cash table's seats, stakes, buy-ins, rake and jackpot."""
     _check_amounts(settings, tree)
     if not tree.rules_only:
         _check_table(settings, tree)
@@ -36,7 +37,7 @@ def check_settings(settings: Settings, tree: ConfigTree) -> None:
 
 
 def _check_table(settings: Settings, tree: ConfigTree) -> None:
-    """What an audit takes from the records instead."""
+    """Check the variant, seats, stakes and buy-ins. An audit skips this, since it takes them from the records."""
     check_game_and_styles(settings, tree)
     _check_seats(settings, tree)
     if tree.is_valid("stakes") and tree.is_valid("betting"):
@@ -165,6 +166,7 @@ def _check_jackpot(settings: Settings, tree: ConfigTree) -> None:
 
 
 def check_game_and_styles(settings: Settings, tree: ConfigTree) -> None:
+    """Report to `tree` a missing variant, and player styles that are unknown, unused or inconsistent."""
     if not settings.variant and tree.is_valid("variant"):
         tree.add_error(("variant",), f"the variant is not named; add 'variant: NAME' with {listed(GAMES, 'or')}")
     known = [*BuiltInStyle, *settings.styles]
@@ -211,7 +213,7 @@ def _check_stakes(settings: Settings, variant: Variant, path: KeyPath, tree: Con
 
 
 def check_stakes(settings: Settings, path: KeyPath, tree: ConfigTree) -> None:
-    """`path` is where they are written: under `stakes`, or as a level."""
+    """Report to `tree` the blinds and bets that do not suit the variant. `path` is `stakes` or a tournament level."""
     for variant in settings.variant:
         _check_stakes(settings, variant, path, tree)
     for name, units in settings.stakes:

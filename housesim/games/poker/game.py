@@ -1,4 +1,4 @@
-"""A poker table, as the commands see it. The kernel is imported only by those that deal."""
+"""A poker cash table, as the commands see it. The kernel is imported only by the methods that deal cards."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -22,6 +22,8 @@ _MIN_BYTES_PER_HAND = {".phhs": 300, ".csv": 80, ".parquet": 10}
 
 @dataclass(frozen=True)
 class PokerGame:
+    """A configured poker cash table, with any Python functions that play its seats. It implements `contract.Game`."""
+
     settings: Settings
     players: Players = field(default_factory=dict)
     kind: ClassVar = GameKind.CASH_TABLE

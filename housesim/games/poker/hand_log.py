@@ -27,13 +27,13 @@ _FLOP_CARDS = 3
 _PLAIN_ACTIONS = {Move.FOLD: "f", Move.CALL: "cc", Move.BRING_IN: "pb"}
 
 HistoryFields = dict[str, str | Sequence[str]]
-"""Of a Poker Hand History, as TOML."""
+"""The fields of one Poker Hand History, with their values as TOML text."""
 
 _TAKINGS = ("rake", "fees", "jackpot_drop", "jackpot_paid")
 
 
 class Step(NamedTuple):
-    """A move, with all the cards that go to one place at one time."""
+    """One move of a hand. Cards that go to one player, or to the board, at one time are a single step."""
 
     move: Move
     player: int
@@ -42,7 +42,7 @@ class Step(NamedTuple):
 
 
 def steps_of(hand: RecordedHand, variant: Variant) -> list[Step]:
-    """The hand's moves, with the cards shown where a showdown calls for it."""
+    """A recorded hand's moves as steps, with the cards shown where a showdown calls for it."""
     steps: list[Step] = []
     board_cards = 0
     for number, player, value in hand.moves:
@@ -82,6 +82,7 @@ def _shows(steps: Sequence[Step]) -> list[Step]:
 
 
 def phh_actions(steps: Sequence[Step], amount: Callable[[int], str]) -> Iterator[str]:
+    """A hand's steps as Poker Hand History actions, such as "p1 cbr 20". `amount` writes an amount as text."""
     for move, player, cards, total in steps:
         names = "".join([CARD_NAMES[card] for card in cards])
         if move in _PLAIN_ACTIONS:
@@ -97,7 +98,7 @@ def phh_actions(steps: Sequence[Step], amount: Callable[[int], str]) -> Iterator
 
 
 class HandHistoryFormatter:
-    """For the hands that are played at one set of stakes."""
+    """Formats the hands played at one set of stakes as Poker Hand Histories."""
 
     def __init__(self, settings: Settings, seat_count: int) -> None:
         self._settings, self._seat_count = settings, seat_count
@@ -109,10 +110,11 @@ class HandHistoryFormatter:
         self._headers = list(map(self._header, settings.variant))
 
     def actions(self, hand: RecordedHand) -> Iterator[str]:
+        """A hand's actions in Poker Hand History notation."""
         return phh_actions(steps_of(hand, self._settings.variant[hand.variant]), self.amount)
 
     def fields(self, hand: RecordedHand, players: Sequence[int]) -> HistoryFields:
-        """`players` are their numbers, from 0."""
+        """A hand's whole history. `players` has the number, from 0, by which each player is named."""
         amount = self.amount
         # Heads-up, the format applies the forced bets in reverse.
         order = -1 if len(hand.seats) == 2 else 1
@@ -156,6 +158,7 @@ class HandHistoryFormatter:
 
 
 def log_format(suffix: str, settings: Settings) -> "_Histories | _Rows":
+    """The writer and reader of a cash table's log: hand histories for `.phhs`, and otherwise one row per hand."""
     return _Histories(settings) if suffix == ".phhs" else _Rows(settings)
 
 
@@ -165,6 +168,8 @@ class _Log:
 
 
 class _Histories(_Log):
+    """A log of Poker Hand Histories. `add_up` reads it back for the reconciliation."""
+
     def write(self, log: LogWriter, hands: Sequence[RecordedHand]) -> None:
         log.hands((hand.number, self._text.fields(hand, hand.seats)) for hand in hands)
 
@@ -183,6 +188,8 @@ class _Histories(_Log):
 
 
 class _Rows(_Log):
+    """A CSV or Parquet log with one row per hand. `add_up` reads it back for the reconciliation."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._seats = len(settings.each_seat)

@@ -1,4 +1,4 @@
-"""The pot of which a rake takes the greatest share, out of every pot that the chips can make."""
+"""Finds the highest cap of a rake schedule, and the highest share of any pot that it takes, for compliance checks."""
 
 import math
 from bisect import bisect_left
@@ -13,20 +13,27 @@ from housesim.games.poker.settings import Settings
 
 @dataclass(frozen=True)
 class RakedPot:
+    """A pot and the rake on it, in the currency's smallest unit."""
+
     pot: int
     rake: int
 
     @property
     def share(self) -> Fraction:
+        """The rake as a fraction of the pot."""
         return Fraction(self.rake, self.pot)
 
 
 def highest_cap(settings: Settings) -> int | None:
+    """The highest rake cap for any number of players that the table can have, or None if there is no cap."""
     return settings.rake.cap_for(_players_at_highest_cap(settings)) if settings.rake else None
 
 
 def highest_rake_share(settings: Settings) -> RakedPot:
-    """Of pots with equal shares, the smallest. A rake never falls as the pot grows, which lets most be passed over."""
+    """The smallest pot from which the rake takes its highest share, out of every pot that the chips can make.
+
+    A rake never falls as the pot grows, so most pots need not be tried.
+    """
     schedule, players, chip = rake_of(settings), _players_at_highest_cap(settings), settings.chip
     pots = range(chip, _largest_pot_to_try(settings) + chip, chip)
 
@@ -58,7 +65,7 @@ def _players_at_highest_cap(settings: Settings) -> int:
 
 
 def _largest_pot_to_try(settings: Settings) -> int:
-    """No greater pot gives up a greater share: the steps are over, or a percentage's rounding starts to repeat."""
+    """A pot beyond which the rake's share cannot rise: the steps are over, or the rounding starts to repeat."""
     rake = settings.rake
     if rake and rake.percent:
         # Twice the unit, because a half may be rounded to the even one.

@@ -1,4 +1,4 @@
-"""Settings as the records that the kernel reads."""
+"""Turns a poker config's settings into the records that the compiled kernel reads."""
 
 from fractions import Fraction
 from typing import Any
@@ -31,6 +31,7 @@ _MAX_BUY_INS_IN_A_STACK = 100
 
 
 def rules_of(settings: Settings, variant: Variant) -> Rules:
+    """The kernel's rules for one variant, at a config's stakes and house rules."""
     betting, stakes = settings.betting_of(variant), settings.stakes_of(variant)
     bets = (stakes.small_bet, stakes.big_bet) if betting is Betting.LIMIT else (settings.big_blind,) * 2
     return rules_for(variant, betting, bets, stakes.bring_in, settings.rules, settings.chip)
@@ -39,7 +40,10 @@ def rules_of(settings: Settings, variant: Variant) -> Rules:
 def rules_for(
     variant: Variant, betting: Betting, bets: tuple[int, int], bring_in: int, house: HouseRules, chip: int
 ) -> Rules:
-    """`bets` are the small and the big bet or, without limit betting, the least bet twice."""
+    """The kernel's rules for one variant.
+
+    `bets` are the small and big bet under limit betting, or the minimum bet twice.
+    """
     streets, is_short = variant.streets, variant.ranking is RankingSystem.SHORT_DECK
     trips_win = is_short and not house.straight_beats_three_of_a_kind
     return new(
@@ -64,6 +68,7 @@ def rules_for(
 
 
 def rake_of(settings: Settings) -> Rake:
+    """The kernel's record of a config's rake and jackpot drop."""
     rake, jackpot = settings.rake or RakeSettings(), settings.jackpot or JackpotSettings()
     steps = rake.steps or ()
     caps = [rake.cap_for(players) for players in range(MAX_PLAYERS + 1)]
@@ -84,6 +89,7 @@ def rake_of(settings: Settings) -> Rake:
 
 
 def cash_config_of(settings: Settings) -> CashTableConfig:
+    """The kernel's record of a whole cash table config."""
     rake, seats = settings.rake or RakeSettings(), settings.each_seat
     is_timed = rake.method is RakeMethod.TIME and rake.minutes
     fees_per_hand = Fraction(60, (rake.minutes or 0) * settings.table.hands_per_hour) if is_timed else Fraction(1)
@@ -114,11 +120,13 @@ def _parts(rate: Fraction) -> int:
 
 
 def forced_bets_of(settings: Settings, variant: Variant) -> ForcedBets:
+    """The kernel's record of the antes and blinds in one variant of a config."""
     stakes = settings.stakes_of(variant)
     return new(ForcedBets, **{name: getattr(stakes, name) for name in ForcedBets.__annotations__})
 
 
 def style_of(name: str, settings: Settings) -> Style:
+    """The kernel's record of a built-in or user-defined player style."""
     parameters = style_parameters(name, settings.styles)
     rates = {key: float(rate) for key, rate in (parameters or {}).items()}
     short_stack = settings.tournament.short_stack if settings.tournament else 0
@@ -142,6 +150,7 @@ def _jackpot(settings: Settings) -> Jackpot:
 
 
 def equity_tables_of(settings: Settings) -> NDArray[Any]:
+    """An EquityTable for each variant of a config, in order."""
     equity_tables = new_array(EquityTable, len(settings.variant))
     for index, variant in enumerate(settings.variant):
         equity_tables[index] = equity_table_of(rules_of(settings, variant))

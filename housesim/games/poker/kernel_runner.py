@@ -31,10 +31,12 @@ _RAISES = dict.fromkeys(("raise", "bet", "complete"), Move.RAISE)
 
 @dataclass(frozen=True)
 class RecordedHand:
-    """A HandRecord in Python values, with its number in the run and its moves."""
+    """One finished hand in Python values. Lists are by player, from the button's left, and seats count from 0."""
 
     number: int
+    """The hand's number in the run, from 1."""
     moves: Sequence[Sequence[int]]
+    """Rows of a Move, its player, and its card, set of cards or amount."""
     variant: int
     last_blind: int
     antes_are_dead: bool
@@ -51,22 +53,26 @@ class RecordedHand:
     jackpot_won: Sequence[int]
 
     def net(self, player: int) -> int:
+        """A player's profit on the hand, after any seat fee and jackpot payout."""
         in_the_hand = self.finishing_stacks[player] - self.starting_stacks[player]
         return in_the_hand - self.fees[player] + self.jackpot_won[player]
 
 
 class KernelRunner:
+    """Calls a kernel that plays hands until it is done, and supplies whatever it stops for."""
+
     def __init__(
         self,
         simulated: SimulatedHand,
         settings: Settings,
         player_at: Callable[[int], tuple[Callable[[Turn], object], str]],
     ) -> None:
-        """`player_at` gives the function at a seat, from 0, and says who and when that is."""
+        """`player_at` gives the function at a seat, from 0, and words that name the player and hand in an error."""
         self._simulated, self._settings, self._player_at = simulated, settings, player_at
         self._moves = np.empty((64, 3), np.int64)
 
     def run(self, kernel: Callable[[Moves, int, int], int], is_recording: bool) -> None:
+        """Run the kernel to its end. It raises InputError if a Python function gives an illegal answer."""
         simulated, currency = self._simulated, self._settings.currency
         simulated.is_recording, simulated.hands_recorded, simulated.moves_recorded = is_recording, 0, 0
         move, value, answer, where = NO_MOVE, 0, None, ""
@@ -85,6 +91,7 @@ class KernelRunner:
                 raise _illegal_answer(where, answer, reason_for(Fault(stop), simulated.hand, currency))
 
     def recorded_hands(self, records: NDArray[Any], first_hand: int) -> Iterator[RecordedHand]:
+        """The hands that the last `run` recorded, numbered from `first_hand`."""
         moves = self._moves[: self._simulated.moves_recorded].tolist()
         names = ["players", "moves_end", *(field.name for field in fields(RecordedHand)[2:])]
         columns = [records[name][: self._simulated.hands_recorded].tolist() for name in names]
@@ -95,7 +102,7 @@ class KernelRunner:
 
 
 def trim_to_players(values: Sequence[Any], players: int) -> list[Any]:
-    """A record's values, with each list cut to the players of the hand."""
+    """A record's values, with each per-player list cut to the number of players in the hand."""
     return [each[:players] if isinstance(each, list) else each for each in values]
 
 
@@ -104,6 +111,7 @@ def _illegal_answer(where: str, answer: object, reason: str) -> InputError:
 
 
 def turn_at(simulated: SimulatedHand, settings: Settings) -> Turn:
+    """What the player to act can see of the hand, as the Turn that a user's function is given."""
     hand = simulated.hand
     is_draw = bool(hand.phase == Phase.DRAWING)
     can_raise = not is_draw and why_raise_is_barred(hand) is Fault.NONE
@@ -129,7 +137,7 @@ def turn_at(simulated: SimulatedHand, settings: Settings) -> Turn:
 
 
 def read_answer(answer: object, hand: Hand, currency: Currency) -> tuple[int, int]:
-    """The move and its value. Raises ValueError where the answer is no move at all."""
+    """A user function's answer as the kernel's move and value. It raises ValueError if the answer is no move."""
     if answer is None:
         return BY_STYLE, 0
     if hand.phase == Phase.DRAWING:

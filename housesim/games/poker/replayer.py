@@ -1,4 +1,4 @@
-"""The state machine, driven by whole recorded hands."""
+"""Replays recorded poker hands on the compiled state machine, for an audit."""
 
 import struct
 from collections.abc import Callable, Iterator
@@ -36,18 +36,18 @@ _FAULTS_OF_SIZE = (
 
 @lru_cache(maxsize=1024)
 def _packer(length: int) -> Callable[..., None]:
-    """Three times as fast as making an array from a list."""
+    """A function that writes `length` integers into an array, three times as fast as making one from a list."""
     return struct.Struct(f"{length}q").pack_into
 
 
 def as_record_array(record: Struct) -> RecordArray:
-    """The array of a record that came from `new`."""
+    """The one-element array that holds a record made by `structs.new`. The replay kernels take records this way."""
     array: RecordArray = cast(Any, record).base
     return array
 
 
 class HandTotals(NamedTuple):
-    """A hand whose play is over. `rake` and `jackpot_drop` are by the schedule that it was closed with."""
+    """The money in a replayed hand whose play is over. `rake` and `jackpot_drop` are what the schedule calls for."""
 
     pot: int
     rake: int
@@ -55,6 +55,7 @@ class HandTotals(NamedTuple):
     last_street: int
     pot_count: int
     is_decided: int
+    """Whether enough cards are known to tell the winners."""
     put_in: list[int]
     uncalled: list[int]
 
@@ -69,7 +70,7 @@ class PotWinners(NamedTuple):
 
 
 class Replayer:
-    """Plays one hand after another. `state` is that of the latest."""
+    """Replays one recorded hand after another: `begin`, `play`, `close`, then `share`. `state` is the latest hand."""
 
     def __init__(self) -> None:
         self.replay = new(Replay)
@@ -82,6 +83,7 @@ class Replayer:
         self._players = 0
 
     def begin(self, record: HandRecord, rules: RecordArray) -> None:
+        """Seat a recorded hand's players under some rules, and post their forced bets."""
         _, _, stacks, antes, blinds, dead_posts, last_blind, antes_are_dead = record.seating
         self._events, self._players, self.is_stopped = record.events, len(stacks), False
         script = (len(stacks), last_blind, antes_are_dead, *stacks, *antes, *blinds, *dead_posts, *record.events)
@@ -91,9 +93,10 @@ class Replayer:
         begin_replay(self._replays, rules, self._script)
 
     def play(self, start: int, stop: int) -> Iterator[tuple[int, Fault]]:
-        """Give each illegal event's position, with the state as that event met it.
+        """Play the events from `start` up to `stop`, and yield the position and Fault of each illegal one.
 
-        A raise of the wrong size then stands as it was made. Any other fault stops the hand.
+        At each yield, `state` is as that event found it. A raise of the wrong size then stands as it was made. Any
+        other fault stops the hand.
         """
         while code := play_events(self._replays, self._script, start, stop):
             position, fault = int(self.replay.position), Fault(code)
@@ -106,7 +109,7 @@ class Replayer:
             start = position + 1
 
     def close(self, rake: RecordArray) -> HandTotals | None:
-        """None if the play is not over. A hand is closed once."""
+        """Form the hand's pots under a rake schedule, or return None if the play is not over. Call it once a hand."""
         if not close_replay(self._replays, rake, self._totals):
             return None
         totals: list[Any] = self._totals.tolist()
@@ -124,12 +127,15 @@ class Replayer:
         return won[: self._players]
 
     def pot_amounts(self) -> list[int]:
+        """The main pot and each side pot, before any deduction."""
         return list(map(int, self.state.pot_amounts[: self.state.pot_count]))
 
     def net_pots(self) -> list[int]:
+        """The main pot and each side pot, after the latest deduction."""
         return [amount - int(self.state.pot_deductions[pot]) for pot, amount in enumerate(self.pot_amounts())]
 
     def shares(self) -> list[PotWinners]:
+        """The winners of each pot on each board, as of the latest call to `share`."""
         replay = self.replay
         return [
             PotWinners(

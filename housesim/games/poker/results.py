@@ -14,7 +14,7 @@ from housesim.games.poker.settings import Settings
 from housesim.ledger import HOUSE, Books, Check, Ledger, Reconciliation, Transfer
 
 LogTotals = Counter[str]
-"""What a log adds up to: `hands`, `rake`, `fees`, `jackpot_drop`, `jackpot_paid` and each `seat_N_net`."""
+"""The totals of a hand log: `hands`, `rake`, `fees`, `jackpot_drop`, `jackpot_paid` and each `seat_N_net`."""
 
 BUY_INS, REBUYS, CASH_OUTS = "cashier:buy_ins", "cashier:rebuys", "cashier:cash_outs"
 POT, RAKE, FEES, FUND = "table:pot", f"{HOUSE}:rake", f"{HOUSE}:fees", "jackpot:fund"
@@ -30,7 +30,7 @@ _ACCOUNTS = {
     FUND: "Jackpot fund, owed to players",
 }
 _SEAT = ""
-# Each of a seat's counts, as the account that it leaves and the one that it enters.
+# The accounts that each per-seat count is posted from and to. _SEAT stands for that seat's stack.
 _FLOWS = {
     "bought_in": (BUY_INS, _SEAT),
     "rebought": (REBUYS, _SEAT),
@@ -46,19 +46,26 @@ _CHIPS, _LOG = "chip count", "hand log"
 
 @dataclass(frozen=True)
 class Mean:
+    """A simulated mean with its standard error, which is None if the run was too short to give one."""
+
     value: Fraction
     standard_error: float | None
 
     def times(self, factor: Fraction | int) -> "Mean":
+        """The mean and its standard error, both multiplied by a factor."""
         return Mean(self.value * factor, None if self.standard_error is None else self.standard_error * float(factor))
 
 
 def ratio(part: int, whole: int) -> Fraction | None:
+    """`part` divided by `whole`, or None if `whole` is zero."""
     return Fraction(part, whole) if whole else None
 
 
 def mean_per_hand(hands: int, total_after: Callable[[int], int], fixed: int = 0) -> Mean:
-    """Its error comes from batches, which allow for stacks carrying over. `fixed` is a part that has no error."""
+    """The mean per hand of a running total, plus a `fixed` amount that has no sampling error.
+
+    The standard error comes from batches of hands, which allows for stacks carrying over.
+    """
     totals = {end: total_after(end) for end in batch_ends(hands)}
     return Mean(Fraction(totals[hands] + fixed, hands), batch_standard_error(totals))
 
@@ -89,19 +96,24 @@ class PokerRun(SimulatedRun):
             )
 
     def variable_take_after(self, hands: int) -> int:
-        """The part of the house's take that luck decides. At an ever full table, the fees are no part of it."""
+        """The part of the house's take so far that chance decides. Fees are part of it only if seats can be empty."""
         tally = self.totals.at_marks[hands]
         fees = tally["fees"].sum() if self.settings.table.mean_vacancy else 0
         return int(tally["rake"].sum() + tally["jackpot_to_house"].sum() + fees)
 
     def total(self, name: str, seats: Sequence[int] | None = None) -> int:
+        """The sum of one count in the tally, over all of it or over some seats."""
         return int(self.tally[name].sum() if seats is None else self.tally[name][list(seats)].sum())
 
     def share_of_hands(self, name: str, seats: Sequence[int] | None = None) -> Fraction:
+        """One count in the tally, per hand of the run or per hand dealt to some seats."""
         return Fraction(self.total(name, seats), self.hands if seats is None else self.total("dealt_in", seats))
 
     def result(self, seats: Sequence[int], after_rake: bool) -> Mean:
-        """In big blinds per 100 hands dealt to a player. The rake takes in fees, the jackpot drop and its payouts."""
+        """The win rate of some seats, in big blinds per 100 hands dealt to a player.
+
+        The rake here includes fees and the jackpot drop, less the jackpot's payouts.
+        """
         signs = {"won": 1, "uncalled": 1, "wagered": -1} | (
             {"fees": -1, "jackpot_won": 1} if after_rake else {"deducted": 1}
         )
@@ -114,10 +126,12 @@ class PokerRun(SimulatedRun):
 
 
 def stack_account(seat: int) -> str:
+    """The name of the ledger account for the stack at a seat, which is numbered from 0."""
     return f"player:seat_{seat + 1}"
 
 
 def books_of(settings: Settings, tally: Tally, hands: int, log: LogTotals | None) -> Books:
+    """A cash table's ledger, checked against the chip count and against the hand log if there is one."""
     seats = range(len(settings.each_seat))
     stacks = {stack_account(seat): f"Stack at seat {seat + 1}" for seat in seats}
     share = (
@@ -132,6 +146,7 @@ def books_of(settings: Settings, tally: Tally, hands: int, log: LogTotals | None
 
 
 def post_counts(ledger: Ledger, tally: Tally, seats: range) -> Ledger:
+    """Post a run's buy-ins, bets, winnings, rake and jackpot to a ledger, and return that ledger."""
     for name, (debit, credit) in _FLOWS.items():
         for seat in seats:
             ledger.post(Transfer(debit or stack_account(seat), credit or stack_account(seat), tally[name][seat], name))

@@ -16,6 +16,7 @@ _PLAYERS, _CARDS_EACH = 6, 4
 
 
 def dealt_cards(seed: int, deals: int) -> NDArray[np.uint8]:
+    """The hole cards of `deals` six-player Omaha hands from a seed, one row per hand."""
     rules = new(Rules, streets=1, down_cards=[_CARDS_EACH])
     hand = new(Hand, rules=rules, players=_PLAYERS, stack=[1] * _PLAYERS)
     cards = np.empty((deals, _PLAYERS, _CARDS_EACH), np.uint8)
@@ -25,7 +26,7 @@ def dealt_cards(seed: int, deals: int) -> NDArray[np.uint8]:
 
 @lean_jit
 def deal_first_streets(simulated: SimulatedHand, cards: NDArray[Any]) -> None:
-    """Fill `cards[deal, player, place]`."""
+    """Deal the first street of many hands into `cards[deal, player, place]`."""
     for deal in range(len(cards)):
         start_hand(simulated)
         deal_street(simulated.deck, simulated.hand)

@@ -38,12 +38,15 @@ _BETS = {"f": Move.FOLD, "cc": Move.CALL, "pb": Move.BRING_IN}
 
 
 class IllegalMoveError(ValueError):
+    """A move that breaks the rules of poker. The message gives the reason, and `fault` its code."""
+
     def __init__(self, fault: Fault, reason: str) -> None:
         super().__init__(reason)
         self.fault = fault
 
 
 def card_set(cards_given: Iterable[int]) -> int:
+    """Some cards as the kernel's set of cards, which has one bit for each. Unknown cards are left out."""
     return sum({1 << (card % 4 * SUIT_BITS + card // 4) for card in cards_given if card != UNKNOWN_CARD})
 
 
@@ -51,7 +54,7 @@ _CARD_OF_SET = {card_set([card]): card for card in range(DECK_SIZE)}
 
 
 def cards_in(members: int) -> list[int]:
-    """The cards of a set, highest first."""
+    """The cards in one of the kernel's sets of cards, highest first."""
     found, members = [], int(members)
     while members:
         found.append(_CARD_OF_SET[members & -members])
@@ -60,19 +63,22 @@ def cards_in(members: int) -> list[int]:
 
 
 def names_of(cards_given: Iterable[int]) -> tuple[str, ...]:
+    """The names of some cards, such as "As", with "??" for an unknown card."""
     return tuple("??" if card == UNKNOWN_CARD else CARD_NAMES[card] for card in cards_given)
 
 
 def players_in(members: int) -> list[int]:
+    """The players in one of the kernel's sets of players, in order."""
     return [player for player in range(MAX_PLAYERS) if members >> player & 1]
 
 
 def cards_of(hand: Hand, player: int) -> list[int]:
+    """The cards that a player holds, in the order in which they were dealt."""
     return list(map(int, hand.cards[player][: hand.card_count[player]]))
 
 
 def reason_for(fault: Fault, hand: Hand, currency: Currency) -> str:
-    """Why the move just tried on `hand` was illegal."""
+    """A Fault in words: why the move just tried on `hand` was illegal."""
     if fault is Fault.WRONG_PHASE:
         return _DUE[Phase(hand.phase)]
     if fault is Fault.OUT_OF_TURN:
@@ -93,7 +99,10 @@ def reason_for(fault: Fault, hand: Hand, currency: Currency) -> str:
 
 
 class ScriptedHand:
-    """One hand, played from given cards and moves. Players are numbered from 0, from the button's left."""
+    """One hand, played from given cards and moves.
+
+    Players are numbered from 0, from the button's left. An illegal move raises IllegalMoveError and changes nothing.
+    """
 
     def __init__(
         self,
@@ -128,6 +137,7 @@ class ScriptedHand:
         self._each_card(partial(cards.deal_to_board, self.state), cards_given)
 
     def act(self, player: int, move: Move, total: int = 0) -> None:
+        """Have a player fold, call, bring in, or raise to `total`."""
         self._check(betting.act(self.state, self._seated(player), move.value, total))
 
     def discard(self, player: int, cards_given: Sequence[int]) -> None:
@@ -143,10 +153,11 @@ class ScriptedHand:
         self._check(cards.muck(self.state, self._seated(player)))
 
     def settle(self, rake: Rake) -> None:
+        """Take the rake and pay the winners."""
         self._check(pots.settle(self.state, rake))
 
     def _each_card(self, move: Callable[[int], Fault], cards_given: Iterable[int]) -> None:
-        """All of the cards, or none."""
+        """Make a move with each card. If any is illegal, undo them all."""
         before = snapshot(self.state)
         try:
             for card in cards_given:
@@ -156,7 +167,7 @@ class ScriptedHand:
             raise
 
     def _seated(self, player: int) -> int:
-        # A kernel checks no index.
+        # Compiled code does not check bounds.
         if not 0 <= player < self.state.players:
             self._check(Fault.NOT_IN_HAND)
         return player
@@ -167,7 +178,10 @@ class ScriptedHand:
 
 
 def play_action(hand: ScriptedHand, action: str, currency: Currency) -> None:
-    """Raises IllegalMoveError for an action that breaks the rules, and ValueError for one that cannot be read."""
+    """Play one action in Poker Hand History notation, such as "p1 cbr 20".
+
+    It raises IllegalMoveError for an action that breaks the rules, and ValueError for one that cannot be read.
+    """
     match action.partition("#")[0].split():
         case ["d", "dh", player, cards]:
             hand.deal(_player(player), _cards(cards))

@@ -1,4 +1,4 @@
-"""A poker table as the engine plays it: each chunk is one sitting, at a fresh table."""
+"""Simulates a poker cash table for the engine. Each chunk of a run starts at a fresh table."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -19,9 +19,12 @@ from housesim.games.poker.kernel_runner import HANDS_AT_ONCE, RECORDED_AT_ONCE, 
 from housesim.games.poker.settings import Settings
 
 Recorder = Callable[[Sequence[RecordedHand]], None]
+"""A function that is given each batch of hands played, such as to write them to a log."""
 
 
 class CashTableSimulator:
+    """The engine's Simulator for a cash table. It holds the kernel records that all chunks share."""
+
     counts_events = False
 
     def __init__(self, settings: Settings, players: Players, recorder: Recorder | None = None) -> None:
@@ -36,6 +39,8 @@ class CashTableSimulator:
 
 
 class CashTableChunkRunner:
+    """The engine's ChunkRunner for a cash table: one table in play, with its own random streams."""
+
     def __init__(self, simulator: CashTableSimulator, seed: int, chunk: int) -> None:
         self._players, self._equity_tables = simulator.players, simulator.equity_tables
         self.recorder = simulator.recorder
@@ -77,7 +82,7 @@ class CashTableChunkRunner:
         return self._players[seat + 1], f"seat {seat + 1}, hand {self._next_hand}"
 
     def _play_and_count(self, hands: int) -> Tally:
-        """The counts, and the change in the chips that are really on the table and in the boxes."""
+        """Play some hands, and tally their counts with the actual change in the stacks and the house's boxes."""
         table, first_hand = self._table, self._next_hand
         stacks_before, fund_before = np.array(table.stacks), int(table.jackpot_box)
         table.counts, table.rake_box = new(Counts), 0

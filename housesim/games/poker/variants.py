@@ -1,4 +1,4 @@
-"""Each variant, as data for the one state machine."""
+"""The poker variants, each as a row of data for the one state machine."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -8,6 +8,8 @@ from housesim.cards.ranking_rules import RankingSystem
 
 
 class Betting(StrEnum):
+    """The betting structures, as a config names them."""
+
     LIMIT = "limit"
     POT_LIMIT = "pot-limit"
     NO_LIMIT = "no-limit"
@@ -27,17 +29,20 @@ class Street:
 
 @dataclass(frozen=True)
 class Variant:
+    """One poker variant: its streets, how many it can seat, its betting structures and how its hands rank."""
+
     name: str
     title: str
     streets: tuple[Street, ...]
     max_seats: int
     bettings: tuple[Betting, ...]
-    """The usual one first."""
+    """The betting structures that it is played with, the usual one first."""
     ranking: RankingSystem = RankingSystem.HIGH
     splits_with_low: bool = False
     plays_exactly_two: bool = False
     open_pair_doubles: bool = False
     phh_codes: Mapping[Betting, str] = field(default_factory=dict, compare=False)
+    """The Poker Hand History format's code for the variant, under each betting structure that has one."""
 
     @property
     def is_stud(self) -> bool:
@@ -49,6 +54,7 @@ class Variant:
 
     @property
     def ranks_high(self) -> bool:
+        """Whether the best high hand wins the pot, or half of it."""
         return self.ranking in (RankingSystem.HIGH, RankingSystem.SHORT_DECK)
 
 
@@ -117,6 +123,7 @@ VARIANTS = {
 }
 HORSE = tuple(VARIANTS[name] for name in ("holdem", "omaha-8", "razz", "stud", "stud-8"))
 GAMES = {**{name: (variant,) for name, variant in VARIANTS.items()}, "horse": HORSE}
+"""The variants of each game that a config can name. A mixed game has several."""
 
 
 def _larger_omaha(name: str, hole_cards: int, max_seats: int) -> Variant:
@@ -127,4 +134,4 @@ def _larger_omaha(name: str, hole_cards: int, max_seats: int) -> Variant:
 
 _LARGER_OMAHAS = [_larger_omaha(name, *size) for name in ("omaha", "omaha-8") for size in ((5, 9), (6, 7))]
 RECORDED_VARIANTS = VARIANTS | {variant.name: variant for variant in _LARGER_OMAHAS}
-"""Those that an audit replays. No simulated player knows the larger Omahas."""
+"""The variants that an audit can replay. The larger Omahas are among them, but cannot be simulated."""

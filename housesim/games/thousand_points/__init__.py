@@ -7,6 +7,7 @@ from housesim.games.thousand_points.settings import GAME, Settings, check_settin
 
 
 def open_game(tree: ConfigTree) -> ThousandPoints:
+    """Validate a Thousand Points config, and return its table."""
     settings = validate(tree, Settings)
     check_settings(settings, tree)
     tree.problems.raise_any()

@@ -1,4 +1,4 @@
-"""The numbers and names that the settings, the kernel and the pages share."""
+"""The numbers and enumerations of Thousand Points that its settings, kernel and views share."""
 
 from enum import IntEnum
 
@@ -7,13 +7,13 @@ from housesim.core.words import Labeled
 PLAYERS = 4
 POINT_STEP = 5
 MAX_POINTS = 100
-"""In one deck, when a king counts 10."""
+"""The card points in one deck when a king counts 10."""
 MAX_DEALS = 2_000
-"""A match that nobody has won by then is settled as it stands."""
+"""The limit on deals in a match. A match that nobody has won by then is settled as it stands."""
 
 
 class Role(IntEnum):
-    """The first four are places in turn, from the seat that opens the bidding or has the first lead."""
+    """The roles that results are reported by. The first four count from the seat that opens the bidding or leads."""
 
     FIRST = 0
     SECOND = 1
@@ -26,18 +26,24 @@ class Role(IntEnum):
 
 
 class Sides(IntEnum):
+    """How the trump game's sides are formed: fixed partners, the declarer alone, or with a called friend."""
+
     FIXED = 0
     ALONE = 1
     CALLED = 2
 
 
 class Doubling(IntEnum):
+    """Whether a contract is doubled or redoubled. The score is multiplied by 2 to this power."""
+
     NONE = 0
     DOUBLE = 1
     REDOUBLE = 2
 
 
 class TrumpResult(IntEnum):
+    """How the points of the declarer's side compare with its bid. PASSED means that they exceed it."""
+
     EVERY_POINT = 0
     PASSED = 1
     EXACT = 2
@@ -46,7 +52,7 @@ class TrumpResult(IntEnum):
 
 
 class HubeiResult(IntEnum):
-    """The first three say where the partner of the first player out came."""
+    """How a Hubei deal ends: the place of the partner of the first player out, or a sweep of one side."""
 
     SECOND = 0
     THIRD = 1
@@ -56,7 +62,7 @@ class HubeiResult(IntEnum):
 
 
 class Play(IntEnum):
-    """A single, a pair and three of a kind are numbered by their size."""
+    """The kinds of play in the Hubei form. A single, a pair and three of a kind are numbered by their size."""
 
     PASS = 0
     SINGLE = 1
@@ -68,7 +74,7 @@ class Play(IntEnum):
 
 _RESULTS = {
     "EVERY_POINT": ("every_point", "The declarer's side takes every point"),
-    "PASSED": ("passed", "The bid is passed"),
+    "PASSED": ("passed", "The bid is exceeded"),
     "EXACT": ("exact", "The bid is made exactly"),
     "MISSED": ("missed", "The bid is missed"),
     "NOTHING": ("nothing", "The declarer's side takes nothing"),
@@ -81,5 +87,6 @@ _RESULTS = {
 
 
 def labeled_result(result: TrumpResult | HubeiResult) -> Labeled:
+    """A deal's result as its key in JSON and logs, with its label for a reader."""
     # The two kinds share their numbers, so they are told apart by name.
     return Labeled(*_RESULTS[result.name])

@@ -1,4 +1,4 @@
-"""A log with a row for each deal; and what it adds up to when it is read back."""
+"""Writes Thousand Points deals to a log, one row each, and totals the log when it is read back."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -25,6 +25,8 @@ _HUBEI_TEXTS = ("result", "sweep_1_3", "sweep_2_4", "order_out")
 
 
 class DealLog:
+    """The writer and reader of a CSV or Parquet log of deals. A match's last row also has its payments."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         numbers, texts = (_HUBEI_NUMBERS, _HUBEI_TEXTS) if settings.is_hubei else (_TRUMP_NUMBERS, _TRUMP_TEXTS)
@@ -65,6 +67,7 @@ class DealLog:
         }
 
     def add_up(self, log: LogFile) -> LogTotals:
+        """Read a finished log, and total its deals, scores and money for the reconciliation."""
         totals: Counter[str] = Counter()
         for frame in ROW_FORMATS[log.suffix].read(log.path, _SCORES, self._money, self._settings.currency.places):
             totals.update({"deals": frame.height, **frame.sum().row(0, named=True)})

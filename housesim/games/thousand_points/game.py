@@ -1,4 +1,4 @@
-"""A Thousand Points table, as the commands see it. The kernel is imported only by those that deal."""
+"""A Thousand Points table, as the commands see it. The kernel is imported only by the methods that deal cards."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ _MIN_BYTES_PER_DEAL = {".csv": 200, ".parquet": 40}
 
 @dataclass(frozen=True)
 class ThousandPoints:
+    """A configured Thousand Points table, of either form. It implements `contract.Game`."""
+
     settings: Settings
     kind = GameKind.MATCH
     why_no_house_edge = (

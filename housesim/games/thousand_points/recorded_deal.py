@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from housesim.cards.deck import CARD_NAMES, SUITS
+from housesim.cards.deck import CARD_NAMES, SUIT_NAMES, SUITS
 from housesim.games.thousand_points.constants import PLAYERS, HubeiResult, Play, TrumpResult
 from housesim.games.thousand_points.kernel.hubei_deal import NO_SWEEP
 from housesim.games.thousand_points.kernel.hubei_state import BLACK_JOKER, KIND_SHIFT, ORDER, RED_JOKER
@@ -15,21 +15,24 @@ from housesim.games.thousand_points.settings import Settings
 
 Hand = Sequence[str]
 
-_SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 _HUBEI_NAMES = dict(enumerate(rank + suit for rank in ORDER for suit in SUITS))
 _HUBEI_NAMES |= {4 * BLACK_JOKER: "BJ", 4 * BLACK_JOKER + 1: "RJ", 4 * RED_JOKER: "RJ"}
 
 
 @dataclass(frozen=True)
 class Move:
+    """One seat's play to a trick."""
+
     seat: int
     cards: Hand
-    """None of them, for a pass."""
+    """The cards played, or none for a pass."""
     kind: Play = Play.SINGLE
 
 
 @dataclass(frozen=True)
 class Trick:
+    """One trick: its plays in order, the seat that took it, and its card points."""
+
     moves: Sequence[Move]
     winner: int
     points: int
@@ -37,30 +40,36 @@ class Trick:
 
 @dataclass(frozen=True)
 class Contract:
+    """The winning bid of a trump deal, with what the declarer chose and how it turned out."""
+
     declarer: int
     bid: int
     trumps: str
     called: str | None
+    """The card whose holder is the declarer's partner, if a friend was called."""
     partner: int | None
     put_down: Hand
     doubler: int | None
     multiplier: int
     points: int
+    """The card points that the declarer's side took."""
     result: TrumpResult
 
 
 @dataclass(frozen=True)
 class Auction:
+    """The bidding of a trump deal, with its kitty and its contract."""
+
     kitty: Hand
     calls: Sequence[tuple[int, int]]
-    """A seat and its bid; 0 is a pass."""
+    """Each call in order, as a seat and its bid. A bid of 0 is a pass."""
     contract: Contract | None
-    """None if the deal was thrown in."""
+    """The contract, or None if all four passed."""
 
 
 @dataclass(frozen=True)
 class HubeiFinish:
-    """How a Hubei deal ended. Of each pair, the side of seats 1 and 3 is first."""
+    """How a Hubei deal ended. Where a field has a value for each side, the side of seats 1 and 3 is first."""
 
     order: Sequence[int]
     left_in_hand: Sequence[Hand]
@@ -72,9 +81,12 @@ class HubeiFinish:
 
 @dataclass(frozen=True)
 class Deal:
+    """One whole deal of either form: its hands, its tricks and its line on the score sheet."""
+
     match: int
     number: int
     first: int
+    """The seat that opened the bidding, or had the first lead."""
     hands: Sequence[Hand]
     tricks: Sequence[Trick]
     form: Auction | HubeiFinish
@@ -85,6 +97,7 @@ class Deal:
 
 
 def recorded_deal(settings: Settings, record: Any, earlier_matches: int) -> Deal:
+    """Convert the kernel's record of a deal to a Deal. `earlier_matches` counts those before the kernel's first."""
     match, number, first, taken, scores, totals, ends_match = record["line"].tolist()
     hands, tricks, form = (_hubei_deal if settings.is_hubei else _trump_deal)(record)
     sheet = taken.tolist(), scores.tolist(), totals.tolist()
@@ -125,7 +138,7 @@ def _contract(record: Any) -> Contract:
     return Contract(
         declarer=int(public.declarer) + 1,
         bid=int(public.bid),
-        trumps=_SUIT_NAMES[public.trumps],
+        trumps=SUIT_NAMES[public.trumps],
         called=None if public.called == NO_CARD else CARD_NAMES[public.called],
         partner=int(record.side ^ 1 << public.declarer).bit_length() or None,
         put_down=_by_suit(record.put_down),

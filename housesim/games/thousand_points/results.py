@@ -35,9 +35,10 @@ _RATIOS = {
     "net": "matches",
 }
 MOMENTS = ("top", "bottom", "top_squared", "bottom_squared", "products")
+"""The sums that the tally keeps for each ratio. `top` is its numerator, and `bottom` its denominator."""
 
 LogTotals = Counter[str]
-"""What a log adds up to: `deals`, `seat_fees`, and `seat_N_score` and `seat_N_net` for each seat."""
+"""The totals of a deal log: `deals`, `seat_fees`, and `seat_N_score` and `seat_N_net` for each seat."""
 
 FEES, POOL = f"{HOUSE}:seat_fees", "table:settlements"
 
@@ -47,7 +48,10 @@ _LOG = "deal log"
 
 
 def tally_of(outcomes: NDArray[Any], settings: Settings) -> Tally:
-    """Each ratio keeps its sums over matches, which are independent where the deals of one are not."""
+    """The engine's tally of some matches' outcomes.
+
+    Each ratio keeps its sums over whole matches, because matches are independent and the deals of one match are not.
+    """
     settled, matches = settle(settings, outcomes["scores"]), len(outcomes)
     by_match = {name: outcomes[name].reshape(matches, -1) for name in outcomes.dtype.names or ()}
     scores, leaders = by_match["scores"], settled.leads.sum(axis=1)
@@ -76,7 +80,10 @@ def tally_of(outcomes: NDArray[Any], settings: Settings) -> Tally:
 
 
 def books_of(settings: Settings, tally: Tally, matches: int, log: LogTotals | None) -> Books:
-    """Posted from the config and the final scores alone."""
+    """The ledger of a run of matches, checked against the simulated payments and any deal log.
+
+    It is posted from the config and the final scores alone.
+    """
     ledger = Ledger(_ACCOUNTS)
     for seat, paid, received in zip(_SEATS, tally["paid"], tally["received"], strict=True):
         ledger.post(Transfer(seat, FEES, settings.seat_fee, "seat fee"), matches)
@@ -121,6 +128,8 @@ def _checks_of_log(ledger: Ledger, tally: Tally, deals: int, log: LogTotals) -> 
 
 @dataclass(frozen=True)
 class Estimate:
+    """A simulated ratio, `total` over `out_of`, with its standard error. Either is None if there is too little data."""
+
     total: int
     out_of: int
     mean: Fraction | None
@@ -128,6 +137,7 @@ class Estimate:
 
     @property
     def cells(self) -> tuple[Fraction | None, float | None]:
+        """The mean and its standard error, as two cells of a table."""
         return self.mean, self.standard_error
 
 
@@ -150,7 +160,7 @@ class MatchRun(SimulatedRun):
         self.take_per_table_hour = self.take / self.hours.mean if self.hours.mean else None
 
     def estimate(self, name: str, index: int, scale: Exact = 1) -> Estimate:
-        """One of the tally's ratios. Its error is from the spread between matches."""
+        """One of the tally's ratios, for the seat, role or bid at `index`. Its error comes from whole matches."""
         top, bottom, top_squared, bottom_squared, products = (self._tally[f"{name}:{each}"][index] for each in MOMENTS)
         error = ratio_error(
             Moments(self.matches, top, top_squared), Moments(self.matches, bottom, bottom_squared), products
@@ -160,12 +170,12 @@ class MatchRun(SimulatedRun):
 
     @cached_property
     def points_owed(self) -> Spread:
-        """By each player who did not win."""
+        """The distribution of the points owed by each player who did not win a match."""
         return Spread.of_histogram(self._tally["owed"]).mapped(lambda steps: steps * POINT_STEP)
 
     @cached_property
     def points_won(self) -> Spread:
-        """By each leader."""
+        """The distribution of the points won by each leader of a match."""
         times: Counter[Fraction] = Counter()
         for tied in range(1, PLAYERS + 1):
             for steps, matches in Spread.of_histogram(self._tally[f"won_by_{tied}"]).times.items():
@@ -174,11 +184,11 @@ class MatchRun(SimulatedRun):
 
     @cached_property
     def points_settled(self) -> Spread:
-        """By each player, with a loss as a negative."""
+        """The distribution of each player's points won or owed in a match, with those owed negative."""
         return Spread(Counter(self.points_won.times) + Counter(self.points_owed.mapped(lambda owed: -owed).times))
 
     @property
     def shared_wins(self) -> Fraction:
-        """Fixed partners always have the same score, so there it takes a tie between the sides."""
+        """The share of matches that ended in a tie for the lead. With fixed partners, that is a tie between sides."""
         outright = self._tally["won_by_2" if self.settings.has_fixed_partners else "won_by_1"]
         return 1 - Fraction(int(outright.sum()), self.matches)

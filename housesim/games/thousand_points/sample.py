@@ -1,4 +1,4 @@
-"""The cards that the trump game is dealt, for `selftest`."""
+"""A sample of the cards that the trump game is dealt, for the shuffle test of `selftest`."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ _DEALS_IN_A_MATCH = 12
 
 
 def dealt_cards(seed: int, deals: int) -> NDArray[np.uint8]:
+    """The shuffled decks of `deals` deals from a seed, one row per deal."""
     cards = np.empty((deals, DECK_SIZE), np.uint8)
     shuffle_decks(new(Match, source=open_generator(seed, 0, Purpose.CARDS)), new(Outcome), new(ScoreLine), cards)
     return cards
@@ -20,6 +21,7 @@ def dealt_cards(seed: int, deals: int) -> NDArray[np.uint8]:
 
 @lean_jit
 def shuffle_decks(match: Match, outcome: Outcome, line: ScoreLine, cards: NDArray[np.uint8]) -> None:
+    """Fill each row of `cards` with a deck, shuffled as a match shuffles it."""
     for deal in range(len(cards)):
         outcome.deals = deal % _DEALS_IN_A_MATCH
         begin_deal(match, outcome, line, DECK_SIZE)

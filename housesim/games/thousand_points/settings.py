@@ -15,17 +15,21 @@ from housesim.games.thousand_points.constants import PLAYERS, POINT_STEP
 
 GAME = "thousand-points"
 
-# In the smallest unit. It keeps a match's money far inside 64 bits.
+# In the currency's smallest unit. It keeps a match's money far inside 64 bits.
 _LARGEST_STAKE = 10**8
 _MIN_KEY, _MAX_KEY, _STEP_KEY = (("trump", "bids", key) for key in ("min", "max", "step"))
 
 
 class Form(StrEnum):
+    """The two forms of Thousand Points: the trump game with bidding, and the two-deck Hubei climbing game."""
+
     TRUMP = "trump"
     HUBEI = "hubei"
 
 
 class PlayerStyle(StrEnum):
+    """The styles of simulated player."""
+
     STEADY = "steady"
     CAREFUL = "careful"
     BOLD = "bold"
@@ -33,60 +37,82 @@ class PlayerStyle(StrEnum):
 
 
 class TiedLeaders(StrEnum):
+    """Whether players who tie for the lead share what the others owe, or are each paid in full."""
+
     SHARE = "share"
     EACH_PAID = "each-paid"
 
 
 class Partners(StrEnum):
+    """How the sides are formed in the trump game."""
+
     FIXED = "fixed"
     ONE_AGAINST_THREE = "one-against-three"
     CALL_A_FRIEND = "call-a-friend"
 
 
 class Opener(StrEnum):
+    """Who opens the bidding when the two of diamonds is in the kitty."""
+
     FIRST_PLAYER = "first-player"
     LOWEST_DIAMOND = "lowest-diamond"
 
 
 class AllPass(StrEnum):
+    """What happens when all four players pass."""
+
     DEAL_AGAIN = "deal-again"
     OPENER_BIDS = "opener-bids"
 
 
 class Doubles(StrEnum):
+    """Whether a defender may double a contract, and the declarer redouble it."""
+
     NONE = "none"
     DOUBLE = "double"
     REDOUBLE = "redouble"
 
 
 class FirstLead(StrEnum):
+    """Who leads to the first trick of a Hubei deal."""
+
     FIRST_OUT = "first-out"
     RANDOM = "random"
     IN_TURN = "in-turn"
 
 
 class Jokers(StrEnum):
+    """How the red and black jokers rank against each other in the Hubei form."""
+
     RED_OVER_BLACK = "red-over-black"
     EQUAL = "equal"
 
 
 class NextLead(StrEnum):
+    """Who leads in the Hubei form when the winner of a trick has no cards left."""
+
     NEXT_PLAYER = "next-player"
     PARTNER = "partner"
 
 
 class DealEnds(StrEnum):
+    """When a Hubei deal ends."""
+
     ONE_PLAYER_LEFT = "one-player-left"
     ONE_SIDE_OUT = "one-side-out"
 
 
 class PointsLeft(StrEnum):
+    """Which side gets the card points still in hand when a Hubei deal ends."""
+
     OTHER_SIDE = "other-side"
     OWN_SIDE = "own-side"
     FIRST_OUT = "first-out"
 
 
 class Losses(StrEnum):
+    """Whether the penalty points that a side loses in the Hubei form vanish, or go to the other side."""
+
     STRUCK_OFF = "struck-off"
     PAID_OVER = "paid-over"
 
@@ -103,18 +129,24 @@ Loss = Annotated[int, from_text(partial(_parse_points, least=0, most=200))]
 
 
 class CommonRules(Section):
+    """The keys under `rules:`, which both forms share. `king` is the card points that a king counts."""
+
     king: Annotated[int, from_text(partial(_parse_points, least=5, most=10))] = 5
     match_points: Annotated[int, whole_number(1, 10_000)] = 1_000
     tied_leaders: Annotated[TiedLeaders, one_of(TiedLeaders)] = TiedLeaders.SHARE
 
 
 class Bids(Section):
+    """The keys under `bids:`: the minimum bid, the maximum bid and the step between bids."""
+
     min: Bid | None = None
     max: Bid | None = None
     step: Bid = POINT_STEP
 
 
 class TrumpSettings(Section):
+    """The keys under `trump:`: the rule options of the trump game."""
+
     partners: Annotated[Partners, one_of(Partners)] = Partners.CALL_A_FRIEND
     bids: Bids = Bids()
     doubling: Annotated[Doubles, one_of(Doubles)] = Doubles.NONE
@@ -127,6 +159,8 @@ class TrumpSettings(Section):
 
 
 class HubeiSettings(Section):
+    """The keys under `hubei:`: the penalties and rule options of the Hubei form."""
+
     first_and_second: Loss = 60
     first_and_third: Loss = 30
     big_sweep: Loss = 60
@@ -144,6 +178,8 @@ class HubeiSettings(Section):
 
 
 class Seat(Section):
+    """One entry under `seats:`, which stands for `count` players of one style."""
+
     style: Annotated[PlayerStyle, one_of(PlayerStyle)] = PlayerStyle.STEADY
     count: Annotated[int, whole_number(1, 1_000)] = 1
 
@@ -154,10 +190,12 @@ class Seat(Section):
 
 
 class Settings(GameSettings):
+    """A whole Thousand Points config."""
+
     form: Annotated[Form, one_of(Form)] = Form.TRUMP
     stake_per_point: Amount = 0
     seat_fee: Amount = 0
-    """From each player, for each match."""
+    """What each player pays the house for each match."""
     deals_per_hour: Annotated[int, whole_number(1, 1_000)] = 12
     rules: CommonRules = CommonRules()
     trump: TrumpSettings = TrumpSettings()
@@ -177,6 +215,7 @@ class Settings(GameSettings):
 
     @property
     def styles(self) -> list[PlayerStyle]:
+        """The style of each seat, in order."""
         return [seat.style for seat in self.seats for _ in range(seat.count)]
 
     @property
@@ -189,14 +228,17 @@ class Settings(GameSettings):
 
     @property
     def points_in_deck(self) -> int:
+        """The card points in one deal. The Hubei form has two decks."""
         return 4 * (5 + 10 + self.rules.king) * (2 if self.is_hubei else 1)
 
     @property
     def min_bid(self) -> int:
+        """The minimum bid. By default it is half the card points."""
         return self.trump.bids.min or self.points_in_deck // 2
 
     @property
     def max_bid(self) -> int:
+        """The maximum bid. By default it is all the card points."""
         return self.trump.bids.max or self.points_in_deck
 
     def resolved(self) -> dict[str, Any]:
@@ -212,6 +254,7 @@ def fee_in_words(settings: Settings) -> str:
 
 
 def check_settings(settings: Settings, tree: ConfigTree) -> None:
+    """Report to `tree` the mistakes in a Thousand Points config's seats, stake and bids."""
     if tree.is_valid("seats") and (players := len(settings.styles)) != PLAYERS:
         advice = f"list {PLAYERS}, as in '- {{style: steady, count: {PLAYERS}}}'"
         tree.add_error(("seats",), f"seats: the game is for {PLAYERS}, not {counted(players, 'player')}; {advice}")
@@ -241,7 +284,8 @@ def _check_bids(settings: Settings, tree: ConfigTree) -> None:
     if too_high:
         return
     if minimum > maximum:
-        tree.add_conflict([_MIN_KEY, _MAX_KEY], f"bids: the least, {minimum}, is above the most, {maximum}; lower min")
+        message = f"bids: the minimum, {minimum}, is above the maximum, {maximum}; lower min"
+        tree.add_conflict([_MIN_KEY, _MAX_KEY], message)
     elif (maximum - minimum) % step:
         message = f"bids: steps of {step:,} from {minimum} never reach {maximum}; change the step or an end"
         tree.add_conflict([_STEP_KEY, _MIN_KEY, _MAX_KEY], message)

@@ -1,4 +1,4 @@
-"""What final scores come to in money."""
+"""Turns the final scores of Thousand Points matches into payments between the players."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,16 +11,20 @@ from housesim.games.thousand_points.settings import Settings, TiedLeaders
 
 @dataclass(frozen=True)
 class Settlement:
-    """A row for each match and a column for each seat, before the seat fee."""
+    """The payments that end some matches, before the seat fee. Each array has a row per match and a column per seat."""
 
     leads: NDArray[Any]
+    """Whether the seat has the top score."""
     points_owed: NDArray[Any]
     paid: NDArray[Any]
     received: NDArray[Any]
 
 
 def settle(settings: Settings, scores: ArrayLike) -> Settlement:
-    """Each other player owes the leader the difference. Odd cents go to tied leaders in the order of their seats."""
+    """Settle the final scores of one match or many.
+
+    Each other player owes the leader the difference. Odd cents go to tied leaders in the order of their seats.
+    """
     totals = np.atleast_2d(scores)
     behind = totals.max(axis=1, keepdims=True) - totals
     leads = behind == 0

@@ -34,7 +34,7 @@ from housesim.games.thousand_points.settings import (
 )
 
 Recorder = Callable[[Iterator[Deal]], None]
-"""It must take every deal: that is what plays them."""
+"""A function that is given the deals, such as to log them. It must consume them all, since that plays them."""
 
 _DEALS_AT_ONCE = 128
 _MATCHES_LOGGED_AT_ONCE = 100
@@ -54,8 +54,10 @@ _POINTS_LEFT = {
 
 
 class MatchSimulator:
+    """The engine's Simulator for Thousand Points."""
+
     counts_events = True
-    # Part of what a seed means.
+    # Changing the size of a chunk would change the cards that a seed deals.
     chunk_size = 1_000
 
     def __init__(self, settings: Settings, recorder: Recorder | None = None) -> None:
@@ -67,6 +69,8 @@ class MatchSimulator:
 
 
 class MatchChunkRunner:
+    """The engine's ChunkRunner for Thousand Points: it plays one chunk's matches in order."""
+
     def __init__(self, simulator: MatchSimulator, seed: int, chunk: int) -> None:
         self._simulator, self._next_match, settings = simulator, chunk * simulator.chunk_size, simulator.settings
         self._match = match_of(settings, open_generator(seed, chunk, Purpose.CARDS))
@@ -92,9 +96,11 @@ class MatchChunkRunner:
 
     @property
     def hands_in_each(self) -> list[int]:
+        """The number of deals in each of the matches last played or skipped."""
         return list(self._outcomes["deals"].tolist())
 
     def deals(self, matches: int) -> Iterator[Deal]:
+        """Play the next `matches` matches, and yield each of their deals."""
         for stretch in self._batches(matches):
             yield from (recorded_deal(self._simulator.settings, each, self._next_match) for each in stretch)
 
@@ -127,6 +133,7 @@ def deal_again(settings: Settings, match: int | None, number: int) -> ReplayedDe
 
 
 def match_of(settings: Settings, source: Generator) -> Match:
+    """The kernel's record for a config's matches, whose random streams come from `source`."""
     styles = [
         new(Style, is_random=each is PlayerStyle.RANDOM, boldness=_BOLDNESS.get(each, 0)) for each in settings.styles
     ]
@@ -143,6 +150,7 @@ def match_of(settings: Settings, source: Generator) -> Match:
 
 
 def trump_rules_of(settings: Settings) -> TrumpRules:
+    """The kernel's record of a config's rules for the trump game."""
     rules = settings.trump
     return new(
         TrumpRules,
@@ -159,6 +167,7 @@ def trump_rules_of(settings: Settings) -> TrumpRules:
 
 
 def hubei_rules_of(settings: Settings) -> HubeiRules:
+    """The kernel's record of a config's rules for the Hubei form."""
     rules = settings.hubei
     return new(
         HubeiRules,

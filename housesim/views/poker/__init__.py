@@ -1,1 +1,1 @@
-"""What each command says about a poker table: its JSON keys and its document."""
+"""The JSON and the documents that `run`, `compare` and `replay` give for a poker cash table."""

@@ -1,4 +1,4 @@
-"""The answer to `compare`: rake schedules side by side."""
+"""The result of `compare` for cash tables: rake schedules side by side."""
 
 from collections.abc import Sequence
 from typing import Any

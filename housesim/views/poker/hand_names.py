@@ -1,4 +1,4 @@
-"""Hand strengths in words."""
+"""Poker hands in words, from the strengths that the compiled rankings give them."""
 
 from housesim.cards.compiled_rankings import ALL_RANKS, BEST_LOW, RANK_COUNT, Category, category_of, main_ranks
 from housesim.cards.deck import RANKS
@@ -19,7 +19,7 @@ _REPEATS = {
 
 
 def class_names(ranking: RankingSystem) -> dict[int, str]:
-    """The classes that the kernel counts showdowns in, best first."""
+    """The name of each class of hand that showdowns are counted in, by its number, best first."""
     if ranking is RankingSystem.BADUGI:
         return {4: "Badugi", 3: "Three cards", 2: "Two cards", 1: "One card"}
     if ranking in _LOWS:
@@ -28,6 +28,7 @@ def class_names(ranking: RankingSystem) -> dict[int, str]:
 
 
 def hand_in_words(strength: int, low_strength: int, variant: Variant) -> str:
+    """A player's hand at a showdown in words, followed in a split game by their low."""
     words = strength_in_words(strength, variant.ranking)
     if not variant.splits_with_low:
         return words
@@ -35,6 +36,7 @@ def hand_in_words(strength: int, low_strength: int, variant: Variant) -> str:
 
 
 def strength_in_words(strength: int, ranking: RankingSystem) -> str:
+    """One hand strength in words, such as "Two pair: K-K-4-4-A"."""
     if ranking is RankingSystem.BADUGI:
         ranks = _rank_names(ALL_RANKS - (strength & ALL_RANKS), _ACE_LOW_RANKS, 1)
         return f"{class_names(ranking)[len(ranks)]}: {'-'.join(ranks)}"

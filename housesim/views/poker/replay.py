@@ -1,4 +1,4 @@
-"""The answer to `replay`: one hand of a run, played again through the state machine, street by street."""
+"""The result of `replay` for poker: one hand of a run, played again through the state machine, street by street."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -49,6 +49,7 @@ def cash_hand_view(replayed: ReplayedHand) -> CommandResult:
 
 
 def hand_view(settings: Settings, hand: RecordedHand, styles: Sequence[str], which: str) -> CommandResult:
+    """Shows one poker hand, street by street. `styles` names each player's style, and `which` names the hand."""
     variant = settings.variant[hand.variant]
     button = "" if variant.is_stud else f" · button at seat {hand.seats[-1] + 1}"
     subtitle = f"{which} · {variant.title}, {settings.betting_of(variant)}{button}"
@@ -61,6 +62,8 @@ def hand_view(settings: Settings, hand: RecordedHand, styles: Sequence[str], whi
 
 
 class _Replay:
+    """Plays a recorded hand again, and describes each step as a row of a table."""
+
     def __init__(self, settings: Settings, record: RecordedHand, styles: Sequence[str]) -> None:
         self._styles = styles
         self._settings, self._record, self._money = settings, record, settings.currency.format
@@ -192,5 +195,5 @@ class _Replay:
         for player, (start, finish) in enumerate(zip(record.starting_stacks, self._hand.stacks, strict=True)):
             amounts = map(self._settings.currency.decimal, (start, record.winnings[player], finish, record.net(player)))
             rows.append((self._seat(player), self._styles[player], *amounts))
-        note = "The net takes in the fee and any jackpot payout." if any(record.fees) or any(record.jackpot_won) else ""
+        note = "The net includes the fee and any jackpot payout." if any(record.fees) or any(record.jackpot_won) else ""
         return Table("seats", "Stacks", _PLAYER_COLUMNS, rows, note=note)

@@ -10,11 +10,13 @@ from housesim.games.poker.variants import Betting
 
 
 def game_in_words(settings: Settings) -> str:
+    """A config's variant and betting structure, such as "Hold'em, no-limit"."""
     bettings = dict.fromkeys(settings.betting_of(variant) for variant in settings.variant)
     return f"{settings.title}, {listed(bettings)}"
 
 
 def table_in_words(settings: Settings) -> dict[str, str]:
+    """All of a cash table's settings in words, by label."""
     money, table = settings.currency.format, settings.table
     used = {name: units for each in settings.variant for name, units in settings.stakes_of(each) if units}
     maximum = settings.buy_in.max
@@ -38,10 +40,12 @@ def table_in_words(settings: Settings) -> dict[str, str]:
 
 
 def styles_in_words(settings: Settings) -> dict[str, str]:
+    """The parameters of each seated style in words, by label."""
     return {f"Settings of {seat.style}": _style_in_words(seat.style, settings) for seat in settings.seats}
 
 
 def house_rules_in_words(settings: Settings) -> dict[str, str]:
+    """The house rules that apply to a config's variants, as one labeled line, or none if none apply."""
     rules, variants = settings.rules, settings.variant
     words = []
     if any(settings.betting_of(variant) is Betting.LIMIT for variant in variants):

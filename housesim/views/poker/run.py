@@ -123,6 +123,7 @@ class PokerRunView(RunView[PokerRun]):
 
 
 def mean_figure(label: str, mean: Mean, run: PokerRun, is_hourly: bool = False) -> Figure:
+    """A mean amount of money as a headline figure, with its 95% margin of error."""
     currency, error = run.settings.currency, mean.standard_error
     show = (lambda units: currency.format(round(units))) if is_hourly else currency.format_mean
     return Figure(
@@ -147,11 +148,13 @@ def _figures(run: PokerRun) -> list[Figure]:
 
 
 def in_money(mean: Mean, currency: Currency) -> tuple[float, float | None]:
+    """A mean and its standard error, converted from the smallest unit to whole currency."""
     error = mean.standard_error
     return currency.approximate(mean.value), None if error is None else currency.approximate(error)
 
 
 def rake_means(run: PokerRun) -> dict[Labeled, tuple[float, float | None]]:
+    """The house's take per hand, per table-hour and in big blinds per 100 hands, each with its standard error."""
     currency, per_100 = run.settings.currency, run.per_100_hands
     hour = f"Per table-hour of {run.settings.table.hands_per_hour:,} hands ({currency.code})"
     return {
@@ -162,6 +165,7 @@ def rake_means(run: PokerRun) -> dict[Labeled, tuple[float, float | None]]:
 
 
 def rake_data(run: PokerRun) -> dict[str, Any]:
+    """The JSON under `rake`: the house's take in total and as means, and its rates."""
     money, means = run.settings.currency.decimal, rake_means(run)
     return {
         "total": money(run.books.house_win),
@@ -175,12 +179,14 @@ def rake_data(run: PokerRun) -> dict[str, Any]:
 
 
 def rake_section(run: PokerRun) -> Section:
+    """The report's section on the rake: its means, and its breakdown by pot size."""
     rows = [(term, *figures) for term, figures in rake_means(run).items()]
     means = Table("rake", "", MEAN_COLUMNS, rows, note=HOW_ERRORS_ARE_FOUND)
     return Section("Rake", [means, pot_size_table(run, "Rake by pot size")])
 
 
 def pot_size_table(run: PokerRun, title: str, **scope: Cell) -> Table:
+    """The table of hands and rake by the size of the pot."""
     currency, tally = run.settings.currency, run.tally
 
     def row(label: str, hands: int, pots: int, rake: int, capped: int) -> tuple[Cell, ...]:
@@ -201,6 +207,7 @@ def _pot_sizes(run: PokerRun) -> list[str]:
 
 
 def pot_size_charts(run: PokerRun) -> list[BarChart]:
+    """The charts of the rake by pot size, or none if no pot was raked."""
     if not run.total("rake"):
         return []
     records = pot_size_table(run, "").records()
@@ -231,6 +238,7 @@ def pot_size_charts(run: PokerRun) -> list[BarChart]:
 
 
 def jackpot_data(run: PokerRun) -> dict[str, Any]:
+    """The JSON under `jackpot`: the fund's roll-forward, and the number of bad beats."""
     money, drop, paid = run.settings.currency.decimal, run.total("jackpot_drop"), run.total("jackpot_won")
     kept = run.total("jackpot_to_house")
     amounts = {"opening": 0, "drop": drop, "paid": paid, "to_house": kept, "closing": drop - paid - kept}
@@ -238,6 +246,7 @@ def jackpot_data(run: PokerRun) -> dict[str, Any]:
 
 
 def jackpot_sections(run: PokerRun) -> list[Section]:
+    """The report's section on the jackpot fund, or none if the table has no jackpot."""
     if run.settings.jackpot is None:
         return []
     data, beats = jackpot_data(run), run.total("bad_beats")
@@ -267,6 +276,7 @@ def jackpot_sections(run: PokerRun) -> list[Section]:
 
 
 def habit_table(run: PokerRun) -> Table:
+    """The table of how often each style plays, raises, sees the flop and shows down."""
     rows: list[tuple[Cell, ...]] = [
         (name, len(seats), *(run.share_of_hands(each, seats) for each in _HABITS)) for name, seats in run.styles.items()
     ]
@@ -278,15 +288,17 @@ def habit_table(run: PokerRun) -> Table:
 
 
 def result_table(run: PokerRun, title: str, **scope: Cell) -> Table:
+    """The table of each style's win rate before and after the rake."""
     rows = []
     for name, seats in run.styles.items():
         before, after = run.result(seats, after_rake=False), run.result(seats, after_rake=True)
         rows.append((name, before.value, after.value, after.standard_error, before.value - after.value))
-    note = "In big blinds per 100 hands, for one player. The cost takes in fees and the jackpot drop, less its payouts."
+    note = "In big blinds per 100 hands, for one player. The cost includes fees and the jackpot drop, less its payouts."
     return Table("style_results", title, _RESULT_COLUMNS, rows, note=note, scopes=[scope])
 
 
 def play_data(run: PokerRun) -> dict[str, Any]:
+    """The JSON under `play` and `styles`: how the hands went, and how each style played and fared."""
     styles = zip(habit_table(run).records(), result_table(run, "").records(), strict=True)
     return {
         "play": {
@@ -300,6 +312,7 @@ def play_data(run: PokerRun) -> dict[str, Any]:
 
 
 def player_section(run: PokerRun) -> Section:
+    """The report's section on how the hands went in each variant, and how each style played and fared."""
     currency, rows = run.settings.currency, []
     counts = (run.tally[name] for name in ("hands", "second_rounds", "showdowns", "pots", "rake"))
     for variant, hands, flops, showdowns, pots, rake in zip(run.settings.variant, *counts, strict=False):
@@ -313,6 +326,7 @@ def player_section(run: PokerRun) -> Section:
 
 
 def result_chart(run: PokerRun) -> BarChart:
+    """The chart of each style's win rate before and after the rake."""
     before, after = (
         [float(run.result(seats, raked).value) for seats in run.styles.values()] for raked in (False, True)
     )
@@ -328,6 +342,7 @@ def result_chart(run: PokerRun) -> BarChart:
 
 
 def showdown_section(run: PokerRun) -> Section:
+    """The report's section on the hands shown down in each variant, and how often each class of hand won."""
     return Section("Showdowns", [*_showdown_tables(run)] or ["No hand reached a showdown."], in_terminal=False)
 
 

@@ -1,1 +1,1 @@
-"""What `run`, `compare` and `replay` say of Thousand Points."""
+"""The JSON and the documents that `run`, `compare` and `replay` give for Thousand Points."""

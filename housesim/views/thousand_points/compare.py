@@ -1,4 +1,4 @@
-"""The answer to `compare`: rule settings side by side."""
+"""The result of `compare` for Thousand Points: rule settings side by side."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The answer to `replay`: one deal, trick by trick."""
+"""The result of `replay` for Thousand Points: one deal, trick by trick."""
 
 from collections.abc import Iterator
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""A table's rules, and what happens at it, in words."""
+"""The rules and plays of a Thousand Points table in words."""
 
 from housesim.core.words import Labeled
 from housesim.games.thousand_points.constants import Play
@@ -42,10 +42,12 @@ _POINTS_LEFT = {
 
 
 def form_in_words(settings: Settings) -> str:
+    """The name of the game and of the form that a config plays."""
     return "Thousand Points, the Hubei form" if settings.is_hubei else "Thousand Points, the trump game"
 
 
 def rules_in_words(settings: Settings) -> dict[str, str]:
+    """All of a Thousand Points table's settings in words, by label."""
     rules = settings.rules
     shares = rules.tied_leaders is TiedLeaders.SHARE
     return {
@@ -96,4 +98,5 @@ def _hubei_rules(settings: Settings) -> dict[str, str]:
 
 
 def labeled_play(play: Play) -> Labeled:
+    """A kind of Hubei play as its key in JSON, with its label for a reader."""
     return Labeled(play.name.lower(), _PLAYS[play])

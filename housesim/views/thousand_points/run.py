@@ -75,7 +75,7 @@ _SETTLEMENT_COLUMNS = (
     Column("percentile_5", "5% are less", Kind.MEAN),
     Column("median", "Median", Kind.MEAN),
     Column("percentile_95", "5% are more", Kind.MEAN),
-    Column("most", "Most", Kind.MEAN),
+    Column("most", "Maximum", Kind.MEAN),
 )
 _TAKE_COLUMNS = (Column("figure", "Seat fees"), Column("amount", "Amount", Kind.MONEY))
 _MAX_BARS = 20
@@ -86,13 +86,13 @@ class MatchRunView(RunView[MatchRun]):
 
     report_name = "Match report"
     reconciliation_method = (
-        "The ledger is posted from the config and each match's final scores. It is held against the money that the "
+        "The ledger is posted from the config and each match's final scores. It is checked against the money that the "
         "simulated players handed across the table. Cards and points are not money, and are counted apart."
     )
     caveats = (
         (
             "These figures rest on simulated players, and on assumptions where the published rules are silent. Real "
-            "players will bid and play otherwise."
+            "players will bid and play differently."
         ),
     )
 
@@ -149,6 +149,7 @@ class MatchRunView(RunView[MatchRun]):
 
 
 def cut_short_in_words(run: MatchRun, name: str = "") -> list[str]:
+    """A sentence on the matches that reached the limit on deals, or none if none did. `name` is the config's."""
     sentence = (
         f"In {run.cut_short:,} of the matches{name and f' of {name}'}, nobody reached "
         f"{run.settings.rules.match_points:,} in {MAX_DEALS:,} deals. They were settled as they stood."
@@ -157,6 +158,7 @@ def cut_short_in_words(run: MatchRun, name: str = "") -> list[str]:
 
 
 def length_figure(label: str, run: MatchRun) -> Figure:
+    """The median length of a match as a headline figure, with its usual range."""
     low, median, high = (int(run.length.percentile(percent)) for percent in (5, 50, 95))
     note = f"median; 9 in 10 from {low:,} to {high:,}" if run.matches > 1 else "in the one match"
     return Figure(label, counted(median, "deal"), note)
@@ -184,6 +186,7 @@ def _figures(run: MatchRun) -> list[Figure]:
 
 
 def deal_tables(run: MatchRun, **scope: Cell) -> list[Table]:
+    """The tables of how deals went: bids, results and doubles in the trump game, or results and plays in Hubei."""
     if run.settings.is_hubei:
         plays = [(labeled_play(play), (each := run.estimate("plays", play)).total, each.mean) for play in Play]
         return [_result_table(run, **scope), Table("plays", "Plays", _PLAY_COLUMNS, plays, scopes=[scope])]
@@ -226,6 +229,7 @@ def _result_table(run: MatchRun, **scope: Cell) -> Table:
 
 
 def bid_charts(run: MatchRun) -> list[BarChart]:
+    """The chart of how often each bid is made, or none for the Hubei form or too short a run."""
     if run.settings.is_hubei:
         return []
     bids = {bid: made for bid, made in _winning_bids(run).items() if made.standard_error is not None}
@@ -241,6 +245,7 @@ def bid_charts(run: MatchRun) -> list[BarChart]:
 
 
 def seat_table(run: MatchRun, title: str = "", **scope: Cell) -> Table:
+    """The table of each seat's wins, advantage in points and net money per match."""
     whole = run.settings.currency.exact(1)
     rows = [
         (
@@ -265,6 +270,7 @@ def _advantages(run: MatchRun) -> list[tuple[Role, Labeled, Estimate]]:
 
 
 def role_table(run: MatchRun, title: str = "", **scope: Cell) -> Table:
+    """The table of each role's wins and advantage in points per deal."""
     columns = (
         Column("role", "Role"),
         Column("times", "Times", Kind.COUNT),
@@ -285,6 +291,7 @@ def role_table(run: MatchRun, title: str = "", **scope: Cell) -> Table:
 
 
 def role_charts(run: MatchRun) -> list[BarChart]:
+    """The chart of each role's advantage, or none if no deal was played."""
     roles = _advantages(run)
     chart = BarChart(
         "The advantage of each role",
@@ -298,6 +305,7 @@ def role_charts(run: MatchRun) -> list[BarChart]:
 
 
 def match_data(run: MatchRun) -> dict[str, Any]:
+    """The JSON under `matches`: their length, their ties and their settlements."""
     return {
         "length": spread_data(run.length),
         "hours": spread_data(run.hours),
@@ -308,6 +316,7 @@ def match_data(run: MatchRun) -> dict[str, Any]:
 
 
 def length_table(run: MatchRun) -> Table:
+    """The table of a match's length, in deals and in hours."""
     columns = (Column("unit", "In"), *spread_columns(Kind.MEAN, "shorter", "longer"))
     rows = [
         (Labeled("deals", "Deals played"), *spread_cells(run.length)),
@@ -324,8 +333,12 @@ def _in_money(run: MatchRun, points: Spread) -> Spread:
 
 
 def settlement_table(run: MatchRun, title: str = "", **scope: Cell) -> Table:
+    """The table of what a leader wins and each other player owes at the end of a match."""
     code, rows = run.settings.currency.code, []
-    for name, label, points in (("won", "A leader wins", run.points_won), ("owed", "Another owes", run.points_owed)):
+    for name, label, points in (
+        ("won", "A leader wins", run.points_won),
+        ("owed", "Each other player owes", run.points_owed),
+    ):
         for unit, words, spread in (("points", "points", points), ("money", code, _in_money(run, points))):
             if spread.times:
                 cells = spread.mean, spread.moments.standard_deviation, *map(spread.percentile, (5, 50, 95, 100))
@@ -336,6 +349,7 @@ def settlement_table(run: MatchRun, title: str = "", **scope: Cell) -> Table:
 
 
 def take_data(run: MatchRun) -> dict[str, Any]:
+    """The JSON under `take`: the seat fees per match, per table-hour and in total."""
     hourly, money = run.take_per_table_hour, run.settings.currency.decimal
     return {
         "per_match": money(run.take),
@@ -345,12 +359,14 @@ def take_data(run: MatchRun) -> dict[str, Any]:
 
 
 def take_table(run: MatchRun) -> Table:
+    """The table of the seat fees per match, per table-hour and in total."""
     labels = ("For one match", "Per table-hour", "Over the whole run")
     rows = [(Labeled(key, label), amount) for (key, amount), label in zip(take_data(run).items(), labels, strict=True)]
     return Table("take", "", _TAKE_COLUMNS, rows, note="The house takes no side, and no share of a settlement.")
 
 
 def match_charts(run: MatchRun) -> list[BarChart]:
+    """The histograms of a match's length and of the points that a player wins or owes."""
     return [
         _histogram("The length of a match", "Deals that were thrown in are not counted.", "Deals played", run.length),
         _histogram("The spread of settlements", "What one player wins or owes.", "Points", run.points_settled),

@@ -1,1 +1,1 @@
-"""The answers that a tournament gives to the commands."""
+"""The JSON and the documents that `run`, `compare` and `replay` give for a poker tournament."""

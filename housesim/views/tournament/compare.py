@@ -1,4 +1,4 @@
-"""The answer to `compare`: tournament structures side by side."""
+"""The result of `compare` for tournaments: structures side by side."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""The answer to `replay`: one hand of a tournament, and who went out on it."""
+"""The result of `replay` for a tournament: one hand, and who went out on it."""
 
 from dataclasses import replace
 

@@ -12,11 +12,13 @@ from housesim.views.poker.rules import game_in_words, house_rules_in_words, styl
 
 
 def duration_in_words(hours: Fraction | float) -> str:
+    """A number of hours in hours and minutes, such as "3 h 05 min"."""
     whole, minutes = divmod(round(hours * 60), 60)
     return f"{whole:,} h {minutes:02} min" if whole else f"{minutes} min"
 
 
 def level_in_words(level: LevelSettings) -> str:
+    """A level's stakes in words, such as "100/200, ante 25"."""
     amounts = level.amounts
     parts = []
     if level.big_blind:
@@ -30,6 +32,7 @@ def level_in_words(level: LevelSettings) -> str:
 
 
 def structure_in_words(settings: Settings, event: TournamentSettings) -> dict[str, str]:
+    """All of a tournament's settings but its list of levels, in words, by label."""
     money, breaks = settings.currency.format, event.breaks
     field = (f"{count:,} {style}" for style, count in styles_in_field(settings, event.field_size).items())
     length = f"; {counted(event.level_minutes, 'minute')} each" if event.level_minutes else ""
@@ -56,6 +59,7 @@ def structure_in_words(settings: Settings, event: TournamentSettings) -> dict[st
 
 
 def levels_in_words(event: TournamentSettings) -> dict[str, str]:
+    """Each listed level's stakes, length and break in words, by label."""
     lines = {}
     for number, level in enumerate(event.levels, 1):
         length = f"; {counted(level.minutes, 'minute')}" if level.minutes else ""

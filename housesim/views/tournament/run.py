@@ -59,7 +59,7 @@ class TournamentRunView(RunView[TournamentRun]):
 
     report_name = "Tournament report"
     reconciliation_method = (
-        "The ledger is posted from the config and each event's number of entries. It is held against what the "
+        "The ledger is posted from the config and each event's number of entries. It is checked against what the "
         "simulated cashier took from each entrant and handed to each finisher. Tournament chips are not money, and "
         "are counted apart."
     )
@@ -117,6 +117,7 @@ class TournamentRunView(RunView[TournamentRun]):
 
 
 def duration_figure(label: str, run: TournamentRun, milestone: str = "rounds") -> Figure:
+    """The median time to a milestone, by default the finish, as a headline figure with its usual range."""
     hours = run.hours_until(milestone)
     low, median, high = (duration_in_words(hours.percentile(percent)) for percent in (5, 50, 95))
     return Figure(label, median, f"median; 9 in 10 from {low} to {high}" if run.events > 1 else "in the one event")
@@ -136,6 +137,7 @@ def _figures(run: TournamentRun) -> list[Figure]:
 
 
 def clock_data(run: TournamentRun) -> dict[str, Any]:
+    """The JSON for a tournament's clock: when each milestone is reached, and the field at each level."""
     milestones = {
         term.name: {"hours": spread_data(run.hours_until(key)), "level": spread_data(run.level_at(key))}
         for key, term in MILESTONES.items()
@@ -144,6 +146,8 @@ def clock_data(run: TournamentRun) -> dict[str, Any]:
 
 
 def milestone_tables(run: TournamentRun) -> list[Table]:
+    """The tables of the hours and the levels until the money, the final table and the finish."""
+
     def table(name: str, title: str, spread_of: Callable[[str], Spread], kind: Kind, note: str = "") -> Table:
         columns = (Column("milestone", "Until"), *spread_columns(kind, "sooner", "later"))
         rows = [(term, *spread_cells(spread_of(key))) for key, term in MILESTONES.items()]
@@ -156,6 +160,7 @@ def milestone_tables(run: TournamentRun) -> list[Table]:
 
 
 def level_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
+    """The table of the players left and the average stack at the start of each level."""
     rows = [
         (
             each.number,
@@ -177,6 +182,7 @@ def level_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
 
 
 def clock_charts(run: TournamentRun) -> list[Chart]:
+    """The charts of the players left and the average stack over time, and of the finishing level."""
     levels = [each for each in run.levels if each.stack.count >= _MIN_SHARE_CHARTED * run.events]
     finishing = run.level_at("rounds").times
     numbers = range(min(finishing), max(finishing) + 1)
@@ -211,6 +217,7 @@ def _over_time(
 
 
 def money_data(run: TournamentRun) -> dict[str, Any]:
+    """The JSON for the money in a mean event: entries, prizes, overlay and the house's take."""
     currency, error = run.settings.currency, run.take.moments.standard_error
     return {
         "entrants": run.event.field_size,
@@ -224,7 +231,7 @@ def money_data(run: TournamentRun) -> dict[str, Any]:
 
 
 def _amounts(run: TournamentRun) -> list[tuple[Labeled, int]]:
-    """Means are rounded so that these still add up."""
+    """The money in a mean event, rounded so that the amounts still add up."""
     pool, fees, overlay = (round(each) for each in (run.prize_pool.mean, run.fees, run.overlay.mean))
     return [
         (Labeled("paid_in", "Entries, with their fees"), pool + fees - overlay),
@@ -232,11 +239,12 @@ def _amounts(run: TournamentRun) -> list[tuple[Labeled, int]]:
         (Labeled("prize_pool", "Prize pool"), pool),
         (Labeled("fee", "Fees"), fees),
         (Labeled("house_take", "The house's take: fees less overlay"), fees - overlay),
-        (Labeled("house_take_per_table_hour", "The same, per table-hour"), round(run.take_per_table_hour)),
+        (Labeled("house_take_per_table_hour", "The house's take per table-hour"), round(run.take_per_table_hour)),
     ]
 
 
 def take_table(run: TournamentRun) -> Table:
+    """The table of one event's entries, overlay, prize pool and fees, and the house's take."""
     rows = [(term, run.settings.currency.decimal(units)) for term, units in _amounts(run)]
     note = f"An event takes {Kind.MEAN.show(run.table_hours)} table-hours of play, breaks aside."
     if run.event.re_entry:
@@ -247,6 +255,7 @@ def take_table(run: TournamentRun) -> Table:
 
 
 def prize_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
+    """The table of prizes, with places that are paid alike in one row."""
     money, place = run.settings.currency.decimal, 1
     rows: list[tuple[Cell, ...]] = []
     for (share, prize), alike in groupby(zip(run.event.shares, run.prizes, strict=True)):
@@ -263,6 +272,7 @@ def prize_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
 
 
 def style_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
+    """The table of each style's return on its entries, and how often it cashes and wins."""
     rows = [
         (
             *(each.name, each.entrants, each.entries, run.settings.currency.exact(each.won / each.entries)),
@@ -275,6 +285,7 @@ def style_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
 
 
 def style_chart(run: TournamentRun) -> BarChart:
+    """The chart of the mean prize per entry for each style."""
     won = [run.settings.currency.approximate(each.won / each.entries) for each in run.styles]
     return BarChart(
         "What an entry wins, by style",

@@ -1,1 +1,1 @@
-"""All of poker that is compiled. It imports nothing but itself and `core`."""
+"""Poker's compiled code: one state machine for every variant, and the simulated dealer, players and tables."""

@@ -8,16 +8,19 @@ from housesim.games.poker.kernel.streets import NOT_ACTED, all_players, pass_tur
 
 @inline_jit
 def to_call(hand: Hand) -> int:
+    """What the player to act must add to call, up to their stack."""
     return min(hand.price - hand.bet[hand.actor], hand.stack[hand.actor])
 
 
 @inline_jit
 def all_in_total(hand: Hand, player: int) -> int:
+    """A player's total bet for this round if they went all in."""
     return hand.bet[player] + hand.stack[player]
 
 
 @inline_jit
 def max_callable(hand: Hand) -> int:
+    """The largest total bet for this round that any opponent of the player to act could match."""
     maximum = 0
     for other in all_players(hand):
         if hand.live >> other & 1 and other != hand.actor:
@@ -35,7 +38,7 @@ def _somebody_can_call_more(hand: Hand) -> bool:
 
 @inline_jit
 def why_raise_is_barred(hand: Hand) -> Fault:
-    """Why the player to act may not bet or raise at all."""
+    """Why the player to act may not bet or raise at all, or Fault.NONE if they may."""
     if all_in_total(hand, hand.actor) <= max(hand.price, hand.rules.bring_in if hand.bring_in_due else 0):
         return Fault.CANNOT_COVER_CALL
     if not _somebody_can_call_more(hand):
@@ -60,18 +63,19 @@ def _full_raise(hand: Hand) -> int:
 
 @inline_jit
 def standard_min_raise(hand: Hand) -> int:
-    """A full raise, or all that the player has."""
+    """The total of a minimum full raise by the player to act, or their all-in total if that is less."""
     return min(_full_raise(hand), all_in_total(hand, hand.actor))
 
 
 @inline_jit
 def min_raise(hand: Hand) -> int:
-    """A raise may also stop at all that anybody can call."""
+    """The smallest total that the player to act may raise to. A raise may stop at all that any opponent can call."""
     return min(standard_min_raise(hand), max_callable(hand))
 
 
 @inline_jit
 def max_raise(hand: Hand) -> int:
+    """The largest total that the player to act may raise to, under the betting structure and with their stack."""
     maximum = all_in_total(hand, hand.actor)
     if hand.rules.structure == BettingStructure.POT_LIMIT:
         return min(maximum, max(_full_raise(hand), 2 * hand.price - hand.bet[hand.actor] + hand.pot))
@@ -105,6 +109,7 @@ def _raise_fault(hand: Hand, total: int) -> Fault:
 
 @lean_jit
 def move_fault(hand: Hand, move: int, total: int) -> Fault:
+    """Why a betting move by the player to act is illegal, or Fault.NONE. `total` is what a raise is to."""
     if move == Move.RAISE:
         return _raise_fault(hand, total)
     if move == Move.BRING_IN:
@@ -117,7 +122,10 @@ def move_fault(hand: Hand, move: int, total: int) -> Fault:
 
 @inline_jit
 def act(hand: Hand, player: int, move: int, total: int) -> Fault:
-    """Fold, call, bring in, or raise to `total`."""
+    """Have a player fold, call, bring in, or raise to `total`.
+
+    An illegal move returns its Fault and changes nothing.
+    """
     if hand.phase != Phase.BETTING:
         return Fault.WRONG_PHASE
     expected = hand.actor
@@ -134,7 +142,7 @@ def act(hand: Hand, player: int, move: int, total: int) -> Fault:
 
 @inline_jit
 def make_move(hand: Hand, move: int, total: int) -> None:
-    """Make the move of the player to act, without asking whether it is legal."""
+    """Make a betting move for the player to act and pass the turn, without checking that the move is legal."""
     player = hand.actor
     if move == Move.FOLD:
         hand.live ^= 1 << player

@@ -9,6 +9,7 @@ from housesim.games.poker.kernel.streets import deck_size, open_betting
 
 @inline_jit
 def cards_in_live_hands(hand: Hand) -> int:
+    """The set of known cards that are on the board or held by players who have not folded."""
     cards = hand.board_set
     for player in range(hand.players):
         if hand.live >> player & 1:
@@ -18,13 +19,14 @@ def cards_in_live_hands(hand: Hand) -> int:
 
 @inline_jit
 def card_fault(hand: Hand, card: int, own_discards: int) -> Fault:
+    """Why a card cannot be dealt now, or Fault.NONE. After a reshuffle, nobody is dealt their `own_discards`."""
     if card == UNKNOWN_CARD:
         return Fault.NONE
     if card >> 2 < hand.rules.lowest_rank:
         return Fault.CARD_NOT_IN_DECK
     if not hand.seen & as_set(card):
         return Fault.NONE
-    # In a draw the muck comes back once the stub has run out. Each draw so far has burnt a card.
+    # In a draw the muck comes back once the stub has run out. Each draw so far has burned a card.
     was_reshuffled = hand.rules.is_draw[hand.street] and hand.cards_dealt + hand.street >= deck_size(hand)
     if was_reshuffled and not as_set(card) & (cards_in_live_hands(hand) | own_discards):
         return Fault.NONE
@@ -38,7 +40,7 @@ def _as_known(card: int) -> int:
 
 @inline_jit
 def deal_to_player(hand: Hand, player: int, card: int) -> Fault:
-    """A street's face-down cards come before its face-up ones."""
+    """Deal one card to a player, or return why that is illegal. A street's face-down cards come first."""
     if hand.phase != Phase.DEALING:
         return Fault.WRONG_PHASE
     if not hand.awaiting_cards >> player & 1:
@@ -54,7 +56,7 @@ def deal_to_player(hand: Hand, player: int, card: int) -> Fault:
 
 @inline_jit
 def give_cards(hand: Hand, player: int, number: int, known: int, face_up: int) -> None:
-    """Count the cards that have been laid after the player's last."""
+    """Account for `number` cards just written after a player's last. `known` and `face_up` are sets of them."""
     hand.cards_dealt += number
     hand.seen |= known
     hand.held[player] |= known
@@ -66,6 +68,7 @@ def give_cards(hand: Hand, player: int, number: int, known: int, face_up: int) -
 
 @inline_jit
 def deal_to_board(hand: Hand, card: int) -> Fault:
+    """Deal one card to the board, or return why that is illegal."""
     if hand.phase != Phase.DEALING:
         return Fault.WRONG_PHASE
     if hand.board_due == 0:
@@ -79,6 +82,7 @@ def deal_to_board(hand: Hand, card: int) -> Fault:
 
 @inline_jit
 def turn_board_card(hand: Hand, card: int) -> None:
+    """Put a card on the board, without checking that it is legal."""
     hand.cards_dealt += 1
     hand.seen |= _as_known(card)
     hand.board_set |= _as_known(card)
@@ -89,6 +93,7 @@ def turn_board_card(hand: Hand, card: int) -> None:
 
 @inline_jit
 def bet_once_dealt(hand: Hand) -> None:
+    """Open the betting round if every card of the street has been dealt."""
     if hand.awaiting_cards == 0 and hand.board_due == 0:
         open_betting(hand)
 
@@ -100,7 +105,7 @@ def _unknown_count(hand: Hand, player: int) -> int:
 
 @lean_jit
 def discard(hand: Hand, player: int, cards: int, unknown: int) -> Fault:
-    """Throw away the set `cards`, and `unknown` more that nobody saw. With neither, stand pat."""
+    """Have a player discard the set `cards`, and `unknown` more that nobody saw. With neither, they stand pat."""
     if hand.phase != Phase.DRAWING:
         return Fault.WRONG_PHASE
     if player != hand.actor:
@@ -135,7 +140,7 @@ def discard(hand: Hand, player: int, cards: int, unknown: int) -> Fault:
 
 @lean_jit
 def show(hand: Hand, player: int, card: int) -> Fault:
-    """Turn a card up: one that was dealt to the player, or one in place of an unknown card."""
+    """Have a player show a card: one that they are known to hold, or one in place of an unknown card."""
     if card == UNKNOWN_CARD or hand.held[player] & as_set(card):
         return Fault.NONE
     if _unknown_count(hand, player) == 0:
@@ -154,7 +159,7 @@ def show(hand: Hand, player: int, card: int) -> Fault:
 
 @lean_jit
 def muck(hand: Hand, player: int) -> Fault:
-    """Give up, at the showdown, every pot that somebody else still contests."""
+    """Have a player muck at the showdown, which gives up every pot that somebody else still contests."""
     is_running_out = hand.phase == Phase.DEALING and count(hand.live & ~hand.all_in) <= 1
     if hand.phase != Phase.READY_TO_SETTLE and not is_running_out:
         return Fault.WRONG_PHASE

@@ -30,6 +30,7 @@ from housesim.games.poker.kernel.state import Hand
 from housesim.games.poker.kernel.streets import all_players
 
 PAIR_OR_WORSE = RANK_COUNT
+"""The showdown class of a low hand that has a pair, a straight or a flush."""
 
 
 @lean_jit
@@ -42,7 +43,10 @@ def play_until(
     move: int,
     value: int,
 ) -> int:
-    """Play until `last_hand` hands are done. It stops, and goes on, as `play_hand` does."""
+    """Play until the table has finished `last_hand` hands, and return StopReason.DONE.
+
+    It returns earlier if `play_hand` does. Call it again, with any `move` and `value` that were asked for, to go on.
+    """
     while table.hands_played < last_hand:
         if not table.simulated.is_mid_hand:
             prepare_seats(table)
@@ -73,6 +77,7 @@ def _finish_hand(table: CashTableState, records: NDArray[Any]) -> None:
 
 @lean_jit
 def prepare_seats(table: CashTableState) -> None:
+    """Ready a cash table for its next hand: change players, rebuy, collect seat fees, and set the blinds."""
     config = table.config
     fee = _fee_due(table)
     for seat in range(config.seats):
@@ -91,7 +96,7 @@ def prepare_seats(table: CashTableState) -> None:
 
 @inline_jit
 def _fee_due(table: CashTableState) -> int:
-    """A period is paid for at its first hand."""
+    """The seat fee that each player owes before this hand. A period of time is paid for at its first hand."""
     config = table.config
     if not config.fee:
         return 0
@@ -156,7 +161,10 @@ def _deal_in(table: CashTableState, fee: int) -> None:
 
 @lean_jit
 def pay_bad_beat(table: CashTableState) -> None:
-    """Only a hand that paid the drop can win. What rounding leaves, or nobody is there to take, stays in the fund."""
+    """Pay the jackpot if a qualifying hand has just lost at a showdown.
+
+    Only a hand that paid the drop can win. What rounding leaves, or nobody is there to take, stays in the fund.
+    """
     hand, jackpot = table.simulated.hand, table.config.jackpot
     qualifier = jackpot.qualifiers[table.simulated.variant]
     winners = strongest(hand.strength, hand.live)
@@ -195,7 +203,7 @@ def _both_cards_play(hand: Hand, players: int) -> bool:
 
 @inline_jit
 def hand_class(strength: int, ranking: int) -> int:
-    """A high hand's category, a badugi's number of cards, or a low hand's top rank."""
+    """The class a showdown hand is counted in: a high hand's category, a badugi's size, or a low hand's top rank."""
     if ranking == RankingSystem.BADUGI:
         return strength >> RANK_COUNT
     if ranking in (RankingSystem.ACE_TO_FIVE.value, RankingSystem.DEUCE_TO_SEVEN.value):
@@ -205,6 +213,7 @@ def hand_class(strength: int, ranking: int) -> int:
 
 @lean_jit
 def count_hand(table: CashTableState) -> None:
+    """Add a settled hand to the table's counts, from the settlement's own figures and never from the stacks."""
     hand, counts, variant = table.simulated.hand, table.counts, table.simulated.variant
     is_showdown = count(hand.live) > 1
     counts.hands[variant] += 1

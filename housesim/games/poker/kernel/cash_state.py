@@ -8,7 +8,7 @@ from housesim.games.poker.kernel.simulated_hand import ForcedBets, SimulatedHand
 from housesim.games.poker.kernel.state import MAX_VARIANTS, PerPlayer, Rake, Rules
 
 POT_SIZE_BOUNDS = (3, 5, 10, 20, 50, 100, 200)
-"""In big blinds. The last class of pot has no upper bound."""
+"""The bounds, in big blinds, of the pot sizes that the rake is reported by. The last size has no upper bound."""
 HAND_CLASSES = 16
 
 PerSeat = PerPlayer
@@ -18,7 +18,7 @@ PerHandClass = Annotated[list[list[int]], MAX_VARIANTS, HAND_CLASSES]
 
 
 class Jackpot(Struct):
-    """Shares are parts per million of the fund."""
+    """The rules of a bad beat jackpot. Shares are parts per million of the fund."""
 
     qualifiers: PerVariant
     """The weakest strength whose loss is a bad beat; zero where the variant has none."""
@@ -30,7 +30,7 @@ class Jackpot(Struct):
 
 
 class CashTableConfig(Struct):
-    """All that stays the same through a sitting."""
+    """A cash table's rules, stakes, rake and buy-ins, none of which change during a run."""
 
     variant_count: int
     hands_per_variant: int
@@ -47,12 +47,13 @@ class CashTableConfig(Struct):
     buy_ins: PerSeat
     rebuy_below: PerSeat
     max_stack: int
+    """A player whose stack grows past this cashes out and buys in again."""
     mean_stay: int
     mean_vacancy: int
 
 
 class Counts(Struct):
-    """What the ledger and the report are made from. The table never reads them."""
+    """The totals that a cash table's ledger and report are made from. They have no effect on play."""
 
     hands: PerVariant
     second_rounds: PerVariant
@@ -88,15 +89,19 @@ class Counts(Struct):
 
 
 class CashTableState(Struct):
+    """A cash table in play: its seats, its stacks, the house's boxes and the current hand."""
+
     config: CashTableConfig
     simulated: SimulatedHand
     seating_rng: Generator
 
     hands_before: int
-    """In earlier sittings. The clock and a mixed game's rotation run on through them."""
+    """The hands in the run's earlier chunks. Time charges and a mixed game's rotation carry on from them."""
     hands_played: int
     occupied: int
+    """The seats that are taken, one bit each."""
     newcomers: int
+    """The seats whose next purchase of chips is a buy-in and not a rebuy."""
     big_blind_seat: int
     next_change: PerSeat
     """The hand before which the seat's player leaves or, if it is empty, the next one sits down."""

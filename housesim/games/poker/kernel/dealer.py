@@ -15,6 +15,8 @@ from housesim.games.poker.kernel.streets import open_betting
 
 
 class Deck(Struct):
+    """The cards not yet dealt, which are the first `left` of `stub`, and the generator that picks among them."""
+
     generator: Generator
     stub: Annotated[list[int], DECK_SIZE]
     left: int
@@ -22,7 +24,7 @@ class Deck(Struct):
 
 @inline_jit
 def reset_deck(deck: Deck, hand: Hand) -> None:
-    """Start a hand with every card in order, so that its deal does not depend on the hand before."""
+    """Put every card back in the deck in order, so that a hand's deal does not depend on the hand before."""
     first = 4 * hand.rules.lowest_rank
     deck.left = DECK_SIZE - first
     for place in range(DECK_SIZE):
@@ -31,7 +33,7 @@ def reset_deck(deck: Deck, hand: Hand) -> None:
 
 @inline_jit
 def _next_card(deck: Deck, left: int, state: State) -> tuple[int, State]:
-    """One of the first `left` in the stub, whose last then takes its place."""
+    """Draw one of the first `left` cards of the stub at random. The last of them takes its place."""
     place, state = next_below(state, left)
     card = deck.stub[place]
     deck.stub[place] = deck.stub[left - 1]
@@ -40,7 +42,10 @@ def _next_card(deck: Deck, left: int, state: State) -> tuple[int, State]:
 
 @lean_jit
 def _reshuffle_muck(deck: Deck, hand: Hand) -> None:
-    """Leave out this draw's discards. If nothing else is left, take those of the players already served."""
+    """Refill an empty stub from the muck, without this draw's discards.
+
+    If nothing else is left, it takes the discards of the players who have already drawn.
+    """
     for left_out in (hand.live, hand.awaiting_cards):
         unavailable = cards_in_live_hands(hand)
         for player in range(hand.players):
@@ -55,7 +60,7 @@ def _reshuffle_muck(deck: Deck, hand: Hand) -> None:
 
 @inline_jit
 def deal_street(deck: Deck, hand: Hand) -> None:
-    """Deal every card that is due. They are then the last of each player's cards, and of the board's."""
+    """Deal every card that is due to the players and the board, and open the betting."""
     state = state_of(deck.generator)
     # An unseen burn changes no chances, so it is made only in draws, where it decides when the stub runs out.
     if hand.rules.is_draw[hand.street] and deck.left:
@@ -77,7 +82,7 @@ def deal_street(deck: Deck, hand: Hand) -> None:
 
 @inline_jit
 def _deal_due_cards(deck: Deck, hand: Hand, player: int, state: State) -> State:
-    """Give the player all that is due, or all that the stub has."""
+    """Give a player all the cards that are due, or all that the stub has."""
     due, left, slot = hand.cards_due[player], deck.left, hand.card_count[player]
     number, down, known, face_up = min(due, left), due - hand.rules.up_cards[hand.street], 0, 0
     for each in range(number):

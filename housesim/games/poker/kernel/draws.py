@@ -24,7 +24,7 @@ _QUEEN = 10
 
 @inline_jit
 def cards_to_keep(held: int, rules: Rules, draws_left: int) -> int:
-    """`draws_left` counts this draw."""
+    """The set of cards that a simulated player keeps in a draw. `draws_left` includes this draw."""
     if rules.ranking == RankingSystem.BADUGI:
         return _keep_for_badugi(held, draws_left)
     if rules.ranking in (RankingSystem.ACE_TO_FIVE.value, RankingSystem.DEUCE_TO_SEVEN.value):
@@ -49,7 +49,7 @@ def _with_aces_high(ranks: int) -> int:
 
 @lean_jit
 def _keep_for_high(held: int, rules: Rules) -> int:
-    """A made hand, or else its pairs, four to a flush, four to an open straight, or the high cards."""
+    """Keep a made hand, or else its pairs, four to a flush, four to an open straight, or the high cards."""
     strength = high_strength(held, rules)
     if category_of(strength) >= Category.STRAIGHT:
         return held

@@ -20,9 +20,9 @@ from housesim.games.poker.kernel.state import MAX_STREETS, Hand, Move, Phase, Ru
 from housesim.games.poker.kernel.streets import begin_hand
 
 _DEALS = 60_000
-# A holding seen only a few times leans on its kind, as if by this many deals.
+# A holding seen only a few times is pulled toward its kind's mean, with the weight of this many deals.
 _PRIOR_DEALS = 8
-# A kind too rare to have been dealt is a monster where high hands win, and hopeless where low ones do.
+# A kind too rare to have been dealt counts as a sure winner in a high game, and a sure loser in a low one.
 _PRIOR_DEALS_OF_A_KIND = 0.1
 
 _known: dict[bytes, EquityTable] = {}
@@ -32,7 +32,7 @@ TIMES_SEEN, HEADS_UP_SHARE, OUTRIGHT_SHARE = range(3)
 
 
 def equity_table_of(rules: Rules) -> EquityTable:
-    """It is the same for every run and every seed: it is part of how the players play."""
+    """The equities of a variant's holdings. The sample has a fixed seed, so players play alike in every run."""
     hand = new(Hand, rules=rules, players=PLAYERS, stack=[1] * PLAYERS)
     hand.rules.bring_in = hand.rules.structure = hand.rules.most_bets = hand.rules.chip = 0
     hand.rules.bet_size[:] = [1] * MAX_STREETS
@@ -66,7 +66,10 @@ def _measure(hand: Hand) -> EquityTable:
 
 @lean_jit
 def sample_holdings(hand: Hand, deck: Deck, deals: int, met: NDArray[np.int64], sums: NDArray[np.float64]) -> None:
-    """Add to `sums[street, holding]`. `met[street, player]` is scratch space; the hand has no forced bets."""
+    """Deal hands without betting, and add each holding's results to `sums[street, holding]`.
+
+    `met[street, player]` is scratch space. The hand must have no forced bets.
+    """
     for _ in range(deals):
         begin_hand(hand)
         reset_deck(deck, hand)

@@ -1,7 +1,7 @@
 """Sums up what a player can see of a hand as one number, a holding. It never looks at another's hidden cards.
 
 A holding is a kind, such as top pair on an unpaired board, and a detail, such as its kicker and draws.
-What each is worth is measured by dealing, in `worth`.
+The `equity` module measures how often each holding wins.
 """
 
 from housesim.cards.compiled_rankings import (
@@ -35,6 +35,7 @@ _TEN, _QUEEN = 8, 10
 
 @inline_jit
 def holding_of(hand: Hand, player: int) -> int:
+    """A player's holding, as an index into an EquityTable: `detail * KINDS + kind`."""
     rules = hand.rules
     if rules.is_draw[1]:
         kind, detail = _in_draw(hand, player)
@@ -73,7 +74,7 @@ def _straight_outs(ranks: int) -> int:
 
 @inline_jit
 def _connectedness(ranks: int) -> int:
-    """The most ranks that one straight could use."""
+    """The largest number of the ranks that one straight could use."""
     most = 0
     for bottom in range(RANK_COUNT - 4):
         most = max(most, count(ranks >> bottom & 31))
@@ -106,7 +107,7 @@ def _omaha_start(held: int, wants_low: bool) -> tuple[int, int]:
 
 @lean_jit
 def _low_quality(hand: Hand, player: int) -> int:
-    """0 none, 1 a poor draw, 2 a good draw, 3 a poor low, 4 a good one."""
+    """A player's prospects for the low half: 0 none, 1 a poor draw, 2 a good draw, 3 a poor low, 4 a good low."""
     held, rules = hand.held[player], hand.rules
     own, shared = low_ranks(held), low_ranks(hand.board_set)
     is_made = count(own | shared) >= 5
@@ -125,7 +126,7 @@ def _low_quality(hand: Hand, player: int) -> int:
 
 @inline_jit
 def read_board(hand: Hand) -> None:
-    """Once for each street, since it is the same for every player."""
+    """Store how paired, suited and connected the board is. It is done once a street, for all players."""
     board, hand.board_suits = hand.board_set, 0
     hand.board_pairing = min(3, category_of(pairs_strength(board)))
     hand.board_danger = min(2, max(0, _longest_suit(board) - 2) + _straight_outs(ranks_in(board)))
@@ -191,7 +192,7 @@ def _in_razz(hand: Hand, player: int) -> tuple[int, int]:
 
 @lean_jit
 def _in_draw(hand: Hand, player: int) -> tuple[int, int]:
-    """The cards that will be kept or, after the last draw, those that play; and the fewest that an opponent drew."""
+    """A holding in a draw game: the cards to be kept or played, and the fewest cards that an opponent drew."""
     held, rules = hand.held[player], hand.rules
     draws_left = rules.streets - 1 - hand.street
     opponents = _opponents(hand, player) if hand.street else 0

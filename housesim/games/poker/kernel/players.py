@@ -47,6 +47,8 @@ _WIDTH_TO_CALL_AT_EVENS, _WIDTH_FOR_BETTER_ODDS = 0.15, 0.9
 
 
 class Style(Struct):
+    """The parameters by which a simulated player bets. They are a config's style settings, as floats."""
+
     is_random: bool
     plays: float
     raises: float
@@ -55,22 +57,23 @@ class Style(Struct):
     stickiness: float
     bet_size: float
     short_stack: float
-    """In big blinds; zero at a cash table, where a short stack rebuys."""
+    """The stack, in big blinds, at which the player goes all in or folds. Zero at a cash table."""
 
 
 class EquityTable(Struct):
-    """Of each holding in one variant."""
+    """How good each holding is in one variant, indexed by `holding_of`."""
 
     share_better: Annotated[list[float], KINDS * DETAILS]
-    """The share of starting hands that are better; `share_equal` is the share that are this one."""
+    """The share of all starting hands that are better than the holding."""
     share_equal: Annotated[list[float], KINDS * DETAILS]
+    """The share of all starting hands that are this holding."""
     equity: Annotated[list[list[float]], MAX_STREETS, KINDS * DETAILS]
     """The mean share of the pot against one opponent who plays every hand to the end."""
 
 
 @inline_jit
 def choose_bet(hand: Hand, style: Style, equity_table: EquityTable, rng: Generator) -> tuple[int, int]:
-    """A legal move for the player to act, with the total of a raise."""
+    """Choose a legal betting move for the simulated player to act. It returns the move, and the total of a raise."""
     if style.is_random:
         return _bet_at_random(hand, rng)
     holding = holding_of(hand, hand.actor)
@@ -148,7 +151,7 @@ def _raise_total(hand: Hand, style: Style) -> int:
         wanted = _OPENING_RAISE * hand.price + max(0, hand.pot - 1.5 * hand.price)
     else:
         wanted = hand.price + pot_after_call * (max(1.0, style.bet_size) if hand.street == 0 else style.bet_size)
-    # Nobody bets most of a stack and keeps the crumbs.
+    # A bet of most of the stack goes all in instead.
     if wanted > 0.7 * all_in_total(hand, hand.actor):
         return max_raise(hand)
     return max(minimum, min(max_raise(hand), int(wanted / hand.rules.chip + 0.5) * hand.rules.chip))
@@ -171,6 +174,7 @@ def _bet_at_random(hand: Hand, rng: Generator) -> tuple[int, int]:
 
 @lean_jit
 def choose_discards(hand: Hand, style: Style, rng: Generator) -> int:
+    """Choose the set of cards that the simulated player to act discards in a draw."""
     player = hand.actor
     if not style.is_random:
         return hand.held[player] ^ cards_to_keep(hand.held[player], hand.rules, hand.rules.streets - hand.street)
@@ -187,14 +191,14 @@ def _effective_stack(hand: Hand) -> int:
 
 @inline_jit
 def is_short(hand: Hand, big_blinds: float) -> bool:
-    """Whether the player to act has no more than that, or can win no more from anybody."""
+    """Whether the player to act has at most `big_blinds` big blinds, or can win no more from any opponent."""
     scale = _SHORTER_UNDER_LIMIT if hand.rules.structure == BettingStructure.LIMIT else 1
     return scale * _effective_stack(hand) <= big_blinds * hand.rules.bet_size[0]
 
 
 @lean_jit
 def share_to_commit(hand: Hand, share_played: float) -> float:
-    """The share of starting hands with which a short stack puts in all that it can."""
+    """The share of starting hands with which a tournament's short stack puts in all that it can."""
     depth, looseness = _effective_stack(hand), math.sqrt(share_played / _USUAL_SHARE_PLAYED)
     if hand.raise_count == 0 and depth > hand.price:
         # More hands the larger the pot is against the stack, and the fewer are left to call.
@@ -204,6 +208,6 @@ def share_to_commit(hand: Hand, share_played: float) -> float:
     for player in range(hand.players):
         winnable -= max(0, hand.bet[player] - depth)
     odds = winnable / max(1, depth - hand.bet[hand.actor])
-    # A raise into a fuller table stands for a better hand.
+    # A raise into a fuller table suggests a better hand.
     respect = math.sqrt((hand.players - 1) * max(1, hand.raise_count))
     return looseness * (_WIDTH_TO_CALL_AT_EVENS + _WIDTH_FOR_BETTER_ODDS * (odds - 1)) / respect

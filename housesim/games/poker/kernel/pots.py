@@ -15,7 +15,7 @@ NO_CAP = 1 << 62
 
 @lean_jit
 def settle(hand: Hand, rake: Rake) -> Fault:
-    """Pay the winners. The rake and the jackpot drop stay in `hand.pot`, for the caller to take."""
+    """Settle a finished hand and pay its winners. The rake and jackpot drop stay in `hand.pot` for the caller."""
     if hand.phase != Phase.READY_TO_SETTLE:
         return Fault.WRONG_PHASE
     if count(hand.live) > 1 and not read_hands(hand):
@@ -31,7 +31,7 @@ def settle(hand: Hand, rake: Rake) -> Fault:
 
 @inline_jit
 def read_hands(hand: Hand) -> bool:
-    """Work out each live hand's strength. False if the winner cannot be told."""
+    """Work out the strength of each live hand. It returns False if unknown cards hide the winner."""
     claims, is_any_unknown = 0, False
     players = hand.live
     while players:
@@ -52,6 +52,7 @@ def read_hands(hand: Hand) -> bool:
 
 @inline_jit
 def return_uncalled_bet(hand: Hand) -> None:
+    """Give back the part of the largest bet that nobody matched."""
     top, second = 0, 0
     for player in all_players(hand):
         hand.uncalled[player] = hand.deducted[player] = 0
@@ -66,7 +67,7 @@ def return_uncalled_bet(hand: Hand) -> None:
 
 @inline_jit
 def form_pots(hand: Hand) -> None:
-    """A pot ends only where a player still in the hand is all in."""
+    """Divide the chips into the main pot and side pots. A pot ends only where a live player is all in."""
     hand.pot_count = hand.final_pot = floor = 0
     eligible = hand.live
     while eligible:
@@ -87,7 +88,7 @@ def form_pots(hand: Hand) -> None:
 
 @inline_jit
 def _next_all_in(hand: Hand, eligible: int) -> tuple[int, int]:
-    """The least that any of `eligible` is all in for, and who is."""
+    """The smallest amount that any of the `eligible` players is all in for, and the players who are."""
     level, stopping, candidates = 1 << 62, 0, eligible & hand.all_in
     while candidates:
         player = lowest(candidates)
@@ -100,6 +101,7 @@ def _next_all_in(hand: Hand, eligible: int) -> tuple[int, int]:
 
 @inline_jit
 def strongest(strengths: PerPlayer, among: int) -> int:
+    """The set of players who have the greatest strength, out of the set `among`."""
     best, winners = _MUCKED, 0
     while among:
         player = lowest(among)
@@ -112,7 +114,7 @@ def strongest(strengths: PerPlayer, among: int) -> int:
 
 @inline_jit
 def award(hand: Hand, pot: int, amount: int, deduction: int) -> None:
-    """Pay `amount` of a pot to its winners, who have borne `deduction`."""
+    """Pay `amount` of one pot to its high and low winners. `deduction` is the rake and drop already taken from it."""
     eligible = hand.pot_eligible[pot]
     highs, lows = eligible, 0
     if count(eligible) > 1:
@@ -132,7 +134,7 @@ def award(hand: Hand, pot: int, amount: int, deduction: int) -> None:
 
 @lean_jit
 def _pay(hand: Hand, pot: int, winners: int, amount: int, deduction: int, is_low_half: bool) -> None:
-    """Each winner in turn takes an equal share of what is left, rounded up to a chip."""
+    """Split an amount among winners. Each in turn takes an equal share of what is left, rounded up to a chip."""
     chip = hand.rules.chip
     while winners:
         player, share, borne = lowest(winners), amount, deduction
@@ -149,7 +151,7 @@ def _pay(hand: Hand, pot: int, winners: int, amount: int, deduction: int, is_low
 
 @lean_jit
 def _first_for_odd_chip(hand: Hand, winners: int, is_low_half: bool) -> int:
-    """The first from the button or, in stud, the holder of the highest card by suit among the five that play."""
+    """The winner of an odd chip: the first from the button or, in stud, who plays the highest card by suit."""
     first, best_card = lowest(winners), -1
     while winners and hand.rules.is_stud:
         player = lowest(winners)
@@ -199,6 +201,7 @@ def _percentage(pot: int, rake: Rake) -> int:
 
 @inline_jit
 def rake_on(pot: int, players: int, rake: Rake) -> int:
+    """The rake due on a pot under a schedule, when `players` were dealt in."""
     due = _percentage(pot, rake) if rake.rate else 0
     for step in range(rake.step_count):
         if pot >= rake.step_pots[step]:
@@ -208,7 +211,7 @@ def rake_on(pot: int, players: int, rake: Rake) -> int:
 
 @inline_jit
 def deduct(hand: Hand, rake: Rake) -> None:
-    """Work out the hand's rake and drop, and which pots they come from."""
+    """Work out a hand's rake and jackpot drop, and how much of them comes from each pot."""
     hand.rake = hand.jackpot_drop = 0
     if hand.street > 0 or not rake.no_flop_no_drop:
         hand.rake = rake_on(hand.final_pot, hand.players, rake)
@@ -220,6 +223,7 @@ def deduct(hand: Hand, rake: Rake) -> None:
 
 @inline_jit
 def allocate_deductions(hand: Hand, total: int, from_each_pot: bool) -> None:
+    """Divide a hand's rake and drop among its pots: in proportion to their sizes, or from the main pot first."""
     left = total
     for pot in range(hand.pot_count):
         share = share_of(total, hand.pot_amounts[pot], hand.final_pot) if from_each_pot and total else 0

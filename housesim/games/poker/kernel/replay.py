@@ -46,21 +46,26 @@ SCRIPT_ROWS = 4
 
 Script = NDArray[np.int64]
 RecordArray = NDArray[Any]
+"""An array that holds exactly one record."""
 PerBoardAndPot = Annotated[list[list[int]], MAX_BOARDS, MAX_PLAYERS]
 
 TOTALS_COUNT = 6
 PRESET_DEDUCTIONS = -1
-"""In place of a deduction: take from each pot what `pot_deductions` says."""
+"""Passed in place of a deduction, to take from each pot what the hand's `pot_deductions` already says."""
 
 IntArray = NDArray[np.int64]
 
 
 class Replay(Struct):
+    """A recorded hand being replayed, with any extra boards from running it more than once."""
+
     hand: Hand
     position: int
-    """The event that was refused, and `card` the card in it."""
+    """The index of the latest event, which after a Fault is the illegal one."""
     card: int
+    """The card that made the event illegal, or UNKNOWN_CARD."""
     tabled: int
+    """The players who have shown their whole hand."""
     other_boards: int
     board_sets: Annotated[list[int], MAX_BOARDS]
     high_winners: PerBoardAndPot
@@ -69,6 +74,7 @@ class Replay(Struct):
 
 @lean_jit
 def begin_replay(replays: RecordArray, rules: RecordArray, script: Script) -> None:
+    """Start replaying a script: seat its players, and post their antes, blinds and dead posts."""
     replay = replays[0]
     hand, players = replay.hand, script[0]
     hand.rules, hand.players, hand.last_blind, hand.antes_are_dead = rules[0], players, script[1], script[2] != 0
@@ -86,7 +92,7 @@ def begin_replay(replays: RecordArray, rules: RecordArray, script: Script) -> No
 
 @lean_jit
 def play_events(replays: RecordArray, script: Script, start: int, stop: int) -> int:
-    """Play the events from `start` up to `stop`, or give the Fault of the first that is illegal."""
+    """Play a script's events from `start` up to `stop`. It returns the Fault of the first illegal one, or 0."""
     replay, first = replays[0], SCRIPT_HEADER + SCRIPT_ROWS * script[0]
     for position in range(start, stop):
         event = script[first + position]
@@ -109,7 +115,7 @@ def play_events(replays: RecordArray, script: Script, start: int, stop: int) -> 
 
 @lean_jit
 def raise_as_placed(hand: Hand, player: int, total: int) -> bool:
-    """Let a raise stand that the rules refuse, if the player has the chips for it."""
+    """Let an illegal raise stand as it was made. It returns False if it is no raise or the player lacks the chips."""
     if not hand.price < total <= all_in_total(hand, player):
         return False
     hand.actor = player
@@ -199,9 +205,10 @@ def _add_board(replay: Replay, cards: int, size: int) -> Fault:
 
 @lean_jit
 def close_replay(replays: RecordArray, rakes: RecordArray, totals: IntArray) -> bool:
-    """Form the pots, or give False if the play is not over.
+    """Form a replayed hand's pots and work out its rake, or return False if the play is not over.
 
-    The figures are those named below, then what each player put in, then each one's uncalled bet.
+    It fills `totals` with the pot, rake, jackpot drop, last street, number of pots and whether the winner is known;
+    then what each player put in; then each player's uncalled bet.
     """
     replay = replays[0]
     hand = replay.hand
@@ -225,7 +232,10 @@ def close_replay(replays: RecordArray, rakes: RecordArray, totals: IntArray) -> 
 
 @lean_jit
 def distribute_pots(replays: RecordArray, deduction: int, from_each_pot: bool, chip: int, won: IntArray) -> int:
-    """Work out what each player wins, and give those who mucked a winner. The first board takes an odd chip."""
+    """Fill `won` with what each player wins after a deduction, and return the players who mucked a winner.
+
+    The first board takes an odd chip.
+    """
     replay = replays[0]
     hand, boards, mucked_winners = replay.hand, replay.other_boards + 1, 0
     hand.rules.chip = chip
@@ -270,5 +280,6 @@ def _mucked_winners(hand: Hand, pot: int) -> int:
 
 @lean_jit
 def rakes_on(pots: IntArray, players: int, rake: Rake, rakes: IntArray) -> None:
+    """Fill `rakes` with the rake due on each of `pots`, when `players` were dealt in."""
     for index in range(len(pots)):
         rakes[index] = rake_on(pots[index], players, rake)

@@ -19,16 +19,16 @@ from housesim.games.poker.kernel.state import MAX_STYLES, Fault, Hand, Move, Per
 from housesim.games.poker.kernel.streets import all_players, begin_hand
 
 NO_MOVE = -1
-"""In place of a move: stop and ask if the player is Python's."""
+"""Passed in place of a move: stop and ask if a Python function plays the seat."""
 BY_STYLE = -2
-"""In place of a move: let the player's style choose, even if the player is Python's."""
+"""Passed in place of a move: let the seat's style choose, even if a Python function plays it."""
 
 Moves = NDArray[np.int64]
-"""Rows of a move, its player, and its card, set of cards or amount."""
+"""The moves recorded so far. Each row is a Move, its player, and its card, set of cards or amount."""
 
 
 class StopReason(IntEnum):
-    """Below these, a kernel that plays gives the Fault of an illegal move."""
+    """Why a kernel that plays hands returned. A smaller number than these is the Fault of an illegal move."""
 
     DONE = 100
     PYTHON_TO_ACT = 101
@@ -36,6 +36,8 @@ class StopReason(IntEnum):
 
 
 class ForcedBets(Struct):
+    """The antes, blinds and straddle of one variant at one level of stakes."""
+
     ante: int
     small_blind: int
     big_blind: int
@@ -44,7 +46,7 @@ class ForcedBets(Struct):
 
 
 class HandRecord(Struct):
-    """One hand for a log or a replay. Lists are by player, from the button's left."""
+    """What a log or a replay needs of one finished hand. Lists are by player, from the button's left."""
 
     variant: int
     players: int
@@ -62,25 +64,28 @@ class HandRecord(Struct):
     rake: int
     jackpot_drop: int
     moves_end: int
+    """The row of the recorded Moves at which this hand's moves end."""
 
 
 class SimulatedHand(Struct):
-    """The hand in play, with its dealer and its players."""
+    """The hand in play, with the deck, random streams and player styles that simulate it."""
 
     hand: Hand
     deck: Deck
     shuffles: Generator
     choices: Generator
     rng: Generator
-    """This hand's choices. Each hand starts it and the deck afresh, so that one hand's play never shifts the next."""
+    """The players' choices in this hand. It and the deck's stream restart each hand, so play never shifts the next."""
 
     styles: Annotated[list[Style], MAX_STYLES]
     style_of: PerPlayer
     python_seats: int
+    """The seats that Python functions play, one bit each."""
     variant: int
 
     is_mid_hand: bool
     voluntary_players: int
+    """The players who put chips in by choice in the first round. `raisers` are those who raised in it."""
     raisers: int
     saw_second_round: int
 
@@ -92,6 +97,7 @@ class SimulatedHand(Struct):
 
 @inline_jit
 def set_forced_bets(hand: Hand, forced: ForcedBets) -> None:
+    """Set the ante and the blind that each player will post when the hand begins."""
     for player in all_players(hand):
         hand.antes[player], hand.blinds[player] = forced.ante, 0
     if forced.button_blind:
@@ -107,7 +113,10 @@ def set_forced_bets(hand: Hand, forced: ForcedBets) -> None:
 
 @lean_jit
 def play_hand(simulated: SimulatedHand, equity_tables: NDArray[Any], moves: Moves, move: int, value: int) -> int:
-    """Start a hand or go on with it, until it is ready to settle. `move` and `value` answer a stop for Python."""
+    """Start or continue a hand until it is ready to settle, and return a StopReason or a Fault.
+
+    After a stop for a Python function, `move` and `value` are that function's answer.
+    """
     hand = simulated.hand
     if not simulated.is_mid_hand:
         start_hand(simulated)
@@ -130,6 +139,7 @@ def play_hand(simulated: SimulatedHand, equity_tables: NDArray[Any], moves: Move
 
 @inline_jit
 def start_hand(simulated: SimulatedHand) -> None:
+    """Begin a simulated hand: give it fresh random streams and a full deck, and post the forced bets."""
     spawn(simulated.shuffles, simulated.deck.generator)
     spawn(simulated.choices, simulated.rng)
     reset_deck(simulated.deck, simulated.hand)
@@ -144,7 +154,7 @@ def _deal_street(simulated: SimulatedHand, moves: Moves) -> None:
     if simulated.is_recording:
         _record_cards_due(simulated, moves)
     deal_street(simulated.deck, hand)
-    # Each of those rows holds the place that its card was to take.
+    # Each new row holds its card's position in the hand or on the board. Replace that with the card.
     for each in range(row, simulated.moves_recorded):
         player, place = moves[each, 1], moves[each, 2]
         moves[each, 2] = hand.cards[player][place] if moves[each, 0] == Move.DEAL else hand.board[place]
@@ -170,14 +180,14 @@ def _take_turn(simulated: SimulatedHand, equity_tables: NDArray[Any], moves: Mov
             move, value = Move.DISCARD.value, choose_discards(hand, style, simulated.rng)
         fault = discard(hand, player, value, 0)
     else:
-        # A style that thinks has asked already what it may do.
-        is_vetted = move < 0 and not style.is_random
+        # Every style but the random one has already checked that its move is legal.
+        is_checked = move < 0 and not style.is_random
         if move < 0:
             move, value = choose_bet(hand, style, equity_tables[simulated.variant], simulated.rng)
         if street == 0:
             simulated.raisers |= (move == Move.RAISE) << player
             simulated.voluntary_players |= (move == Move.RAISE or (move == Move.CALL and to_call(hand) > 0)) << player
-        fault = Fault.NONE if is_vetted else move_fault(hand, move, value)
+        fault = Fault.NONE if is_checked else move_fault(hand, move, value)
         if fault == Fault.NONE:
             make_move(hand, move, value)
     _record_move(simulated, moves, move, player, value)
@@ -194,6 +204,7 @@ def _record_move(simulated: SimulatedHand, moves: Moves, move: int, player: int,
 
 @inline_jit
 def winnings_of(hand: Hand, player: int) -> int:
+    """What a player won from all the pots of a settled hand."""
     winnings = 0
     for pot in range(hand.pot_count):
         winnings += hand.awards[pot][player]
@@ -202,6 +213,7 @@ def winnings_of(hand: Hand, player: int) -> int:
 
 @lean_jit
 def keep_record(simulated: SimulatedHand, records: NDArray[Any]) -> None:
+    """Complete the HandRecord of a settled hand, and append it to `records`."""
     hand, record = simulated.hand, simulated.record
     record.variant, record.players, record.last_blind = simulated.variant, hand.players, hand.last_blind
     record.pot, record.rake, record.jackpot_drop = hand.final_pot, hand.rake, hand.jackpot_drop

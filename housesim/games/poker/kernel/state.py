@@ -24,18 +24,24 @@ PerPot = PerPlayer
 
 
 class BettingStructure(IntEnum):
+    """The betting limits, as the kernel numbers them."""
+
     LIMIT = 0
     POT_LIMIT = 1
     NO_LIMIT = 2
 
 
 class Rounding(IntEnum):
+    """How a percentage rake is rounded, as the kernel numbers the ways."""
+
     DOWN = 0
     HALF_UP = 1
     HALF_EVEN = 2
 
 
 class Phase(IntEnum):
+    """What a hand is waiting for."""
+
     DEALING = 0
     BETTING = 1
     DRAWING = 2
@@ -44,11 +50,13 @@ class Phase(IntEnum):
 
 
 class Move(IntEnum):
+    """The things that a player or the dealer can do in a hand."""
+
     FOLD = 0
     CALL = 1
-    """Or check."""
+    """A call or a check."""
     RAISE = 2
-    """Or bet, or complete: always to a total for the round."""
+    """A raise, a bet or a completion. Its amount is always the player's total for the round."""
     BRING_IN = 3
     DISCARD = 4
     DEAL = 5
@@ -83,7 +91,7 @@ class Fault(IntEnum):
 
 
 class Rules(RankingRules):
-    """A variant with its betting structure and bet sizes."""
+    """The rules that one hand is played by: a variant, with its betting structure and bet sizes."""
 
     streets: int
     down_cards: PerStreet
@@ -94,20 +102,23 @@ class Rules(RankingRules):
     open_pair_doubles: bool
     structure: int
     bet_size: PerStreet
-    """The fixed bet under limit betting, and otherwise the least bet."""
+    """The fixed bet under limit betting, and otherwise the minimum bet."""
     most_bets: int
+    """The number of bets that caps a round of limit betting."""
     bring_in: int
     chip: int
+    """The smallest chip. Pots are split in whole chips."""
 
 
 class Rake(Struct):
-    """What comes out of a pot."""
+    """A rake schedule and jackpot drop: all that the house takes out of a pot."""
 
     rate: int
+    """The percentage, in parts per million. The rake is rounded to a multiple of `unit`."""
     unit: int
     rounding: int
     caps: Annotated[list[int], MAX_PLAYERS + 1]
-    """By the number of players dealt in."""
+    """The maximum rake, by the number of players dealt in."""
     step_count: int
     step_pots: Annotated[list[int], MAX_RAKE_STEPS]
     step_takes: Annotated[list[int], MAX_RAKE_STEPS]
@@ -118,7 +129,9 @@ class Rake(Struct):
 
 
 class Hand(Struct):
-    # Given before `begin_hand`.
+    """The whole state of one poker hand, from the forced bets to the awards."""
+
+    # The caller sets the fields down to `antes_are_dead` before `begin_hand`.
     rules: Rules
     players: int
     stack: PerPlayer
@@ -127,14 +140,16 @@ class Hand(Struct):
     last_blind: int
     """The first round starts to this player's left."""
     antes_are_dead: bool
-    """Dead antes all go to the main pot. Otherwise a player short of the ante wins only what he matched."""
+    """Dead antes all go to the main pot. Otherwise a player short of the ante wins only what they matched."""
 
     phase: int
     street: int
     actor: int
     live: int
+    """The players who have not folded."""
     all_in: int
     to_act: int
+    """The players who must still act in this round. It is the turn of `actor`."""
 
     cards: Annotated[list[list[int]], MAX_PLAYERS, MAX_CARDS_HELD]
     card_count: PerPlayer
@@ -149,19 +164,21 @@ class Hand(Struct):
     board_pairing: int
     board_danger: int
     board_suits: int
-    """Those with two cards or more. These three are kept only for simulated players."""
+    """The suits with two or more cards on the board. These three fields serve only simulated players."""
     cards_due: PerPlayer
     board_due: int
     awaiting_cards: int
     cards_dealt: int
     seen: int
+    """The set of all cards known to have been dealt."""
     discards: PerPlayer
-    """Of the latest draw, as a set; `drew` is their number."""
+    """Each player's discards in the latest draw, as a set; `drew` is their number."""
     drew: PerPlayer
 
     pot: int
     """The chips in the middle, this round's bets included."""
     put_in: PerPlayer
+    """Each player's chips in the pot over the whole hand, apart from `dead` chips. `bet` is this round's part."""
     dead: PerPlayer
     bet: PerPlayer
     price: int
@@ -176,6 +193,7 @@ class Hand(Struct):
     """False where the player who owed it is all in for the ante: the others then bring in or fold."""
     big_bet_allowed: bool
     opener_unknown: bool
+    """Whether unknown up cards hide who opens a stud round, so that any player may."""
     last_raiser: int
     raise_count: int
     """Bets and raises in the whole hand; `raises_by` has each player's."""

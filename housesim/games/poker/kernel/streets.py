@@ -12,17 +12,17 @@ NOBODY = -1
 
 @inline_jit
 def all_players(hand: Hand) -> range:
-    """Told that there are few, the compiler writes the loop out and does not prepare for a long one."""
+    """The numbers of a hand's players. The fixed upper bound lets the compiler unroll the loop."""
     return range(min(hand.players, MAX_PLAYERS))
 
 
 @inline_jit
 def begin_hand(hand: Hand) -> None:
-    """Post the antes and blinds. Every player must have chips."""
+    """Reset a hand, post its antes and blinds, and make the first cards due. Every player must have chips."""
     hand.live = (1 << hand.players) - 1
     hand.all_in = hand.pot = hand.street = hand.seen = hand.cards_dealt = hand.board_count = hand.board_set = 0
     hand.last_raiser, hand.raise_count = NOBODY, 0
-    # Over every place, taken or not, since a fixed count is cleared in a few instructions.
+    # Every slot is cleared, used or not, since a loop of fixed length compiles to a few instructions.
     for player in range(MAX_PLAYERS):
         hand.card_count[player] = hand.held[player] = hand.showing[player] = hand.discards[player] = 0
         hand.put_in[player] = hand.dead[player] = hand.bet[player] = hand.drew[player] = hand.mucked[player] = 0
@@ -40,6 +40,7 @@ def begin_hand(hand: Hand) -> None:
 
 @inline_jit
 def put_chips(hand: Hand, player: int, wanted: int) -> None:
+    """Move chips from a player's stack to the pot: as many as `wanted`, or all that they have."""
     chips = min(wanted, hand.stack[player])
     hand.stack[player] -= chips
     hand.bet[player] += chips
@@ -51,6 +52,7 @@ def put_chips(hand: Hand, player: int, wanted: int) -> None:
 
 @inline_jit
 def deck_size(hand: Hand) -> int:
+    """The number of cards in the variant's full deck."""
     return 4 * (13 - hand.rules.lowest_rank)
 
 
@@ -73,6 +75,7 @@ def _open_street(hand: Hand) -> None:
 
 @lean_jit
 def open_betting(hand: Hand) -> None:
+    """Start the current street's betting round, and give the turn to the player who opens it."""
     rules, street = hand.rules, hand.street
     size = rules.bet_size[street]
     hand.price = 0
@@ -100,7 +103,7 @@ def open_betting(hand: Hand) -> None:
 
 @lean_jit
 def _stud_opener(hand: Hand) -> int:
-    """The worst card brings in; later the best hand showing opens, the first from the dealer among equals."""
+    """Who opens a stud round: the worst card brings in, and later the best hand showing, or the first of equals."""
     rules = hand.rules
     is_low, cards_up = rules.ranking == RankingSystem.ACE_TO_FIVE, 0
     for street in range(hand.street + 1):

@@ -32,9 +32,10 @@ def play_rounds(
     move: int,
     value: int,
 ) -> int:
-    """Play until the room's outcomes are full, or to the end of the round that has `last_hand`.
+    """Play rounds until every event in `arrays.outcomes` is over, or `last_hand` hands have been played.
 
-    It stops, and goes on, as `play_hand` does.
+    It then returns StopReason.DONE. It returns earlier if `play_hand` does. Call it again, with any `move` and `value`
+    that were asked for, to go on.
     """
     while event.is_mid_round or (event.number < len(arrays.outcomes) and event.hands_played < last_hand):
         if not event.is_mid_round:
@@ -60,7 +61,7 @@ def _open_event(event: TournamentState, arrays: TournamentArrays) -> None:
     spawn(event.source, event.simulated.shuffles)
     spawn(event.source, event.simulated.choices)
     spawn(event.source, event.draws)
-    # The row is still blank.
+    # This event's row is still all zeros, so copying it clears the totals.
     event.outcome = arrays.outcomes[event.number]
     event.is_running, event.prizes_are_set = True, False
     event.round_number, event.level, event.open_tables, event.left = 0, -1, 0, len(arrays.entrants)
@@ -130,7 +131,7 @@ def _finish_hand(event: TournamentState, arrays: TournamentArrays, table: Tourna
 
 @lean_jit
 def _record_context(event: TournamentState, arrays: TournamentArrays, table: TournamentTable) -> None:
-    """Places and re-entries are added when the round closes."""
+    """Record where in the tournament a hand was played. Places and re-entries are added when the round closes."""
     simulated = event.simulated
     context = arrays.contexts[simulated.hands_recorded]
     context.event, context.round_number = event.number, event.round_number
@@ -178,7 +179,7 @@ def _finish_event(event: TournamentState, arrays: TournamentArrays) -> None:
 
 @lean_jit
 def fill_prizes(pool: int, shares: NDArray[np.int64], unit: int, prizes: NDArray[np.int64]) -> None:
-    """Each prize is rounded down to `unit`, and first place gets what that leaves."""
+    """Fill `prizes` with each place's share of the pool, rounded down to `unit`. First place gets the remainder."""
     prizes[0] = pool
     for place in range(1, len(shares)):
         prizes[place] = share_of(pool, shares[place], RATE_PARTS) // unit * unit
@@ -187,6 +188,7 @@ def fill_prizes(pool: int, shares: NDArray[np.int64], unit: int, prizes: NDArray
 
 @inline_jit
 def enter(event: TournamentState, arrays: TournamentArrays, number: int) -> None:
+    """Take one entrant's entry or re-entry, give them starting chips, and queue them for a seat."""
     structure, outcome, entrant = event.structure, event.outcome, arrays.entrants[number]
     outcome.cashier += structure.entry - structure.fee
     outcome.fee_box += structure.fee
@@ -197,7 +199,7 @@ def enter(event: TournamentState, arrays: TournamentArrays, number: int) -> None
 
 @lean_jit
 def take_re_entries(event: TournamentState, arrays: TournamentArrays) -> None:
-    """Re-entry closes early if a prize falls due, since the prizes must then be known."""
+    """Re-enter the busted players who may and choose to. Re-entry closes early once a prize has fallen due."""
     structure = event.structure
     if event.round_number >= structure.re_entry_rounds or event.prizes_are_set:
         return
@@ -217,7 +219,10 @@ def take_re_entries(event: TournamentState, arrays: TournamentArrays) -> None:
 
 @lean_jit
 def place_the_busted(event: TournamentState, arrays: TournamentArrays) -> None:
-    """They rank by their stacks at the start of the hand. Equal stacks share their places and their prizes."""
+    """Give the busted players their places and prizes, ranked by their stacks at the start of the hand.
+
+    Players with equal stacks share their places and their prizes.
+    """
     if not event.prizes_are_set and event.left - event.busted < len(arrays.shares):
         _set_prizes(event, arrays)
     _sort_worst_first(event, arrays)
@@ -242,7 +247,7 @@ def _set_prizes(event: TournamentState, arrays: TournamentArrays) -> None:
 
 @inline_jit
 def _sort_worst_first(event: TournamentState, arrays: TournamentArrays) -> None:
-    """Shell's sort, since NumPy's would allocate. Among equal stacks, the first to have entered comes last."""
+    """Sort the busted players by Shell's sort, since NumPy's would allocate. Of equals, the first entered is last."""
     busted, gap = arrays.busted, event.busted
     while gap > 1:
         gap = gap // 3 + 1 if gap > 2 else 1
@@ -260,7 +265,7 @@ def _rank(arrays: TournamentArrays, number: int) -> tuple[int, int]:
 
 @lean_jit
 def _pay_tied_players(event: TournamentState, arrays: TournamentArrays, start: int, stop: int) -> None:
-    """Each in turn takes an equal share of what is left, rounded down, so the odd cents go to the first entered."""
+    """Split the prizes of tied places. Shares are rounded down in turn, so odd cents go to the first entered."""
     outcome, worst, best = event.outcome, event.left, event.left - (stop - start) + 1
     owed = 0
     for place in range(best, min(worst, len(arrays.prizes)) + 1):
@@ -282,6 +287,7 @@ def _pay_tied_players(event: TournamentState, arrays: TournamentArrays, start: i
 
 @inline_jit
 def queue_for_a_seat(event: TournamentState, arrays: TournamentArrays, entrant: int, moves_to_balance: bool) -> None:
+    """Add an entrant to those who are waiting for a seat."""
     arrays.entrants[entrant].moves_to_balance = moves_to_balance
     arrays.waiting[event.waiting] = entrant
     event.waiting += 1
@@ -289,7 +295,7 @@ def queue_for_a_seat(event: TournamentState, arrays: TournamentArrays, entrant: 
 
 @lean_jit
 def reseat(event: TournamentState, arrays: TournamentArrays) -> None:
-    """Seat all who wait, on as few tables as will hold the field, with no two more than one player apart."""
+    """Seat all waiting players, on as few tables as will hold the field, with no two more than one player apart."""
     needed = -(-event.left // event.structure.table_size)
     # The last tables break first, and the final table is drawn afresh.
     kept = 0 if needed == 1 < event.open_tables else min(needed, event.open_tables)
@@ -310,7 +316,7 @@ def reseat(event: TournamentState, arrays: TournamentArrays) -> None:
 
 @lean_jit
 def _unseat_surplus(event: TournamentState, arrays: TournamentArrays, fewest: int, first: int) -> None:
-    """As few players move as can. From each table it is the one whose big blind is next."""
+    """Take as few players as possible from overfull tables. From each it is the one whose big blind is next."""
     larger_tables = event.left - fewest * event.open_tables
     for step in range(event.open_tables):
         table, size = arrays.tables[(first + step) % event.open_tables], fewest
@@ -330,7 +336,7 @@ def _unseat(
 
 @lean_jit
 def _seat_one(event: TournamentState, arrays: TournamentArrays, table: TournamentTable) -> None:
-    """One who was moved to balance takes the seat that the big blind reaches first. Any other draws for a seat."""
+    """Seat a waiting player. One moved to balance takes the seat that the big blind reaches first; others draw."""
     drawn = below(event.draws, event.waiting)
     entrant = arrays.waiting[drawn]
     event.waiting -= 1

@@ -17,7 +17,7 @@ PerStyle = Annotated[list[int], MAX_STYLES]
 
 
 class TournamentStructure(Struct):
-    """All that is the same in every event."""
+    """A tournament's table size, entry, fee and re-entry rules, which are the same in every event of a run."""
 
     table_size: int
     starting_chips: int
@@ -35,6 +35,8 @@ class TournamentStructure(Struct):
 
 
 class Level(Struct):
+    """One blind level: the round at which it ends, and its stakes in each variant."""
+
     ends_before_round: int
     rules: Annotated[list[Rules], MAX_VARIANTS]
     forced_bets: Annotated[list[ForcedBets], MAX_VARIANTS]
@@ -42,26 +44,31 @@ class Level(Struct):
 
 
 class Entrant(Struct):
+    """One player in a tournament, across any re-entries."""
+
     style: int
     is_python: bool
     stack: int
     starting_stack: int
-    """In the latest hand."""
+    """The stack at the start of the entrant's latest hand."""
     re_entries: int
     moves_to_balance: bool
     record_row: int
+    """The index of the entrant's latest recorded hand, in which they were player `record_player`."""
     record_player: int
 
 
 class TournamentTable(Struct):
+    """One table of a tournament. `occupied` has a bit for each seat that is taken."""
+
     occupied: int
     big_blind_seat: int
     entrants: PerPlayer
-    """By seat."""
+    """The number of the entrant at each seat."""
 
 
 class Outcome(Struct):
-    """Of one event. A milestone is the number of rounds that it took to reach it."""
+    """The totals of one finished event: its length, its money, and each style's results."""
 
     hands: int
     rounds: int
@@ -83,7 +90,7 @@ class Outcome(Struct):
 
 
 class HandContext(Struct):
-    """What a tournament adds to a hand's record. Lists are by player, from the button's left."""
+    """Where in a tournament a recorded hand was played, and who went out on it. Lists are by player."""
 
     event: int
     round_number: int
@@ -92,16 +99,16 @@ class HandContext(Struct):
     entrants: PerPlayer
     re_entries: PerPlayer
     places: PerPlayer
-    """Zero for one who plays on."""
+    """Each player's finishing place, or zero for one who plays on."""
     prizes: PerPlayer
 
 
 class TournamentArrays(NamedTuple):
-    """The parts whose size depends on the config."""
+    """The parts of a tournament's state whose size depends on the config."""
 
     levels: NDArray[Any]
     shares: NDArray[np.int64]
-    """Of the prize pool, for each paid place, in parts per million."""
+    """Each paid place's share of the prize pool, in parts per million."""
     prizes: NDArray[np.int64]
     entrants: NDArray[Any]
     tables: NDArray[Any]
@@ -109,23 +116,26 @@ class TournamentArrays(NamedTuple):
     waiting: NDArray[np.int64]
     outcomes: NDArray[Any]
     left_at_level: NDArray[np.int64]
-    """`[event, level]`, at the level's start; as is `chips_at_level`."""
+    """The players left at the start of each level, by `[event, level]`. `chips_at_level` is their chips."""
     chips_at_level: NDArray[np.int64]
     records: NDArray[Any]
     contexts: NDArray[Any]
 
 
 class TournamentState(Struct):
+    """The event in progress: its clock, its counts of players and tables, and the current hand."""
+
     structure: TournamentStructure
     simulated: SimulatedHand
     source: Generator
     """Each event starts its own streams from this, so that how long one lasts never shifts the next."""
     draws: Generator
+    """The random stream for seat draws and for decisions to re-enter."""
     outcome: Outcome
 
     number: int
     hands_played: int
-    """In this and earlier events."""
+    """The hands played in this event and the earlier ones."""
     is_running: bool
     is_mid_round: bool
     round_number: int

@@ -1,4 +1,4 @@
-"""Mistakes in a tournament's config that no single key shows."""
+"""Finds the mistakes in a tournament's config that span several keys."""
 
 from fractions import Fraction
 from itertools import pairwise
@@ -27,6 +27,7 @@ _NEVER_FALLING = ("small_blind", "big_blind", "button_blind", "bring_in", "small
 
 
 def check_tournament(settings: Settings, event: TournamentSettings, tree: ConfigTree) -> None:
+    """Report to `tree` the mistakes in a tournament's field, entry, prizes, clock and levels."""
     for key, example in _REQUIRED.items():
         if getattr(event, key) in (None, ()) and tree.is_valid(_SECTION, key):
             tree.add_error((_SECTION, key), f"tournament: needs {key}; add it, as in '{example}'")

@@ -12,12 +12,14 @@ from housesim.games.poker.settings import Seat, Settings
 
 @dataclass(frozen=True)
 class EntrantGroup:
+    """Entrants whose results are reported together: those of one style, or of one Python function in that style."""
+
     name: str
     style: str
 
 
 def styles_in_field(settings: Settings, entrants: int) -> Counter[str]:
-    """The seats' counts are proportions. The largest remainders get the entrants that are left over."""
+    """How many entrants play each style. The seats' counts are proportions, rounded by largest remainder."""
     spellings: dict[str, str] = {}
     weights: Counter[str] = Counter()
     for seat in settings.seats or [Seat()]:
@@ -30,7 +32,7 @@ def styles_in_field(settings: Settings, entrants: int) -> Counter[str]:
 
 
 def groups_in_field(settings: Settings, entrants: int, players: Players) -> tuple[list[EntrantGroup], list[int]]:
-    """The groups, and each entrant's. A function is reported apart from the style that it replaces."""
+    """The groups of entrants, and the index of each entrant's group. A Python function gets its own group."""
     groups: dict[EntrantGroup, int] = {}
     members = []
     for number, style in enumerate(styles_in_field(settings, entrants).elements(), 1):

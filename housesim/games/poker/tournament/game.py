@@ -1,4 +1,4 @@
-"""A tournament, as the commands see it. The kernel is imported only by those that deal."""
+"""A poker tournament, as the commands see it. The kernel is imported only by the methods that deal cards."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -21,12 +21,14 @@ _USUAL_TABLE_SIZE = 9
 
 
 class TournamentGame(PokerGame):
+    """A configured poker tournament, with any Python functions that play for entrants."""
+
     kind = GameKind.TOURNAMENT
     why_no_house_edge = "a tournament has no house edge: the house keeps a fee; use 'housesim run' to see its take"
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        """With its table size filled in, and nothing left of a cash table that it may extend."""
+        """The tournament of a config, with its table size filled in and any cash table keys cleared."""
         assert settings.tournament is not None
         usual = min([_USUAL_TABLE_SIZE, *(variant.max_seats for variant in settings.variant)])
         event = settings.tournament.model_copy(update={"table_size": settings.tournament.table_size or usual})

@@ -1,4 +1,4 @@
-"""A tournament's log, as hand histories or as one row per hand; and what it adds up to when it is read back."""
+"""Writes a tournament's hands as Poker Hand Histories (PHH) or one row each, and totals the log when read back."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -22,6 +22,7 @@ _PER_SEAT = ("player", "stack", "net", "place")
 
 
 def log_format(suffix: str, settings: Settings) -> "_Histories | _Rows":
+    """The writer and reader of a tournament's log: hand histories for `.phhs`, and otherwise one row per hand."""
     return _Histories(settings) if suffix == ".phhs" else _Rows(settings)
 
 
@@ -39,6 +40,8 @@ class _Log:
 
 
 class _Histories(_Log):
+    """A log of Poker Hand Histories. `add_up` reads it back for the reconciliation."""
+
     def write(self, log: LogWriter, hands: Sequence[TournamentHand]) -> None:
         log.hands((each.hand.number, self._fields(each)) for each in hands)
 
@@ -66,6 +69,8 @@ class _Histories(_Log):
 
 
 class _Rows(_Log):
+    """A CSV or Parquet log with one row per hand. `add_up` reads it back for the reconciliation."""
+
     def write(self, log: LogWriter, hands: Sequence[TournamentHand]) -> None:
         if hands:
             log.rows(self._frame(hands))

@@ -1,4 +1,7 @@
-"""The Independent Chip Model: each place goes to one of those not yet placed, with chances as their stacks."""
+"""The Independent Chip Model (ICM), which values tournament stacks in prize money.
+
+Each place, from the first down, goes to one of the players not yet placed, with chances in proportion to their stacks.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -10,7 +13,7 @@ import numpy as np
 
 MAX_EXACT_PLAYERS = 15
 
-# True fractions would run to a million digits at 15 players. These parts err by under 1e-30 of a cent.
+# True fractions would run to a million digits at 15 players. At this scale, integers err by under 1e-30 of a cent.
 _PROBABILITY_SCALE = 10**50
 _PARTS_OF_A_CENT = 10**20
 _FINISHES_AT_ONCE = 1_000_000
@@ -18,14 +21,16 @@ _FINISHES_AT_ONCE = 1_000_000
 
 @dataclass(frozen=True)
 class Valuation:
+    """What each player's stack is worth under the model."""
+
     equities: Sequence[Fraction]
-    """In the smallest unit."""
+    """Each player's expected prize, in the currency's smallest unit."""
     standard_errors: Sequence[float] | None = None
-    """None where nothing was sampled."""
+    """The standard error of each equity, or None if they are exact."""
 
 
 def exact_valuation(stacks: Sequence[int], prizes: Sequence[int]) -> Valuation:
-    """Works through every set of players that can hold the places above."""
+    """Value the stacks exactly, by working through every set of players that can hold the higher places."""
     equities = [0] * len(stacks)
     chances = {0: _PROBABILITY_SCALE}
     for prize in prizes:
@@ -42,7 +47,11 @@ def exact_valuation(stacks: Sequence[int], prizes: Sequence[int]) -> Valuation:
 
 
 def sampled_valuation(stacks: Sequence[int], prizes: Sequence[int], samples: int, seed: int) -> Valuation:
-    """Ranking by an exponential draw over the stack gives the model's order. Equal stacks pool their results."""
+    """Value the stacks from random finishing orders, for a field too large to count.
+
+    Ranking the players by an exponential draw divided by the stack gives the model's order. Equal stacks pool their
+    results.
+    """
     generator, holders = np.random.Generator(np.random.SFC64(seed)), Counter(stacks)
     sizes, kinds = np.unique(stacks, return_inverse=True)
     finishes, squares = np.zeros(len(sizes) * len(prizes), np.int64), np.zeros(len(sizes))
@@ -63,7 +72,10 @@ def sampled_valuation(stacks: Sequence[int], prizes: Sequence[int], samples: int
 
 
 def in_whole_units(equities: Sequence[Fraction], stacks: Sequence[int], total: int) -> list[int]:
-    """The odd cents go to the largest remainders, then to the larger stack, then to the first listed."""
+    """Round equities to whole cents that add up to `total`.
+
+    The odd cents go to the largest remainders, then to the larger stack, then to the first listed.
+    """
     parts = [divmod(round(each * _PARTS_OF_A_CENT), _PARTS_OF_A_CENT) for each in equities]
     whole = [units for units, _ in parts]
     for player in sorted(range(len(parts)), key=lambda each: (-parts[each][1], -stacks[each]))[: total - sum(whole)]:

@@ -21,7 +21,7 @@ _STYLE_COUNTS = (
 )
 
 LogTotals = Counter[str]
-"""What a log adds up to: `hands`, `re_entries`, `finishers` and `prizes`."""
+"""The totals of a tournament's hand log: `hands`, `re_entries`, `finishers` and `prizes`."""
 
 ENTRIES, RE_ENTRIES, PRIZES = "players:entries", "players:re_entries", "players:prizes"
 FEES, OVERLAY, POOL = f"{HOUSE}:fees", f"{HOUSE}:overlay", "cashier:prize_pool"
@@ -39,7 +39,7 @@ _LOG = "hand log"
 
 @dataclass(frozen=True)
 class LevelReached:
-    """At the start of a level, over the events that got so far."""
+    """The players left and the average stack at the start of one level, over the events that reached it."""
 
     number: int
     level: ScheduledLevel
@@ -50,10 +50,12 @@ class LevelReached:
 
 @dataclass(frozen=True)
 class StyleResult:
+    """How one style of player, or one Python function, fared over a run of tournaments."""
+
     name: str
     entrants: int
     entries: Fraction
-    """In one event; as is `won`."""
+    """The mean number of entries in one event. `won` is the mean prize money in one event."""
     won: Fraction
     return_on_entry: Fraction | None
     standard_error: float | None
@@ -85,17 +87,18 @@ class TournamentRun(SimulatedRun):
         self.take_per_table_hour = self.take.mean / self.table_hours
 
     def hours_until(self, milestone: str) -> Spread:
-        """`milestone` names a histogram of rounds."""
+        """The distribution of the hours to `rounds` (the finish), `rounds_to_money` or `rounds_to_final_table`."""
         return Spread.of_histogram(self._tally[milestone]).mapped(
             lambda each: self.simulator.schedule.minutes_after(each) / 60
         )
 
     def level_at(self, milestone: str) -> Spread:
+        """The distribution of the level in which a milestone was reached. Milestones are as for `hours_until`."""
         return Spread.of_histogram(self._tally[milestone]).mapped(self.simulator.schedule.level_after)
 
     @cached_property
     def prizes(self) -> list[int]:
-        """The mean for each place, rounded down. First place gets what that leaves of the mean pool."""
+        """The mean prize for each place, rounded down. First place gets what that leaves of the mean pool."""
         totals = 0 * self.simulator.ladder.prizes(self.event.field_size)
         for entries, times in self._events_by_entries.items():
             totals += self.simulator.ladder.prizes(entries) * times
@@ -104,6 +107,7 @@ class TournamentRun(SimulatedRun):
 
     @cached_property
     def levels(self) -> list[LevelReached]:
+        """Each level that any event reached."""
         tally, reached = self._tally, []
         for index, (running, level) in enumerate(zip(tally["running"], self.simulator.schedule.levels, strict=False)):
             left, stack = (
@@ -114,6 +118,7 @@ class TournamentRun(SimulatedRun):
 
     @cached_property
     def styles(self) -> list[StyleResult]:
+        """The results of each group of entrants."""
         return [self._style_result(index, group.name) for index, group in enumerate(self.simulator.groups)]
 
     def _style_result(self, index: int, name: str) -> StyleResult:
@@ -141,7 +146,10 @@ def books_of(
     events_by_entries: Mapping[int, int],
     log: LogTotals | None,
 ) -> Books:
-    """Posted from the config and the number of entries alone."""
+    """The ledger of a run of tournaments, checked against the simulated cashier and any hand log.
+
+    It is posted from the config and the number of entries alone.
+    """
     event, ledger = simulator.event, Ledger(_ACCOUNTS)
     for entries, times in events_by_entries.items():
         for payer, count in ((ENTRIES, event.field_size), (RE_ENTRIES, entries - event.field_size)):

@@ -11,19 +11,25 @@ from housesim.games.poker.tournament.settings import LevelSettings, TournamentSe
 
 @dataclass(frozen=True)
 class ScheduledLevel:
+    """One blind level, with its place on the tournament's clock."""
+
     stakes: LevelSettings
     first_round: int
-    """A hand belongs to the level in which it starts."""
+    """The first round of hands in the level. A hand belongs to the level in which it starts."""
     play_minutes_before: int
     break_minutes_before: int
 
     @property
     def starts_after_minutes(self) -> int:
+        """The minutes from the first hand to the start of the level, breaks included."""
         return self.play_minutes_before + self.break_minutes_before
 
 
 class Schedule:
-    """The last level never ends: each of its forced bets is all the chips that there can be."""
+    """All of a tournament's levels: those listed, then ever higher ones.
+
+    The last level never ends: each of its forced bets is all the chips that there can be.
+    """
 
     def __init__(self, event: TournamentSettings) -> None:
         self._minutes_per_round = Fraction(60, event.hands_per_hour)
@@ -41,12 +47,12 @@ class Schedule:
         return max(1, bisect_right(self._first_rounds, rounds - 1))
 
     def minutes_after(self, rounds: int) -> Fraction:
-        """By the clock on the wall, breaks included."""
+        """The minutes that so many rounds of hands take, breaks included."""
         return rounds * self._minutes_per_round + self.levels[self.level_after(rounds) - 1].break_minutes_before
 
 
 def _later_levels(event: TournamentSettings) -> Iterator[LevelSettings]:
-    """Each keeps the last listed level's proportions, in round figures."""
+    """The levels after those listed. Each keeps the last listed level's proportions, in round figures."""
     last = event.levels[-1].amounts
     max_chips = event.field_size * (event.starting_chips or 0) * (1 + (event.re_entry.most if event.re_entry else 0))
     unit = first_unit = math.gcd(*last.values())
@@ -61,7 +67,7 @@ def _later_levels(event: TournamentSettings) -> Iterator[LevelSettings]:
 
 
 def _round_figure(wanted: Fraction, chip: int) -> int:
-    """Two significant digits, as nearly as the chip allows."""
+    """An amount rounded to two significant digits, as nearly as the chip allows."""
     step = math.lcm(chip, 10 ** max(0, len(str(int(wanted))) - 2))
     step = step if 10 * step <= wanted else chip
     return math.floor(wanted / step + Fraction(1, 2)) * step

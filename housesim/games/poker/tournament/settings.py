@@ -52,6 +52,8 @@ def _write_fee(fee: Fraction | int, info: SerializationInfo) -> str:
 
 
 class LevelSettings(Section):
+    """One entry under `levels:`: a level's blinds, antes and bets in chips, and its length."""
+
     small_blind: Chips = 0
     big_blind: Chips = 0
     button_blind: Chips = 0
@@ -62,7 +64,7 @@ class LevelSettings(Section):
     big_bet: Chips = 0
     minutes: Minutes | None = None
     break_minutes: Annotated[int, whole_number(0, _MINUTES_IN_A_DAY)] | None = None
-    """After the level."""
+    """The length of the break after the level."""
 
     advice: ClassVar = {"straddle": "a tournament has no straddle", "level": "levels are numbered by their order"}
 
@@ -77,10 +79,13 @@ class LevelSettings(Section):
 
     @property
     def amounts(self) -> dict[str, int]:
+        """The level's blinds, antes and bets that are not zero, by key."""
         return {name: chips for name in LEVEL_AMOUNTS if (chips := getattr(self, name))}
 
 
 class Prize(Section):
+    """One entry under `prizes:`: a share of the prize pool, for one place or several."""
+
     share: Percent = Fraction(0)
     count: Annotated[int, whole_number(1, MAX_ENTRANTS)] = 1
     """How many places each get that share."""
@@ -92,18 +97,23 @@ class Prize(Section):
 
 
 class Breaks(Section):
+    """The keys under `breaks:`: a break of so many `minutes` after `every` so many levels."""
+
     every: Annotated[int, whole_number(1, 1000)] = 2
-    """Levels."""
     minutes: Minutes = 15
 
 
 class ReEntry(Section):
+    """The keys under `re_entry:`: until when and how often a busted player may re-enter, and the chance they do."""
+
     until_level: Annotated[int, whole_number(1, 1000)] | None = None
     most: Annotated[int, whole_number(1, 100)] = 1
     chance: Percent = Fraction(1)
 
 
 class TournamentSettings(Section):
+    """The keys under `tournament:`. Money is in the currency's smallest unit, and stacks and blinds are in chips."""
+
     entrants: Annotated[int, whole_number(2, MAX_ENTRANTS)] | None = None
     entry: Amount | None = None
     fee: Annotated[Fraction | int, PlainValidator(_parse_fee), PlainSerializer(_write_fee)] = 0
@@ -130,32 +140,36 @@ class TournamentSettings(Section):
 
     @property
     def field_size(self) -> int:
+        """The number of entrants, without re-entries."""
         return self.entrants or 0
 
     @property
     def usual_events(self) -> int:
+        """The default length of a run, in events: about 100,000 entries in all."""
         return min(10_000, max(10, _USUAL_ENTRIES_IN_A_RUN // max(1, self.field_size)))
 
     @property
     def fee_per_entry(self) -> int:
-        """A percentage is rounded down to the smallest unit, entry by entry."""
+        """The house's fee from one entry. A percentage is rounded down to the currency's smallest unit."""
         return math.floor(self.fee * (self.entry or 0)) if isinstance(self.fee, Fraction) else self.fee
 
     @property
     def shares(self) -> list[Fraction]:
-        """For each paid place."""
+        """Each paid place's share of the prize pool, from first place down."""
         return [prize.share for prize in self.prizes for _ in range(prize.count)]
 
     @property
     def chip(self) -> int:
-        """By default, the largest that makes every amount."""
+        """The smallest chip in play. By default it is the largest that makes every amount."""
         amounts = (chips for level in self.levels for chips in level.amounts.values())
         return self.smallest_chip or math.gcd(self.starting_chips or 0, *amounts) or 1
 
     def overlay(self, entries: int) -> int:
+        """What the house must add to meet the guarantee, with so many entries."""
         return max(0, (self.guarantee or 0) - self._paid_in(entries))
 
     def prize_pool(self, entries: int) -> int:
+        """The prize pool with so many entries: the entries less their fees, plus any overlay."""
         return self._paid_in(entries) + self.overlay(entries)
 
     def _paid_in(self, entries: int) -> int:

@@ -41,7 +41,7 @@ from housesim.games.poker.tournament.entrants import groups_in_field
 from housesim.games.poker.tournament.schedule import Schedule
 from housesim.games.poker.tournament.settings import TournamentSettings
 
-# Part of what a seed means.
+# Changing the size of a chunk would change the cards that a seed deals.
 _ENTRANTS_IN_A_CHUNK = 2_000
 
 _NEVER = 1 << 62
@@ -53,7 +53,10 @@ _BY_STYLE = ("entries", "won", "cashes", "wins", "finishes", "doubled_places")
 
 @dataclass(frozen=True)
 class TournamentHand:
-    """A hand with its Standing. Its event, round, level, table and entrants are numbered from 0."""
+    """A recorded hand, with where in the tournament it was played and who went out on it.
+
+    Its event, round, level, table and entrants are numbered from 0. Lists are by player, from the button's left.
+    """
 
     hand: RecordedHand
     event: int
@@ -67,9 +70,12 @@ class TournamentHand:
 
 
 Recorder = Callable[[Sequence[TournamentHand]], None]
+"""A function that is given each batch of hands played, such as to write them to a log."""
 
 
 class TournamentSimulator:
+    """The engine's Simulator for a tournament. It holds the schedule and kernel records that all chunks share."""
+
     counts_events = True
 
     def __init__(self, settings: Settings, players: Players, recorder: Recorder | None = None) -> None:
@@ -97,6 +103,8 @@ class TournamentSimulator:
 
 
 class TournamentChunkRunner:
+    """The engine's ChunkRunner for a tournament: it plays one chunk's events in order."""
+
     def __init__(self, simulator: TournamentSimulator, seed: int, chunk: int) -> None:
         self._simulator, self._next_event = simulator, chunk * simulator.chunk_size
         source = open_generator(seed, chunk, Purpose.CARDS)
@@ -125,13 +133,16 @@ class TournamentChunkRunner:
 
     @property
     def hands_in_each(self) -> list[int]:
-        """Of the events last played."""
+        """The number of hands in each of the events last played or skipped."""
         return list(self._arrays.outcomes["hands"].tolist())
 
     def play_in_batches(
         self, events: int, first_recorded: int | None, first_number: int = 1
     ) -> Iterator[list[TournamentHand]]:
-        """Play some rounds at a time. From the stretch that may hold hand `first_recorded`, give their hands."""
+        """Play some events a batch of rounds at a time, and yield the recorded hands of each batch.
+
+        Recording starts with the batch that may hold hand `first_recorded`. With None, every batch is empty.
+        """
         event, at_once = self._event, RECORDED_AT_ONCE if first_recorded else HANDS_AT_ONCE
         event.number, event.hands_played, self._arrays = 0, 0, self._new_arrays(events)
         longest = at_once + len(self._arrays.tables)
@@ -200,6 +211,7 @@ def deal_again(simulator: TournamentSimulator, event: int | None, hand: int) -> 
 
 
 def structure_of(settings: Settings, event: TournamentSettings, schedule: Schedule) -> TournamentStructure:
+    """The kernel's record of a tournament's table size, entry, fee and re-entry rules."""
     re_entry = event.re_entry
     return new(
         TournamentStructure,
@@ -219,6 +231,7 @@ def structure_of(settings: Settings, event: TournamentSettings, schedule: Schedu
 
 
 def levels_of(settings: Settings, schedule: Schedule) -> NDArray[Any]:
+    """The kernel's Level record for each level of a schedule."""
     levels = new_array(Level, len(schedule.levels))
     ends = [*(level.first_round for level in schedule.levels[1:]), _NEVER]
     for index, (level, end) in enumerate(zip(schedule.levels, ends, strict=True)):
@@ -234,18 +247,21 @@ def levels_of(settings: Settings, schedule: Schedule) -> NDArray[Any]:
 
 
 class PrizeLadder:
+    """Works out a tournament's prizes for any number of entries."""
+
     def __init__(self, event: TournamentSettings) -> None:
         self._event = event
         self.shares = np.array([int(share * RATE_PARTS) for share in event.shares], np.int64)
 
     def prizes(self, entries: int) -> NDArray[Any]:
-        """By place, as Python integers."""
+        """The prize for each paid place with so many entries, as Python integers."""
         prizes = np.zeros_like(self.shares)
         fill_prizes(self._event.prize_pool(entries), self.shares, self._event.round_prizes_to, prizes)
         return prizes.astype(object)
 
 
 def tally_of(arrays: TournamentArrays, styles: int, starting_chips: int) -> Tally:
+    """The engine's tally of the events just played, summed in Python integers where 64 bits could wrap."""
     outcomes = arrays.outcomes
     by_style = {name: outcomes[name][:, :styles].astype(object) for name in _BY_STYLE}
     entries, won = by_style["entries"], by_style["won"]

@@ -48,7 +48,7 @@ _BIG_SWEEP, _SMALL_SWEEP = int(HubeiResult.BIG_SWEEP), int(HubeiResult.SMALL_SWE
 
 @lean_jit
 def play_deals(match: Match, rules: HubeiRules, outcomes: NDArray[Any], deals: NDArray[Any]) -> int:
-    """Until each of `outcomes` is decided or `deals` is full. Gives how many were dealt."""
+    """Play Hubei deals until each match in `outcomes` is over or `deals` is full, and return how many were dealt."""
     dealt = 0
     while match.number < len(outcomes) and dealt < len(deals):
         outcome, deal = outcomes[match.number], deals[dealt]
@@ -109,7 +109,7 @@ def _still_in(deal: HubeiDeal) -> int:
 
 @lean_jit
 def _play_trick(match: Match, rules: HubeiRules, deal: HubeiDeal, seat: int) -> int:
-    """Gives the next leader. The play that ends a deal takes its trick."""
+    """Play one trick from a seat's lead, and return the next leader. The play that ends a deal takes its trick."""
     public, passed, yet_to_pass = deal.public, 0, 1 << seat
     public.last, public.at_stake = PASS, 0
     while yet_to_pass and not _is_over(rules, deal):
@@ -168,7 +168,7 @@ def _gather_points(rules: HubeiRules, deal: HubeiDeal) -> None:
 
 @lean_jit
 def score(rules: HubeiRules, deal: HubeiDeal) -> None:
-    """From each side's `points` and the `order` of going out."""
+    """Score a Hubei deal from each side's card `points` and the `order` in which the players went out."""
     first, deal.result = deal.order[0], HubeiResult.FOURTH.value
     for place in range(1, deal.gone_out):
         if deal.order[place] == partner_of(first):

@@ -1,4 +1,4 @@
-"""Which play a Hubei player makes. They are given their own cards and what all have seen, and nothing else."""
+"""How simulated players of the Hubei form choose a play, from their own cards and the public state alone."""
 
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.games.thousand_points.constants import Play
@@ -20,7 +20,7 @@ from housesim.games.thousand_points.kernel.hubei_state import (
 )
 from housesim.games.thousand_points.kernel.match import partner_of, seat_after
 
-# In points.
+# What each consideration is worth to a player, in card points.
 _A_PLAY_FEWER = 6.0
 _THE_LEAD = 4.0
 _STOPPING_AN_OPPONENT = 25.0
@@ -30,14 +30,14 @@ _BOLDNESS = 6.0
 _GOING_OUT = 1_000.0
 
 _NEARLY_OUT = 3
-# The chance that a rival beats a set with one of a given higher rank, for each set that is still unseen.
+# The chance that an opponent beats a set with one of a given higher rank, for each set that is still unseen.
 _BEATEN_BY_A_SET = 0.2
 _BEATEN_BY_A_BOMB = 0.2
 
 
 @lean_jit
 def choose_play(public: HubeiPublicState, seat: int, hand: Cards, options: Options, boldness: float) -> int:
-    """The play that gains most, or a pass if that gains more."""
+    """Choose the play among `options` with the best estimated gain, or PASS if passing gains more."""
     choice, best_gain = PASS, -_GOING_OUT
     if public.last != PASS:
         partner = partner_of(seat)
@@ -54,7 +54,10 @@ def choose_play(public: HubeiPublicState, seat: int, hand: Cards, options: Optio
 
 @inline_jit
 def _value_of_trick(public: HubeiPublicState, seat: int, added: int, stands: float) -> float:
-    """`stands` is the chance that no rival beats the side's play. If one does, the partner may yet win it back."""
+    """The trick's estimated value to a seat's side.
+
+    `stands` is the chance that no opponent beats the side's play. If one does, the partner may yet win it back.
+    """
     ours = stands + 0.3 * (1 - stands) * (public.cards_left[partner_of(seat)] > 0)
     is_urgent = 0 < public.cards_left[seat_after(seat, 1)] <= _NEARLY_OUT
     is_urgent |= 0 < public.cards_left[seat_after(seat, 3)] <= _NEARLY_OUT
@@ -101,5 +104,5 @@ def _value_of_shedding(public: HubeiPublicState, seat: int, hand: Cards, play: i
 
 @inline_jit
 def _feeds_partner(public: HubeiPublicState, seat: int, play: int) -> bool:
-    """A lead of as many cards as the partner has left may let them go out."""
+    """Whether a play leads as many cards as the partner has left, which may let them go out."""
     return public.last == PASS and size_of(play) == public.cards_left[partner_of(seat)] <= Play.TRIPLE

@@ -13,6 +13,7 @@ from housesim.games.thousand_points.constants import PLAYERS, Play
 from housesim.games.thousand_points.kernel.match import MAX_CARDS, BySeat, ScoreLine
 
 ORDER = "3456789TJQKA2"
+"""The ranks from lowest to highest. The jokers rank above them."""
 BLACK_JOKER, RED_JOKER = len(ORDER), len(ORDER) + 1
 RANK_COUNT = len(ORDER) + 2
 LARGEST_BOMB = 8
@@ -32,13 +33,18 @@ _FIVE_TEN_KING, _BOMB = int(Play.FIVE_TEN_KING), int(Play.BOMB)
 
 
 class Cards(Struct):
-    """A bit for each card of each deck: four times its rank, from the three up, plus its suit."""
+    """A set of cards from two decks, with one integer for each deck.
+
+    A card's bit is four times its rank, from the three up, plus its suit.
+    """
 
     one: int
     two: int
 
 
 class HubeiRules(Struct):
+    """The rule options of the Hubei form, as the kernel reads them."""
+
     first_lead: int
     jokers_are_equal: int
     five_ten_king_beats_sets: int
@@ -48,7 +54,7 @@ class HubeiRules(Struct):
     ends_when_a_side_is_out: int
     points_left: int
     losses: Annotated[list[int], 3]
-    """By where the partner of the first player out came."""
+    """The points that the other side loses, by whether the first player's partner goes out second, third or last."""
     big_sweep: int
     small_sweep: int
     small_sweep_under: int
@@ -56,23 +62,30 @@ class HubeiRules(Struct):
 
 
 class HubeiPublicState(Struct):
-    """All that a player is told, besides their own cards."""
+    """What every player knows during a Hubei deal."""
 
     king: int
+    """The card points that a king counts."""
     cards_left: BySeat
     unplayed: Annotated[list[int], RANK_COUNT]
+    """How many cards of each rank have not been played."""
     last: int
     """The play to beat; 0 for a lead."""
     winner: int
     at_stake: int
+    """The card points in the current trick, which `winner` is winning."""
 
 
 class Options(Struct):
+    """The legal plays at one turn, which are the first `number` of `plays`."""
+
     number: int
     plays: Annotated[list[int], _MAX_OPTIONS]
 
 
 class Turn(Struct):
+    """One play or pass in a Hubei deal."""
+
     trick: int
     seat: int
     play: int
@@ -80,6 +93,8 @@ class Turn(Struct):
 
 
 class HubeiDeal(Struct):
+    """The whole state and record of one Hubei deal, hidden cards included."""
+
     line: ScoreLine
     public: HubeiPublicState
     options: Options
@@ -103,41 +118,49 @@ class HubeiDeal(Struct):
 
 @inline_jit
 def set_of(rank: int, size: int) -> int:
+    """The play of `size` cards of one rank: a single, a pair, three of a kind, or from four cards a bomb."""
     return (size if size <= Play.TRIPLE else _BOMB) << KIND_SHIFT | size << 4 | rank
 
 
 @inline_jit
 def five_ten_king(is_suited: bool) -> int:
+    """The play of a five, a ten and a king, suited or not."""
     return _FIVE_TEN_KING << KIND_SHIFT | 3 << 4 | is_suited
 
 
 @inline_jit
 def kind_of(play: int) -> int:
+    """The kind of a play, as the number of a Play."""
     return play >> KIND_SHIFT
 
 
 @inline_jit
 def size_of(play: int) -> int:
+    """The number of cards in a play."""
     return play >> 4 & 0b1111
 
 
 @inline_jit
 def rank_of(play: int) -> int:
+    """The rank of a play."""
     return play & 0b1111
 
 
 @inline_jit
 def held(cards: Cards, rank: int) -> int:
+    """How many cards of one rank a set of cards holds."""
     return count((cards.one >> 4 * rank & 0b1111) << 4 | cards.two >> 4 * rank & 0b1111)
 
 
 @inline_jit
 def points_in(cards: Cards, king: int) -> int:
+    """The card points in a set of cards, where a king counts `king`."""
     return 5 * held(cards, FIVE) + 10 * held(cards, TEN) + king * held(cards, KING)
 
 
 @inline_jit
 def points_of(play: int, king: int) -> int:
+    """The card points in a play, where a king counts `king`."""
     if kind_of(play) == Play.FIVE_TEN_KING:
         return 5 + 10 + king
     rank = rank_of(play)
@@ -146,6 +169,7 @@ def points_of(play: int, king: int) -> int:
 
 @inline_jit
 def beats(rules: HubeiRules, play: int, last: int) -> bool:
+    """Whether a play beats the `last` play. Any play may lead, which is when `last` is PASS."""
     kind, last_kind = kind_of(play), kind_of(last)
     if last == PASS or kind == last_kind:
         return play > last
@@ -158,7 +182,7 @@ def beats(rules: HubeiRules, play: int, last: int) -> bool:
 
 @lean_jit
 def list_options(rules: HubeiRules, hand: Cards, last: int, options: Options) -> None:
-    """Every play in `hand` that beats `last`."""
+    """Fill `options` with every play in `hand` that beats `last`."""
     options.number = 0
     for rank in range(RANK_COUNT):
         most = held(hand, rank) if rank < BLACK_JOKER else min(held(hand, rank), 2)

@@ -22,13 +22,15 @@ ByDoubling = Annotated[list[int], len(Doubling)]
 
 
 class Style(Struct):
+    """How a simulated player decides: at random, or by estimates shifted by its boldness."""
+
     is_random: int
     boldness: float
-    """From -1 to 1: how readily it bids, doubles and spends a bomb."""
+    """How readily the player bids, doubles and spends a bomb, from -1 to 1."""
 
 
 class ScoreLine(Struct):
-    """One deal on the score sheet."""
+    """One deal's line on the score sheet: each seat's card points taken, score and match total."""
 
     match: int
     number: int
@@ -41,17 +43,19 @@ class ScoreLine(Struct):
 
 
 class Outcome(Struct):
-    """One match, counted."""
+    """The totals of one match, from which the tally is made."""
 
     deals: int
     thrown_in: int
+    """The deals in which all four players passed."""
     is_cut_short: int
     cards_counted: int
-    """Those that were played or left over once, and no more."""
+    """The cards that were played or left over exactly once. It checks that none was lost or repeated."""
     points_left: int
     scores: BySeat
     taken: BySeat
     purses: BySeat
+    """Each player's net money, after the seat fee."""
     fee_box: int
     results: Annotated[list[int], _RESULTS]
     role_deals: ByRole
@@ -59,7 +63,7 @@ class Outcome(Struct):
     role_gains: ByRole
     """Four times what the role scored over the mean of the table."""
     role_firsts: ByRole
-    """How often it won the bidding, or went out first."""
+    """How often the role won the bidding, or went out first."""
     bids: ByBid
     bids_made: ByBid
     bid_points: ByBid
@@ -69,7 +73,7 @@ class Outcome(Struct):
 
 
 class Match(Struct):
-    """The match in progress, and the terms on which each is played."""
+    """The match in progress, with the rules, stakes and players that every match of the run shares."""
 
     king: int
     match_points: int
@@ -83,27 +87,33 @@ class Match(Struct):
     deck: Annotated[list[int], MAX_CARDS]
     number: int
     first_out: int
-    """In the last deal."""
+    """The seat that went out first in the last Hubei deal."""
 
 
 @inline_jit
 def seat_after(seat: int, steps: int) -> int:
+    """The seat that is `steps` after a seat, in the order of play."""
     return (seat + steps) % PLAYERS
 
 
 @inline_jit
 def partner_of(seat: int) -> int:
+    """The seat opposite a seat, which is its partner where partners are fixed."""
     return seat_after(seat, 2)
 
 
 @inline_jit
 def pair_of(seat: int) -> int:
+    """A seat and the seat opposite, as a set with one bit for each."""
     return 1 << seat | 1 << partner_of(seat)
 
 
 @lean_jit
 def begin_deal(match: Match, outcome: Outcome, line: ScoreLine, cards: int) -> None:
-    """Each match has streams of its own, so its deals are the same under any rules and players."""
+    """Clear a deal's score line, and shuffle so many `cards` into the match's deck.
+
+    Each match has random streams of its own, so its deals are the same under any rules and players.
+    """
     if not outcome.deals:
         spawn(match.source, match.cards)
         spawn(match.source, match.choices)
@@ -119,6 +129,7 @@ def begin_deal(match: Match, outcome: Outcome, line: ScoreLine, cards: int) -> N
 
 @lean_jit
 def count_role(outcome: Outcome, line: ScoreLine, seat: int, role: int, is_first: bool) -> None:
+    """Add a seat's result in one deal to the match's totals for a Role."""
     gain = PLAYERS * line.scores[seat]
     for each in range(PLAYERS):
         gain -= line.scores[each]
@@ -130,6 +141,7 @@ def count_role(outcome: Outcome, line: ScoreLine, seat: int, role: int, is_first
 
 @lean_jit
 def end_deal(match: Match, outcome: Outcome, line: ScoreLine) -> None:
+    """Add a deal to the score sheet and, if it ends the match, make the payments."""
     outcome.deals += 1
     for seat in range(PLAYERS):
         outcome.taken[seat] += line.taken[seat]
@@ -145,7 +157,7 @@ def end_deal(match: Match, outcome: Outcome, line: ScoreLine) -> None:
 
 @lean_jit
 def _pay_players(match: Match, outcome: Outcome, best: int) -> None:
-    """Money is handed across the table here, apart from the ledger that is held against it."""
+    """Move a finished match's money between the players. The ledger is worked out apart, and checked against this."""
     leaders, pile = EVERYONE, 0
     for seat in range(PLAYERS):
         outcome.purses[seat] -= match.seat_fee

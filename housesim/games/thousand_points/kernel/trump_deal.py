@@ -47,7 +47,7 @@ from housesim.games.thousand_points.kernel.trump_state import (
 
 @lean_jit
 def play_deals(match: Match, rules: TrumpRules, outcomes: NDArray[Any], deals: NDArray[Any]) -> int:
-    """Until each of `outcomes` is decided or `deals` is full. Gives how many were dealt."""
+    """Play trump deals until each match in `outcomes` is over or `deals` is full, and return how many were dealt."""
     dealt = 0
     while match.number < len(outcomes) and dealt < len(deals):
         outcome, deal = outcomes[match.number], deals[dealt]
@@ -69,7 +69,7 @@ def play_deals(match: Match, rules: TrumpRules, outcomes: NDArray[Any], deals: N
 
 @lean_jit
 def score_of(bid: int, points: int, in_deck: int) -> tuple[TrumpResult, int]:
-    """The row of the scoring table, and what each player of the winning side scores before any double."""
+    """The result of a contract, and what each player of the winning side scores before any double."""
     if points == in_deck:
         return TrumpResult.EVERY_POINT, 200
     if points == 0:
@@ -125,7 +125,7 @@ def _hold_auction(match: Match, rules: TrumpRules, deal: TrumpDeal) -> None:
 
 @lean_jit
 def _declare(match: Match, deal: TrumpDeal) -> None:
-    """Trumps and the friend are named before the kitty is seen."""
+    """Have the declarer name trumps and any friend, and only then take the kitty and discard."""
     public, declarer = deal.public, deal.public.declarer
     public.trumps = choose_trumps(match, declarer, deal.hands[declarer])
     deal.side = public.known_partners = pair_of(declarer) if public.sides == Sides.FIXED else 1 << declarer
@@ -174,6 +174,7 @@ def _play_tricks(match: Match, deal: TrumpDeal) -> None:
 
 @inline_jit
 def show_card(public: TrumpPublicState, seat: int, card: int) -> None:
+    """Update the public state with a card that a seat plays to the trick."""
     if not public.in_trick:
         public.led = suit_of(card)
     if not public.in_trick or beats(card, public.best, public.trumps):

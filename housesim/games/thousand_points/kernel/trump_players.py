@@ -30,7 +30,7 @@ from housesim.games.thousand_points.kernel.trump_state import (
 _TRUMP_HONORS = (0.03, 0.045, 0.015, 0.01, 0.045)
 _SIDE_HONORS = (0.035, 0.035, 0.015, 0.01, -0.02)
 _EACH_TRUMP = 0.04
-# By the kind of sides.
+# These three are indexed by Sides.
 _BASE_SHARE = (0.38, 0.12, 0.39)
 _DOUBLES_FROM = (0.29, 0.27, 0.28)
 # A bid for less than this share is easy to make, and takes a stronger hand to double.
@@ -41,7 +41,7 @@ _TO_REDOUBLE = 0.24
 
 # The chance that one of the three others has none of so many unseen cards.
 _HAS_NONE_OF = tuple((2 / 3) ** cards for cards in range(14))
-# In points.
+# What each consideration is worth in the play of a card, in card points.
 _FROM_EACH_LATER_CARD = 1.5
 _THE_LEAD = 1.0
 _A_TRUMP = 4.0
@@ -76,7 +76,7 @@ def _share_hoped_for(match: Match, public: TrumpPublicState, seat: int, hand: in
 
 @lean_jit
 def choose_bid(match: Match, rules: TrumpRules, public: TrumpPublicState, seat: int, hand: int, minimum: int) -> int:
-    """0 to pass."""
+    """Choose a seat's bid, which is at least `minimum`, or 0 to pass."""
     if match.styles[seat].is_random:
         bid = 0
         while bid < rules.max_bid and below(match.choices, 2):
@@ -90,12 +90,16 @@ def choose_bid(match: Match, rules: TrumpRules, public: TrumpPublicState, seat: 
 
 @lean_jit
 def choose_trumps(match: Match, seat: int, hand: int) -> int:
+    """Choose the declarer's trump suit."""
     return below(match.choices, 4) if match.styles[seat].is_random else _best_suit(hand)
 
 
 @lean_jit
 def choose_friend(match: Match, public: TrumpPublicState, seat: int, hand: int) -> int:
-    """The ace or king of trumps; with both in hand, the highest card that is not."""
+    """Choose the card whose holder is the declarer's partner.
+
+    It is the ace or king of trumps or, with both in hand, the highest card that is not in hand.
+    """
     if match.styles[seat].is_random:
         return any_of(match.choices, DECK)
     missing_trumps = whole_suit(public.trumps) & ~hand
@@ -104,6 +108,7 @@ def choose_friend(match: Match, public: TrumpPublicState, seat: int, hand: int) 
 
 @lean_jit
 def choose_discards(match: Match, public: TrumpPublicState, seat: int, hand: int) -> int:
+    """Choose the set of four cards that the declarer puts down after taking the kitty. None may be a point card."""
     put_down = 0
     for _ in range(KITTY):
         allowed = hand & ~POINT_CARDS
@@ -119,7 +124,7 @@ def choose_discards(match: Match, public: TrumpPublicState, seat: int, hand: int
 
 @lean_jit
 def _best_discard(hand: int, allowed: int, trumps: int) -> int:
-    """A loser from the shortest side suit, since a void lets trumps take that suit's points."""
+    """A losing card from the shortest side suit, since a void lets trumps take that suit's points."""
     choice, lowest_value = 0, 1_000
     while allowed:
         card = lowest(allowed)
@@ -134,6 +139,7 @@ def _best_discard(hand: int, allowed: int, trumps: int) -> int:
 
 @lean_jit
 def chooses_to_double(match: Match, public: TrumpPublicState, seat: int, hand: int) -> bool:
+    """Whether a defender doubles the contract."""
     if match.styles[seat].is_random:
         return below(match.choices, 4) == 0
     ease = max(0.0, _EASY_UNDER[public.sides] - public.bid / points_in(DECK, public.king))
@@ -143,6 +149,7 @@ def chooses_to_double(match: Match, public: TrumpPublicState, seat: int, hand: i
 
 @lean_jit
 def chooses_to_redouble(match: Match, public: TrumpPublicState, seat: int, hand: int) -> bool:
+    """Whether the declarer redoubles a doubled contract."""
     if match.styles[seat].is_random:
         return below(match.choices, 2) == 0
     share = _share_hoped_for(match, public, seat, hand, public.trumps) - _TO_REDOUBLE
@@ -151,7 +158,7 @@ def chooses_to_redouble(match: Match, public: TrumpPublicState, seat: int, hand:
 
 @lean_jit
 def partner_chance(public: TrumpPublicState, seat: int, held: int, other: int) -> float:
-    """The chance that `other` is on the side of `seat`, who has `held` in hand or put down."""
+    """The chance that `other` is on the side of `seat`, who has the cards `held` in hand or put down."""
     partners, defenders = public.known_partners, public.known_defenders
     unknown = EVERYONE & ~partners & ~defenders
     if unknown and held >> public.called & 1:
@@ -165,7 +172,7 @@ def partner_chance(public: TrumpPublicState, seat: int, held: int, other: int) -
 
 @lean_jit
 def choose_card(public: TrumpPublicState, seat: int, hand: int, put_down: int) -> int:
-    """The card that gains most in this trick, less what it would be worth if kept. Only a declarer has `put_down`."""
+    """Choose the card that gains most in this trick, less its value if kept. Only a declarer has `put_down`."""
     allowed, unseen = legal_cards(public, hand), DECK & ~(public.played | hand | put_down)
     if count(allowed) == 1:
         return lowest(allowed)
@@ -210,7 +217,10 @@ def _value_if_kept(public: TrumpPublicState, card: int, unseen: int) -> float:
 def _chance_of_the_trick(
     public: TrumpPublicState, seat: int, card: int, unseen: int, partner_chances: tuple[float, ...]
 ) -> float:
-    """That the side of `seat` takes it. `partner_chances` is its kinship with each seat in turn from itself."""
+    """The chance that the side of `seat` takes the trick if it plays `card`.
+
+    `partner_chances` has the `partner_chance` of each seat, in turn from `seat` itself.
+    """
     led = public.led if public.in_trick else suit_of(card)
     takes_over = not public.in_trick or beats(card, public.best, public.trumps)
     best = card if takes_over else public.best
@@ -223,7 +233,7 @@ def _chance_of_the_trick(
 
 @inline_jit
 def _chance_to_beat(best: int, led: int, trumps: int, possible: int) -> float:
-    """For a player who may hold any of `possible`."""
+    """The chance that a player who may hold any of the `possible` cards can beat the `best` card."""
     is_void = _HAS_NONE_OF[count(possible & whole_suit(led))]
     has_higher = 1 - _HAS_NONE_OF[count(possible & above(best))]
     if suit_of(best) != led:

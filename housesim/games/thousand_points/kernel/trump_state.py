@@ -28,6 +28,8 @@ POINT_CARDS = _FIVES | _TENS | _KINGS
 
 
 class TrumpRules(Struct):
+    """The rule options of the trump game, as the kernel reads them."""
+
     sides: int
     min_bid: int
     max_bid: int
@@ -40,14 +42,16 @@ class TrumpRules(Struct):
 
 
 class TrumpPublicState(Struct):
-    """All that a player is told, besides their own cards."""
+    """What every player knows during a deal of the trump game."""
 
     king: int
+    """The card points that a king counts."""
     sides: int
     declarer: int
     bid: int
     trumps: int
     called: int
+    """The card whose holder is the declarer's partner, or NO_CARD."""
     doubling: int
     doubler: int
     known_partners: int
@@ -57,6 +61,7 @@ class TrumpPublicState(Struct):
     voids: BySeat
     """The cards of each suit that a seat has failed to follow."""
     in_trick: int
+    """How many cards the current trick has. The next fields are its suit, best card, winner and card points."""
     led: int
     best: int
     winner: int
@@ -64,6 +69,8 @@ class TrumpPublicState(Struct):
 
 
 class TrumpDeal(Struct):
+    """The whole state and record of one deal of the trump game, hidden cards included."""
+
     line: ScoreLine
     public: TrumpPublicState
     dealt: BySeat
@@ -71,11 +78,11 @@ class TrumpDeal(Struct):
     kitty: int
     put_down: int
     side: int
-    """The declarer's."""
+    """The seats on the declarer's side, one bit each."""
     calls: int
     callers: Annotated[list[int], _MAX_CALLS]
     bids: Annotated[list[int], _MAX_CALLS]
-    """0 is a pass."""
+    """The bid at each call of the auction, with 0 for a pass."""
     cards: Annotated[list[list[int]], TRICKS, PLAYERS]
     winners: Annotated[list[int], TRICKS]
     trick_points: Annotated[list[int], TRICKS]
@@ -85,36 +92,42 @@ class TrumpDeal(Struct):
 
 @inline_jit
 def suit_of(card: int) -> int:
+    """A card's suit, from 0 for clubs to 3 for spades."""
     return card & 3
 
 
 @inline_jit
 def rank_of(card: int) -> int:
+    """A card's rank, from 0 for the two to 12 for the ace."""
     return card >> 2
 
 
 @inline_jit
 def whole_suit(suit: int) -> int:
+    """The set of all thirteen cards of a suit."""
     return _CLUBS << suit
 
 
 @inline_jit
 def above(card: int) -> int:
-    """The higher cards of its suit."""
+    """The set of higher cards in a card's suit."""
     return whole_suit(suit_of(card)) >> (card + 1) << (card + 1)
 
 
 @inline_jit
 def points_in(cards: int, king: int) -> int:
+    """The card points in a set of cards, where a king counts `king`."""
     return 5 * count(cards & _FIVES) + 10 * count(cards & _TENS) + king * count(cards & _KINGS)
 
 
 @inline_jit
 def beats(card: int, best: int, trumps: int) -> bool:
+    """Whether a card beats the `best` card of the trick so far."""
     return card > best if suit_of(card) == suit_of(best) else suit_of(card) == trumps
 
 
 @inline_jit
 def legal_cards(public: TrumpPublicState, hand: int) -> int:
+    """The cards in a hand that may be played now. A player must follow suit if they can."""
     following = hand & whole_suit(public.led) if public.in_trick else 0
     return following if following else hand
