@@ -7,7 +7,7 @@ from fractions import Fraction
 from housesim.banked.distribution import totals_by
 from housesim.banked.exact import TableMath
 from housesim.banked.simulation import Run
-from housesim.banked.strategy import same_play
+from housesim.banked.strategy import same_path
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import net_of
 from housesim.engine.runner import batch_ends
@@ -107,7 +107,7 @@ class FoldRuleCost:
         stays, bets, names = self._stays, self._stays.seat_bets[seat], self._stays.names
         if stays.fold is None:
             return []
-        counts = zip(stays.outcomes, stays.combinations_under(same_play(stays.solver, stays.fold)), strict=True)
+        counts = zip(stays.outcomes, stays.combinations_under(same_path(stays.solver, stays.fold)), strict=True)
         folds = sorted((each for each in counts if each[1]), key=lambda each: names.place(self.bet.name, each[0]))
         kinds = [
             (

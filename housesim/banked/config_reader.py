@@ -40,7 +40,7 @@ def open_table(tree: ConfigTree, game: Definition, table_type: type[HouseTable] 
         tree.problems.raise_any()
     written = {key: node.as_written() for key, node in given.items()}
     settings: Any = validate(
-        tree, _model(_Described(definition, repr((game.written, written.get("side_bets")))), currency)
+        tree, _model(_DefinitionKey(definition, repr((game.written, written.get("side_bets")))), currency)
     )
     keys = Keys(replace(tree.root, value=given), tree.problems)
     rules = replace(
@@ -54,7 +54,7 @@ def open_table(tree: ConfigTree, game: Definition, table_type: type[HouseTable] 
 
 
 @dataclass(frozen=True)
-class _Described:
+class _DefinitionKey:
     """A definition that equals any other with the same text, so that a search among paytables makes one model."""
 
     definition: Definition = field(compare=False)
@@ -62,8 +62,8 @@ class _Described:
 
 
 @lru_cache(maxsize=16)
-def _model(described: _Described, currency: Currency) -> type[HouseSettings]:
-    return settings_model(described.definition, currency)
+def _model(key: _DefinitionKey, currency: Currency) -> type[HouseSettings]:
+    return settings_model(key.definition, currency)
 
 
 def _check(settings: Any, rules: Rules, tree: ConfigTree) -> None:
@@ -113,7 +113,7 @@ def _check_progressive(settings: Any, rules: Rules, tree: ConfigTree) -> None:
 
 
 def _check_seat_count(counts: list[int], rules: Rules, tree: ConfigTree) -> None:
-    most, total = rules.definition.most_seats, sum(counts)
+    most, total = rules.definition.max_seats, sum(counts)
     if not counts and not tree.rules_only and tree.is_valid("seats"):
         tree.add_error(
             ("seats",), f"the table has no seat; add one, as in 'seats: [{{bets: {{{rules.unit.name}: 10}}}}]'"
@@ -141,7 +141,7 @@ def _check_bets(seat: Seat, path: KeyPath, rules: Rules, tree: ConfigTree) -> No
 
 
 def _check_strategy(seat: Seat, index: int, rules: Rules, tree: ConfigTree) -> None:
-    if seat.mistaken_folds and not rules.plays_with(Action.FOLD):
+    if seat.mistaken_folds and not rules.paths_with(Action.FOLD):
         tree.add_error(("seats", index, "mistaken_folds"), "mistaken_folds: this game has no fold; remove it")
     if seat.strategy is NamedStrategy.HOLE_CARD and rules.definition.seen_card:
         tree.add_error(("seats", index, "strategy"), "strategy: every seat sees a dealer's card here; write optimal")

@@ -37,9 +37,9 @@ class DealtHands:
         groups: dict[str, tuple[int, ...]] = {}
         for (group, _), row in table.card_rows(seat).items():
             groups[group] = (*groups.get(group, ()), int(self.cards[row, hand]))
-        bets, play = table.seat_bets[seat], table.outcomes[self.outcomes[seat, hand]].play
-        outcome = Outcome(situation_of(table.rules, groups, bets), play)
-        return SettledHand(groups, play.action, outcome.settled(table.rules, bets, self._context(table, seat, hand)))
+        bets, path = table.seat_bets[seat], table.outcomes[self.outcomes[seat, hand]].path
+        outcome = Outcome(situation_of(table.rules, groups, bets), path)
+        return SettledHand(groups, path.action, outcome.settled(table.rules, bets, self._context(table, seat, hand)))
 
     def adjustment(self, kind: Adjustment, seat: int, hand: int) -> Numbers | int:
         """What is added to each spot's winnings for one seat in one deal."""
@@ -67,16 +67,16 @@ class SimulatedTable:
     def __init__(self, table: HouseTable) -> None:
         self.table = table
         self.rows = [table.card_rows(seat) for seat in table.seats]
-        self.quick_play = table.quick_play
+        self.fast_play = table.fast_play
         self.mistake_below = [int(table.strategy(seat).mistaken_folds * 2**kernel.CHANCE_BITS) for seat in table.seats]
         # Sharing out a cap takes a few kilobytes for each deal that is over it, on every thread.
-        self.hands_at_once = 1 << 13 if table.shares_a_cap else 1 << 16 if self.quick_play else 1 << 14
+        self.hands_at_once = 1 << 13 if table.shares_a_cap else 1 << 16 if self.fast_play else 1 << 14
 
     def open_chunk(self, seed: int, chunk: int) -> "Dealer":
         return Dealer(self, seed, chunk)
 
     @cached_property
-    def _plays(self) -> list[Numbers]:
+    def _paths(self) -> list[Numbers]:
         return [self.table.strategy(seat).by_hand(self.table.solver) for seat in self.table.seats]
 
     @cached_property
@@ -88,12 +88,12 @@ class SimulatedTable:
 
     def play(self, cards: Numbers) -> Numbers:
         """`outcomes[seat, deal]`, before any mistaken fold."""
-        if self.quick_play:
-            return self.quick_play(cards)
+        if self.fast_play:
+            return self.fast_play(cards)
         table, solver = self.table, self.table.solver
         outcomes = np.empty((len(table.seats), cards.shape[1]), np.uint16)
         dealers = solver.strengths_of_dealer(cards, self.rows[0])
-        seen = cards[self.rows[0][solver.question.seen or (DEALER, 0)]]
+        seen = cards[self.rows[0][solver.spec.seen or (DEALER, 0)]]
         for seat, rows in enumerate(self.rows):
             hands, keys = solver.read_deals(cards, rows, dealers)
             situations, count = kernel.number_keys(
@@ -101,7 +101,7 @@ class SimulatedTable:
             )
             if count < 0:
                 raise AssertionError("a hand was dealt that the exact count holds to be impossible")
-            kernel.play_hands(situations, hands, seen, self._plays[seat], table.outcome_by_play, outcomes[seat])
+            kernel.play_hands(situations, hands, seen, self._paths[seat], table.outcome_by_path, outcomes[seat])
         return outcomes
 
 

@@ -70,7 +70,7 @@ class Line:
         return self.pays.value if self.pays and self.pays.kind is PayKind.METER else Fraction(0)
 
 
-class Match(NamedTuple):
+class LineMatch(NamedTuple):
     """Which of a bet's lines hold for one deal, as places in its list. None is no line."""
 
     first: int | None
@@ -81,7 +81,7 @@ class Match(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Pattern:
+class LineMatcher:
     """What decides which of a bet's lines is paid. It leaves out the amounts, so one count serves any odds."""
 
     name: str
@@ -101,7 +101,7 @@ class Pattern:
     def needs_showdown(self) -> bool:
         return any(line.needs_showdown for line in self.lines)
 
-    def match(self, deal: Deal, showdown: Showdown | None) -> Match:
+    def match(self, deal: Deal, showdown: Showdown | None) -> LineMatch:
         first, unsure = None, []
         for place, line in enumerate(self.lines):
             holds = line.hold(deal, showdown)
@@ -110,8 +110,8 @@ class Pattern:
             elif holds:
                 first = place if first is None else first
                 if self.is_paying[place]:
-                    return Match(first, place, tuple(unsure))
-        return Match(first, None, tuple(unsure))
+                    return LineMatch(first, place, tuple(unsure))
+        return LineMatch(first, None, tuple(unsure))
 
 
 class Limit(NamedTuple):
@@ -184,8 +184,8 @@ class Bet:
         return [each for each in self.lines[self.lines.index(line) + 1 :] if each.conditions.cover(line.conditions)]
 
     @cached_property
-    def pattern(self) -> Pattern:
-        return Pattern(
+    def matcher(self) -> LineMatcher:
+        return LineMatcher(
             self.name,
             tuple(self._with_tie_rule(line.conditions) for line in self.lines),
             tuple(line.pays is not None for line in self.lines),
@@ -234,7 +234,7 @@ class Decision:
 
 
 @dataclass(frozen=True)
-class Play:
+class DecisionPath:
     """One way through a game's decisions, and what is then at stake on each of its bets, in opening bets."""
 
     choices: tuple[Choice, ...]
@@ -276,7 +276,7 @@ class Definition:
 
     key: str
     name: str
-    most_seats: int
+    max_seats: int
     cards: Mapping[str, int]
     """How many each group has."""
     ranking: Ranking
@@ -315,7 +315,7 @@ class Definition:
         """The groups of which a bet or a decision takes only some cards, so that the order of dealing matters."""
         lines = [
             *(line.conditions for bet in self.bets for line in bet.lines),
-            *(play.conditions for play in self.plays),
+            *(path.conditions for path in self.paths),
         ]
         sets = [*(test.cards for line in lines for test in line.tests), *(each.sees for each in self.decisions)]
         taken = (Counter(group for group, _ in cards) for cards in sets)
@@ -332,10 +332,10 @@ class Definition:
         return list(dict.fromkeys(choice.bet for each in self.decisions for choice in each.choices if choice.bet))
 
     @cached_property
-    def plays(self) -> tuple[Play, ...]:
+    def paths(self) -> tuple[DecisionPath, ...]:
         """Every way to play a hand. Those that leave the most money on the table come first, and a fold after them."""
-        start = Play((), tuple((name, 1) for name in self.opening_bets))
-        return tuple(sorted(self._plays_from(start), key=lambda play: (play.action is Action.FOLD, -play.total)))
+        start = DecisionPath((), tuple((name, 1) for name in self.opening_bets))
+        return tuple(sorted(self._paths_from(start), key=lambda path: (path.action is Action.FOLD, -path.total)))
 
     @cached_property
     def wagers(self) -> tuple[Wager, ...]:
@@ -350,13 +350,13 @@ class Definition:
         )
         return (Wager(self.main_wager_name, label, tuple(own)), *sides)
 
-    def _plays_from(self, play: Play) -> Iterator[Play]:
-        is_over = any(choice.folds or choice.is_last for choice in play.choices)
-        if is_over or len(play.choices) == len(self.decisions):
-            yield play
+    def _paths_from(self, path: DecisionPath) -> Iterator[DecisionPath]:
+        is_over = any(choice.folds or choice.is_last for choice in path.choices)
+        if is_over or len(path.choices) == len(self.decisions):
+            yield path
             return
-        for choice in self.decisions[len(play.choices)].choices:
-            stakes = dict(play.stakes)
+        for choice in self.decisions[len(path.choices)].choices:
+            stakes = dict(path.stakes)
             if choice.bet:
                 stakes[choice.bet] = stakes.get(choice.bet, 0) + choice.times if choice.times else 0
-            yield from self._plays_from(Play((*play.choices, choice), tuple(stakes.items())))
+            yield from self._paths_from(DecisionPath((*path.choices, choice), tuple(stakes.items())))

@@ -29,12 +29,12 @@ from housesim.core.numbers import parse_count
 from housesim.core.words import choose, choose_member, counted, quoted, squash
 
 DEFINITION_VERSION = 1
-MOST_BETS = 20
-MOST_EXAMPLES = 200
+MAX_BETS = 20
+MAX_EXAMPLES = 200
 
-_MOST_SEATS = 9
-_MOST_TIMES = 20
-_MOST_PLAYS = 500
+_MAX_SEATS = 9
+_MAX_TIMES = 20
+_MAX_PLAYS = 500
 _USUAL_SEATS = 6
 # A bet's name is also a column of a log, an account in the ledger and a wager in JSON.
 _RESERVED = {
@@ -62,7 +62,7 @@ def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> D
     keys = Keys(root, problems := Problems())
     keys.read_version(DEFINITION_VERSION)
     key = keys.read("defines", lambda text: parse_key(text).replace("_", "-"), "my-game") or ""
-    seats = keys.read("seats", partial(parse_count, minimum=1, maximum=_MOST_SEATS)) or _USUAL_SEATS
+    seats = keys.read("seats", partial(parse_count, minimum=1, maximum=_MAX_SEATS)) or _USUAL_SEATS
     groups, ranking = _read_groups(keys), keys.read("ranking", partial(choose, choices=RANKINGS), "five-card")
     problems.raise_any()
     assert ranking is not None
@@ -132,8 +132,8 @@ def _each_bet(group: Keys | None) -> Iterator[Keys]:
     nodes = [each for each in (group.children() if group else ()) if str(each.value).lower() not in NOTHING[1:]]
     for number, node in enumerate(nodes):
         assert group is not None
-        if number == MOST_BETS:
-            group.add_error(node, f"is one bet too many; a game has at most {MOST_BETS}")
+        if number == MAX_BETS:
+            group.add_error(node, f"is one bet too many; a game has at most {MAX_BETS}")
             return
         if isinstance(node.value, dict):
             yield Keys(node, group.problems)
@@ -144,7 +144,7 @@ def _each_bet(group: Keys | None) -> Iterator[Keys]:
 def _check_bets(keys: Keys, definition: Definition) -> None:
     taken, paytables = {*_RESERVED, squash(definition.main_wager_name)}, set()
     taken -= {squash(bet.name) for bet in definition.bets if bet.name == definition.main_wager_name == definition.unit}
-    dealt = sum(definition.cards.values()) + (definition.most_seats - 1) * definition.cards[PLAYER]
+    dealt = sum(definition.cards.values()) + (definition.max_seats - 1) * definition.cards[PLAYER]
     for number, bet in enumerate(definition.bets):
         places = (keys.node.along((group, bet.name))[-1] for group in ("side_bets", "bonuses", "bets"))
         node = next((each for each in places if squash(each.key) == squash(bet.name)), keys.node)
@@ -152,10 +152,10 @@ def _check_bets(keys: Keys, definition: Definition) -> None:
             keys.add_error(node, "this name is already that of a bet, or of a column of a log; choose another")
         elif bet.paytable and bet.paytable in paytables:
             keys.add_error(node, f"another bet has the paytable {bet.paytable}; give each its own")
-        elif number == MOST_BETS:
-            keys.add_error(node, f"is one bet too many; a game has at most {MOST_BETS}, with those that it comes with")
+        elif number == MAX_BETS:
+            keys.add_error(node, f"is one bet too many; a game has at most {MAX_BETS}, with those that it comes with")
         elif (bet.extra_cards or not number) and dealt + bet.extra_cards > DECK_SIZE:
-            needed = f"{counted(definition.most_seats, 'seat')} would need {dealt + bet.extra_cards} cards"
+            needed = f"{counted(definition.max_seats, 'seat')} would need {dealt + bet.extra_cards} cards"
             where = node.child("extra_cards") or keys.node.child("cards") or node
             keys.add_error(where, f"{needed}, and the deck has {DECK_SIZE}; deal fewer")
         taken.add(squash(bet.name))
@@ -193,15 +193,15 @@ def _read_choices(keys: Keys, scope: Scope, names: Mapping[str, str], sees: tupl
 
 def _parse_times(text: str) -> tuple[int, int]:
     low, high = parse_span(text)
-    if low < 1 or high > _MOST_TIMES:
-        raise ValueError(f"{quoted(text)} is out of range; a bet is from 1 to {_MOST_TIMES} times the opening bet")
+    if low < 1 or high > _MAX_TIMES:
+        raise ValueError(f"{quoted(text)} is out of range; a bet is from 1 to {_MAX_TIMES} times the opening bet")
     return low, high
 
 
 def _check_decisions(keys: Keys, definition: Definition) -> None:
     node, decisions = keys.child("decisions") or keys.node, definition.decisions
-    if prod(len(each.choices) for each in decisions) > _MOST_PLAYS:
-        keys.add_error(node, f"there are more than {_MOST_PLAYS} ways to play a hand; offer fewer choices")
+    if prod(len(each.choices) for each in decisions) > _MAX_PLAYS:
+        keys.add_error(node, f"there are more than {_MAX_PLAYS} ways to play a hand; offer fewer choices")
         keys.problems.raise_any()
     choices = [choice for each in decisions for choice in each.choices if choice.bet]
     if any(choice.bet == definition.unit for choice in choices):
@@ -217,8 +217,8 @@ def _check_decisions(keys: Keys, definition: Definition) -> None:
 
 def read_examples(items: Sequence[Keys], definition: Definition, currency: Currency) -> tuple[Example, ...]:
     """The worked hands of a definition or a config."""
-    if len(items) > MOST_EXAMPLES:
-        items[0].add_error(items[MOST_EXAMPLES].node, f"examples: there are more than {MOST_EXAMPLES}; keep fewer")
+    if len(items) > MAX_EXAMPLES:
+        items[0].add_error(items[MAX_EXAMPLES].node, f"examples: there are more than {MAX_EXAMPLES}; keep fewer")
         return ()
     return tuple(_read_example(keys, definition, currency) for keys in items)
 

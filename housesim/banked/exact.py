@@ -15,7 +15,7 @@ from housesim.banked.cap_effect import CapEffect
 from housesim.banked.definition import Action, Bet, Line
 from housesim.banked.distribution import Distribution, totals_by
 from housesim.banked.progressive import HouseCost
-from housesim.banked.solvers.two_hands import UNCOUNTED_DEALS
+from housesim.banked.solvers.two_hands import SIDE_BET_SAMPLE
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager, net_of
 
@@ -38,7 +38,7 @@ class SheetRow:
 
 def error_of_chance(chance: Fraction) -> float:
     """The standard error of a chance that is measured on the sample for bets that cannot be counted."""
-    return math.sqrt(chance * (1 - chance) / UNCOUNTED_DEALS)
+    return math.sqrt(chance * (1 - chance) / SIDE_BET_SAMPLE)
 
 
 def _one_for_each_outcome(rows: Iterable[SheetRow]) -> Iterator[SheetRow]:
@@ -112,7 +112,7 @@ class WagerMath:
     @property
     def sampling_error(self) -> float:
         """The standard error of the house edge: zero, unless it is sampled."""
-        return self.standard_deviation / math.sqrt(UNCOUNTED_DEALS) * self.is_sampled
+        return self.standard_deviation / math.sqrt(SIDE_BET_SAMPLE) * self.is_sampled
 
 
 class SeatMath:
@@ -139,7 +139,7 @@ class SeatMath:
                 (table.names.ending(each).capitalize() for each, _ in ended), (count for _, count in ended)
             )
         folds = (
-            count for each, count in zip(table.outcomes, self.counts, strict=True) if each.play.action is Action.FOLD
+            count for each, count in zip(table.outcomes, self.counts, strict=True) if each.path.action is Action.FOLD
         )
         self.play_rate = (1 - sum(folds, Fraction()) / table.deals) * bool(self.endings)
         """How often the seat plays on to the showdown."""
@@ -159,7 +159,7 @@ class SeatMath:
 
 
 @dataclass(frozen=True)
-class Pooled:
+class CombinedMath:
     """The house's win per hand over several seats, in the smallest unit of money."""
 
     first_bets: int
@@ -221,22 +221,22 @@ class TableMath:
         return TableMath(self.table.played_optimally())
 
     @cached_property
-    def total(self) -> Pooled:
+    def total(self) -> CombinedMath:
         first_bets = sum(sum(bets.values()) for bets in self.table.seat_bets)
-        return self._pool(dict(enumerate(self.seats)), first_bets)
+        return self._combine(dict(enumerate(self.seats)), first_bets)
 
     @cached_property
-    def wagers(self) -> dict[Wager, Pooled]:
+    def wagers(self) -> dict[Wager, CombinedMath]:
         """Each wager over all the seats that place it."""
-        pooled = {}
+        combined = {}
         for wager in self.table.placed_wagers:
             parts = {
                 number: seat.wagers[wager.name] for number, seat in enumerate(self.seats) if wager.name in seat.wagers
             }
-            pooled[wager] = self._pool(parts, sum(part.first_bet for part in parts.values()))
-        return pooled
+            combined[wager] = self._combine(parts, sum(part.first_bet for part in parts.values()))
+        return combined
 
-    def _pool(self, parts: Mapping[int, SeatMath | WagerMath], first_bets: int) -> Pooled:
+    def _combine(self, parts: Mapping[int, SeatMath | WagerMath], first_bets: int) -> CombinedMath:
         separate = sum((part.cost_spread.variance for part in parts.values()), Fraction())
         shared = self._covariance(parts)
         costs = (
@@ -250,7 +250,9 @@ class TableMath:
         )
         is_sampled = any(part.is_sampled for part in parts.values())
         skewness = max(abs(part.cost_spread.skewness) for part in parts.values())
-        return Pooled(first_bets, house_win, separate + 2 * shared, separate, skewness, error / first_bets, is_sampled)
+        return CombinedMath(
+            first_bets, house_win, separate + 2 * shared, separate, skewness, error / first_bets, is_sampled
+        )
 
     @property
     def is_deviation_exact(self) -> bool:

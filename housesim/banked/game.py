@@ -18,7 +18,7 @@ from housesim.records.logs import LogWriter
 if TYPE_CHECKING:
     from housesim.banked.dealer import SimulatedTable
 
-_LEAST_BYTES_PER_ROW = {".csv": 45, ".parquet": 3}
+_MIN_BYTES_PER_ROW = {".csv": 45, ".parquet": 3}
 
 
 class ReplayedDeal(NamedTuple):
@@ -35,14 +35,14 @@ class HouseGame:
 
     table: HouseTable
     kind = GameKind.HOUSE
-    log_suffixes = tuple(_LEAST_BYTES_PER_ROW)
+    log_suffixes = tuple(_MIN_BYTES_PER_ROW)
 
     @property
     def settings(self) -> GameSettings:
         return self.table.settings
 
     def minimum_log_bytes(self, hands: int, suffix: str) -> int:
-        return hands * len(self.table.seats) * _LEAST_BYTES_PER_ROW[suffix]
+        return hands * len(self.table.seats) * _MIN_BYTES_PER_ROW[suffix]
 
     def seated(self, players: Players) -> Self:
         raise InputError("players: only a poker table can seat a Python function; leave it out")

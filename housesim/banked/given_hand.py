@@ -102,11 +102,11 @@ def _read_bets(rules: Rules, bets: Mapping[str, str], action: Action | None, pro
 
 def _check_stakes(rules: Rules, amounts: Bets, action: Action) -> None:
     """The game's own bets must be those of one way to play the hand, and of only one."""
-    if not rules.plays_with(action):
+    if not rules.paths_with(action):
         raise InputError("action: this game has no fold; leave it out")
     opening = amounts.get(rules.unit.name, 0)
     given = [bet for bet in rules.main_bets if bet.name in amounts]
-    stakes = (play.bets(opening) for play in rules.plays_with(action))
+    stakes = (path.bets(opening) for path in rules.paths_with(action))
     fitting = [each for each in stakes if all(each.get(bet.name, 0) == amounts[bet.name] for bet in given)]
     if not fitting:
         bet = rules.bet(next(rules.broken_stakes(rules.with_stakes(amounts, action), action)).bet)

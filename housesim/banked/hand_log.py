@@ -36,7 +36,7 @@ class LoggedTable:
         rows = [
             {
                 **{spot.name: money(sum(each.staked for each in payouts if each.spot == spot)) for spot in staked},
-                "action": outcome.play.action.value,
+                "action": outcome.path.action.value,
                 "paid": money(sum(each.paid for each in payouts)),
             }
             for settlements in table.settlements

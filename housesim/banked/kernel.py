@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from housesim.banked.conditions import showdown_number
 from housesim.banked.line_tables import CardTables, LineBits, suit_bits
-from housesim.banked.situation_keys import Digit
+from housesim.banked.situation_keys import KeyDigit
 from housesim.cards.dealing import Cards
 from housesim.cards.sets import BINOMIALS, SET_OF_CARD, CardSets
 from housesim.cards.strengths import rank_number, strength_of
@@ -81,7 +81,7 @@ def rule_out_lines(bits: LineBits, sets: CardSets, more: int, showdowns: Showdow
 
 
 @jit
-def add_digit(keys: Keys, bits: LineBits, digit: Digit) -> None:
+def add_digit(keys: Keys, bits: LineBits, digit: KeyDigit) -> None:
     """As `BetKey.parts`."""
     for deal in range(len(keys)):
         holding = bits[deal] | digit.end
@@ -132,12 +132,12 @@ def count_by_row(numbers: Places, rows: Places, counts: NDArray[np.int64]) -> No
 
 @jit
 def play_hands(
-    situations: Places, hands: Places, seen: Cards, plays: Cards, by_play: NDArray[np.uint16], outcomes: NDArray[Any]
+    situations: Places, hands: Places, seen: Cards, paths: Cards, by_path: NDArray[np.uint16], outcomes: NDArray[Any]
 ) -> None:
-    """Fill `outcomes` from `by_play[situation, play]`. `plays[hand, card]` has one column if no card is seen."""
-    sees = plays.shape[1] > 1
+    """Fill `outcomes` from `by_path[situation, path]`. `paths[hand, card]` has one column if no card is seen."""
+    sees = paths.shape[1] > 1
     for deal in range(len(outcomes)):
-        outcomes[deal] = by_play[situations[deal], plays[hands[deal], seen[deal] * sees]]
+        outcomes[deal] = by_path[situations[deal], paths[hands[deal], seen[deal] * sees]]
 
 
 @jit

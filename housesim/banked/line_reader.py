@@ -26,7 +26,7 @@ from housesim.banked.conditions import (
 from housesim.banked.definition import Bet, Line, Pay, PayKind
 from housesim.banked.wagers import Spot
 from housesim.cards.deck import DECK_SIZE, RANKS, SUIT_NAMES, SUITS, format_ranks, parse_ranks
-from housesim.cards.packed import MOST_CARDS
+from housesim.cards.packed import MAX_CARDS
 from housesim.cards.rankings import RANKINGS, Category, Ranking
 from housesim.config.fields import Section, parse_text
 from housesim.config.keys import Keys
@@ -36,12 +36,12 @@ from housesim.core.numbers import parse_count, parse_rate
 from housesim.core.odds import parse_odds
 from housesim.core.words import choose, choose_member, counted, listed, quoted, snake_case, squash, suggestion
 
-MOST_LINES = 60
-DEEPEST_AND = 3
-MOST_TESTS_IN_A_LINE = 8
-MOST_CARDS_IN_A_TEST = 11
+MAX_LINES = 60
+MAX_AND_DEPTH = 3
+MAX_TESTS_IN_A_LINE = 8
+MAX_CARDS_IN_A_TEST = 11
 
-_MOST_POINTS = 1_000
+_MAX_POINTS = 1_000
 _OPEN_END = 10**6
 _SIDES = {"winner": (Result.WIN, Result.LOSE), "loser": (Result.LOSE, Result.WIN)}
 """The result after which the player's cards are meant, and that after which the dealer's are."""
@@ -140,9 +140,9 @@ def _with_side_bet_keys(keys: Keys, bet: Bet) -> Bet:
 
 def _check_bet(keys: Keys, bet: Bet) -> None:
     if bet.extra_cards and (extra := keys.child("extra_cards")):
-        if EXTRA not in bet.pattern.groups:
+        if EXTRA not in bet.matcher.groups:
             keys.add_error(extra, "no line looks at them; add 'cards: [player, extra]'")
-        elif bet.extra_cards > MOST_CARDS:
+        elif bet.extra_cards > MAX_CARDS:
             keys.add_error(extra, f"{bet.extra_cards} is more cards than a bet may take from the deck; the limit is 10")
     for line in bet.lines:
         assert line.written is not None
@@ -152,8 +152,8 @@ def _check_bet(keys: Keys, bet: Bet) -> None:
 
 def _read_lines(keys: Keys, scope: Scope) -> tuple[Line, ...]:
     items = keys.groups("lines", "[{hand: flush, pays: 4}]")
-    if len(items) > MOST_LINES:
-        keys.add_error(items[MOST_LINES].node, f"lines: there are {len(items):,}, and a bet has at most {MOST_LINES}")
+    if len(items) > MAX_LINES:
+        keys.add_error(items[MAX_LINES].node, f"lines: there are {len(items):,}, and a bet has at most {MAX_LINES}")
         return ()
     read = [_read_line(item, scope) for item in items]
     lines: dict[str, Line] = {}
@@ -170,7 +170,7 @@ def _read_lines(keys: Keys, scope: Scope) -> tuple[Line, ...]:
 def _unused_key(label: str, taken: set[str]) -> str:
     """A line with neither a name nor a hand is keyed by what it asks for, so that a paytable can set it too."""
     stem = snake_case(label)[:56].rstrip("_")
-    key = next(each for each in (stem, *(f"{stem}_{n}" for n in range(2, MOST_LINES + 2))) if squash(each) not in taken)
+    key = next(each for each in (stem, *(f"{stem}_{n}" for n in range(2, MAX_LINES + 2))) if squash(each) not in taken)
     taken.add(squash(key))
     return key
 
@@ -206,16 +206,16 @@ def read_conditions(keys: Keys, scope: Scope, depth: int = 0) -> tuple[Condition
             for side, result in zip((PLAYER, DEALER), _SIDES[own_scope.side], strict=True)
         ]
     for more in keys.groups("and"):
-        if depth == DEEPEST_AND:
-            keys.add_error(more.node, f"conditions are nested more than {DEEPEST_AND} deep; write them as one list")
+        if depth == MAX_AND_DEPTH:
+            keys.add_error(more.node, f"conditions are nested more than {MAX_AND_DEPTH} deep; write them as one list")
             break
         conditions, more_words = read_conditions(more, own_scope, depth + 1)
         tests, showdowns, parts = [*tests, *conditions.tests], showdowns & conditions.showdowns, [*parts, more_words]
     keys.reject_unknown_keys()
-    if not depth and sum(test.only_after is not Result.LOSE for test in tests) > MOST_TESTS_IN_A_LINE:
-        keys.add_error(keys.node, f"this line tests more than {MOST_TESTS_IN_A_LINE} sets of cards; split it")
-    if (most := max((len(test.cards) for test in tests), default=0)) > MOST_CARDS_IN_A_TEST and not depth:
-        keys.add_error(keys.node, f"this line looks at {most} cards at once, and the limit is {MOST_CARDS_IN_A_TEST}")
+    if not depth and sum(test.only_after is not Result.LOSE for test in tests) > MAX_TESTS_IN_A_LINE:
+        keys.add_error(keys.node, f"this line tests more than {MAX_TESTS_IN_A_LINE} sets of cards; split it")
+    if (most := max((len(test.cards) for test in tests), default=0)) > MAX_CARDS_IN_A_TEST and not depth:
+        keys.add_error(keys.node, f"this line looks at {most} cards at once, and the limit is {MAX_CARDS_IN_A_TEST}")
     return Conditions(tuple(tests), frozenset(showdowns)), ", ".join(filter(None, parts))
 
 
@@ -256,7 +256,7 @@ def read_values(keys: Keys) -> Values | None:
     points = {rank: rank + 2 for rank in range(RANKS.index("J"))}
     for child in node.value.values():
         ranks = keys.parse(replace(child, value=child.key), parse_ranks) or ()
-        points |= dict.fromkeys(ranks, keys.parse(child, partial(parse_count, minimum=0, maximum=_MOST_POINTS)) or 0)
+        points |= dict.fromkeys(ranks, keys.parse(child, partial(parse_count, minimum=0, maximum=_MAX_POINTS)) or 0)
     if lacking := [name for rank, name in enumerate(RANKS) if rank not in points]:
         keys.add_error(node, f"has no points for {listed(lacking)}; write them as in {{A: 1, J: 10, Q: 10, K: 10}}")
     return Values(tuple(points.get(rank, 0) for rank in range(len(RANKS))))

@@ -52,7 +52,7 @@ class OutcomeNames:
         """Whether one of the game's own bets turns on the result even when the dealer does not qualify."""
         unqualified = {Showdown(False, result) for result in Result}
         for bet in (each for each in self._rules.bets if not each.is_side_bet):
-            for line in (each for each, pays in zip(bet.pattern.lines, bet.pattern.is_paying, strict=True) if pays):
+            for line in (each for each, pays in zip(bet.matcher.lines, bet.matcher.is_paying, strict=True) if pays):
                 if line.showdowns & unqualified not in (set(), unqualified):
                     return True
                 if line.showdowns >= unqualified and not line.tests:
@@ -76,10 +76,10 @@ class OutcomeNames:
         if (line := self._line(bet, outcome, is_paid=True)) is None:
             return "No winning hand"
         label = f"{line.label}, at the seed" if line.meter_share else line.label
-        return f"{label}, folded and forfeited" if bet.is_forfeited and outcome.play.action is Action.FOLD else label
+        return f"{label}, folded and forfeited" if bet.is_forfeited and outcome.path.action is Action.FOLD else label
 
     def _main_lines(self, outcome: Outcome) -> list[str]:
-        if outcome.play.action is Action.FOLD:
+        if outcome.path.action is Action.FOLD:
             return []
         rules = self._rules
         paid = (self._line(bet, outcome, is_paid=True) for bet in rules.bets if not bet.is_side_bet)
@@ -88,11 +88,11 @@ class OutcomeNames:
 
     def _raises(self, outcome: Outcome) -> str:
         """What was bet, in a game that has more than one way to play on."""
-        if len(self._rules.plays_with(Action.PLAY)) == 1 or outcome.play.action is Action.FOLD:
+        if len(self._rules.paths_with(Action.PLAY)) == 1 or outcome.path.action is Action.FOLD:
             return ""
         raised = (
             (self._rules.bet(name).label, times)
-            for name, times in outcome.play.stakes
+            for name, times in outcome.path.stakes
             if name in self._definition.raises
         )
         return ", ".join(f"{label} {times}x" if times else f"{label} withdrawn" for label, times in raised) or "checked"

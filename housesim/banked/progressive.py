@@ -78,7 +78,7 @@ class Progressive:
         self._shares: dict[int, list[Fraction]] = {}
         self._envied: dict[int, list[Line | None]] = {}
         for seat in self.seats:
-            matches = [progressive_match(rules, each.situation, each.play.action, seat_bets[seat]) for each in outcomes]
+            matches = [progressive_match(rules, each.situation, each.path.action, seat_bets[seat]) for each in outcomes]
             paid = (self.bet.line_at(each.paid) if each else None for each in matches)
             first = (self.bet.line_at(each.first) if each else None for each in matches)
             self._shares[seat] = [line.meter_share if line else Fraction() for line in paid]

@@ -13,10 +13,10 @@ from scipy.special import logsumexp
 
 Reals = NDArray[np.float64]
 
-_MOST_POINTS = 1 << 20
-_MOST_STRIDES = 2_000
-_MOST_PRODUCTS = 200_000_000
-_MOST_BLUR = 0.001
+_MAX_POINTS = 1 << 20
+_MAX_STRIDES = 2_000
+_MAX_PRODUCTS = 200_000_000
+_MAX_BLUR = 0.001
 _LOW_FREQUENCIES = 256
 _NEGLIGIBLE = 1e-13
 _ROUNDING_NOISE = 1e-11
@@ -25,7 +25,7 @@ _SCALES_OF_RUIN = 120
 
 
 @dataclass(frozen=True)
-class Totals:
+class TotalDistribution:
     """`chances[place]` is the chance of a total of `lowest + place * step`."""
 
     lowest: int
@@ -42,7 +42,7 @@ class Totals:
         return self.lowest + self.step * int(np.argmax(self.chances.cumsum() >= share - _ROUNDING_NOISE))
 
 
-class Walk:
+class RandomWalk:
     """Each hand wins the house one of `wins`, in the smallest unit of money, with the matching chance."""
 
     def __init__(self, wins: NDArray[np.int64], chances: Reals) -> None:
@@ -51,22 +51,22 @@ class Walk:
         self.mean = float(self._chances @ wins)
         self.deviation = math.sqrt(self._chances @ (wins - self.mean) ** 2)
 
-    def with_mean(self, mean: float) -> "Walk":
+    def with_mean(self, mean: float) -> "RandomWalk":
         """The nearest distribution that has this mean: a sample's own is too rough beside a small edge."""
         scaled = (self._wins - mean) / np.abs(self._wins - mean).max()
 
         def tilted(tilt: float) -> Reals:
             return np.asarray(self._chances * np.exp(tilt * scaled), np.float64)
 
-        return Walk(self._wins, tilted(brentq(lambda tilt: tilted(tilt) @ scaled, -300, 300, xtol=1e-14)))
+        return RandomWalk(self._wins, tilted(brentq(lambda tilt: tilted(tilt) @ scaled, -300, 300, xtol=1e-14)))
 
-    def after(self, hands: int) -> Totals:
+    def after(self, hands: int) -> TotalDistribution:
         """By convolution, on a ring just long enough to hold every total that is not negligible."""
         lowest, highest = -self._bound(-self._wins, hands), self._bound(self._wins, hands)
         step, size = self._lattice(highest - lowest)
         chances = np.fft.irfft(self._spectrum(step, size) ** hands, size)
         first = round((lowest + highest) / 2 / step) - size // 2
-        return Totals(first * step, step, np.roll(chances, -first % size))
+        return TotalDistribution(first * step, step, np.roll(chances, -first % size))
 
     def bankroll(self, risk: float) -> int | None:
         """The least with which the chance of ever being unable to pay is at most `risk`. None without an edge.
@@ -85,14 +85,16 @@ class Walk:
         untilt = np.exp(-tilt * step * np.arange(size))
         deepest = np.fft.irfft(np.exp(np.fft.rfft(visits) - visits @ untilt), size) * untilt
         # A coarse lattice only ever overstates the risk, and there Lundberg's bound is the closer.
-        return min(Totals(0, step, deepest).quantile(1 - risk), math.ceil(-math.log(risk) / self._rate_of_ruin))
+        return min(
+            TotalDistribution(0, step, deepest).quantile(1 - risk), math.ceil(-math.log(risk) / self._rate_of_ruin)
+        )
 
     def hands_to_show_an_edge(self, doubt: float) -> int | None:
         """From which the side with the edge is ahead, but for a chance of `doubt`. To three significant figures."""
         if self.mean == 0:
             return None
         if self.mean < 0:
-            return Walk(-self._wins, self._chances).hands_to_show_an_edge(doubt)
+            return RandomWalk(-self._wins, self._chances).hands_to_show_an_edge(doubt)
         # With rare prizes the doubt falls in a sawtooth, so the search comes down from a sure bound.
         most = math.ceil(math.log(doubt) / min(self._log_mean(-self._wins, tilt) for tilt in self._tilts))
         while most > 1:
@@ -110,7 +112,7 @@ class Walk:
         weights = np.fft.ihfft((np.arange(size) - 1) % size >= size // 2)
         weights[1:-1] *= 2
         is_alive = np.abs(one_hand) > _NEGLIGIBLE ** (1 / fewest)
-        stride = (most - fewest) // max(min(_MOST_PRODUCTS // int(is_alive.sum()), _MOST_STRIDES), 1) + 1
+        stride = (most - fewest) // max(min(_MAX_PRODUCTS // int(is_alive.sum()), _MAX_STRIDES), 1) + 1
         terms, each_stride = weights[is_alive] * one_hand[is_alive] ** fewest, one_hand[is_alive] ** stride
         for hands in range(fewest, most + 1, stride):
             yield hands, float(terms.real.sum())
@@ -137,13 +139,13 @@ class Walk:
 
     def _lattice(self, span: float) -> tuple[int, int]:
         """A step and a number of points that cover `span`. The step is the bets' own, unless that takes too many."""
-        step = self._unit * max(math.ceil(1.25 * span / self._unit / _MOST_POINTS), 1)
-        return step, min(1 << math.ceil(math.log2(1.25 * span / step + 4)), _MOST_POINTS)
+        step = self._unit * max(math.ceil(1.25 * span / self._unit / _MAX_POINTS), 1)
+        return step, min(1 << math.ceil(math.log2(1.25 * span / step + 4)), _MAX_POINTS)
 
     def _spectrum(self, step: int, size: int) -> NDArray[np.complex128]:
         """A step that would blur one hand means so many hands that only the lowest frequencies are left of them."""
         rest = (self._wins % step).astype(np.float64)
-        if self._chances @ (rest * (step - rest)) <= _MOST_BLUR * self.deviation**2:
+        if self._chances @ (rest * (step - rest)) <= _MAX_BLUR * self.deviation**2:
             return np.asarray(np.fft.rfft(self._on_ring(step, size, 0)), np.complex128)
         turns = np.arange(_LOW_FREQUENCIES)[:, None] * (self._wins / step / size)
         return np.pad(1 + np.expm1(-2j * np.pi * turns) @ self._chances, (0, size // 2 + 1 - _LOW_FREQUENCIES))

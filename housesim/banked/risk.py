@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from housesim.banked.adjustments import Adjustment
 from housesim.banked.exact import TableMath
-from housesim.banked.random_walk import Walk
+from housesim.banked.random_walk import RandomWalk
 from housesim.engine.chunks import CHUNK_HANDS
 
 # Numba is slow to import, and one seat's risk needs no simulation.
@@ -26,12 +26,12 @@ def is_walk_exact(math: TableMath) -> bool:
     return len(math.seats) == 1 and math.seats[0].is_joint_exact
 
 
-def walk_of(math: TableMath) -> Walk:
+def walk_of(math: TableMath) -> RandomWalk:
     """Exact for one seat. Several seats share a dealer and a deck, so their total is dealt, from the config's seed."""
     table = math.table
     if is_walk_exact(math):
         chances = math.seats[0].cost_spread.chances
-        return Walk(-np.array(list(chances), np.int64), np.array(list(chances.values()), np.float64))
+        return RandomWalk(-np.array(list(chances), np.int64), np.array(list(chances.values()), np.float64))
     from housesim.banked.dealer import SimulatedTable
 
     simulated = SimulatedTable(table)
@@ -42,7 +42,7 @@ def walk_of(math: TableMath) -> Walk:
         costs = np.concatenate([_costs(dealt, nets) for dealt in dealer.deal_in_blocks(CHUNK_HANDS)])
         wins, counts = np.unique(-costs, return_counts=True)
         times.update(dict(zip(wins.tolist(), counts.tolist(), strict=True)))
-    sample = Walk(np.array(list(times), np.int64), np.array(list(times.values()), np.float64))
+    sample = RandomWalk(np.array(list(times), np.int64), np.array(list(times.values()), np.float64))
     return sample.with_mean(float(math.house_win + math.shared_cap_gain())) if len(times) > 1 else sample
 
 

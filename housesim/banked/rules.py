@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from housesim.banked.conditions import Result
-from housesim.banked.definition import Action, Bet, Definition, Example, Play
+from housesim.banked.definition import Action, Bet, DecisionPath, Definition, Example
 from housesim.banked.wagers import Bets, Spot, Wager
 from housesim.cards.rankings import Hand
 from housesim.core.money import Currency, Rounding
@@ -149,27 +149,27 @@ class Rules:
                 needs = f"needs {with_article(self.unit.label)} at this table ({bet.name}_alone is false)"
                 yield BrokenRule(bet.name, needs, None)
 
-    def plays_with(self, action: Action) -> list[Play]:
+    def paths_with(self, action: Action) -> list[DecisionPath]:
         """The ways through the decisions that end in this action. An abandoned hand has only its opening bets."""
         if action is Action.ABANDON:
-            return [Play((), tuple((name, 1) for name in self.definition.opening_bets))]
-        return [play for play in self.definition.plays if play.action is action]
+            return [DecisionPath((), tuple((name, 1) for name in self.definition.opening_bets))]
+        return [path for path in self.definition.paths if path.action is action]
 
     def with_stakes(self, bets: Bets, action: Action) -> Bets:
         """`bets`, with what the action puts on each of the game's own bets that they leave out."""
-        play = self._nearest(self.plays_with(action), bets)
-        stakes = play.bets(bets.get(self.unit.name, 0)) if play else {}
+        path = self._nearest(self.paths_with(action), bets)
+        stakes = path.bets(bets.get(self.unit.name, 0)) if path else {}
         return {**{bet.name: stakes.get(bet.name, 0) for bet in self.main_bets if bet is not self.unit}, **bets}
 
-    def broken_stakes(self, bets: Bets, action: Action, barred: Collection[Play] = ()) -> Iterator[BrokenRule]:
+    def broken_stakes(self, bets: Bets, action: Action, barred: Collection[DecisionPath] = ()) -> Iterator[BrokenRule]:
         """Each of the game's own bets that is not as a way of playing the hand would leave it."""
-        money, opening, plays = self.currency.format, bets.get(self.unit.name, 0), self.plays_with(action)
+        money, opening, paths = self.currency.format, bets.get(self.unit.name, 0), self.paths_with(action)
         whole = {bet.name: bets.get(bet.name, 0) for bet in self.main_bets}
-        play = self._nearest([each for each in plays if each not in barred] or plays, whole)
-        is_barred = play in barred or self._nearest(plays, whole) in barred
+        path = self._nearest([each for each in paths if each not in barred] or paths, whole)
+        is_barred = path in barred or self._nearest(paths, whole) in barred
         for name, units in whole.items():
-            due = play.bets(opening).get(name, 0) if play else units
-            if is_barred and opening and (units != due or (play in barred and name in self.definition.raises)):
+            due = path.bets(opening).get(name, 0) if path else units
+            if is_barred and opening and (units != due or (path in barred and name in self.definition.raises)):
                 yield BrokenRule(name, f"{money(units)} is not allowed with these cards", None if units == due else due)
             elif units != due:
                 sizes = self._multiples(name)
@@ -177,7 +177,7 @@ class Rules:
                 yield BrokenRule(name, f"{money(units)} is not {size} the {self.unit.label} of {money(opening)}", due)
 
     def stake_in_words(self, bet: Bet) -> str:
-        """How much is staked on one of the game's own bets, such as `the Play equals the Ante`."""
+        """How much is staked on one of the game's own bets, such as `the DecisionPath equals the Ante`."""
         sizes = self._multiples(bet.name)
         size = "always equals" if sizes == [1] else f"is {listed(sizes, 'or')} times"
         return f"the {bet.label} {size} the {self.unit.label}"
@@ -190,12 +190,12 @@ class Rules:
 
     def _multiples(self, name: str) -> list[int]:
         return sorted(
-            {times for play in self.definition.plays for each, times in play.stakes if each == name and times}
+            {times for path in self.definition.paths for each, times in path.stakes if each == name and times}
         )
 
-    def _nearest(self, plays: Sequence[Play], bets: Bets) -> Play | None:
-        def distance(play: Play) -> int:
-            stakes = play.bets(bets.get(self.unit.name, 0))
+    def _nearest(self, paths: Sequence[DecisionPath], bets: Bets) -> DecisionPath | None:
+        def distance(path: DecisionPath) -> int:
+            stakes = path.bets(bets.get(self.unit.name, 0))
             return sum(abs(stakes.get(bet.name, 0) - bets[bet.name]) for bet in self.main_bets if bet.name in bets)
 
-        return min(plays, key=distance, default=None)
+        return min(paths, key=distance, default=None)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from housesim.banked.dealer import DealtHands
 
 _FIRST_SEAT_HANDS = 200
-_MOST_OUTCOMES_SOUGHT = 300
+_MAX_OUTCOMES_SOUGHT = 300
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,13 @@ def check_examples(rules: Rules) -> ExampleCheck:
     examples = [*((standard, each) for each in rules.definition.examples), *((rules, each) for each in rules.examples)]
     failures, paid = [], set[tuple[str, int | None]]()
     for base, example in examples:
-        priced = _priced(base, example)
+        with_pays = _with_example_paytables(base, example)
         situation, bets = (
-            situation_of(priced, example.deal, example.bets),
-            priced.with_stakes(example.bets, example.action),
+            situation_of(with_pays, example.deal, example.bets),
+            with_pays.with_stakes(example.bets, example.action),
         )
         try:
-            net = net_of(settle(priced, situation, example.action, bets, SettlementContext(meter=example.meter)))
+            net = net_of(settle(with_pays, situation, example.action, bets, SettlementContext(meter=example.meter)))
         except CannotSettleError as error:
             failures.append(example.written.problem(f"this example cannot be settled: {error}"))
             continue
@@ -75,7 +75,7 @@ def check_examples(rules: Rules) -> ExampleCheck:
                 example.written.problem(f"this example gives a net of {written}, but it settles at {found}")
             )
         if example.action is Action.PLAY:
-            matches = zip(priced.bets, situation.matches, strict=True)
+            matches = zip(with_pays.bets, situation.matches, strict=True)
             paid |= {(bet.name, match.paid) for bet, match in matches if match and bets.get(bet.figured_on or bet.name)}
     own = (bet for bet in rules.bets if not bet.is_side_bet)
     lines = [
@@ -87,7 +87,7 @@ def check_examples(rules: Rules) -> ExampleCheck:
     return ExampleCheck(len(examples), failures, lines)
 
 
-def _priced(rules: Rules, example: Example) -> Rules:
+def _with_example_paytables(rules: Rules, example: Example) -> Rules:
     bets = (replace(rules.bet(name).paying(pays), is_offered=True) for name, pays in example.paytables.items())
     return replace(rules.with_bets(*bets), meter=rules.meter or MeterRules())
 
@@ -99,7 +99,7 @@ def check_run(table: HouseTable, totals: RunningTotals) -> SelfCheck:
     simulated = SimulatedTable(table)
     dealt = simulated.open_chunk(totals.seed, 0).deal(min(totals.count, simulated.hands_at_once))
     first = max((mark for mark in totals.at_marks if mark * len(table.seats) <= _FIRST_SEAT_HANDS), default=0)
-    sought = np.unique(dealt.outcomes.T, return_index=True)[1][:_MOST_OUTCOMES_SOUGHT]
+    sought = np.unique(dealt.outcomes.T, return_index=True)[1][:_MAX_OUTCOMES_SOUGHT]
     places = sorted({*range(first * len(table.seats)), *sought.tolist()})
     differences = [each for place in places for each in _settle_again(table, dealt, *divmod(place, len(table.seats)))]
     counts = [np.bincount(outcomes[:first], minlength=len(table.outcomes)) for outcomes in dealt.outcomes]

@@ -21,7 +21,7 @@ from housesim.banked.conditions import (
     cards_of,
     showdown_number,
 )
-from housesim.banked.definition import ENVY, Action, Bet, Line, Match, Pay, PayKind, Play
+from housesim.banked.definition import ENVY, Action, Bet, DecisionPath, Line, LineMatch, Pay, PayKind
 from housesim.banked.rules import Rules
 from housesim.banked.wagers import Bets, Payout
 from housesim.cards.rankings import Category, Hand
@@ -46,11 +46,11 @@ class Situation(NamedTuple):
     category: Category | None
     """That of the player's hand."""
     showdown: Showdown | None
-    matches: tuple[Match | None, ...]
+    matches: tuple[LineMatch | None, ...]
     """For each of the rules' bets, the lines that hold."""
     lacking: tuple[str, ...] = ()
     """The groups whose cards are not known."""
-    barred: tuple[Play, ...] = ()
+    barred: tuple[DecisionPath, ...] = ()
     """The ways of playing that these cards do not allow."""
 
 
@@ -58,12 +58,12 @@ class Outcome(NamedTuple):
     """All that decides what a seat is paid: what the cards were, and how the hand was played."""
 
     situation: Situation
-    play: Play
+    path: DecisionPath
 
     def settled(self, rules: Rules, bets: Bets, context: "SettlementContext | None" = None) -> list[Payout]:
         """For a seat that placed `bets` before the deal."""
-        stakes = {**bets, **self.play.bets(bets.get(rules.unit.name, 0))}
-        return settle(rules, self.situation, self.play.action, stakes, context or ALONE)
+        stakes = {**bets, **self.path.bets(bets.get(rules.unit.name, 0))}
+        return settle(rules, self.situation, self.path.action, stakes, context or ALONE)
 
 
 @dataclass(frozen=True)
@@ -97,11 +97,11 @@ def situation_of(rules: Rules, deal: Deal, bets: Bets | None = None) -> Situatio
         player.category if player else None,
         showdown,
         tuple(
-            bet.pattern.match(deal, showdown) if wanted else None
+            bet.matcher.match(deal, showdown) if wanted else None
             for bet, wanted in zip(rules.bets, is_wanted, strict=True)
         ),
         tuple(group for group, size in rules.definition.groups.items() if len(deal.get(group, ())) < size),
-        tuple(play for play in rules.definition.plays if play.conditions.hold(deal, showdown) is False),
+        tuple(path for path in rules.definition.paths if path.conditions.hold(deal, showdown) is False),
     )
 
 
@@ -139,7 +139,7 @@ def lost_whatever_the_cards(rules: Rules, bet: Bet, action: Action, bets: Bets) 
     return "forfeited on a fold" if bet.is_forfeited and bets.get(rules.unit.name) else None
 
 
-def progressive_match(rules: Rules, situation: Situation, action: Action, bets: Bets) -> Match | None:
+def progressive_match(rules: Rules, situation: Situation, action: Action, bets: Bets) -> LineMatch | None:
     """The lines that hold for the seat's progressive bet. None if it has none in action."""
     bet = rules.progressive
     if bet is None or not bets.get(bet.name) or lost_whatever_the_cards(rules, bet, action, bets):
@@ -152,7 +152,7 @@ def _paid_line(rules: Rules, bet: Bet, situation: Situation) -> Line | None:
         return None
     line = bet.line_at(match.paid)
     if any(bet.lines[place].pays not in (None, line.pays if line else _LOSE) for place in match.unsure):
-        needed = {*bet.pattern.groups, *(rules.definition.cards if bet.pattern.needs_showdown else ())}
+        needed = {*bet.matcher.groups, *(rules.definition.cards if bet.matcher.needs_showdown else ())}
         group = next(each for each in situation.lacking if each in needed)
         raise CannotSettleError(f"{cards_of(group)} are not recorded, and what was due depends on them", bet, group)
     return line

@@ -13,7 +13,7 @@ from housesim.banked.accounts import (
 )
 from housesim.banked.adjustments import Adjustment
 from housesim.banked.cap_effect import CapEffect
-from housesim.banked.exact import Pooled, TableMath
+from housesim.banked.exact import CombinedMath, TableMath
 from housesim.banked.self_check import check_run
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager
@@ -27,7 +27,7 @@ from housesim.ledger import Books, Reconciliation
 class Estimate:
     """A house edge as simulated, beside the exact one. Both leave out a cap that several seats share."""
 
-    exact: Pooled
+    exact: CombinedMath
     house_win: int
     hands: int
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from housesim.banked.conditions import SHOWDOWNS
-from housesim.banked.definition import Match, Pattern
+from housesim.banked.definition import LineMatch, LineMatcher
 from housesim.banked.line_tables import LineBits, LineTables, line_tables
 from housesim.cards.rankings import Category, Ranking
 from housesim.cards.sets import Numbers
@@ -18,7 +18,7 @@ from housesim.core.errors import InputError
 TOO_MANY_RESULTS = "these side bets can end in too many ways together; let the seats place fewer of them at one table"
 
 
-class Digit(NamedTuple):
+class KeyDigit(NamedTuple):
     """Turns the lines that hold for one bet into its part of the key."""
 
     paying: int
@@ -32,22 +32,24 @@ class Digit(NamedTuple):
 class BetKey:
     """One bet's digit in the key. `step` is what the digits before it can add up to."""
 
-    def __init__(self, pattern: Pattern, step: int) -> None:
-        self.pattern, self.step = pattern, step
-        self.tables: LineTables = line_tables(pattern.lines)
-        end, is_paying = len(pattern.lines), [*pattern.is_paying, True]
+    def __init__(self, matcher: LineMatcher, step: int) -> None:
+        self.matcher, self.step = matcher, step
+        self.tables: LineTables = line_tables(matcher.lines)
+        end, is_paying = len(matcher.lines), [*matcher.is_paying, True]
         pairs = [
             (first, paid)
             for paid in range(end + 1)
             for first in range(paid + 1)
             if is_paying[paid] and (first == paid or not is_paying[first])
         ]
-        self.matches = [Match(None if first == end else first, None if paid == end else paid) for first, paid in pairs]
+        self.matches = [
+            LineMatch(None if first == end else first, None if paid == end else paid) for first, paid in pairs
+        ]
         if step * len(pairs) >= 2**62:
             raise InputError(TOO_MANY_RESULTS)
         by_lines = np.zeros((end + 1, end + 1), np.int64)
         by_lines[tuple(np.array(pairs).T)] = np.arange(len(pairs)) * step
-        self.digit = Digit(sum(1 << place for place, pays in enumerate(is_paying) if pays), 1 << end, by_lines)
+        self.digit = KeyDigit(sum(1 << place for place, pays in enumerate(is_paying) if pays), 1 << end, by_lines)
 
     def parts(self, bits: LineBits) -> Numbers:
         """The part of the key for each deal."""
@@ -63,19 +65,19 @@ class BetKey:
 class SituationKeys:
     """The keys of the situations that some bets tell apart."""
 
-    def __init__(self, ranking: Ranking, patterns: Sequence[Pattern]) -> None:
+    def __init__(self, ranking: Ranking, matchers: Sequence[LineMatcher]) -> None:
         self._categories = ranking.categories
         self.bets: dict[str, BetKey] = {}
         step = len(SHOWDOWNS) * len(self._categories)
-        for pattern in patterns:
-            self.bets[pattern.name] = BetKey(pattern, step)
-            step *= len(self.bets[pattern.name].matches)
+        for matcher in matchers:
+            self.bets[matcher.name] = BetKey(matcher, step)
+            step *= len(self.bets[matcher.name].matches)
 
     @staticmethod
     def lowest_digits(category_places: Numbers, showdowns: Numbers) -> Numbers:
         return np.asarray(category_places.astype(np.int64) * len(SHOWDOWNS) + showdowns)
 
-    def read(self, key: int) -> tuple[Category, int, dict[str, Match]]:
+    def read(self, key: int) -> tuple[Category, int, dict[str, LineMatch]]:
         """The category, the number of the showdown, and each bet's match."""
         rest, showdown = divmod(key, len(SHOWDOWNS))
         matches = {name: bet.matches[key // bet.step % len(bet.matches)] for name, bet in self.bets.items()}

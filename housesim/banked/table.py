@@ -16,8 +16,8 @@ from housesim.banked.progressive import ExtraPrize, HouseCost, Progressive
 from housesim.banked.rules import NamedStrategy, Rules, Seat
 from housesim.banked.settlement import Outcome, Situation
 from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetKey
-from housesim.banked.solvers.two_hands import UNCOUNTED_DEALS, Counts, TwoHands, solver_for
-from housesim.banked.strategy import Strategy, optimal, play_from, same_play
+from housesim.banked.solvers.two_hands import SIDE_BET_SAMPLE, Counts, TwoHandSolver, solver_for
+from housesim.banked.strategy import Strategy, optimal, play_from, same_path
 from housesim.banked.wagers import Payout, Wager, net_of
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.rankings import Hand
@@ -60,7 +60,7 @@ class HouseTable:
         return type(self)(self.settings, self.rules, [Seat(seat.placed) for seat in self.seating])
 
     @cached_property
-    def solver(self) -> TwoHands:
+    def solver(self) -> TwoHandSolver:
         has_hole_carder = any(seat.strategy is NamedStrategy.HOLE_CARD for seat in self.seating)
         return solver_for(self.rules, {wager.name for wager in self.placed_wagers}, has_hole_carder)
 
@@ -90,14 +90,14 @@ class HouseTable:
         return self._outcomes_and_places[0]
 
     @property
-    def outcome_by_play(self) -> Numbers:
-        """`[situation, play]`: a place in `outcomes`, for each of the solver's `all_keys` and the game's `plays`."""
+    def outcome_by_path(self) -> Numbers:
+        """`[situation, path]`: a place in `outcomes`, for each of the solver's `all_keys` and the game's `paths`."""
         return self._outcomes_and_places[1]
 
     @cached_property
     def _outcomes_and_places(self) -> tuple[list[Outcome], Numbers]:
-        rules, plays, places = self.rules, self.definition.plays, dict[tuple[Situation, int], int]()
-        by_play = []
+        rules, paths, places = self.rules, self.definition.paths, dict[tuple[Situation, int], int]()
+        by_path = []
         for key in self.solver.all_keys.tolist():
             shown = self.solver.situation(rules, key)
             # A folded hand never meets the dealer's, so all its showdowns are one outcome.
@@ -105,22 +105,22 @@ class HouseTable:
                 match if bet.is_side_bet else None for bet, match in zip(rules.bets, shown.matches, strict=True)
             )
             folded = shown._replace(showdown=None, matches=sides)
-            cases = ((shown if play.action is Action.PLAY else folded, place) for place, play in enumerate(plays))
-            by_play.append([places.setdefault(case, len(places)) for case in cases])
+            cases = ((shown if path.action is Action.PLAY else folded, place) for place, path in enumerate(paths))
+            by_path.append([places.setdefault(case, len(places)) for case in cases])
         if len(places) > np.iinfo(np.uint16).max:
             raise InputError(TOO_MANY_RESULTS)
-        return [Outcome(situation, plays[place]) for situation, place in places], np.array(by_play, np.uint16)
+        return [Outcome(situation, paths[place]) for situation, place in places], np.array(by_path, np.uint16)
 
     @cached_property
     def fold(self) -> int | None:
-        """The place in the definition's `plays` of a fold, if the game has one."""
-        return next((place for place, play in enumerate(self.definition.plays) if play.action is Action.FOLD), None)
+        """The place in the definition's `paths` of a fold, if the game has one."""
+        return next((place for place, path in enumerate(self.definition.paths) if path.action is Action.FOLD), None)
 
     @cached_property
     def outcome_if_folded(self) -> Numbers:
         """By outcome: the one that the same cards give if they are folded."""
         folded = np.zeros(len(self.outcomes), np.uint16)
-        folded[self.outcome_by_play] = self.outcome_by_play[:, [self.fold or 0]]
+        folded[self.outcome_by_path] = self.outcome_by_path[:, [self.fold or 0]]
         return folded
 
     @cached_property
@@ -163,13 +163,13 @@ class HouseTable:
 
     def decides(self, seat: int) -> bool:
         """Whether the seat plays the game itself, and has a choice to make."""
-        return self.rules.unit.name in self.seat_bets[seat] and len(self.definition.plays) > 1
+        return self.rules.unit.name in self.seat_bets[seat] and len(self.definition.paths) > 1
 
     def strategy(self, seat: int, rule: NamedStrategy | None = None) -> Strategy:
         """How the seat plays, or how it would by another rule and with no mistake."""
         key = Seat(self.seating[seat].placed, rule) if rule else self.seating[seat]
         if key not in self._strategies:
-            strategy = self._solved(seat, key.strategy) if self.decides(seat) else same_play(self.solver, 0)
+            strategy = self._solved(seat, key.strategy) if self.decides(seat) else same_path(self.solver, 0)
             self._strategies[key] = replace(strategy, mistaken_folds=key.mistaken_folds * self.decides(seat))
         return self._strategies[key]
 
@@ -181,40 +181,41 @@ class HouseTable:
             return play_from(
                 solver, self.definition, solver.qualifier * (rule is NamedStrategy.MIMIC_DEALER), sees_a_card
             )
-        apart = [self.rules.bet(bet.pattern.name).spot for bet in solver.apart]
+        separate = [self.rules.bet(bet.matcher.name).spot for bet in solver.separate]
         nets = np.array(
-            [net_of([each for each in settled if each.spot not in apart]) for settled in self.settlements[seat]], object
+            [net_of([each for each in settled if each.spot not in separate]) for settled in self.settlements[seat]],
+            object,
         )
-        by_play = nets[self.outcome_by_play[np.unique(self._situations_together, return_index=True)[1]]]
+        by_path = nets[self.outcome_by_path[np.unique(self._joint_situations, return_index=True)[1]]]
         # A bet that is counted apart and that a fold forfeits is taken at its mean over all hands.
         at_stake = sum(
-            self._mean_paid(seat, bet) for bet in solver.apart if self.rules.bet(bet.pattern.name).is_forfeited
+            self._mean_paid(seat, bet) for bet in solver.separate if self.rules.bet(bet.matcher.name).is_forfeited
         )
-        by_play[:, [play.action is Action.PLAY for play in self.definition.plays]] += round(at_stake)
-        return optimal(solver, by_play, sees_a_card)
+        by_path[:, [path.action is Action.PLAY for path in self.definition.paths]] += round(at_stake)
+        return optimal(solver, by_path, sees_a_card)
 
     def _mean_paid(self, seat: int, bet: BetKey) -> Fraction:
         outcomes = dict(
-            zip(bet.place_in(self.solver.all_keys).tolist(), self.outcome_by_play[:, 0].tolist(), strict=True)
+            zip(bet.place_in(self.solver.all_keys).tolist(), self.outcome_by_path[:, 0].tolist(), strict=True)
         )
-        chances, name = self._chances_apart(bet), bet.pattern.name
+        chances, name = self._separate_chances(bet), bet.matcher.name
         payouts = ((place, each) for place, outcome in outcomes.items() for each in self.settlements[seat][outcome])
         return Fraction(sum(chances.item(place) * each.paid for place, each in payouts if each.spot.name == name))
 
     @cached_property
-    def _situations_together(self) -> Numbers:
+    def _joint_situations(self) -> Numbers:
         """For each of the solver's `all_keys`, its place among the keys that leave out the bets counted apart."""
-        keys, apart = self.solver.all_keys, self.solver.apart
-        return np.unique(keys % apart[0].step if apart else keys, return_inverse=True)[1]
+        keys, separate = self.solver.all_keys, self.solver.separate
+        return np.unique(keys % separate[0].step if separate else keys, return_inverse=True)[1]
 
     def is_joint_exact(self, seat: int) -> bool:
         """Whether the chance of each combination of the seat's results is counted, and not measured on a sample."""
         bets = self.seat_bets[seat]
-        is_apart = any(bet.pattern.name in bets for bet in self.solver.apart)
-        return not self.sampled_wagers(seat) and not (is_apart and len(bets) > 1)
+        is_separate = any(bet.matcher.name in bets for bet in self.solver.separate)
+        return not self.sampled_wagers(seat) and not (is_separate and len(bets) > 1)
 
     def sampled_wagers(self, seat: int) -> list[Wager]:
-        """The seat's wagers that cannot be counted, whose figures are measured on UNCOUNTED_DEALS deals."""
+        """The seat's wagers that cannot be counted, whose figures are measured on SIDE_BET_SAMPLE deals."""
         names = [
             name
             for name, counts in self.solver.own_counts.items()
@@ -235,40 +236,40 @@ class HouseTable:
         """As `combinations`, for figures over all the seat's bets. They are from a sample unless `is_joint_exact`."""
         if self.is_joint_exact(seat):
             return self.combinations(seat)
-        return self._by_outcome(self._sampled(self.strategy(seat)), Fraction(self.deals, UNCOUNTED_DEALS))
+        return self._by_outcome(self._sampled(self.strategy(seat)), Fraction(self.deals, SIDE_BET_SAMPLE))
 
     def combinations_under(self, strategy: Strategy, sampled: Sequence[Wager] = ()) -> list[Fraction]:
         """As `combinations`, for any strategy."""
         solver, counts = self.solver, self.solver.counts(strategy.sees_a_card)
-        sizes = solver.classes.sizes[counts.views // DECK_SIZE if strategy.sees_a_card else counts.views]
-        deals = self._by_play(counts._replace(deals=counts.deals * sizes), strategy)[self._situations_together]
-        for bet in solver.apart:
-            is_sampled = any(wager.name == bet.pattern.name for wager in sampled)
-            chances = self._chances_by_play(bet, strategy) if is_sampled else self._chances_apart(bet)[:, None]
+        sizes = solver.classes.sizes[counts.info_sets // DECK_SIZE if strategy.sees_a_card else counts.info_sets]
+        deals = self._by_path(counts._replace(deals=counts.deals * sizes), strategy)[self._joint_situations]
+        for bet in solver.separate:
+            is_sampled = any(wager.name == bet.matcher.name for wager in sampled)
+            chances = self._chances_by_path(bet, strategy) if is_sampled else self._separate_chances(bet)[:, None]
             deals = deals * chances[bet.place_in(solver.all_keys)]
         return self._by_outcome(deals, solver.weight(strategy.sees_a_card))
 
-    def _chances_apart(self, bet: BetKey) -> Numbers:
+    def _separate_chances(self, bet: BetKey) -> Numbers:
         """The chance of each match of a bet that is counted apart."""
-        if (counts := self.solver.own_counts[bet.pattern.name]) is None:
-            return self._chances_by_play(bet, same_play(self.solver, 0))[:, 0]
+        if (counts := self.solver.own_counts[bet.matcher.name]) is None:
+            return self._chances_by_path(bet, same_path(self.solver, 0))[:, 0]
         return np.array([Fraction(count, sum(counts)) for count in counts])
 
-    def _chances_by_play(self, bet: BetKey, strategy: Strategy) -> Numbers:
-        """`[match, play]`: the same in the sample, among the hands that are played each way."""
-        deals = np.zeros((len(bet.matches), len(self.definition.plays)), object)
+    def _chances_by_path(self, bet: BetKey, strategy: Strategy) -> Numbers:
+        """`[match, path]`: the same in the sample, among the hands that are played each way."""
+        deals = np.zeros((len(bet.matches), len(self.definition.paths)), object)
         np.add.at(deals, bet.place_in(self.solver.all_keys), self._sampled(strategy))
         # A play too rare to be in the sample takes the chances of all hands.
         deals = np.where(deals.sum(axis=0) > 0, deals, deals.sum(axis=1, keepdims=True))
         return np.asarray(deals * Fraction(1) / deals.sum(axis=0))
 
     def _sampled(self, strategy: Strategy) -> Numbers:
-        return self._by_play(self.solver.sample(strategy.sees_a_card), strategy)
+        return self._by_path(self.solver.sample(strategy.sees_a_card), strategy)
 
-    def _by_play(self, counts: Counts, strategy: Strategy) -> Numbers:
-        """`[situation, play]`: the deals that the strategy plays each way, with its mistakes moved to the fold."""
-        meant = np.zeros((len(counts.keys), len(self.definition.plays)), np.int64)
-        np.add.at(meant, (counts.situations, strategy.by_view[counts.views]), counts.deals)
+    def _by_path(self, counts: Counts, strategy: Strategy) -> Numbers:
+        """`[situation, path]`: the deals that the strategy plays each way, with its mistakes moved to the fold."""
+        meant = np.zeros((len(counts.keys), len(self.definition.paths)), np.int64)
+        np.add.at(meant, (counts.situations, strategy.by_info_set[counts.info_sets]), counts.deals)
         deals = meant.astype(object)
         if mistakes := strategy.mistaken_folds:
             folded = deals.sum(axis=1) * mistakes
@@ -278,7 +279,7 @@ class HouseTable:
 
     def _by_outcome(self, deals: Numbers, weight: Fraction) -> list[Fraction]:
         totals = np.zeros(len(self.outcomes), object)
-        np.add.at(totals, self.outcome_by_play, deals)
+        np.add.at(totals, self.outcome_by_path, deals)
         return [total * weight for total in totals]
 
     def joint_weights(self, _seat: int, _other_seat: int, /) -> JointWeights | None:
@@ -286,6 +287,6 @@ class HouseTable:
         return None
 
     @property
-    def quick_play(self) -> Callable[[Numbers], Numbers] | None:
+    def fast_play(self) -> Callable[[Numbers], Numbers] | None:
         """A quicker way from `cards[row, deal]` to `outcomes[seat, deal]`, before any mistaken fold."""
         return None

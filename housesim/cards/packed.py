@@ -15,7 +15,7 @@ from housesim.cards.deck import DECK_SIZE
 Numbers = NDArray[Any]
 
 NO_CARDS = 0
-MOST_CARDS = 10
+MAX_CARDS = 10
 
 _CARD_BITS = 6
 _CARD_MASK = (1 << _CARD_BITS) - 1

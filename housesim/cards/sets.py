@@ -61,10 +61,10 @@ class Arrangements:
         """`[position, arrangement]`, heap after heap."""
         self.sets: CardSets = np.zeros(1, np.int64)
         for size in sizes:
-            heaps = all_combinations(size)
-            sets = as_sets(heaps)
+            piles = all_combinations(size)
+            sets = as_sets(piles)
             earlier, later = np.nonzero((self.sets[:, None] & sets) == 0)
-            self.cards = np.vstack([self.cards[:, earlier], heaps[:, later]])
+            self.cards = np.vstack([self.cards[:, earlier], piles[:, later]])
             self.sets = self.sets[earlier] | sets[later]
 
     def __len__(self) -> int:
@@ -83,8 +83,8 @@ class Arrangements:
 
     def _numbers(self, cards: Numbers) -> Numbers:
         numbers = np.zeros(cards.shape[1], np.intp)
-        for heap in np.split(cards, np.cumsum(self._sizes)[:-1]):
-            numbers = numbers * comb(DECK_SIZE, len(heap)) + combination_numbers(heap)
+        for pile in np.split(cards, np.cumsum(self._sizes)[:-1]):
+            numbers = numbers * comb(DECK_SIZE, len(pile)) + combination_numbers(pile)
         return numbers
 
 

@@ -13,7 +13,7 @@ CARD_BITS = 6
 CARD_MASK = (1 << CARD_BITS) - 1
 CARD_OFFSET = 2
 """Added to a card, so that an unknown one (-1) is 1, and 0 ends the list."""
-MOST_CARDS_IN_EVENT = 9
+MAX_CARDS_IN_EVENT = 9
 
 
 class Event(IntEnum):

@@ -10,7 +10,7 @@ import pytest
 from scipy.stats import binom
 
 import housesim
-from housesim.banked.random_walk import Walk
+from housesim.banked.random_walk import RandomWalk
 from tests.support import massachusetts, seat
 
 # Pair Plus at 35-25-5-3-1: the house's win on a bet of 1, and the hands in 22,100.
@@ -18,7 +18,7 @@ PAIR_PLUS = {-35: 48, -25: 52, -5: 720, -3: 1096, -1: 3744, 1: 16440}
 
 
 def walk(chances):
-    return Walk(np.array(list(chances)), np.array(list(chances.values()), float))
+    return RandomWalk(np.array(list(chances)), np.array(list(chances.values()), float))
 
 
 def test_a_shift_of_pair_plus_against_a_convolution_in_whole_numbers():

@@ -46,8 +46,8 @@ def test_the_exact_deviation_of_a_mixed_table_is_that_of_the_hands_dealt():
 
 
 def test_a_kernel_that_plays_wrongly_gets_a_bad_verdict(monkeypatch):
-    honest = kernel.QuickPlay
-    monkeypatch.setattr(kernel, "QuickPlay", lambda outcomes, strengths, _: honest(outcomes, strengths, 0))
+    honest = kernel.FastPlay
+    monkeypatch.setattr(kernel, "FastPlay", lambda outcomes, strengths, _: honest(outcomes, strengths, 0))
     result = simulate("massachusetts", 1_000_000)
     assert result.wagers.ante_play.verdict == "disagrees"
     assert "Some hands are not settled as they should be" in str(result)

@@ -161,8 +161,8 @@ def test_showdowns_are_counted_as_by_dealing_every_dealers_hand(hand, qualifier)
     ranks = "-".join(card[0] for card in qualifier.split())
     table = table_of(massachusetts(rules={"dealer_qualifies": ranks}, seats=[seat(ante=1)]))
     solver, counts, endings = table.solver, table.solver.counts(sees_a_card=False), Counter()
-    (view,) = solver.views_of(solver.player.hands.find(np.array(parse_cards(hand))[:, None]), None)
-    for place in np.flatnonzero(counts.views == view):
+    (info_set,) = solver.info_sets_of(solver.player.hands.find(np.array(parse_cards(hand))[:, None]), None)
+    for place in np.flatnonzero(counts.info_sets == info_set):
         qualifies, result = solver.situation(table.rules, counts.keys[counts.situations[place]]).showdown
         endings[result if qualifies else "unqualified"] += counts.deals[place]
     expected = brute_force(tuple(hand.split()), reference.score(tuple(qualifier.split())))

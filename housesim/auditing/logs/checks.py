@@ -15,7 +15,7 @@ from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase, Wag
 from housesim.auditing.logs.state import Amounts, LogAuditState, RowStatus
 from housesim.auditing.logs.versions import RuleVersions, settler_of, versions_of
 from housesim.auditing.rule_book import RuleBook
-from housesim.banked.definition import Play
+from housesim.banked.definition import DecisionPath
 from housesim.core.money import Currency
 from housesim.core.words import counted
 from housesim.records.sheets.options import ReadingOptions
@@ -81,7 +81,7 @@ def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
         return Finding(kind, None, None, message, wager=wager, expected=expected, actual=actual)
 
     @cache
-    def broken(version: int, barred: tuple[Play, ...], bets: Amounts, decision: str) -> list[Finding]:
+    def broken(version: int, barred: tuple[DecisionPath, ...], bets: Amounts, decision: str) -> list[Finding]:
         settler, placed = versions.settlers[version], dict(bets)
         labels = {spot.name: spot.label for spot in settler.spots}
         return [

@@ -46,8 +46,8 @@ def gather_deals(state: LogAuditState) -> bool:
 def _times_id_was_used(state: LogAuditState) -> Numbers | None:
     """For each row, how many earlier deals had its id. None if no id is used again for other cards, hours later."""
     rows, deal = state.rows, state.deal
-    is_apart = (deal[1:] == deal[:-1]) & (rows.time[1:] != rows.time[:-1])
-    if not is_apart.any():
+    is_separate = (deal[1:] == deal[:-1]) & (rows.time[1:] != rows.time[:-1])
+    if not is_separate.any():
         return None
     starts = np.flatnonzero(changes(deal))
     spread = np.maximum.reduceat(rows.time, starts) - np.minimum.reduceat(rows.time, starts)

@@ -115,8 +115,8 @@ def _in_sequence(state: LogAuditState, deals: Numbers, restarts: bool) -> tuple[
 
     rows, is_step, steps = ordered(columns.table, columns.series)
     if len(state.log.tables.written) > 2 and (steps > 1).any():
-        pooled_rows, pooled_is_step, pooled = ordered(columns.series)
-        if (pooled == 0).sum() * 100 <= len(pooled) and (pooled > 1).sum() < (steps > 1).sum():
+        pooled_rows, pooled_is_step, combined = ordered(columns.series)
+        if (combined == 0).sum() * 100 <= len(combined) and (combined > 1).sum() < (steps > 1).sum():
             return pooled_rows, pooled_is_step
     return rows, is_step
 

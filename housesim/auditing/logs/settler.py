@@ -10,8 +10,8 @@ import numpy as np
 from housesim.auditing.arrays import Numbers, distinct
 from housesim.banked.cap import claim_of
 from housesim.banked.conditions import DEALER, EXTRA, PLAYER, card_column, showdown_number
-from housesim.banked.definition import ENVY, Action, Definition, Play
-from housesim.banked.line_reader import MOST_LINES
+from housesim.banked.definition import ENVY, Action, DecisionPath, Definition
+from housesim.banked.line_reader import MAX_LINES
 from housesim.banked.line_tables import NO_SHOWDOWN, Lookup, line_tables
 from housesim.banked.rules import BrokenRule, Rules
 from housesim.banked.settlement import (
@@ -59,11 +59,11 @@ def log_columns(definition: Definition) -> LogColumns:
     if any(bet.is_progressive for bet in definition.bets):
         headings[ENVY.name] = (ENVY.name, *_ENVY_HEADINGS)
     needs = {
-        bet.name: {PLAYER, *bet.pattern.groups, *(definition.cards if bet.pattern.needs_showdown else ())}
+        bet.name: {PLAYER, *bet.matcher.groups, *(definition.cards if bet.matcher.needs_showdown else ())}
         for bet in definition.bets
         if bet.spot.takes_stake
     }
-    played = [play for play in definition.plays if play.action is Action.PLAY]
+    played = [path for path in definition.paths if path.action is Action.PLAY]
     return LogColumns(
         {
             card_column(group): range(1 if group == EXTRA else size, size + 1)
@@ -77,7 +77,7 @@ def log_columns(definition: Definition) -> LogColumns:
         definition.unit,
         definition.raises,
         is_action_enough=len(played) == 1,
-        is_action_needed=len({play.stakes for play in definition.plays}) < len(definition.plays),
+        is_action_needed=len({path.stakes for path in definition.paths}) < len(definition.paths),
     )
 
 
@@ -112,10 +112,10 @@ class RowSettler:
         """Every bet made and the action, from what a log has of them. Raises ValueError if they contradict."""
         rules, opening = self.rules, bets.get(self.rules.unit.name, 0)
         raises = {name: bets[name] for name in self.definition.raises if bets.get(name)}
-        is_fold = any(raises.keys() <= play.bets(1).keys() for play in rules.plays_with(Action.FOLD))
+        is_fold = any(raises.keys() <= path.bets(1).keys() for path in rules.paths_with(Action.FOLD))
         decision = Action(action or (Action.FOLD if opening and is_fold else Action.PLAY))
         if decision is not Action.PLAY:
-            standing = {name for play in rules.plays_with(decision) for name in play.bets(1)}
+            standing = {name for path in rules.paths_with(decision) for name in path.bets(1)}
             for name in sorted(raises.keys() - standing):
                 raised = f"{with_article(rules.bet(name).label)} of {self.currency.format(raises[name])}"
                 raise ValueError(f"the action is {decision}, yet {raised} is recorded")
@@ -124,7 +124,7 @@ class RowSettler:
         # With no opening bet there is nothing to fold.
         return placed, Action.PLAY if decision is Action.FOLD and not opening else decision
 
-    def broken_rules(self, bets: Bets, decision: str, barred: Collection[Play]) -> Iterator[BrokenRule]:
+    def broken_rules(self, bets: Bets, decision: str, barred: Collection[DecisionPath]) -> Iterator[BrokenRule]:
         """Each bet that the table should have refused. The cards did not allow the plays that are `barred`."""
         yield from self.rules.broken_stakes(bets, Action(decision), barred)
         yield from self.rules.broken_limits(bets)
@@ -139,8 +139,8 @@ class RowSettler:
 
     @cached_property
     def _lookups(self) -> list[Lookup]:
-        lists = [bet.pattern.lines for bet in self.rules.bets if bet.is_offered or not bet.is_side_bet]
-        lists.append(tuple(play.conditions for play in self.definition.plays))
+        lists = [bet.matcher.lines for bet in self.rules.bets if bet.is_offered or not bet.is_side_bet]
+        lists.append(tuple(path.conditions for path in self.definition.paths))
         return [lookup for lines in dict.fromkeys(lists) for lookup in line_tables(lines).lookups]
 
     def situations(self, cards: PackedCards) -> tuple[Numbers, list[Situation]]:
@@ -185,7 +185,7 @@ class RowSettler:
             sets = sets | (own if rows is None else own[hands[group].of_row[rows]])
         is_whole = np.bitwise_count(sets) == len(lookup.cards)
         return np.asarray(
-            ~lookup.bits(np.where(is_whole, sets, as_sets(np.arange(len(lookup.cards))))) & (2**MOST_LINES - 1)
+            ~lookup.bits(np.where(is_whole, sets, as_sets(np.arange(len(lookup.cards))))) & (2**MAX_LINES - 1)
         )
 
     def settle(self, situation: Situation, bets: Bets, decision: str, context: SettlementContext) -> Sequence[Payout]:

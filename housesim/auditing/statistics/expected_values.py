@@ -64,21 +64,21 @@ class ExpectedValues:
             self._solver = solver_for(self._rules, ())
             counts = self._solver.counts(self._sees_a_card)
         solver = self._solver
-        self.uncounted = {*(bet.pattern.name for bet in solver.apart), *(offered - solver.keys.bets.keys())}
+        self.uncounted = {*(bet.matcher.name for bet in solver.separate), *(offered - solver.keys.bets.keys())}
         """The side bets that these figures leave out, since they cannot be counted with the rest."""
-        self._views, rows = np.unique(counts.views, return_inverse=True)
+        self._info_sets, rows = np.unique(counts.info_sets, return_inverse=True)
         deals = np.bincount(rows, counts.deals)
         self._chances = csr_array((counts.deals / deals[rows], (rows, counts.situations)))
-        self._hands = solver.hands_of(self._views, self._sees_a_card)
+        self._hands = solver.hands_of(self._info_sets, self._sees_a_card)
         weights = deals * solver.classes.sizes[solver.classes.of_hand[self._hands]]
         self._shares = weights / weights.sum()
         self._situations = [solver.situation(self._rules, key) for key in counts.keys.tolist()]
-        self._is_allowed = solver.allowed_plays(self._views, self._sees_a_card).T
-        self._smallest_play = self._rules.plays_with(Action.PLAY)[-1].bets(1)
+        self._is_allowed = solver.allowed_paths(self._info_sets, self._sees_a_card).T
+        self._smallest_play = self._rules.paths_with(Action.PLAY)[-1].bets(1)
         self._wager_nets = cache(self._settled_wager)
-        self.view_count = len(self._views)
+        self.view_count = len(self._info_sets)
 
-    def views(self, cards: PackedCards) -> Numbers:
+    def info_sets(self, cards: PackedCards) -> Numbers:
         """For rows that have the cards which the player saw."""
         packed, of_row = distinct(cards[PLAYER])
         side, seen = self._solver.player, self._definition.seen_card
@@ -86,25 +86,25 @@ class ExpectedValues:
             unpack_all(packed, len(side.positions))[[place for _, place in side.positions]] % DECK_SIZE
         )
         if seen is None:
-            return self._solver.views_of(hands, None)[of_row]
-        views = self._solver.views_of(hands[of_row], unpack_all(cards[DEALER], seen[1] + 1)[-1] % DECK_SIZE)
-        return np.searchsorted(self._views, views).clip(max=len(self._views) - 1)
+            return self._solver.info_sets_of(hands, None)[of_row]
+        info_sets = self._solver.info_sets_of(hands[of_row], unpack_all(cards[DEALER], seen[1] + 1)[-1] % DECK_SIZE)
+        return np.searchsorted(self._info_sets, info_sets).clip(max=len(self._info_sets) - 1)
 
     def of(self, bets: Bets, action: Action) -> ExpectedValue:
         """For a seat that finally had `bets` at stake."""
-        rules, plays = self._rules, self._definition.plays
+        rules, paths = self._rules, self._definition.paths
         sides, opening = (
             {name: units for name, units in bets.items() if rules.bet(name).is_side_bet},
             bets.get(rules.unit.name, 0),
         )
-        by_play = np.array([self._moments(self._nets(sides | play.bets(opening), play.action)) for play in plays])
-        means = np.where(self._is_allowed, by_play[:, 0], -np.inf)
+        by_path = np.array([self._moments(self._nets(sides | path.bets(opening), path.action)) for path in paths])
+        means = np.where(self._is_allowed, by_path[:, 0], -np.inf)
         # A margin for rounding, since of plays that do equally well the first is taken.
         best = (means >= means.max(axis=0) - 1e-9 * sum(bets.values())).argmax(axis=0)
-        by_hand, variance, third = by_play[best, :, np.arange(len(best))].T
+        by_hand, variance, third = by_path[best, :, np.arange(len(best))].T
         overall = self._shares @ by_hand
         made, made_variance, _ = self._moments(self._nets(bets, action))
-        gap, best_plays_on = by_hand - overall, np.array([play.action is Action.PLAY for play in plays], np.int8)[best]
+        gap, best_plays_on = by_hand - overall, np.array([path.action is Action.PLAY for path in paths], np.int8)[best]
         return ExpectedValue(
             overall + made - by_hand,
             self._shares @ gap**2 + made_variance,
@@ -122,7 +122,7 @@ class ExpectedValues:
     def _side_exposure(self, wager: Wager, bets: Bets, action: Action) -> float:
         """How much of a side bet's deviation comes from the cards that the seats share, or a bound on that."""
         bet = self._rules.bet(wager.name)
-        if bet.pattern.groups <= {PLAYER} and not bet.pattern.needs_showdown:
+        if bet.matcher.groups <= {PLAYER} and not bet.matcher.needs_showdown:
             return 0
         means, variances, _ = self._moments(self._side_nets(wager, bets, action))
         of_own_cards, of_the_rest = self._shares @ (means - self._shares @ means) ** 2, self._shares @ variances
@@ -133,13 +133,13 @@ class ExpectedValues:
     def _treats_both_hands_alike(self, bet: Bet) -> bool:
         """If so, the dealer's cards move the bet's mean just as much as the player's own do."""
         both, sizes = {*self._definition.hand_of(PLAYER), *self._definition.hand_of(DEALER)}, self._definition.cards
-        is_pooled = all(set(test.cards) == both for line in bet.pattern.lines for test in line.tests)
-        return is_pooled and sizes[PLAYER] == sizes[DEALER] and not (bet.pattern.needs_showdown or self._sees_a_card)
+        is_pooled = all(set(test.cards) == both for line in bet.matcher.lines for test in line.tests)
+        return is_pooled and sizes[PLAYER] == sizes[DEALER] and not (bet.matcher.needs_showdown or self._sees_a_card)
 
-    def covariances(self, views: Numbers, other_views: Numbers) -> Reals:
+    def covariances(self, info_sets: Numbers, other_views: Numbers) -> Reals:
         """Between the results of two seats that play against the same dealer's cards."""
         places, table = self._covariances
-        return np.asarray(table[places[views], places[other_views]], np.float64)
+        return np.asarray(table[places[info_sets], places[other_views]], np.float64)
 
     @cached_property
     def _covariances(self) -> tuple[Numbers, Reals]:
@@ -148,7 +148,7 @@ class ExpectedValues:
         own, places = np.unique(solver.strengths[self._hands], return_inverse=True)
         dealers, counts = np.unique(solver.dealer_strengths, return_counts=True)
         plain = (
-            Situation(None, each, tuple(bet.pattern.match({}, each)._replace(unsure=()) for bet in bets))
+            Situation(None, each, tuple(bet.matcher.match({}, each)._replace(unsure=()) for bet in bets))
             for each in SHOWDOWNS
         )
         by_showdown = np.array([self._net(each, self._smallest_play, Action.PLAY) for each in plain], np.float64)
@@ -158,7 +158,7 @@ class ExpectedValues:
 
     def residuals(self, cards: PackedCards) -> Residuals:
         """How much better than usual each hand would do if played, given what the dealer holds."""
-        mean, variance, third = self._moments(self._nets(self._smallest_play, Action.PLAY))[:, self.views(cards)]
+        mean, variance, third = self._moments(self._nets(self._smallest_play, Action.PLAY))[:, self.info_sets(cards)]
         of_row, situations = self._referee.situations(cards)
         nets = np.array([self._net(each, self._smallest_play, Action.PLAY) for each in situations], np.float64)
         return Residuals(nets[of_row] - mean, variance, third)
@@ -188,7 +188,7 @@ class ExpectedValues:
         return np.array([nets[kind] for kind in kinds], np.float64)
 
     def _moments(self, nets: Reals) -> Reals:
-        """`[3, view]`: the mean, and the second and third moments about it."""
+        """`[3, info_set]`: the mean, and the second and third moments about it."""
         mean, square, cube = (self._chances @ np.stack([nets, nets * nets, nets * nets * nets], axis=1)).T
         variance = np.maximum(square - mean * mean, 0)
         return np.array([mean, variance, cube - mean * (3 * variance + mean * mean)])

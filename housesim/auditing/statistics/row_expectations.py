@@ -68,7 +68,7 @@ def expectations_of(state: LogAuditState, versions: RuleVersions, checked: Settl
             for start in range(0, size, _ROWS_AT_ONCE):
                 places = place_in_batch[kind[start : start + _ROWS_AT_ONCE]]
                 rows, places = start + np.flatnonzero(places >= 0), places[places >= 0]
-                cells = places * by_class[0].shape[1] + under.views(state.cards_at(cases.rows[rows]))
+                cells = places * by_class[0].shape[1] + under.info_sets(state.cards_at(cases.rows[rows]))
                 expected[rows], variance[rows], misplay[rows] = (table.ravel()[cells] for table in by_class)
                 third[rows], exposure[rows] = (table[places] for table in by_kind[:2])
                 if by_kind[2].any():
@@ -105,7 +105,7 @@ def _shared_variances(
         block = slice(start, start + _ROWS_AT_ONCE)
         places = start + np.flatnonzero(np.logical_or(exposure[block], side[block]))
         dealers, players = in_order(state.rows.dealer_cards[rows[places]]), state.rows.player[rows[places]]
-        hands, stakes, sides = values.views(state.cards_at(rows[places])), exposure[places], side[places]
+        hands, stakes, sides = values.info_sets(state.cards_at(rows[places])), exposure[places], side[places]
         later = np.arange(1, len(places))
         for lag in range(1, _MAX_OTHER_SEATS + 1):
             later = later[later >= lag]

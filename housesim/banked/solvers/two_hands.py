@@ -20,24 +20,24 @@ from housesim.banked.conditions import (
     Position,
     showdown_number,
 )
-from housesim.banked.definition import Bet, Definition, Pattern
+from housesim.banked.definition import Bet, Definition, LineMatcher
 from housesim.banked.line_tables import line_tables
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import Situation
 from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetKey, SituationKeys
-from housesim.banked.solvers.sides import (
-    MOST_LOOKUPS,
-    MOST_SITUATIONS,
+from housesim.banked.solvers.hand_pairs import (
+    MAX_LOOKUPS,
+    MAX_SITUATIONS,
     QUICK_LOOKUPS,
-    Heaps,
-    Meeting,
-    Side,
+    HandPairCounter,
+    HandSpace,
+    Piles,
     Symmetry,
     count_on_own_cards,
-    heaps_of,
+    hand_space,
     is_countable_on_own_cards,
     lookups_needed,
-    side_of,
+    piles_of,
     subset_rows,
 )
 from housesim.cards.deck import DECK_SIZE
@@ -46,10 +46,10 @@ from housesim.cards.sets import Numbers, as_sets, ways_to_deal
 from housesim.cards.strengths import category_places, strengths
 from housesim.core.errors import InputError
 
-UNCOUNTED_DEALS = 10_000_000
+SIDE_BET_SAMPLE = 10_000_000
 """For a side bet that cannot be counted, and for how such a bet goes with the others."""
 
-_MOST_CARDS_IN_A_HAND = 3
+_MAX_CARDS_IN_A_HAND = 3
 _DEALS_AT_ONCE = 250_000
 # No run reaches this chunk, so a run never repeats the sample that it is checked against.
 _SAMPLE_CHUNK = 2**40
@@ -63,8 +63,8 @@ def refusal(definition: Definition) -> str | None:
     cards, decisions = definition.cards, definition.decisions
     if BOARD in cards or DEALER not in cards:
         return "it has a board" if BOARD in cards else "it has no dealer's hand"
-    if max(cards.values()) > _MOST_CARDS_IN_A_HAND:
-        return f"a hand has more than {_MOST_CARDS_IN_A_HAND} cards"
+    if max(cards.values()) > _MAX_CARDS_IN_A_HAND:
+        return f"a hand has more than {_MAX_CARDS_IN_A_HAND} cards"
     if len(decisions) > 1:
         return "it has more than one decision"
     if any(not set(definition.hand_of(PLAYER)) <= set(each.sees) for each in decisions):
@@ -75,17 +75,17 @@ def refusal(definition: Definition) -> str | None:
 
 
 @dataclass(frozen=True)
-class Question:
+class CountSpec:
     """All that a count depends on. It leaves out the amounts, so one count serves every paytable."""
 
     cards: tuple[tuple[str, int], ...]
     ranking: Ranking
     qualifier: Hand
-    patterns: tuple[Pattern, ...]
-    play_conditions: tuple[Conditions, ...]
+    matchers: tuple[LineMatcher, ...]
+    path_conditions: tuple[Conditions, ...]
     seen: Position | None
     """The dealer's card that some seat sees."""
-    tied: frozenset[str]
+    needing_joint_count: frozenset[str]
     """The bets on other cards whose payouts turn on the play of the hand, or on a cap that they share."""
 
 
@@ -95,7 +95,7 @@ class Counts(NamedTuple):
     A view is a class of the player's hands or, for a seat that sees a dealer's card, that times 52 plus the card.
     """
 
-    views: Numbers
+    info_sets: Numbers
     situations: Numbers
     """Places in `keys`."""
     deals: Numbers
@@ -103,91 +103,91 @@ class Counts(NamedTuple):
     keys: Numbers
 
     @classmethod
-    def gathered(cls, views: Numbers, keys: Numbers, deals: Numbers) -> "Counts":
+    def gathered(cls, info_sets: Numbers, keys: Numbers, deals: Numbers) -> "Counts":
         distinct, situations = np.unique(keys[deals > 0], return_inverse=True)
-        if len(distinct) > MOST_SITUATIONS:
+        if len(distinct) > MAX_SITUATIONS:
             raise InputError(TOO_MANY_RESULTS)
-        return cls(views[deals > 0], situations, deals[deals > 0], distinct)
+        return cls(info_sets[deals > 0], situations, deals[deals > 0], distinct)
 
 
-def solver_for(rules: Rules, side_bets: Collection[str], has_hole_carder: bool = False) -> "TwoHands":
+def solver_for(rules: Rules, side_bets: Collection[str], has_hole_carder: bool = False) -> "TwoHandSolver":
     """The count of the game's own bets and of these side bets. A hole-carder sees the dealer's first card."""
     definition, bets = rules.definition, [bet for bet in rules.bets if not bet.is_side_bet or bet.name in side_bets]
-    return _remembered(
-        Question(
+    return _cached_solver(
+        CountSpec(
             tuple(definition.cards.items()),
             definition.ranking,
             rules.qualifier,
-            tuple(bet.pattern for bet in bets),
-            tuple(play.conditions for play in definition.plays),
+            tuple(bet.matcher for bet in bets),
+            tuple(path.conditions for path in definition.paths),
             definition.seen_card or ((DEALER, 0) if has_hole_carder else None),
-            frozenset(bet.name for bet in bets if _is_tied(rules, bet)),
+            frozenset(bet.name for bet in bets if _needs_joint_count(rules, bet)),
         )
     )
 
 
-def _is_tied(rules: Rules, bet: Bet) -> bool:
-    is_tied = not bet.is_side_bet or bet.is_forfeited or rules.payout_cap is not None
-    return is_tied and not bet.pattern.groups <= {PLAYER}
+def _needs_joint_count(rules: Rules, bet: Bet) -> bool:
+    is_needed = not bet.is_side_bet or bet.is_forfeited or rules.payout_cap is not None
+    return is_needed and not bet.matcher.groups <= {PLAYER}
 
 
 @lru_cache(maxsize=8)
-def _remembered(question: Question) -> "TwoHands":
-    return TwoHands(question)
+def _cached_solver(spec: CountSpec) -> "TwoHandSolver":
+    return TwoHandSolver(spec)
 
 
-class TwoHands:
+class TwoHandSolver:
     """The count of all deals to one seat.
 
     Most bets are counted together, so that every combination of their results is exact. One that looks at too many
     cards for that is counted apart, on its own cards, or else is simulated.
     """
 
-    def __init__(self, question: Question) -> None:
-        self.question, self._sizes = question, dict(question.cards)
-        together: list[Pattern] = []
-        for pattern in question.patterns:
-            if self._should_count_with(together, pattern):
-                together.append(pattern)
-        apart = [pattern for pattern in question.patterns if pattern not in together]
-        self.keys = SituationKeys(question.ranking, [*together, *apart])
-        self.apart = [self.keys.bets[pattern.name] for pattern in apart]
-        self._together = [self.keys.bets[pattern.name] for pattern in together]
-        self.symmetry, heaps = self._layout(together)
-        self.player, self.dealer, self._extra = map(side_of, heaps)
+    def __init__(self, spec: CountSpec) -> None:
+        self.spec, self._sizes = spec, dict(spec.cards)
+        joint_bets: list[LineMatcher] = []
+        for matcher in spec.matchers:
+            if self._should_count_with(joint_bets, matcher):
+                joint_bets.append(matcher)
+        separate = [matcher for matcher in spec.matchers if matcher not in joint_bets]
+        self.keys = SituationKeys(spec.ranking, [*joint_bets, *separate])
+        self.separate = [self.keys.bets[matcher.name] for matcher in separate]
+        self._joint_bets = [self.keys.bets[matcher.name] for matcher in joint_bets]
+        self.symmetry, piles = self._layout(joint_bets)
+        self.player, self.dealer, self._extra = map(hand_space, piles)
         self.classes = self.player.classes(self.symmetry)
-        self.deals = ways_to_deal(len(heap) for side in heaps for heap in side)
-        self.qualifier = question.ranking.strength(question.qualifier)
-        self.strengths = strengths(question.ranking, self.player.hands.cards)
-        self.dealer_strengths = strengths(question.ranking, self.dealer.hands.cards)
+        self.deals = ways_to_deal(len(pile) for side in piles for pile in side)
+        self.qualifier = spec.ranking.strength(spec.qualifier)
+        self.strengths = strengths(spec.ranking, self.player.hands.cards)
+        self.dealer_strengths = strengths(spec.ranking, self.dealer.hands.cards)
         self._counts: dict[tuple[bool, bool], Counts] = {}
 
-    def _layout(self, patterns: Sequence[Pattern]) -> tuple[Symmetry, list[Heaps]]:
+    def _layout(self, matchers: Sequence[LineMatcher]) -> tuple[Symmetry, list[Piles]]:
         """What these bets can tell of suits, and of the order of the player's, the dealer's and the extra cards."""
-        lines = [*self.question.play_conditions, *(line for pattern in patterns for line in pattern.lines)]
+        lines = [*self.spec.path_conditions, *(line for matcher in matchers for line in matcher.lines)]
         tests = [test for line in lines for test in line.tests]
         used = {position for test in tests for position in test.cards}
         groups = [[(group, place) for place in range(self._sizes[group])] for group in (PLAYER, DEALER)]
         groups.append([position for position in used if position[0] == EXTRA])
-        return Symmetry.of(tests), [heaps_of(positions, (test.cards for test in tests)) for positions in groups]
+        return Symmetry.of(tests), [piles_of(positions, (test.cards for test in tests)) for positions in groups]
 
-    def _should_count_with(self, together: Sequence[Pattern], pattern: Pattern) -> bool:
+    def _should_count_with(self, joint_bets: Sequence[LineMatcher], matcher: LineMatcher) -> bool:
         """Whether to count a bet with the others. A slow count is made only if no quick one gives its exact edge."""
-        if pattern.groups <= {PLAYER} or (work := self._lookups_needed([*together, pattern])) <= QUICK_LOOKUPS:
+        if matcher.groups <= {PLAYER} or (work := self._lookups_needed([*joint_bets, matcher])) <= QUICK_LOOKUPS:
             return True
-        is_needed = pattern.name in self.question.tied or not is_countable_on_own_cards(BetKey(pattern, 1))
-        return is_needed and work <= MOST_LOOKUPS
+        is_needed = matcher.name in self.spec.needing_joint_count or not is_countable_on_own_cards(BetKey(matcher, 1))
+        return is_needed and work <= MAX_LOOKUPS
 
-    def _lookups_needed(self, patterns: Sequence[Pattern]) -> float:
+    def _lookups_needed(self, matchers: Sequence[LineMatcher]) -> float:
         """About how much work it is to count these bets together; infinite if that cannot be done."""
-        symmetry, (player, dealer, extra) = self._layout(patterns)
-        with_extra = [each for each in patterns if EXTRA in each.groups]
-        if with_extra and (self.question.seen or sum(map(len, extra)) > _MOST_CARDS_IN_A_HAND):
+        symmetry, (player, dealer, extra) = self._layout(matchers)
+        with_extra = [each for each in matchers if EXTRA in each.groups]
+        if with_extra and (self.spec.seen or sum(map(len, extra)) > _MAX_CARDS_IN_A_HAND):
             return inf
         if any(DEALER in each.groups or each.needs_showdown for each in with_extra):
             return inf
         work = [
-            lookups_needed(player, side, symmetry, [BetKey(each, 1) for each in patterns if group in each.groups])
+            lookups_needed(player, side, symmetry, [BetKey(each, 1) for each in matchers if group in each.groups])
             for group, side in ((DEALER, dealer), (EXTRA, extra))
         ]
         # With extra cards, each of the dealer's hands is counted under every subset of its cards.
@@ -199,25 +199,25 @@ class TwoHands:
         return Situation(category, SHOWDOWNS[showdown], tuple(matches.get(bet.name) for bet in rules.bets))
 
     def _bets_on(self, group: str) -> list[BetKey]:
-        return [bet for bet in self._together if group in bet.pattern.groups]
+        return [bet for bet in self._joint_bets if group in bet.matcher.groups]
 
     @cached_property
-    def later_bets(self) -> list[BetKey]:
+    def bets_on_other_cards(self) -> list[BetKey]:
         """The bets that the player's hand and the showdown do not settle."""
-        return [bet for bet in self.keys.bets.values() if not bet.pattern.groups <= {PLAYER}]
+        return [bet for bet in self.keys.bets.values() if not bet.matcher.groups <= {PLAYER}]
 
     @cached_property
     def keys_by_showdown(self) -> Numbers:
-        """`[hand, showdown]`: the key, without the digits of `later_bets`."""
-        places = category_places(self.question.ranking)[self.strengths]
+        """`[hand, showdown]`: the key, without the digits of `bets_on_other_cards`."""
+        places = category_places(self.spec.ranking)[self.strengths]
         keys = self.keys.lowest_digits(places[:, None], np.arange(len(SHOWDOWNS)))
-        own = (bet for bet in self._together if bet not in self.later_bets)
+        own = (bet for bet in self._joint_bets if bet not in self.bets_on_other_cards)
         return np.asarray(sum((bet.parts(self.player.lines_left(bet)) for bet in own), keys))
 
     @cached_property
     def _seen_cards(self) -> Numbers:
         """`[card, dealer's hand]`: the cards that are each as likely to be the one that is seen."""
-        return self.dealer.cards_at(next(heap for heap in self.dealer.heaps if self.question.seen in heap))
+        return self.dealer.cards_at(next(pile for pile in self.dealer.piles if self.spec.seen in pile))
 
     def weight(self, sees_a_card: bool) -> Fraction:
         """What one of `counts` is worth in deals. A dealer's hand is counted under each card that may be seen."""
@@ -232,43 +232,45 @@ class TwoHands:
 
     def _count_showdowns(self) -> Counts:
         """Where only the strength of the dealer's hand matters, by inclusion and exclusion of the player's cards."""
-        examples, stride = self.classes.examples, len(self.question.ranking.hands) + 1
-        own = self.strengths[examples].astype(np.int64)
+        representatives, stride = self.classes.representatives, len(self.spec.ranking.hands) + 1
+        own = self.strengths[representatives].astype(np.int64)
         zeros = np.zeros_like(own)
         # Between two of these strengths, all the dealer's hands give one showdown.
         edges = np.sort([zeros, own, own + 1, zeros + self.qualifier, zeros + stride - 1], axis=0)
         within = np.zeros_like(edges[1:])
         for size in range(min(self._sizes.values()) + 1):
             holding = np.sort((self.dealer.subsets(size) * stride + self.dealer_strengths).ravel())
-            for subsets in self.player.subsets(size)[:, examples]:
+            for subsets in self.player.subsets(size)[:, representatives]:
                 within += (-1) ** size * np.diff(np.searchsorted(holding, subsets * stride + edges), axis=0)
-        keys = self.keys_by_showdown[examples, showdown_number(own, edges[:-1], self.qualifier)]
+        keys = self.keys_by_showdown[representatives, showdown_number(own, edges[:-1], self.qualifier)]
         return Counts.gathered(np.repeat(np.arange(len(own)), len(within)), keys.T.ravel(), within.T.ravel())
 
     def _count_deals(self, sees_a_card: bool) -> Counts:
         parts = []
-        for example, (keys, counts) in enumerate(self._against_each_example(sees_a_card)):
+        for representative, (keys, counts) in enumerate(self._against_each_representative(sees_a_card)):
             cards, places = np.nonzero(counts)
-            parts.append((example * len(counts) + cards, keys[places], counts[cards, places]))
+            parts.append((representative * len(counts) + cards, keys[places], counts[cards, places]))
         return Counts.gathered(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _against_each_example(self, sees_a_card: bool) -> Iterator[tuple[Numbers, Numbers]]:
+    def _against_each_representative(self, sees_a_card: bool) -> Iterator[tuple[Numbers, Numbers]]:
         """For each class of the player's hands: the different keys, and `[seen card, key]` how many deals give each."""
-        examples = self.classes.examples
-        dealers = Meeting(self.player, examples, self.dealer, self._bets_on(DEALER))
+        representatives = self.classes.representatives
+        dealers = HandPairCounter(self.player, representatives, self.dealer, self._bets_on(DEALER))
         rows, row_count = (self._seen_cards.astype(np.int32), DECK_SIZE) if sees_a_card else (None, 1)
         if has_extra := bool(self._bets_on(EXTRA)):
-            extras = Meeting(self.player, examples, self._extra, self._bets_on(EXTRA))
+            extras = HandPairCounter(self.player, representatives, self._extra, self._bets_on(EXTRA))
             shared = min(len(self.dealer.positions), len(self._extra.positions))
             (rows, signs), (extra_rows, _) = subset_rows(self.dealer, shared), subset_rows(self._extra, shared)
             row_count, no_showdowns = len(signs), np.zeros(len(self._extra), np.uint8)
-        for example, hand in enumerate(examples):
+        for representative, hand in enumerate(representatives):
             showdowns = showdown_number(self.strengths[hand], self.dealer_strengths, self.qualifier)
             keys, counts = dealers.count(
-                example, self.keys_by_showdown[hand].take(showdowns), showdowns, rows, row_count
+                representative, self.keys_by_showdown[hand].take(showdowns), showdowns, rows, row_count
             )
             if has_extra:
-                more, others = extras.count(example, no_showdowns.astype(np.int64), no_showdowns, extra_rows, row_count)
+                more, others = extras.count(
+                    representative, no_showdowns.astype(np.int64), no_showdowns, extra_rows, row_count
+                )
                 # Floats, for the speed of their matrix product. All are whole numbers under 2**53, so none is rounded.
                 pairs = counts.T.astype(np.float64) @ (others * signs[:, None]).astype(np.float64)
                 keys, counts = (keys[:, None] + more).ravel(), pairs.astype(np.int64).reshape(1, -1)
@@ -277,59 +279,59 @@ class TwoHands:
     @cached_property
     def own_counts(self) -> dict[str, list[int] | None]:
         """For each bet that is counted apart, how many deals of its own cards give each match. None if too many."""
-        return {bet.pattern.name: count_on_own_cards(bet) for bet in self.apart}
+        return {bet.matcher.name: count_on_own_cards(bet) for bet in self.separate}
 
     @cached_property
     def all_keys(self) -> Numbers:
         """The key of every situation that a deal can bring, in order."""
         digits = [
             [place * bet.step for place in range(len(bet.matches)) if counts is None or counts[place]]
-            for bet, counts in zip(self.apart, self.own_counts.values(), strict=True)
+            for bet, counts in zip(self.separate, self.own_counts.values(), strict=True)
         ]
-        together = self.counts(sees_a_card=self.question.seen is not None and bool(self._bets_on(DEALER))).keys
-        if len(together) * prod(map(len, digits)) > MOST_SITUATIONS:
+        joint_bets = self.counts(sees_a_card=self.spec.seen is not None and bool(self._bets_on(DEALER))).keys
+        if len(joint_bets) * prod(map(len, digits)) > MAX_SITUATIONS:
             raise InputError(TOO_MANY_RESULTS)
-        return np.sort((np.array([sum(each) for each in product(*digits)])[:, None] + together).ravel())
+        return np.sort((np.array([sum(each) for each in product(*digits)])[:, None] + joint_bets).ravel())
 
     def sample(self, sees_a_card: bool) -> Counts:
-        """As `counts`, for UNCOUNTED_DEALS random deals and with every bet in the keys. It counts whole classes."""
+        """As `counts`, for SIDE_BET_SAMPLE random deals and with every bet in the keys. It counts whole classes."""
         from housesim.cards.dealing import CARDS_PER_STREAM, deal
         from housesim.core.streams import Purpose, open_streams
 
         if (sees_a_card, False) not in self._counts:
-            used = {position for bet in self.apart for position in bet.pattern.positions}
+            used = {position for bet in self.separate for position in bet.matcher.positions}
             positions = sorted({*used, *self.player.positions, *self.dealer.positions, *self._extra.positions})
             rows = {position: row for row, position in enumerate(positions)}
             streams = open_streams(0, _SAMPLE_CHUNK, Purpose.CARDS, -(-len(rows) // CARDS_PER_STREAM))
             cards, cells = np.empty((len(streams) * CARDS_PER_STREAM, _DEALS_AT_ONCE), np.uint8), []
-            for _ in range(UNCOUNTED_DEALS // _DEALS_AT_ONCE):
+            for _ in range(SIDE_BET_SAMPLE // _DEALS_AT_ONCE):
                 deal(streams, cards)
                 hands, keys = self.read_deals(cards, rows, self.strengths_of_dealer(cards, rows))
-                seen = cards[rows[self.question.seen]] if sees_a_card and self.question.seen else None
-                cells.append(self.views_of(hands, seen) * len(self.all_keys) + np.searchsorted(self.all_keys, keys))
+                seen = cards[rows[self.spec.seen]] if sees_a_card and self.spec.seen else None
+                cells.append(self.info_sets_of(hands, seen) * len(self.all_keys) + np.searchsorted(self.all_keys, keys))
             distinct, deals = np.unique(np.concatenate(cells), return_counts=True)
             self._counts[sees_a_card, False] = Counts(*np.divmod(distinct, len(self.all_keys)), deals, self.all_keys)
         return self._counts[sees_a_card, False]
 
-    def views_of(self, hands: Numbers, seen: Numbers | None) -> Numbers:
+    def info_sets_of(self, hands: Numbers, seen: Numbers | None) -> Numbers:
         """The view of each of the player's hands, with the dealer's card that is seen beside it, if any."""
         classes = self.classes.of_hand[hands]
-        return classes if seen is None else classes * DECK_SIZE + self.classes.card_in_example[hands, seen]
+        return classes if seen is None else classes * DECK_SIZE + self.classes.card_in_representative[hands, seen]
 
-    def hands_of(self, views: Numbers, sees_a_card: bool) -> Numbers:
+    def hands_of(self, info_sets: Numbers, sees_a_card: bool) -> Numbers:
         """The hand that stands for each view."""
-        return np.asarray(self.classes.examples[views // DECK_SIZE if sees_a_card else views])
+        return np.asarray(self.classes.representatives[info_sets // DECK_SIZE if sees_a_card else info_sets])
 
-    def allowed_plays(self, views: Numbers, sees_a_card: bool) -> Numbers:
-        """`[view, play]`: whether the cards seen allow each of the definition's ways to play."""
-        hands = self.hands_of(views, sees_a_card)
+    def allowed_paths(self, info_sets: Numbers, sees_a_card: bool) -> Numbers:
+        """`[info_set, path]`: whether the cards seen allow each of the definition's ways to play."""
+        hands = self.hands_of(info_sets, sees_a_card)
 
         def sets_of(positions: Sequence[Position]) -> Numbers:
-            seen = [views % DECK_SIZE] * (self.question.seen in positions)
+            seen = [info_sets % DECK_SIZE] * (self.spec.seen in positions)
             return np.asarray(as_sets([*self.player.cards_at(positions)[:, hands], *seen]))
 
-        conditions = self.question.play_conditions
-        bits = line_tables(conditions).bits(sets_of, np.zeros(len(views), np.uint8), {PLAYER, DEALER})
+        conditions = self.spec.path_conditions
+        bits = line_tables(conditions).bits(sets_of, np.zeros(len(info_sets), np.uint8), {PLAYER, DEALER})
         return np.asarray(bits[:, None] >> np.arange(len(conditions)) & 1, np.bool_)
 
     def strengths_of_dealer(self, cards: Numbers, rows: Rows) -> Numbers:
@@ -342,7 +344,7 @@ class TwoHands:
 
         hands = _hand_numbers(self.player, cards, rows)
         showdowns, keys = kernel.show_down(hands, self.strengths, dealers, self.qualifier, self.keys_by_showdown)
-        for bet in self.later_bets:
+        for bet in self.bets_on_other_cards:
             bits = bet.tables.by_showdown.take(showdowns)
             for lookup in bet.tables.lookups:
                 sets = kernel.card_sets(cards, np.array([rows[position] for position in lookup.cards]))
@@ -351,12 +353,12 @@ class TwoHands:
         return hands, keys
 
 
-def _hand_numbers(side: Side, cards: Numbers, rows: Rows) -> Numbers:
+def _hand_numbers(side: HandSpace, cards: Numbers, rows: Rows) -> Numbers:
     from housesim.banked import kernel
 
     numbers = np.zeros(cards.shape[1], np.int32)
-    for place, heap in enumerate(side.heaps):
+    for place, pile in enumerate(side.piles):
         if place:
-            numbers *= comb(DECK_SIZE, len(heap))
-        kernel.add_combination_numbers(numbers, cards, np.array([rows[position] for position in heap]))
-    return numbers if len(side.heaps) == 1 else side.hands.by_number.take(numbers)
+            numbers *= comb(DECK_SIZE, len(pile))
+        kernel.add_combination_numbers(numbers, cards, np.array([rows[position] for position in pile]))
+    return numbers if len(side.piles) == 1 else side.hands.by_number.take(numbers)

@@ -18,7 +18,7 @@ _STRENGTH_BITS = 16
 _showdown_number = jit(showdown_number)
 
 
-class QuickPlay:
+class FastPlay:
     """Turns `cards[row, deal]` into `outcomes[seat, deal]`. The dealer has the first three rows, then each seat."""
 
     def __init__(self, by_showdown: Numbers, strengths: Numbers, qualifier: int) -> None:

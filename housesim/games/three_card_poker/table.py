@@ -7,7 +7,7 @@ import numpy as np
 
 from housesim.banked.conditions import DEALER, PLAYER, SHOWDOWNS, showdown_number
 from housesim.banked.definition import Definition
-from housesim.banked.solvers.two_hands import TwoHands
+from housesim.banked.solvers.two_hands import TwoHandSolver
 from housesim.banked.table import HouseTable, JointWeights
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.sets import Numbers, all_combinations, ways_to_deal
@@ -15,7 +15,7 @@ from housesim.cards.sets import Numbers, all_combinations, ways_to_deal
 HAND_SIZE = 3
 
 # Beyond this many groups of hands, counting two seats takes longer than anyone would wait.
-_MOST_GROUPS = 40
+_MAX_GROUPS = 40
 
 
 def fits(definition: Definition) -> bool:
@@ -30,18 +30,18 @@ class ThreeCardTable(HouseTable):
     def _outcomes_by_showdown(self) -> Numbers | None:
         """`[seat, hand, showdown]`, before any mistaken fold."""
         solver = self.solver
-        if solver.later_bets or solver.question.seen or len(solver.player.heaps) > 1:
+        if solver.bets_on_other_cards or solver.spec.seen or len(solver.player.piles) > 1:
             return None
         situations = np.searchsorted(solver.all_keys, solver.keys_by_showdown).clip(max=len(solver.all_keys) - 1)
-        return np.array([self.outcome_by_play[situations, self.strategy(seat).by_hand(solver)] for seat in self.seats])
+        return np.array([self.outcome_by_path[situations, self.strategy(seat).by_hand(solver)] for seat in self.seats])
 
     @cached_property
-    def quick_play(self) -> Callable[[Numbers], Numbers] | None:
+    def fast_play(self) -> Callable[[Numbers], Numbers] | None:
         if self._outcomes_by_showdown is None:
             return None
-        from housesim.games.three_card_poker.kernel import QuickPlay
+        from housesim.games.three_card_poker.kernel import FastPlay
 
-        return QuickPlay(self._outcomes_by_showdown, self.solver.strengths, self.solver.qualifier)
+        return FastPlay(self._outcomes_by_showdown, self.solver.strengths, self.solver.qualifier)
 
     @cached_property
     def _groups(self) -> tuple[Numbers, Numbers] | None:
@@ -49,10 +49,10 @@ class ThreeCardTable(HouseTable):
         outcomes, solver = self._outcomes_by_showdown, self.solver
         if outcomes is None or any(solver.symmetry):
             return None
-        traits = np.concatenate([*outcomes, solver.keys_by_showdown], axis=1)[solver.classes.examples]
-        _, examples, of_class = np.unique(traits, axis=0, return_index=True, return_inverse=True)
-        is_quick = len(examples) <= _MOST_GROUPS
-        return (solver.classes.examples[examples], of_class[solver.classes.of_hand]) if is_quick else None
+        traits = np.concatenate([*outcomes, solver.keys_by_showdown], axis=1)[solver.classes.representatives]
+        _, representatives, of_class = np.unique(traits, axis=0, return_index=True, return_inverse=True)
+        is_quick = len(representatives) <= _MAX_GROUPS
+        return (solver.classes.representatives[representatives], of_class[solver.classes.of_hand]) if is_quick else None
 
     def joint_weights(self, seat: int, other_seat: int, /) -> JointWeights | None:
         if self._groups is None:
@@ -74,7 +74,7 @@ class ThreeCardTable(HouseTable):
 
 
 @lru_cache(maxsize=16)
-def _two_seat_counts(solver: TwoHands, groups_as_bytes: bytes) -> Numbers:
+def _two_seat_counts(solver: TwoHandSolver, groups_as_bytes: bytes) -> Numbers:
     """Over all deals to a dealer and two seats, how often the seats fall in each pair of cells.
 
     A cell is a group of hands and a showdown. Pairs of hands that share no card are counted by inclusion and exclusion.
@@ -86,7 +86,7 @@ def _two_seat_counts(solver: TwoHands, groups_as_bytes: bytes) -> Numbers:
     hand_has_card = (cards[:, None, :] == np.arange(DECK_SIZE)[:, None]).any(axis=0)
     pair_rows, first_cells = solver.player.subsets(2) * (cells + 1), groups * len(SHOWDOWNS)
     joint = np.zeros((cells, cells))
-    for dealer, alike in zip(solver.classes.examples, solver.classes.sizes, strict=True):
+    for dealer, alike in zip(solver.classes.representatives, solver.classes.sizes, strict=True):
         cell = first_cells + showdown_number(solver.strengths, solver.strengths[dealer], solver.qualifier)
         # Hands that hold one of the dealer's cards go to a spare cell, which is dropped.
         cell[hand_has_card[cards[:, dealer]].any(axis=0)] = cells

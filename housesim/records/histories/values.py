@@ -7,7 +7,7 @@ from functools import cache
 from typing import TypeVar
 
 from housesim.cards.deck import CARD_NAMES, parse_cards
-from housesim.core.hand_events import MOST_CARDS_IN_EVENT, packed
+from housesim.core.hand_events import MAX_CARDS_IN_EVENT, packed
 from housesim.core.money import CURRENCIES, Currency
 from housesim.core.words import quoted
 from housesim.records.histories.hand import BadHandError, UnsupportedHandError
@@ -89,7 +89,7 @@ def cards_written(text: str) -> list[int]:
         except ValueError:
             raise BadHandError(f"{quoted(text)} cannot be read as cards") from None
         cards = [*first, *(card for part in others for card in (UNKNOWN, *part))]
-    if len(cards) > MOST_CARDS_IN_EVENT:
+    if len(cards) > MAX_CARDS_IN_EVENT:
         raise BadHandError(f"{quoted(text)} is more cards than any game deals at once")
     return cards
 

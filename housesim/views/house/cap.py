@@ -21,9 +21,9 @@ def cap_part(math: TableMath, effect: CapEffect | None) -> ReportPart:
     if effect is None or table.payout_cap is None:
         return ReportPart({}, [], [])
     rows = []
-    for wager, pooled in math.wagers.items():
-        added = effect.gain(wager) / pooled.first_bets
-        before = pooled.house_edge - (0 if table.shares_a_cap else added)
+    for wager, combined in math.wagers.items():
+        added = effect.gain(wager) / combined.first_bets
+        before = combined.house_edge - (0 if table.shares_a_cap else added)
         rows.append((wager, before, added, before + added))
     is_exact, error = effect.sampled_deals is None, effect.standard_error
     data: dict[str, Any] = {

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from housesim.banked.distribution import totals_by
-from housesim.banked.exact import Pooled
+from housesim.banked.exact import CombinedMath
 from housesim.banked.simulation import Run
 from housesim.banked.wagers import Wager
 from housesim.core.money import Currency
@@ -81,12 +81,12 @@ def _distributions(run: Run) -> Iterator[BarChart]:
         )
 
 
-def _hands_until_sure(total: Pooled) -> int | None:
+def _hands_until_sure(total: CombinedMath) -> int | None:
     """The hands after which the 95% band no longer holds zero."""
     return math.ceil(Z_95**2 * total.variance / total.house_win**2) if total.house_win else None
 
 
-def _range_chart(total: Pooled, currency: Currency) -> BandChart:
+def _range_chart(total: CombinedMath, currency: Currency) -> BandChart:
     sure = _hands_until_sure(total)
     last = max(3 * (sure or 0), hands_needed(total.skewness))
     hands = [last * (point / _POINTS) ** 2 for point in range(_POINTS + 1)]
@@ -106,7 +106,7 @@ def _range_chart(total: Pooled, currency: Currency) -> BandChart:
     )
 
 
-def _range_table(total: Pooled, currency: Currency) -> Table:
+def _range_table(total: CombinedMath, currency: Currency) -> Table:
     rows = []
     for hands in (10**power for power in range(3, 9)):
         expected, margin = round(total.house_win * hands), round(Z_95 * total.deviation * math.sqrt(hands))

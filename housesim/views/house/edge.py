@@ -7,7 +7,7 @@ from housesim.banked.config_reader import never_paid
 from housesim.banked.exact import SAMPLED_DEALS, SheetRow, TableMath, WagerMath, error_of_chance
 from housesim.banked.rules import NamedStrategy
 from housesim.banked.self_check import check_examples
-from housesim.banked.solvers.two_hands import UNCOUNTED_DEALS
+from housesim.banked.solvers.two_hands import SIDE_BET_SAMPLE
 from housesim.banked.table import HouseTable
 from housesim.core.errors import Problem
 from housesim.core.money import Currency
@@ -93,7 +93,7 @@ def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
         "play_rate": float(figures.play_rate),
         **exact_data(table, "house_win", currency.exact(figures.house_win), figures.is_sampled),
         **_sampled_win(currency, figures.house_win, figures.sampling_error, figures.is_sampled),
-        **({} if figures.is_joint_exact else {"sampled_deals": UNCOUNTED_DEALS}),
+        **({} if figures.is_joint_exact else {"sampled_deals": SIDE_BET_SAMPLE}),
         "standard_deviation": currency.approximate(figures.results.deviation),
         "wagers": {name: _wager_data(math, seat, wager) for name, wager in figures.wagers.items()},
         "distribution": [
@@ -108,7 +108,7 @@ def _wager_data(math: TableMath, seat: int, wager: WagerMath) -> dict[str, Any]:
     return {
         "house_edge": float((wager.house_win + withheld) / wager.first_bet),
         **exact_data(math.table, "house_edge", wager.house_edge, wager.is_sampled),
-        **({"standard_error": wager.sampling_error, "sampled_deals": UNCOUNTED_DEALS} if wager.is_sampled else {}),
+        **({"standard_error": wager.sampling_error, "sampled_deals": SIDE_BET_SAMPLE} if wager.is_sampled else {}),
         "standard_deviation": wager.standard_deviation,
         "element_of_risk": float((wager.house_win + withheld) / wager.stakes.mean),
         "hit_frequency": float(wager.results.chance_of_winning),

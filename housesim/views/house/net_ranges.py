@@ -5,7 +5,7 @@ from collections.abc import Collection
 from housesim.core.money import Currency
 from housesim.views.house.seats import grouped
 
-_MOST_LISTED = 30
+_MAX_LISTED = 30
 
 
 def net_ranges(nets: Collection[int], currency: Currency) -> dict[int, str]:
@@ -15,7 +15,7 @@ def net_ranges(nets: Collection[int], currency: Currency) -> dict[int, str]:
         return f"{currency.decimal(net):+,f}" if net else "0"
 
     labels: dict[int, str] = {}
-    for alike in grouped(nets, int if len(nets) <= _MOST_LISTED else _round_figure):
+    for alike in grouped(nets, int if len(nets) <= _MAX_LISTED else _round_figure):
         labels |= dict.fromkeys(alike, " to ".join(map(signed, sorted({min(alike), max(alike)}))))
     return labels
 

@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 
 from housesim.banked.conditions import PLAYER, Result
-from housesim.banked.definition import Action, Bet, Line, PayKind, Play
+from housesim.banked.definition import Action, Bet, DecisionPath, Line, PayKind
 from housesim.banked.rules import MeterRules, NamedStrategy, Rules, Seat
 from housesim.banked.settings import format_pay, hand_as_written, qualifying_high_card
 from housesim.banked.strategy import Strategy
@@ -20,7 +20,7 @@ from housesim.core.numbers import percent_text
 from housesim.core.words import listed, with_article
 
 _ROUNDINGS = {Rounding.DOWN: "down to", Rounding.UP: "up to", Rounding.NEAREST: "to the nearest"}
-_MOST_EXCEPTIONS_NAMED = 12
+_MAX_EXCEPTIONS_NAMED = 12
 
 
 def rules_in_words(rules: Rules) -> dict[str, str]:
@@ -77,19 +77,19 @@ def _play_in_words(rules: Rules) -> dict[str, str]:
     return {
         "Cards": f"{cards}; {definition.ranking.name} ranking{seen}",
         "Opening bets": listed(rules.bet(name).label for name in definition.opening_bets),
-        "Choices": "; ".join(_choice_in_words(play, rules) for play in definition.plays),
+        "Choices": "; ".join(_choice_in_words(path, rules) for path in definition.paths),
     }
 
 
-def _choice_in_words(play: Play, rules: Rules) -> str:
-    if play.action is Action.FOLD:
+def _choice_in_words(path: DecisionPath, rules: Rules) -> str:
+    if path.action is Action.FOLD:
         return "Fold"
     bets = [
         f"{label} of {choice.times} times the {rules.unit.label}" if choice.times else f"Withdraw the {label}"
-        for choice in play.choices
+        for choice in path.choices
         if choice.bet and (label := rules.bet(choice.bet).label)
     ]
-    conditions = [f" (only with {choice.when_in_words})" for choice in play.choices if choice.when]
+    conditions = [f" (only with {choice.when_in_words})" for choice in path.choices if choice.when]
     return (", ".join(bets) or "Check") + "".join(conditions)
 
 
@@ -117,7 +117,7 @@ def _lines_in_words(bet: Bet, rules: Rules) -> dict[str, str]:
 
     lines = (line for line in bet.lines if line.pays and bet.is_offered and (bet.is_custom or not line.meter_share))
     pays = "; ".join(f"{name(line)} {pay_in_words(bet, line, rules)}" for line in lines) or "not offered"
-    cards = {f"{bet.label} cards": _sentence(bet.cards_in_words)} if bet.is_custom and bet.pattern.positions else {}
+    cards = {f"{bet.label} cards": _sentence(bet.cards_in_words)} if bet.is_custom and bet.matcher.positions else {}
     return {**cards, f"{bet.label} pays": _sentence(pays)}
 
 
@@ -152,7 +152,7 @@ def strategy_name(seat: Seat) -> str:
 def strategy_in_words(table: HouseTable, seat: int, rule: NamedStrategy | None = None) -> str:
     """What a seat's strategy does at this table, or what another would."""
     if not table.decides(seat):
-        lack = f"With no {table.rules.unit.label} there" if len(table.definition.plays) > 1 else "There"
+        lack = f"With no {table.rules.unit.label} there" if len(table.definition.paths) > 1 else "There"
         return f"{lack} is no decision to make."
     strategy = table.strategy(seat, rule)
     words = " ".join(_StrategyWords(table, strategy).sentences())
@@ -172,8 +172,8 @@ class _StrategyWords:
         self._choices, self._cards = strategy.by_hand(table.solver), table.solver.player.hands.cards
 
     def sentences(self) -> Iterator[str]:
-        plays, rules = self._table.definition.plays, self._table.rules
-        if [play.action for play in plays] == [Action.PLAY, Action.FOLD]:
+        paths, rules = self._table.definition.paths, self._table.rules
+        if [path.action for path in paths] == [Action.PLAY, Action.FOLD]:
             is_played = self._choices == 0
             yield self._by_card_seen(is_played) if self._sees_a_card else self._play_or_fold(is_played[:, 0])
             return
@@ -185,47 +185,47 @@ class _StrategyWords:
             is_range = (choices[(held.min() <= strengths) & (strengths <= held.max())] == place).all()
             some = "every hand" if is_range else "some hands"
             span = f"{some} from {hands[held.min()]} to {hands[held.max()]}"
-            yield f"{_choice_in_words(plays[place], rules)}: {span}, {len(held) / len(choices):.2%} of all."
+            yield f"{_choice_in_words(paths[place], rules)}: {span}, {len(held) / len(choices):.2%} of all."
 
-    def _play_or_fold(self, plays: Numbers) -> str:
-        if plays.all():
+    def _play_or_fold(self, paths: Numbers) -> str:
+        if paths.all():
             return "Play every hand."
         strengths, is_red = self._solver.strengths, np.isin(self._cards % len(SUITS), RED_SUITS)
-        is_one_color, words = is_red.all(axis=0) | ~is_red.any(axis=0), self._threshold(strengths, plays)
+        is_one_color, words = is_red.all(axis=0) | ~is_red.any(axis=0), self._threshold(strengths, paths)
         # A bet on colors that a fold would forfeit makes hands of one color worth playing.
         if (
-            plays[is_one_color].all()
-            and (others := self._threshold(strengths[~is_one_color], plays[~is_one_color])) != words
+            paths[is_one_color].all()
+            and (others := self._threshold(strengths[~is_one_color], paths[~is_one_color])) != words
         ):
             words = f"every hand of one color, and otherwise {others}"
         hands = hand_count(self._table)
-        return f"Play {words}; fold the rest. That plays {plays.mean() * hands:,.0f} of the {hands:,} hands."
+        return f"Play {words}; fold the rest. That plays {paths.mean() * hands:,.0f} of the {hands:,} hands."
 
     @property
     def _is_possible(self) -> Numbers:
         """`[hand, card]`: whether the dealer can hold that card."""
         return np.asarray((self._cards[:, :, None] != np.arange(DECK_SIZE)).all(axis=0))
 
-    def _by_card_seen(self, plays: Numbers) -> str:
+    def _by_card_seen(self, paths: Numbers) -> str:
         is_possible, rules = self._is_possible, []
         for cards in np.arange(DECK_SIZE).reshape(-1, len(SUITS)):
             hand, card = np.nonzero(is_possible[:, cards])
             rules.append(
-                self._threshold(self._solver.strengths[hand], plays[hand, cards[card]], "pairings with that card")
+                self._threshold(self._solver.strengths[hand], paths[hand, cards[card]], "pairings with that card")
             )
         parts = []
         for rule, alike in groupby(zip(RANK_NAMES, rules, strict=True), lambda each: each[1]):
             low, *higher = (name for name, _ in alike)
             parts.append(f"{low}{f' to {higher[-1]}' if higher else ''}, play {rule}")
-        share = plays[is_possible].mean()
+        share = paths[is_possible].mean()
         return f"By the dealer's card that is seen: {'; '.join(parts)}. That plays {share:.2%} of hands."
 
-    def _threshold(self, strengths: Numbers, plays: Numbers, unit: str = "suitings") -> str:
+    def _threshold(self, strengths: Numbers, paths: Numbers, unit: str = "suitings") -> str:
         """A threshold and, since removing cards from the deck can blur one, any weaker hands that are also played."""
-        if plays.all() or not plays.any():
-            return "every hand" if plays.all() else "no hand"
+        if paths.all() or not paths.any():
+            return "every hand" if paths.all() else "no hand"
         hands = self._table.definition.ranking.hands
-        dealt, played = (np.bincount(each, minlength=len(hands)) for each in (strengths, strengths[plays]))
+        dealt, played = (np.bincount(each, minlength=len(hands)) for each in (strengths, strengths[paths]))
         stop = int(np.flatnonzero(played < dealt).max()) + 1
         always = [f"{hands[stop + each]} or better" for each in np.flatnonzero(dealt[stop:])[:1]]
         weaker = [
@@ -233,7 +233,7 @@ class _StrategyWords:
             + ("" if played[each] == dealt[each] else f" (in {played[each]} of its {dealt[each]} {unit})")
             for each in np.flatnonzero(played[:stop])[::-1]
         ]
-        if len(weaker) > _MOST_EXCEPTIONS_NAMED:
+        if len(weaker) > _MAX_EXCEPTIONS_NAMED:
             share = played[:stop].sum() / dealt[:stop].sum()
             return ", and ".join(
                 [*always, f"the {share:.1%} of {'weaker' if always else 'all'} hands that these bets make worth it"]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from housesim.banked.accounts import seat_account
-from housesim.banked.exact import Pooled
+from housesim.banked.exact import CombinedMath
 from housesim.banked.self_check import SelfCheck
 from housesim.banked.simulation import Estimate, Run
 from housesim.banked.table import HouseTable
@@ -40,7 +40,7 @@ _ESTIMATE_COLUMNS = (
     Column("z_score", "Gap ÷ error", Kind.SCORE),
     Column("verdict", "Verdict"),
 )
-_MOST_FAULTS_SHOWN = 5
+_MAX_FAULTS_SHOWN = 5
 HOW_EDGES_ARE_JUDGED = (
     f"A simulated edge agrees when it is within {Z_999:.2f} standard errors of the exact one, as it is in 999 sound "
     "runs of 1,000. The standard error allows for the dealer's hand that the seats share."
@@ -156,11 +156,11 @@ def estimate_table(run: Run, title: str = "", note: str = "", **scope: Cell) -> 
 
 def _faults(check: SelfCheck) -> list[str]:
     faults = [*map(str, check.examples.failures), *check.differences]
-    more = [f"And {len(faults) - _MOST_FAULTS_SHOWN:,} more."] * (len(faults) > _MOST_FAULTS_SHOWN)
+    more = [f"And {len(faults) - _MAX_FAULTS_SHOWN:,} more."] * (len(faults) > _MAX_FAULTS_SHOWN)
     return [
         *(
             f"{each[0].upper()}{each[1:]}." if each in check.differences else f"{each}."
-            for each in faults[:_MOST_FAULTS_SHOWN]
+            for each in faults[:_MAX_FAULTS_SHOWN]
         ),
         *more,
     ]
@@ -192,7 +192,7 @@ def _wagers_judged(run: Run, agreement: Agreement) -> Sequence[str]:
     return [wager.label for wager, estimate in run.estimates.items() if estimate.agreement is agreement]
 
 
-def _basis(figures: Pooled) -> str:
+def _basis(figures: CombinedMath) -> str:
     return "sampled" if figures.is_sampled else "exact"
 
 

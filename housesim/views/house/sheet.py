@@ -6,7 +6,7 @@ from dataclasses import replace
 from housesim.banked.distribution import totals_by
 from housesim.banked.exact import SAMPLED_DEALS, SheetRow, TableMath, WagerMath, error_of_chance
 from housesim.banked.rules import NamedStrategy
-from housesim.banked.solvers.two_hands import UNCOUNTED_DEALS
+from housesim.banked.solvers.two_hands import SIDE_BET_SAMPLE
 from housesim.banked.wagers import Wager
 from housesim.core.words import listed
 from housesim.document.model import Block, Facts, Section
@@ -67,11 +67,11 @@ def _method(math: TableMath) -> str:
     measured = [*(f"every figure of {label}" for label in sampled), "a seat's result over all its bets"]
     words = (
         f"Some side bets look at too many cards to be counted with the rest, so {listed(measured)} "
-        f"{'are' if sampled else 'is'} measured on {UNCOUNTED_DEALS:,} deals, and shown with a standard error. "
+        f"{'are' if sampled else 'is'} measured on {SIDE_BET_SAMPLE:,} deals, and shown with a standard error. "
         f"A prize too rare to have been dealt is missing there. Each other wager is exact{before_cap(table)}, counted "
         "on its own cards."
     )
-    at_mean = [bet.label for each in table.solver.apart if (bet := table.rules.bet(each.pattern.name)).is_forfeited]
+    at_mean = [bet.label for each in table.solver.separate if (bet := table.rules.bet(each.matcher.name)).is_forfeited]
     return f"{words} Optimal play takes {listed(at_mean)} at its mean over all hands." if at_mean else words
 
 
@@ -129,8 +129,8 @@ def _whole_table(math: TableMath) -> dict[str, str]:
     mean, total = math.table.currency.format_mean, math.total
     deviation = f"{mean(total.deviation)} a hand"
     if len(math.seats) > 1:
-        apart = mean(total.deviation_if_independent)
-        deviation += f", allowing for the dealer's hand that the seats share ({apart} if they were independent)"
+        separate = mean(total.deviation_if_independent)
+        deviation += f", allowing for the dealer's hand that the seats share ({separate} if they were independent)"
     if len(math.seats) > 1 and not math.is_deviation_exact:
         deviation += f". Not exact: how the seats move together is measured on {SAMPLED_DEALS:,} deals"
     error = f"sampled; standard error {mean(total.sampling_error * total.first_bets)}"

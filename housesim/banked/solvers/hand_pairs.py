@@ -27,29 +27,29 @@ from housesim.cards.sets import (
 )
 from housesim.core.errors import InputError
 
-MOST_SITUATIONS = 16_000
+MAX_SITUATIONS = 16_000
 QUICK_LOOKUPS = 300_000_000
 """Two or three seconds' work."""
-MOST_LOOKUPS = 2_000_000_000
+MAX_LOOKUPS = 2_000_000_000
 """About fifteen seconds' work. A bet that would take more is simulated."""
-_MOST_CARDS_IN_ONE_SET = 8
+_MAX_CARDS_IN_ONE_SET = 8
 _LOWER_CARDS = 4
-_MOST_FIRST_HANDS, _MOST_SECOND_HANDS = 300_000, 3_000_000
+_MAX_FIRST_HANDS, _MAX_SECOND_HANDS = 300_000, 3_000_000
 
-Heaps = tuple[tuple[Position, ...], ...]
+Piles = tuple[tuple[Position, ...], ...]
 """Cards in heaps, within each of which their order does not matter."""
 
 
-def heaps_of(positions: Iterable[Position], sets: Iterable[Sequence[Position]]) -> Heaps:
+def piles_of(positions: Iterable[Position], sets: Iterable[Sequence[Position]]) -> Piles:
     """These cards in as few heaps as leave each of `sets` a union of heaps."""
-    distinct, heaps = list(dict.fromkeys(map(tuple, sets))), dict[object, list[Position]]()
+    distinct, piles = list(dict.fromkeys(map(tuple, sets))), dict[object, list[Position]]()
     for position in sorted(positions):
-        heaps.setdefault(tuple(position in each for each in distinct), []).append(position)
-    return tuple(map(tuple, heaps.values()))
+        piles.setdefault(tuple(position in each for each in distinct), []).append(position)
+    return tuple(map(tuple, piles.values()))
 
 
-def ways_of(heaps: Heaps) -> int:
-    return ways_to_deal(map(len, heaps))
+def ways_of(piles: Piles) -> int:
+    return ways_to_deal(map(len, piles))
 
 
 class Symmetry(NamedTuple):
@@ -71,20 +71,20 @@ class Symmetry(NamedTuple):
 class SuitClasses(NamedTuple):
     """Hands gathered into classes that a swap of suits turns into each other. One example stands for each class."""
 
-    examples: Numbers
+    representatives: Numbers
     sizes: Numbers
     of_hand: Numbers
-    card_in_example: Numbers
+    card_in_representative: Numbers
     """`[hand, card]`: the card that is to the example what this card is to the hand."""
 
 
-class Side:
+class HandSpace:
     """Every way to deal some of a deal's cards."""
 
-    def __init__(self, heaps: Heaps) -> None:
-        self.heaps = heaps
-        self.positions = [position for heap in heaps for position in heap]
-        self.hands = Arrangements([len(heap) for heap in heaps])
+    def __init__(self, piles: Piles) -> None:
+        self.piles = piles
+        self.positions = [position for pile in piles for position in pile]
+        self.hands = Arrangements([len(pile) for pile in piles])
         self._classes: dict[Symmetry, SuitClasses] = {}
 
     def __len__(self) -> int:
@@ -100,8 +100,8 @@ class Side:
     def classes(self, symmetry: Symmetry) -> SuitClasses:
         if symmetry not in self._classes:
             firsts, swap = first_equivalents(self.hands, swaps := symmetry.swaps)
-            examples, of_hand, sizes = np.unique(firsts, return_inverse=True, return_counts=True)
-            self._classes[symmetry] = SuitClasses(examples, sizes, of_hand, swaps[swap])
+            representatives, of_hand, sizes = np.unique(firsts, return_inverse=True, return_counts=True)
+            self._classes[symmetry] = SuitClasses(representatives, sizes, of_hand, swaps[swap])
         return self._classes[symmetry]
 
     def lines_left(self, bet: BetKey, hands: Numbers | slice = slice(None)) -> LineBits:
@@ -119,36 +119,36 @@ class Side:
 
 
 @lru_cache(maxsize=8)
-def side_of(heaps: Heaps) -> Side:
-    return Side(heaps)
+def hand_space(piles: Piles) -> HandSpace:
+    return HandSpace(piles)
 
 
-class Meeting:
+class HandPairCounter:
     """The keys that some bets give when each example of a first side meets all the hands of a second."""
 
-    def __init__(self, first: Side, examples: Numbers, second: Side, bets: Sequence[BetKey]) -> None:
+    def __init__(self, first: HandSpace, representatives: Numbers, second: HandSpace, bets: Sequence[BetKey]) -> None:
         # Numba is slow to import, and a table whose bets need no Meeting is counted without it.
         from housesim.banked import kernel
 
         self._kernel, self._second, self._bets = kernel, second, bets
-        self._own_sets = first.hands.sets[examples].tolist()
-        self._lines = [(first.lines_left(bet, examples), second.lines_left(bet)) for bet in bets]
+        self._own_sets = first.hands.sets[representatives].tolist()
+        self._lines = [(first.lines_left(bet, representatives), second.lines_left(bet)) for bet in bets]
         self._shared = [
             [
-                (first.sets_of(each.cards)[examples].tolist(), second.sets_of(each.cards), each.tables)
+                (first.sets_of(each.cards)[representatives].tolist(), second.sets_of(each.cards), each.tables)
                 for each in bet.tables.lookups
                 if not any(set(each.cards) <= set(side.positions) for side in (first, second))
             ]
             for bet in bets
         ]
-        self._slots, self._met = np.empty(1 << 15, np.int32), np.empty(MOST_SITUATIONS, np.int64)
+        self._slots, self._met = np.empty(1 << 15, np.int32), np.empty(MAX_SITUATIONS, np.int64)
 
     @cached_property
     def _one_row(self) -> Numbers:
         return np.zeros((1, len(self._second)), np.int32)
 
     def count(
-        self, example: int, keys: Numbers, showdowns: Numbers, rows: Numbers | None = None, row_count: int = 1
+        self, representative: int, keys: Numbers, showdowns: Numbers, rows: Numbers | None = None, row_count: int = 1
     ) -> tuple[Numbers, Numbers]:
         """The different keys, and `[row, key]` how many hands give each. A hand counts under each of its `rows`.
 
@@ -156,13 +156,13 @@ class Meeting:
         """
         kernel = self._kernel
         for bet, (own, others), shared in zip(self._bets, self._lines, self._shared, strict=True):
-            bits = kernel.lines_of_both_sides(own[example], others, showdowns)
-            for own_sets, sets, tables in shared if (own[example] & (bet.digit.end - 1)).any() else ():
-                kernel.rule_out_lines(bits, sets, own_sets[example], showdowns, tables)
+            bits = kernel.lines_of_both_sides(own[representative], others, showdowns)
+            for own_sets, sets, tables in shared if (own[representative] & (bet.digit.end - 1)).any() else ():
+                kernel.rule_out_lines(bits, sets, own_sets[representative], showdowns, tables)
             kernel.add_digit(keys, bits, bet.digit)
         self._slots.fill(kernel.NOT_DEALT)
         numbers, count = kernel.number_keys(
-            keys, self._second.hands.sets, self._own_sets[example], self._slots, self._met, 0
+            keys, self._second.hands.sets, self._own_sets[representative], self._slots, self._met, 0
         )
         if count < 0:
             raise InputError(TOO_MANY_RESULTS)
@@ -171,13 +171,13 @@ class Meeting:
         return self._met[:count].copy(), counts
 
 
-def lookups_needed(first: Heaps, second: Heaps, symmetry: Symmetry, bets: Sequence[BetKey]) -> int:
+def lookups_needed(first: Piles, second: Piles, symmetry: Symmetry, bets: Sequence[BetKey]) -> int:
     """About how much work a Meeting of these sides is."""
     steps = 1 + sum(len(bet.tables.lookups) for bet in bets) / 2
     return round(ways_of(first) * ways_of(second) / len(symmetry.swaps) * steps)
 
 
-def subset_rows(side: Side, most: int) -> tuple[Numbers, Numbers]:
+def subset_rows(side: HandSpace, most: int) -> tuple[Numbers, Numbers]:
     """`[subset, hand]`: a row for each set of up to `most` of a hand's cards; and each row's sign.
 
     The signs are those of inclusion and exclusion, which counts the pairs of hands that share no card: all pairs,
@@ -200,21 +200,21 @@ def is_countable_on_own_cards(bet: BetKey) -> bool:
 
 
 def _plan_for_own_cards(bet: BetKey) -> Callable[[], list[int]] | None:
-    tests = [test for line in bet.pattern.lines for test in line.tests]
-    heaps, symmetry = heaps_of(bet.pattern.positions, (test.cards for test in tests)), Symmetry.of(tests)
-    if bet.pattern.needs_showdown:
+    tests = [test for line in bet.matcher.lines for test in line.tests]
+    piles, symmetry = piles_of(bet.matcher.positions, (test.cards for test in tests)), Symmetry.of(tests)
+    if bet.matcher.needs_showdown:
         return None
-    if len(heaps) == 1 and _LOWER_CARDS < len(heaps[0]) <= _MOST_CARDS_IN_ONE_SET:
-        return partial(_count_one_set, bet, len(heaps[0]))
+    if len(piles) == 1 and _LOWER_CARDS < len(piles[0]) <= _MAX_CARDS_IN_ONE_SET:
+        return partial(_count_one_set, bet, len(piles[0]))
     splits = [
-        (first, tuple(heap for heap in heaps if heap not in first))
-        for size in range(len(heaps) + 1)
-        for first in combinations(heaps, size)
+        (first, tuple(pile for pile in piles if pile not in first))
+        for size in range(len(piles) + 1)
+        for first in combinations(piles, size)
     ]
     # The most even split needs the least memory.
     for first, second in sorted(splits, key=lambda sides: (max(map(ways_of, sides)), ways_of(sides[0]))):
-        fits = ways_of(first) <= _MOST_FIRST_HANDS and ways_of(second) <= _MOST_SECOND_HANDS
-        if fits and lookups_needed(first, second, symmetry, [bet]) <= MOST_LOOKUPS:
+        fits = ways_of(first) <= _MAX_FIRST_HANDS and ways_of(second) <= _MAX_SECOND_HANDS
+        if fits and lookups_needed(first, second, symmetry, [bet]) <= MAX_LOOKUPS:
             return partial(_count_two_sides, bet, first, second, symmetry)
     return None
 
@@ -236,12 +236,12 @@ def _count_one_set(bet: BetKey, size: int) -> list[int]:
     return list(deals.tolist())
 
 
-def _count_two_sides(bet: BetKey, first_cards: Heaps, second_cards: Heaps, symmetry: Symmetry) -> list[int]:
-    first, second = Side(first_cards), Side(second_cards)
+def _count_two_sides(bet: BetKey, first_cards: Piles, second_cards: Piles, symmetry: Symmetry) -> list[int]:
+    first, second = HandSpace(first_cards), HandSpace(second_cards)
     classes = first.classes(symmetry)
-    meeting, showdowns = Meeting(first, classes.examples, second, [bet]), np.zeros(len(second), np.uint8)
+    counter, showdowns = HandPairCounter(first, classes.representatives, second, [bet]), np.zeros(len(second), np.uint8)
     deals = np.zeros(len(bet.matches), np.int64)
-    for example, size in enumerate(classes.sizes):
-        keys, (counts,) = meeting.count(example, np.zeros(len(second), np.int64), showdowns)
+    for representative, size in enumerate(classes.sizes):
+        keys, (counts,) = counter.count(representative, np.zeros(len(second), np.int64), showdowns)
         deals[bet.place_in(keys)] += counts * size
     return list(deals.tolist())
