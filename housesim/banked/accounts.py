@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from housesim.banked.adjustments import Adjustment
 from housesim.banked.table import HouseTable
-from housesim.banked.wagers import Payout, Spot
+from housesim.banked.wagers import Adjustment, Payout, Spot
 from housesim.cards.sets import Numbers
 from housesim.core.words import Labeled
 from housesim.engine.chunks import Tally
@@ -35,18 +34,22 @@ class LogTotals:
     sums: Mapping[int, Mapping[str, int]]
 
     def column(self, name: str) -> int:
+        """The sum of one column of the log over all seats."""
         return sum(sums[name] for sums in self.sums.values())
 
 
 def house_account(spot: Spot, *kind: str) -> str:
+    """The name of the house's account for a betting spot, or of one of its sub-accounts, such as `stakes`."""
     return ":".join((HOUSE, spot.name, *kind))
 
 
 def seat_account(seat: int) -> str:
+    """The name of the account of the player in a seat."""
     return f"player:seat_{seat + 1}"
 
 
 def chart_of_accounts(table: HouseTable) -> list[Labeled]:
+    """Every account of the table's ledger, with its label."""
     house = [
         Labeled(house_account(spot, kind), f"{spot.label}: {words}")
         for spot in table.spots
@@ -58,6 +61,7 @@ def chart_of_accounts(table: HouseTable) -> list[Labeled]:
 
 
 def transfers_of(payout: Payout, seat: int) -> Iterator[Transfer]:
+    """The movements of money between a seat and the house that one payout makes: stake, return and winnings."""
     player = seat_account(seat)
     if payout.staked:
         yield Transfer(player, house_account(payout.spot, "stakes"), payout.staked, f"{payout.spot.label} placed")
@@ -112,7 +116,10 @@ def count_chips(table: HouseTable, tally: Tally) -> Numbers:
 
 
 def checks_against_chips(table: HouseTable, ledger: Ledger, tally: Tally, hands: int) -> Iterator[Check]:
-    """These show that the ledger's postings add up. Whether each hand was paid rightly is for `self_check`."""
+    """Compare the ledger with the same payouts added up without it, and its stakes with the bets times the hands.
+
+    These checks show that the postings add up. Whether each hand was paid rightly is for `self_check`.
+    """
     to_the_house = count_chips(table, tally) * np.array([1, -1, -1])[:, None, None]
     yield Check("Hands settled, all seats", "hands asked for", tally["outcomes"].sum(), hands * len(table.seats), False)
     for wager in table.placed_wagers:
@@ -134,6 +141,7 @@ def checks_against_chips(table: HouseTable, ledger: Ledger, tally: Tally, hands:
 
 
 def checks_against_log(table: HouseTable, ledger: Ledger, tally: Tally, log: LogTotals) -> Iterator[Check]:
+    """Compare the ledger's totals with those of the hand log, as read back from its file."""
     yield Check("Hands settled, all seats", _LOG, tally["outcomes"].sum(), log.rows, False)
     staked = [spot for spot in table.spots if spot.takes_stake]
     for spot in staked:

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.banked.adjustments import PayoutAdjustments, exact_sum
-from housesim.banked.wagers import Payout, Spot
+from housesim.banked.wagers import Payout, PayoutAdjustments, Spot, exact_sum
 from housesim.core.money import Currency
 from housesim.engine.chunks import Tally
 
@@ -29,7 +28,7 @@ def apportion(claims: Units, limits: Any) -> Units:
 
 
 def claim_of(payouts: Sequence[Payout]) -> int:
-    """The winnings that count towards the cap."""
+    """The winnings among these payouts that count toward the cap."""
     return sum(payout.winnings for payout in payouts if payout.spot.is_capped)
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Self
 
-from housesim.banked.adjustments import Adjustment
 from housesim.banked.cap import claim_of
 from housesim.banked.table import HouseTable
-from housesim.banked.wagers import Wager, net_of
+from housesim.banked.wagers import Adjustment, Wager, net_of
 from housesim.engine.runner import RunningTotals, ThreadExecutor, batch_ends, simulate
 from housesim.engine.statistics import batch_standard_error
 
@@ -17,6 +16,8 @@ CAP_SAMPLE = 3_000_000
 
 @dataclass(frozen=True)
 class CapEffect:
+    """What a payout cap gains the house, and the share of deals whose winnings it cuts."""
+
     gains: Mapping[tuple[int, Wager], Fraction]
     """To the house, per hand, by seat and wager."""
     share_of_deals: Fraction
@@ -25,10 +26,12 @@ class CapEffect:
     """Of the whole gain, where it is sampled and there is a spread to measure."""
 
     def gain(self, wager: Wager | None = None) -> Fraction:
+        """The house's gain per hand on one wager, or on all of them."""
         return sum((units for (_, each), units in self.gains.items() if wager in (None, each)), Fraction())
 
     @classmethod
     def of(cls, table: HouseTable) -> Self:
+        """The effect of a table's cap: counted where that can be done, and otherwise measured on CAP_SAMPLE deals."""
         if not table.shares_a_cap:
             return cls._counted(table) if len(table.seats) == 1 and table.is_joint_exact(0) else cls({}, Fraction())
         from housesim.banked.dealer import SimulatedTable
@@ -39,6 +42,7 @@ class CapEffect:
 
     @classmethod
     def as_dealt(cls, table: HouseTable, totals: RunningTotals) -> Self:
+        """The effect that the cap had in a simulated run."""
         withheld = -totals.final[Adjustment.WITHHELD]
         gains = {
             (seat, wager): Fraction(sum(withheld[seat, table.spots.index(spot)] for spot in wager.spots), totals.count)

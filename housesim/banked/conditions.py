@@ -46,7 +46,10 @@ SHOWDOWNS = tuple(Showdown(qualifies, result) for qualifies in (False, True) for
 
 
 def showdown_number(player: Any, dealer: Any, qualifier: Any) -> Any:
-    """The place in SHOWDOWNS for hands of these strengths. It is arithmetic, so that arrays and kernels can use it."""
+    """The index in SHOWDOWNS of the showdown between hands of these strengths.
+
+    It uses only arithmetic, so that it serves single hands, arrays and kernels alike.
+    """
     return (dealer >= qualifier) * _RESULTS + (player <= dealer) + (player < dealer)
 
 
@@ -96,6 +99,7 @@ class CardTest:
     """A test of the winner's or the loser's cards is a test of each side, which counts only after this result."""
 
     def holds(self, cards: Sequence[int]) -> bool:
+        """Whether these cards pass the test."""
         ranks = [card // len(SUITS) for card in cards]
         return self._ranks_hold(ranks) and self._suits_hold(cards) and self._hand_holds(cards)
 
@@ -154,6 +158,7 @@ class Conditions:
 
     @property
     def needs_showdown(self) -> bool:
+        """Whether the conditions ask who won, or whether the dealer qualified."""
         return len(self.showdowns) < len(SHOWDOWNS)
 
     @property
@@ -162,11 +167,11 @@ class Conditions:
         return {position for test in self.tests for position in test.cards}
 
     def cover(self, other: "Conditions") -> bool:
-        """Whether these hold whenever `other` do, as far as their wording shows."""
+        """Whether these conditions hold whenever `other` do, as far as their wording shows."""
         return self.showdowns >= other.showdowns and all(any(map(test.covers, other.tests)) for test in self.tests)
 
     def hold(self, deal: Deal, showdown: Showdown | None) -> bool | None:
-        """None if that depends on cards that are not known."""
+        """Whether the conditions hold for a deal. None if that depends on cards that are not known."""
         if not self.showdowns or (showdown and showdown not in self.showdowns):
             return False
         is_known = showdown is not None or not self.needs_showdown

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from housesim.banked import kernel
-from housesim.banked.adjustments import Adjustment, PayoutAdjustments, exact_sum
 from housesim.banked.cap import claim_of
 from housesim.banked.conditions import DEALER
 from housesim.banked.given_hand import SettledHand
 from housesim.banked.progressive import MeterReadings
 from housesim.banked.settlement import Outcome, SettlementContext, situation_of
 from housesim.banked.table import HouseTable
+from housesim.banked.wagers import Adjustment, PayoutAdjustments, exact_sum
 from housesim.cards.dealing import CARDS_PER_STREAM, deal
 from housesim.cards.sets import Numbers
 from housesim.core.streams import Purpose, open_streams
@@ -24,7 +24,7 @@ _NO_SETS = np.zeros(0, np.int64)
 
 @dataclass(frozen=True)
 class DealtHands:
-    """Some deals: `cards[row, deal]`, and `outcomes[seat, deal]` as places in the table's outcomes."""
+    """A batch of deals: `cards[row, deal]`, and `outcomes[seat, deal]` as indexes into the table's `outcomes`."""
 
     cards: Numbers
     outcomes: Numbers
@@ -73,6 +73,7 @@ class SimulatedTable:
         self.hands_at_once = 1 << 13 if table.shares_a_cap else 1 << 16 if self.fast_play else 1 << 14
 
     def open_chunk(self, seed: int, chunk: int) -> "Dealer":
+        """The dealer of one chunk of a run. Each chunk has its own random streams, so their order is free."""
         return Dealer(self, seed, chunk)
 
     @cached_property
@@ -87,7 +88,7 @@ class SimulatedTable:
         return slots
 
     def play(self, cards: Numbers) -> Numbers:
-        """`outcomes[seat, deal]`, before any mistaken fold."""
+        """Play `cards[row, deal]` by each seat's strategy. Returns `outcomes[seat, deal]`, before any mistaken fold."""
         if self.fast_play:
             return self.fast_play(cards)
         table, solver = self.table, self.table.solver
@@ -147,11 +148,12 @@ class Dealer:
         return tally_of(self._table, self.deal_in_blocks(hands))
 
     def skip(self, hands: int) -> None:
+        """Move past the next `hands` hands, keeping the meter up to date."""
         self.play(hands)
 
 
 def tally_of(table: HouseTable, blocks: Iterable[DealtHands]) -> Tally:
-    """`outcomes[seat, outcome]`, each adjustment by `[seat, spot]`, and the counters of the cap and the meter."""
+    """Count some dealt hands: `outcomes[seat, outcome]`, each adjustment by `[seat, spot]`, and the counters."""
     counts, more = np.zeros((len(table.seats), len(table.outcomes)), np.int64), dict[str, Numbers]()
     for dealt in blocks:
         kernel.count_outcomes(dealt.outcomes, counts)

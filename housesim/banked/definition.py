@@ -67,22 +67,24 @@ class Line:
 
     @property
     def meter_share(self) -> Fraction:
+        """The share of the progressive's meter that the line pays, or zero."""
         return self.pays.value if self.pays and self.pays.kind is PayKind.METER else Fraction(0)
 
 
 class LineMatch(NamedTuple):
-    """Which of a bet's lines hold for one deal, as places in its list. None is no line."""
+    """Which of a bet's lines hold for one deal, as indexes into its `lines`. None means that no line does."""
 
     first: int | None
-    """The first that holds, even if it is skipped for having no pay."""
+    """The first line that holds, even if it is skipped for having no pay."""
     paid: int | None
+    """The first line that holds and has a pay."""
     unsure: tuple[int, ...] = ()
     """Earlier lines that cards which are not known might make hold."""
 
 
 @dataclass(frozen=True)
 class LineMatcher:
-    """What decides which of a bet's lines is paid. It leaves out the amounts, so one count serves any odds."""
+    """The conditions of a bet's lines, without the amounts, so that one count of the deals serves any odds."""
 
     name: str
     lines: tuple[Conditions, ...]
@@ -95,13 +97,16 @@ class LineMatcher:
 
     @property
     def groups(self) -> set[str]:
+        """The groups of cards that the lines look at, such as `player` and `extra`."""
         return {group for group, _ in self.positions}
 
     @property
     def needs_showdown(self) -> bool:
+        """Whether some line asks who won, or whether the dealer qualified."""
         return any(line.needs_showdown for line in self.lines)
 
     def match(self, deal: Deal, showdown: Showdown | None) -> LineMatch:
+        """Find the first line that holds for a deal, and the first that holds and has a pay."""
         first, unsure = None, []
         for place, line in enumerate(self.lines):
             holds = line.hold(deal, showdown)
@@ -115,7 +120,7 @@ class LineMatcher:
 
 
 class Limit(NamedTuple):
-    """The least and the most that may be bet. None is no limit."""
+    """The minimum and the maximum of a bet. None is no limit."""
 
     min: int | None = None
     max: int | None = None
@@ -164,6 +169,7 @@ class Bet:
 
     @property
     def is_progressive(self) -> bool:
+        """Whether some line pays a share of a meter. The house then keeps the stake, win or lose."""
         return self.spot.keeps_stake
 
     @cached_property
@@ -177,6 +183,7 @@ class Bet:
         )
 
     def line_at(self, place: int | None) -> Line | None:
+        """The line at an index that a LineMatch gives, if it gives one."""
         return None if place is None else self.lines[place]
 
     def wider_lines(self, line: Line) -> list[Line]:
@@ -185,6 +192,7 @@ class Bet:
 
     @cached_property
     def matcher(self) -> LineMatcher:
+        """The conditions of the lines, with the table's rule on ties applied."""
         return LineMatcher(
             self.name,
             tuple(self._with_tie_rule(line.conditions) for line in self.lines),
@@ -219,7 +227,7 @@ class Choice:
     folds: bool = False
     bet: str | None = None
     times: int = 0
-    """Zero withdraws the bet."""
+    """Zero, with a `bet`, withdraws that bet."""
     is_last: bool = False
     when: Conditions | None = None
     when_in_words: str = ""
@@ -242,18 +250,21 @@ class DecisionPath:
 
     @cached_property
     def action(self) -> Action:
+        """Whether the path ends in a fold or goes to the showdown."""
         return Action.FOLD if any(choice.folds for choice in self.choices) else Action.PLAY
 
     @property
     def total(self) -> int:
+        """All that is at stake at the end of the path, in opening bets."""
         return sum(times for _, times in self.stakes)
 
     @cached_property
     def conditions(self) -> Conditions:
-        """What the cards must be for a hand to be played this way."""
+        """What the cards must be for the choices of this path to be allowed."""
         return Conditions(tuple(test for choice in self.choices if choice.when for test in choice.when.tests))
 
     def bets(self, opening_bet: int) -> dict[str, int]:
+        """The amount on each of the game's own bets, for an opening bet of this amount."""
         return {name: times * opening_bet for name, times in self.stakes if times * opening_bet}
 
 
@@ -278,16 +289,17 @@ class Definition:
     name: str
     max_seats: int
     cards: Mapping[str, int]
-    """How many each group has."""
+    """How many cards each group has: the player, the dealer and the board."""
     ranking: Ranking
     qualifier: Hand
     opening_bets: tuple[str, ...]
     decisions: tuple[Decision, ...]
     bets: tuple[Bet, ...]
-    """The game's own, then its bonuses, then the side bets."""
+    """The game's own bets, then its bonuses, then the side bets."""
     main_wager_name: str
     examples: tuple[Example, ...]
     written: Mapping[str, Any]
+    """The definition as its YAML gave it, to store in a report."""
     is_custom: bool = False
     """Whether it is a user's own, and not one that is bundled."""
 
@@ -296,17 +308,13 @@ class Definition:
         """The first opening bet, which a seat names and the house edge is measured in."""
         return self.opening_bets[0]
 
-    @property
-    def has_dealer(self) -> bool:
-        return DEALER in self.cards
-
     def hand_of(self, side: str) -> tuple[Position, ...]:
         """The cards from which the player or the dealer makes a hand."""
         return tuple((group, place) for group in (side, BOARD) for place in range(self.cards.get(group, 0)))
 
     @cached_property
     def groups(self) -> dict[str, int]:
-        """As `cards`, with the most extra cards that any bet takes."""
+        """How many cards each group has, counting as `extra` the most extra cards that any bet takes."""
         extra = max(bet.extra_cards for bet in self.bets)
         return {**self.cards, **({EXTRA: extra} if extra else {})}
 
@@ -333,7 +341,7 @@ class Definition:
 
     @cached_property
     def paths(self) -> tuple[DecisionPath, ...]:
-        """Every way to play a hand. Those that leave the most money on the table come first, and a fold after them."""
+        """Every path through the decisions. Those that leave the most money on the table come first, and folds last."""
         start = DecisionPath((), tuple((name, 1) for name in self.opening_bets))
         return tuple(sorted(self._paths_from(start), key=lambda path: (path.action is Action.FOLD, -path.total)))
 

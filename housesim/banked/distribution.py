@@ -45,6 +45,7 @@ class Distribution:
 
     @property
     def chance_of_winning(self) -> Fraction:
+        """The chance of a net result above zero: the hit frequency."""
         return sum((chance for net, chance in self.chances.items() if net > 0), Fraction())
 
     def _central_moment(self, power: int) -> Fraction:

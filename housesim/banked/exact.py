@@ -24,7 +24,7 @@ SAMPLED_DEALS = 1_000_000
 
 @dataclass(frozen=True)
 class SheetRow:
-    """`payout` is the player's net per unit of the first bet, and `contribution` its share of the return."""
+    """One row of a wager's table of outcomes. `payout` is the player's net per unit of the wager's first bet."""
 
     label: str
     combinations: Fraction
@@ -33,6 +33,7 @@ class SheetRow:
 
     @property
     def contribution(self) -> Fraction:
+        """The row's part of the player's return: its probability times its payout."""
         return self.probability * self.payout
 
 
@@ -65,7 +66,10 @@ def _with_house_costs(nets: Sequence[int], house_costs: Sequence[HouseCost]) -> 
 
 
 class WagerMath:
-    """One wager at one seat. By outcome, `nets` are the seat's own results, and `costs` all that the house loses."""
+    """The exact figures of one wager at one seat.
+
+    By outcome, `nets` are the seat's own results, and `costs` add what the house pays for it to the meter and in envy.
+    """
 
     def __init__(self, table: HouseTable, seat: int, wager: Wager, counts: Sequence[Fraction]) -> None:
         self.is_sampled = wager in table.sampled_wagers(seat)
@@ -95,18 +99,22 @@ class WagerMath:
 
     @property
     def house_win(self) -> Fraction:
+        """The house's mean win per hand, in the smallest unit of money."""
         return -self.results.mean - sum(row.contribution for row in self.extra_rows) * self.first_bet
 
     @property
     def house_edge(self) -> Fraction:
+        """The house's mean win per unit of the wager's first bet."""
         return self.house_win / self.first_bet
 
     @property
     def element_of_risk(self) -> Fraction:
+        """The house's mean win per unit of all that is staked on the wager, raises included."""
         return self.house_win / self.stakes.mean
 
     @property
     def standard_deviation(self) -> float:
+        """The standard deviation of the player's net, per unit of the wager's first bet."""
         return self.results.deviation / self.first_bet
 
     @property
@@ -116,7 +124,10 @@ class WagerMath:
 
 
 class SeatMath:
-    """One seat over all its bets. `results` and `cost_spread` are from a sample unless `is_joint_exact`."""
+    """The exact figures of one seat over all its bets.
+
+    Its distributions, `results` and `cost_spread`, are from a sample unless `is_joint_exact`.
+    """
 
     def __init__(self, table: HouseTable, seat: int) -> None:
         self.counts = table.combinations(seat)
@@ -146,10 +157,12 @@ class SeatMath:
 
     @property
     def house_win(self) -> Fraction:
+        """The house's mean win per hand from this seat, in the smallest unit of money."""
         return sum((wager.house_win for wager in self.wagers.values()), Fraction())
 
     @property
     def is_sampled(self) -> bool:
+        """Whether the seat has a bet that cannot be counted."""
         return any(wager.is_sampled for wager in self.wagers.values())
 
     @property
@@ -160,7 +173,7 @@ class SeatMath:
 
 @dataclass(frozen=True)
 class CombinedMath:
-    """The house's win per hand over several seats, in the smallest unit of money."""
+    """The mean and the variance of the house's win per hand over several seats, in the smallest unit of money."""
 
     first_bets: int
     house_win: Fraction
@@ -174,6 +187,7 @@ class CombinedMath:
 
     @property
     def house_edge(self) -> Fraction:
+        """The house's mean win per unit of the seats' first bets."""
         return self.house_win / self.first_bets
 
     @property
@@ -182,10 +196,11 @@ class CombinedMath:
 
     @property
     def deviation_if_independent(self) -> float:
+        """What the standard deviation would be if the seats did not share a dealer and a deck."""
         return math.sqrt(self.variance_if_independent)
 
     def standard_error(self, hands: int) -> float:
-        """Of the gap between `house_edge` and the edge measured over `hands` hands."""
+        """The standard error of the gap between `house_edge` and an edge measured over `hands` hands."""
         return math.hypot(self.deviation / self.first_bets / math.sqrt(hands), self.sampling_error)
 
 
@@ -198,14 +213,16 @@ class TableMath:
 
     @property
     def house_win(self) -> Fraction:
+        """The house's mean win per hand from all seats, in the smallest unit of money."""
         return sum((seat.house_win for seat in self.seats), Fraction())
 
     @cached_property
     def cap(self) -> CapEffect | None:
+        """The effect of the payout cap, if the table has one."""
         return None if self.table.payout_cap is None else CapEffect.of(self.table)
 
     def shared_cap_gain(self, wager: Wager | None = None) -> Fraction:
-        """What the exact figures leave out of the house's win per hand. It is sampled."""
+        """What a cap that seats share adds to the house's win per hand. It is sampled, so the exact figures omit it."""
         return self.cap.gain(wager) if self.table.shares_a_cap and self.cap else Fraction()
 
     def unpaid_lines(self) -> list[tuple[Bet, Line]]:
@@ -218,10 +235,12 @@ class TableMath:
 
     @cached_property
     def optimal(self) -> "TableMath":
+        """The figures of the same table if every seat played optimally."""
         return TableMath(self.table.played_optimally())
 
     @cached_property
     def total(self) -> CombinedMath:
+        """The figures of all seats and all wagers together."""
         first_bets = sum(sum(bets.values()) for bets in self.table.seat_bets)
         return self._combine(dict(enumerate(self.seats)), first_bets)
 
@@ -272,7 +291,7 @@ class TableMath:
         return np.concatenate([dealt.outcomes for dealt in blocks], axis=1)
 
     def _covariance(self, parts: Mapping[int, SeatMath | WagerMath]) -> Fraction:
-        """Over every two seats. They meet one dealer's hand and draw on one deck, so their results move together."""
+        """The sum of the covariances of every two seats, which meet one dealer's hand and draw on one deck."""
         if len(parts) > 1 and not self.is_deviation_exact:
             earlier, products = np.zeros(SAMPLED_DEALS), 0.0
             for seat, part in parts.items():

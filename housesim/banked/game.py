@@ -31,7 +31,7 @@ class ReplayedDeal(NamedTuple):
 
 @dataclass(frozen=True)
 class HouseGame:
-    """A game that the house banks, in the form that every command takes: see `contract.Game`."""
+    """A game that the house banks, in the form that every command takes: see `game_interface.Game`."""
 
     table: HouseTable
     kind = GameKind.HOUSE

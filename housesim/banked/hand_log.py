@@ -46,6 +46,7 @@ class LoggedTable:
         self._settled = pl.DataFrame(rows, schema={name: pl.String if name == "action" else amount for name in rows[0]})
 
     def open_chunk(self, seed: int, chunk: int) -> "_LoggedDealer":
+        """The dealer of one chunk of a run, which logs each hand that it plays."""
         return _LoggedDealer(self, seed, chunk)
 
     def rows(self, dealt: DealtHands, first_hand: int) -> pl.DataFrame:

@@ -43,7 +43,7 @@ def card_sets(cards: Cards, rows: NDArray[np.intp]) -> CardSets:
 
 @jit
 def add_combination_numbers(numbers: Places, cards: Cards, rows: NDArray[np.intp]) -> None:
-    """As `sets.combination_numbers`, for these rows of `cards[position, hand]`."""
+    """Add to `numbers` each hand's index among all hands of its size, for these rows of `cards[position, hand]`."""
     for row in rows:
         lower = np.zeros(len(numbers), np.uint8)
         for other in rows:
@@ -57,7 +57,7 @@ def add_combination_numbers(numbers: Places, cards: Cards, rows: NDArray[np.intp
 def show_down(
     hands: Places, strengths: NDArray[np.int16], dealers: NDArray[np.int16], qualifier: int, by_showdown: Keys
 ) -> tuple[Showdowns, Keys]:
-    """Each hand's showdown, and the key that `by_showdown[hand, showdown]` starts it with."""
+    """Compare each hand with the dealer's. Returns the showdowns, and the key `by_showdown[hand, showdown]` of each."""
     showdowns, keys = np.empty(len(hands), np.uint8), np.empty(len(hands), np.int64)
     for deal in range(len(hands)):
         showdowns[deal] = _showdown_number(strengths[hands[deal]], dealers[deal], qualifier)
@@ -67,7 +67,10 @@ def show_down(
 
 @jit
 def rule_out_lines(bits: LineBits, sets: CardSets, more: int, showdowns: Showdowns, tables: CardTables) -> None:
-    """As `Lookup.bits`, for each of `sets` together with the cards of `more`. A set that shares one is left alone."""
+    """Clear the bit of each line that a deal's cards fail. Its cards are `sets[deal]` and those of `more`.
+
+    A set that shares a card with `more` is no deal, and is left alone.
+    """
     for deal in range(len(bits)):
         if sets[deal] & more == 0:
             cards = sets[deal] | more
@@ -82,7 +85,7 @@ def rule_out_lines(bits: LineBits, sets: CardSets, more: int, showdowns: Showdow
 
 @jit
 def add_digit(keys: Keys, bits: LineBits, digit: KeyDigit) -> None:
-    """As `BetKey.parts`."""
+    """Add to each deal's situation key the digit that says which of one bet's lines is paid."""
     for deal in range(len(keys)):
         holding = bits[deal] | digit.end
         keys[deal] += digit.by_lines[lowest(holding), lowest(holding & digit.paying)]
@@ -90,7 +93,7 @@ def add_digit(keys: Keys, bits: LineBits, digit: KeyDigit) -> None:
 
 @jit
 def lines_of_both_sides(own: LineBits, others: LineBits, showdowns: Showdowns) -> LineBits:
-    """The lines that neither one hand's `own[showdown]` nor each of `others[hand, showdown]` rules out."""
+    """For one hand against many others, the lines that neither `own[showdown]` nor `others[hand, showdown]` fails."""
     bits = np.empty(len(showdowns), np.int64)
     for deal in range(len(bits)):
         bits[deal] = own[showdowns[deal]] & others[deal, showdowns[deal]]

@@ -51,7 +51,7 @@ _PAYTABLE_KEYS = ("version", "wager", "source")
 
 @dataclass(frozen=True)
 class Scope:
-    """What a line takes from its bet and its game, unless it says otherwise."""
+    """The cards, ranking and points that a line takes from its bet and its game, unless it names its own."""
 
     groups: Mapping[str, int]
     ranking: Ranking
@@ -63,6 +63,7 @@ class Scope:
     """`winner` or `loser`, whose cards are looked at besides `cards`."""
 
     def hand_of(self, side: str) -> tuple[Position, ...]:
+        """The cards from which the player or the dealer makes a hand."""
         return tuple((group, place) for group in (side, BOARD) for place in range(self.groups.get(group, 0)))
 
 

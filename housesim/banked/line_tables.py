@@ -38,7 +38,7 @@ _NO_STRENGTHS = StrengthTables(np.zeros(0, np.int16), np.zeros(0, np.int16))
 
 
 class SuitTables(NamedTuple):
-    """Each table is indexed by the 13 bits of some suit's ranks."""
+    """The lookup tables for conditions on suits. Each is indexed by 13 bits, which are the ranks held in one suit."""
 
     in_named_suit: LineBits
     """`[suit, ranks]`."""
@@ -53,7 +53,7 @@ class SuitTables(NamedTuple):
 
 
 class CardTables(NamedTuple):
-    """The tables for one set of a deal's cards. A line that asks nothing of them has its bit set throughout."""
+    """The lookup tables for one set of a deal's cards. A line that asks nothing of them has its bit always set."""
 
     index: RankIndex  # type: ignore[assignment]
     by_ranks: LineBits
@@ -90,6 +90,7 @@ class Lookup:
 
     @property
     def groups(self) -> set[str]:
+        """The groups that these cards come from."""
         return {group for group, _ in self.cards}
 
     def bits(self, sets: Numbers) -> LineBits:
@@ -104,7 +105,7 @@ class Lookup:
 
 @dataclass(frozen=True)
 class LineTables:
-    """All the tables of one bet."""
+    """All the lookup tables of one bet."""
 
     by_showdown: LineBits
     lookups: tuple[Lookup, ...]

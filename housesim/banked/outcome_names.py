@@ -19,7 +19,7 @@ class OutcomeNames:
         self._rules, self._definition = rules, rules.definition
 
     def hand(self, category: Category | None) -> str:
-        """A royal is called a straight flush unless some line pays it apart."""
+        """The name of a category of hand. A royal is called a straight flush unless some line pays it more."""
         if category is None:
             return "Not known"
         return Category.STRAIGHT_FLUSH.label if category.is_royal and not self._pays_royals else category.label
@@ -107,6 +107,7 @@ class OutcomeNames:
 
     @staticmethod
     def ending_place(outcome: Outcome) -> int:
+        """A key that sorts outcomes by their showdown, with folds last."""
         showdown = outcome.situation.showdown
         return SHOWDOWNS.index(showdown) if showdown else len(SHOWDOWNS)
 

@@ -11,11 +11,10 @@ from math import floor
 
 import numpy as np
 
-from housesim.banked.adjustments import Adjustment, PayoutAdjustments
 from housesim.banked.definition import ENVY, Line
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import Outcome, progressive_match
-from housesim.banked.wagers import Bets, Spot
+from housesim.banked.wagers import Adjustment, Bets, PayoutAdjustments, Spot
 from housesim.cards.sets import Numbers
 
 
@@ -57,6 +56,7 @@ class MeterReadings:
         return np.asarray(np.array(self.left)[last] + self.step * (hands - np.array(self.jackpots)[last]))
 
     def after(self, hands: int) -> int:
+        """The reading after the first `hands` deals."""
         return self.left[-1] + self.step * (hands - 1 - self.jackpots[-1])
 
 
@@ -85,7 +85,7 @@ class Progressive:
             self._envied[seat] = [line if line and line.earns_envy else None for line in first]
 
     def chance_of_meter(self, seat: int) -> Fraction:
-        """That the seat wins any share of the meter in one deal."""
+        """The chance that the seat wins any share of the meter in one deal."""
         return sum(
             (chance for chance, share in zip(self._chances(seat), self._shares[seat], strict=True) if share), Fraction()
         )
@@ -98,7 +98,7 @@ class Progressive:
 
     @cached_property
     def deals_per_jackpot(self) -> Fraction | None:
-        """None if no seat can win the meter."""
+        """The mean number of deals between wins of the meter. None if no seat can win it."""
         chance = sum(map(self.chance_of_meter, self.seats), Fraction())
         return 1 / chance if chance else None
 
@@ -114,6 +114,7 @@ class Progressive:
         return line.key if line else None
 
     def house_costs(self, seat: int) -> Iterator[HouseCost]:
+        """What a seat's bet costs the house besides its own payouts: the contribution, and other seats' envy prizes."""
         if seat in self.seats:
             yield HouseCost(self.bet.spot, self.meter.added_per_bet, range(len(self._envied[seat])), None)
             for key, prize in self.meter.envy.items():
@@ -121,6 +122,7 @@ class Progressive:
                 yield from (HouseCost(ENVY, prize, outcomes, other) for other in self.seats if other != seat)
 
     def extra_prizes(self, seat: int, deals: int) -> Iterator[ExtraPrize]:
+        """What a seat receives in the long run besides its own payouts: the meter's growth, and envy prizes."""
         if seat not in self.seats:
             return
         if chance := self.chance_of_meter(seat):

@@ -26,13 +26,14 @@ _SCALES_OF_RUIN = 120
 
 @dataclass(frozen=True)
 class TotalDistribution:
-    """`chances[place]` is the chance of a total of `lowest + place * step`."""
+    """The distribution of a total of many hands: `chances[place]` is the chance of `lowest + place * step`."""
 
     lowest: int
     step: int
     chances: Reals
 
     def chance_below(self, amount: int) -> float:
+        """The chance that the total is under `amount`."""
         places = max(-((self.lowest - amount) // self.step), 0)
         chance = float(self.chances[:places].sum())
         return min(chance, 1) if chance > _ROUNDING_NOISE else 0
@@ -43,7 +44,7 @@ class TotalDistribution:
 
 
 class RandomWalk:
-    """Each hand wins the house one of `wins`, in the smallest unit of money, with the matching chance."""
+    """The house's running total, when each hand wins it one of `wins` with the matching one of `chances`."""
 
     def __init__(self, wins: NDArray[np.int64], chances: Reals) -> None:
         self._wins, self._chances = wins, chances / chances.sum()
@@ -61,7 +62,7 @@ class RandomWalk:
         return RandomWalk(self._wins, tilted(brentq(lambda tilt: tilted(tilt) @ scaled, -300, 300, xtol=1e-14)))
 
     def after(self, hands: int) -> TotalDistribution:
-        """By convolution, on a ring just long enough to hold every total that is not negligible."""
+        """The distribution of the total after `hands` hands, by a convolution that drops negligible tails."""
         lowest, highest = -self._bound(-self._wins, hands), self._bound(self._wins, hands)
         step, size = self._lattice(highest - lowest)
         chances = np.fft.irfft(self._spectrum(step, size) ** hands, size)
@@ -69,7 +70,7 @@ class RandomWalk:
         return TotalDistribution(first * step, step, np.roll(chances, -first % size))
 
     def bankroll(self, risk: float) -> int | None:
-        """The least with which the chance of ever being unable to pay is at most `risk`. None without an edge.
+        """The least bankroll whose chance of ever running out is at most `risk`. None if the house has no edge.
 
         The distribution of the deepest fall comes from Spitzer's identity, on a circle where its series converges.
         """
@@ -90,7 +91,7 @@ class RandomWalk:
         )
 
     def hands_to_show_an_edge(self, doubt: float) -> int | None:
-        """From which the side with the edge is ahead, but for a chance of `doubt`. To three significant figures."""
+        """How many hands put the side with the edge ahead, but for a chance of `doubt`. To three figures."""
         if self.mean == 0:
             return None
         if self.mean < 0:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.banked.adjustments import Adjustment
 from housesim.banked.exact import TableMath
 from housesim.banked.random_walk import RandomWalk
+from housesim.banked.wagers import Adjustment
 from housesim.engine.chunks import CHUNK_HANDS
 
 # Numba is slow to import, and one seat's risk needs no simulation.
@@ -27,7 +27,7 @@ def is_walk_exact(math: TableMath) -> bool:
 
 
 def walk_of(math: TableMath) -> RandomWalk:
-    """Exact for one seat. Several seats share a dealer and a deck, so their total is dealt, from the config's seed."""
+    """The random walk of the house's win. It is exact for one seat; for several it is dealt, from the config's seed."""
     table = math.table
     if is_walk_exact(math):
         chances = math.seats[0].cost_spread.chances
@@ -65,6 +65,7 @@ class Pace:
 
     @property
     def hands(self) -> dict[str, int]:
+        """The hands dealt in a shift, a day and a month."""
         day = self.hands_per_hour * self.hours_per_day
         return {"shift": self.hands_per_hour * self.hours_per_shift, "day": day, "month": day * self.days_per_month}
 

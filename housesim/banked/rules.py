@@ -36,6 +36,7 @@ class Seat:
 
     @cached_property
     def bets(self) -> Bets:
+        """The amounts placed before the deal, by the name of the bet."""
         return dict(self.placed)
 
 
@@ -51,6 +52,7 @@ class MeterRules:
 
     @property
     def added_per_bet(self) -> int:
+        """What each bet adds to the meter, in the smallest unit of money."""
         return int(self.bet * self.contribution)
 
 
@@ -104,16 +106,18 @@ class Rules:
 
     @cached_property
     def progressive(self) -> Bet | None:
+        """The side bet that is offered with a meter, if there is one."""
         return next((bet for bet in self.bets if bet.is_progressive and bet.is_offered), None)
 
     @cached_property
     def wagers(self) -> tuple[Wager, ...]:
-        """Those that reports list: the game's own, and each side bet that is offered or that every table has."""
+        """The wagers that reports list: the game's own, and each side bet that is offered or is `standard`."""
         main, *sides = self.definition.wagers
         return (main, *(each for each in sides if self.bet(each.name).is_offered or self.bet(each.name).is_standard))
 
     @cached_property
     def spots(self) -> tuple[Spot, ...]:
+        """Every betting spot of the wagers that reports list."""
         return tuple(spot for wager in self.wagers for spot in wager.spots)
 
     @cached_property
@@ -122,6 +126,7 @@ class Rules:
         return self.bet(self.definition.unit)
 
     def bet(self, name: str) -> Bet:
+        """The bet that has this name."""
         return self.bets[self.places[name]]
 
     def with_bets(self, *changed: Bet) -> Self:

@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from housesim.banked.adjustments import Adjustment
 from housesim.banked.definition import Action, Bet, Example, Line
 from housesim.banked.rules import MeterRules, Rules
 from housesim.banked.settlement import CannotSettleError, SettlementContext, settle, situation_of
 from housesim.banked.table import HouseTable
-from housesim.banked.wagers import net_of
+from housesim.banked.wagers import Adjustment, net_of
 from housesim.cards.deck import format_cards
 from housesim.core.errors import Problem
 from housesim.engine.runner import RunningTotals
@@ -50,6 +49,7 @@ class SelfCheck:
 
     @property
     def agrees(self) -> bool:
+        """Whether every worked example, and every hand that was settled again, came out as it should."""
         return not (self.examples.failures or self.differences)
 
 

@@ -41,10 +41,13 @@ class CannotSettleError(ValueError):
 
 
 class Situation(NamedTuple):
-    """All that the cards decide for one seat. None is not known, or does not matter."""
+    """All that the cards decide for one seat: its hand, the showdown, and the lines that hold for each bet.
+
+    A field is None where it is not known, or does not matter.
+    """
 
     category: Category | None
-    """That of the player's hand."""
+    """The category of the player's hand."""
     showdown: Showdown | None
     matches: tuple[LineMatch | None, ...]
     """For each of the rules' bets, the lines that hold."""
@@ -61,7 +64,7 @@ class Outcome(NamedTuple):
     path: DecisionPath
 
     def settled(self, rules: Rules, bets: Bets, context: "SettlementContext | None" = None) -> list[Payout]:
-        """For a seat that placed `bets` before the deal."""
+        """The payouts of this outcome, for a seat that placed `bets` before the deal."""
         stakes = {**bets, **self.path.bets(bets.get(rules.unit.name, 0))}
         return settle(rules, self.situation, self.path.action, stakes, context or ALONE)
 
@@ -89,7 +92,7 @@ def best_hand(rules: Rules, deal: Deal, side: str) -> Hand | None:
 
 
 def situation_of(rules: Rules, deal: Deal, bets: Bets | None = None) -> Situation:
-    """What these cards decide. Given `bets`, it leaves out the side bets that are not among them."""
+    """Read a deal's cards into a Situation. Given `bets`, it leaves out the side bets that are not among them."""
     player, dealer = best_hand(rules, deal, PLAYER), best_hand(rules, deal, DEALER)
     showdown = SHOWDOWNS[showdown_number(player, dealer, rules.qualifier)] if player and dealer else None
     is_wanted = [not bet.is_side_bet or (bet.is_offered and (bets is None or bet.name in bets)) for bet in rules.bets]

@@ -11,12 +11,11 @@ from housesim.banked.accounts import (
     checks_against_log,
     post_outcomes,
 )
-from housesim.banked.adjustments import Adjustment
 from housesim.banked.cap_effect import CapEffect
 from housesim.banked.exact import CombinedMath, TableMath
 from housesim.banked.self_check import check_run
 from housesim.banked.table import HouseTable
-from housesim.banked.wagers import Wager
+from housesim.banked.wagers import Adjustment, Wager
 from housesim.engine.runner import RunningTotals
 from housesim.engine.statistics import Agreement, hands_needed, judge
 from housesim.game_interface import SimulatedRun
@@ -37,6 +36,7 @@ class Estimate:
 
     @property
     def error(self) -> float:
+        """The simulated edge less the exact one."""
         return float(self.house_edge - self.exact.house_edge)
 
     @property
@@ -45,14 +45,17 @@ class Estimate:
 
     @property
     def z_score(self) -> float | None:
+        """The error in standard errors. None if the result never varies."""
         return self.error / self.standard_error if self.standard_error else None
 
     @property
     def hands_needed(self) -> int:
+        """The fewest hands at which the z-score can be trusted, given how skewed the prizes are."""
         return hands_needed(self.exact.skewness)
 
     @property
     def agreement(self) -> Agreement:
+        """Whether the simulated edge agrees with the exact one."""
         return judge(self.error, self.standard_error, self.hands, self.hands_needed)
 
 
@@ -81,18 +84,20 @@ class Run(SimulatedRun):
 
     @cached_property
     def cap(self) -> CapEffect | None:
+        """The effect of the payout cap, if the table has one: as dealt, where seats share it."""
         return CapEffect.as_dealt(self.table, self.totals) if self.table.shares_a_cap else self.math.cap
 
     def shared_cap_gain(self, wager: Wager | None = None) -> Fraction:
-        """Per hand, in this run."""
+        """What a cap that seats share added to the house's win per hand in this run."""
         return self.cap.gain(wager) if self.table.shares_a_cap and self.cap else Fraction()
 
     @property
     def estimates(self) -> dict[Wager, Estimate]:
+        """The estimate of each wager's edge over the whole run."""
         return {wager: self.estimate(wager, self.hands) for wager in self.table.placed_wagers}
 
     def estimate(self, wager: Wager, hands: int) -> Estimate:
-        """The estimate after the first `hands` hands, which must be one of the run's marks."""
+        """The estimate after the first `hands` hands, which must be one of the counts in `totals.at_marks`."""
         net = sum(
             counts @ seat.wagers[wager.name].costs
             for seat, counts in zip(self.math.seats, self.totals.at_marks[hands]["outcomes"], strict=True)
@@ -101,6 +106,7 @@ class Run(SimulatedRun):
         return Estimate(self.math.wagers[wager], -net, hands)
 
     def house_win_after(self, hands: int) -> int:
+        """The house's win after the first `hands` hands, which must be one of the counts in `totals.at_marks`."""
         tally = self.totals.at_marks[hands]
         nets = sum(counts @ seat.nets for seat, counts in zip(self.math.seats, tally["outcomes"], strict=True))
         return -int(nets + sum(tally[name].sum() for name in (*Adjustment, "meter_rise") if name in tally))

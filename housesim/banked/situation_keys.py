@@ -1,6 +1,7 @@
-"""A situation as one integer, so that arrays and kernels can count situations.
+"""A situation (all that the cards decide for one seat) as one integer, so that arrays and kernels can count them.
 
-The key's digits are the showdown, the category of the player's hand, and then the match of each bet in turn.
+The key is a mixed-radix number. Its digits are the showdown, the category of the player's hand, and then, for each bet
+in turn, which of its lines hold.
 """
 
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ TOO_MANY_RESULTS = "these side bets can end in too many ways together; let the s
 
 
 class KeyDigit(NamedTuple):
-    """Turns the lines that hold for one bet into its part of the key."""
+    """The table, in a form that kernels take, that turns the lines that hold for one bet into its digit."""
 
     paying: int
     """A bit for each line that pays, and one after the last line."""
@@ -30,7 +31,7 @@ class KeyDigit(NamedTuple):
 
 
 class BetKey:
-    """One bet's digit in the key. `step` is what the digits before it can add up to."""
+    """One bet's digit in the situation key. `step` is the digit's place value."""
 
     def __init__(self, matcher: LineMatcher, step: int) -> None:
         self.matcher, self.step = matcher, step
@@ -52,7 +53,7 @@ class BetKey:
         self.digit = KeyDigit(sum(1 << place for place, pays in enumerate(is_paying) if pays), 1 << end, by_lines)
 
     def parts(self, bits: LineBits) -> Numbers:
-        """The part of the key for each deal."""
+        """For each deal, the digit times its place value, from the bits of the lines that hold."""
         bits = bits | self.digit.end
         first, paid = (np.bitwise_count((each & -each) - 1) for each in (bits, bits & self.digit.paying))
         return np.asarray(self.digit.by_lines[first, paid])
@@ -63,7 +64,7 @@ class BetKey:
 
 
 class SituationKeys:
-    """The keys of the situations that some bets tell apart."""
+    """Makes and reads the situation keys for a list of bets."""
 
     def __init__(self, ranking: Ranking, matchers: Sequence[LineMatcher]) -> None:
         self._categories = ranking.categories
@@ -75,6 +76,7 @@ class SituationKeys:
 
     @staticmethod
     def lowest_digits(category_places: Numbers, showdowns: Numbers) -> Numbers:
+        """The part of the key that gives the showdown and the category of the player's hand."""
         return np.asarray(category_places.astype(np.int64) * len(SHOWDOWNS) + showdowns)
 
     def read(self, key: int) -> tuple[Category, int, dict[str, LineMatch]]:

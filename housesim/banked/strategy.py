@@ -13,15 +13,15 @@ from housesim.cards.sets import Numbers
 
 @dataclass(frozen=True)
 class Strategy:
-    """What a seat means to do, as places in the definition's `paths`, and how often it folds by mistake."""
+    """The decision path that a seat means to take with each hand, and how often it folds by mistake."""
 
     by_info_set: Numbers
-    """By the solver's views, which stand for all that the seat knows."""
+    """An index into the definition's `paths` for each information set, which is all that the seat knows."""
     sees_a_card: bool = False
     mistaken_folds: Fraction = Fraction(0)
 
     def by_hand(self, solver: TwoHandSolver) -> Numbers:
-        """`[hand, dealer's card]`, with one column if the seat sees no card."""
+        """`[hand, dealer's card]`: the path that is taken. There is one column if the seat sees no card."""
         hands = np.arange(len(solver.player))[:, None]
         return np.asarray(
             self.by_info_set[solver.info_sets_of(hands, np.arange(DECK_SIZE) if self.sees_a_card else None)]
@@ -41,13 +41,13 @@ def play_from(solver: TwoHandSolver, definition: Definition, weakest: int, sees_
     strong = sorted(
         paths, key=lambda path: (path.action is Action.PLAY, path.total > opening, -abs(path.total - opening))
     )
-    likings = np.array([[liked_last.index(path) for path in paths] for liked_last in (weak, strong)])
+    preferences = np.array([[order.index(path) for path in paths] for order in (weak, strong)])
     is_strong = solver.strengths[solver.hands_of(info_sets, sees_a_card)] >= weakest
-    return _best(solver, info_sets, likings[is_strong.astype(np.intp)], sees_a_card)
+    return _best(solver, info_sets, preferences[is_strong.astype(np.intp)], sees_a_card)
 
 
 def optimal(solver: TwoHandSolver, nets: Numbers, sees_a_card: bool) -> Strategy:
-    """Take the play that returns most over all the dealer's hands. `nets[situation, path]` are Python integers."""
+    """Take the path that returns most over all the dealer's hands. `nets[situation, path]` are Python integers."""
     counts = solver.counts(sees_a_card)
     gains = nets - nets.min(axis=1, keepdims=True)
     if int(gains.max()) * solver.deals < 2**63:
@@ -58,7 +58,7 @@ def optimal(solver: TwoHandSolver, nets: Numbers, sees_a_card: bool) -> Strategy
 
 
 def _best(solver: TwoHandSolver, info_sets: Numbers, values: Numbers, sees_a_card: bool) -> Strategy:
-    """No value is negative. Of equal plays the first is taken, which is the one that leaves more on the table."""
+    """Take the allowed path of highest value. Values are not negative; of equals the first leaves more on the table."""
     by_info_set = np.zeros(len(solver.classes.representatives) * (DECK_SIZE if sees_a_card else 1), np.uint8)
     by_info_set[info_sets] = np.where(solver.allowed_paths(info_sets, sees_a_card), values, -1).argmax(axis=1)
     return Strategy(by_info_set, sees_a_card)

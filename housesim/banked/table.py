@@ -61,6 +61,7 @@ class HouseTable:
 
     @cached_property
     def solver(self) -> TwoHandSolver:
+        """The count of the deals for the bets that the seats place."""
         has_hole_carder = any(seat.strategy is NamedStrategy.HOLE_CARD for seat in self.seating)
         return solver_for(self.rules, {wager.name for wager in self.placed_wagers}, has_hole_carder)
 
@@ -86,12 +87,12 @@ class HouseTable:
 
     @property
     def outcomes(self) -> Sequence[Outcome]:
-        """All that a dealt hand can come to."""
+        """Every outcome that a dealt hand can have: what the cards decide, and how the hand was played."""
         return self._outcomes_and_places[0]
 
     @property
     def outcome_by_path(self) -> Numbers:
-        """`[situation, path]`: a place in `outcomes`, for each of the solver's `all_keys` and the game's `paths`."""
+        """`[situation, path]`: an index into `outcomes`, for each of the solver's `all_keys` and each decision path."""
         return self._outcomes_and_places[1]
 
     @cached_property
@@ -113,7 +114,7 @@ class HouseTable:
 
     @cached_property
     def fold(self) -> int | None:
-        """The place in the definition's `paths` of a fold, if the game has one."""
+        """The index of the decision path that folds, if the game has one."""
         return next((place for place, path in enumerate(self.definition.paths) if path.action is Action.FOLD), None)
 
     @cached_property
@@ -145,20 +146,23 @@ class HouseTable:
 
     @cached_property
     def shared_cap(self) -> SharedCap | None:
+        """What applies the cap to dealt hands, where its effect cannot be counted."""
         return SharedCap(self.payout_cap or 0, self.settlements, self.spots) if self.shares_a_cap else None
 
     @cached_property
     def progressive(self) -> Progressive | None:
-        """None unless a seat bets it."""
+        """The table's progressive. None unless a seat bets it."""
         if not (self.rules.progressive and self.rules.progressive.name in self._placed):
             return None
         chances = cache(lambda seat: [count / self.deals for count in self.combinations(seat)])
         return Progressive(self.rules, self.outcomes, self.seat_bets, chances)
 
     def house_costs(self, seat: int) -> Sequence[HouseCost]:
+        """What a seat's progressive bet costs the house besides the seat's own payouts."""
         return list(self.progressive.house_costs(seat)) if self.progressive else ()
 
     def extra_prizes(self, seat: int) -> Sequence[ExtraPrize]:
+        """What a seat's progressive bet receives in the long run besides its own payouts."""
         return list(self.progressive.extra_prizes(seat, self.deals)) if self.progressive else ()
 
     def decides(self, seat: int) -> bool:
@@ -187,7 +191,7 @@ class HouseTable:
             object,
         )
         by_path = nets[self.outcome_by_path[np.unique(self._joint_situations, return_index=True)[1]]]
-        # A bet that is counted apart and that a fold forfeits is taken at its mean over all hands.
+        # A bet that is counted separately and that a fold forfeits is taken at its mean over all hands.
         at_stake = sum(
             self._mean_paid(seat, bet) for bet in solver.separate if self.rules.bet(bet.matcher.name).is_forfeited
         )
@@ -204,7 +208,7 @@ class HouseTable:
 
     @cached_property
     def _joint_situations(self) -> Numbers:
-        """For each of the solver's `all_keys`, its place among the keys that leave out the bets counted apart."""
+        """For each of the solver's `all_keys`, its place among the keys that leave out the bets counted separately."""
         keys, separate = self.solver.all_keys, self.solver.separate
         return np.unique(keys % separate[0].step if separate else keys, return_inverse=True)[1]
 
@@ -226,20 +230,20 @@ class HouseTable:
     def combinations(self, seat: int) -> Sequence[Fraction]:
         """How many of the deals end in each outcome; a mean, where the seat makes mistakes.
 
-        They are right for each wager by itself. For several together, use `joint_combinations`.
+        The counts are right for each wager by itself. For figures over several wagers, use `joint_combinations`.
         """
         if (key := self.seating[seat]) not in self._combinations:
             self._combinations[key] = self.combinations_under(self.strategy(seat), self.sampled_wagers(seat))
         return self._combinations[key]
 
     def joint_combinations(self, seat: int) -> Sequence[Fraction]:
-        """As `combinations`, for figures over all the seat's bets. They are from a sample unless `is_joint_exact`."""
+        """How many deals end in each outcome, for figures over all the seat's bets. Sampled unless `is_joint_exact`."""
         if self.is_joint_exact(seat):
             return self.combinations(seat)
         return self._by_outcome(self._sampled(self.strategy(seat)), Fraction(self.deals, SIDE_BET_SAMPLE))
 
     def combinations_under(self, strategy: Strategy, sampled: Sequence[Wager] = ()) -> list[Fraction]:
-        """As `combinations`, for any strategy."""
+        """How many of the deals end in each outcome under any strategy. The `sampled` wagers come from a sample."""
         solver, counts = self.solver, self.solver.counts(strategy.sees_a_card)
         sizes = solver.classes.sizes[counts.info_sets // DECK_SIZE if strategy.sees_a_card else counts.info_sets]
         deals = self._by_path(counts._replace(deals=counts.deals * sizes), strategy)[self._joint_situations]
@@ -250,13 +254,13 @@ class HouseTable:
         return self._by_outcome(deals, solver.weight(strategy.sees_a_card))
 
     def _separate_chances(self, bet: BetKey) -> Numbers:
-        """The chance of each match of a bet that is counted apart."""
+        """The chance of each match of a bet that is counted separately."""
         if (counts := self.solver.own_counts[bet.matcher.name]) is None:
             return self._chances_by_path(bet, same_path(self.solver, 0))[:, 0]
         return np.array([Fraction(count, sum(counts)) for count in counts])
 
     def _chances_by_path(self, bet: BetKey, strategy: Strategy) -> Numbers:
-        """`[match, path]`: the same in the sample, among the hands that are played each way."""
+        """`[match, path]`: the chance of each match in the sample, among the hands that take each path."""
         deals = np.zeros((len(bet.matches), len(self.definition.paths)), object)
         np.add.at(deals, bet.place_in(self.solver.all_keys), self._sampled(strategy))
         # A play too rare to be in the sample takes the chances of all hands.
@@ -283,10 +287,10 @@ class HouseTable:
         return [total * weight for total in totals]
 
     def joint_weights(self, _seat: int, _other_seat: int, /) -> JointWeights | None:
-        """How two seats' outcomes go together. Without it, that is measured on a sample of deals."""
+        """The joint distribution of two seats' outcomes. None if it has to be measured on a sample of deals."""
         return None
 
     @property
     def fast_play(self) -> Callable[[Numbers], Numbers] | None:
-        """A quicker way from `cards[row, deal]` to `outcomes[seat, deal]`, before any mistaken fold."""
+        """A tuned function from `cards[row, deal]` to `outcomes[seat, deal]`, if the game's shape has one."""
         return None

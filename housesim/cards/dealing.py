@@ -43,7 +43,7 @@ def deal(streams: Stream, cards: Cards) -> None:
 
 @jit
 def _pick_six(stream: Stream, words: Words, left: int, picks: Cards, start: int) -> None:
-    """About 1 word in 40,000 would favour some picks. Only when one is met are the words sifted one at a time."""
+    """About 1 word in 40,000 would favor some picks. Only when one is met are the words sifted one at a time."""
     state = load_state(stream)
     for place in range(len(words)):
         words[place], state = next_word(state)

@@ -37,10 +37,12 @@ def parse_ranks(text: str) -> tuple[int, ...]:
 
 
 def format_cards(cards: Iterable[int]) -> str:
+    """Cards as text, such as `Ah Td 2c`."""
     return " ".join(CARD_NAMES[card] for card in cards)
 
 
 def format_ranks(ranks: Iterable[int]) -> str:
+    """Ranks as text, such as `Q-6-4`."""
     return "-".join(RANKS[rank] for rank in ranks)
 
 

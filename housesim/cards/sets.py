@@ -45,7 +45,7 @@ def all_combinations(size: int) -> NDArray[np.uint8]:
 
 
 def ways_to_deal(sizes: Iterable[int], deck: int = DECK_SIZE) -> int:
-    """How many ways there are to deal heaps of these sizes, when the order within a heap does not matter."""
+    """How many ways there are to deal piles of these sizes, when the order within a pile does not matter."""
     ways = 1
     for size in sizes:
         ways, deck = ways * comb(deck, size), deck - size
@@ -53,12 +53,12 @@ def ways_to_deal(sizes: Iterable[int], deck: int = DECK_SIZE) -> int:
 
 
 class Arrangements:
-    """Every way to deal heaps of cards of these sizes, when the order within a heap does not matter."""
+    """Every way to deal piles of cards of these sizes, when the order within a pile does not matter."""
 
     def __init__(self, sizes: Sequence[int]) -> None:
         self._sizes = sizes
         self.cards = all_combinations(0)
-        """`[position, arrangement]`, heap after heap."""
+        """`[position, arrangement]`, pile after pile."""
         self.sets: CardSets = np.zeros(1, np.int64)
         for size in sizes:
             piles = all_combinations(size)
@@ -76,7 +76,7 @@ class Arrangements:
 
     @cached_property
     def by_number(self) -> Numbers:
-        """The place here of each hand, by the combination numbers of its heaps taken as the digits of one number."""
+        """The place here of each hand, by the combination numbers of its piles taken as the digits of one number."""
         places = np.zeros(prod(comb(DECK_SIZE, size) for size in self._sizes), np.int32)
         places[self._numbers(self.cards)] = np.arange(len(self))
         return places

@@ -70,7 +70,7 @@ def distribute(
     start, chunks = span.start, 1
     while waiting or start < span.stop:
         while start < span.stop and len(waiting) < workers() * _QUEUED_SPANS_PER_WORKER:
-            # Smaller towards the end, so that all finish together.
+            # Smaller toward the end, so that all finish together.
             size = max(1, min(chunks, (span.stop - start) // (2 * chunk_size * workers())))
             stop = min(span.stop, (start // chunk_size + size) * chunk_size)
             waiting.append((size, submit(span.part(start, stop))))

@@ -36,6 +36,8 @@ _stored_definitions: ContextVar[Mapping[str, Any] | None] = ContextVar("stored_d
 
 @dataclass(frozen=True)
 class LoadedConfig:
+    """A config that has been read: its game, the files that it came from, its warnings and its dated changes."""
+
     game: Game
     short_name: str
     sources: tuple[Source, ...]
@@ -47,6 +49,7 @@ class LoadedConfig:
     """As it was written: a name, a path, or a rule pack in place."""
 
     def resolved(self) -> dict[str, Any]:
+        """The whole config as plain data, with nothing left to `extends` or to defaults."""
         changes = {"changes": [change.resolved() for change in self.changes]} if self.changes else {}
         return self.game.settings.resolved() | changes
 

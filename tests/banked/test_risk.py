@@ -101,7 +101,7 @@ def test_no_bankroll_is_enough_against_an_edge_for_the_player():
     generous = {"straight_flush": 50, "three_of_a_kind": 40, "straight": 7, "flush": 4, "pair": 1}
     result = housesim.risk(massachusetts(paytables={"pair_plus": generous}, seats=[seat(pair_plus=1)]))
     assert (result.bankroll, result.periods.month.chance_of_loss > 0.99) == (None, True)
-    assert "favours the player" in result.warnings[0]
+    assert "favors the player" in result.warnings[0]
 
 
 def test_the_command(cli):

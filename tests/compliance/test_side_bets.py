@@ -46,9 +46,9 @@ def test_a_pack_can_rule_on_the_progressive(kind, keys, found):
 
 
 @pytest.mark.parametrize(("meter", "is_warned_of"), [(10_080, False), (10_081, True)])
-def test_a_meter_past_its_break_even_favours_the_player(meter, is_warned_of):
+def test_a_meter_past_its_break_even_favors_the_player(meter, is_warned_of):
     for result in (checked(progressive(0, meter=meter), "nevada"), housesim.edge(progressive(1, meter=meter))):
-        assert any("Progressive favours the player at a meter" in each for each in result.warnings) is is_warned_of
+        assert any("Progressive favors the player at a meter" in each for each in result.warnings) is is_warned_of
 
 
 @pytest.mark.parametrize(

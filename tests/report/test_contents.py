@@ -46,7 +46,7 @@ def run(tmp_path_factory):
 
 def test_the_page_reads_from_the_verdict_down(run):
     texts = Page(run.report).texts
-    headings = ["Game-math sheet", "Payouts by wager and hand", "Ledger", "Reconciliation", "Charts", "Provenance"]
+    headings = ["PAR sheet", "Payouts by wager and hand", "Ledger", "Reconciliation", "Charts", "Provenance"]
     assert [text for text in texts if text in headings][:6] == headings
     verdict = texts.index(
         "The ledger reconciles, the worked examples and a sample of hands are paid as they should be, "
@@ -135,7 +135,7 @@ def test_a_paytable_that_looks_wrong_is_warned_of_in_the_report():
     # 48 * 4 + 52 * 30 + 720 * 6 + 1,096 * 4 + 3,744 * 3 - 16,440 is 5,248 to the player, in 22,100 hands.
     expected = [
         "pair_plus: straight_flush pays less than three_of_a_kind, which is a weaker hand",
-        "Pit 3: Pair Plus favours the player, with a house edge of -23.7466%",
+        "Pit 3: Pair Plus favors the player, with a house edge of -23.7466%",
     ]
     assert json.loads((result.report.parent / "result.json").read_text())["warnings"] == expected
     assert set(expected) <= set(Page(result.report).texts)

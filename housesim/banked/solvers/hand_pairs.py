@@ -1,6 +1,6 @@
-"""Counts the ways in which two sets of cards can meet, such as the player's and the dealer's.
+"""Counts the pairs of hands that can be dealt together, such as the player's and the dealer's, by the lines they pay.
 
-The hands of the first side are taken one at a time, each against every hand of the second.
+The first hands are taken one at a time, each against every second hand.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -37,11 +37,11 @@ _LOWER_CARDS = 4
 _MAX_FIRST_HANDS, _MAX_SECOND_HANDS = 300_000, 3_000_000
 
 Piles = tuple[tuple[Position, ...], ...]
-"""Cards in heaps, within each of which their order does not matter."""
+"""Cards in piles. Within a pile their order does not matter, so a bet on `dealer 1` splits that hand in two."""
 
 
 def piles_of(positions: Iterable[Position], sets: Iterable[Sequence[Position]]) -> Piles:
-    """These cards in as few heaps as leave each of `sets` a union of heaps."""
+    """Sort these cards into as few piles as leave each of `sets` a union of piles."""
     distinct, piles = list(dict.fromkeys(map(tuple, sets))), dict[object, list[Position]]()
     for position in sorted(positions):
         piles.setdefault(tuple(position in each for each in distinct), []).append(position)
@@ -49,6 +49,7 @@ def piles_of(positions: Iterable[Position], sets: Iterable[Sequence[Position]]) 
 
 
 def ways_of(piles: Piles) -> int:
+    """How many ways there are to deal these piles from one deck."""
     return ways_to_deal(map(len, piles))
 
 
@@ -60,26 +61,28 @@ class Symmetry(NamedTuple):
 
     @classmethod
     def of(cls, tests: Sequence[CardTest]) -> "Symmetry":
+        """The symmetry that these tests leave."""
         named = frozenset(test.suit for test in tests if test.suit is not None)
         return cls(named, any(test.same_color is not None for test in tests))
 
     @property
     def swaps(self) -> Numbers:
+        """The exchanges of suits that the tests cannot notice, as `suit_swaps` gives them."""
         return suit_swaps(*self)
 
 
 class SuitClasses(NamedTuple):
-    """Hands gathered into classes that a swap of suits turns into each other. One example stands for each class."""
+    """Hands gathered into classes that a swap of suits turns into each other. One representative stands for each."""
 
     representatives: Numbers
     sizes: Numbers
     of_hand: Numbers
     card_in_representative: Numbers
-    """`[hand, card]`: the card that is to the example what this card is to the hand."""
+    """`[hand, card]`: what the card becomes under the swap that turns the hand into its representative."""
 
 
 class HandSpace:
-    """Every way to deal some of a deal's cards."""
+    """Every way to deal some of a deal's cards, such as all 22,100 hands that the player's three cards can be."""
 
     def __init__(self, piles: Piles) -> None:
         self.piles = piles
@@ -91,13 +94,15 @@ class HandSpace:
         return len(self.hands)
 
     def cards_at(self, positions: Sequence[Position]) -> Numbers:
-        """`[position, hand]`, for those of `positions` that are on this side."""
+        """`[position, hand]`: each hand's cards at those of `positions` that it has."""
         return self.hands.cards[[self.positions.index(each) for each in positions if each in self.positions]]
 
     def sets_of(self, positions: Sequence[Position]) -> Numbers:
+        """For each hand, the set of its cards at `positions`."""
         return np.asarray(np.zeros(len(self), np.int64) + as_sets(self.cards_at(positions)))
 
     def classes(self, symmetry: Symmetry) -> SuitClasses:
+        """The hands gathered into classes that have the same odds under this symmetry."""
         if symmetry not in self._classes:
             firsts, swap = first_equivalents(self.hands, swaps := symmetry.swaps)
             representatives, of_hand, sizes = np.unique(firsts, return_inverse=True, return_counts=True)
@@ -105,7 +110,7 @@ class HandSpace:
         return self._classes[symmetry]
 
     def lines_left(self, bet: BetKey, hands: Numbers | slice = slice(None)) -> LineBits:
-        """`[hand, showdown]`: the bet's lines that neither the showdown nor a test of this side alone rules out."""
+        """`[hand, showdown]`: the bet's lines that neither the showdown nor a test of these cards alone rules out."""
         bits = np.tile(bet.tables.by_showdown[: len(SHOWDOWNS)], (len(self.hands.sets[hands]), 1))
         for lookup in bet.tables.lookups:
             if set(lookup.cards) <= set(self.positions):
@@ -120,14 +125,15 @@ class HandSpace:
 
 @lru_cache(maxsize=8)
 def hand_space(piles: Piles) -> HandSpace:
+    """The HandSpace of these piles, built once."""
     return HandSpace(piles)
 
 
 class HandPairCounter:
-    """The keys that some bets give when each example of a first side meets all the hands of a second."""
+    """Counts the situation keys of some bets when one hand of `first` is dealt with every hand of `second`."""
 
     def __init__(self, first: HandSpace, representatives: Numbers, second: HandSpace, bets: Sequence[BetKey]) -> None:
-        # Numba is slow to import, and a table whose bets need no Meeting is counted without it.
+        # Numba is slow to import, and a table whose bets need no HandPairCounter is counted without it.
         from housesim.banked import kernel
 
         self._kernel, self._second, self._bets = kernel, second, bets
@@ -152,7 +158,7 @@ class HandPairCounter:
     ) -> tuple[Numbers, Numbers]:
         """The different keys, and `[row, key]` how many hands give each. A hand counts under each of its `rows`.
 
-        `keys` and `showdowns` have an entry for each hand of the second side. The bets' digits are added to `keys`.
+        `keys` and `showdowns` have an entry for each hand of `second`. The bets' digits are added to `keys`.
         """
         kernel = self._kernel
         for bet, (own, others), shared in zip(self._bets, self._lines, self._shared, strict=True):
@@ -172,7 +178,7 @@ class HandPairCounter:
 
 
 def lookups_needed(first: Piles, second: Piles, symmetry: Symmetry, bets: Sequence[BetKey]) -> int:
-    """About how much work a Meeting of these sides is."""
+    """About how many table lookups a HandPairCounter of these cards makes."""
     steps = 1 + sum(len(bet.tables.lookups) for bet in bets) / 2
     return round(ways_of(first) * ways_of(second) / len(symmetry.swaps) * steps)
 

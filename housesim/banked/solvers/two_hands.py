@@ -47,7 +47,7 @@ from housesim.cards.strengths import category_places, strengths
 from housesim.core.errors import InputError
 
 SIDE_BET_SAMPLE = 10_000_000
-"""For a side bet that cannot be counted, and for how such a bet goes with the others."""
+"""How many deals measure a side bet that cannot be counted, and how one counted separately goes with the others."""
 
 _MAX_CARDS_IN_A_HAND = 3
 _DEALS_AT_ONCE = 250_000
@@ -76,7 +76,7 @@ def refusal(definition: Definition) -> str | None:
 
 @dataclass(frozen=True)
 class CountSpec:
-    """All that a count depends on. It leaves out the amounts, so one count serves every paytable."""
+    """All that a count of the deals depends on. It leaves out the amounts, so one count serves every paytable."""
 
     cards: tuple[tuple[str, int], ...]
     ranking: Ranking
@@ -90,20 +90,22 @@ class CountSpec:
 
 
 class Counts(NamedTuple):
-    """How many deals give each situation, apart by what the player knows. The arrays have an entry for each pair.
+    """How many deals give each situation in each information set. The arrays have an entry for each such pair.
 
-    A view is a class of the player's hands or, for a seat that sees a dealer's card, that times 52 plus the card.
+    An information set is all that the player knows when deciding. Its number is that of the hand's suit class or, for a
+    seat that sees a dealer's card, that times 52 plus the card.
     """
 
     info_sets: Numbers
     situations: Numbers
-    """Places in `keys`."""
+    """Indexes into `keys`."""
     deals: Numbers
-    """For one hand of the class."""
+    """The deals for one hand of the suit class."""
     keys: Numbers
 
     @classmethod
     def gathered(cls, info_sets: Numbers, keys: Numbers, deals: Numbers) -> "Counts":
+        """The Counts of these entries, without those that no deal gives."""
         distinct, situations = np.unique(keys[deals > 0], return_inverse=True)
         if len(distinct) > MAX_SITUATIONS:
             raise InputError(TOO_MANY_RESULTS)
@@ -111,7 +113,7 @@ class Counts(NamedTuple):
 
 
 def solver_for(rules: Rules, side_bets: Collection[str], has_hole_carder: bool = False) -> "TwoHandSolver":
-    """The count of the game's own bets and of these side bets. A hole-carder sees the dealer's first card."""
+    """The solver for the game's own bets and these side bets. A hole-carder sees the dealer's first card."""
     definition, bets = rules.definition, [bet for bet in rules.bets if not bet.is_side_bet or bet.name in side_bets]
     return _cached_solver(
         CountSpec(
@@ -137,10 +139,10 @@ def _cached_solver(spec: CountSpec) -> "TwoHandSolver":
 
 
 class TwoHandSolver:
-    """The count of all deals to one seat.
+    """Counts all the deals to one seat, by information set and situation.
 
-    Most bets are counted together, so that every combination of their results is exact. One that looks at too many
-    cards for that is counted apart, on its own cards, or else is simulated.
+    Most bets are counted jointly, so that every combination of their results is exact. One that looks at too many
+    cards for that is in `separate`: it is counted on its own cards, or else is sampled.
     """
 
     def __init__(self, spec: CountSpec) -> None:
@@ -224,7 +226,7 @@ class TwoHandSolver:
         return Fraction(1, len(self._seen_cards) if sees_a_card else 1)
 
     def counts(self, sees_a_card: bool) -> Counts:
-        """The exact count, whose keys leave out the bets that are counted apart."""
+        """The exact count. Its keys leave out the bets that are counted separately."""
         if (sees_a_card, True) not in self._counts:
             is_plain = not (sees_a_card or self._bets_on(DEALER) or self._bets_on(EXTRA))
             self._counts[sees_a_card, True] = self._count_showdowns() if is_plain else self._count_deals(sees_a_card)
@@ -278,7 +280,7 @@ class TwoHandSolver:
 
     @cached_property
     def own_counts(self) -> dict[str, list[int] | None]:
-        """For each bet that is counted apart, how many deals of its own cards give each match. None if too many."""
+        """For each bet counted separately, how many deals of its own cards give each LineMatch. None if too many."""
         return {bet.matcher.name: count_on_own_cards(bet) for bet in self.separate}
 
     @cached_property
@@ -294,7 +296,7 @@ class TwoHandSolver:
         return np.sort((np.array([sum(each) for each in product(*digits)])[:, None] + joint_bets).ravel())
 
     def sample(self, sees_a_card: bool) -> Counts:
-        """As `counts`, for SIDE_BET_SAMPLE random deals and with every bet in the keys. It counts whole classes."""
+        """The Counts of SIDE_BET_SAMPLE random deals, with every bet in the keys. It counts whole suit classes."""
         from housesim.cards.dealing import CARDS_PER_STREAM, deal
         from housesim.core.streams import Purpose, open_streams
 
@@ -314,16 +316,16 @@ class TwoHandSolver:
         return self._counts[sees_a_card, False]
 
     def info_sets_of(self, hands: Numbers, seen: Numbers | None) -> Numbers:
-        """The view of each of the player's hands, with the dealer's card that is seen beside it, if any."""
+        """The information set of each of the player's hands, with the dealer's card that is seen beside it, if any."""
         classes = self.classes.of_hand[hands]
         return classes if seen is None else classes * DECK_SIZE + self.classes.card_in_representative[hands, seen]
 
     def hands_of(self, info_sets: Numbers, sees_a_card: bool) -> Numbers:
-        """The hand that stands for each view."""
+        """The hand that stands for each information set."""
         return np.asarray(self.classes.representatives[info_sets // DECK_SIZE if sees_a_card else info_sets])
 
     def allowed_paths(self, info_sets: Numbers, sees_a_card: bool) -> Numbers:
-        """`[info_set, path]`: whether the cards seen allow each of the definition's ways to play."""
+        """`[information set, path]`: whether the cards seen allow each of the definition's decision paths."""
         hands = self.hands_of(info_sets, sees_a_card)
 
         def sets_of(positions: Sequence[Position]) -> Numbers:
@@ -335,7 +337,7 @@ class TwoHandSolver:
         return np.asarray(bits[:, None] >> np.arange(len(conditions)) & 1, np.bool_)
 
     def strengths_of_dealer(self, cards: Numbers, rows: Rows) -> Numbers:
-        """For each deal of `cards[row, deal]`."""
+        """The strength of the dealer's hand in each deal of `cards[row, deal]`."""
         return self.dealer_strengths.take(_hand_numbers(self.dealer, cards, rows))
 
     def read_deals(self, cards: Numbers, rows: Rows, dealers: Numbers) -> tuple[Numbers, Numbers]:

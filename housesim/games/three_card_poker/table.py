@@ -24,7 +24,7 @@ def fits(definition: Definition) -> bool:
 
 
 class ThreeCardTable(HouseTable):
-    """Both shortcuts need a seat's outcome to follow from its own hand and the showdown alone."""
+    """A HouseTable with two shortcuts, which apply when a seat's outcome follows from its hand and the showdown."""
 
     @cached_property
     def _outcomes_by_showdown(self) -> Numbers | None:

@@ -17,6 +17,7 @@ _COLUMNS = (
 
 
 def cap_part(math: TableMath, effect: CapEffect | None) -> ReportPart:
+    """The JSON keys and the section on a table's payout cap. Both are empty if it has none."""
     table, currency = math.table, math.table.currency
     if effect is None or table.payout_cap is None:
         return ReportPart({}, [], [])

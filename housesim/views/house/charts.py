@@ -12,8 +12,7 @@ from housesim.document.charts import Axis, Band, BandChart, BarChart, Series
 from housesim.document.model import Block, Section
 from housesim.document.tables import Column, Kind, Table
 from housesim.engine.statistics import Z_95, Z_999, hands_needed
-from housesim.views.house.net_ranges import net_ranges
-from housesim.views.house.seats import alike_seats, titled
+from housesim.views.house.seats import alike_seats, net_ranges, titled
 
 _BANDS = (("99.9% band", Z_999), ("95% band", Z_95))
 _TENFOLDS_SHOWN = 3
@@ -27,6 +26,7 @@ _RANGE_COLUMNS = (
 
 
 def chart_section(run: Run) -> Section:
+    """A run's charts: each edge as it converges, a seat's results, and the range of the house's win."""
     total, currency = run.math.total, run.table.currency
     blocks: list[Block] = [
         *(_convergence(run, wager) for wager in run.table.placed_wagers),
@@ -39,9 +39,9 @@ def chart_section(run: Run) -> Section:
     return Section("Charts", blocks, in_terminal=False)
 
 
-def _bands(centres: Sequence[float], spreads: Sequence[float]) -> list[Band]:
+def _bands(centers: Sequence[float], spreads: Sequence[float]) -> list[Band]:
     def edge(z: float) -> list[float]:
-        return [centre + z * spread for centre, spread in zip(centres, spreads, strict=True)]
+        return [center + z * spread for center, spread in zip(centers, spreads, strict=True)]
 
     return [Band(label, edge(-z), edge(z)) for label, z in _BANDS]
 

@@ -1,4 +1,4 @@
-"""The answer to `compare`: each table against the first."""
+"""The view of `compare`: each table against the first."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction

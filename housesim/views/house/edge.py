@@ -1,4 +1,4 @@
-"""The answer to `edge`."""
+"""The view of `edge`."""
 
 from fractions import Fraction
 from typing import Any
@@ -50,9 +50,10 @@ def edge_view(math: TableMath) -> CommandResult:
 
 
 def table_warnings(math: TableMath) -> list[Problem]:
+    """Warnings of a wager that favors the player, a line that never pays, and a worked example that fails."""
     edges = {(wager.wager.label, wager.house_edge) for seat in math.seats for wager in seat.wagers.values()}
     warnings = [
-        f"{label} favours the player{before_cap(math.table)}, with a house edge of {Kind.RATE.show(edge)}"
+        f"{label} favors the player{before_cap(math.table)}, with a house edge of {Kind.RATE.show(edge)}"
         for label, edge in sorted(edges)
         if edge < 0
     ]
@@ -63,7 +64,7 @@ def table_warnings(math: TableMath) -> list[Problem]:
 
 
 def exact_data(table: HouseTable, name: str, value: Fraction, is_sampled: bool) -> dict[str, Fraction | None]:
-    """Under a cap that seats share, a figure is exact only before it. One that is sampled never is."""
+    """The JSON key `NAME_exact` for a figure. It is null if the figure is sampled, or comes before a shared cap."""
     if is_sampled:
         return {f"{name}_exact": None}
     if table.shares_a_cap:
@@ -72,6 +73,7 @@ def exact_data(table: HouseTable, name: str, value: Fraction, is_sampled: bool) 
 
 
 def table_data(math: TableMath) -> dict[str, Any]:
+    """The JSON keys for the whole table's mean win and standard deviation."""
     currency = math.table.currency
     return {
         **exact_data(math.table, "house_win", currency.exact(math.total.house_win), math.is_sampled),

@@ -17,6 +17,7 @@ NamedCosts = Sequence[tuple[str, FoldRuleCost]]
 
 
 def fold_rule_part(tables: Sequence[HouseTable], names: Sequence[str]) -> ReportPart:
+    """The JSON keys, sentences and sections on each side bet whose fold rule differs among these tables."""
     data, summary, sections = [], [], []
     differing = differing_fold_rules(tables)
     for side_bet in differing:

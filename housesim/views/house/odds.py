@@ -36,12 +36,15 @@ _EXTRA_PRIZES = (
 
 @dataclass(frozen=True)
 class PlacedWager:
+    """A wager's figures under a label. `scopes` are the cells that lead its rows in a CSV file, such as the seat."""
+
     label: str
     figures: WagerMath
     scopes: Sequence[Mapping[str, Cell]] = ({},)
 
 
 def odds_section(placed: Sequence[PlacedWager], basis: str = "for the bets and the strategy of the seat") -> Section:
+    """The section that gives each wager's true odds, payout odds and house advantage."""
     summary = [(each.label, *_any_win(each.figures), each.figures.house_edge) for each in placed]
     sampled = dict.fromkeys(each.figures.wager.label for each in placed if each.figures.is_sampled)
     but = f" but those of {listed(sampled)}, which are sampled," if sampled else ""

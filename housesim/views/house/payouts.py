@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from housesim.banked.adjustments import Adjustment
 from housesim.banked.simulation import Run
-from housesim.banked.wagers import Spot
+from housesim.banked.wagers import Adjustment, Spot
 from housesim.core.money import Currency
 from housesim.document.model import Section
 from housesim.document.tables import Cell, Column, Kind, Table
@@ -41,6 +40,7 @@ class _Paid:
 
 
 def payout_section(run: Run) -> Section:
+    """The section with a table for each betting spot of what a run staked and paid, by the player's hand."""
     tables = [table for spot in run.table.spots if (table := _payout_table(run, spot)).rows]
     introduction = "A hand counts once for each seat that had the bet or won the prize. The totals are the ledger's."
     return Section("Payouts by wager and hand", [introduction, *tables], in_terminal=False)

@@ -28,6 +28,7 @@ _HOW_IT_IS_COUNTED = (
 
 
 def progressive_part(table: HouseTable) -> ReportPart:
+    """The JSON keys, section and warnings on a table's progressive. All are empty if no seat bets it."""
     if (progressive := table.progressive) is None:
         return ReportPart({}, [], [])
     currency, rules, cycle = table.currency, progressive.meter, progressive.deals_per_jackpot
@@ -53,7 +54,7 @@ def progressive_part(table: HouseTable) -> ReportPart:
     }
     blocks = (Facts("", facts), Table("progressive", "", columns, rows, note=_HOW_IT_IS_COUNTED))
     warnings = [
-        f"{progressive.bet.label} favours the player at a meter of {currency.format(rules.reading or 0)}, "
+        f"{progressive.bet.label} favors the player at a meter of {currency.format(rules.reading or 0)}, "
         f"with a house edge of {Kind.RATE.show(edge)}"
         for edge in dict.fromkeys(each["house_edge_at_meter"] for each in figures.values())
         if isinstance(edge, Fraction) and edge < 0

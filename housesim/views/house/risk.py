@@ -1,4 +1,4 @@
-"""The answer to `risk`."""
+"""The view of `risk`."""
 
 from housesim.banked.risk import SAMPLED_DEALS, Risk
 from housesim.core.numbers import percent_text

@@ -1,4 +1,4 @@
-"""The answer to `run`: the payout report."""
+"""The view of `run`: the payout report."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -37,13 +37,14 @@ _ESTIMATE_COLUMNS = (
     Column("exact_house_edge", "Exact edge", Kind.RATE),
     Column("house_edge", "Simulated", Kind.RATE),
     Column("standard_error", "Standard error", Kind.RATE),
-    Column("z_score", "Gap ÷ error", Kind.SCORE),
+    Column("z_score", "z-score", Kind.SCORE),
     Column("verdict", "Verdict"),
 )
 _MAX_FAULTS_SHOWN = 5
 HOW_EDGES_ARE_JUDGED = (
-    f"A simulated edge agrees when it is within {Z_999:.2f} standard errors of the exact one, as it is in 999 sound "
-    "runs of 1,000. The standard error allows for the dealer's hand that the seats share."
+    "The z-score is the gap between the two edges, in standard errors. They agree when it is within "
+    f"{Z_999:.2f} of zero, as it is in 999 sound runs of 1,000. "
+    "The standard error allows for the dealer's hand that the seats share."
 )
 
 
@@ -143,6 +144,7 @@ def _estimate_data(run: Run, wager: Wager, estimate: Estimate) -> Mapping[str, A
 
 
 def estimate_table(run: Run, title: str = "", note: str = "", **scope: Cell) -> Table:
+    """The table of each wager's simulated edge beside the exact one, with its z-score and verdict."""
     rows = [
         (wager, each.exact.house_edge, each.house_edge, each.standard_error, each.z_score, _AGREEMENTS[each.agreement])
         for wager, each in run.estimates.items()

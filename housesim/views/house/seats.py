@@ -1,10 +1,11 @@
-"""Names seats, and gathers those that a page can show once."""
+"""Names seats, and gathers the seats and the results that a page can show once."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager
+from housesim.core.money import Currency
 from housesim.core.words import counted, listed
 from housesim.views.house.rules import strategy_name
 
@@ -12,6 +13,7 @@ Item = TypeVar("Item")
 
 
 def grouped(items: Iterable[Item], trait: Callable[[Item], Hashable]) -> list[list[Item]]:
+    """The items in groups that have the same `trait`, in order of first appearance."""
     groups: dict[Hashable, list[Item]] = {}
     for item in items:
         groups.setdefault(trait(item), []).append(item)
@@ -19,10 +21,12 @@ def grouped(items: Iterable[Item], trait: Callable[[Item], Hashable]) -> list[li
 
 
 def alike_seats(table: HouseTable) -> list[list[int]]:
+    """The seats in groups that have the same bets and strategy."""
     return grouped(table.seats, lambda seat: seat_in_words(table, seat))
 
 
 def seats_label(seats: Sequence[int]) -> str:
+    """Some seats in words, such as `Seat 2` or `Seats 1 to 6`."""
     numbers = [seat + 1 for seat in seats]
     if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
         return f"Seats {numbers[0]} to {numbers[-1]}"
@@ -35,6 +39,7 @@ def titled(title: str, seats: Sequence[int], table: HouseTable) -> str:
 
 
 def seat_in_words(table: HouseTable, seat: int) -> str:
+    """A seat's bets and strategy in words."""
     bets = table.seat_bets[seat]
     placed = listed(
         f"{spot.label} {table.currency.format(bets[spot.name])}" for spot in table.spots if spot.name in bets
@@ -43,6 +48,7 @@ def seat_in_words(table: HouseTable, seat: int) -> str:
 
 
 def seat_facts(table: HouseTable) -> dict[str, str]:
+    """The bets and strategy of each group of like seats, by its label."""
     return {seats_label(seats): seat_in_words(table, seats[0]) for seats in alike_seats(table)}
 
 
@@ -52,4 +58,27 @@ def before_cap(table: HouseTable, wager: Wager | None = None) -> str:
 
 
 def table_in_words(table: HouseTable) -> str:
+    """A report's subtitle: the game, the number of seats and the currency."""
     return f"{table.definition.name} · {counted(len(table.seats), 'seat')} · amounts in {table.currency.code}"
+
+
+_MAX_LISTED = 30
+
+
+def net_ranges(nets: Collection[int], currency: Currency) -> dict[int, str]:
+    """A label for each net: its own amount if they are few, and otherwise the range that holds it."""
+
+    def signed(net: int) -> str:
+        return f"{currency.decimal(net):+,f}" if net else "0"
+
+    labels: dict[int, str] = {}
+    for alike in grouped(nets, int if len(nets) <= _MAX_LISTED else _round_figure):
+        labels |= dict.fromkeys(alike, " to ".join(map(signed, sorted({min(alike), max(alike)}))))
+    return labels
+
+
+def _round_figure(net: int) -> int:
+    """Toward zero, to 1, 2 or 5 times a power of ten."""
+    power: int = 10 ** (len(str(abs(net))) - 1)
+    size = max((step * power for step in (1, 2, 5) if step * power <= abs(net)), default=0)
+    return size if net > 0 else -size

@@ -29,6 +29,7 @@ _COLUMNS = (Column("wager", "Wager"), Column("reason", "Result"), *_MONEY_COLUMN
 
 
 def settle_view(table: HouseTable, hand: SettledHand) -> CommandResult:
+    """Shows one hand that a user gave, settled bet by bet."""
     data, blocks = settlement(table, hand)
     document = Document("Settlement", table.settings.name, "", [Section("", blocks)])
     return CommandResult(
@@ -64,6 +65,7 @@ def hand_facts(rules: Rules, deal: Deal, action: str) -> dict[str, str]:
 
 
 def settlement(table: HouseTable, hand: SettledHand, **scope: Cell) -> tuple[dict[str, Any], Sequence[Block]]:
+    """The JSON keys and the blocks that show one settled hand. `scope` leads its rows in a CSV file."""
     money = table.currency.format
     lines = hand.payouts
     staked, returned, net = sum(line.staked for line in lines), sum(line.paid for line in lines), net_of(lines)
@@ -76,6 +78,7 @@ def settlement(table: HouseTable, hand: SettledHand, **scope: Cell) -> tuple[dic
 
 
 def settled_lines(lines: Sequence[Payout], currency: Currency, **scope: Cell) -> tuple[dict[str, Any], Table]:
+    """The JSON keys and the table for a hand's payouts, with their totals."""
     rows: list[tuple[Cell, ...]] = [(line.spot, line.reason, *_amounts(line, currency).values()) for line in lines]
     totals = [currency.decimal(sum(getattr(line, column.key) for line in lines)) for column in _MONEY_COLUMNS]
     data = {

@@ -1,4 +1,4 @@
-"""The game-math sheet: rules, strategy, and every outcome's combinations, probability and share of the return."""
+"""The PAR sheet: rules, strategy, and every outcome's combinations, probability and share of the return."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,9 +11,8 @@ from housesim.banked.wagers import Wager
 from housesim.core.words import listed
 from housesim.document.model import Block, Facts, Section
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.views.house.net_ranges import net_ranges
 from housesim.views.house.rules import paytable_sources, rules_in_words, strategy_in_words
-from housesim.views.house.seats import alike_seats, before_cap, grouped, seat_facts, seats_label, titled
+from housesim.views.house.seats import alike_seats, before_cap, grouped, net_ranges, seat_facts, seats_label, titled
 
 _COMBINATIONS = Column("combinations", "Combinations", Kind.COUNT)
 _PROBABILITY = Column("probability", "Probability", Kind.PROBABILITY)
@@ -22,7 +21,7 @@ _WAGER_COLUMNS = (
     Column("house_edge", "House edge", Kind.RATE),
     Column("house_edge_exact", "Exactly", Kind.FRACTION),
     Column("element_of_risk", "Element of risk", Kind.RATE),
-    Column("return_to_player", "Return to player", Kind.RATE),
+    Column("return_to_player", "RTP", Kind.RATE),
     Column("hit_frequency", "Hit frequency", Kind.RATE),
     Column("standard_deviation", "Standard deviation", Kind.NUMBER),
 )
@@ -34,13 +33,14 @@ _OUTCOME_COLUMNS = (
     Column("share_of_return", "Share of return", Kind.RATE),
 )
 _DEFINITIONS = (
-    "House edge and standard deviation are per unit of the wager's first bet. Element of risk and return to player "
-    "are per unit of all that is staked on it. A hit is a net win."
+    "House edge and standard deviation are per unit of the wager's first bet. Element of risk and RTP (return "
+    "to player) are per unit of all that is staked on it. A hit is a net win."
 )
 _PLUS_ROWS = " A row marked Plus is paid on top of another, so its deals are not counted twice."
 
 
 def sheet_section(math: TableMath) -> Section:
+    """The PAR sheet of a table, as one section of a report."""
     table = math.table
     sources = {f"Source given for {label}": source for label, source in paytable_sources(table.rules).items()}
     blocks: list[Block] = [
@@ -54,7 +54,7 @@ def sheet_section(math: TableMath) -> Section:
     outcomes = [each for wager in table.placed_wagers for each in _outcome_tables(math, wager)]
     counts = [*outcomes, *_ending_tables(math), *_result_tables(math)]
     blocks += [replace(each, is_detail=len(alike_seats(table)) > 1) for each in counts]
-    return Section("Game-math sheet", blocks)
+    return Section("PAR sheet", blocks)
 
 
 def _method(math: TableMath) -> str:

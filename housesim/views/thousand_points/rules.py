@@ -83,7 +83,7 @@ def _hubei_rules(settings: Settings) -> dict[str, str]:
     over_bombs = "loses to" if rules.bomb_beats_five_ten_king else "beats"
     return {
         "First lead": _FIRST_LEADS[rules.first_lead],
-        "Jokers": "Equal" if rules.jokers is Jokers.EQUAL else "Red beats black, and a pair is of one colour",
+        "Jokers": "Equal" if rules.jokers is Jokers.EQUAL else "Red beats black, and a pair is of one color",
         "5-10-K": f"{over_sets} a single, pair or triple; {over_bombs} a bomb",
         "A pass": "Lasts for the trick" if rules.pass_is_final else "Lasts until somebody plays",
         "Lead after going out": "The partner" if rules.lead_after_going_out is NextLead.PARTNER else "The next player",
