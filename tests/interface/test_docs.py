@@ -29,6 +29,14 @@ def pages_with(language):
     )
 
 
+@pytest.fixture(autouse=True)
+def files_that_a_page_shows(request, write):
+    """A YAML example that starts with a comment such as `# name.yaml` is saved under that name."""
+    for text in examples(request.getfixturevalue("page"), "yaml") if "page" in request.fixturenames else ():
+        if name := re.match(r"# (\S+\.yaml)\n", text):
+            write(name[1], text)
+
+
 @pages_with("console")
 def test_commands(page, cli):
     shutil.copytree(CHECKOUT / "examples", "examples")
@@ -50,6 +58,9 @@ def test_configs(page, write):
             assert read_column_file(write("columns.yaml", config), columns_of(None))[0].columns
         elif config.startswith("# our-pack.yaml"):
             assert housesim.check("massachusetts", jurisdiction=write("our-pack.yaml", config), report=False).checks
+        elif "defines:" in config:
+            table = {"game": config.split()[1], "seats": [{"bets": {"ante": 10}}]}
+            assert housesim.run(table, hands=30, report=False).self_check.failed_examples == []
         elif "changes:" in config:
             assert load_config(write("example.yaml", config), rules_only=True).warnings == ()
         else:
@@ -60,6 +71,15 @@ def test_configs(page, write):
 def test_links_lead_somewhere():
     links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))]
     assert [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_links_to_headings_lead_to_one():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+        return [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+    links = [(page, *each) for page in PAGES for each in re.findall(r"\]\(([^)#]*)#(.+?)\)", page.read_text("utf-8"))]
+    assert [each for page, file, each in links if each not in anchors(page.parent / file if file else page)] == []
 
 
 def test_the_sample_report_is_repeated_to_the_cent():
