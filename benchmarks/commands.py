@@ -17,6 +17,13 @@ started = time.perf_counter()
 housesim.edge({config!r})
 print(time.perf_counter() - started)
 """
+_SIX_CARDS = {"cards": ["player", "dealer"], "ranking": "five-card"}
+_EXTRA_CARDS = {"cards": ["player", "extra"], "extra_cards": 2, "ranking": "five-card"}
+_TRIPS = {"name": "Trips", "at_least": "three_of_a_kind", "pays": 9}
+_SIDE_BETS = {
+    "six cards": _SIX_CARDS | {"lines": [_TRIPS]},
+    "five with extra cards": _EXTRA_CARDS | {"lines": [_TRIPS]},
+}
 # Most deals at this table are over its cap, which takes the most memory to share out.
 _TIGHT_CAP = """
 extends: side-bets
@@ -42,11 +49,15 @@ def command_cost(*arguments: str, exit_code: int = 0) -> tuple[float, float]:
 
 def waiting() -> None:
     print("Seconds, with the kernel already compiled")
-    for label, config in (("one seat", "massachusetts"), ("seven seats", SEVEN_SEATS)):
+    configs = {"one seat": "massachusetts", "seven seats": SEVEN_SEATS}
+    configs |= {name: name for name in ("points-bet", "bad-beat", "fixed-prizes")}
+    for label, bet in _SIDE_BETS.items():
+        configs[label] = {"extends": "massachusetts", "side_bets": {"own": bet}, "seats": [{"bets": {"own": 5}}]}
+    for label, config in configs.items():
         seconds = median(last_number("-c", _TIME_EDGE.format(config=config)) for _ in range(ROUNDS))
-        print(f"  {'exact math, ' + label:30} {seconds:5.2f}")
+        print(f"  {'exact math, ' + label:34} {seconds:5.2f}")
     for command in ("--help", "edge massachusetts", "run massachusetts", "run holdem", "selftest"):
-        print(f"  {'housesim ' + command:30} {median(command_cost(*command.split())[0] for _ in range(ROUNDS)):5.2f}")
+        print(f"  {'housesim ' + command:34} {median(command_cost(*command.split())[0] for _ in range(ROUNDS)):5.2f}")
 
 
 def memory() -> None:
