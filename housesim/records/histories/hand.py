@@ -1,4 +1,4 @@
-"""One hand as its record tells it, whatever the format. Money is in the currency's smallest unit."""
+"""One poker hand as read from a hand history of any format. Money is in the currency's smallest unit."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,10 @@ _WITH_OWN_CARDS = (Event.DEAL.value, Event.SHOW.value)
 
 
 class Game(NamedTuple):
-    """`variant` and `betting` are named as in a config. Without limit betting, both bets are the least bet."""
+    """The game and stakes of a hand.
+
+    `variant` and `betting` are named as in a config. In no-limit and pot-limit, both bets are the minimum bet.
+    """
 
     variant: str
     betting: str
@@ -26,7 +29,10 @@ class Game(NamedTuple):
 
 
 class Seating(NamedTuple):
-    """The players dealt in, from the button's left. A blind is as it is due, even from a player who is short."""
+    """The players dealt in, starting at the button's left, with their stacks and forced bets.
+
+    A blind is the full amount due, even from a player who is all in for less.
+    """
 
     names: Sequence[str]
     seats: Sequence[int | None]
@@ -35,12 +41,14 @@ class Seating(NamedTuple):
     blinds: list[int]
     dead_posts: list[int]
     last_blind: int
+    """The player to whose left the first betting round starts."""
     antes_are_dead: bool
+    """Whether antes are dead money. Otherwise a player who antes short can win only as much of each other ante."""
 
 
 @dataclass(slots=True)
 class PostedBet:
-    """One ante or blind as it was posted, beside the `usual` amount: the table's blind, or what most players ante."""
+    """One ante or blind as posted, with the `usual` amount: the table's blind, or what most players ante."""
 
     line: int
     player: int
@@ -51,13 +59,13 @@ class PostedBet:
 
 @dataclass(slots=True)
 class Results:
-    """How the record says that the hand was paid. None is unknown, and a list has an entry for each player."""
+    """The recorded payouts, rake and drop of a hand. None means unknown, and each `list` has one entry per player."""
 
     collected: list[int] | None = None
     uncalled: list[int] | None = None
     finishing_stacks: list[int] | None = None
     summary: list[int] | None = None
-    """What was collected, as the record repeats it."""
+    """What each player collected according to the summary at the end of the hand."""
     rake: int | None = None
     jackpot_drop: int = 0
     total_pot: int | None = None
@@ -66,13 +74,15 @@ class Results:
     fees: list[int] | None = None
     jackpot_paid: int = 0
     cash_outs: int = 0
-    """Paid by the house outside the pot, less what players paid it for the cover."""
+    """All-in cash-outs that the house paid outside the pot, less what players paid the house for that insurance."""
     cashed_out: int = 0
-    """The players whose share of the pot the house keeps instead, as a bit for each."""
+    """A bit mask of the players who cashed out, and whose share of the pot therefore goes to the house."""
 
 
 @dataclass(slots=True)
 class HandRecord:
+    """One hand from a hand history: its place in the file, game, players, actions and recorded results."""
+
     line: int
     hand: str | None
     table: str | None
@@ -80,12 +90,12 @@ class HandRecord:
     game: Game
     seating: Seating
     events: list[int]
-    """As `core.hand_events` packs them."""
+    """The deals and actions in order, each packed into an integer by `core.hand_events.event_of`."""
     results: Results
     identity: Hashable = None
-    """What no other hand may share, if the record has such a thing."""
+    """A key that no other hand should share, for finding duplicates. None if the record has no such key."""
     numbering_scope: tuple[str | None, str | None, str, date] | None = None
-    """The venue, event, table and day, where hands may be numbered one after another within them."""
+    """The venue, event, table and day within which hand numbers may be consecutive."""
     time: datetime | None = None
     zone: str | None = None
     has_only_date: bool = False
@@ -96,7 +106,7 @@ class HandRecord:
     is_tournament: bool = False
     is_canceled: bool = False
     is_site_record: bool = False
-    """Written by a room's software: it pays no pot before the play is over, and allows a raise that none can call."""
+    """Whether poker room software wrote it, which pays no pot before play ends and allows a raise nobody can call."""
     board_conflicts: Sequence[Problem] = ()
     """Where the record gives the board twice, and differently."""
     posted_bets: Sequence[PostedBet] = ()
@@ -118,6 +128,8 @@ class UnsupportedHandError(BadHandError):
 
 @dataclass(frozen=True)
 class UnreadHand:
+    """A hand that could not be read or is not supported, with the reason and a hash (`digest`) of its text."""
+
     line: int
     hand: str | None
     problem: Problem
@@ -126,29 +138,32 @@ class UnreadHand:
 
 
 class Boards:
-    """The first is dealt as it comes. The others are kept until it is complete."""
+    """The community cards of a hand, which has several boards if it is run more than once."""
 
     def __init__(self) -> None:
         self.first: list[int] = []
         self.others: dict[int, list[int]] = {}
-        """By the number of the run, from 1: the cards that it does not share with the first."""
+        """For each later run, numbered from 1, the cards that it does not share with the first board."""
 
     def add(self, run: int, cards: list[int]) -> None:
+        """Add cards to the board of a run (0 is the first). Raises UnsupportedHandError beyond MAX_RUNS runs."""
         if run >= MAX_RUNS:
             raise UnsupportedHandError(f"it is run more than {MAX_RUNS} times")
         (self.others.setdefault(run, []) if run else self.first).extend(cards)
 
     def whole(self, run: int) -> list[int]:
+        """The complete board of a run, including the cards that it shares with the first."""
         own = self.others.get(run, [])
         return self.first[: max(0, len(self.first) - len(own))] + own
 
     def other_events(self) -> list[int]:
-        # More cards than a board holds are refused by the replay, so six say as much as any number.
+        """An OTHER_BOARD event for each run after the first."""
+        # The replay rejects a board of more than five cards, so six are enough to show that there are too many.
         return [event_of(Event.OTHER_BOARD, 0, packed(cards[:6])) for _, cards in sorted(self.others.items())]
 
 
 def sized_variant(variant: str, events: Sequence[int], fewest_hands: int) -> str:
-    """The larger Omaha, where at least `fewest_hands` are seen and each has five cards, or each six."""
+    """`variant`, changed to 5-card or 6-card Omaha if at least `fewest_hands` are seen and all have that many cards."""
     if not variant.startswith("omaha"):
         return variant
     sizes: dict[int, int] = {}

@@ -1,4 +1,4 @@
-"""The rounds of a hand in Open Hand History, as forced bets and events."""
+"""Reads Open Hand History (OHH), a JSON format with one object for each hand."""
 
 import json
 import re
@@ -20,19 +20,19 @@ from housesim.records.histories.hand import (
     UnsupportedHandError,
     sized_variant,
 )
-from housesim.records.histories.posting import Forced, Post, Seated, Stakes, seat_players
+from housesim.records.histories.posting import ForcedBet, Post, SeatedPlayer, Stakes, seat_players
 from housesim.records.histories.splitting import HandText
-from housesim.records.histories.values import CHIPS, Memo, amounts_in, cards_written, currency_named, units_of
+from housesim.records.histories.values import CHIPS, Memo, amounts_in, currency_named, read_cards, units_of
 
 Fields = dict[str, Any]
 
 _POSTS = {
-    "postante": Forced.ANTE,
-    "postsb": Forced.SMALL_BLIND,
-    "postbb": Forced.BIG_BLIND,
-    "straddle": Forced.STRADDLE,
-    "postdead": Forced.DEAD,
-    "postextrablind": Forced.EXTRA_BLIND,
+    "postante": ForcedBet.ANTE,
+    "postsb": ForcedBet.SMALL_BLIND,
+    "postbb": ForcedBet.BIG_BLIND,
+    "straddle": ForcedBet.STRADDLE,
+    "postdead": ForcedBet.DEAD,
+    "postextrablind": ForcedBet.EXTRA_BLIND,
 }
 _BETS = {"call": Event.CALL_FOR, "bet": Event.RAISE_BY, "raise": Event.RAISE_BY}
 _WITH_CARDS = {"dealtcards": Event.DEAL, "dealtcard": Event.DEAL, "showscards": Event.SHOW, "muckscards": Event.MUCK}
@@ -52,6 +52,7 @@ _BETTINGS |= {squash(name): name for name in _BETTINGS.values()}
 
 
 def objects_in(fields: Fields, key: str) -> list[Fields]:
+    """The list of JSON objects under `key`. Raises BadHandError if it is missing or is anything else."""
     found = fields.get(key)
     if type(found) is not list or not all(type(each) is dict for each in found):
         raise BadHandError(f"{key} is missing, or is not a list of objects")
@@ -59,7 +60,7 @@ def objects_in(fields: Fields, key: str) -> list[Fields]:
 
 
 def whole_number(value: object) -> int | None:
-    """Exports also write one as 3.0 or "3"."""
+    """A JSON value as an integer, accepting 3.0 and "3" too, or None if it is not one."""
     if type(value) is int:
         return value
     match = _WHOLE.fullmatch(str(value)) if type(value) in (str, Decimal) else None
@@ -67,17 +68,18 @@ def whole_number(value: object) -> int | None:
 
 
 def text_of(fields: Fields, key: str) -> str | None:
+    """The string or whole number under `key` as text, or None if it is missing."""
     value = fields.get(key)
     if type(value) is Decimal and whole_number(value) is not None:
         value = int(value)
     if value is not None and type(value) not in (str, int):
         raise BadHandError(f"{key}: is neither text nor a whole number")
-    # JSON can spell half of a character, which no report could write.
+    # JSON can hold a lone surrogate, which could not be encoded in a report.
     return None if value is None else str(value).encode(errors="replace").decode()
 
 
 def amount_of(fields: Fields, key: str, currency: Currency) -> int:
-    """Zero if it is left out."""
+    """The amount under `key` in the currency's smallest unit, or zero if it is missing."""
     value = fields.get(key)
     if value is None:
         return 0
@@ -85,6 +87,7 @@ def amount_of(fields: Fields, key: str, currency: Currency) -> int:
 
 
 def player_id(fields: Fields, key: str) -> object:
+    """The player id under `key`: an integer if it reads as one, otherwise its text."""
     identifier = fields.get(key)
     if (number := whole_number(identifier)) is not None:
         return number
@@ -96,17 +99,17 @@ def player_id(fields: Fields, key: str) -> object:
 def _cards(fields: Fields) -> list[int]:
     cards = fields.get("cards")
     try:
-        return cards_written(cards if type(cards) is str else " ".join(cards)) if cards else []
+        return read_cards(cards if type(cards) is str else " ".join(cards)) if cards else []
     except TypeError:
         raise BadHandError('cards: is not a list such as ["Ah", "Td"]') from None
 
 
 class RoundsReader:
-    """Players are known by their ids until they have been seated."""
+    """Collects the forced bets, deals and actions from a hand's `rounds`, identifying players by their OHH ids."""
 
     def __init__(self, rounds: list[Fields], currency: Currency, line: int) -> None:
         self._currency, self._line, self._boards = currency, line, Boards()
-        self._posts: list[tuple[object, Forced, int]] = []
+        self._posts: list[tuple[object, ForcedBet, int]] = []
         self._deals: list[tuple[object, Event, int]] = []
         self._moves: list[tuple[object, Event, int]] = []
         runs: Counter[str] = Counter()
@@ -150,27 +153,31 @@ class RoundsReader:
         elif verb not in _IGNORED:
             raise UnsupportedHandError(f"the action {quoted(name)} cannot be replayed")
 
-    def posts(self, players: Mapping[object, Seated]) -> list[Post]:
+    def posts(self, players: Mapping[object, SeatedPlayer]) -> list[Post]:
+        """The antes and blinds in the order posted. `players` maps each OHH id to its seated player."""
         return [Post(self._line, players[who].seat, kind, chips) for who, kind, chips in self._posts]
 
     def events(self, numbers: Mapping[object, int]) -> list[int]:
+        """The hand's packed events, hole cards first. `numbers` maps each OHH id to the player's index in the hand."""
         steps = [*self._deals, (_DEALER, Event.DEAL_UNSEEN, 0), *self._moves]
         return [event_of(kind, numbers.get(who, 0), value) for who, kind, value in steps] + self._boards.other_events()
 
 
 def starts_in(text: str) -> Iterator[int]:
-    """Each hand's opening brace, and that of any other object that follows a blank line."""
+    """The offsets where hands start: each hand's opening brace, and that of any other object after a blank line."""
     starts = {match.start() for match in _START.finditer(text)}
     starts.update(match.end() - 1 for match in re.finditer(r"\}\n\n+\{", text))
     return iter(sorted(starts))
 
 
 def hand_id(text: str) -> str | None:
+    """The `game_number` in a hand's text, found without parsing the JSON, or None."""
     number = _NUMBER.search(text)
     return number[1] if number else None
 
 
 def read_hand(source: HandText) -> HandRecord | None:
+    """Parse one OHH hand, or return None for text that only separates hands. Raises BadHandError."""
     if not source.text.strip(_BETWEEN_HANDS):
         return None
     hand = _fields(source)
@@ -238,9 +245,12 @@ def _named(fields: Fields, key: str, choices: dict[str, str]) -> str:
     return choices[_SQUASHED[name]]
 
 
-def _dealt_in(hand: Fields, currency: Currency, rounds: RoundsReader) -> dict[object, Seated]:
-    """Some sites list a player who sits out without saying so. In a finished hand, that is one who never acts."""
-    players: dict[object, Seated] = {}
+def _dealt_in(hand: Fields, currency: Currency, rounds: RoundsReader) -> dict[object, SeatedPlayer]:
+    """The players dealt in, by OHH id.
+
+    Some sites list a player who sits out without saying so. In a finished hand, that is one who never acts.
+    """
+    players: dict[object, SeatedPlayer] = {}
     is_finished = bool(hand.get("pots"))
     for player in objects_in(hand, "players"):
         identifier, seat = player_id(player, "id"), whole_number(player.get("seat"))
@@ -248,7 +258,7 @@ def _dealt_in(hand: Fields, currency: Currency, rounds: RoundsReader) -> dict[ob
             raise BadHandError("each of the players needs a seat, and an id of its own")
         if identifier in rounds.taking_part or not (is_finished or player.get("is_sitting_out")):
             name = text_of(player, "name") or str(identifier)
-            players[identifier] = Seated(seat, name, amount_of(player, "starting_stack", currency))
+            players[identifier] = SeatedPlayer(seat, name, amount_of(player, "starting_stack", currency))
     if strangers := rounds.taking_part - players.keys():
         raise BadHandError(f"player_id {quoted(min(map(str, strangers)))} is not among the players")
     return players

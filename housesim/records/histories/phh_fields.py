@@ -1,4 +1,4 @@
-"""The fields of a Poker Hand History that seldom change from one hand to the next."""
+"""Reads and validates the fields of a Poker Hand History (PHH) hand: game, stakes, stacks and results."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -32,7 +32,9 @@ _UNITS = {
 }
 
 
-class Setup:
+class TableSetup:
+    """The PHH fields that seldom change from hand to hand: currency, game, seats, forced bets, table and date."""
+
     def __init__(self, fields: dict[str, Any], players: int) -> None:
         named = text_in(fields, "currency") or text_in(fields, "currency_symbol")
         self.currency, self.names_currency = currency_named(named) if named else CHIPS, bool(named)
@@ -53,6 +55,7 @@ class Setup:
 
 
 def text_in(fields: dict[str, Any], key: str) -> str | None:
+    """The string or integer under `key` as text, or None if it is missing."""
     value = fields.get(key)
     if value is not None and type(value) not in (str, int):
         raise BadHandError(f"{key}: is neither text nor a whole number")
@@ -107,7 +110,7 @@ def _day(fields: dict[str, Any]) -> date | None:
 
 
 def amount_in(fields: dict[str, Any], key: str, currency: Currency) -> int:
-    """One that must be there, and above zero."""
+    """The amount under `key` in the currency's smallest unit. Raises BadHandError if it is missing or zero."""
     if key not in fields:
         raise BadHandError(f"{key} is missing")
     if units := units_of(fields[key], currency, key):
@@ -116,7 +119,7 @@ def amount_in(fields: dict[str, Any], key: str, currency: Currency) -> int:
 
 
 def starting_stacks(stacks: list[Any], currency: Currency) -> list[int]:
-    """A stack that is not known is taken as the largest amount."""
+    """The starting stacks in the currency's smallest unit. An unknown stack (`inf`) becomes LARGEST_UNITS."""
     try:
         units = _amounts(stacks, currency, "starting_stacks")
     except BadHandError:
@@ -139,7 +142,7 @@ def forced_bets(fields: dict[str, Any], currency: Currency, players: int) -> tup
     try:
         blinds = in_turn = _amounts(written, currency, "blinds_or_straddles")
     except BadHandError:
-        # A negative blind is a newcomer's post: it is live, but does not move the first turn.
+        # A negative blind is a newcomer's post: it is live, but does not change who acts first.
         is_post = [type(each) in (int, Decimal) and Decimal(each).is_signed() for each in written]
         sizes = [Decimal(each).copy_abs() if post else each for each, post in zip(written, is_post, strict=True)]
         blinds = _amounts(sizes, currency, "blinds_or_straddles")
@@ -151,6 +154,7 @@ def forced_bets(fields: dict[str, Any], currency: Currency, players: int) -> tup
 
 
 def results_of(fields: dict[str, Any], currency: Currency, stacks: list[int]) -> Results:
+    """The winnings, finishing stacks, rake, fees and jackpot amounts that a hand's fields record."""
     results, players = Results(), len(stacks)
     if "winnings" in fields:
         results.collected = _shares(fields, "winnings", currency, players)
@@ -174,7 +178,7 @@ def _padded(numbers: object, players: int, key: str) -> list[Any]:
 
 
 def _amounts(numbers: list[Any], currency: Currency, key: str) -> list[int]:
-    # A flag equals 0 or 1, and would be taken for it.
+    # A bool equals 0 or 1, so the cache would mistake it for that number.
     if _NUMBERS.issuperset(map(type, numbers)):
         try:
             return list(map(_UNITS[currency.code].__getitem__, numbers))
@@ -184,7 +188,7 @@ def _amounts(numbers: list[Any], currency: Currency, key: str) -> list[int]:
 
 
 def _shares(fields: dict[str, Any], key: str, currency: Currency, players: int) -> list[int]:
-    """A pot split in exact thirds is brought to whole units with the same total."""
+    """One amount per player. Fractions of a unit, as in a three-way split, are rounded so as to keep the total."""
     numbers = fields[key]
     if type(numbers) is not list or len(numbers) != players:
         raise BadHandError(f"{key}: is not a list of {players} amounts")

@@ -14,7 +14,7 @@ from housesim.core.hand_events import Event, event_of
 from housesim.core.money import CURRENCIES, Currency
 from housesim.core.words import quoted
 from housesim.records.histories.hand import BadHandError, HandRecord, Seating, sized_variant
-from housesim.records.histories.phh_fields import Setup, results_of, starting_stacks, text_in
+from housesim.records.histories.phh_fields import TableSetup, results_of, starting_stacks, text_in
 from housesim.records.histories.splitting import HandText
 from housesim.records.histories.values import PACKED_CARDS, Memo, amounts_in
 
@@ -41,6 +41,7 @@ _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
 
 def starts_in(text: str) -> Iterator[int]:
+    """The offsets of the TOML table headings, such as `[12]`, that each start a hand."""
     if _OWN_HEADING.match(text):
         yield 0
     for bracket in _OPENING_BRACKET.finditer(text):
@@ -49,11 +50,13 @@ def starts_in(text: str) -> Iterator[int]:
 
 
 def hand_id(text: str) -> str | None:
+    """The `hand` field in a hand's text, or else the name of its TOML table, found without parsing. None if neither."""
     match = _HAND_FIELD.search(text) or _OWN_HEADING.match(text)
     return match[1].strip() if match else None
 
 
 def read_hand(source: HandText) -> HandRecord | None:
+    """Parse one PHH hand, or return None for text with no heading and no fields. Raises BadHandError."""
     heading = _OWN_HEADING.match(source.text)
     text, place = (source.text[heading.end() - 1 :], heading[1].strip()) if heading else (source.text, None)
     if quick := _read_quickly(text):
@@ -64,11 +67,11 @@ def read_hand(source: HandText) -> HandRecord | None:
     stacks = fields.get("starting_stacks")
     if type(stacks) is not list or len(stacks) < 2:
         raise BadHandError(f"starting_stacks{' is missing' if stacks is None else ': is not a list of two or more'}")
-    return _record(source.line, place, Setup(fields, len(stacks)), fields)
+    return _record(source.line, place, TableSetup(fields, len(stacks)), fields)
 
 
-def _read_quickly(text: str) -> tuple[Setup, dict[str, Any]] | None:
-    """Parse only the lines that are this hand's own. The rest have most often been seen before."""
+def _read_quickly(text: str) -> tuple[TableSetup, dict[str, Any]] | None:
+    """Parse only the lines that vary by hand, and take the setup from a cache. None if a full parse is needed."""
     parts = _OWN_LINE.split(text)
     shared, fields = "".join(parts[::3]), plain_values(parts[1::3], parts[2::3])
     stacks = fields.get("starting_stacks")
@@ -78,21 +81,21 @@ def _read_quickly(text: str) -> tuple[Setup, dict[str, Any]] | None:
     return (setup, fields) if setup else None
 
 
-def _setup_alone(key: tuple[str, int]) -> Setup | None:
-    """None if these lines cannot be read apart from the others: a table or a long string could have held those."""
+def _setup_alone(key: tuple[str, int]) -> TableSetup | None:
+    """Parse a hand's setup lines alone. None if they are invalid, or a table or long string could hold the others."""
     text, players = key
     with suppress(BadHandError):
         fields = toml_fields(text, 1)
         is_flat = not any(type(value) is dict for value in fields.values()) and '"""' not in text and "'''" not in text
         if is_flat and _OWN_KEYS.isdisjoint(fields):
-            return Setup(fields, players)
+            return TableSetup(fields, players)
     return None
 
 
 _SETUPS = Memo(_setup_alone)
 
 
-def _record(line: int, place: str | None, setup: Setup, fields: dict[str, Any]) -> HandRecord:
+def _record(line: int, place: str | None, setup: TableSetup, fields: dict[str, Any]) -> HandRecord:
     currency, game, antes = setup.currency, setup.game, setup.antes
     stacks = starting_stacks(fields["starting_stacks"], currency)
     if setup.has_lone_ante and setup.trims_antes:
@@ -129,7 +132,7 @@ def _events(fields: dict[str, Any], players: int, currency: Currency) -> list[in
     if type(actions) is not list:
         raise BadHandError("actions is missing" if actions is None else "actions: is not a list")
     try:
-        events = list(map(actions_among(players, currency.code).__getitem__, actions))
+        events = list(map(action_lookup(players, currency.code).__getitem__, actions))
     except TypeError:
         raise BadHandError("actions: each must be text in quotes") from None
     return [event for event in events if event != NO_EVENT] if NO_EVENT in events else events
@@ -144,8 +147,8 @@ def _time(day: date, fields: dict[str, Any]) -> datetime:
 
 
 @cache
-def actions_among(players: int, currency_code: str) -> Memo[str, int]:
-    """Gives NO_EVENT for a comment."""
+def action_lookup(players: int, currency_code: str) -> Memo[str, int]:
+    """A cached lookup from a PHH action, such as `p1 cbr 20`, to its packed event. A comment gives NO_EVENT."""
     numbers, amounts = {f"p{player + 1}": player for player in range(players)}, amounts_in(CURRENCIES[currency_code])
 
     def event(action: str) -> int:
@@ -171,7 +174,7 @@ def actions_among(players: int, currency_code: str) -> Memo[str, int]:
 
 
 def toml_fields(text: str, first_line: int) -> dict[str, Any]:
-    """A number with a point is a Decimal. A time of day may come back as its text."""
+    """Parse a hand's TOML. Floats become Decimals, and a time of day may come back as text. Raises BadHandError."""
     lines = _PLAIN_LINE.findall(text)
     if len(lines) == text.strip().count("\n") + 1 and (fields := plain_values(*map(list, zip(*lines, strict=True)))):
         return fields
@@ -189,7 +192,7 @@ def toml_fields(text: str, first_line: int) -> dict[str, Any]:
 
 
 def plain_values(keys: list[str], values: list[str]) -> dict[str, Any]:
-    """Empty unless each key comes once, with one value that means the same in both languages."""
+    """Parse TOML values with the faster JSON parser. Empty if a key repeats or a value could differ in JSON."""
     if "time" in keys and _TIME.fullmatch(values[at := keys.index("time")]):
         values[at] = f'"{values[at]}"' if '"' in "".join(values) else f"'{values[at]}'"
     # Each in brackets of its own, so that no value can run into the next.

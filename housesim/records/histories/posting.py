@@ -1,4 +1,4 @@
-"""Seats the players of a record that lists each forced bet as it was posted."""
+"""Works out the seating and forced bets of a hand whose history lists each ante and blind as it was posted."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,33 +8,39 @@ from typing import NamedTuple
 from housesim.records.histories.hand import MAX_SEATED, BadHandError, PostedBet, Seating, UnsupportedHandError
 
 
-class Forced(StrEnum):
+class ForcedBet(StrEnum):
+    """The kinds of forced bet that a hand history can show a player posting."""
+
     ANTE = "ante"
     SMALL_BLIND = "small_blind"
     BIG_BLIND = "big_blind"
     BUTTON_BLIND = "button_blind"
     STRADDLE = "straddle"
     BOTH_BLINDS = "both_blinds"
-    """From a player who missed them. The big blind is live, and the rest dead."""
+    """Posted by a player who missed the blinds. The big blind is live, and the rest is dead."""
     EXTRA_BLIND = "extra_blind"
     DEAD = "dead_blind"
 
 
-class Seated(NamedTuple):
+class SeatedPlayer(NamedTuple):
+    """A player's seat number, name and starting stack."""
+
     seat: int
     name: str
     stack: int
 
 
 class Post(NamedTuple):
+    """One forced bet as recorded: its line in the file, the seat that posted it, its kind and its amount."""
+
     line: int
     seat: int
-    kind: Forced
+    kind: ForcedBet
     chips: int
 
 
 class Stakes(NamedTuple):
-    """Zero where the record states none. `cap` is the most that a player can lose in a hand."""
+    """A table's blinds and its `cap`, the most that a player can lose in a hand. Each is zero if not stated."""
 
     small_blind: int
     big_blind: int
@@ -42,8 +48,12 @@ class Stakes(NamedTuple):
 
 
 def seat_players(
-    dealt_in: Sequence[Seated], button: int, posts: Sequence[Post], stakes: Stakes
+    dealt_in: Sequence[SeatedPlayer], button: int, posts: Sequence[Post], stakes: Stakes
 ) -> tuple[Seating, list[PostedBet]]:
+    """Order the players from the button's left and assign them their antes, blinds and dead posts.
+
+    Also returns the posts that can be checked against a usual amount. Raises BadHandError for an impossible seating.
+    """
     if len(dealt_in) > MAX_SEATED:
         raise UnsupportedHandError(f"it has {len(dealt_in)} players, and at most {MAX_SEATED} can be replayed")
     if len(dealt_in) < 2:
@@ -54,8 +64,8 @@ def seat_players(
     if len(set(seats)) < len(seats):
         raise BadHandError("two players have the same seat")
     table = _Posting([min(stack, stakes.cap) for stack in stacks] if stakes.cap else list(stacks), seats, stakes)
-    table.post_antes([post for post in posts if post.kind is Forced.ANTE])
-    table.post_blinds([post for post in posts if post.kind is not Forced.ANTE])
+    table.post_antes([post for post in posts if post.kind is ForcedBet.ANTE])
+    table.post_blinds([post for post in posts if post.kind is not ForcedBet.ANTE])
     if min(table.left) < 0 or 0 in stacks:
         player = stacks.index(0) if 0 in stacks else table.left.index(min(table.left))
         raise BadHandError(f"the player at seat {seats[player]} has too few chips for what is posted")
@@ -77,7 +87,7 @@ class _Posting:
             self.antes[player] += post.chips
             self.left[player] -= post.chips
         if len(posts) > 2 and len(sizes := Counter(post.chips for post in posts)) > 1:
-            # An ante that most of the table posts is the table's.
+            # The amount that most players ante is taken as the table's ante.
             ((usual, posters),) = sizes.most_common(1)
             for post in posts if 2 * posters > len(posts) else ():
                 self._as_due(post, self._seats.index(post.seat), usual)
@@ -90,19 +100,21 @@ class _Posting:
             player, kind = self._seats.index(post.seat), post.kind
             self.left[player] -= post.chips
             is_in_place = not big_blinds or big_blinds[0] == (player + 1) % len(self._seats)
-            if kind is Forced.SMALL_BLIND and small_blind is None and is_in_place:
+            if kind is ForcedBet.SMALL_BLIND and small_blind is None and is_in_place:
                 small_blind = player
                 self.blinds[player] += self._as_due(post, player, self._stakes.small_blind)
-            elif kind is Forced.STRADDLE or (kind is Forced.BIG_BLIND and big_blinds and post.chips >= 2 * big_blind):
+            elif kind is ForcedBet.STRADDLE or (
+                kind is ForcedBet.BIG_BLIND and big_blinds and post.chips >= 2 * big_blind
+            ):
                 straddles.append(player)
                 self.blinds[player] += post.chips
-            elif kind is Forced.BIG_BLIND or kind is Forced.BUTTON_BLIND:
+            elif kind is ForcedBet.BIG_BLIND or kind is ForcedBet.BUTTON_BLIND:
                 is_extra = bool(big_blinds) and post.chips > big_blind
                 big_blinds.append(player)
                 self.blinds[player] += big_blind if is_extra else self._as_due(post, player, big_blind)
                 self.dead_posts[player] += post.chips - big_blind if is_extra else 0
             else:
-                live = min(post.chips, big_blind) if kind in (Forced.BOTH_BLINDS, Forced.EXTRA_BLIND) else 0
+                live = min(post.chips, big_blind) if kind in (ForcedBet.BOTH_BLINDS, ForcedBet.EXTRA_BLIND) else 0
                 self.blinds[player] += live
                 self.dead_posts[player] += post.chips - live
         if straddles:

@@ -13,19 +13,20 @@ from housesim.records.text import UnreadableError, text_blocks
 
 _BLOCK_BYTES = 1 << 20
 _HANDS_AT_ONCE = 64
-"""Reading some and then judging them keeps each step's code in the processor's cache."""
+"""Reading a batch of hands and then auditing it keeps each step's code in the processor's cache."""
 
 
 class Reader(Protocol):
-    """What the module for each format has."""
+    """The functions that the module for each hand history format provides."""
 
-    def starts_in(self, text: str) -> Iterator[int]: ...
+    def starts_in(self, text: str) -> Iterator[int]:
+        """The offsets in `text` at which hands start, in ascending order."""
 
     def read_hand(self, source: HandText) -> HandRecord | None:
-        """None for a piece that is no hand, such as a file's heading. Raises BadHandError."""
+        """Parse one hand, or return None for text that is not a hand, such as a file header. Raises BadHandError."""
 
     def hand_id(self, text: str) -> str | None:
-        """What can be made out in a piece that cannot be read."""
+        """The hand's id, if it can be found in text that failed to parse."""
 
 
 _READERS: dict[HistoryFormat, Reader] = {
@@ -38,7 +39,11 @@ _READERS: dict[HistoryFormat, Reader] = {
 def read_hands(
     path: Path, label: str, history_format: HistoryFormat, advance: Callable[[int], None] = lambda _: None
 ) -> Iterator[HandRecord | UnreadHand]:
-    """Raises UnreadableError where the rest of the file cannot be read."""
+    """Yield each hand of a history file, as an UnreadHand if it cannot be read.
+
+    `label` names the file in messages, and `advance` is called with each count of bytes read. Raises UnreadableError
+    where the rest of the file cannot be read.
+    """
     reader = _READERS[history_format]
     hands: list[HandRecord | UnreadHand] = []
     try:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from housesim.records.text import TextBlock, UnreadableError
 
 LONGEST_HAND_CHARACTERS = 250_000
-"""So few that no sum of a hand's amounts can pass 64 bits."""
+"""Low enough that no sum of a hand's amounts can overflow 64 bits."""
 
 _COLOR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 
@@ -15,18 +15,23 @@ FindStarts = Callable[[str], Iterable[int]]
 
 
 class HandText(NamedTuple):
+    """The text of one hand, and the line of the file on which it starts."""
+
     line: int
     text: str
 
 
 def plain_text(text: str) -> str:
-    """Without the no-break spaces and colour codes that come of copying from a web page or a terminal."""
+    """`text` without the no-break spaces and color codes left by copying from a web page or a terminal."""
     text = text.replace("\xa0", " ")
     return _COLOR_CODE.sub("", text) if "\x1b" in text else text
 
 
 def split_hands(blocks: Iterable[TextBlock], starts_in: FindStarts) -> Iterator[HandText]:
-    """What comes before the first hand is a piece too. One that is over the limit is cut off just past it."""
+    """Split blocks of text into hands at the offsets that `starts_in` finds.
+
+    Any text before the first hand is yielded too. A hand over LONGEST_HAND_CHARACTERS may be cut off past the limit.
+    """
     line, rest, is_skipping = 1, "", False
     try:
         for block in blocks:

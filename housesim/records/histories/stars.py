@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from housesim.core.hand_events import Event, parts_of
 from housesim.core.words import quoted
 from housesim.records.histories.hand import BadHandError, Game, HandRecord, PostedBet, Results, Seating, sized_variant
-from housesim.records.histories.posting import Forced, Post, Seated, Stakes, seat_players
+from housesim.records.histories.posting import ForcedBet, Post, SeatedPlayer, Stakes, seat_players
 from housesim.records.histories.splitting import HandText
 from housesim.records.histories.stars_heading import HAND_MARK, Heading, Table, read_heading
-from housesim.records.histories.stars_play import PlayReader, read_summary, refuse_unknown_money, speaker_of
+from housesim.records.histories.stars_play import PlayReader, read_summary, refuse_unknown_money, split_player_name
 from housesim.records.histories.values import amounts_in
 
 SUMMARY = "*** SUMMARY ***"
@@ -27,22 +27,22 @@ _TABLE = re.compile(r"Table (?:ID )?'(.*)'")
 _BUTTON = re.compile(r"Seat #(\d{1,3}) is the button")
 _POST = re.compile(r"(?:posts (?:the |an? )?([a-z &]+?)|(straddle)s?) (\S*\d\S*)(?: and .*)?")
 _POSTS = {
-    "ante": Forced.ANTE,
-    "small blind": Forced.SMALL_BLIND,
-    "big blind": Forced.BIG_BLIND,
-    "button blind": Forced.BUTTON_BLIND,
-    "straddle": Forced.STRADDLE,
-    "small & big blinds": Forced.BOTH_BLINDS,
-    "missed blind": Forced.DEAD,
-    "dead blind": Forced.DEAD,
-    "dead small blind": Forced.DEAD,
+    "ante": ForcedBet.ANTE,
+    "small blind": ForcedBet.SMALL_BLIND,
+    "big blind": ForcedBet.BIG_BLIND,
+    "button blind": ForcedBet.BUTTON_BLIND,
+    "straddle": ForcedBet.STRADDLE,
+    "small & big blinds": ForcedBet.BOTH_BLINDS,
+    "missed blind": ForcedBet.DEAD,
+    "dead blind": ForcedBet.DEAD,
+    "dead small blind": ForcedBet.DEAD,
 }
 _ABSENCES = ("sits out", "is sitting out", " will be allowed to play after the button")
 _VERBS = ("folds", "checks", "calls", "bets", "raises", "brings", "shows", "mucks")
 
 
 def starts_in(text: str) -> Iterator[int]:
-    """Each hand's first line, or its seats where that line is lost."""
+    """The offsets where hands start: each hand's first line, or its list of seats if that line is missing."""
     starts = sorted({*_first_lines(text)})
     for start, end in zip([0, *starts], [*starts, len(text)], strict=True):
         summary = text.find(_SUMMARY_LINE, start, end)
@@ -72,11 +72,13 @@ def _first_lines(text: str) -> Iterator[int]:
 
 
 def hand_id(text: str) -> str | None:
+    """The hand number in the first line of a hand's text, or None."""
     mark = HAND_MARK.search(text.lstrip().partition("\n")[0])
     return mark[1] if mark else None
 
 
 def read_hand(source: HandText) -> HandRecord | None:
+    """Parse one hand of PokerStars text, or return None for text that is not a hand. Raises BadHandError."""
     lines = list(map(str.strip, source.text.split("\n")))
     if len(source.text) > _LONGEST_LINE:
         # Only chat is so long, and the patterns would be slow on it.
@@ -118,7 +120,7 @@ def read_hand(source: HandText) -> HandRecord | None:
 
 
 def _bring_in(play: PlayReader, seating: Seating) -> int:
-    """The first line leaves it out. Where the player who brings in is short, a full call shows what it is."""
+    """Infer the bring-in, which the first line omits. If the player who brings in is short, a full call shows it."""
     sizes = [1]
     for kind, player, chips in map(parts_of, play.events):
         if kind in (Event.RAISE_TO, Event.RAISE_BY):
@@ -131,11 +133,16 @@ def _bring_in(play: PlayReader, seating: Seating) -> int:
 
 
 class OpeningReader:
+    """Reads the lines of a hand before the deal: the table name, button, seats and forced bets.
+
+    `end` is the index of the first line after them.
+    """
+
     def __init__(self, heading: Heading, lines: list[str], first_line: int) -> None:
         self._amounts = amounts_in(heading.table.currency)
         self.table_name: str | None = None
         self.button, self.end = 0, len(lines)
-        self.seated: dict[str, Seated] = {}
+        self.seated: dict[str, SeatedPlayer] = {}
         self.posts: list[Post] = []
         self._absent: set[str] = set()
         for index in range(1, len(lines)):
@@ -158,11 +165,11 @@ class OpeningReader:
                 raise BadHandError(f"the table has more than {_MAX_SEATS} seats")
             if seat[2] in self.seated:
                 raise BadHandError(f"{quoted(seat[2])} has two seats")
-            self.seated[seat[2]] = Seated(int(seat[1]), seat[2], self._amounts[seat[3]])
+            self.seated[seat[2]] = SeatedPlayer(int(seat[1]), seat[2], self._amounts[seat[3]])
             if seat[4]:
                 self._absent.add(seat[2])
             return
-        name, words = speaker_of(line, self.seated)
+        name, words = split_player_name(line, self.seated)
         if name is not None and (post := _POST.fullmatch(words)) and (post[1] or post[2]) in _POSTS:
             self.posts.append(Post(number, self.seated[name].seat, _POSTS[post[1] or post[2]], self._amounts[post[3]]))
         elif not self.seated and line.startswith(("Table ", "Seat #")):
@@ -177,13 +184,17 @@ class OpeningReader:
             refuse_unknown_money(line, self.seated)
 
     def _button_by_blinds(self) -> int:
-        small_blind = next((post.seat for post in self.posts if post.kind is Forced.SMALL_BLIND), None)
+        small_blind = next((post.seat for post in self.posts if post.kind is ForcedBet.SMALL_BLIND), None)
         if small_blind is None:
-            return next((post.seat for post in self.posts if post.kind is Forced.BUTTON_BLIND), 0)
+            return next((post.seat for post in self.posts if post.kind is ForcedBet.BUTTON_BLIND), 0)
         return small_blind if len(self.seated) == 2 else small_blind - 1
 
-    def dealt_in(self, text: str) -> list[Seated]:
-        """In a tournament, a player who sits out is still dealt in. Some sites seat one who is not, and say nothing."""
+    def dealt_in(self, text: str) -> list[SeatedPlayer]:
+        """The seated players who were dealt in, judging by the hand's whole `text`.
+
+        In a tournament, a player who sits out is still dealt in. Some sites list a player who is not, without saying
+        so.
+        """
         if SUMMARY in text:
             self._absent.update(name for name in self.seated if text.count(name) == 1)
         if not self._absent:
@@ -195,16 +206,16 @@ class OpeningReader:
         return [each for name, each in self.seated.items() if name not in self._absent or each.seat in taking_part]
 
     def table_as_played(self, table: Table) -> Table:
-        """Under limit betting the first line gives the bets, but some converters put the blinds there."""
+        """`table`, with its stakes corrected if a converter wrote a limit game's blinds in place of its bets."""
         if table.betting != "limit":
             return table
-        blinds = [post.chips for post in self.posts if post.kind in (Forced.SMALL_BLIND, Forced.BIG_BLIND)]
+        blinds = [post.chips for post in self.posts if post.kind in (ForcedBet.SMALL_BLIND, ForcedBet.BIG_BLIND)]
         if tuple(blinds[:2]) != table.bets:
             return table
         return table._replace(bets=(blinds[1], 2 * blinds[1]), stakes=Stakes(*table.bets, table.stakes.cap))
 
     def unplayed(self) -> Seating:
-        """Every post is dead: it is all that can be handed back."""
+        """The seating of a canceled hand. Every post counts as dead, since the posts are all that can be refunded."""
         seated = list(self.seated.values())
         posted = [sum(post.chips for post in self.posts if post.seat == each.seat) for each in seated]
         seats, stacks, nothing = [each.seat for each in seated], [each.stack for each in seated], [0] * len(seated)

@@ -47,7 +47,10 @@ _LONGEST_HEADING = 500
 
 
 class Table(NamedTuple):
-    """`bets` are the small and the big bet or, without limit betting, the big blind twice."""
+    """The game, stakes and currency given in a hand's first line.
+
+    `bets` are the small and the big bet or, in no-limit and pot-limit, the big blind twice.
+    """
 
     variant: str
     betting: str
@@ -58,6 +61,8 @@ class Table(NamedTuple):
 
 
 class Heading(NamedTuple):
+    """What a hand's first line gives: the site, hand number, game and stakes, time and time zone."""
+
     site: str
     hand: str
     table: Table
@@ -66,6 +71,7 @@ class Heading(NamedTuple):
 
 
 def read_heading(line: str) -> Heading:
+    """Parse the first line of a hand. Raises BadHandError, or UnsupportedHandError for an unknown game or currency."""
     mark = HAND_MARK.search(line)
     if mark is None or len(line) > _LONGEST_HEADING:
         raise BadHandError('this hand has no first line such as "PokerStars Hand #1: Hold\'em No Limit ($1/$2)"')

@@ -10,7 +10,7 @@ from housesim.core.money import Currency
 from housesim.core.words import quoted
 from housesim.records.histories.hand import BadHandError, Boards, Results, Seating, UnsupportedHandError
 from housesim.records.histories.stars_heading import Table
-from housesim.records.histories.values import PACKED_CARDS, UNKNOWN, Memo, amounts_in, cards_written
+from housesim.records.histories.values import PACKED_CARDS, UNKNOWN, Memo, amounts_in, read_cards
 
 RUNS = {"FIRST": 0, "SECOND": 1, "THIRD": 2, "FOURTH": 3, "FIFTH": 4}
 BRACKETS = re.compile(r"\[([^\[\]]*)\]")
@@ -39,8 +39,8 @@ _CARDS = re.compile(r" (showed|mucked)(?: \[([^\[\]]*)\])?")
 _WON = re.compile(r" (?:won|collected) \(?([^\s\d(]?\d(?:[\d,.]*\d)?)")
 
 
-def speaker_of(line: str, names: Collection[str]) -> tuple[str | None, str]:
-    """The longest of `names` that opens the line, and the words after it."""
+def split_player_name(line: str, names: Collection[str]) -> tuple[str | None, str]:
+    """Split a line into the player's name that starts it (the longest match, or None) and the words after it."""
     name, colon, words = line.rpartition(": ")
     if colon and name in names:
         return name, words
@@ -51,8 +51,8 @@ def speaker_of(line: str, names: Collection[str]) -> tuple[str | None, str]:
 
 
 def refuse_unknown_money(line: str, names: Collection[str]) -> None:
-    """Chat and notices are passed over. A line that may move chips is not."""
-    name, words = speaker_of(line, names)
+    """Raise BadHandError if an unrecognized line may move chips. Chat and notices are ignored."""
+    name, words = split_player_name(line, names)
     if _IGNORED.search(words if name is None else f" {words}"):
         return
     if _MOVES.search(line if name is None else f": {words}"):
@@ -65,7 +65,7 @@ def refuse_unknown_money(line: str, names: Collection[str]) -> None:
 
 @cache
 def _bets_in(currency: Currency) -> Memo[str, int]:
-    """The event for a player's words, but for the player."""
+    """A cached lookup from words such as `calls $2` to a packed event with no player set, or to _NO_BET."""
 
     def event(words: str) -> int:
         verb = words.partition(" ")[0]
@@ -80,6 +80,11 @@ def _bets_in(currency: Currency) -> Memo[str, int]:
 
 
 class PlayReader:
+    """Turns the lines of a hand from the deal onward into packed `events`, `boards` and recorded `results`.
+
+    `names` are the players dealt in, and `seated` everyone at the table. `lines` has the line number of each event.
+    """
+
     def __init__(self, table: Table, names: Sequence[str], seated: Collection[str]) -> None:
         self.amounts, self._bets = amounts_in(table.currency), _bets_in(table.currency)
         self._players, self._seated = {name: player for player, name in enumerate(names)}, seated
@@ -95,10 +100,12 @@ class PlayReader:
         self._draws: dict[int, tuple[int, int]] = {}
 
     def add(self, kind: int, player: int = 0, value: int = 0) -> None:
+        """Append an event, noting the current line as its source."""
         self.events.append(event_of(kind, player, value))
         self.lines.append(self.line)
 
     def read(self, lines: Sequence[str], first_line: int) -> None:
+        """Read the lines between the forced bets and the summary. Raises BadHandError with the line at fault."""
         players, bets = self._players, self._bets
         try:
             for self.line, line in enumerate(lines, first_line):
@@ -137,7 +144,7 @@ class PlayReader:
             self.results.uncalled = self.results.uncalled or [0] * len(self._players)
             self.results.uncalled[self._player(uncalled[2])] += self.amounts[uncalled[1]]
         else:
-            name, words = speaker_of(line, self._seated)
+            name, words = split_player_name(line, self._seated)
             if name not in self._players or not self._take(self._players[name], words):
                 refuse_unknown_money(line, self._seated)
 
@@ -150,8 +157,8 @@ class PlayReader:
         self._finish_deal()
         title, _, cards = line[4:].partition("***")
         if "[" in cards and (groups := BRACKETS.findall(cards)):
-            run, new = RUNS.get(title.partition(" ")[0], 0), cards_written(groups[-1])
-            earlier = cards_written(" ".join(groups[:-1]))
+            run, new = RUNS.get(title.partition(" ")[0], 0), read_cards(groups[-1])
+            earlier = read_cards(" ".join(groups[:-1]))
             own = self.boards.others.get(run, []) if run else self.boards.first
             if earlier and earlier != self.boards.first[: len(earlier) - len(own)] + own:
                 self.board_conflicts.append(
@@ -168,7 +175,7 @@ class PlayReader:
         if name not in self._players and held is not None:
             # The brackets may be part of the name.
             name, held = text[: text.rindex(" [")], None
-        player, cards = self._player(name), cards_written(new)
+        player, cards = self._player(name), read_cards(new)
         if player in self._draws:
             self._draws[player] = packed(cards), self.line
         if held is not None:
@@ -178,7 +185,7 @@ class PlayReader:
             self.add(Event.DEAL, player, packed(hidden + cards))
 
     def _take(self, player: int, words: str) -> bool:
-        """False if the words are no move."""
+        """Record a player's action other than a bet, such as a show or a draw. False if the words are not one."""
         results = self.results
         assert results.collected is not None
         if collected := _COLLECTED.fullmatch(words):
@@ -190,7 +197,7 @@ class PlayReader:
             if shown := BRACKETS.search(words):
                 self.add(Event.SHOW, player, PACKED_CARDS[shown[1]])
         elif draw := _DRAW.fullmatch(words):
-            self._draw(player, int(draw[1] or 0), cards_written(draw[2] or ""))
+            self._draw(player, int(draw[1] or 0), read_cards(draw[2] or ""))
         elif cashed := _CASHED_OUT.fullmatch(words):
             results.cash_outs += self.amounts[cashed[1]]
             results.cashed_out |= 1 << player
@@ -212,6 +219,7 @@ class PlayReader:
 
 
 def read_summary(play: PlayReader, seating: Seating, lines: Sequence[str], first_line: int) -> None:
+    """Read a hand's summary into `play`: the pot, rake, winnings and shown cards, and any conflict in the board."""
     try:
         for play.line, line in enumerate(lines, first_line):
             if line.startswith("Seat "):
@@ -247,7 +255,7 @@ def _read_totals(play: PlayReader, line: str) -> None:
 
 def _read_board(play: PlayReader, line: str) -> None:
     written = " ".join(BRACKETS.findall(line))
-    run, cards = RUNS.get(line.partition(" ")[0], 0), cards_written(written)
+    run, cards = RUNS.get(line.partition(" ")[0], 0), read_cards(written)
     # Some sites give only the cards of a later run that differ.
     if cards != play.boards.whole(run) and cards != play.boards.others.get(run):
         play.board_conflicts.append(Problem(f"the summary gives the board as [{written}]", line=play.line))

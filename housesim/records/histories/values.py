@@ -1,4 +1,4 @@
-"""Amounts, cards and currencies as hand histories write them. The same few recur, so they are remembered."""
+"""Parses amounts, cards and currencies in hand histories. The same few recur, so the results are cached."""
 
 import re
 from collections.abc import Callable, Hashable
@@ -29,7 +29,7 @@ Value = TypeVar("Value")
 
 
 class Memo(dict[Key, Value]):
-    """A function's results, looked up at the speed of a dict. It forgets them all when it is full."""
+    """A dict that caches a function's results by argument, and is cleared when it is full."""
 
     def __init__(self, function: Callable[[Key], Value]) -> None:
         self._function = function
@@ -42,7 +42,10 @@ class Memo(dict[Key, Value]):
 
 
 def units_of(number: object, currency: Currency, name: str) -> int:
-    """A whole number or a Decimal. The last digits of a float that was written out in full are let go."""
+    """Convert an int or Decimal to the currency's smallest unit, ignoring floating-point noise in its last digits.
+
+    Raises BadHandError, naming the field `name`, for anything that is not a valid amount.
+    """
     scale: int = 10**currency.places
     if type(number) is int and 0 <= number <= LARGEST_UNITS // scale:
         return number * scale
@@ -59,7 +62,7 @@ def units_of(number: object, currency: Currency, name: str) -> int:
 
 @cache
 def amounts_in(currency: Currency) -> Memo[str, int]:
-    """Reads `$1,250.50`, `1250.5` and the like."""
+    """A cached lookup from text such as `$1,250.50` or `1250.5` to an amount in the currency's smallest unit."""
 
     def amount(text: str) -> int:
         digits = text.removeprefix(currency.sign).removesuffix(currency.sign)
@@ -72,6 +75,7 @@ def amounts_in(currency: Currency) -> Memo[str, int]:
 
 @cache
 def currency_named(code: str) -> Currency:
+    """The currency for a code or symbol, or chips for play money. Raises UnsupportedHandError if it is unknown."""
     if code.strip().lower() in _NOT_MONEY:
         return CHIPS
     if currency := CURRENCIES.get(CODES_OF_SIGNS.get(code, code.strip().upper())):
@@ -79,7 +83,8 @@ def currency_named(code: str) -> Currency:
     raise UnsupportedHandError(f"the currency {quoted(code)} is not known")
 
 
-def cards_written(text: str) -> list[int]:
+def read_cards(text: str) -> list[int]:
+    """Parse text such as `Ah Td` or `Ah??` into card numbers, with UNKNOWN for a hidden card. Raises BadHandError."""
     letters = text.replace(" ", "")
     try:
         cards = [_CARDS[letters[start : start + 2]] for start in range(0, len(letters), 2)]
@@ -94,4 +99,4 @@ def cards_written(text: str) -> list[int]:
     return cards
 
 
-PACKED_CARDS = Memo[str, int](lambda text: packed(cards_written(text)))
+PACKED_CARDS = Memo[str, int](lambda text: packed(read_cards(text)))
