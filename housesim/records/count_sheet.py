@@ -57,6 +57,11 @@ COUNT_SHEET = Layout(
 
 @dataclass(frozen=True, slots=True)
 class CountRow:
+    """One table's count for one shift, with amounts in the currency's smallest unit.
+
+    `opener` and `closer` are the chip inventories, and `written_win` is the win that the sheet states, if any.
+    """
+
     summary: SheetSummary
     line: int
     day: date
@@ -79,26 +84,33 @@ class CountRow:
 
     @property
     def currency(self) -> Currency:
+        """The currency of the row's sheet."""
         return self.summary.currency
 
     @property
     def amounts(self) -> tuple[int, ...]:
+        """The opener, closer, fills, credits, drop, markers issued and markers paid, in that order."""
         return self.opener, self.closer, self.fills, self.credits, self.drop, self.markers_issued, self.markers_paid
 
     @property
     def drop_with_markers(self) -> int:
+        """The drop plus markers issued less markers paid, unless the recorded drop already includes them."""
         return self.drop if self.drop_includes_markers else self.drop + self.markers_issued - self.markers_paid
 
     @property
     def win(self) -> int:
+        """The table's computed win: closer + credits + drop (with markers) - opener - fills."""
         return self.closer + self.credits + self.drop_with_markers - self.opener - self.fills
 
     @property
     def is_closed(self) -> bool:
+        """Whether the table was closed for the shift, meaning that every amount is zero."""
         return not any(self.amounts)
 
 
 class CountSheetReader(SheetReader):
+    """Reads one count sheet, appending a CountRow to `rows` for each table in each shift."""
+
     money = _MONEY
     identity = ("date", "shift", "table")
     is_mostly_money = True
@@ -129,6 +141,7 @@ class CountSheetReader(SheetReader):
         self._cells += texts.to_dicts()
 
     def finish(self) -> None:
+        """Parse the collected cells, separate and check the total rows, and append the valid rows."""
         days, _, faults = self._days.read(self._options, self._line_numbers)
         reader = self._amount_reader([cells[field] for cells in self._cells for field in _MONEY])
         lack_days = days == NO_TIME
@@ -185,10 +198,13 @@ class CountSheetReader(SheetReader):
 
 
 def without_totals_of_other_sheets(rows: Sequence[CountRow]) -> list[CountRow]:
-    """A summary may be a sheet or a file of its own. Each sheet's account is put right."""
+    """`rows` without those that are totals of other sheets' rows, as on a summary sheet or in a summary file.
+
+    Updates the SheetSummary of each row removed, and marks doubtful rows as `may_be_a_total`.
+    """
     if len({id(row.summary) for row in rows}) < 2:
         return list(rows)
-    # Exports may overlap, and a row that is told twice is still one table.
+    # Exports may overlap, and a row that appears twice is still one table.
     places: defaultdict[Entry, list[int]] = defaultdict(list)
     for place, row in enumerate(rows):
         names = {name: getattr(row, name) for name in ("shift", "table", "game", "pit")}
@@ -219,7 +235,7 @@ def _entry(place: int, day: int, names: Mapping[str, str], amounts: Mapping[str,
 
 
 def _note_total_win(summary: SheetSummary, line: int, written: int | None, added: int) -> None:
-    """For an unlabeled total. Its other amounts add up, or it would not have been taken for one."""
+    """Record an unlabeled total's win for checking. Its other amounts add up, or it would not count as a total."""
     summary.matched_totals[line] = [] if written is None else [TotalAmount("win", written, added)]
 
 

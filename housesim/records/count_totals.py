@@ -19,7 +19,7 @@ _MIN_FOR_A_PATTERN = 3
 
 
 class Entry(NamedTuple):
-    """A row, with its names in lower case. An inventory is zero if it is blank."""
+    """A count sheet row prepared for comparison, with lowercase names and zero for a blank. `place` is its index."""
 
     place: int
     day: int
@@ -35,30 +35,33 @@ class Entry(NamedTuple):
 
     @property
     def inventories(self) -> tuple[int, int]:
+        """The opening and closing chip inventories."""
         return self.opener, self.closer
 
     @property
     def slot(self) -> tuple[int, str, str, str, str]:
+        """The day, shift, table, game and pit, which together should identify one row."""
         return self.day, self.shift, self.table, self.game, self.pit
 
     @property
-    def figures(self) -> int:
-        """How many of its amounts are not zero. The more that add up, the less it can be chance."""
+    def nonzero_amounts(self) -> int:
+        """How many of the row's amounts are not zero. The more that add up, the less likely a coincidence is."""
         return sum(map(bool, (*self.inventories, *self.flows)))
 
 
 @dataclass
 class UnlabeledTotals:
-    """By place among the rows."""
+    """The rows found to be, or suspected of being, unlabeled totals, each given by its index."""
 
     adding_up: dict[int, int] = field(default_factory=dict)
-    """Each with the win of the rows that it adds up."""
+    """Rows whose amounts are the sum of other rows, each with the total win of those rows."""
     by_name: set[int] = field(default_factory=set)
-    """Named as totals are, so still to be held against the rows above them."""
+    """Rows recognized as totals by name alone, which must still be checked against the rows above them."""
     doubtful: set[int] = field(default_factory=set)
     """These look like totals, but may be tables."""
 
     def has(self, entry: Entry) -> bool:
+        """Whether a row has been identified as a total. A doubtful row has not."""
         return entry.place in self.adding_up or entry.place in self.by_name
 
 
@@ -89,7 +92,7 @@ class _Match(NamedTuple):
 
 
 def unlabeled_totals(entries: Sequence[Entry]) -> UnlabeledTotals:
-    """Subtotals are taken out first, which lets the totals above them be seen."""
+    """Find the rows that are totals of other rows. Subtotals are removed first, which exposes higher-level totals."""
     found, rest = UnlabeledTotals(), list(entries)
     for _ in range(_DEEPEST_NESTING):
         if not rest or not (_note_sums(rest, found) or _note_names(rest, found)):
@@ -101,10 +104,10 @@ def unlabeled_totals(entries: Sequence[Entry]) -> UnlabeledTotals:
 
 
 def _note_sums(entries: Sequence[Entry], found: UnlabeledTotals) -> bool:
-    """Gives whether any total was found."""
+    """Record in `found` the rows that add up other rows, and return whether there were any."""
     for search in (_sums_of_neighbors(entries), _sums_of_neighbors(entries[::-1]), _sums_of_groups(entries)):
         matches = {each.entry.place: each for each in search if each.entry.place not in found.doubtful}
-        if totals := _tell_from_chance(list(matches.values()), entries, found):
+        if totals := _rule_out_coincidences(list(matches.values()), entries, found):
             found.adding_up |= {each.entry.place: each.win for each in totals}
             _note_namesakes(totals, entries, found)
             return True
@@ -114,7 +117,7 @@ def _note_sums(entries: Sequence[Entry], found: UnlabeledTotals) -> bool:
 def _sums_of_neighbors(entries: Sequence[Entry]) -> Iterator[_Match]:
     """The rows that add up a run of those just before them."""
     kept: list[Entry] = []
-    running = [_nothing_like(entries[0])]
+    running = [_zero_sums(entries[0])]
     starts = {running[0].flows: [0]}
     for entry in entries:
         wanted = starts.get(running[-1].minus(entry).flows, []) if any(entry.flows) else []
@@ -130,7 +133,7 @@ def _sums_of_neighbors(entries: Sequence[Entry]) -> Iterator[_Match]:
 
 
 def _sums_of_groups(entries: Sequence[Entry]) -> Iterator[_Match]:
-    """For a sheet that is sorted some other way, or that has its summary at the end."""
+    """The rows that add up the rest of a group, for a sheet sorted another way or with its summary at the end."""
     for names in _GROUPINGS:
         groups, key = defaultdict(list), operator.attrgetter(*names) if names else lambda _: None
         for entry in entries:
@@ -148,14 +151,14 @@ def _sums_of_groups(entries: Sequence[Entry]) -> Iterator[_Match]:
 
 
 def _match(entry: Entry, others: _Sums, first: Entry, last: Entry) -> _Match | None:
-    """A total adds up the inventories or leaves them out. That of one table's day opens and closes as the day did."""
+    """A match if the row's inventories fit a total: summed, omitted, or one table's first opener and last closer."""
     is_of_one_table = first.table == entry.table == last.table and first.shift != entry.shift != last.shift
     allowed = [(others.opener, others.closer), (0, 0)]
     allowed += [(first.opener, last.closer), (last.opener, first.closer)] if is_of_one_table else []
     return _Match(entry, others.win, is_of_one_table) if entry.inventories in allowed else None
 
 
-def _tell_from_chance(matches: Sequence[_Match], entries: Sequence[Entry], found: UnlabeledTotals) -> list[_Match]:
+def _rule_out_coincidences(matches: Sequence[_Match], entries: Sequence[Entry], found: UnlabeledTotals) -> list[_Match]:
     """The matches that are totals. Those that may be are noted as doubtful."""
     if not matches:
         return []
@@ -173,7 +176,9 @@ def _tell_from_chance(matches: Sequence[_Match], entries: Sequence[Entry], found
             continue
         mostly_adds_up = not entry.table or sums_of_table[entry.table] * 2 > rows_of_table[entry.table]
         # One figure alone, such as a poker table's drop, is often the sum of two others by chance.
-        is_no_chance = entry.figures > 1 or (mostly_adds_up and sums_of_table[entry.table] >= _MIN_FOR_A_PATTERN)
+        is_no_chance = entry.nonzero_amounts > 1 or (
+            mostly_adds_up and sums_of_table[entry.table] >= _MIN_FOR_A_PATTERN
+        )
         if is_no_chance and (mostly_adds_up or slots[entry.slot] > 1):
             totals.append(match)
         elif is_no_chance or (mostly_adds_up and stems[_stem(entry.table)] == 1):
@@ -182,7 +187,7 @@ def _tell_from_chance(matches: Sequence[_Match], entries: Sequence[Entry], found
 
 
 def _note_namesakes(totals: Sequence[_Match], entries: Sequence[Entry], found: UnlabeledTotals) -> None:
-    """If most rows of one name are totals, so are the rest, and so is a like name that repeats a lone table."""
+    """Mark as totals the other rows of a name that is mostly totals, and similar names that repeat a lone table."""
     rows_of, totals_of = Counter(each.table for each in entries), Counter(each.entry.table for each in totals)
     names = {name for name, number in totals_of.items() if name and number * 2 > rows_of[name]}
     stems = set(map(_stem, names))
@@ -226,13 +231,13 @@ def _near_sums(entries: Sequence[Entry]) -> Iterator[Entry]:
 
 
 def _repeats(entry: Entry, above: Entry) -> bool:
-    """As the subtotal of a pit with one table open does."""
+    """Whether a row repeats the amounts above it under another name, like the subtotal of a pit with one table open."""
     is_same = entry.flows == above.flows and entry.inventories in (above.inventories, (0, 0)) and any(entry.flows)
     return is_same and _stem(entry.table) != _stem(above.table)
 
 
 def _is_unlike(entry: Entry, above: Entry) -> bool:
-    return entry.figures > 1 and _has_a_number(above.table) and not _has_a_number(entry.table)
+    return entry.nonzero_amounts > 1 and _has_a_number(above.table) and not _has_a_number(entry.table)
 
 
 def _has_a_number(table: str) -> bool:
@@ -243,5 +248,5 @@ def _stem(table: str) -> str:
     return re.sub(r"[\W\d_]", "", table)
 
 
-def _nothing_like(entry: Entry) -> _Sums:
+def _zero_sums(entry: Entry) -> _Sums:
     return _Sums(0, 0, 0, (0,) * len(entry.flows))

@@ -1,4 +1,4 @@
-"""Tells a hand history's format from its first lines."""
+"""Detects the format of a record file from its first bytes or lines."""
 
 import re
 from enum import StrEnum
@@ -15,6 +15,8 @@ _REFUSED = {
 
 
 class HistoryFormat(StrEnum):
+    """The poker hand history formats that can be read."""
+
     PHH = "Poker Hand History"
     STARS = "PokerStars text"
     OHH = "Open Hand History"
@@ -28,13 +30,13 @@ _SIGNS = {
 
 
 def history_format(opening: str) -> HistoryFormat | None:
-    """The first sign counts, since chat may hold anything."""
+    """The hand history format of a file's opening text, or None. The earliest match wins: chat may hold anything."""
     found = [(match.start(), each) for each, sign in _SIGNS.items() if (match := sign.search(plain_text(opening)))]
     return min(found)[1] if found else None
 
 
 class SheetFormat(StrEnum):
-    """Rows and columns, which may be a table log or a count sheet."""
+    """The file formats in which a table log or a count sheet can be read."""
 
     TEXT = "delimited text"
     WORKBOOK = "workbook"
@@ -47,6 +49,7 @@ _SIGNATURES = {b"PK\x03\x04": SheetFormat.WORKBOOK, b"PAR1": SheetFormat.PARQUET
 
 
 def detect_format(path: Path) -> Format:
+    """A file's format, judged by its content. Raises UnreadableError if it is empty, unsupported or unreadable."""
     try:
         with path.open("rb") as file:
             start = file.read(4)

@@ -1,4 +1,4 @@
-"""A log as it is written: only ever added to, so that a resumed run can take it up where it was left."""
+"""Writes a simulation's log. The log is append-only, so that a resumed run can continue where it stopped."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -17,17 +17,23 @@ _OF_A_RUN = re.compile(rf"\A{re.escape(phh.HEADER[:20])}|\A.*,seat_1_(net|score)
 
 
 class LogWriter:
+    """Encodes log entries in the format for a file `suffix`, and passes the bytes to `add`.
+
+    `is_empty` says that nothing has been written yet, so the header is still due.
+    """
+
     def __init__(self, suffix: str, add: Callable[[bytes], None], is_empty: bool) -> None:
         self.suffix, self._add, self._is_empty = suffix, add, is_empty
 
     def rows(self, frame: "pl.DataFrame") -> None:
+        """Append rows to a CSV or Parquet log."""
         from housesim.records.rows import ROW_FORMATS
 
         self._add(ROW_FORMATS[self.suffix].encode(frame, self._is_empty))
         self._is_empty = False
 
     def hands(self, hands: Iterable[tuple[int, phh.Fields]]) -> None:
-        """Each with its number."""
+        """Append poker hands, each given as its number and its fields, to a Poker Hand History log."""
         self._add((phh.HEADER * self._is_empty + "".join(phh.format_hand(*hand) for hand in hands)).encode())
         self._is_empty = False
 
@@ -48,10 +54,10 @@ def is_simulated(path: Path) -> bool:
 
 
 def finished_log(suffix: str, written: Path, spare: Path) -> Path:
-    """The file that is the log: the one written, or `spare` for a format that cannot be added to."""
+    """The path of the final log: `written` itself or, for Parquet, `spare` after assembling the blocks into it."""
     if suffix != ".parquet":
         return written
-    from housesim.records.rows import gather_parquet
+    from housesim.records.rows import assemble_parquet
 
-    gather_parquet(written, spare)
+    assemble_parquet(written, spare)
     return spare

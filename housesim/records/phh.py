@@ -13,10 +13,11 @@ _NUMBER = re.compile(r"[\d.]+")
 
 
 Fields = Mapping[str, str | Sequence[str]]
-"""Each value is already TOML, or is a list of such."""
+"""A hand's fields by key. Each value is already formatted as TOML, or is a list of such values."""
 
 
 def format_hand(number: int, fields: Fields) -> str:
+    """One hand as a TOML table headed by its number, with one field to a line."""
     lines = (
         f"{key} = {value if isinstance(value, str) else '[' + ', '.join(value) + ']'}\n"
         for key, value in fields.items()

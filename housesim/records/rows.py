@@ -1,4 +1,4 @@
-"""Logs made of rows, as CSV or Parquet. Both are streamed, in flat memory."""
+"""Simulation logs made of rows, as CSV or Parquet. Both are streamed, in constant memory."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,12 +16,16 @@ _LENGTH_BYTES = 8
 
 
 def money_type(places: int) -> pl.Decimal:
+    """The Polars type of a log's money columns, for a currency with `places` decimal places."""
     return pl.Decimal(20, places)
 
 
 class RowFormat(ABC):
+    """A file format for a log of rows, which is written and read a block at a time."""
+
     @abstractmethod
-    def encode(self, frame: pl.DataFrame, is_first: bool) -> bytes: ...
+    def encode(self, frame: pl.DataFrame, is_first: bool) -> bytes:
+        """The bytes to append to the log for a block of rows. `is_first` asks for the header, if there is one."""
 
     @abstractmethod
     def _blocks(self, path: Path, columns: Mapping[str, pl.DataType]) -> Iterator[pl.DataFrame]: ...
@@ -47,7 +51,7 @@ class _Csv(RowFormat):
 
 
 class _Parquet(RowFormat):
-    """A Parquet file cannot be taken up again, so its rows wait as Arrow blocks, each after its length."""
+    """Parquet cannot be appended to, so rows are kept as length-prefixed Arrow blocks until the run ends."""
 
     def encode(self, frame: pl.DataFrame, is_first: bool) -> bytes:
         frame.write_ipc(buffer := BytesIO(), compression="zstd")
@@ -62,8 +66,11 @@ class _Parquet(RowFormat):
                 yield pl.DataFrame(reader.read_row_group(group, columns=list(columns), use_threads=False))
 
 
-def gather_parquet(blocks: Path, target: Path) -> None:
-    """Through PyArrow, since Polars cannot write a Parquet file a block at a time."""
+def assemble_parquet(blocks: Path, target: Path) -> None:
+    """Assemble a file of length-prefixed Arrow blocks into the Parquet file `target`.
+
+    Uses PyArrow, since Polars cannot write a Parquet file a block at a time.
+    """
     from pyarrow import parquet
 
     writer: Any = None

@@ -44,7 +44,10 @@ def opening_text(path: Path) -> str:
 def text_blocks(
     path: Path, advance: Callable[[int], None] = lambda _: None, block_bytes: int = _BLOCK_BYTES
 ) -> Iterator[TextBlock]:
-    """`advance` is told how many bytes of the file were read. Raises UnreadableError at a line over the limit."""
+    """Yield a text file as blocks of whole UTF-8 lines, calling `advance` with each count of bytes read.
+
+    Raises UnreadableError if the file cannot be read, or at a line over LONGEST_LINE_BYTES.
+    """
     line, rest = 1, b""
     for piece in _as_utf8(path, advance, block_bytes):
         content = rest + piece

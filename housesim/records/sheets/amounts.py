@@ -26,18 +26,21 @@ _NUMBERS = {
     )
     for mark, decimal, gap in ((DecimalMark.POINT, ".", ","), (DecimalMark.COMMA, ",", "."))
 }
-# A sum that a spreadsheet worked in floats may be off in its last digits.
+# A sum that a spreadsheet computed in floats may be off in its last digits.
 _FLOAT_NOISE = Fraction(1, 100_000)
 
 
 class _Written(NamedTuple):
     unit: str
     values: dict[DecimalMark, Fraction]
-    """Under each mark by which it can be read."""
+    """The value under each decimal mark with which the text can be read."""
 
 
 class AmountReader:
-    """Reads the amounts of one sheet. All of `texts` are clues to its decimal mark and, if none is given, currency."""
+    """Parses the amounts of one sheet, inferring its decimal mark and currency from `texts` unless they are given.
+
+    `is_typed` says that the file stores numbers as numbers, as a workbook or a Parquet file does.
+    """
 
     def __init__(
         self, texts: Iterable[str], mark: DecimalMark | None, currency: Currency | None, is_typed: bool
@@ -55,7 +58,7 @@ class AmountReader:
         self._read: dict[str, int | None] = {}
 
     def units(self, text: str) -> int | None:
-        """None for a blank. Raises ValueError, with the reason."""
+        """Parse an amount into the currency's smallest unit, or None for a blank. Raises ValueError with the reason."""
         if text not in self._read:
             self._read[text] = None if text.strip().lower() in _BLANKS else self._units(text.strip())
         return self._read[text]

@@ -1,4 +1,4 @@
-"""A column of numbers that is read a block at a time."""
+"""Compact columns that are filled a block of rows at a time, with each distinct text stored and parsed once."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,26 +13,30 @@ _ROWS_SAMPLED = 200
 
 
 class GrowingArray:
-    """One array with room to spare, since the memory of many small ones is never given back once they are joined."""
+    """A NumPy array that can be appended to.
+
+    It over-allocates one buffer, since the memory of many small arrays is never released once they are joined.
+    """
 
     def __init__(self, dtype: DTypeLike = np.uint8) -> None:
-        self._room = np.empty(0, dtype)
+        self._buffer = np.empty(0, dtype)
         self._size = 0
 
     def add(self, block: NDArray[Any]) -> None:
-        """The type widens to hold `block`."""
-        end, dtype = self._size + len(block), np.result_type(self._room, block)
-        if end > len(self._room) or dtype != self._room.dtype:
-            # Room costs no memory until it is written to.
-            room = np.empty(end * _GROWTH, dtype)
-            room[: self._size] = self.values
-            self._room = room
-        self._room[self._size : end] = block
+        """Append `block`, widening the array's dtype if necessary."""
+        end, dtype = self._size + len(block), np.result_type(self._buffer, block)
+        if end > len(self._buffer) or dtype != self._buffer.dtype:
+            # Spare capacity costs no memory until it is written to.
+            buffer = np.empty(end * _GROWTH, dtype)
+            buffer[: self._size] = self.values
+            self._buffer = buffer
+        self._buffer[self._size : end] = block
         self._size = end
 
     @property
     def values(self) -> NDArray[Any]:
-        return self._room[: self._size]
+        """A view of everything appended so far."""
+        return self._buffer[: self._size]
 
 
 @dataclass(frozen=True)
@@ -43,11 +47,14 @@ class Faults:
     reasons: pl.Series
 
     def without(self, rows: Sequence[int]) -> "Faults":
+        """A copy that leaves out the faults in `rows`."""
         is_kept = ~np.isin(self.rows, rows)
         return Faults(self.rows[is_kept], self.reasons.filter(is_kept))
 
 
 class CodedColumn:
+    """A dictionary-encoded text column: each distinct text is stored once, and each row holds its integer code."""
+
     def __init__(self) -> None:
         self._categories = pl.Categories.random()
         self._type = pl.Categorical(self._categories)
@@ -56,26 +63,33 @@ class CodedColumn:
         self._codes = GrowingArray()
 
     def add(self, texts: pl.Series) -> None:
+        """Append one row for each of `texts`."""
         self.add_runs(*runs_of(texts))
 
     def add_blanks(self, count: int) -> None:
+        """Append `count` blank rows."""
         self._codes.add(np.zeros(count, np.uint8))
 
     def add_runs(self, texts: pl.Series, lengths: NDArray[Any] | None) -> None:
+        """Append each text as many times as `lengths` says, or once if `lengths` is None."""
         codes = narrowed(texts.cast(self._type).to_physical().to_numpy())
         self._codes.add(codes if lengths is None else np.repeat(codes, lengths))
 
     @property
     def texts(self) -> pl.Series:
-        """By code. The blank has code 0."""
+        """The distinct texts, indexed by code. The blank has code 0."""
         return self._categories.to_series()
 
     @property
     def codes(self) -> NDArray[Any]:
+        """Each row's index into `texts`."""
         return self._codes.values
 
     def read(self, parse: Callable[[str], int], dtype: DTypeLike, unread: int = 0) -> tuple[NDArray[Any], Faults]:
-        """A value for each row, which is `unread` where `parse` raises ValueError."""
+        """Parse each distinct text once, and return a value for each row, with the rows that failed.
+
+        A row's value is `unread` where `parse` raises ValueError.
+        """
         values: list[int] = []
         reasons: list[str | None] = []
         for text in self.texts.to_list():
@@ -92,28 +106,30 @@ class CodedColumn:
 
 
 class NameIndex:
-    """Numbers the tables, dealers or players of all sheets. A name is the same in any case or spacing; 0 is none."""
+    """Numbers the table, dealer or player names of all sheets, ignoring case and spacing. Number 0 is no name."""
 
     def __init__(self) -> None:
         self.written: list[str | None] = [None]
         self._numbers = {"": 0}
 
     def number(self, text: str) -> int:
+        """The number of a name, assigning the next one if the name is new."""
         number = self._numbers.setdefault("".join(text.casefold().split()), len(self.written))
         name = " ".join(text.split())
         if number == len(self.written):
             self.written.append(name)
         elif number:
-            # Whichever is met first, the same spelling is shown.
+            # Keep the spelling that sorts first, so that the order of the rows does not decide which is shown.
             self.written[number] = min(name, str(self.written[number]))
         return number
 
     def series(self, numbers: NDArray[Any]) -> pl.Series:
+        """The name for each of `numbers`, with null for 0."""
         return pl.Series(self.written, dtype=pl.String).gather(numbers)
 
 
 def runs_of(texts: pl.Series) -> tuple[pl.Series, NDArray[Any] | None]:
-    """Each text with the times that it repeats, where the first rows show that this saves work."""
+    """Run-length encode `texts` as values and lengths. The lengths are None if the first rows show too few repeats."""
     opening = texts.head(_ROWS_SAMPLED)
     if len(_starts_of_runs(opening)) * 3 >= len(opening) * 2:
         return texts, None
@@ -126,7 +142,7 @@ def _starts_of_runs(texts: pl.Series) -> NDArray[np.intp]:
 
 
 def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
-    """In the smallest type that holds them, if none is negative and that saves memory."""
+    """`numbers` in the smallest unsigned dtype that holds them, or unchanged if any is negative or over 32 bits."""
     if numbers.size and (numbers.dtype.kind == "u" or numbers.min() >= 0) and (top := int(numbers.max())) < 1 << 32:
         return numbers.astype(np.min_scalar_type(top))
     return numbers

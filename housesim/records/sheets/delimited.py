@@ -22,6 +22,10 @@ _LINES_SAMPLED = 25
 
 
 def text_lines(path: Path, advance: Callable[[int], None]) -> Iterator[pl.DataFrame]:
+    """Yield a file's lines in frames of `line` and `text`, joining those that a quoted cell spans.
+
+    `advance` is called with each count of bytes read.
+    """
     held = pl.DataFrame()
     for first_line, content in text_blocks(path, advance):
         # Led by an empty line, since Polars takes text that starts with "x^" for a compressed file.
@@ -63,14 +67,19 @@ def _opens_a_cell(text: str) -> bool:
 
 @dataclass(frozen=True)
 class CellSplitter:
+    """Splits the lines under one header into cells, and flags rows that have the wrong number of them."""
+
     header: Header
     delimiter: str
     width: int
-    """The header's cells, with any blank ones at its end."""
+    """The number of cells in the header, counting any blank ones at its end."""
     quoting: bool
 
     def cells(self, lines: pl.DataFrame) -> pl.DataFrame:
-        """From `line` and `text`: `line`, `fault` (null for most), and a column named by each place in the header."""
+        """Split a frame of `line` and `text` into `line`, `fault` and a column per heading, named "0", "1" and so on.
+
+        `fault` says why a row is malformed, and is null otherwise.
+        """
         names = [str(place) for place in range(len(self.header.headings))]
         schema = pl.Schema({"line": pl.UInt32(), "fault": pl.String(), **dict.fromkeys(names, pl.String())})
         width, content = self._usual_width(lines["text"]), _joined(lines["text"])
@@ -133,6 +142,7 @@ class CellSplitter:
 
 
 def split_line(text: str, delimiter: str, quoting: bool) -> list[str]:
+    """Split one line into cells, honoring CSV quotes if `quoting` is set and they can be parsed."""
     if quoting and '"' in text:
         try:
             return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))

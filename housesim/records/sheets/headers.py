@@ -1,4 +1,4 @@
-"""Recognises a row of headings, and which field each of them names."""
+"""Recognizes a header row, and which field each of its headings names."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -20,7 +20,11 @@ _UNIT = re.compile(rf"\s*(\([^()%]*\)|\[[^\[\]%]*\]|[ _](in )?({_CODES}|UTC))\s*
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """A kind of sheet. Spellings are squashed, and where a header has two for one field, the earlier is read."""
+    """The fields of one kind of sheet, such as a table log, and the headings by which each is recognized.
+
+    Spellings are lowercase, without spaces or punctuation. If a header has two for one field, the one listed first is
+    read.
+    """
 
     name: str
     spellings: Mapping[str, Sequence[str]]
@@ -34,30 +38,34 @@ class Layout:
 
 @dataclass(frozen=True, eq=False)
 class Header:
+    """A sheet's header row matched to a layout. `places` gives the column indexes of each field found."""
+
     layout: Layout
     headings: Sequence[str]
     places: Mapping[str, tuple[int, ...]]
     hand_pattern: str
-    """A regular expression for a player's cards. A row that has them is a record, and no title or total."""
+    """A regular expression for a player's cards. A row that has them is a record, not a title or a total."""
     fault: str | None = None
     """Why the rows under it cannot be read."""
 
     @cached_property
     def read_width(self) -> int:
+        """The number of cells that a row needs to reach the last column that is read."""
         return max(place for places in self.places.values() for place in places) + 1
 
     @property
     def unread(self) -> list[str]:
+        """The non-blank headings that match no field."""
         return [name for place, name in self.unread_places.items() if self.headings[place]]
 
     @cached_property
     def unread_places(self) -> dict[int, str]:
-        """A column with no heading is named by its number."""
+        """The heading of each column that matches no field, by index. A blank one is named like `column 7`."""
         read = {place for places in self.places.values() for place in places}
         return {place: name or f"column {place + 1}" for place, name in enumerate(self.headings) if place not in read}
 
     def text(self, field: str) -> pl.Expr:
-        """A field of the rows under this header, whose columns are named by their places. Blank if it has none."""
+        """An expression for a field's text in the rows under this header, or for a blank if it has no such column."""
         cells = [pl.col(str(place)) for place in self.places.get(field, ())]
         if not cells:
             return pl.repeat("", pl.len()).alias(field)
@@ -65,6 +73,8 @@ class Header:
 
 
 class HeaderFinder:
+    """Matches rows against the known layouts. `columns` has the user's own headings by field, which take priority."""
+
     def __init__(self, layouts: Sequence[Layout], columns: Mapping[str, tuple[str, ...]]) -> None:
         self._layouts = layouts
         self.hand_pattern = rf"\b({_CARD}){{{max(_MIN_CARDS, *(layout.hand_size for layout in layouts))}}}"
@@ -73,7 +83,7 @@ class HeaderFinder:
         self._known = self._claimed | {key for layout in layouts for keys in layout.spellings.values() for key in keys}
 
     def header_of(self, cells: Sequence[str]) -> Header | None:
-        """None for a row that is no header. One that comes near to being a header has a `fault`."""
+        """The best reading of a row as a header, or None if it is not one. A near miss comes back with a `fault`."""
         headings = [" ".join(cell.split()) for cell in cells]
         while headings and not headings[-1]:
             headings.pop()

@@ -20,11 +20,12 @@ _CONTROLS = re.compile("[\0-\x1f]")
 
 
 def column_text(column: pa.Array) -> pl.Series:
+    """Convert an Arrow column of any type to strings, with a blank for each null or NaN."""
     return _text(column).fill_null("")
 
 
 def _text(column: pa.Array) -> pl.Series:
-    """Null where the value is."""
+    """The column as strings, keeping its nulls."""
     convert = next((convert for tests, convert in _CONVERTERS if any(test(column.type) for test in tests)), _by_arrow)
     try:
         return convert(column)
@@ -55,7 +56,7 @@ def _dictionary(column: pa.Array) -> pl.Series:
 
 
 def _float(column: pa.Array) -> pl.Series:
-    """A narrow float is given its fewest digits only while those still tell one cent from the next."""
+    """Floats as text. A float32 gets its shortest form only while that still tells one cent from the next."""
     exact = pl.Series(column.cast(pa.float64())).fill_nan(None)
     if not types.is_float32(column.type):
         return exact.cast(pl.String)
@@ -64,7 +65,7 @@ def _float(column: pa.Array) -> pl.Series:
 
 
 def _decimal(column: pa.Array) -> pl.Series:
-    """Without zeros at the end, since 1.250 could be taken for 1,250."""
+    """Decimals as text without trailing zeros, since 1.250 could be taken for 1,250."""
     if types.is_decimal128(column.type):
         text = _by_polars(column)
     else:
@@ -85,11 +86,11 @@ def _binary(column: pa.Array) -> pl.Series:
 
 
 def _timestamp(column: pa.Array) -> pl.Series:
-    """On the clock of the column's own zone, with its offset from UTC."""
+    """Timestamps as text. A column with a time zone gives that zone's local time and its offset from UTC."""
     if not (zone := column.type.tz):
         return _by_arrow(column)
     seconds = pl.Series(column.cast(pa.int64())) // _TICKS_IN_A_SECOND[column.type.unit]
-    # Polars fails on a year that is far off, and the nearer one is no more a date of play.
+    # Polars fails on a year that is far off, and the clipped one is still rejected as a date.
     seconds = seconds.clip(-_SECONDS_TO_YEAR_9999, _SECONDS_TO_YEAR_9999)
     if offset := _FIXED_OFFSET.fullmatch(zone):
         ahead = int(offset[1] + offset[2]) * 3600 + int(offset[1] + offset[3]) * 60
@@ -101,7 +102,7 @@ def _timestamp(column: pa.Array) -> pl.Series:
 
 
 def _duration(column: pa.Array) -> pl.Series:
-    """As hours, minutes and seconds, since some databases export a time of day as the time since midnight."""
+    """Durations as HH:MM:SS, since some databases export a time of day as the time since midnight."""
     seconds = pl.Series(column.cast(pa.int64())) // _TICKS_IN_A_SECOND[column.type.unit]
     hours, *rest = (part.cast(pl.String).str.zfill(2) for part in (seconds // 3600, seconds // 60 % 60, seconds % 60))
     # An hour is read from its last two digits, so any other length must not look like a time.
@@ -110,7 +111,7 @@ def _duration(column: pa.Array) -> pl.Series:
 
 
 def _list(column: pa.Array) -> pl.Series:
-    """Slashes may part cards, but not the digits of an amount: with spaces, [1, 250] would be read as 1,250."""
+    """Lists as text joined by slashes, which cards accept. Joined by spaces, [1, 250] would be read as 1,250."""
     lengths = compute.list_value_length(column).fill_null(0).to_numpy()
     items = _text(column.flatten()).rechunk().to_arrow()
     lists = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(lengths, dtype=np.int64)), items)
@@ -122,7 +123,7 @@ def _map(column: pa.Array) -> pl.Series:
 
 
 def _struct(column: pa.Array) -> pl.Series:
-    """With the names of its fields, so that {cents: 500} is not read as 500."""
+    """Structs as text with their field names, so that {cents: 500} is not read as 500."""
     fields = [
         pl.lit(f"{field.name}: ") + pl.lit(column_text(values))
         for field, values in zip(column.type, column.flatten(), strict=True)

@@ -25,7 +25,7 @@ _LONGEST_QUOTE = 60
 
 @dataclass
 class SheetSummary:
-    """What became of every row of one sheet."""
+    """How one sheet was read: its counts of records, rejected rows, totals and titles, and its unread columns."""
 
     file: str
     sheet: str | None
@@ -35,7 +35,7 @@ class SheetSummary:
     rejected: pl.DataFrame = field(default_factory=pl.DataFrame)
     """`line` and `message`; in a table log also the `hand` and its `number`, if the row has them."""
     skipped_lines: int = 0
-    """Titles and footers."""
+    """The number of titles, footers and running totals."""
     totals: int = 0
     matched_totals: dict[int, list[TotalAmount]] = field(default_factory=dict)
     """By line: the amounts of each total row whose own rows could be found and added up."""
@@ -45,7 +45,7 @@ class SheetSummary:
     ignored_columns: Sequence[str] = ()
     headers: Sequence[Header] = ()
     summed_lines: Sequence[int] = ()
-    """Those of the totals that nothing labels as such."""
+    """The lines of the total rows that are not labeled as totals."""
     stated_rows: int = 0
     """The most records that a title or a footer says there are."""
     unchecked_claims: Sequence[str] = ()
@@ -54,19 +54,26 @@ class SheetSummary:
 
     @property
     def unchecked_totals(self) -> int:
+        """The number of total rows that could not be checked against the rows that they add up."""
         return self.totals - len(self.matched_totals)
 
     @property
     def title(self) -> str:
+        """The sheet's name in reports: the file name without folders, and the worksheet's name if it has one."""
         # A Windows path is split at both kinds of slash, so a report is worded the same on any system.
         name = PureWindowsPath(self.file).name
         return f"{name} (sheet {self.sheet})" if self.sheet else name
 
 
 class SheetReader(ABC):
+    """Base class for reading one sheet: call `add` with each block of rows, then `finish`, which fills in `summary`."""
+
     money: Sequence[str]
+    """The fields that hold amounts."""
     identity: ClassVar[Sequence[str]]
+    """The fields that identify a record, and that an unlabeled total leaves blank."""
     is_mostly_money: ClassVar[bool] = False
+    """Whether an unknown column of numbers is presumed to be money."""
 
     def __init__(self, summary: SheetSummary, options: ReadingOptions, is_typed: bool) -> None:
         self.summary = summary
@@ -79,6 +86,7 @@ class SheetReader(ABC):
         self._unread = UnreadColumns(self.is_mostly_money)
 
     def add(self, rows: Rows) -> None:
+        """Take in a block of rows, keeping its records and setting aside titles, totals and malformed rows."""
         if rows.header not in self._headers:
             self._headers.append(rows.header)
         cells = self._classifier.records(rows, self._is_surely_a_record(rows.header))
@@ -92,7 +100,10 @@ class SheetReader(ABC):
 
     @abstractmethod
     def finish(self) -> None:
-        """Read the cells, now that every clue to their spelling is in. Raises UnreadableError if none settles it."""
+        """Parse the collected cells, now that the date and number formats can be inferred from the whole sheet.
+
+        Raises UnreadableError if the order of day and month stays ambiguous.
+        """
 
     @abstractmethod
     def _is_surely_a_record(self, header: Header) -> pl.Expr: ...
@@ -111,7 +122,7 @@ class SheetReader(ABC):
         return reader
 
     def _accepted(self, faults: Sequence[Faults]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-        """The line of each row that was added, and whether it is free of faults. Writes up the others."""
+        """The line of each row that was added, and whether it is free of faults. Puts the rejects in `summary`."""
         lines = self._line_numbers
         is_valid = np.ones(len(lines), np.bool_)
         for each in faults:

@@ -37,13 +37,18 @@ _NAMES = ("player", "dealer")
 
 @dataclass(frozen=True)
 class TotalRow:
+    """A total or subtotal row: its line, its text, and its unparsed amounts by field."""
+
     line: int
     label: str
     amounts: dict[str, str]
 
 
 class RowClassifier:
-    """`money` are the fields that a total adds up, and `identity` those of which an unlabelled total has none."""
+    """Separates a sheet's records from its totals, titles and footers, and keeps the latter for checking.
+
+    `money` are the fields that a total adds up, and `identity` those that an unlabeled total leaves blank.
+    """
 
     def __init__(self, money: Sequence[str], identity: Sequence[str]) -> None:
         self._money, self._identity = money, identity
@@ -52,7 +57,10 @@ class RowClassifier:
         self._others = [pl.DataFrame(schema={"line": pl.UInt32, "text": pl.String, "is_above": pl.Boolean})]
 
     def records(self, rows: Rows, is_sure: pl.Expr) -> pl.DataFrame:
-        """Of the rows that `is_sure` does not take for records, those that come near are records too."""
+        """The rows that are records: those that `is_sure` selects, and any others that look enough like one.
+
+        Total rows are added to `totals`.
+        """
         self.header_lines += rows.header_lines
         sure = rows.cells.select(is_sure).to_series()
         if sure.all():
@@ -101,7 +109,7 @@ class RowClassifier:
         return [*texts.filter(is_a_total | texts.str.contains(_IS_CUT_SHORT)).unique(maintain_order=True), *early]
 
     def unrecognized(self) -> tuple[pl.DataFrame, int]:
-        """The `line` and `text` of each row that is nothing known, and how many titles and footers there were."""
+        """The `line` and `text` of each row that could not be classified, and the number of titles and footers."""
         others = pl.concat(self._others).sort("line")
         if not others.height:
             return others, 0
@@ -126,7 +134,7 @@ def _stated(text: str, header: Header, money: Sequence[str]) -> dict[str, str]:
 
 
 def _is_labeled(header: Header, cells: Sequence[pl.Expr], has_identity: pl.Expr) -> pl.Expr:
-    """A player may be called Sum, and a remark may speak of a total."""
+    """Whether a row is labeled as a total, given that a player may be called Sum and a remark may mention a total."""
 
     def has_label(field: str) -> pl.Expr:
         return header.text(field).str.contains(TOTAL_LABEL)

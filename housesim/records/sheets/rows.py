@@ -37,7 +37,10 @@ class NoHeaderError(UnreadableError):
 
 @dataclass(frozen=True)
 class Rows:
-    """`cells` is as `CellSplitter` gives it."""
+    """A block of rows under one header, and the lines on which that header appears.
+
+    `cells` has `line`, `fault` (why the row is malformed, or null) and a text column per heading, named by its index.
+    """
 
     header: Header
     cells: pl.DataFrame
@@ -45,6 +48,8 @@ class Rows:
 
 
 class RowFinder:
+    """Finds the header rows among a sheet's lines, and splits the lines under each into cells."""
+
     def __init__(self, finder: HeaderFinder, delimiters: str, quoting: bool) -> None:
         self._finder = finder
         self._delimiters = delimiters
@@ -56,7 +61,10 @@ class RowFinder:
         self._has_a_number = f"(^|{edge})([A-Z]{{3}} )?{no_letter}[0-9]{no_letter}( [A-Z]{{3}})?({edge}|$)"
 
     def rows(self, blocks: Iterable[pl.DataFrame]) -> Iterator[Rows]:
-        """`blocks` have `line` and `text`. Raises UnreadableError at a header that cannot be used."""
+        """Yield the rows under each header, from frames of `line` and `text`.
+
+        Raises UnreadableError if there is no header, or at one that cannot be used.
+        """
         heading = None
         above: list[pl.DataFrame] = []
         for block in blocks:
@@ -143,7 +151,7 @@ class RowFinder:
 
 
 def with_errors_rejected(rows: Rows) -> Rows:
-    """Gives a `fault` to each row that has an error in a column of text that is read."""
+    """`rows`, with a `fault` on each row that has an error such as #N/A in a text column that is read."""
     faults = [
         pl.when(cell.str.contains(_ERROR)).then(pl.format(f"{field}: '{{}}' cannot be read; correct the cell", cell))
         for field in _TEXT_FIELDS

@@ -32,16 +32,17 @@ _FAR_AWAY = 1 << 30
 
 
 def starts(tag: str) -> pl.Expr:
-    """Whether a piece opens with this tag."""
+    """Whether a piece of XML (a cell or another tag, in the `xml` column) opens with `tag`."""
     return pl.col("xml").str.contains(rf"^<{PREFIX}{tag}[\s/>]")
 
 
 def attribute(name: str) -> pl.Expr:
-    """An attribute of the tag that opens a piece."""
+    """The value of attribute `name` in the tag that opens a piece of XML, or null."""
     return pl.col("xml").str.extract(rf"""^<[^<>]*\s{name}\s*=\s*["']([^"']*)""")
 
 
 def has_attribute(name: str, values: str) -> pl.Expr:
+    """Whether the tag that opens a piece of XML has attribute `name` with a value matching the regex `values`."""
     return pl.col("xml").str.contains(rf"""^<[^<>]*\s{name}\s*=\s*["'](?:{values})["']""")
 
 
@@ -59,7 +60,10 @@ IS_UNUSUAL_CELL = starts("c") & ~IS_EMPTY & ~pl.col("xml").str.contains(rf"(?s)^
 
 
 def pieces_of(file: IO[bytes]) -> Iterator[pl.DataFrame]:
-    """Frames of `xml`, which together are the whole file, with each byte as one character."""
+    """Split a sheet's XML into pieces, each a whole cell or another tag, and yield them in frames of `xml`.
+
+    Together the pieces are the whole file, with each byte as one character.
+    """
     rest = ""
     while block := file.read(_BLOCK_BYTES):
         pieces = pl.Series("xml", [rest + block.decode("latin-1")]).str.extract_all(_PIECE).explode(empty_as_null=False)
@@ -110,7 +114,7 @@ _IS_HIDDEN = has_attribute("hidden", "1|true") | has_attribute("(?:ht|width)", r
 
 @dataclass
 class SheetMetadata:
-    """Columns and rows count from 1."""
+    """A worksheet's extent, merged cells, hidden rows and columns, and formulas. Rows and columns count from 1."""
 
     rows: int = 0
     columns: int = 0
@@ -126,7 +130,7 @@ class SheetMetadata:
     _column: int = 0
 
     def add(self, pieces: pl.DataFrame) -> None:
-        """`pieces` are the next that `pieces_of` gives."""
+        """Update the metadata from the sheet's next frame of XML pieces, as `pieces_of` yields them."""
         pieces = pieces.with_columns(is_row=starts("row"), is_cell=starts("c"))
         self._add_ranges(pieces.filter(~pl.col("is_cell")))
         if not (placed := self._placed(pieces.filter(pl.col("is_row") | pl.col("is_cell")))).height:
@@ -171,6 +175,6 @@ class SheetMetadata:
 
 @cache
 def column_numbers() -> dict[str, int]:
-    """From A, which is 1, to ZZZ."""
+    """The number of each Excel column by its letters, from A, which is 1, to ZZZ."""
     names = ("".join(letters) for size in (1, 2, 3) for letters in product(ascii_uppercase, repeat=size))
     return {name: number for number, name in enumerate(names, 1)}

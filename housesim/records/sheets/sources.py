@@ -21,16 +21,19 @@ _UNNAMED_PANDAS_INDEX = re.compile(r"^__index_level_\d+__$")
 
 @dataclass(frozen=True)
 class Sheet:
+    """One table of rows, read in `parts`: a worksheet, or a whole delimited text or Parquet file."""
+
     name: str | None
-    """Only in a workbook of several sheets."""
+    """The worksheet's name, or None unless it is in a workbook of several sheets."""
     is_typed: bool
     """Whether its numbers were stored as numbers, and so come with a decimal point."""
     parts: Iterator[Rows]
     notes: Sequence[str] = ()
-    """Sentences with no file name and no full stop. They are complete once `parts` has been read to its end."""
+    """Notes for the user, without a file name or a final period. Complete once `parts` has been read to its end."""
 
 
 def sheets_of(path: Path, format: SheetFormat, finder: HeaderFinder, advance: Callable[[int], None]) -> Iterator[Sheet]:
+    """Yield each sheet of a text, workbook or Parquet file. `advance` is called with each count of bytes read."""
     if format not in (SheetFormat.TEXT, SheetFormat.PARQUET):
         for name, parts, notes in workbook_sheets(path, finder):
             yield Sheet(name, True, map(with_errors_rejected, parts), notes)
@@ -46,7 +49,7 @@ def sheets_of(path: Path, format: SheetFormat, finder: HeaderFinder, advance: Ca
 
 
 def _read_ahead(parts: Iterator[Rows], pool: ThreadPoolExecutor) -> Iterator[Rows]:
-    """Cuts the next block on another core while this one is taken in."""
+    """Yield `parts`, preparing the next block in another thread while the caller handles this one."""
     coming = pool.submit(next, parts, None)
     while (rows := coming.result()) is not None:
         coming = pool.submit(next, parts, None)
@@ -54,7 +57,10 @@ def _read_ahead(parts: Iterator[Rows], pool: ThreadPoolExecutor) -> Iterator[Row
 
 
 def parquet_rows(path: Path, finder: HeaderFinder, advance: Callable[[int], None]) -> Iterator[Rows]:
-    """A row's line is what it would be in a CSV file. Arrow reads it, since a damaged one can crash Polars."""
+    """Yield a Parquet file's rows as text, with the line numbers that they would have in a CSV file.
+
+    Arrow reads the file, since a damaged one can crash Polars.
+    """
     import pyarrow
     from pyarrow import parquet
 

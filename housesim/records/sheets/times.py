@@ -40,7 +40,7 @@ _CLOCK = re.compile(
 
 
 class TimeColumn:
-    """Each cell is kept as a date and a time of day, since each of those has few distinct texts."""
+    """A column of dates and times, stored as separate dates and times of day since each has few distinct texts."""
 
     def __init__(self, field: str, is_required: bool = False) -> None:
         self._field = field
@@ -48,6 +48,7 @@ class TimeColumn:
         self._days, self._clocks = CodedColumn(), CodedColumn()
 
     def add(self, texts: pl.Series) -> None:
+        """Append a block of cells, splitting each into its date and its time of day."""
         texts, lengths = runs_of(texts)
         days, clocks = self._split(texts) if texts.str.len_bytes().max() else (texts, texts)
         self._days.add_runs(days, lengths)
@@ -60,8 +61,8 @@ class TimeColumn:
         for pattern, usual in _DATABASE_FORMS if texts.str.contains(_ANY_DATABASE_FORM).any() else ():
             cells = cells.select(text.str.replace(pattern, usual))
         if not cells["text"].str.contains(":", literal=True).all():
-            spelt_out = cells.unique().with_columns(spelt_out=_numbers_as_dates(text))
-            cells = cells.join(spelt_out, on="text", maintain_order="left").select(text="spelt_out")
+            spelled_out = cells.unique().with_columns(spelled_out=_numbers_as_dates(text))
+            cells = cells.join(spelled_out, on="text", maintain_order="left").select(text="spelled_out")
         if cells["text"].str.contains(r":\d\d[.,]\d").any():
             cells = cells.select(text.str.replace(r"(:\d\d:\d\d)[.,]\d+", "${1}"))
         if not cells["text"].str.len_bytes().eq(cells["text"].str.len_chars()).all():
@@ -71,12 +72,17 @@ class TimeColumn:
 
     @property
     def is_blank(self) -> bool:
+        """Whether every cell added so far is blank."""
         return len(self._days.texts) == len(self._clocks.texts) == 1
 
     def read(
         self, options: ReadingOptions, lines: NDArray[Any]
     ) -> tuple[NDArray[np.int64], NDArray[np.int64], list[Faults]]:
-        """Days since 1970 and seconds into the day; either may be NO_TIME."""
+        """Parse the column into days since 1970, seconds into the day, and faults. A missing part is NO_TIME.
+
+        Raises UnreadableError if the order of day and month is ambiguous. `lines` has each row's line number, for that
+        error.
+        """
         order = options.date_order or self._evident_order(lines)
         days, bad_days = self._days.read(partial(self._day, order=order), np.int64, NO_TIME)
         clocks, bad_clocks = self._clocks.read(lambda text: self._clock(text)[0], np.int64, NO_TIME)
@@ -90,7 +96,7 @@ class TimeColumn:
         return days, clocks, [bad_days, bad_clocks]
 
     def _evident_order(self, lines: NDArray[Any]) -> DateOrder | None:
-        """None if each date can be read in only one way."""
+        """The order of day and month that the dates show, or None if it makes no difference. Raises if ambiguous."""
         readings = [_readings(text) for text in self._days.texts]
         clues = {next(iter(each)) for each in readings if len(each) == 1}
         is_unclear = np.array([len(set(each.values())) > 1 for each in readings])
@@ -137,11 +143,12 @@ class TimeColumn:
 
 
 def day_of(days: int) -> date:
+    """The date that is `days` days after January 1, 1970."""
     return EPOCH + timedelta(days)
 
 
 def from_1904(text: pl.Expr) -> pl.Expr:
-    """A cell of a workbook that counts its days from 1904, as it would be in any other workbook."""
+    """Convert a date or time cell from Excel's 1904 date system to the usual 1900 system."""
     serial = _number(text) + _DAYS_TO_1904
     shifted = pl.when(_is_serial(serial)).then(serial.cast(pl.String))
     return pl.coalesce(shifted, text.str.replace("^1904-01-01 ", "1899-12-31 "))

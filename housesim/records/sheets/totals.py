@@ -1,4 +1,4 @@
-"""Holds a sheet's total and subtotal rows against the rows that they add up."""
+"""Checks a sheet's total and subtotal rows against the rows that they add up."""
 
 import re
 from bisect import bisect_left
@@ -29,15 +29,16 @@ class TotalAmount(NamedTuple):
 
 @dataclass(frozen=True)
 class SummedRows:
-    """A sheet's records that were read: their lines, in order, and for each the row of `amounts` that it has."""
+    """The records that a sheet's totals are checked against: each one's line, and its row (`codes`) in `amounts`."""
 
     lines: NDArray[Any]
     codes: NDArray[Any]
     amounts: pl.DataFrame
     groups: Mapping[str, Callable[[], pl.Series]]
-    """The names, such as tables, by which a total may gather rows from all over the sheet."""
+    """For each field by which a total may group rows, such as the table, a function giving every record's value."""
 
     def sums(self, keys: NDArray[Any] | pl.Series) -> dict[Any, dict[str, int]]:
+        """The sum of each money field over the records that share a key. `keys` has one key per record."""
         counts = pl.DataFrame({"key": keys, "code": self.codes}).group_by("key", "code").len()
         amounts = self.amounts[counts["code"]].cast(pl.Int128).fill_null(0)
         sums = amounts.select(pl.all() * counts["len"].cast(pl.Int128), key=counts["key"]).group_by("key").sum()
@@ -45,7 +46,10 @@ class SummedRows:
 
 
 class TotalMatcher:
-    """A total agrees if it is the sum of the rows since some earlier total or header, or of a group that it names."""
+    """Finds the rows that each total row adds up.
+
+    A total agrees if it is the sum of the rows since some earlier total or header, or of a group that it names.
+    """
 
     def __init__(
         self, totals: Sequence[TotalRow], header_lines: Sequence[int], rows: SummedRows, rejected_lines: Sequence[int]
@@ -57,7 +61,10 @@ class TotalMatcher:
         """Averages, and totals to date that reach back before the sheet."""
 
     def matched(self, reader: AmountReader) -> dict[int, list[TotalAmount]]:
-        """The amounts of each total row, by its line. One that is unreadable or may cover a rejected row is omitted."""
+        """The written and the computed amounts of each total row, by its line.
+
+        Omits a total that is unreadable, or that disagrees but is a running total or may cover a rejected row.
+        """
         matched = {}
         for total in self._totals:
             is_running = re.search(RUNNING_LABEL, total.label)

@@ -1,4 +1,4 @@
-"""Tells which of a sheet's unread columns hold money or voids, since a verdict cannot pass over those."""
+"""Detects unread columns that hold money or voids, since an audit's verdict cannot ignore those."""
 
 import re
 from collections import Counter
@@ -38,13 +38,17 @@ _NO_HEADING = re.compile(r"(unnamed|column) ?\d*")
 
 
 class UnreadColumns:
-    """`is_mostly_money` is for a kind of sheet in which a number is money unless its heading says otherwise."""
+    """Tallies the contents of the columns that match no field, to tell which hold money or mark voids.
+
+    `is_mostly_money` is for a kind of sheet in which a number is money unless its heading says otherwise.
+    """
 
     def __init__(self, is_mostly_money: bool) -> None:
         self._is_mostly_money = is_mostly_money
         self._tallies: dict[str, Counter[str]] = {}
 
     def add(self, header: Header, cells: pl.DataFrame) -> None:
+        """Tally the unread columns of a block of rows."""
         text, rows = pl.col("text"), pl.col("count")
         is_amount, is_nothing = text.str.contains(_AMOUNT), text.str.contains(_NOTHING)
         tests = {
@@ -62,9 +66,11 @@ class UnreadColumns:
             self._tallies.setdefault(heading, Counter()).update(tally.row(0, named=True))
 
     def with_money(self) -> list[str]:
+        """The headings of the unread columns that appear to hold money."""
         return [heading for heading, tally in self._tallies.items() if self._is_money(_words(heading), tally)]
 
     def with_voids(self) -> list[str]:
+        """The headings of the unread columns that appear to mark rows as void."""
         return [
             heading
             for heading, tally in self._tallies.items()
@@ -72,7 +78,7 @@ class UnreadColumns:
         ]
 
     def _is_money(self, heading: str, tally: Counter[str]) -> bool:
-        """The last word says what a column is: a Drop Box is a box, and a Box Total is a total."""
+        """Whether a column holds money. A heading's last word counts most: Drop Box is a box, Box Total a total."""
         if not tally["amounts"] or _MEASURE.search(heading):
             return False
         is_mostly_amounts = tally["amounts"] >= tally["words"]

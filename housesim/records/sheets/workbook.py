@@ -35,6 +35,8 @@ _MAX_NAMED = 5
 
 @dataclass(frozen=True)
 class WorkbookMetadata:
+    """A scanned workbook: the bytes for fastexcel to read, each sheet's metadata, hidden sheets and the date system."""
+
     content: bytes
     """The file, or a copy of it in which the unusual cells are rewritten."""
     sheets: dict[str, SheetMetadata]
@@ -43,6 +45,10 @@ class WorkbookMetadata:
 
 
 def scan_workbook(path: Path) -> WorkbookMetadata:
+    """Check an xlsx archive and collect its metadata, rewriting the cells that fastexcel would drop or fail on.
+
+    Raises UnreadableError if the file is damaged, too large or not an xlsx workbook.
+    """
     try:
         with zipfile.ZipFile(path) as archive:
             if not any(name.startswith("xl/workbook") for name in archive.namelist()):
@@ -132,7 +138,7 @@ def _rewritten_copy(archive: zipfile.ZipFile, unfit: set[str], zeros_are_unsaved
 
 
 def workbook_sheets(path: Path, finder: HeaderFinder) -> Iterator[tuple[str | None, Iterator[Rows], Sequence[str]]]:
-    """Each sheet's name, rows and notes. A lone sheet has no need of its name."""
+    """Yield each worksheet's name, rows and notes for the user. The name is None if there is only one sheet."""
     import fastexcel
 
     metadata = scan_workbook(path)
@@ -151,7 +157,7 @@ def workbook_sheets(path: Path, finder: HeaderFinder) -> Iterator[tuple[str | No
 def _sheet_rows(
     workbook: Any, name: str, metadata: WorkbookMetadata, finder: HeaderFinder, notes: list[str]
 ) -> Iterator[Rows]:
-    """Adds to `notes`."""
+    """Yield a worksheet's rows, and append to `notes` if any rows or columns are hidden."""
     import fastexcel
 
     sheet_metadata = metadata.sheets.get(name, SheetMetadata())
@@ -178,7 +184,7 @@ def _sheet_rows(
 
 
 def _unmerged(cells: pl.Series, merges: dict[int, int]) -> pl.Series:
-    """A cell that is merged downwards stands in each of its rows."""
+    """A column with each vertically merged cell repeated in all of its rows."""
     if not merges:
         return cells
     sources = np.arange(len(cells))
@@ -193,7 +199,7 @@ def _with_dates_from_1904(rows: Rows) -> Rows:
 
 
 def _notes_on_hidden_cells(sheet: str, columns: dict[int, pl.Series], metadata: SheetMetadata) -> Iterator[str]:
-    """An empty row or column hides nothing."""
+    """Notes that name a sheet's hidden rows and columns, except the empty ones."""
     rows: list[int] = []
     if metadata.hidden_rows and columns:
         is_filled = pl.select(pl.any_horizontal(texts.is_not_null() for texts in columns.values())).to_series()

@@ -1,4 +1,4 @@
-"""A column of cards."""
+"""The card columns and the hand id column of a table log."""
 
 import re
 from functools import cache, lru_cache, partial
@@ -23,7 +23,10 @@ _IN_EXPONENT_FORM = r"^\d[.,]\d+[eE]\+?\d{1,2}$|^\d[eE]\+\d{1,2}$"
 
 
 class CardColumn:
-    """Hands written as `4s 5h 6c` are read from their eight bytes, since they are too varied to look up quickly."""
+    """A column of cards, each cell holding a number of cards in `sizes`.
+
+    Hands written as `4s 5h 6c` are decoded from their eight bytes, since they are too varied to look up quickly.
+    """
 
     def __init__(self, field: str, sizes: range) -> None:
         self._field, self._sizes = field, sizes
@@ -31,6 +34,7 @@ class CardColumn:
         self._others = CodedColumn()
 
     def add(self, texts: pl.Series) -> None:
+        """Append a block of cells."""
         words = texts.cast(pl.Binary).bin.reinterpret(dtype=pl.UInt64, endianness="little").fill_null(0)
         parts = words.to_numpy().astype("<u8", copy=False).view(_USUAL)
         cards = [_cards_by_bytes().take(parts[place]) for place in ("first", "second", "third")]
@@ -45,6 +49,7 @@ class CardColumn:
             self._others.add(pl.select(pl.when(pl.Series(is_usual)).then(pl.lit("")).otherwise(texts)).to_series())
 
     def read(self) -> tuple[NDArray[Any], Faults]:
+        """Each row's cards packed into an integer (NO_CARDS if not shown or unreadable), and the unreadable rows."""
         others, faults = self._others.read(partial(_packed, self._sizes), packed_type(self._sizes[-1]), NO_CARDS)
         usual = self._usual.values.astype(packed_type(self._sizes[-1]), copy=False)
         return np.maximum(usual, others, out=usual), Faults(faults.rows, f"{self._field}: " + faults.reasons)
@@ -70,7 +75,10 @@ def _packed(sizes: range, text: str) -> int:
 
 
 def split_ids(texts: pl.Series) -> pl.DataFrame:
-    """`series`, `number` and `digits`. An id with no number is all series, and has no digits."""
+    """Split hand ids such as `T1-0042` into a prefix (`series`), a trailing `number` and its count of `digits`.
+
+    An id with no trailing number is all prefix, and has zero digits.
+    """
     numbers = texts.cast(pl.UInt64, strict=False).cast(pl.Int64, strict=False)
     lengths = texts.str.len_bytes()
     if not numbers.null_count() and (lengths <= _MAX_DIGITS).all():
@@ -95,25 +103,28 @@ def split_ids(texts: pl.Series) -> pl.DataFrame:
 
 
 def joined_ids(series: pl.Series, numbers: NDArray[Any], digits: NDArray[Any]) -> pl.Series:
-    """Null for a row with no id."""
+    """Rebuild hand ids from their prefixes, numbers and digit counts. Null for a row with no id."""
     parts = pl.DataFrame({"series": series, "number": numbers, "digits": digits})
     number = pl.when(pl.col("digits") > 0).then(pl.col("number").cast(pl.String).str.zfill(pl.col("digits")))
     return parts.select((pl.col("series") + number.fill_null("")).replace("", None)).to_series()
 
 
 class HandIdColumn:
+    """A column of hand ids, each stored as a prefix (`series`), a trailing number and its count of digits."""
+
     def __init__(self) -> None:
         self.series = CodedColumn()
         self._numbers, self._digits = GrowingArray(), GrowingArray()
 
     def add(self, texts: pl.Series) -> None:
+        """Append a block of hand ids."""
         parts = split_ids(texts)
         self.series.add(parts["series"])
         self._numbers.add(narrowed(parts["number"].to_numpy()))
         self._digits.add(parts["digits"].to_numpy())
 
     def read(self) -> tuple[NDArray[Any], NDArray[Any], Faults]:
-        """Numbers and digits."""
+        """Each id's number and digit count, and a fault for each id that Excel has rounded to exponent form."""
         texts = self.series.texts
         rows = np.flatnonzero(texts.str.contains(_IN_EXPONENT_FORM).to_numpy()[self.series.codes])
         advice = (

@@ -7,13 +7,13 @@ from functools import cached_property
 from housesim.records.sheets.headers import Layout
 
 PAID = "_paid"
-"""How the name of a column ends that has what one bet or prize paid."""
+"""The suffix of a field that holds what one bet or prize paid, as in `ante_paid`."""
 
 _NUMBERED = ("id", "no", "number", "num", "nr")
 
 
 def spelled(starts: str | Collection[str], endings: Collection[str] = ("",)) -> tuple[str, ...]:
-    """Each of `starts` with each of `endings`."""
+    """Heading spellings made of each of `starts` followed by each of `endings`. A string is split at its spaces."""
     return tuple(
         start + ending for start in (starts.split() if isinstance(starts, str) else starts) for ending in endings
     )
@@ -60,10 +60,10 @@ _OTHERS = {
 
 @dataclass(frozen=True)
 class LogColumns:
-    """What the log of one game records."""
+    """The card, bet and payout columns that the table log of one game can have."""
 
     cards: Mapping[str, range]
-    """How many cards each column of them may hold."""
+    """How many cards each card column may hold."""
     spots: Mapping[str, Sequence[str]]
     """Each bet and each prize, with the names that a heading may give it."""
     bets: Mapping[str, Sequence[str]]
@@ -77,14 +77,17 @@ class LogColumns:
 
     @cached_property
     def results(self) -> tuple[str, ...]:
+        """The fields that record a result: `paid`, `net`, and the amount paid on each bet or prize."""
         return ("paid", "net", *(spot + PAID for spot in self.spots))
 
     @cached_property
     def money(self) -> tuple[str, ...]:
+        """All fields that hold a stake or a result."""
         return (*self.bets, *self.results)
 
     @cached_property
     def layout(self) -> Layout:
+        """The headings by which this game's table log is recognized, and the columns that it must have."""
         stakes = {bet: spelled(self.spots[bet], ("", "bet", "wager", "stake", "amount", "amt")) for bet in self.bets}
         paid = {
             spot + PAID: spelled(names, ("paid", "payout", "returned", "pay")) for spot, names in self.spots.items()

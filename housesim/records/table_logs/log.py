@@ -1,4 +1,4 @@
-"""The money and the decision of a row. Millions of rows share a few thousand sets of these."""
+"""A table log in memory, column by column. Millions of rows share a few thousand sets of amounts, each stored once."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -25,6 +25,8 @@ NO_SEAT = 0
 
 
 class LogAction(StrEnum):
+    """What a row's action column can say: the player's decision, or that the row is a void or a correction."""
+
     PLAY = "play"
     FOLD = "fold"
     ABANDON = "abandon"
@@ -44,17 +46,20 @@ _ACTIONS = {word: action for action, words in _WORDS.items() for word in words.s
 
 @dataclass(frozen=True)
 class RowAmounts:
+    """The action, stakes and payouts of a row, in the currency's smallest unit. Identical rows share one instance."""
+
     action: LogAction | None
     written: tuple[tuple[str, int | None], ...]
     """Each money column that the sheet has, with None for a blank cell."""
 
     @cached_property
     def by_field(self) -> dict[str, int | None]:
+        """Each money column's amount by field name, with None for a blank cell."""
         return dict(self.written)
 
     @cached_property
     def bets(self) -> dict[str, int]:
-        """A bet that has a column is here, even if it is zero."""
+        """The stake on each bet that has a column, with zero for a blank cell."""
         return {
             field: units or 0
             for field, units in self.written
@@ -63,7 +68,7 @@ class RowAmounts:
 
     @cached_property
     def paid_by_spot(self) -> dict[str, int]:
-        """Empty if every such cell is blank. Beside a filled one, a blank is zero."""
+        """The amount paid on each bet or prize that has a column. Empty if all are blank; otherwise a blank is zero."""
         cells = {field.removesuffix(PAID): units for field, units in self.written if field.endswith(PAID)}
         return {spot: units or 0 for spot, units in cells.items()} if set(cells.values()) - {None} else {}
 
@@ -71,7 +76,7 @@ class RowAmounts:
 def read_row_amounts(
     cells: Mapping[str, str], columns: LogColumns, reader: AmountReader, blank_result_is_zero: bool
 ) -> RowAmounts:
-    """Raises ValueError, naming each cell that cannot be read."""
+    """Parse a row's action and money cells. Raises ValueError, naming each cell that cannot be read."""
     faults = []
     action = None
     try:
@@ -119,7 +124,11 @@ def _amount(field: str, text: str, reader: AmountReader, action: LogAction | Non
 
 @dataclass
 class Columns:
-    """An array for each, with an entry for each row. Cards are packed, and the others are codes into a TableLog."""
+    """The rows of a table log as parallel arrays, one for each field.
+
+    Cards are packed into integers, and `time` is seconds since 1970. `series`, `number` and `digits` are the parts of a
+    hand id. `sheet`, `series`, `table`, `dealer`, `player` and `row_amounts` index the TableLog's lists.
+    """
 
     sheet: Numbers
     line: Numbers
@@ -133,7 +142,7 @@ class Columns:
     player: Numbers
     row_amounts: Numbers
     meter: Numbers
-    """An amount, and zero where none is recorded."""
+    """The progressive meter's reading, or zero where none is recorded."""
     player_cards: Numbers
     dealer_cards: Numbers
     board: Numbers
@@ -143,13 +152,18 @@ class Columns:
         return len(self.line)
 
     def keep(self, rows: Numbers) -> None:
-        """In place and a column at a time, so that memory never holds two copies."""
+        """Keep only `rows`, in place and a column at a time so that memory never holds two copies."""
         for column in fields(self):
             setattr(self, column.name, getattr(self, column.name)[rows])
 
 
 @dataclass
 class TableLog:
+    """The rows of all table log sheets in an audit, with the names and amounts that their codes refer to.
+
+    Call `add` for each sheet, then `close` to fill `rows`.
+    """
+
     sheets: list[SheetSummary] = field(default_factory=list)
     tables: NameIndex = field(default_factory=NameIndex)
     dealers: NameIndex = field(default_factory=NameIndex)
@@ -161,19 +175,20 @@ class TableLog:
     _parts: list[tuple[Columns, pl.Series]] = field(default_factory=list)
 
     def code_of(self, row_amounts: RowAmounts) -> int:
+        """The index of a set of amounts in `self.row_amounts`, adding it if it is new."""
         if row_amounts not in self._codes:
             self._codes[row_amounts] = len(self.row_amounts)
             self.row_amounts.append(row_amounts)
         return self._codes[row_amounts]
 
     def add(self, summary: SheetSummary, part: Columns, series: pl.Series) -> None:
-        """`series` has the texts that the part's own codes stand for."""
+        """Add one sheet's rows. `series` has the hand id prefixes that `part.series` indexes."""
         part.sheet = np.full(len(part), len(self.sheets), np.min_scalar_type(len(self.sheets)))
         self.sheets.append(summary)
         self._parts.append((part, series))
 
     def close(self) -> None:
-        """Join the sheets, and number the series in the order in which they are first met."""
+        """Join the added sheets into `rows`, and number the hand id prefixes in order of first appearance."""
         parts = [part for part, _ in self._parts]
         met = [series.gather(pl.Series(part.series).unique(maintain_order=True)) for part, series in self._parts]
         self.series = pl.concat([self.series, *met]).unique(maintain_order=True)
@@ -193,9 +208,11 @@ class TableLog:
         self._parts.clear()
 
     def hand_ids(self, rows: Numbers) -> pl.Series:
+        """The hand id of each of `rows`, or null where there is none."""
         return joined_ids(self.series.gather(self.rows.series[rows]), self.rows.number[rows], self.rows.digits[rows])
 
     def times(self, rows: Numbers) -> pl.Series:
+        """The date and time of each of `rows`, or null where there is none."""
         seconds = pl.Series(self.rows.time[rows], dtype=pl.Int64).replace(NO_TIME, None)
         return (seconds * 1_000_000).cast(pl.Datetime("us"))
 

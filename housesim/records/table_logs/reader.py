@@ -27,6 +27,8 @@ _EDGE = "\x1f"
 
 
 class TableLogReader(SheetReader):
+    """Reads one sheet of a table log, with a row for each seat in each hand, into a shared TableLog."""
+
     identity = ("hand", "time", "seat", "player_cards", "dealer_cards", "action")
 
     def __init__(
@@ -56,6 +58,7 @@ class TableLogReader(SheetReader):
             column.add(texts[field])
 
     def finish(self) -> None:
+        """Parse the collected cells, check any total rows, and add the valid rows to the log."""
         log, coded = self._log, self._coded
         times, faults = self._read_times()
         row_amounts, amounts, bad_amounts = self._read_row_amounts()
@@ -114,7 +117,7 @@ class TableLogReader(SheetReader):
         return row_amounts, amounts, faults
 
     def _read_times(self) -> tuple[NDArray[np.int64], list[Faults]]:
-        """A date with no time of day is taken for a gaming day, and so is given the time at which that starts."""
+        """Each row's time in seconds since 1970. A date alone is taken as the start of that gaming day."""
         starts = self._options.gaming_day_starts
         day_start = starts.hour * 3600 + starts.minute * 60 + starts.second
         read = {
