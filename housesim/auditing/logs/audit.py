@@ -32,7 +32,10 @@ class LogAudit(AuditPart):
 
 
 def audit_log(checks: LogCheckResult, step: Callable[[], None]) -> LogAudit:
-    """`step` is called STEPS times."""
+    """Add the diagnosis, statistics, voids and ledger to a checked log, to make its part of the audit.
+
+    `step` reports progress, and is called ANALYSIS_STEPS times.
+    """
     state, versions, checked = checks.state, checks.versions, checks.checked
     explanations = explain_payouts(state, versions, checked)
     diagnosis = [
@@ -101,6 +104,10 @@ def _counts(state: LogAuditState) -> dict[str, RecordCounts]:
 
 
 def add_log_wins(wins: WinByShift, state: LogAuditState, game: str) -> None:
+    """Add the log's recorded house win to `wins`, by table, gaming day and shift, for checking the count.
+
+    If any hand has no time, no win is added and all the log's tables are marked as untimed.
+    """
     columns, starts = state.rows, wins.starts
     wins.log_game = game
     wins.has_only_dates |= any(sheet.has_only_dates for sheet in state.log.sheets)

@@ -14,7 +14,10 @@ from housesim.cards.packed import NO_CARDS, card_counts, card_masks, unpack
 
 
 def check_cards(state: LogAuditState) -> None:
-    """Also gives a row that lacks the dealer's or other shared cards those that the deal's other seats agree on."""
+    """Report deals whose seats disagree on the shared cards, or in which a card appears twice.
+
+    A row that lacks the dealer's or other shared cards is given those that the deal's other seats agree on.
+    """
     rows = np.flatnonzero(state.is_pending & ~state.flags(lambda payment: payment.is_void)).astype(np.uint32)
     if len(rows):
         is_first = changes(state.deal[rows])
@@ -26,7 +29,7 @@ def check_cards(state: LogAuditState) -> None:
 
 
 def _agreed_cards(state: LogAuditState, group: str, rows: Numbers, starts: Numbers, deal: Numbers) -> Numbers:
-    """By deal: what all its seats say of one group's cards, or else most of them."""
+    """For each deal, one group's cards as a majority of its seats record them. Seats that differ are reported."""
     told, name = state.comparable_cards(group, rows), cards_of(group)
     agreed: Numbers = np.maximum.reduceat(told, starts)
     is_disputed = np.logical_or.reduceat((told != agreed[deal]) & (told != NO_CARDS), starts)
@@ -57,7 +60,7 @@ def _agreed_cards(state: LogAuditState, group: str, rows: Numbers, starts: Numbe
 def _find_cards_twice(
     state: LogAuditState, rows: Numbers, starts: Numbers, deal: Numbers, shared: list[Numbers]
 ) -> None:
-    """`shared` has, for each group that the seats share, its cards by deal."""
+    """Report each card dealt twice in one deal. `shared` has each shared group's cards, by deal."""
     own, size = state.rows.player_cards[rows], state.groups[PLAYER]
     seen = np.bitwise_or.reduce([card_masks(cards) for cards in shared])
     held = np.bitwise_or.reduceat(card_masks(own), starts) | seen

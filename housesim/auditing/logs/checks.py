@@ -9,7 +9,7 @@ import polars as pl
 
 from housesim.auditing.findings import Finding, FindingKind, frame_of
 from housesim.auditing.logs.cards import check_cards
-from housesim.auditing.logs.deals import Correction, apply_corrections, find_repeats, gather_deals
+from housesim.auditing.logs.deals import Correction, apply_corrections, find_duplicates, group_into_deals
 from housesim.auditing.logs.gaps import STARTS_AGAIN, check_dates, find_gaps
 from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase, WagerPayment, find_contexts, settle_rows
 from housesim.auditing.logs.state import Amounts, LogAuditState, RowStatus
@@ -26,6 +26,8 @@ CHECK_STEPS = 4
 
 @dataclass(frozen=True)
 class LogCheckResult:
+    """A checked table log: its state and findings, its rule versions, the settled rows and the corrections applied."""
+
     state: LogAuditState
     versions: RuleVersions
     checked: SettledRows
@@ -35,11 +37,14 @@ class LogCheckResult:
 def check_log(
     log: TableLog, rules: RuleBook, options: ReadingOptions, step: Callable[[], None] = lambda: None
 ) -> LogCheckResult:
-    """`step` is called STEPS times."""
+    """Check a table log for duplicates, missing hands, impossible cards, illegal bets and wrong payouts.
+
+    `step` reports progress, and is called CHECK_STEPS times.
+    """
     settler = settler_of(rules)
     assert settler is not None
     state = LogAuditState(log, settler)
-    restarts = gather_deals(state)
+    restarts = group_into_deals(state)
     if restarts:
         state.notes.append(STARTS_AGAIN)
     if nameless := np.count_nonzero(~state.has_id):
@@ -47,7 +52,7 @@ def check_log(
             f"With no hand id, the cards of {counted(int(nameless), 'row')} were not held against the other seats'."
         )
     step()
-    find_repeats(state)
+    find_duplicates(state)
     corrections = apply_corrections(state, options.corrections_restate)
     find_gaps(state, restarts)
     step()
@@ -74,7 +79,7 @@ def _find_contradictions(state: LogAuditState) -> None:
 
 
 def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
-    """Gives the rows that could be checked."""
+    """Settle the pending rows, report illegal bets and wrong payouts, and return the rows that could be checked."""
     cases = settle_rows(state, versions, np.flatnonzero(state.is_pending).astype(np.uint32))
 
     def finding(kind: FindingKind, message: str, wager: str | None, expected: int | None, actual: int) -> Finding:
@@ -127,7 +132,7 @@ def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
 
 
 def _payout_in_words(difference: WagerPayment, currency: Currency) -> str:
-    """Spots that ended for one reason share it."""
+    """The message for a wrong payout: paid, due and why. A reason that several spots share is given once."""
     by_cause: dict[str, list[str]] = {}
     for line in difference.lines:
         result, _, cause = line.reason.partition(": ")
@@ -139,7 +144,7 @@ def _payout_in_words(difference: WagerPayment, currency: Currency) -> str:
 def _report_cases(
     state: LogAuditState, cases: SettledRows, findings_of: Callable[[SettlementCase], Iterable[Finding]]
 ) -> None:
-    """Report each case's findings, which are of one kind and have no place yet, at every row of that case."""
+    """Report each case's findings at every row of that case. They must be of one kind, with no file or line yet."""
     listed = [(code, finding) for code, case in enumerate(cases.each) for finding in findings_of(case)]
     if not listed:
         return

@@ -15,7 +15,7 @@ from housesim.records.table_logs.log import NO_SEAT
 
 _LONGEST_DEAL_SECONDS = 3600
 _FIRST_KEY_OF_CARDS = 1 << 11
-_TRAITS = {
+_FIELD_WORDS = {
     **{card_column(group): cards_of(group) for group in (PLAYER, DEALER, BOARD, EXTRA)},
     "bets": "the bets",
     "decision": "the action",
@@ -28,8 +28,11 @@ _OPTIONAL = (*_MAY_BE_LEFT_OUT, "table", "seat", "time")
 _MAX_ROWS_MATCHED_IN_PAIRS = 5_000
 
 
-def gather_deals(state: LogAuditState) -> bool:
-    """Rows keep their written order within a deal. Gives whether some table's hand numbers start again."""
+def group_into_deals(state: LogAuditState) -> bool:
+    """Sort the rows by table and hand id and number the deals. Return whether any table's hand numbers restart.
+
+    Rows keep their written order within a deal.
+    """
     rows = state.rows
     if (order := sorting_order(rows.table, rows.series, rows.number)) is not None:
         rows.keep(order.astype(np.intp))
@@ -62,7 +65,7 @@ def _times_id_was_used(state: LogAuditState) -> Numbers | None:
     is_new = is_other & (changes(dealers) | (dealers == 0))
     # The dealer's cards come again by chance. Such a hand is new if the one before or after it is new in that hour.
     if len(unsure := np.flatnonzero(is_other & ~is_new)):
-        # A mark is the deal in the high bits and the hour in the low, so a neighbour's mark is a fixed step away.
+        # `marks` has the deal in the high bits and the hour in the low, so a neighbor's is a fixed step away.
         marks = (deal[hands].astype(np.int64) << 32) + rows.time[hands] // _LONGEST_DEAL_SECONDS
         steps = [(step << 32) + hours for step in (-1, 1) for hours in (-1, 0, 1)]
         is_new[unsure] = np.isin(marks[unsure, None] + steps, marks[is_new]).any(axis=1)
@@ -79,7 +82,8 @@ def _times_id_was_used(state: LogAuditState) -> Numbers | None:
     return earlier_uses
 
 
-def find_repeats(state: LogAuditState) -> None:
+def find_duplicates(state: LogAuditState) -> None:
+    """Mark the rows that repeat another as duplicates, and report those of one hand and seat that differ."""
     _find_overlaps(state)
     rows = np.flatnonzero(state.is_pending & state.has_id).astype(np.uint32)
     seats = _seat_keys(state, rows)
@@ -91,7 +95,7 @@ def find_repeats(state: LogAuditState) -> None:
         return
     rows, starts = rows[is_repeated], is_first[is_repeated]
     group = run_numbers(starts)
-    traits = _traits(state, rows)
+    traits = _compared_fields(state, rows)
     for name in traits.keys() & _MAY_BE_LEFT_OUT:
         known = np.maximum.reduceat(traits[name], np.flatnonzero(starts))[group]
         traits[name] = np.where(traits[name] == 0, known, traits[name])
@@ -108,7 +112,7 @@ def find_repeats(state: LogAuditState) -> None:
         later, earlier = rows[is_other], rows[first[is_other]]
         words = (
             pl.when(pl.Series(differs[name][is_other])).then(pl.lit(words))
-            for name, words in _TRAITS.items()
+            for name, words in _FIELD_WORDS.items()
             if name in differs
         )
         subjects = pl.select(pl.concat_str(words, separator=", ", ignore_nulls=True)).to_series()
@@ -137,12 +141,13 @@ def _seat_keys(state: LogAuditState, rows: Numbers) -> Numbers:
 
 
 def _place_in_deal(state: LogAuditState, rows: Numbers) -> Numbers:
-    """From 1, among the rows that one sheet has of a deal."""
+    """Each row's position, from 1, among the rows that its sheet has for its deal."""
     starts = changes(state.deal[rows], state.rows.sheet[rows])
     return np.asarray(np.arange(1, len(rows) + 1) - np.flatnonzero(starts)[run_numbers(starts)], np.int32)
 
 
-def _traits(state: LogAuditState, rows: Numbers) -> dict[str, Numbers]:
+def _compared_fields(state: LogAuditState, rows: Numbers) -> dict[str, Numbers]:
+    """The fields on which two rows must agree to be duplicates, each as an array of codes."""
     columns = state.rows
     traits = {
         **{card_column(group): state.comparable_cards(group, rows) for group in state.groups},
@@ -160,7 +165,7 @@ def _traits(state: LogAuditState, rows: Numbers) -> dict[str, Numbers]:
 
 
 def _find_overlaps(state: LogAuditState) -> None:
-    """Without ids, a row repeats another if both have one time, or if its neighbours are repeated beside it."""
+    """Mark duplicates among rows with no hand id: equal rows with one time, or a run that an earlier sheet has."""
     columns = state.rows
     rows = np.flatnonzero(state.is_pending & ~state.has_id)
     sheets = columns.sheet[rows]
@@ -168,7 +173,7 @@ def _find_overlaps(state: LogAuditState) -> None:
     is_timed &= ~np.array([sheet.has_only_dates for sheet in state.log.sheets], np.bool_)[sheets]
     if not len(rows) or (sheets.min() == sheets.max() and not is_timed.any()):
         return
-    traits = _traits(state, rows) | {name: getattr(columns, name)[rows] for name in ("table", "seat", "time")}
+    traits = _compared_fields(state, rows) | {name: getattr(columns, name)[rows] for name in ("table", "seat", "time")}
     is_repeat = is_timed & ~pl.DataFrame(traits).hash_rows().is_first_distinct().to_numpy()
     if sheets.min() < sheets.max():
         # One copy may have lost its seconds to a spreadsheet, or a whole column to the export.
@@ -185,7 +190,10 @@ def _is_in_every_sheet(values: Numbers, sheets: Numbers) -> bool:
 
 
 def _is_in_a_repeated_run(marks: pl.Series, sheets: Numbers) -> Numbers:
-    """Among very many rows, two neighbours may match by chance, so the run must be longer."""
+    """Whether each row is in a run of rows that an earlier sheet has too. `marks` are hashes of the rows.
+
+    Among very many rows, two neighbors may match by chance, so the run must be longer.
+    """
     length = 2 if len(marks) <= _MAX_ROWS_MATCHED_IN_PAIRS else 4
     runs = pl.DataFrame({f"mark{step}": marks.shift(-step) for step in range(length)}).hash_rows()
     is_whole = np.roll(sheets, 1 - length) == sheets
@@ -199,6 +207,8 @@ def _is_in_a_repeated_run(marks: pl.Series, sheets: Numbers) -> Numbers:
 
 @dataclass(frozen=True)
 class Correction:
+    """A correction that was applied: its own row, the `target` row, and the target's payment before and after."""
+
     row: int
     target: int
     before: Payment
@@ -206,6 +216,11 @@ class Correction:
 
 
 def apply_corrections(state: LogAuditState, restate: bool) -> list[Correction]:
+    """Apply each correction row to the hand that it corrects, in time order, and return those applied.
+
+    With `restate`, a correction's amount replaces the payout; otherwise it is added. One that cannot be applied is
+    marked unchecked.
+    """
     rows = state.rows
     is_correction = state.flags(lambda payment: payment.is_correction)
     chosen = np.flatnonzero(is_correction)

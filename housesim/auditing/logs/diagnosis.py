@@ -12,7 +12,7 @@ from scipy.special import bdtrc
 from housesim.auditing.arrays import Flags, Numbers
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.deals import Correction
-from housesim.auditing.logs.mistakes import Mistake, PayoutMismatch, other_pays, other_rules
+from housesim.auditing.logs.mistakes import Mistake, PayoutMismatch, paytable_mistakes, rule_mistakes
 from housesim.auditing.logs.settled_rows import SettledRows, settle_rows
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.logs.versions import RuleVersions
@@ -34,19 +34,26 @@ _MONEY_WORDS = ("bonus", "progressive", "jackpot", "side", "bet", "tip", "toke",
 
 @dataclass(frozen=True)
 class Explanation:
+    """The wrongly paid rows that one mistake accounts for, and the sentences that report it."""
+
     rows: Numbers
     words: str
 
 
 @dataclass(frozen=True)
 class Scope:
+    """The tables, dealers or span of hands to which a mistake is confined. `words` is empty if it is not confined."""
+
     words: list[str]
     unaffected: int
     """The rows within it that the mistake would have changed, and did not."""
 
 
 def explain_payouts(state: LogAuditState, versions: RuleVersions, cases: SettledRows) -> list[Explanation]:
-    """Each wrong row is given to one mistake at most: the one that accounts for most of those that are left."""
+    """Find the systematic mistakes, such as a wrong paytable, that account for the wrong payouts.
+
+    Each wrong row is given to one mistake at most. The mistake that accounts for the most remaining rows goes first.
+    """
     wrong = left = cases.only(cases.values(lambda case: bool(case.differences)))
     explanations: list[Explanation] = []
     tried: set[str] = set()
@@ -68,13 +75,13 @@ def explain_payouts(state: LogAuditState, versions: RuleVersions, cases: Settled
         unaffected = right[settle_rows(state, versions, right, mistake).values(lambda case: bool(case.differences))]
         scope = narrowest_scope(state, explained.rows, unaffected)
         is_common = len(explained.rows) >= max(_MIN_ROWS_IF_RARE, len(wrong.rows) / 4)
-        # Two rows can be fenced in by any limits, and a flat slip fits some odds for some bets.
+        # Some narrow scope fits any two rows, and an error of a fixed amount matches some odds at some bet sizes.
         is_steady = scope.unaffected <= len(explained.rows) and (
             len(explained.rows) >= _MIN_ROWS_IF_RARE or not scope.words
         )
         excesses = excesses_of(explained)
-        is_a_flat_slip = len(excesses) == 1 and excesses_of(left)[min(excesses)] > 2 * len(explained.rows)
-        if (is_steady or is_common) and not is_a_flat_slip:
+        is_a_fixed_error = len(excesses) == 1 and excesses_of(left)[min(excesses)] > 2 * len(explained.rows)
+        if (is_steady or is_common) and not is_a_fixed_error:
             explanations.append(Explanation(explained.rows, _in_words(state, mistake, explained, wrong, scope)))
             left = left.only(~is_explained)
     return explanations
@@ -85,27 +92,31 @@ def _is_right(cases: SettledRows) -> Flags:
 
 
 def _candidate_mistakes(versions: RuleVersions, wrong: SettledRows) -> Iterator[Mistake]:
-    """Of two that fit equally, the earlier is taken."""
+    """The mistakes to try on some wrong payouts, in order of preference among those that fit equally well."""
     mismatches = [
         PayoutMismatch(case.situation, case.lines, sum(each.excess for each in case.differences), rows)
         for case, rows in zip(wrong.each, wrong.counts(), strict=True)
         if rows and not case.payment.is_void
     ]
     settler = versions.settlers[0]
-    yield from other_rules(settler.rules)
-    yield from other_pays(mismatches, settler.rules)
+    yield from rule_mistakes(settler.rules)
+    yield from paytable_mistakes(mismatches, settler.rules)
     columns = "if so, name the column rightly in a --columns file"
     yield Mistake(
-        "hands with a stake due back", "the log gives winnings without the stakes", repaid=partial(_unstaked, None)
+        "hands with a stake due back",
+        "the log gives winnings without the stakes",
+        repaid=partial(_without_stakes, None),
     )
     yield Mistake("hands with a result", "net is the house's result, not the player's", repaid=_reversed)
     yield Mistake("hands with a stake", f"net holds all that was handed back ({columns})", repaid=_staked_twice)
     for spot in settler.rules.spots:
         if spot.takes_stake:
-            yield Mistake(f"winning {spot.label} bets", "the stake is not handed back", repaid=partial(_unstaked, spot))
+            yield Mistake(
+                f"winning {spot.label} bets", "the stake is not handed back", repaid=partial(_without_stakes, spot)
+            )
 
 
-def _unstaked(spot: Spot | None, lines: Sequence[Payout]) -> list[Payout]:
+def _without_stakes(spot: Spot | None, lines: Sequence[Payout]) -> list[Payout]:
     return [
         replace(line, stake_returned=0) if spot is None or (line.spot == spot and line.winnings) else line
         for line in lines
@@ -144,7 +155,10 @@ def _in_words(state: LogAuditState, mistake: Mistake, explained: SettledRows, wr
 
 
 def narrowest_scope(state: LogAuditState, wrong: Numbers, unaffected: Numbers) -> Scope:
-    """A limit is named only if too many rows outside it were paid rightly for that to be chance."""
+    """The tables, dealers and span of hands that separate the `wrong` rows from the `unaffected` ones.
+
+    A limit is named only if too many rows outside it were paid correctly for that to be chance.
+    """
     limits = dict(_limits(state, wrong, unaffected))
     chosen: set[str] = set()
     is_within = np.ones(len(unaffected), np.bool_)
@@ -159,7 +173,10 @@ def narrowest_scope(state: LogAuditState, wrong: Numbers, unaffected: Numbers) -
 
 
 def _log_ways(unaffected: int, wrong: int) -> float:
-    """Of placing all the wrong rows but one, which any limit is drawn to hold."""
+    """The log of the number of ways to place all the wrong rows but one among the unaffected rows.
+
+    One is left out because every limit is chosen to contain it.
+    """
     return math.lgamma(unaffected + wrong) - math.lgamma(unaffected + 1) - math.lgamma(wrong)
 
 
@@ -196,21 +213,28 @@ def excesses_of(cases: SettledRows) -> Counter[int]:
 
 
 def concentrations(state: LogAuditState, cases: SettledRows, explained: Sequence[Numbers]) -> Iterator[str]:
-    """Among all the wrong payouts, and then among those that no mistake accounts for."""
+    """Sentences on the dealers, players, tables or amount in which the wrong payouts are concentrated.
+
+    It looks at all the wrong payouts, and then at those that are not among the `explained` rows.
+    """
     wrong = cases.only(cases.values(lambda case: bool(case.differences)))
     others = wrong.only(~np.isin(wrong.rows, np.concatenate(explained))) if explained else wrong
     how_many = f"the {len(others.rows):,} other" if explained else f"{len(wrong.rows):,}"
-    named = dict(_standing_out(state, cases.rows, wrong.rows, f"{len(wrong.rows):,}"))
+    named = dict(_overrepresented(state, cases.rows, wrong.rows, f"{len(wrong.rows):,}"))
     yield from named.values()
-    yield from (words for name, words in _standing_out(state, cases.rows, others.rows, how_many) if name not in named)
+    yield from (
+        words for name, words in _overrepresented(state, cases.rows, others.rows, how_many) if name not in named
+    )
     for excess, rows in excesses_of(others).most_common(1):
         if excess and rows >= _MIN_FINDINGS and rows * 2 > len(others.rows):
             amount = f"{state.currency.format(abs(excess))} {'over' if excess > 0 else 'short'}"
             yield f"{rows:,} of {how_many} wrongly paid hands are exactly {amount}."
 
 
-def _standing_out(state: LogAuditState, checked: Numbers, wrong: Numbers, how_many: str) -> Iterator[tuple[str, str]]:
-    """The dealers, players and tables that have far more than their share."""
+def _overrepresented(
+    state: LogAuditState, checked: Numbers, wrong: Numbers, how_many: str
+) -> Iterator[tuple[str, str]]:
+    """Each dealer, player or table with far more than its share of the wrong payouts: its name and a sentence."""
     if len(wrong) < _MIN_FINDINGS:
         return
     log, most_named = state.log, 0
@@ -235,6 +259,10 @@ def _standing_out(state: LogAuditState, checked: Numbers, wrong: Numbers, how_ma
 
 
 def export_problems(state: LogAuditState, cases: SettledRows, corrections: Sequence[Correction]) -> Iterator[str]:
+    """Sentences on signs that the export, and not the table, is at fault.
+
+    The signs are unread money columns, corrections that restate a payout, and many conflicting rows.
+    """
     sheets = state.log.sheets
     is_wrong = cases.values(lambda case: bool(case.differences))
     unread = dict.fromkeys(name for sheet in sheets for name in sheet.unread_columns)

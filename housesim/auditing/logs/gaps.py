@@ -1,4 +1,4 @@
-"""Hand numbers that a log skips."""
+"""Finds the hand numbers and days that a table log skips, and the dates that look mistyped."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -23,6 +23,10 @@ _FEW_STEPS, _SMALL_STEP = 4, 10
 
 
 def find_gaps(state: LogAuditState, restarts: bool) -> None:
+    """Report the hands missing from the log's numbering, or note why they could not be looked for.
+
+    `restarts` says that the hand numbers are already known to start again.
+    """
     columns = state.rows
     hands = np.flatnonzero(~state.flags(lambda payment: payment.is_correction) & (columns.digits != 0))
     deals = hands[changes(state.deal[hands])].astype(np.uint32)
@@ -75,7 +79,7 @@ def _wraps(state: LogAuditState, deals: Numbers) -> bool:
 
 
 def _find_late_starts(state: LogAuditState, deals: Numbers, is_step: Flags) -> None:
-    """A numbering that starts again should start as low as it ever does."""
+    """Report the hands missing after a restart, where the numbering starts higher than it does elsewhere."""
     columns = state.rows
     numbers = columns.number[deals].astype(np.int64)
     counters = np.flatnonzero(~is_step)
@@ -160,7 +164,7 @@ def _rejected_between(state: LogAuditState, before: Numbers, after: Numbers) -> 
 
 
 def _report(state: LogAuditState, like: Numbers, start: Numbers, after: Numbers, missing: Numbers) -> None:
-    """Each gap starts at the number in `start`, and its ids are written as that of the row in `like`."""
+    """Report gaps at the rows `after` them. Each starts at `start`, with ids formatted like the row in `like`."""
     columns = state.rows
     series, digits = state.log.series.gather(columns.series[like]), columns.digits[like]
     first, last = (joined_ids(series, start + step, digits) for step in (0, missing - 1))
@@ -172,7 +176,10 @@ def _report(state: LogAuditState, like: Numbers, start: Numbers, after: Numbers,
 
 
 def check_dates(state: LogAuditState) -> None:
-    """A row's date picks its rules and its shift of the count, so one with a stray date is set aside."""
+    """Set aside the rows whose date is far from the rest, and note the days and tables that have no hands.
+
+    A row's date picks its rules and its shift of the count, so a row with a mistyped one cannot be checked.
+    """
     times = state.rows.time
     is_dated = times != NO_TIME
     if not is_dated.any() or times.max() - times.min(where=is_dated, initial=times.max()) <= DAY:
@@ -195,11 +202,11 @@ def check_dates(state: LogAuditState) -> None:
             out_of_scope("days_without_hands", f"Play on {spans}: the log has no hand then.", is_in_verdict=True)
         )
     if len(state.log.tables.written) > 2:
-        _name_idle_tables(state, days, state.rows.table[is_dated].astype(np.int64) * len(days) + day_of_row)
+        _note_idle_tables(state, days, state.rows.table[is_dated].astype(np.int64) * len(days) + day_of_row)
 
 
-def _name_idle_tables(state: LogAuditState, days: Sequence[date], slots: Numbers) -> None:
-    """A slot is a table's code times the number of days, plus the place of a day."""
+def _note_idle_tables(state: LogAuditState, days: Sequence[date], slots: Numbers) -> None:
+    """Note the days on which only other tables have hands. A slot is `table code * len(days) + day index`."""
     played = defaultdict(set)
     for slot in distinct(slots)[0].tolist():
         played[state.log.tables.written[slot // len(days)]].add(days[slot % len(days)])

@@ -17,27 +17,36 @@ _PLAYERS = seat_account(0)
 
 @dataclass(frozen=True)
 class LogLedger:
-    """The recorded ledger is the due one, with each wrong payout posted to an account of its own."""
+    """The double-entry ledger of a log's checked rows, by betting spot.
+
+    It holds the payouts as they were due, with each error posted to an overpaid or underpaid account, so its total is
+    the recorded win.
+    """
 
     spots: tuple[Spot, ...]
     ledger: Ledger
 
     def units(self, spot: Spot, kind: str) -> int:
+        """The amount in a spot's `stakes`, `returned`, `winnings`, `overpaid` or `underpaid` account, unsigned."""
         return abs(self.ledger.balance(house_account(spot, kind)))
 
     def total(self, kind: str) -> int:
+        """The amount in one kind of account, such as `stakes` or `overpaid`, over all the spots."""
         return sum(self.units(spot, kind) for spot in self.spots)
 
     @property
     def house_win(self) -> int:
+        """The house's win as the log records it."""
         return self.ledger.total(HOUSE)
 
     @property
     def house_win_due(self) -> int:
+        """What the house would have won if every payout had been right."""
         return self.house_win + self.total("overpaid") - self.total("underpaid")
 
 
 def ledger_of(cases: SettledRows, settler: RowSettler) -> LogLedger:
+    """Post the settled rows to a ledger. Raises AssertionError if its win is not the one that they record."""
     spots = (*settler.spots, UNTRACED)
     ledger = Ledger([*(house_account(spot, kind) for spot in spots for kind in _KINDS), _PLAYERS])
     recorded = 0

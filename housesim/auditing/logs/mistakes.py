@@ -1,4 +1,4 @@
-"""The ways in which a table may really be paying, when it pays wrongly again and again. They follow from its rules."""
+"""Candidate explanations for repeated wrong payouts, each a variation on the table's own rules."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +22,7 @@ _PUSH, _EVEN_MONEY = Pay(PayKind.PUSH), Pay(PayKind.ODDS, Fraction(1))
 
 @dataclass(frozen=True)
 class PayoutMismatch:
-    """Some rows that were all paid `excess` more than these payouts, or less."""
+    """A number of rows that were each paid `excess` more than the `payouts` due. It is negative if they were short."""
 
     situation: Situation
     payouts: Sequence[Payout]
@@ -32,7 +32,11 @@ class PayoutMismatch:
 
 @dataclass(frozen=True)
 class Mistake:
-    """A way in which a table may really be paying. The rows that it changes are `subject`, and it is `cause`."""
+    """A systematic error that a table may be making, as a change to its rules or to the payouts that they give.
+
+    `changed` alters the rules and `repaid` the payouts. For the report, `subject` names the hands affected and `cause`
+    the error.
+    """
 
     subject: str
     cause: str
@@ -40,8 +44,11 @@ class Mistake:
     repaid: Callable[[Sequence[Payout]], Sequence[Payout]] = lambda payouts: payouts
 
 
-def other_rules(rules: Rules) -> Iterator[Mistake]:
-    """Both sides of each rule, since a dated change may have made either the right one."""
+def rule_mistakes(rules: Rules) -> Iterator[Mistake]:
+    """The ways to misapply the rules on folds, the payout cap, progressives, ties, the qualifier and bonuses.
+
+    Both sides of the fold and tie rules are tried, since a dated change may have made either the right one.
+    """
     for bet in (each for each in rules.side_bets if each.spot in rules.spots):
         winners = f"folded {bet.label} winners"
         yield Mistake(winners, "the table applies the forfeit rule", partial(_with_bet, bet.name, is_forfeited=True))
@@ -89,8 +96,8 @@ def _qualifier_mistakes(rules: Rules) -> Iterator[Mistake]:
         yield Mistake("hands that turn on the qualifier", f"the dealer is taken to qualify {words}", changed)
 
 
-def other_pays(mismatches: Sequence[PayoutMismatch], rules: Rules) -> Iterator[Mistake]:
-    """The pays that would make each wrong payment right, commonest first."""
+def paytable_mistakes(mismatches: Sequence[PayoutMismatch], rules: Rules) -> Iterator[Mistake]:
+    """The changes to one paytable line that would account for the wrong payouts, those that fit most rows first."""
     bets = [*rules.side_bets, *rules.bonuses, *(bet for bet in rules.main_bets if bet.paytable_lines)]
     votes: Counter[tuple[int, int, Pay | None]] = Counter()
     for mismatch in mismatches:

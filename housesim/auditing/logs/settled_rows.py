@@ -28,6 +28,8 @@ _DOUBT = "turns on every seat of the hand, and the log does not tell them all: a
 
 @dataclass(frozen=True, slots=True)
 class WagerPayment:
+    """What a row paid on one wager, or on several taken together, beside the payouts (`lines`) that were due."""
+
     wager: Labeled | None
     """The spot or the wager, as far as the log's columns tell."""
     lines: Sequence[Payout]
@@ -35,15 +37,22 @@ class WagerPayment:
 
     @property
     def due(self) -> int:
+        """The amount that should have been handed back, stakes included."""
         return sum(line.paid for line in self.lines)
 
     @property
     def excess(self) -> int:
+        """The amount overpaid, which is negative for an underpayment."""
         return self.paid - self.due
 
 
 @dataclass(frozen=True, slots=True)
 class SettlementCase:
+    """The settlement shared by all the rows with the same payment, rule version, card situation and context.
+
+    `lines` are the payouts that were due, and `differences` the wagers that were paid wrongly.
+    """
+
     payment: Payment
     version: int
     situation: Situation
@@ -54,41 +63,53 @@ class SettlementCase:
 
     @property
     def due(self) -> int:
+        """The total that should have been handed back to one such row, stakes included."""
         return sum(line.paid for line in self.lines)
 
     @property
     def overpaid(self) -> int:
+        """The sum of one such row's overpayments, not netted against its underpayments."""
         return sum(max(each.excess, 0) for each in self.differences)
 
     @property
     def underpaid(self) -> int:
+        """The sum of one such row's underpayments, as a positive amount."""
         return sum(max(-each.excess, 0) for each in self.differences)
 
 
 @dataclass(frozen=True)
 class SettledRows:
+    """Some rows of a log, by index, and their settlements. Rows that settle alike share one case in `each`."""
+
     rows: Numbers
     of_row: Numbers
-    """For each of `rows`, its place in `each`."""
+    """For each of `rows`, the index of its case in `each`."""
     each: Sequence[SettlementCase]
 
     def values(self, trait: Callable[[SettlementCase], object], dtype: type = np.bool_) -> Numbers:
+        """An array with `trait` of each row's case."""
         return np.array([trait(case) for case in self.each], dtype)[self.of_row]
 
     def counts(self) -> list[int]:
+        """How many rows each case has."""
         return list(np.bincount(self.of_row, minlength=len(self.each)).tolist())
 
     def sums(self, groups: Numbers, size: int, amount: Callable[[SettlementCase], int]) -> list[int]:
+        """The sum of `amount` over the rows of each of `size` groups. `groups` has each row's group number."""
         return exact_sums(groups, size, [amount(case) for case in self.each], self.of_row)
 
     def only(self, chosen: Numbers) -> "SettledRows":
+        """The rows that a mask or an array of positions selects, with the same list of cases."""
         return SettledRows(self.rows[chosen], self.of_row[chosen], self.each)
 
 
 def settle_rows(
     state: LogAuditState, versions: RuleVersions, rows: Numbers, mistake: Mistake = NO_MISTAKE
 ) -> SettledRows:
-    """Under `mistake`, what is due is what a table that makes it would pay."""
+    """Work out what some rows were due, and compare that with what they were paid.
+
+    Given a `mistake`, what is due is what a table that makes that mistake would pay.
+    """
     settlers = [RowSettler(mistake.changed(settler.rules)) for settler in versions.settlers]
     columns, version_of_row = state.rows, versions.of_row[rows]
     situations, by_version = situations_under(settlers, version_of_row, state.cards_at(rows))
@@ -131,7 +152,7 @@ def settle_rows(
 def situations_under(
     settlers: Sequence[RowSettler], version_of_row: Numbers, cards: PackedCards
 ) -> tuple[Numbers, list[list[Situation]]]:
-    """Each row's place among the situations of its version of the rules, and those lists."""
+    """Each row's index into the card situations of its rule version, and each version's list of situations."""
     if len(settlers) == 1:
         places, situations = settlers[0].situations(cards)
         return places, [situations]
@@ -144,6 +165,7 @@ def situations_under(
 
 
 def differences(payment: Payment, lines: Sequence[Payout], rules: Rules) -> list[WagerPayment]:
+    """The wagers on which a row's payment differs from the payouts due, in as much detail as its columns give."""
     if not payment.by_spot and payment.total is not None:
         is_right = payment.total == sum(line.paid for line in lines)
         return [] if is_right else [WagerPayment(_name_of(set(rules.spots), lines, rules), lines, payment.total)]
@@ -181,7 +203,10 @@ def _name_of(spots: set[Spot], lines: Sequence[Payout], rules: Rules) -> Labeled
 
 
 def find_contexts(state: LogAuditState, versions: RuleVersions) -> None:
-    """Sets aside the rows whose due turns on a seat that the log does not tell."""
+    """Store each row's share of the payout cap, envy prizes and meter reading in `state`, if the rules have any.
+
+    A row whose payout depends on a seat that the log lacks is marked unchecked.
+    """
     if not any(settler.depends_on_other_seats for settler in versions.settlers):
         return
     rows = np.flatnonzero(state.is_pending & ~state.flags(lambda payment: payment.is_void))
@@ -211,14 +236,14 @@ def find_contexts(state: LogAuditState, versions: RuleVersions) -> None:
 
 
 def _partial_deals(state: LogAuditState) -> Flags:
-    """By deal: whether it may have a seat that is not among the rows still open."""
+    """For each deal, whether it may have a seat that is not among the pending rows."""
     rejected = [sheet.rejected["number"].drop_nulls().to_numpy() for sheet in state.log.sheets]
     is_lost = (state.status == RowStatus.UNCHECKED) & ~state.flags(lambda payment: payment.is_correction)
     is_lost |= ~state.has_id | np.isin(state.rows.number, np.concatenate(rejected))
     return np.bincount(state.deal, is_lost) > 0
 
 
-def _in_doubt(state: LogAuditState, rows: Numbers, is_unknown: Flags, is_partial: Flags) -> Flags:
+def _in_incomplete_deal(state: LogAuditState, rows: Numbers, is_unknown: Flags, is_partial: Flags) -> Flags:
     doubtful = is_partial.copy()
     doubtful[state.deal[rows[is_unknown]]] = True
     return np.asarray(doubtful[state.deal[rows]])
@@ -230,7 +255,7 @@ def _cap_shares(
     """The share of each winner in a deal that is over its cap."""
     caps = np.array([settler.rules.payout_cap or 0 for settler in versions.settlers])[versions.of_row[cases.rows]]
     winnings = np.array([-1 if each.winnings is None else each.winnings for each in claims])[cases.of_row]
-    is_doubtful = _in_doubt(state, cases.rows, winnings < 0, is_partial)
+    is_doubtful = _in_incomplete_deal(state, cases.rows, winnings < 0, is_partial)
     state.mark_unchecked(cases.rows[is_doubtful & (winnings != 0) & (caps > 0)], f"the payout cap {_DOUBT}")
     winners = np.flatnonzero(~is_doubtful & (winnings > 0) & (caps > 0))
     totals = np.zeros(len(is_partial), np.int64)
@@ -253,7 +278,9 @@ def _envy(
     is_unknown, is_envied, can_envy = np.array(
         [(each.envied is None, bool(each.envied), each.can_envy) for each in claims]
     )[cases.of_row].T
-    state.mark_unchecked(cases.rows[can_envy & _in_doubt(state, cases.rows, is_unknown, is_partial)], f"envy {_DOUBT}")
+    state.mark_unchecked(
+        cases.rows[can_envy & _in_incomplete_deal(state, cases.rows, is_unknown, is_partial)], f"envy {_DOUBT}"
+    )
     hands: defaultdict[int, list[str]] = defaultdict(list)
     for row, case in zip(cases.rows[is_envied].tolist(), cases.of_row[is_envied].tolist(), strict=True):
         for other in _rows_of_deal(state, row):

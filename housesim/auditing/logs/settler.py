@@ -43,13 +43,17 @@ _ENVY_HEADINGS = ("envy bonus", "envy prize")
 
 @dataclass(frozen=True)
 class SharedClaim:
-    """What a row claims of the things that a deal's seats share. None where the row holds too little to tell."""
+    """What one seat's hand means for the payout cap, the envy prizes and the meter, which a deal's seats share.
+
+    A field is None where the row holds too little to tell.
+    """
 
     winnings: int | None
-    """Those that count towards a cap."""
+    """The winnings that count toward the payout cap."""
     envied: str | None
-    """The key of the line for which the other seats get a prize; empty for any other hand."""
+    """The key of the paytable line that earns the other seats an envy prize; empty for any other hand."""
     can_envy: bool
+    """Whether this seat is eligible for an envy prize on another seat's hand."""
     wins_meter: bool
 
 
@@ -89,13 +93,13 @@ class _Hands:
         cards = unpack_all(self.packed, size)
         held = (cards < DECK_SIZE).sum(axis=0)
         self.known = np.where(np.bitwise_count(card_masks(self.packed)) == held, held, 0)
-        """How many cards each has. A hand that holds a card twice tells nothing."""
+        """How many cards each has. A hand that holds a card twice counts as having none."""
         # Any real hand stands in for the cards that are not known, so that every lookup is in range.
         self.cards = np.where(np.arange(size)[:, None] < self.known, cards, np.arange(size)[:, None])
 
 
 class RowSettler:
-    """Says what each row of a log was due under these rules."""
+    """Works out what each row of a log was due under one version of a table's rules."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.definition, self.currency = rules, rules.definition, rules.currency
@@ -105,7 +109,7 @@ class RowSettler:
 
     @property
     def spots(self) -> Sequence[Spot]:
-        """All that the game has, since a log may record a bet that the table does not offer."""
+        """Every betting spot of the game, since a log may record a bet that the table does not offer."""
         return [spot for wager in self.definition.wagers for spot in wager.spots]
 
     def as_placed(self, bets: Bets, action: str | None) -> tuple[Bets, str]:
@@ -125,7 +129,7 @@ class RowSettler:
         return placed, Action.PLAY if decision is Action.FOLD and not opening else decision
 
     def broken_rules(self, bets: Bets, decision: str, barred: Collection[DecisionPath]) -> Iterator[BrokenRule]:
-        """Each bet that the table should have refused. The cards did not allow the plays that are `barred`."""
+        """Each bet that the table should have refused. `barred` has the plays that the cards did not allow."""
         yield from self.rules.broken_stakes(bets, Action(decision), barred)
         yield from self.rules.broken_limits(bets)
 
@@ -144,9 +148,10 @@ class RowSettler:
         return [lookup for lines in dict.fromkeys(lists) for lookup in line_tables(lines).lookups]
 
     def situations(self, cards: PackedCards) -> tuple[Numbers, list[Situation]]:
-        """Each row's place in a list of the different situations, and that list.
+        """Each row's index into a list of the distinct situations, and that list.
 
-        The lookup tables only sort the rows into those that are alike. One row of each sort is then read plainly.
+        A situation is all that the cards decide for a seat. The lookup tables only group the rows that are alike;
+        `situation_of` then evaluates one row of each group.
         """
         hands = {group: _Hands(cards[group], size) for group, size in self.definition.groups.items()}
         own, dealers = (self._strengths(hands[group])[hands[group].of_row] for group in (PLAYER, DEALER))
@@ -158,10 +163,12 @@ class RowSettler:
                 *(self._bits(lookup, hands, None) for lookup in self._lookups if lookup.groups == {group}),
             ]
             traits += [category_places(self.definition.ranking)[self._strengths(each)]] * (group == PLAYER)
-            sorts = _paired(sorts, reduce(_paired, (distinct(trait)[1] for trait in traits))[each.of_row])
+            sorts = _pair_codes(sorts, reduce(_pair_codes, (distinct(trait)[1] for trait in traits))[each.of_row])
         for lookup in (each for each in self._lookups if len(each.groups) > 1):
             blocks = (slice(start, start + _ROWS_AT_ONCE) for start in range(0, max(len(sorts), 1), _ROWS_AT_ONCE))
-            sorts = _paired(sorts, distinct(np.concatenate([self._bits(lookup, hands, rows) for rows in blocks]))[1])
+            sorts = _pair_codes(
+                sorts, distinct(np.concatenate([self._bits(lookup, hands, rows) for rows in blocks]))[1]
+            )
         examples = np.zeros(int(sorts.max(initial=0)) + 1 if len(sorts) else 0, np.intp)
         examples[sorts] = np.arange(len(sorts), dtype=np.uint32)
         places: dict[Situation, int] = {}
@@ -178,7 +185,7 @@ class RowSettler:
 
     @staticmethod
     def _bits(lookup: Lookup, hands: Mapping[str, _Hands], rows: slice | None) -> Numbers:
-        """The lines that the lookup rules out: for some rows or, with None, for each hand of its one group."""
+        """A bit mask of the lines that a lookup rules out, for some rows or, with None, each hand of its group."""
         sets = np.int64(0)
         for group in lookup.groups:
             own = as_sets(hands[group].cards[[place for name, place in lookup.cards if name == group]])
@@ -189,7 +196,7 @@ class RowSettler:
         )
 
     def settle(self, situation: Situation, bets: Bets, decision: str, context: SettlementContext) -> Sequence[Payout]:
-        """Raises CannotSettleError."""
+        """The payouts due to one seat. Raises CannotSettleError if the cards or meter reading needed are lacking."""
         payouts = settle(self.rules, situation, Action(decision), bets, context)
         if self.rules.meter and self._wins_meter(situation, bets, decision):
             if context.meter is None:
@@ -199,10 +206,11 @@ class RowSettler:
         return payouts
 
     def settle_alone(self, situation: Situation, bets: Bets, decision: str) -> Sequence[Payout]:
-        """With no cap, no envy and the meter at its seed."""
+        """The payouts due to a seat by itself: with no payout cap, no envy prize and the meter at its seed."""
         return settle(self._uncapped, situation, Action(decision), bets, ALONE)
 
     def claim(self, situation: Situation, bets: Bets, decision: str) -> SharedClaim:
+        """What one seat's hand counts toward the payout cap, and its part in the envy prizes and the meter."""
         winnings, bet, meter = None, self.rules.progressive, self.rules.meter
         with suppress(CannotSettleError):
             winnings = claim_of(self.settle_alone(situation, bets, decision))
@@ -219,7 +227,7 @@ class RowSettler:
         return bool(bet and match and (line := bet.line_at(match.paid)) and line.meter_share)
 
 
-def _paired(one: Numbers, other: Numbers) -> Numbers:
+def _pair_codes(one: Numbers, other: Numbers) -> Numbers:
     """A number from 0 for each different pair of values."""
     size = int(other.max(initial=0)) + 1
     return distinct(one.astype(np.min_scalar_type((int(one.max(initial=0)) + 1) * size)) * size + other)[1]

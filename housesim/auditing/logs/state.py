@@ -1,4 +1,4 @@
-"""What a row says was staked and paid, whichever columns it uses to say so."""
+"""The working state of a table log's audit, and what each row says was staked and paid."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -22,27 +22,36 @@ Amounts = tuple[tuple[str, int], ...]
 
 @dataclass(frozen=True)
 class Payment:
+    """What one log row says was bet, decided and paid, whichever columns it uses. Amounts are in minor units."""
+
     bets: Amounts
     decision: str
     total: int | None
     """All that was handed back, stakes included. None if the row does not say."""
     by_spot: Amounts = ()
+    """What was paid on each betting spot that has a column of its own."""
     contradiction: str | None = None
+    """How the row contradicts itself, if it does."""
     is_from_net: bool = False
+    """Whether `total` was worked out from a column of net results."""
 
     @cached_property
     def staked(self) -> int:
+        """The sum of the row's bets."""
         return sum(units for _, units in self.bets)
 
     @property
     def is_void(self) -> bool:
+        """Whether the row records a voided hand."""
         return self.decision == LogAction.VOID
 
     @property
     def is_correction(self) -> bool:
+        """Whether the row corrects the payout of another row, and is no hand itself."""
         return self.decision == LogAction.CORRECTION
 
     def corrected(self, correction: "Payment", restates: bool) -> "Payment":
+        """This payment after a correction, whose amount replaces the payout if `restates`, or else adds to it."""
         assert correction.total is not None
         if restates:
             total = correction.total + self.staked * correction.is_from_net
@@ -57,6 +66,7 @@ class Payment:
 
 
 def payment_of(row_amounts: RowAmounts, settler: RowSettler) -> Payment:
+    """Read a row's money columns and action as a Payment, noting any contradiction between them."""
     money = settler.rules.currency.format
     bets, decision, contradiction = dict(row_amounts.bets), str(row_amounts.action), None
     if row_amounts.action is LogAction.CORRECTION:
@@ -86,13 +96,21 @@ def payment_of(row_amounts: RowAmounts, settler: RowSettler) -> Payment:
 
 
 class RowStatus(IntEnum):
+    """What the audit did with a log row: checked it, could not check it, or dropped it as a duplicate."""
+
     CHECKED = 0
-    """Or still to be."""
+    """Every row starts with this status, and keeps it unless a check sets the row aside."""
     UNCHECKED = 1
     DUPLICATE = 2
 
 
 class LogAuditState:
+    """A table log's rows, with the statuses, findings and notes that the checks add as they run.
+
+    A group is a set of cards in the game: the player's, the dealer's, the board or the extra cards. A deal is one round
+    at one table, with a row for each seat. Arguments named `rows` are arrays of row indexes.
+    """
+
     def __init__(self, log: TableLog, settler: RowSettler) -> None:
         self.log, self.rows = log, log.rows
         self.currency, self.definition = settler.rules.currency, settler.definition
@@ -102,24 +120,25 @@ class LogAuditState:
         self.payments: list[Payment] = []
         self._codes: dict[Payment, int] = {}
         codes = [self.code_of(payment_of(row_amounts, settler)) for row_amounts in log.row_amounts]
-        # From here on a row's terms are a code into `payments`.
+        # From here on a row's `row_amounts` is an index into `payments`.
         self.rows.row_amounts = np.array(codes, np.uint32)[self.rows.row_amounts]
         self.status = np.zeros(len(self.rows), np.uint8)
         self.deal: Numbers = np.zeros(len(self.rows), np.int32)
-        """Numbered from 0, in the order of the rows."""
+        """The deal that each row belongs to, numbered from 0 in row order."""
         self.is_impossible = np.zeros(len(self.rows), np.bool_)
         """Whether a row's deal has cards that no deck could give."""
         self.is_in_conflict = np.zeros(len(self.rows), np.bool_)
-        """Whether another row tells the same seat's hand otherwise."""
+        """Whether another row gives a different account of the same hand and seat."""
         self.contexts: list[SettlementContext] = [ALONE]
         self.context_of_row: Numbers | None = None
-        """Places in `contexts`, under rules that need them."""
+        """Each row's index into `contexts`. None unless the rules have a payout cap or a progressive."""
         self.found: list[pl.DataFrame] = []
         self.notes: list[str] = []
         self.coverage: list[Coverage] = []
         self.diagnosis: list[str] = []
 
     def code_of(self, payment: Payment) -> int:
+        """The index of a payment in `payments`, to which it is added if it is new."""
         if payment not in self._codes:
             self._codes[payment] = len(self.payments)
             self.payments.append(payment)
@@ -127,7 +146,7 @@ class LogAuditState:
 
     @property
     def shared_groups(self) -> list[str]:
-        """Those whose cards are the same for every seat of a deal."""
+        """The card groups that are the same for every seat of a deal: all but the player's."""
         return [group for group in self.groups if group != PLAYER]
 
     def cards(self, group: str) -> Numbers:
@@ -139,7 +158,7 @@ class LogAuditState:
         return {group: self.cards(group)[rows] for group in self.groups}
 
     def comparable_cards(self, group: str, rows: Numbers) -> Numbers:
-        """The same cards give the same number, in any order unless a bet turns on that."""
+        """One group's packed cards in some rows, sorted so that equal hands match, unless a bet depends on order."""
         return self.cards(group)[rows] if group in self._ordered else in_order(self.cards(group)[rows])
 
     def fill_in_cards(self, group: str, rows: Numbers, known: Numbers) -> None:
@@ -151,10 +170,12 @@ class LogAuditState:
             setattr(self.rows, card_column(group), cards)
 
     def flags(self, test: Callable[[Payment], bool]) -> Flags:
+        """For each row, whether its payment passes `test`."""
         return np.array([test(payment) for payment in self.payments], np.bool_)[self.rows.row_amounts]
 
     @property
     def has_id(self) -> Flags:
+        """Whether each row has a hand id."""
         return np.asarray((self.rows.series != 0) | (self.rows.digits != 0))
 
     @property
@@ -163,18 +184,20 @@ class LogAuditState:
         return np.asarray((self.status == RowStatus.CHECKED) & ~self.flags(lambda payment: payment.is_correction))
 
     def report(self, kind: FindingKind, rows: Numbers | Sequence[int], message: str | pl.Series, **more: Any) -> None:
+        """Add a finding for each of `rows`. `more` sets other fields of the findings."""
         if len(rows):
             columns = {name: pl.lit(value) for name, value in {"message": message, **more}.items()}
             self.found.append(findings_at(self.log.describe(rows).with_columns(**columns), kind))
 
     def mark_unchecked(self, rows: Numbers | Sequence[int], reason: str | pl.Series) -> None:
+        """Set rows aside as unchecked and list them with the reason. Duplicates and unchecked rows are skipped."""
         chosen = np.asarray(rows, np.intp)
         is_new = self.status[chosen] == RowStatus.CHECKED
         self.status[chosen[is_new]] = RowStatus.UNCHECKED
         self.report(FindingKind.UNCHECKED, chosen[is_new], reason if isinstance(reason, str) else reason.filter(is_new))
 
     def places(self, rows: Numbers, seen_from: Numbers) -> pl.Series:
-        """Where each of `rows` is, as the message about the matching row of `seen_from` would say it."""
+        """ "line N" for each of `rows`, with its sheet's title if the matching row of `seen_from` is on another."""
         sheets = pl.Series([f" of {sheet.title}" for sheet in self.log.sheets]).gather(self.rows.sheet[rows])
         elsewhere = pl.Series(self.rows.sheet[rows] != self.rows.sheet[seen_from])
         line = pl.Series(self.rows.line[rows]).cast(pl.String)

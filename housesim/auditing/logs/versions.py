@@ -25,20 +25,23 @@ _EPOCH = datetime(1970, 1, 1)
 
 @dataclass(frozen=True)
 class RuleVersions:
+    """The versions of the rules that a log was played under, each with a settler and a description in `words`."""
+
     of_row: Numbers
-    """A place in the others."""
+    """Each row's index into `settlers` and `words`."""
     settlers: list[RowSettler]
     words: list[str]
     settings: GameSettings
 
 
 def settler_of(rules: RuleBook, version: int = 0) -> RowSettler | None:
+    """The settler for one version of the rules, or None if they are not those of a house-banked game."""
     game = rules.game(version)
     return RowSettler(game.table.rules) if isinstance(game, HouseGame) else None
 
 
 def columns_of(rules: RuleBook | None) -> LogColumns:
-    """The columns of a table log. With no rules they are those of every bundled game, to know a log by."""
+    """The columns of a table log. With no house game's rules, those of every bundled game, to recognize a log."""
     if rules and (settler := settler_of(rules)):
         return log_columns(settler.definition)
     first, *others = (log_columns(bundled_definition(name)) for name in BundledKind.GAMES.files())
@@ -48,7 +51,7 @@ def columns_of(rules: RuleBook | None) -> LogColumns:
 
 
 def versions_of(state: LogAuditState, rules: RuleBook) -> RuleVersions:
-    """Sets aside the rows that lack the table or the date on which their rules depend."""
+    """Find each row's version of the rules. A row that lacks the table or date needed is marked unchecked."""
     columns, tables = state.rows, state.log.tables.written
     numbers = {0: 0}
     of_row: Numbers = np.zeros(len(columns), np.uint8)

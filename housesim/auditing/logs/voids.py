@@ -19,7 +19,10 @@ from housesim.records.table_logs.log import LogAction
 
 
 def check_voids(state: LogAuditState, versions: RuleVersions) -> pl.DataFrame:
-    """A row for each void: its place, what it `staked`, what it would have been `due`, and whether the deal `stood`."""
+    """Report each losing seat that was voided in a deal that stood for the others, and return a frame of all voids.
+
+    The frame has each void's location, what it `staked`, what it would have been `due`, and whether the deal `stood`.
+    """
     is_void = state.flags(lambda payment: payment.is_void)
     rows = np.flatnonzero(is_void & (state.status != RowStatus.DUPLICATE))
     if not len(rows):
@@ -48,7 +51,7 @@ def check_voids(state: LogAuditState, versions: RuleVersions) -> pl.DataFrame:
 def _if_played(
     state: LogAuditState, versions: RuleVersions, rows: Numbers, cards: PackedCards, is_known: Numbers
 ) -> tuple[pl.Series, pl.Series]:
-    """The stakes, and what they would have brought back. A seat that had yet to decide gets the better choice."""
+    """The stakes of voided rows, and what they would have returned. An undecided seat gets the better choice."""
 
     @cache
     def due(version: int, situation: int, row_amounts: int) -> int | None:
