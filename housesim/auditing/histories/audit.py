@@ -53,7 +53,10 @@ class HistoryAudit(AuditPart):
 def audit_histories(
     files: Sequence[InputFile], rules: RuleBook | None, advance: Advance, wins: WinByShift | None = None
 ) -> HistoryAudit:
-    """Each hand's rake is added to `wins`, if there is a count to hold it against."""
+    """Replay and check every hand in some poker hand histories. With no poker rules, the rake is taken as recorded.
+
+    Each cash game hand's rake and fees are added to `wins`, which is given if there is a count sheet to check.
+    """
     auditor = _Auditor(HandRulesLookup(rules), wins)
     for file in files:
         auditor.read(file, advance)
@@ -82,11 +85,14 @@ def _unread_finding(hand: UnreadHand) -> Finding:
 
 
 def conflict_finding(record: HandRecord, first: Place) -> Finding:
+    """The finding for a hand whose id was already seen, at `first`, with different contents."""
     message = f"this hand is also at {first.file}:{first.line}, where it differs; only that one is settled"
     return hand_finding(record, FindingKind.CONFLICTING_RECORD, message)
 
 
 class _Auditor:
+    """Accumulates the findings, record counts and money totals of hand histories, one file at a time."""
+
     def __init__(self, lookup: HandRulesLookup, wins: WinByShift | None) -> None:
         self.lookup, self.duplicates = lookup, DuplicateFinder()
         self._wins = wins
@@ -189,7 +195,10 @@ def _add_rake(wins: WinByShift, record: HandRecord, settlement: Settlement | Non
 
 
 class _Shortfalls:
-    """With no rake on record, money missing from a pot passes for rake only in a file that is raked throughout."""
+    """Collects one file's hands that record no rake but have money missing from the pot.
+
+    The missing money passes for rake unless such hands are rare among the file's unraked pots.
+    """
 
     def __init__(self) -> None:
         self._unraked = 0
@@ -208,5 +217,6 @@ class _Shortfalls:
             self._found.append(hand_finding(record, FindingKind.UNCHECKED, message))
 
     def isolated(self) -> list[Finding]:
+        """An unchecked entry for each such hand if they are rare in the file, and otherwise none."""
         are_isolated = len(self._found) <= min(_MAX_ISOLATED_SHORTFALLS, self._unraked // _UNRAKED_POTS_PER_SHORTFALL)
         return self._found if are_isolated else []

@@ -41,13 +41,17 @@ _WORDS_FOR_NOTHING = {Event.CALL_FOR: "checks", Event.DISCARD: "stands pat", Eve
 
 
 class HandChecker:
-    """For the hands of one file, in order: they show whether its winnings count an uncalled bet."""
+    """Checks the poker hands of one file, which must be given in order.
+
+    Earlier hands show whether the file's winnings include uncalled bets.
+    """
 
     def __init__(self, lookup: HandRulesLookup) -> None:
         self.lookup, self.replayer = lookup, Replayer()
         self._signs_of_counting_uncalled = 0
 
     def check(self, record: HandRecord) -> HandCheckResult:
+        """Replay one hand, and check its posts, actions, cards, rake and payouts."""
         if record.is_canceled:
             return _check_canceled(record)
         rules, replayer = self.lookup.rules_for_hand(record), self.replayer
@@ -109,7 +113,7 @@ class HandChecker:
         self, record: HandRecord, rules: HandRules, closing: HandTotals, paid: list[int]
     ) -> HandCheckResult:
         result, results = HandCheckResult(), record.results
-        rake, drop = _taken(record, rules, closing, paid, result)
+        rake, drop = _rake_and_drop_taken(record, rules, closing, paid, result)
         if result.unchecked:
             return result
         rake_due, drop_due = rake, drop
@@ -144,7 +148,7 @@ class HandChecker:
         return result
 
 
-def _taken(
+def _rake_and_drop_taken(
     record: HandRecord, rules: HandRules, closing: HandTotals, paid: list[int], result: HandCheckResult
 ) -> tuple[int, int]:
     """The rake and the jackpot drop: as recorded or, with no record of them, what is missing from the pot."""
@@ -194,7 +198,10 @@ def _post_and_board_findings(record: HandRecord) -> list[Finding]:
 
 
 def _check_canceled(record: HandRecord) -> HandCheckResult:
-    """Every post goes back, whether or not the record spells that out."""
+    """Check that a canceled hand took no rake and paid nobody more than they posted.
+
+    Every post is taken to go back, whether or not the record says so.
+    """
     result, results, money = HandCheckResult(notes=[HandNote.CANCELED]), record.results, record.currency.format
     if any(parts_of(event)[0] <= Event.BRING_IN for event in record.events):
         result.unchecked = "it was cancelled during the betting, and the record does not say what was handed back"
@@ -261,7 +268,7 @@ def _rake_cause(record: HandRecord, rules: HandRules, closing: HandTotals, rake:
 
 
 def _fees_due(record: HandRecord, rules: HandRules, result: HandCheckResult) -> int:
-    """Check each player's seat fee, and give their due total."""
+    """Check each player's seat fee, and return the total due."""
     schedule, fees, names = rules.schedule, record.results.fees, record.seating.names
     assert schedule is not None
     fee, money = schedule.fee or 0, record.currency.format
@@ -292,6 +299,7 @@ def _fees_due(record: HandRecord, rules: HandRules, result: HandCheckResult) -> 
 
 
 def move_in_words(record: HandRecord, event: int) -> str:
+    """One packed event of a hand in words, without the player's name: "folds", "calls $2"."""
     kind, _, value = parts_of(event)
     if not value and kind in _WORDS_FOR_NOTHING:
         return _WORDS_FOR_NOTHING[kind]
@@ -300,7 +308,7 @@ def move_in_words(record: HandRecord, event: int) -> str:
 
 
 def _move_finding(record: HandRecord, replayer: Replayer, position: int, fault: Fault) -> Finding | None:
-    """None for a raise that nobody can call, where the site's software allows one: it goes straight back."""
+    """The finding for an illegal event. None for a raise that nobody can call, which a site's software may allow."""
     kind, player, chips = parts_of(record.events[position])
     state, names = replayer.state, record.seating.names
     if fault is Fault.NOBODY_CAN_CALL and record.is_site_record:

@@ -15,8 +15,8 @@ from housesim.records.histories.hand import HandRecord
 _RARE = 0.01
 """A pattern is named only if chance would give it less often than this."""
 _ANY, _AT_CAP, _FIRST_ROUND, _RAKED = 0, 1, 2, 4
-"""Hands are counted by the sum of those that describe them."""
-_OCCASIONS = {
+"""Bit flags that describe a hand. Hands are counted by their combination of flags."""
+_HANDS_AT_RISK = {
     Cause.OVER_CAP: (_AT_CAP, "hands that reached the cap"),
     Cause.NO_FLOP: (_FIRST_ROUND, "hands that ended in their first round"),
     Cause.TOO_MUCH_RAKE: (_RAKED, "raked hands"),
@@ -37,12 +37,13 @@ class _Case(NamedTuple):
     gainers: list[str]
 
 
-def _with(kind: int, hands: list[int]) -> int:
+def _count_with(kind: int, hands: list[int]) -> int:
+    """How many hands have all the flags in `kind`, given the counts by combination of flags."""
     return sum(number for sort, number in enumerate(hands) if sort & kind == kind)
 
 
 class Diagnosis:
-    """For one currency."""
+    """Groups the findings of one currency's poker hands by cause, to say where and when each cause occurs."""
 
     def __init__(self, currency: Currency) -> None:
         self._currency = currency
@@ -52,6 +53,7 @@ class Diagnosis:
         self._pots: dict[Cause, RakedPots] = defaultdict(Counter)
 
     def add(self, record: HandRecord, result: HandCheckResult) -> None:
+        """Count one checked hand, and record the causes of its findings. A hand that was not settled is skipped."""
         settlement = result.settlement
         if settlement is None:
             return
@@ -66,15 +68,15 @@ class Diagnosis:
         self._hands_by_table[record.table][sort] += 1
 
     def _add_case(self, record: HandRecord, settlement: Settlement, cause: Cause, findings: list[Finding]) -> None:
-        kind = _OCCASIONS.get(cause, (_ANY,))[0]
+        kind = _HANDS_AT_RISK.get(cause, (_ANY,))[0]
         differences = [(finding.actual or 0) - (finding.expected or 0) for finding in findings]
         time = f", {record.time:%Y-%m-%d %H:%M}" if record.time and not record.has_only_date else ""
         gainers = [each.player for each in findings if each.kind is FindingKind.OVERPAID and each.player is not None]
         case = _Case(
             f"{f'hand {record.hand}' if record.hand else 'the hand'} ({record.file}:{record.line}{time})",
             record.table,
-            _with(kind, self._hands),
-            _with(kind, self._hands_by_table[record.table]),
+            _count_with(kind, self._hands),
+            _count_with(kind, self._hands_by_table[record.table]),
             sum(each for each in differences if each > 0),
             -sum(each for each in differences if each < 0),
             gainers,
@@ -85,6 +87,7 @@ class Diagnosis:
             self._pots[cause][settlement.pot, len(settlement.put_in), settlement.saw_second_round, rake] += 1
 
     def statements(self) -> Iterator[str]:
+        """A paragraph for each cause found in more than one hand, most common first: its cost, place and pattern."""
         for cause, cases in sorted(self._cases.items(), key=lambda item: -len(item[1])):
             if len(cases) > 1:
                 yield " ".join(
@@ -98,9 +101,9 @@ class Diagnosis:
         return f"{cause} in {counted(len(cases), 'hand')}: {amounts} in all."
 
     def _where_and_when(self, cause: Cause, cases: list[_Case]) -> Iterator[str]:
-        kind, hands = _OCCASIONS.get(cause, (_ANY, "hands"))
-        total, earlier, table = _with(kind, self._hands), cases[0].earlier, cases[0].table
-        at_table = _with(kind, self._hands_by_table[table])
+        kind, hands = _HANDS_AT_RISK.get(cause, (_ANY, "hands"))
+        total, earlier, table = _count_with(kind, self._hands), cases[0].earlier, cases[0].table
+        at_table = _count_with(kind, self._hands_by_table[table])
         if table and all(case.table == table for case in cases) and (at_table / total) ** len(cases) < _RARE:
             yield f"All are at table {quoted(table)}; elsewhere, none of {total - at_table:,} {hands} is affected."
             total, earlier = at_table, cases[0].earlier_at_table

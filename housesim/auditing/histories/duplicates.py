@@ -19,18 +19,22 @@ _DIGEST_MASK = (1 << _DIGEST_BITS) - 1
 
 
 class Place(NamedTuple):
+    """The file and line at which a hand starts."""
+
     file: str
     line: int
 
 
 _Entry = tuple[str, int, int, int]
-"""A file and line; a digest of what every player's copy shows; digests of each one's own cards.
+"""A file and line; a digest of what every player's copy shows; digests of each player's hole cards.
 
-The garbage collector passes over plain tuples, and not named ones.
+It is a plain tuple because the garbage collector stops tracking those, but not named tuples.
 """
 
 
 class DuplicateFinder:
+    """Remembers a digest of every hand seen, to find duplicates, conflicting copies and missing hand numbers."""
+
     def __init__(self) -> None:
         self._by_identity: dict[int, _Entry] = {}
         self._contents: set[int] = set()
@@ -38,13 +42,15 @@ class DuplicateFinder:
         self._in_this_file: Counter[int] = Counter()
 
     def open_file(self) -> None:
+        """Start a new file. Identical hands with no number or known cards count as duplicates only across files."""
         self._in_this_file.clear()
 
     def has_unread(self, hand: UnreadHand) -> bool:
-        return self._has(self._counted(hand.digest))
+        """Remember a hand that could not be read, and return whether it duplicates one in an earlier file."""
+        return self._has(self._with_occurrence(hand.digest))
 
     def enter(self, record: HandRecord) -> bool | Place:
-        """True for a hand that has been seen, and the other's place for a different hand with the same id."""
+        """Remember a hand. Return False if new, True if a duplicate, or the place of a different hand with its id."""
         results, seating = record.results, record.seating
         paid = results.finishing_stacks or results.collected
         if record.numbering_scope and record.hand and record.hand.isdecimal() and len(record.hand) < 19:
@@ -55,7 +61,7 @@ class DuplicateFinder:
             # A copy that stops part-way must not stand in for a whole one.
             number = record.hand if record.is_numbered else None
             content = hash((outline, number, record.table, record.time, *seating.names, *record.events))
-            return self._has(content if number or _has_known_cards(record) else self._counted(content))
+            return self._has(content if number or _has_known_cards(record) else self._with_occurrence(content))
         shown = [event for event in record.events if event & FIELD_MASK < _BETS_END or event & FIELD_MASK in _BOARDS]
         entry = record.file, record.line, (public := hash((outline, *shown))), (private := _own_cards(record))
         first = self._by_identity.setdefault(hash(record.identity), entry)
@@ -71,13 +77,13 @@ class DuplicateFinder:
         self._contents.add(content)
         return len(self._contents) == known
 
-    def _counted(self, content: int) -> int:
-        """For what may honestly recur: its second time in one file matches only its second time in another."""
+    def _with_occurrence(self, content: int) -> int:
+        """A digest for content that may honestly recur: its nth time in a file matches only its nth in another."""
         self._in_this_file[content] += 1
         return hash((content, self._in_this_file[content]))
 
     def gaps(self) -> Iterator[Finding]:
-        """Only where a table's hands are mostly numbered one after another, and not across a whole site."""
+        """A finding for each run of missing hand numbers, at tables whose hands are mostly numbered consecutively."""
         for numbering_scope, places in self._numbered.items():
             steps = list(pairwise(sorted(places)))
             skips = [(before, after) for before, after in steps if after - before > 1]
@@ -93,7 +99,7 @@ def _has_known_cards(record: HandRecord) -> bool:
 
 
 def _own_cards(record: HandRecord) -> int:
-    """Short digests of each one's own cards and last shown ones, in any order. Those not seen have zero."""
+    """Short digests of each player's dealt cards and last shown cards, packed in one int. Unseen cards give zero."""
     seen: dict[int, int] = {}
     for event in record.events:
         kind = event & FIELD_MASK
@@ -113,7 +119,7 @@ _DIGESTS = Memo(_digest)
 
 
 def _agree(first: int, second: int) -> bool:
-    """Two players' copies of one hand each show their own cards."""
+    """Whether two `_own_cards` digests match wherever both know the cards. Each player's copy shows only some."""
     while first and second:
         one, other = first & _DIGEST_MASK, second & _DIGEST_MASK
         if one and other and one != other:

@@ -1,4 +1,4 @@
-"""The rules that one recorded hand is held to: its own game and stakes, and the house's rake."""
+"""The rules that one recorded hand is checked against: its own game and stakes, and the house's rake."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
@@ -32,17 +32,26 @@ _ZONES = {
 
 
 class HandRules(NamedTuple):
+    """The rake schedule and betting rules that a poker hand is checked against.
+
+    `rake` and the values of `by_game` are in the form that the compiled replayer takes.
+    """
+
     rake: RecordArray
     by_game: Mapping[Game, RecordArray]
     """Raises UnsupportedHandError for a game that is not known."""
     schedule: RakeSettings | None = None
     """None where the recorded rake is taken as it is."""
     caps: Sequence[int | None] = (None,) * (MAX_PLAYERS + 1)
+    """The rake cap, by number of players."""
     chip: int | None = None
-    """None where odd chips go by the site's habit."""
+    """The smallest chip in a split pot. None if any usual way of awarding odd chips is accepted."""
     from_each_pot: bool = False
+    """Whether the rake is spread over the pots, and not taken from the main pot first."""
     names_rake_source: bool = False
+    """Whether the config sets `rake.taken_from` itself."""
     unchecked: str | None = None
+    """Why the hand's rake cannot be checked, if it cannot."""
 
 
 def _rules_by_game(house_rules: Mapping[str, Any]) -> Memo[Game, RecordArray]:
@@ -59,6 +68,10 @@ def _rules_by_game(house_rules: Mapping[str, Any]) -> Memo[Game, RecordArray]:
 
 
 def house_time(record: HandRecord, house_zone: ZoneInfo | None) -> datetime | None:
+    """A hand's time on the casino's clock, or as recorded if either time zone is not given.
+
+    Raises RulesUnknownError if the record names a time zone that is not known.
+    """
     if not (house_zone and record.time and record.zone):
         return record.time
     try:
@@ -69,6 +82,8 @@ def house_time(record: HandRecord, house_zone: ZoneInfo | None) -> datetime | No
 
 
 class HandRulesLookup:
+    """Finds the rules for each poker hand by its table and time. Rules for any other game are ignored."""
+
     def __init__(self, rules: RuleBook | None) -> None:
         self.rules = rules if rules and isinstance(rules.settings, Settings) else None
         self._as_recorded = HandRules(as_record_array(rake_of(Settings())), _rules_by_game({}))
@@ -77,12 +92,14 @@ class HandRulesLookup:
         self._zone = ZoneInfo(audit.time_zone) if audit and audit.time_zone else None
 
     def settings_of(self, version: int) -> Settings:
+        """The poker settings under one version of the rules. Call it only if poker rules were given."""
         assert self.rules is not None
         settings = self.rules.game(version).settings
         assert isinstance(settings, Settings)
         return settings
 
     def rules_for_hand(self, record: HandRecord) -> HandRules:
+        """The rules to check a hand against. If no rake schedule can be applied, its rake is taken as recorded."""
         if self.rules is None:
             return self._as_recorded
         try:

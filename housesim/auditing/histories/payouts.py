@@ -1,4 +1,4 @@
-"""Holds what each player was paid against his share of the pots."""
+"""Checks what each poker player was paid against that player's share of the pots."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -19,11 +19,12 @@ _SMALL_COIN = 5
 
 
 def pot_name(pot: int, pots: int) -> str:
+    """ "the pot", "the main pot" or "side pot N", for the pot of this index in a hand with `pots` of them."""
     return "the pot" if pots == 1 else f"side pot {pot}" if pot else "the main pot"
 
 
 class PayoutChecker:
-    """`paid` is all that each player got back from the table, an uncalled bet included."""
+    """Checks the payouts of one replayed hand. `paid` is all that each player got back, an uncalled bet included."""
 
     def __init__(
         self, record: HandRecord, rules: HandRules, replayer: Replayer, closing: HandTotals, paid: list[int]
@@ -34,6 +35,10 @@ class PayoutChecker:
         """What the house keeps for the players who cashed out, as of the latest `due`."""
 
     def due(self, deduction: int | list[int], from_each_pot: bool | None = None, chip: int = 0) -> list[int]:
+        """What each player should get back, an uncalled bet included, after the rake and jackpot drop.
+
+        `deduction` is their total, or an amount for each pot. This also updates `kept`.
+        """
         each_pot = self._rules.from_each_pot if from_each_pot is None else from_each_pot
         won = self._replayer.share(deduction, each_pot, chip or self._chip)
         if cashed_out := self._record.results.cashed_out:
@@ -42,9 +47,10 @@ class PayoutChecker:
         return list(map(add, won, self._closing.uncalled))
 
     def check(self, deduction: int, scheduled: int, result: HandCheckResult) -> list[int]:
-        """Give what was due after the recorded `deduction`.
+        """Add any payout findings or notes to `result`, and return what each player was due.
 
-        Payments that fit the `scheduled` one are right too: then only the record of the rake is wrong.
+        `deduction` is the recorded rake and jackpot drop. Payments that fit the `scheduled` deduction are right too:
+        then only the record of the rake is wrong.
         """
         paid, rules = self._paid, self._rules
         if self.due(deduction) == paid or (scheduled != deduction and self.due(scheduled) == paid):
@@ -72,7 +78,7 @@ class PayoutChecker:
         return deductions if min(deductions) >= 0 and min(net_pots) >= 0 and sum(deductions) == deduction else None
 
     def _winnings(self, deduction: int | list[int]) -> list[int | None] | None:
-        """As recorded, or None if they do not add up to what is due."""
+        """Each player's recorded winnings, with None for one who cashed out. None if they cannot be what is due."""
         due, cashed_out = self.due(deduction), self._record.results.cashed_out
         won = list(map(sub, self._paid, self._closing.uncalled))
         if not cashed_out:
@@ -209,6 +215,7 @@ def _parts(pot: int, shares: Sequence[PotWinners]) -> Iterator[tuple[int, Fracti
 def restatement_findings(
     record: HandRecord, replayer: Replayer, closing: HandTotals, paid: list[int], deduction: int
 ) -> Iterator[Finding]:
+    """Findings where the record's other figures (summary, total pot, side pots) contradict its bets and payouts."""
     results, money = record.results, record.currency.format
     if results.finishing_stacks and results.collected and results.collected != paid:
         won = list(map(sub, paid, closing.uncalled))
@@ -238,7 +245,7 @@ def _differences(record: HandRecord, stated: list[int], won: list[int], source: 
 
 
 def _pot_findings(record: HandRecord, pots: list[int], deduction: int) -> Iterator[Finding]:
-    """Some sites give each pot after its rake, and some before."""
+    """Findings where the listed pots disagree with the bets. A site may list them before or after the rake."""
     stated, money = record.results.net_pots, record.currency.format
     if sum(stated) not in (sum(pots), sum(pots) - deduction):
         message = f"the pots listed add up to {money(sum(stated))}, and {money(sum(pots) - deduction)} is due"

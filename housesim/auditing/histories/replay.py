@@ -36,7 +36,10 @@ class ReplayedHistory(NamedTuple):
 def replay_history(
     file: InputFile, rules: RuleBook | None, *, hand: str | None, line: int | None, table: str | None
 ) -> ReplayedHistory:
-    """`line` is any line of the hand. With neither it nor `hand`, the file must hold only one."""
+    """Find one hand in a history by its id, any of its lines or its table, and check it.
+
+    Raises InputError unless exactly one hand matches.
+    """
     lookup = HandRulesLookup(rules)
     try:
         record, result, conflict = _checked(file, lookup, _first_line(file, hand, line, table))
@@ -80,7 +83,7 @@ def _first_line(file: InputFile, hand: str | None, line: int | None, table: str 
 def _checked(
     file: InputFile, lookup: HandRulesLookup, first_line: int
 ) -> tuple[HandRecord, HandCheckResult, Place | None]:
-    """The hands before it are judged too, so that it is read just as an audit reads it."""
+    """Check the hand that starts at `first_line`, after those before it, so that it is read as an audit reads it."""
     checker, duplicates = HandChecker(lookup), DuplicateFinder()
     for record in _hands(file):
         if isinstance(record, HandRecord):

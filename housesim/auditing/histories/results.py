@@ -1,4 +1,4 @@
-"""What the replay of one hand comes to."""
+"""The result of checking one poker hand: its findings, its notes and where its money went."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -9,7 +9,7 @@ from housesim.records.histories.hand import HandRecord
 
 
 class Cause(StrEnum):
-    """Each reads as a sentence of a diagnosis."""
+    """Why a hand's rake or payout was wrong. Each value opens a sentence of the diagnosis."""
 
     OVER_CAP = "The rake passed its cap"
     NO_FLOP = "Rake was taken from a hand that ended in its first round"
@@ -30,7 +30,7 @@ class Cause(StrEnum):
 
 
 class HandNote(StrEnum):
-    """Something to be noted that is no finding. Each follows a number of hands."""
+    """Something worth noting about a hand that is not a finding. Each value completes "In N hands, ..."."""
 
     ODD_CHIPS = "a split pot differs from an even one only by odd chips, which is taken as the site's habit"
     RAKE_SPREAD = "the rake is spread over the pots, and not taken from the main pot first"
@@ -84,16 +84,21 @@ class Payout(NamedTuple):
 
 
 class Settlement(NamedTuple):
+    """The money in one poker hand: what each player put in, the pot, and the payout as recorded and as due."""
+
     put_in: list[int]
     pot: int
     saw_second_round: bool
     recorded: Payout
     due: Payout
     is_at_cap: bool = False
+    """Whether the rake due equals the rake cap."""
 
 
 @dataclass(slots=True)
 class HandCheckResult:
+    """What the check of one poker hand found. `settlement` is None if the hand could not be settled."""
+
     findings: list[Finding] = field(default_factory=list)
     notes: list[HandNote] = field(default_factory=list)
     unchecked: str | None = None

@@ -32,7 +32,7 @@ _UNITS = (1, 5, 10, 25, 50, 100, 500, 1000, 2500, 10_000)
 
 @dataclass(frozen=True)
 class Fit:
-    """`settings` has the currency and the rake."""
+    """A rake schedule, and how many of the `hands` it fits exactly. `settings` has the currency and the schedule."""
 
     settings: Settings
     fitting: int
@@ -40,9 +40,11 @@ class Fit:
 
     @property
     def words(self) -> str:
+        """The rake schedule in words."""
         return rake_in_words(self.settings)
 
     def as_config(self) -> Any:
+        """The schedule as the JSON data of a config's `rake` section, without the defaults."""
         rake = self.settings.rake or RakeSettings()
         return rake.model_dump(mode="json", context=self.settings.currency, exclude_defaults=True)
 
@@ -77,7 +79,7 @@ def infer_schedule(counted: RakedPots, currency: Currency) -> Fit | None:
     if sum(hands for key, hands in counted.items() if key[-1]) < MIN_RAKED_HANDS:
         return None
     every = _Pots(list(counted.items()))
-    # A hand that ended in its first round may have been spared, so it says nothing of the rate.
+    # A hand that ended in its first round may be unraked under no flop, no drop, so it says nothing of the rate.
     telling = [item for item in counted.items() if item[0][2] or item[0][3]]
     searched = _Pots(telling[:: 1 + len(telling) // _MAX_POTS_SEARCHED])
     schedules = [
@@ -102,7 +104,7 @@ def _percentages(pots: _Pots) -> Iterator[RakeSettings]:
         rake.rounding, rake.rate, rake.unit = Rounding[rounding.name], rate, unit
         rakes_on(pots.pot, 0, rake, rakes)
         fitting = max(pots.fitting(np.minimum(rakes, cap)) for cap in caps)
-        # An odd rate can often be bent to take in a stray hand or two.
+        # An odd rate can often fit a stray hand or two by chance, so it must win by a margin.
         fitting -= (_MARGIN_FOR_ODD_RATE if rate % _RATE_STEPS[1] else 0) + (rounding is not RakeRounding.DOWN)
         if fitting > most:
             best, most = (rounding, rate, unit), fitting
@@ -113,7 +115,7 @@ def _percentages(pots: _Pots) -> Iterator[RakeSettings]:
     yield uncapped
     short = (pots.rakes_under(uncapped) - pots.rake) * raked
     under = short > 0
-    # A hand or two that are a single unit short are slips in rounding sooner than a cap.
+    # A hand or two that are a single unit short are more likely rounding errors than a cap.
     if (cap := pots.commonest_rake(under)) and pots.hands @ (short * (pots.rake == cap)) > 2 * best[2]:
         yield uncapped.model_copy(update={"cap": {2: cap}})
         by_players: dict[int, int] = {}
@@ -135,7 +137,7 @@ def _likely_rates(pots: _Pots) -> list[int]:
 
 
 def _steps(pots: _Pots) -> Iterator[RakeSettings]:
-    """Each level of rake from the smallest pot that paid it, where there are few levels and each recurs."""
+    """A stepped schedule, if there are few rake amounts and each recurs. A step starts at its smallest pot."""
     levels = np.unique(pots.rake[pots.rake > 0]).tolist()
     if len(levels) <= _MAX_STEPS and all(pots.hands[pots.rake == level].sum() >= MIN_RAKED_HANDS for level in levels):
         starts = [int(pots.pot[pots.rake == level].min()) for level in levels]
@@ -156,6 +158,7 @@ class InferredSchedule(NamedTuple):
 
     @property
     def is_convincing(self) -> bool:
+        """Whether the schedule fits at least three quarters of the hands."""
         return 4 * self.fit.fitting >= 3 * self.fit.hands
 
     @property

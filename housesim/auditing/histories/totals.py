@@ -1,4 +1,4 @@
-"""Adds up the money of the hands as they are judged: by currency, by table and over time."""
+"""Adds up the money of poker hands as they are checked: by currency, by table and over time."""
 
 from collections import Counter, defaultdict
 from dataclasses import astuple, dataclass, field
@@ -30,12 +30,15 @@ RakedPots = Counter[tuple[int, int, bool, int]]
 
 @dataclass(slots=True)
 class RakeSum:
+    """Totals over some hands: how many there were, their pots, and their rake as recorded and as due."""
+
     hands: int = 0
     pots: int = 0
     recorded: int = 0
     due: int = 0
 
     def add(self, other: "RakeSum") -> None:
+        """Add another set of totals to this one."""
         self.hands += other.hands
         self.pots += other.pots
         self.recorded += other.recorded
@@ -60,7 +63,7 @@ class _Flows:
 
 @dataclass(slots=True)
 class CurrencyTotals:
-    """In one currency."""
+    """Running totals of the money in all the poker hands of one currency."""
 
     currency: Currency
     settled: int = 0
@@ -72,11 +75,12 @@ class CurrencyTotals:
     _recorded: _Flows = field(default_factory=_Flows)
     _due: _Flows = field(default_factory=_Flows)
     sums: dict[tuple[str | None, tuple[date, int] | int], RakeSum] = field(default_factory=lambda: defaultdict(RakeSum))
-    """By table, and by day and hour or, for hands with no time, by stretch of hands."""
+    """The rake by table, and by day and hour or, for hands with no time, by block of HANDS_PER_BUCKET hands."""
     pots: dict[tuple[str, str, int, int], RakedPots] = field(default_factory=lambda: defaultdict(Counter))
-    """By the game and its bets. Tournaments are left out."""
+    """The pots and their rakes, by game and stakes, for inferring a schedule. Tournaments are left out."""
 
     def add(self, record: HandRecord, settlement: Settlement | None) -> None:
+        """Add one hand's money. A hand with no settlement adds only its recorded rake."""
         if settlement is None:
             self.unsettled_rake += record.results.rake or 0
             return
@@ -101,14 +105,16 @@ class CurrencyTotals:
 
     @property
     def rake(self) -> int:
+        """The total rake as recorded, including that of hands that could not be settled."""
         return self._agreed.rake + self._recorded.rake + self.unsettled_rake
 
     @property
     def rake_due(self) -> int:
+        """The total rake that was due. Where a hand's rake could not be checked, it counts as recorded."""
         return self._agreed.rake + self._due.rake + self.unsettled_rake
 
     def ledgers(self) -> tuple[Ledger, Ledger]:
-        """As recorded, and as due."""
+        """Two double-entry ledgers of these hands: as recorded, and as due."""
         return self._ledger(self._recorded), self._ledger(self._due)
 
     def _ledger(self, disputed: _Flows) -> Ledger:
