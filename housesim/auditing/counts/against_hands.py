@@ -1,4 +1,4 @@
-"""The count's win against what the hands took, shift by shift: a log's win, or the rake in hand histories."""
+"""Checks the count's win, shift by shift, against a table log's win or the rake in hand histories."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -18,12 +18,17 @@ from housesim.records.shifts import shift_key
 Period = tuple[str, str, date, str]
 """A currency's code, the key of a table in the count, a gaming day, and a shift's key or nothing."""
 _POKER_GAMES = {"poker", "pokerroom", "pk", "holdem", "texasholdem", "nlh", "nlhe", "plo", "omaha", "stud"}
-"""As a count sheet may write them, squashed."""
+"""The names that a count sheet may give to poker, in lowercase without spaces or punctuation."""
 _DIGITS = {"three": "3", "four": "4"}
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """One table's win for a shift or gaming day, by the count and by its recorded hands.
+
+    `shift` is empty for a whole day. `agrees` says that the two are within `audit.win_threshold`.
+    """
+
     rows: list[CountRow]
     shift: str
     counted_win: int
@@ -34,8 +39,11 @@ class Comparison:
 
 
 def compare_with_hands(check: CountCheck, wins: WinByShift) -> list[Comparison]:
-    """By shift if the settings say when each starts, and otherwise by gaming day."""
-    tables = _counted_as(check.rows, wins)
+    """Compare the count's win with that of the recorded hands, and add the findings to `check`.
+
+    It goes by shift if the settings say when each starts and the hands have times, and otherwise by gaming day.
+    """
+    tables = _count_keys_of_tables(check.rows, wins)
     keys_in_hands = {counted_as: key for key, counted_as in tables.items()}
     shifts = {shift_key(row.shift) for row in check.rows if table_key(row.table) in keys_in_hands}
     is_by_shift = bool(check.settings.shifts) and shifts <= wins.starts.keys() and not wins.has_only_dates
@@ -84,8 +92,8 @@ def _add_up_small_differences(check: CountCheck, comparisons: Sequence[Compariso
     report_drift(check, Drift("win_drift", "the count's win", "that of the hands", "period"), by_table)
 
 
-def _counted_as(rows: Sequence[CountRow], wins: WinByShift) -> dict[HandTable, str]:
-    """The count's key for each table of the hands. Of several games' tables with one number, the log is of its own."""
+def _count_keys_of_tables(rows: Sequence[CountRow], wins: WinByShift) -> dict[HandTable, str]:
+    """The count's key for each table of the hands. Where games share a table number, the hands' game picks one."""
     counted_tables = {table_key(row.table) for row in rows}
     keys = {table.key for table in wins.names}
     if keys == {""} and len(counted_tables) == 1:
@@ -176,7 +184,7 @@ def _tables_in_words(some: Sequence[CountRow], every: Sequence[CountRow]) -> lis
 
 
 def _names_of_game(game: str) -> set[str]:
-    """As a count sheet may write it, squashed: `four-card-poker` is also `4 Card Poker`, `FCP` and `4CP`."""
+    """The names that a count sheet may give to a game: `four-card-poker` is also `4cardpoker`, `fcp` and `4cp`."""
     words = game.split("-")
     spellings = (words, [_DIGITS.get(word, word) for word in words])
     return {"".join(word[:letters] for word in each) for each in spellings for letters in (1, None)}

@@ -1,4 +1,4 @@
-"""The shifts that a count sheet lacks. A box that never reaches the count leaves no other trace."""
+"""Finds a count sheet's missing shifts and suspicious rows. A drop box that is never counted leaves no other trace."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -20,7 +20,7 @@ _MIN_OTHERS = 2
 
 
 def find_missing_shifts(check: CountCheck, periods: Sequence[tuple[date, date]]) -> None:
-    """Every table should have a row for each shift, from the first shift of the sheets to their last."""
+    """List as unchecked each shift for which a table has no row, from the sheets' first shift to their last."""
     rows = [*check.rows, *check.in_conflict]
     tables = defaultdict(list)
     for row in rows:
@@ -32,7 +32,9 @@ def find_missing_shifts(check: CountCheck, periods: Sequence[tuple[date, date]])
     after = {(day, shift) for some in filter(None, ends) for day, at in [max(some)] for shift in check.shifts[at + 1 :]}
     days = [day for period in periods for day in days_of(*period)]
     lacks = {
-        table: words for table, own in tables.items() if (words := list(_lacking(check, own, days, before | after)))
+        table: words
+        for table, own in tables.items()
+        if (words := list(_missing_shifts_in_words(check, own, days, before | after)))
     }
     for table, words in lacks.items():
         file = tables[table][0].summary.file
@@ -51,10 +53,13 @@ def find_missing_shifts(check: CountCheck, periods: Sequence[tuple[date, date]])
         )
 
 
-def _lacking(
+def _missing_shifts_in_words(
     check: CountCheck, rows: Sequence[CountRow], days: Sequence[date], outside: Collection[tuple[date, str]]
 ) -> Iterator[str]:
-    """A table is open in the shifts that the rules name or, failing that, in those that it has on some day."""
+    """The days and shifts for which one table has no row, other than its closures and those `outside` the sheets.
+
+    A table is open in the shifts that the rules name or, failing that, in those that it has on some day.
+    """
     present = {(row.day, shift_key(row.shift)) for row in rows}
     own, named = {shift for _, shift in present} - {""}, shift_starts(check.settings)
     shifts = [shift for shift in check.shifts if shift in (named if own and own <= named.keys() else own)] or [""]
@@ -76,7 +81,7 @@ def _is_closed_by_the_rules(row: CountRow, settings: AuditSettings) -> bool:
 
 
 def _closures_of(rows: Sequence[CountRow], settings: AuditSettings) -> list[Closure]:
-    """`rows` are of one table."""
+    """The entries of `audit.closed` that apply to the one table that `rows` are from."""
     if not settings.closed:
         return []
     names = {table_key(name) for name in (rows[0].table, rows[0].number, *{row.game for row in rows})}
@@ -88,7 +93,11 @@ def _covers(closure: Closure, day: date, shift: str) -> bool:
 
 
 def query_rows(check: CountCheck, periods: Sequence[tuple[date, date]], outliers: Collection[date]) -> None:
-    """A queried row still counts in the win, but it is unchecked."""
+    """List suspicious rows as unchecked. They still count in the win.
+
+    They are those with a stray date, no shift, an unusual amount or money at a closed table, and those that look like a
+    total.
+    """
     named_shifts = Counter((row.table, row.day) for row in check.rows if row.shift)
     queries = [(row, outlier_in_words(periods), "the date") for row in check.rows if row.day in outliers]
     for row in check.rows:
@@ -111,7 +120,7 @@ def query_rows(check: CountCheck, periods: Sequence[tuple[date, date]], outliers
 
 
 def _unusual_amounts(check: CountCheck) -> Iterator[tuple[CountRow, str, str]]:
-    """Those many times the table's usual high, and more than its whole inventory usually is."""
+    """Each amount that is many times the table's usual high and over its smallest opener: row, reason and label."""
     multiple = _USUAL_MULTIPLE if check.settings.unusual_multiple is None else check.settings.unusual_multiple
     tables, currencies = defaultdict(list), defaultdict(list)
     for row in check.rows if multiple else ():
@@ -133,6 +142,6 @@ def _smallest_opener(rows: Sequence[CountRow]) -> int:
 
 
 def _usual_high(rows: Sequence[CountRow], name: str) -> int | None:
-    """The largest amount once the top tenth are left out, so that one slip cannot hide another."""
+    """The largest amount once the top tenth are left out, so that one typo cannot hide another."""
     amounts = [amount for row in rows if (amount := getattr(row, name))]
     return heapq.nlargest(len(amounts) // 10 + 2, amounts)[-1] if len(amounts) > _MIN_OTHERS else None

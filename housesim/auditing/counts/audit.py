@@ -38,6 +38,7 @@ class CountAudit(AuditPart):
 def audit_counts(
     rows: Sequence[CountRow], summaries: Sequence[SheetSummary], settings: AuditSettings, wins: WinByShift
 ) -> CountAudit:
+    """Check count sheets against themselves, and against the win of the recorded hands if `wins` has any."""
     if settings.drop_includes_markers:
         rows = [replace(row, drop_includes_markers=True) for row in rows]
     check = check_counts(_with_distinct_tables(rows), settings, any(summary.rejected.height for summary in summaries))
@@ -84,7 +85,7 @@ def _coverage(check: CountCheck, wins: WinByShift) -> Iterator[Coverage]:
 
 
 def _with_distinct_tables(rows: Sequence[CountRow]) -> list[CountRow]:
-    """A table keeps its own name unless another has it too."""
+    """The rows, with the game or pit added to the name of each table that shares its name with another."""
     by_game = _renamed(rows, lambda row: row.game, lambda game, table: f"{game} {table}")
     return _renamed(by_game, lambda row: row.pit, lambda pit, table: f"{table} ({_pit_in_words(pit)})")
 
@@ -92,7 +93,10 @@ def _with_distinct_tables(rows: Sequence[CountRow]) -> list[CountRow]:
 def _renamed(
     rows: Sequence[CountRow], group_of: Callable[[CountRow], str], name: Callable[[str, str], str]
 ) -> list[CountRow]:
-    """One table may change its game or its pit. Two that are counted in the same shift are two tables."""
+    """The rows, with `name(group, table)` for each table name that two games or pits use in the same shift.
+
+    A name that they use only in different shifts is one table that changed its game or its pit.
+    """
     slots: dict[tuple[str, date, str], tuple[str, CountRow]] = {}
     written: dict[str, str] = {}
     shared = set()
@@ -111,7 +115,7 @@ def _renamed(
 
 
 def _is_duplicate(row: CountRow, other: CountRow) -> bool:
-    """As when one export writes BJ, and another Blackjack."""
+    """Whether two rows are one count with its game spelled two ways, such as BJ and Blackjack."""
     is_named_alike = row.game != other.game and row.game[:1].casefold() == other.game[:1].casefold()
     return is_named_alike and row.drop > 0 and row.amounts == other.amounts
 

@@ -16,35 +16,41 @@ from housesim.records.count_sheet import CountRow
 from housesim.records.shifts import shift_key
 
 _USUAL_OPENER_THRESHOLD = 25
-# By Hoeffding's inequality, slips that go either way reach this many deviations less than once in 1,000.
+# By Hoeffding's inequality, unbiased errors add up to this many standard deviations less than once in 1,000.
 _DEVIATIONS = 4
 Differences = Sequence[tuple[CountRow, int]]
 
 
 @dataclass
 class CountCheck:
+    """The rows of the count sheets, sorted by status, with the findings and notes that the checks add."""
+
     settings: AuditSettings
     has_rejected_rows: bool
     rows: list[CountRow] = field(default_factory=list)
-    """Those that count, in order of table and time."""
+    """The rows that are neither duplicates nor in conflict, in order of table and time."""
     duplicates: list[CountRow] = field(default_factory=list)
     in_conflict: list[CountRow] = field(default_factory=list)
     uncompared: list[CountRow] = field(default_factory=list)
-    """Those of `rows` that should have been held against the hands, and could not be."""
+    """Those of `rows` that should have been checked against the hands, and could not be."""
     queried: list[CountRow] = field(default_factory=list)
+    """Those of `rows` that look wrong, such as a stray date or an unusual amount, and so count as unchecked."""
     shifts: list[str] = field(default_factory=list)
+    """The keys of the shifts, in their order within a gaming day."""
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     coverage: list[Coverage] = field(default_factory=list)
     changeovers: int = 0
-    """The openers that were held against a closer."""
+    """How many openers were checked against the previous closer."""
 
     def report(self, kind: FindingKind, row: CountRow, message: str, **more: Any) -> None:
+        """Add a finding about a row, with its day and shift before the message. `more` sets other fields."""
         sheet = f"sheet {row.summary.sheet}: " if row.summary.sheet else ""
         words = f"{sheet}{shift_in_words(row)}: {message}"
         self.findings.append(Finding(kind, row.summary.file, row.line, words, table=row.table, **more))
 
     def leave_uncompared(self, rows: Sequence[CountRow], source: str, reason: str) -> None:
+        """List rows as unchecked, because their win could not be compared with `source`, such as "the log"."""
         self.uncompared += rows
         message = f"its win was not held against {source}, since {reason}"
         self.findings += [
@@ -52,19 +58,27 @@ class CountCheck:
         ]
 
     def query(self, row: CountRow, reason: str) -> None:
+        """List a suspicious row as unchecked, with the reason. It still counts in the win."""
         self.queried.append(row)
         self.report(FindingKind.UNCHECKED, row, reason)
 
     def report_variance(self, row: CountRow, message: str, expected: int, actual: int) -> None:
+        """Add a count variance finding about a row, with the expected and the actual amount."""
         money = {"currency": row.currency.code, "expected": expected, "actual": actual}
         self.report(FindingKind.COUNT_VARIANCE, row, message, **money)
 
 
 def shift_in_words(row: CountRow) -> str:
+    """A row's gaming day, and its shift if it has one: "2026-10-02, shift swing"."""
     return f"{row.day}, shift {row.shift}" if row.shift else str(row.day)
 
 
 def check_counts(rows: Sequence[CountRow], settings: AuditSettings, has_rejected_rows: bool) -> CountCheck:
+    """Find duplicate and conflicting rows, recompute each written win, and check each opener against the last closer.
+
+    The opener and closer are a table's chip inventory at the start and end of a shift. `has_rejected_rows` says that
+    some rows could not be read, which may explain a missing shift.
+    """
     check = CountCheck(settings, has_rejected_rows)
     by_shift: dict[tuple[str, str, date, str], list[CountRow]] = {}
     days: dict[tuple[str, date], dict[str, None]] = {}
@@ -127,7 +141,7 @@ def _check_written_win(check: CountCheck, row: CountRow) -> None:
 
 
 def _check_opener(check: CountCheck, before: CountRow, row: CountRow, places: dict[str, int]) -> bool:
-    """Gives whether it is within the threshold."""
+    """Check a row's opener against the closer `before` it, and return whether it is within the threshold."""
     check.changeovers += 1
     threshold, money = check.settings.opener_threshold, row.currency.format
     threshold = _USUAL_OPENER_THRESHOLD * 10**row.currency.places if threshold is None else threshold
@@ -151,7 +165,10 @@ def _check_opener(check: CountCheck, before: CountRow, row: CountRow, places: di
 
 @dataclass(frozen=True)
 class Drift:
-    """`subject` is held against `reference` once in each `occasion`."""
+    """The wording for small differences that add up: `subject` is compared with `reference` in each `occasion`.
+
+    `check` is the name of the coverage entry.
+    """
 
     check: str
     subject: str
@@ -160,7 +177,10 @@ class Drift:
 
 
 def report_drift(check: CountCheck, drift: Drift, by_table: Iterable[Differences]) -> None:
-    """Each table's sum is shown. It is a finding if the differences lean one way further than chance allows."""
+    """Add up each table's differences that were within the threshold, and note any sum that is not zero.
+
+    It is a finding if they lean one way further than chance allows, at one table or over all the other tables together.
+    """
     unremarked = defaultdict(list)
     for differences in filter(None, by_table):
         last, words = differences[-1][0], _drift_in_words(drift, differences)
