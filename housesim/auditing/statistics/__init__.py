@@ -1,1 +1,1 @@
-"""Whether the results and the cards of a table log are as chance would have them."""
+"""Statistical tests of whether a table log's results and cards are consistent with honest play."""

@@ -29,7 +29,7 @@ _Result = tuple[str, float, str]
 def deal_tests(
     state: LogAuditState, settler: RowSettler, untested: dict[str, list[str | None]]
 ) -> Iterator[TestResult]:
-    """Adds each table that is not tested to `untested`, under the reason."""
+    """Test the randomness of each table's cards. A table that is not tested goes in `untested`, under the reason."""
     columns = state.rows
     is_dealt = (state.status != RowStatus.DUPLICATE) & ~state.is_impossible
     dealt = np.flatnonzero(is_dealt & ~state.flags(lambda payment: payment.is_void or payment.is_correction))
@@ -46,8 +46,10 @@ def deal_tests(
 
 
 class _Deals:
+    """The cards dealt at one table, and the tests of their randomness."""
+
     def __init__(self, state: LogAuditState, settler: RowSettler, rows: Numbers) -> None:
-        self._docket, self._referee = state, settler
+        self._state, self._settler = state, settler
         starts = np.flatnonzero(changes(state.deal[rows]))
         self._first_rows = rows[starts]
         self._own, self._seats = state.rows.player_cards[rows], state.rows.seat[rows]
@@ -96,11 +98,11 @@ class _Deals:
             yield "Cards by position", chdtrc(DECK_SIZE - 1, statistics[name]) * len(statistics), evidence
 
     def _categories(self) -> _Result:
-        ranking, found = self._referee.definition.ranking, []
+        ranking, found = self._settler.definition.ranking, []
         names, places = [category.label for category in ranking.categories], category_places(ranking)
         for who, group, cards in (("the players", PLAYER, self._own), ("the dealer", DEALER, self._dealers)):
             shares = np.bincount(places, self._chances_by_strength(group), len(names))
-            counts = np.bincount(places[self._referee.strengths(group, cards)], minlength=len(names))
+            counts = np.bincount(places[self._settler.strengths(group, cards)], minlength=len(names))
             for name, count, share, chance in zip(
                 names, counts, shares, _binomial_tails(counts, len(cards), shares), strict=True
             ):
@@ -112,8 +114,8 @@ class _Deals:
         return "Hand categories", chance * len(found), evidence
 
     def _chances_by_strength(self, group: str) -> Reals:
-        ranking = self._referee.definition.ranking
-        of_hands = strengths(ranking, all_combinations(self._docket.groups[group]))
+        ranking = self._settler.definition.ranking
+        of_hands = strengths(ranking, all_combinations(self._state.groups[group]))
         return np.bincount(of_hands, minlength=len(ranking.hands)) / len(of_hands)
 
     def _longest_absence(self) -> _Result:
@@ -133,7 +135,7 @@ class _Deals:
             )
         size, card, beginning, end = max(absences)
         first, stop = np.append(starts, len(self._masks))[[beginning, end]]
-        hands = self._docket.log.hand_ids(
+        hands = self._state.log.hand_ids(
             self._first_rows[np.minimum([first, max(stop - 1, first)], len(self._masks) - 1)]
         )
         evidence = f"{CARD_NAMES[card]} was not seen in {stop - first:,} deals, from hand {hands[0]} to hand {hands[1]}"
@@ -143,7 +145,7 @@ class _Deals:
     def _sequence(self) -> Iterator[_Result]:
         whose = "the dealer's hands" if len(self._dealers) else "the first seat's hands"
         chances = self._chances_by_strength(group := DEALER if len(self._dealers) else PLAYER)
-        centered = (chances.cumsum() - chances / 2)[self._referee.strengths(group, self._leading)] - 0.5
+        centered = (chances.cumsum() - chances / 2)[self._settler.strengths(group, self._leading)] - 0.5
         count, is_strong = len(centered), centered > 0
         runs = int(np.count_nonzero(changes(is_strong)))
         # Each hand is as likely strong as weak, so each after the first starts a run on the toss of a coin.
@@ -158,7 +160,7 @@ class _Deals:
         yield "Serial correlation", 2 * ndtr(-abs(correlation) * math.sqrt(count - 1)), evidence
 
     def _overlap(self) -> _Result:
-        """A poor shuffle brings the cards of one deal back in the next, or keeps them away."""
+        """Test how many cards of one deal come again in the next. A poor shuffle gives too many or too few."""
         again = int(np.bitwise_count(self._masks[1:] & self._masks[:-1]).sum())
         pairs = np.bincount(self._sizes[1:].astype(np.uint16) * DECK_SIZE + self._sizes[:-1])
         later, earlier = np.divmod(np.arange(len(pairs)), DECK_SIZE)
@@ -177,10 +179,13 @@ def _card_counts(hands: Numbers) -> Numbers:
 
 
 def _chi_square(counts: Numbers, variance: float) -> float:
-    """With 51 degrees of freedom. A deal never repeats a card, so `variance` is less than the expected count."""
+    """The chi-square statistic of the 52 cards' counts, with 51 degrees of freedom.
+
+    A deal never repeats a card, so `variance` is less than the expected count.
+    """
     return float(((counts - counts.mean()) ** 2).sum() / variance * (DECK_SIZE - 1) / DECK_SIZE)
 
 
 def _binomial_tails(counts: Numbers, tries: int, chance: float | Numbers) -> Reals:
-    """Exact, and two-sided."""
+    """The exact two-sided binomial p-value of each count, not capped at 1."""
     return np.asarray(2 * np.minimum(bdtr(counts, tries, chance), bdtrc(counts - 1, tries, chance)), np.float64)

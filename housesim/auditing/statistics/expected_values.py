@@ -24,26 +24,26 @@ _NEGLIGIBLE_SHARE = 0.02
 
 @dataclass(frozen=True)
 class ExpectedValue:
-    """What a seat with given bets and action can expect, for each view of the cards, in the smallest unit of money.
+    """The expected result of a seat with given bets and action, by information set, in minor units of money.
 
-    `expected` is the result of best play before the deal, less what this action gives up with this hand. So the
-    real result departs from it by luck alone, whatever the player's strategy.
+    `expected` is the result of best play before the deal, less what this action gives up with this hand. So the real
+    result departs from it by luck alone, whatever the player's strategy.
     """
 
     expected: Reals
     variance: Reals
     third_moment: float
     exposure: float
-    """What rides on the showdown, in the unit of `ExpectedValues.covariances`."""
+    """The stake on the showdown, as a multiple of the smallest stake that plays a hand. Zero after a fold."""
     misplay: Numbers
     """1 where best play would have folded, -1 where it would have played on, and otherwise 0."""
     side_exposure: float
-    """For side bets on cards that the seats share: the product of two seats' is their covariance."""
+    """For side bets on cards that the seats share: the product of two seats' values is their covariance."""
 
 
 @dataclass(frozen=True)
 class Residuals:
-    """Departures from a mean, each with the second and third moments of what it might have been."""
+    """How far each hand's result is from its mean (`departure`), with that result's variance and third moment."""
 
     departure: Reals
     variance: Reals
@@ -51,10 +51,14 @@ class Residuals:
 
 
 class ExpectedValues:
-    """Under one version of the rules. A view stands for all that a player knows when deciding."""
+    """The exact expected values and variances of hands under one version of the rules.
+
+    An information set (`info_set`) is all that a player knows when deciding: the player's own cards, and any dealer's
+    card that is face up.
+    """
 
     def __init__(self, settler: RowSettler, side_bets: Collection[str]) -> None:
-        self._referee, self._rules, self._definition = settler, settler.rules, settler.definition
+        self._settler, self._rules, self._definition = settler, settler.rules, settler.definition
         offered = {bet.name for bet in self._rules.side_bets if bet.is_offered and bet.name in side_bets}
         self._sees_a_card = self._definition.seen_card is not None
         try:
@@ -76,10 +80,10 @@ class ExpectedValues:
         self._is_allowed = solver.allowed_paths(self._info_sets, self._sees_a_card).T
         self._smallest_play = self._rules.paths_with(Action.PLAY)[-1].bets(1)
         self._wager_nets = cache(self._settled_wager)
-        self.view_count = len(self._info_sets)
+        self.info_set_count = len(self._info_sets)
 
     def info_sets(self, cards: PackedCards) -> Numbers:
-        """For rows that have the cards which the player saw."""
+        """The index of each row's information set. Every row must have the cards that the player saw."""
         packed, of_row = distinct(cards[PLAYER])
         side, seen = self._solver.player, self._definition.seen_card
         hands = side.hands.find(
@@ -91,7 +95,7 @@ class ExpectedValues:
         return np.searchsorted(self._info_sets, info_sets).clip(max=len(self._info_sets) - 1)
 
     def of(self, bets: Bets, action: Action) -> ExpectedValue:
-        """For a seat that finally had `bets` at stake."""
+        """The expected value for a seat that took `action`, and ended with `bets` at stake."""
         rules, paths = self._rules, self._definition.paths
         sides, opening = (
             {name: units for name, units in bets.items() if rules.bet(name).is_side_bet},
@@ -131,19 +135,22 @@ class ExpectedValues:
         return float(np.sqrt(of_the_rest) * (of_the_rest > _NEGLIGIBLE_SHARE * (of_own_cards + of_the_rest)))
 
     def _treats_both_hands_alike(self, bet: Bet) -> bool:
-        """If so, the dealer's cards move the bet's mean just as much as the player's own do."""
+        """Whether a bet pools both hands, so that the dealer's cards move its mean as much as the player's do."""
         both, sizes = {*self._definition.hand_of(PLAYER), *self._definition.hand_of(DEALER)}, self._definition.cards
         is_pooled = all(set(test.cards) == both for line in bet.matcher.lines for test in line.tests)
         return is_pooled and sizes[PLAYER] == sizes[DEALER] and not (bet.matcher.needs_showdown or self._sees_a_card)
 
-    def covariances(self, info_sets: Numbers, other_views: Numbers) -> Reals:
-        """Between the results of two seats that play against the same dealer's cards."""
+    def covariances(self, info_sets: Numbers, other_info_sets: Numbers) -> Reals:
+        """The covariance of each pair of seats that play the smallest stake against the same dealer's cards."""
         places, table = self._covariances
-        return np.asarray(table[places[info_sets], places[other_views]], np.float64)
+        return np.asarray(table[places[info_sets], places[other_info_sets]], np.float64)
 
     @cached_property
     def _covariances(self) -> tuple[Numbers, Reals]:
-        """By the two hands' strengths. It leaves out prizes, and that the seats' own cards cannot be the dealer's."""
+        """Each information set's index into a table of covariances by hand strength, and that table.
+
+        It ignores prizes, and the fact that the dealer cannot hold the seats' own cards.
+        """
         solver, bets = self._solver, self._rules.bets
         own, places = np.unique(solver.strengths[self._hands], return_inverse=True)
         dealers, counts = np.unique(solver.dealer_strengths, return_counts=True)
@@ -159,15 +166,18 @@ class ExpectedValues:
     def residuals(self, cards: PackedCards) -> Residuals:
         """How much better than usual each hand would do if played, given what the dealer holds."""
         mean, variance, third = self._moments(self._nets(self._smallest_play, Action.PLAY))[:, self.info_sets(cards)]
-        of_row, situations = self._referee.situations(cards)
+        of_row, situations = self._settler.situations(cards)
         nets = np.array([self._net(each, self._smallest_play, Action.PLAY) for each in situations], np.float64)
         return Residuals(nets[of_row] - mean, variance, third)
 
     def _net(self, situation: Situation, bets: Bets, action: Action) -> int:
-        return net_of(self._referee.settle_alone(situation, bets, action))
+        return net_of(self._settler.settle_alone(situation, bets, action))
 
     def _nets(self, bets: Bets, action: Action) -> Reals:
-        """By situation. Each wager is settled apart, since a log has far fewer amounts than sets of them."""
+        """A seat's net result in each situation.
+
+        Each wager is settled separately, since a log has far fewer bet amounts than combinations of them.
+        """
         main = self._definition.wagers[0]
         stakes = tuple((spot.name, bets[spot.name]) for spot in main.spots if spot.name in bets)
         sides = (self._side_nets(wager, bets, action) for wager in self._side_wagers(bets))
@@ -182,7 +192,7 @@ class ExpectedValues:
         kinds = [tuple(situation.matches[place] for place in places) for situation in self._situations]
         examples = dict(zip(kinds, self._situations, strict=True))
         nets = {
-            kind: net_of(wager.own_payouts(self._referee.settle_alone(each, dict(bets), action)))
+            kind: net_of(wager.own_payouts(self._settler.settle_alone(each, dict(bets), action)))
             for kind, each in examples.items()
         }
         return np.array([nets[kind] for kind in kinds], np.float64)

@@ -24,6 +24,10 @@ _SEATS = 1 << 10
 def hole_card_tests(
     state: LogAuditState, versions: RuleVersions, expectations: RowExpectations
 ) -> Iterator[TestResult]:
+    """Test whether each player's departures from best play do better against the dealer's hidden cards than chance.
+
+    A player needs MIN_DEPARTURES of them to be tested. Where players are not named, each seat is tested.
+    """
     columns = state.rows
     places = np.flatnonzero(expectations.misplay)
     rows, misplay = expectations.cases.rows[places], expectations.misplay[places]

@@ -1,4 +1,4 @@
-"""What each row could expect, for the bets and the decision that were really made."""
+"""The expected result and variance of each log row, for the bets and the decision that were really made."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ _BY_KIND = ("third_moment", "exposure", "side_exposure")
 
 @dataclass(frozen=True)
 class RowExpectations:
-    """An entry for each row of `cases`. Results are the house's."""
+    """The mean, variance and third moment of the house's win, in arrays with an entry for each row of `cases`."""
 
     cases: SettledRows
     values: Sequence[ExpectedValues]
@@ -32,14 +32,16 @@ class RowExpectations:
     expected: Reals
     variance: Numbers
     shared_variance: Numbers
-    """What the row adds through the earlier seats that played against the same dealer's cards."""
+    """Twice the row's covariance with the earlier seats that played against the same dealer's cards."""
     own_shared_variance: Numbers
     """The part of that which comes from other seats of the same player."""
     third_moment: Numbers
     misplay: Numbers
+    """1 where the seat played a hand that best play folds, -1 for the reverse, and otherwise 0."""
 
 
 def expectations_of(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> RowExpectations:
+    """The house's expected win and its variance for each checked row, except voids and those lacking the cards seen."""
     is_dealt = checked.values(lambda case: not case.payment.is_void) & (
         state.rows.player_cards[checked.rows] != NO_CARDS
     )
@@ -57,7 +59,7 @@ def expectations_of(state: LogAuditState, versions: RuleVersions, checked: Settl
     expected, misplay = np.zeros(size), np.zeros(size, np.int8)
     variance, third, exposure, side = (np.zeros(size, np.float32) for _ in range(4))
     for version, under in enumerate(values):
-        at_once = _CELLS_AT_ONCE // under.view_count + 1
+        at_once = _CELLS_AT_ONCE // under.info_set_count + 1
         numbers = [number for number, each in enumerate(kind_of) if each[0] == version]
         for batch in (numbers[start : start + at_once] for start in range(0, len(numbers), at_once)):
             of_kind = [under.of(dict(kind_of[number][1]), Action(kind_of[number][2])) for number in batch]
@@ -82,7 +84,10 @@ def expectations_of(state: LogAuditState, versions: RuleVersions, checked: Settl
 
 
 def _untested_amounts(versions: RuleVersions, values: Sequence[ExpectedValues], cases: SettledRows) -> Reals:
-    """A cap, envy, the meter's rise and a bet that cannot be counted are left out of the luck that is tested."""
+    """What the cap, envy prizes, the meter's rise and uncounted side bets add to each row's payout.
+
+    It is added to the row's expectation, so that it plays no part in the test.
+    """
 
     @cache
     def alone(version: int, situation: Situation, bets: Amounts, decision: str) -> int:
@@ -99,7 +104,10 @@ def _untested_amounts(versions: RuleVersions, values: Sequence[ExpectedValues], 
 def _shared_variances(
     state: LogAuditState, values: ExpectedValues, rows: Numbers, exposure: Numbers, side: Numbers
 ) -> tuple[Numbers, Numbers]:
-    """Seats are told to share a deal by the dealer's cards, which works in a log with no hand ids too."""
+    """Each row's `shared_variance` and `own_shared_variance`.
+
+    Seats are matched to a deal by the dealer's cards, which works in a log with no hand ids too.
+    """
     shared, own_shared = np.zeros(len(rows), np.float32), np.zeros(len(rows), np.float32)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         block = slice(start, start + _ROWS_AT_ONCE)

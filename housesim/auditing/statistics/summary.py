@@ -1,4 +1,4 @@
-"""Makes every test, and reports those that chance cannot account for."""
+"""Runs every statistical test on a table log, and reports the results that chance cannot account for."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -27,13 +27,16 @@ _MAX_NAMES = 5
 
 @dataclass(frozen=True)
 class LogStatistics:
+    """A table log's statistics: the win against its expectation by group and over time, and every test result."""
+
     wins: list[GroupWins]
-    """The whole log first."""
+    """The whole log first, then by table, dealer and player where the log has more than one."""
     running_win: RunningWin
     tests: CorrectedTests
 
 
 def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> LogStatistics:
+    """Test the win, the deal and the players' decisions, and add the findings and notes to `state`."""
     untested: dict[str, list[str | None]] = {}
     with ThreadPoolExecutor(1) as other_core:
         of_the_deal = other_core.submit(lambda: list(deal_tests(state, versions.settlers[0], untested)))
@@ -48,7 +51,7 @@ def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: Se
 
 
 def _report(state: LogAuditState, tests: CorrectedTests) -> None:
-    """One bad deck fails several tests of the deal, which make one finding."""
+    """Report significant results as findings and weak ones as notes. A table's tests of the deal make one finding."""
     signs: dict[tuple[str, str | None, str], list[TestResult]] = {}
     for result in tests.results:
         if tests.corrected(result.p_value) < NOTE_P_VALUE:

@@ -19,7 +19,11 @@ _POINTS = 300
 
 @dataclass(frozen=True)
 class GroupWins:
-    """An entry for each member of a group. The test is of the win as due, so a wrong payout does not count twice."""
+    """The house's recorded, due and expected win for each table, dealer or player, or for the whole log.
+
+    Each array has an entry for each of `members`, and `deviation` is the standard deviation. The test is of the win as
+    due, so that a wrong payout is not reported twice.
+    """
 
     group: str
     members: list[str | None]
@@ -30,20 +34,22 @@ class GroupWins:
     deviation: Reals
     p_value: Reals
     is_large_enough: Flags
-    is_whole_enough: Flags
+    is_complete_enough: Flags
     """False where so many rows could not be checked that those left may be a biased sample."""
 
     @property
     def is_tested(self) -> Flags:
-        return self.is_large_enough & self.is_whole_enough
+        """Whether each member has enough hands, and few enough unchecked ones, for its win to be tested."""
+        return self.is_large_enough & self.is_complete_enough
 
     def score(self, member: int) -> float | None:
+        """The z-score of a member's win as due, or None if it has no variance."""
         deviation = self.deviation[member]
         return float((self.due[member] - self.expected[member]) / deviation) if deviation else None
 
 
 class _Sums(NamedTuple):
-    """By member."""
+    """The totals that the win test needs, with an entry for each member of a group."""
 
     rows: Numbers
     left_out: Numbers
@@ -56,6 +62,7 @@ class _Sums(NamedTuple):
 
 
 def wins_by_group(state: LogAuditState, expectations: RowExpectations) -> Iterator[GroupWins]:
+    """The win against its expectation for the whole log, then by table, dealer and player if there are several."""
     cases, log = expectations.cases, state.log
     is_left_out = (state.status != RowStatus.DUPLICATE) & ~state.flags(lambda each: each.is_void or each.is_correction)
     is_left_out[cases.rows] = False
@@ -110,6 +117,7 @@ def _wins(group: str, members: list[str | None], sums: _Sums) -> GroupWins:
 
 
 def win_tests(wins: GroupWins, state: LogAuditState) -> Iterator[TestResult]:
+    """A test result for each member of the group whose win can be tested."""
     money = state.currency.format
     for member in np.flatnonzero(wins.is_tested).tolist():
         evidence = (
@@ -121,7 +129,10 @@ def win_tests(wins: GroupWins, state: LogAuditState) -> Iterator[TestResult]:
 
 @dataclass(frozen=True)
 class RunningWin:
-    """Running totals from zero, in order of time if every row has one, and otherwise table by table."""
+    """The house's cumulative recorded and expected win, with its standard deviation, at points through a log.
+
+    The totals start from zero, and run in order of time if every row has one, and otherwise table by table.
+    """
 
     hands: Reals
     recorded: Reals
@@ -130,6 +141,7 @@ class RunningWin:
 
 
 def running_win_of(state: LogAuditState, expectations: RowExpectations) -> RunningWin:
+    """The cumulative win against its expectation, at up to about 300 points, for a chart."""
     cases = expectations.cases
     times = state.rows.time[cases.rows]
     is_timed = len(times) > 0 and NO_TIME < times.min() < times.max()
