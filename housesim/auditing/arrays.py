@@ -16,7 +16,7 @@ _LARGEST_DENSE_KEY = 1 << 22
 
 
 def distinct(keys: Numbers) -> tuple[Numbers, Numbers]:
-    """The distinct keys in order, none negative, and each row's place among them."""
+    """The sorted distinct keys, and each row's index among them. No key may be negative."""
     if len(keys) and keys.max() < _LARGEST_DENSE_KEY:
         is_met = np.zeros(int(keys.max()) + 1, np.bool_)
         is_met[keys] = True
@@ -35,13 +35,14 @@ def exact_sums(groups: Numbers, size: int, amounts: Sequence[int], codes: Number
 
 
 def changes(*columns: Numbers) -> Flags:
-    """Whether each row differs from the one before it. The first does."""
+    """Whether each row differs from the one before it in any of the columns. True for the first row."""
     differs = np.ones(len(columns[0]), np.bool_)
     differs[1:] = np.logical_or.reduce([column[1:] != column[:-1] for column in columns])
     return differs
 
 
 def run_numbers(starts: Flags) -> Numbers:
+    """The number, from 0, of the run that each row is in, given flags for the rows that start a run."""
     return np.asarray(starts.cumsum(dtype=np.int32) - 1)
 
 
@@ -56,6 +57,7 @@ def sorting_order(*columns: Numbers) -> Numbers | None:
 
 
 def rows_by_key(keys: Numbers) -> Iterator[tuple[int, Numbers]]:
+    """Each distinct key in ascending order, with the indexes of the rows that have it."""
     order = sorting_order(keys)
     order = np.arange(len(keys), dtype=np.uint32) if order is None else order
     for rows in np.split(order, np.flatnonzero(changes(keys[order]))[1:]) if len(keys) else ():

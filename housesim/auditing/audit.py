@@ -40,23 +40,29 @@ StartTask = Callable[[str, int], Advance]
 
 @dataclass(frozen=True)
 class AuditRules:
+    """The rules given to an audit: at most one config for a house-banked game, and one for poker."""
+
     house: RuleBook | None = None
     poker: RuleBook | None = None
 
     @property
     def books(self) -> list[RuleBook]:
+        """The configs that were given, the house-banked game's first."""
         return [book for book in (self.house, self.poker) if book]
 
     @property
     def book_with_settings(self) -> RuleBook | None:
+        """The first config that has an `audit` section, or else the first config, or None if there is none."""
         return min(self.books, key=lambda book: not book.settings.audit, default=None)
 
     @property
     def settings(self) -> AuditSettings:
+        """The `audit` settings of the first config that has them, or the defaults."""
         book = self.book_with_settings
         return (book and book.settings.audit) or AuditSettings()
 
     def applied_to(self, options: ReadingOptions) -> ReadingOptions:
+        """The options for reading sheets, with these rules' currency, time zone and start of the gaming day."""
         currency = self.books[0].settings.currency if self.books else None
         settings = self.settings
         return replace(
@@ -66,6 +72,8 @@ class AuditRules:
 
 @dataclass(frozen=True)
 class Audit:
+    """The result of an audit: its inputs, findings, unchecked records and coverage, and each part's details."""
+
     inputs: Sequence[Input]
     rules: AuditRules
     parts: Sequence[AuditPart]
@@ -81,6 +89,7 @@ class Audit:
 
     @property
     def counts(self) -> RecordCounts:
+        """The record counts over all the inputs."""
         return sum((each.counts for each in self.inputs), RecordCounts())
 
     @property
@@ -91,6 +100,11 @@ class Audit:
 
     @property
     def status(self) -> str:
+        """The verdict: "fail", "incomplete" or "pass".
+
+        Any finding other than an unreadable record fails. Otherwise the audit is incomplete if anything was unreadable,
+        unchecked or not compared, or if nothing was checked.
+        """
         if (self.findings["kind"] != FindingKind.UNREADABLE).any():
             return "fail"
         counts = self.counts
@@ -107,7 +121,10 @@ class Audit:
 
 
 def run_audit(inputs: Sequence[Input], rules: AuditRules, options: ReadingOptions, start_task: StartTask) -> Audit:
-    """Raises InputError if nothing can be read."""
+    """Audit table logs, count sheets and hand histories together. Raises InputError if nothing can be read.
+
+    `start_task(title, total)` starts a progress bar, and returns the function that advances it.
+    """
     readable = [each for each in inputs if not (each.fault or each.original)]
     failures = (
         Finding(FindingKind.UNREADABLE, each.label, each.fault.line, str(each.fault)) for each in inputs if each.fault

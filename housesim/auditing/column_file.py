@@ -23,10 +23,12 @@ _MARKS = {".": DecimalMark.POINT, ",": DecimalMark.COMMA}
 
 
 def parse_date_order(text: str) -> DateOrder:
+    """The date order that an option names, such as `dmy` or `mdy`. Raises ValueError if it names none."""
     return choose(text, _DATE_ORDERS)
 
 
 def parse_decimal_mark(text: str) -> DecimalMark:
+    """The decimal mark given as `.` or `,`, or by name. Raises ValueError for anything else."""
     return _MARKS.get(text) or choose(text, {**{each.value: each for each in DecimalMark}, "dot": DecimalMark.POINT})
 
 
@@ -41,7 +43,10 @@ _SETTINGS: Mapping[str, tuple[str, Any]] = {
 def read_column_file(
     given: str | os.PathLike[str] | Mapping[str, Any], log: LogColumns
 ) -> tuple[ReadingOptions, Source]:
-    """`log` has the fields of a table log of the game under audit."""
+    """Read a `--columns` file, or a mapping like one, and return its reading options and its source.
+
+    `log` has the fields of a table log of the game under audit. Raises InputError with every problem found.
+    """
     problems = Problems()
     if isinstance(given, Mapping):
         root = from_python(given, Source("columns"))
@@ -74,7 +79,10 @@ def read_column_file(
 
 
 def _columns(nodes: list[Node], log: LogColumns, problems: Problems) -> dict[str, tuple[str, ...]]:
-    """Lines may read `field: heading` or `heading: field`. One that could be either follows the others."""
+    """The headings for each field. Lines may read `field: heading` or `heading: field`.
+
+    A line that could be either is read the same way as most of the others.
+    """
     fields = {squash(field): field for layout in (log.layout, COUNT_SHEET) for field in layout.spellings}
     fields["markers"] = "markers_issued"
     is_forward = [squash(node.key) in fields for node in nodes]

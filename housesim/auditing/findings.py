@@ -1,4 +1,4 @@
-"""What an audit finds wrong. Millions may be found, so they are kept as a frame, with money in its smallest unit."""
+"""An audit's findings, coverage and record counts. Findings may run to millions, so they are kept in a data frame."""
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,6 +16,8 @@ _MAX_NAMES = 6
 
 
 class FindingKind(StrEnum):
+    """The kinds of problem that an audit reports."""
+
     UNDERPAID = "underpaid"
     OVERPAID = "overpaid"
     WRONG_RAKE = "wrong_rake"
@@ -28,16 +30,21 @@ class FindingKind(StrEnum):
     STATISTICAL = "statistical"
     UNREADABLE = "unreadable"
     UNCHECKED = "unchecked"
-    """No finding, and listed apart: a record that was read, but holds too little to be checked."""
+    """Not a finding, and listed separately: a record that was read, but holds too little to be checked."""
 
     @property
     def label(self) -> str:
+        """The kind as a heading, such as "Wrong rake"."""
         return self.replace("_", " ").capitalize()
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`expected` and `actual` are money. An audit's totals over- and underpaid are the sums of their differences."""
+    """One problem that an audit found, and where.
+
+    `expected` and `actual` are money, in minor units. An audit's totals overpaid and underpaid are the sums of their
+    differences.
+    """
 
     kind: FindingKind
     file: str | None
@@ -62,12 +69,16 @@ SCHEMA = {field.name: _TYPES.get(field.name, pl.String()) for field in fields(Fi
 
 
 def frame_of(findings: Iterable[Finding]) -> pl.DataFrame:
+    """A data frame with a row for each finding, and the columns of SCHEMA."""
     rows = list(findings)
     return pl.DataFrame({name: [getattr(row, name) for row in rows] for name in SCHEMA}, SCHEMA)
 
 
 def findings_at(places: pl.DataFrame, kind: FindingKind) -> pl.DataFrame:
-    """`places` has some of a finding's columns. If it names a workbook's `sheet`, so does the message."""
+    """A frame of findings of one kind, from a frame that has some of their columns. The rest are null.
+
+    If `places` names a workbook's `sheet`, that goes before the message.
+    """
     if "sheet" in places.columns and places["sheet"].null_count() < places.height:
         on_sheet = pl.format("sheet {}: {}", "sheet", "message")
         places = places.with_columns(message=pl.coalesce(on_sheet, "message"))
@@ -77,6 +88,8 @@ def findings_at(places: pl.DataFrame, kind: FindingKind) -> pl.DataFrame:
 
 
 class CoverageStatus(StrEnum):
+    """Whether something was checked, should have been but was not, or could not be with the inputs given."""
+
     NOT_COMPARED = "not_compared"
     """It was given, or should have been, and was not understood or not compared. The audit cannot pass."""
     COMPARED = "compared"
@@ -86,34 +99,40 @@ class CoverageStatus(StrEnum):
 
 @dataclass(frozen=True)
 class Coverage:
+    """One statement of what an audit did or did not check."""
+
     check: str
-    """The name by which scripts know it."""
+    """The check's name, for scripts that read the report."""
     status: CoverageStatus
     message: str
     is_in_verdict: bool = False
-    """Whether the verdict itself says it, as it does all that was not compared."""
+    """Whether the verdict repeats the message, as it does for everything that was not compared."""
 
 
 def compared(check: str, message: str, is_in_verdict: bool = False) -> Coverage:
+    """A coverage entry for something that the audit checked."""
     return Coverage(check, CoverageStatus.COMPARED, message, is_in_verdict)
 
 
 def not_compared(check: str, message: str) -> Coverage:
+    """A coverage entry for something that should have been checked and was not, so that the audit cannot pass."""
     return Coverage(check, CoverageStatus.NOT_COMPARED, message, is_in_verdict=True)
 
 
 def out_of_scope(check: str, message: str, is_in_verdict: bool = False) -> Coverage:
+    """A coverage entry for something that the inputs give no way to check. The audit can still pass."""
     return Coverage(check, CoverageStatus.OUT_OF_SCOPE, message, is_in_verdict)
 
 
 def first_few(names: Sequence[str]) -> str:
+    """The names as a list in words. A long list is cut to the first six and "N more"."""
     more = len(names) - _MAX_NAMES
     return listed([*names[:_MAX_NAMES], f"{more:,} more"] if more > 1 else names)
 
 
 @dataclass
 class RecordCounts:
-    """Each record that is read is counted as exactly one of the other four. The report fails if it is not."""
+    """How many records were read, and how many of those were checked, unchecked, rejected or duplicates."""
 
     read: int = 0
     checked: int = 0
@@ -126,17 +145,20 @@ class RecordCounts:
 
     @property
     def adds_up(self) -> bool:
+        """Whether the other four counts add up to the records read. An audit raises an error if they do not."""
         return self.read == self.checked + self.unchecked + self.rejected + self.duplicate
 
 
 @dataclass(frozen=True)
 class AuditPart:
+    """The results of one part of an audit, such as its table logs, count sheets or hand histories."""
+
     findings: pl.DataFrame
     """As `findings.frame_of` makes it, with a row too for each record that is rejected or unchecked."""
     counts: Mapping[str, RecordCounts]
-    """By the file's label."""
+    """The record counts, by file label."""
     rake: Mapping[str, int] = field(default_factory=dict)
-    """As recorded, by currency. Every currency that was met has an entry."""
+    """The rake as recorded, by currency code. Every currency that was met has an entry."""
     notes: Sequence[str] = ()
     diagnosis: Sequence[str] = ()
     coverage: Sequence[Coverage] = ()

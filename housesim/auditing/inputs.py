@@ -1,4 +1,4 @@
-"""Finds the files that an audit is to read, and tells what each is."""
+"""Finds the files that an audit is to read, and detects the format of each."""
 
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -19,7 +19,7 @@ Advance = Callable[[int], None]
 
 @dataclass(frozen=True)
 class InputFile:
-    """`label` is the file as the user named it, which is how findings name it."""
+    """A readable input file and its format. `label` is the path as the user gave it, which findings use too."""
 
     path: Path
     label: str
@@ -27,12 +27,14 @@ class InputFile:
 
     @property
     def name(self) -> str:
-        """A Windows path is split at both kinds of slash, so a report is worded the same on any system."""
+        """The file's name without its folder. It is split at either slash, so reports match on any system."""
         return PureWindowsPath(self.label).name
 
 
 @dataclass
 class Input:
+    """One file given to an audit: its size, hash, format and record counts, or the `fault` that made it unreadable."""
+
     path: Path
     label: str
     size: int = 0
@@ -45,12 +47,17 @@ class Input:
 
     @property
     def file(self) -> InputFile:
+        """This input as an InputFile. Only for one whose format was detected."""
         assert self.format is not None
         return InputFile(self.path, self.label, self.format)
 
 
 def find_inputs(paths: Sequence[str], settings_files: Collection[Path] = ()) -> list[Input]:
-    """A folder is read in order of name, without its hidden files, housesim's own reports and `settings_files`."""
+    """Hash and identify the files at `paths`, and mark exact copies. Raises InputError for a missing path.
+
+    A folder is read recursively in order of name, without its hidden files, housesim's own reports and
+    `settings_files`. One with nothing else in it is an InputError too.
+    """
     problems = Problems()
     found: list[Input] = []
     own = {path.resolve() for path in settings_files}
@@ -116,5 +123,5 @@ def _identify(found: Input) -> None:
 
 
 def _printable(name: str) -> str:
-    """A file's name may hold bytes that are no text."""
+    """A file's name with any bytes that are not valid text replaced."""
     return name.encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""The days that some records are about, and the dates that lie so far from them that they may be mistyped."""
+"""Gaming days and shifts: the periods that records cover, the dates that look mistyped, and the order of shifts."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -14,7 +14,8 @@ _MIN_ROWS_PER_OUTLIER = 3
 def periods_and_outliers(rows_by_day: Mapping[date, int]) -> tuple[list[tuple[date, date]], set[date]]:
     """The first and last day of each period, and the days that are in none.
 
-    A pause of over a year ends a period. One with at most a third as many rows as the largest is taken for strays.
+    A pause of over a year ends a period. A period with at most a third as many rows as the largest is dropped, and its
+    days are the outliers.
     """
     runs = runs_of_days(rows_by_day, _LONGEST_PAUSE)
     sizes = [sum(rows for day, rows in rows_by_day.items() if first <= day <= last) for first, last in runs]
@@ -23,6 +24,7 @@ def periods_and_outliers(rows_by_day: Mapping[date, int]) -> tuple[list[tuple[da
 
 
 def runs_of_days(days: Iterable[date], longest_step: timedelta = timedelta(1)) -> list[tuple[date, date]]:
+    """The first and last day of each run of days, in order. A step of over `longest_step` starts a new run."""
     runs: list[tuple[date, date]] = []
     for day in sorted(days):
         if runs and day - runs[-1][1] <= longest_step:
@@ -33,19 +35,24 @@ def runs_of_days(days: Iterable[date], longest_step: timedelta = timedelta(1)) -
 
 
 def days_of(first: date, last: date) -> list[date]:
+    """Every day from `first` to `last`, inclusive."""
     return [first + timedelta(step) for step in range((last - first).days + 1)]
 
 
 def span_in_words(first: date, last: date) -> str:
+    """A span of days as "first to last", or the date alone for a single day."""
     return str(first) if first == last else f"{first} to {last}"
 
 
 def outlier_in_words(periods: Iterable[tuple[date, date]]) -> str:
+    """The message for a row whose date is far from the `periods` that the other rows cover."""
     others = " and ".join(span_in_words(*period) for period in periods)
     return f"this date is over a year from the others, which are of {others}; see whether it is mistyped"
 
 
 def seconds_into_gaming_day(moment: time, settings: AuditSettings) -> int:
+    """The seconds from the start of the gaming day to a time on the clock."""
+
     def seconds(clock: time) -> int:
         return clock.hour * 3600 + clock.minute * 60 + clock.second
 
@@ -53,15 +60,17 @@ def seconds_into_gaming_day(moment: time, settings: AuditSettings) -> int:
 
 
 def shift_starts(settings: AuditSettings) -> dict[str, int]:
-    """By key, earliest first, in seconds into the gaming day."""
+    """When each shift starts, in seconds into the gaming day, by shift key and earliest first."""
     starts = {shift_key(name): seconds_into_gaming_day(start, settings) for name, start in settings.shifts.items()}
     return dict(sorted(starts.items(), key=lambda shift: shift[1]))
 
 
 def shift_order(days: Iterable[list[str]], settings: AuditSettings) -> list[str]:
-    """From the settings if they name every shift; else by number; else as the sheet lists them, day after day.
+    """The keys of a count sheet's shifts, in their order within a gaming day.
 
-    `days` has each table's shifts of each day, as written. A sheet sorted by name says nothing of their order.
+    The order comes from the settings if they name every shift; else from the shifts' numbers; else from the usual order
+    of such names; else from the sheet. `days` has each table's shifts of each day, as written. A sheet sorted by name
+    says nothing of their order.
     """
     listings = list(days)
     keys = list(dict.fromkeys(key for day in sorted(listings, key=len, reverse=True) for key in day))

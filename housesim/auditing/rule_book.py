@@ -12,7 +12,10 @@ class RulesUnknownError(ValueError):
 
 
 class RuleBook:
-    """One `--rules` config. A version of it is the set of its changes that apply, with a bit for each."""
+    """One `--rules` config, with its changes by date or table.
+
+    A version of the rules is a bit mask of the changes that apply, so version 0 has none.
+    """
 
     def __init__(self, config: LoadedConfig) -> None:
         self.config = config
@@ -21,6 +24,7 @@ class RuleBook:
         self._games = {0: config.game}
 
     def version_at(self, table: str | None, time: datetime | None) -> int:
+        """The version in force at a table and time. Raises RulesUnknownError if it depends on one that is None."""
         version = 0
         for number, change in enumerate(self.changes):
             if (table is None or change.covers_table(table)) and (time is None or change.covers_time(time)):
@@ -32,12 +36,13 @@ class RuleBook:
         return version
 
     def game(self, version: int) -> Game:
-        """Raises InputError if changes that are each sound do not fit together."""
+        """The game under one version of the rules. Raises InputError if that version's changes do not fit together."""
         if version not in self._games:
             self._games[version] = self.config.changed([self.changes[number] for number in self._numbers(version)])
         return self._games[version]
 
     def version_in_words(self, version: int) -> str:
+        """A version as "as first given" or "as changed ...". Empty if the config has no changes."""
         scopes = [self.changes[number].scope_in_words() for number in self._numbers(version)]
         return f"as changed {' and '.join(scopes)}" if scopes else "as first given" if self.changes else ""
 

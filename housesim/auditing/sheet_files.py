@@ -37,6 +37,11 @@ _MAX_COLUMNS = 30
 
 
 class SheetFiles:
+    """Reads files of rows and columns, on construction, into one table log (`log`) and one list of count rows.
+
+    A file or row that cannot be read is kept for `findings`, and raises no error.
+    """
+
     def __init__(
         self, files: Sequence[InputFile], options: ReadingOptions, rules: RuleBook | None, advance: Advance
     ) -> None:
@@ -66,6 +71,7 @@ class SheetFiles:
         return found
 
     def coverage(self) -> Iterator[Coverage]:
+        """Coverage entries for the sheets' total rows, and for the columns and sheets that were not read."""
         yield from sheet_coverage(self.summaries, self._options)
         if self._skipped:
             message = f"Sheet {first_few(self._skipped)}, which has no header of a log or a count."
@@ -74,29 +80,29 @@ class SheetFiles:
     def _read_file(self, file: InputFile, advance: Advance) -> None:
         assert isinstance(file.format, SheetFormat)
         summaries, failures = len(self.summaries), len(self._failures)
-        covers: list[tuple[Sheet, UnreadableError]] = []
+        cover_sheets: list[tuple[Sheet, UnreadableError]] = []
         try:
             for sheet in sheets_of(file.path, file.format, self._finder, advance):
                 for error in self._read_sheet(file, sheet):
                     if isinstance(error, NoHeaderError) and error.may_be_a_cover:
-                        covers.append((sheet, error))
+                        cover_sheets.append((sheet, error))
                     else:
                         self._fail(file, sheet.name, error)
                 self.notes += [f"{file.name}: {note}." for note in sheet.notes]
         except UnreadableError as error:
             self._fail(file, None, error)
         if any(summary.read for summary in self.summaries[summaries:]):
-            if names := [quoted(str(sheet.name)) for sheet, error in covers if error.line]:
+            if names := [quoted(str(sheet.name)) for sheet, error in cover_sheets if error.line]:
                 self.notes.append(f"{file.name}: no records were found on sheet {listed(names)}.")
                 self._skipped += [f"{name} of {file.name}" for name in names]
         elif len(self._failures) == failures:
             no_rows = UnreadableError("has a header, but no rows; check the export")
-            sheet_name, fault = next(((sheet.name, error) for sheet, error in covers if error.line), (None, None))
+            sheet_name, fault = next(((sheet.name, error) for sheet, error in cover_sheets if error.line), (None, None))
             is_empty = UnreadableError("has no rows; check the export")
             self._fail(file, *((None, no_rows) if len(self.summaries) > summaries else (sheet_name, fault or is_empty)))
 
     def _read_sheet(self, file: InputFile, sheet: Sheet) -> list[UnreadableError]:
-        """What stands before a fault is kept."""
+        """Read one sheet and return its errors. The rows before an error are kept."""
         readers: dict[Layout, SheetReader] = {}
         errors = []
         try:
@@ -151,6 +157,7 @@ def _wrong_totals(summary: SheetSummary) -> Iterator[Finding]:
 
 
 def sheet_coverage(summaries: Sequence[SheetSummary], options: ReadingOptions) -> Iterator[Coverage]:
+    """Coverage entries for the `--columns` headings that no file has, the unread columns and the total rows."""
     yield from _absent_headings(summaries, options)
     yield from _unread_columns(summaries)
     yield from _totals(summaries)
@@ -195,7 +202,10 @@ def _totals(summaries: Sequence[SheetSummary]) -> Iterator[Coverage]:
 
 
 def _absent_headings(summaries: Sequence[SheetSummary], options: ReadingOptions) -> Iterator[Coverage]:
-    """One columns file may serve logs and counts, so a line for a kind of sheet that was not given is no fault."""
+    """A coverage entry for each heading that the columns file names and no file has.
+
+    One columns file may serve logs and counts, so a line for a kind of sheet that was not given is only out of scope.
+    """
     headers = [header for each in summaries for header in each.headers]
     headings = list(dict.fromkeys(heading for header in headers for heading in header.headings if heading))
     present = {key for heading in headings for key in spellings_of(heading)}

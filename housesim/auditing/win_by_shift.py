@@ -1,4 +1,4 @@
-"""What the house took by the hands, table by table and shift by shift. A count sheet is held against this."""
+"""The house's win according to the recorded hands, by table and shift. A count sheet is checked against it."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -13,7 +13,7 @@ from housesim.config.changes import table_key
 
 
 class HandTable(NamedTuple):
-    """The pit and the poker room may each have a table of one name."""
+    """A table at which hands were recorded. The pit and the poker room may each have a table of the same name."""
 
     key: str
     is_poker: bool
@@ -21,13 +21,16 @@ class HandTable(NamedTuple):
 
 @dataclass
 class ShiftWin:
+    """The house's win, number of hands and jackpot drop at one table in one shift or gaming day."""
+
     win: int = 0
     hands: int = 0
     in_doubt: int = 0
-    """Hands that give no result that can be trusted."""
+    """How many of the hands have no result that can be trusted."""
     jackpot_drop: int = 0
 
     def add(self, other: "ShiftWin") -> None:
+        """Add another set of totals to this one."""
         self.win += other.win
         self.hands += other.hands
         self.in_doubt += other.in_doubt
@@ -35,7 +38,10 @@ class ShiftWin:
 
 
 class WinByShift:
-    """A banked table takes the stakes less the payouts. A poker table takes its rake and its fees."""
+    """Accumulates the house's win from recorded hands, by currency, table, gaming day and shift.
+
+    A house-banked table wins the stakes less the payouts. A poker table wins its rake and fees.
+    """
 
     def __init__(self, settings: AuditSettings) -> None:
         self.starts = shift_starts(settings) or {"": 0}
@@ -53,11 +59,12 @@ class WinByShift:
         self.log_game = ""
 
     def table(self, name: str | None, is_poker: bool = False) -> HandTable:
+        """The key for the table of this name. The first spelling seen is kept in `names`."""
         self.names.setdefault(table := HandTable(table_key(name or ""), is_poker), name)
         return table
 
     def add_poker_hand(self, currency: str, name: str | None, at: datetime | date | None, taken: ShiftWin) -> None:
-        """`at` is on the casino's clock. A date alone is taken for a gaming day."""
+        """Add one poker hand's rake and fees to its shift. `at` is casino time; a date alone is a gaming day."""
         table = self.table(name, is_poker=True)
         if at is None or at.year <= date.min.year:
             self.untimed.add(table)
