@@ -1,4 +1,4 @@
-"""Win and hold from the count sheets, and the count against the hands."""
+"""Win and hold from the count sheets, and the counted win checked against the logged hands."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _COLUMNS = (
     *(Column(name, name.replace("_", " ").capitalize(), Kind.MONEY) for name in MARKERS),
 )
 _DROP, _WIN = 4, 5
-"""Places in a line, which starts with its name."""
+"""The indexes of the drop and the win in a table row, whose first cell is its name."""
 _COMPARISON_COLUMNS = (
     Column("table", "Table"),
     Column("day", "Gaming day", holds_dates=True),
@@ -76,6 +76,10 @@ class _Sums:
 def count_parts(
     check: CountCheck, comparisons: Sequence[Comparison]
 ) -> tuple[list[Figure], list[Section], dict[str, Any]]:
+    """The headline figures, sections and JSON (by currency) for an audit's count sheets.
+
+    They give win and hold by table and period, and `comparisons` of the counted win with the table log's.
+    """
     figures, sections = [], []
     data: dict[str, dict[str, Any]] = {}
     currencies = sorted({row.currency for row in check.rows}, key=lambda currency: currency.code)

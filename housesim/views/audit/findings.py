@@ -20,18 +20,20 @@ _MONEY = ("expected", "actual")
 
 
 def findings_data(findings: pl.DataFrame) -> list[dict[str, Any]]:
+    """The first MAX_IN_JSON findings or unchecked records as JSON objects, with decimal amounts and ISO times."""
     rows = findings[:MAX_IN_JSON].with_columns(pl.col("time").dt.strftime("%Y-%m-%dT%H:%M:%S")).to_dicts()
     for row in rows:
         row.update({key: CURRENCIES[row["currency"]].decimal(row[key]) for key in _MONEY if row[key] is not None})
     return rows
 
 
-def omitted(findings: pl.DataFrame) -> int:
+def omitted_from_json(findings: pl.DataFrame) -> int:
+    """How many of `findings` the JSON leaves out because of its limit, MAX_IN_JSON."""
     return max(findings.height - MAX_IN_JSON, 0)
 
 
 def findings_frame(findings: pl.DataFrame) -> pl.DataFrame:
-    """With money as decimals, and the message last."""
+    """The findings as a frame for export, with money as decimals, a `difference` column, and the message last."""
     currencies = [CURRENCIES[code] for code in findings["currency"].drop_nulls().unique()]
     places = max((currency.places for currency in currencies), default=0)
     scales = {currency.code: 10**currency.places for currency in currencies}
@@ -42,6 +44,10 @@ def findings_frame(findings: pl.DataFrame) -> pl.DataFrame:
 
 
 def findings_section(findings: pl.DataFrame, names: Mapping[str, str]) -> Iterator[Section]:
+    """Yield the Findings section, with the first few of each kind, unless there are no findings.
+
+    `names` maps each input file's label to the short name shown.
+    """
     sizes = dict(findings.group_by("kind").len().rows())
     blocks: list[Block] = []
     for kind in (kind for kind in FindingKind if kind in sizes):
@@ -56,11 +62,16 @@ def findings_section(findings: pl.DataFrame, names: Mapping[str, str]) -> Iterat
 
 
 def unchecked_section(unchecked: pl.DataFrame, names: Mapping[str, str]) -> Iterator[Section]:
+    """Yield the section that lists the first few records that could not be checked, unless there are none.
+
+    `names` maps each input file's label to the short name shown.
+    """
     if unchecked.height:
         yield Section("Not checked", [_table("", unchecked[:_MAX_OF_A_KIND], unchecked.height, names, "unchecked")])
 
 
 def unchecked_notes(unchecked: pl.DataFrame) -> list[str]:
+    """A sentence for each of the most common reasons why records were not checked, and one for all the rest."""
     reasons = unchecked.group_by("message").len().sort("len", "message", descending=[True, False])
     notes = [f"{counted(number, 'record')} not checked: {reason}." for reason, number in reasons[:_MAX_REASONS].rows()]
     rest = int(reasons["len"][_MAX_REASONS:].sum())

@@ -1,4 +1,4 @@
-"""The money of audited hand histories, as JSON keys and as pages."""
+"""The rake and ledger of audited poker hand histories, as JSON keys and as report sections."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -50,6 +50,7 @@ class HistoryPages:
         self._totals, self._lookup, self._inferred = results.totals, results.rules, results.schedules
 
     def figures(self) -> list[Figure]:
+        """A headline figure for the recorded rake in each currency that has any rake recorded or due."""
         return [
             Figure("Poker rake", each.currency.format(each.rake), self._rake_due_in_words(each))
             for each in self._totals
@@ -61,6 +62,7 @@ class HistoryPages:
         return f"as recorded; {due} is due" if self._lookup.rules else "as recorded"
 
     def data(self) -> dict[str, Any]:
+        """The JSON under `histories`: each currency's ledger as recorded and as due, and inferred rake schedules."""
         currencies = {}
         for totals in self._totals:
             recorded, due = (_ledger_data(ledger, totals.currency) for ledger in totals.ledgers())
@@ -73,6 +75,7 @@ class HistoryPages:
         return {"currencies": currencies, "schedules": schedules}
 
     def sections(self) -> list[Section]:
+        """The sections on the poker ledger, the rake by table and over time, and the rake schedule, if not empty."""
         ledgers = [_ledger_table(each) for each in self._totals if each.settled or each.rake]
         rakes = [block for each in self._totals if each.rake or each.rake_due for block in _rake_blocks(each)]
         parts = (
@@ -141,18 +144,18 @@ def _rake_blocks(totals: CurrencyTotals) -> Iterator[Block]:
 
 
 def _by_period(totals: CurrencyTotals) -> dict[str, RakeSum]:
-    """By the finest of hour, day, month and year that gives few enough bars. Hands with no time go by their order."""
+    """The rake by the finest of hour, day, month and year that fits a chart. Hands with no time go by their order."""
     hours = sorted({when for _, when in totals.sums if not isinstance(when, int)})
-    stretches = sorted({when for _, when in totals.sums if isinstance(when, int)})
+    buckets = sorted({when for _, when in totals.sums if isinstance(when, int)})
     labels: dict[tuple[date, int] | int, str] = {}
     for length in (len("2026-03-01 20:00"), len("2026-03-01"), len("2026-03"), len("2026")):
         labels = {(day, hour): f"{day.isoformat()} {hour:02}:00"[:length] for day, hour in hours}
         if len(set(labels.values())) <= _MAX_BARS:
             break
     width = HANDS_PER_BUCKET * -(-totals.settled // (HANDS_PER_BUCKET * _MAX_BARS // 2))
-    for stretch in stretches:
-        first = stretch * HANDS_PER_BUCKET // width * width
-        labels[stretch] = "No time given" if hours else f"Hands {first + 1:,} to {min(first + width, totals.settled):,}"
+    for bucket in buckets:
+        first = bucket * HANDS_PER_BUCKET // width * width
+        labels[bucket] = "No time given" if hours else f"Hands {first + 1:,} to {min(first + width, totals.settled):,}"
     sums = {label: RakeSum() for label in labels.values()}
     for (_, when), total in totals.sums.items():
         sums[labels[when]].add(total)

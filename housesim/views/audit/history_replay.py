@@ -67,6 +67,8 @@ def history_replay_view(replayed: ReplayedHistory) -> CommandResult:
 
 
 class HandPage:
+    """Replays one recorded poker hand under its rules, to describe it in a report."""
+
     def __init__(self, record: HandRecord, rules: HandRules, result: HandCheckResult) -> None:
         self._record, self._rules, self._result = record, rules, result
         self._names, self._decimal, self._money = record.seating.names, record.currency.decimal, record.currency.format
@@ -74,6 +76,10 @@ class HandPage:
         self._state = self._replayer.state
 
     def blocks(self) -> list[Block]:
+        """The tables and sentences for the hand's streets, showdown, pots and payments.
+
+        A canceled hand gets one sentence, and a hand that cannot be replayed gets nothing.
+        """
         record, replayer = self._record, self._replayer
         if record.is_canceled:
             return ["The hand was cancelled."]

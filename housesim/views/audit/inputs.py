@@ -1,4 +1,4 @@
-"""What was read, and what became of each record."""
+"""An audit's input files, and how many records of each were checked, unchecked, rejected or duplicates."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -21,7 +21,7 @@ _COLUMNS = (
 
 
 def short_names(inputs: Sequence[Input]) -> dict[str, str]:
-    """A page gets forwarded, so it names a file's folders only as far as is needed to tell files apart."""
+    """The shortest unique ending of each input's path, by label. Reports get forwarded, so they show few folders."""
     parts = {each.label: each.label.replace("\\", "/").split("/") for each in inputs}
     names: dict[str, str] = {}
     for depth in range(1, max(map(len, parts.values())) + 1):
@@ -32,12 +32,14 @@ def short_names(inputs: Sequence[Input]) -> dict[str, str]:
 
 
 def without_folders(text: str, names: Mapping[str, str]) -> str:
+    """`text` with each input file's path replaced by its short name from `names`."""
     for label in sorted((label for label in names if label in text), key=len, reverse=True):
         text = text.replace(label, names[label])
     return text
 
 
 def inputs_data(audit: Audit) -> list[dict[str, Any]]:
+    """The JSON under `inputs`: each file's label, format, SHA-256 hash and record counts."""
     return [
         {"file": each.label, "format": each.format, "sha256": each.sha256, "records": asdict(each.counts)}
         for each in audit.inputs
@@ -45,6 +47,7 @@ def inputs_data(audit: Audit) -> list[dict[str, Any]]:
 
 
 def inputs_section(audit: Audit, names: Mapping[str, str]) -> Section:
+    """The Inputs section: how each file was read, and its record counts. `names` has the files' short names."""
     kinds: dict[str, dict[str, None]] = {}
     for sheet in audit.sheets:
         kinds.setdefault(sheet.file, {})[sheet.kind] = None

@@ -1,4 +1,4 @@
-"""The answer to `replay` for a table log: one deal, seat by seat, as recorded and as due."""
+"""The result of `replay` for a table log: one deal, seat by seat, as recorded and as due."""
 
 from typing import Any
 

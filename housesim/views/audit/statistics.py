@@ -1,4 +1,4 @@
-"""The win against its expectation, and the tests that were made."""
+"""A table log's actual win against its expected win, and the statistical tests of the deal and the decisions."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -43,6 +43,7 @@ _TEST_COLUMNS = (
 
 
 def statistics_data(statistics: LogStatistics, currency: Currency) -> dict[str, Any]:
+    """The JSON under `statistics`: actual and expected win, overall and by group, and each test's p-value."""
     tests = statistics.tests
     keys = ["name", *(column.key for column in _WIN_COLUMNS)]
     wins = {
@@ -69,6 +70,7 @@ def statistics_data(statistics: LogStatistics, currency: Currency) -> dict[str, 
 
 
 def statistics_sections(statistics: LogStatistics, currency: Currency) -> Iterator[Section]:
+    """Yield the sections on actual against expected win and on the statistical tests, unless they cover no rows."""
     if not statistics.wins[0].rows[0]:
         return
     method = (
@@ -92,7 +94,7 @@ def statistics_sections(statistics: LogStatistics, currency: Currency) -> Iterat
 
 
 def _win_rows(wins: GroupWins, tests: CorrectedTests, currency: Currency) -> list[tuple[Any, ...]]:
-    """Tables in order of name; the others from the least likely result."""
+    """A table row for each member of a group: gaming tables by name, dealers and players by largest z-score."""
     members = sorted(np.flatnonzero(wins.rows).tolist(), key=lambda member: wins.members[member] or "")
     if wins.group != "table":
         members.sort(key=lambda member: -round(abs(wins.score(member) or 0), 6))

@@ -1,4 +1,4 @@
-"""The answer to `audit`: the verdict, what was found, and then each kind of record's own sections."""
+"""The result of `audit`: the verdict, what was found, and then each kind of record's own sections."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +17,7 @@ from housesim.views.audit.findings import (
     findings_data,
     findings_frame,
     findings_section,
-    omitted,
+    omitted_from_json,
     unchecked_notes,
     unchecked_section,
 )
@@ -34,6 +34,7 @@ _STATUSES = {
 
 
 def audit_view(audit: Audit) -> CommandResult:
+    """The result of `audit`: its JSON, its report, and the frames of findings and unchecked records for export."""
     totals, names = _totals(audit), short_names(audit.inputs)
     diagnosis = [words for part in audit.parts for words in part.diagnosis]
     notes = [note for part in audit.parts for note in part.notes]
@@ -48,7 +49,7 @@ def audit_view(audit: Audit) -> CommandResult:
         "notes": [*unchecked_notes(audit.unchecked), *notes],
         "findings": findings_data(audit.findings),
         "unchecked": findings_data(audit.unchecked.drop("kind")),
-        "omitted": {"findings": omitted(audit.findings), "unchecked": omitted(audit.unchecked)},
+        "omitted": {"findings": omitted_from_json(audit.findings), "unchecked": omitted_from_json(audit.unchecked)},
         "inputs": inputs_data(audit),
     }
     parts = list(_parts_of(audit))
@@ -141,16 +142,19 @@ def _figures(audit: Audit, totals: dict[str, dict[str, int]]) -> Iterator[Figure
 
 
 def coverage_data(coverage: Sequence[Coverage]) -> list[dict[str, Any]]:
+    """The JSON under `coverage`: whether each check was made, was not made or is out of scope, with its message."""
     return [{"check": each.check, "status": each.status.value, "message": each.message} for each in coverage]
 
 
 def coverage_section(coverage: Sequence[Coverage], names: Mapping[str, str]) -> Section:
+    """The section that says what the audit did and did not compare. `names` has the input files' short names."""
     rows = [(_STATUSES[each.status], without_folders(each.message, names)) for each in coverage]
     columns = (Column("status", "Status"), Column("message", "What"))
     return Section("What was compared", [Table("coverage", "", columns, rows)])
 
 
 def coverage_in_the_verdict(coverage: Sequence[Coverage], names: Mapping[str, str]) -> list[str]:
+    """The first few coverage messages that are flagged for the verdict, and a pointer to the rest if there are more."""
     leading = [each for each in coverage if each.is_in_verdict]
     lines = [
         f"Out of scope. {each.message}" if each.status is CoverageStatus.OUT_OF_SCOPE else each.message

@@ -66,7 +66,7 @@ _EACH = (
 )
 _MAX_BARS = 24
 _MAX_SHOWN = 50
-_STRETCHES = 12
+_PERIODS_WITHOUT_TIMES = 12
 _PERIODS = (3600, 6 * 3600, DAY, 7 * DAY, 28 * DAY, 364 * DAY, 3640 * DAY)
 _COLUMNS = (
     Column("hands", "Hands checked", Kind.COUNT),
@@ -78,7 +78,7 @@ _COLUMNS = (
 
 
 def log_parts(results: LogAudit) -> tuple[list[Figure], list[Section], dict[str, Any]]:
-    """The headline figures, the sections and the JSON keys."""
+    """The headline figures, the sections and the JSON keys for an audit's table logs."""
     state, ledger, currency = results.checks.state, results.ledger, results.checks.state.currency
     titles = {sheet.file: PureWindowsPath(sheet.file).name for sheet in state.log.sheets}
     voids, voids_sections = voids_part(results.voids, currency, titles)
@@ -101,6 +101,7 @@ def log_parts(results: LogAudit) -> tuple[list[Figure], list[Section], dict[str,
 
 
 def ledger_figure(ledger: LogLedger, currency: Currency, is_partial: bool) -> Figure:
+    """The headline figure for the house win, as recorded and as due. `is_partial` says some rows went unchecked."""
     due = "as due" if ledger.house_win == ledger.house_win_due else f"{currency.format(ledger.house_win_due)} as due"
     return Figure(
         "House win, as recorded", currency.format(ledger.house_win), due + ", on the rows checked" * is_partial
@@ -108,12 +109,14 @@ def ledger_figure(ledger: LogLedger, currency: Currency, is_partial: bool) -> Fi
 
 
 def ledger_data(ledger: LogLedger, currency: Currency) -> dict[str, Any]:
+    """The JSON under `ledger`: stakes, payouts, payout errors and house win, in total and for each wager."""
     lines = _lines(ledger)
     wagers = {spot.name: {key: currency.decimal(units) for key, units in line.items()} for spot, line in lines.items()}
     return {"currency": currency.code, **_totals(lines, currency), "wagers": wagers}
 
 
 def ledger_section(ledger: LogLedger, currency: Currency) -> Section:
+    """The Ledger section: stakes, payouts, payout errors and house win for each wager, over the checked rows."""
     lines = _lines(ledger)
     rows: list[tuple[Cell, ...]] = [(spot, *map(currency.decimal, line.values())) for spot, line in lines.items()]
     total: tuple[Cell, ...] = ("Total", *_totals(lines, currency).values())
@@ -124,6 +127,7 @@ def ledger_section(ledger: LogLedger, currency: Currency) -> Section:
 
 
 def rules_section(versions: RuleVersions) -> Section:
+    """The Rules section: the game's rules as first given, then what differs in each other version of them."""
     first = rules_in_words(versions.settlers[0].rules)
     blocks = [Facts(versions.words[0].capitalize(), first)]
     for words, settler in sorted(zip(versions.words[1:], versions.settlers[1:], strict=True), key=lambda each: each[0]):
@@ -149,7 +153,7 @@ def _totals(lines: dict[Spot, dict[str, int]], currency: Currency) -> dict[str, 
 
 
 def corrections_part(checks: LogCheckResult) -> tuple[list[dict[str, Any]], list[Section]]:
-    """The JSON and the section that list each correction, and whether it put the payout right."""
+    """The JSON and the section that list each correction in the log, and whether it fixed the payout."""
     state, checked, corrections = checks.state, checks.checked, checks.corrections
     if not corrections:
         return [], []
@@ -175,7 +179,11 @@ def corrections_part(checks: LogCheckResult) -> tuple[list[dict[str, Any]], list
 
 
 def voids_part(voids: pl.DataFrame, currency: Currency, titles: dict[str, str]) -> tuple[dict[str, Any], list[Section]]:
-    """`voids` is as `check_voids` gives it, and `titles` has each file's name without its folders."""
+    """The JSON and the sections on voided hands and what they cost the house, by dealer, by player and one by one.
+
+    `voids` has a row for each void, with its stake and what was due had it been played. `titles` has each file's name
+    without its folders.
+    """
     keys = [column.key for column in _SUMS]
     if not voids.height:
         nothing = (0, currency.decimal(0), 0, 0, currency.decimal(0))
@@ -215,6 +223,7 @@ def _sums(voids: pl.DataFrame, currency: Currency) -> list[tuple[Cell, ...]]:
 
 
 def errors_section(state: LogAuditState, checked: SettledRows) -> Iterator[Section]:
+    """Yield the section that breaks down wrong payouts by table, dealer, player and period, unless there are none."""
     is_wrong = checked.values(lambda case: bool(case.differences))
     if not is_wrong.any():
         return
@@ -260,7 +269,7 @@ def errors_section(state: LogAuditState, checked: SettledRows) -> Iterator[Secti
 
 
 def _periods(state: LogAuditState, rows: Numbers) -> tuple[Numbers, Sequence[str]]:
-    """Equal spans of time or, in a log without times, of rows."""
+    """Each row's period, and the periods' names: equal spans of time or, in a log without times, of rows."""
     times = state.rows.time[rows]
     if NO_TIME < times.min() < times.max():
         length = next((each for each in _PERIODS if np.ptp(times) // each < _MAX_BARS - 2), _PERIODS[-1])
@@ -269,7 +278,7 @@ def _periods(state: LogAuditState, rows: Numbers) -> tuple[Numbers, Sequence[str
         moments = [datetime(1970, 1, 1) + timedelta(seconds=start + int(period) * length) for period in periods]
         spelling = "%Y-%m-%d %H:%M" if length < DAY else "%Y-%m-%d" if length == DAY else "From %Y-%m-%d"
         return codes, [moment.strftime(spelling) for moment in moments]
-    size = -(-len(rows) // _STRETCHES)
+    size = -(-len(rows) // _PERIODS_WITHOUT_TIMES)
     firsts = state.log.describe(rows[::size]).to_dicts()
     has_tables = len(state.log.tables.written) > 2
     names = [
