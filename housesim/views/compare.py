@@ -23,12 +23,12 @@ class Pair(Generic[Run]):
 
     @property
     def scope(self) -> dict[str, str]:
-        """The cells that lead each of this pair's rows in a CSV file."""
+        """The names of the two configs, which lead each of this pair's rows in a CSV file."""
         return {"base": self.base_name, "config": self.name}
 
     @property
     def going(self) -> str:
-        """The start of a sentence about what changes."""
+        """The words `Going from BASE to OTHER`, which start a sentence about what changes."""
         return f"Going from {self.base_name} to {self.name}"
 
 

@@ -1,4 +1,4 @@
-"""Picks the views for a kind of game. Each is imported when it is wanted, since some bring in compiled kernels."""
+"""Picks the views for a kind of game. Each is imported on demand, since some bring in compiled kernels."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ class GameViews(NamedTuple):
     run: type[RunView[Any]]
     compare: type[CompareView[Any]]
     replay: Callable[[Any], CommandResult]
-    """It takes what the game's `deal_again` gives."""
+    """Shows one replayed hand, given the result of the game's `deal_again`."""
 
 
 def views_of(game: Game) -> GameViews:
@@ -48,7 +48,7 @@ def views_of(game: Game) -> GameViews:
 
 
 def charged_table_in_words(game: Game) -> Mapping[str, str]:
-    """The rules that `check` shows for a game in which the house only charges, such as its rake."""
+    """The rules that `check` shows for a game that the house does not bank, such as its rake or fees, by label."""
     settings: Any = game.settings
     if game.kind is GameKind.MATCH:
         from housesim.views.thousand_points.rules import rules_in_words

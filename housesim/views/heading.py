@@ -1,4 +1,4 @@
-"""What opens the result of every command."""
+"""The JSON keys and verdict wording that the results of several commands share."""
 
 from typing import Any
 

@@ -55,7 +55,7 @@ class RunView(ABC, Generic[Run]):
 
     @abstractmethod
     def ledger_note(self) -> str:
-        """How the accounts add up."""
+        """The note under the ledger table, which says how the accounts add up."""
 
     @abstractmethod
     def findings(self) -> Verdict:
@@ -74,11 +74,11 @@ class RunView(ABC, Generic[Run]):
         return counted(self.run.count, f"simulated {self.settings.run_unit.removesuffix('s')}")
 
     def hands_in_all(self) -> str:
-        """For a run of whole events, how many hands they took."""
+        """For a run of tournaments or matches, a suffix such as ` of 5,000 hands in all`. Otherwise empty."""
         return ""
 
     def data(self) -> dict[str, Any]:
-        """The JSON keys that a comparison has for each of its runs too."""
+        """The run's JSON keys, as both `run` and each config of a `compare` give them."""
         return {**identity_data(self.settings), **self.game_data(), "ledger": ledger_data(self.books)}
 
     def verdict(self) -> Verdict:

@@ -30,7 +30,7 @@ _LEVEL_COLUMNS = (
     Column("average_stack", "Average stack", Kind.COUNT),
     Column("average_big_blinds", "In big blinds", Kind.MEAN),
 )
-# A level that few events reach would put their luck on a chart.
+# A level that few events reach is too noisy to chart.
 _MIN_SHARE_CHARTED = Fraction(1, 20)
 
 _PRIZE_COLUMNS = (
