@@ -299,7 +299,7 @@ def _fees_due(record: HandRecord, rules: HandRules, result: HandCheckResult) -> 
 
 
 def move_in_words(record: HandRecord, event: int) -> str:
-    """One packed event of a hand in words, without the player's name: "folds", "calls $2"."""
+    """One packed event of a hand in words, without the player's name: "folds", "calls $2.00"."""
     kind, _, value = parts_of(event)
     if not value and kind in _WORDS_FOR_NOTHING:
         return _WORDS_FOR_NOTHING[kind]
