@@ -123,7 +123,7 @@ def test_with_no_shift_times_whole_gaming_days_are_compared():
     assert [each["status"] for each in result["count"]["USD"]["against_log"]] == ["agrees", "agrees"]
     later = audit(rows, sheet, rules=massachusetts(audit={"gaming_day_starts": "08:00"}))
     assert found(later, "expected", "actual") == [("count_variance", "100.00", "50.00")]
-    assert any("does not cover 1 row of the count" in note for note in later["notes"])
+    assert any("do not cover 1 row of the count" in note for note in later["notes"])
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import json
 from decimal import Decimal
-from fractions import Fraction
 from pathlib import Path
 
 import polars as pl
@@ -144,7 +143,7 @@ def test_check_holds_a_side_bet_to_a_rule(run):
 def test_design_finds_a_paytable_that_has_the_edge_that_it_claims(run):
     path, wager = run[0], last_side_bet(run[0])
     edge = run[1].wagers[wager].house_edge_exact
-    goal = (float(edge + Fraction(1, 1000)), float(edge + Fraction(3, 10)))
+    goal = (f"{float(edge) + 0.001:.2%}", f"{float(edge) + 0.3:.2%}")
     found = housesim.design(path, wager=wager, edge=goal, jurisdiction="none", top=1, out="found.yaml")
     config = {"extends": str(path), "paytables": {wager: str(Path("found.yaml").absolute())}}
     assert housesim.edge(config).seats[0].wagers[wager].house_edge_exact == found.candidates[0].house_edge_exact > edge

@@ -222,7 +222,7 @@ def test_a_jackpot_drop_is_not_the_houses():
     assert Audit(text, rules=FIVE_PERCENT).money == [("wrong_rake", "jackpot_drop", 0, 100)]
 
 
-def test_a_cancelled_hand_pays_back_no_more_than_was_posted():
+def test_a_canceled_hand_pays_back_no_more_than_was_posted():
     text = stars(HOLDEM, {"A": "$50"}, "A: posts small blind $1; Z: is sitting out; Hand cancelled", "")
     text = text.replace("Total pot ", "Seat 1: A (button) collected ($0)")
     Audit(text).passes()

@@ -1,4 +1,4 @@
-"""What each release gave, and how today's results are held against it. `verify` has no part in this comparison."""
+"""What each release gave, and how today's results are checked against it. `verify` has no part in this comparison."""
 
 import csv
 import json

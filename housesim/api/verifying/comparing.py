@@ -159,7 +159,7 @@ class ReportComparison:
             places = listed(islice(dict.fromkeys(each.where for each in doubtful), MAX_PER_FILE))
             self._findings.doubt(name, f"{name} could not be matched with what recomputing gives at {places}.")
         if found[Change.REWORDED]:
-            self._findings.doubt(name, f"{name} has sentences that this release words otherwise.", in_figures=False)
+            self._findings.doubt(name, f"{name} has sentences that this release words differently.", in_figures=False)
         return not any(found.values())
 
     def _is_harmless(self, name: str, change: Change, mismatch: Mismatch) -> bool:

@@ -147,7 +147,7 @@ def _state_coverage(
         check.coverage.append(out_of_scope("win_by_shift", message))
     if beyond:
         check.notes.append(
-            f"The log does not cover {counted(len(beyond), 'row')} of the count: other tables, or other days."
+            f"The hands do not cover {counted(len(beyond), 'row')} of the count: other tables, or other days."
         )
     excused = {table_key(name) for name in check.settings.tables_without_hands or ()}
     has_no_hands = {row.table: bool(excused & {table_key(row.table), table_key(row.game)}) for row in beyond}
@@ -161,7 +161,7 @@ def _state_coverage(
         check.coverage.append(not_compared("count_without_hands", message))
     if uncounted:
         names = [name or "a table that is not named" for name in uncounted]
-        message = f"Hands with no row in the count to hold them against, at {first_few(names)}."
+        message = f"Hands with no row in the count to check them against, at {first_few(names)}."
         check.coverage.append(not_compared("hands_without_count", message))
 
 

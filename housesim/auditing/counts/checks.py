@@ -52,7 +52,7 @@ class CountCheck:
     def leave_uncompared(self, rows: Sequence[CountRow], source: str, reason: str) -> None:
         """List rows as unchecked, because their win could not be compared with `source`, such as "the log"."""
         self.uncompared += rows
-        message = f"its win was not held against {source}, since {reason}"
+        message = f"its win was not checked against {source}, since {reason}"
         self.findings += [
             Finding(FindingKind.UNCHECKED, row.summary.file, row.line, message, table=row.table) for row in rows
         ]
@@ -107,7 +107,7 @@ def check_counts(rows: Sequence[CountRow], settings: AuditSettings, has_rejected
         openings += max(len(opened) - 1, 0)
     report_drift(check, Drift("opener_drift", "the opener", "the closer before it", "changeover"), drifts)
     if rows and not openings:
-        check.notes.append("No table has two shifts in the count sheet, so no opener was held against a closer.")
+        check.notes.append("No table has two shifts in the count sheet, so no opener was checked against a closer.")
         check.coverage.append(out_of_scope("openers", "The openers: no table has an earlier shift in the count."))
     elif check.changeovers:
         openers = counted(check.changeovers, "opener")
@@ -124,7 +124,9 @@ def _check_shift(check: CountCheck, copies: Sequence[CountRow]) -> None:
                 FindingKind.CONFLICTING_RECORD, row, f"this table and shift are also at {place}, with other amounts"
             )
         for row in copies:
-            check.report(FindingKind.UNCHECKED, row, "another row tells this shift otherwise, and either may be right")
+            check.report(
+                FindingKind.UNCHECKED, row, "another row has other figures for this shift, and either may be right"
+            )
         check.in_conflict += copies
         return
     check.rows.append(first)

@@ -204,21 +204,21 @@ def _check_canceled(record: HandRecord) -> HandCheckResult:
     """
     result, results, money = HandCheckResult(notes=[HandNote.CANCELED]), record.results, record.currency.format
     if any(parts_of(event)[0] <= Event.BRING_IN for event in record.events):
-        result.unchecked = "it was cancelled during the betting, and the record does not say what was handed back"
+        result.unchecked = "it was canceled during the betting, and the record does not say what was handed back"
         return result
     nothing = [0] * len(record.seating.names)
     paid = map(max, map(add, results.collected or nothing, results.uncalled or nothing), results.summary or nothing)
     for player, (got, posted) in enumerate(zip(paid, record.seating.dead_posts, strict=True)):
         if got > posted:
             name = record.seating.names[player]
-            message = f"{name} was paid {money(got)} in a cancelled hand, and posted {money(posted)}"
+            message = f"{name} was paid {money(got)} in a canceled hand, and posted {money(posted)}"
             result.findings.append(
                 hand_finding(
                     record, FindingKind.OVERPAID, message, player=player, wager="pot", expected=posted, actual=got
                 )
             )
     if results.rake:
-        message = f"a rake of {money(results.rake)} was taken from a cancelled hand"
+        message = f"a rake of {money(results.rake)} was taken from a canceled hand"
         result.findings.append(
             hand_finding(record, FindingKind.WRONG_RAKE, message, wager="rake", expected=0, actual=results.rake)
         )

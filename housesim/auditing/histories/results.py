@@ -39,7 +39,7 @@ class HandNote(StrEnum):
     CASH_OUT = "a player cashed out; that is paid outside the pot, and its price is not checked"
     JACKPOT_PAID = "a jackpot was paid; the fund is not in the record, so the amount is not checked"
     TIME_FEE = "the rules charge by time; the size of each recorded fee is checked, but not when it fell due"
-    CANCELED = "the hand was cancelled; it is checked only for rake, and for paying out more than was posted"
+    CANCELED = "the hand was canceled; it is checked only for rake, and for paying out more than was posted"
 
 
 def hand_finding(

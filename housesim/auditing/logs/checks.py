@@ -49,7 +49,7 @@ def check_log(
         state.notes.append(STARTS_AGAIN)
     if nameless := np.count_nonzero(~state.has_id):
         state.notes.append(
-            f"With no hand id, the cards of {counted(int(nameless), 'row')} were not held against the other seats'."
+            f"With no hand id, the cards of {counted(int(nameless), 'row')} were not checked against the other seats'."
         )
     step()
     find_duplicates(state)

@@ -120,7 +120,7 @@ def find_duplicates(state: LogAuditState) -> None:
         state.report(FindingKind.CONFLICTING_RECORD, later, message)
         state.is_in_conflict[earlier] = state.is_in_conflict[later] = True
         state.mark_unchecked(
-            np.union1d(earlier, later), "another row tells this hand otherwise, and either may be right"
+            np.union1d(earlier, later), "another row gives this hand differently, and either may be right"
         )
 
 

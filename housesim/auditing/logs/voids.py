@@ -89,5 +89,5 @@ def _report(state: LogAuditState, rows: Numbers, voids: pl.DataFrame) -> None:
     fates = f"{is_losing.sum():,} would have lost, and {is_winning.sum():,} would have won"
     if unknown := voids["due"].null_count():
         fates += f"; {unknown:,} could not be judged, for lack of a whole hand"
-    message = f"{counted(len(rows), 'void')} in the log, held against the cards of the deal: {fates}."
+    message = f"{counted(len(rows), 'void')} in the log, checked against the cards of the deal: {fates}."
     state.coverage.append(compared("voids", message, is_in_verdict=True))

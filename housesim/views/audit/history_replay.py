@@ -82,7 +82,7 @@ class HandPage:
         """
         record, replayer = self._record, self._replayer
         if record.is_canceled:
-            return ["The hand was cancelled."]
+            return ["The hand was canceled."]
         try:
             replayer.begin(record, self._rules.by_game[record.game])
         except UnsupportedHandError:
