@@ -117,6 +117,14 @@ class HandSpace:
                 bits &= lookup.bits(self.sets_of(lookup.cards)[hands])[:, None] | lookup.tables.waived[: len(SHOWDOWNS)]
         return bits
 
+    def line_classes(self, bets: Sequence[BetKey]) -> tuple[Numbers, Numbers]:
+        """The hands gathered by the lines that they leave for these bets: one hand of each class, and each's class."""
+        examples, classes = np.zeros(1, np.intp), np.zeros(len(self), np.intp)
+        for bits in (column for bet in bets for column in self.lines_left(bet).T):
+            numbers = np.unique(bits, return_inverse=True)[1]
+            _, examples, classes = np.unique(classes * len(self) + numbers, return_index=True, return_inverse=True)
+        return examples, classes
+
     def subsets(self, size: int) -> Numbers:
         """`[subset, hand]`: the number of each choice of `size` of a hand's cards."""
         chosen = (self.hands.cards[list(rows)] for rows in combinations(range(len(self.positions)), size))

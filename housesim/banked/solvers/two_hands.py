@@ -39,6 +39,7 @@ from housesim.banked.solvers.hand_pairs import (
     lookups_needed,
     piles_of,
     subset_rows,
+    ways_of,
 )
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.rankings import Hand, Ranking
@@ -51,6 +52,9 @@ SIDE_BET_SAMPLE = 10_000_000
 
 _MAX_CARDS_IN_A_HAND = 3
 _DEALS_AT_ONCE = 250_000
+_LOOKUPS_PER_CLASS = 600
+# More pairs of a suit class and a line class would take over a few hundred megabytes.
+_MAX_CLASS_PAIRS = 1_200_000
 # No run reaches this chunk, so a run never repeats the sample that it is checked against.
 _SAMPLE_CHUNK = 2**40
 
@@ -105,11 +109,14 @@ class Counts(NamedTuple):
 
     @classmethod
     def gathered(cls, info_sets: Numbers, keys: Numbers, deals: Numbers) -> "Counts":
-        """The Counts of these entries, without those that no deal gives."""
+        """The Counts of these entries, with equal ones added up, and without those that no deal gives."""
         distinct, situations = np.unique(keys[deals > 0], return_inverse=True)
         if len(distinct) > MAX_SITUATIONS:
             raise InputError(TOO_MANY_RESULTS)
-        return cls(info_sets[deals > 0], situations, deals[deals > 0], distinct)
+        pairs, pair_of_entry = np.unique(info_sets[deals > 0] * len(distinct) + situations, return_inverse=True)
+        totals = np.zeros(len(pairs), np.int64)
+        np.add.at(totals, pair_of_entry, deals[deals > 0])
+        return cls(*np.divmod(pairs, len(distinct)), totals, distinct)
 
 
 def solver_for(rules: Rules, side_bets: Collection[str], has_hole_carder: bool = False) -> "TwoHandSolver":
@@ -147,10 +154,7 @@ class TwoHandSolver:
 
     def __init__(self, spec: CountSpec) -> None:
         self.spec, self._sizes = spec, dict(spec.cards)
-        joint_bets: list[LineMatcher] = []
-        for matcher in spec.matchers:
-            if self._should_count_with(joint_bets, matcher):
-                joint_bets.append(matcher)
+        joint_bets = self._choose_joint_bets()
         separate = [matcher for matcher in spec.matchers if matcher not in joint_bets]
         self.keys = SituationKeys(spec.ranking, [*joint_bets, *separate])
         self.separate = [self.keys.bets[matcher.name] for matcher in separate]
@@ -173,15 +177,32 @@ class TwoHandSolver:
         groups.append([position for position in used if position[0] == EXTRA])
         return Symmetry.of(tests), [piles_of(positions, (test.cards for test in tests)) for positions in groups]
 
-    def _should_count_with(self, joint_bets: Sequence[LineMatcher], matcher: LineMatcher) -> bool:
-        """Whether to count a bet with the others. A slow count is made only if no quick one gives its exact edge."""
-        if matcher.groups <= {PLAYER} or (work := self._lookups_needed([*joint_bets, matcher])) <= QUICK_LOOKUPS:
-            return True
-        is_needed = matcher.name in self.spec.needing_joint_count or not is_countable_on_own_cards(BetKey(matcher, 1))
-        return is_needed and work <= MAX_LOOKUPS
+    def _choose_joint_bets(self) -> list[LineMatcher]:
+        """The bets to count together. A slow count is made only for one that has no other way to an exact edge."""
+        chosen = [each for each in self.spec.matchers if each.groups <= {PLAYER}]
+        others = [each for each in self.spec.matchers if each not in chosen]
+        is_needed = {
+            each: each.name in self.spec.needing_joint_count or not is_countable_on_own_cards(BetKey(each, 1))
+            for each in others
+        }
+        for matcher in sorted(others, key=lambda each: not is_needed[each]):
+            together = [*chosen, matcher]
+            work = min(self._work_by_pair(together), inf if self.spec.seen else self._work_by_class(together))
+            if work <= (MAX_LOOKUPS if is_needed[matcher] else QUICK_LOOKUPS):
+                chosen.append(matcher)
+        return [each for each in self.spec.matchers if each in chosen]
 
-    def _lookups_needed(self, matchers: Sequence[LineMatcher]) -> float:
-        """About how much work it is to count these bets together; infinite if that cannot be done."""
+    def _work_by_class(self, matchers: Sequence[LineMatcher]) -> float:
+        """About how many lookups `_count_by_class` takes for these bets; infinite if it cannot count them."""
+        bets = [BetKey(each, 1) for each in matchers if not each.groups <= {PLAYER}]
+        if any(lookup.groups not in ({PLAYER}, {DEALER}) for bet in bets for lookup in bet.tables.lookups):
+            return inf
+        symmetry, (player, dealer, _) = self._layout(matchers)
+        entries = ways_of(player) / len(symmetry.swaps) * len(hand_space(dealer).line_classes(bets)[0])
+        return entries * _LOOKUPS_PER_CLASS if entries <= _MAX_CLASS_PAIRS else inf
+
+    def _work_by_pair(self, matchers: Sequence[LineMatcher]) -> float:
+        """About how many lookups `_count_by_pair` takes for these bets; infinite if it cannot count them."""
         symmetry, (player, dealer, extra) = self._layout(matchers)
         with_extra = [each for each in matchers if EXTRA in each.groups]
         if with_extra and (self.spec.seen or sum(map(len, extra)) > _MAX_CARDS_IN_A_HAND):
@@ -228,26 +249,37 @@ class TwoHandSolver:
     def counts(self, sees_a_card: bool) -> Counts:
         """The exact count. Its keys leave out the bets that are counted separately."""
         if (sees_a_card, True) not in self._counts:
-            is_plain = not (sees_a_card or self._bets_on(DEALER) or self._bets_on(EXTRA))
-            self._counts[sees_a_card, True] = self._count_showdowns() if is_plain else self._count_deals(sees_a_card)
+            bets = [bet.matcher for bet in self._joint_bets]
+            by_class = not sees_a_card and self._work_by_class(bets) <= self._work_by_pair(bets)
+            self._counts[sees_a_card, True] = self._count_by_class() if by_class else self._count_by_pair(sees_a_card)
         return self._counts[sees_a_card, True]
 
-    def _count_showdowns(self) -> Counts:
-        """Where only the strength of the dealer's hand matters, by inclusion and exclusion of the player's cards."""
-        representatives, stride = self.classes.representatives, len(self.spec.ranking.hands) + 1
-        own = self.strengths[representatives].astype(np.int64)
-        zeros = np.zeros_like(own)
+    def _count_by_class(self) -> Counts:
+        """The count where no test looks at both hands, so that a dealer's hand is only a strength and a line class.
+
+        The dealer's hands that share no card with the player's are counted by inclusion and exclusion.
+        """
+        representatives, bets = self.classes.representatives, self._bets_on(DEALER)
+        examples, classes = self.dealer.line_classes(bets)
+        own, stride = self.strengths[representatives].astype(np.int64), len(self.spec.ranking.hands) + 1
+        zeros, span = np.zeros_like(own), stride * len(examples)
         # Between two of these strengths, all the dealer's hands give one showdown.
         edges = np.sort([zeros, own, own + 1, zeros + self.qualifier, zeros + stride - 1], axis=0)
-        within = np.zeros_like(edges[1:])
+        bounds = edges + stride * np.arange(len(examples))[:, None, None]
+        deals = np.zeros_like(bounds[:, 1:])
         for size in range(min(self._sizes.values()) + 1):
-            holding = np.sort((self.dealer.subsets(size) * stride + self.dealer_strengths).ravel())
+            holding = np.sort((self.dealer.subsets(size) * span + classes * stride + self.dealer_strengths).ravel())
             for subsets in self.player.subsets(size)[:, representatives]:
-                within += (-1) ** size * np.diff(np.searchsorted(holding, subsets * stride + edges), axis=0)
-        keys = self.keys_by_showdown[representatives, showdown_number(own, edges[:-1], self.qualifier)]
-        return Counts.gathered(np.repeat(np.arange(len(own)), len(within)), keys.T.ravel(), within.T.ravel())
+                deals += (-1) ** size * np.diff(np.searchsorted(holding, subsets * span + bounds), axis=1)
+        showdowns, info_sets = showdown_number(own, edges[:-1], self.qualifier), np.arange(len(own))
+        keys = self.keys_by_showdown[representatives, showdowns] + np.zeros_like(deals)
+        for bet in bets:
+            players = self.player.lines_left(bet, representatives)[info_sets, showdowns]
+            keys += bet.parts(players & self.dealer.lines_left(bet, examples)[:, showdowns])
+        return Counts.gathered(np.repeat(info_sets, deals.size // len(own)), keys.T.ravel(), deals.T.ravel())
 
-    def _count_deals(self, sees_a_card: bool) -> Counts:
+    def _count_by_pair(self, sees_a_card: bool) -> Counts:
+        """The count that takes each class of the player's hands against every hand of the dealer's."""
         parts = []
         for representative, (keys, counts) in enumerate(self._against_each_representative(sees_a_card)):
             cards, places = np.nonzero(counts)
