@@ -95,6 +95,8 @@ class DesignJob:
         names = {alias: name for name in table.paytable_spots for alias in (name, table.wager_of(name).name)}
         name = choose(text, names)
         if not table.paytables.get(name):
+            if table.prize_lines(name) and name in table.paytables:
+                raise ValueError(f"{name} pays only fixed prizes, and the search varies only odds; try 'compare'")
             advice = f"add one under 'paytables:' as {name}; 'housesim list' shows some"
             raise ValueError(f"the config has no paytable to start from; {advice}")
         wager = table.wager_of(name)

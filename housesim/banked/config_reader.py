@@ -76,6 +76,10 @@ def _check(settings: Any, rules: Rules, tree: ConfigTree) -> None:
     for bet in rules.bets:
         if (paytable := dict(settings.paytables).get(bet.paytable)) is not None:
             _check_paytable(bet, paytable, tree)
+            tree.warnings += _overridden_pays(bet, rules.definition)
+        elif bet.is_offered:
+            skipped = "has no pays, here or in a paytable, so it is skipped; add them, or 'optional: true'"
+            tree.warnings += [_about(bet, line, skipped) for line in _lines_that_win_nothing(bet)]
         if bet.is_offered:
             tree.warnings += [never_paid(bet, line) for line in bet.lines if _is_covered(bet, line)]
 
@@ -103,8 +107,12 @@ def _check_progressive(settings: Any, rules: Rules, tree: ConfigTree) -> None:
     given = {"bet": meter.bet, "seed": meter.seed, "contribution": written and written.contribution is not None}
     if lacking := [key for key, is_given in given.items() if not is_given]:
         example = "'rules: {progressive: {bet: 1, seed: 1000, contribution: 17%}}'"
-        where = path if written else ("paytables", str(offered[0].paytable))
-        tree.add_error(where, f"progressive: needs its {listed(lacking)}; write them as in {example}")
+        message = f"progressive: needs its {listed(lacking)}; write them as in {example}"
+        if written or not offered[0].is_custom:
+            tree.add_error(path if written else ("paytables", str(offered[0].paytable)), message)
+        else:
+            jackpot = next(line.written for line in offered[0].lines if line.written and line.meter_share)
+            tree.problems.add(jackpot.problem(message))
     elif meter.bet * meter.contribution != meter.added_per_bet:
         fault = f"this share of {money(meter.bet)} is not a multiple of {money(1)}"
         tree.add_error((*path, "contribution"), f"contribution: {fault}; write one that is")
@@ -155,12 +163,26 @@ def _check_paytable(bet: Bet, paytable: Any, tree: ConfigTree) -> None:
     elif not written and tree.is_valid(*path):
         usual = (line.key for line in bet.paytable_lines if not bet.wider_lines(line))
         tree.add_error(path, f"{name}: the paytable has no lines; write them as in '{next(usual, 'flush')}: 40 to 1'")
-    elif missing := [line.key for line in bet.lines if not (line.pays or line.is_optional or bet.wider_lines(line))]:
+    elif missing := [line.key for line in _lines_that_win_nothing(bet)]:
         tree.warn(path, f"{name}: the paytable has no line for {listed(missing, 'or')}, so that hand wins nothing")
     odds = [(line.key, line.pays.value) for line in written if line.pays and line.pays.kind is PayKind.ODDS]
     for (stronger, less), (weaker, more) in pairwise(odds):
         if less < more:
             tree.warn((*path, stronger), f"{name}: {stronger} pays less than {weaker}, which is a weaker hand")
+
+
+def _lines_that_win_nothing(bet: Bet) -> list[Line]:
+    return [line for line in bet.lines if not (line.pays or line.is_optional or bet.wider_lines(line))]
+
+
+def _overridden_pays(bet: Bet, definition: Definition) -> list[Problem]:
+    """A bet that replaces one of the game's may inherit that one's paytable without its writer knowing."""
+    if not bet.replaces_a_bet:
+        return []
+    defined = next(each for each in definition.bets if each.name == bet.name)
+    advice = f"is paid by the paytable, not by its own pays; to use those, set 'paytables: {{{bet.paytable}: none}}'"
+    pairs = zip(defined.lines, bet.lines, strict=True)
+    return [_about(bet, line, advice) for line, paid in pairs if line.pays not in (None, paid.pays)][:1]
 
 
 def _is_covered(bet: Bet, line: Line) -> bool:
@@ -170,6 +192,12 @@ def _is_covered(bet: Bet, line: Line) -> bool:
 
 def never_paid(bet: Bet, line: Line) -> Problem:
     """The warning for a line that no deal is paid on."""
-    assert line.written is not None
+    if line is bet.lines[0] or not line.conditions.showdowns:
+        return _about(bet, line, "can never pay: no deal meets all its conditions; correct it")
     advice = "every hand that fits it fits an earlier line, or none fits it; move it up, or correct it"
-    return line.written.problem(f"{bet.name}: the line {line.key} can never pay: {advice}")
+    return _about(bet, line, f"can never pay: {advice}")
+
+
+def _about(bet: Bet, line: Line, words: str) -> Problem:
+    assert line.written is not None
+    return line.written.problem(f"{bet.name}: the line {line.key} {words}")

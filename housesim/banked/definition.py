@@ -151,6 +151,8 @@ class Bet:
     cards_in_words: str = ""
     is_custom: bool = False
     """Whether a user wrote it, so that reports spell out its cards and conditions."""
+    replaces_a_bet: bool = False
+    """Whether a config wrote it in place of one that comes with the game."""
     is_offered: bool = True
     is_forfeited: bool = False
     """Whether a side bet is lost on a fold."""

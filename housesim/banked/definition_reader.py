@@ -34,7 +34,7 @@ MAX_EXAMPLES = 200
 
 _MAX_SEATS = 9
 _MAX_TIMES = 20
-_MAX_PLAYS = 500
+_MAX_PATHS = 500
 _USUAL_SEATS = 6
 # A bet's name is also a column of a log, an account in the ledger and a wager in JSON.
 _RESERVED = {
@@ -87,6 +87,7 @@ def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> D
         is_custom,
     )
     examples = keys.groups("examples")
+    keys.reject_blank_keys("name", "decisions", "bonuses", "side_bets", "examples")
     keys.reject_unknown_keys()
     problems.raise_any()
     _check_decisions(keys, definition)
@@ -102,10 +103,15 @@ def with_side_bets(definition: Definition, node: Node, currency: Currency, probl
     values = read_values(Keys(from_python(definition.written, node.source), problems))
     scope = Scope(definition.cards, definition.ranking, values, currency)
     added = {squash(bet.name): bet for bet in _read_bets(keys.group("side_bets"), scope, is_side_bet=True)}
-    kept = [added.pop(squash(bet.name), bet) if bet.is_side_bet else bet for bet in definition.bets]
+    kept = [_replaced(bet, added.pop(squash(bet.name), bet)) if bet.is_side_bet else bet for bet in definition.bets]
     definition = replace(definition, bets=(*kept, *added.values()))
     _check_bets(keys, definition)
     return definition
+
+
+def _replaced(old: Bet, new: Bet) -> Bet:
+    """The new bet keeps the old one's `alone`, since a config that this one extends may set that rule."""
+    return replace(new, alone=old.alone if new.alone is None else new.alone, replaces_a_bet=new is not old)
 
 
 def _read_groups(keys: Keys) -> dict[str, int]:
@@ -113,6 +119,7 @@ def _read_groups(keys: Keys) -> dict[str, int]:
         return {}
     parse = partial(parse_count, minimum=1, maximum=DECK_SIZE)
     sizes = {group: cards.read(group, parse, "3" * (group == PLAYER)) for group in (PLAYER, DEALER, BOARD)}
+    cards.reject_blank_keys()
     cards.reject_unknown_keys()
     return {group: size for group, size in sizes.items() if size}
 
@@ -186,6 +193,7 @@ def _read_choices(keys: Keys, scope: Scope, names: Mapping[str, str], sees: tupl
         if when.needs_showdown or not when.positions <= set(sees):
             keys.add_error(group.node, "asks about cards that the player has not seen; keep to those under 'sees'")
     is_last = bool(keys.flag("last"))
+    keys.reject_blank_keys()
     keys.reject_unknown_keys()
     sizes = sorted({times for low, high in spans for times in range(low, high + 1)})
     return [Choice(False, name, times, is_last, when, words) for times in sizes]
@@ -200,8 +208,8 @@ def _parse_times(text: str) -> tuple[int, int]:
 
 def _check_decisions(keys: Keys, definition: Definition) -> None:
     node, decisions = keys.child("decisions") or keys.node, definition.decisions
-    if prod(len(each.choices) for each in decisions) > _MAX_PLAYS:
-        keys.add_error(node, f"there are more than {_MAX_PLAYS} ways to play a hand; offer fewer choices")
+    if prod(len(each.choices) for each in decisions) > _MAX_PATHS:
+        keys.add_error(node, f"there are more than {_MAX_PATHS} ways to play a hand; offer fewer choices")
         keys.problems.raise_any()
     choices = [choice for each in decisions for choice in each.choices if choice.bet]
     if any(choice.bet == definition.unit for choice in choices):

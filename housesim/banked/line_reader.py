@@ -111,6 +111,7 @@ def read_bet(keys: Keys, scope: Scope, is_side_bet: bool = False, figured_on: st
         is_custom=scope.is_custom,
     )
     bet = _with_side_bet_keys(keys, bet) if is_side_bet else bet
+    keys.reject_blank_keys("name", "headings")
     keys.reject_unknown_keys()
     if len(keys.problems.found) == mistakes:
         _check_bet(keys, bet)
@@ -191,7 +192,7 @@ def _read_line(keys: Keys, scope: Scope) -> Line:
 
 def read_conditions(keys: Keys, scope: Scope, depth: int = 0) -> tuple[Conditions, str]:
     """The conditions among a group of keys, and the same in words. Any other key that was not asked for is refused."""
-    own_scope = _narrowed(keys, scope)
+    mistakes, own_scope = len(keys.problems.found), _narrowed(keys, scope)
     test, words = _read_test(keys, own_scope)
     if words and (own_scope.cards, own_scope.side) != (scope.cards, scope.side) and (cards := keys.child("cards")):
         words = f"{listed(str(each.value) for each in keys.items(cards))}: {words}"
@@ -212,7 +213,14 @@ def read_conditions(keys: Keys, scope: Scope, depth: int = 0) -> tuple[Condition
             break
         conditions, more_words = read_conditions(more, own_scope, depth + 1)
         tests, showdowns, parts = [*tests, *conditions.tests], showdowns & conditions.showdowns, [*parts, more_words]
-    keys.reject_unknown_keys()
+    keys.reject_blank_keys()
+    if values := keys.node.child("values"):
+        keys.add_error(values, "belongs to the bet, and not to one of its lines; move it up beside 'lines'")
+    else:
+        keys.reject_unknown_keys()
+    is_expected = depth or keys.node.key or (keys.child("cards") and not own_scope.side)
+    if is_expected and not any(parts) and len(keys.problems.found) == mistakes:
+        keys.add_error(keys.node, "this asks nothing of the cards; add a condition such as 'hand: pair', or remove it")
     if not depth and sum(test.only_after is not Result.LOSE for test in tests) > MAX_TESTS_IN_A_LINE:
         keys.add_error(keys.node, f"this line tests more than {MAX_TESTS_IN_A_LINE} sets of cards; split it")
     if (most := max((len(test.cards) for test in tests), default=0)) > MAX_CARDS_IN_A_TEST and not depth:
@@ -238,7 +246,11 @@ def read_positions(keys: Keys, nodes: Sequence[Node], groups: Mapping[str, int])
         match = re.fullmatch(r"\s*(.*?)\s*(?:(\d{1,3})\s*(?:(?:-|\.\.)\s*(\d{1,3}))?)?\s*", text, re.DOTALL)
         assert match is not None
         if (group := squash(match[1])) not in groups:
-            advice = "add 'extra_cards: 2' to the bet" if group == EXTRA else suggestion(match[1], list(groups))
+            advice = (
+                "add 'extra_cards: 2' to the bet, which must be a side bet"
+                if group == EXTRA
+                else suggestion(match[1], list(groups))
+            )
             raise ValueError(f"this game has no cards called {quoted(match[1] or text)}; {advice}")
         first, last = int(match[2] or 1), int(match[3] or match[2] or groups[group])
         if not 1 <= first <= last <= groups[group]:
@@ -321,7 +333,7 @@ def _test_in_words(test: CardTest, named: Sequence[Category]) -> Iterator[str]:
     if test.ranks:
         yield format_ranks(test.ranks)
     if test.only_ranks:
-        yield f"only {format_ranks(sorted(test.only_ranks))}"
+        yield f"only {listed((RANKS[rank] for rank in sorted(test.only_ranks)), 'or')}"
     if test.suit is not None:
         yield f"in {SUIT_NAMES[test.suit]}"
     for is_true, words in ((test.suited, "suited"), (test.same_color, "one color"), (test.same_rank, "one rank")):

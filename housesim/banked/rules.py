@@ -182,10 +182,11 @@ class Rules:
                 yield BrokenRule(name, f"{money(units)} is not {size} the {self.unit.label} of {money(opening)}", due)
 
     def stake_in_words(self, bet: Bet) -> str:
-        """How much is staked on one of the game's own bets, such as `the DecisionPath equals the Ante`."""
+        """How much is staked on one of the game's own bets, such as `the Play always equals the Ante`."""
         sizes = self._multiples(bet.name)
         size = "always equals" if sizes == [1] else f"is {listed(sizes, 'or')} times"
-        return f"the {bet.label} {size} the {self.unit.label}"
+        is_withdrawable = any((bet.name, 0) in path.stakes for path in self.definition.paths)
+        return f"the {bet.label} {size} the {self.unit.label}" + " unless it is withdrawn" * is_withdrawable
 
     def why_not_placed(self, bet: Bet) -> str:
         """Why a seat's `bets` cannot have a bonus, or one of the game's own bets besides the first."""

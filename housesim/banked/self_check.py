@@ -64,6 +64,9 @@ def check_examples(rules: Rules) -> ExampleCheck:
             situation_of(with_pays, example.deal, example.bets),
             with_pays.with_stakes(example.bets, example.action),
         )
+        if broken := next(with_pays.broken_stakes(bets, example.action, situation.barred), None):
+            failures.append(example.written.problem(f"this example cannot be played: {broken.bet}: {broken.reason}"))
+            continue
         try:
             net = net_of(settle(with_pays, situation, example.action, bets, SettlementContext(meter=example.meter)))
         except CannotSettleError as error:

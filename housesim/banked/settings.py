@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from housesim.banked.conditions import PLAYER, Result
-from housesim.banked.definition import Bet, Definition, Limit, Pay, PayKind
+from housesim.banked.definition import Bet, Definition, Limit, Line, Pay, PayKind
 from housesim.banked.definition_reader import parse_qualifier
 from housesim.banked.line_reader import parse_pay
 from housesim.banked.rules import MeterRules, NamedStrategy, Rules, Seat
@@ -132,6 +132,13 @@ def format_pay(pay: Pay, currency: Currency) -> str:
     if pay.kind is PayKind.METER:
         return f"{percent_text(pay.value)} of meter"
     return currency.format(int(pay.value)) if pay.kind is PayKind.PRIZE else pay.kind.name.lower()
+
+
+def pay_in_words(bet: Bet, line: Line, currency: Currency) -> str:
+    """What a line pays, as the felt would say it."""
+    assert line.pays is not None
+    is_odds = line.pays.kind is PayKind.ODDS
+    return bet.spot.odds_in_words(line.pays.value) if is_odds else format_pay(line.pays, currency)
 
 
 def qualifying_high_card(qualifier: Hand, ranking: Ranking) -> int | None:

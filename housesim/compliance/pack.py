@@ -9,8 +9,8 @@ from typing import Any
 
 from housesim.compliance.kinds import KINDS
 from housesim.compliance.kinds.settings import Unknown
-from housesim.compliance.requirement import Requirement, RuleContext, as_config, parse_passage
-from housesim.compliance.table import TableUnderReview
+from housesim.compliance.requirement import CheckStatus, Requirement, RuleContext, RuleResult, as_config, parse_passage
+from housesim.compliance.table import NotInGameError, TableUnderReview
 from housesim.config.keys import Keys
 from housesim.config.lookup import BundledKind, find_file, label_of
 from housesim.config.nodes import Node, Source, from_python
@@ -48,6 +48,14 @@ class Rule:
     game: str
     statement: Statement
     requirement: Requirement
+
+    def evaluate(self, table: TableUnderReview) -> RuleResult | None:
+        """What the rule says of a table. None if it is about something that the table does not offer."""
+        try:
+            return self.requirement.evaluate(table)
+        except NotInGameError as error:
+            remedy = "The rule was written for the game as it is bundled. Check it by hand."
+            return RuleResult(CheckStatus.NOT_CHECKED, None, f"this table's game has no {error}", remedy)
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,7 @@ def _checks(table: TableUnderReview, pack: RulePack) -> list[Check]:
 def _result_of(rule: Rule, table: TableUnderReview, rules: Sequence[Rule]) -> RuleResult | None:
     """Evaluate one rule. The remedy for a house edge is the closest paytable that keeps to every rule."""
     requirement = rule.requirement
-    result = requirement.evaluate(table)
+    result = rule.evaluate(table)
     if result and result.status is CheckStatus.FAIL and isinstance(requirement, HouseEdge):
         for name in filter(table.paytables.get, requirement.paytables):
             for closest in Designer(table, name, rules, Goal(requirement.edge)).closest(1):

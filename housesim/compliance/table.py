@@ -9,6 +9,7 @@ from typing import Any
 from housesim.banked.definition import Bet, PayKind
 from housesim.banked.exact import SeatMath, WagerMath
 from housesim.banked.game import HouseGame
+from housesim.banked.settings import pay_in_words
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Bets, Spot, Wager
 from housesim.core.errors import InputError
@@ -26,6 +27,10 @@ _DEFAULT_BET = 100
 CAP_KEY = "rules.payout_cap"
 
 
+class NotInGameError(LookupError):
+    """A rule names a bet or a setting that this table's game lacks, as an edited copy of a bundled game may."""
+
+
 class TableUnderReview:
     """A configured table of any game, with the questions that rules ask of it and the means to try changes."""
 
@@ -37,6 +42,7 @@ class TableUnderReview:
 
     @property
     def game_name(self) -> str:
+        """The key of the table's game, as a rule's `game` gives it."""
         return self.game.settings.game
 
     @property
@@ -96,6 +102,13 @@ class TableUnderReview:
         lines = self.paytable_bets[paytable].paytable_lines
         return [line.key for line in lines if line.pays and line.pays.kind in (PayKind.PRIZE, PayKind.METER)]
 
+    def paytable_in_words(self, paytable: str) -> str:
+        """All that a paytable pays, with any fixed prizes, as `straight flush $100.00, flush 3 to 1`."""
+        bet = self.paytable_bets[paytable]
+        lines = (line for line in bet.paytable_lines if line.pays and bet.is_offered)
+        pays = (f"{line.key.replace('_', ' ')} {pay_in_words(bet, line, self.currency)}" for line in lines)
+        return ", ".join(pays) or "no paytable"
+
     def odds_for(self, paytable: str, key: str, lines: Lines) -> Fraction | None:
         """What `lines` pay for the hands of one line. Without odds of its own, it is paid as a wider one."""
         bet = self.paytable_bets[paytable]
@@ -111,15 +124,22 @@ class TableUnderReview:
         return [main, *(wager for wager in sides if self.house_table.rules.bet(wager.name).is_offered)]
 
     def wager_of(self, name: str) -> Wager:
-        """The wager that is called `name`, or has a spot or a paytable that is."""
+        """The wager that is called `name`, or has a spot or a paytable that is. Raises NotInGameError."""
         wagers, spot = self.house_table.definition.wagers, self.paytable_spots.get(name)
-        return next(
-            each for each in wagers if name in (each.name, *(own.name for own in each.spots)) or spot in each.spots
-        )
+        for wager in wagers:
+            if name in (wager.name, *(each.name for each in wager.spots)) or spot in wager.spots:
+                return wager
+        raise NotInGameError(name)
 
     def offers(self, name: str) -> bool:
         """Whether the table offers the wager that has this name, spot or paytable."""
         return self.wager_of(name) in self.offered_wagers
+
+    def offers_paytable(self, name: str) -> bool:
+        """Whether the table offers the wager that the paytable of this name is for. Raises NotInGameError."""
+        if name not in self.paytable_spots:
+            raise NotInGameError(f"paytable for {name}")
+        return self.offers(name)
 
     def changed(self, values: Mapping[str, Any]) -> "TableUnderReview":
         """The same table with other values, by dotted key."""

@@ -22,6 +22,7 @@ class Keys:
     def __init__(self, node: Node, problems: Problems) -> None:
         self.node, self.problems = node, problems
         self._asked: list[str] = []
+        self._required: list[str] = []
 
     def child(self, name: str, example: str | None = None) -> Node | None:
         """The node under the key `name`, or None if it is absent or empty."""
@@ -30,6 +31,7 @@ class Keys:
         if child is not None and child.value:
             return child
         if example:
+            self._required.append(name)
             self.problems.add((child or self.node).problem(f"{name}: is missing; write '{name}: {example}'"))
         return None
 
@@ -95,10 +97,17 @@ class Keys:
         """Note a mistake at the file and line of `node`."""
         self.problems.add(node.problem(f"{node.key}: {message}" if node.key else message))
 
+    def reject_blank_keys(self, *allowed: str) -> None:
+        """Note an error for each optional key with no value, where taking its default would silently change a rule."""
+        for child in self.children(*map(squash, (*allowed, *self._required))):
+            if not child.value:
+                self.add_error(child, "has no value; give it one, or remove it")
+
     def reject_unknown_keys(self) -> None:
         """Note an error for each key that nothing has read, since it would be a rule that nothing enforces."""
         known = dict.fromkeys(self._asked)
+        choices = ", ".join(known) if "and" in known else listed(known)
         for child in self.children(*map(squash, known)):
             match = closest(child.key, known)
-            advice = f"did you mean {match}?" if match else f"the keys here are {listed(known)}"
+            advice = f"did you mean {match}?" if match else f"the keys here are {choices}"
             self.problems.add(child.problem(f"unknown key {quoted(child.key)}; {advice}"))

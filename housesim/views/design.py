@@ -115,7 +115,7 @@ def _terms(design: Design) -> Iterator[tuple[str, str]]:
 
 def _compliance(designer: Designer, candidate: Candidate) -> str:
     table = designer.table.with_paytable(designer.paytable, candidate.lines)
-    statuses = {result.status for rule in designer.own_rules if (result := rule.requirement.evaluate(table))}
+    statuses = {result.status for rule in designer.own_rules if (result := rule.evaluate(table))}
     if CheckStatus.FAIL in statuses:
         return CheckStatus.FAIL.value
     return (CheckStatus.PASS if statuses == {CheckStatus.PASS} else CheckStatus.NOT_CHECKED).value

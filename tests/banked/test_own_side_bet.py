@@ -1,11 +1,14 @@
 """What a side bet of the user's own gets besides its figures: a diagnosis, a report that verifies, and no wait."""
 
+from fractions import Fraction
+
 import polars as pl
 import pytest
+import yaml
 
 import housesim
 from housesim.core.jit import on_compiling
-from tests.support import massachusetts, seat
+from tests.support import CHECKOUT, massachusetts, seat
 
 SUITED_FACES = {"name": "Suited faces", "ranks": "J-Q-K", "suited": True, "pays": 200}
 THREE_FACES = {"name": "Three faces", "only_ranks": "J-Q-K", "pays": 40}
@@ -65,3 +68,30 @@ def test_a_changed_line_compiles_nothing(line, bet):
     with on_compiling(lambda: compiled.append(True)):
         result = housesim.run(lucky_faces({"name": "New", **line}, ONE_COLOR, **bet), hands=1_000, report=False)
     assert (result.ok, compiled) == (True, [])
+
+
+@pytest.mark.slow
+def test_a_bet_stays_exact_beside_another():
+    line = {"cards": "dealer 1", "suit": "hearts", "and": {"cards": "loser", "hand": "pair"}, "pays": 100}
+    config = massachusetts(side_bets={"up": {"lines": [line]}}, paytables={"prime": "prime-4-3"})
+    edge = housesim.edge(config | {"seats": [seat(ante=10, prime=5, up=5)]}).seats[0].wagers.up.house_edge_exact
+    # The bad beat's pair loses in 23,747,040 deals. In a quarter of them, the dealer's first card is a heart.
+    assert edge == 1 - Fraction(101 * 23_747_040, 4 * 407_170_400)
+
+
+def test_check_shows_fixed_prizes_and_design_says_that_it_cannot_vary_them():
+    config = lucky_faces(SUITED_FACES | {"pays": "$100"}, THREE_FACES | {"pays": "$20.50"})
+    found = {each.id: each.actual for each in housesim.check(config, report=False).checks}
+    assert found["paytables.lucky_faces"] == "suited faces $100.00, three faces $20.50"
+    with pytest.raises(housesim.InputError, match="pays only fixed prizes"):
+        housesim.design(config, wager="lucky_faces", edge="2%..9%")
+
+
+@pytest.mark.parametrize("place", ["massachusetts", "pennsylvania", "washington", "france"])
+def test_a_rule_on_a_bet_that_an_edited_game_lacks_is_not_checked(place):
+    game = yaml.safe_load((CHECKOUT / "configs/games/three-card-poker.yaml").read_text(encoding="utf-8"))
+    game = {key: value for key, value in game.items() if key not in ("side_bets", "bonuses", "examples")}
+    result = housesim.check({"game": game, "seats": [{"bets": {"ante": 10}}]}, jurisdiction=place, report=False)
+    lacking = [each.status for each in result.checks if "this table's game has no" in each.actual]
+    assert (result.status != "pass", set(lacking)) == (True, {"not_checked"})
+    assert not [each for each in result.checks if each.status == "fail" and "pair_plus" in each.remedy]

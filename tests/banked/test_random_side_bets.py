@@ -81,9 +81,12 @@ def test_a_bet_on_the_players_cards_over_every_hand(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [11, 12, 15])
-def test_a_bet_on_both_hands_over_every_deal(seed):
+@pytest.mark.parametrize(("seed", "hands_apart"), [(11, False), (12, False), (15, False), (16, True), (17, True)])
+def test_a_bet_on_both_hands_over_every_deal(seed, hands_apart):
+    """A bet that tests each hand only by itself is counted in another way."""
     groups = {"player": 2, "dealer": 1, "player,dealer": 3, "player 1,dealer": 2, "winner": 1, "loser": 1}
+    if hands_apart:
+        groups = {"player": 2, "dealer": 1, "player 2": 1, "winner": 1, "loser": 1}
     bet, game = random_bet(seed, groups), SMALL_GAME | {"cards": {"player": 2, "dealer": 1}}
     deals = ({"player": cards[:2], "dealer": cards[2:]} for cards in permutations(reference.DECK, 3))
     assert exact_nets({"game": game, "side_bets": {"x": bet}, "seats": [{"bets": {"x": 2}}]}) == counted_nets(

@@ -161,7 +161,7 @@ class Designer:
 
 
 def _fails(rule: Rule, table: TableUnderReview) -> bool:
-    result = rule.requirement.evaluate(table)
+    result = rule.evaluate(table)
     return result is not None and result.status is CheckStatus.FAIL
 
 

@@ -72,19 +72,22 @@ class PaytableRule(Requirement):
 
     def evaluate(self, table: TableUnderReview) -> RuleResult | None:
         # A prize with no paytable is not paid, though the wager that earns it is still offered.
-        if not table.offers(self.paytable):
+        if not table.offers_paytable(self.paytable):
             return None
         spot, lines = table.paytable_spots[self.paytable], table.paytables.get(self.paytable, {})
         keys = {line.key for line in table.paytable_bets[self.paytable].lines}
         if not keys >= set(self._named_lines):
             return RuleResult(
-                CheckStatus.NOT_CHECKED, None, lines_in_words(spot, lines), "This table's bet has other lines."
+                CheckStatus.NOT_CHECKED,
+                None,
+                table.paytable_in_words(self.paytable),
+                "This table's bet has other lines.",
             )
         if prizes := self._prizes_that_matter(table):
             return RuleResult(
                 CheckStatus.NOT_CHECKED,
                 None,
-                lines_in_words(spot, lines),
+                table.paytable_in_words(self.paytable),
                 _PRIZES.format(listed(map(in_words, prizes))),
             )
         return self._evaluate_lines(table, spot, lines, partial(table.odds_for, self.paytable))
@@ -131,7 +134,7 @@ class MinimumPayout(PaytableRule):
         ]
 
     def _evaluate_lines(self, table: TableUnderReview, spot: Spot, lines: Lines, odds_for: OddsFor) -> RuleResult:
-        expected, actual = f"at least {lines_in_words(spot, self.minimum)}", lines_in_words(spot, lines)
+        expected, actual = f"at least {lines_in_words(spot, self.minimum)}", table.paytable_in_words(self.paytable)
         short = {
             line: minimum
             for line in {**self.minimum, **lines}
@@ -162,7 +165,7 @@ class ApprovedTables(PaytableRule):
 
     def _evaluate_lines(self, table: TableUnderReview, spot: Spot, lines: Lines, odds_for: OddsFor) -> RuleResult:
         named = {name: f"table {name} ({short_form(spot, odds)})" for name, odds in self.tables.items()}
-        expected, actual = listed(named.values(), "or"), lines_in_words(spot, lines)
+        expected, actual = listed(named.values(), "or"), table.paytable_in_words(self.paytable)
         differing = {name: _differing(lines, odds, odds_for) for name, odds in self.tables.items()}
         nearest = min(
             self.tables, key=lambda name: (len(differing[name]), distance(lines, self.tables[name], odds_for))

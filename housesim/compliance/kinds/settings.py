@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from housesim.compliance.kinds.paytables import lines_in_words
 from housesim.compliance.requirement import (
     CheckStatus,
     Requirement,
@@ -14,7 +13,7 @@ from housesim.compliance.requirement import (
     parse_passage,
     spelled_as_in,
 )
-from housesim.compliance.table import TableUnderReview
+from housesim.compliance.table import NotInGameError, TableUnderReview
 from housesim.config.nodes import Node
 from housesim.core.words import choose, listed
 
@@ -53,6 +52,7 @@ class RequiredSetting(Requirement):
         node = keys.child("must_be", "push")
         nodes = [] if node is None or not self._key else node.value if isinstance(node.value, list) else [node]
         self._allowed = [self._resolve(context, each) for each in nodes]
+        self._has_default = context.defaults.value(self._key) is not None
 
     def _resolve(self, context: RuleContext, node: Node) -> str:
         if not isinstance(node.value, str):
@@ -76,6 +76,8 @@ class RequiredSetting(Requirement):
         if (self._wager and not table.offers(self._wager)) or (group and not table.value(group)):
             return None
         value = table.value(self._key)
+        if value is None and self._has_default and table.is_banked:
+            raise NotInGameError(self._key)
         found = _found(table, self._key) if isinstance(value, dict) else value_in_words(value)
         expected = listed(self._allowed, "or")
         if found in self._allowed:
@@ -109,7 +111,7 @@ class Unknown(Requirement):
 
     def evaluate(self, table: TableUnderReview) -> RuleResult | None:
         group, _, paytable = (self._topic or "").partition(".")
-        if paytable and not table.offers(paytable):
+        if paytable and not table.offers_paytable(paytable):
             return None
         if group in ("jackpot", "tournament") and table.value(group) is None:
             return None
@@ -125,8 +127,7 @@ def not_known(table: TableUnderReview, key: str | None) -> RuleResult:
 
 def _found(table: TableUnderReview, key: str) -> str:
     if key.startswith("paytables."):
-        name = key.split(".")[1]
-        return lines_in_words(table.paytable_spots[name], table.paytables.get(name, {}))
+        return table.paytable_in_words(key.split(".")[1])
     if key == "game" or key.startswith("side_bets."):
         return "written by the user"
     return table.charges.get(key) or value_in_words(table.value(key))

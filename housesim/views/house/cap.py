@@ -49,7 +49,7 @@ def cap_part(math: TableMath, effect: CapEffect | None) -> ReportPart:
         cause = "the seats share the cap" if len(table.seats) > 1 else "the seat's bets are not counted together"
         words += f"That is not exact: {cause}, so it is measured on {effect.sampled_deals:,} deals"
         words += "." if error is None else f", with a standard error of {currency.format_mean(error)}."
-        words += " A prize too rare to have been dealt is missing from it."
+        words += " A prize too rare to have been dealt is missing from it, and optimal play here ignores the cap."
     return ReportPart(
         {"payout_cap": data}, [], [Section("Payout cap", [words, Table("payout_cap", "", _COLUMNS, rows)])]
     )

@@ -7,9 +7,9 @@ from math import comb
 import numpy as np
 
 from housesim.banked.conditions import PLAYER, Result
-from housesim.banked.definition import Action, Bet, DecisionPath, Line, PayKind
+from housesim.banked.definition import Action, Bet, DecisionPath, Line
 from housesim.banked.rules import MeterRules, NamedStrategy, Rules, Seat
-from housesim.banked.settings import format_pay, hand_as_written, qualifying_high_card
+from housesim.banked.settings import hand_as_written, pay_in_words, qualifying_high_card
 from housesim.banked.strategy import Strategy
 from housesim.banked.table import HouseTable
 from housesim.cards.deck import DECK_SIZE, RANK_NAMES, RED_SUITS, SUITS
@@ -85,12 +85,16 @@ def _choice_in_words(path: DecisionPath, rules: Rules) -> str:
     if path.action is Action.FOLD:
         return "Fold"
     bets = [
-        f"{label} of {choice.times} times the {rules.unit.label}" if choice.times else f"Withdraw the {label}"
+        f"{label} {_size(choice.times)} the {rules.unit.label}" if choice.times else f"Withdraw the {label}"
         for choice in path.choices
         if choice.bet and (label := rules.bet(choice.bet).label)
     ]
     conditions = [f" (only with {choice.when_in_words})" for choice in path.choices if choice.when]
     return (", ".join(bets) or "Check") + "".join(conditions)
+
+
+def _size(times: int) -> str:
+    return "equal to" if times == 1 else f"of {times} times"
 
 
 def _after_a_fold(bet: Bet, rules: Rules) -> dict[str, str]:
@@ -103,20 +107,16 @@ def _after_a_fold(bet: Bet, rules: Rules) -> dict[str, str]:
     return words
 
 
-def pay_in_words(bet: Bet, line: Line, rules: Rules) -> str:
-    """What a line pays, as the felt would say it."""
-    assert line.pays is not None
-    is_odds = line.pays.kind is PayKind.ODDS
-    return bet.spot.odds_in_words(line.pays.value) if is_odds else format_pay(line.pays, rules.currency)
-
-
 def _lines_in_words(bet: Bet, rules: Rules) -> dict[str, str]:
     def name(line: Line) -> str:
         is_unclear = bet.is_custom and line.conditions_in_words.lower() not in ("", line.label.lower())
         return f"{line.words} ({line.conditions_in_words})" if is_unclear else line.words
 
     lines = (line for line in bet.lines if line.pays and bet.is_offered and (bet.is_custom or not line.meter_share))
-    pays = "; ".join(f"{name(line)} {pay_in_words(bet, line, rules)}" for line in lines) or "not offered"
+    pays = (
+        "; ".join(f"{name(line)}{':' * bet.is_custom} {pay_in_words(bet, line, rules.currency)}" for line in lines)
+        or "not offered"
+    )
     cards = {f"{bet.label} cards": _sentence(bet.cards_in_words)} if bet.is_custom and bet.matcher.positions else {}
     return {**cards, f"{bet.label} pays": _sentence(pays)}
 

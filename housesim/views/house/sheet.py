@@ -30,7 +30,7 @@ _OUTCOME_COLUMNS = (
     _COMBINATIONS,
     _PROBABILITY,
     Column("payout", "Net payout", Kind.MULTIPLE),
-    Column("share_of_return", "Share of return", Kind.RATE),
+    Column("share_of_return", "Contribution", Kind.RATE),
 )
 _DEFINITIONS = (
     "House edge and standard deviation are per unit of the wager's first bet. Element of risk and RTP (return "
