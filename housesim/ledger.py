@@ -47,9 +47,11 @@ class Ledger:
         self.credits[transfer.credit] += transfer.units * times
 
     def balance(self, account: str) -> int:
+        """An account's credits less its debits."""
         return self.credits[account] - self.debits[account]
 
     def balances(self) -> dict[str, int]:
+        """The balance of every account, by its name."""
         return {account: self.balance(account) for account in self.debits}
 
     def total(self, parent: str) -> int:

@@ -7,7 +7,7 @@
 # A line with no "pays" takes its odds from the config's paytable, and is skipped if that has none for it.
 
 version: 1
-defines: three-card-poker
+defines: three-card-poker   # the game's key, which configs and rule packs use
 name: Three Card Poker
 seats: 7
 cards: {player: 3, dealer: 3}
@@ -87,6 +87,7 @@ side_bets:
   progressive:
     headings: [prog]
     lines:
+      # "key" is the name of a line in paytables. With "envy", a config may give the other seats a prize when it holds.
       - {key: jackpot, name: A-K-Q of spades, ranks: A-K-Q, suit: spades, pays: 100% of meter, envy: true}
       - {hand: mini_royal, envy: true}
       - {hand: straight_flush}

@@ -107,7 +107,7 @@ def bundled_definitions(configs: Sequence[LoadedConfig]) -> dict[str, Any]:
     A user's own definition is not among them, since its resolved config holds it.
     """
     definitions = (each.game.table.definition for each in configs if isinstance(each.game, HouseGame))
-    return {each.key: each.written for each in definitions if not each.is_custom}
+    return {each.key: each.as_yaml for each in definitions if not each.is_custom}
 
 
 def with_report(

@@ -144,7 +144,7 @@ def changed_definitions(manifest: Manifest) -> dict[str, Any]:
     return {
         name: stored[name]
         for name in BundledKind.GAMES.files()
-        if name in stored and json.dumps(stored[name]) != json.dumps(bundled_definition(name).written)
+        if name in stored and json.dumps(stored[name]) != json.dumps(bundled_definition(name).as_yaml)
     }
 
 

@@ -78,6 +78,7 @@ def post_outcomes(table: HouseTable, tally: Tally) -> Ledger:
     for seat, counts in enumerate(tally["outcomes"].tolist()):
         for payouts, times in zip(table.settlements[seat], counts, strict=True):
             for payout in payouts if times else ():
+                # Winnings are posted last, once a cap and the jackpots have been allowed for.
                 winnings[seat, payout.spot] += payout.winnings * times
                 for transfer in transfers_of(replace(payout, winnings=0), seat):
                     ledger.post(transfer, times)
@@ -86,8 +87,9 @@ def post_outcomes(table: HouseTable, tally: Tally) -> Ledger:
             if cost.to_seat is None:
                 ledger.post(Transfer(_CONTRIBUTIONS, FUND, units, "added to the meter"))
             else:
+                # An envy prize, which this seat's hand earns for another seat.
                 winnings[cost.to_seat, cost.spot] += units
-        # Envy is left out: it was just posted from the outcomes, so that the chips can check it.
+        # The dealt total of envy prizes is not posted, so that it can serve as a check on those above.
         for changes in (tally[change] for change in (Adjustment.WITHHELD, Adjustment.FROM_FUND) if change in tally):
             winnings.update({(seat, spot): units for spot, units in zip(table.spots, changes[seat], strict=True)})
     for (seat, spot), units in winnings.items():
@@ -97,13 +99,13 @@ def post_outcomes(table: HouseTable, tally: Tally) -> Ledger:
     return ledger
 
 
-def _takings(table: HouseTable, ledger: Ledger, source: str, counted: int) -> Check:
-    """The fund's money stays in the tray until it is won."""
+def _house_win_check(table: HouseTable, ledger: Ledger, source: str, counted: int) -> Check:
+    """Compare the house win with another count of it, which includes the jackpot fund since the house holds that."""
     subject = "House win and jackpot fund" if table.progressive else "House win"
     return Check(subject, source, ledger.total(HOUSE) + ledger.total(FUND), counted)
 
 
-def count_chips(table: HouseTable, tally: Tally) -> Numbers:
+def sum_payouts(table: HouseTable, tally: Tally) -> Numbers:
     """`[kind, seat, spot]`: the stakes placed, the stakes returned and the winnings, added up without the ledger."""
     chips = np.zeros((len(_KINDS), len(table.seats), len(table.spots)), object)
     for seat, counts in enumerate(tally["outcomes"].tolist()):
@@ -120,15 +122,15 @@ def checks_against_chips(table: HouseTable, ledger: Ledger, tally: Tally, hands:
 
     These checks show that the postings add up. Whether each hand was paid rightly is for `self_check`.
     """
-    to_the_house = count_chips(table, tally) * np.array([1, -1, -1])[:, None, None]
+    to_the_house = sum_payouts(table, tally) * np.array([1, -1, -1])[:, None, None]
     yield Check("Hands settled, all seats", "hands asked for", tally["outcomes"].sum(), hands * len(table.seats), False)
     for wager in table.placed_wagers:
         spot, due = wager.spots[0], hands * sum(map(wager.first_bet, table.seat_bets))
         yield Check(f"{spot.label} stakes", "bets times hands", ledger.total(house_account(spot, "stakes")), due)
-    yield _takings(table, ledger, _CHIPS, to_the_house.sum())
+    yield _house_win_check(table, ledger, _CHIPS, to_the_house.sum())
     if table.progressive:
         yield Check("Jackpot fund", "the meter's readings", ledger.total(FUND), tally["meter_rise"].sum())
-    if table.shares_a_cap:
+    if table.is_cap_simulated:
         paid = -sum(ledger.total(house_account(spot, "winnings")) for spot in table.spots if spot.is_capped)
         yield Check("Winnings under the cap", "each deal's total", paid, tally["paid_under_cap"].sum())
     for spot, chips in zip(table.spots, to_the_house.sum(axis=(0, 1)), strict=True):
@@ -146,7 +148,7 @@ def checks_against_log(table: HouseTable, ledger: Ledger, tally: Tally, log: Log
     staked = [spot for spot in table.spots if spot.takes_stake]
     for spot in staked:
         yield Check(f"{spot.label} stakes", _LOG, ledger.total(house_account(spot, "stakes")), log.column(spot.name))
-    yield _takings(table, ledger, _LOG, sum(log.column(spot.name) for spot in staked) - log.column("paid"))
+    yield _house_win_check(table, ledger, _LOG, sum(log.column(spot.name) for spot in staked) - log.column("paid"))
     for seat in table.seats:
         paid = log.sums.get(seat + 1, {}).get("paid", 0)
         yield Check(f"Paid to seat {seat + 1}", _LOG, ledger.credits[seat_account(seat)], paid)

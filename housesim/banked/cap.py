@@ -23,23 +23,23 @@ def apportion(claims: Units, limits: Any) -> Units:
     paid, divisors = np.minimum(totals, np.reshape(limits, (-1, 1))), np.maximum(totals, 1)
     products = (claims if int(totals.max(initial=0)) ** 2 < 2**63 else claims.astype(object)) * paid
     shares, remainders = (np.asarray(each, np.int64) for each in (products // divisors, products % divisors))
-    places = np.argsort(-remainders, axis=1, kind="stable").argsort(axis=1)
-    return np.asarray(shares + (places < paid - shares.sum(axis=1, keepdims=True)))
+    indexes = np.argsort(-remainders, axis=1, kind="stable").argsort(axis=1)
+    return np.asarray(shares + (indexes < paid - shares.sum(axis=1, keepdims=True)))
 
 
-def claim_of(payouts: Sequence[Payout]) -> int:
+def winnings_under_cap(payouts: Sequence[Payout]) -> int:
     """The winnings among these payouts that count toward the cap."""
     return sum(payout.winnings for payout in payouts if payout.spot.is_capped)
 
 
 def capped(payouts: list[Payout], allowance: int, currency: Currency) -> list[Payout]:
     """One seat's payouts, with no more than `allowance` in winnings."""
-    if claim_of(payouts) <= allowance:
+    if winnings_under_cap(payouts) <= allowance:
         return payouts
-    (shares,) = apportion(np.array([[claim_of([payout]) for payout in payouts]]), allowance).tolist()
+    (shares,) = apportion(np.array([[winnings_under_cap([payout]) for payout in payouts]]), allowance).tolist()
     return [
         replace(payout, winnings=share, reason=f"{payout.reason} ({currency.format(payout.winnings)}, cut by the cap)")
-        if share < claim_of([payout])
+        if share < winnings_under_cap([payout])
         else payout
         for payout, share in zip(payouts, shares, strict=True)
     ]
@@ -53,7 +53,7 @@ class SharedCap:
         self._by_spot = np.array(
             [
                 [
-                    [claim_of([payout for payout in payouts if payout.spot == spot]) for spot in spots]
+                    [winnings_under_cap([payout for payout in payouts if payout.spot == spot]) for spot in spots]
                     for payouts in seat
                 ]
                 for seat in settlements

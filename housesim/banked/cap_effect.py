@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Self
 
-from housesim.banked.cap import claim_of
+from housesim.banked.cap import winnings_under_cap
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Adjustment, Wager, net_of
 from housesim.engine.runner import RunningTotals, ThreadExecutor, batch_ends, simulate
@@ -32,7 +32,7 @@ class CapEffect:
     @classmethod
     def of(cls, table: HouseTable) -> Self:
         """The effect of a table's cap: counted where that can be done, and otherwise measured on CAP_SAMPLE deals."""
-        if not table.shares_a_cap:
+        if not table.is_cap_simulated:
             return cls._counted(table) if len(table.seats) == 1 and table.is_joint_exact(0) else cls({}, Fraction())
         from housesim.banked.dealer import SimulatedTable
 
@@ -56,15 +56,17 @@ class CapEffect:
     @classmethod
     def _counted(cls, table: HouseTable) -> Self:
         """Against the table with no cap, where an optimal seat may also play otherwise."""
-        free = table.under(replace(table.rules, payout_cap=None))
+        free = table.with_rules(replace(table.rules, payout_cap=None))
 
         def mean(each: HouseTable, wager: Wager) -> Fraction:
-            settled = zip(each.settlements[0], each.combinations(0), strict=True)
+            settled = zip(each.settlements[0], each.deals_by_outcome(0), strict=True)
             return (
                 sum((net_of(wager.own_payouts(payouts)) * deals for payouts, deals in settled), Fraction()) / each.deals
             )
 
-        settled = zip(free.settlements[0], table.combinations(0), strict=True)
-        over = sum((deals for payouts, deals in settled if claim_of(payouts) > (table.payout_cap or 0)), Fraction())
+        settled = zip(free.settlements[0], table.deals_by_outcome(0), strict=True)
+        over = sum(
+            (deals for payouts, deals in settled if winnings_under_cap(payouts) > (table.payout_cap or 0)), Fraction()
+        )
         gains = {(0, wager): mean(free, wager) - mean(table, wager) for wager in table.placed_wagers}
         return cls(gains, over / table.deals)

@@ -29,7 +29,7 @@ class Difference:
 
     def __init__(self, base: Run, other: Run) -> None:
         self.exact = other.math.house_win - base.math.house_win
-        self.shares_a_cap = base.table.shares_a_cap or other.table.shares_a_cap
+        self.is_cap_simulated = base.table.is_cap_simulated or other.table.is_cap_simulated
         self.of_shared_cap = other.shared_cap_gain() - base.shared_cap_gain()
         self.simulated = Fraction(other.house_win - base.house_win, base.hands)
         gaps = {hands: other.house_win_after(hands) - base.house_win_after(hands) for hands in batch_ends(base.hands)}
@@ -50,29 +50,32 @@ class Difference:
 def _steps_between(start: HouseTable, goal: HouseTable) -> Iterator[tuple[str, HouseTable]]:
     """One table changed into another, an aspect at a time. Until the seats change, they keep all their side bets."""
     old, new = start.rules, goal.rules
-    if old.definition.written != new.definition.written:
+    if old.definition.as_yaml != new.definition.as_yaml:
         yield from {"fold_rule": start, "paytables": start, "other_rules": goal, "seats": goal}.items()
         return
-    shared = [(bet, new.bet(bet.name)) for bet in old.bets if bet.name in new.places]
+    shared = [(bet, new.bet(bet.name)) for bet in old.bets if bet.name in new.bet_indexes]
     folded = old.with_bets(*(replace(bet, is_forfeited=other.is_forfeited) for bet, other in shared))
     kept = [
         bet
         for bet in folded.side_bets
-        if bet.is_offered and not (bet.name in new.places and new.bet(bet.name).is_offered)
+        if bet.is_offered and not (bet.name in new.bet_indexes and new.bet(bet.name).is_offered)
     ]
     bets = {bet.name: bet for bet in new.bets} | {bet.name: bet for bet in kept}
     meter = old.meter if any(bet.is_progressive for bet in kept) else new.meter
     definition = replace(new.definition, bets=tuple(bets.values()))
     ruled = replace(new, definition=definition, bets=definition.bets, meter=meter)
-    ruled = ruled.with_bets(*(replace(bets[bet.name], limit=other.limit, alone=other.alone) for bet, other in shared))
+    ruled = ruled.with_bets(
+        *(replace(bets[bet.name], limit=other.limit, may_be_alone=other.may_be_alone) for bet, other in shared)
+    )
     as_before = (
-        replace(bets[bet.name], limit=bet.limit, alone=bet.alone, tie_counts_as=bet.tie_counts_as) for bet, _ in shared
+        replace(bets[bet.name], limit=bet.limit, may_be_alone=bet.may_be_alone, tie_counts_as=bet.tie_counts_as)
+        for bet, _ in shared
     )
     paid = replace(old, definition=definition, bets=ruled.with_bets(*as_before).bets, meter=meter)
     yield from {
-        "fold_rule": start.under(folded),
-        "paytables": start.under(paid),
-        "other_rules": start.under(ruled),
+        "fold_rule": start.with_rules(folded),
+        "paytables": start.with_rules(paid),
+        "other_rules": start.with_rules(ruled),
     }.items()
     yield "seats", goal
 
@@ -92,7 +95,7 @@ class FoldRuleCost:
     def __init__(self, table: HouseTable, side_bet: str) -> None:
         self.table, self.bet = table, table.rules.bet(side_bet)
         self._stays, self._forfeited = (
-            table.under(table.rules.with_bets(replace(self.bet, is_forfeited=each))) for each in (False, True)
+            table.with_rules(table.rules.with_bets(replace(self.bet, is_forfeited=each))) for each in (False, True)
         )
         self.as_played = TableMath(self._forfeited).house_win - TableMath(self._stays).house_win
         self.stays, self.forfeited = (TableMath(each.played_optimally()) for each in (self._stays, self._forfeited))
@@ -105,9 +108,9 @@ class FoldRuleCost:
 
     def _folded_winners(self, seat: int) -> list[FoldedWinner]:
         stays, bets, names = self._stays, self._stays.seat_bets[seat], self._stays.names
-        if stays.fold is None:
+        if stays.fold_path is None:
             return []
-        counts = zip(stays.outcomes, stays.combinations_under(same_path(stays.solver, stays.fold)), strict=True)
+        counts = zip(stays.outcomes, stays.deals_by_outcome_for(same_path(stays.solver, stays.fold_path)), strict=True)
         folds = sorted((each for each in counts if each[1]), key=lambda each: names.place(self.bet.name, each[0]))
         kinds = [
             (
@@ -123,5 +126,7 @@ class FoldRuleCost:
 
 def differing_fold_rules(tables: Sequence[HouseTable]) -> list[str]:
     """The side bets that all these tables know, and that some of them forfeit on a fold and others do not."""
-    known = (bet.name for bet in tables[0].rules.side_bets if all(bet.name in each.rules.places for each in tables))
+    known = (
+        bet.name for bet in tables[0].rules.side_bets if all(bet.name in each.rules.bet_indexes for each in tables)
+    )
     return [name for name in known if len({table.rules.bet(name).is_forfeited for table in tables}) > 1]

@@ -16,12 +16,12 @@ PLAYER, DEALER, BOARD, EXTRA = "player", "dealer", "board", "extra"
 Deal = Mapping[str, tuple[int, ...]]
 """The cards that one seat's bets turn on, by group and in the order dealt. A group that is not known is left out."""
 Position = tuple[str, int]
-"""One card of a deal: its group, and its place there from 0."""
-Spans = tuple[tuple[int, int], ...]
+"""One card of a deal: its group, and its index there from 0."""
+Ranges = tuple[tuple[int, int], ...]
 """Ranges of whole numbers, each with both its ends."""
 
 _BLACKJACK = 21
-_RESULTS = np.uint8(3)
+_RESULT_COUNT = np.uint8(3)
 
 
 class Result(StrEnum):
@@ -50,7 +50,7 @@ def showdown_number(player: Any, dealer: Any, qualifier: Any) -> Any:
 
     It uses only arithmetic, so that it serves single hands, arrays and kernels alike.
     """
-    return (dealer >= qualifier) * _RESULTS + (player <= dealer) + (player < dealer)
+    return (dealer >= qualifier) * _RESULT_COUNT + (player <= dealer) + (player < dealer)
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,9 @@ NAMED_VALUES = {
 }
 
 
-def is_within(number: Any, spans: Spans) -> Any:
+def is_within(number: Any, ranges: Ranges) -> Any:
     """Whether a number, or each of an array, lies in one of the ranges."""
-    return sum((low <= number) & (number <= high) for low, high in spans) > 0
+    return sum((low <= number) & (number <= high) for low, high in ranges) > 0
 
 
 @dataclass(frozen=True)
@@ -93,9 +93,9 @@ class CardTest:
     suited: bool | None = None
     same_color: bool | None = None
     same_rank: bool | None = None
-    total: Spans = ()
-    count: Spans = ()
-    only_after: Result | None = None
+    total: Ranges = ()
+    count: Ranges = ()
+    only_if_result: Result | None = None
     """A test of the winner's or the loser's cards is a test of each side, which counts only after this result."""
 
     def holds(self, cards: Sequence[int]) -> bool:
@@ -105,7 +105,7 @@ class CardTest:
 
     def covers(self, other: "CardTest") -> bool:
         """Whether this test holds whenever `other` does, as far as their wording shows."""
-        if (self.cards, self.only_after) != (other.cards, other.only_after):
+        if (self.cards, self.only_if_result) != (other.cards, other.only_if_result):
             return False
         if self.categories or self.at_least:
             floors = [other.at_least, min(map(other.ranking.weakest, other.categories), default=None)]
@@ -117,7 +117,7 @@ class CardTest:
         mine, theirs = (
             replace(each, ranking=self.ranking, categories=frozenset(), at_least=None) for each in (self, other)
         )
-        return mine in (theirs, CardTest(self.cards, self.ranking, only_after=self.only_after))
+        return mine in (theirs, CardTest(self.cards, self.ranking, only_if_result=self.only_if_result))
 
     def _ranks_hold(self, ranks: Sequence[int]) -> bool:
         total = self.values.total(sum(self.values.points[rank] for rank in ranks), ACE in ranks) if self.values else 0
@@ -176,11 +176,11 @@ class Conditions:
             return False
         is_known = showdown is not None or not self.needs_showdown
         for test in self.tests:
-            if test.only_after and (showdown is None or showdown.result is not test.only_after):
+            if test.only_if_result and (showdown is None or showdown.result is not test.only_if_result):
                 continue
-            if any(place >= len(deal.get(group, ())) for group, place in test.cards):
+            if any(index >= len(deal.get(group, ())) for group, index in test.cards):
                 is_known = False
-            elif not test.holds([deal[group][place] for group, place in test.cards]):
+            elif not test.holds([deal[group][index] for group, index in test.cards]):
                 return False
         return is_known or None
 

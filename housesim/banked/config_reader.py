@@ -40,7 +40,7 @@ def open_table(tree: ConfigTree, game: Definition, table_type: type[HouseTable] 
         tree.problems.raise_any()
     written = {key: node.as_written() for key, node in given.items()}
     settings: Any = validate(
-        tree, _model(_DefinitionKey(definition, repr((game.written, written.get("side_bets")))), currency)
+        tree, _model(_DefinitionKey(definition, repr((game.as_yaml, written.get("side_bets")))), currency)
     )
     keys = Keys(replace(tree.root, value=given), tree.problems)
     rules = replace(
@@ -111,7 +111,7 @@ def _check_progressive(settings: Any, rules: Rules, tree: ConfigTree) -> None:
         if written or not offered[0].is_custom:
             tree.add_error(path if written else ("paytables", str(offered[0].paytable)), message)
         else:
-            jackpot = next(line.written for line in offered[0].lines if line.written and line.meter_share)
+            jackpot = next(line.node for line in offered[0].lines if line.node and line.meter_share)
             tree.problems.add(jackpot.problem(message))
     elif meter.bet * meter.contribution != meter.added_per_bet:
         fault = f"this share of {money(meter.bet)} is not a multiple of {money(1)}"
@@ -124,7 +124,7 @@ def _check_seat_count(counts: list[int], rules: Rules, tree: ConfigTree) -> None
     most, total = rules.definition.max_seats, sum(counts)
     if not counts and not tree.rules_only and tree.is_valid("seats"):
         tree.add_error(
-            ("seats",), f"the table has no seat; add one, as in 'seats: [{{bets: {{{rules.unit.name}: 10}}}}]'"
+            ("seats",), f"the table has no seat; add one, as in 'seats: [{{bets: {{{rules.base_bet.name}: 10}}}}]'"
         )
     if total > most:
         index = next(place for place, seated in enumerate(accumulate(counts)) if seated > most)
@@ -133,7 +133,7 @@ def _check_seat_count(counts: list[int], rules: Rules, tree: ConfigTree) -> None
 
 
 def _check_bets(seat: Seat, path: KeyPath, rules: Rules, tree: ConfigTree) -> None:
-    unit = rules.unit.name
+    unit = rules.base_bet.name
     if not seat.bets and tree.is_valid(*path):
         tree.add_error(path, f"this seat bets nothing; add 'bets: {{{unit}: 10}}', or remove the seat")
     for bet in (each for each in rules.side_bets if each.name in seat.bets and not each.is_offered):
@@ -199,5 +199,5 @@ def never_paid(bet: Bet, line: Line) -> Problem:
 
 
 def _about(bet: Bet, line: Line, words: str) -> Problem:
-    assert line.written is not None
-    return line.written.problem(f"{bet.name}: the line {line.key} {words}")
+    assert line.node is not None
+    return line.node.problem(f"{bet.name}: the line {line.key} {words}")

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from housesim.banked import kernel
-from housesim.banked.cap import claim_of
+from housesim.banked.cap import winnings_under_cap
 from housesim.banked.conditions import DEALER
 from housesim.banked.given_hand import SettledHand
 from housesim.banked.progressive import MeterReadings
@@ -51,7 +51,7 @@ class DealtHands:
         """What the other seats and the earlier deals mean for one seat in one deal."""
         outcomes, cap_share = self.outcomes[:, hand].tolist(), None
         if withheld := int(np.sum(self.adjustment(Adjustment.WITHHELD, seat, hand))):
-            cap_share = claim_of(table.settlements[seat][outcomes[seat]]) + withheld
+            cap_share = winnings_under_cap(table.settlements[seat][outcomes[seat]]) + withheld
         if not (self.meter and table.progressive):
             return SettlementContext(cap_share)
         envied = (table.progressive.envied(other, outcomes[other]) for other in table.seats if other != seat)
@@ -68,23 +68,23 @@ class SimulatedTable:
         self.table = table
         self.rows = [table.card_rows(seat) for seat in table.seats]
         self.fast_play = table.fast_play
-        self.mistake_below = [int(table.strategy(seat).mistaken_folds * 2**kernel.CHANCE_BITS) for seat in table.seats]
+        self.fold_threshold = [int(table.strategy(seat).mistaken_folds * 2**kernel.CHANCE_BITS) for seat in table.seats]
         # Sharing out a cap takes a few kilobytes for each deal that is over it, on every thread.
-        self.hands_at_once = 1 << 13 if table.shares_a_cap else 1 << 16 if self.fast_play else 1 << 14
+        self.hands_at_once = 1 << 13 if table.is_cap_simulated else 1 << 16 if self.fast_play else 1 << 14
 
-    def open_chunk(self, seed: int, chunk: int) -> "Dealer":
+    def open_chunk(self, seed: int, chunk: int) -> "ChunkDealer":
         """The dealer of one chunk of a run. Each chunk has its own random streams, so their order is free."""
-        return Dealer(self, seed, chunk)
+        return ChunkDealer(self, seed, chunk)
 
     @cached_property
     def _paths(self) -> list[Numbers]:
         return [self.table.strategy(seat).by_hand(self.table.solver) for seat in self.table.seats]
 
     @cached_property
-    def _key_slots(self) -> Numbers:
+    def _key_hash_table(self) -> Numbers:
         keys = self.table.solver.all_keys
         slots = np.full(1 << (8 * len(keys)).bit_length(), kernel.NOT_DEALT, np.int32)
-        kernel.number_keys(keys, _NO_SETS, 0, slots, keys.copy(), 0)
+        kernel.index_keys(keys, _NO_SETS, 0, slots, keys.copy(), 0)
         return slots
 
     def play(self, cards: Numbers) -> Numbers:
@@ -97,8 +97,8 @@ class SimulatedTable:
         seen = cards[self.rows[0][solver.spec.seen or (DEALER, 0)]]
         for seat, rows in enumerate(self.rows):
             hands, keys = solver.read_deals(cards, rows, dealers)
-            situations, count = kernel.number_keys(
-                keys, _NO_SETS, 0, self._key_slots, solver.all_keys, len(solver.all_keys)
+            situations, count = kernel.index_keys(
+                keys, _NO_SETS, 0, self._key_hash_table, solver.all_keys, len(solver.all_keys)
             )
             if count < 0:
                 raise AssertionError("a hand was dealt that the exact count holds to be impossible")
@@ -106,7 +106,7 @@ class SimulatedTable:
         return outcomes
 
 
-class Dealer:
+class ChunkDealer:
     """Deals one chunk of a run, from a freshly shuffled deck for each hand and with the meter at its seed."""
 
     def __init__(self, simulated: SimulatedTable, seed: int, chunk: int) -> None:
@@ -122,10 +122,10 @@ class Dealer:
         cards = np.empty((len(self._card_streams) * CARDS_PER_STREAM, hands), np.uint8)
         deal(self._card_streams, cards)
         dealt = DealtHands(cards, simulated.play(cards))
-        for seat, below in enumerate(simulated.mistake_below):
-            if below:
+        for seat, threshold in enumerate(simulated.fold_threshold):
+            if threshold:
                 kernel.fold_by_mistake(
-                    self._choice_streams[seat], np.uint64(below), table.outcome_if_folded, dealt.outcomes[seat]
+                    self._choice_streams[seat], np.uint64(threshold), table.outcome_if_folded, dealt.outcomes[seat]
                 )
         if table.shared_cap:
             withheld, counters = table.shared_cap.apply(dealt.outcomes)

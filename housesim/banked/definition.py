@@ -22,7 +22,7 @@ from housesim.banked.conditions import (
     Result,
     Showdown,
 )
-from housesim.banked.wagers import Bets, Spot, Wager
+from housesim.banked.wagers import Spot, Stakes, Wager
 from housesim.cards.rankings import Hand, Ranking
 from housesim.config.nodes import Node
 
@@ -58,10 +58,11 @@ class Line:
     is_optional: bool = False
     """Whether a paytable may leave it out without a warning."""
     conditions_in_words: str = ""
-    written: Node | None = field(default=None, compare=False, repr=False)
+    node: Node | None = field(default=None, compare=False, repr=False)
+    """Where it is written, for messages."""
 
     @property
-    def words(self) -> str:
+    def label_in_sentence(self) -> str:
         """The label as part of a sentence."""
         return self.label[0].lower() + self.label[1:] if self.label[1:2].islower() else self.label
 
@@ -78,7 +79,7 @@ class LineMatch(NamedTuple):
     """The first line that holds, even if it is skipped for having no pay."""
     paid: int | None
     """The first line that holds and has a pay."""
-    unsure: tuple[int, ...] = ()
+    undecided: tuple[int, ...] = ()
     """Earlier lines that cards which are not known might make hold."""
 
 
@@ -107,16 +108,16 @@ class LineMatcher:
 
     def match(self, deal: Deal, showdown: Showdown | None) -> LineMatch:
         """Find the first line that holds for a deal, and the first that holds and has a pay."""
-        first, unsure = None, []
-        for place, line in enumerate(self.lines):
+        first, undecided = None, []
+        for index, line in enumerate(self.lines):
             holds = line.hold(deal, showdown)
             if holds is None:
-                unsure.append(place)
+                undecided.append(index)
             elif holds:
-                first = place if first is None else first
-                if self.is_paying[place]:
-                    return LineMatch(first, place, tuple(unsure))
-        return LineMatch(first, None, tuple(unsure))
+                first = index if first is None else first
+                if self.is_paying[index]:
+                    return LineMatch(first, index, tuple(undecided))
+        return LineMatch(first, None, tuple(undecided))
 
 
 class Limit(NamedTuple):
@@ -142,9 +143,9 @@ class Bet:
     """For a bonus: the bet whose stake its odds apply to."""
     extra_cards: int = 0
     losing_label: str = "No winning hand"
-    is_standard: bool = False
+    is_always_listed: bool = False
     """Whether reports list this side bet even at a table that does not offer it."""
-    alone: bool | None = None
+    may_be_alone: bool | None = None
     """Whether a side bet may be placed without the game's own. None if it may, and the config has no say."""
     headings: tuple[str, ...] = ()
     """Other names that a log's columns may give it."""
@@ -163,10 +164,12 @@ class Bet:
 
     @property
     def name(self) -> str:
+        """The bet's key in configs, JSON and logs."""
         return self.spot.name
 
     @property
     def label(self) -> str:
+        """What reports call the bet."""
         return self.spot.label
 
     @property
@@ -184,9 +187,9 @@ class Bet:
             if self.paytable and not line.meter_share and not (is_fixed and line.pays and not line.conditions.tests)
         )
 
-    def line_at(self, place: int | None) -> Line | None:
+    def line_at(self, index: int | None) -> Line | None:
         """The line at an index that a LineMatch gives, if it gives one."""
-        return None if place is None else self.lines[place]
+        return None if index is None else self.lines[index]
 
     def wider_lines(self, line: Line) -> list[Line]:
         """The later lines that hold whenever this one does. If it is skipped, the first of them that pays is paid."""
@@ -201,7 +204,7 @@ class Bet:
             tuple(line.pays is not None for line in self.lines),
         )
 
-    def paying(self, pays: Mapping[str, Pay | None]) -> "Bet":
+    def with_pays(self, pays: Mapping[str, Pay | None]) -> "Bet":
         """This bet with other pays for some lines, by their keys."""
         return replace(self, lines=tuple(replace(line, pays=pays.get(line.key, line.pays)) for line in self.lines))
 
@@ -275,12 +278,13 @@ class Example:
     """A worked hand, with the player's net result as written down from the rules."""
 
     deal: Deal
-    bets: Bets
+    bets: Stakes
     action: Action
     paytables: Mapping[str, Mapping[str, Pay]]
     meter: int | None
     net: int
-    written: Node
+    node: Node
+    """Where it is written, for messages."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -300,19 +304,19 @@ class Definition:
     """The game's own bets, then its bonuses, then the side bets."""
     main_wager_name: str
     examples: tuple[Example, ...]
-    written: Mapping[str, Any]
+    as_yaml: Mapping[str, Any]
     """The definition as its YAML gave it, to store in a report."""
     is_custom: bool = False
     """Whether it is a user's own, and not one that is bundled."""
 
     @property
-    def unit(self) -> str:
+    def base_bet(self) -> str:
         """The first opening bet, which a seat names and the house edge is measured in."""
         return self.opening_bets[0]
 
     def hand_of(self, side: str) -> tuple[Position, ...]:
         """The cards from which the player or the dealer makes a hand."""
-        return tuple((group, place) for group in (side, BOARD) for place in range(self.cards.get(group, 0)))
+        return tuple((group, index) for group in (side, BOARD) for index in range(self.cards.get(group, 0)))
 
     @cached_property
     def groups(self) -> dict[str, int]:
@@ -337,7 +341,7 @@ class Definition:
         return next((card for each in self.decisions for card in each.sees if card[0] == DEALER), None)
 
     @property
-    def raises(self) -> list[str]:
+    def bets_set_by_decisions(self) -> list[str]:
         """The game's own bets that a decision places or withdraws."""
         return list(dict.fromkeys(choice.bet for each in self.decisions for choice in each.choices if choice.bet))
 
@@ -350,7 +354,9 @@ class Definition:
     @cached_property
     def wagers(self) -> tuple[Wager, ...]:
         """The game's own bets and bonuses as one wager, and then each side bet as one."""
-        own = sorted((bet.spot for bet in self.bets if not bet.is_side_bet), key=lambda spot: spot.name != self.unit)
+        own = sorted(
+            (bet.spot for bet in self.bets if not bet.is_side_bet), key=lambda spot: spot.name != self.base_bet
+        )
         *first, last = (spot.label for spot in own if spot.takes_stake)
         label = " and ".join([*first, last]) if len(first) < 2 else "Main game"
         sides = (

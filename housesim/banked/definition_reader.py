@@ -11,7 +11,7 @@ from housesim.banked.line_reader import (
     Scope,
     parse_key,
     parse_pay,
-    parse_span,
+    parse_range,
     read_bet,
     read_conditions,
     read_positions,
@@ -100,7 +100,7 @@ def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> D
 def with_side_bets(definition: Definition, node: Node, currency: Currency, problems: Problems) -> Definition:
     """The game with the side bets of a config's `side_bets`. One that has the key of the game's own replaces it."""
     keys = Keys(replace(node, value={"sidebets": node}, key=""), problems)
-    values = read_values(Keys(from_python(definition.written, node.source), problems))
+    values = read_values(Keys(from_python(definition.as_yaml, node.source), problems))
     scope = Scope(definition.cards, definition.ranking, values, currency)
     added = {squash(bet.name): bet for bet in _read_bets(keys.group("side_bets"), scope, is_side_bet=True)}
     kept = [_replaced(bet, added.pop(squash(bet.name), bet)) if bet.is_side_bet else bet for bet in definition.bets]
@@ -111,7 +111,11 @@ def with_side_bets(definition: Definition, node: Node, currency: Currency, probl
 
 def _replaced(old: Bet, new: Bet) -> Bet:
     """The new bet keeps the old one's `alone`, since a config that this one extends may set that rule."""
-    return replace(new, alone=old.alone if new.alone is None else new.alone, replaces_a_bet=new is not old)
+    return replace(
+        new,
+        may_be_alone=old.may_be_alone if new.may_be_alone is None else new.may_be_alone,
+        replaces_a_bet=new is not old,
+    )
 
 
 def _read_groups(keys: Keys) -> dict[str, int]:
@@ -150,11 +154,13 @@ def _each_bet(group: Keys | None) -> Iterator[Keys]:
 
 def _check_bets(keys: Keys, definition: Definition) -> None:
     taken, paytables = {*_RESERVED, squash(definition.main_wager_name)}, set()
-    taken -= {squash(bet.name) for bet in definition.bets if bet.name == definition.main_wager_name == definition.unit}
+    taken -= {
+        squash(bet.name) for bet in definition.bets if bet.name == definition.main_wager_name == definition.base_bet
+    }
     dealt = sum(definition.cards.values()) + (definition.max_seats - 1) * definition.cards[PLAYER]
     for number, bet in enumerate(definition.bets):
-        places = (keys.node.along((group, bet.name))[-1] for group in ("side_bets", "bonuses", "bets"))
-        node = next((each for each in places if squash(each.key) == squash(bet.name)), keys.node)
+        indexes = (keys.node.along((group, bet.name))[-1] for group in ("side_bets", "bonuses", "bets"))
+        node = next((each for each in indexes if squash(each.key) == squash(bet.name)), keys.node)
         if squash(bet.name) in taken or bet.name.endswith("_paid"):
             keys.add_error(node, "this name is already that of a bet, or of a column of a log; choose another")
         elif bet.paytable and bet.paytable in paytables:
@@ -187,7 +193,7 @@ def _read_choices(keys: Keys, scope: Scope, names: Mapping[str, str], sees: tupl
     parse_name, when, words = partial(choose, choices=names), None, ""
     withdrawn = keys.read("withdraw", parse_name)
     name = withdrawn or keys.read("bet", parse_name, None if keys.child("withdraw") else "play")
-    spans = [(0, 0)] if withdrawn else keys.read_each("times", _parse_times) or [(1, 1)]
+    ranges = [(0, 0)] if withdrawn else keys.read_each("times", _parse_times) or [(1, 1)]
     if group := keys.group("when"):
         when, words = read_conditions(group, replace(scope, cards=tuple(each for each in sees if each[0] != DEALER)))
         if when.needs_showdown or not when.positions <= set(sees):
@@ -195,12 +201,12 @@ def _read_choices(keys: Keys, scope: Scope, names: Mapping[str, str], sees: tupl
     is_last = bool(keys.flag("last"))
     keys.reject_blank_keys()
     keys.reject_unknown_keys()
-    sizes = sorted({times for low, high in spans for times in range(low, high + 1)})
+    sizes = sorted({times for low, high in ranges for times in range(low, high + 1)})
     return [Choice(False, name, times, is_last, when, words) for times in sizes]
 
 
 def _parse_times(text: str) -> tuple[int, int]:
-    low, high = parse_span(text)
+    low, high = parse_range(text)
     if low < 1 or high > _MAX_TIMES:
         raise ValueError(f"{quoted(text)} is out of range; a bet is from 1 to {_MAX_TIMES} times the opening bet")
     return low, high
@@ -212,8 +218,8 @@ def _check_decisions(keys: Keys, definition: Definition) -> None:
         keys.add_error(node, f"there are more than {_MAX_PATHS} ways to play a hand; offer fewer choices")
         keys.problems.raise_any()
     choices = [choice for each in decisions for choice in each.choices if choice.bet]
-    if any(choice.bet == definition.unit for choice in choices):
-        keys.add_error(node, f"{definition.unit} is the unit of the house edge, so no choice may change it")
+    if any(choice.bet == definition.base_bet for choice in choices):
+        keys.add_error(node, f"{definition.base_bet} is the unit of the house edge, so no choice may change it")
     for choice in (each for each in choices if not each.times and each.bet not in definition.opening_bets):
         keys.add_error(node, f"{choice.bet} is no opening bet, so it cannot be withdrawn")
     placed = {*definition.opening_bets, *(choice.bet for choice in choices)}

@@ -130,9 +130,9 @@ class SeatMath:
     """
 
     def __init__(self, table: HouseTable, seat: int) -> None:
-        self.counts = table.combinations(seat)
+        self.counts = table.deals_by_outcome(seat)
         self.nets = [net_of(payouts) for payouts in table.settlements[seat]]
-        self.is_joint_exact, joint = table.is_joint_exact(seat), table.joint_combinations(seat)
+        self.is_joint_exact, joint = table.is_joint_exact(seat), table.joint_deals_by_outcome(seat)
         self.results = Distribution(self.nets, joint)
         self.costs = _with_house_costs(self.nets, table.house_costs(seat))
         self.cost_spread = self.results if self.costs == self.nets else Distribution(self.costs, joint)
@@ -223,13 +223,13 @@ class TableMath:
 
     def shared_cap_gain(self, wager: Wager | None = None) -> Fraction:
         """What a cap that seats share adds to the house's win per hand. It is sampled, so the exact figures omit it."""
-        return self.cap.gain(wager) if self.table.shares_a_cap and self.cap else Fraction()
+        return self.cap.gain(wager) if self.table.is_cap_simulated and self.cap else Fraction()
 
     def unpaid_lines(self) -> list[tuple[Bet, Line]]:
         """The lines of the bets that were counted that have a pay, and that no deal is paid on."""
         table, found = self.table, []
-        for place, bet in enumerate(table.rules.bets):
-            paid = {match.paid for each in table.outcomes if (match := each.situation.matches[place])}
+        for index, bet in enumerate(table.rules.bets):
+            paid = {match.paid for each in table.outcomes if (match := each.situation.matches[index])}
             found += [(bet, line) for number, line in enumerate(bet.lines) if paid and line.pays and number not in paid]
         return found
 

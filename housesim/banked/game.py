@@ -71,8 +71,8 @@ class HouseGame:
 
     def deal_again(self, hand: str) -> ReplayedDeal:
         table, number = self.table, self.settings.simulation.hand_number(hand)
-        chunk, place = divmod(number - 1, CHUNK_HANDS)
+        chunk, index = divmod(number - 1, CHUNK_HANDS)
         dealer = self.simulator().open_chunk(self.settings.simulation.seed, chunk)
-        dealer.skip(place)
+        dealer.skip(index)
         dealt = dealer.deal(1)
         return ReplayedDeal(table, number, [dealt.settled_from_cards(table, seat, 0) for seat in table.seats])

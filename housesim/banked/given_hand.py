@@ -10,7 +10,7 @@ from housesim.banked.definition import Action
 from housesim.banked.definition_reader import parse_group
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import (
-    ALONE,
+    SINGLE_SEAT,
     CannotSettleError,
     SettlementContext,
     Situation,
@@ -18,7 +18,7 @@ from housesim.banked.settlement import (
     settle,
     situation_of,
 )
-from housesim.banked.wagers import Bets, Payout
+from housesim.banked.wagers import Payout, Stakes
 from housesim.cards.deck import format_cards, parse_cards
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.words import choose, choose_member, squash
@@ -47,8 +47,8 @@ def settle_given_hand(rules: Rules, cards: Mapping[str, str], bets: Mapping[str,
         problems.add(*_lacking_cards(rules, situation, chosen, placed, cards))
     problems.raise_any()
     assert chosen is not None
-    broken = [*rules.broken_limits(placed), *rules.broken_stakes(placed, chosen, situation.barred)]
-    warnings, context = [f"{each.bet}: {each.reason}; it is settled as placed" for each in broken], ALONE
+    broken = [*rules.broken_limits(placed), *rules.broken_stakes(placed, chosen, situation.disallowed_paths)]
+    warnings, context = [f"{each.bet}: {each.reason}; it is settled as placed" for each in broken], SINGLE_SEAT
     match = progressive_match(rules, situation, chosen, placed)
     if (
         match
@@ -78,7 +78,7 @@ def _read_cards(rules: Rules, cards: Mapping[str, str], problems: Problems) -> D
     return {} if len(set().union(*deal.values())) < sum(map(len, deal.values())) else deal
 
 
-def _read_bets(rules: Rules, bets: Mapping[str, str], action: Action | None, problems: Problems) -> Bets:
+def _read_bets(rules: Rules, bets: Mapping[str, str], action: Action | None, problems: Problems) -> Stakes:
     names = {bet.name: bet.name for bet in rules.bets if bet.spot.takes_stake}
     bonuses, mistakes_before = {squash(bet.name): bet for bet in rules.bonuses}, len(problems.found)
     amounts: dict[str, int] = {}
@@ -93,18 +93,18 @@ def _read_bets(rules: Rules, bets: Mapping[str, str], action: Action | None, pro
         problems.add(Problem(f"bet {bet.name}: this config has no {bet.label} paytable; add one, or leave the bet out"))
         del amounts[bet.name]
     if len(problems.found) == mistakes_before and action:
-        if not any(amounts.get(bet.name) for bet in (rules.unit, *rules.side_bets)):
-            problems.add(Problem(f"bet: nothing is bet; give at least one, as in {rules.unit.name}=100"))
+        if not any(amounts.get(bet.name) for bet in (rules.base_bet, *rules.side_bets)):
+            problems.add(Problem(f"bet: nothing is bet; give at least one, as in {rules.base_bet.name}=100"))
         else:
             problems.attempt(partial(_check_stakes, rules, amounts, action))
     return {name: units for name, units in rules.with_stakes(amounts, action or Action.PLAY).items() if units}
 
 
-def _check_stakes(rules: Rules, amounts: Bets, action: Action) -> None:
+def _check_stakes(rules: Rules, amounts: Stakes, action: Action) -> None:
     """The game's own bets must be those of one way to play the hand, and of only one."""
     if not rules.paths_with(action):
         raise InputError("action: this game has no fold; leave it out")
-    opening = amounts.get(rules.unit.name, 0)
+    opening = amounts.get(rules.base_bet.name, 0)
     given = [bet for bet in rules.main_bets if bet.name in amounts]
     stakes = (path.bets(opening) for path in rules.paths_with(action))
     fitting = [each for each in stakes if all(each.get(bet.name, 0) == amounts[bet.name] for bet in given)]
@@ -118,16 +118,16 @@ def _check_stakes(rules: Rules, amounts: Bets, action: Action) -> None:
 
 
 def _lacking_cards(
-    rules: Rules, situation: Situation, action: Action, bets: Bets, given: Mapping[str, str]
+    rules: Rules, situation: Situation, action: Action, bets: Stakes, given: Mapping[str, str]
 ) -> Iterator[Problem]:
     main = {name: units for name, units in bets.items() if not rules.bet(name).is_side_bet}
-    for some in (main, *({rules.unit.name: 0, **main, name: bets[name]} for name in bets.keys() - main)):
+    for some in (main, *({rules.base_bet.name: 0, **main, name: bets[name]} for name in bets.keys() - main)):
         try:
             settle(rules, situation, action, some)
         except CannotSettleError as error:
             if error.bet is None:
                 raise
-            group, size = str(error.lacking), rules.definition.groups[str(error.lacking)]
+            group, size = str(error.missing_group), rules.definition.groups[str(error.missing_group)]
             needs = f"the {error.bet.label} turns on" if error.bet.is_side_bet else "a played hand needs"
             if group not in given or error.bet.extra_cards:
                 size = error.bet.extra_cards if group not in rules.definition.cards else size

@@ -55,11 +55,11 @@ class LoggedTable:
         hand, seat = np.divmod(np.arange(hands * seats), seats)
         cards = {}
         for group in (PLAYER, DEALER, BOARD, EXTRA):
-            places = np.array(
+            indexes = np.array(
                 [[row for (name, _), row in each.items() if name == group] for each in self.simulated.rows]
             )
-            if places.size:
-                cards[card_column(group)] = self._cards([dealt.cards[each[seat], hand] for each in places.T])
+            if indexes.size:
+                cards[card_column(group)] = self._cards([dealt.cards[each[seat], hand] for each in indexes.T])
         deal = pl.select(
             hand=pl.Series(hand + first_hand),
             # A simulated hand happens at no time of day.

@@ -19,43 +19,43 @@ from housesim.core.jit import inline_jit, jit
 from housesim.core.streams import Stream, load_state, next_word, save_state
 
 Keys = NDArray[np.int64]
-Places = NDArray[np.int32]
+Indexes = NDArray[np.int32]
 Showdowns = NDArray[np.uint8]
 
 CHANCE_BITS = 63
 NOT_DEALT = -1
-"""In the place of a key or of its number, for a hand that holds a card which is elsewhere."""
+"""In place of a key or of its number, for a hand that holds a card which is elsewhere."""
 
-_SCATTER = np.uint64(0x9E37_79B9_7F4A_7C15)
+_HASH_MULTIPLIER = np.uint64(0x9E37_79B9_7F4A_7C15)
 _rank_number, _strength_of, _suit_bits = inline_jit(rank_number), inline_jit(strength_of), inline_jit(suit_bits)
 _showdown_number = inline_jit(showdown_number)
 
 
 @jit
 def card_sets(cards: Cards, rows: NDArray[np.intp]) -> CardSets:
-    """The set that these rows of `cards[position, hand]` make in each hand."""
+    """The set that these rows of `cards[row, deal]` make in each deal."""
     sets = np.zeros(cards.shape[1], np.int64)
     for row in rows:
-        for hand in range(len(sets)):
-            sets[hand] |= SET_OF_CARD[cards[row, hand]]
+        for deal in range(len(sets)):
+            sets[deal] |= SET_OF_CARD[cards[row, deal]]
     return sets
 
 
 @jit
-def add_combination_numbers(numbers: Places, cards: Cards, rows: NDArray[np.intp]) -> None:
-    """Add to `numbers` each hand's index among all hands of its size, for these rows of `cards[position, hand]`."""
+def add_combination_numbers(numbers: Indexes, cards: Cards, rows: NDArray[np.intp]) -> None:
+    """Add to `numbers` the index, among all hands of its size, of the hand in these rows of `cards[row, deal]`."""
     for row in rows:
         lower = np.zeros(len(numbers), np.uint8)
         for other in rows:
-            for hand in range(len(numbers)):
-                lower[hand] += cards[other, hand] < cards[row, hand]
-        for hand in range(len(numbers)):
-            numbers[hand] += BINOMIALS[lower[hand] + 1, cards[row, hand]]
+            for deal in range(len(numbers)):
+                lower[deal] += cards[other, deal] < cards[row, deal]
+        for deal in range(len(numbers)):
+            numbers[deal] += BINOMIALS[lower[deal] + 1, cards[row, deal]]
 
 
 @jit
 def show_down(
-    hands: Places, strengths: NDArray[np.int16], dealers: NDArray[np.int16], qualifier: int, by_showdown: Keys
+    hands: Indexes, strengths: NDArray[np.int16], dealers: NDArray[np.int16], qualifier: int, by_showdown: Keys
 ) -> tuple[Showdowns, Keys]:
     """Compare each hand with the dealer's. Returns the showdowns, and the key `by_showdown[hand, showdown]` of each."""
     showdowns, keys = np.empty(len(hands), np.uint8), np.empty(len(hands), np.int64)
@@ -66,21 +66,21 @@ def show_down(
 
 
 @jit
-def rule_out_lines(bits: LineBits, sets: CardSets, more: int, showdowns: Showdowns, tables: CardTables) -> None:
-    """Clear the bit of each line that a deal's cards fail. Its cards are `sets[deal]` and those of `more`.
+def rule_out_lines(bits: LineBits, sets: CardSets, fixed_cards: int, showdowns: Showdowns, tables: CardTables) -> None:
+    """Clear the bit of each line that a deal's cards fail. Its cards are `sets[deal]` and those of `fixed_cards`.
 
-    A set that shares a card with `more` is no deal, and is left alone.
+    A set that shares a card with `fixed_cards` is no deal, and is left alone.
     """
     for deal in range(len(bits)):
-        if sets[deal] & more == 0:
-            cards = sets[deal] | more
+        if sets[deal] & fixed_cards == 0:
+            cards = sets[deal] | fixed_cards
             number = _rank_number(cards, tables.index)
             holding = bits[deal] & tables.by_ranks[number]
             if holding & tables.hand_lines:
                 holding &= tables.by_strength[_strength_of(cards, number, tables.strengths)]
             if holding & tables.suit_lines:
                 holding &= _suit_bits(cards, tables.suits)
-            bits[deal] &= holding | tables.waived[showdowns[deal]]
+            bits[deal] &= holding | tables.ignored_lines[showdowns[deal]]
 
 
 @jit
@@ -101,31 +101,33 @@ def lines_of_both_sides(own: LineBits, others: LineBits, showdowns: Showdowns) -
 
 
 @jit
-def number_keys(keys: Keys, sets: CardSets, more: int, slots: Places, met: Keys, count: int) -> tuple[Places, int]:
-    """Each key's place in `met`, whose first `count` are filled and to which new keys are added; and the new count.
+def index_keys(
+    keys: Keys, sets: CardSets, fixed_cards: int, slots: Indexes, known_keys: Keys, count: int
+) -> tuple[Indexes, int]:
+    """Each key's index in `known_keys`, whose first `count` are filled; and the count once new keys are added.
 
-    `slots` is the hash table of `met`, and its size is a power of two. If `met` is full the count is negative.
-    Given `sets`, a deal whose set has a card of `more` is NOT_DEALT.
+    `slots` is the hash table of those keys, and its size is a power of two. If there is no room the count is negative.
+    Given `sets`, a deal whose set has a card of `fixed_cards` is NOT_DEALT.
     """
     numbers, mask = np.empty(len(keys), np.int32), len(slots) - 1
     for deal in range(len(keys)):
-        if len(sets) and sets[deal] & more:
+        if len(sets) and sets[deal] & fixed_cards:
             numbers[deal] = NOT_DEALT
             continue
-        slot = np.int64(np.uint64(keys[deal]) * _SCATTER >> np.uint64(40)) & mask
-        while slots[slot] != NOT_DEALT and met[slots[slot]] != keys[deal]:
+        slot = np.int64(np.uint64(keys[deal]) * _HASH_MULTIPLIER >> np.uint64(40)) & mask
+        while slots[slot] != NOT_DEALT and known_keys[slots[slot]] != keys[deal]:
             slot = (slot + 1) & mask
         if slots[slot] == NOT_DEALT:
-            if count == len(met):
+            if count == len(known_keys):
                 return numbers, -1
-            slots[slot], met[count] = count, keys[deal]
+            slots[slot], known_keys[count] = count, keys[deal]
             count += 1
         numbers[deal] = slots[slot]
     return numbers, count
 
 
 @jit
-def count_by_row(numbers: Places, rows: Places, counts: NDArray[np.int64]) -> None:
+def count_by_row(numbers: Indexes, rows: Indexes, counts: NDArray[np.int64]) -> None:
     """Add one to `counts[row, number]` for each deal, under each of its `rows[:, deal]`."""
     for each in rows:
         for deal in range(len(numbers)):
@@ -135,7 +137,7 @@ def count_by_row(numbers: Places, rows: Places, counts: NDArray[np.int64]) -> No
 
 @jit
 def play_hands(
-    situations: Places, hands: Places, seen: Cards, paths: Cards, by_path: NDArray[np.uint16], outcomes: NDArray[Any]
+    situations: Indexes, hands: Indexes, seen: Cards, paths: Cards, by_path: NDArray[np.uint16], outcomes: NDArray[Any]
 ) -> None:
     """Fill `outcomes` from `by_path[situation, path]`. `paths[hand, card]` has one column if no card is seen."""
     sees = paths.shape[1] > 1
@@ -145,13 +147,13 @@ def play_hands(
 
 @jit
 def fold_by_mistake(
-    stream: Stream, mistake_below: np.uint64, folded: NDArray[np.uint16], outcomes: NDArray[Any]
+    stream: Stream, fold_threshold: np.uint64, folded: NDArray[np.uint16], outcomes: NDArray[Any]
 ) -> None:
-    """Turn an outcome into `folded[outcome]` where a random number of CHANCE_BITS is under `mistake_below`."""
+    """Turn an outcome into `folded[outcome]` where a random number of CHANCE_BITS is under `fold_threshold`."""
     state = load_state(stream)
     for deal in range(len(outcomes)):
         word, state = next_word(state)
-        if word >> np.uint64(64 - CHANCE_BITS) < mistake_below:
+        if word >> np.uint64(64 - CHANCE_BITS) < fold_threshold:
             outcomes[deal] = folded[outcomes[deal]]
     save_state(stream, state)
 

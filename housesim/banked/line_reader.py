@@ -18,9 +18,9 @@ from housesim.banked.conditions import (
     CardTest,
     Conditions,
     Position,
+    Ranges,
     Result,
     Showdown,
-    Spans,
     Values,
 )
 from housesim.banked.definition import Bet, Line, Pay, PayKind
@@ -64,7 +64,7 @@ class Scope:
 
     def hand_of(self, side: str) -> tuple[Position, ...]:
         """The cards from which the player or the dealer makes a hand."""
-        return tuple((group, place) for group in (side, BOARD) for place in range(self.groups.get(group, 0)))
+        return tuple((group, index) for group in (side, BOARD) for index in range(self.groups.get(group, 0)))
 
 
 def parse_pay(text: str, currency: Currency) -> Pay:
@@ -135,8 +135,8 @@ def _with_side_bet_keys(keys: Keys, bet: Bet) -> Bet:
         bet,
         spot=replace(bet.spot, is_capped=not has_meter, keeps_stake=has_meter),
         losing_label=keys.read("otherwise", parse_text) or bet.losing_label,
-        is_standard=bool(keys.flag("standard")),
-        alone=keys.flag("alone"),
+        is_always_listed=bool(keys.flag("standard")),
+        may_be_alone=keys.flag("alone"),
     )
 
 
@@ -147,9 +147,9 @@ def _check_bet(keys: Keys, bet: Bet) -> None:
         elif bet.extra_cards > MAX_CARDS:
             keys.add_error(extra, f"{bet.extra_cards} is more cards than a bet may take from the deck; the limit is 10")
     for line in bet.lines:
-        assert line.written is not None
+        assert line.node is not None
         if not bet.is_progressive and (line.earns_envy or line.meter_share):
-            keys.add_error(line.written, "a meter and envy prizes belong to a side bet that pays a share of the meter")
+            keys.add_error(line.node, "a meter and envy prizes belong to a side bet that pays a share of the meter")
 
 
 def _read_lines(keys: Keys, scope: Scope) -> tuple[Line, ...]:
@@ -163,7 +163,7 @@ def _read_lines(keys: Keys, scope: Scope) -> tuple[Line, ...]:
     for item, line in zip(items, read, strict=True):
         key = line.key or _unused_key(line.label, taken)
         if first := lines.get(squash(key)):
-            where = f"line {first.written.line}" if first.written and first.written.line else "an earlier line"
+            where = f"line {first.node.line}" if first.node and first.node.line else "an earlier line"
             keys.add_error(item.node, f"the key {key} is already that of {where}; give one of them a name")
         lines[squash(key)] = replace(line, key=key)
     return tuple(lines.values())
@@ -203,7 +203,7 @@ def read_conditions(keys: Keys, scope: Scope, depth: int = 0) -> tuple[Condition
     if own_scope.side:
         showdowns = {each for each in showdowns if each.result is not Result.TIE}
         tests = [
-            replace(test, cards=tuple(sorted({*test.cards, *scope.hand_of(side)})), only_after=result)
+            replace(test, cards=tuple(sorted({*test.cards, *scope.hand_of(side)})), only_if_result=result)
             for test in tests
             for side, result in zip((PLAYER, DEALER), _SIDES[own_scope.side], strict=True)
         ]
@@ -221,7 +221,7 @@ def read_conditions(keys: Keys, scope: Scope, depth: int = 0) -> tuple[Condition
     is_expected = depth or keys.node.key or (keys.child("cards") and not own_scope.side)
     if is_expected and not any(parts) and len(keys.problems.found) == mistakes:
         keys.add_error(keys.node, "this asks nothing of the cards; add a condition such as 'hand: pair', or remove it")
-    if not depth and sum(test.only_after is not Result.LOSE for test in tests) > MAX_TESTS_IN_A_LINE:
+    if not depth and sum(test.only_if_result is not Result.LOSE for test in tests) > MAX_TESTS_IN_A_LINE:
         keys.add_error(keys.node, f"this line tests more than {MAX_TESTS_IN_A_LINE} sets of cards; split it")
     if (most := max((len(test.cards) for test in tests), default=0)) > MAX_CARDS_IN_A_TEST and not depth:
         keys.add_error(keys.node, f"this line looks at {most} cards at once, and the limit is {MAX_CARDS_IN_A_TEST}")
@@ -255,7 +255,7 @@ def read_positions(keys: Keys, nodes: Sequence[Node], groups: Mapping[str, int])
         first, last = int(match[2] or 1), int(match[3] or match[2] or groups[group])
         if not 1 <= first <= last <= groups[group]:
             raise ValueError(f"{quoted(text)} is not among those cards; they are numbered from 1 to {groups[group]}")
-        return [(group, place) for place in range(first - 1, last)]
+        return [(group, index) for index in range(first - 1, last)]
 
     return tuple(sorted({position for node in nodes for position in keys.parse(node, parse) or ()}))
 
@@ -289,8 +289,8 @@ def _read_test(keys: Keys, scope: Scope) -> tuple[CardTest, str]:
         suited=keys.flag("suited"),
         same_color=keys.flag("same_color"),
         same_rank=keys.flag("same_rank"),
-        total=tuple(keys.read_each("total", parse_span)),
-        count=tuple(keys.read_each("count", parse_span)),
+        total=tuple(keys.read_each("total", parse_range)),
+        count=tuple(keys.read_each("count", parse_range)),
     )
     if test.total and not scope.values:
         keys.add_error(keys.child("total") or keys.node, "needs points; add 'values: blackjack' or others to the bet")
@@ -301,7 +301,7 @@ def _read_test(keys: Keys, scope: Scope) -> tuple[CardTest, str]:
     return replace(test, values=scope.values if test.total else None), ", ".join(_test_in_words(test, named))
 
 
-def parse_span(text: str) -> tuple[int, int]:
+def parse_range(text: str) -> tuple[int, int]:
     """Read a whole number, or a range such as `3..6`, of which either end may be left out."""
     if not (match := re.fullmatch(r"\s*([0-9]{1,6})?\s*(\.\.)?\s*([0-9]{1,6})?\s*", text)) or not (
         (match[1] or match[3]) and (match[2] or not match[3])
@@ -340,16 +340,16 @@ def _test_in_words(test: CardTest, named: Sequence[Category]) -> Iterator[str]:
         if is_true is not None:
             yield words if is_true else f"not {words}"
     if test.total:
-        yield f"total {_spans_in_words(test.total)}"
+        yield f"total {_ranges_in_words(test.total)}"
     if test.count:
-        yield f"{_spans_in_words(test.count)} cards"
+        yield f"{_ranges_in_words(test.count)} cards"
 
 
-def _spans_in_words(spans: Spans) -> str:
+def _ranges_in_words(ranges: Ranges) -> str:
     return listed(
         (
             str(low) if low == high else f"{low} or more" if high == _OPEN_END else f"{low} to {high}"
-            for low, high in spans
+            for low, high in ranges
         ),
         "or",
     )

@@ -19,7 +19,7 @@ from housesim.cards.strengths import (
     RANKS_IN_MASK,
     RankIndex,
     StrengthTables,
-    category_places,
+    category_indexes,
     rank_counts,
     rank_index,
     rank_number,
@@ -31,7 +31,7 @@ LineBits = NDArray[np.int64]
 
 ALL_LINES = -1
 NO_SHOWDOWN = len(SHOWDOWNS)
-"""In the place of a showdown's number, where a hand is not known."""
+"""In place of a showdown's number, where a hand is not known."""
 
 _MASKS = np.arange(ALL_RANKS + 1)
 _NO_STRENGTHS = StrengthTables(np.zeros(0, np.int16), np.zeros(0, np.int16))
@@ -43,13 +43,17 @@ class SuitTables(NamedTuple):
     in_named_suit: LineBits
     """`[suit, ranks]`."""
     in_one_suit: LineBits
+    """For `suited`."""
     in_either_suit: LineBits
-    """This and the next are of the two suits of one color, and `in_other_color` is of the rest."""
+    """For `same_color`, by the ranks held in either suit of a color."""
     in_both_suits: LineBits
+    """For `same_color`, by the ranks held in both suits of that color."""
     in_other_color: LineBits
+    """For `same_color`, by the ranks held in the other color."""
     not_suited: int
-    """This and the next have a bit for each line that asks for the opposite."""
+    """A bit for each line that has `suited: false`."""
     not_one_color: int
+    """A bit for each line that has `same_color: false`."""
 
 
 class CardTables(NamedTuple):
@@ -64,8 +68,9 @@ class CardTables(NamedTuple):
     suit_lines: int
     """A bit for each line that asks about their suits."""
     suits: SuitTables
-    waived: LineBits
-    """By showdown: all lines, where these cards are the winner's or the loser's only after another result."""
+    ignored_lines: LineBits
+    """By showdown, the lines that these cards cannot rule out. A test of the loser's cards, for example, is one test of
+    each hand, and the test of the hand that won is ignored."""
 
 
 def suit_bits(cards: Any, tables: SuitTables) -> Any:
@@ -115,7 +120,7 @@ class LineTables:
         bits = self.by_showdown[showdowns]
         for lookup in self.lookups:
             if lookup.groups <= groups:
-                bits = bits & (lookup.bits(sets_of(lookup.cards)) | lookup.tables.waived[showdowns])
+                bits = bits & (lookup.bits(sets_of(lookup.cards)) | lookup.tables.ignored_lines[showdowns])
         return bits
 
 
@@ -123,20 +128,20 @@ class LineTables:
 def line_tables(lines: tuple[Conditions, ...]) -> LineTables:
     """The tables for these lines. Tests of the same cards share one lookup, unless they are of the same line."""
     alike: dict[object, dict[int, CardTest]] = {}
-    for place, line in enumerate(lines):
+    for index, line in enumerate(lines):
         met: Counter[object] = Counter()
         for test in line.tests:
-            met[key := (test.cards, test.ranking, test.only_after)] += 1
-            alike.setdefault((key, met[key]), {})[place] = test
-    after = ((place, [*(each in line.showdowns for each in SHOWDOWNS), True]) for place, line in enumerate(lines))
+            met[key := (test.cards, test.ranking, test.only_if_result)] += 1
+            alike.setdefault((key, met[key]), {})[index] = test
+    after = ((index, [*(each in line.showdowns for each in SHOWDOWNS), True]) for index, line in enumerate(lines))
     return LineTables(_table(NO_SHOWDOWN + 1, after), tuple(map(_lookup, alike.values())))
 
 
 def _table(size: int, passing: Iterable[tuple[int, Any]]) -> LineBits:
-    """From each line's place, and whether it holds at each entry."""
+    """From each line's index, and whether it holds at each entry."""
     table = np.full(size, ALL_LINES, np.int64)
-    for place, holds in passing:
-        table[~np.broadcast_to(holds, size)] &= ~(1 << place)
+    for index, holds in passing:
+        table[~np.broadcast_to(holds, size)] &= ~(1 << index)
     return table
 
 
@@ -144,17 +149,17 @@ def _lookup(tests: dict[int, CardTest]) -> Lookup:
     first = next(iter(tests.values()))
     size, ranking = len(first.cards), first.ranking
     counts = rank_counts(size)
-    of_hands = [(place, test) for place, test in tests.items() if test.categories or test.at_least]
-    waived = [each.result is not first.only_after for each in SHOWDOWNS] + [True]
+    of_hands = [(index, test) for index, test in tests.items() if test.categories or test.at_least]
+    ignored_lines = [each.result is not first.only_if_result for each in SHOWDOWNS] + [True]
     tables = CardTables(
         rank_index(size),
-        _table(len(counts), ((place, holds) for place, test in tests.items() for holds in _rank_tests(test, counts))),
-        sum(1 << place for place, _ in of_hands),
+        _table(len(counts), ((index, holds) for index, test in tests.items() for holds in _rank_tests(test, counts))),
+        sum(1 << index for index, _ in of_hands),
         strength_tables(ranking, size) if of_hands else _NO_STRENGTHS,
-        _table(len(ranking.hands) if of_hands else 0, ((place, _hand_test(test)) for place, test in of_hands)),
-        sum(1 << place for place, test in tests.items() if (test.suit, test.suited, test.same_color) != (None,) * 3),
+        _table(len(ranking.hands) if of_hands else 0, ((index, _hand_test(test)) for index, test in of_hands)),
+        sum(1 << index for index, test in tests.items() if (test.suit, test.suited, test.same_color) != (None,) * 3),
         _suit_tables(tests, size),
-        np.array(waived, np.int64) * (ALL_LINES if first.only_after else 0),
+        np.array(ignored_lines, np.int64) * (ALL_LINES if first.only_if_result else 0),
     )
     return Lookup(first.cards, tables)
 
@@ -175,10 +180,10 @@ def _rank_tests(test: CardTest, counts: Numbers) -> Iterator[Any]:
 
 def _hand_test(test: CardTest) -> Numbers:
     ranking = test.ranking
-    places = category_places(ranking)
+    indexes = category_indexes(ranking)
     is_named = np.array([each in (test.categories or ranking.categories) for each in ranking.categories])
     return np.asarray(
-        is_named[places] & (np.arange(len(places)) >= (ranking.strength(test.at_least) if test.at_least else 0))
+        is_named[indexes] & (np.arange(len(indexes)) >= (ranking.strength(test.at_least) if test.at_least else 0))
     )
 
 
@@ -196,14 +201,14 @@ def _suit_tables(tests: dict[int, CardTest], size: int) -> SuitTables:
 
     def table(name: str, holds: Callable[[CardTest], Any]) -> LineBits:
         return _table(
-            len(_MASKS), ((place, holds(test)) for place, test in tests.items() if getattr(test, name) is not None)
+            len(_MASKS), ((index, holds(test)) for index, test in tests.items() if getattr(test, name) is not None)
         )
 
     def opposites(name: str) -> int:
-        return sum(1 << place for place, test in tests.items() if getattr(test, name) is False)
+        return sum(1 << index for index, test in tests.items() if getattr(test, name) is False)
 
     named = [
-        _table(len(_MASKS), ((place, in_one_suit(test)) for place, test in tests.items() if test.suit == suit))
+        _table(len(_MASKS), ((index, in_one_suit(test)) for index, test in tests.items() if test.suit == suit))
         for suit in range(len(SUITS))
     ]
     return SuitTables(

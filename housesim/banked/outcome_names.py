@@ -93,7 +93,7 @@ class OutcomeNames:
         raised = (
             (self._rules.bet(name).label, times)
             for name, times in outcome.path.stakes
-            if name in self._definition.raises
+            if name in self._definition.bets_set_by_decisions
         )
         return ", ".join(f"{label} {times}x" if times else f"{label} withdrawn" for label, times in raised) or "checked"
 
@@ -112,9 +112,9 @@ class OutcomeNames:
         return SHOWDOWNS.index(showdown) if showdown else len(SHOWDOWNS)
 
     def _side_bet(self, name: str) -> Bet | None:
-        bet = self._rules.bet(name) if name in self._rules.places else None
+        bet = self._rules.bet(name) if name in self._rules.bet_indexes else None
         return bet if bet and bet.is_side_bet else None
 
     def _line(self, bet: Bet, outcome: Outcome, is_paid: bool) -> Line | None:
-        match = outcome.situation.matches[self._rules.places[bet.name]]
+        match = outcome.situation.matches[self._rules.bet_indexes[bet.name]]
         return bet.line_at(match.paid if is_paid else match.first) if match else None

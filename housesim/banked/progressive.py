@@ -14,7 +14,7 @@ import numpy as np
 from housesim.banked.definition import ENVY, Line
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import Outcome, progressive_match
-from housesim.banked.wagers import Adjustment, Bets, PayoutAdjustments, Spot
+from housesim.banked.wagers import Adjustment, PayoutAdjustments, Spot, Stakes
 from housesim.cards.sets import Numbers
 
 
@@ -67,7 +67,7 @@ class Progressive:
         self,
         rules: Rules,
         outcomes: Sequence[Outcome],
-        seat_bets: Sequence[Bets],
+        seat_bets: Sequence[Stakes],
         chances: Callable[[int], Sequence[Fraction]],
     ) -> None:
         assert rules.meter is not None
@@ -133,7 +133,10 @@ class Progressive:
             chances = (
                 self._chances(other)[each] for other in others for each in self._envied_outcomes(line.key, other)
             )
-            label, prize = f"Plus envy of another seat's {line.words}", Fraction(self.meter.envy.get(line.key, 0))
+            label, prize = (
+                f"Plus envy of another seat's {line.label_in_sentence}",
+                Fraction(self.meter.envy.get(line.key, 0)),
+            )
             yield ExtraPrize(ENVY, label, sum(chances, Fraction()) * deals, prize)
 
     def _envied_outcomes(self, key: str, seat: int) -> list[int]:
@@ -158,12 +161,12 @@ class Progressive:
         envy, from_fund = np.zeros((2, len(hands), len(outcomes), len(self._spots)), np.int64)
         envy[:, self.seats, self._spots.index(ENVY)] = prizes[held].sum(axis=1, keepdims=True) - prizes[held]
         jackpots, left, won_at = [-1], [opening], {}
-        for place, bettor in np.argwhere(wins[held]).tolist():
-            hand, seat = int(hands[place]), self.seats[bettor]
+        for index, bettor in np.argwhere(wins[held]).tolist():
+            hand, seat = int(hands[index]), self.seats[bettor]
             share = self._shares[seat][outcomes[seat, hand]]
             won_at[hand, seat] = reading = left[-1] + self.step * (hand - jackpots[-1])
             taken = floor(share * reading) - floor(share * self.meter.seed)
-            from_fund[place, seat, self._spots.index(self.bet.spot)] = taken
+            from_fund[index, seat, self._spots.index(self.bet.spot)] = taken
             jackpots.append(hand)
             left.append(reading - taken)
         adjustments = {Adjustment.ENVY: envy, Adjustment.FROM_FUND: from_fund}

@@ -26,7 +26,7 @@ _SCALES_OF_RUIN = 120
 
 @dataclass(frozen=True)
 class TotalDistribution:
-    """The distribution of a total of many hands: `chances[place]` is the chance of `lowest + place * step`."""
+    """The distribution of a total of many hands: `chances[index]` is the chance of `lowest + index * step`."""
 
     lowest: int
     step: int
@@ -34,8 +34,8 @@ class TotalDistribution:
 
     def chance_below(self, amount: int) -> float:
         """The chance that the total is under `amount`."""
-        places = max(-((self.lowest - amount) // self.step), 0)
-        chance = float(self.chances[:places].sum())
+        indexes = max(-((self.lowest - amount) // self.step), 0)
+        chance = float(self.chances[:indexes].sum())
         return min(chance, 1) if chance > _ROUNDING_NOISE else 0
 
     def quantile(self, share: float) -> int:
@@ -154,6 +154,6 @@ class RandomWalk:
     def _on_ring(self, step: int, size: int, tilt: float) -> Reals:
         """A win between two points is shared between them, so as to keep the mean."""
         below, rest = np.divmod(self._wins, step)
-        places = np.concatenate([below, below + 1])
+        indexes = np.concatenate([below, below + 1])
         shares = np.concatenate([self._chances * (1 - rest / step), self._chances * rest / step])
-        return np.asarray(np.bincount(places % size, shares * np.exp(-tilt * step * places), size), np.float64)
+        return np.asarray(np.bincount(indexes % size, shares * np.exp(-tilt * step * indexes), size), np.float64)

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from housesim.banked.conditions import Result
 from housesim.banked.definition import Action, Bet, DecisionPath, Definition, Example
-from housesim.banked.wagers import Bets, Spot, Wager
+from housesim.banked.wagers import Spot, Stakes, Wager
 from housesim.cards.rankings import Hand
 from housesim.core.money import Currency, Rounding
 from housesim.core.words import listed, with_article
@@ -35,7 +35,7 @@ class Seat:
     """How often it folds a hand that it means to play."""
 
     @cached_property
-    def bets(self) -> Bets:
+    def bets(self) -> Stakes:
         """The amounts placed before the deal, by the name of the bet."""
         return dict(self.placed)
 
@@ -87,16 +87,18 @@ class Rules:
         return cls(definition, currency, definition.bets, definition.qualifier)
 
     @cached_property
-    def places(self) -> dict[str, int]:
-        """The place of each bet in `bets`, by its name."""
-        return {bet.name: place for place, bet in enumerate(self.bets)}
+    def bet_indexes(self) -> dict[str, int]:
+        """The index of each bet in `bets`, by its name."""
+        return {bet.name: index for index, bet in enumerate(self.bets)}
 
     @property
     def side_bets(self) -> list[Bet]:
+        """Every side bet of the game, whether or not this table offers it."""
         return [bet for bet in self.bets if bet.is_side_bet]
 
     @property
     def bonuses(self) -> list[Bet]:
+        """The prizes that have no stake of their own, such as the Ante Bonus."""
         return [bet for bet in self.bets if bet.figured_on]
 
     @property
@@ -113,7 +115,10 @@ class Rules:
     def wagers(self) -> tuple[Wager, ...]:
         """The wagers that reports list: the game's own, and each side bet that is offered or is `standard`."""
         main, *sides = self.definition.wagers
-        return (main, *(each for each in sides if self.bet(each.name).is_offered or self.bet(each.name).is_standard))
+        return (
+            main,
+            *(each for each in sides if self.bet(each.name).is_offered or self.bet(each.name).is_always_listed),
+        )
 
     @cached_property
     def spots(self) -> tuple[Spot, ...]:
@@ -121,13 +126,13 @@ class Rules:
         return tuple(spot for wager in self.wagers for spot in wager.spots)
 
     @cached_property
-    def unit(self) -> Bet:
-        """The first opening bet."""
-        return self.bet(self.definition.unit)
+    def base_bet(self) -> Bet:
+        """The first opening bet, such as the Ante. The other stakes and the house edge are measured in it."""
+        return self.bet(self.definition.base_bet)
 
     def bet(self, name: str) -> Bet:
         """The bet that has this name."""
-        return self.bets[self.places[name]]
+        return self.bets[self.bet_indexes[name]]
 
     def with_bets(self, *changed: Bet) -> Self:
         """The same rules, with these bets in place of those that have their names."""
@@ -138,7 +143,7 @@ class Rules:
         """The same rules, with a tie counted as `result` on the game's own bets."""
         return self.with_bets(*(replace(bet, tie_counts_as=result) for bet in self.main_bets))
 
-    def broken_limits(self, bets: Bets) -> Iterator[BrokenRule]:
+    def broken_limits(self, bets: Stakes) -> Iterator[BrokenRule]:
         """Each bet placed before the deal that the table should have refused."""
         money = self.currency.format
         for bet in (each for each in self.bets if bets.get(each.name)):
@@ -150,8 +155,8 @@ class Rules:
             if bet.is_progressive and self.meter and (fixed := self.meter.bet) not in (0, units):
                 yield BrokenRule(bet.name, f"{money(units)} is not the fixed bet of {money(fixed)}", fixed)
         for bet in self.side_bets:
-            if bet.alone is False and bet.name in bets and self.unit.name not in bets:
-                needs = f"needs {with_article(self.unit.label)} at this table ({bet.name}_alone is false)"
+            if bet.may_be_alone is False and bet.name in bets and self.base_bet.name not in bets:
+                needs = f"needs {with_article(self.base_bet.label)} at this table ({bet.name}_alone is false)"
                 yield BrokenRule(bet.name, needs, None)
 
     def paths_with(self, action: Action) -> list[DecisionPath]:
@@ -160,33 +165,41 @@ class Rules:
             return [DecisionPath((), tuple((name, 1) for name in self.definition.opening_bets))]
         return [path for path in self.definition.paths if path.action is action]
 
-    def with_stakes(self, bets: Bets, action: Action) -> Bets:
+    def with_stakes(self, bets: Stakes, action: Action) -> Stakes:
         """`bets`, with what the action puts on each of the game's own bets that they leave out."""
         path = self._nearest(self.paths_with(action), bets)
-        stakes = path.bets(bets.get(self.unit.name, 0)) if path else {}
-        return {**{bet.name: stakes.get(bet.name, 0) for bet in self.main_bets if bet is not self.unit}, **bets}
+        stakes = path.bets(bets.get(self.base_bet.name, 0)) if path else {}
+        return {**{bet.name: stakes.get(bet.name, 0) for bet in self.main_bets if bet is not self.base_bet}, **bets}
 
-    def broken_stakes(self, bets: Bets, action: Action, barred: Collection[DecisionPath] = ()) -> Iterator[BrokenRule]:
+    def broken_stakes(
+        self, bets: Stakes, action: Action, disallowed_paths: Collection[DecisionPath] = ()
+    ) -> Iterator[BrokenRule]:
         """Each of the game's own bets that is not as a way of playing the hand would leave it."""
-        money, opening, paths = self.currency.format, bets.get(self.unit.name, 0), self.paths_with(action)
+        money, opening, paths = self.currency.format, bets.get(self.base_bet.name, 0), self.paths_with(action)
         whole = {bet.name: bets.get(bet.name, 0) for bet in self.main_bets}
-        path = self._nearest([each for each in paths if each not in barred] or paths, whole)
-        is_barred = path in barred or self._nearest(paths, whole) in barred
+        path = self._nearest([each for each in paths if each not in disallowed_paths] or paths, whole)
+        is_disallowed = path in disallowed_paths or self._nearest(paths, whole) in disallowed_paths
         for name, units in whole.items():
             due = path.bets(opening).get(name, 0) if path else units
-            if is_barred and opening and (units != due or (path in barred and name in self.definition.raises)):
+            if (
+                is_disallowed
+                and opening
+                and (units != due or (path in disallowed_paths and name in self.definition.bets_set_by_decisions))
+            ):
                 yield BrokenRule(name, f"{money(units)} is not allowed with these cards", None if units == due else due)
             elif units != due:
                 sizes = self._multiples(name)
                 size = "the same as" if sizes == [1] else f"{listed(sizes, 'or')} times"
-                yield BrokenRule(name, f"{money(units)} is not {size} the {self.unit.label} of {money(opening)}", due)
+                yield BrokenRule(
+                    name, f"{money(units)} is not {size} the {self.base_bet.label} of {money(opening)}", due
+                )
 
     def stake_in_words(self, bet: Bet) -> str:
         """How much is staked on one of the game's own bets, such as `the Play always equals the Ante`."""
         sizes = self._multiples(bet.name)
         size = "always equals" if sizes == [1] else f"is {listed(sizes, 'or')} times"
         is_withdrawable = any((bet.name, 0) in path.stakes for path in self.definition.paths)
-        return f"the {bet.label} {size} the {self.unit.label}" + " unless it is withdrawn" * is_withdrawable
+        return f"the {bet.label} {size} the {self.base_bet.label}" + " unless it is withdrawn" * is_withdrawable
 
     def why_not_placed(self, bet: Bet) -> str:
         """Why a seat's `bets` cannot have a bonus, or one of the game's own bets besides the first."""
@@ -199,9 +212,9 @@ class Rules:
             {times for path in self.definition.paths for each, times in path.stakes if each == name and times}
         )
 
-    def _nearest(self, paths: Sequence[DecisionPath], bets: Bets) -> DecisionPath | None:
+    def _nearest(self, paths: Sequence[DecisionPath], bets: Stakes) -> DecisionPath | None:
         def distance(path: DecisionPath) -> int:
-            stakes = path.bets(bets.get(self.unit.name, 0))
+            stakes = path.bets(bets.get(self.base_bet.name, 0))
             return sum(abs(stakes.get(bet.name, 0) - bets[bet.name]) for bet in self.main_bets if bet.name in bets)
 
         return min(paths, key=distance, default=None)

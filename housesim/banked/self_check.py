@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from housesim.banked.dealer import DealtHands
 
 _FIRST_SEAT_HANDS = 200
-_MAX_OUTCOMES_SOUGHT = 300
+_MAX_OUTCOMES_CHECKED = 300
 
 
 @dataclass(frozen=True)
@@ -64,19 +64,17 @@ def check_examples(rules: Rules) -> ExampleCheck:
             situation_of(with_pays, example.deal, example.bets),
             with_pays.with_stakes(example.bets, example.action),
         )
-        if broken := next(with_pays.broken_stakes(bets, example.action, situation.barred), None):
-            failures.append(example.written.problem(f"this example cannot be played: {broken.bet}: {broken.reason}"))
+        if broken := next(with_pays.broken_stakes(bets, example.action, situation.disallowed_paths), None):
+            failures.append(example.node.problem(f"this example cannot be played: {broken.bet}: {broken.reason}"))
             continue
         try:
             net = net_of(settle(with_pays, situation, example.action, bets, SettlementContext(meter=example.meter)))
         except CannotSettleError as error:
-            failures.append(example.written.problem(f"this example cannot be settled: {error}"))
+            failures.append(example.node.problem(f"this example cannot be settled: {error}"))
             continue
         if net != example.net:
             found, written = map(rules.currency.format, (net, example.net))
-            failures.append(
-                example.written.problem(f"this example gives a net of {written}, but it settles at {found}")
-            )
+            failures.append(example.node.problem(f"this example gives a net of {written}, but it settles at {found}"))
         if example.action is Action.PLAY:
             matches = zip(with_pays.bets, situation.matches, strict=True)
             paid |= {(bet.name, match.paid) for bet, match in matches if match and bets.get(bet.figured_on or bet.name)}
@@ -84,14 +82,14 @@ def check_examples(rules: Rules) -> ExampleCheck:
     lines = [
         (bet, line)
         for bet in own
-        for place, line in enumerate(bet.lines)
-        if line.pays and (bet.name, place) not in paid
+        for index, line in enumerate(bet.lines)
+        if line.pays and (bet.name, index) not in paid
     ]
     return ExampleCheck(len(examples), failures, lines)
 
 
 def _with_example_paytables(rules: Rules, example: Example) -> Rules:
-    bets = (replace(rules.bet(name).paying(pays), is_offered=True) for name, pays in example.paytables.items())
+    bets = (replace(rules.bet(name).with_pays(pays), is_offered=True) for name, pays in example.paytables.items())
     return replace(rules.with_bets(*bets), meter=rules.meter or MeterRules())
 
 
@@ -101,14 +99,15 @@ def check_run(table: HouseTable, totals: RunningTotals) -> SelfCheck:
 
     simulated = SimulatedTable(table)
     dealt = simulated.open_chunk(totals.seed, 0).deal(min(totals.count, simulated.hands_at_once))
+    # The run keeps its totals at some counts of hands, its marks. The first hands are checked up to one of those.
     first = max((mark for mark in totals.at_marks if mark * len(table.seats) <= _FIRST_SEAT_HANDS), default=0)
-    sought = np.unique(dealt.outcomes.T, return_index=True)[1][:_MAX_OUTCOMES_SOUGHT]
-    places = sorted({*range(first * len(table.seats)), *sought.tolist()})
-    differences = [each for place in places for each in _settle_again(table, dealt, *divmod(place, len(table.seats)))]
+    one_per_outcome = np.unique(dealt.outcomes.T, return_index=True)[1][:_MAX_OUTCOMES_CHECKED]
+    indexes = sorted({*range(first * len(table.seats)), *one_per_outcome.tolist()})
+    differences = [each for index in indexes for each in _settle_again(table, dealt, *divmod(index, len(table.seats)))]
     counts = [np.bincount(outcomes[:first], minlength=len(table.outcomes)) for outcomes in dealt.outcomes]
     if first and not np.array_equal(counts, totals.at_marks[first]["outcomes"]):
         differences.append(f"the run's count of its first {first:,} hands is not that of the same hands dealt again")
-    return SelfCheck(check_examples(table.rules), len(places), differences)
+    return SelfCheck(check_examples(table.rules), len(indexes), differences)
 
 
 def _settle_again(table: HouseTable, dealt: "DealtHands", hand: int, seat: int) -> Iterator[str]:

@@ -116,8 +116,8 @@ class HouseSettings(GameSettings):
         return self._definition
 
     def resolved(self) -> dict[str, Any]:
-        """With a user's own definition in the place of its path, so that the config stands alone."""
-        return super().resolved() | ({"game": self._definition.written} if self._definition.is_custom else {})
+        """With a user's own definition in the index of its path, so that the config stands alone."""
+        return super().resolved() | ({"game": self._definition.as_yaml} if self._definition.is_custom else {})
 
 
 def hand_as_written(hand: Hand) -> str:
@@ -150,8 +150,8 @@ def qualifying_high_card(qualifier: Hand, ranking: Ranking) -> int | None:
 def settings_model(definition: Definition, currency: Currency) -> type[HouseSettings]:
     """The keys that a config of this game may have."""
     standard = Rules.as_defined(definition, currency)
-    placed, others = [standard.unit, *standard.side_bets], [*standard.main_bets, *standard.bonuses]
-    others.remove(standard.unit)
+    placed, others = [standard.base_bet, *standard.side_bets], [*standard.main_bets, *standard.bonuses]
+    others.remove(standard.base_bet)
     paytables = {
         str(bet.paytable): (Annotated[_paytable(bet) | None, OR_NONE], None) for bet in definition.bets if bet.paytable
     }
@@ -193,7 +193,7 @@ def _with_default(section: type[Section]) -> tuple[Any, Any]:
 
 
 def _rules(standard: Rules) -> type[Section]:
-    ranking, sides, unit = standard.definition.ranking, standard.side_bets, standard.unit
+    ranking, sides, unit = standard.definition.ranking, standard.side_bets, standard.base_bet
 
     def write_qualifier(qualifier: Hand) -> str:
         high = qualifying_high_card(qualifier, ranking)
@@ -224,7 +224,7 @@ def _rules(standard: Rules) -> type[Section]:
         "dealer_qualifies": (qualifier, standard.qualifier),
         "ties": (Annotated[Ties, one_of(Ties)], Ties.PUSH),
         "on_fold": _with_default(_section({bet.name: fold_rule for bet in sides})),
-        **{f"{bet.name}_alone": (Flag, bet.alone) for bet in sides if bet.alone is not None},
+        **{f"{bet.name}_alone": (Flag, bet.may_be_alone) for bet in sides if bet.may_be_alone is not None},
         "limits": _with_default(_section({bet.name: (_Limit, _Limit()) for bet in limited}, advice)),
         "rounding": (_Rounding, _Rounding()),
         "payout_cap": (Annotated[Amount | None, OR_NONE], None),
@@ -306,10 +306,10 @@ def _bet_at_table(bet: Bet, settings: Any) -> Bet:
     has_own_pays = all(line.pays for line in bet.lines) or any(line.pays for line in bet.paytable_lines)
     limit = dict(rules.limits).get(bet.name)
     return replace(
-        bet.paying({line.key: pay for line in bet.paytable_lines if (pay := dict(paytable or ()).get(line.key))}),
+        bet.with_pays({line.key: pay for line in bet.paytable_lines if (pay := dict(paytable or ()).get(line.key))}),
         is_offered=paytable is not None or has_own_pays or not (bet.is_side_bet or bet.figured_on),
         is_forfeited=dict(rules.on_fold).get(bet.name) is FoldRule.FORFEITED,
-        alone=dict(rules).get(f"{bet.name}_alone"),
+        may_be_alone=dict(rules).get(f"{bet.name}_alone"),
         limit=Limit(limit.min, limit.max) if limit else Limit(),
         source=paytable and paytable.source,
     )

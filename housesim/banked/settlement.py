@@ -23,7 +23,7 @@ from housesim.banked.conditions import (
 )
 from housesim.banked.definition import ENVY, Action, Bet, DecisionPath, Line, LineMatch, Pay, PayKind
 from housesim.banked.rules import Rules
-from housesim.banked.wagers import Bets, Payout
+from housesim.banked.wagers import Payout, Stakes
 from housesim.cards.rankings import Category, Hand
 from housesim.core.numbers import percent_text
 from housesim.core.odds import format_odds
@@ -33,11 +33,11 @@ _LOSE = Pay(PayKind.LOSE)
 
 
 class CannotSettleError(ValueError):
-    """Too little is known of a hand to say what it is due. `lacking` is the group of cards that would tell."""
+    """Too little is known of a hand to say what it is due. `missing_group` is the group of cards that would tell."""
 
-    def __init__(self, message: str, bet: Bet | None = None, lacking: str | None = None) -> None:
+    def __init__(self, message: str, bet: Bet | None = None, missing_group: str | None = None) -> None:
         super().__init__(message)
-        self.bet, self.lacking = bet, lacking
+        self.bet, self.missing_group = bet, missing_group
 
 
 class Situation(NamedTuple):
@@ -51,9 +51,9 @@ class Situation(NamedTuple):
     showdown: Showdown | None
     matches: tuple[LineMatch | None, ...]
     """For each of the rules' bets, the lines that hold."""
-    lacking: tuple[str, ...] = ()
+    unknown_groups: tuple[str, ...] = ()
     """The groups whose cards are not known."""
-    barred: tuple[DecisionPath, ...] = ()
+    disallowed_paths: tuple[DecisionPath, ...] = ()
     """The ways of playing that these cards do not allow."""
 
 
@@ -63,10 +63,10 @@ class Outcome(NamedTuple):
     situation: Situation
     path: DecisionPath
 
-    def settled(self, rules: Rules, bets: Bets, context: "SettlementContext | None" = None) -> list[Payout]:
+    def settled(self, rules: Rules, bets: Stakes, context: "SettlementContext | None" = None) -> list[Payout]:
         """The payouts of this outcome, for a seat that placed `bets` before the deal."""
-        stakes = {**bets, **self.path.bets(bets.get(rules.unit.name, 0))}
-        return settle(rules, self.situation, self.path.action, stakes, context or ALONE)
+        stakes = {**bets, **self.path.bets(bets.get(rules.base_bet.name, 0))}
+        return settle(rules, self.situation, self.path.action, stakes, context or SINGLE_SEAT)
 
 
 @dataclass(frozen=True)
@@ -80,18 +80,18 @@ class SettlementContext:
     """The keys of the lines that other seats hold, and that earn this one an envy prize."""
 
 
-ALONE = SettlementContext()
+SINGLE_SEAT = SettlementContext()
 
 
 def best_hand(rules: Rules, deal: Deal, side: str) -> Hand | None:
     """The player's or the dealer's hand. None if its cards are not known."""
     positions = rules.definition.hand_of(side)
-    if not positions or any(place >= len(deal.get(group, ())) for group, place in positions):
+    if not positions or any(index >= len(deal.get(group, ())) for group, index in positions):
         return None
-    return rules.definition.ranking.best([deal[group][place] for group, place in positions])
+    return rules.definition.ranking.best([deal[group][index] for group, index in positions])
 
 
-def situation_of(rules: Rules, deal: Deal, bets: Bets | None = None) -> Situation:
+def situation_of(rules: Rules, deal: Deal, bets: Stakes | None = None) -> Situation:
     """Read a deal's cards into a Situation. Given `bets`, it leaves out the side bets that are not among them."""
     player, dealer = best_hand(rules, deal, PLAYER), best_hand(rules, deal, DEALER)
     showdown = SHOWDOWNS[showdown_number(player, dealer, rules.qualifier)] if player and dealer else None
@@ -109,7 +109,7 @@ def situation_of(rules: Rules, deal: Deal, bets: Bets | None = None) -> Situatio
 
 
 def settle(
-    rules: Rules, situation: Situation, action: Action, bets: Bets, context: SettlementContext = ALONE
+    rules: Rules, situation: Situation, action: Action, bets: Stakes, context: SettlementContext = SINGLE_SEAT
 ) -> list[Payout]:
     """What becomes of each bet. `bets` has all that was finally at stake, raises too. Raises CannotSettleError."""
     payouts: list[Payout] = []
@@ -128,7 +128,7 @@ def settle(
     return capped(payouts, rules.payout_cap if context.cap_share is None else context.cap_share, rules.currency)
 
 
-def lost_whatever_the_cards(rules: Rules, bet: Bet, action: Action, bets: Bets) -> str | None:
+def lost_whatever_the_cards(rules: Rules, bet: Bet, action: Action, bets: Stakes) -> str | None:
     """Why the player's action loses this bet, if it does."""
     if bet.is_side_bet and not bet.is_offered:
         raise CannotSettleError(f"the rules have no {bet.label} paytable")
@@ -139,24 +139,24 @@ def lost_whatever_the_cards(rules: Rules, bet: Bet, action: Action, bets: Bets) 
     if not bet.is_side_bet:
         return "lost on a fold"
     # With no opening bet there is no decision, so nothing is folded.
-    return "forfeited on a fold" if bet.is_forfeited and bets.get(rules.unit.name) else None
+    return "forfeited on a fold" if bet.is_forfeited and bets.get(rules.base_bet.name) else None
 
 
-def progressive_match(rules: Rules, situation: Situation, action: Action, bets: Bets) -> LineMatch | None:
+def progressive_match(rules: Rules, situation: Situation, action: Action, bets: Stakes) -> LineMatch | None:
     """The lines that hold for the seat's progressive bet. None if it has none in action."""
     bet = rules.progressive
     if bet is None or not bets.get(bet.name) or lost_whatever_the_cards(rules, bet, action, bets):
         return None
-    return situation.matches[rules.places[bet.name]]
+    return situation.matches[rules.bet_indexes[bet.name]]
 
 
 def _paid_line(rules: Rules, bet: Bet, situation: Situation) -> Line | None:
-    if (match := situation.matches[rules.places[bet.name]]) is None:
+    if (match := situation.matches[rules.bet_indexes[bet.name]]) is None:
         return None
     line = bet.line_at(match.paid)
-    if any(bet.lines[place].pays not in (None, line.pays if line else _LOSE) for place in match.unsure):
+    if any(bet.lines[index].pays not in (None, line.pays if line else _LOSE) for index in match.undecided):
         needed = {*bet.matcher.groups, *(rules.definition.cards if bet.matcher.needs_showdown else ())}
-        group = next(each for each in situation.lacking if each in needed)
+        group = next(each for each in situation.unknown_groups if each in needed)
         raise CannotSettleError(f"{cards_of(group)} are not recorded, and what was due depends on them", bet, group)
     return line
 
@@ -184,18 +184,23 @@ def _settle_bonus(rules: Rules, bonus: Bet, situation: Situation, stake: int) ->
     line = _paid_line(rules, bonus, situation)
     if line and line.pays and line.pays.kind is PayKind.PRIZE:
         prize = int(line.pays.value)
-        yield Payout(bonus.spot, f"pays {rules.currency.format(prize)}: {line.words}", winnings=prize)
+        yield Payout(bonus.spot, f"pays {rules.currency.format(prize)}: {line.label_in_sentence}", winnings=prize)
     elif line and line.pays and line.pays.kind is PayKind.ODDS:
-        reason = f"pays {format_odds(line.pays.value)} on the {rules.bet(str(bonus.figured_on)).label}: {line.words}"
+        base = rules.bet(str(bonus.figured_on))
+        reason = f"pays {format_odds(line.pays.value)} on the {base.label}: {line.label_in_sentence}"
         yield Payout(bonus.spot, reason, winnings=_winnings(rules, stake, line.pays.value))
 
 
-def _envy_prizes(rules: Rules, bets: Bets, context: SettlementContext) -> Iterator[Payout]:
+def _envy_prizes(rules: Rules, bets: Stakes, context: SettlementContext) -> Iterator[Payout]:
     if rules.meter and rules.progressive and bets.get(rules.progressive.name):
         lines = {line.key: line for line in rules.progressive.lines}
         for key in context.envied:
             if prize := rules.meter.envy.get(key):
-                hand = with_article(lines[key].words) if key in tuple(Category) else lines[key].words
+                hand = (
+                    with_article(lines[key].label_in_sentence)
+                    if key in tuple(Category)
+                    else lines[key].label_in_sentence
+                )
                 yield Payout(ENVY, f"paid: another seat has {hand}", winnings=prize)
 
 
@@ -207,7 +212,7 @@ def _winnings(rules: Rules, stake: int, odds: Fraction) -> int:
 def _cause(bet: Bet, line: Line, showdown: Showdown | None) -> str:
     """Why a line holds: its name, unless it is one of the game's own that asks only how the showdown went."""
     if bet.is_side_bet or line.conditions.tests or showdown is None:
-        return line.words
+        return line.label_in_sentence
     if not any(each.dealer_qualifies for each in line.conditions.showdowns):
         return "the dealer does not qualify"
     if showdown.result is Result.TIE and line.conditions.needs_showdown:
@@ -220,4 +225,4 @@ def _cause(bet: Bet, line: Line, showdown: Showdown | None) -> str:
 def _why_lost(bet: Bet, line: Line | None, showdown: Showdown | None) -> str:
     if not bet.is_side_bet and showdown and showdown.result is Result.LOSE and not (line and line.conditions.tests):
         return "lost to the dealer"
-    return f"lost: {line.words}" if line else "lost: no winning hand"
+    return f"lost: {line.label_in_sentence}" if line else "lost: no winning hand"

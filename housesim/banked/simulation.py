@@ -85,11 +85,11 @@ class Run(SimulatedRun):
     @cached_property
     def cap(self) -> CapEffect | None:
         """The effect of the payout cap, if the table has one: as dealt, where seats share it."""
-        return CapEffect.as_dealt(self.table, self.totals) if self.table.shares_a_cap else self.math.cap
+        return CapEffect.as_dealt(self.table, self.totals) if self.table.is_cap_simulated else self.math.cap
 
     def shared_cap_gain(self, wager: Wager | None = None) -> Fraction:
         """What a cap that seats share added to the house's win per hand in this run."""
-        return self.cap.gain(wager) if self.table.shares_a_cap and self.cap else Fraction()
+        return self.cap.gain(wager) if self.table.is_cap_simulated and self.cap else Fraction()
 
     @property
     def estimates(self) -> dict[Wager, Estimate]:

@@ -50,7 +50,7 @@ class BetKey:
             raise InputError(TOO_MANY_RESULTS)
         by_lines = np.zeros((end + 1, end + 1), np.int64)
         by_lines[tuple(np.array(pairs).T)] = np.arange(len(pairs)) * step
-        self.digit = KeyDigit(sum(1 << place for place, pays in enumerate(is_paying) if pays), 1 << end, by_lines)
+        self.digit = KeyDigit(sum(1 << index for index, pays in enumerate(is_paying) if pays), 1 << end, by_lines)
 
     def parts(self, bits: LineBits) -> Numbers:
         """For each deal, the digit times its place value, from the bits of the lines that hold."""
@@ -58,8 +58,8 @@ class BetKey:
         first, paid = (np.bitwise_count((each & -each) - 1) for each in (bits, bits & self.digit.paying))
         return np.asarray(self.digit.by_lines[first, paid])
 
-    def place_in(self, keys: Numbers) -> Numbers:
-        """For each key, the place of this bet's match in `matches`."""
+    def match_index(self, keys: Numbers) -> Numbers:
+        """For each key, the index of this bet's match in `matches`."""
         return np.asarray(keys // self.step % len(self.matches))
 
 
@@ -75,9 +75,9 @@ class SituationKeys:
             step *= len(self.bets[matcher.name].matches)
 
     @staticmethod
-    def lowest_digits(category_places: Numbers, showdowns: Numbers) -> Numbers:
+    def lowest_digits(category_indexes: Numbers, showdowns: Numbers) -> Numbers:
         """The part of the key that gives the showdown and the category of the player's hand."""
-        return np.asarray(category_places.astype(np.int64) * len(SHOWDOWNS) + showdowns)
+        return np.asarray(category_indexes.astype(np.int64) * len(SHOWDOWNS) + showdowns)
 
     def read(self, key: int) -> tuple[Category, int, dict[str, LineMatch]]:
         """The category, the number of the showdown, and each bet's match."""

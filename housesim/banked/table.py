@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from housesim.banked.cap import SharedCap, claim_of
+from housesim.banked.cap import SharedCap, winnings_under_cap
 from housesim.banked.conditions import BOARD, DEALER, EXTRA, PLAYER, Position
 from housesim.banked.definition import Action
 from housesim.banked.outcome_names import OutcomeNames
@@ -39,6 +39,9 @@ class HouseTable:
 
     Exact math, simulation and reports all work from `outcomes`: each is settled once for each seat, and then only
     counted. A subclass may add quicker or more exact ways for games of one shape.
+
+    A side bet on many cards may be *counted separately*: on its own cards, apart from the seat's other bets. Its own
+    figures are then exact, but how its results go with the others' is measured on a sample.
     """
 
     def __init__(self, settings: GameSettings, rules: Rules, seating: Sequence[Seat]) -> None:
@@ -49,9 +52,9 @@ class HouseTable:
         self.placed_wagers = tuple(wager for wager in self.wagers if any(map(wager.first_bet, self.seat_bets)))
         self.names = OutcomeNames(rules)
         self._strategies: dict[Seat, Strategy] = {}
-        self._combinations: dict[Seat, list[Fraction]] = {}
+        self._deals_by_outcome: dict[Seat, list[Fraction]] = {}
 
-    def under(self, rules: Rules) -> Self:
+    def with_rules(self, rules: Rules) -> Self:
         """The same seats under other rules."""
         return type(self)(self.settings, rules, self.seating)
 
@@ -79,7 +82,7 @@ class HouseTable:
         starts = {DEALER: 0, BOARD: sizes.get(DEALER, 0)}
         first_seat = starts[BOARD] + sizes.get(BOARD, 0)
         starts |= {PLAYER: first_seat + seat * sizes[PLAYER], EXTRA: first_seat + len(self.seats) * sizes[PLAYER]}
-        return {(group, place): starts[group] + place for group, size in sizes.items() for place in range(size)}
+        return {(group, index): starts[group] + index for group, size in sizes.items() for index in range(size)}
 
     @property
     def _placed(self) -> set[str]:
@@ -88,40 +91,42 @@ class HouseTable:
     @property
     def outcomes(self) -> Sequence[Outcome]:
         """Every outcome that a dealt hand can have: what the cards decide, and how the hand was played."""
-        return self._outcomes_and_places[0]
+        return self._outcomes_and_indexes[0]
 
     @property
     def outcome_by_path(self) -> Numbers:
         """`[situation, path]`: an index into `outcomes`, for each of the solver's `all_keys` and each decision path."""
-        return self._outcomes_and_places[1]
+        return self._outcomes_and_indexes[1]
 
     @cached_property
-    def _outcomes_and_places(self) -> tuple[list[Outcome], Numbers]:
-        rules, paths, places = self.rules, self.definition.paths, dict[tuple[Situation, int], int]()
+    def _outcomes_and_indexes(self) -> tuple[list[Outcome], Numbers]:
+        rules, paths = self.rules, self.definition.paths
+        # Each different pair of a situation and a path's index gets the next number.
+        numbers: dict[tuple[Situation, int], int] = {}
         by_path = []
         for key in self.solver.all_keys.tolist():
-            shown = self.solver.situation(rules, key)
+            situation = self.solver.situation(rules, key)
             # A folded hand never meets the dealer's, so all its showdowns are one outcome.
-            sides = tuple(
-                match if bet.is_side_bet else None for bet, match in zip(rules.bets, shown.matches, strict=True)
+            side_bets = tuple(
+                match if bet.is_side_bet else None for bet, match in zip(rules.bets, situation.matches, strict=True)
             )
-            folded = shown._replace(showdown=None, matches=sides)
-            cases = ((shown if path.action is Action.PLAY else folded, place) for place, path in enumerate(paths))
-            by_path.append([places.setdefault(case, len(places)) for case in cases])
-        if len(places) > np.iinfo(np.uint16).max:
+            folded = situation._replace(showdown=None, matches=side_bets)
+            pairs = ((situation if path.action is Action.PLAY else folded, index) for index, path in enumerate(paths))
+            by_path.append([numbers.setdefault(pair, len(numbers)) for pair in pairs])
+        if len(numbers) > np.iinfo(np.uint16).max:
             raise InputError(TOO_MANY_RESULTS)
-        return [Outcome(situation, paths[place]) for situation, place in places], np.array(by_path, np.uint16)
+        return [Outcome(situation, paths[index]) for situation, index in numbers], np.array(by_path, np.uint16)
 
     @cached_property
-    def fold(self) -> int | None:
+    def fold_path(self) -> int | None:
         """The index of the decision path that folds, if the game has one."""
-        return next((place for place, path in enumerate(self.definition.paths) if path.action is Action.FOLD), None)
+        return next((index for index, path in enumerate(self.definition.paths) if path.action is Action.FOLD), None)
 
     @cached_property
     def outcome_if_folded(self) -> Numbers:
         """By outcome: the one that the same cards give if they are folded."""
         folded = np.zeros(len(self.outcomes), np.uint16)
-        folded[self.outcome_by_path] = self.outcome_by_path[:, [self.fold or 0]]
+        folded[self.outcome_by_path] = self.outcome_by_path[:, [self.fold_path or 0]]
         return folded
 
     @cached_property
@@ -131,30 +136,30 @@ class HouseTable:
 
     @cached_property
     def settlements(self) -> Sequence[Sequence[Sequence[Payout]]]:
-        """The payouts of `[seat][outcome]`. They leave out a cap that has to be dealt: see `shares_a_cap`."""
+        """The payouts of `[seat][outcome]`. They leave out the cap where `is_cap_simulated`."""
         rules = self.rules if self._is_cap_in_settlements else replace(self.rules, payout_cap=None)
         placed = {seat.placed: seat.bets for seat in self.seating}
         settled = {key: [outcome.settled(rules, bets) for outcome in self.outcomes] for key, bets in placed.items()}
         return [settled[seat.placed] for seat in self.seating]
 
     @cached_property
-    def shares_a_cap(self) -> bool:
+    def is_cap_simulated(self) -> bool:
         """Whether a deal can reach a cap whose effect cannot be counted, so that it is measured on dealt hands."""
         if self.payout_cap is None or self._is_cap_in_settlements:
             return False
-        return sum(max(map(claim_of, seat)) for seat in self.settlements) > self.payout_cap
+        return sum(max(map(winnings_under_cap, seat)) for seat in self.settlements) > self.payout_cap
 
     @cached_property
     def shared_cap(self) -> SharedCap | None:
         """What applies the cap to dealt hands, where its effect cannot be counted."""
-        return SharedCap(self.payout_cap or 0, self.settlements, self.spots) if self.shares_a_cap else None
+        return SharedCap(self.payout_cap or 0, self.settlements, self.spots) if self.is_cap_simulated else None
 
     @cached_property
     def progressive(self) -> Progressive | None:
         """The table's progressive. None unless a seat bets it."""
         if not (self.rules.progressive and self.rules.progressive.name in self._placed):
             return None
-        chances = cache(lambda seat: [count / self.deals for count in self.combinations(seat)])
+        chances = cache(lambda seat: [count / self.deals for count in self.deals_by_outcome(seat)])
         return Progressive(self.rules, self.outcomes, self.seat_bets, chances)
 
     def house_costs(self, seat: int) -> Sequence[HouseCost]:
@@ -167,7 +172,7 @@ class HouseTable:
 
     def decides(self, seat: int) -> bool:
         """Whether the seat plays the game itself, and has a choice to make."""
-        return self.rules.unit.name in self.seat_bets[seat] and len(self.definition.paths) > 1
+        return self.rules.base_bet.name in self.seat_bets[seat] and len(self.definition.paths) > 1
 
     def strategy(self, seat: int, rule: NamedStrategy | None = None) -> Strategy:
         """How the seat plays, or how it would by another rule and with no mistake."""
@@ -200,16 +205,17 @@ class HouseTable:
 
     def _mean_paid(self, seat: int, bet: BetKey) -> Fraction:
         outcomes = dict(
-            zip(bet.place_in(self.solver.all_keys).tolist(), self.outcome_by_path[:, 0].tolist(), strict=True)
+            zip(bet.match_index(self.solver.all_keys).tolist(), self.outcome_by_path[:, 0].tolist(), strict=True)
         )
         chances, name = self._separate_chances(bet), bet.matcher.name
-        payouts = ((place, each) for place, outcome in outcomes.items() for each in self.settlements[seat][outcome])
-        return Fraction(sum(chances.item(place) * each.paid for place, each in payouts if each.spot.name == name))
+        payouts = ((index, each) for index, outcome in outcomes.items() for each in self.settlements[seat][outcome])
+        return Fraction(sum(chances.item(index) * each.paid for index, each in payouts if each.spot.name == name))
 
     @cached_property
     def _joint_situations(self) -> Numbers:
-        """For each of the solver's `all_keys`, its place among the keys that leave out the bets counted separately."""
+        """For each of the solver's `all_keys`, its index among the keys that leave out the bets counted separately."""
         keys, separate = self.solver.all_keys, self.solver.separate
+        # Those bets have the highest digits of a key, so the remainder drops them.
         return np.unique(keys % separate[0].step if separate else keys, return_inverse=True)[1]
 
     def is_joint_exact(self, seat: int) -> bool:
@@ -227,22 +233,22 @@ class HouseTable:
         ]
         return [wager for wager in self.wagers if wager.name in names and wager.first_bet(self.seat_bets[seat])]
 
-    def combinations(self, seat: int) -> Sequence[Fraction]:
+    def deals_by_outcome(self, seat: int) -> Sequence[Fraction]:
         """How many of the deals end in each outcome; a mean, where the seat makes mistakes.
 
-        The counts are right for each wager by itself. For figures over several wagers, use `joint_combinations`.
+        The counts are right for each wager by itself. For figures over several wagers, use `joint_deals_by_outcome`.
         """
-        if (key := self.seating[seat]) not in self._combinations:
-            self._combinations[key] = self.combinations_under(self.strategy(seat), self.sampled_wagers(seat))
-        return self._combinations[key]
+        if (key := self.seating[seat]) not in self._deals_by_outcome:
+            self._deals_by_outcome[key] = self.deals_by_outcome_for(self.strategy(seat), self.sampled_wagers(seat))
+        return self._deals_by_outcome[key]
 
-    def joint_combinations(self, seat: int) -> Sequence[Fraction]:
+    def joint_deals_by_outcome(self, seat: int) -> Sequence[Fraction]:
         """How many deals end in each outcome, for figures over all the seat's bets. Sampled unless `is_joint_exact`."""
         if self.is_joint_exact(seat):
-            return self.combinations(seat)
+            return self.deals_by_outcome(seat)
         return self._by_outcome(self._sampled(self.strategy(seat)), Fraction(self.deals, SIDE_BET_SAMPLE))
 
-    def combinations_under(self, strategy: Strategy, sampled: Sequence[Wager] = ()) -> list[Fraction]:
+    def deals_by_outcome_for(self, strategy: Strategy, sampled: Sequence[Wager] = ()) -> list[Fraction]:
         """How many of the deals end in each outcome under any strategy. The `sampled` wagers come from a sample."""
         solver, counts = self.solver, self.solver.counts(strategy.sees_a_card)
         sizes = solver.classes.sizes[counts.info_sets // DECK_SIZE if strategy.sees_a_card else counts.info_sets]
@@ -250,7 +256,7 @@ class HouseTable:
         for bet in solver.separate:
             is_sampled = any(wager.name == bet.matcher.name for wager in sampled)
             chances = self._chances_by_path(bet, strategy) if is_sampled else self._separate_chances(bet)[:, None]
-            deals = deals * chances[bet.place_in(solver.all_keys)]
+            deals = deals * chances[bet.match_index(solver.all_keys)]
         return self._by_outcome(deals, solver.weight(strategy.sees_a_card))
 
     def _separate_chances(self, bet: BetKey) -> Numbers:
@@ -262,7 +268,7 @@ class HouseTable:
     def _chances_by_path(self, bet: BetKey, strategy: Strategy) -> Numbers:
         """`[match, path]`: the chance of each match in the sample, among the hands that take each path."""
         deals = np.zeros((len(bet.matches), len(self.definition.paths)), object)
-        np.add.at(deals, bet.place_in(self.solver.all_keys), self._sampled(strategy))
+        np.add.at(deals, bet.match_index(self.solver.all_keys), self._sampled(strategy))
         # A play too rare to be in the sample takes the chances of all hands.
         deals = np.where(deals.sum(axis=0) > 0, deals, deals.sum(axis=1, keepdims=True))
         return np.asarray(deals * Fraction(1) / deals.sum(axis=0))
@@ -278,7 +284,7 @@ class HouseTable:
         if mistakes := strategy.mistaken_folds:
             folded = deals.sum(axis=1) * mistakes
             deals *= 1 - mistakes
-            deals[:, self.fold] += folded
+            deals[:, self.fold_path] += folded
         return deals
 
     def _by_outcome(self, deals: Numbers, weight: Fraction) -> list[Fraction]:

@@ -1,4 +1,8 @@
-"""The betting spots of a house game, their payouts, and what the other seats and earlier deals add to those."""
+"""The betting spots of a house game, their payouts, and what the other seats and earlier deals add to those.
+
+A `Spot` is where a bet is placed, and a `Wager` is the spots that share one house edge, such as the Ante and the Play.
+What a spot pays is its `Bet`, in `definition.py`.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +16,7 @@ from numpy.typing import NDArray
 from housesim.core.odds import format_odds
 from housesim.core.words import Labeled
 
-Bets = Mapping[str, int]
+Stakes = Mapping[str, int]
 """Amounts in the smallest unit of money, by the name of the bet."""
 
 
@@ -58,7 +62,7 @@ class Wager(Labeled):
 
     spots: tuple[Spot, ...]
 
-    def first_bet(self, bets: Bets) -> int:
+    def first_bet(self, bets: Stakes) -> int:
         """The amount on the wager's first spot, which is the unit of its house edge."""
         return bets.get(self.spots[0].name, 0)
 
@@ -84,7 +88,7 @@ class Adjustment(StrEnum):
 
 @dataclass(frozen=True)
 class PayoutAdjustments:
-    """`winnings[place, seat, spot]` is added to what the outcome pays in the deal `hands[place]`."""
+    """`winnings[index, seat, spot]` is added to what the outcome pays in the deal `hands[index]`."""
 
     hands: NDArray[np.intp]
     winnings: NDArray[np.int64]

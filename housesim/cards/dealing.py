@@ -1,8 +1,8 @@
 """Deals the top of a freshly shuffled deck for many hands at once, without bias.
 
-A deal is a series of picks: one of 52 cards, one of the 51 left, and so on. Half a random word makes three
-picks by multiplication (Lemire's method, with its rejection step). The loops run across hands, not across
-cards, so that the compiler can work on many hands in one instruction.
+A deal is a series of picks: one of 52 cards, one of the 51 left, and so on. Half a *word*, which is a random 64-bit
+number, makes three picks by multiplication (Lemire's method, with its rejection step). The loops run across hands, not
+across cards, so that the compiler can work on many hands in one instruction.
 """
 
 import numpy as np
@@ -24,9 +24,9 @@ _LOW_HALF = np.uint64(0xFFFF_FFFF)
 
 @jit
 def deal(streams: Stream, cards: Cards) -> None:
-    """Fill `cards[position, hand]`, six positions from each stream.
+    """Fill `cards[row, deal]`, six rows from each stream.
 
-    A position's cards do not depend on how many positions follow it, nor on how the hands are split among calls.
+    A row's cards do not depend on how many rows follow it, nor on how the hands are split among calls.
     """
     words = np.empty(_HANDS_IN_CACHE, np.uint64)
     for number in range(len(streams)):
@@ -38,15 +38,15 @@ def deal(streams: Stream, cards: Cards) -> None:
     # A pick counts only the cards left at its turn. Putting the earlier cards back, last first, makes it a card.
     for earlier in range(len(cards) - 2, -1, -1):
         for later in range(earlier + 1, len(cards)):
-            _step_over(cards[earlier], cards[later])
+            _skip_dealt_card(cards[earlier], cards[later])
 
 
 @jit
 def _pick_six(stream: Stream, words: Words, left: int, picks: Cards, start: int) -> None:
-    """About 1 word in 40,000 would favor some picks. Only when one is met are the words sifted one at a time."""
+    """About 1 word in 40,000 would favor some picks. Only if one is met is each word tested, and redrawn."""
     state = load_state(stream)
-    for place in range(len(words)):
-        words[place], state = next_word(state)
+    for index in range(len(words)):
+        words[index], state = next_word(state)
     while not (
         _pick_three(words, np.uint64(0), left, picks[:3], start)
         & _pick_three(words, _HALF_BITS, left - 3, picks[3:], start)
@@ -88,6 +88,6 @@ def _pick_three(words: Words, shift: np.uint64, left: int, picks: Cards, start: 
 
 
 @jit
-def _step_over(earlier: Cards, later: Cards) -> None:
+def _skip_dealt_card(earlier: Cards, later: Cards) -> None:
     for hand in range(len(later)):
         later[hand] += later[hand] >= earlier[hand]

@@ -55,7 +55,7 @@ class Hand(NamedTuple):
     """A ranked hand. Of two hands under one ranking, the greater wins."""
 
     place: int
-    """The place of its category, from the weakest."""
+    """The index of its category, from the weakest."""
     ranks: tuple[int, ...]
     """In the order in which they break a tie."""
     category: Category
@@ -113,7 +113,7 @@ class Ranking:
         return sorted([*unsuited, *(self.rank(each, True) for each in combinations(ranks, self.size))])
 
     def strength(self, hand: Hand) -> int:
-        """The hand as one number: its place in `hands`, or that of the weakest one that is no worse."""
+        """The hand as one number: its index in `hands`, or that of the weakest one that is no worse."""
         return bisect_left(self.hands, hand)
 
     def weakest_from(self, bound: Hand, cards: int) -> Hand | None:

@@ -1,6 +1,7 @@
 """Sets of cards as 64-bit integers, and every way to deal a few cards, for arrays of many hands at once.
 
-A set has 16 bits for each suit, and within them a bit for each rank.
+A set has 16 bits for each suit, and within them a bit for each rank. A *pile* is some cards whose order does not
+matter, such as a whole hand.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from housesim.cards.deck import DECK_SIZE, RANKS, RED_SUITS, SUITS
 
 Numbers = NDArray[Any]
+"""A NumPy array of any type of number."""
 CardSets = NDArray[np.int64]
 
 SUIT_BITS = 16
@@ -30,7 +32,7 @@ def as_sets(cards: Iterable[Numbers]) -> Any:
 
 
 def combination_numbers(cards: Numbers) -> Numbers:
-    """For `cards[position, hand]`, each hand's place among all of its size, listed by highest card, then the next."""
+    """For `cards[position, hand]`, each hand's index among all of its size, listed by highest card, then the next."""
     return np.asarray(sum(BINOMIALS[size][each] for size, each in enumerate(np.sort(cards, axis=0), 1)))
 
 
@@ -71,15 +73,15 @@ class Arrangements:
         return len(self.sets)
 
     def find(self, cards: Numbers) -> Numbers:
-        """The place here of each hand of `cards[position, hand]`."""
+        """The index here of each hand of `cards[position, hand]`."""
         return np.asarray(self.by_number[self._numbers(cards)])
 
     @cached_property
     def by_number(self) -> Numbers:
-        """The place here of each hand, by the combination numbers of its piles taken as the digits of one number."""
-        places = np.zeros(prod(comb(DECK_SIZE, size) for size in self._sizes), np.int32)
-        places[self._numbers(self.cards)] = np.arange(len(self))
-        return places
+        """The index here of each hand, by the combination numbers of its piles taken as the digits of one number."""
+        indexes = np.zeros(prod(comb(DECK_SIZE, size) for size in self._sizes), np.int32)
+        indexes[self._numbers(self.cards)] = np.arange(len(self))
+        return indexes
 
     def _numbers(self, cards: Numbers) -> Numbers:
         numbers = np.zeros(cards.shape[1], np.intp)

@@ -65,8 +65,8 @@ def strengths(ranking: Ranking, cards: Numbers) -> NDArray[np.int16]:
 
 
 @cache
-def category_places(ranking: Ranking) -> NDArray[np.uint8]:
-    """By strength, the place of the hand's category in the ranking."""
+def category_indexes(ranking: Ranking) -> NDArray[np.uint8]:
+    """By strength, the index of the hand's category in the ranking."""
     return np.array([hand.place for hand in ranking.hands], np.uint8)
 
 

@@ -131,7 +131,7 @@ def _custom_definitions(table: TableUnderReview) -> dict[str, str]:
     if rules.definition.key not in BundledKind.GAMES.files():
         return {}
     bundled = bundled_definition(rules.definition.key, table.currency)
-    if rules.definition.written != bundled.written:
+    if rules.definition.as_yaml != bundled.as_yaml:
         return {"game": "this table's own definition of the game"}
     replaced = (bet for bet in rules.side_bets if bet.is_custom and any(bet.name == each.name for each in bundled.bets))
     return {f"side_bets.{bet.name}": f"this table's own lines for {bet.label}" for bet in replaced}

@@ -11,7 +11,7 @@ from housesim.banked.exact import SeatMath, WagerMath
 from housesim.banked.game import HouseGame
 from housesim.banked.settings import pay_in_words
 from housesim.banked.table import HouseTable
-from housesim.banked.wagers import Bets, Spot, Wager
+from housesim.banked.wagers import Spot, Stakes, Wager
 from housesim.core.errors import InputError
 from housesim.core.odds import format_odds
 from housesim.game_interface import Game, NonBankedGame
@@ -190,7 +190,7 @@ class TableUnderReview:
         A cap's effect is exact only on the known bets of a seat that does not share it.
         """
         return self._is_under_the_cap(wager) and (
-            self.house_table.shares_a_cap or wager not in self.house_table.placed_wagers
+            self.house_table.is_cap_simulated or wager not in self.house_table.placed_wagers
         )
 
     def math_of(self, wager: Wager) -> WagerMath:
@@ -208,20 +208,20 @@ class TableUnderReview:
     def _is_under_the_cap(self, wager: Wager) -> bool:
         return self.house_table.payout_cap is not None and wager.spots[0].is_capped
 
-    def _bets_affecting(self, wager: Wager, bets: Bets) -> Bets:
+    def _bets_affecting(self, wager: Wager, bets: Stakes) -> Stakes:
         """The bets that can move a wager's edge with no cap: those that a fold loses along with it."""
         main, own = self.house_table.wagers[0].spots[0].name, wager.spots[0].name
         at_stake = [name for name in bets if self.value(f"rules.on_fold.{name}") != "stays"]
         return {name: bet for name, bet in bets.items() if name in (main, own) or {name, own} <= set(at_stake)}
 
-    def _seating(self, bets: Bets, count: int, has_cap: bool) -> "TableUnderReview":
+    def _seating(self, bets: Stakes, count: int, has_cap: bool) -> "TableUnderReview":
         if (key := (*bets.items(), count, has_cap)) not in self._scenarios:
             seats = [{"bets": {name: self.currency.decimal(bet) for name, bet in bets.items()}, "count": count}]
             no_cap = {} if has_cap or self.house_table.payout_cap is None else {CAP_KEY: "none"}
             self._scenarios[key] = self.changed({"seats": seats, **no_cap})
         return self._scenarios[key]
 
-    def _default_bets(self, wager: Wager) -> Bets:
+    def _default_bets(self, wager: Wager) -> Stakes:
         bets = {}
         for spot in (self.house_table.wagers[0].spots[0], wager.spots[0]):
             minimum, maximum = (self.amount(f"rules.limits.{spot.name}.{end}") for end in ("min", "max"))

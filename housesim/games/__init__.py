@@ -27,7 +27,7 @@ from housesim.core.errors import InputError, Problem, Problems, in_file_order
 from housesim.core.money import USD, Currency
 from housesim.core.words import listed, quoted, squash, suggestion
 from housesim.game_interface import Game
-from housesim.games.three_card_poker.table import ThreeCardTable, fits
+from housesim.games.three_card_poker.table import ThreeCardTable, is_three_against_three
 
 Opener = Callable[[ConfigTree], Game]
 
@@ -60,7 +60,7 @@ def load_config(given: ConfigInput, rules_only: bool = False) -> LoadedConfig:
     changes = tuple(read_changes(tree.changes, tree.problems))
     jurisdiction = _set_aside_rule_pack(tree)
     if (open_game := _opener_for(tree)) is None:
-        # The rest is checked as the game that it fits best.
+        # The rest is checked as the game that it is_three_against_three best.
         fewest = min((_problems_as(each, tree) for each in _openers().values()), key=len)
         raise InputError(*in_file_order(fewest))
     untouched = copy.deepcopy(tree) if changes else tree
@@ -143,7 +143,7 @@ def _open_bundled_game(name: str, tree: ConfigTree) -> Game:
 
 
 def _open_house_game(definition: Definition, tree: ConfigTree) -> Game:
-    return HouseGame(open_table(tree, definition, ThreeCardTable if fits(definition) else HouseTable))
+    return HouseGame(open_table(tree, definition, ThreeCardTable if is_three_against_three(definition) else HouseTable))
 
 
 def _opener_for(tree: ConfigTree) -> Opener | None:

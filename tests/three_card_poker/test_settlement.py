@@ -133,7 +133,7 @@ def test_a_bet_outside_the_limits_is_settled_as_placed_with_a_warning():
         ({"bets": {"anti": 5}}, "did you mean ante"),
         ({"bets": {"ante": -5}}, "is negative"),
         ({"bets": {"ante": 5, "Ante": 6}}, "given twice"),
-        ({"bets": {"ante": 5, "play": 6}}, "the Play equals the Ante"),
+        ({"bets": {"ante": 5, "play": 6}}, "the Play always equals the Ante"),
         ({"bets": {"ante": 5, "ante_bonus": 5}}, "not a bet"),
         ({"config": {"game": "three-card-poker", "seats": [{"bets": {"ante": 1}}]}}, "no Pair Plus paytable"),
     ],

@@ -86,7 +86,7 @@ def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
         return Finding(kind, None, None, message, wager=wager, expected=expected, actual=actual)
 
     @cache
-    def broken(version: int, barred: tuple[DecisionPath, ...], bets: Amounts, decision: str) -> list[Finding]:
+    def broken(version: int, disallowed_paths: tuple[DecisionPath, ...], bets: Amounts, decision: str) -> list[Finding]:
         settler, placed = versions.settlers[version], dict(bets)
         labels = {spot.name: spot.label for spot in settler.spots}
         return [
@@ -97,14 +97,14 @@ def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
                 allowed,
                 placed.get(spot, 0),
             )
-            for spot, reason, allowed in settler.broken_rules(placed, decision, barred)
+            for spot, reason, allowed in settler.broken_rules(placed, decision, disallowed_paths)
         ]
 
     def illegal(case: SettlementCase) -> list[Finding]:
         return (
             []
             if case.payment.is_void
-            else broken(case.version, case.situation.barred, case.payment.bets, case.payment.decision)
+            else broken(case.version, case.situation.disallowed_paths, case.payment.bets, case.payment.decision)
         )
 
     def wrongly_paid(kind: FindingKind, sign: int) -> Callable[[SettlementCase], Iterator[Finding]]:

@@ -71,7 +71,7 @@ def rule_mistakes(rules: Rules) -> Iterator[Mistake]:
         yield Mistake(due, f"the {bonus.label} is not paid", repaid=partial(_without, bonus.spot))
         unpaid = "the bonus is not paid when the dealer wins"
         yield Mistake(f"losing {due}", unpaid, repaid=partial(_bonus_only_if, bonus.spot, staked, "paid"))
-        for raised in map(rules.bet, rules.definition.raises):
+        for raised in map(rules.bet, rules.definition.bets_set_by_decisions):
             only = f"the bonus is paid only when the {raised.label} wins"
             yield Mistake(due, only, repaid=partial(_bonus_only_if, bonus.spot, raised.spot, "winnings"))
 
@@ -120,7 +120,7 @@ def paytable_mistakes(mismatches: Sequence[PayoutMismatch], rules: Rules) -> Ite
 
 def _pays_that_fit(mismatch: PayoutMismatch, bet: Bet, rules: Rules) -> Iterator[tuple[int, Pay | None]]:
     by_name = {payout.spot.name: payout for payout in mismatch.payouts}
-    match, staked_on = mismatch.situation.matches[rules.places[bet.name]], by_name.get(bet.figured_on or bet.name)
+    match, staked_on = mismatch.situation.matches[rules.bet_indexes[bet.name]], by_name.get(bet.figured_on or bet.name)
     if not (match and staked_on):
         return
     paid = (by_name[bet.name].paid if bet.name in by_name else 0) + mismatch.excess
@@ -150,7 +150,7 @@ def _with_bet(name: str, rules: Rules, is_forfeited: bool) -> Rules:
 
 
 def _paying(name: str, key: str, pay: Pay | None, rules: Rules) -> Rules:
-    return rules.with_bets(rules.bet(name).paying({key: pay}))
+    return rules.with_bets(rules.bet(name).with_pays({key: pay}))
 
 
 def _without(spot: Spot, payouts: Sequence[Payout]) -> list[Payout]:

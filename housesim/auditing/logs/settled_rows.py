@@ -14,7 +14,7 @@ from housesim.auditing.logs.state import Amounts, LogAuditState, Payment, RowSta
 from housesim.auditing.logs.versions import RuleVersions
 from housesim.banked.cap import apportion
 from housesim.banked.rules import Rules
-from housesim.banked.settlement import ALONE, CannotSettleError, SettlementContext, Situation
+from housesim.banked.settlement import SINGLE_SEAT, CannotSettleError, SettlementContext, Situation
 from housesim.banked.wagers import Payout, Spot
 from housesim.core.words import Labeled
 
@@ -229,7 +229,7 @@ def find_contexts(state: LogAuditState, versions: RuleVersions) -> None:
         # An export may give the meter on only one row of the deal.
         meter = state.rows.meter[row] or state.rows.meter[_rows_of_deal(state, row)].max()
         found[row] = replace(found[row], meter=int(meter) or None)
-    codes = {ALONE: 0}
+    codes = {SINGLE_SEAT: 0}
     state.context_of_row = np.zeros(len(state.rows), np.uint32)
     state.context_of_row[list(found)] = [codes.setdefault(each, len(codes)) for each in found.values()]
     state.contexts = list(codes)

@@ -8,14 +8,14 @@ from functools import cached_property, reduce
 import numpy as np
 
 from housesim.auditing.arrays import Numbers, distinct
-from housesim.banked.cap import claim_of
+from housesim.banked.cap import winnings_under_cap
 from housesim.banked.conditions import DEALER, EXTRA, PLAYER, card_column, showdown_number
 from housesim.banked.definition import ENVY, Action, DecisionPath, Definition
 from housesim.banked.line_reader import MAX_LINES
 from housesim.banked.line_tables import NO_SHOWDOWN, Lookup, line_tables
 from housesim.banked.rules import BrokenRule, Rules
 from housesim.banked.settlement import (
-    ALONE,
+    SINGLE_SEAT,
     CannotSettleError,
     SettlementContext,
     Situation,
@@ -23,11 +23,11 @@ from housesim.banked.settlement import (
     settle,
     situation_of,
 )
-from housesim.banked.wagers import Bets, Payout, Spot
+from housesim.banked.wagers import Payout, Spot, Stakes
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.packed import card_masks, unpack, unpack_all
 from housesim.cards.sets import as_sets
-from housesim.cards.strengths import category_places, strengths
+from housesim.cards.strengths import category_indexes, strengths
 from housesim.core.words import squash, with_article
 from housesim.records.sheets.coded import narrowed
 from housesim.records.table_logs.layout import LogColumns
@@ -78,8 +78,8 @@ def log_columns(definition: Definition) -> LogColumns:
             name: [card_column(group) for group in definition.groups if group in groups]
             for name, groups in needs.items()
         },
-        definition.unit,
-        definition.raises,
+        definition.base_bet,
+        definition.bets_set_by_decisions,
         is_action_enough=len(played) == 1,
         is_action_needed=len({path.stakes for path in definition.paths}) < len(definition.paths),
     )
@@ -112,10 +112,10 @@ class RowSettler:
         """Every betting spot of the game, since a log may record a bet that the table does not offer."""
         return [spot for wager in self.definition.wagers for spot in wager.spots]
 
-    def as_placed(self, bets: Bets, action: str | None) -> tuple[Bets, str]:
+    def as_placed(self, bets: Stakes, action: str | None) -> tuple[Stakes, str]:
         """Every bet made and the action, from what a log has of them. Raises ValueError if they contradict."""
-        rules, opening = self.rules, bets.get(self.rules.unit.name, 0)
-        raises = {name: bets[name] for name in self.definition.raises if bets.get(name)}
+        rules, opening = self.rules, bets.get(self.rules.base_bet.name, 0)
+        raises = {name: bets[name] for name in self.definition.bets_set_by_decisions if bets.get(name)}
         is_fold = any(raises.keys() <= path.bets(1).keys() for path in rules.paths_with(Action.FOLD))
         decision = Action(action or (Action.FOLD if opening and is_fold else Action.PLAY))
         if decision is not Action.PLAY:
@@ -124,13 +124,17 @@ class RowSettler:
                 raised = f"{with_article(rules.bet(name).label)} of {self.currency.format(raises[name])}"
                 raise ValueError(f"the action is {decision}, yet {raised} is recorded")
         stakes = rules.with_stakes(bets, decision)
-        placed = {name: units for name, units in stakes.items() if units or name in self.definition.raises}
+        placed = {
+            name: units for name, units in stakes.items() if units or name in self.definition.bets_set_by_decisions
+        }
         # With no opening bet there is nothing to fold.
         return placed, Action.PLAY if decision is Action.FOLD and not opening else decision
 
-    def broken_rules(self, bets: Bets, decision: str, barred: Collection[DecisionPath]) -> Iterator[BrokenRule]:
-        """Each bet that the table should have refused. `barred` has the plays that the cards did not allow."""
-        yield from self.rules.broken_stakes(bets, Action(decision), barred)
+    def broken_rules(
+        self, bets: Stakes, decision: str, disallowed_paths: Collection[DecisionPath]
+    ) -> Iterator[BrokenRule]:
+        """Each bet that the table should have refused. The cards did not allow the `disallowed_paths`."""
+        yield from self.rules.broken_stakes(bets, Action(decision), disallowed_paths)
         yield from self.rules.broken_limits(bets)
 
     def strengths(self, group: str, packed: Numbers) -> Numbers:
@@ -162,7 +166,7 @@ class RowSettler:
                 each.known,
                 *(self._bits(lookup, hands, None) for lookup in self._lookups if lookup.groups == {group}),
             ]
-            traits += [category_places(self.definition.ranking)[self._strengths(each)]] * (group == PLAYER)
+            traits += [category_indexes(self.definition.ranking)[self._strengths(each)]] * (group == PLAYER)
             sorts = _pair_codes(sorts, reduce(_pair_codes, (distinct(trait)[1] for trait in traits))[each.of_row])
         for lookup in (each for each in self._lookups if len(each.groups) > 1):
             blocks = (slice(start, start + _ROWS_AT_ONCE) for start in range(0, max(len(sorts), 1), _ROWS_AT_ONCE))
@@ -195,7 +199,7 @@ class RowSettler:
             ~lookup.bits(np.where(is_whole, sets, as_sets(np.arange(len(lookup.cards))))) & (2**MAX_LINES - 1)
         )
 
-    def settle(self, situation: Situation, bets: Bets, decision: str, context: SettlementContext) -> Sequence[Payout]:
+    def settle(self, situation: Situation, bets: Stakes, decision: str, context: SettlementContext) -> Sequence[Payout]:
         """The payouts due to one seat. Raises CannotSettleError if the cards or meter reading needed are lacking."""
         payouts = settle(self.rules, situation, Action(decision), bets, context)
         if self.rules.meter and self._wins_meter(situation, bets, decision):
@@ -205,24 +209,24 @@ class RowSettler:
                 raise CannotSettleError("this hand wins the meter, whose recorded reading is under its seed")
         return payouts
 
-    def settle_alone(self, situation: Situation, bets: Bets, decision: str) -> Sequence[Payout]:
+    def settle_alone(self, situation: Situation, bets: Stakes, decision: str) -> Sequence[Payout]:
         """The payouts due to a seat by itself: with no payout cap, no envy prize and the meter at its seed."""
-        return settle(self._uncapped, situation, Action(decision), bets, ALONE)
+        return settle(self._uncapped, situation, Action(decision), bets, SINGLE_SEAT)
 
-    def claim(self, situation: Situation, bets: Bets, decision: str) -> SharedClaim:
+    def claim(self, situation: Situation, bets: Stakes, decision: str) -> SharedClaim:
         """What one seat's hand counts toward the payout cap, and its part in the envy prizes and the meter."""
         winnings, bet, meter = None, self.rules.progressive, self.rules.meter
         with suppress(CannotSettleError):
-            winnings = claim_of(self.settle_alone(situation, bets, decision))
+            winnings = winnings_under_cap(self.settle_alone(situation, bets, decision))
         envied: str | None = ""
         if bet and (match := progressive_match(self.rules, situation, Action(decision), bets)):
             first = bet.line_at(match.first)
             envied = first.key if first and first.earns_envy else ""
-            envied = None if any(envied or bet.lines[place].earns_envy for place in match.unsure) else envied
+            envied = None if any(envied or bet.lines[place].earns_envy for place in match.undecided) else envied
         can_envy = bool(bet and meter and bet.name in bets and any(meter.envy.values()))
         return SharedClaim(winnings, envied, can_envy, self._wins_meter(situation, bets, decision))
 
-    def _wins_meter(self, situation: Situation, bets: Bets, decision: str) -> bool:
+    def _wins_meter(self, situation: Situation, bets: Stakes, decision: str) -> bool:
         bet, match = self.rules.progressive, progressive_match(self.rules, situation, Action(decision), bets)
         return bool(bet and match and (line := bet.line_at(match.paid)) and line.meter_share)
 

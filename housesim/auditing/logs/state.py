@@ -13,7 +13,7 @@ from housesim.auditing.arrays import Flags, Numbers
 from housesim.auditing.findings import Coverage, FindingKind, findings_at
 from housesim.auditing.logs.settler import RowSettler
 from housesim.banked.conditions import PLAYER, card_column
-from housesim.banked.settlement import ALONE, SettlementContext
+from housesim.banked.settlement import SINGLE_SEAT, SettlementContext
 from housesim.cards.packed import NO_CARDS, in_order, packed_type
 from housesim.records.table_logs.log import LogAction, RowAmounts, TableLog
 
@@ -129,7 +129,7 @@ class LogAuditState:
         """Whether a row's deal has cards that no deck could give."""
         self.is_in_conflict = np.zeros(len(self.rows), np.bool_)
         """Whether another row gives a different account of the same hand and seat."""
-        self.contexts: list[SettlementContext] = [ALONE]
+        self.contexts: list[SettlementContext] = [SINGLE_SEAT]
         self.context_of_row: Numbers | None = None
         """Each row's index into `contexts`. None unless the rules have a payout cap or a progressive."""
         self.found: list[pl.DataFrame] = []

@@ -12,7 +12,7 @@ from housesim.auditing.logs.settler import PackedCards
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.logs.versions import RuleVersions
 from housesim.banked.conditions import PLAYER
-from housesim.banked.settlement import ALONE, CannotSettleError
+from housesim.banked.settlement import SINGLE_SEAT, CannotSettleError
 from housesim.cards.packed import NO_CARDS, card_masks, packed_type
 from housesim.core.words import counted
 from housesim.records.table_logs.log import LogAction
@@ -60,7 +60,7 @@ def _if_played(
         try:
             for action in (None, LogAction.PLAY):
                 placed, decision = settler.as_placed(bets, action)
-                lines = settler.settle(by_version[version][situation], placed, decision, ALONE)
+                lines = settler.settle(by_version[version][situation], placed, decision, SINGLE_SEAT)
                 nets.append(sum(line.paid for line in lines) - sum(placed.values()))
         except (CannotSettleError, ValueError):
             return None

@@ -14,7 +14,7 @@ from housesim.banked.conditions import DEALER, PLAYER
 from housesim.cards.deck import CARD_NAMES, DECK_SIZE
 from housesim.cards.packed import NO_CARDS, card_masks
 from housesim.cards.sets import all_combinations
-from housesim.cards.strengths import category_places, strengths
+from housesim.cards.strengths import category_indexes, strengths
 
 MIN_DEALS = 100
 
@@ -99,7 +99,7 @@ class _Deals:
 
     def _categories(self) -> _Result:
         ranking, found = self._settler.definition.ranking, []
-        names, places = [category.label for category in ranking.categories], category_places(ranking)
+        names, places = [category.label for category in ranking.categories], category_indexes(ranking)
         for who, group, cards in (("the players", PLAYER, self._own), ("the dealer", DEALER, self._dealers)):
             shares = np.bincount(places, self._chances_by_strength(group), len(names))
             counts = np.bincount(places[self._settler.strengths(group, cards)], minlength=len(names))

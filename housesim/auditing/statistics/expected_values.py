@@ -13,7 +13,7 @@ from housesim.banked.conditions import DEALER, PLAYER, SHOWDOWNS, showdown_numbe
 from housesim.banked.definition import Action, Bet
 from housesim.banked.settlement import Situation
 from housesim.banked.solvers.two_hands import solver_for
-from housesim.banked.wagers import Bets, Wager, net_of
+from housesim.banked.wagers import Stakes, Wager, net_of
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.packed import unpack_all
 from housesim.core.errors import InputError
@@ -94,12 +94,12 @@ class ExpectedValues:
         info_sets = self._solver.info_sets_of(hands[of_row], unpack_all(cards[DEALER], seen[1] + 1)[-1] % DECK_SIZE)
         return np.searchsorted(self._info_sets, info_sets).clip(max=len(self._info_sets) - 1)
 
-    def of(self, bets: Bets, action: Action) -> ExpectedValue:
+    def of(self, bets: Stakes, action: Action) -> ExpectedValue:
         """The expected value for a seat that took `action`, and ended with `bets` at stake."""
         rules, paths = self._rules, self._definition.paths
         sides, opening = (
             {name: units for name, units in bets.items() if rules.bet(name).is_side_bet},
-            bets.get(rules.unit.name, 0),
+            bets.get(rules.base_bet.name, 0),
         )
         by_path = np.array([self._moments(self._nets(sides | path.bets(opening), path.action)) for path in paths])
         means = np.where(self._is_allowed, by_path[:, 0], -np.inf)
@@ -118,12 +118,12 @@ class ExpectedValues:
             sum(self._side_exposure(wager, bets, action) for wager in self._side_wagers(bets)),
         )
 
-    def _side_wagers(self, bets: Bets) -> list[Wager]:
+    def _side_wagers(self, bets: Stakes) -> list[Wager]:
         return [
             wager for wager in self._definition.wagers[1:] if wager.name in bets and wager.name not in self.uncounted
         ]
 
-    def _side_exposure(self, wager: Wager, bets: Bets, action: Action) -> float:
+    def _side_exposure(self, wager: Wager, bets: Stakes, action: Action) -> float:
         """How much of a side bet's deviation comes from the cards that the seats share, or a bound on that."""
         bet = self._rules.bet(wager.name)
         if bet.matcher.groups <= {PLAYER} and not bet.matcher.needs_showdown:
@@ -155,7 +155,7 @@ class ExpectedValues:
         own, places = np.unique(solver.strengths[self._hands], return_inverse=True)
         dealers, counts = np.unique(solver.dealer_strengths, return_counts=True)
         plain = (
-            Situation(None, each, tuple(bet.matcher.match({}, each)._replace(unsure=()) for bet in bets))
+            Situation(None, each, tuple(bet.matcher.match({}, each)._replace(undecided=()) for bet in bets))
             for each in SHOWDOWNS
         )
         by_showdown = np.array([self._net(each, self._smallest_play, Action.PLAY) for each in plain], np.float64)
@@ -170,10 +170,10 @@ class ExpectedValues:
         nets = np.array([self._net(each, self._smallest_play, Action.PLAY) for each in situations], np.float64)
         return Residuals(nets[of_row] - mean, variance, third)
 
-    def _net(self, situation: Situation, bets: Bets, action: Action) -> int:
+    def _net(self, situation: Situation, bets: Stakes, action: Action) -> int:
         return net_of(self._settler.settle_alone(situation, bets, action))
 
-    def _nets(self, bets: Bets, action: Action) -> Reals:
+    def _nets(self, bets: Stakes, action: Action) -> Reals:
         """A seat's net result in each situation.
 
         Each wager is settled separately, since a log has far fewer bet amounts than combinations of them.
@@ -183,8 +183,8 @@ class ExpectedValues:
         sides = (self._side_nets(wager, bets, action) for wager in self._side_wagers(bets))
         return sum(sides, self._wager_nets(main, stakes, action))
 
-    def _side_nets(self, wager: Wager, bets: Bets, action: Action) -> Reals:
-        unit = self._rules.unit.name
+    def _side_nets(self, wager: Wager, bets: Stakes, action: Action) -> Reals:
+        unit = self._rules.base_bet.name
         return self._wager_nets(wager, ((unit, int(unit in bets)), (wager.name, bets[wager.name])), action)
 
     def _settled_wager(self, wager: Wager, bets: tuple[tuple[str, int], ...], action: Action) -> Reals:

@@ -54,7 +54,7 @@ def hole_card_tests(
     for code, score, chance in zip(tested, scores, chances, strict=True):
         evidence = (
             f"{tight[code]:,} folds of hands worth playing and {loose[code]:,} plays of hands worth folding fit the "
-            f"dealer's hidden cards by {gain[code]:+,.0f} {versions.settlers[0].rules.unit.label}s "
+            f"dealer's hidden cards by {gain[code]:+,.0f} {versions.settlers[0].rules.base_bet.label}s "
             "more than chance would "
             f"({score:+.1f} standard deviations)"
         )

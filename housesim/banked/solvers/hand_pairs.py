@@ -114,7 +114,10 @@ class HandSpace:
         bits = np.tile(bet.tables.by_showdown[: len(SHOWDOWNS)], (len(self.hands.sets[hands]), 1))
         for lookup in bet.tables.lookups:
             if set(lookup.cards) <= set(self.positions):
-                bits &= lookup.bits(self.sets_of(lookup.cards)[hands])[:, None] | lookup.tables.waived[: len(SHOWDOWNS)]
+                bits &= (
+                    lookup.bits(self.sets_of(lookup.cards)[hands])[:, None]
+                    | lookup.tables.ignored_lines[: len(SHOWDOWNS)]
+                )
         return bits
 
     def line_classes(self, bets: Sequence[BetKey]) -> tuple[Numbers, Numbers]:
@@ -175,7 +178,7 @@ class HandPairCounter:
                 kernel.rule_out_lines(bits, sets, own_sets[representative], showdowns, tables)
             kernel.add_digit(keys, bits, bet.digit)
         self._slots.fill(kernel.NOT_DEALT)
-        numbers, count = kernel.number_keys(
+        numbers, count = kernel.index_keys(
             keys, self._second.hands.sets, self._own_sets[representative], self._slots, self._met, 0
         )
         if count < 0:
@@ -257,5 +260,5 @@ def _count_two_sides(bet: BetKey, first_cards: Piles, second_cards: Piles, symme
     deals = np.zeros(len(bet.matches), np.int64)
     for representative, size in enumerate(classes.sizes):
         keys, (counts,) = counter.count(representative, np.zeros(len(second), np.int64), showdowns)
-        deals[bet.place_in(keys)] += counts * size
+        deals[bet.match_index(keys)] += counts * size
     return list(deals.tolist())

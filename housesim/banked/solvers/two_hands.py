@@ -44,7 +44,7 @@ from housesim.banked.solvers.hand_pairs import (
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.rankings import Hand, Ranking
 from housesim.cards.sets import Numbers, as_sets, ways_to_deal
-from housesim.cards.strengths import category_places, strengths
+from housesim.cards.strengths import category_indexes, strengths
 from housesim.core.errors import InputError
 
 SIDE_BET_SAMPLE = 10_000_000
@@ -173,7 +173,7 @@ class TwoHandSolver:
         lines = [*self.spec.path_conditions, *(line for matcher in matchers for line in matcher.lines)]
         tests = [test for line in lines for test in line.tests]
         used = {position for test in tests for position in test.cards}
-        groups = [[(group, place) for place in range(self._sizes[group])] for group in (PLAYER, DEALER)]
+        groups = [[(group, index) for index in range(self._sizes[group])] for group in (PLAYER, DEALER)]
         groups.append([position for position in used if position[0] == EXTRA])
         return Symmetry.of(tests), [piles_of(positions, (test.cards for test in tests)) for positions in groups]
 
@@ -232,8 +232,8 @@ class TwoHandSolver:
     @cached_property
     def keys_by_showdown(self) -> Numbers:
         """`[hand, showdown]`: the key, without the digits of `bets_on_other_cards`."""
-        places = category_places(self.spec.ranking)[self.strengths]
-        keys = self.keys.lowest_digits(places[:, None], np.arange(len(SHOWDOWNS)))
+        indexes = category_indexes(self.spec.ranking)[self.strengths]
+        keys = self.keys.lowest_digits(indexes[:, None], np.arange(len(SHOWDOWNS)))
         own = (bet for bet in self._joint_bets if bet not in self.bets_on_other_cards)
         return np.asarray(sum((bet.parts(self.player.lines_left(bet)) for bet in own), keys))
 
@@ -282,8 +282,8 @@ class TwoHandSolver:
         """The count that takes each class of the player's hands against every hand of the dealer's."""
         parts = []
         for representative, (keys, counts) in enumerate(self._against_each_representative(sees_a_card)):
-            cards, places = np.nonzero(counts)
-            parts.append((representative * len(counts) + cards, keys[places], counts[cards, places]))
+            cards, indexes = np.nonzero(counts)
+            parts.append((representative * len(counts) + cards, keys[indexes], counts[cards, indexes]))
         return Counts.gathered(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _against_each_representative(self, sees_a_card: bool) -> Iterator[tuple[Numbers, Numbers]]:
@@ -319,7 +319,7 @@ class TwoHandSolver:
     def all_keys(self) -> Numbers:
         """The key of every situation that a deal can bring, in order."""
         digits = [
-            [place * bet.step for place in range(len(bet.matches)) if counts is None or counts[place]]
+            [index * bet.step for index in range(len(bet.matches)) if counts is None or counts[index]]
             for bet, counts in zip(self.separate, self.own_counts.values(), strict=True)
         ]
         joint_bets = self.counts(sees_a_card=self.spec.seen is not None and bool(self._bets_on(DEALER))).keys
@@ -391,8 +391,8 @@ def _hand_numbers(side: HandSpace, cards: Numbers, rows: Rows) -> Numbers:
     from housesim.banked import kernel
 
     numbers = np.zeros(cards.shape[1], np.int32)
-    for place, pile in enumerate(side.piles):
-        if place:
+    for index, pile in enumerate(side.piles):
+        if index:
             numbers *= comb(DECK_SIZE, len(pile))
         kernel.add_combination_numbers(numbers, cards, np.array([rows[position] for position in pile]))
     return numbers if len(side.piles) == 1 else side.hands.by_number.take(numbers)

@@ -130,7 +130,7 @@ class LinearModel:
     def __init__(self, scenario: TableUnderReview, paytable: str) -> None:
         self._scenario, self._paytable, self._wager = scenario, paytable, scenario.wager_of(paytable)
         current = scenario.paytables[paytable]
-        chances = [count / scenario.house_table.deals for count in scenario.house_table.combinations(0)]
+        chances = [count / scenario.house_table.deals for count in scenario.house_table.deals_by_outcome(0)]
         nothing = dict.fromkeys(current, Fraction())
         base = self._nets(nothing)
         gains = {

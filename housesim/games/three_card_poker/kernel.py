@@ -22,31 +22,31 @@ class FastPlay:
     """Turns `cards[row, deal]` into `outcomes[seat, deal]`. The dealer has the first three rows, then each seat."""
 
     def __init__(self, by_showdown: Numbers, strengths: Numbers, qualifier: int) -> None:
-        # Hands with the same outcomes share one run of them, so that the table stays in the processor's cache.
+        # A hand has a row of outcomes, one for each showdown. Equal rows are stored once, to stay in the CPU's cache.
         rows = np.ascontiguousarray(by_showdown).view(np.dtype((np.void, by_showdown.itemsize * len(SHOWDOWNS))))
-        runs, run_of_hand = np.unique(rows[..., 0], return_inverse=True)
-        self._outcomes = runs.view(by_showdown.dtype)
+        distinct, row_of_hand = np.unique(rows[..., 0], return_inverse=True)
+        self._outcomes = distinct.view(by_showdown.dtype)
         self._strengths, self._qualifier = strengths.astype(np.uint16), np.uint16(qualifier)
-        self._seats = (run_of_hand * len(SHOWDOWNS) << _STRENGTH_BITS | strengths).astype(np.uint32)
+        self._by_hand = (row_of_hand * len(SHOWDOWNS) << _STRENGTH_BITS | strengths).astype(np.uint32)
 
     def __call__(self, cards: Cards) -> Small:
-        outcomes = np.empty((len(self._seats), cards.shape[1]), np.uint16)
-        _play(cards, self._strengths, self._qualifier, self._seats, self._outcomes, outcomes)
+        outcomes = np.empty((len(self._by_hand), cards.shape[1]), np.uint16)
+        _play(cards, self._strengths, self._qualifier, self._by_hand, self._outcomes, outcomes)
         return outcomes
 
 
 @jit
 def _play(
-    cards: Cards, strengths: Small, qualifier: np.uint16, seats: NDArray[np.uint32], runs: Small, outcomes: Small
+    cards: Cards, strengths: Small, qualifier: np.uint16, by_hand: NDArray[np.uint32], rows: Small, outcomes: Small
 ) -> None:
-    """`seats[seat, hand]` has the hand's strength and, above that, where its run of outcomes starts."""
+    """`by_hand[seat, hand]` has the hand's strength in its low bits, and above them where its row starts in `rows`."""
     dealers = _look_up(strengths, _hand_numbers(cards[0], cards[1], cards[2]))
     for seat in range(len(outcomes)):
         first = (seat + 1) * _HAND_SIZE
-        held = _look_up(seats[seat], _hand_numbers(cards[first], cards[first + 1], cards[first + 2]))
-        places = _show_down(held, dealers, qualifier)
-        for deal in range(len(places)):
-            outcomes[seat, deal] = runs[places[deal]]
+        held = _look_up(by_hand[seat], _hand_numbers(cards[first], cards[first + 1], cards[first + 2]))
+        indexes = _show_down(held, dealers, qualifier)
+        for deal in range(len(indexes)):
+            outcomes[seat, deal] = rows[indexes[deal]]
 
 
 @jit
@@ -61,7 +61,7 @@ def _hand_numbers(first: Cards, second: Cards, third: Cards) -> Small:
 
 @inline_jit
 def _pairs_below(card: np.uint8) -> np.uint16:
-    """This and the next are the terms of `combination_numbers`, in 16 bits so that 16 hands fit one instruction."""
+    """One term of `combination_numbers`, in 16 bits so that 16 hands fit one instruction."""
     return np.uint16(np.uint16(card * (card - 1)) >> 1)
 
 
@@ -81,9 +81,9 @@ def _look_up(by_hand_number: NDArray[Value], hands: Small) -> NDArray[Value]:
 
 @jit
 def _show_down(held: NDArray[np.uint32], dealers: Small, qualifier: np.uint16) -> Small:
-    places = np.empty(len(held), np.uint16)
-    for deal in range(len(places)):
-        places[deal] = (held[deal] >> _STRENGTH_BITS) + _showdown_number(
+    indexes = np.empty(len(held), np.uint16)
+    for deal in range(len(indexes)):
+        indexes[deal] = (held[deal] >> _STRENGTH_BITS) + _showdown_number(
             np.uint16(held[deal]), dealers[deal], qualifier
         )
-    return places
+    return indexes

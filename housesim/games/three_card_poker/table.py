@@ -14,11 +14,11 @@ from housesim.cards.sets import Numbers, all_combinations, ways_to_deal
 
 HAND_SIZE = 3
 
-# Beyond this many groups of hands, counting two seats takes longer than anyone would wait.
-_MAX_GROUPS = 40
+# Beyond this many classes of hands, counting two seats takes longer than anyone would wait.
+_MAX_CLASSES = 40
 
 
-def fits(definition: Definition) -> bool:
+def is_three_against_three(definition: Definition) -> bool:
     """Whether a game can be played at a ThreeCardTable."""
     return definition.cards == {PLAYER: HAND_SIZE, DEALER: HAND_SIZE}
 
@@ -44,47 +44,50 @@ class ThreeCardTable(HouseTable):
         return FastPlay(self._outcomes_by_showdown, self.solver.strengths, self.solver.qualifier)
 
     @cached_property
-    def _groups(self) -> tuple[Numbers, Numbers] | None:
-        """An example of each group of hands that end alike at every seat, and each hand's group."""
+    def _hand_classes(self) -> tuple[Numbers, Numbers] | None:
+        """An example of each class of hands that end alike at every seat, and each hand's class."""
         outcomes, solver = self._outcomes_by_showdown, self.solver
         if outcomes is None or any(solver.symmetry):
             return None
         traits = np.concatenate([*outcomes, solver.keys_by_showdown], axis=1)[solver.classes.representatives]
         _, representatives, of_class = np.unique(traits, axis=0, return_index=True, return_inverse=True)
-        is_quick = len(representatives) <= _MAX_GROUPS
+        is_quick = len(representatives) <= _MAX_CLASSES
         return (solver.classes.representatives[representatives], of_class[solver.classes.of_hand]) if is_quick else None
 
     def joint_weights(self, seat: int, other_seat: int, /) -> JointWeights | None:
-        if self._groups is None:
+        if self._hand_classes is None:
             return None
-        cells = _two_seat_counts(self.solver, self._groups[1].tobytes()).astype(object)
-        (one, scale), (other, other_scale) = self._shares(seat), self._shares(other_seat)
+        cells = _two_seat_counts(self.solver, self._hand_classes[1].tobytes()).astype(object)
+        (one, scale), (other, other_scale) = self._outcome_chances(seat), self._outcome_chances(other_seat)
         return JointWeights(one.T @ cells @ other, ways_to_deal([HAND_SIZE] * 3) * scale * other_scale)
 
-    def _shares(self, seat: int) -> tuple[Numbers, int]:
-        """`[cell, outcome]`: the chance that a cell ends in an outcome, times a scale; and that scale."""
-        assert self._groups is not None
+    def _outcome_chances(self, seat: int) -> tuple[Numbers, int]:
+        """`[cell, outcome]`: the chance of each outcome, times a scale; and that scale.
+
+        A cell is a class of hands and a showdown.
+        """
+        assert self._hand_classes is not None
         assert self._outcomes_by_showdown is not None
-        meant = self._outcomes_by_showdown[seat, self._groups[0]].ravel()
+        meant = self._outcomes_by_showdown[seat, self._hand_classes[0]].ravel()
         mistakes, scale = self.strategy(seat).mistaken_folds.as_integer_ratio()
-        shares, cells = np.zeros((len(meant), len(self.outcomes)), object), np.arange(len(meant))
-        shares[cells, meant] += scale - mistakes
-        shares[cells, self.outcome_if_folded[meant]] += mistakes
-        return shares, scale
+        chances, cells = np.zeros((len(meant), len(self.outcomes)), object), np.arange(len(meant))
+        chances[cells, meant] += scale - mistakes
+        chances[cells, self.outcome_if_folded[meant]] += mistakes
+        return chances, scale
 
 
 @lru_cache(maxsize=16)
-def _two_seat_counts(solver: TwoHandSolver, groups_as_bytes: bytes) -> Numbers:
+def _two_seat_counts(solver: TwoHandSolver, classes_as_bytes: bytes) -> Numbers:
     """Over all deals to a dealer and two seats, how often the seats fall in each pair of cells.
 
-    A cell is a group of hands and a showdown. Pairs of hands that share no card are counted by inclusion and exclusion.
+    A cell is a class of hands and a showdown. Pairs of hands that share no card are counted by inclusion and exclusion.
     """
-    groups, cards = np.frombuffer(groups_as_bytes, np.intp), solver.player.hands.cards
-    cells, pairs = (int(groups.max()) + 1) * len(SHOWDOWNS), all_combinations(2)
+    classes, cards = np.frombuffer(classes_as_bytes, np.intp), solver.player.hands.cards
+    cells, pairs = (int(classes.max()) + 1) * len(SHOWDOWNS), all_combinations(2)
     # Floats, for the speed of their matrix product. Every value is a whole number under 2**53, so none is rounded.
     card_in_pair = (pairs[:, None, :] == np.arange(DECK_SIZE)[:, None]).any(axis=0).astype(np.float64)
     hand_has_card = (cards[:, None, :] == np.arange(DECK_SIZE)[:, None]).any(axis=0)
-    pair_rows, first_cells = solver.player.subsets(2) * (cells + 1), groups * len(SHOWDOWNS)
+    pair_rows, first_cells = solver.player.subsets(2) * (cells + 1), classes * len(SHOWDOWNS)
     joint = np.zeros((cells, cells))
     for dealer, alike in zip(solver.classes.representatives, solver.classes.sizes, strict=True):
         cell = first_cells + showdown_number(solver.strengths, solver.strengths[dealer], solver.qualifier)

@@ -24,7 +24,7 @@ def cap_part(math: TableMath, effect: CapEffect | None) -> ReportPart:
     rows = []
     for wager, combined in math.wagers.items():
         added = effect.gain(wager) / combined.first_bets
-        before = combined.house_edge - (0 if table.shares_a_cap else added)
+        before = combined.house_edge - (0 if table.is_cap_simulated else added)
         rows.append((wager, before, added, before + added))
     is_exact, error = effect.sampled_deals is None, effect.standard_error
     data: dict[str, Any] = {

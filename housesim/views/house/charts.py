@@ -34,7 +34,7 @@ def chart_section(run: Run) -> Section:
         _range_chart(total, currency),
         _range_table(total, currency),
     ]
-    if run.table.shares_a_cap:
+    if run.table.is_cap_simulated:
         blocks.insert(0, "All that follows is before the payout cap.")
     return Section("Charts", blocks, in_terminal=False)
 

@@ -42,11 +42,11 @@ class HouseCompareView(CompareView[Run]):
 
     def pair_data(self, pair: Pair[Run]) -> dict[str, Any]:
         currency, difference = self._currency, self._differences[pair.name]
-        error, is_exact = difference.standard_error, not (difference.shares_a_cap or difference.is_sampled)
+        error, is_exact = difference.standard_error, not (difference.is_cap_simulated or difference.is_sampled)
         cap = {"payout_cap_simulated": currency.approximate(difference.of_shared_cap)}
         return {
             "house_win_exact": currency.exact(difference.exact) if is_exact else None,
-            **(cap if difference.shares_a_cap else {}),
+            **(cap if difference.is_cap_simulated else {}),
             "effects_exact": {each.aspect: self._cells(pair, each.house_win)[1] for each in difference.effects},
             "house_win_simulated": currency.approximate(difference.simulated),
             "standard_error": None if error is None else currency.approximate(error),
@@ -55,7 +55,7 @@ class HouseCompareView(CompareView[Run]):
     def pair_summary(self, pair: Pair[Run]) -> Sequence[str]:
         currency, difference = self._currency, self._differences[pair.name]
         sentences = [f"{pair.going} {_change_in_words(difference.exact, currency)}."]
-        if difference.shares_a_cap:
+        if difference.is_cap_simulated:
             whole, part = (currency.format_mean(difference.of_shared_cap + rest) for rest in (difference.exact, 0))
             sentences = [
                 f"{pair.going} changes the house's win by about {whole} a hand.",
@@ -109,7 +109,7 @@ class HouseCompareView(CompareView[Run]):
             for effect in difference.effects
         ]
         total = ("Total", None, *self._cells(pair, difference.exact))
-        title = f"From {pair.base_name} to {pair.name}" + ", before a shared cap" * difference.shares_a_cap
+        title = f"From {pair.base_name} to {pair.name}" + ", before a shared cap" * difference.is_cap_simulated
         return Table("effects", title, _EFFECT_COLUMNS, rows, total, f"{note}.", [pair.scope])
 
 

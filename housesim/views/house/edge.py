@@ -40,7 +40,7 @@ def edge_view(math: TableMath) -> CommandResult:
         for wager, each in math.wagers.items()
     }
     win = table.currency.format_mean(math.house_win + math.shared_cap_gain())
-    closing = Facts("With the cap, as simulated" * table.shares_a_cap, {**edges, "House win per hand": win})
+    closing = Facts("With the cap, as simulated" * table.is_cap_simulated, {**edges, "House win per hand": win})
     sections = [sheet_section(math), *own.sections, *cap.sections, Section("In short", [closing])]
     return CommandResult(
         data,
@@ -67,7 +67,7 @@ def exact_data(table: HouseTable, name: str, value: Fraction, is_sampled: bool) 
     """The JSON key `NAME_exact` for a figure. It is null if the figure is sampled, or comes before a shared cap."""
     if is_sampled:
         return {f"{name}_exact": None}
-    if table.shares_a_cap:
+    if table.is_cap_simulated:
         return {f"{name}_exact": None, f"{name}_before_cap_exact": value}
     return {f"{name}_exact": value}
 
@@ -106,7 +106,7 @@ def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
 
 
 def _wager_data(math: TableMath, seat: int, wager: WagerMath) -> dict[str, Any]:
-    withheld = math.cap.gains[seat, wager.wager] if math.table.shares_a_cap and math.cap else 0
+    withheld = math.cap.gains[seat, wager.wager] if math.table.is_cap_simulated and math.cap else 0
     return {
         "house_edge": float((wager.house_win + withheld) / wager.first_bet),
         **exact_data(math.table, "house_edge", wager.house_edge, wager.is_sampled),

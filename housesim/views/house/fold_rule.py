@@ -93,7 +93,7 @@ def _summary(costs: NamedCosts, table: HouseTable, label: str, is_only: bool) ->
     currency, rule = table.currency, "The fold rule" if is_only else f"The fold rule for {label}"
     each_winner = [winner.cost for _, cost in costs for winners in cost.winners_by_bet.values() for winner in winners]
     if not each_winner:
-        return [f"{rule} costs nothing here: no seat bets {label} beside {with_article(table.rules.unit.label)}."]
+        return [f"{rule} costs nothing here: no seat bets {label} beside {with_article(table.rules.base_bet.label)}."]
     sentences = [
         f"Under optimal play, forfeiting {label} costs the players of {name} "
         f"{currency.format_mean(cost.under_optimal_play)} a hand"

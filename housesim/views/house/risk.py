@@ -59,7 +59,7 @@ def risk_view(risk: Risk) -> CommandResult:
         (Labeled(period, period.capitalize()), *each.values()) for period, each in periods.items()
     ]
     source = "the exact distribution of a hand" if is_exact else f"{SAMPLED_DEALS:,} deals, weighted to the exact mean"
-    source += " and the cap's simulated effect" * table.shares_a_cap
+    source += " and the cap's simulated effect" * table.is_cap_simulated
     note = f"The house's win in {currency.code}, from {source}. No normal curve is assumed."
     section = Section("", [Table("periods", "", _COLUMNS, rows, note=note)])
     document = Document("Risk", table.settings.name, table_in_words(table), [section], figures=figures)

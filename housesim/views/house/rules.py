@@ -25,8 +25,8 @@ _MAX_EXCEPTIONS_NAMED = 12
 
 def rules_in_words(rules: Rules) -> dict[str, str]:
     """Every rule and paytable, under a label that is the same for all tables that have it."""
-    unit, money = rules.unit, rules.currency.format
-    standard = [bet for bet in rules.side_bets if bet.is_standard]
+    unit, money = rules.base_bet, rules.currency.format
+    standard = [bet for bet in rules.side_bets if bet.is_always_listed]
     words = {
         "Dealer qualifies": _qualifier_in_words(rules),
         "Ties": "The player wins"
@@ -43,7 +43,7 @@ def rules_in_words(rules: Rules) -> dict[str, str]:
     for bet in (unit, *standard):
         words[f"{bet.label} limits"] = _limits_in_words(bet, rules)
     words["Fractional payouts"] = f"Rounded {_ROUNDINGS[rules.rounding]} {money(rules.rounded_to)}"
-    for bet in (each for each in rules.side_bets if each.is_offered and not each.is_standard):
+    for bet in (each for each in rules.side_bets if each.is_offered and not each.is_always_listed):
         words |= _lines_in_words(bet, rules) | _after_a_fold(bet, rules)
         if bet.is_progressive and rules.meter:
             words |= _meter_in_words(bet, rules.meter, rules)
@@ -85,7 +85,7 @@ def _choice_in_words(path: DecisionPath, rules: Rules) -> str:
     if path.action is Action.FOLD:
         return "Fold"
     bets = [
-        f"{label} {_size(choice.times)} the {rules.unit.label}" if choice.times else f"Withdraw the {label}"
+        f"{label} {_size(choice.times)} the {rules.base_bet.label}" if choice.times else f"Withdraw the {label}"
         for choice in path.choices
         if choice.bet and (label := rules.bet(choice.bet).label)
     ]
@@ -98,19 +98,19 @@ def _size(times: int) -> str:
 
 
 def _after_a_fold(bet: Bet, rules: Rules) -> dict[str, str]:
-    unit = rules.unit.label
+    unit = rules.base_bet.label
     words = {
         f"{bet.label} after a fold": f"Forfeited with the {unit}" if bet.is_forfeited else "Stays in action and is paid"
     }
-    if bet.alone is not None:
-        words[f"{bet.label} without {with_article(unit)}"] = "Allowed" if bet.alone else "Not allowed"
+    if bet.may_be_alone is not None:
+        words[f"{bet.label} without {with_article(unit)}"] = "Allowed" if bet.may_be_alone else "Not allowed"
     return words
 
 
 def _lines_in_words(bet: Bet, rules: Rules) -> dict[str, str]:
     def name(line: Line) -> str:
         is_unclear = bet.is_custom and line.conditions_in_words.lower() not in ("", line.label.lower())
-        return f"{line.words} ({line.conditions_in_words})" if is_unclear else line.words
+        return f"{line.label_in_sentence} ({line.conditions_in_words})" if is_unclear else line.label_in_sentence
 
     lines = (line for line in bet.lines if line.pays and bet.is_offered and (bet.is_custom or not line.meter_share))
     pays = (
@@ -129,8 +129,10 @@ def _limits_in_words(bet: Bet, rules: Rules) -> str:
 
 def _meter_in_words(bet: Bet, meter: MeterRules, rules: Rules) -> dict[str, str]:
     money = rules.currency.format
-    envy = "; ".join(f"{money(prize)} for {line.words}" for line in bet.lines if (prize := meter.envy.get(line.key)))
-    winners = listed((line.words for line in bet.lines if line.meter_share), "or")
+    envy = "; ".join(
+        f"{money(prize)} for {line.label_in_sentence}" for line in bet.lines if (prize := meter.envy.get(line.key))
+    )
+    winners = listed((line.label_in_sentence for line in bet.lines if line.meter_share), "or")
     growth = f"starts at {money(meter.seed)} and takes {percent_text(meter.contribution)} of each bet"
     return {
         f"{bet.label} bet": money(meter.bet),
@@ -152,7 +154,7 @@ def strategy_name(seat: Seat) -> str:
 def strategy_in_words(table: HouseTable, seat: int, rule: NamedStrategy | None = None) -> str:
     """What a seat's strategy does at this table, or what another would."""
     if not table.decides(seat):
-        lack = f"With no {table.rules.unit.label} there" if len(table.definition.paths) > 1 else "There"
+        lack = f"With no {table.rules.base_bet.label} there" if len(table.definition.paths) > 1 else "There"
         return f"{lack} is no decision to make."
     strategy = table.strategy(seat, rule)
     words = " ".join(_StrategyWords(table, strategy).sentences())

@@ -151,7 +151,7 @@ def estimate_table(run: Run, title: str = "", note: str = "", **scope: Cell) -> 
     ]
     if sampled := [wager.label for wager, each in run.estimates.items() if each.exact.is_sampled]:
         note = f"For {listed(sampled)}, a separate sample stands in for the exact edge. {note}".strip()
-    if run.table.shares_a_cap:
+    if run.table.is_cap_simulated:
         note = f"Both edges are before the payout cap. {note}".strip()
     return Table("edges", title, _ESTIMATE_COLUMNS, rows, note=note, scopes=[scope])
 
@@ -174,7 +174,7 @@ def _self_check_in_words(check: SelfCheck) -> Iterator[str]:
         return
     if check.examples.count:
         yield f"{counted(check.examples.count, 'worked example')} settled as written."
-    if untested := [f"{bet.label} ({line.words})" for bet, line in check.examples.untested]:
+    if untested := [f"{bet.label} ({line.label_in_sentence})" for bet, line in check.examples.untested]:
         yield f"No worked example is paid on these lines, so they were not checked: {listed(untested)}."
     yield f"{counted(check.hands, 'dealt hand')} settled again from the cards, each to the same amounts."
 
@@ -202,7 +202,7 @@ def _figures(run: Run) -> list[Figure]:
     currency = run.table.currency
     staked = sum(run.ledger.debits[seat_account(seat)] for seat in run.table.seats)
     percent = Kind.RATE.show
-    before, after = before_cap(run.table), " with it" * run.table.shares_a_cap
+    before, after = before_cap(run.table), " with it" * run.table.is_cap_simulated
     blend = ", over all seats' bets" if len(alike_seats(run.table)) > 1 else ""
     return [
         *(

@@ -54,7 +54,7 @@ def seat_facts(table: HouseTable) -> dict[str, str]:
 
 def before_cap(table: HouseTable, wager: Wager | None = None) -> str:
     """What to say after an exact figure of the table, or of one wager."""
-    return " before the cap" if table.shares_a_cap and (wager is None or wager.spots[0].is_capped) else ""
+    return " before the cap" if table.is_cap_simulated and (wager is None or wager.spots[0].is_capped) else ""
 
 
 def table_in_words(table: HouseTable) -> str:
