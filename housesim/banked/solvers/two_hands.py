@@ -203,7 +203,7 @@ class TwoHandSolver:
 
     def _work_by_pair(self, matchers: Sequence[LineMatcher]) -> float:
         """About how many lookups `_count_by_pair` takes for these bets; infinite if it cannot count them."""
-        symmetry, (player, dealer, extra) = self._layout(matchers)
+        symmetry, (_, (player, dealer, extra)) = _symmetry_of_other_cards(matchers), self._layout(matchers)
         with_extra = [each for each in matchers if EXTRA in each.groups]
         if with_extra and (self.spec.seen or sum(map(len, extra)) > _MAX_CARDS_IN_A_HAND):
             return inf
@@ -279,16 +279,27 @@ class TwoHandSolver:
         return Counts.gathered(np.repeat(info_sets, deals.size // len(own)), keys.T.ravel(), deals.T.ravel())
 
     def _count_by_pair(self, sees_a_card: bool) -> Counts:
-        """The count that takes each class of the player's hands against every hand of the dealer's."""
-        parts = []
-        for representative, (keys, counts) in enumerate(self._against_each_representative(sees_a_card)):
+        """The count that takes the player's hands one at a time, each against every hand of the dealer's.
+
+        A bet on the player's cards alone may tell more suits apart than the others do. Hands that only such a bet
+        tells apart share one count, and get their own digits afterward.
+        """
+        shared = self.player.classes(_symmetry_of_other_cards([bet.matcher for bet in self._joint_bets]))
+        counted, parts = list(self._against_each(shared.representatives, sees_a_card)), []
+        for number, hand in enumerate(self.classes.representatives):
+            keys, counts = counted[shared.of_hand[hand]]
+            others, showdowns = np.divmod(keys, len(SHOWDOWNS))
+            keys = others * len(SHOWDOWNS) + self.keys_by_showdown[hand].take(showdowns)
+            counts = counts[shared.card_in_representative[hand]] if sees_a_card else counts
             cards, indexes = np.nonzero(counts)
-            parts.append((representative * len(counts) + cards, keys[indexes], counts[cards, indexes]))
+            parts.append((number * len(counts) + cards, keys[indexes], counts[cards, indexes]))
         return Counts.gathered(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _against_each_representative(self, sees_a_card: bool) -> Iterator[tuple[Numbers, Numbers]]:
-        """For each class of the player's hands: the different keys, and `[seen card, key]` how many deals give each."""
-        representatives = self.classes.representatives
+    def _against_each(self, representatives: Numbers, sees_a_card: bool) -> Iterator[tuple[Numbers, Numbers]]:
+        """For each of these hands of the player's: the different keys, and `[seen card, key]` how many deals give each.
+
+        The keys have only the showdown, and the digits of the bets on other cards.
+        """
         dealers = HandPairCounter(self.player, representatives, self.dealer, self._bets_on(DEALER))
         rows, row_count = (self._seen_cards.astype(np.int32), DECK_SIZE) if sees_a_card else (None, 1)
         if has_extra := bool(self._bets_on(EXTRA)):
@@ -298,9 +309,7 @@ class TwoHandSolver:
             row_count, no_showdowns = len(signs), np.zeros(len(self._extra), np.uint8)
         for representative, hand in enumerate(representatives):
             showdowns = showdown_number(self.strengths[hand], self.dealer_strengths, self.qualifier)
-            keys, counts = dealers.count(
-                representative, self.keys_by_showdown[hand].take(showdowns), showdowns, rows, row_count
-            )
+            keys, counts = dealers.count(representative, showdowns.astype(np.int64), showdowns, rows, row_count)
             if has_extra:
                 more, others = extras.count(
                     representative, no_showdowns.astype(np.int64), no_showdowns, extra_rows, row_count
@@ -385,6 +394,12 @@ class TwoHandSolver:
                 kernel.rule_out_lines(bits, sets, 0, showdowns, lookup.tables)
             kernel.add_digit(keys, bits, bet.digit)
         return hands, keys
+
+
+def _symmetry_of_other_cards(matchers: Sequence[LineMatcher]) -> Symmetry:
+    """What the bets that look beyond the player's cards can tell of suits."""
+    lines = (line for each in matchers if not each.groups <= {PLAYER} for line in each.lines)
+    return Symmetry.of([test for line in lines for test in line.tests])
 
 
 def _hand_numbers(side: HandSpace, cards: Numbers, rows: Rows) -> Numbers:
