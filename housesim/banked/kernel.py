@@ -74,10 +74,12 @@ def rule_out_lines(bits: LineBits, sets: CardSets, fixed_cards: int, showdowns: 
     for deal in range(len(bits)):
         if sets[deal] & fixed_cards == 0:
             cards = sets[deal] | fixed_cards
-            number = _rank_number(cards, tables.index)
-            holding = bits[deal] & tables.by_ranks[number]
-            if holding & tables.hand_lines:
-                holding &= tables.by_strength[_strength_of(cards, number, tables.strengths)]
+            holding = bits[deal]
+            if tables.tests_ranks:
+                number = _rank_number(cards, tables.index)
+                holding &= tables.by_ranks[number]
+                if holding & tables.hand_lines:
+                    holding &= tables.by_strength[_strength_of(cards, number, tables.strengths)]
             if holding & tables.suit_lines:
                 holding &= _suit_bits(cards, tables.suits)
             bits[deal] &= holding | tables.ignored_lines[showdowns[deal]]

@@ -61,6 +61,8 @@ class CardTables(NamedTuple):
 
     index: RankIndex  # type: ignore[assignment]
     by_ranks: LineBits
+    tests_ranks: bool
+    """Whether some line asks about their ranks, or what hand they make."""
     hand_lines: int
     """A bit for each line that asks what hand the cards make."""
     strengths: StrengthTables
@@ -151,9 +153,11 @@ def _lookup(tests: dict[int, CardTest]) -> Lookup:
     counts = rank_counts(size)
     of_hands = [(index, test) for index, test in tests.items() if test.categories or test.at_least]
     ignored_lines = [each.result is not first.only_if_result for each in SHOWDOWNS] + [True]
+    of_ranks = [(index, holds) for index, test in tests.items() for holds in _rank_tests(test, counts)]
     tables = CardTables(
         rank_index(size),
-        _table(len(counts), ((index, holds) for index, test in tests.items() for holds in _rank_tests(test, counts))),
+        _table(len(counts), of_ranks),
+        bool(of_ranks or of_hands),
         sum(1 << index for index, _ in of_hands),
         strength_tables(ranking, size) if of_hands else _NO_STRENGTHS,
         _table(len(ranking.hands) if of_hands else 0, ((index, _hand_test(test)) for index, test in of_hands)),

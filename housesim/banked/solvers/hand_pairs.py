@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from housesim.banked.conditions import SHOWDOWNS, CardTest, Position
-from housesim.banked.line_tables import LineBits
+from housesim.banked.line_tables import ALL_LINES, LineBits
 from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetKey
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.sets import (
@@ -149,7 +149,11 @@ class HandPairCounter:
 
         self._kernel, self._second, self._bets = kernel, second, bets
         self._own_sets = first.hands.sets[representatives].tolist()
-        self._lines = [(first.lines_left(bet, representatives), second.lines_left(bet)) for bet in bets]
+        # None stands for a second hand that rules out no line by itself or by the showdown, which is quicker.
+        self._lines = [
+            (first.lines_left(bet, representatives), None if (others == ALL_LINES).all() else others)
+            for bet, others in zip(bets, map(second.lines_left, bets), strict=True)
+        ]
         self._shared = [
             [
                 (first.sets_of(each.cards)[representatives].tolist(), second.sets_of(each.cards), each.tables)
@@ -173,8 +177,15 @@ class HandPairCounter:
         """
         kernel = self._kernel
         for bet, (own, others), shared in zip(self._bets, self._lines, self._shared, strict=True):
-            bits = kernel.lines_of_both_sides(own[representative], others, showdowns)
-            for own_sets, sets, tables in shared if (own[representative] & (bet.digit.end - 1)).any() else ():
+            if not (own[representative] & (bet.digit.end - 1)).any():
+                # The first hand has ruled out every line.
+                keys += bet.digit.by_lines[-1, -1]
+                continue
+            if others is None:
+                bits = np.full(len(keys), own[representative, 0])
+            else:
+                bits = kernel.lines_of_both_sides(own[representative], others, showdowns)
+            for own_sets, sets, tables in shared:
                 kernel.rule_out_lines(bits, sets, own_sets[representative], showdowns, tables)
             kernel.add_digit(keys, bits, bet.digit)
         self._slots.fill(kernel.NOT_DEALT)

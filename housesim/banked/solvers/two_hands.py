@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from math import comb, inf, prod
 from typing import NamedTuple
@@ -387,11 +387,11 @@ class TwoHandSolver:
 
         hands = _hand_numbers(self.player, cards, rows)
         showdowns, keys = kernel.show_down(hands, self.strengths, dealers, self.qualifier, self.keys_by_showdown)
+        sets_of = cache(lambda positions: kernel.card_sets(cards, np.array([rows[each] for each in positions])))
         for bet in self.bets_on_other_cards:
             bits = bet.tables.by_showdown.take(showdowns)
             for lookup in bet.tables.lookups:
-                sets = kernel.card_sets(cards, np.array([rows[position] for position in lookup.cards]))
-                kernel.rule_out_lines(bits, sets, 0, showdowns, lookup.tables)
+                kernel.rule_out_lines(bits, sets_of(lookup.cards), 0, showdowns, lookup.tables)
             kernel.add_digit(keys, bits, bet.digit)
         return hands, keys
 
