@@ -9,22 +9,44 @@ import numpy as np
 import polars as pl
 
 import housesim
-from housesim.cards.deck import CARD_NAMES, DECK_SIZE, RANKS
-from housesim.cards.packed import pack
+from housesim.banked.conditions import SHOWDOWNS, showdown_number
+from housesim.banked.definition import Action
+from housesim.banked.settlement import settle, situation_of
+from housesim.cards.deck import CARD_NAMES, DECK_SIZE, RANKS, parse_cards
+from housesim.cards.strengths import category_indexes, strengths
 from housesim.games import load_config
 
-REFEREE = load_config("massachusetts").game.table.referee()
+RULES = load_config("massachusetts").game.table.rules
+RANKING = RULES.definition.ranking
 ANTE, PAIR_PLUS = 10, 5
 
 Strategy = Callable[[np.ndarray, np.ndarray, np.random.Generator], np.ndarray]
 
 
-def percentile(names: str) -> float:
-    return REFEREE.percentiles(np.array([pack([CARD_NAMES.index(name) for name in names.split()])]))[0]
+def strength(hands: np.ndarray) -> np.ndarray:
+    return strengths(RANKING, hands.T)
+
+
+def strength_of(names: str) -> int:
+    return strength(np.array([parse_cards(names)]))[0]
+
+
+def paid_for(own: np.ndarray, dealers: np.ndarray, plays: np.ndarray) -> np.ndarray:
+    """What each hand is paid, in dollars. Hands with the same category, showdown and action are settled once."""
+    showdowns = showdown_number(strength(own), strength(dealers), RANKING.strength(RULES.qualifier))
+    cases = (category_indexes(RANKING)[strength(own)].astype(int) * len(SHOWDOWNS) + showdowns) * 2 + plays
+    _, examples, case_of_hand = np.unique(cases, return_index=True, return_inverse=True)
+    paid = []
+    for hand in examples:
+        situation = situation_of(RULES, {"player": tuple(own[hand].tolist()), "dealer": tuple(dealers[hand].tolist())})
+        stakes = {"ante": ANTE, "play": ANTE * int(plays[hand]), "pair_plus": PAIR_PLUS}
+        payouts = settle(RULES, situation, Action.PLAY if plays[hand] else Action.FOLD, stakes)
+        paid.append(sum(payout.paid for payout in payouts))
+    return np.array(paid)[case_of_hand]
 
 
 def best(own: np.ndarray, _dealers: np.ndarray, _chance: np.random.Generator) -> np.ndarray:
-    return REFEREE.percentiles(pack(own.T)) >= percentile("Qs 6h 4d")
+    return strength(own) >= strength_of("Qs 6h 4d")
 
 
 def careless(own: np.ndarray, dealers: np.ndarray, chance: np.random.Generator) -> np.ndarray:
@@ -37,24 +59,19 @@ def bold(own: np.ndarray, _dealers: np.ndarray, _chance: np.random.Generator) ->
 
 def peeking(own: np.ndarray, dealers: np.ndarray, _chance: np.random.Generator) -> np.ndarray:
     """Plays anything against a card under a queen, and otherwise that card with a nine, or better."""
-    needed = np.array([percentile(f"{rank}s 9h 2d") if rank in "QKA" else 0 for rank in RANKS])
-    return REFEREE.percentiles(pack(own.T)) >= needed[dealers[:, 0] // 4]
+    needed = np.array([strength_of(f"{rank}s 9h 2d") if rank in "QKA" else 0 for rank in RANKS])
+    return strength(own) >= needed[dealers[:, 0] // 4]
 
 
 def table_log(deals: int, strategies: list[Strategy], deck_size: int, chance: np.random.Generator) -> pl.DataFrame:
     """The deck's last card is the ace of spades."""
     cards = chance.permuted(np.tile(np.arange(deck_size), (deals, 1)), axis=1)
     names, dealers, seats = pl.Series(CARD_NAMES), cards[:, :3], []
-    paid = np.zeros((REFEREE.situation_count, 2), np.int64)
     for seat, strategy in enumerate(strategies, 1):
         own = cards[:, 3 * seat : 3 * seat + 3]
-        plays, situations = strategy(own, dealers, chance).astype(int), REFEREE.situations(pack(own.T), pack(dealers.T))
-        for situation in np.unique(situations).tolist():
-            for played, action in enumerate(("fold", "play")):
-                lines = REFEREE.settle(situation, {"ante": ANTE, "pair_plus": PAIR_PLUS}, action)
-                paid[situation, played] = sum(line.paid for line in lines)
+        plays = strategy(own, dealers, chance).astype(int)
         texts = [pl.concat_str([names.gather(each) for each in hand.T], separator=" ") for hand in (own, dealers)]
-        rows = pl.DataFrame({"hand": np.arange(deals) + 1, "play": plays * ANTE, "paid": paid[situations, plays]})
+        rows = pl.DataFrame({"hand": np.arange(deals) + 1, "play": plays * ANTE, "paid": paid_for(own, dealers, plays)})
         who = {"seat": seat, "player": pl.lit(f"P{seat}"), "dealer": pl.format("D{}", pl.col("hand") // 40 % 3)}
         seats.append(
             rows.with_columns(**who, player_cards=texts[0], dealer_cards=texts[1], ante=ANTE, pair_plus=PAIR_PLUS)
