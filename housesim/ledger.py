@@ -15,7 +15,10 @@ HOUSE = "house"
 
 @dataclass(frozen=True)
 class Transfer:
-    """One movement of money: `units` leave the `debit` account and enter the `credit` account."""
+    """One movement of money: `units` leave the `debit` account and enter the `credit` account.
+
+    A unit is the currency's smallest, such as a cent.
+    """
 
     debit: str
     credit: str

@@ -14,6 +14,7 @@ from housesim.engine.chunks import Tally
 from housesim.ledger import HOUSE, Check, Ledger, Transfer
 
 _KINDS = {"stakes": "stakes placed", "returned": "stakes returned", "winnings": "winnings paid"}
+# The reports' name for the payouts added up directly, without the ledger's accounts.
 _CHIPS = "chip count"
 _LOG = "hand log"
 

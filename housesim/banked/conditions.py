@@ -36,7 +36,7 @@ RESULT_WORDS = {Result.WIN: "beats the dealer", Result.TIE: "ties the dealer", R
 
 
 class Showdown(NamedTuple):
-    """How a hand ends against the dealer. In a game with no dealer's hand, it is always a qualified win."""
+    """How a hand ends against the dealer."""
 
     dealer_qualifies: bool
     result: Result

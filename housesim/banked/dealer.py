@@ -24,7 +24,10 @@ _NO_SETS = np.zeros(0, np.int64)
 
 @dataclass(frozen=True)
 class DealtHands:
-    """A batch of deals: `cards[row, deal]`, and `outcomes[seat, deal]` as indexes into the table's `outcomes`."""
+    """A batch of deals: `cards[row, deal]`, and `outcomes[seat, deal]` as indexes into the table's `outcomes`.
+
+    A row is a position in the shuffled deck.
+    """
 
     cards: Numbers
     outcomes: Numbers

@@ -24,7 +24,7 @@ Showdowns = NDArray[np.uint8]
 
 CHANCE_BITS = 63
 NOT_DEALT = -1
-"""In place of a key or of its number, for a hand that holds a card which is elsewhere."""
+"""In place of a key or of its number, for a hand that holds a card which is elsewhere. Also an empty hash slot."""
 
 _HASH_MULTIPLIER = np.uint64(0x9E37_79B9_7F4A_7C15)
 _rank_number, _strength_of, _suit_bits = inline_jit(rank_number), inline_jit(strength_of), inline_jit(suit_bits)

@@ -116,7 +116,7 @@ class HouseSettings(GameSettings):
         return self._definition
 
     def resolved(self) -> dict[str, Any]:
-        """With a user's own definition in the index of its path, so that the config stands alone."""
+        """With a user's own definition in place of its path, so that the config stands alone."""
         return super().resolved() | ({"game": self._definition.as_yaml} if self._definition.is_custom else {})
 
 

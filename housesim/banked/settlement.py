@@ -1,4 +1,4 @@
-"""Settles one seat's hand. Every figure that housesim gives for a house game comes from `settle`.
+"""Settles one seat's hand. Exact math, runs and audits of a house game all take their payouts from `settle`.
 
 It takes two steps. `situation_of` reads the cards, and `settle` turns what they decide into money.
 """

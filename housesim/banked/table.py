@@ -41,7 +41,8 @@ class HouseTable:
     counted. A subclass may add quicker or more exact ways for games of one shape.
 
     A side bet on many cards may be *counted separately*: on its own cards, apart from the seat's other bets. Its own
-    figures are then exact, but how its results go with the others' is measured on a sample.
+    figures are then exact, unless it is among `sampled_wagers`. How its results go with the others' is measured on a
+    sample.
     """
 
     def __init__(self, settings: GameSettings, rules: Rules, seating: Sequence[Seat]) -> None:

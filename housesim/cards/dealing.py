@@ -24,7 +24,7 @@ _LOW_HALF = np.uint64(0xFFFF_FFFF)
 
 @jit
 def deal(streams: Stream, cards: Cards) -> None:
-    """Fill `cards[row, deal]`, six rows from each stream.
+    """Fill `cards[row, deal]`, where a row is a position in the shuffled deck. Each stream fills six rows.
 
     A row's cards do not depend on how many rows follow it, nor on how the hands are split among calls.
     """

@@ -60,7 +60,7 @@ def load_config(given: ConfigInput, rules_only: bool = False) -> LoadedConfig:
     changes = tuple(read_changes(tree.changes, tree.problems))
     jurisdiction = _set_aside_rule_pack(tree)
     if (open_game := _opener_for(tree)) is None:
-        # The rest is checked as the game that it is_three_against_three best.
+        # The rest is checked as the game that it fits best.
         fewest = min((_problems_as(each, tree) for each in _openers().values()), key=len)
         raise InputError(*in_file_order(fewest))
     untouched = copy.deepcopy(tree) if changes else tree

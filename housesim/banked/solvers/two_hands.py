@@ -53,7 +53,8 @@ SIDE_BET_SAMPLE = 10_000_000
 _MAX_CARDS_IN_A_HAND = 3
 _DEALS_AT_ONCE = 250_000
 _LOOKUPS_PER_CLASS = 600
-# More pairs of a suit class and a line class would take over a few hundred megabytes.
+# A suit class is the hands that differ only by a swap of suits that no bet notices, and a line class is the hands that
+# satisfy the same lines. More pairs of the two would take over a few hundred megabytes.
 _MAX_CLASS_PAIRS = 1_200_000
 # No run reaches this chunk, so a run never repeats the sample that it is checked against.
 _SAMPLE_CHUNK = 2**40
@@ -379,13 +380,13 @@ class TwoHandSolver:
 
     def strengths_of_dealer(self, cards: Numbers, rows: Rows) -> Numbers:
         """The strength of the dealer's hand in each deal of `cards[row, deal]`."""
-        return self.dealer_strengths.take(_hand_numbers(self.dealer, cards, rows))
+        return self.dealer_strengths.take(_hand_indexes(self.dealer, cards, rows))
 
     def read_deals(self, cards: Numbers, rows: Rows, dealers: Numbers) -> tuple[Numbers, Numbers]:
         """The player's hand and the key of the situation, for each deal of `cards[row, deal]`."""
         from housesim.banked import kernel
 
-        hands = _hand_numbers(self.player, cards, rows)
+        hands = _hand_indexes(self.player, cards, rows)
         showdowns, keys = kernel.show_down(hands, self.strengths, dealers, self.qualifier, self.keys_by_showdown)
         sets_of = cache(lambda positions: kernel.card_sets(cards, np.array([rows[each] for each in positions])))
         for bet in self.bets_on_other_cards:
@@ -402,7 +403,7 @@ def _symmetry_of_other_cards(matchers: Sequence[LineMatcher]) -> Symmetry:
     return Symmetry.of([test for line in lines for test in line.tests])
 
 
-def _hand_numbers(side: HandSpace, cards: Numbers, rows: Rows) -> Numbers:
+def _hand_indexes(side: HandSpace, cards: Numbers, rows: Rows) -> Numbers:
     from housesim.banked import kernel
 
     numbers = np.zeros(cards.shape[1], np.int32)

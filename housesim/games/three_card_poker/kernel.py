@@ -19,15 +19,18 @@ _showdown_number = jit(showdown_number)
 
 
 class FastPlay:
-    """Turns `cards[row, deal]` into `outcomes[seat, deal]`. The dealer has the first three rows, then each seat."""
+    """Turns `cards[row, deal]` into `outcomes[seat, deal]`. The dealer has the first three rows, then each seat.
+
+    It makes no decision: each seat's strategy is already in `by_showdown`, the outcomes of `[seat, hand, showdown]`.
+    """
 
     def __init__(self, by_showdown: Numbers, strengths: Numbers, qualifier: int) -> None:
-        # A hand has a row of outcomes, one for each showdown. Equal rows are stored once, to stay in the CPU's cache.
-        rows = np.ascontiguousarray(by_showdown).view(np.dtype((np.void, by_showdown.itemsize * len(SHOWDOWNS))))
-        distinct, row_of_hand = np.unique(rows[..., 0], return_inverse=True)
+        # A hand has a list of outcomes, one for each showdown. Equal lists are stored once, to stay in the CPU's cache.
+        lists = np.ascontiguousarray(by_showdown).view(np.dtype((np.void, by_showdown.itemsize * len(SHOWDOWNS))))
+        distinct, list_of_hand = np.unique(lists[..., 0], return_inverse=True)
         self._outcomes = distinct.view(by_showdown.dtype)
         self._strengths, self._qualifier = strengths.astype(np.uint16), np.uint16(qualifier)
-        self._by_hand = (row_of_hand * len(SHOWDOWNS) << _STRENGTH_BITS | strengths).astype(np.uint32)
+        self._by_hand = (list_of_hand * len(SHOWDOWNS) << _STRENGTH_BITS | strengths).astype(np.uint32)
 
     def __call__(self, cards: Cards) -> Small:
         outcomes = np.empty((len(self._by_hand), cards.shape[1]), np.uint16)
@@ -37,20 +40,21 @@ class FastPlay:
 
 @jit
 def _play(
-    cards: Cards, strengths: Small, qualifier: np.uint16, by_hand: NDArray[np.uint32], rows: Small, outcomes: Small
+    cards: Cards, strengths: Small, qualifier: np.uint16, by_hand: NDArray[np.uint32], lists: Small, outcomes: Small
 ) -> None:
-    """`by_hand[seat, hand]` has the hand's strength in its low bits, and above them where its row starts in `rows`."""
-    dealers = _look_up(strengths, _hand_numbers(cards[0], cards[1], cards[2]))
+    """`by_hand[seat, hand]` has the hand's strength in its low bits, and above them its outcomes' start in `lists`."""
+    dealers = _look_up(strengths, _hand_indexes(cards[0], cards[1], cards[2]))
     for seat in range(len(outcomes)):
         first = (seat + 1) * _HAND_SIZE
-        held = _look_up(by_hand[seat], _hand_numbers(cards[first], cards[first + 1], cards[first + 2]))
+        held = _look_up(by_hand[seat], _hand_indexes(cards[first], cards[first + 1], cards[first + 2]))
         indexes = _show_down(held, dealers, qualifier)
         for deal in range(len(indexes)):
-            outcomes[seat, deal] = rows[indexes[deal]]
+            outcomes[seat, deal] = lists[indexes[deal]]
 
 
 @jit
-def _hand_numbers(first: Cards, second: Cards, third: Cards) -> Small:
+def _hand_indexes(first: Cards, second: Cards, third: Cards) -> Small:
+    """Each hand's index among the 22,100 hands of three cards."""
     numbers = np.empty(len(first), np.uint16)
     for hand in range(len(numbers)):
         a, b, c = first[hand], second[hand], third[hand]

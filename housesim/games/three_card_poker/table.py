@@ -28,7 +28,11 @@ class ThreeCardTable(HouseTable):
 
     @cached_property
     def _outcomes_by_showdown(self) -> Numbers | None:
-        """`[seat, hand, showdown]`, before any mistaken fold."""
+        """The outcome of `[seat, hand, showdown]`, with the seat's decision made, before any mistaken fold.
+
+        None if more can matter: a bet on other cards, a dealer's card that is seen, or a bet that singles out one of
+        the player's cards, which splits the hand into piles.
+        """
         solver = self.solver
         if solver.bets_on_other_cards or solver.spec.seen or len(solver.player.piles) > 1:
             return None
