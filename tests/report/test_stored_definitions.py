@@ -43,7 +43,7 @@ def pay_the_ante_double(definition):
 
 def made_by_an_earlier_build(command):
     """Its Ante paid 2 to 1 when the dealer did not qualify."""
-    earlier = json.loads(json.dumps(bundled_definition(GAME).written))
+    earlier = json.loads(json.dumps(bundled_definition(GAME).as_yaml))
     pay_the_ante_double(earlier)
     with using_stored_definitions({GAME: earlier}):
         command()

@@ -180,5 +180,6 @@ def infer_schedules(totals: Sequence[CurrencyTotals]) -> list[InferredSchedule]:
 
 def _game_in_words(currency: Currency, variant: str, betting: str, small_bet: int, big_bet: int) -> str:
     small, big = currency.format(small_bet), currency.format(big_bet)
-    stakes = f"at {small}/{big}" if betting == "limit" else f"with a minimum bet of {big}"
+    # The name is a value in the JSON and in stored reports, so its wording must stay.
+    stakes = f"at {small}/{big}" if betting == "limit" else f"with a least bet of {big}"
     return f"{betting} {RECORDED_VARIANTS[variant].title} {stakes}"
