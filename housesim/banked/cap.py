@@ -23,8 +23,8 @@ def apportion(claims: Units, limits: Any) -> Units:
     paid, divisors = np.minimum(totals, np.reshape(limits, (-1, 1))), np.maximum(totals, 1)
     products = (claims if int(totals.max(initial=0)) ** 2 < 2**63 else claims.astype(object)) * paid
     shares, remainders = (np.asarray(each, np.int64) for each in (products // divisors, products % divisors))
-    indexes = np.argsort(-remainders, axis=1, kind="stable").argsort(axis=1)
-    return np.asarray(shares + (indexes < paid - shares.sum(axis=1, keepdims=True)))
+    place_in_line = np.argsort(-remainders, axis=1, kind="stable").argsort(axis=1)
+    return np.asarray(shares + (place_in_line < paid - shares.sum(axis=1, keepdims=True)))
 
 
 def winnings_under_cap(payouts: Sequence[Payout]) -> int:

@@ -73,6 +73,11 @@ NAMED_VALUES = {
 }
 
 
+def hand_positions(groups: Mapping[str, int], side: str) -> tuple[Position, ...]:
+    """The cards from which the player or the dealer makes a hand, given how many cards each group has."""
+    return tuple((group, index) for group in (side, BOARD) for index in range(groups.get(group, 0)))
+
+
 def is_within(number: Any, ranges: Ranges) -> Any:
     """Whether a number, or each of an array, lies in one of the ranges."""
     return sum((low <= number) & (number <= high) for low, high in ranges) > 0

@@ -79,7 +79,7 @@ def _check(settings: Any, rules: Rules, tree: ConfigTree) -> None:
             tree.warnings += _overridden_pays(bet, rules.definition)
         elif bet.is_offered:
             skipped = "has no pays, here or in a paytable, so it is skipped; add them, or 'optional: true'"
-            tree.warnings += [_about(bet, line, skipped) for line in _lines_that_win_nothing(bet)]
+            tree.warnings += [_line_warning(bet, line, skipped) for line in _lines_that_win_nothing(bet)]
         if bet.is_offered:
             tree.warnings += [never_paid(bet, line) for line in bet.lines if _is_covered(bet, line)]
 
@@ -133,9 +133,9 @@ def _check_seat_count(counts: list[int], rules: Rules, tree: ConfigTree) -> None
 
 
 def _check_bets(seat: Seat, path: KeyPath, rules: Rules, tree: ConfigTree) -> None:
-    unit = rules.base_bet.name
+    base_bet = rules.base_bet.name
     if not seat.bets and tree.is_valid(*path):
-        tree.add_error(path, f"this seat bets nothing; add 'bets: {{{unit}: 10}}', or remove the seat")
+        tree.add_error(path, f"this seat bets nothing; add 'bets: {{{base_bet}: 10}}', or remove the seat")
     for bet in (each for each in rules.side_bets if each.name in seat.bets and not each.is_offered):
         if tree.is_valid("paytables", str(bet.paytable)):
             bundled = (name for name in BundledKind.PAYTABLES.files() if squash(name).startswith(squash(bet.name)))
@@ -143,7 +143,7 @@ def _check_bets(seat: Seat, path: KeyPath, rules: Rules, tree: ConfigTree) -> No
             advice = f"add one, as in 'paytables: {{{bet.paytable}: {example}}}'"
             tree.add_error((*path, bet.name), f"{bet.name}: is bet but has no paytable; {advice}")
     for name, fault, allowed in rules.broken_limits(seat.bets):
-        if tree.is_valid(*path, unit) and tree.is_valid("rules", "limits", name):
+        if tree.is_valid(*path, base_bet) and tree.is_valid("rules", "limits", name):
             rule = ("rules",) if allowed is None else ("rules", "limits", name)
             tree.add_conflict([(*path, name), rule], f"{name}: {fault}; change the bet or the rule")
 
@@ -182,7 +182,7 @@ def _overridden_pays(bet: Bet, definition: Definition) -> list[Problem]:
     defined = next(each for each in definition.bets if each.name == bet.name)
     advice = f"is paid by the paytable, not by its own pays; to use those, set 'paytables: {{{bet.paytable}: none}}'"
     pairs = zip(defined.lines, bet.lines, strict=True)
-    return [_about(bet, line, advice) for line, paid in pairs if line.pays not in (None, paid.pays)][:1]
+    return [_line_warning(bet, line, advice) for line, paid in pairs if line.pays not in (None, paid.pays)][:1]
 
 
 def _is_covered(bet: Bet, line: Line) -> bool:
@@ -193,11 +193,11 @@ def _is_covered(bet: Bet, line: Line) -> bool:
 def never_paid(bet: Bet, line: Line) -> Problem:
     """The warning for a line that no deal is paid on."""
     if line is bet.lines[0] or not line.conditions.showdowns:
-        return _about(bet, line, "can never pay: no deal meets all its conditions; correct it")
+        return _line_warning(bet, line, "can never pay: no deal meets all its conditions; correct it")
     advice = "every hand that fits it fits an earlier line, or none fits it; move it up, or correct it"
-    return _about(bet, line, f"can never pay: {advice}")
+    return _line_warning(bet, line, f"can never pay: {advice}")
 
 
-def _about(bet: Bet, line: Line, words: str) -> Problem:
+def _line_warning(bet: Bet, line: Line, words: str) -> Problem:
     assert line.node is not None
     return line.node.problem(f"{bet.name}: the line {line.key} {words}")

@@ -12,15 +12,16 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from housesim.banked.conditions import (
-    BOARD,
     DEALER,
     EXTRA,
+    PLAYER,
     SHOWDOWNS,
     Conditions,
     Deal,
     Position,
     Result,
     Showdown,
+    hand_positions,
 )
 from housesim.banked.wagers import Spot, Stakes, Wager
 from housesim.cards.rankings import Hand, Ranking
@@ -100,6 +101,11 @@ class LineMatcher:
     def groups(self) -> set[str]:
         """The groups of cards that the lines look at, such as `player` and `extra`."""
         return {group for group, _ in self.positions}
+
+    @property
+    def looks_at_other_cards(self) -> bool:
+        """Whether some line looks at cards that are not the player's."""
+        return not self.groups <= {PLAYER}
 
     @property
     def needs_showdown(self) -> bool:
@@ -316,7 +322,7 @@ class Definition:
 
     def hand_of(self, side: str) -> tuple[Position, ...]:
         """The cards from which the player or the dealer makes a hand."""
-        return tuple((group, index) for group in (side, BOARD) for index in range(self.cards.get(group, 0)))
+        return hand_positions(self.cards, side)
 
     @cached_property
     def groups(self) -> dict[str, int]:

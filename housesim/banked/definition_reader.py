@@ -159,8 +159,8 @@ def _check_bets(keys: Keys, definition: Definition) -> None:
     }
     dealt = sum(definition.cards.values()) + (definition.max_seats - 1) * definition.cards[PLAYER]
     for number, bet in enumerate(definition.bets):
-        indexes = (keys.node.along((group, bet.name))[-1] for group in ("side_bets", "bonuses", "bets"))
-        node = next((each for each in indexes if squash(each.key) == squash(bet.name)), keys.node)
+        candidates = (keys.node.along((group, bet.name))[-1] for group in ("side_bets", "bonuses", "bets"))
+        node = next((each for each in candidates if squash(each.key) == squash(bet.name)), keys.node)
         if squash(bet.name) in taken or bet.name.endswith("_paid"):
             keys.add_error(node, "this name is already that of a bet, or of a column of a log; choose another")
         elif bet.paytable and bet.paytable in paytables:

@@ -55,11 +55,11 @@ class LoggedTable:
         hand, seat = np.divmod(np.arange(hands * seats), seats)
         cards = {}
         for group in (PLAYER, DEALER, BOARD, EXTRA):
-            indexes = np.array(
+            rows_by_seat = np.array(
                 [[row for (name, _), row in each.items() if name == group] for each in self.simulated.rows]
             )
-            if indexes.size:
-                cards[card_column(group)] = self._cards([dealt.cards[each[seat], hand] for each in indexes.T])
+            if rows_by_seat.size:
+                cards[card_column(group)] = self._cards([dealt.cards[each[seat], hand] for each in rows_by_seat.T])
         deal = pl.select(
             hand=pl.Series(hand + first_hand),
             # A simulated hand happens at no time of day.

@@ -8,7 +8,6 @@ from fractions import Fraction
 from functools import partial
 
 from housesim.banked.conditions import (
-    BOARD,
     DEALER,
     EXTRA,
     NAMED_VALUES,
@@ -22,6 +21,7 @@ from housesim.banked.conditions import (
     Result,
     Showdown,
     Values,
+    hand_positions,
 )
 from housesim.banked.definition import Bet, Line, Pay, PayKind
 from housesim.banked.wagers import Spot
@@ -64,7 +64,7 @@ class Scope:
 
     def hand_of(self, side: str) -> tuple[Position, ...]:
         """The cards from which the player or the dealer makes a hand."""
-        return tuple((group, index) for group in (side, BOARD) for index in range(self.groups.get(group, 0)))
+        return hand_positions(self.groups, side)
 
 
 def parse_pay(text: str, currency: Currency) -> Pay:

@@ -34,8 +34,8 @@ class TotalDistribution:
 
     def chance_below(self, amount: int) -> float:
         """The chance that the total is under `amount`."""
-        indexes = max(-((self.lowest - amount) // self.step), 0)
-        chance = float(self.chances[:indexes].sum())
+        count = max(-((self.lowest - amount) // self.step), 0)
+        chance = float(self.chances[:count].sum())
         return min(chance, 1) if chance > _ROUNDING_NOISE else 0
 
     def quantile(self, share: float) -> int:

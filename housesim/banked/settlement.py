@@ -193,14 +193,10 @@ def _settle_bonus(rules: Rules, bonus: Bet, situation: Situation, stake: int) ->
 
 def _envy_prizes(rules: Rules, bets: Stakes, context: SettlementContext) -> Iterator[Payout]:
     if rules.meter and rules.progressive and bets.get(rules.progressive.name):
-        lines = {line.key: line for line in rules.progressive.lines}
+        labels = {line.key: line.label_in_sentence for line in rules.progressive.lines}
         for key in context.envied:
             if prize := rules.meter.envy.get(key):
-                hand = (
-                    with_article(lines[key].label_in_sentence)
-                    if key in tuple(Category)
-                    else lines[key].label_in_sentence
-                )
+                hand = with_article(labels[key]) if key in tuple(Category) else labels[key]
                 yield Payout(ENVY, f"paid: another seat has {hand}", winnings=prize)
 
 

@@ -87,7 +87,7 @@ def main_ranks(strength: int) -> int:
 @inline_jit
 def ranked(category: int, ranks: int, kickers: int) -> int:
     """The high strength of a category, given the ranks that make it and the kickers."""
-    # Indexes go up in twos, so that the short deck can slip a category between two others.
+    # A category's place in the order goes up in twos, so that the short deck can slip one between two others.
     return 2 * category << _PLACE_SHIFT | category << _CATEGORY_SHIFT | ranks << RANK_COUNT | kickers
 
 

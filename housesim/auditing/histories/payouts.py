@@ -19,7 +19,7 @@ _SMALL_COIN = 5
 
 
 def pot_name(pot: int, pots: int) -> str:
-    """ "the pot", "the main pot" or "side pot N", for the pot of this index in a hand with `pots` of them."""
+    """The name of the pot of this index, in a hand with `pots` of them: the pot, the main pot or side pot N."""
     return "the pot" if pots == 1 else f"side pot {pot}" if pot else "the main pot"
 
 

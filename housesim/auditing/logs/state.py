@@ -197,7 +197,7 @@ class LogAuditState:
         self.report(FindingKind.UNCHECKED, chosen[is_new], reason if isinstance(reason, str) else reason.filter(is_new))
 
     def places(self, rows: Numbers, seen_from: Numbers) -> pl.Series:
-        """ "line N" for each of `rows`, with its sheet's title if the matching row of `seen_from` is on another."""
+        """The words `line N` for each of `rows`, with its sheet's title if its row in `seen_from` is on another."""
         sheets = pl.Series([f" of {sheet.title}" for sheet in self.log.sheets]).gather(self.rows.sheet[rows])
         elsewhere = pl.Series(self.rows.sheet[rows] != self.rows.sheet[seen_from])
         line = pl.Series(self.rows.line[rows]).cast(pl.String)

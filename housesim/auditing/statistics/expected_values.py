@@ -126,7 +126,7 @@ class ExpectedValues:
     def _side_exposure(self, wager: Wager, bets: Stakes, action: Action) -> float:
         """How much of a side bet's deviation comes from the cards that the seats share, or a bound on that."""
         bet = self._rules.bet(wager.name)
-        if bet.matcher.groups <= {PLAYER} and not bet.matcher.needs_showdown:
+        if not (bet.matcher.looks_at_other_cards or bet.matcher.needs_showdown):
             return 0
         means, variances, _ = self._moments(self._side_nets(wager, bets, action))
         of_own_cards, of_the_rest = self._shares @ (means - self._shares @ means) ** 2, self._shares @ variances

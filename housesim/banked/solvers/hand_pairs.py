@@ -121,7 +121,7 @@ class HandSpace:
         return bits
 
     def line_classes(self, bets: Sequence[BetKey]) -> tuple[Numbers, Numbers]:
-        """The hands gathered by the lines that they leave for these bets: one hand of each class, and each's class."""
+        """Hands classed by the lines that they allow in these bets: an example of each class, and each hand's class."""
         examples, classes = np.zeros(1, np.intp), np.zeros(len(self), np.intp)
         for bits in (column for bet in bets for column in self.lines_left(bet).T):
             numbers = np.unique(bits, return_inverse=True)[1]
@@ -162,7 +162,7 @@ class HandPairCounter:
             ]
             for bet in bets
         ]
-        self._slots, self._met = np.empty(1 << 15, np.int32), np.empty(MAX_SITUATIONS, np.int64)
+        self._slots, self._known_keys = np.empty(1 << 15, np.int32), np.empty(MAX_SITUATIONS, np.int64)
 
     @cached_property
     def _one_row(self) -> Numbers:
@@ -190,13 +190,13 @@ class HandPairCounter:
             kernel.add_digit(keys, bits, bet.digit)
         self._slots.fill(kernel.NOT_DEALT)
         numbers, count = kernel.index_keys(
-            keys, self._second.hands.sets, self._own_sets[representative], self._slots, self._met, 0
+            keys, self._second.hands.sets, self._own_sets[representative], self._slots, self._known_keys, 0
         )
         if count < 0:
             raise InputError(TOO_MANY_RESULTS)
         counts = np.zeros((row_count, count), np.int64)
         kernel.count_by_row(numbers, self._one_row if rows is None else rows, counts)
-        return self._met[:count].copy(), counts
+        return self._known_keys[:count].copy(), counts
 
 
 def lookups_needed(first: Piles, second: Piles, symmetry: Symmetry, bets: Sequence[BetKey]) -> int:

@@ -138,7 +138,7 @@ def solver_for(rules: Rules, side_bets: Collection[str], has_hole_carder: bool =
 
 def _needs_joint_count(rules: Rules, bet: Bet) -> bool:
     is_needed = not bet.is_side_bet or bet.is_forfeited or rules.payout_cap is not None
-    return is_needed and not bet.matcher.groups <= {PLAYER}
+    return is_needed and bet.matcher.looks_at_other_cards
 
 
 @lru_cache(maxsize=8)
@@ -180,7 +180,7 @@ class TwoHandSolver:
 
     def _choose_joint_bets(self) -> list[LineMatcher]:
         """The bets to count together. A slow count is made only for one that has no other way to an exact edge."""
-        chosen = [each for each in self.spec.matchers if each.groups <= {PLAYER}]
+        chosen = [each for each in self.spec.matchers if not each.looks_at_other_cards]
         others = [each for each in self.spec.matchers if each not in chosen]
         is_needed = {
             each: each.name in self.spec.needing_joint_count or not is_countable_on_own_cards(BetKey(each, 1))
@@ -195,7 +195,7 @@ class TwoHandSolver:
 
     def _work_by_class(self, matchers: Sequence[LineMatcher]) -> float:
         """About how many lookups `_count_by_class` takes for these bets; infinite if it cannot count them."""
-        bets = [BetKey(each, 1) for each in matchers if not each.groups <= {PLAYER}]
+        bets = [BetKey(each, 1) for each in matchers if each.looks_at_other_cards]
         if any(lookup.groups not in ({PLAYER}, {DEALER}) for bet in bets for lookup in bet.tables.lookups):
             return inf
         symmetry, (player, dealer, _) = self._layout(matchers)
@@ -204,7 +204,8 @@ class TwoHandSolver:
 
     def _work_by_pair(self, matchers: Sequence[LineMatcher]) -> float:
         """About how many lookups `_count_by_pair` takes for these bets; infinite if it cannot count them."""
-        symmetry, (_, (player, dealer, extra)) = _symmetry_of_other_cards(matchers), self._layout(matchers)
+        symmetry = _symmetry_of_other_cards(matchers)
+        _, (player, dealer, extra) = self._layout(matchers)
         with_extra = [each for each in matchers if EXTRA in each.groups]
         if with_extra and (self.spec.seen or sum(map(len, extra)) > _MAX_CARDS_IN_A_HAND):
             return inf
@@ -228,7 +229,7 @@ class TwoHandSolver:
     @cached_property
     def bets_on_other_cards(self) -> list[BetKey]:
         """The bets that the player's hand and the showdown do not settle."""
-        return [bet for bet in self.keys.bets.values() if not bet.matcher.groups <= {PLAYER}]
+        return [bet for bet in self.keys.bets.values() if bet.matcher.looks_at_other_cards]
 
     @cached_property
     def keys_by_showdown(self) -> Numbers:
@@ -399,7 +400,7 @@ class TwoHandSolver:
 
 def _symmetry_of_other_cards(matchers: Sequence[LineMatcher]) -> Symmetry:
     """What the bets that look beyond the player's cards can tell of suits."""
-    lines = (line for each in matchers if not each.groups <= {PLAYER} for line in each.lines)
+    lines = (line for each in matchers if each.looks_at_other_cards for line in each.lines)
     return Symmetry.of([test for line in lines for test in line.tests])
 
 
