@@ -27,3 +27,6 @@ examples:
   - {player: 9s 9h 4c, dealer: Kd 8d 3d, bets: {bad_beat: 5}, net: 40}     # the player's pair loses
   - {player: 6s 5h 4c, dealer: Kd 8d 3d, bets: {bad_beat: 5}, net: 150}    # the dealer's flush loses
   - {player: 9s 9h 4c, dealer: 9d 9c 4d, bets: {bad_beat: 5}, net: -5}     # a tie has no loser
+  - {player: 6s 5h 4c, dealer: Qd Jc Ts, bets: {bad_beat: 5}, net: 500}    # the lower straight loses
+  - {player: 3s 3h 3c, dealer: 7d 6d 5d, bets: {bad_beat: 5}, net: 5000}   # three of a kind loses to a straight flush
+  - {player: Qs Js Ts, dealer: 7d 6d 5d, bets: {bad_beat: 5}, net: 12500}  # the lower straight flush loses

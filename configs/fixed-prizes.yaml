@@ -30,3 +30,10 @@ seats:
 examples:
   - {player: 9d Td Jd, dealer: Qd Kd Ad, bets: {super_six: 5}, net: "1,000,000"}
   - {player: 2c Ts Js, dealer: Qs Ks As, bets: {super_six: 5}, net: 5000}
+  - {player: 9c Tc Jc, dealer: Qc Kc Ac, bets: {super_six: 5}, net: "100,000"}
+  - {player: 5h 6h 7h, dealer: 8h 9h Kc, bets: {super_six: 5}, net: 1000}
+  - {player: 7s 7h 7d, dealer: 7c 2h Kd, bets: {super_six: 5}, net: 250}
+  - {player: 7s 7h 2d, dealer: 7c 2h Kd, bets: {super_six: 5}, net: 100}
+  - {player: 2h 5h 9h, dealer: Jh Kh 3c, bets: {super_six: 5}, net: 75}
+  - {player: 4s 5h 6d, dealer: 7c 8h Kd, bets: {super_six: 5}, net: 50}
+  - {player: 7s 7h 4d, dealer: 7c 2h Kd, bets: {super_six: 5}, net: 25}

@@ -22,3 +22,5 @@ seats:
 examples:
   - {player: As Kh Qd, bets: {twenty_one: 5}, net: 15}    # the ace counts 1
   - {player: As 6h 3d, bets: {twenty_one: 5}, net: 10}    # the ace counts 11
+  - {player: 7s 7h 7d, bets: {twenty_one: 5}, net: 1000}
+  - {player: Kh 8h 3h, bets: {twenty_one: 5}, net: 125}

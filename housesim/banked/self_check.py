@@ -35,7 +35,7 @@ class ExampleCheck:
     count: int
     failures: Sequence[Problem]
     untested: Sequence[tuple[Bet, Line]]
-    """The lines of the game's own bets that no example is paid on."""
+    """The lines that no example is paid on, among the game's own bets and the side bets that a user wrote."""
 
 
 @dataclass(frozen=True)
@@ -78,10 +78,10 @@ def check_examples(rules: Rules) -> ExampleCheck:
         if example.action is Action.PLAY:
             matches = zip(with_pays.bets, situation.matches, strict=True)
             paid |= {(bet.name, match.paid) for bet, match in matches if match and bets.get(bet.figured_on or bet.name)}
-    own = (bet for bet in rules.bets if not bet.is_side_bet)
+    needing_examples = (bet for bet in rules.bets if not bet.is_side_bet or (bet.is_custom and bet.is_offered))
     lines = [
         (bet, line)
-        for bet in own
+        for bet in needing_examples
         for index, line in enumerate(bet.lines)
         if line.pays and (bet.name, index) not in paid
     ]

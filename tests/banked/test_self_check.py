@@ -88,3 +88,22 @@ def test_the_headline_does_not_claim_examples_that_a_game_lacks():
     result = simulate({"game": game, "seats": [{"bets": {"ante": 1}}]})
     assert "paid as they should be" not in " ".join(str(result).split())
     assert (result.ok, len(result.self_check.lines_without_an_example)) == (True, 1)
+
+
+def test_the_lines_of_a_users_side_bet_that_have_no_example_are_named():
+    lines = [{"hand": "flush", "pays": 9}, {"hand": "pair", "pays": 2}]
+    pair = {"player": "5s 5h Kc", "bets": {"mine": 10}, "net": 20}
+    flush = {"player": "5s 9s Ks", "bets": {"mine": 10}, "net": 90}
+    config = massachusetts(side_bets={"mine": {"lines": lines}}, seats=[{"bets": {"ante": 10, "mine": 5}}])
+    partly, wholly = (simulate(config | {"examples": each}) for each in ([pair], [pair, flush]))
+    assert (partly.ok, partly.self_check.lines_without_an_example) == (True, ["mine.flush"])
+    assert "they were not checked: Mine (flush)" in " ".join(str(partly).split())
+    assert "paid as they should be" not in " ".join(str(partly).split())
+    assert wholly.self_check.lines_without_an_example == []
+    assert "paid as they should be" in " ".join(str(wholly).split())
+
+
+@pytest.mark.parametrize("name", ["bad-beat", "fixed-prizes", "points-bet"])
+def test_a_bundled_side_bet_has_an_example_for_every_line(name):
+    check = housesim.run(name, hands=1000, report=False).self_check
+    assert (check.agrees, check.lines_without_an_example) == (True, [])
