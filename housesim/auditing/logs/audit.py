@@ -80,7 +80,7 @@ def _coverage(checks: LogCheckResult, tests: int) -> Iterator[Coverage]:
         due = "with what the rules make due on its cards; and its bets, with the rules and any limits that they set"
         yield compared("payouts", f"What was paid in {counted(len(rows), 'row')} of the log, each {due}.")
     if with_id := int(np.count_nonzero(state.has_id[rows])):
-        yield compared("cards", f"The cards of {counted(with_id, 'row')}, with those of the deal's other seats.")
+        yield compared("cards", f"The cards of {counted(with_id, 'row')}, with those of any other seat in the deal.")
     if len(rows) > with_id:
         nameless = counted(len(rows) - with_id, "row")
         yield out_of_scope("cards", f"The cards of {nameless} against the other seats': there is no hand id.")
