@@ -159,6 +159,7 @@ class Conditions:
     """All that must be true for a line to be paid, or for a choice to be allowed."""
 
     tests: tuple[CardTest, ...] = ()
+    """The conditions on the cards themselves, such as a pair or one color."""
     showdowns: frozenset[Showdown] = frozenset(SHOWDOWNS)
 
     @property

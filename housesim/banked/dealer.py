@@ -19,7 +19,7 @@ from housesim.cards.sets import Numbers
 from housesim.core.streams import Purpose, open_streams
 from housesim.engine.chunks import CHUNK_HANDS, Tally, add_tallies
 
-_NO_SETS = np.zeros(0, np.int64)
+_NO_CARD_SETS = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class DealtHands:
 class SimulatedTable:
     """A house table as the engine plays it, with the arrays that all its dealers share."""
 
+    # A run's length is in hands here, and not in events such as tournaments.
     counts_events = False
     chunk_size = step_size = CHUNK_HANDS
 
@@ -87,7 +88,7 @@ class SimulatedTable:
     def _key_hash_table(self) -> Numbers:
         keys = self.table.solver.all_keys
         slots = np.full(1 << (8 * len(keys)).bit_length(), kernel.NOT_DEALT, np.int32)
-        kernel.index_keys(keys, _NO_SETS, 0, slots, keys.copy(), 0)
+        kernel.index_keys(keys, _NO_CARD_SETS, 0, slots, keys.copy(), 0)
         return slots
 
     def play(self, cards: Numbers) -> Numbers:
@@ -101,7 +102,7 @@ class SimulatedTable:
         for seat, rows in enumerate(self.rows):
             hands, keys = solver.read_deals(cards, rows, dealers)
             situations, count = kernel.index_keys(
-                keys, _NO_SETS, 0, self._key_hash_table, solver.all_keys, len(solver.all_keys)
+                keys, _NO_CARD_SETS, 0, self._key_hash_table, solver.all_keys, len(solver.all_keys)
             )
             if count < 0:
                 raise AssertionError("a hand was dealt that the exact count holds to be impossible")
@@ -110,7 +111,7 @@ class SimulatedTable:
 
 
 class ChunkDealer:
-    """Deals one chunk of a run, from a freshly shuffled deck for each hand and with the meter at its seed."""
+    """Deals one chunk of a run, from a freshly shuffled deck for each hand and with the meter at its reset amount."""
 
     def __init__(self, simulated: SimulatedTable, seed: int, chunk: int) -> None:
         self._simulated, self._table = simulated, simulated.table

@@ -1,6 +1,6 @@
 """A house game as data: its cards, its decisions, and its bets.
 
-A bet is an ordered list of lines. The first line whose conditions hold is paid, and if none holds the bet loses.
+A bet is an ordered list of lines. The first line that holds and has a pay is paid. If there is none, the bet loses.
 """
 
 from collections import Counter
@@ -240,7 +240,9 @@ class Choice:
     times: int = 0
     """Zero, with a `bet`, withdraws that bet."""
     is_last: bool = False
+    """Whether a player who takes this choice has no further decision."""
     when: Conditions | None = None
+    """What the cards must show for the choice to be allowed."""
     when_in_words: str = ""
 
 

@@ -222,7 +222,7 @@ class TableMath:
         return None if self.table.payout_cap is None else CapEffect.of(self.table)
 
     def shared_cap_gain(self, wager: Wager | None = None) -> Fraction:
-        """What a cap that seats share adds to the house's win per hand. It is sampled, so the exact figures omit it."""
+        """What a simulated cap adds to the house's win per hand. It is sampled, so the exact figures omit it."""
         return self.cap.gain(wager) if self.table.is_cap_simulated and self.cap else Fraction()
 
     def unpaid_lines(self) -> list[tuple[Bet, Line]]:

@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import floor
 
 import numpy as np
 
 from housesim.banked.definition import ENVY, Line
 from housesim.banked.rules import Rules
-from housesim.banked.settlement import Outcome, progressive_match
+from housesim.banked.settlement import Outcome, meter_prize, progressive_match
 from housesim.banked.wagers import Adjustment, PayoutAdjustments, Spot, Stakes
 from housesim.cards.sets import Numbers
 
@@ -165,7 +164,7 @@ class Progressive:
             hand, seat = int(hands[index]), self.seats[bettor]
             share = self._shares[seat][outcomes[seat, hand]]
             won_at[hand, seat] = reading = left[-1] + self.step * (hand - jackpots[-1])
-            taken = floor(share * reading) - floor(share * self.meter.seed)
+            taken = meter_prize(share, reading) - meter_prize(share, self.meter.seed)
             from_fund[index, seat, self._spots.index(self.bet.spot)] = taken
             jackpots.append(hand)
             left.append(reading - taken)

@@ -94,7 +94,10 @@ def _with_example_paytables(rules: Rules, example: Example) -> Rules:
 
 
 def check_run(table: HouseTable, totals: RunningTotals) -> SelfCheck:
-    """Deal the start of the run again, and settle its first hands and one hand of each outcome from their cards."""
+    """Deal the run's first batch again, and settle a sample of it from the cards.
+
+    The sample is the first hands, and one hand of each outcome in the batch, up to a limit. Rare outcomes are missed.
+    """
     from housesim.banked.dealer import SimulatedTable
 
     simulated = SimulatedTable(table)

@@ -63,9 +63,9 @@ class Outcome(NamedTuple):
     situation: Situation
     path: DecisionPath
 
-    def settled(self, rules: Rules, bets: Stakes, context: "SettlementContext | None" = None) -> list[Payout]:
-        """The payouts of this outcome, for a seat that placed `bets` before the deal."""
-        stakes = {**bets, **self.path.bets(bets.get(rules.base_bet.name, 0))}
+    def settled(self, rules: Rules, stakes: Stakes, context: "SettlementContext | None" = None) -> list[Payout]:
+        """The payouts of this outcome, for a seat that placed `stakes` before the deal."""
+        stakes = {**stakes, **self.path.bets(stakes.get(rules.base_bet.name, 0))}
         return settle(rules, self.situation, self.path.action, stakes, context or SINGLE_SEAT)
 
 
@@ -91,11 +91,13 @@ def best_hand(rules: Rules, deal: Deal, side: str) -> Hand | None:
     return rules.definition.ranking.best([deal[group][index] for group, index in positions])
 
 
-def situation_of(rules: Rules, deal: Deal, bets: Stakes | None = None) -> Situation:
-    """Read a deal's cards into a Situation. Given `bets`, it leaves out the side bets that are not among them."""
+def situation_of(rules: Rules, deal: Deal, stakes: Stakes | None = None) -> Situation:
+    """Read a deal's cards into a Situation. Given `stakes`, it leaves out the side bets that are not among them."""
     player, dealer = best_hand(rules, deal, PLAYER), best_hand(rules, deal, DEALER)
     showdown = SHOWDOWNS[showdown_number(player, dealer, rules.qualifier)] if player and dealer else None
-    is_wanted = [not bet.is_side_bet or (bet.is_offered and (bets is None or bet.name in bets)) for bet in rules.bets]
+    is_wanted = [
+        not bet.is_side_bet or (bet.is_offered and (stakes is None or bet.name in stakes)) for bet in rules.bets
+    ]
     return Situation(
         player.category if player else None,
         showdown,
@@ -109,26 +111,26 @@ def situation_of(rules: Rules, deal: Deal, bets: Stakes | None = None) -> Situat
 
 
 def settle(
-    rules: Rules, situation: Situation, action: Action, bets: Stakes, context: SettlementContext = SINGLE_SEAT
+    rules: Rules, situation: Situation, action: Action, stakes: Stakes, context: SettlementContext = SINGLE_SEAT
 ) -> list[Payout]:
-    """What becomes of each bet. `bets` has all that was finally at stake, raises too. Raises CannotSettleError."""
+    """What becomes of each bet. `stakes` has all that was finally at stake, raises too. Raises CannotSettleError."""
     payouts: list[Payout] = []
     for bet in rules.bets:
-        if not (stake := bets.get(bet.figured_on or bet.name)):
+        if not (stake := stakes.get(bet.figured_on or bet.name)):
             continue
-        if reason := lost_whatever_the_cards(rules, bet, action, bets):
+        if reason := lost_whatever_the_cards(rules, bet, action, stakes):
             payouts += [] if bet.figured_on else [Payout(bet.spot, reason, stake)]
         elif bet.figured_on:
             payouts += _settle_bonus(rules, bet, situation, stake)
         else:
             payouts.append(_settle_bet(rules, bet, situation, stake, context))
-    payouts += _envy_prizes(rules, bets, context)
+    payouts += _envy_prizes(rules, stakes, context)
     if rules.payout_cap is None:
         return payouts
     return capped(payouts, rules.payout_cap if context.cap_share is None else context.cap_share, rules.currency)
 
 
-def lost_whatever_the_cards(rules: Rules, bet: Bet, action: Action, bets: Stakes) -> str | None:
+def lost_whatever_the_cards(rules: Rules, bet: Bet, action: Action, stakes: Stakes) -> str | None:
     """Why the player's action loses this bet, if it does."""
     if bet.is_side_bet and not bet.is_offered:
         raise CannotSettleError(f"the rules have no {bet.label} paytable")
@@ -139,15 +141,20 @@ def lost_whatever_the_cards(rules: Rules, bet: Bet, action: Action, bets: Stakes
     if not bet.is_side_bet:
         return "lost on a fold"
     # With no opening bet there is no decision, so nothing is folded.
-    return "forfeited on a fold" if bet.is_forfeited and bets.get(rules.base_bet.name) else None
+    return "forfeited on a fold" if bet.is_forfeited and stakes.get(rules.base_bet.name) else None
 
 
-def progressive_match(rules: Rules, situation: Situation, action: Action, bets: Stakes) -> LineMatch | None:
+def progressive_match(rules: Rules, situation: Situation, action: Action, stakes: Stakes) -> LineMatch | None:
     """The lines that hold for the seat's progressive bet. None if it has none in action."""
     bet = rules.progressive
-    if bet is None or not bets.get(bet.name) or lost_whatever_the_cards(rules, bet, action, bets):
+    if bet is None or not stakes.get(bet.name) or lost_whatever_the_cards(rules, bet, action, stakes):
         return None
     return situation.matches[rules.bet_indexes[bet.name]]
+
+
+def meter_prize(share: Fraction, reading: int) -> int:
+    """What a share of the meter pays at a reading. A fraction of the smallest unit of money is not paid."""
+    return floor(share * reading)
 
 
 def _paid_line(rules: Rules, bet: Bet, situation: Situation) -> Line | None:
@@ -169,7 +176,8 @@ def _settle_bet(rules: Rules, bet: Bet, situation: Situation, stake: int, contex
     if kind is PayKind.METER:
         assert rules.meter is not None
         share = "the meter" if value == 1 else f"{percent_text(value)} of the meter"
-        return Payout(bet.spot, f"wins {share}: {cause}", stake, 0, floor(value * (context.meter or rules.meter.seed)))
+        prize = meter_prize(value, context.meter or rules.meter.seed)
+        return Payout(bet.spot, f"wins {share}: {cause}", stake, 0, prize)
     if kind is PayKind.PRIZE:
         reason = f"wins {rules.currency.format(int(value))}: {cause}"
         return Payout(bet.spot, reason, stake, 0 if bet.is_progressive else stake, int(value))
@@ -191,8 +199,8 @@ def _settle_bonus(rules: Rules, bonus: Bet, situation: Situation, stake: int) ->
         yield Payout(bonus.spot, reason, winnings=_winnings(rules, stake, line.pays.value))
 
 
-def _envy_prizes(rules: Rules, bets: Stakes, context: SettlementContext) -> Iterator[Payout]:
-    if rules.meter and rules.progressive and bets.get(rules.progressive.name):
+def _envy_prizes(rules: Rules, stakes: Stakes, context: SettlementContext) -> Iterator[Payout]:
+    if rules.meter and rules.progressive and stakes.get(rules.progressive.name):
         labels = {line.key: line.label_in_sentence for line in rules.progressive.lines}
         for key in context.envied:
             if prize := rules.meter.envy.get(key):

@@ -24,7 +24,7 @@ from housesim.ledger import Books, Reconciliation
 
 @dataclass(frozen=True)
 class Estimate:
-    """A house edge as simulated, beside the exact one. Both leave out a cap that several seats share."""
+    """A house edge as simulated, beside the exact one. Both leave out a cap whose effect is simulated."""
 
     exact: CombinedMath
     house_win: int
@@ -84,11 +84,11 @@ class Run(SimulatedRun):
 
     @cached_property
     def cap(self) -> CapEffect | None:
-        """The effect of the payout cap, if the table has one: as dealt, where seats share it."""
+        """The effect of the payout cap, if the table has one: as dealt, where it cannot be counted."""
         return CapEffect.as_dealt(self.table, self.totals) if self.table.is_cap_simulated else self.math.cap
 
     def shared_cap_gain(self, wager: Wager | None = None) -> Fraction:
-        """What a cap that seats share added to the house's win per hand in this run."""
+        """What a simulated cap added to the house's win per hand in this run."""
         return self.cap.gain(wager) if self.table.is_cap_simulated and self.cap else Fraction()
 
     @property
@@ -97,16 +97,16 @@ class Run(SimulatedRun):
         return {wager: self.estimate(wager, self.hands) for wager in self.table.placed_wagers}
 
     def estimate(self, wager: Wager, hands: int) -> Estimate:
-        """The estimate after the first `hands` hands, which must be one of the counts in `totals.at_marks`."""
-        net = sum(
+        """The estimate after the first `hands` hands, a count at which the run kept its totals (`at_marks`)."""
+        house_cost = sum(
             counts @ seat.wagers[wager.name].costs
             for seat, counts in zip(self.math.seats, self.totals.at_marks[hands]["outcomes"], strict=True)
             if wager.name in seat.wagers
         )
-        return Estimate(self.math.wagers[wager], -net, hands)
+        return Estimate(self.math.wagers[wager], -house_cost, hands)
 
     def house_win_after(self, hands: int) -> int:
-        """The house's win after the first `hands` hands, which must be one of the counts in `totals.at_marks`."""
+        """The house's win after the first `hands` hands, a count at which the run kept its totals (`at_marks`)."""
         tally = self.totals.at_marks[hands]
         nets = sum(counts @ seat.nets for seat, counts in zip(self.math.seats, tally["outcomes"], strict=True))
         return -int(nets + sum(tally[name].sum() for name in (*Adjustment, "meter_rise") if name in tally))

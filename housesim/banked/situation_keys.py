@@ -30,11 +30,11 @@ class KeyDigit(NamedTuple):
     """`[first, paid]`: the part of the key."""
 
 
-class BetKey:
-    """One bet's digit in the situation key. `step` is the digit's place value."""
+class BetDigit:
+    """One bet's digit in the situation key. The digit is multiplied by `place_value`."""
 
-    def __init__(self, matcher: LineMatcher, step: int) -> None:
-        self.matcher, self.step = matcher, step
+    def __init__(self, matcher: LineMatcher, place_value: int) -> None:
+        self.matcher, self.place_value = matcher, place_value
         self.tables: LineTables = line_tables(matcher.lines)
         end, is_paying = len(matcher.lines), [*matcher.is_paying, True]
         pairs = [
@@ -46,10 +46,10 @@ class BetKey:
         self.matches = [
             LineMatch(None if first == end else first, None if paid == end else paid) for first, paid in pairs
         ]
-        if step * len(pairs) >= 2**62:
+        if place_value * len(pairs) >= 2**62:
             raise InputError(TOO_MANY_RESULTS)
         by_lines = np.zeros((end + 1, end + 1), np.int64)
-        by_lines[tuple(np.array(pairs).T)] = np.arange(len(pairs)) * step
+        by_lines[tuple(np.array(pairs).T)] = np.arange(len(pairs)) * place_value
         self.digit = KeyDigit(sum(1 << index for index, pays in enumerate(is_paying) if pays), 1 << end, by_lines)
 
     def parts(self, bits: LineBits) -> Numbers:
@@ -60,7 +60,7 @@ class BetKey:
 
     def match_index(self, keys: Numbers) -> Numbers:
         """For each key, the index of this bet's match in `matches`."""
-        return np.asarray(keys // self.step % len(self.matches))
+        return np.asarray(keys // self.place_value % len(self.matches))
 
 
 class SituationKeys:
@@ -68,11 +68,11 @@ class SituationKeys:
 
     def __init__(self, ranking: Ranking, matchers: Sequence[LineMatcher]) -> None:
         self._categories = ranking.categories
-        self.bets: dict[str, BetKey] = {}
-        step = len(SHOWDOWNS) * len(self._categories)
+        self.bets: dict[str, BetDigit] = {}
+        place_value = len(SHOWDOWNS) * len(self._categories)
         for matcher in matchers:
-            self.bets[matcher.name] = BetKey(matcher, step)
-            step *= len(self.bets[matcher.name].matches)
+            self.bets[matcher.name] = BetDigit(matcher, place_value)
+            place_value *= len(self.bets[matcher.name].matches)
 
     @staticmethod
     def lowest_digits(category_indexes: Numbers, showdowns: Numbers) -> Numbers:
@@ -82,5 +82,5 @@ class SituationKeys:
     def read(self, key: int) -> tuple[Category, int, dict[str, LineMatch]]:
         """The category, the number of the showdown, and each bet's match."""
         rest, showdown = divmod(key, len(SHOWDOWNS))
-        matches = {name: bet.matches[key // bet.step % len(bet.matches)] for name, bet in self.bets.items()}
+        matches = {name: bet.matches[key // bet.place_value % len(bet.matches)] for name, bet in self.bets.items()}
         return self._categories[rest % len(self._categories)], showdown, matches

@@ -1,4 +1,7 @@
-"""How a seat plays each hand: by a simple rule, or as well as its bets allow."""
+"""How a seat plays each hand: by a simple rule, or as well as its bets allow.
+
+Hands that differ only by a swap of suits are played alike. They form a *suit class*, and one hand represents it.
+"""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -30,7 +33,7 @@ class Strategy:
 
 def same_path(solver: TwoHandSolver, path: int) -> Strategy:
     """Play every hand in one way."""
-    return Strategy(np.full(len(solver.classes.representatives), path, np.uint8))
+    return Strategy(np.full(len(solver.suit_classes.representatives), path, np.uint8))
 
 
 def play_from(solver: TwoHandSolver, definition: Definition, weakest: int, sees_a_card: bool) -> Strategy:
@@ -59,6 +62,6 @@ def optimal(solver: TwoHandSolver, nets: Numbers, sees_a_card: bool) -> Strategy
 
 def _best(solver: TwoHandSolver, info_sets: Numbers, values: Numbers, sees_a_card: bool) -> Strategy:
     """Take the allowed path of highest value. Values are not negative; of equals the first leaves more on the table."""
-    by_info_set = np.zeros(len(solver.classes.representatives) * (DECK_SIZE if sees_a_card else 1), np.uint8)
+    by_info_set = np.zeros(len(solver.suit_classes.representatives) * (DECK_SIZE if sees_a_card else 1), np.uint8)
     by_info_set[info_sets] = np.where(solver.allowed_paths(info_sets, sees_a_card), values, -1).argmax(axis=1)
     return Strategy(by_info_set, sees_a_card)

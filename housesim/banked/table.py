@@ -15,7 +15,7 @@ from housesim.banked.outcome_names import OutcomeNames
 from housesim.banked.progressive import ExtraPrize, HouseCost, Progressive
 from housesim.banked.rules import NamedStrategy, Rules, Seat
 from housesim.banked.settlement import Outcome, Situation
-from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetKey
+from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetDigit
 from housesim.banked.solvers.two_hands import SIDE_BET_SAMPLE, Counts, TwoHandSolver, solver_for
 from housesim.banked.strategy import Strategy, optimal, play_from, same_path
 from housesim.banked.wagers import Payout, Wager, net_of
@@ -37,8 +37,8 @@ class JointWeights:
 class HouseTable:
     """A table with its rules and seats. Seats are numbered from 0.
 
-    Exact math, simulation and reports all work from `outcomes`: each is settled once for each seat, and then only
-    counted. A subclass may add quicker or more exact ways for games of one shape.
+    Exact math, simulation and reports all work from `outcomes`: each is settled once for each set of stakes, and then
+    only counted. A subclass may add quicker or more exact ways for games of one shape.
 
     A side bet on many cards may be *counted separately*: on its own cards, apart from the seat's other bets. Its own
     figures are then exact, unless it is among `sampled_wagers`. How its results go with the others' is measured on a
@@ -198,13 +198,13 @@ class HouseTable:
         )
         by_path = nets[self.outcome_by_path[np.unique(self._joint_situations, return_index=True)[1]]]
         # A bet that is counted separately and that a fold forfeits is taken at its mean over all hands.
-        at_stake = sum(
+        mean_paid_if_played = sum(
             self._mean_paid(seat, bet) for bet in solver.separate if self.rules.bet(bet.matcher.name).is_forfeited
         )
-        by_path[:, [path.action is Action.PLAY for path in self.definition.paths]] += round(at_stake)
+        by_path[:, [path.action is Action.PLAY for path in self.definition.paths]] += round(mean_paid_if_played)
         return optimal(solver, by_path, sees_a_card)
 
-    def _mean_paid(self, seat: int, bet: BetKey) -> Fraction:
+    def _mean_paid(self, seat: int, bet: BetDigit) -> Fraction:
         outcomes = dict(
             zip(bet.match_index(self.solver.all_keys).tolist(), self.outcome_by_path[:, 0].tolist(), strict=True)
         )
@@ -217,7 +217,7 @@ class HouseTable:
         """For each of the solver's `all_keys`, its index among the keys that leave out the bets counted separately."""
         keys, separate = self.solver.all_keys, self.solver.separate
         # Those bets have the highest digits of a key, so the remainder drops them.
-        return np.unique(keys % separate[0].step if separate else keys, return_inverse=True)[1]
+        return np.unique(keys % separate[0].place_value if separate else keys, return_inverse=True)[1]
 
     def is_joint_exact(self, seat: int) -> bool:
         """Whether the chance of each combination of the seat's results is counted, and not measured on a sample."""
@@ -229,7 +229,7 @@ class HouseTable:
         """The seat's wagers that cannot be counted, whose figures are measured on SIDE_BET_SAMPLE deals."""
         names = [
             name
-            for name, counts in self.solver.own_counts.items()
+            for name, counts in self.solver.separate_bet_counts.items()
             if counts is None or (self.rules.bet(name).is_forfeited and self.decides(seat))
         ]
         return [wager for wager in self.wagers if wager.name in names and wager.first_bet(self.seat_bets[seat])]
@@ -252,21 +252,21 @@ class HouseTable:
     def deals_by_outcome_for(self, strategy: Strategy, sampled: Sequence[Wager] = ()) -> list[Fraction]:
         """How many of the deals end in each outcome under any strategy. The `sampled` wagers come from a sample."""
         solver, counts = self.solver, self.solver.counts(strategy.sees_a_card)
-        sizes = solver.classes.sizes[counts.info_sets // DECK_SIZE if strategy.sees_a_card else counts.info_sets]
+        sizes = solver.suit_classes.sizes[counts.info_sets // DECK_SIZE if strategy.sees_a_card else counts.info_sets]
         deals = self._by_path(counts._replace(deals=counts.deals * sizes), strategy)[self._joint_situations]
         for bet in solver.separate:
             is_sampled = any(wager.name == bet.matcher.name for wager in sampled)
             chances = self._chances_by_path(bet, strategy) if is_sampled else self._separate_chances(bet)[:, None]
             deals = deals * chances[bet.match_index(solver.all_keys)]
-        return self._by_outcome(deals, solver.weight(strategy.sees_a_card))
+        return self._by_outcome(deals, solver.deals_per_count(strategy.sees_a_card))
 
-    def _separate_chances(self, bet: BetKey) -> Numbers:
+    def _separate_chances(self, bet: BetDigit) -> Numbers:
         """The chance of each match of a bet that is counted separately."""
-        if (counts := self.solver.own_counts[bet.matcher.name]) is None:
+        if (counts := self.solver.separate_bet_counts[bet.matcher.name]) is None:
             return self._chances_by_path(bet, same_path(self.solver, 0))[:, 0]
         return np.array([Fraction(count, sum(counts)) for count in counts])
 
-    def _chances_by_path(self, bet: BetKey, strategy: Strategy) -> Numbers:
+    def _chances_by_path(self, bet: BetDigit, strategy: Strategy) -> Numbers:
         """`[match, path]`: the chance of each match in the sample, among the hands that take each path."""
         deals = np.zeros((len(bet.matches), len(self.definition.paths)), object)
         np.add.at(deals, bet.match_index(self.solver.all_keys), self._sampled(strategy))

@@ -74,7 +74,7 @@ class ExpectedValues:
         deals = np.bincount(rows, counts.deals)
         self._chances = csr_array((counts.deals / deals[rows], (rows, counts.situations)))
         self._hands = solver.hands_of(self._info_sets, self._sees_a_card)
-        weights = deals * solver.classes.sizes[solver.classes.of_hand[self._hands]]
+        weights = deals * solver.suit_classes.sizes[solver.suit_classes.of_hand[self._hands]]
         self._shares = weights / weights.sum()
         self._situations = [solver.situation(self._rules, key) for key in counts.keys.tolist()]
         self._is_allowed = solver.allowed_paths(self._info_sets, self._sees_a_card).T

@@ -13,7 +13,7 @@ import numpy as np
 
 from housesim.banked.conditions import SHOWDOWNS, CardTest, Position
 from housesim.banked.line_tables import ALL_LINES, LineBits
-from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetKey
+from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetDigit
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.sets import (
     Arrangements,
@@ -109,7 +109,7 @@ class HandSpace:
             self._classes[symmetry] = SuitClasses(representatives, sizes, of_hand, swaps[swap])
         return self._classes[symmetry]
 
-    def lines_left(self, bet: BetKey, hands: Numbers | slice = slice(None)) -> LineBits:
+    def lines_left(self, bet: BetDigit, hands: Numbers | slice = slice(None)) -> LineBits:
         """`[hand, showdown]`: the bet's lines that neither the showdown nor a test of these cards alone rules out."""
         bits = np.tile(bet.tables.by_showdown[: len(SHOWDOWNS)], (len(self.hands.sets[hands]), 1))
         for lookup in bet.tables.lookups:
@@ -120,7 +120,7 @@ class HandSpace:
                 )
         return bits
 
-    def line_classes(self, bets: Sequence[BetKey]) -> tuple[Numbers, Numbers]:
+    def line_classes(self, bets: Sequence[BetDigit]) -> tuple[Numbers, Numbers]:
         """Hands classed by the lines that they allow in these bets: an example of each class, and each hand's class."""
         examples, classes = np.zeros(1, np.intp), np.zeros(len(self), np.intp)
         for bits in (column for bet in bets for column in self.lines_left(bet).T):
@@ -143,7 +143,7 @@ def hand_space(piles: Piles) -> HandSpace:
 class HandPairCounter:
     """Counts the situation keys of some bets when one hand of `first` is dealt with every hand of `second`."""
 
-    def __init__(self, first: HandSpace, representatives: Numbers, second: HandSpace, bets: Sequence[BetKey]) -> None:
+    def __init__(self, first: HandSpace, representatives: Numbers, second: HandSpace, bets: Sequence[BetDigit]) -> None:
         # Numba is slow to import, and a table whose bets need no HandPairCounter is counted without it.
         from housesim.banked import kernel
 
@@ -199,7 +199,7 @@ class HandPairCounter:
         return self._known_keys[:count].copy(), counts
 
 
-def lookups_needed(first: Piles, second: Piles, symmetry: Symmetry, bets: Sequence[BetKey]) -> int:
+def lookups_needed(first: Piles, second: Piles, symmetry: Symmetry, bets: Sequence[BetDigit]) -> int:
     """About how many table lookups a HandPairCounter of these cards makes."""
     steps = 1 + sum(len(bet.tables.lookups) for bet in bets) / 2
     return round(ways_of(first) * ways_of(second) / len(symmetry.swaps) * steps)
@@ -216,18 +216,18 @@ def subset_rows(side: HandSpace, most: int) -> tuple[Numbers, Numbers]:
     return np.concatenate(rows).astype(np.int32), np.repeat((-1) ** np.arange(most + 1), sizes)
 
 
-def count_on_own_cards(bet: BetKey) -> list[int] | None:
+def count_on_own_cards(bet: BetDigit) -> list[int] | None:
     """How many deals of the cards that a bet looks at give each of its matches. None if there are too many to count."""
     plan = _plan_for_own_cards(bet)
     return plan() if plan else None
 
 
-def is_countable_on_own_cards(bet: BetKey) -> bool:
+def is_countable_on_own_cards(bet: BetDigit) -> bool:
     """Whether `count_on_own_cards` can count this bet."""
     return _plan_for_own_cards(bet) is not None
 
 
-def _plan_for_own_cards(bet: BetKey) -> Callable[[], list[int]] | None:
+def _plan_for_own_cards(bet: BetDigit) -> Callable[[], list[int]] | None:
     tests = [test for line in bet.matcher.lines for test in line.tests]
     piles, symmetry = piles_of(bet.matcher.positions, (test.cards for test in tests)), Symmetry.of(tests)
     if bet.matcher.needs_showdown:
@@ -247,12 +247,12 @@ def _plan_for_own_cards(bet: BetKey) -> Callable[[], list[int]] | None:
     return None
 
 
-def _count_one_set(bet: BetKey, size: int) -> list[int]:
+def _count_one_set(bet: BetDigit, size: int) -> list[int]:
     """Each choice of the highest cards is taken with every choice of four lower ones, so no set is met twice."""
     from housesim.banked import kernel
 
     lower, higher = as_sets(all_combinations(_LOWER_CARDS)), all_combinations(size - _LOWER_CARDS)
-    digit = bet.digit._replace(by_lines=bet.digit.by_lines // bet.step)
+    digit = bet.digit._replace(by_lines=bet.digit.by_lines // bet.place_value)
     deals = np.zeros(len(bet.matches), np.int64)
     for more, lowest in zip(as_sets(higher).tolist(), higher[0].tolist(), strict=True):
         sets = lower[: comb(lowest, _LOWER_CARDS)]
@@ -264,7 +264,7 @@ def _count_one_set(bet: BetKey, size: int) -> list[int]:
     return list(deals.tolist())
 
 
-def _count_two_sides(bet: BetKey, first_cards: Piles, second_cards: Piles, symmetry: Symmetry) -> list[int]:
+def _count_two_sides(bet: BetDigit, first_cards: Piles, second_cards: Piles, symmetry: Symmetry) -> list[int]:
     first, second = HandSpace(first_cards), HandSpace(second_cards)
     classes = first.classes(symmetry)
     counter, showdowns = HandPairCounter(first, classes.representatives, second, [bet]), np.zeros(len(second), np.uint8)

@@ -24,7 +24,7 @@ from housesim.banked.definition import Bet, Definition, LineMatcher
 from housesim.banked.line_tables import line_tables
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import Situation
-from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetKey, SituationKeys
+from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetDigit, SituationKeys
 from housesim.banked.solvers.hand_pairs import (
     MAX_LOOKUPS,
     MAX_SITUATIONS,
@@ -162,7 +162,7 @@ class TwoHandSolver:
         self._joint_bets = [self.keys.bets[matcher.name] for matcher in joint_bets]
         self.symmetry, piles = self._layout(joint_bets)
         self.player, self.dealer, self._extra = map(hand_space, piles)
-        self.classes = self.player.classes(self.symmetry)
+        self.suit_classes = self.player.classes(self.symmetry)
         self.deals = ways_to_deal(len(pile) for side in piles for pile in side)
         self.qualifier = spec.ranking.strength(spec.qualifier)
         self.strengths = strengths(spec.ranking, self.player.hands.cards)
@@ -183,7 +183,7 @@ class TwoHandSolver:
         chosen = [each for each in self.spec.matchers if not each.looks_at_other_cards]
         others = [each for each in self.spec.matchers if each not in chosen]
         is_needed = {
-            each: each.name in self.spec.needing_joint_count or not is_countable_on_own_cards(BetKey(each, 1))
+            each: each.name in self.spec.needing_joint_count or not is_countable_on_own_cards(BetDigit(each, 1))
             for each in others
         }
         for matcher in sorted(others, key=lambda each: not is_needed[each]):
@@ -195,7 +195,7 @@ class TwoHandSolver:
 
     def _work_by_class(self, matchers: Sequence[LineMatcher]) -> float:
         """About how many lookups `_count_by_class` takes for these bets; infinite if it cannot count them."""
-        bets = [BetKey(each, 1) for each in matchers if each.looks_at_other_cards]
+        bets = [BetDigit(each, 1) for each in matchers if each.looks_at_other_cards]
         if any(lookup.groups not in ({PLAYER}, {DEALER}) for bet in bets for lookup in bet.tables.lookups):
             return inf
         symmetry, (player, dealer, _) = self._layout(matchers)
@@ -212,7 +212,7 @@ class TwoHandSolver:
         if any(DEALER in each.groups or each.needs_showdown for each in with_extra):
             return inf
         work = [
-            lookups_needed(player, side, symmetry, [BetKey(each, 1) for each in matchers if group in each.groups])
+            lookups_needed(player, side, symmetry, [BetDigit(each, 1) for each in matchers if group in each.groups])
             for group, side in ((DEALER, dealer), (EXTRA, extra))
         ]
         # With extra cards, each of the dealer's hands is counted under every subset of its cards.
@@ -223,11 +223,11 @@ class TwoHandSolver:
         category, showdown, matches = self.keys.read(key)
         return Situation(category, SHOWDOWNS[showdown], tuple(matches.get(bet.name) for bet in rules.bets))
 
-    def _bets_on(self, group: str) -> list[BetKey]:
+    def _bets_on(self, group: str) -> list[BetDigit]:
         return [bet for bet in self._joint_bets if group in bet.matcher.groups]
 
     @cached_property
-    def bets_on_other_cards(self) -> list[BetKey]:
+    def bets_on_other_cards(self) -> list[BetDigit]:
         """The bets that the player's hand and the showdown do not settle."""
         return [bet for bet in self.keys.bets.values() if bet.matcher.looks_at_other_cards]
 
@@ -244,7 +244,7 @@ class TwoHandSolver:
         """`[card, dealer's hand]`: the cards that are each as likely to be the one that is seen."""
         return self.dealer.cards_at(next(pile for pile in self.dealer.piles if self.spec.seen in pile))
 
-    def weight(self, sees_a_card: bool) -> Fraction:
+    def deals_per_count(self, sees_a_card: bool) -> Fraction:
         """What one of `counts` is worth in deals. A dealer's hand is counted under each card that may be seen."""
         return Fraction(1, len(self._seen_cards) if sees_a_card else 1)
 
@@ -261,7 +261,7 @@ class TwoHandSolver:
 
         The dealer's hands that share no card with the player's are counted by inclusion and exclusion.
         """
-        representatives, bets = self.classes.representatives, self._bets_on(DEALER)
+        representatives, bets = self.suit_classes.representatives, self._bets_on(DEALER)
         examples, classes = self.dealer.line_classes(bets)
         own, stride = self.strengths[representatives].astype(np.int64), len(self.spec.ranking.hands) + 1
         zeros, span = np.zeros_like(own), stride * len(examples)
@@ -288,7 +288,7 @@ class TwoHandSolver:
         """
         shared = self.player.classes(_symmetry_of_other_cards([bet.matcher for bet in self._joint_bets]))
         counted, parts = list(self._against_each(shared.representatives, sees_a_card)), []
-        for number, hand in enumerate(self.classes.representatives):
+        for number, hand in enumerate(self.suit_classes.representatives):
             keys, counts = counted[shared.of_hand[hand]]
             others, showdowns = np.divmod(keys, len(SHOWDOWNS))
             keys = others * len(SHOWDOWNS) + self.keys_by_showdown[hand].take(showdowns)
@@ -322,7 +322,7 @@ class TwoHandSolver:
             yield keys, counts
 
     @cached_property
-    def own_counts(self) -> dict[str, list[int] | None]:
+    def separate_bet_counts(self) -> dict[str, list[int] | None]:
         """For each bet counted separately, how many deals of its own cards give each LineMatch. None if too many."""
         return {bet.matcher.name: count_on_own_cards(bet) for bet in self.separate}
 
@@ -330,8 +330,8 @@ class TwoHandSolver:
     def all_keys(self) -> Numbers:
         """The key of every situation that a deal can bring, in order."""
         digits = [
-            [index * bet.step for index in range(len(bet.matches)) if counts is None or counts[index]]
-            for bet, counts in zip(self.separate, self.own_counts.values(), strict=True)
+            [index * bet.place_value for index in range(len(bet.matches)) if counts is None or counts[index]]
+            for bet, counts in zip(self.separate, self.separate_bet_counts.values(), strict=True)
         ]
         joint_bets = self.counts(sees_a_card=self.spec.seen is not None and bool(self._bets_on(DEALER))).keys
         if len(joint_bets) * prod(map(len, digits)) > MAX_SITUATIONS:
@@ -360,12 +360,12 @@ class TwoHandSolver:
 
     def info_sets_of(self, hands: Numbers, seen: Numbers | None) -> Numbers:
         """The information set of each of the player's hands, with the dealer's card that is seen beside it, if any."""
-        classes = self.classes.of_hand[hands]
-        return classes if seen is None else classes * DECK_SIZE + self.classes.card_in_representative[hands, seen]
+        classes = self.suit_classes.of_hand[hands]
+        return classes if seen is None else classes * DECK_SIZE + self.suit_classes.card_in_representative[hands, seen]
 
     def hands_of(self, info_sets: Numbers, sees_a_card: bool) -> Numbers:
         """The hand that stands for each information set."""
-        return np.asarray(self.classes.representatives[info_sets // DECK_SIZE if sees_a_card else info_sets])
+        return np.asarray(self.suit_classes.representatives[info_sets // DECK_SIZE if sees_a_card else info_sets])
 
     def allowed_paths(self, info_sets: Numbers, sees_a_card: bool) -> Numbers:
         """`[information set, path]`: whether the cards seen allow each of the definition's decision paths."""

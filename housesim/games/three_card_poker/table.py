@@ -53,10 +53,14 @@ class ThreeCardTable(HouseTable):
         outcomes, solver = self._outcomes_by_showdown, self.solver
         if outcomes is None or any(solver.symmetry):
             return None
-        traits = np.concatenate([*outcomes, solver.keys_by_showdown], axis=1)[solver.classes.representatives]
+        traits = np.concatenate([*outcomes, solver.keys_by_showdown], axis=1)[solver.suit_classes.representatives]
         _, representatives, of_class = np.unique(traits, axis=0, return_index=True, return_inverse=True)
         is_quick = len(representatives) <= _MAX_CLASSES
-        return (solver.classes.representatives[representatives], of_class[solver.classes.of_hand]) if is_quick else None
+        return (
+            (solver.suit_classes.representatives[representatives], of_class[solver.suit_classes.of_hand])
+            if is_quick
+            else None
+        )
 
     def joint_weights(self, seat: int, other_seat: int, /) -> JointWeights | None:
         if self._hand_classes is None:
@@ -93,7 +97,7 @@ def _two_seat_counts(solver: TwoHandSolver, classes_as_bytes: bytes) -> Numbers:
     hand_has_card = (cards[:, None, :] == np.arange(DECK_SIZE)[:, None]).any(axis=0)
     pair_rows, first_cells = solver.player.subsets(2) * (cells + 1), classes * len(SHOWDOWNS)
     joint = np.zeros((cells, cells))
-    for dealer, alike in zip(solver.classes.representatives, solver.classes.sizes, strict=True):
+    for dealer, alike in zip(solver.suit_classes.representatives, solver.suit_classes.sizes, strict=True):
         cell = first_cells + showdown_number(solver.strengths, solver.strengths[dealer], solver.qualifier)
         # Hands that hold one of the dealer's cards go to a spare cell, which is dropped.
         cell[hand_has_card[cards[:, dealer]].any(axis=0)] = cells
