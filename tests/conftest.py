@@ -1,9 +1,13 @@
+import os
 import textwrap
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from housesim.cli.shell import execute
+
+# As the command line does, since the test workers keep every core busy.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)

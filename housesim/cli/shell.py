@@ -28,6 +28,8 @@ _WIDTH_OF_A_FILE = 120
 
 def main() -> None:
     """Run the `housesim` program, and exit with the right code whatever goes wrong."""
+    # NumPy reads this when it is imported. Its threads gain little on our small matrices, and stall on a busy machine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Given None, print would put the errors on standard output.
     sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
