@@ -1,4 +1,4 @@
-# Pennsylvania's rules for Three Card Poker.
+# Pennsylvania's rules for Three Card Poker, Ultimate Texas Hold'em and Mississippi Stud.
 # To make your own pack, copy this with "housesim init jurisdictions/pennsylvania" and edit the copy.
 # "evidence" is primary where the rule's own text was read, and secondary where an account of it was.
 
@@ -47,3 +47,57 @@ rules:
     says: The limits on a rake are not known.
     kind: unknown
     about: rake
+
+  - id: blind-payouts
+    game: ultimate-texas-holdem
+    says: The Blind is paid by table A or table B.
+    kind: approved-tables
+    wager: blind
+    tables:
+      A: {royal_flush: 500, straight_flush: 50, four_of_a_kind: 10, full_house: 3, flush: 3 to 2, straight: 1}
+      B: {royal_flush: 500, straight_flush: 50, four_of_a_kind: 10, full_house: 3, flush: 3 to 2, straight: push}
+    complete: true
+    citation: 58 Pa. Code 653a.12(a)-(c)
+    evidence: primary
+
+  - id: trips-payouts
+    game: ultimate-texas-holdem
+    says: Trips is paid by one of the tables A to D.
+    kind: approved-tables
+    wager: trips
+    tables:
+      A: {royal_flush: 50, straight_flush: 40, four_of_a_kind: 30, full_house: 9, flush: 7, straight: 4, three_of_a_kind: 3}
+      B: {royal_flush: 50, straight_flush: 40, four_of_a_kind: 30, full_house: 8, flush: 6, straight: 5, three_of_a_kind: 3}
+      C: {royal_flush: 50, straight_flush: 40, four_of_a_kind: 30, full_house: 8, flush: 7, straight: 4, three_of_a_kind: 3}
+      D: {royal_flush: 50, straight_flush: 40, four_of_a_kind: 20, full_house: 7, flush: 6, straight: 5, three_of_a_kind: 3}
+    complete: true
+    citation: 58 Pa. Code 653a.12(a)-(c)
+    evidence: primary
+
+  - id: mississippi-stud-payouts
+    game: mississippi-stud
+    says: Each bet pays 500-100-40-10-6-4-3-2-1, down to jacks or better, and a pair of sixes to tens pushes.
+    kind: approved-tables
+    wager: main
+    tables:
+      prescribed: {royal_flush: 500, straight_flush: 100, four_of_a_kind: 40, full_house: 10, flush: 6, straight: 4,
+        three_of_a_kind: 3, two_pair: 2, jacks_or_better: 1, sixes_to_tens: push}
+    complete: true
+    citation: 58 Pa. Code 655a.12(a), (b)
+    evidence: primary
+
+  - id: mississippi-stud-cap
+    game: mississippi-stud
+    says: The limit on a hand's total payout is the greater of $50,000 and one player's top win at the minimum bet.
+    kind: cap-amount
+    at_least: $50,000
+    other: unknown    # the text words it as a ceiling, so any other cap is not checked
+    citation: 58 Pa. Code 655a.12(a), (b)
+    evidence: primary
+
+# Duties that no config can show to be met. A report lists them, and does not judge them.
+notes:
+  - says: The Ante and the Play pay 1 to 1. housesim has no setting for other odds; an audit finds them in a log.
+    game: ultimate-texas-holdem
+    citation: 58 Pa. Code 653a.12(a)-(c)
+    evidence: primary

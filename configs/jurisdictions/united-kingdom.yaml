@@ -8,7 +8,7 @@ name: United Kingdom
 # Duties that no config can show to be met. A report lists them, and does not judge them.
 notes:
   - says: >-
-      The actual return is compared with the designed one, within a band that narrows with the square root of the
-      number of hands.
+      A remote operator compares the actual return with the designed one, within a band that narrows with the square
+      root of the number of hands. The guidance is not for tables in a casino.
     citation: UK Gambling Commission, guidance on live return-to-player monitoring
-    evidence: secondary
+    evidence: primary

@@ -1,4 +1,4 @@
-# Washington's rules for Three Card Poker and for poker rooms.
+# Washington's rules for Three Card Poker, for the payout cap of any house game, and for poker rooms.
 # To make your own pack, copy this with "housesim init jurisdictions/washington" and edit the copy.
 # "evidence" is primary where the rule's own text was read, and secondary where an account of it was.
 
@@ -30,7 +30,7 @@ rules:
     about: pair_plus
 
   - id: payout-cap
-    game: three-card-poker
+    game: any-house-game
     says: >-
       A cap on a deal's total payout is at least the greatest bet times the top odds, counted up to 50 to 1.
       Where the top odds are under 50 to 1, there is no cap.
@@ -48,5 +48,19 @@ rules:
     kind: rake
     methods: {percentage: 10%, incremental: 10%, per-hand: $1, time: $10}
     complete: true
+    citation: WAC 230-15-080
+    evidence: primary
+
+  - id: payout-cap-scope
+    game: any-house-game
+    says: A cap may not span different types of odds-based prize.
+    kind: cap-scope
+    citation: WAC 230-15-490(3)(a)
+    evidence: primary
+
+# Duties that no config can show to be met. A report lists them, and does not judge them.
+notes:
+  - says: Only a Class F or a house-banked licensee may take a rake, or charge by the hand.
+    game: poker
     citation: WAC 230-15-080
     evidence: primary

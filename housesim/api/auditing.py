@@ -15,7 +15,7 @@ from housesim.api.result import Result
 from housesim.auditing.audit import AuditRules, run_audit
 from housesim.auditing.column_file import parse_date_order, parse_decimal_mark, read_column_file
 from housesim.auditing.inputs import Input, find_inputs
-from housesim.auditing.logs.versions import columns_of
+from housesim.auditing.logs.games import logged_games
 from housesim.auditing.rule_book import RuleBook
 from housesim.banked.game import HouseGame
 from housesim.compliance.table import TableUnderReview
@@ -51,14 +51,15 @@ class AuditJob:
         for game in (each.game for each in self._configs if not isinstance(each.game, HouseGame | PokerGame)):
             advice = "give the rules of a house game or of poker"
             problems.add(Problem(f"rules: housesim audits no records of {game.settings.game}; {advice}"))
-        if max(len(house), len(poker)) > 1:
+        if len({book.settings.game for book in (*house, *poker)}) < len(house) + len(poker):
             problems.add(Problem("rules: two are for one game; give one, with 'changes' for other tables or dates"))
-        self._rules = AuditRules(next(iter(house), None), next(iter(poker), None))
+        if len({book.settings.currency for book in house}) > 1:
+            problems.add(Problem("rules: the house games differ in currency; audit each currency by itself"))
+        self._rules = AuditRules(house, next(iter(poker), None))
         self._sources = [source for config in self._configs for source in config.sources]
         self._options = ReadingOptions()
-        if columns is not None and (
-            read := problems.attempt(partial(read_column_file, columns, columns_of(self._rules.house)))
-        ):
+        logs = [] if columns is None else [game.columns for game in logged_games(house)]
+        if columns is not None and (read := problems.attempt(partial(read_column_file, columns, logs))):
             self._options, source = read
             self._sources += [source] if source.path else []
         if date_order is not None:
@@ -92,7 +93,7 @@ class AuditJob:
         display = ProgressDisplay(progress, unit=None)
         with display:
             result = self._warned(audit_view(run_audit(inputs, self._rules, self._options, display.task)))
-        result = check.added_to(self._with_odds(result))
+            result = check.added_to(self._with_odds(result))
         stem = f"audit-{Path(paths[0]).stem}"
         return Result(with_report(result, folder, lambda: check.recorded_in(self._provenance(inputs)), stem))
 
@@ -128,9 +129,10 @@ class AuditJob:
         return inputs
 
     def _with_odds(self, result: CommandResult) -> CommandResult:
-        if not (book := self._rules.house):
-            return result
-        return with_offered_odds(result, TableUnderReview(book.config.game), bool(book.changes))
+        for book in self._rules.house:
+            game = book.config.game
+            result = with_offered_odds(result, TableUnderReview(game), bool(book.changes), len(self._rules.house) > 1)
+        return result
 
     def _warned(self, result: CommandResult) -> CommandResult:
         return result.warned(warning for config in self._configs for warning in config.warnings)

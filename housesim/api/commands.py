@@ -12,15 +12,16 @@ from housesim.core.numbers import parse_count
 from housesim.core.turn import Turn
 
 
-def edge(config: Config) -> Result:
+def edge(config: Config, *, strategy: FilePath | None = None, overwrite: bool = False) -> Result:
     """Exact figures for every seat and wager, with no simulation.
 
     `config` is a path, the name of a bundled config, or a mapping with the keys of a config file.
+    `strategy` names a CSV file for each seat's choice with every hand.
     Every function here raises `InputError` on bad input.
     """
     from housesim.api.house import exact_math
 
-    return exact_math(config)
+    return exact_math(config, strategy, overwrite)
 
 
 def settle(
@@ -31,14 +32,16 @@ def settle(
     bets: Mapping[str, Number],
     action: str = "play",
     extra: str | None = None,
+    board: str | None = None,
 ) -> Result:
     """Settle one hand, line by line. `bets` maps a wager to its amount: `{"ante": 100, "pair_plus": 10}`.
 
-    `extra` has the cards that are dealt for a side bet with `extra_cards`.
+    The decisions follow from the bets that are given, and the action. `board` has the shared cards in the order dealt,
+    and `extra` those for a side bet with `extra_cards`.
     """
     from housesim.api.house import settle_hand
 
-    return settle_hand(config, {"player": player, "dealer": dealer, "extra": extra}, bets, action)
+    return settle_hand(config, {"player": player, "dealer": dealer, "board": board, "extra": extra}, bets, action)
 
 
 def run(

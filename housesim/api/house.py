@@ -1,31 +1,53 @@
 """The commands that only a house game has: `edge`, `settle` and `risk`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 
-from housesim.api.arguments import Config, Number
+from housesim.api.arguments import Config, FilePath, Number, given_path
 from housesim.api.result import Result
 from housesim.banked.exact import TableMath
 from housesim.banked.game import HouseGame
 from housesim.banked.given_hand import settle_given_hand
-from housesim.core.errors import InputError, Problems
+from housesim.banked.table import HouseTable
+from housesim.core.errors import InputError, Problem, Problems
+from housesim.core.files import write_new_file
 from housesim.core.numbers import parse_count, parse_rate
 from housesim.game_interface import NonBankedGame
-from housesim.games import load_config
+from housesim.games import LoadedConfig, load_config
 from housesim.views.house.edge import edge_view
 from housesim.views.house.settle import settle_view
 
 _PACE_LIMITS = {"hands-per-hour": 10_000, "hours-per-shift": 24, "hours-per-day": 24, "days-per-month": 31}
 
 
-def exact_math(config: Config) -> Result:
-    """Compute a house game's exact figures, for `edge`."""
-    loaded = load_config(config)
+def exact_math(config: Config, strategy: FilePath | None, overwrite: bool) -> Result:
+    """Compute a house game's exact figures, for `edge`. The whole strategy is written to the file `strategy`."""
+    problems = Problems()
+    loaded, path = problems.attempt(partial(load_config, config)), given_path(problems, "strategy", strategy)
+    if path and path.suffix.lower() != ".csv":
+        problems.add(Problem("the strategy is written as CSV; end the file's name with .csv", str(path)))
+    problems.raise_any()
+    assert loaded is not None
     if isinstance(loaded.game, NonBankedGame):
         raise InputError(loaded.game.why_no_house_edge)
     assert isinstance(loaded.game, HouseGame)
-    return Result(edge_view(TableMath(loaded.game.table)).warned(loaded.warnings))
+    written, warnings = _write_strategy(loaded, loaded.game.table, path, overwrite) if path else (None, [])
+    result = edge_view(TableMath(loaded.game.table)).warned([*loaded.warnings, *warnings])
+    return Result(replace(result, data={**result.data, "strategy_file": written and written.absolute()}))
+
+
+def _write_strategy(loaded: LoadedConfig, table: HouseTable, path: Path, overwrite: bool) -> tuple[Path, list[Problem]]:
+    # Numba and Polars are slow to import, and `edge` may need neither.
+    from housesim.report.contents import frame_to_csv
+    from housesim.views.house.strategy_table import strategy_frame
+
+    if not any(map(table.decides, table.seats)):
+        raise InputError("strategy: no seat here has a decision to make; leave it out")
+    content, inputs = frame_to_csv(strategy_frame(table)), [source.path for source in loaded.sources if source.path]
+    return write_new_file(str(path), "strategy.csv", content, overwrite, inputs, content.__eq__, "--strategy")
 
 
 def settle_hand(config: Config, cards: Mapping[str, str | None], bets: Mapping[str, Number], action: str) -> Result:

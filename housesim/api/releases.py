@@ -103,6 +103,7 @@ _RELEASES = (
             *("result.json: coverage", "tables/coverage.csv"),
             *("result.json: voids", "tables/voids.csv", "tables/voids_by.csv"),
             "result.json: count.*.markers_*",
+            *("tables/decisions.csv", "tables/wagers.csv: *mean_bet"),
             *("result.json: self_check", "result.json: configs*.self_check"),
         ),
         corrections=[Correction("audit", f"{words}.", shows) for words, shows in _AUDIT_CORRECTIONS.items()],

@@ -18,8 +18,9 @@ from housesim.config.settings import LARGEST_SEED, MAX_EVENTS, MAX_HANDS
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import partial_folder, writing
 from housesim.core.numbers import percent_text
+from housesim.core.work import available_cores, using_workers
 from housesim.document.model import CommandResult
-from housesim.engine.runner import MAX_WORKERS, Executor, RunningTotals, ThreadExecutor, available_cores
+from housesim.engine.runner import MAX_WORKERS, Executor, RunningTotals, ThreadExecutor
 from housesim.game_interface import Game, Players
 from housesim.games import load_config, using_stored_definitions
 from housesim.records import LOG_VERSION
@@ -103,7 +104,8 @@ class SimulationJob:
     @contextmanager
     def _executors(self) -> Iterator[Callable[[Game], Executor]]:
         if self._options.scheduler is None:
-            yield lambda _: ThreadExecutor(self._workers)
+            with using_workers(self._workers):
+                yield lambda _: ThreadExecutor(self._workers)
             return
         from housesim.api.cluster import cluster_at
 

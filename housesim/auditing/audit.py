@@ -1,8 +1,9 @@
 """An audit: every input read, checked by its kind, and brought to one verdict."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
@@ -40,15 +41,15 @@ StartTask = Callable[[str, int], Advance]
 
 @dataclass(frozen=True)
 class AuditRules:
-    """The rules given to an audit: at most one config for a house-banked game, and one for poker."""
+    """The rules given to an audit: at most one config for each house-banked game, and one for poker."""
 
-    house: RuleBook | None = None
+    house: Sequence[RuleBook] = ()
     poker: RuleBook | None = None
 
     @property
     def books(self) -> list[RuleBook]:
-        """The configs that were given, the house-banked game's first."""
-        return [book for book in (self.house, self.poker) if book]
+        """The configs that were given, the house-banked games' first."""
+        return [book for book in (*self.house, self.poker) if book]
 
     @property
     def book_with_settings(self) -> RuleBook | None:
@@ -82,8 +83,8 @@ class Audit:
     """In order of file and line."""
     unchecked: pl.DataFrame
     coverage: Sequence[Coverage]
-    log: "LogAudit | None"
-    """The one of `parts` that is about table logs, if any was given. Likewise `count` and `histories`."""
+    logs: "Sequence[LogAudit]"
+    """Those of `parts` that are about table logs, one for each game. `count` and `histories` are among them too."""
     count: "CountAudit | None"
     histories: "HistoryAudit | None"
 
@@ -135,14 +136,15 @@ def run_audit(inputs: Sequence[Input], rules: AuditRules, options: ReadingOption
     if files := [each for each in readable if isinstance(each.format, HistoryFormat)]:
         histories = _audit_histories(files, rules, start_task, wins if sheets.audit_count else None)
     count = sheets.audit_count() if sheets.audit_count else None
-    parts = [part for part in (AuditPart(frame_of(failures), {}), sheets.reading, sheets.log, count, histories) if part]
+    logs = _named_by_game(list(sheets.logs.values()))
+    parts = [part for part in (AuditPart(frame_of(failures), {}), sheets.reading, *logs, count, histories) if part]
     _count_records(inputs, parts)
     found = _in_order(pl.concat([part.findings for part in parts]), inputs)
-    unused = _unused_rules(rules, has_log=bool(sheets.log), has_count=bool(count), has_histories=bool(histories))
+    unused = _unused_rules(rules, [*sheets.logs, rules.poker if histories else None], has_count=bool(count))
     coverage = sorted([*(each for part in parts for each in part.coverage), *unused], key=_most_pressing)
     is_unchecked = pl.col("kind") == FindingKind.UNCHECKED
     findings, unchecked = found.filter(~is_unchecked), found.filter(is_unchecked)
-    audit = Audit(inputs, rules, parts, sheets.summaries, findings, unchecked, coverage, sheets.log, count, histories)
+    audit = Audit(inputs, rules, parts, sheets.summaries, findings, unchecked, coverage, logs, count, histories)
     if not audit.counts.checked and not audit.counts.unchecked and audit.status != "fail":
         problems = [Problem(*row) for row in audit.findings.select("message", "file", "line")[:_MAX_ERRORS].rows()]
         more = audit.findings.height - len(problems)
@@ -154,7 +156,7 @@ def run_audit(inputs: Sequence[Input], rules: AuditRules, options: ReadingOption
 class _Sheets(NamedTuple):
     summaries: Sequence[SheetSummary] = ()
     reading: AuditPart | None = None
-    log: "LogAudit | None" = None
+    logs: "Mapping[RuleBook, LogAudit]" = MappingProxyType({})
     audit_count: "Callable[[], CountAudit] | None" = None
     """Called last, since the count is checked against the hand histories too."""
 
@@ -170,15 +172,30 @@ def _audit_sheets(
     advance = start_task("Reading rows", sum(each.size for each in files))
     read = SheetFiles([each.file for each in files], options, rules.house, advance)
     reading = AuditPart(pl.concat(read.findings()), {}, notes=read.notes, coverage=list(read.coverage()))
-    logs, log = set(map(id, read.log.sheets)), None
-    counts = [summary for summary in read.summaries if id(summary) not in logs]
-    if rules.house and read.log.sheets:
+    logged, logs = {id(sheet) for game in read.games for sheet in game.log.sheets}, {}
+    counts = [summary for summary in read.summaries if id(summary) not in logged]
+    for book, log in ((game.rules, game.log) for game in read.games if game.rules and game.log.sheets):
         step = partial(start_task("Checking rows", CHECK_STEPS + ANALYSIS_STEPS), 1)
-        log = audit_log(check_log(read.log, rules.house, options, step), step)
+        logs[book] = audit_log(check_log(log, book, options, step), step)
         if counts:
-            add_log_wins(wins, log.checks.state, rules.house.settings.game)
+            add_log_wins(wins, logs[book].checks.state)
     audit_count = partial(audit_counts, read.counts, counts, rules.settings, wins) if counts else None
-    return _Sheets(read.summaries, reading, log, audit_count)
+    return _Sheets(read.summaries, reading, logs, audit_count)
+
+
+def _named_by_game(logs: "Sequence[LogAudit]") -> "Sequence[LogAudit]":
+    """Where there are logs of several games, each of their sentences starts with its game's name."""
+    if len(logs) < 2:
+        return logs
+    return [
+        replace(
+            log,
+            notes=[f"{name}: {each}" for each in log.notes],
+            diagnosis=[f"{name}: {each}" for each in log.diagnosis],
+            coverage=[replace(each, message=f"{name}: {each.message}") for each in log.coverage],
+        )
+        for log, name in ((log, log.checks.state.definition.name) for log in logs)
+    ]
 
 
 def _audit_histories(
@@ -195,10 +212,11 @@ def _audit_histories(
     return histories
 
 
-def _unused_rules(rules: AuditRules, has_log: bool, has_count: bool, has_histories: bool) -> Iterator[Coverage]:
+def _unused_rules(rules: AuditRules, used: Collection[RuleBook | None], has_count: bool) -> Iterator[Coverage]:
     """Rules that no record was checked against. A count uses those from which it takes its currency and its shifts."""
-    for book, kind, is_used in ((rules.house, "table log", has_log), (rules.poker, "hand history", has_histories)):
-        if book and not is_used and not (has_count and book is rules.book_with_settings):
+    for book in rules.books:
+        if book not in used and not (has_count and book is rules.book_with_settings):
+            kind = "hand history" if book is rules.poker else "table log"
             message = f"The rules {quoted(book.settings.name)} were given, but no {kind} was checked against them."
             yield not_compared("unused_rules", message)
 

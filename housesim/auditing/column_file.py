@@ -1,7 +1,7 @@
 """The file given as `--columns`: which heading holds which field, and what else a sheet leaves unsaid."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -41,11 +41,11 @@ _SETTINGS: Mapping[str, tuple[str, Any]] = {
 
 
 def read_column_file(
-    given: str | os.PathLike[str] | Mapping[str, Any], log: LogColumns
+    given: str | os.PathLike[str] | Mapping[str, Any], logs: Sequence[LogColumns]
 ) -> tuple[ReadingOptions, Source]:
     """Read a `--columns` file, or a mapping like one, and return its reading options and its source.
 
-    `log` has the fields of a table log of the game under audit. Raises InputError with every problem found.
+    `logs` have the fields of a table log of each game under audit. Raises InputError with every problem found.
     """
     problems = Problems()
     if isinstance(given, Mapping):
@@ -73,17 +73,19 @@ def read_column_file(
     nested = entries.get("columns")
     if nested and isinstance(nested.value, dict):
         entries = {**{key: node for key, node in entries.items() if node is not nested}, **nested.value}
-    columns = _columns(list(entries.values()), log, problems)
+    columns = _columns(list(entries.values()), logs, problems)
     problems.raise_any()
     return replace(ReadingOptions(columns), **settings), root.source
 
 
-def _columns(nodes: list[Node], log: LogColumns, problems: Problems) -> dict[str, tuple[str, ...]]:
+def _columns(nodes: list[Node], logs: Sequence[LogColumns], problems: Problems) -> dict[str, tuple[str, ...]]:
     """The headings for each field. Lines may read `field: heading` or `heading: field`.
 
     A line that could be either is read the same way as most of the others.
     """
-    fields = {squash(field): field for layout in (log.layout, COUNT_SHEET) for field in layout.spellings}
+    fields = {
+        squash(field): field for layout in (*(log.layout for log in logs), COUNT_SHEET) for field in layout.spellings
+    }
     fields["markers"] = "markers_issued"
     is_forward = [squash(node.key) in fields for node in nodes]
     is_backward = [isinstance(node.value, str) and squash(node.value) in fields for node in nodes]
@@ -113,6 +115,6 @@ def _columns(nodes: list[Node], log: LogColumns, problems: Problems) -> dict[str
             continue
         columns[field], lines[field] = (*columns.get(field, ()), *headings), node
     for field, named in columns.items():
-        if len(named) > 1 and len(named) not in log.cards.get(field, ()):
+        if len(named) > 1 and not any(log.may_spread(field, len(named)) for log in logs):
             problems.add(lines[field].problem(f"{field}: has {len(named)} columns; name one, or one for each card"))
     return columns

@@ -1,4 +1,4 @@
-"""Reads the files that have rows and columns into one table log and one list of counts."""
+"""Reads the files that have rows and columns into a table log for each game, and one list of counts."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ from housesim.auditing.findings import (
     out_of_scope,
 )
 from housesim.auditing.inputs import Advance, InputFile
-from housesim.auditing.logs.versions import columns_of
+from housesim.auditing.logs.games import GameChooser, LoggedGame, logged_games
 from housesim.auditing.rule_book import RuleBook
 from housesim.core.words import closest, counted, listed, quoted
 from housesim.records.count_sheet import COUNT_SHEET, CountRow, CountSheetReader, without_totals_of_other_sheets
@@ -28,35 +28,34 @@ from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetReader, SheetSummary
 from housesim.records.sheets.rows import NoHeaderError
 from housesim.records.sheets.sources import Sheet, sheets_of
-from housesim.records.table_logs.log import TableLog
 from housesim.records.table_logs.reader import TableLogReader
 from housesim.records.text import UnreadableError
 
-_NEEDS_RULES = "is a table log, which needs the rules of its game; add --rules CONFIG, as in --rules massachusetts"
 _MAX_COLUMNS = 30
 
 
 class SheetFiles:
-    """Reads files of rows and columns, on construction, into one table log (`log`) and one list of count rows.
+    """Reads files of rows and columns, on construction, into the logs of `games` and one list of count rows.
 
     A file or row that cannot be read is kept for `findings`, and raises no error.
     """
 
     def __init__(
-        self, files: Sequence[InputFile], options: ReadingOptions, rules: RuleBook | None, advance: Advance
+        self, files: Sequence[InputFile], options: ReadingOptions, rules: Sequence[RuleBook], advance: Advance
     ) -> None:
-        self.log = TableLog()
+        self.games = logged_games(rules)
         self.counts: list[CountRow] = []
         self.summaries: list[SheetSummary] = []
         self.notes: list[str] = []
         self._skipped: list[str] = []
         self._failures: list[Finding] = []
-        self._options, self._has_rules, self._columns = options, rules is not None, columns_of(rules)
+        self._options = options
         self._counted_tables = NameIndex()
-        self._finder = HeaderFinder((self._columns.layout, COUNT_SHEET), options.columns)
+        self._finder = HeaderFinder((*(game.columns.layout for game in self.games), COUNT_SHEET), options.columns)
         for file in files:
             self._read_file(file, advance)
-        self.log.close()
+        for game in self.games:
+            game.log.close()
         self.counts = without_totals_of_other_sheets(self.counts)
 
     def findings(self) -> list[pl.DataFrame]:
@@ -104,11 +103,11 @@ class SheetFiles:
     def _read_sheet(self, file: InputFile, sheet: Sheet) -> list[UnreadableError]:
         """Read one sheet and return its errors. The rows before an error are kept."""
         readers: dict[Layout, SheetReader] = {}
-        errors = []
+        errors, chooser = [], GameChooser(self.games, self._finder, f"{file.name} {sheet.name or ''}")
         try:
-            for rows in sheet.parts:
+            for game, rows in chooser.by_game(sheet.parts):
                 if (layout := rows.header.layout) not in readers:
-                    readers[layout] = self._reader(layout, SheetSummary(file.label, sheet.name, layout.name), sheet)
+                    readers[layout] = self._reader(game, SheetSummary(file.label, sheet.name, layout.name), sheet)
                 readers[layout].add(rows)
         except UnreadableError as error:
             errors.append(error)
@@ -122,12 +121,10 @@ class SheetFiles:
                 self._note_unchecked_totals(reader.summary)
         return errors
 
-    def _reader(self, layout: Layout, summary: SheetSummary, sheet: Sheet) -> SheetReader:
-        if layout is COUNT_SHEET:
+    def _reader(self, game: LoggedGame | None, summary: SheetSummary, sheet: Sheet) -> SheetReader:
+        if game is None:
             return CountSheetReader(self.counts, self._counted_tables, summary, self._options, sheet.is_typed)
-        if not self._has_rules:
-            raise UnreadableError(_NEEDS_RULES)
-        return TableLogReader(self.log, self._columns, summary, self._options, sheet.is_typed)
+        return TableLogReader(game.log, game.columns, summary, self._options, sheet.is_typed)
 
     def _fail(self, file: InputFile, sheet: str | None, error: UnreadableError) -> None:
         message = f"sheet {sheet}: {error}" if sheet else str(error)

@@ -13,10 +13,12 @@ from housesim.config.changes import table_key
 
 
 class HandTable(NamedTuple):
-    """A table at which hands were recorded. The pit and the poker room may each have a table of the same name."""
+    """A table at which hands were recorded. Each game may have a table of the same name."""
 
     key: str
     is_poker: bool
+    game: str
+    """The key of its house game. Empty for poker."""
 
 
 @dataclass
@@ -56,16 +58,15 @@ class WinByShift:
         """The tables at which some hand has no time."""
         self.has_only_dates = False
         self.rejected = 0
-        self.log_game = ""
 
-    def table(self, name: str | None, is_poker: bool = False) -> HandTable:
-        """The key for the table of this name. The first spelling seen is kept in `names`."""
-        self.names.setdefault(table := HandTable(table_key(name or ""), is_poker), name)
+    def table(self, name: str | None, game: str = "") -> HandTable:
+        """The key for the table of this name, at a house `game` or else at poker. `names` keeps its first spelling."""
+        self.names.setdefault(table := HandTable(table_key(name or ""), not game, game), name)
         return table
 
     def add_poker_hand(self, currency: str, name: str | None, at: datetime | date | None, taken: ShiftWin) -> None:
         """Add one poker hand's rake and fees to its shift. `at` is casino time; a date alone is a gaming day."""
-        table = self.table(name, is_poker=True)
+        table = self.table(name)
         if at is None or at.year <= date.min.year:
             self.untimed.add(table)
         elif isinstance(at, datetime):

@@ -7,7 +7,6 @@ from fractions import Fraction
 from housesim.banked.distribution import totals_by
 from housesim.banked.exact import TableMath
 from housesim.banked.simulation import Run
-from housesim.banked.strategy import same_path
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import net_of
 from housesim.engine.runner import batch_ends
@@ -110,8 +109,8 @@ class FoldRuleCost:
         stays, bets, names = self._stays, self._stays.seat_bets[seat], self._stays.names
         if stays.fold_path is None:
             return []
-        counts = zip(stays.outcomes, stays.deals_by_outcome_for(same_path(stays.solver, stays.fold_path)), strict=True)
-        folds = sorted((each for each in counts if each[1]), key=lambda each: names.place(self.bet.name, each[0]))
+        counts = totals_by((stays.outcomes[each] for each in stays.outcome_if_folded), stays.deals_by_outcome(seat))
+        folds = sorted(counts.items(), key=lambda each: names.place(self.bet.name, each[0]))
         kinds = [
             (
                 names.payout_row(self.bet.spot, fold),

@@ -32,6 +32,18 @@ class Result(StrEnum):
     LOSE = "lose"
 
 
+class Ties(StrEnum):
+    """What becomes of the game's own bets when the hands are equal."""
+
+    PUSH = "push"
+    PLAYER = "player"
+
+    @property
+    def result(self) -> Result:
+        """What a tie counts as."""
+        return Result.WIN if self is Ties.PLAYER else Result.TIE
+
+
 RESULT_WORDS = {Result.WIN: "beats the dealer", Result.TIE: "ties the dealer", Result.LOSE: "loses to the dealer"}
 
 
@@ -75,7 +87,7 @@ NAMED_VALUES = {
 
 def hand_positions(groups: Mapping[str, int], side: str) -> tuple[Position, ...]:
     """The cards from which the player or the dealer makes a hand, given how many cards each group has."""
-    return tuple((group, index) for group in (side, BOARD) for index in range(groups.get(group, 0)))
+    return tuple((group, index) for group in (side, BOARD) if side in groups for index in range(groups.get(group, 0)))
 
 
 def is_within(number: Any, ranges: Ranges) -> Any:

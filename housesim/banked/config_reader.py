@@ -5,12 +5,14 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any
 
+from housesim.banked.conditions import BOARD
 from housesim.banked.definition import Action, Bet, Definition, Line, PayKind
 from housesim.banked.definition_reader import read_examples, with_side_bets
 from housesim.banked.rules import MeterRules, NamedStrategy, Rules, Seat
 from housesim.banked.settings import HouseSettings, rules_of, seats_of, settings_model
-from housesim.banked.solvers.two_hands import refusal
+from housesim.banked.solvers.shapes import refusal
 from housesim.banked.table import HouseTable
+from housesim.cards.rankings import Hand
 from housesim.config.keys import Keys
 from housesim.config.lookup import BundledKind
 from housesim.config.nodes import KeyPath
@@ -20,14 +22,12 @@ from housesim.core.errors import Problem
 from housesim.core.money import Currency
 from housesim.core.words import listed, quoted, squash
 
-_SHAPES = "a player's and a dealer's hand of up to three cards each, with one decision"
-
 
 def open_table(tree: ConfigTree, game: Definition, table_type: type[HouseTable] = HouseTable) -> HouseTable:
     """The table that a config describes. Raises one InputError with every mistake in it."""
     assert isinstance(tree.root.value, dict)
     if reason := refusal(game):
-        tree.add_error(("game",), f"game: housesim has no solver for {game.name}, since {reason}; it solves {_SHAPES}")
+        tree.add_error(("game",), f"game: housesim has no solver for {game.name}, since {reason}")
         tree.problems.raise_any()
     currency = currency_of(tree)
     nodes = {key: tree.root.value.pop(squash(key), None) for key in ("side_bets", "examples")}
@@ -73,10 +73,14 @@ def _check(settings: Any, rules: Rules, tree: ConfigTree) -> None:
     for index, seat in enumerate(seats_of(settings)):
         _check_bets(seat, ("seats", index, "bets"), rules, tree)
         _check_strategy(seat, index, rules, tree)
-    for bet in rules.bets:
+    for bet in (each for each in rules.bets if each is rules.sharing_paytable(each)[0]):
         if (paytable := dict(settings.paytables).get(bet.paytable)) is not None:
             _check_paytable(bet, paytable, tree)
             tree.warnings += _overridden_pays(bet, rules.definition)
+        elif bet in rules.main_bets and not bet.is_custom and bet.paytable:
+            if tree.is_valid("paytables", bet.paytable):
+                unpaid = f"the {bet.label} has no paytable, so no hand is paid odds on it"
+                tree.warn(("paytables",), f"paytables: {unpaid}; {_add_a_paytable(bet, rules)}")
         elif bet.is_offered:
             skipped = "has no pays, here or in a paytable, so it is skipped; add them, or 'optional: true'"
             tree.warnings += [_line_warning(bet, line, skipped) for line in _lines_that_win_nothing(bet)]
@@ -138,21 +142,42 @@ def _check_bets(seat: Seat, path: KeyPath, rules: Rules, tree: ConfigTree) -> No
         tree.add_error(path, f"this seat bets nothing; add 'bets: {{{base_bet}: 10}}', or remove the seat")
     for bet in (each for each in rules.side_bets if each.name in seat.bets and not each.is_offered):
         if tree.is_valid("paytables", str(bet.paytable)):
-            bundled = (name for name in BundledKind.PAYTABLES.files() if squash(name).startswith(squash(bet.name)))
-            example = next(bundled, None) or f"{{{bet.paytable_lines[0].key}: 10}}"
-            advice = f"add one, as in 'paytables: {{{bet.paytable}: {example}}}'"
-            tree.add_error((*path, bet.name), f"{bet.name}: is bet but has no paytable; {advice}")
+            tree.add_error((*path, bet.name), f"{bet.name}: is bet but has no paytable; {_add_a_paytable(bet, rules)}")
     for name, fault, allowed in rules.broken_limits(seat.bets):
         if tree.is_valid(*path, base_bet) and tree.is_valid("rules", "limits", name):
             rule = ("rules",) if allowed is None else ("rules", "limits", name)
             tree.add_conflict([(*path, name), rule], f"{name}: {fault}; change the bet or the rule")
 
 
+def _add_a_paytable(bet: Bet, rules: Rules) -> str:
+    """The advice for a bet that lacks a paytable. Bundled ones are named after their bet, or after their game too."""
+    starts = (squash(bet.name), squash(f"{rules.definition.key} {bet.paytable}"))
+    bundled = (name for name in BundledKind.PAYTABLES.files() if squash(name).startswith(starts[not bet.is_side_bet :]))
+    example = next(bundled, None) or f"{{{bet.paytable_lines[0].key}: 10}}"
+    return f"add one, as in 'paytables: {{{bet.paytable}: {example}}}'"
+
+
 def _check_strategy(seat: Seat, index: int, rules: Rules, tree: ConfigTree) -> None:
     if seat.mistaken_folds and not rules.paths_with(Action.FOLD):
         tree.add_error(("seats", index, "mistaken_folds"), "mistaken_folds: this game has no fold; remove it")
-    if seat.strategy is NamedStrategy.HOLE_CARD and rules.definition.seen_card:
-        tree.add_error(("seats", index, "strategy"), "strategy: every seat sees a dealer's card here; write optimal")
+    if reason := _why_not(seat.strategy, rules.definition):
+        tree.add_error(("seats", index, "strategy"), f"strategy: {reason}; write optimal")
+
+
+def _why_not(strategy: NamedStrategy | Hand, definition: Definition) -> str | None:
+    """Why a game cannot be played by a strategy, if it cannot."""
+    if strategy in (NamedStrategy.HOLE_CARD, NamedStrategy.MIMIC_DEALER) and not definition.has_dealer:
+        return "this game has no dealer's hand"
+    if strategy is NamedStrategy.HOLE_CARD and definition.seen_card:
+        return "every seat sees a dealer's card here"
+    if strategy is NamedStrategy.HOLE_CARD and BOARD in definition.cards:
+        return "housesim has no solver for a dealer's card that is seen in a game with a board"
+    if strategy is NamedStrategy.IGNORE_UP_CARD and not definition.seen_card:
+        return "no card of the dealer's is face up here"
+    tested = (each.positions for decision in definition.decisions for each in decision.conditions)
+    if strategy is NamedStrategy.IGNORE_UP_CARD and any(definition.seen_card in each for each in tested):
+        return "the dealer's card decides which choices are allowed here"
+    return None
 
 
 def _check_paytable(bet: Bet, paytable: Any, tree: ConfigTree) -> None:

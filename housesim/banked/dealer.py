@@ -8,10 +8,10 @@ import numpy as np
 
 from housesim.banked import kernel
 from housesim.banked.cap import winnings_under_cap
-from housesim.banked.conditions import DEALER
 from housesim.banked.given_hand import SettledHand
 from housesim.banked.progressive import MeterReadings
 from housesim.banked.settlement import Outcome, SettlementContext, situation_of
+from housesim.banked.solvers.solver import DealtCards
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Adjustment, PayoutAdjustments, exact_sum
 from housesim.cards.dealing import CARDS_PER_STREAM, deal
@@ -81,10 +81,6 @@ class SimulatedTable:
         return ChunkDealer(self, seed, chunk)
 
     @cached_property
-    def _paths(self) -> list[Numbers]:
-        return [self.table.strategy(seat).by_hand(self.table.solver) for seat in self.table.seats]
-
-    @cached_property
     def _key_hash_table(self) -> Numbers:
         keys = self.table.solver.all_keys
         slots = np.full(1 << (8 * len(keys)).bit_length(), kernel.NOT_DEALT, np.int32)
@@ -97,16 +93,15 @@ class SimulatedTable:
             return self.fast_play(cards)
         table, solver = self.table, self.table.solver
         outcomes = np.empty((len(table.seats), cards.shape[1]), np.uint16)
-        dealers = solver.strengths_of_dealer(cards, self.rows[0])
-        seen = cards[self.rows[0][solver.spec.seen or (DEALER, 0)]]
+        dealers = solver.dealer_strengths_in(DealtCards(cards, self.rows[0]))
         for seat, rows in enumerate(self.rows):
-            hands, keys = solver.read_deals(cards, rows, dealers)
+            keys, paths = solver.play(table.strategy(seat), DealtCards(cards, rows), dealers)
             situations, count = kernel.index_keys(
                 keys, _NO_CARD_SETS, 0, self._key_hash_table, solver.all_keys, len(solver.all_keys)
             )
             if count < 0:
                 raise AssertionError("a hand was dealt that the exact count holds to be impossible")
-            kernel.play_hands(situations, hands, seen, self._paths[seat], table.outcome_by_path, outcomes[seat])
+            kernel.find_outcomes(situations, paths, table.outcome_by_path, outcomes[seat])
         return outcomes
 
 

@@ -21,13 +21,16 @@ from housesim.banked.conditions import (
     Position,
     Result,
     Showdown,
+    Ties,
     hand_positions,
 )
 from housesim.banked.wagers import Spot, Stakes, Wager
+from housesim.cards.deck import DECK_SIZE
 from housesim.cards.rankings import Hand, Ranking
 from housesim.config.nodes import Node
 
 ENVY = Spot("envy", "Envy prize", takes_stake=False, is_capped=False)
+ANY_OTHER_HAND = "Any other hand"
 
 
 class PayKind(Enum):
@@ -68,6 +71,11 @@ class Line:
         return self.label[0].lower() + self.label[1:] if self.label[1:2].islower() else self.label
 
     @property
+    def is_named(self) -> bool:
+        """Whether its label is a name of its own, and not its conditions in words."""
+        return self.label.lower() != (self.conditions_in_words or ANY_OTHER_HAND).lower()
+
+    @property
     def meter_share(self) -> Fraction:
         """The share of the progressive's meter that the line pays, or zero."""
         return self.pays.value if self.pays and self.pays.kind is PayKind.METER else Fraction(0)
@@ -91,6 +99,7 @@ class LineMatcher:
     name: str
     lines: tuple[Conditions, ...]
     is_paying: tuple[bool, ...]
+    is_side_bet: bool
 
     @cached_property
     def positions(self) -> frozenset[Position]:
@@ -208,7 +217,18 @@ class Bet:
             self.name,
             tuple(self._with_tie_rule(line.conditions) for line in self.lines),
             tuple(line.pays is not None for line in self.lines),
+            self.is_side_bet,
         )
+
+    @property
+    def lines_in_force(self) -> list[tuple[int, Line]]:
+        """The lines that have a pay, with their indexes, but for any that only a tie could meet where ties are wins."""
+        pairs = enumerate(zip(self.lines, self.matcher.lines, strict=True))
+        return [
+            (index, line)
+            for index, (line, ruled) in pairs
+            if line.pays and (ruled.showdowns or not line.conditions.showdowns)
+        ]
 
     def with_pays(self, pays: Mapping[str, Pay | None]) -> "Bet":
         """This bet with other pays for some lines, by their keys."""
@@ -253,13 +273,35 @@ class Decision:
     sees: tuple[Position, ...]
     choices: tuple[Choice, ...]
 
+    @property
+    def conditions(self) -> tuple[Conditions, ...]:
+        """For each choice, what the cards must show for it to be allowed."""
+        return tuple(choice.when or Conditions() for choice in self.choices)
+
 
 @dataclass(frozen=True)
 class DecisionPath:
-    """One way through a game's decisions, and what is then at stake on each of its bets, in opening bets."""
+    """One way through a game's decisions, or through the first few of them."""
 
-    choices: tuple[Choice, ...]
-    stakes: tuple[tuple[str, int], ...]
+    opening_bets: tuple[str, ...]
+    choices: tuple[Choice, ...] = ()
+
+    @cached_property
+    def stakes(self) -> tuple[tuple[str, int], ...]:
+        """What is at stake on each bet at the end of the path, in opening bets. A bet that was withdrawn has zero."""
+        stakes = dict.fromkeys(self.opening_bets, 1)
+        for choice in self.choices:
+            if choice.bet:
+                stakes[choice.bet] = stakes.get(choice.bet, 0) + choice.times if choice.times else 0
+        return tuple(stakes.items())
+
+    def then(self, choice: Choice) -> "DecisionPath":
+        """The path with one more choice."""
+        return DecisionPath(self.opening_bets, (*self.choices, choice))
+
+    def after(self, decisions: int) -> "DecisionPath":
+        """The path as it stood after so many decisions."""
+        return DecisionPath(self.opening_bets, self.choices[:decisions])
 
     @cached_property
     def action(self) -> Action:
@@ -316,6 +358,15 @@ class Definition:
     """The definition as its YAML gave it, to store in a report."""
     is_custom: bool = False
     """Whether it is a user's own, and not one that is bundled."""
+    ties: Ties = Ties.PUSH
+    """The rule on ties, unless a config sets another."""
+    deck_size: int = DECK_SIZE
+    """A solver for larger games can be given only the lowest ranks, so that brute force can check it."""
+
+    @property
+    def has_dealer(self) -> bool:
+        """Whether the dealer has a hand, which the player's must beat."""
+        return DEALER in self.cards
 
     @property
     def base_bet(self) -> str:
@@ -323,7 +374,7 @@ class Definition:
         return self.opening_bets[0]
 
     def hand_of(self, side: str) -> tuple[Position, ...]:
-        """The cards from which the player or the dealer makes a hand."""
+        """The cards from which the player or the dealer makes a hand. A dealer who is dealt none has no hand."""
         return hand_positions(self.cards, side)
 
     @cached_property
@@ -343,6 +394,16 @@ class Definition:
         taken = (Counter(group for group, _ in cards) for cards in sets)
         return {group for counts in taken for group, count in counts.items() if count < self.groups[group]}
 
+    def sizes_recorded(self, group: str) -> tuple[int, ...]:
+        """How many of a group's cards a record may give: all of them, or those seen at a decision that ended the hand.
+
+        A bet may need only the first few of the extra cards.
+        """
+        size = self.groups[group]
+        seen = ([index for name, index in each.sees if name == group] for each in self.decisions)
+        firsts = (len(each) for each in seen if each and each[-1] < len(each) and group != PLAYER)
+        return tuple(range(1, size + 1)) if group == EXTRA else tuple(sorted({*firsts, size}))
+
     @property
     def seen_card(self) -> Position | None:
         """The dealer's card that every player sees before deciding, if there is one."""
@@ -356,8 +417,8 @@ class Definition:
     @cached_property
     def paths(self) -> tuple[DecisionPath, ...]:
         """Every path through the decisions. Those that leave the most money on the table come first, and folds last."""
-        start = DecisionPath((), tuple((name, 1) for name in self.opening_bets))
-        return tuple(sorted(self._paths_from(start), key=lambda path: (path.action is Action.FOLD, -path.total)))
+        paths = self._paths_from(DecisionPath(self.opening_bets))
+        return tuple(sorted(paths, key=lambda path: (path.action is Action.FOLD, -path.total)))
 
     @cached_property
     def wagers(self) -> tuple[Wager, ...]:
@@ -380,7 +441,4 @@ class Definition:
             yield path
             return
         for choice in self.decisions[len(path.choices)].choices:
-            stakes = dict(path.stakes)
-            if choice.bet:
-                stakes[choice.bet] = stakes.get(choice.bet, 0) + choice.times if choice.times else 0
-            yield from self._paths_from(DecisionPath((*path.choices, choice), tuple(stakes.items())))
+            yield from self._paths_from(path.then(choice))

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 from math import prod
 
-from housesim.banked.conditions import BOARD, DEALER, EXTRA, PLAYER, Position
+from housesim.banked.conditions import BOARD, DEALER, PLAYER, Position, Ties
 from housesim.banked.definition import ENVY, Action, Bet, Choice, Decision, Definition, Example, Pay
 from housesim.banked.line_reader import (
+    MAX_LINES,
     Scope,
     parse_key,
     parse_pay,
@@ -34,6 +35,7 @@ MAX_EXAMPLES = 200
 
 _MAX_SEATS = 9
 _MAX_TIMES = 20
+_MAX_CHOICES = MAX_LINES
 _MAX_PATHS = 500
 _USUAL_SEATS = 6
 # A bet's name is also a column of a log, an account in the ledger and a wager in JSON.
@@ -85,7 +87,10 @@ def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> D
         (),
         {"version": DEFINITION_VERSION} | {each.key: each.as_written() for each in keys.children("version")},
         is_custom,
+        keys.read("ties", partial(choose_member, choices=Ties)) or Ties.PUSH,
     )
+    for node in filter(None, map(keys.child, ("dealer_qualifies", "ties"))) if DEALER not in groups else ():
+        keys.add_error(node, "this game has no dealer's hand; remove it")
     examples = keys.groups("examples")
     keys.reject_blank_keys("name", "decisions", "bonuses", "side_bets", "examples")
     keys.reject_unknown_keys()
@@ -153,7 +158,7 @@ def _each_bet(group: Keys | None) -> Iterator[Keys]:
 
 
 def _check_bets(keys: Keys, definition: Definition) -> None:
-    taken, paytables = {*_RESERVED, squash(definition.main_wager_name)}, set()
+    taken, paytables = {*_RESERVED, squash(definition.main_wager_name)}, dict[str | None, Bet]()
     taken -= {
         squash(bet.name) for bet in definition.bets if bet.name == definition.main_wager_name == definition.base_bet
     }
@@ -163,8 +168,9 @@ def _check_bets(keys: Keys, definition: Definition) -> None:
         node = next((each for each in candidates if squash(each.key) == squash(bet.name)), keys.node)
         if squash(bet.name) in taken or bet.name.endswith("_paid"):
             keys.add_error(node, "this name is already that of a bet, or of a column of a log; choose another")
-        elif bet.paytable and bet.paytable in paytables:
-            keys.add_error(node, f"another bet has the paytable {bet.paytable}; give each its own")
+        elif bet.paytable and not _may_share_a_paytable(bet, paytables.setdefault(bet.paytable, bet)):
+            advice = "give each its own, since only the game's own bets may share one, and they need the same lines"
+            keys.add_error(node, f"another bet has the paytable {bet.paytable}; {advice}")
         elif number == MAX_BETS:
             keys.add_error(node, f"is one bet too many; a game has at most {MAX_BETS}, with those that it comes with")
         elif (bet.extra_cards or not number) and dealt + bet.extra_cards > DECK_SIZE:
@@ -172,7 +178,11 @@ def _check_bets(keys: Keys, definition: Definition) -> None:
             where = node.child("extra_cards") or keys.node.child("cards") or node
             keys.add_error(where, f"{needed}, and the deck has {DECK_SIZE}; deal fewer")
         taken.add(squash(bet.name))
-        paytables.add(bet.paytable)
+
+
+def _may_share_a_paytable(bet: Bet, first: Bet) -> bool:
+    are_main_bets = not any(each.is_side_bet or each.figured_on for each in (bet, first))
+    return bet is first or (are_main_bets and bet.lines == first.lines)
 
 
 def _read_decision(keys: Keys, scope: Scope, names: Mapping[str, str]) -> Decision:
@@ -182,6 +192,8 @@ def _read_decision(keys: Keys, scope: Scope, names: Mapping[str, str]) -> Decisi
     choices = [each for node in nodes for each in _read_choices(Keys(node, keys.problems), scope, names, sees)]
     if choices and all(choice.when for choice in choices):
         keys.add_error(keys.node, "every choice here has a 'when', so some hands would have none; add fold or check")
+    if len(choices := list(dict.fromkeys(choices))) > _MAX_CHOICES:
+        keys.add_error(keys.node, f"this decision has {len(choices)} choices, and the limit is {_MAX_CHOICES}")
     return Decision(sees, tuple(choices))
 
 
@@ -240,8 +252,8 @@ def read_examples(items: Sequence[Keys], definition: Definition, currency: Curre
 def _read_example(keys: Keys, definition: Definition, currency: Currency) -> Example:
     deal = {
         group: cards
-        for group, size in definition.groups.items()
-        if (cards := keys.read(group, partial(parse_group, group=group, size=size)))
+        for group in definition.groups
+        if (cards := keys.read(group, partial(parse_group, sizes=definition.sizes_recorded(group))))
     }
     if twice := repeated_cards(deal):
         keys.add_error(keys.node, f"this example deals {twice} twice; check the cards")
@@ -269,10 +281,10 @@ def _parse_net(text: str, currency: Currency) -> int:
     return -currency.parse(digits[1:]) if digits.startswith(("-", "\u2212")) else currency.parse(digits)
 
 
-def parse_group(text: str, group: str, size: int) -> tuple[int, ...]:
-    """Read the cards of one group. A bet may need only the first few of the extra cards."""
-    cards = parse_cards(text)
-    if not (len(cards) == size or (group == EXTRA and 0 < len(cards) < size)):
+def parse_group(text: str, sizes: Sequence[int]) -> tuple[int, ...]:
+    """Read the cards of one group, which may be any of so many."""
+    cards, size = parse_cards(text), sizes[-1]
+    if len(cards) not in sizes:
         example = format_cards(parse_cards("5s 5h Kc 9d 2c Ah 7d Js 3h Tc")[:size])
         raise ValueError(f"{quoted(text)} is not {cards_in_words(size)}; write them in quotes, as in '{example}'")
     if len(set(cards)) < len(cards):

@@ -15,7 +15,7 @@ from housesim.banked.cap_effect import CapEffect
 from housesim.banked.definition import Action, Bet, Line
 from housesim.banked.distribution import Distribution, totals_by
 from housesim.banked.progressive import HouseCost
-from housesim.banked.solvers.two_hands import SIDE_BET_SAMPLE
+from housesim.banked.solvers.solver import SIDE_BET_SAMPLE
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager, net_of
 
@@ -113,6 +113,16 @@ class WagerMath:
         return self.house_win / self.stakes.mean
 
     @property
+    def mean_bet(self) -> Fraction:
+        """All that is staked on the wager in a hand, on average, per unit of its first bet."""
+        return self.stakes.mean / self.first_bet
+
+    @property
+    def variance(self) -> Fraction:
+        """The square of `standard_deviation`, which unlike it is a fraction."""
+        return self.results.variance / self.first_bet**2
+
+    @property
     def standard_deviation(self) -> float:
         """The standard deviation of the player's net, per unit of the wager's first bet."""
         return self.results.deviation / self.first_bet
@@ -154,6 +164,17 @@ class SeatMath:
         )
         self.play_rate = (1 - sum(folds, Fraction()) / table.deals) * bool(self.endings)
         """How often the seat plays on to the showdown."""
+        by_path = totals_by((each.path for each in table.outcomes), self.counts)
+        self.choices = [
+            {
+                choice: sum(
+                    (count for path, count in by_path.items() if path.choices[number:][:1] == (choice,)), Fraction()
+                )
+                for choice in decision.choices
+            }
+            for number, decision in enumerate(table.definition.decisions if table.decides(seat) else ())
+        ]
+        """For each decision, in how many deals the seat takes each choice."""
 
     @property
     def house_win(self) -> Fraction:
@@ -229,8 +250,8 @@ class TableMath:
         """The lines of the bets that were counted that have a pay, and that no deal is paid on."""
         table, found = self.table, []
         for index, bet in enumerate(table.rules.bets):
-            paid = {match.paid for each in table.outcomes if (match := each.situation.matches[index])}
-            found += [(bet, line) for number, line in enumerate(bet.lines) if paid and line.pays and number not in paid]
+            paid = {match.paid for each in table.possible_outcomes if (match := each.situation.matches[index])}
+            found += [(bet, line) for number, line in bet.lines_in_force if paid and number not in paid]
         return found
 
     @cached_property

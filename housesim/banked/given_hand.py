@@ -44,7 +44,7 @@ def settle_given_hand(rules: Rules, cards: Mapping[str, str], bets: Mapping[str,
     placed = _read_bets(rules, bets, chosen, problems)
     if chosen and PLAYER in deal:
         situation = situation_of(rules, deal, placed)
-        problems.add(*_lacking_cards(rules, situation, chosen, placed, cards))
+        problems.add(*_lacking_cards(rules, situation, chosen, placed, cards, deal))
     problems.raise_any()
     assert chosen is not None
     broken = [*rules.broken_limits(placed), *rules.broken_stakes(placed, chosen, situation.disallowed_paths)]
@@ -69,7 +69,7 @@ def _read_cards(rules: Rules, cards: Mapping[str, str], problems: Problems) -> D
     for group, text in cards.items():
         if group not in groups:
             problems.add(Problem(f"{group}: this game has no such cards; leave it out"))
-        elif read := problems.parse(group, partial(parse_group, group=group, size=groups[group]), text):
+        elif read := problems.parse(group, partial(parse_group, sizes=rules.definition.sizes_recorded(group)), text):
             deal[group] = read
     for pair in combinations(deal, 2):
         if twice := set(deal[pair[0]]) & set(deal[pair[1]]):
@@ -110,15 +110,20 @@ def _check_stakes(rules: Rules, amounts: Stakes, action: Action) -> None:
     fitting = [each for each in stakes if all(each.get(bet.name, 0) == amounts[bet.name] for bet in given)]
     if not fitting:
         bet = rules.bet(next(rules.broken_stakes(rules.with_stakes(amounts, action), action)).bet)
-        fault = f"{rules.stake_in_words(bet)}, and is placed only on a played hand"
+        is_ever_placed = any(bet.name in path.bets(1) for path in rules.paths_with(action))
+        fault = rules.stake_in_words(bet) + ", and is placed only on a played hand" * (
+            not is_ever_placed or not opening
+        )
         raise InputError(f"bet {bet.name}: {fault}; leave it out or correct it")
+    left_out = set(rules.definition.bets_set_by_decisions) - amounts.keys()
+    fitting = [each for each in fitting if not left_out & each.keys()] or fitting
     if any(each != fitting[0] for each in fitting):
         bet = next(each for each in rules.main_bets if len({stake.get(each.name) for stake in fitting}) > 1)
-        raise InputError(f"bet {bet.name}: {rules.stake_in_words(bet)}; give its amount, or 0 if it was not placed")
+        raise InputError(f"bet {bet.name}: {rules.stake_in_words(bet)}; give its amount, or the action fold")
 
 
 def _lacking_cards(
-    rules: Rules, situation: Situation, action: Action, bets: Stakes, given: Mapping[str, str]
+    rules: Rules, situation: Situation, action: Action, bets: Stakes, given: Mapping[str, str], deal: Deal
 ) -> Iterator[Problem]:
     main = {name: units for name, units in bets.items() if not rules.bet(name).is_side_bet}
     for some in (main, *({rules.base_bet.name: 0, **main, name: bets[name]} for name in bets.keys() - main)):
@@ -129,8 +134,9 @@ def _lacking_cards(
                 raise
             group, size = str(error.missing_group), rules.definition.groups[str(error.missing_group)]
             needs = f"the {error.bet.label} turns on" if error.bet.is_side_bet else "a played hand needs"
-            if group not in given or error.bet.extra_cards:
-                size = error.bet.extra_cards if group not in rules.definition.cards else size
+            size = error.bet.extra_cards if group not in rules.definition.cards else size
+            if group not in given or group in deal:
+                example = format_cards(_EXAMPLE_CARDS[:size])
                 yield Problem(
-                    f"{group}: {needs} {cards_of(group)}; give them, as in '{format_cards(_EXAMPLE_CARDS[:size])}'"
+                    f"{group}: {needs} {cards_of(group)}; give {'all of ' * (group in deal)}them, as in '{example}'"
                 )

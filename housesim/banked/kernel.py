@@ -138,13 +138,12 @@ def count_by_row(numbers: Indexes, rows: Indexes, counts: NDArray[np.int64]) -> 
 
 
 @jit
-def play_hands(
-    situations: Indexes, hands: Indexes, seen: Cards, paths: Cards, by_path: NDArray[np.uint16], outcomes: NDArray[Any]
+def find_outcomes(
+    situations: Indexes, paths: NDArray[Any], by_path: NDArray[np.uint16], outcomes: NDArray[Any]
 ) -> None:
-    """Fill `outcomes` from `by_path[situation, path]`. `paths[hand, card]` has one column if no card is seen."""
-    sees = paths.shape[1] > 1
+    """Fill `outcomes` from `by_path[situation, path]`."""
     for deal in range(len(outcomes)):
-        outcomes[deal] = by_path[situations[deal], paths[hands[deal], seen[deal] * sees]]
+        outcomes[deal] = by_path[situations[deal], paths[deal]]
 
 
 @jit

@@ -23,7 +23,7 @@ from housesim.banked.conditions import (
     Values,
     hand_positions,
 )
-from housesim.banked.definition import Bet, Line, Pay, PayKind
+from housesim.banked.definition import ANY_OTHER_HAND, Bet, Line, Pay, PayKind
 from housesim.banked.wagers import Spot
 from housesim.cards.deck import DECK_SIZE, RANKS, SUIT_NAMES, SUITS, format_ranks, parse_ranks
 from housesim.cards.packed import MAX_CARDS
@@ -186,7 +186,7 @@ def _read_line(keys: Keys, scope: Scope) -> Line:
         key = keys.read("name", parse_key)
     elif not key and (hand := keys.child("hand")) and isinstance(hand.value, str) and conditions.tests:
         key = min(conditions.tests[0].categories, key=lambda category: category.is_royal, default=None)
-    label = name or words[:1].upper() + words[1:] or "Any other hand"
+    label = name or words[:1].upper() + words[1:] or ANY_OTHER_HAND
     return Line(str(key or ""), label, conditions, pays, earns_envy, is_optional, words, keys.node)
 
 

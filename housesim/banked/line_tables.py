@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from housesim.banked.conditions import SHOWDOWNS, CardTest, Conditions, Position, is_within
 from housesim.cards.deck import ACE, RANKS, SUITS
+from housesim.cards.rankings import Ranking
 from housesim.cards.sets import ALL_RANKS, SUIT_BITS, Numbers
 from housesim.cards.strengths import (
     RANKS_IN_MASK,
@@ -93,7 +94,14 @@ class Lookup:
     """Some of a deal's cards, and the tables that test them."""
 
     cards: tuple[Position, ...]
+    ranking: Ranking
     tables: CardTables
+
+    def asks_only_the_strength(self, hand: Sequence[Position], ranking: Ranking) -> bool:
+        """Whether the strength of a hand of these cards, under this ranking, tells which of the lines hold."""
+        tables = self.tables
+        is_of_hand = (set(self.cards), self.ranking) == (set(hand), ranking) and bool(tables.hand_lines)
+        return is_of_hand and not tables.suit_lines and bool((tables.by_ranks == ALL_LINES).all())
 
     @property
     def groups(self) -> set[str]:
@@ -165,7 +173,7 @@ def _lookup(tests: dict[int, CardTest]) -> Lookup:
         _suit_tables(tests, size),
         np.array(ignored_lines, np.int64) * (ALL_LINES if first.only_if_result else 0),
     )
-    return Lookup(first.cards, tables)
+    return Lookup(first.cards, ranking, tables)
 
 
 def _rank_tests(test: CardTest, counts: Numbers) -> Iterator[Any]:

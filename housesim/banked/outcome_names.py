@@ -3,11 +3,12 @@
 from functools import cached_property
 
 from housesim.banked.conditions import PLAYER, RESULT_WORDS, SHOWDOWNS, Result, Showdown
-from housesim.banked.definition import Action, Bet, Line
+from housesim.banked.definition import ANY_OTHER_HAND, Action, Bet, Line
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import Outcome
 from housesim.banked.wagers import Spot, Wager
 from housesim.cards.rankings import Category
+from housesim.core.words import counted
 
 _NOT_QUALIFIED = "dealer does not qualify"
 
@@ -39,10 +40,9 @@ class OutcomeNames:
         return is_of_hand and any(line.label == each.label for each in tests[0].categories)
 
     def ending(self, outcome: Outcome) -> str:
-        """How the game's own bets ended against the dealer."""
-        showdown = outcome.situation.showdown
-        if showdown is None:
-            return "folded"
+        """How the game's own bets ended: against the dealer, if the dealer has a hand."""
+        if (showdown := outcome.situation.showdown) is None:
+            return "folded" if outcome.path.action is Action.FOLD else "played to the end"
         if showdown.dealer_qualifies:
             return RESULT_WORDS[showdown.result]
         return f"{_NOT_QUALIFIED}, {RESULT_WORDS[showdown.result]}" if self._compares_unqualified else _NOT_QUALIFIED
@@ -62,7 +62,9 @@ class OutcomeNames:
     def payout_row(self, spot: Spot, outcome: Outcome) -> str:
         """The hand that a spot is paid on."""
         bet = self._side_bet(spot.name)
-        line = bet and self._line(bet, outcome, is_paid=False)
+        # A bet of the game's own is paid on the player's hand too, if no dealer's hand opposes it.
+        by_lines = bet or (None if self._definition.has_dealer else self._rules.bet(spot.name))
+        line = by_lines and self._line(by_lines, outcome, is_paid=False)
         if line and not self._is_category(line):
             return line.label
         is_by_hand = bet is None or any(map(self._is_category, bet.lines))
@@ -71,7 +73,9 @@ class OutcomeNames:
     def sheet_row(self, wager: Wager, outcome: Outcome) -> str:
         """The row of a wager's table of outcomes."""
         if (bet := self._side_bet(wager.name)) is None:
-            words = ", ".join(filter(None, (*self._main_lines(outcome), self._raises(outcome), self.ending(outcome))))
+            is_unopposed = outcome.path.action is Action.PLAY and not self._definition.has_dealer
+            ending = "" if is_unopposed else self.ending(outcome)
+            words = ", ".join(filter(None, (*self._main_lines(outcome), self._raises(outcome), ending)))
             return words[0].upper() + words[1:]
         if (line := self._line(bet, outcome, is_paid=True)) is None:
             return "No winning hand"
@@ -84,18 +88,35 @@ class OutcomeNames:
         rules = self._rules
         paid = (self._line(bet, outcome, is_paid=True) for bet in rules.bets if not bet.is_side_bet)
         lines = list(dict.fromkeys(line.label for line in paid if line and line.conditions.tests))
+        if not self._definition.has_dealer:
+            return lines or [
+                ANY_OTHER_HAND if any(map(self._has_line_for_any_hand, rules.main_bets)) else "No winning hand"
+            ]
         return lines or ["No bonus"] * any(bonus.is_offered for bonus in rules.bonuses)
 
+    @staticmethod
+    def _has_line_for_any_hand(bet: Bet) -> bool:
+        return any(line.pays and not line.conditions.tests for line in bet.lines)
+
     def _raises(self, outcome: Outcome) -> str:
-        """What was bet, in a game that has more than one way to play on."""
-        if len(self._rules.paths_with(Action.PLAY)) == 1 or outcome.path.action is Action.FOLD:
+        """What was bet, in a game that has more than one way to play on, or to fold."""
+        rules, path = self._rules, outcome.path
+        if len(rules.paths_with(path.action)) == 1:
             return ""
+        if path.action is Action.FOLD or self._are_bets_paid_alike:
+            return f"{counted(path.total, rules.base_bet.label)} at stake"
         raised = (
             (self._rules.bet(name).label, times)
             for name, times in outcome.path.stakes
             if name in self._definition.bets_set_by_decisions
         )
         return ", ".join(f"{label} {times}x" if times else f"{label} withdrawn" for label, times in raised) or "checked"
+
+    @cached_property
+    def _are_bets_paid_alike(self) -> bool:
+        """Whether several decisions set bets that all pay the same, so that only their total matters."""
+        first, *others = self._rules.main_bets
+        return len(self._definition.bets_set_by_decisions) > 1 and all(bet.lines == first.lines for bet in others)
 
     def place(self, name: str, outcome: Outcome) -> tuple[int, ...]:
         """A key that sorts outcomes for the rows of one wager or spot: by its lines, then from the strongest hand."""

@@ -19,6 +19,9 @@ class NamedStrategy(StrEnum):
     """The ways of playing that a config can give a seat by name."""
 
     OPTIMAL = "optimal"
+    OPTIMAL_BET_LESS = "optimal-bet-less"
+    """Optimal, but of choices with equal value it takes the one that leaves less money on the table."""
+    IGNORE_UP_CARD = "ignore-up-card"
     MIMIC_DEALER = "mimic-dealer"
     ALWAYS_PLAY = "always-play"
     HOLE_CARD = "hole-card"
@@ -84,7 +87,7 @@ class Rules:
     @classmethod
     def as_defined(cls, definition: Definition, currency: Currency) -> Self:
         """The rules that a definition has before any config changes them."""
-        return cls(definition, currency, definition.bets, definition.qualifier)
+        return cls(definition, currency, definition.bets, definition.qualifier).with_ties(definition.ties.result)
 
     @cached_property
     def bet_indexes(self) -> dict[str, int]:
@@ -134,6 +137,19 @@ class Rules:
         """The bet that has this name."""
         return self.bets[self.bet_indexes[name]]
 
+    def sharing_paytable(self, bet: Bet) -> list[Bet]:
+        """The bets that take their odds from the same paytable as this one, itself among them."""
+        return [each for each in self.bets if each.paytable == bet.paytable] if bet.paytable else [bet]
+
+    def paytable_label(self, bet: Bet) -> str:
+        """What reports call the bet, together with any that share its paytable."""
+        sharing = self.sharing_paytable(bet)
+        return (
+            self.wagers[0].label
+            if sharing[1:] and sharing == self.main_bets
+            else listed(each.label for each in sharing)
+        )
+
     def with_bets(self, *changed: Bet) -> Self:
         """The same rules, with these bets in place of those that have their names."""
         by_name = {bet.name: bet for bet in changed}
@@ -160,9 +176,10 @@ class Rules:
                 yield BrokenRule(bet.name, needs, None)
 
     def paths_with(self, action: Action) -> list[DecisionPath]:
-        """The ways through the decisions that end in this action. An abandoned hand has only its opening bets."""
+        """The ways through the decisions that end in this action. A hand may be abandoned before any decision."""
         if action is Action.ABANDON:
-            return [DecisionPath((), tuple((name, 1) for name in self.definition.opening_bets))]
+            paths = self.definition.paths
+            return list(dict.fromkeys(path.after(each) for path in paths for each in range(len(path.choices) or 1)))
         return [path for path in self.definition.paths if path.action is action]
 
     def with_stakes(self, bets: Stakes, action: Action) -> Stakes:
@@ -170,6 +187,12 @@ class Rules:
         path = self._nearest(self.paths_with(action), bets)
         stakes = path.bets(bets.get(self.base_bet.name, 0)) if path else {}
         return {**{bet.name: stakes.get(bet.name, 0) for bet in self.main_bets if bet is not self.base_bet}, **bets}
+
+    def path_of(self, bets: Stakes, action: Action) -> DecisionPath | None:
+        """The way of playing that leaves just these stakes, if only one does."""
+        own = {bet.name: bets[bet.name] for bet in self.main_bets if bets.get(bet.name)}
+        fitting = [path for path in self.paths_with(action) if own == path.bets(own.get(self.base_bet.name, 0))]
+        return fitting[0] if own and len(fitting) == 1 else None
 
     def broken_stakes(
         self, bets: Stakes, action: Action, disallowed_paths: Collection[DecisionPath] = ()
@@ -188,11 +211,14 @@ class Rules:
             ):
                 yield BrokenRule(name, f"{money(units)} is not allowed with these cards", None if units == due else due)
             elif units != due:
-                sizes = self._multiples(name)
-                size = "the same as" if sizes == [1] else f"{listed(sizes, 'or')} times"
-                yield BrokenRule(
-                    name, f"{money(units)} is not {size} the {self.base_bet.label} of {money(opening)}", due
-                )
+                yield BrokenRule(name, self._why_not_staked(name, units, opening), due)
+
+    def _why_not_staked(self, name: str, units: int, opening: int) -> str:
+        money, sizes = self.currency.format, self._multiples(name)
+        if opening and units in (times * opening for times in sizes):
+            return f"{money(units)} does not go with the hand's other bets and its action"
+        size = "the same as" if sizes == [1] else f"{listed(sizes, 'or')} times"
+        return f"{money(units)} is not {size} the {self.base_bet.label} of {money(opening)}"
 
     def stake_in_words(self, bet: Bet) -> str:
         """How much is staked on one of the game's own bets, such as `the Play always equals the Ante`."""
@@ -213,8 +239,11 @@ class Rules:
         )
 
     def _nearest(self, paths: Sequence[DecisionPath], bets: Stakes) -> DecisionPath | None:
-        def distance(path: DecisionPath) -> int:
+        """The path whose stakes are closest to `bets`. Among equals, a bet that they leave out was not placed."""
+
+        def distance(path: DecisionPath) -> tuple[int, int]:
             stakes = path.bets(bets.get(self.base_bet.name, 0))
-            return sum(abs(stakes.get(bet.name, 0) - bets[bet.name]) for bet in self.main_bets if bet.name in bets)
+            gap = sum(abs(stakes.get(bet.name, 0) - bets[bet.name]) for bet in self.main_bets if bet.name in bets)
+            return gap, sum(units for name, units in stakes.items() if name not in bets)
 
         return min(paths, key=distance, default=None)

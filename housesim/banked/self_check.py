@@ -80,10 +80,7 @@ def check_examples(rules: Rules) -> ExampleCheck:
             paid |= {(bet.name, match.paid) for bet, match in matches if match and bets.get(bet.figured_on or bet.name)}
     needing_examples = (bet for bet in rules.bets if not bet.is_side_bet or (bet.is_custom and bet.is_offered))
     lines = [
-        (bet, line)
-        for bet in needing_examples
-        for index, line in enumerate(bet.lines)
-        if line.pays and (bet.name, index) not in paid
+        (bet, line) for bet in needing_examples for index, line in bet.lines_in_force if (bet.name, index) not in paid
     ]
     return ExampleCheck(len(examples), failures, lines)
 

@@ -17,12 +17,12 @@ from pydantic import (
     model_validator,
 )
 
-from housesim.banked.conditions import PLAYER, Result
+from housesim.banked.conditions import PLAYER, Ties
 from housesim.banked.definition import Bet, Definition, Limit, Line, Pay, PayKind
 from housesim.banked.definition_reader import parse_qualifier
 from housesim.banked.line_reader import parse_pay
 from housesim.banked.rules import MeterRules, NamedStrategy, Rules, Seat
-from housesim.cards.deck import RANKS, cards_in_words, format_ranks, parse_ranks
+from housesim.cards.deck import cards_in_words, format_ranks, parse_ranks
 from housesim.cards.rankings import Category, Hand, Ranking
 from housesim.config.fields import (
     OR_NONE,
@@ -46,12 +46,7 @@ from housesim.core.words import choose_member, quoted, squash
 Fields = Mapping[str, tuple[Any, Any]]
 """The type and the default of each key."""
 
-
-class Ties(StrEnum):
-    """What becomes of the game's own bets when the hands are equal."""
-
-    PUSH = "push"
-    PLAYER = "player"
+_NAMED_WHOLE = 3
 
 
 class FoldRule(StrEnum):
@@ -141,10 +136,17 @@ def pay_in_words(bet: Bet, line: Line, currency: Currency) -> str:
     return bet.spot.odds_in_words(line.pays.value) if is_odds else format_pay(line.pays, currency)
 
 
-def qualifying_high_card(qualifier: Hand, ranking: Ranking) -> int | None:
-    """The rank that names `qualifier`, if it is the weakest hand with that high card."""
-    high = qualifier.ranks[0]
-    return high if qualifier == ranking.weakest_from(ranking.rank([high]), len(qualifier.ranks)) else None
+def leading_ranks(qualifier: Hand, ranking: Ranking) -> tuple[int, ...]:
+    """The ranks that name a qualifier: as few as have it for their weakest hand, such as Q or A-K.
+
+    A hand of three cards is named whole, unless its high card is enough.
+    """
+    size = len(qualifier.ranks)
+    shorter = (qualifier.ranks[:count] for count in range(1, size if size > _NAMED_WHOLE else 2))
+    fitting = (
+        each for each in shorter if min(each) >= 0 and qualifier == ranking.weakest_from(ranking.rank(each), size)
+    )
+    return next(fitting, qualifier.ranks)
 
 
 def settings_model(definition: Definition, currency: Currency) -> type[HouseSettings]:
@@ -196,12 +198,7 @@ def _rules(standard: Rules) -> type[Section]:
     ranking, sides, unit = standard.definition.ranking, standard.side_bets, standard.base_bet
 
     def write_qualifier(qualifier: Hand) -> str:
-        high = qualifying_high_card(qualifier, ranking)
-        return (
-            (qualifier.category.value if qualifier.is_suited else format_ranks(qualifier.ranks))
-            if high is None
-            else RANKS[high]
-        )
+        return qualifier.category.value if qualifier.is_suited else format_ranks(leading_ranks(qualifier, ranking))
 
     parse = partial(parse_qualifier, ranking=ranking, cards=len(standard.qualifier.ranks))
     qualifier = Annotated[Hand, from_text(parse), written_as(write_qualifier)]
@@ -220,9 +217,12 @@ def _rules(standard: Rules) -> type[Section]:
             _section({line.key: (Amount, 0) for bet in sides for line in bet.lines if line.earns_envy})
         ),
     }
-    fields = {
+    showdown = {
         "dealer_qualifies": (qualifier, standard.qualifier),
-        "ties": (Annotated[Ties, one_of(Ties)], Ties.PUSH),
+        "ties": (Annotated[Ties, one_of(Ties)], standard.definition.ties),
+    }
+    fields = {
+        **(showdown if standard.definition.has_dealer else {}),
         "on_fold": _with_default(_section({bet.name: fold_rule for bet in sides})),
         **{f"{bet.name}_alone": (Flag, bet.may_be_alone) for bet in sides if bet.may_be_alone is not None},
         "limits": _with_default(_section({bet.name: (_Limit, _Limit()) for bet in limited}, advice)),
@@ -230,7 +230,7 @@ def _rules(standard: Rules) -> type[Section]:
         "payout_cap": (Annotated[Amount | None, OR_NONE], None),
         "progressive": (Annotated[_section(meter) | None, OR_NONE], None),
     }
-    section: type[Section] = _section(fields)
+    section: type[Section] = _section(fields, dict.fromkeys(showdown, "this game has no dealer's hand, so remove it"))
     return section
 
 
@@ -271,6 +271,8 @@ def _paytable_advice(keys: Iterable[str]) -> dict[str, str]:
 
 def _parse_weakest_played(text: str, definition: Definition) -> Hand:
     ranking, size = definition.ranking, min(definition.ranking.size, len(definition.hand_of(PLAYER)))
+    if size > _NAMED_WHOLE:
+        return ranking.parse_bound(text)
     if len(ranks := parse_ranks(text)) != size:
         wanted = cards_in_words(size).replace("card", "rank")
         raise ValueError(f"{quoted(text)} is not {wanted}; write the weakest hand, as in Q-6-4 or 8-8-2")
@@ -292,13 +294,13 @@ def rules_of(settings: Any, definition: Definition) -> Rules:
         definition,
         settings.currency,
         tuple(_bet_at_table(bet, settings) for bet in definition.bets),
-        written.dealer_qualifies,
+        dict(written).get("dealer_qualifies", definition.qualifier),
         written.rounding.direction,
         written.rounding.to,
         written.payout_cap,
         meter and MeterRules(meter.bet, meter.seed, meter.contribution or Fraction(), meter.meter, dict(meter.envy)),
     )
-    return rules.with_ties(Result.WIN) if written.ties is Ties.PLAYER else rules
+    return rules.with_ties(dict(written).get("ties", definition.ties).result)
 
 
 def _bet_at_table(bet: Bet, settings: Any) -> Bet:

@@ -215,7 +215,7 @@ def _winnings(rules: Rules, stake: int, odds: Fraction) -> int:
 
 def _cause(bet: Bet, line: Line, showdown: Showdown | None) -> str:
     """Why a line holds: its name, unless it is one of the game's own that asks only how the showdown went."""
-    if bet.is_side_bet or line.conditions.tests or showdown is None:
+    if bet.is_side_bet or line.conditions.tests or line.is_named or showdown is None:
         return line.label_in_sentence
     if not any(each.dealer_qualifies for each in line.conditions.showdowns):
         return "the dealer does not qualify"

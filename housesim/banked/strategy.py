@@ -1,67 +1,106 @@
-"""How a seat plays each hand: by a simple rule, or as well as its bets allow.
+"""How a seat plays: what it is trying to do, its decisions as arrays, and the strategy that a solver finds.
 
-Hands that differ only by a swap of suits are played alike. They form a *suit class*, and one hand represents it.
+A hand in play is in one *state* at each decision, which is the choices made so far. A hand that has folded, or has
+taken a last choice, keeps its finished path as its state. After the last decision the states are the game's paths.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from housesim.banked.definition import Action, Definition
-from housesim.banked.solvers.two_hands import TwoHandSolver
-from housesim.cards.deck import DECK_SIZE
+from housesim.banked.definition import Action, Decision, DecisionPath
 from housesim.cards.sets import Numbers
 
 
-@dataclass(frozen=True)
-class Strategy:
-    """The decision path that a seat means to take with each hand, and how often it folds by mistake."""
+class Preference(IntEnum):
+    """Which to take among choices of equal value."""
 
-    by_info_set: Numbers
-    """An index into the definition's `paths` for each information set, which is all that the seat knows."""
+    MOST_MONEY = 0
+    LEAST_MONEY = 1
+    SMALLEST_BET = 2
+
+
+class Policy(NamedTuple):
+    """What a seat is trying to do. A simple rule gives every path the same net, so that its preferences decide."""
+
+    nets: Numbers
+    """`[situation, path]`: the seat's result, in Python integers, for each of the solver's `joint_keys`."""
+    preference: Preference
+    sees_a_card: bool
+    """Whether the seat takes account of a dealer's card."""
+    weakest_bet: int | None = None
+    """The strength from which the seat prefers the smallest bet, whatever its `preference`."""
+
+    def preferences(self, strengths: Numbers) -> NDArray[np.uint8]:
+        """The seat's preference with each of these hands."""
+        usual = np.full(len(strengths), self.preference, np.uint8)
+        if self.weakest_bet is not None:
+            usual[strengths >= self.weakest_bet] = Preference.SMALLEST_BET
+        return usual
+
+
+@dataclass(frozen=True, eq=False)
+class Strategy:
+    """A seat's choice with every hand, and how the deals end when it plays that way."""
+
+    choices: Sequence[Numbers]
+    """In the form that its solver looks them up."""
+    deals: Numbers
+    """`[situation, path]`, for each of the solver's `joint_keys` and before any mistake."""
     sees_a_card: bool = False
+    by_hand_group: Sequence[Numbers] = ()
+    """For each decision, `[hand group, rank of the dealer's card, choice]`: in proportion to the deals. See
+    `hand_groups.py`. There is one rank where no card is seen."""
     mistaken_folds: Fraction = Fraction(0)
 
-    def by_hand(self, solver: TwoHandSolver) -> Numbers:
-        """`[hand, dealer's card]`: the path that is taken. There is one column if the seat sees no card."""
-        hands = np.arange(len(solver.player))[:, None]
-        return np.asarray(
-            self.by_info_set[solver.info_sets_of(hands, np.arange(DECK_SIZE) if self.sees_a_card else None)]
-        )
+
+NO_DECISIONS = Strategy((), np.zeros((0, 0), object))
+"""For reading dealt cards into situations, without playing them."""
 
 
-def same_path(solver: TwoHandSolver, path: int) -> Strategy:
-    """Play every hand in one way."""
-    return Strategy(np.full(len(solver.suit_classes.representatives), path, np.uint8))
+class Stage(NamedTuple):
+    """One decision, in a form that kernels take. The states that still have a choice come first."""
+
+    open_states: int
+    next_state: NDArray[np.int16]
+    """`[state, choice]`. A finished path leads to itself, whatever the choice."""
+    orders: NDArray[np.uint8]
+    """`[preference, open state, place]`: the choices, most preferred first."""
 
 
-def play_from(solver: TwoHandSolver, definition: Definition, weakest: int, sees_a_card: bool) -> Strategy:
-    """Make the smallest allowed bet with a hand of the strength `weakest` or more, and otherwise bet nothing."""
-    paths, opening = definition.paths, len(definition.opening_bets)
-    info_sets = np.unique(solver.counts(sees_a_card).info_sets)
-    weak = sorted(paths, key=lambda path: (-path.total, path.action is Action.PLAY))
-    strong = sorted(
-        paths, key=lambda path: (path.action is Action.PLAY, path.total > opening, -abs(path.total - opening))
-    )
-    preferences = np.array([[order.index(path) for path in paths] for order in (weak, strong)])
-    is_strong = solver.strengths[solver.hands_of(info_sets, sees_a_card)] >= weakest
-    return _best(solver, info_sets, preferences[is_strong.astype(np.intp)], sees_a_card)
+def states_before(paths: Sequence[DecisionPath], number: int) -> list[DecisionPath]:
+    """The states in which a hand can come to the decision of this index: first the open ones, then finished paths."""
+    opened = dict.fromkeys(path.after(number) for path in paths if len(path.choices) > number)
+    return [*opened, *(path for path in paths if len(path.choices) <= number)]
 
 
-def optimal(solver: TwoHandSolver, nets: Numbers, sees_a_card: bool) -> Strategy:
-    """Take the path that returns most over all the dealer's hands. `nets[situation, path]` are Python integers."""
-    counts = solver.counts(sees_a_card)
-    gains = nets - nets.min(axis=1, keepdims=True)
-    if int(gains.max()) * solver.deals < 2**63:
-        gains = gains.astype(np.int64)
-    info_sets, starts = np.unique(counts.info_sets, return_index=True)
-    values = [np.add.reduceat(gain[counts.situations] * counts.deals, starts) for gain in gains.T]
-    return _best(solver, info_sets, np.stack(values, axis=1), sees_a_card)
+@lru_cache(maxsize=32)
+def stages_of(decisions: tuple[Decision, ...], paths: tuple[DecisionPath, ...]) -> list[Stage]:
+    """Each of a game's decisions as arrays."""
+    stages = []
+    for number, decision in enumerate(decisions):
+        before, after = states_before(paths, number), states_before(paths, number + 1)
+        opened, index = [each for each in before if each not in paths], {each: n for n, each in enumerate(after)}
+        next_states = [
+            [index[state.then(choice) if state in opened else state] for choice in decision.choices] for state in before
+        ]
+        orders = [[_preferred(state, decision, each) for state in opened] for each in Preference]
+        stages.append(Stage(len(opened), np.array(next_states, np.int16), np.array(orders, np.uint8)))
+    return stages
 
 
-def _best(solver: TwoHandSolver, info_sets: Numbers, values: Numbers, sees_a_card: bool) -> Strategy:
-    """Take the allowed path of highest value. Values are not negative; of equals the first leaves more on the table."""
-    by_info_set = np.zeros(len(solver.suit_classes.representatives) * (DECK_SIZE if sees_a_card else 1), np.uint8)
-    by_info_set[info_sets] = np.where(solver.allowed_paths(info_sets, sees_a_card), values, -1).argmax(axis=1)
-    return Strategy(by_info_set, sees_a_card)
+def _preferred(state: DecisionPath, decision: Decision, preference: Preference) -> list[int]:
+    def place(index: int) -> tuple[int, ...]:
+        path = state.then(decision.choices[index])
+        folds, added = path.action is Action.FOLD, path.total - state.total
+        if preference is Preference.MOST_MONEY:
+            return folds, -added
+        return (added, folds) if preference is Preference.LEAST_MONEY else (folds, added <= 0, abs(added))
+
+    return sorted(range(len(decision.choices)), key=place)

@@ -16,10 +16,10 @@ from housesim.banked.progressive import ExtraPrize, HouseCost, Progressive
 from housesim.banked.rules import NamedStrategy, Rules, Seat
 from housesim.banked.settlement import Outcome, Situation
 from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetDigit
-from housesim.banked.solvers.two_hands import SIDE_BET_SAMPLE, Counts, TwoHandSolver, solver_for
-from housesim.banked.strategy import Strategy, optimal, play_from, same_path
+from housesim.banked.solvers.choosing import solver_for
+from housesim.banked.solvers.solver import SIDE_BET_SAMPLE, Solver
+from housesim.banked.strategy import NO_DECISIONS, Policy, Preference, Strategy
 from housesim.banked.wagers import Payout, Wager, net_of
-from housesim.cards.deck import DECK_SIZE
 from housesim.cards.rankings import Hand
 from housesim.cards.sets import Numbers
 from housesim.config.settings import GameSettings
@@ -64,7 +64,7 @@ class HouseTable:
         return type(self)(self.settings, self.rules, [Seat(seat.placed) for seat in self.seating])
 
     @cached_property
-    def solver(self) -> TwoHandSolver:
+    def solver(self) -> Solver:
         """The count of the deals for the bets that the seats place."""
         has_hole_carder = any(seat.strategy is NamedStrategy.HOLE_CARD for seat in self.seating)
         return solver_for(self.rules, {wager.name for wager in self.placed_wagers}, has_hole_carder)
@@ -120,8 +120,9 @@ class HouseTable:
 
     @cached_property
     def fold_path(self) -> int | None:
-        """The index of the decision path that folds, if the game has one."""
-        return next((index for index, path in enumerate(self.definition.paths) if path.action is Action.FOLD), None)
+        """The index of the decision path that folds with the least at stake, if the game has a fold."""
+        paths = self.definition.paths
+        return len(paths) - 1 if paths[-1].action is Action.FOLD else None
 
     @cached_property
     def outcome_if_folded(self) -> Numbers:
@@ -179,18 +180,35 @@ class HouseTable:
         """How the seat plays, or how it would by another rule and with no mistake."""
         key = Seat(self.seating[seat].placed, rule) if rule else self.seating[seat]
         if key not in self._strategies:
-            strategy = self._solved(seat, key.strategy) if self.decides(seat) else same_path(self.solver, 0)
+            strategy = self.solver.solve(self._policy(seat, key.strategy)) if self.decides(seat) else self._undecided
             self._strategies[key] = replace(strategy, mistaken_folds=key.mistaken_folds * self.decides(seat))
         return self._strategies[key]
 
-    def _solved(self, seat: int, rule: NamedStrategy | Hand) -> Strategy:
-        solver, sees_a_card = self.solver, bool(self.definition.seen_card) or rule is NamedStrategy.HOLE_CARD
+    @cached_property
+    def _undecided(self) -> Strategy:
+        """The strategy of a seat that has no choice to make. All its hands take the first path."""
+        deciding = next(filter(self.decides, self.seats), None)
+        counted = self.solver.solve(self._simple_policy(0)) if deciding is None else self.strategy(deciding)
+        deals = np.zeros_like(counted.deals)
+        deals[:, 0] = counted.deals.sum(axis=1)
+        return Strategy((), deals)
+
+    def _simple_policy(self, weakest_bet: int) -> Policy:
+        nets = np.zeros((len(self.solver.joint_keys), len(self.definition.paths)), object)
+        return Policy(nets, Preference.LEAST_MONEY, bool(self.definition.seen_card), weakest_bet)
+
+    def _policy(self, seat: int, rule: NamedStrategy | Hand) -> Policy:
         if isinstance(rule, Hand):
-            return play_from(solver, self.definition, self.definition.ranking.strength(rule), sees_a_card)
+            return self._simple_policy(self.definition.ranking.strength(rule))
         if rule in (NamedStrategy.MIMIC_DEALER, NamedStrategy.ALWAYS_PLAY):
-            return play_from(
-                solver, self.definition, solver.qualifier * (rule is NamedStrategy.MIMIC_DEALER), sees_a_card
-            )
+            return self._simple_policy(self.solver.qualifier * (rule is NamedStrategy.MIMIC_DEALER))
+        is_face_up = bool(self.definition.seen_card) and rule is not NamedStrategy.IGNORE_UP_CARD
+        preference = Preference.LEAST_MONEY if rule is NamedStrategy.OPTIMAL_BET_LESS else Preference.MOST_MONEY
+        return Policy(self._nets_by_path(seat), preference, is_face_up or rule is NamedStrategy.HOLE_CARD)
+
+    def _nets_by_path(self, seat: int) -> Numbers:
+        """`[situation, path]`: the seat's result, for each of the solver's `joint_keys`."""
+        solver = self.solver
         separate = [self.rules.bet(bet.matcher.name).spot for bet in solver.separate]
         nets = np.array(
             [net_of([each for each in settled if each.spot not in separate]) for settled in self.settlements[seat]],
@@ -202,7 +220,7 @@ class HouseTable:
             self._mean_paid(seat, bet) for bet in solver.separate if self.rules.bet(bet.matcher.name).is_forfeited
         )
         by_path[:, [path.action is Action.PLAY for path in self.definition.paths]] += round(mean_paid_if_played)
-        return optimal(solver, by_path, sees_a_card)
+        return np.asarray(by_path)
 
     def _mean_paid(self, seat: int, bet: BetDigit) -> Fraction:
         outcomes = dict(
@@ -214,7 +232,7 @@ class HouseTable:
 
     @cached_property
     def _joint_situations(self) -> Numbers:
-        """For each of the solver's `all_keys`, its index among the keys that leave out the bets counted separately."""
+        """For each of the solver's `all_keys`, its index among the `joint_keys`."""
         keys, separate = self.solver.all_keys, self.solver.separate
         # Those bets have the highest digits of a key, so the remainder drops them.
         return np.unique(keys % separate[0].place_value if separate else keys, return_inverse=True)[1]
@@ -240,7 +258,7 @@ class HouseTable:
         The counts are right for each wager by itself. For figures over several wagers, use `joint_deals_by_outcome`.
         """
         if (key := self.seating[seat]) not in self._deals_by_outcome:
-            self._deals_by_outcome[key] = self.deals_by_outcome_for(self.strategy(seat), self.sampled_wagers(seat))
+            self._deals_by_outcome[key] = self._counted(self.strategy(seat), self.sampled_wagers(seat))
         return self._deals_by_outcome[key]
 
     def joint_deals_by_outcome(self, seat: int) -> Sequence[Fraction]:
@@ -249,21 +267,19 @@ class HouseTable:
             return self.deals_by_outcome(seat)
         return self._by_outcome(self._sampled(self.strategy(seat)), Fraction(self.deals, SIDE_BET_SAMPLE))
 
-    def deals_by_outcome_for(self, strategy: Strategy, sampled: Sequence[Wager] = ()) -> list[Fraction]:
-        """How many of the deals end in each outcome under any strategy. The `sampled` wagers come from a sample."""
-        solver, counts = self.solver, self.solver.counts(strategy.sees_a_card)
-        sizes = solver.suit_classes.sizes[counts.info_sets // DECK_SIZE if strategy.sees_a_card else counts.info_sets]
-        deals = self._by_path(counts._replace(deals=counts.deals * sizes), strategy)[self._joint_situations]
+    def _counted(self, strategy: Strategy, sampled: Sequence[Wager]) -> list[Fraction]:
+        """How many of the deals end in each outcome under a strategy. The `sampled` wagers come from a sample."""
+        solver, deals = self.solver, self._with_mistakes(strategy.deals, strategy)[self._joint_situations]
         for bet in solver.separate:
             is_sampled = any(wager.name == bet.matcher.name for wager in sampled)
             chances = self._chances_by_path(bet, strategy) if is_sampled else self._separate_chances(bet)[:, None]
             deals = deals * chances[bet.match_index(solver.all_keys)]
-        return self._by_outcome(deals, solver.deals_per_count(strategy.sees_a_card))
+        return self._by_outcome(deals, Fraction(1))
 
     def _separate_chances(self, bet: BetDigit) -> Numbers:
         """The chance of each match of a bet that is counted separately."""
         if (counts := self.solver.separate_bet_counts[bet.matcher.name]) is None:
-            return self._chances_by_path(bet, same_path(self.solver, 0))[:, 0]
+            return self._chances_by_path(bet, NO_DECISIONS)[:, 0]
         return np.array([Fraction(count, sum(counts)) for count in counts])
 
     def _chances_by_path(self, bet: BetDigit, strategy: Strategy) -> Numbers:
@@ -275,18 +291,22 @@ class HouseTable:
         return np.asarray(deals * Fraction(1) / deals.sum(axis=0))
 
     def _sampled(self, strategy: Strategy) -> Numbers:
-        return self._by_path(self.solver.sample(strategy.sees_a_card), strategy)
+        return self._with_mistakes(self.solver.sample(strategy), strategy)
 
-    def _by_path(self, counts: Counts, strategy: Strategy) -> Numbers:
-        """`[situation, path]`: the deals that the strategy plays each way, with its mistakes moved to the fold."""
-        meant = np.zeros((len(counts.keys), len(self.definition.paths)), np.int64)
-        np.add.at(meant, (counts.situations, strategy.by_info_set[counts.info_sets]), counts.deals)
+    def _with_mistakes(self, meant: Numbers, strategy: Strategy) -> Numbers:
+        """`[situation, path]`: the deals that are `meant` to be played each way, with mistakes moved to the fold."""
         deals = meant.astype(object)
         if mistakes := strategy.mistaken_folds:
             folded = deals.sum(axis=1) * mistakes
             deals *= 1 - mistakes
             deals[:, self.fold_path] += folded
         return deals
+
+    @cached_property
+    def possible_outcomes(self) -> list[Outcome]:
+        """Those of `outcomes` whose cards can be dealt. A solver may list situations that no deal brings."""
+        is_dealt = self.strategy(0).deals.sum(axis=1)[self._joint_situations] > 0
+        return [self.outcomes[index] for index in np.unique(self.outcome_by_path[is_dealt])]
 
     def _by_outcome(self, deals: Numbers, weight: Fraction) -> list[Fraction]:
         totals = np.zeros(len(self.outcomes), object)

@@ -57,6 +57,11 @@ def card_counts(packed: Numbers) -> Numbers:
     return sum((packed >> shift > 0 for shift in shifts), np.zeros(len(packed), np.uint8))
 
 
+def starts_with(packed: Numbers, first: Numbers) -> NDArray[np.bool_]:
+    """Whether each hand begins with the cards of another."""
+    return np.asarray(packed & (np.uint64(1) << card_counts(first) * np.uint8(_CARD_BITS)) - np.uint64(1) == first)
+
+
 def in_order(packed: Numbers) -> Numbers:
     """The same cards packed from the lowest, which makes equal hands equal numbers."""
     return _triples_in_order()[packed] if (size := _most_cards(packed)) <= 3 else _sorted(packed, size)

@@ -31,6 +31,11 @@ def as_sets(cards: Iterable[Numbers]) -> Any:
     return sum((SET_OF_CARD[each] for each in cards), np.int64(0))
 
 
+def cards_in_sets(sets: CardSets, size: int) -> NDArray[np.uint8]:
+    """`[position, hand]`: the cards of each set of `size`, lowest first."""
+    return np.nonzero(sets[:, None] & SET_OF_CARD)[1].astype(np.uint8).reshape(len(sets), size).T
+
+
 def combination_numbers(cards: Numbers) -> Numbers:
     """For `cards[position, hand]`, each hand's index among all of its size, listed by highest card, then the next."""
     return np.asarray(sum(BINOMIALS[size][each] for size, each in enumerate(np.sort(cards, axis=0), 1)))

@@ -64,6 +64,12 @@ def strengths(ranking: Ranking, cards: Numbers) -> NDArray[np.int16]:
     return np.asarray(strength_of(sets, rank_number(sets, rank_index(size)), strength_tables(ranking, size)))
 
 
+def possible_strengths(ranking: Ranking, size: int) -> NDArray[np.int16]:
+    """In order, each strength that the best hand among `size` cards can have, and maybe a few that it cannot."""
+    tables = strength_tables(ranking, size)
+    return np.union1d(tables.by_ranks, tables.by_suit[(tables.by_suit > 0) & (size >= ranking.size)])
+
+
 @cache
 def category_indexes(ranking: Ranking) -> NDArray[np.uint8]:
     """By strength, the index of the hand's category in the ranking."""

@@ -93,9 +93,16 @@ def run(
 
 
 @app.command()
-def edge(config: Config, as_json: Json = False) -> Reply:
+def edge(
+    config: Config,
+    strategy: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write each seat's choice with every hand to a .csv file.")
+    ] = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> Reply:
     """Give the exact house edge and the PAR sheet."""
-    return housesim.edge(config), as_json
+    return housesim.edge(config, strategy=strategy, overwrite=overwrite), as_json
 
 
 @app.command()
@@ -136,6 +143,7 @@ def settle(
     bet: Annotated[list[str], typer.Option(metavar="WAGER=AMOUNT", help="Such as ante=100. Repeat it for each bet.")],
     more_bets: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="WAGER=AMOUNT")] = None,
     dealer: Annotated[str | None, typer.Option(metavar="CARDS", help="The dealer's cards, if they matter.")] = None,
+    board: Annotated[str | None, typer.Option(metavar="CARDS", help="The shared cards, in the order dealt.")] = None,
     extra: Annotated[str | None, typer.Option(metavar="CARDS", help="A side bet's extra cards, if it has any.")] = None,
     action: Annotated[str, typer.Option(metavar="play|fold|abandon", help="What the player did.")] = "play",
     as_json: Json = False,
@@ -149,7 +157,8 @@ def settle(
         if wager in bets:
             raise InputError(f"bet: {quoted(wager)} is given twice; keep one")
         bets[wager] = amount
-    return housesim.settle(config, player=player, dealer=dealer, bets=bets, action=action, extra=extra), as_json
+    result = housesim.settle(config, player=player, dealer=dealer, board=board, extra=extra, bets=bets, action=action)
+    return result, as_json
 
 
 @app.command()

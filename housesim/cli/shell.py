@@ -14,6 +14,7 @@ from pathlib import Path
 import typer
 from rich.console import Console
 
+from housesim.api.progress import solving_progress
 from housesim.api.result import Result, document_of
 from housesim.cli.commands import app
 from housesim.core.errors import InputError, Problem
@@ -24,6 +25,7 @@ from housesim.report.terminal import printable, to_text
 OK, FAILED, ERROR, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
 _WIDTH_OF_A_FILE = 120
+_FILES_WRITTEN = {"strategy_file": "Strategy", "log": "Log", "report": "Report"}
 
 
 def main() -> None:
@@ -62,7 +64,8 @@ def execute(arguments: Sequence[str]) -> int:
     if sys.stdout is None:
         return _fail([Problem(f"standard output is closed; to discard it, send it to {os.devnull}")], ())
     try:
-        reply = app(list(arguments) or ["--help"], prog_name="housesim", standalone_mode=False)
+        with solving_progress():
+            reply = app(list(arguments) or ["--help"], prog_name="housesim", standalone_mode=False)
         code = reply if isinstance(reply, int) else _show(*reply)
         sys.stdout.flush()
     except InputError as error:
@@ -90,7 +93,7 @@ def _show(result: Result, as_json: bool) -> int:
 def _as_text(result: Result) -> str:
     lines = [to_text(document_of(result), Console(width=None if sys.stdout.isatty() else _WIDTH_OF_A_FILE))]
     # Not through Rich, which would break a long path across lines.
-    if written := [f"{key.capitalize()}: {result[key]}" for key in ("log", "report") if result.get(key)]:
+    if written := [f"{label}: {result[key]}" for key, label in _FILES_WRITTEN.items() if result.get(key)]:
         lines += ["", *written, *_other_formats(result.get("report"))]
     return "\n".join(lines)
 

@@ -22,6 +22,8 @@ from housesim.core.words import choose, choose_member, quoted, squash
 from housesim.games import LoadedConfig
 
 PACK_VERSION = 1
+ANY_HOUSE_GAME = "any-house-game"
+"""What a rule or a note has for its `game` if it is for all of them."""
 
 
 class Evidence(StrEnum):
@@ -79,13 +81,21 @@ class RulePack:
 
     def rules_for(self, table: TableUnderReview) -> list[Rule]:
         """The rules that are for the table's game."""
-        return [rule for rule in self.rules if rule.game == table.game_name]
+        return [rule for rule in self.rules if is_for(rule.game, table)]
 
 
-def read_pack(root: Node, problems: Problems, table: TableUnderReview | None = None) -> RulePack:
+def is_for(game: str, table: TableUnderReview) -> bool:
+    """Whether the `game` of a rule or a note is the table's."""
+    return game == table.game_name or (game == ANY_HOUSE_GAME and table.is_banked)
+
+
+def read_pack(
+    root: Node, problems: Problems, table: TableUnderReview | None = None, is_bundled: bool = False
+) -> RulePack:
     """Read a rule pack, or raise one InputError with every mistake, those already in `problems` among them.
 
-    Given the `table` that is to be checked, a rule may name its own game and its own side bets.
+    Given the `table` that is to be checked, a rule may name its own game and its own side bets. A bundled pack's rules
+    are for the games as they are bundled, and those for other games than the table's are passed over, to save time.
     """
     if not isinstance(root.value, dict) or root.child("game"):
         advice = "'housesim init jurisdictions/massachusetts' writes one to start from"
@@ -95,14 +105,22 @@ def read_pack(root: Node, problems: Problems, table: TableUnderReview | None = N
     name = keys.read("name", parse_passage, "Our internal controls")
     currency = keys.read("currency", parse_currency) or USD
     rules: dict[str, Rule] = {}
-    for item in _items(keys, "rules"):
-        if rule := _read_rule(item, currency, table):
+
+    def table_for(item: Keys) -> TableUnderReview | None:
+        return table if not is_bundled or _is_for_any_house_game(item) else None
+
+    def items(name: str) -> list[Keys]:
+        games = [(each, each.node.child("game")) for each in _items(keys, name)]
+        return [each for each, game in games if not (is_bundled and table and game) or is_for(str(game.value), table)]
+
+    for item in items("rules"):
+        if rule := _read_rule(item, currency, table_for(item)):
             if rule.id in rules:
                 item.add_error(item.node.child("id") or item.node, f"{quoted(rule.id)} is used twice; rename one")
             rules[rule.id] = rule
-    notes = [_read_note(item, table) for item in _items(keys, "notes")]
+    notes = [_read_note(item, table_for(item)) for item in items("notes")]
     keys.reject_unknown_keys()
-    if not (problems.found or rules or notes):
+    if not (problems.found or rules or notes or is_bundled):
         keys.add_error(root, "the pack has no rules; list them under 'rules:'")
     problems.raise_any()
     assert name is not None
@@ -126,7 +144,7 @@ def _items(keys: Keys, name: str) -> list[Keys]:
 def _read_rule(keys: Keys, currency: Currency, table: TableUnderReview | None) -> Rule | None:
     rule_id = keys.read("id", parse_passage, "pair-plus-payouts")
     kind = keys.read("kind", lambda text: choose(text, KINDS), "least-payout")
-    defaults = _table_at_defaults(keys, next(iter(BundledKind.GAMES.files())), table)
+    defaults = _table_at_defaults(keys, table.game_name if table else ANY_HOUSE_GAME, table)
     statement = _read_statement(keys, needs_source=kind not in (Unknown, None))
     if kind is None or defaults is None:
         return None
@@ -136,21 +154,37 @@ def _read_rule(keys: Keys, currency: Currency, table: TableUnderReview | None) -
         return None
     requirement = kind(RuleContext(keys, defaults, currency))
     keys.reject_unknown_keys()
-    return Rule(rule_id, defaults.game_name, statement, requirement) if rule_id else None
+    return Rule(rule_id, _game_of(keys, defaults), statement, requirement) if rule_id else None
 
 
 def _read_note(keys: Keys, table: TableUnderReview | None) -> Note:
     defaults = _table_at_defaults(keys, None, table)
-    note = Note(defaults.game_name if defaults else None, _read_statement(keys, needs_source=True))
+    note = Note(_game_of(keys, defaults) if defaults else None, _read_statement(keys, needs_source=True))
     keys.reject_unknown_keys()
     return note
 
 
 def _table_at_defaults(keys: Keys, example: str | None, table: TableUnderReview | None) -> TableUnderReview | None:
     node = keys.child("game", example)
-    is_own = table is not None and node is not None and squash(str(node.value)) == squash(table.game_name)
-    loaded = node and as_config(keys, node, table.bare_config if table and is_own else {"game": node.as_written()})
+    if node is None:
+        return None
+    is_for_any = _is_for_any_house_game(keys)
+    if table and (table.is_banked if is_for_any else squash(str(node.value)) == squash(table.game_name)):
+        config = table.bare_config
+    else:
+        # A rule for any house game that no table will be checked against is read as one for any of them.
+        config = {"game": next(iter(BundledKind.GAMES.files())) if is_for_any else node.as_written()}
+    loaded = as_config(keys, node, config)
     return TableUnderReview(loaded.game) if loaded else None
+
+
+def _is_for_any_house_game(keys: Keys) -> bool:
+    node = keys.node.child("game")
+    return node is not None and squash(str(node.value)) == squash(ANY_HOUSE_GAME)
+
+
+def _game_of(keys: Keys, defaults: TableUnderReview) -> str:
+    return ANY_HOUSE_GAME if _is_for_any_house_game(keys) else defaults.game_name
 
 
 def _read_statement(keys: Keys, needs_source: bool) -> Statement:
@@ -193,7 +227,7 @@ def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> J
 
     name = " ".join(node.value.split())
     # A bare name is the bundled pack: the file of that name beside a config is most often the config itself.
-    if bundled := bundled_jurisdiction(name):
+    if bundled := bundled_jurisdiction(name, TableUnderReview(config.game)):
         return bundled
     folder = node.source.path.parent if node.source.path else Path()
     folders = [] if node.source.is_stored else [folder, folder / BundledKind.JURISDICTIONS]
@@ -206,11 +240,11 @@ def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> J
     return Jurisdiction(name, None, name, warning)
 
 
-def bundled_jurisdiction(name: str) -> Jurisdiction | None:
-    """The jurisdiction of the bundled rule pack called `name`, if there is one."""
+def bundled_jurisdiction(name: str, table: TableUnderReview | None = None) -> Jurisdiction | None:
+    """The jurisdiction of the bundled rule pack called `name`, if there is one. Given a table, with only its rules."""
     if not (path := BundledKind.JURISDICTIONS.file_called(name)):
         return None
-    pack = _read_file(path)
+    pack = _read_file(path, table, is_bundled=True)
     return Jurisdiction(pack.name, pack, path.stem)
 
 
@@ -219,7 +253,7 @@ def _missing_pack_problem(node: Node, name: str, is_in_config: bool) -> Problem:
     return node.problem(message) if is_in_config else Problem(message)
 
 
-def _read_file(path: Path, table: TableUnderReview | None = None) -> RulePack:
+def _read_file(path: Path, table: TableUnderReview | None, is_bundled: bool = False) -> RulePack:
     problems = Problems()
     text, source = read_text(path, label_of(path))
-    return read_pack(parse_yaml(text, source, problems), problems, table)
+    return read_pack(parse_yaml(text, source, problems), problems, table, is_bundled)

@@ -9,7 +9,7 @@ from housesim.compliance.designing.designer import Designer, Goal
 from housesim.compliance.kinds.house import HouseEdge
 from housesim.compliance.kinds.paytables import lines_in_words
 from housesim.compliance.kinds.settings import not_known
-from housesim.compliance.pack import Jurisdiction, Rule, RulePack, Statement
+from housesim.compliance.pack import Jurisdiction, Rule, RulePack, Statement, is_for
 from housesim.compliance.requirement import CheckStatus, RuleResult
 from housesim.compliance.table import TableUnderReview
 from housesim.config.changes import Change
@@ -66,7 +66,7 @@ def review(config: LoadedConfig, jurisdiction: Jurisdiction, with_changes: bool)
         checks += [replace(check, scope=scope) for check in later if (check.id, check.result) not in first_results]
     applied = {check.id for check in checks}
     ignored = [rule for rule in pack.rules_for(table) if rule.id not in applied]
-    notes = [note.statement for note in pack.notes if note.game in (None, table.game_name)]
+    notes = [note.statement for note in pack.notes if note.game is None or is_for(note.game, table)]
     return Review(pack.name, checks, ignored, notes)
 
 
@@ -117,7 +117,10 @@ def _combinations(changes: Sequence[Change]) -> Iterator[list[Change]]:
 def uncovered(table: TableUnderReview, covered: Collection[str]) -> dict[str, str]:
     """The settings that affect what a table pays and that no rule has `covered`, each with its name in words."""
     if table.is_banked:
-        topics = {f"paytables.{name}": f"what {table.paytable_spots[name].label} pays" for name in table.paytables}
+        topics = {
+            f"paytables.{name}": f"what {table.house_table.rules.paytable_label(table.paytable_bets[name])} pays"
+            for name in table.paytables
+        }
         topics |= {key: f"{key}, which is not the game's default" for key in _changed_rules(table, covered)}
         topics |= _custom_definitions(table)
     else:
@@ -140,8 +143,7 @@ def _custom_definitions(table: TableUnderReview) -> dict[str, str]:
 def _changed_rules(table: TableUnderReview, covered: Collection[str]) -> Iterator[str]:
     """The rules that differ from the game's defaults and can change what is paid."""
     defaults = TableUnderReview(load_config(table.bare_config, rules_only=True).game)
-    has_fractions = any(odds.denominator > 1 for lines in table.paytables.values() for odds in lines.values())
-    ignored = ["limits", *([] if has_fractions else ["rounding"])]
+    ignored = ["limits", *([] if table.has_fractional_odds else ["rounding"])]
     # A wager whose paytable no rule examines is reported once, not again for each of its settings.
     ignored += [name for name in table.paytable_spots if not table.offers(name) or f"paytables.{name}" not in covered]
     for key in _dotted_keys(table.config.get("rules", {}), "rules"):

@@ -2,13 +2,16 @@
 
 import copy
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from housesim.banked.cap import winnings_under_cap
 from housesim.banked.definition import Bet, PayKind
 from housesim.banked.exact import SeatMath, WagerMath
 from housesim.banked.game import HouseGame
+from housesim.banked.rules import Seat
 from housesim.banked.settings import pay_in_words
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Spot, Stakes, Wager
@@ -81,7 +84,8 @@ class TableUnderReview:
     @cached_property
     def paytable_bets(self) -> dict[str, Bet]:
         """Each bet that a config may give a paytable, by the paytable's key."""
-        return {bet.paytable: bet for bet in self.house_table.rules.bets if bet.paytable} if self.is_banked else {}
+        bets = self.house_table.rules.bets if self.is_banked else ()
+        return {bet.paytable: self.house_table.rules.sharing_paytable(bet)[0] for bet in bets if bet.paytable}
 
     @cached_property
     def paytable_spots(self) -> dict[str, Spot]:
@@ -113,7 +117,34 @@ class TableUnderReview:
         """What `lines` pay for the hands of one line. Without odds of its own, it is paid as a wider one."""
         bet = self.paytable_bets[paytable]
         line = next(each for each in bet.lines if each.key == key)
-        return next((lines[each.key] for each in (line, *bet.wider_lines(line)) if each.key in lines), None)
+        fixed = (each for each in bet.lines if each.pays and each not in bet.paytable_lines)
+        odds = {each.key: each.pays.value for each in fixed if each.pays and each.pays.kind in _AS_ODDS} | dict(lines)
+        return next((odds[each.key] for each in (line, *bet.wider_lines(line)) if each.key in odds), None)
+
+    def pushing_lines(self, paytable: str) -> list[str]:
+        """The keys of a paytable's lines that return the bet."""
+        lines = self.paytable_bets[paytable].paytable_lines
+        return [line.key for line in lines if line.pays and line.pays.kind is PayKind.PUSH]
+
+    @property
+    def has_fractional_odds(self) -> bool:
+        """Whether some line pays odds such as 3 to 2, so that a payout may have to be rounded."""
+        bets = (bet for bet in self.house_table.rules.bets if bet.is_offered)
+        pays = (line.pays for bet in bets for line in bet.lines if line.pays)
+        return any(each.kind is PayKind.ODDS and each.value.denominator > 1 for each in pays)
+
+    def top_win_at_the_minimum(self) -> tuple[int, list[str]]:
+        """The most that one wager under the cap can win at its minimum bet; and the bets that have no minimum."""
+        table, top, unlimited = self.house_table, 0, []
+        for wager in (each for each in self.offered_wagers if each.spots[0].is_capped):
+            name = wager.spots[0].name
+            if (minimum := self.amount(f"rules.limits.{name}.min")) is None:
+                unlimited.append(name)
+                continue
+            free = replace(table.rules, payout_cap=None)
+            (settled,) = HouseTable(table.settings, free, [Seat(((name, minimum),))]).settlements
+            top = max(top, *map(winnings_under_cap, settled))
+        return top, unlimited
 
     @cached_property
     def offered_wagers(self) -> list[Wager]:
@@ -160,7 +191,9 @@ class TableUnderReview:
         """The config keys that give a paytable these odds. Its other keys are kept, but for its source."""
         key, dropped = f"paytables.{paytable}", (*_DESCRIPTIVE_KEYS, *self.paytables.get(paytable, ()))
         kept = {name: value for name, value in (self.value(key) or {}).items() if name not in dropped}
-        return {key: kept | {line: format_odds(odds) for line, odds in lines.items()}}
+        pushes = self.pushing_lines(paytable)
+        pays = {line: "push" if line in pushes and not odds else format_odds(odds) for line, odds in lines.items()}
+        return {key: kept | pays}
 
     def scenarios(self, wager: Wager) -> "list[TableUnderReview]":
         """Copies of this table, played optimally, on which to measure the edge of `wager`.

@@ -186,8 +186,9 @@ def write_new_file(
     overwrite: bool,
     inputs: Collection[Path],
     is_unedited: Callable[[bytes], bool],
+    option: str = "--out",
 ) -> tuple[Path, list[Problem]]:
-    """Write the one file of `init` or `design`, whole or not at all. Gives its path and any warning.
+    """Write the one file of a command such as `init` or `design`, whole or not at all. Gives its path and any warning.
 
     It goes to `out`, or under the usual name if that is a folder or is not given. A file that it replaces is first
     copied, unless `is_unedited` tells from its bytes that it is still as the command wrote it.
@@ -200,10 +201,10 @@ def write_new_file(
         if target.is_dir() or (out and out.endswith(("/", os.sep))):
             target /= usual_name
         if is_among(target, inputs):
-            raise InputError(Problem("is an input of this command; choose another name with --out", str(target)))
+            raise InputError(Problem(f"is an input of this command; choose another name with {option}", str(target)))
         if os.path.lexists(target) and not (overwrite and target.is_file()):
             advice = ", or add --overwrite" if target.is_file() else ""
-            raise InputError(Problem(f"already exists; choose another name with --out{advice}", str(target)))
+            raise InputError(Problem(f"already exists; choose another name with {option}{advice}", str(target)))
         if target.exists() and not (target.stat().st_size < _MAX_COMPARED_BYTES and is_unedited(target.read_bytes())):
             warnings.append(keep_a_copy(target))
         with partial_folder(target.parent) as staging:

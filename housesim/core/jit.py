@@ -1,8 +1,6 @@
 """The decorators that compile a kernel: a function that Numba turns into machine code."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from numba import types
@@ -12,12 +10,11 @@ from numba.core.registry import CPUDispatcher
 from numba.core.sigutils import normalize_signature
 
 from housesim.core.kernel_cache import KernelCache
+from housesim.core.work import announce_compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-_announcers: list[Callable[[], None]] = []
 
 
 def jit(function: Function) -> Function:
@@ -33,17 +30,6 @@ def lean_jit(function: Function) -> Function:
 def inline_jit(function: Function) -> Function:
     """Compile a kernel that allocates no array into each caller. That speeds a hot path, and slows its compiling."""
     return _compiled(function, _nrt=False, forceinline=True, no_cpython_wrapper=_is_private(function))
-
-
-@contextmanager
-def on_compiling(announce: Callable[[], None]) -> Iterator[None]:
-    """Call `announce` once if a kernel has to be compiled, and not if all come from the cache."""
-    once = cache(announce)
-    _announcers.append(once)
-    try:
-        yield
-    finally:
-        _announcers.remove(once)
 
 
 def _is_private(function: Callable[..., Any]) -> bool:
@@ -75,8 +61,7 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
             is_cached = isinstance(self._cache, KernelCache)
             if not is_cached or argument_types in self.overloads or self._cache.holds(argument_types):
                 return super().compile(argument_types)
-            for announce in _announcers.copy():
-                announce()
+            announce_compiling()
             with self._cache.locked(argument_types):
                 return super().compile(argument_types)
 

@@ -5,7 +5,6 @@ with a checksum.
 """
 
 import hashlib
-import os
 import pickle
 import sys
 from collections.abc import Iterator, Sequence
@@ -25,22 +24,13 @@ from numba.core.compiler import CompileResult
 from numba.core.dispatcher import Dispatcher
 from numba.core.registry import cpu_target
 from numba.extending import _Intrinsic
-from platformdirs import user_cache_path
+
+from housesim.core.cache import cache_folder
 
 # A process that is suspended while it compiles must not hold up the others for ever.
 SECONDS_TO_WAIT = 300
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
-
-
-def cache_folder() -> Path | None:
-    """Where kernels are kept, or None if that folder cannot be made."""
-    folder = Path(os.environ.get("HOUSESIM_CACHE") or user_cache_path("housesim", appauthor=False), "kernels")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return None
-    return folder
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
@@ -52,7 +42,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     @property
     def cache_path(self) -> Path | None:
-        return cache_folder()
+        return cache_folder("kernels")
 
     def holds(self, argument_types: Sequence[Any]) -> bool:
         """Whether the kernel is already on disk for these argument types."""
@@ -102,7 +92,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         if key not in self._file_names:
             # Windows allows no angle brackets in a file's name, and a lambda's name has them.
             self._file_names[key] = f"{self._kernel.__name__.strip('<>')}-{kernel_hash(self._kernel, key)[:24]}.kernel"
-        folder = cache_folder()
+        folder = cache_folder("kernels")
         return folder / self._file_names[key] if folder else None
 
 

@@ -69,6 +69,11 @@ def choose_member(text: str, choices: type[Member]) -> Member:
     return choose(text, {member.value: member for member in choices})
 
 
+def sentence_case(words: str) -> str:
+    """The words with a capital first letter, and the rest as they are."""
+    return words[:1].upper() + words[1:]
+
+
 def with_article(noun: str) -> str:
     """A noun with its indefinite article: `an Ante`, or `a Blind`."""
     return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"

@@ -1,6 +1,5 @@
 """Plays a run on one or more workers, and keeps its running totals."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping
@@ -23,11 +22,6 @@ class Executor(Protocol):
 
     def play(self, game: Simulator, span: Span) -> PartialTallies:
         """Play `span` of a run of `game`, and yield its tallies in order."""
-
-
-def available_cores() -> int:
-    """How many processor cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class ThreadExecutor:

@@ -6,6 +6,7 @@ from typing import Any
 
 from housesim.banked.exact import TableMath
 from housesim.banked.game import HouseGame
+from housesim.banked.solvers.saved import solving_afresh
 from housesim.games import load_config
 
 _JACOBSON = "Eliot Jacobson, apheat.net, 12 June 2015"
@@ -17,6 +18,14 @@ _PAIR_PLUS = {
     "40-30-6-3-1": "7.276018%",
     "40-30-6-4-1": "2.316742%",
 }
+_OTHER_GAMES = (
+    ("caribbean-stud", "5.2243%", "casinoadvisor.com, on the probabilities of Caribbean Stud"),
+    ("let-it-ride", "3.506%", "wizardofodds.com, Let It Ride, appendix 1"),
+    ("mississippi-stud", "4.91%", "casinocitytimes.com, 19 April 2018"),
+    ("ultimate-texas-holdem", "2.18497%", "github.com/stephenhow/bad_beat_uth, uth.csv"),
+    ("casino-holdem", "2.1576458362%", "github.com/Jxxck/KaboofCasino, PokerRtp.java"),
+)
+_FOUR_CARD_POKER = "Wikipedia; atlanticcityweekly.com, 22 August 2022; guardiansworlds.com"
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,11 @@ class KnownFigure:
 
 def _math(bet: str = "ante", strategy: str = "optimal", seats: int = 1, **keys: Any) -> TableMath:
     seat = {"bets": {"ante": 1, bet: 1}, "strategy": strategy, "count": seats}
-    game = load_config({"extends": "massachusetts", "seats": [seat], **keys}).game
+    return _table_math({"extends": "massachusetts", "seats": [seat], **keys})
+
+
+def _table_math(config: dict[str, Any]) -> TableMath:
+    game = load_config(config).game
     assert isinstance(game, HouseGame)
     return TableMath(game.table)
 
@@ -51,7 +64,28 @@ def _house_edge(wager: str, math: TableMath) -> float:
 
 
 def known_figures() -> Iterator[KnownFigure]:
-    """Compute each known figure with the exact math."""
+    """Compute each known figure with the exact math. No saved solution is used."""
+    yield from _three_card_poker()
+    with solving_afresh():
+        others = list(_other_games())
+    yield from others
+
+
+def _other_games() -> Iterator[KnownFigure]:
+    for game, known, source in _OTHER_GAMES:
+        math = _table_math({"extends": game, "seats": [{"bets": {"ante": 10}}]})
+        yield KnownFigure(f"{math.table.definition.name}: house edge", known, _house_edge("main", math), source)
+    seats = [{"bets": {"ante": 10}, "strategy": each} for each in ("optimal", "ignore-up-card")]
+    seeing, ignoring = (
+        seat.wagers["main"] for seat in _table_math({"extends": "four-card-poker", "seats": seats}).seats
+    )
+    yield KnownFigure("Four Card Poker: element of risk", "1.30%", float(seeing.element_of_risk), _FOUR_CARD_POKER)
+    yield KnownFigure(
+        "Four Card Poker: house edge, up card ignored", "3.36%", float(ignoring.house_edge), _FOUR_CARD_POKER
+    )
+
+
+def _three_card_poker() -> Iterator[KnownFigure]:
     usual = _math()
     ante = usual.seats[0].wagers["ante_play"]
     yield KnownFigure("Deals of two hands", "407,170,400", usual.table.deals)

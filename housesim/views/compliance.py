@@ -15,7 +15,7 @@ from housesim.document.model import Block, CommandResult, Document, Facts, Figur
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
 from housesim.game_interface import NonBankedGame
 from housesim.views.games import charged_table_in_words
-from housesim.views.heading import UNCHECKED_JURISDICTION, identity_data
+from housesim.views.heading import UNCHECKED_JURISDICTION, identity_data, of_game
 from housesim.views.house.odds import PlacedWager, odds_section
 from housesim.views.house.progressive import progressive_part
 from housesim.views.house.report_part import ReportPart
@@ -192,9 +192,15 @@ def _source_cells(statement: Statement) -> tuple[Cell, Cell]:
     return statement.citation, statement.evidence and statement.evidence.value
 
 
-def with_offered_odds(result: CommandResult, table: TableUnderReview, has_changes: bool) -> CommandResult:
-    """Add the odds of every offered wager to the report of an audit."""
-    sections = [*result.document.sections, offered_odds_section(table, has_changes)]
+def with_offered_odds(
+    result: CommandResult, table: TableUnderReview, has_changes: bool, is_one_of_several: bool
+) -> CommandResult:
+    """Add the odds of every offered wager of one game to the report of an audit."""
+    section = offered_odds_section(table, has_changes)
+    sections = [
+        *result.document.sections,
+        of_game(section, table.house_table.definition) if is_one_of_several else section,
+    ]
     return replace(result, document=replace(result.document, sections=sections))
 
 

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import housesim
-from housesim.core.jit import on_compiling
+from housesim.core.work import on_compiling
 from tests.support import CHECKOUT, massachusetts, seat
 
 SUITED_FACES = {"name": "Suited faces", "ranks": "J-Q-K", "suited": True, "pays": 200}

@@ -11,7 +11,8 @@ import pytest
 from filelock import FileLock
 
 from housesim.core import kernel_cache
-from housesim.core.jit import jit, on_compiling
+from housesim.core.jit import jit
+from housesim.core.work import on_compiling
 
 pytestmark = pytest.mark.slow
 

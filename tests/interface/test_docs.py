@@ -10,7 +10,7 @@ import pytest
 
 import housesim
 from housesim.auditing.column_file import read_column_file
-from housesim.auditing.logs.versions import columns_of
+from housesim.auditing.logs.games import logged_games
 from housesim.games import load_config
 from tests.support import CHECKOUT
 
@@ -55,7 +55,9 @@ def test_python(page):
 def test_configs(page, write):
     for config in examples(page, "yaml"):
         if config.startswith("# columns.yaml"):
-            assert read_column_file(write("columns.yaml", config), columns_of(None))[0].columns
+            assert read_column_file(write("columns.yaml", config), [game.columns for game in logged_games([])])[
+                0
+            ].columns
         elif config.startswith("# our-pack.yaml"):
             assert housesim.check("massachusetts", jurisdiction=write("our-pack.yaml", config), report=False).checks
         elif "defines:" in config:

@@ -74,6 +74,11 @@ def _lasting(observed):
     answer = {key: value for key, value in observed["json"].items() if key not in ("created", "housesim_version")}
     if observed["command"] == "list":
         answer = {key: _by("name", value) if isinstance(value, list) else value for key, value in answer.items()}
+    if observed["command"] == "selftest":
+        answer["figures"] = _by("figure", answer["figures"])
+    # A rule pack may gain rules and notes.
+    for review in (each for each in (answer, answer.get("compliance")) if each and "not_applicable" in each):
+        review |= {"not_applicable": _by("id", review["not_applicable"]), "notes": _by("citation", review["notes"])}
     if "recomputed" in answer:
         answer["files"] = _by("file", answer["files"])
     return observed | {"json": answer}

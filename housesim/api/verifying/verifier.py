@@ -14,6 +14,7 @@ from housesim.api.result import Result
 from housesim.api.verifying.comparing import ReportComparison
 from housesim.api.verifying.locating import InputLocator, LocatedFile
 from housesim.api.verifying.recomputing import COMMANDS, Recomputation, with_stored_packs
+from housesim.banked.solvers.saved import solving_afresh
 from housesim.config.lookup import is_file
 from housesim.config.nodes import Source
 from housesim.config.tree import StoredConfig
@@ -74,7 +75,7 @@ class Verifier:
         self._look_for_extra_files(records or ())
         configs, changed_packs = with_stored_packs(manifest)
         definitions = changed_definitions(manifest)
-        with using_stored_definitions(definitions):
+        with using_stored_definitions(definitions), solving_afresh():
             report = self._recompute(configs, records, players, progress)
         if report:
             findings.recomputed = True

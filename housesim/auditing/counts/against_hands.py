@@ -8,6 +8,7 @@ from itertools import groupby
 
 from housesim.auditing.counts.checks import CountCheck, Drift, report_drift
 from housesim.auditing.findings import Finding, FindingKind, compared, first_few, not_compared, out_of_scope
+from housesim.auditing.logs.games import names_of_game
 from housesim.auditing.periods import runs_of_days, span_in_words
 from housesim.auditing.win_by_shift import HandTable, ShiftWin, WinByShift
 from housesim.config.changes import table_key
@@ -19,7 +20,6 @@ Period = tuple[str, str, date, str]
 """A currency's code, the key of a table in the count, a gaming day, and a shift's key or nothing."""
 _POKER_GAMES = {"poker", "pokerroom", "pk", "holdem", "texasholdem", "nlh", "nlhe", "plo", "omaha", "stud"}
 """The names that a count sheet may give to poker, in lowercase without spaces or punctuation."""
-_DIGITS = {"three": "3", "four": "4"}
 
 
 @dataclass(frozen=True)
@@ -98,12 +98,12 @@ def _count_keys_of_tables(rows: Sequence[CountRow], wins: WinByShift) -> dict[Ha
     keys = {table.key for table in wins.names}
     if keys == {""} and len(counted_tables) == 1:
         return dict.fromkeys(wins.names, min(counted_tables))
-    games = {False: _names_of_game(wins.log_game), True: _POKER_GAMES}
     by_number = {(table_key(row.number), squash(row.game)): table_key(row.table) for row in rows}
     tables = {}
     for table in wins.names:
         key = table.key
-        own = {by_number[key, game] for game in games[table.is_poker] if (key, game) in by_number}
+        games = _POKER_GAMES if table.is_poker else names_of_game(table.game)
+        own = {by_number[key, game] for game in games if (key, game) in by_number}
         tables[table] = min(own) if len(own) == 1 and key not in counted_tables and min(own) not in keys else key
     return tables
 
@@ -181,10 +181,3 @@ def _tables_in_words(some: Sequence[CountRow], every: Sequence[CountRow]) -> lis
         else f"{table} ({first_few([span_in_words(*run) for run in runs_of_days(days)])})"
         for table, days in days_by_table(some).items()
     ]
-
-
-def _names_of_game(game: str) -> set[str]:
-    """The names that a count sheet may give to a game: `four-card-poker` is also `4cardpoker`, `fcp` and `4cp`."""
-    words = game.split("-")
-    spellings = (words, [_DIGITS.get(word, word) for word in words])
-    return {"".join(word[:letters] for word in each) for each in spellings for letters in (1, None)}

@@ -103,17 +103,19 @@ def _counts(state: LogAuditState) -> dict[str, RecordCounts]:
     return counts
 
 
-def add_log_wins(wins: WinByShift, state: LogAuditState, game: str) -> None:
+def add_log_wins(wins: WinByShift, state: LogAuditState) -> None:
     """Add the log's recorded house win to `wins`, by table, gaming day and shift, for checking the count.
 
     If any hand has no time, no win is added and all the log's tables are marked as untimed.
     """
     columns, starts = state.rows, wins.starts
-    wins.log_game = game
     wins.has_only_dates |= any(sheet.has_only_dates for sheet in state.log.sheets)
     wins.rejected += sum(sheet.rejected.height for sheet in state.log.sheets)
     rows = np.flatnonzero((state.status != RowStatus.DUPLICATE) & ~state.flags(lambda payment: payment.is_correction))
-    tables = {code: wins.table(state.log.tables.written[code]) for code in distinct(columns.table[rows])[0].tolist()}
+    tables = {
+        code: wins.table(state.log.tables.written[code], state.definition.key)
+        for code in distinct(columns.table[rows])[0].tolist()
+    }
     if (columns.time[rows] == NO_TIME).any():
         wins.untimed.update(tables.values())
         return

@@ -10,7 +10,7 @@ from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.state import LogAuditState
 from housesim.banked.conditions import DEALER, PLAYER, cards_of
 from housesim.cards.deck import DECK_SIZE, format_cards
-from housesim.cards.packed import NO_CARDS, card_counts, card_masks, unpack
+from housesim.cards.packed import NO_CARDS, card_counts, card_masks, starts_with, unpack
 
 
 def check_cards(state: LogAuditState) -> None:
@@ -32,6 +32,9 @@ def _agreed_cards(state: LogAuditState, group: str, rows: Numbers, starts: Numbe
     """For each deal, one group's cards as a majority of its seats record them. Seats that differ are reported."""
     told, name = state.comparable_cards(group, rows), cards_of(group)
     agreed: Numbers = np.maximum.reduceat(told, starts)
+    if len(state.definition.sizes_recorded(group)) > 1:
+        # A seat that left the hand early may record only the first cards.
+        told = np.where(starts_with(agreed[deal], told), agreed[deal], told) * (told != NO_CARDS)
     is_disputed = np.logical_or.reduceat((told != agreed[deal]) & (told != NO_CARDS), starts)
     if not is_disputed.any():
         return agreed
@@ -62,6 +65,7 @@ def _find_cards_twice(
 ) -> None:
     """Report each card dealt twice in one deal. `shared` has each shared group's cards, by deal."""
     own, size = state.rows.player_cards[rows], state.groups[PLAYER]
+    shared = shared or [np.full(len(starts), NO_CARDS, np.uint32)]
     seen = np.bitwise_or.reduce([card_masks(cards) for cards in shared])
     held = np.bitwise_or.reduceat(card_masks(own), starts) | seen
     dealt = np.add.reduceat(own != NO_CARDS, starts, dtype=np.int32) * size + sum(map(card_counts, shared))

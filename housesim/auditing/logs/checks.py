@@ -41,9 +41,7 @@ def check_log(
 
     `step` reports progress, and is called CHECK_STEPS times.
     """
-    settler = settler_of(rules)
-    assert settler is not None
-    state = LogAuditState(log, settler)
+    state = LogAuditState(log, settler_of(rules))
     restarts = group_into_deals(state)
     if restarts:
         state.notes.append(STARTS_AGAIN)

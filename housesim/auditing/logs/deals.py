@@ -59,7 +59,7 @@ def _times_id_was_used(state: LogAuditState) -> Numbers | None:
     order = np.lexsort([is_correction, rows.time[chosen], deal[chosen]])
     chosen, is_hand = chosen[order], ~is_correction[order]
     hands = chosen[is_hand]
-    own, dealers = in_order(rows.player_cards[hands]), in_order(rows.dealer_cards[hands])
+    own, dealers = in_order(rows.player_cards[hands]), state.deal_cards(hands)
     is_later = (np.diff(rows.time[hands], prepend=0) > _LONGEST_DEAL_SECONDS) & ~changes(deal[hands])
     is_other = is_later & changes(own, dealers)
     is_new = is_other & (changes(dealers) | (dealers == 0))

@@ -10,6 +10,7 @@ from housesim.banked.conditions import Result
 from housesim.banked.definition import ENVY, Bet, Line, Pay, PayKind
 from housesim.banked.definition_reader import parse_qualifier
 from housesim.banked.rules import Rules
+from housesim.banked.settings import pay_in_words
 from housesim.banked.settlement import Situation
 from housesim.banked.wagers import Payout, Spot
 from housesim.cards.deck import RANK_NAMES, RANKS
@@ -17,7 +18,9 @@ from housesim.cards.rankings import Category
 from housesim.core.words import with_article
 
 _MAX_LINES_TRIED = 12
-_PUSH, _EVEN_MONEY = Pay(PayKind.PUSH), Pay(PayKind.ODDS, Fraction(1))
+_PUSH, _LOSE, _EVEN_MONEY = Pay(PayKind.PUSH), Pay(PayKind.LOSE), Pay(PayKind.ODDS, Fraction(1))
+_FEW_CARDS = 3
+_USUAL_QUALIFIERS = {"with ace-king high": "A-K", "with any pair": "2-2", "with a pair of fours": "4-4"}
 
 
 @dataclass(frozen=True)
@@ -59,13 +62,9 @@ def rule_mistakes(rules: Rules) -> Iterator[Mistake]:
     if rules.progressive:
         yield Mistake("hands due an envy prize", "the envy prize is not paid", repaid=partial(_without, ENVY))
         yield Mistake("progressive winners", "the bet is handed back on top of a prize for 1", repaid=_with_stake_back)
-    ties = {
-        Result.WIN: "the table pays a tie as a win",
-        Result.TIE: "the table pushes a tie, which the rules give to the player",
-        Result.LOSE: "the table takes a tie as a loss",
-    }
-    yield from (Mistake("ties", cause, partial(Rules.with_ties, result=result)) for result, cause in ties.items())
-    yield from _qualifier_mistakes(rules)
+    if rules.definition.has_dealer:
+        yield from _showdown_mistakes(rules)
+    yield from _fixed_line_mistakes(rules)
     for bonus in rules.bonuses:
         due, staked = f"hands due {with_article(bonus.label)}", rules.bet(str(bonus.figured_on)).spot
         yield Mistake(due, f"the {bonus.label} is not paid", repaid=partial(_without, bonus.spot))
@@ -76,29 +75,59 @@ def rule_mistakes(rules: Rules) -> Iterator[Mistake]:
             yield Mistake(due, only, repaid=partial(_bonus_only_if, bonus.spot, raised.spot, "winnings"))
 
 
-def _qualifier_mistakes(rules: Rules) -> Iterator[Mistake]:
-    hands = "hands in which the dealer did not qualify"
+def _showdown_mistakes(rules: Rules) -> Iterator[Mistake]:
+    ties = {
+        Result.WIN: "the table pays a tie as a win",
+        Result.TIE: "the table pushes a tie, which the rules give to the player",
+        Result.LOSE: "the table takes a tie as a loss",
+    }
+    yield from (Mistake("ties", cause, partial(Rules.with_ties, result=result)) for result, cause in ties.items())
     for bet in reversed(rules.main_bets):
-        for line in (
-            each for each in bet.lines if not any(ended.dealer_qualifies for ended in each.conditions.showdowns)
-        ):
-            if line.pays == _PUSH:
-                cause = f"the {bet.label} is paid 1 to 1, where it should push"
-                yield Mistake(hands, cause, partial(_paying, bet.name, line.key, _EVEN_MONEY))
-            elif line.pays and line.pays.kind is PayKind.ODDS:
-                cause = f"the {bet.label} is pushed, where it should win {bet.spot.odds_in_words(line.pays.value)}"
-                yield Mistake(hands, cause, partial(_paying, bet.name, line.key, _PUSH))
+        for line in (each for each in bet.lines if each.pays and _is_of_unqualified_dealer(each)):
+            yield from _other_pays("hands in which the dealer did not qualify", bet, line, rules)
+    ranking, size = rules.definition.ranking, len(rules.qualifier.ranks)
     qualifiers = {f"with {RANK_NAMES[RANKS.index(rank)]} high": rank for rank in "JQKA"} | {"with any hand": "always"}
-    for words, text in qualifiers.items():
-        changed = partial(
-            replace, qualifier=parse_qualifier(text, rules.definition.ranking, len(rules.qualifier.ranks))
-        )
+    for words, text in (qualifiers | (_USUAL_QUALIFIERS if size > _FEW_CARDS else {})).items():
+        changed = partial(replace, qualifier=parse_qualifier(text, ranking, size))
         yield Mistake("hands that turn on the qualifier", f"the dealer is taken to qualify {words}", changed)
+
+
+def _is_of_unqualified_dealer(line: Line) -> bool:
+    return not any(ended.dealer_qualifies for ended in line.conditions.showdowns)
+
+
+def _fixed_line_mistakes(rules: Rules) -> Iterator[Mistake]:
+    """The ways to get wrong a line of the game's own bets that asks nothing of the cards, but how the hand ended."""
+    for bet in (each for each in rules.main_bets if each is rules.sharing_paytable(each)[0]):
+        for line in (
+            each for each in bet.lines if each.pays and not (each.conditions.tests or _is_of_unqualified_dealer(each))
+        ):
+            ended = f"hands in which the player {line.label_in_sentence}"
+            yield from _other_pays(
+                _plural(line) if line.is_named or not line.conditions.needs_showdown else ended, bet, line, rules
+            )
+
+
+def _other_pays(hands: str, bet: Bet, line: Line, rules: Rules) -> Iterator[Mistake]:
+    """The mistakes of paying a line even money, of pushing it, of taking it, and of passing over it."""
+    assert line.pays is not None
+    due = {PayKind.PUSH: "push", PayKind.LOSE: "lose"}.get(
+        line.pays.kind
+    ) or f"win {pay_in_words(bet, line, rules.currency)}"
+    later = bet.lines[bet.lines.index(line) + 1 :]
+    by_later = "is paid by the paytable" if any(each.conditions.tests for each in later) else "is settled on the hands"
+    others: dict[Pay | None, str] = {_EVEN_MONEY: "is paid 1 to 1", _PUSH: "is pushed", _LOSE: "is taken"}
+    if later:
+        others[None] = by_later
+    for pay, words in (each for each in others.items() if each[0] != line.pays):
+        cause = f"the {rules.paytable_label(bet)} {words}, where it should {due}"
+        yield Mistake(hands, cause, partial(_paying, bet.name, line.key, pay))
 
 
 def paytable_mistakes(mismatches: Sequence[PayoutMismatch], rules: Rules) -> Iterator[Mistake]:
     """The changes to one paytable line that would account for the wrong payouts, those that fit most rows first."""
     bets = [*rules.side_bets, *rules.bonuses, *(bet for bet in rules.main_bets if bet.paytable_lines)]
+    bets = [bet for bet in bets if bet is rules.sharing_paytable(bet)[0]]
     votes: Counter[tuple[int, int, Pay | None]] = Counter()
     for mismatch in mismatches:
         for number, bet in enumerate(bets):
@@ -108,31 +137,39 @@ def paytable_mistakes(mismatches: Sequence[PayoutMismatch], rules: Rules) -> Ite
     for number, place, pay in ranked[:_MAX_LINES_TRIED]:
         bet = bets[number]
         hands, paid_at = _plural(bet.lines[place]), "were not paid"
-        if pay:
+        if pay and pay != _LOSE:
             is_prize = pay.kind is PayKind.PRIZE
             paid_at = (
                 f"were paid {rules.currency.format(int(pay.value)) if is_prize else bet.spot.odds_in_words(pay.value)}"
             )
         yield Mistake(
-            hands, f"{hands} {paid_at} on the {bet.label}", partial(_paying, bet.name, bet.lines[place].key, pay)
+            hands,
+            f"{hands} {paid_at} on the {rules.paytable_label(bet)}",
+            partial(_paying, bet.name, bet.lines[place].key, pay),
         )
 
 
 def _pays_that_fit(mismatch: PayoutMismatch, bet: Bet, rules: Rules) -> Iterator[tuple[int, Pay | None]]:
-    by_name = {payout.spot.name: payout for payout in mismatch.payouts}
-    match, staked_on = mismatch.situation.matches[rules.bet_indexes[bet.name]], by_name.get(bet.figured_on or bet.name)
-    if not (match and staked_on):
+    names = [each.name for each in rules.sharing_paytable(bet)]
+    match = mismatch.situation.matches[rules.bet_indexes[bet.name]]
+    stakes = [
+        each.staked for each in mismatch.payouts if each.spot.name in ([bet.figured_on] if bet.figured_on else names)
+    ]
+    if not (match and stakes):
         return
-    paid = (by_name[bet.name].paid if bet.name in by_name else 0) + mismatch.excess
-    odds = Fraction(paid, staked_on.staked) - bet.spot.takes_stake
+    paid = sum(each.paid for each in mismatch.payouts if each.spot.name in names) + mismatch.excess
+    odds = Fraction(paid, sum(stakes)) - bet.spot.takes_stake
     for place in {match.first, match.paid}:
         if place is None or (line := bet.lines[place]) not in bet.paytable_lines:
             continue
         if paid == 0:
             # A line that is skipped lets a wider one pay, so where there is one it must lose instead.
-            yield place, Pay(PayKind.LOSE) if line.pays and bet.wider_lines(line) and bet.is_custom else None
+            yield (
+                place,
+                _LOSE if line.pays and bet.wider_lines(line) and (bet.is_custom or bet in rules.main_bets) else None,
+            )
         elif line.pays and line.pays.kind is PayKind.PRIZE:
-            prize = paid - staked_on.staked * (bet.spot.takes_stake and not bet.is_progressive)
+            prize = paid - sum(stakes) * (bet.spot.takes_stake and not bet.is_progressive)
             yield from [(place, Pay(PayKind.PRIZE, Fraction(prize)))] * (prize > 0)
         elif odds >= 0 and odds.denominator <= 2:
             yield place, Pay(PayKind.ODDS, odds)
@@ -150,7 +187,7 @@ def _with_bet(name: str, rules: Rules, is_forfeited: bool) -> Rules:
 
 
 def _paying(name: str, key: str, pay: Pay | None, rules: Rules) -> Rules:
-    return rules.with_bets(rules.bet(name).with_pays({key: pay}))
+    return rules.with_bets(*(bet.with_pays({key: pay}) for bet in rules.sharing_paytable(rules.bet(name))))
 
 
 def _without(spot: Spot, payouts: Sequence[Payout]) -> list[Payout]:

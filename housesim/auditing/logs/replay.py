@@ -40,12 +40,15 @@ def replay_log(
 ) -> ReplayedRows:
     """Check a whole log, and pick out the deal that has this id or this line."""
     read = SheetFiles([file], rules.applied_to(options), rules.house, lambda _: None)
-    if not (rules.house and len(read.log.rows)):
+    games = [(game.rules, game.log) for game in read.games if game.rules and len(game.log.rows)]
+    if not games:
         failures = pl.concat(read.findings()).select("message", "file", "line")[:1].rows()
         raise InputError(
             *[Problem(*row) for row in failures] or [Problem("is a count sheet, which has no hands", file.label)]
         )
-    checks = check_log(read.log, rules.house, options)
+    if len(games) > 1:
+        raise InputError(Problem("has logs of several games; give only the rules of the hand's own", file.label))
+    checks = check_log(games[0][1], games[0][0], options)
     return ReplayedRows(checks, _rows_of_deal(checks.state, file.label, hand, line, table)[:_MAX_ROWS])
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from housesim.auditing.arrays import Numbers, distinct
 from housesim.banked.cap import winnings_under_cap
-from housesim.banked.conditions import DEALER, EXTRA, PLAYER, card_column, showdown_number
+from housesim.banked.conditions import BOARD, DEALER, PLAYER, card_column, showdown_number
 from housesim.banked.definition import ENVY, Action, DecisionPath, Definition
 from housesim.banked.line_reader import MAX_LINES
 from housesim.banked.line_tables import NO_SHOWDOWN, Lookup, line_tables
@@ -27,7 +27,7 @@ from housesim.banked.wagers import Payout, Spot, Stakes
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.packed import card_masks, unpack, unpack_all
 from housesim.cards.sets import as_sets
-from housesim.cards.strengths import category_indexes, strengths
+from housesim.cards.strengths import category_indexes, rank_index, rank_number, strength_of, strength_tables, strengths
 from housesim.core.words import squash, with_article
 from housesim.records.sheets.coded import narrowed
 from housesim.records.table_logs.layout import LogColumns
@@ -69,10 +69,7 @@ def log_columns(definition: Definition) -> LogColumns:
     }
     played = [path for path in definition.paths if path.action is Action.PLAY]
     return LogColumns(
-        {
-            card_column(group): range(1 if group == EXTRA else size, size + 1)
-            for group, size in definition.groups.items()
-        },
+        {card_column(group): definition.sizes_recorded(group) for group in definition.groups},
         {name: tuple(dict.fromkeys(map(squash, each))) for name, each in headings.items()},
         {
             name: [card_column(group) for group in definition.groups if group in groups]
@@ -118,6 +115,8 @@ class RowSettler:
         raises = {name: bets[name] for name in self.definition.bets_set_by_decisions if bets.get(name)}
         is_fold = any(raises.keys() <= path.bets(1).keys() for path in rules.paths_with(Action.FOLD))
         decision = Action(action or (Action.FOLD if opening and is_fold else Action.PLAY))
+        if opening and not rules.paths_with(decision):
+            raise ValueError(f"the action is {decision}, which this game does not have")
         if decision is not Action.PLAY:
             standing = {name for path in rules.paths_with(decision) for name in path.bets(1)}
             for name in sorted(raises.keys() - standing):
@@ -138,17 +137,32 @@ class RowSettler:
         yield from self.rules.broken_limits(bets)
 
     def strengths(self, group: str, packed: Numbers) -> Numbers:
-        """The strength of the player's or the dealer's hand in each row, or NO_STRENGTH."""
+        """The strength of the best hand among one group's own cards in each row, or NO_STRENGTH."""
         hands = _Hands(packed, self.definition.groups[group])
         return self._strengths(hands)[hands.of_row]
 
     def _strengths(self, hands: _Hands) -> Numbers:
         return np.where(hands.known == len(hands.cards), strengths(self.definition.ranking, hands.cards), NO_STRENGTH)
 
+    def _strengths_of_side(self, hands: Mapping[str, _Hands], side: str) -> Numbers:
+        """The strength of the player's or the dealer's hand in each row, with any board; or NO_STRENGTH."""
+        if side not in hands:
+            return np.full(len(hands[PLAYER].of_row), NO_STRENGTH, np.int16)
+        if BOARD not in hands:
+            return np.asarray(self._strengths(hands[side])[hands[side].of_row])
+        size, ranking = len(self.definition.hand_of(side)), self.definition.ranking
+        own, board = (as_sets(each.cards) * (each.known == len(each.cards)) for each in (hands[side], hands[BOARD]))
+        found = np.empty(len(hands[side].of_row), np.int16)
+        for rows in _blocks(len(found)):
+            is_whole, sets = _whole_sets(own[hands[side].of_row[rows]] | board[hands[BOARD].of_row[rows]], size)
+            best = strength_of(sets, rank_number(sets, rank_index(size)), strength_tables(ranking, size))
+            found[rows] = np.where(is_whole, best, NO_STRENGTH)
+        return found
+
     @cached_property
     def _lookups(self) -> list[Lookup]:
         lists = [bet.matcher.lines for bet in self.rules.bets if bet.is_offered or not bet.is_side_bet]
-        lists.append(tuple(path.conditions for path in self.definition.paths))
+        lists += [decision.conditions for decision in self.definition.decisions]
         return [lookup for lines in dict.fromkeys(lists) for lookup in line_tables(lines).lookups]
 
     def situations(self, cards: PackedCards) -> tuple[Numbers, list[Situation]]:
@@ -158,21 +172,20 @@ class RowSettler:
         `situation_of` then evaluates one row of each group.
         """
         hands = {group: _Hands(cards[group], size) for group, size in self.definition.groups.items()}
-        own, dealers = (self._strengths(hands[group])[hands[group].of_row] for group in (PLAYER, DEALER))
+        own, dealers = (self._strengths_of_side(hands, side) for side in (PLAYER, DEALER))
         showdowns = showdown_number(own, dealers, self.definition.ranking.strength(self.rules.qualifier))
         sorts = np.where((own == NO_STRENGTH) | (dealers == NO_STRENGTH), np.uint8(NO_SHOWDOWN), showdowns)
+        categories = np.append(np.uint8(0), category_indexes(self.definition.ranking) + 1)
+        sorts = _pair_codes(sorts, categories.take(own - NO_STRENGTH))
         for group, each in hands.items():
             traits = [
                 each.known,
                 *(self._bits(lookup, hands, None) for lookup in self._lookups if lookup.groups == {group}),
             ]
-            traits += [category_indexes(self.definition.ranking)[self._strengths(each)]] * (group == PLAYER)
             sorts = _pair_codes(sorts, reduce(_pair_codes, (distinct(trait)[1] for trait in traits))[each.of_row])
         for lookup in (each for each in self._lookups if len(each.groups) > 1):
-            blocks = (slice(start, start + _ROWS_AT_ONCE) for start in range(0, max(len(sorts), 1), _ROWS_AT_ONCE))
-            sorts = _pair_codes(
-                sorts, distinct(np.concatenate([self._bits(lookup, hands, rows) for rows in blocks]))[1]
-            )
+            bits = np.concatenate([self._bits(lookup, hands, rows) for rows in _blocks(len(sorts))])
+            sorts = _pair_codes(sorts, distinct(bits)[1])
         examples = np.zeros(int(sorts.max(initial=0)) + 1 if len(sorts) else 0, np.intp)
         examples[sorts] = np.arange(len(sorts), dtype=np.uint32)
         places: dict[Situation, int] = {}
@@ -190,14 +203,11 @@ class RowSettler:
     @staticmethod
     def _bits(lookup: Lookup, hands: Mapping[str, _Hands], rows: slice | None) -> Numbers:
         """A bit mask of the lines that a lookup rules out, for some rows or, with None, each hand of its group."""
-        sets = np.int64(0)
+        sets: Numbers = np.zeros(1, np.int64)
         for group in lookup.groups:
             own = as_sets(hands[group].cards[[place for name, place in lookup.cards if name == group]])
             sets = sets | (own if rows is None else own[hands[group].of_row[rows]])
-        is_whole = np.bitwise_count(sets) == len(lookup.cards)
-        return np.asarray(
-            ~lookup.bits(np.where(is_whole, sets, as_sets(np.arange(len(lookup.cards))))) & (2**MAX_LINES - 1)
-        )
+        return np.asarray(~lookup.bits(_whole_sets(sets, len(lookup.cards))[1]) & (2**MAX_LINES - 1))
 
     def settle(self, situation: Situation, bets: Stakes, decision: str, context: SettlementContext) -> Sequence[Payout]:
         """The payouts due to one seat. Raises CannotSettleError if the cards or meter reading needed are lacking."""
@@ -229,6 +239,16 @@ class RowSettler:
     def _wins_meter(self, situation: Situation, bets: Stakes, decision: str) -> bool:
         bet, match = self.rules.progressive, progressive_match(self.rules, situation, Action(decision), bets)
         return bool(bet and match and (line := bet.line_at(match.paid)) and line.meter_share)
+
+
+def _blocks(rows: int) -> Iterator[slice]:
+    return (slice(start, start + _ROWS_AT_ONCE) for start in range(0, max(rows, 1), _ROWS_AT_ONCE))
+
+
+def _whole_sets(sets: Numbers, size: int) -> tuple[Numbers, Numbers]:
+    """Whether each set has `size` cards; and the sets with any real one in place of the others, to be looked up."""
+    is_whole = np.bitwise_count(sets) == size
+    return is_whole, np.where(is_whole, sets, as_sets(np.arange(size)))
 
 
 def _pair_codes(one: Numbers, other: Numbers) -> Numbers:

@@ -14,7 +14,7 @@ from housesim.auditing.findings import Coverage, FindingKind, findings_at
 from housesim.auditing.logs.settler import RowSettler
 from housesim.banked.conditions import PLAYER, card_column
 from housesim.banked.settlement import SINGLE_SEAT, SettlementContext
-from housesim.cards.packed import NO_CARDS, in_order, packed_type
+from housesim.cards.packed import NO_CARDS, in_order, packed_type, starts_with
 from housesim.records.table_logs.log import LogAction, RowAmounts, TableLog
 
 Amounts = tuple[tuple[str, int], ...]
@@ -149,6 +149,10 @@ class LogAuditState:
         """The card groups that are the same for every seat of a deal: all but the player's."""
         return [group for group in self.groups if group != PLAYER]
 
+    def deal_cards(self, rows: Numbers) -> Numbers:
+        """In some rows, the dealer's cards or else the board's, sorted. All seats of a deal have the same."""
+        return in_order((self.rows.dealer_cards if self.definition.has_dealer else self.rows.board)[rows])
+
     def cards(self, group: str) -> Numbers:
         """One group's packed cards in every row."""
         return cast(Numbers, getattr(self.rows, card_column(group)))
@@ -162,8 +166,10 @@ class LogAuditState:
         return self.cards(group)[rows] if group in self._ordered else in_order(self.cards(group)[rows])
 
     def fill_in_cards(self, group: str, rows: Numbers, known: Numbers) -> None:
-        """Give those of these rows that lack a group's cards the ones that are `known` from other rows."""
-        is_lacking = (self.cards(group)[rows] == NO_CARDS) & (known != NO_CARDS)
+        """Give those of these rows that lack a group's cards, or its last ones, those `known` from other rows."""
+        own = self.cards(group)[rows]
+        is_start = starts_with(known, own) if len(self.definition.sizes_recorded(group)) > 1 else own == NO_CARDS
+        is_lacking = is_start & (known != own)
         if is_lacking.any():
             cards = self.cards(group).astype(packed_type(self.groups[group]))
             cards[rows[is_lacking]] = known[is_lacking]

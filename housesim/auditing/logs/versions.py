@@ -1,6 +1,6 @@
 """Which version of the rules each row was played under."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -8,17 +8,14 @@ import polars as pl
 
 from housesim.auditing.arrays import Numbers, distinct
 from housesim.auditing.findings import out_of_scope
-from housesim.auditing.logs.settler import RowSettler, log_columns
+from housesim.auditing.logs.settler import RowSettler
 from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.banked.game import HouseGame
 from housesim.config.changes import table_key
-from housesim.config.lookup import BundledKind
 from housesim.config.settings import GameSettings
 from housesim.core.words import listed, quoted
-from housesim.games import bundled_definition
 from housesim.records.sheets.times import NO_TIME
-from housesim.records.table_logs.layout import LogColumns
 
 _EPOCH = datetime(1970, 1, 1)
 
@@ -34,20 +31,11 @@ class RuleVersions:
     settings: GameSettings
 
 
-def settler_of(rules: RuleBook, version: int = 0) -> RowSettler | None:
-    """The settler for one version of the rules, or None if they are not those of a house-banked game."""
+def settler_of(rules: RuleBook, version: int = 0) -> RowSettler:
+    """The settler for one version of a house game's rules."""
     game = rules.game(version)
-    return RowSettler(game.table.rules) if isinstance(game, HouseGame) else None
-
-
-def columns_of(rules: RuleBook | None) -> LogColumns:
-    """The columns of a table log. With no house game's rules, those of every bundled game, to recognize a log."""
-    if rules and (settler := settler_of(rules)):
-        return log_columns(settler.definition)
-    first, *others = (log_columns(bundled_definition(name)) for name in BundledKind.GAMES.files())
-    for each in others:
-        first = replace(first, spots={**each.spots, **first.spots}, bets={**each.bets, **first.bets})
-    return first
+    assert isinstance(game, HouseGame)
+    return RowSettler(game.table.rules)
 
 
 def versions_of(state: LogAuditState, rules: RuleBook) -> RuleVersions:
@@ -72,7 +60,7 @@ def versions_of(state: LogAuditState, rules: RuleBook) -> RuleVersions:
         unknown = np.flatnonzero(reasons.is_not_null().to_numpy()[scope] & state.is_pending)
         state.mark_unchecked(unknown, reasons.gather(scope[unknown]))
         _note_absent_tables(state, rules)
-    settlers = [settler for version in numbers if (settler := settler_of(rules, version))]
+    settlers = [settler_of(rules, version) for version in numbers]
     return RuleVersions(of_row, settlers, list(map(rules.version_in_words, numbers)), rules.settings)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from scipy.special import bdtr, bdtrc, chdtrc, ndtr
@@ -10,14 +11,16 @@ from housesim.auditing.arrays import Numbers, Reals, changes, distinct, rows_by_
 from housesim.auditing.logs.settler import RowSettler
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.statistics.significance import TestResult, is_fair_sample, upper_tail
-from housesim.banked.conditions import DEALER, PLAYER
+from housesim.banked.conditions import BOARD, DEALER, PLAYER
 from housesim.cards.deck import CARD_NAMES, DECK_SIZE
-from housesim.cards.packed import NO_CARDS, card_masks
-from housesim.cards.sets import all_combinations
-from housesim.cards.strengths import category_indexes, strengths
+from housesim.cards.packed import NO_CARDS, card_counts, card_masks, unpack_all
+from housesim.cards.rankings import Ranking
+from housesim.cards.sets import all_combinations, as_sets
+from housesim.cards.strengths import category_indexes, rank_index, rank_number, strength_of, strength_tables
 
 MIN_DEALS = 100
 
+_LOWER_CARDS = 4
 _MIN_HANDS_AT_A_POSITION = 200
 _MAX_STRETCHES = 10_000
 _MAX_CARDS_IN_A_STRETCH = 200
@@ -55,11 +58,17 @@ class _Deals:
         self._own, self._seats = state.rows.player_cards[rows], state.rows.seat[rows]
         # Without ids a deal's rows cannot be told from the next deal's, and the dealer's cards would count again.
         self._has_ids = bool(state.has_id[rows].all())
-        dealers = state.rows.dealer_cards[self._first_rows]
+        shared = {group: state.cards(group)[self._first_rows] for group in (DEALER, BOARD) if group in state.groups}
         # Cards that are shown only when somebody plays are no fair sample.
-        self._dealers = dealers if self._has_ids and (dealers != NO_CARDS).all() else dealers[:0]
-        self._leading = self._dealers if len(self._dealers) else self._own[starts]
-        self._masks = np.bitwise_or.reduceat(card_masks(self._own), starts) | card_masks(self._leading)
+        self._shared = {
+            group: cards
+            for group, cards in shared.items()
+            if self._has_ids and (card_counts(cards) == state.groups[group]).all()
+        }
+        self._leader, self._leading = next(iter(self._shared.items()), (PLAYER, self._own[starts]))
+        self._masks = np.bitwise_or.reduceat(card_masks(self._own), starts)
+        for cards in self._shared.values():
+            self._masks |= card_masks(cards)
         self._sizes = np.bitwise_count(self._masks)
 
     def results(self) -> Iterator[_Result]:
@@ -72,7 +81,7 @@ class _Deals:
             yield self._overlap()
 
     def _card_frequencies(self) -> Iterator[_Result]:
-        counts = _card_counts(self._own) + _card_counts(self._dealers)
+        counts = sum(map(_card_counts, self._shared.values()), _card_counts(self._own))
         deals = np.bincount(self._sizes)
         shares = np.arange(len(deals)) / DECK_SIZE
         expected, statistic = deals @ shares, _chi_square(counts, float(deals @ (shares * (1 - shares))))
@@ -86,7 +95,7 @@ class _Deals:
     def _positions(self) -> Iterator[_Result]:
         hands = {f"seat {seat - 1}": self._own[rows] for seat, rows in rows_by_key(self._seats) if seat}
         statistics = {}
-        for name, cards in {"the dealer": self._dealers, **hands}.items():
+        for name, cards in ({f"the {group}": cards for group, cards in self._shared.items()} | hands).items():
             if len(cards) >= _MIN_HANDS_AT_A_POSITION:
                 counts = _card_counts(cards)
                 statistics[name] = _chi_square(counts, counts.mean() * (1 - counts.mean() / len(cards)))
@@ -100,8 +109,11 @@ class _Deals:
     def _categories(self) -> _Result:
         ranking, found = self._settler.definition.ranking, []
         names, places = [category.label for category in ranking.categories], category_indexes(ranking)
-        for who, group, cards in (("the players", PLAYER, self._own), ("the dealer", DEALER, self._dealers)):
-            shares = np.bincount(places, self._chances_by_strength(group), len(names))
+        for group, cards in {PLAYER: self._own, **self._shared}.items():
+            who, shares = (
+                "the players" if group == PLAYER else f"the {group}",
+                np.bincount(places, self._chances_by_strength(group), len(names)),
+            )
             counts = np.bincount(places[self._settler.strengths(group, cards)], minlength=len(names))
             for name, count, share, chance in zip(
                 names, counts, shares, _binomial_tails(counts, len(cards), shares), strict=True
@@ -109,14 +121,12 @@ class _Deals:
                 evidence = (
                     f"{name.lower()} came {count:,} times to {who}, where {len(cards) * share:,.1f} were expected"
                 )
-                found += [(chance, evidence)] if len(cards) else []
+                found += [(chance, evidence)] if share else []
         chance, evidence = min(found)
         return "Hand categories", chance * len(found), evidence
 
     def _chances_by_strength(self, group: str) -> Reals:
-        ranking = self._settler.definition.ranking
-        of_hands = strengths(ranking, all_combinations(self._state.groups[group]))
-        return np.bincount(of_hands, minlength=len(ranking.hands)) / len(of_hands)
+        return _chances_by_strength(self._settler.definition.ranking, self._state.groups[group])
 
     def _longest_absence(self) -> _Result:
         """Finds a card that was out of the deck for only part of the log. A long log is taken in short stretches."""
@@ -143,9 +153,9 @@ class _Deals:
         return "Longest absence of a card", (int(self._sizes.sum()) + DECK_SIZE) * math.exp(-size), evidence
 
     def _sequence(self) -> Iterator[_Result]:
-        whose = "the dealer's hands" if len(self._dealers) else "the first seat's hands"
-        chances = self._chances_by_strength(group := DEALER if len(self._dealers) else PLAYER)
-        centered = (chances.cumsum() - chances / 2)[self._settler.strengths(group, self._leading)] - 0.5
+        whose = "the first seat's hands" if self._leader == PLAYER else f"the {self._leader}'s hands"
+        chances = self._chances_by_strength(self._leader)
+        centered = (chances.cumsum() - chances / 2)[self._settler.strengths(self._leader, self._leading)] - 0.5
         count, is_strong = len(centered), centered > 0
         runs = int(np.count_nonzero(changes(is_strong)))
         # Each hand is as likely strong as weak, so each after the first starts a run on the toss of a coin.
@@ -172,10 +182,24 @@ class _Deals:
         return "Cards repeated in the next deal", 2 * float(upper_tail(score, np.array(1 / deviation))), evidence
 
 
+@cache
+def _chances_by_strength(ranking: Ranking, size: int) -> Reals:
+    """The chance that the best hand among so many cards has each strength."""
+    # Each choice of the highest cards is taken with every choice of lower ones, so that memory stays flat.
+    lower, higher = as_sets(all_combinations(min(size, _LOWER_CARDS))), all_combinations(max(size - _LOWER_CARDS, 0))
+    index, tables, counts = rank_index(size), strength_tables(ranking, size), np.zeros(len(ranking.hands))
+    for cards in higher.T:
+        sets = lower[: math.comb(min(cards, default=DECK_SIZE), min(size, _LOWER_CARDS))] | as_sets(cards)
+        counts += np.bincount(strength_of(sets, rank_number(sets, index), tables), minlength=len(counts))
+    return np.asarray(counts / counts.sum())
+
+
 def _card_counts(hands: Numbers) -> Numbers:
     packed, of_row = distinct(hands)
-    held = card_masks(packed)[:, None] >> np.arange(DECK_SIZE, dtype=np.uint64) & np.uint64(1)
-    return np.asarray(np.bincount(of_row, minlength=len(packed)) @ held.astype(np.int64))
+    times, counts = np.bincount(of_row, minlength=len(packed)), np.zeros(DECK_SIZE, np.int64)
+    for cards in unpack_all(packed, int(card_counts(packed).max(initial=0))):
+        np.add.at(counts, cards, times)
+    return counts
 
 
 def _chi_square(counts: Numbers, variance: float) -> float:

@@ -1,4 +1,4 @@
-"""What a hand can expect before the dealer's cards are shown, for the statistics of an audit."""
+"""What a hand can expect before the dealer's cards are shown, for an audit of a game of small hands."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -12,7 +12,8 @@ from housesim.auditing.logs.settler import PackedCards, RowSettler
 from housesim.banked.conditions import DEALER, PLAYER, SHOWDOWNS, showdown_number
 from housesim.banked.definition import Action, Bet
 from housesim.banked.settlement import Situation
-from housesim.banked.solvers.two_hands import solver_for
+from housesim.banked.solvers.choosing import solver_for
+from housesim.banked.solvers.small_hands import Counts, SmallHandSolver
 from housesim.banked.wagers import Stakes, Wager, net_of
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.packed import unpack_all
@@ -62,11 +63,9 @@ class ExpectedValues:
         offered = {bet.name for bet in self._rules.side_bets if bet.is_offered and bet.name in side_bets}
         self._sees_a_card = self._definition.seen_card is not None
         try:
-            self._solver = solver_for(self._rules, offered)
-            counts = self._solver.counts(self._sees_a_card)
+            self._solver, counts = self._counted(offered)
         except InputError:
-            self._solver = solver_for(self._rules, ())
-            counts = self._solver.counts(self._sees_a_card)
+            self._solver, counts = self._counted(())
         solver = self._solver
         self.uncounted = {*(bet.matcher.name for bet in solver.separate), *(offered - solver.keys.bets.keys())}
         """The side bets that these figures leave out, since they cannot be counted with the rest."""
@@ -81,6 +80,11 @@ class ExpectedValues:
         self._smallest_play = self._rules.paths_with(Action.PLAY)[-1].bets(1)
         self._wager_nets = cache(self._settled_wager)
         self.info_set_count = len(self._info_sets)
+
+    def _counted(self, side_bets: Collection[str]) -> tuple[SmallHandSolver, Counts]:
+        solver = solver_for(self._rules, side_bets)
+        assert isinstance(solver, SmallHandSolver)
+        return solver, solver.counts(self._sees_a_card)
 
     def info_sets(self, cards: PackedCards) -> Numbers:
         """The index of each row's information set. Every row must have the cards that the player saw."""

@@ -15,7 +15,7 @@ from housesim.banked.definition import Action
 from housesim.banked.settlement import Situation
 from housesim.cards.packed import NO_CARDS, in_order
 
-_MAX_OTHER_SEATS = 8
+MAX_OTHER_SEATS = 8
 _ROWS_AT_ONCE = 1 << 18
 _CELLS_AT_ONCE = 4_000_000
 _BY_CLASS = ("expected", "variance", "misplay")
@@ -28,7 +28,7 @@ class RowExpectations:
 
     cases: SettledRows
     values: Sequence[ExpectedValues]
-    """For each version of the rules."""
+    """For each version of the rules. Empty where the expectations come from redeals."""
     expected: Reals
     variance: Numbers
     shared_variance: Numbers
@@ -40,6 +40,16 @@ class RowExpectations:
     """1 where the seat played a hand that best play folds, -1 for the reverse, and otherwise 0."""
 
 
+def kinds_of_play(cases: SettledRows) -> tuple[list[tuple[int, Amounts, str]], Numbers]:
+    """Each different version of the rules, bets and action among some rows; and each row's index into them."""
+    kinds: dict[tuple[int, Amounts, str], int] = {}
+    codes = [
+        kinds.setdefault((case.version, case.payment.bets, case.payment.decision), len(kinds)) if rows else 0
+        for case, rows in zip(cases.each, cases.counts(), strict=True)
+    ]
+    return list(kinds), np.array(codes, np.int32)[cases.of_row]
+
+
 def expectations_of(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> RowExpectations:
     """The house's expected win and its variance for each checked row, except voids and those lacking the cards seen."""
     is_dealt = checked.values(lambda case: not case.payment.is_void) & (
@@ -48,12 +58,7 @@ def expectations_of(state: LogAuditState, versions: RuleVersions, checked: Settl
     if versions.settlers[0].definition.seen_card:
         is_dealt &= state.rows.dealer_cards[checked.rows] != NO_CARDS
     cases = checked if is_dealt.all() else checked.only(is_dealt)
-    kinds: dict[tuple[int, tuple[tuple[str, int], ...], str], int] = {}
-    codes = [
-        kinds.setdefault((case.version, case.payment.bets, case.payment.decision), len(kinds)) if rows else 0
-        for case, rows in zip(cases.each, cases.counts(), strict=True)
-    ]
-    kind, kind_of = np.array(codes, np.int32)[cases.of_row], list(kinds)
+    kind_of, kind = kinds_of_play(cases)
     placed = {name for _, bets, _ in kind_of for name, _ in bets}
     values, size = [ExpectedValues(settler, placed) for settler in versions.settlers], len(cases.rows)
     expected, misplay = np.zeros(size), np.zeros(size, np.int8)
@@ -65,7 +70,7 @@ def expectations_of(state: LogAuditState, versions: RuleVersions, checked: Settl
             of_kind = [under.of(dict(kind_of[number][1]), Action(kind_of[number][2])) for number in batch]
             by_class = [np.array([getattr(each, name) for each in of_kind]) for name in _BY_CLASS]
             by_kind = [np.clip([getattr(each, name) for each in of_kind], -1e38, 1e38) for name in _BY_KIND]
-            place_in_batch = np.full(len(kinds), -1)
+            place_in_batch = np.full(len(kind_of), -1)
             place_in_batch[batch] = range(len(batch))
             for start in range(0, size, _ROWS_AT_ONCE):
                 places = place_in_batch[kind[start : start + _ROWS_AT_ONCE]]
@@ -115,7 +120,7 @@ def _shared_variances(
         dealers, players = in_order(state.rows.dealer_cards[rows[places]]), state.rows.player[rows[places]]
         hands, stakes, sides = values.info_sets(state.cards_at(rows[places])), exposure[places], side[places]
         later = np.arange(1, len(places))
-        for lag in range(1, _MAX_OTHER_SEATS + 1):
+        for lag in range(1, MAX_OTHER_SEATS + 1):
             later = later[later >= lag]
             later = later[dealers[later] == dealers[later - lag]]
             if not len(later):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from housesim.auditing.findings import FindingKind, findings_at
+from housesim.auditing.findings import FindingKind, findings_at, out_of_scope
 from housesim.auditing.logs.settled_rows import SettledRows
 from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.logs.versions import RuleVersions
 from housesim.auditing.statistics.deal import deal_tests
 from housesim.auditing.statistics.hole_cards import HOLE_CARD_TEST, hole_card_tests
-from housesim.auditing.statistics.row_expectations import expectations_of
+from housesim.auditing.statistics.row_expectations import RowExpectations, expectations_of
 from housesim.auditing.statistics.significance import (
     FINDING_P_VALUE,
     NOTE_P_VALUE,
@@ -20,6 +20,7 @@ from housesim.auditing.statistics.significance import (
     chance_in_words,
 )
 from housesim.auditing.statistics.win import WIN_TEST, GroupWins, RunningWin, running_win_of, win_tests, wins_by_group
+from housesim.banked.solvers.shapes import Shape, shape_of
 from housesim.core.words import counted, listed
 
 _MAX_NAMES = 5
@@ -33,6 +34,8 @@ class LogStatistics:
     """The whole log first, then by table, dealer and player where the log has more than one."""
     running_win: RunningWin
     tests: CorrectedTests
+    redeals: int | None
+    """How often each hand's hidden cards were dealt again to find its expectation. None where that is exact."""
 
 
 def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> LogStatistics:
@@ -40,14 +43,36 @@ def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: Se
     untested: dict[str, list[str | None]] = {}
     with ThreadPoolExecutor(1) as other_core:
         of_the_deal = other_core.submit(lambda: list(deal_tests(state, versions.settlers[0], untested)))
-        expectations = expectations_of(state, versions, checked)
+        expectations, redeals, reason = _expectations(state, versions, checked)
         wins, running_win = list(wins_by_group(state, expectations)), running_win_of(state, expectations)
         results = [result for each in wins for result in win_tests(each, state)]
-        results += [*hole_card_tests(state, versions, expectations), *of_the_deal.result()]
+        results += [*(() if redeals else hole_card_tests(state, versions, expectations)), *of_the_deal.result()]
     tests = CorrectedTests(sorted(results, key=lambda result: (result.group, result.member or "")))
     _report(state, tests)
-    _note_what_was_not_tested(state, wins[0], untested, bool(results))
-    return LogStatistics(wins, running_win, tests)
+    _note_what_was_not_tested(state, wins[0], untested, bool(results), reason)
+    if redeals:
+        state.coverage.append(out_of_scope("hole_cards", _why_no_hole_card_test(state)))
+    return LogStatistics(wins, running_win, tests, redeals)
+
+
+def _expectations(
+    state: LogAuditState, versions: RuleVersions, checked: SettledRows
+) -> tuple[RowExpectations, int | None, str | None]:
+    """Each row's expectation, the number of redeals that it rests on, and any reason why it cannot test the win."""
+    if shape_of(state.definition.cards) is Shape.SMALL_HANDS:
+        return expectations_of(state, versions, checked), None, None
+    # Numba is slow to import, and a log of small hands needs none of it.
+    from housesim.auditing.statistics.redeals import REDEALS, expectations_by_redeals, why_no_redeals
+
+    reason = why_no_redeals(state, checked.rows)
+    return expectations_by_redeals(state, versions, checked, is_possible=not reason), REDEALS, reason
+
+
+def _why_no_hole_card_test(state: LogAuditState) -> str:
+    test = f"The test of {HOLE_CARD_TEST.lower()} does not apply to {state.definition.name}"
+    if not state.definition.has_dealer:
+        return f"{test}, in which the dealer has no hand."
+    return f"{test}: it is for hands of up to three cards. Here the test of each player's win looks for the same."
 
 
 def _report(state: LogAuditState, tests: CorrectedTests) -> None:
@@ -82,15 +107,15 @@ def _names(state: LogAuditState) -> dict[str, str | None]:
 
 
 def _note_what_was_not_tested(
-    state: LogAuditState, whole: GroupWins, untested: dict[str, list[str | None]], any_test: bool
+    state: LogAuditState, whole: GroupWins, untested: dict[str, list[str | None]], any_test: bool, reason: str | None
 ) -> None:
     if not any_test and not whole.is_large_enough[0]:
         state.notes.append(f"Too little data for any statistical test: {counted(int(whole.rows[0]), 'hand')} checked.")
         return
     if not whole.is_tested[0]:
-        reason = "too many hands could not be checked" if whole.is_large_enough[0] else "there is too little data"
-        state.notes.append(f"The win was not tested against its expectation: {reason}.")
-    for reason, tables in untested.items():
+        usual = "too many hands could not be checked" if whole.is_large_enough[0] else "there is too little data"
+        state.notes.append(f"The win was not tested against its expectation: {reason or usual}.")
+    for why, tables in untested.items():
         names = sorted(filter(None, tables))
         where = f" at {listed(names) if len(names) <= _MAX_NAMES else counted(len(names), 'table')}" if names else ""
-        state.notes.append(f"The deal was not tested{where}: {reason}.")
+        state.notes.append(f"The deal was not tested{where}: {why}.")

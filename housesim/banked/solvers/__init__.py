@@ -1,1 +1,1 @@
-"""Exact counts of a house game's deals. The shape of a definition picks the solver, never its name."""
+"""Exact counts of a house game's deals, and optimal play. `choosing.py` picks a solver by the shape of the game."""

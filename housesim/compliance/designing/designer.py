@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from housesim.banked.exact import WagerMath
-from housesim.compliance.designing.search import LinearModel, OddsSearch, SearchResult
+from housesim.compliance.designing.search import LinearModel, OddsSearch, Rows, SearchResult
 from housesim.compliance.kinds.house import HouseEdge
 from housesim.compliance.kinds.paytables import ApprovedTables, MinimumPayout, distance
 from housesim.compliance.pack import Rule
@@ -21,6 +21,7 @@ from housesim.core.odds import HIGHEST_ODDS
 
 _DEFAULT_MAX_ODDS = 100
 _SPARE_TRIES = 30
+_MAX_FITS = 4
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,30 @@ class Designer:
         """Up to `count` paytables that meet the goal, closest to the current one first."""
         if self._lists:
             return [each for each in self._listed if each.math.house_edge in self.goal.edge][:count]
+        for _ in range(_MAX_FITS):
+            found = self._closest_by_the_model(count)
+            if not (len(found.rows) and self._fit_again(found.rows[0])):
+                break
+        fitting = (each for each in self._confirmed(found, count) if each.math.house_edge in self.goal.edge)
+        candidates = list(islice(fitting, count))
+        self.is_exhaustive &= len(candidates) == count or (found.is_all and len(found.rows) <= count + _SPARE_TRIES)
+        return candidates
+
+    def _fit_again(self, row: Rows) -> bool:
+        """Fit the model to these odds if they miss the goal because they change the play. Gives whether it did."""
+        candidate = self._measured(self._lines_of(row))
+        edge = candidate.math.house_edge
+        if edge == self._model.edge(row) or edge in self.goal.edge or self.table.house_table.payout_cap is not None:
+            return False
+        self.is_exhaustive = False
+        self._model = LinearModel(self._scenario.with_paytable(self.paytable, candidate.lines), self.paytable)
+        del self._search, self._allowed_sums
+        return True
+
+    def _lines_of(self, row: Rows) -> Lines:
+        return {**self._current, **dict(zip(self._model.lines, map(Fraction, row.tolist()), strict=True))}
+
+    def _closest_by_the_model(self, count: int) -> SearchResult:
         window = self._model.sums_for(self.goal.edge, self._allowed_sums)
         found = self._search.closest(window, count + _SPARE_TRIES)
         if not (found.is_all or len(found.rows)):
@@ -85,10 +110,7 @@ class Designer:
             found = self._search.nearest(window if is_above else window[::-1])
             if not len(found.rows):
                 found = self._search.scaled_into(window, count + _SPARE_TRIES)
-        fitting = (each for each in self._confirmed(found, count) if each.math.house_edge in self.goal.edge)
-        candidates = list(islice(fitting, count))
-        self.is_exhaustive &= len(candidates) == count or (found.is_all and len(found.rows) <= count + _SPARE_TRIES)
-        return candidates
+        return found
 
     def nearest(self) -> list[Candidate]:
         """The paytables with the nearest edge below the goal and the nearest above, for a goal that none meets."""
@@ -140,8 +162,7 @@ class Designer:
 
     def _confirmed(self, found: SearchResult, count: int) -> Iterator[Candidate]:
         for row in found.rows[: count + _SPARE_TRIES]:
-            odds = dict(zip(self._model.lines, map(Fraction, row.tolist()), strict=True))
-            candidate = self._measured({**self._current, **odds})
+            candidate = self._measured(self._lines_of(row))
             self.is_exhaustive &= candidate.math.house_edge == self._model.edge(row)
             yield from self._admitted([candidate])
 

@@ -18,7 +18,7 @@ from housesim.compliance.ranges import Range
 from housesim.compliance.table import Lines, TableUnderReview
 
 Rows = NDArray[np.int64]
-"""Paytables as `odds[table, line]`, with the commonest hand first."""
+"""Paytables as `odds[table, line]`, with the hand that pays least first."""
 
 _MAX_ROWS = 400_000
 _FIRST_RADIUS, _GROWTH = 0.1, 1.4
@@ -39,7 +39,7 @@ class SearchResult:
 class OddsSearch:
     """Lists whole-number odds whose weighted sum lies in a window, closest to the `current` odds first.
 
-    A rarer hand never pays less than a commoner one, and `admits` says which tables are wanted besides.
+    A later line never pays less than an earlier one, and `admits` says which tables are wanted besides.
     """
 
     weights: NDArray[np.int64]
@@ -138,7 +138,11 @@ class LinearModel:
             for line in current
         }
         slopes = {line: _mean(each, chances) for line, each in gains.items()}
-        self.lines = sorted((line for line in current if slopes[line] > 0), key=lambda line: -slopes[line])
+        pushes = scenario.pushing_lines(paytable)
+        varied = [line for line in current if slopes[line] > 0 and line not in pushes]
+        orders = (sorted(varied, key=slopes.__getitem__, reverse=True), varied[::-1])
+        # Commonest first; unless the table pays by the rank of the hand, where a weaker one may be rarer.
+        self.lines = next((each for each in orders if _never_fall([current[line] for line in each])), orders[0])
         denominator = math.lcm(*(slope.denominator for slope in slopes.values()))
         self._step = Fraction(math.gcd(*(int(slope * denominator) for slope in slopes.values())) or 1, denominator)
         self.weights = np.array([int(slopes[line] / self._step) for line in self.lines], np.int64)
@@ -171,6 +175,10 @@ class LinearModel:
         table = self._scenario.with_paytable(self._paytable, lines).house_table
         bet = self._wager.first_bet(table.seat_bets[0])
         return [Fraction(net_of(self._wager.own_payouts(settled)), bet) for settled in table.settlements[0]]
+
+
+def _never_fall(odds: list[Fraction]) -> bool:
+    return odds == sorted(odds)
 
 
 def _mean(values: Sequence[Fraction], chances: Sequence[Fraction]) -> Fraction:

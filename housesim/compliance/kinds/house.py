@@ -1,4 +1,4 @@
-"""Rules on what a house game keeps: a range of house edge, and a minimum for a cap on payouts."""
+"""Rules on what a house game keeps: a range of house edge, and what a cap on payouts may be."""
 
 import math
 from collections.abc import Collection
@@ -101,6 +101,64 @@ class PayoutCap(Requirement):
             remedy = f"Remove the cap; or raise it to at least {money(floor)}, and set {limits}."
             return RuleResult(CheckStatus.FAIL, expected, actual, remedy, {CAP_KEY: "none"})
         return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, f"The maximum bet is not known. Set {limits}.")
+
+
+class CapAmount(Requirement):
+    """The `cap-amount` rule: a cap is at least the greater of an amount and the top win at the minimum bet."""
+
+    def __init__(self, context: RuleContext) -> None:
+        keys, self._currency = context.keys, context.currency
+        self._amount = keys.read("at_least", context.currency.parse, "$25,000") or 0
+        self._is_other_in_doubt = bool(keys.read("other", lambda text: choose(text, {"unknown": True})))
+
+    @property
+    def covers(self) -> Collection[str]:
+        return [CAP_KEY]
+
+    def evaluate(self, table: TableUnderReview) -> RuleResult:
+        money, cap = table.currency.format, table.amount(CAP_KEY)
+        size = "the" if self._is_other_in_doubt else "at least the"
+        expected = (
+            f"no cap, or {size} greater of {self._currency.format(self._amount)} and the top win at the minimum bet"
+        )
+        if cap is None:
+            return RuleResult(CheckStatus.PASS, expected, "no cap")
+        actual = f"a cap of {money(cap)}"
+        if table.currency != self._currency:
+            return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, f"The rule is in {self._currency.code}.")
+        top, unlimited = table.top_win_at_the_minimum()
+        floor = max(self._amount, top)
+        expected += f": {money(floor)}{' or more' * bool(unlimited)}"
+        mended = {CAP_KEY: f"{table.currency.decimal(floor):f}"}
+        if cap < floor and not self._is_other_in_doubt:
+            return RuleResult(CheckStatus.FAIL, expected, actual, f"Raise the cap to {money(floor)}.", mended)
+        if unlimited:
+            advice = (
+                f"The minimum bet is not known. Set a min for {listed(map(in_words, unlimited))} under rules.limits."
+            )
+            return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, advice)
+        if cap != floor and self._is_other_in_doubt:
+            doubt = f"The pack does not know whether a cap may be other than {money(floor)}."
+            return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, doubt, mended)
+        return RuleResult(CheckStatus.PASS, expected, actual)
+
+
+class CapScope(Requirement):
+    """The `cap-scope` rule: a cap may cut only some kinds of prize. A config's cap cuts all but a progressive's."""
+
+    def __init__(self, context: RuleContext) -> None:
+        pass
+
+    @property
+    def covers(self) -> Collection[str]:
+        return []
+
+    def evaluate(self, table: TableUnderReview) -> RuleResult | None:
+        if table.amount(CAP_KEY) is None:
+            return None
+        spots = (spot.label for wager in table.offered_wagers for spot in wager.spots if spot.is_capped)
+        advice = "housesim has no setting for a cap on some prizes only. Check by hand which ones the table's cap cuts."
+        return RuleResult(CheckStatus.NOT_CHECKED, None, f"one cap over {listed(spots)}", advice)
 
 
 def _maximum_bet(table: TableUnderReview) -> tuple[int, list[str]]:

@@ -112,7 +112,9 @@ class PaytableRule(Requirement):
         for key in (each for each in written if each not in table.paytables[self.paytable]):
             context.keys.add_error(node.child(key) or node, "a rule takes odds, such as 5 to 1")
         self._named_lines += written
-        return {key: odds for key, odds in table.paytables[self.paytable].items() if key in written}
+        # A line that a bundled game pays by itself, such as a push, is part of every table that does not say otherwise.
+        own = [] if table.paytable_bets[self.paytable].is_custom else table.pushing_lines(self.paytable)
+        return {key: odds for key, odds in table.paytables[self.paytable].items() if key in (*written, *own)}
 
 
 class MinimumPayout(PaytableRule):

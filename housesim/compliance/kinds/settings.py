@@ -48,6 +48,7 @@ class RequiredSetting(Requirement):
         keys = context.keys
         self._wager = context.paytable_name(example=None)
         self._currency = context.currency
+        self._needs_fractions = bool(keys.flag("only_with_fractional_odds"))
         self._key = keys.read("setting", _parse_key, "rules.ties") or ""
         node = keys.child("must_be", "push")
         nodes = [] if node is None or not self._key else node.value if isinstance(node.value, list) else [node]
@@ -74,6 +75,8 @@ class RequiredSetting(Requirement):
     def evaluate(self, table: TableUnderReview) -> RuleResult | None:
         group = optional_group(self._key)
         if (self._wager and not table.offers(self._wager)) or (group and not table.value(group)):
+            return None
+        if self._needs_fractions and not (table.is_banked and table.has_fractional_odds):
             return None
         value = table.value(self._key)
         if value is None and self._has_default and table.is_banked:

@@ -7,7 +7,7 @@ import numpy as np
 
 from housesim.banked.conditions import DEALER, PLAYER, SHOWDOWNS, showdown_number
 from housesim.banked.definition import Definition
-from housesim.banked.solvers.two_hands import TwoHandSolver
+from housesim.banked.solvers.small_hands import SmallHandSolver
 from housesim.banked.table import HouseTable, JointWeights
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.sets import Numbers, all_combinations, ways_to_deal
@@ -26,6 +26,8 @@ def is_three_against_three(definition: Definition) -> bool:
 class ThreeCardTable(HouseTable):
     """A HouseTable with two shortcuts, which apply when a seat's outcome follows from its hand and the showdown."""
 
+    solver: SmallHandSolver
+
     @cached_property
     def _outcomes_by_showdown(self) -> Numbers | None:
         """The outcome of `[seat, hand, showdown]`, with the seat's decision made, before any mistaken fold.
@@ -37,7 +39,9 @@ class ThreeCardTable(HouseTable):
         if solver.bets_on_other_cards or solver.spec.seen or len(solver.player.piles) > 1:
             return None
         situations = np.searchsorted(solver.all_keys, solver.keys_by_showdown).clip(max=len(solver.all_keys) - 1)
-        return np.array([self.outcome_by_path[situations, self.strategy(seat).by_hand(solver)] for seat in self.seats])
+        return np.array(
+            [self.outcome_by_path[situations, solver.paths_by_hand(self.strategy(seat))] for seat in self.seats]
+        )
 
     @cached_property
     def fast_play(self) -> Callable[[Numbers], Numbers] | None:
@@ -85,7 +89,7 @@ class ThreeCardTable(HouseTable):
 
 
 @lru_cache(maxsize=16)
-def _two_seat_counts(solver: TwoHandSolver, classes_as_bytes: bytes) -> Numbers:
+def _two_seat_counts(solver: SmallHandSolver, classes_as_bytes: bytes) -> Numbers:
     """Over all deals to a dealer and two seats, how often the seats fall in each pair of cells.
 
     A cell is a class of hands and a showdown. Pairs of hands that share no card are counted by inclusion and exclusion.

@@ -77,7 +77,8 @@ class HeaderFinder:
 
     def __init__(self, layouts: Sequence[Layout], columns: Mapping[str, tuple[str, ...]]) -> None:
         self._layouts = layouts
-        self.hand_pattern = rf"\b({_CARD}){{{max(_MIN_CARDS, *(layout.hand_size for layout in layouts))}}}"
+        fewest = min((layout.hand_size for layout in layouts if layout.hand_size), default=0)
+        self.hand_pattern = rf"\b({_CARD}){{{max(_MIN_CARDS, fewest)}}}"
         self._columns = {field: tuple(map(_key, headings)) for field, headings in columns.items()}
         self._claimed = {key for keys in self._columns.values() for key in keys}
         self._known = self._claimed | {key for layout in layouts for keys in layout.spellings.values() for key in keys}
@@ -87,12 +88,13 @@ class HeaderFinder:
         headings = [" ".join(cell.split()) for cell in cells]
         while headings and not headings[-1]:
             headings.pop()
-        keys = [key if (key := _key(each)) in self._known else _key(_UNIT.sub("", each)) for each in headings]
-        headers = (self._under(layout, headings, keys) for layout in self._layouts)
+        headers = (self.under(layout, headings) for layout in self._layouts)
         best = max(headers, key=lambda header: (header.fault is None, len(header.places)))
         return best if best.fault is None or len(best.places) >= _FIELDS_OF_A_NEAR_HEADER else None
 
-    def _under(self, layout: Layout, headings: Sequence[str], keys: Sequence[str]) -> Header:
+    def under(self, layout: Layout, headings: Sequence[str]) -> Header:
+        """A row's headings, read as those of one layout."""
+        keys = [key if (key := _key(each)) in self._known else _key(_UNIT.sub("", each)) for each in headings]
         places: dict[str, tuple[int, ...]] = {}
         twice = []
         for field in layout.spellings:

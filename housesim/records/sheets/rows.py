@@ -24,7 +24,7 @@ UNKNOWN_ZONE = "#time in an unknown zone; export it in UTC"
 _OWN_ERRORS = "|".join((NOT_CALCULATED, DAMAGED_CELL, UNKNOWN_TYPE, UNKNOWN_ZONE))
 _ERROR = rf"^(#N/A|#GETTING_DATA|#[A-Z][A-Z0-9/_]+[!?]|{_OWN_ERRORS})$"
 # An amount, a time or a seat is refused when it is read. These would take an error for a name, or for a blank.
-_TEXT_FIELDS = ("hand", "table", "game", "shift", "dealer", "player", "player_cards", "dealer_cards", "action")
+_TEXT_FIELDS = ("hand", "table", "game", "shift", "dealer", "player", "player_cards", "dealer_cards", "board", "action")
 
 
 class NoHeaderError(UnreadableError):

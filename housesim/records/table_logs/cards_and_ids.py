@@ -16,7 +16,7 @@ from housesim.records.sheets.coded import CodedColumn, Faults, GrowingArray, nar
 STARTS_AS_CARDS = r"(?i)^\W{0,3}([2-9tjqka]|10) ?[cdhs♣♦♥♠♧♢♡♤]\W{0,4}([2-9tjqka]|10)"
 
 _NOT_SHOWN = re.compile(r"[\W_x]*|(n/?a|none|null|nan|unknown|muck(ed)?|fold(ed)?|not shown|void|\W)+", re.IGNORECASE)
-_USUAL = np.dtype([("first", "<u2"), ("gap", "u1"), ("second", "<u2"), ("other_gap", "u1"), ("third", "<u2")])
+_WORD_BYTES = 8
 NO_NUMBER = -1
 _MAX_DIGITS = 18
 _IN_EXPONENT_FORM = r"^\d[.,]\d+[eE]\+?\d{1,2}$|^\d[eE]\+\d{1,2}$"
@@ -25,24 +25,29 @@ _IN_EXPONENT_FORM = r"^\d[.,]\d+[eE]\+?\d{1,2}$|^\d[eE]\+\d{1,2}$"
 class CardColumn:
     """A column of cards, each cell holding a number of cards in `sizes`.
 
-    Hands written as `4s 5h 6c` are decoded from their eight bytes, since they are too varied to look up quickly.
+    Whole hands written as `4s 5h 6c` are decoded from their bytes, since they are too varied to look up quickly.
     """
 
-    def __init__(self, field: str, sizes: range) -> None:
-        self._field, self._sizes = field, sizes
-        self._usual = GrowingArray(np.uint32)
+    def __init__(self, field: str, sizes: tuple[int, ...]) -> None:
+        self._field, self._sizes, self._type = field, sizes, packed_type(sizes[-1])
+        self._usual = GrowingArray(self._type)
         self._others = CodedColumn()
 
     def add(self, texts: pl.Series) -> None:
         """Append a block of cells."""
-        words = texts.cast(pl.Binary).bin.reinterpret(dtype=pl.UInt64, endianness="little").fill_null(0)
-        parts = words.to_numpy().astype("<u8", copy=False).view(_USUAL)
-        cards = [_cards_by_bytes().take(parts[place]) for place in ("first", "second", "third")]
-        is_usual = (
-            (np.maximum.reduce(cards) < DECK_SIZE) & (parts["gap"] == ord(" ")) & (parts["other_gap"] == ord(" "))
-        )
-        is_usual &= len(cards) in self._sizes
-        self._usual.add(np.where(is_usual, pack(cards), np.uint32(NO_CARDS)))
+        size, width = self._sizes[-1], 3 * self._sizes[-1] - 1
+        if width == _WORD_BYTES:
+            words = texts.cast(pl.Binary).bin.reinterpret(dtype=pl.UInt64, endianness="little").fill_null(0)
+            written = words.to_numpy().astype("<u8", copy=False).view(np.uint8).reshape(-1, width)
+        else:
+            of_width = pl.select(pl.when(texts.str.len_bytes() == width).then(texts).otherwise(pl.lit(" " * width)))
+            written = of_width.to_series().cast(pl.Binary).bin.reinterpret(dtype=pl.Array(pl.UInt8, width)).to_numpy()
+        names = (written[:, start : start + 2].view("<u2")[:, 0] for start in range(0, width, 3))
+        cards = [_cards_by_bytes().take(each).astype(self._type, copy=False) for each in names]
+        is_usual = np.maximum.reduce(cards) < DECK_SIZE
+        for gap in range(size - 1):
+            is_usual &= written[:, 3 * gap + 2] == ord(" ")
+        self._usual.add(np.where(is_usual, pack(cards), self._type(NO_CARDS)))
         if is_usual.all():
             self._others.add_blanks(len(texts))
         else:
@@ -50,8 +55,8 @@ class CardColumn:
 
     def read(self) -> tuple[NDArray[Any], Faults]:
         """Each row's cards packed into an integer (NO_CARDS if not shown or unreadable), and the unreadable rows."""
-        others, faults = self._others.read(partial(_packed, self._sizes), packed_type(self._sizes[-1]), NO_CARDS)
-        usual = self._usual.values.astype(packed_type(self._sizes[-1]), copy=False)
+        others, faults = self._others.read(partial(_packed, self._sizes), self._type, NO_CARDS)
+        usual = self._usual.values.astype(self._type, copy=False)
         return np.maximum(usual, others, out=usual), Faults(faults.rows, f"{self._field}: " + faults.reasons)
 
 
@@ -64,13 +69,24 @@ def _cards_by_bytes() -> NDArray[np.uint32]:
     return cards
 
 
+def cards_written(text: str) -> int:
+    """How many cards a cell holds. Zero if it cannot be read as cards."""
+    try:
+        return len(_cards_in(text))
+    except ValueError:
+        return 0
+
+
+def _cards_in(text: str) -> tuple[int, ...]:
+    is_blank = len(text) < 40 and _NOT_SHOWN.fullmatch(text)
+    return () if is_blank else parse_cards(re.sub(r"""[\[\](){}'"/|.]""", " ", text).strip())
+
+
 @lru_cache(maxsize=1 << 18)
-def _packed(sizes: range, text: str) -> int:
-    if len(text) < 40 and _NOT_SHOWN.fullmatch(text):
-        return NO_CARDS
-    cards = parse_cards(re.sub(r"""[\[\](){}'"/|.]""", " ", text).strip())
-    if len(cards) not in sizes:
-        raise ValueError(f"{quoted(text.strip())} is not {'up to ' * (len(sizes) > 1)}{cards_in_words(sizes[-1])}")
+def _packed(sizes: tuple[int, ...], text: str) -> int:
+    if (cards := _cards_in(text)) and len(cards) not in sizes:
+        up_to = "up to " * (len(sizes) == sizes[-1] > 1)
+        raise ValueError(f"{quoted(text.strip())} is not {up_to}{cards_in_words(sizes[-1])}")
     return int(pack(cards))
 
 

@@ -44,9 +44,11 @@ CARD_COLUMNS = tuple(_CARDS)
 _ONE_CARD = {
     "player_cards": spelled("playercard playercards playerscard playerc player pcard pc p card"),
     "dealer_cards": spelled("dealercard dealercards dealerscard dealerc dealer dcard dc d"),
-    "board": spelled("board boardcard"),
+    "board": spelled("board boardcard community communitycard"),
     "extra_cards": spelled("extracard extra"),
 }
+_BOARD_OF_STREETS = 5
+_STREETS = (("flop", "turn", "river"), ("flop1", "flop2", "flop3", "turn", "river"))
 _RESULTS = {
     "action": spelled("action decision playeraction playerdecision choice playfold playorfold"),
     "paid": spelled("paid totalpaid amountpaid paidamount paidout payout totalpayout returned totalreturned return"),
@@ -62,7 +64,7 @@ _OTHERS = {
 class LogColumns:
     """The card, bet and payout columns that the table log of one game can have."""
 
-    cards: Mapping[str, range]
+    cards: Mapping[str, tuple[int, ...]]
     """How many cards each card column may hold."""
     spots: Mapping[str, Sequence[str]]
     """Each bet and each prize, with the names that a heading may give it."""
@@ -103,12 +105,18 @@ class LogColumns:
             field: [
                 tuple(f"{start}{number + 1}" for number in range(size))
                 for start in _ONE_CARD[field]
-                for size in sizes[::-1]
+                for size in (sizes[::-1] if field == "extra_cards" else sizes[-1:])
             ]
             for field, sizes in self.cards.items()
         }
+        if self.cards.get("board", (0,))[-1] == _BOARD_OF_STREETS:
+            numbered["board"] += _STREETS
         spellings = {field: [each for each in names if owners[each] == field] for field, names in fields.items()}
         return Layout("table log", spellings, numbered, self._missing, self.cards["player_cards"][-1])
+
+    def may_spread(self, field: str, columns: int) -> bool:
+        """Whether a field may be spread over so many columns: one for each card or, on a board, for each street."""
+        return columns in self.cards.get(field, ()) or (field == "board" and columns < max(self.cards.get(field, [0])))
 
     def _missing(self, fields: Collection[str]) -> list[str]:
         bets = [bet for bet in self.bets if bet in fields]

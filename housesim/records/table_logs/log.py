@@ -35,12 +35,14 @@ class LogAction(StrEnum):
 
 
 _WORDS = {
-    LogAction.PLAY: "play played plays p raise raised call called bet",
+    LogAction.PLAY: "play played plays p raise raised call called bet ride rode letitride",
     LogAction.FOLD: "fold folded folds f",
     LogAction.ABANDON: "abandon abandoned",
     LogAction.VOID: "void voided misdeal cancel cancelled canceled dead deadhand",
     LogAction.CORRECTION: "correction adjustment",
 }
+# The bets tell how a hand went on after a check or a withdrawal.
+_SAYS_NOTHING = ("", "na", "none", "null", "nan", "check", "checked", "pull", "pulled", "withdraw", "withdrawn")
 _ACTIONS = {word: action for action, words in _WORDS.items() for word in words.split()}
 
 
@@ -105,7 +107,7 @@ def read_row_amounts(
 @lru_cache(maxsize=256)
 def _action(text: str) -> LogAction | None:
     word = squash(text)
-    if word in ("", "na", "none", "null", "nan"):
+    if word in _SAYS_NOTHING:
         return None
     if word not in _ACTIONS:
         raise ValueError(f"{quoted(text.strip())} is not {listed(LogAction, 'or')}")

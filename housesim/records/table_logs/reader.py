@@ -29,7 +29,7 @@ _EDGE = "\x1f"
 class TableLogReader(SheetReader):
     """Reads one sheet of a table log, with a row for each seat in each hand, into a shared TableLog."""
 
-    identity = ("hand", "time", "seat", "player_cards", "dealer_cards", "action")
+    identity = ("hand", "time", "seat", "player_cards", "dealer_cards", "board", "action")
 
     def __init__(
         self, log: TableLog, columns: LogColumns, summary: SheetSummary, options: ReadingOptions, is_typed: bool

@@ -54,6 +54,7 @@ def statistics_data(statistics: LogStatistics, currency: Currency) -> dict[str, 
     }
     return {
         "win": next(iter(wins.pop("")), None),
+        **({"redeals": statistics.redeals} if statistics.redeals else {}),
         **{f"win_by_{group}": wins.get(group, []) for group in ("table", "dealer", "player")},
         "tests": [
             {
@@ -73,9 +74,16 @@ def statistics_sections(statistics: LogStatistics, currency: Currency) -> Iterat
     """Yield the sections on actual against expected win and on the statistical tests, unless they cover no rows."""
     if not statistics.wins[0].rows[0]:
         return
+    basis = "The expectation is exact for the bets and the decisions that were made."
+    if statistics.redeals:
+        basis = (
+            "The expectation is for the bets that were made and the cards seen at the last decision, so it is not the "
+            f"game's theoretical win. It is the mean over each hand's real hidden cards and {statistics.redeals} other "
+            "deals of them."
+        )
     method = (
-        "The expectation is exact for the bets and the decisions that were made. The test is of the win as due, so "
-        f"that a wrong payout does not count twice. It needs {MIN_ROWS} hands, or more if a rare prize skews them."
+        f"{basis} The test is of the win as due, so that a wrong payout does not count twice. It needs {MIN_ROWS} "
+        "hands, or more if a rare prize skews them."
     )
     tables = [
         Table(
@@ -90,7 +98,7 @@ def statistics_sections(statistics: LogStatistics, currency: Currency) -> Iterat
         for wins in statistics.wins
     ]
     yield Section("Win against expectation", [method, *_charts(statistics, currency), *tables], in_terminal=False)
-    yield Section("Statistical tests", list(_tests(statistics.tests)), in_terminal=False)
+    yield Section("Statistical tests", list(_tests(statistics.tests, not statistics.redeals)), in_terminal=False)
 
 
 def _win_rows(wins: GroupWins, tests: CorrectedTests, currency: Currency) -> list[tuple[Any, ...]]:
@@ -155,12 +163,12 @@ def _charts(statistics: LogStatistics, currency: Currency) -> Iterator[Block]:
         )
 
 
-def _tests(tests: CorrectedTests) -> Iterator[Block]:
+def _tests(tests: CorrectedTests, are_decisions_tested: bool) -> Iterator[Block]:
+    decisions = f", and a player's decisions from {MIN_DEPARTURES} departures from best play"
     yield (
         f"{counted(len(tests.results), 'test')} could be made, and each chance is multiplied by that number. "
         f"Under 1 in {1 / FINDING_P_VALUE:,.0f} is a finding, and under 1 in {1 / NOTE_P_VALUE:,.0f} a weak sign. "
-        f"A table's deal is tested from {MIN_DEALS} deals, and a player's decisions from {MIN_DEPARTURES} "
-        "departures from best play."
+        f"A table's deal is tested from {MIN_DEALS} deals{decisions * are_decisions_tested}."
     )
     results = sorted(
         (result for result in tests.results if result.name != WIN_TEST), key=lambda result: round(result.p_value, 12)

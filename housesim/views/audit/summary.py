@@ -76,10 +76,10 @@ def audit_view(audit: Audit) -> CommandResult:
 
 def _parts_of(audit: Audit) -> Iterator[tuple[list[Figure], list[Section], dict[str, Any]]]:
     """Each kind of record's figures, sections and JSON keys. Its view is imported only if the audit has that kind."""
-    if audit.log:
+    if audit.logs:
         from housesim.views.audit.table_logs import log_parts
 
-        yield log_parts(audit.log)
+        yield log_parts(audit.logs)
     if audit.count:
         from housesim.views.audit.counts import count_parts
 
@@ -130,7 +130,7 @@ def _verdict(audit: Audit, names: Mapping[str, str]) -> Verdict:
 
 
 def _figures(audit: Audit, totals: dict[str, dict[str, int]]) -> Iterator[Figure]:
-    if not (audit.log or audit.histories):
+    if not (audit.logs or audit.histories):
         return
     numbers = {(code, kind): size for code, kind, size in audit.findings.group_by("currency", "kind").len().rows()}
     for code, sums in totals.items():

@@ -1,6 +1,7 @@
 """The parts of an audit's report that are about its table logs."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import PureWindowsPath
@@ -23,6 +24,7 @@ from housesim.document.model import Block, Facts, Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
 from housesim.records.sheets.times import DAY, NO_TIME
 from housesim.views.audit.statistics import statistics_data, statistics_sections
+from housesim.views.heading import of_game
 from housesim.views.house.rules import rules_in_words
 
 _MONEY = {
@@ -77,8 +79,27 @@ _COLUMNS = (
 )
 
 
-def log_parts(results: LogAudit) -> tuple[list[Figure], list[Section], dict[str, Any]]:
-    """The headline figures, the sections and the JSON keys for an audit's table logs."""
+def log_parts(logs: Sequence[LogAudit]) -> tuple[list[Figure], list[Section], dict[str, Any]]:
+    """The headline figures, the sections and the JSON keys for an audit's table logs, of one game or of several."""
+    if len(logs) == 1:
+        return _parts_of_one_game(logs[0])
+    figures, sections, games, currency = [], [], [], logs[0].checks.state.currency
+    for log in logs:
+        (figure,), own_sections, data = _parts_of_one_game(log)
+        game = log.checks.state.definition
+        figures.append(replace(figure, label=f"House win, {game.name}"))
+        sections += [of_game(section, game) for section in own_sections]
+        games.append({"game": game.key, "name": game.name, **data})
+    totals = {key: sum(each["ledger"][key] for each in games) for key in _MONEY}
+    corrections = [correction for each in games for correction in each["corrections"]]
+    return (
+        figures,
+        sections,
+        {"ledger": {"currency": currency.code, **totals}, "corrections": corrections, "games": games},
+    )
+
+
+def _parts_of_one_game(results: LogAudit) -> tuple[list[Figure], list[Section], dict[str, Any]]:
     state, ledger, currency = results.checks.state, results.ledger, results.checks.state.currency
     titles = {sheet.file: PureWindowsPath(sheet.file).name for sheet in state.log.sheets}
     voids, voids_sections = voids_part(results.voids, currency, titles)

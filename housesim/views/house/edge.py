@@ -7,7 +7,7 @@ from housesim.banked.config_reader import never_paid
 from housesim.banked.exact import SAMPLED_DEALS, SheetRow, TableMath, WagerMath, error_of_chance
 from housesim.banked.rules import NamedStrategy
 from housesim.banked.self_check import check_examples
-from housesim.banked.solvers.two_hands import SIDE_BET_SAMPLE
+from housesim.banked.solvers.solver import SIDE_BET_SAMPLE
 from housesim.banked.table import HouseTable
 from housesim.core.errors import Problem
 from housesim.core.money import Currency
@@ -15,10 +15,12 @@ from housesim.document.model import CommandResult, Document, Facts, Section
 from housesim.document.tables import Kind, plain_number
 from housesim.views.heading import identity_data
 from housesim.views.house.cap import cap_part
+from housesim.views.house.choices import cards_seen, choice_key
 from housesim.views.house.progressive import progressive_part
-from housesim.views.house.rules import strategy_in_words
 from housesim.views.house.seats import before_cap, table_in_words
 from housesim.views.house.sheet import sheet_section
+from housesim.views.house.strategy import strategy_in_words
+from housesim.views.house.strategy_card import strategy_sections
 
 
 def edge_view(math: TableMath) -> CommandResult:
@@ -41,7 +43,13 @@ def edge_view(math: TableMath) -> CommandResult:
     }
     win = table.currency.format_mean(math.house_win + math.shared_cap_gain())
     closing = Facts("With the cap, as simulated" * table.is_cap_simulated, {**edges, "House win per hand": win})
-    sections = [sheet_section(math), *own.sections, *cap.sections, Section("In short", [closing])]
+    sections = [
+        sheet_section(math),
+        *strategy_sections(math),
+        *own.sections,
+        *cap.sections,
+        Section("In short", [closing]),
+    ]
     return CommandResult(
         data,
         Document("Exact math", table.settings.name, table_in_words(table), sections),
@@ -98,6 +106,22 @@ def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
         **({} if figures.is_joint_exact else {"sampled_deals": SIDE_BET_SAMPLE}),
         "standard_deviation": currency.approximate(figures.results.deviation),
         "wagers": {name: _wager_data(math, seat, wager) for name, wager in figures.wagers.items()},
+        "decisions": [
+            {
+                "sees": cards_seen(table.definition, number),
+                "choices": [
+                    {
+                        "choice": choice_key(choice),
+                        "bet": choice.bet,
+                        "times": choice.times,
+                        **_count_data(count, table),
+                    }
+                    for choice, count in counts.items()
+                ],
+            }
+            for number, counts in enumerate(figures.choices)
+        ],
+        "endings": [{"ending": ending, **_count_data(count, table)} for ending, count in figures.endings.items()],
         "distribution": [
             {"net": currency.decimal(net), **_chance_data(chance, not figures.is_joint_exact)}
             for net, chance in figures.results.chances.items()
@@ -113,6 +137,10 @@ def _wager_data(math: TableMath, seat: int, wager: WagerMath) -> dict[str, Any]:
         **({"standard_error": wager.sampling_error, "sampled_deals": SIDE_BET_SAMPLE} if wager.is_sampled else {}),
         "standard_deviation": wager.standard_deviation,
         "element_of_risk": float((wager.house_win + withheld) / wager.stakes.mean),
+        **exact_data(math.table, "element_of_risk", wager.element_of_risk, wager.is_sampled),
+        "mean_bet": float(wager.mean_bet),
+        "mean_bet_exact": wager.mean_bet,
+        **exact_data(math.table, "variance", wager.variance, wager.is_sampled),
         "hit_frequency": float(wager.results.chance_of_winning),
         "outcomes": [_row_data(row, wager.is_sampled) for row in wager.rows],
         **(
@@ -129,6 +157,10 @@ def _sampled_win(currency: Currency, house_win: Fraction, error: float, is_sampl
 def _chance_data(chance: Fraction, is_sampled: bool) -> dict[str, Any]:
     error = {"probability_exact": None, "standard_error": error_of_chance(chance)} if is_sampled else {}
     return {"probability": float(chance), "probability_exact": chance, **error}
+
+
+def _count_data(count: Fraction, table: HouseTable) -> dict[str, Any]:
+    return {"combinations": plain_number(count), **_chance_data(count / table.deals, is_sampled=False)}
 
 
 def _row_data(row: SheetRow, is_sampled: bool) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from housesim.core.words import with_article
 from housesim.document.model import Block, Facts, Section
 from housesim.document.tables import Column, Kind, Table, plain_number
 from housesim.views.house.report_part import ReportPart
-from housesim.views.house.rules import hand_count, strategy_in_words
+from housesim.views.house.strategy import hand_count, strategy_in_words
 
 NamedCosts = Sequence[tuple[str, FoldRuleCost]]
 

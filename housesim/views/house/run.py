@@ -25,6 +25,7 @@ from housesim.views.house.progressive import progressive_part
 from housesim.views.house.rules import rules_in_words
 from housesim.views.house.seats import alike_seats, before_cap, seat_facts
 from housesim.views.house.sheet import sheet_section
+from housesim.views.house.strategy_card import strategy_sections
 from housesim.views.run import RunView
 
 _AGREEMENTS = {
@@ -44,7 +45,7 @@ _MAX_FAULTS_SHOWN = 5
 HOW_EDGES_ARE_JUDGED = (
     "The z-score is the gap between the two edges, in standard errors. They agree when it is within "
     f"{Z_999:.2f} of zero, as it is in 999 sound runs of 1,000. "
-    "The standard error allows for the dealer's hand that the seats share."
+    "The standard error allows for the cards that the seats share."
 )
 
 
@@ -88,6 +89,7 @@ class HouseRunView(RunView[Run]):
             *progressive_part(run.table).sections,
             odds_section(placed_wagers(run.math)),
             replace(sheet_section(run.math), in_terminal=False),
+            *(replace(each, in_terminal=False) for each in strategy_sections(run.math)),
             payout_section(run),
         ]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import TypeVar
 
+from housesim.banked.conditions import BOARD, DEALER
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager
 from housesim.core.money import Currency
@@ -55,6 +56,12 @@ def seat_facts(table: HouseTable) -> dict[str, str]:
 def before_cap(table: HouseTable, wager: Wager | None = None) -> str:
     """What to say after an exact figure of the table, or of one wager."""
     return " before the cap" if table.is_cap_simulated and (wager is None or wager.spots[0].is_capped) else ""
+
+
+def shared_cards(table: HouseTable) -> str:
+    """The cards that make the seats of a table win and lose together."""
+    groups = {DEALER: "the dealer's hand", BOARD: "the board"}
+    return listed(words for group, words in groups.items() if group in table.definition.cards) or "the deck"
 
 
 def table_in_words(table: HouseTable) -> str:

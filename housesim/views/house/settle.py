@@ -18,6 +18,7 @@ from housesim.core.money import Currency
 from housesim.document.model import Block, CommandResult, Document, Facts, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.views.heading import identity_data
+from housesim.views.house.choices import choice_label
 
 _MONEY_COLUMNS = (
     Column("staked", "Staked", Kind.MONEY),
@@ -71,10 +72,15 @@ def settlement(table: HouseTable, hand: SettledHand, **scope: Cell) -> tuple[dic
     staked, returned, net = sum(line.staked for line in lines), sum(line.paid for line in lines), net_of(lines)
     result = f"{'wins' if net > 0 else 'loses'} {money(abs(net))}" if net else "breaks even"
     data, settled = settled_lines(lines, table.currency, **scope)
-    facts = Facts(
-        "", {label.capitalize(): text for label, text in hand_facts(table.rules, hand.deal, hand.action).items()}
+    facts = {label.capitalize(): text for label, text in hand_facts(table.rules, hand.deal, hand.action).items()}
+    path = table.rules.path_of({line.spot.name: line.staked for line in lines}, hand.action)
+    if path and len(path.choices) > 1:
+        facts["Choices"] = ", then ".join(choice_label(choice, table.rules) for choice in path.choices)
+    return data, (
+        Facts("", facts),
+        settled,
+        f"The player stakes {money(staked)}, is handed {money(returned)} and {result}.",
     )
-    return data, (facts, settled, f"The player stakes {money(staked)}, is handed {money(returned)} and {result}.")
 
 
 def settled_lines(lines: Sequence[Payout], currency: Currency, **scope: Cell) -> tuple[dict[str, Any], Table]:

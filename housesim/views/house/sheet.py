@@ -6,13 +6,24 @@ from dataclasses import replace
 from housesim.banked.distribution import totals_by
 from housesim.banked.exact import SAMPLED_DEALS, SheetRow, TableMath, WagerMath, error_of_chance
 from housesim.banked.rules import NamedStrategy
-from housesim.banked.solvers.two_hands import SIDE_BET_SAMPLE
+from housesim.banked.solvers.solver import SIDE_BET_SAMPLE
 from housesim.banked.wagers import Wager
 from housesim.core.words import listed
 from housesim.document.model import Block, Facts, Section
 from housesim.document.tables import Cell, Column, Kind, Table
-from housesim.views.house.rules import paytable_sources, rules_in_words, strategy_in_words
-from housesim.views.house.seats import alike_seats, before_cap, grouped, net_ranges, seat_facts, seats_label, titled
+from housesim.views.house.choices import choice_label
+from housesim.views.house.rules import paytable_sources, rules_in_words
+from housesim.views.house.seats import (
+    alike_seats,
+    before_cap,
+    grouped,
+    net_ranges,
+    seat_facts,
+    seats_label,
+    shared_cards,
+    titled,
+)
+from housesim.views.house.strategy import strategy_in_words
 
 _COMBINATIONS = Column("combinations", "Combinations", Kind.COUNT)
 _PROBABILITY = Column("probability", "Probability", Kind.PROBABILITY)
@@ -24,6 +35,7 @@ _WAGER_COLUMNS = (
     Column("return_to_player", "RTP", Kind.RATE),
     Column("hit_frequency", "Hit frequency", Kind.RATE),
     Column("standard_deviation", "Standard deviation", Kind.NUMBER),
+    Column("mean_bet", "Mean bet", Kind.NUMBER),
 )
 _OUTCOME_COLUMNS = (
     Column("outcome", "Outcome"),
@@ -33,8 +45,8 @@ _OUTCOME_COLUMNS = (
     Column("share_of_return", "Contribution", Kind.RATE),
 )
 _DEFINITIONS = (
-    "House edge and standard deviation are per unit of the wager's first bet. Element of risk and RTP (return "
-    "to player) are per unit of all that is staked on it. A hit is a net win."
+    "House edge, standard deviation and mean bet are per unit of the wager's first bet. Element of risk and RTP "
+    "(return to player) are per unit of all that is staked on it. A hit is a net win."
 )
 _PLUS_ROWS = " A row marked Plus is paid on top of another, so its deals are not counted twice."
 
@@ -52,7 +64,7 @@ def sheet_section(math: TableMath) -> Section:
         Facts("The whole table", _whole_table(math)),
     ]
     outcomes = [each for wager in table.placed_wagers for each in _outcome_tables(math, wager)]
-    counts = [*outcomes, *_ending_tables(math), *_result_tables(math)]
+    counts = [*outcomes, *_decision_tables(math), *_ending_tables(math), *_result_tables(math)]
     blocks += [replace(each, is_detail=len(alike_seats(table)) > 1) for each in counts]
     return Section("PAR sheet", blocks)
 
@@ -110,6 +122,7 @@ def _wager_row(wager: WagerMath) -> tuple[Cell, ...]:
         1 - risk,
         wager.results.chance_of_winning,
         wager.standard_deviation,
+        wager.mean_bet,
     )
 
 
@@ -130,7 +143,9 @@ def _whole_table(math: TableMath) -> dict[str, str]:
     deviation = f"{mean(total.deviation)} a hand"
     if len(math.seats) > 1:
         separate = mean(total.deviation_if_independent)
-        deviation += f", allowing for the dealer's hand that the seats share ({separate} if they were independent)"
+        deviation += (
+            f", allowing for {shared_cards(math.table)} that the seats share ({separate} if they were independent)"
+        )
     if len(math.seats) > 1 and not math.is_deviation_exact:
         deviation += f". Not exact: how the seats move together is measured on {SAMPLED_DEALS:,} deals"
     error = f"sampled; standard error {mean(total.sampling_error * total.first_bets)}"
@@ -166,9 +181,29 @@ def _outcome_tables(math: TableMath, wager: Wager) -> Iterator[Table]:
         yield _with_errors(table, errors, Kind.PROBABILITY) if figures.is_sampled else table
 
 
+def _decision_tables(math: TableMath) -> Iterator[Table]:
+    table = math.table
+    deciding = [seat for seat in table.seats if math.seats[seat].choices]
+    for seats in grouped(deciding, lambda seat: str(math.seats[seat].choices)):
+        yield Table(
+            "decisions",
+            titled("How often each choice is taken", seats, table),
+            (Column("decision", "Decision", Kind.COUNT), Column("choice", "Choice"), _COMBINATIONS, _PROBABILITY),
+            [
+                (number, choice_label(choice, table.rules), count, count / table.deals)
+                for number, counts in enumerate(math.seats[seats[0]].choices, 1)
+                for choice, count in counts.items()
+            ],
+            note="A hand that has ended takes no later decision." * (len(table.definition.decisions) > 1),
+            scopes=_scopes(seats),
+        )
+
+
 def _ending_tables(math: TableMath) -> Iterator[Table]:
     table = math.table
-    playing = [seat for seat in table.seats if math.seats[seat].endings]
+    playing = [
+        seat for seat in table.seats if math.seats[seat].endings and (table.definition.has_dealer or table.fold_path)
+    ]
     for seats in grouped(playing, lambda seat: tuple(math.seats[seat].endings.items())):
         yield Table(
             "endings",

@@ -1,0 +1,41 @@
+# Let It Ride with its usual paytables. Check them against your own before you rely on a figure.
+#
+# To change this table, copy it with "housesim init let-it-ride", edit the copy and
+# try it with "housesim edge let-it-ride.yaml". Text after a # is a comment.
+
+version: 1
+game: let-it-ride
+name: Let It Ride
+currency: USD
+
+rules:
+  # A payout at odds such as 3 to 2 is rounded "down", "up" or to the "nearest" cent.
+  # To round to a chip instead, remove the "# " before "to".
+  rounding:
+    direction: down
+    # to: 0.50
+
+  # No table limits and no cap on payouts are set. To set them, remove the "# " from the lines below.
+  # limits:
+  #   ante: {min: $5, max: $500}
+  #   three_card_bonus: {min: $5, max: $100}
+  # payout_cap: $50,000
+
+# For each bet, name a bundled paytable ("housesim list" shows them), give the path of your own, or write out
+# its lines, as in {flush: 6, straight: 4}. To drop the Three Card Bonus, remove its line here and its bet under seats.
+paytables:
+  main: let-it-ride-main-1000-200-50-11-8-5-3-2-1
+  three_card_bonus: three-card-bonus-50-40-30-6-3-1
+
+# Up to seven seats. Each "- bets:" starts another kind of player.
+seats:
+  - bets:
+      ante: 10           # the bet that always stays; Bet 1 and Bet 2 each equal it
+      three_card_bonus: 5
+    strategy: optimal    # or optimal-bet-less, always-play, or {play_from: T-T}
+    count: 1             # how many seats play like this
+
+# A run with the same number of hands and the same seed always deals the same cards.
+simulation:
+  hands: 10,000,000
+  seed: 1

@@ -1,0 +1,134 @@
+"""The house games of an audit, each with its columns and its rows, and which of them a sheet is a log of."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+import polars as pl
+
+from housesim.auditing.logs.settler import log_columns
+from housesim.auditing.logs.versions import settler_of
+from housesim.auditing.rule_book import RuleBook
+from housesim.banked.definition import Definition
+from housesim.config.lookup import BundledKind
+from housesim.core.words import listed, squash
+from housesim.games import bundled_definition
+from housesim.records.count_sheet import COUNT_SHEET
+from housesim.records.sheets.headers import Header, HeaderFinder
+from housesim.records.sheets.rows import Rows
+from housesim.records.table_logs.cards_and_ids import cards_written
+from housesim.records.table_logs.layout import LogColumns
+from housesim.records.table_logs.log import TableLog
+from housesim.records.text import UnreadableError
+
+_NEEDS_RULES = "is a table log, which needs the rules of its game; add --rules CONFIG, as in --rules massachusetts"
+_GAME_HEADINGS = ("game", "gamename", "gametype")
+_DIGITS = {"three": "3", "four": "4"}
+_ROWS_LOOKED_AT = 500
+
+
+@dataclass(frozen=True, eq=False)
+class LoggedGame:
+    """One house game of an audit. `rules` is None for a bundled game that is only there to recognize a log by."""
+
+    rules: RuleBook | None
+    definition: Definition
+    columns: LogColumns
+    log: TableLog = field(default_factory=TableLog)
+
+    @property
+    def names(self) -> set[str]:
+        """What a sheet may call the game, in lowercase without spaces or punctuation."""
+        return {squash(self.definition.name), *names_of_game(self.definition.key)}
+
+
+def logged_games(books: Sequence[RuleBook]) -> list[LoggedGame]:
+    """The games of these rules, each with an empty log; or with no rules, every bundled game."""
+    given = [(book, settler_of(book).definition) for book in books]
+    bundled = ((None, bundled_definition(name)) for name in BundledKind.GAMES.files())
+    return [LoggedGame(book, definition, log_columns(definition)) for book, definition in given or bundled]
+
+
+def names_of_game(key: str) -> set[str]:
+    """The names that a sheet may give to a game: `four-card-poker` is also `4cardpoker`, `fcp` and `4cp`."""
+    words = key.split("-")
+    spellings = (words, [_DIGITS.get(word, word) for word in words])
+    return {"".join(word[:letters] for word in each) for each in spellings for letters in (1, None)}
+
+
+class GameChooser:
+    """Tells which of several games the rows under each header of one sheet are of. `title` names the sheet."""
+
+    def __init__(self, games: Sequence[LoggedGame], finder: HeaderFinder, title: str) -> None:
+        self._games, self._finder, self._title = games, finder, title
+        self._chosen: dict[Header, tuple[LoggedGame, Header]] = {}
+
+    def by_game(self, parts: Iterable[Rows]) -> Iterator[tuple[LoggedGame | None, Rows]]:
+        """Each part with its game, and under a header that is read as that game's. A count sheet's has no game.
+
+        Raises UnreadableError if the game is unclear, or has no rules.
+        """
+        waiting: list[Rows] = []
+        for rows in parts:
+            if rows.header.layout is COUNT_SHEET:
+                yield None, rows
+            elif self._games[0].rules is None:
+                raise UnreadableError(_NEEDS_RULES)
+            elif rows.header in self._chosen or len(self._games) == 1 or rows.cells["fault"].has_nulls():
+                chosen = self._choose(rows)
+                yield from (*map(self._choose, waiting), chosen)
+                waiting.clear()
+            else:
+                # What stands above a header says nothing of the game, so it waits for the rows below.
+                waiting.append(rows)
+        yield from map(self._choose, waiting)
+
+    def _choose(self, rows: Rows) -> tuple[LoggedGame, Rows]:
+        if len(self._games) == 1:
+            return self._games[0], rows
+        if rows.header not in self._chosen:
+            self._chosen[rows.header] = self._best(rows)
+        game, header = self._chosen[rows.header]
+        if others := [each.definition.name for each in self._named_in(rows) if each is not game]:
+            games = listed([game.definition.name, *others])
+            raise UnreadableError(f"has rows of {games}; export each game to a file or a sheet of its own")
+        return game, replace(rows, header=header)
+
+    def _best(self, rows: Rows) -> tuple[LoggedGame, Header]:
+        """The game column counts first, then the number of cards, then the headings, and then the sheet's own name."""
+        headers = {game: self._finder.under(game.columns.layout, rows.header.headings) for game in self._games}
+        named, cells = self._named_in(rows), rows.cells.filter(pl.col("fault").is_null()).head(_ROWS_LOOKED_AT)
+        for game in (each for each in named[:1] if headers[each].fault):
+            raise UnreadableError(f"is a log of {game.definition.name}, and {headers[game].fault}")
+        scores = {
+            game: (game in named, _cards_fit(game, header, cells), len(header.places), self._is_in_title(game))
+            for game, header in headers.items()
+            if not header.fault
+        }
+        best, *tied = (game for game, score in scores.items() if score == max(scores.values()))
+        if tied:
+            games = listed((each.definition.name for each in (best, *tied)), "or")
+            raise UnreadableError(
+                f"may be a log of {games}; put the game's name in the file's, or in a column called game"
+            )
+        return best, headers[best]
+
+    def _named_in(self, rows: Rows) -> list[LoggedGame]:
+        places = (place for place, heading in enumerate(rows.header.headings) if squash(heading) in _GAME_HEADINGS)
+        written = {squash(text) for place in places for text in rows.cells[str(place)].unique().drop_nulls()}
+        return [game for game in self._games if written & game.names]
+
+    def _is_in_title(self, game: LoggedGame) -> bool:
+        """Whether some run of the title's words is a name of the game, as in `2026-03 Casino Holdem.csv`."""
+        words = re.findall(r"[^\W_]+", self._title.casefold())
+        return any("".join(words[start:stop]) in game.names for start, stop in combinations(range(len(words) + 1), 2))
+
+
+def _cards_fit(game: LoggedGame, header: Header, cells: pl.DataFrame) -> bool:
+    """Whether each column of cards mostly holds a number of them that the game allows."""
+    for column, sizes in game.columns.cards.items():
+        counts = [count for text in cells.select(header.text(column)).to_series() if (count := cards_written(text))]
+        if 2 * sum(count in sizes for count in counts) < len(counts):
+            return False
+    return True
