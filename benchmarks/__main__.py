@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.commands import command_cost, memory, waiting
 from benchmarks.histories import history_speed
+from benchmarks.house_games import simulation_rates, solving_times
 from benchmarks.peers import against_peers, without_peers
 from benchmarks.table_logs import audit_speed
 from benchmarks.thousand_points import deal_speed, margin_over_random
@@ -14,7 +15,7 @@ from benchmarks.tournaments import tournament_memory, tournament_speed
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("parts", nargs="*", help="memory, waiting, peers, games or audits; by default all")
+    parser.add_argument("parts", nargs="*", help="memory, waiting, peers, house, games or audits; by default all")
     for option, script in (("--three-card-peer", "numpy_three_card.py"), ("--holdem-peer", "openspiel_holdem.py")):
         about = "a script whose last line of output is its hands per CPU second"
         parser.add_argument(option, type=Path, default=Path(__file__).with_name(script), help=about)
@@ -23,9 +24,11 @@ def main() -> None:
     measures = [
         ("memory", memory),
         ("memory", tournament_memory),
+        ("house", partial(solving_times, given.three_card_peer)),
         ("audits", audit_speed),
         ("waiting", waiting),
         ("peers", partial(against_peers, given.three_card_peer, given.holdem_peer)),
+        ("house", partial(simulation_rates, given.three_card_peer)),
         *(("games", each) for each in (without_peers, tournament_speed, deal_speed, margin_over_random)),
         ("audits", history_speed),
     ]

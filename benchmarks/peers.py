@@ -38,7 +38,7 @@ def last_number(*arguments: object) -> float:
     return float(output.split()[-1])
 
 
-def _race(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float]) -> None:
+def race(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float]) -> None:
     rounds = [(ours(), theirs()) for _ in range(ROUNDS)]
     own, other = map(median, zip(*rounds, strict=True))
     ratios = [one / two for one, two in rounds]
@@ -53,15 +53,15 @@ def _race(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], 
 def against_peers(three_card_peer: Path, holdem_peer: Path) -> None:
     print("Hands per CPU second, one thread, ledger included")
     for config, hands, peer in (("massachusetts", _HANDS, three_card_peer), ("holdem", _POKER_HANDS, holdem_peer)):
-        _race(config, partial(hands_per_second, config, hands), peer.stem, partial(last_number, peer))
+        race(config, partial(hands_per_second, config, hands), peer.stem, partial(last_number, peer))
     for name in _AGAINST_POKERKIT:
         seats = len(load_config(name).game.settings.each_seat)
         pokerkit = partial(last_number, Path(__file__).with_name("pokerkit_games.py"), name, seats)
-        _race(name, partial(hands_per_second, name, _POKER_HANDS), "PokerKit", pokerkit)
+        race(name, partial(hands_per_second, name, _POKER_HANDS), "PokerKit", pokerkit)
     print("Hands per second, by the clock")
     for config, hands in (("massachusetts", _HANDS), ("holdem", 2 * _POKER_HANDS)):
         two, one = (partial(hands_per_second, config, hands * each, each, time.perf_counter) for each in (2, 1))
-        _race(f"{config}, 2 workers", two, "1 worker", one)
+        race(f"{config}, 2 workers", two, "1 worker", one)
 
 
 def without_peers() -> None:

@@ -31,8 +31,10 @@ class Spot(Labeled):
     """The house collects the bet before the deal, so its prizes are quoted "for 1"."""
 
     def odds_in_words(self, odds: Fraction) -> str:
-        """Odds as the felt gives them: `40 to 1`, or `41 for 1` where the house keeps the stake."""
-        return format_odds(odds + 1).replace("to", "for") if self.keeps_stake else format_odds(odds)
+        """Odds as the felt gives them: `40 to 1` or `push`, or `41 for 1` where the house keeps the stake."""
+        if self.keeps_stake:
+            return format_odds(odds + 1).replace("to", "for")
+        return format_odds(odds) if odds else "push"
 
 
 @dataclass(frozen=True)

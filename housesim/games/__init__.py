@@ -130,7 +130,8 @@ def _bundled_definition(path: Path, currency: Currency) -> Definition:
 def _openers() -> dict[str, Opener]:
     """By the name of each bundled game. A house game is a definition, and any other is a folder with `open_game`."""
     coded = {name: partial(_open_coded_game, module) for name, module in _modules().items()}
-    return coded | {name: partial(_open_bundled_game, name) for name in BundledKind.GAMES.files()}
+    defined = {name: partial(_open_bundled_game, name) for name in BundledKind.GAMES.files()}
+    return dict(sorted((coded | defined).items()))
 
 
 def _open_coded_game(module: str, tree: ConfigTree) -> Game:

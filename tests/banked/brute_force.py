@@ -33,6 +33,11 @@ class BruteForce:
             name: bet for kind in ("bets", "bonuses", "side_bets") for name, bet in game.get(kind, {}).items()
         }
         self.own = ["player", *["board"] * ("board" in game["cards"])]
+        places = {group: [f"{group}{index}" for index in range(size)] for group, size in game["cards"].items()}
+        self.seen = [len(reference.cards_named(each["sees"], places, None)) for each in game["decisions"]]
+        words = {name: str(bet).replace("dealer_qualifies", "") for name, bet in self.lines.items()}
+        self.on_dealer = {name for name in words if "'dealer" in words[name] or "loser" in words[name]}
+        self.on_flop = {name for name in words if "board 1-3" in words[name]}
         self.endings, self.net, self.paid = cache(self._endings), cache(self._net), cache(self._paid)
 
     def deal_of(self, dealt):
@@ -49,7 +54,17 @@ class BruteForce:
         """How many ways to deal the rest give each list of what the bets pay."""
         if len(dealt) == len(self.piles):
             return Counter([self.pays(self.deal_of(dealt))])
-        endings = Counter()
+        deal, endings = self.deal_of(dealt), Counter()
+        if len(board := deal.get("board", ())) == 5 and board != tuple(sorted(board, key=self.deck.index)):
+            # To save time. Only a bet on the flop can tell this board from the same cards in order.
+            board = tuple(sorted(board, key=self.deck.index))
+            own = [
+                self.paid(name, tuple(deal.items()), None, None) if name in self.on_flop else None
+                for name in self.lines
+            ]
+            for pays, count in self.endings((dealt[0], board[:3], board[3:])).items():
+                endings[tuple(mine or pay for mine, pay in zip(own, pays, strict=True))] += count
+            return endings
         for more in self.with_next_pile(dealt):
             endings.update(self.endings(more) if len(more) < len(self.piles) else [self.pays(self.deal_of(more))])
         return endings
@@ -63,15 +78,11 @@ class BruteForce:
             qualifies = dealers >= reference.score(
                 self.game.get("dealer_qualifies", "2").replace("-", ""), False, ranking
             )
-        return tuple(self.paid(name, self.cards_for(name, deal), result, qualifies) for name in self.lines)
-
-    def cards_for(self, name, deal):
-        """The groups that a bet may look at, so that its result is worked out once for each."""
-        words = self.words_of(name)
-        return tuple(each for each in deal.items() if each[0] != "dealer" or "'dealer" in words or "loser" in words)
-
-    def words_of(self, name):
-        return self.lines[name].setdefault("words", str(self.lines[name]).replace("dealer_qualifies", ""))
+        # Each bet is given only the cards that it may look at, so that it is worked out once for them.
+        whole, own = tuple(deal.items()), tuple(each for each in deal.items() if each[0] != "dealer")
+        return tuple(
+            self.paid(name, whole if name in self.on_dealer else own, result, qualifies) for name in self.lines
+        )
 
     def _paid(self, name, cards, result, qualifies):
         outer = {"cards": self.own, "ranking": self.game["ranking"], **self.lines[name]}
@@ -88,30 +99,27 @@ class BruteForce:
                 net += (-1 if folds else odds) * dict(stakes).get(name, 0) * self.unit
             else:
                 net += (-1 if folds and name in self.forfeited else odds) * self.bets.get(name, 0)
-        return net
+        assert (100 * net).denominator == 1
+        return int(100 * net)
 
     def solve(self):
-        """How many deals end in each net result with each list of choices, under optimal play."""
+        """How many deals end in each net result, in cents, with each list of choices, under optimal play."""
         return self.play((), (), tuple((name, 1) for name in self.game["opening_bets"]))
 
     def play(self, dealt, made, stakes, is_over=False):
-        decisions = self.game.get("decisions", [])
+        decisions = self.game["decisions"]
         ended = Counter()
         if is_over or len(made) == len(decisions):
             folds = any(kind == "fold" for kind, _ in made)
             for pays, count in self.endings(dealt).items():
                 ended[self.net(pays, stakes, folds), made] += count
-        elif sum(map(len, dealt)) < self.size_seen(decisions[len(made)]):
+        elif sum(map(len, dealt)) < self.seen[len(made)]:
             for more in self.with_next_pile(dealt):
                 ended.update(self.play(more, made, stakes))
         else:
-            options = list(self.options(dealt, made, stakes))
+            options = self.options(dealt, made, stakes)
             _, self.chosen[dealt, made], ended = max(options, key=lambda option: option[0])
         return ended
-
-    def size_seen(self, decision):
-        whole = {group: [f"{group}{n}" for n in range(size)] for group, size in self.game["cards"].items()}
-        return len(reference.cards_named(decision["sees"], whole, None))
 
     def options(self, dealt, made, stakes):
         decision, deal = self.game["decisions"][len(made)], self.deal_of(dealt)

@@ -45,9 +45,35 @@ FIVE_CARDS = {
         {"name": "Small", "at_least": "two_pair", "pays": 6},
     ],
 }
+FOUR_CARD_DRAW = {
+    "defines": "one-more",
+    "cards": {"player": 3, "board": 1},
+    "ranking": "four-card",
+    "opening_bets": ["stake"],
+    "decisions": [
+        {"sees": ["player"], "choices": ["fold", "check", {"bet": "more", "times": 2, "when": {"at_least": "K"}}]}
+    ],
+    "bets": {
+        "stake": {"lines": [{"at_least": "two_pair", "pays": 4}, {"hand": "pair", "pays": "push"}]},
+        "more": {"lines": [{"at_least": "straight", "pays": 2.5}, {"at_least": "9-9", "pays": 1}]},
+    },
+    "side_bets": {"last": {"cards": "board", "lines": [{"name": "Ace", "ranks": "A", "pays": 10}]}},
+}
+HIGH_THREE = {
+    "defines": "high-three",
+    "cards": {"player": 3, "dealer": 4},
+    "ranking": "three-card",
+    "dealer_qualifies": "K",
+    "opening_bets": ["stake", "blind"],
+    "decisions": [{"sees": ["player", "dealer 1"], "choices": ["fold", {"bet": "raise", "times": "1..2"}]}],
+    "bets": TWO_CARD_STUD["bets"],
+    "side_bets": {"beat": {"cards": "loser", "lines": [{"name": "Big", "at_least": "flush", "pays": 30}]}},
+}
 CONFIGS = {
     **{name: {"extends": name} for name in BundledKind.CONFIGS.files() if hasattr(load_config(name).game, "table")},
     "a game of the user's": {"game": TWO_CARD_STUD, "seats": [{"bets": {"stake": 10, "duo": 5}, "count": 2}]},
+    "a user's game with no dealer": {"game": FOUR_CARD_DRAW, "seats": [{"bets": {"stake": 10, "last": 5}, "count": 3}]},
+    "a user's game of larger hands": {"game": HIGH_THREE, "seats": [{"bets": {"stake": 10, "beat": 5}, "count": 6}]},
     "extra cards, forfeited and capped": massachusetts(
         side_bets={"five": FIVE_CARDS},
         rules={"on_fold": {"five": "forfeited"}, "payout_cap": 150, "limits": {"five": {"max": 5}}},
@@ -83,6 +109,7 @@ def test_settle_and_replay_pay_what_the_log_has(run):
     staked, log = [spot.name for spot in table_of(path).spots if spot.takes_stake], rows_of(result)
     for row in log.unique("paid", keep="first", maintain_order=True)[:4].to_dicts():
         cards = {group: row.get(f"{group}_cards") for group in ("player", "dealer", "extra")}
+        cards["board"] = row.get("board")
         settled = housesim.settle(path, **cards, bets={name: row[name] for name in staked}, action=row["action"])
         replayed = housesim.replay(result.report.parent, hand=row["hand"]).seats[int(row["seat"]) - 1]
         recorded = housesim.replay(result.log, hand=row["hand"], rules=path).seats[int(row["seat"]) - 1]
@@ -112,11 +139,16 @@ def test_verify_passes_the_run_and_fails_a_changed_cent(run):
 
 
 def test_compare_prices_a_changed_rule(run):
-    path, other = run[0], {"extends": str(run[0]), "rules": {"ties": "player"}}
-    (difference,) = housesim.compare(path, other, hands=HANDS, report=False).differences
-    before, after = (housesim.edge(each).table.house_win_exact for each in (path, other))
+    path, definition = run[0], table_of(run[0]).definition
+    ties = {"ties": "push" if definition.ties == "player" else "player"}
+    rules, label = (ties, "Ties") if definition.has_dealer else ({"payout_cap": 50}, "Payout cap")
+    one_seat = {} if definition.has_dealer else {"seats": [{"bets": {definition.base_bet: 10}}]}
+    base, other = {"extends": str(path), **one_seat}, {"extends": str(path), "rules": rules, **one_seat}
+    (difference,) = housesim.compare(base, other, hands=HANDS, report=False).differences
+    before, after = (housesim.edge(each).table.house_win_exact for each in (base, other))
     assert difference.effects_exact == {"fold_rule": 0, "paytables": 0, "other_rules": after - before, "seats": 0}
-    assert (after < before, [each.rule for each in difference.rules]) == (True, ["Ties"])
+    assert (after < before, [each.rule for each in difference.rules]) == (rules == {"ties": "player"}, [label])
+    assert after != before
 
 
 def test_risk_expects_the_exact_win(run):
@@ -126,6 +158,7 @@ def test_risk_expects_the_exact_win(run):
 
 
 def last_side_bet(path):
+    """Or the game's own wager, if its only side bet is a progressive."""
     table = table_of(path)
     return [wager.name for wager in table.placed_wagers if not wager.spots[0].keeps_stake][-1]
 
@@ -145,7 +178,10 @@ def test_design_finds_a_paytable_that_has_the_edge_that_it_claims(run):
     edge = run[1].wagers[wager].house_edge_exact
     goal = (f"{float(edge) + 0.001:.2%}", f"{float(edge) + 0.3:.2%}")
     found = housesim.design(path, wager=wager, edge=goal, jurisdiction="none", top=1, out="found.yaml")
-    config = {"extends": str(path), "paytables": {wager: str(Path("found.yaml").absolute())}}
+    config = {
+        "extends": str(path),
+        "paytables": {yaml.safe_load(Path("found.yaml").read_bytes())["wager"]: str(Path("found.yaml").absolute())},
+    }
     assert housesim.edge(config).seats[0].wagers[wager].house_edge_exact == found.candidates[0].house_edge_exact > edge
 
 

@@ -111,14 +111,19 @@ FIVE_AGAINST_SIX = {
         "play": {"lines": [{"result": "lose", "cards": "dealer", "ranks": "4-4-4", "pays": "push"}, *EVEN_MONEY]},
     },
 }
-FIVE_AGAINST_TWO = {
+FOUR_AGAINST_TWO = {
     "cards": {"player": 4, "dealer": 2},
     "ranking": "four-card",
     "opening_bets": ["ante"],
     "decisions": [{"sees": ["player"], "choices": ["fold", {"bet": "play", "times": 5}]}],
     "bets": {
         "ante": {"lines": [{"at_least": "two_pair", "result": "win", "pays": 1}]},
-        "play": {"lines": [{"cards": "dealer", "suited": True, "pays": "lose"}, *EVEN_MONEY]},
+        "play": {
+            "lines": [
+                {"cards": "dealer", "suited": True, "pays": "lose"},
+                {"at_least": "4-4", "result": "win", "pays": 1},
+            ]
+        },
     },
 }
 # A bet on every street, with raises that depend on the hand, and a side bet on the flop that a fold forfeits.
@@ -175,14 +180,14 @@ GAMES = {
         ["match"],
     ),
     "five against six": (FIVE_AGAINST_SIX, [("player", 5), ("dealer", 1), ("dealer", 5)], 12, {}, []),
-    "four against two": (FIVE_AGAINST_TWO, [("player", 4), ("dealer", 2)], 16, {}, []),
+    "four against two": (FOUR_AGAINST_TWO, [("player", 4), ("dealer", 2)], 16, {}, []),
     "every street": (EVERY_STREET, HOLDEM_PILES, 12, {"flop": 6}, ["flop"]),
     "only the flop": (ONLY_THE_FLOP, HOLDEM_PILES, 12, {"beat": 2}, []),
 }
 
 
 def swapped_board(game):
-    """The brute force turns up a group's cards in order, so it is given the game with the board numbered as it is seen."""
+    """The brute force turns up a group's cards in order, so its board is numbered as it is seen."""
     game = copy.deepcopy(game)
     if game["decisions"][-1:] == PEEK["decisions"][-1:]:
         game["decisions"][-1]["sees"] = ["player", "board 1"]
@@ -210,7 +215,7 @@ def choices_in(path):
 def as_counted(table):
     counts, figures = Counter(), SeatMath(table, 0)
     for outcome, net, count in zip(table.outcomes, figures.nets, figures.counts, strict=True):
-        counts[Fraction(net, 100), choices_in(outcome.path)] += count
+        counts[net, choices_in(outcome.path)] += count
     return counts
 
 
@@ -233,7 +238,7 @@ def test_each_result_of_each_way_to_play_is_as_likely_as_by_brute_force_and_deal
         for number, choice in enumerate(made):
             assert choice in [slow.chosen.get((dealt[:seen], made[:number])) for seen in range(1, len(dealt) + 1)]
         stakes, folds = table.outcomes[outcome].path.stakes, ("fold", 0) in made
-        assert net_of(table.settlements[0][outcome]) == 100 * slow.net(slow.pays(slow.deal_of(dealt)), stakes, folds)
+        assert net_of(table.settlements[0][outcome]) == slow.net(slow.pays(slow.deal_of(dealt)), stakes, folds)
 
 
 @pytest.mark.parametrize("name", ["one card at a time", "five against six"])

@@ -3,6 +3,9 @@
 import pytest
 import yaml
 
+from housesim.compliance.pack import jurisdiction_of
+from housesim.compliance.review import review
+from housesim.games import load_config
 from tests.compliance.support import checked, mended, odds, room, ruling, steps, three_card
 from tests.support import CHECKOUT
 
@@ -13,6 +16,40 @@ PACKS = {
 FORFEITS = three_card(on_fold={"pair_plus": "forfeited"})
 TEN_PERCENT = room(rake={"percent": 10, "cap": 5})
 STEEP_STEP = room(rake=steps((5, 1), (20, 1)))
+
+
+def holdem(blind="500-50-10-3-1.5-1", trips="trips-50-40-30-9-7-4-3", **rules):
+    named = f"ultimate-texas-holdem-blind-{blind}" if isinstance(blind, str) else blind
+    return {"extends": "ultimate-texas-holdem", "paytables": {"blind": named, "trips": trips}, "rules": rules}
+
+
+def mississippi(main="500-100-40-10-6-4-3-2-1", **rules):
+    named = f"mississippi-stud-main-{main}" if isinstance(main, str) else main
+    return {"extends": "mississippi-stud", "paytables": {"main": named}, "rules": rules}
+
+
+# At a minimum of $20, ten Antes on a royal flush win $100,000.
+MINIMUMS = {"ante": {"min": 20}, "three_card_bonus": {"min": 5}}
+STUD_SEATS = {"seats": [{"bets": {"ante": 20}}]}
+FIVE_CARD_LINES = (
+    "royal_flush",
+    "straight_flush",
+    "four_of_a_kind",
+    "full_house",
+    "flush",
+    "straight",
+    "three_of_a_kind",
+)
+USUAL_STUD = dict(
+    zip((*FIVE_CARD_LINES, "two_pair", "jacks_or_better"), (500, 100, 40, 10, 6, 4, 3, 2, 1), strict=True)
+)
+BLIND_WITHOUT_A_STRAIGHT = dict(zip(FIVE_CARD_LINES, (500, 50, 10, 3, 1.5), strict=False))
+SHORT_TRIPS = dict(zip(FIVE_CARD_LINES, (50, 40, 30, 8, 7, 4, 2), strict=True))
+
+
+def capped_stud(cap):
+    return mississippi(limits=MINIMUMS, payout_cap=cap) | STUD_SEATS
+
 
 # A pack, a rule, a table that passes, a table that does not, and what is said of that one.
 JUDGED = [
@@ -38,6 +75,29 @@ JUDGED = [
     ("pennsylvania", "pair-plus-on-fold", FORFEITS, three_card(), "fail"),
     ("pennsylvania", "ante-bonus-payouts", three_card(), three_card(ante_bonus=(4, 3, 1)), "not_checked"),
     ("pennsylvania", "pair-plus-payouts", three_card((35, 25, 6, 4, 1)), three_card(), "not_checked"),
+    ("pennsylvania", "mississippi-stud-payouts", mississippi(), mississippi("500-100-40-10-6-5-3-2-1"), "fail"),
+    (
+        "pennsylvania",
+        "mississippi-stud-payouts",
+        mississippi(USUAL_STUD),
+        mississippi(USUAL_STUD | {"sixes_to_tens": "lose"}),
+        "fail",
+    ),
+    ("pennsylvania", "mississippi-stud-cap", capped_stud(100_000), capped_stud(50_000), "not_checked"),
+    ("iowa", "payout-cap", capped_stud(100_001), capped_stud("99,999.99"), "fail"),
+    (
+        "iowa",
+        "payout-cap",
+        three_card(),
+        three_card(payout_cap=24_999, limits={"ante": {"min": 5}, "pair_plus": {"min": 5}}),
+        "fail",
+    ),
+    (
+        "ohio",
+        "rounding",
+        *(three_card((40, 30, 6, 3.5, 1), rounding={"direction": each}) for each in ("up", "down")),
+        "fail",
+    ),
     ("france", "ante-bonus-payouts", three_card(), three_card(ante_bonus=(6, 4, 1)), "fail"),
     ("france", "pair-plus-payouts", three_card((40, 30, 6, 3, 1)), three_card((40, 30, 6, 4, 1)), "fail"),
     ("south-dakota", "rake", TEN_PERCENT, STEEP_STEP, "fail"),
@@ -81,6 +141,12 @@ def test_an_unknown_limit_is_not_checked_and_cites_nothing(place, rule, config):
 
 def test_every_bundled_rule_is_tested_here():
     tested = {(place, rule) for place, rule, *_ in (*JUDGED, *UNKNOWN)} | {("washington", "payout-cap")}
+    tested |= {
+        ("pennsylvania", "blind-payouts"),
+        ("pennsylvania", "trips-payouts"),
+        ("washington", "payout-cap-scope"),
+        ("iowa", "payout-cap-scope"),
+    }
     assert tested == {(place, rule["id"]) for place, each in PACKS.items() for rule in each.get("rules", ())}
 
 
@@ -164,3 +230,44 @@ def test_only_odds_that_are_under_the_cap_can_justify_it(wager, paytable, status
     config = three_card(limits=limits, payout_cap=5000, progressive=progressive)
     config["paytables"][wager] = paytable
     assert ruling(config, "washington", "payout-cap")["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("blind", "status"),
+    [
+        ("500-50-10-3-1.5-1", "pass"),
+        ("500-50-10-3-1.5-push", "pass"),
+        (BLIND_WITHOUT_A_STRAIGHT, "pass"),
+        (BLIND_WITHOUT_A_STRAIGHT | {"flush": 1}, "fail"),
+        (BLIND_WITHOUT_A_STRAIGHT | {"three_of_a_kind": 1}, "fail"),
+    ],
+)
+def test_pennsylvanias_blind_tables(blind, status):
+    assert in_pennsylvania(holdem(blind)) == {"blind-payouts": status, "trips-payouts": "pass"}
+
+
+@pytest.mark.parametrize(
+    "trips",
+    ["trips-50-40-30-8-6-5-3", "trips-50-40-30-8-7-4-3", "trips-50-40-20-7-6-5-3", SHORT_TRIPS],
+    ids=list("BCDX"),
+)
+def test_pennsylvanias_trips_tables(trips):
+    assert in_pennsylvania(holdem(trips=trips))["trips-payouts"] == ("fail" if trips is SHORT_TRIPS else "pass")
+
+
+def in_pennsylvania(config):
+    """Not through `check`, whose report would solve the game each time."""
+    loaded = load_config(config)
+    return {
+        each.id: each.result.status for each in review(loaded, jurisdiction_of(loaded, "pennsylvania"), False).checks
+    }
+
+
+@pytest.mark.parametrize("place", ["washington", "iowa"])
+def test_a_cap_over_every_prize_is_not_passed_where_it_may_cut_only_some(place):
+    assert ruling(capped_stud(1_000_000), place, "payout-cap-scope")["status"] == "not_checked"
+    assert "payout-cap-scope" in checked(mississippi(), place).not_applicable
+
+
+def test_whole_odds_are_never_rounded_so_ohio_has_nothing_to_say_of_them():
+    assert checked(three_card(), "ohio").not_applicable == ["rounding"]

@@ -48,7 +48,11 @@ def test_all_mistakes_are_reported_in_one_pass(write):
     [
         ("version: 2", "upgrade housesim"),
         ("game: three-card-pokr", "did you mean three-card-poker?"),
-        ("game: roulette", "use poker, thousand-points or three-card-poker"),
+        (
+            "game: roulette",
+            "use caribbean-stud, casino-holdem, four-card-poker, let-it-ride, mississippi-stud, poker, "
+            "thousand-points, three-card-poker or ultimate-texas-holdem",
+        ),
         ("game: [a]", "the game is not named"),
         ("currency: USDD", "did you mean USD?"),
         ("ties: player", "it belongs under rules"),

@@ -78,7 +78,7 @@ def _lasting(observed):
         answer["figures"] = _by("figure", answer["figures"])
     # A rule pack may gain rules and notes.
     for review in (each for each in (answer, answer.get("compliance")) if each and "not_applicable" in each):
-        review |= {"not_applicable": _by("id", review["not_applicable"]), "notes": _by("citation", review["notes"])}
+        review |= {"not_applicable": dict.fromkeys(review["not_applicable"]), "notes": _by("citation", review["notes"])}
     if "recomputed" in answer:
         answer["files"] = _by("file", answer["files"])
     return observed | {"json": answer}

@@ -90,16 +90,15 @@ class GameChooser:
         if rows.header not in self._chosen:
             self._chosen[rows.header] = self._best(rows)
         game, header = self._chosen[rows.header]
-        if others := [each.definition.name for each in self._named_in(rows) if each is not game]:
-            games = listed([game.definition.name, *others])
-            raise UnreadableError(f"has rows of {games}; export each game to a file or a sheet of its own")
+        _refuse_a_mix([game, *self._named_in(rows)])
         return game, replace(rows, header=header)
 
     def _best(self, rows: Rows) -> tuple[LoggedGame, Header]:
         """The game column counts first, then the number of cards, then the headings, and then the sheet's own name."""
         headers = {game: self._finder.under(game.columns.layout, rows.header.headings) for game in self._games}
         named, cells = self._named_in(rows), rows.cells.filter(pl.col("fault").is_null()).head(_ROWS_LOOKED_AT)
-        for game in (each for each in named[:1] if headers[each].fault):
+        _refuse_a_mix(named)
+        for game in (each for each in named if headers[each].fault):
             raise UnreadableError(f"is a log of {game.definition.name}, and {headers[game].fault}")
         scores = {
             game: (game in named, _cards_fit(game, header, cells), len(header.places), self._is_in_title(game))
@@ -123,6 +122,12 @@ class GameChooser:
         """Whether some run of the title's words is a name of the game, as in `2026-03 Casino Holdem.csv`."""
         words = re.findall(r"[^\W_]+", self._title.casefold())
         return any("".join(words[start:stop]) in game.names for start, stop in combinations(range(len(words) + 1), 2))
+
+
+def _refuse_a_mix(games: Sequence[LoggedGame]) -> None:
+    if len(set(games)) > 1:
+        names = listed(each.definition.name for each in dict.fromkeys(games))
+        raise UnreadableError(f"has rows of {names}; export each game to a file or a sheet of its own")
 
 
 def _cards_fit(game: LoggedGame, header: Header, cells: pl.DataFrame) -> bool:

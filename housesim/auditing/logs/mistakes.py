@@ -20,7 +20,7 @@ from housesim.core.words import with_article
 _MAX_LINES_TRIED = 12
 _PUSH, _LOSE, _EVEN_MONEY = Pay(PayKind.PUSH), Pay(PayKind.LOSE), Pay(PayKind.ODDS, Fraction(1))
 _FEW_CARDS = 3
-_USUAL_QUALIFIERS = {"with ace-king high": "A-K", "with any pair": "2-2", "with a pair of fours": "4-4"}
+_USUAL_QUALIFIERS = {"with a pair of fours": "4-4", "with any pair": "2-2", "with ace-king high": "A-K"}
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,8 @@ def _showdown_mistakes(rules: Rules) -> Iterator[Mistake]:
             yield from _other_pays("hands in which the dealer did not qualify", bet, line, rules)
     ranking, size = rules.definition.ranking, len(rules.qualifier.ranks)
     qualifiers = {f"with {RANK_NAMES[RANKS.index(rank)]} high": rank for rank in "JQKA"} | {"with any hand": "always"}
-    for words, text in (qualifiers | (_USUAL_QUALIFIERS if size > _FEW_CARDS else {})).items():
+    # The first that fits is named. With larger hands, a dealer seldom holds less than ace high, so many fit alike.
+    for words, text in ((_USUAL_QUALIFIERS if size > _FEW_CARDS else {}) | qualifiers).items():
         changed = partial(replace, qualifier=parse_qualifier(text, ranking, size))
         yield Mistake("hands that turn on the qualifier", f"the dealer is taken to qualify {words}", changed)
 
@@ -137,7 +138,9 @@ def paytable_mistakes(mismatches: Sequence[PayoutMismatch], rules: Rules) -> Ite
     for number, place, pay in ranked[:_MAX_LINES_TRIED]:
         bet = bets[number]
         hands, paid_at = _plural(bet.lines[place]), "were not paid"
-        if pay and pay != _LOSE:
+        if pay and not pay.value and pay != _LOSE and not bet.spot.keeps_stake:
+            paid_at = "were pushed"
+        elif pay and pay != _LOSE:
             is_prize = pay.kind is PayKind.PRIZE
             paid_at = (
                 f"were paid {rules.currency.format(int(pay.value)) if is_prize else bet.spot.odds_in_words(pay.value)}"

@@ -5,16 +5,20 @@ from functools import lru_cache
 
 from housesim.banked.conditions import DEALER
 from housesim.banked.rules import Rules
+from housesim.banked.solvers.hand_pairs import Symmetry
 from housesim.banked.solvers.saved import SavedSolutions, are_saved_solutions_trusted
-from housesim.banked.solvers.shapes import Shape, shape_of
+from housesim.banked.solvers.shapes import Shape, Side, shape_of, side_of
 from housesim.banked.solvers.small_hands import SmallHandSolver
 from housesim.banked.solvers.solver import CountSpec, Solver
+
+# Each more would multiply the outcomes that every seat must settle.
+_MAX_COUNTED_UNPLACED = 2
 
 
 def solver_for(rules: Rules, side_bets: Collection[str], has_hole_carder: bool = False) -> Solver:
     """The solver for the game's own bets and these side bets. A hole-carder sees the dealer's first card."""
-    definition, bets = rules.definition, [bet for bet in rules.bets if not bet.is_side_bet or bet.name in side_bets]
-    has_cap = rules.payout_cap is not None
+    definition, has_cap, counted = rules.definition, rules.payout_cap is not None, {*side_bets, *_free_to_count(rules)}
+    bets = [bet for bet in rules.bets if not bet.is_side_bet or bet.name in counted]
     spec = CountSpec(
         tuple(definition.cards.items()),
         definition.deck_size,
@@ -29,6 +33,22 @@ def solver_for(rules: Rules, side_bets: Collection[str], has_hole_carder: bool =
     if shape_of(definition.cards) is Shape.SMALL_HANDS:
         return _small_hand_solver(spec)
     return _staged_solver(spec, are_saved_solutions_trusted())
+
+
+def _free_to_count(rules: Rules) -> list[str]:
+    """The side bets to count even if no seat places them, so that one slow solution serves every mix of bets."""
+    definition, offered = rules.definition, [bet for bet in rules.side_bets if bet.is_offered]
+    if shape_of(definition.cards) is Shape.SMALL_HANDS or len(offered) > _MAX_COUNTED_UNPLACED:
+        return []
+    return [
+        bet.name
+        for bet in offered
+        for tests in [[test for line in bet.matcher.lines for test in line.tests]]
+        if not any(Symmetry.of(tests))
+        and all(
+            side_of(definition.cards, definition.seen_card, test.cards) in (Side.PLAYER, Side.FLOP) for test in tests
+        )
+    ]
 
 
 _small_hand_solver = lru_cache(maxsize=8)(SmallHandSolver)
