@@ -33,7 +33,10 @@ class DesignJob:
         self._config = load_table_or_rules(config)
         self._table = TableUnderReview(self._config.game)
         if not self._table.paytable_spots:
-            raise InputError("this game has no paytable to design; 'housesim compare' prices one rake against another")
+            changed = "rule" if self._table.is_banked else "rake"
+            raise InputError(
+                f"this game has no paytable to design; 'housesim compare' prices one {changed} against another"
+            )
         self._jurisdiction = self._problems.attempt(partial(jurisdiction_of, self._config, jurisdiction))
         self._paytable = self._problems.parse("wager", self._parse_wager, wager) or ""
 

@@ -100,7 +100,7 @@ def read_bet(keys: Keys, scope: Scope, is_side_bet: bool = False, figured_on: st
     scope = _narrowed(keys, replace(scope, values=read_values(keys) or scope.values))
     paytable = keys.read("paytable", parse_key)
     lines = _read_lines(keys, scope) if len(keys.problems.found) == mistakes or not keys.child("lines") else ()
-    has_paytable = is_side_bet or figured_on or not all(line.pays for line in lines)
+    has_paytable = is_side_bet or figured_on or any(line.conditions.tests or not line.pays for line in lines)
     bet = Bet(Spot(name, label, takes_stake=not figured_on), lines, is_side_bet, figured_on=figured_on)
     bet = replace(
         bet,

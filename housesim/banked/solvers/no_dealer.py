@@ -18,6 +18,7 @@ from housesim.core.jit import jit
 
 _DEALS_AT_ONCE = 500_000
 _BYTES_PER_DEAL = 60
+_MAX_DEALS_KEPT = 50_000_000
 
 
 class NoDealerSolver(StagedSolver):
@@ -31,13 +32,17 @@ class NoDealerSolver(StagedSolver):
         self._piles = tuple(sorted(piles, key=lambda pile: (sum(pile[0] not in each for each in seen), -len(pile))))
         self.decision_piles = [tuple(pile for pile in self._piles if pile[0] in each) for each in seen]
         self.deals = ways_to_deal(map(len, self._piles), spec.deck_size)
+        self._met: dict[int, Numbers] = {}
 
     def _line_classes(self, deals: Nodes) -> Numbers:
         return self.sides[Side.PLAYER].numbers(deals.sets_of, self.strengths(deals.sets_of, self.hand))
 
     def _meet_every_node(self) -> None:
         for classes in self.deck.batches(self._piles, _DEALS_AT_ONCE):
-            self._line_classes(self.deck.nodes(self._piles, classes))
+            found = self._line_classes(self.deck.nodes(self._piles, classes))
+            # Finding them is half of the work, so they are kept for the first solution.
+            if len(self._met) * _DEALS_AT_ONCE < _MAX_DEALS_KEPT and len(found) <= _DEALS_AT_ONCE:
+                self._met[classes.start] = found.astype(np.uint16)
 
     def _solve(self, nets: Numbers, policy: Policy) -> Solution:
         last = self.deck.ways_after_first(self.decision_piles[-1]) if self.stages else 1
@@ -61,7 +66,9 @@ class NoDealerSolver(StagedSolver):
         levels = [deals.up_to(len(piles)) for piles in self.decision_piles]
         last, strengths = levels[-1] if levels else deals.up_to(1), list(map(self.strengths_seen, levels))
         counts, one_class = np.zeros((len(last), len(nets)), np.int32), np.zeros(len(last), np.int32)
-        values, choices = _count_endings(self._line_classes(deals).reshape(len(last), -1), nets, counts), {}
+        met = self._met.pop(classes.start, None)
+        endings = self._line_classes(deals) if met is None else met.astype(np.int32)
+        values, choices = _count_endings(endings.reshape(len(last), -1), nets, counts), {}
         for number, nodes in reversed(list(enumerate(levels))):
             values = values.reshape(len(nodes), -1, values.shape[1]).sum(axis=1) if nodes is not last else values
             preferences = policy.preferences(strengths[number])
