@@ -35,8 +35,8 @@ bets:
       - {hand: three_of_a_kind}
       - {hand: two_pair}
       - {name: Tens or better, at_least: T-T}
-  bet_1: {paytable: main, lines: *hands}
-  bet_2: {paytable: main, lines: *hands}
+  bet_1: {paytable: main, lines: *hands, headings: [bet no 1]}
+  bet_2: {paytable: main, lines: *hands, headings: [bet no 2]}
 
 # A table offers each of these that its config gives a paytable.
 side_bets:

@@ -55,6 +55,8 @@ class AuditJob:
             problems.add(Problem("rules: two are for one game; give one, with 'changes' for other tables or dates"))
         if len({book.settings.currency for book in house}) > 1:
             problems.add(Problem("rules: the house games differ in currency; audit each currency by itself"))
+        if len({repr(book.settings.audit) for book in house if book.settings.audit}) > 1:
+            problems.add(Problem("rules: the configs differ under 'audit', which is for the whole pit; keep one"))
         self._rules = AuditRules(house, next(iter(poker), None))
         self._sources = [source for config in self._configs for source in config.sources]
         self._options = ReadingOptions()

@@ -176,7 +176,8 @@ def _audit_sheets(
     counts = [summary for summary in read.summaries if id(summary) not in logged]
     for book, log in ((game.rules, game.log) for game in read.games if game.rules and game.log.sheets):
         step = partial(start_task("Checking rows", CHECK_STEPS + ANALYSIS_STEPS), 1)
-        logs[book] = audit_log(check_log(log, book, options, step), step)
+        others = [game.log for game in read.games if game.log is not log and game.log.sheets]
+        logs[book] = audit_log(check_log(log, book, options, step, others), step)
         if counts:
             add_log_wins(wins, logs[book].checks.state)
     audit_count = partial(audit_counts, read.counts, counts, rules.settings, wins) if counts else None

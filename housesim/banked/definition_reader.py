@@ -229,6 +229,10 @@ def _check_decisions(keys: Keys, definition: Definition) -> None:
     if prod(len(each.choices) for each in decisions) > _MAX_PATHS:
         keys.add_error(node, f"there are more than {_MAX_PATHS} ways to play a hand; offer fewer choices")
         keys.problems.raise_any()
+    for number, decision in enumerate(decisions[:-1], 1):
+        if all(choice.folds or choice.is_last for choice in decision.choices):
+            advice = f"each choice of decision {number} is a fold or is last; add a check, or remove what follows"
+            keys.add_error(keys.items(node)[number], f"decision {number + 1} is never reached: {advice}")
     choices = [choice for each in decisions for choice in each.choices if choice.bet]
     if any(choice.bet == definition.base_bet for choice in choices):
         keys.add_error(node, f"{definition.base_bet} is the unit of the house edge, so no choice may change it")

@@ -85,8 +85,8 @@ class OutcomeNames:
     def _main_lines(self, outcome: Outcome) -> list[str]:
         if outcome.path.action is Action.FOLD:
             return []
-        rules = self._rules
-        paid = (self._line(bet, outcome, is_paid=True) for bet in rules.bets if not bet.is_side_bet)
+        rules, staked = self._rules, outcome.path.bets(1)
+        paid = (self._line(bet, outcome, is_paid=True) for bet in rules.bets if (bet.figured_on or bet.name) in staked)
         lines = list(dict.fromkeys(line.label for line in paid if line and line.conditions.tests))
         if not self._definition.has_dealer:
             return lines or [

@@ -198,6 +198,9 @@ def _rules(standard: Rules) -> type[Section]:
     ranking, sides, unit = standard.definition.ranking, standard.side_bets, standard.base_bet
 
     def write_qualifier(qualifier: Hand) -> str:
+        # Stored reports of three cards name the weakest hand instead.
+        if (size := len(qualifier.ranks)) != _NAMED_WHOLE and qualifier == parse_qualifier("always", ranking, size):
+            return "always"
         return qualifier.category.value if qualifier.is_suited else format_ranks(leading_ranks(qualifier, ranking))
 
     parse = partial(parse_qualifier, ranking=ranking, cards=len(standard.qualifier.ranks))
@@ -271,11 +274,12 @@ def _paytable_advice(keys: Iterable[str]) -> dict[str, str]:
 
 def _parse_weakest_played(text: str, definition: Definition) -> Hand:
     ranking, size = definition.ranking, min(definition.ranking.size, len(definition.hand_of(PLAYER)))
-    if size > _NAMED_WHOLE:
+    if size > _NAMED_WHOLE or squash(text) in map(squash, ranking.categories):
         return ranking.parse_bound(text)
     if len(ranks := parse_ranks(text)) != size:
         wanted = cards_in_words(size).replace("card", "rank")
-        raise ValueError(f"{quoted(text)} is not {wanted}; write the weakest hand, as in Q-6-4 or 8-8-2")
+        example = "-".join("Q64"[:size])
+        raise ValueError(f"{quoted(text)} is not {wanted}; write the weakest hand, as in {example}, or its category")
     return ranking.parse_bound(format_ranks(ranks))
 
 

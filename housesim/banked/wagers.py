@@ -19,6 +19,9 @@ from housesim.core.words import Labeled
 Stakes = Mapping[str, int]
 """Amounts in the smallest unit of money, by the name of the bet."""
 
+LOST = Fraction(-1)
+"""The odds of a line that loses."""
+
 
 @dataclass(frozen=True)
 class Spot(Labeled):
@@ -32,6 +35,8 @@ class Spot(Labeled):
 
     def odds_in_words(self, odds: Fraction) -> str:
         """Odds as the felt gives them: `40 to 1` or `push`, or `41 for 1` where the house keeps the stake."""
+        if odds == LOST:
+            return "lose"
         if self.keeps_stake:
             return format_odds(odds + 1).replace("to", "for")
         return format_odds(odds) if odds else "push"

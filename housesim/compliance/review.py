@@ -11,7 +11,7 @@ from housesim.compliance.kinds.paytables import lines_in_words
 from housesim.compliance.kinds.settings import not_known
 from housesim.compliance.pack import Jurisdiction, Rule, RulePack, Statement, is_for
 from housesim.compliance.requirement import CheckStatus, RuleResult
-from housesim.compliance.table import TableUnderReview
+from housesim.compliance.table import OWN_BETS_KEY, TableUnderReview
 from housesim.config.changes import Change
 from housesim.config.lookup import BundledKind
 from housesim.core.numbers import rounded_percent
@@ -129,10 +129,10 @@ def uncovered(table: TableUnderReview, covered: Collection[str]) -> dict[str, st
 
 
 def _custom_definitions(table: TableUnderReview) -> dict[str, str]:
-    """What the table redefines of a bundled game. A pack's rules are about the game as it is bundled."""
+    """What the user has defined, or redefined of a bundled game. A pack's rules are about a game as it is bundled."""
     rules = table.house_table.rules
     if rules.definition.key not in BundledKind.GAMES.files():
-        return {}
+        return {OWN_BETS_KEY: f"what the definition of {rules.definition.name} pays on its own bets"}
     bundled = bundled_definition(rules.definition.key, table.currency)
     if rules.definition.as_yaml != bundled.as_yaml:
         return {"game": "this table's own definition of the game"}

@@ -1,20 +1,20 @@
 """The table that a rule pack is checked against, seen through its resolved config and its exact math."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from housesim.banked.cap import winnings_under_cap
-from housesim.banked.definition import Bet, PayKind
+from housesim.banked.definition import Bet, Pay, PayKind
 from housesim.banked.exact import SeatMath, WagerMath
 from housesim.banked.game import HouseGame
 from housesim.banked.rules import Seat
 from housesim.banked.settings import pay_in_words
 from housesim.banked.table import HouseTable
-from housesim.banked.wagers import Spot, Stakes, Wager
+from housesim.banked.wagers import LOST, Spot, Stakes, Wager
 from housesim.core.errors import InputError
 from housesim.core.odds import format_odds
 from housesim.game_interface import Game, NonBankedGame
@@ -28,6 +28,7 @@ _DESCRIPTIVE_KEYS = ("wager", "source")
 # Large enough that rounding a payout to a chip does not move an edge.
 _DEFAULT_BET = 100
 CAP_KEY = "rules.payout_cap"
+OWN_BETS_KEY = "game.bets"
 
 
 class NotInGameError(LookupError):
@@ -100,6 +101,12 @@ class TableUnderReview:
             for name, bet in self.paytable_bets.items()
             if bet.is_offered
         }
+
+    def losing_lines(self, paytable: str) -> Lines:
+        """The lines that take a bet which a wider line would pay or return, each at odds of minus one."""
+        lines = (each for each in self.paytable_bets[paytable].paytable_lines if each.pays == Pay(PayKind.LOSE))
+        paid = self.paytables.get(paytable, {})
+        return {each.key: LOST for each in lines if self.odds_for(paytable, each.key, paid) is not None}
 
     def prize_lines(self, paytable: str) -> list[str]:
         """The keys of a paytable's lines that pay an amount, which no odds can be compared with."""
@@ -187,13 +194,13 @@ class TableUnderReview:
         """The same table with other odds on one paytable."""
         return self.changed(self.keys_for(paytable, lines))
 
-    def keys_for(self, paytable: str, lines: Lines) -> dict[str, Any]:
+    def keys_for(self, paytable: str, lines: Lines, without: Iterable[str] = ()) -> dict[str, Any]:
         """The config keys that give a paytable these odds. Its other keys are kept, but for its source."""
-        key, dropped = f"paytables.{paytable}", (*_DESCRIPTIVE_KEYS, *self.paytables.get(paytable, ()))
+        key, dropped = f"paytables.{paytable}", (*_DESCRIPTIVE_KEYS, *self.paytables.get(paytable, ()), *without)
         kept = {name: value for name, value in (self.value(key) or {}).items() if name not in dropped}
         pushes = self.pushing_lines(paytable)
         pays = {line: "push" if line in pushes and not odds else format_odds(odds) for line, odds in lines.items()}
-        return {key: kept | pays}
+        return {key: kept | pays | {line: "lose" for line, odds in lines.items() if odds == LOST}}
 
     def scenarios(self, wager: Wager) -> "list[TableUnderReview]":
         """Copies of this table, played optimally, on which to measure the edge of `wager`.

@@ -33,8 +33,8 @@ def quoted(text: str) -> str:
 
 
 def listed(items: Iterable[object], last_word: str = "and") -> str:
-    """Join items as `a, b and c`."""
-    *first, last = map(str, items)
+    """Join items as `a, b and c`. No items give no text."""
+    *first, last = list(map(str, items)) or [""]
     return f"{', '.join(first)} {last_word} {last}" if first else last
 
 

@@ -58,7 +58,8 @@ def design_view(design: Design, chosen: int, path: Path | None) -> CommandResult
     title = "Closest to the current table" if design.candidates else "The nearest edges"
     tables = [Table("candidates" if design.candidates else "nearest", title, _COLUMNS, rows, note=_NOTE)] * bool(rows)
     sections = [Section("", [Facts("", dict(_terms(design))), *tables, *filter(None, [closing])])]
-    subtitle = f"Paytables for {designer.spot.label}"
+    bet = designer.table.paytable_bets[designer.paytable]
+    subtitle = f"Paytables for {designer.table.house_table.rules.paytable_label(bet)}"
     warnings = []
     if any(each.math.house_edge < 0 for each in shown):
         warnings.append(Problem("a paytable with a house edge below zero favors the player"))

@@ -3,6 +3,7 @@
 from decimal import Decimal
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import housesim
@@ -134,7 +135,7 @@ def test_cards_that_a_log_has_sorted_are_not_taken_for_those_that_were_hidden():
 
     rows = [row | {"dealer_cards": by_rank(row["dealer_cards"])} for row in dealt("four-card-poker", hands=500)]
     result = audit(rows, rules="four-card-poker")
-    assert (result["status"], result["statistics"]["win"]["status"]) == ("pass", "too_little_data")
+    assert (result["status"], result["statistics"]["win"]["status"]) == ("pass", "not_checked")
     assert any("seem to be written by rank" in note for note in result["notes"])
 
 
@@ -189,3 +190,68 @@ def test_the_count_is_held_against_each_games_log_where_tables_share_a_number():
     ]
     result = audit(*logs.values(), [row | {"fills": 0, "credits": 0} for row in count], rules=list(logs))
     assert found(result, "line") == [("count_variance", 3)]
+
+
+def caribbean(seat, player, dealer, raised, paid, hand=1):
+    cards = {"player_cards": player, "dealer_cards": dealer}
+    return {"hand": hand, "seat": seat, **cards, "ante": 10, "raise": raised, "paid": paid}
+
+
+def test_seats_that_saw_only_the_up_card_have_no_vote_between_whole_hands():
+    rows = [
+        caribbean(1, "9h 8c 3d 5s 2h", "Ad", 0, 0),
+        caribbean(2, "9c 8d 3h 5c 2d", "Ad XX XX XX XX", 0, 0),
+        caribbean(3, "7h 7c Jd 6s Qh", "Ad Kc 4d 3c 2s", 20, 60),
+        caribbean(4, "6h 6c Js 7s Qd", "Ad Kc 4d 3c 2s", 20, 60),
+        caribbean(5, "Th Tc Jh 4s Qs", "Ad Kc 4d 3c As", 20, 0),
+    ]
+    result = audit(rows, rules="caribbean-stud")
+    assert (found(result, "line"), result["records"]) == ([("conflicting_record", 6)], counts(checked=4, unchecked=1))
+
+
+@pytest.mark.parametrize("rules", [HOLDEM, [HOLDEM, STUD]])
+def test_rows_of_a_game_that_has_no_rules_are_not_settled_as_another(rules):
+    rows = [row | {"game": "Casino Hold'em" if row["hand"] == 9 else "UTH"} for row in dealt(HOLDEM)]
+    with pytest.raises(housesim.InputError, match="has rows of Casino Hold'em, which has no rules here"):
+        audit(rows, rules=rules)
+
+
+def test_the_configs_of_one_audit_must_agree_on_its_settings():
+    rules = [{"extends": game, "audit": {"win_threshold": units}} for game, units in ((STUD, 500), (HOLDEM, 0))]
+    with pytest.raises(housesim.InputError, match="differ under 'audit'"):
+        audit(dealt(STUD), rules=rules)
+
+
+def test_games_may_share_one_sequence_of_hand_numbers():
+    stud = [row for row in dealt(STUD, table="S") if row["hand"] % 5 and row["hand"] != 21]
+    holdem = [row for row in dealt(HOLDEM, table="H") if row["hand"] % 5 == 0]
+    assert set(found(audit(stud, holdem, rules=[STUD, HOLDEM]), "hand")) == {("gap", "21")}
+
+
+def test_a_hand_is_replayed_under_the_rules_of_several_games():
+    with pd.ExcelWriter("pit.xlsx") as book:
+        pd.DataFrame(dealt(STUD, table="S")).to_excel(book, sheet_name="Stud", index=False)
+        pd.DataFrame(dealt(HOLDEM, table="H")).to_excel(book, sheet_name="UTH", index=False)
+    replayed = housesim.replay("pit.xlsx", hand=3, table="H", rules=[STUD, HOLDEM])
+    assert (replayed.game, replayed.status) == (HOLDEM, "pass")
+    with pytest.raises(housesim.InputError, match="has that hand in several games, on the sheets Stud and UTH"):
+        housesim.replay("pit.xlsx", hand=3, rules=[STUD, HOLDEM])
+
+
+def test_withdrawn_bets_that_a_log_counts_as_paid_are_named():
+    rows = [row | {"paid": row["paid"] + 2 * row["ante"] - row["bet_1"] - row["bet_2"]} for row in dealt("let-it-ride")]
+    assert "counts a withdrawn bet as handed back" in audit(rows, rules="let-it-ride")["diagnosis"][0]
+
+
+def test_a_play_that_is_pushed_when_the_dealer_does_not_qualify_is_named():
+    cards = {"player_cards": "As Kd", "dealer_cards": "Qc 7d", "board": "Jh 8s 2s 9h 3d"}
+    pushed = [{"hand": 61 + each, **cards, "ante": 10, "blind": 10, "play": 40, "paid": 60} for each in range(3)]
+    result = audit(pushed, rules=HOLDEM)
+    assert "did not qualify: the Play is pushed" in result["diagnosis"][0]
+
+
+def test_the_size_of_a_raise_may_be_written_as_the_action():
+    rows = [
+        row | {"action": f"raise {row['play'] // row['ante']}x" if row["play"] else "fold"} for row in dealt(HOLDEM)
+    ]
+    assert audit(rows, rules=HOLDEM)["records"] == counts(checked=180)

@@ -305,3 +305,45 @@ class TestSavedSolutions:
         with work.using_workers(1), work.showing_progress(bar):
             assert housesim.edge("mississippi-stud").to_dict() == several
         assert (sum(steps), len(steps) > 10) == (0, True)
+
+
+SOLO = {
+    "defines": "solo",
+    "cards": {"player": 3},
+    "ranking": "three-card",
+    "opening_bets": ["ante"],
+    "bets": {"ante": {"lines": [{"at_least": "pair", "pays": 2}]}},
+}
+
+
+def test_seats_that_share_nothing_but_the_deck():
+    result = housesim.edge({"game": SOLO, "seats": [{"bets": {"ante": 10}, "count": 2}]})
+    assert result.seats[1].wagers.main.house_edge_exact == Fraction(16_440 - 2 * 5_660, 22_100)
+    assert "allowing for the deck" in str(result)
+
+
+def test_a_decision_that_is_never_reached_is_refused():
+    decisions = [
+        {"sees": ["player"], "choices": ["fold", {"bet": "third_street", "last": True}]},
+        {"sees": ["player", "board 1"], "choices": [{"bet": "fourth_street"}, {"bet": "fifth_street"}]},
+    ]
+    with pytest.raises(housesim.InputError, match="decision 2 is never reached"):
+        housesim.edge(edited("mississippi-stud", decisions=decisions))
+
+
+def test_a_hand_of_three_cards_may_be_played_from_a_category():
+    seats = [{"bets": {"ante": 10}, "strategy": {"play_from": "pair"}}]
+    assert housesim.edge({"extends": "massachusetts", "seats": seats}).seats[0].play_rate == 5_660 / 22_100
+
+
+@pytest.mark.slow
+def test_optimal_play_allows_for_a_forfeited_bet_that_names_two_suits():
+    lines = [{"suit": "spades", "pays": 8}, {"suit": "hearts", "pays": 6}]
+    config = {
+        "extends": "mississippi-stud",
+        "side_bets": {"majors": {"cards": "player", "lines": lines}},
+        "rules": {"on_fold": {"majors": "forfeited"}},
+        "seats": [{"bets": {"ante": 10, "majors": 10}}],
+    }
+    # From a separate count of all 155,937,600 deals.
+    assert round(float(housesim.edge(config).table.house_win_exact), 4) == 1.3275

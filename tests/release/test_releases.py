@@ -74,7 +74,7 @@ def _lasting(observed):
     answer = {key: value for key, value in observed["json"].items() if key not in ("created", "housesim_version")}
     if observed["command"] == "list":
         answer = {key: _by("name", value) if isinstance(value, list) else value for key, value in answer.items()}
-    if observed["command"] == "selftest":
+    if observed["command"].startswith("selftest"):
         answer["figures"] = _by("figure", answer["figures"])
     # A rule pack may gain rules and notes.
     for review in (each for each in (answer, answer.get("compliance")) if each and "not_applicable" in each):

@@ -12,6 +12,8 @@ from housesim.banked.conditions import DEALER, PLAYER, cards_of
 from housesim.cards.deck import DECK_SIZE, format_cards
 from housesim.cards.packed import NO_CARDS, card_counts, card_masks, starts_with, unpack
 
+_MAX_ROWS_COMPARED = 32
+
 
 def check_cards(state: LogAuditState) -> None:
     """Report deals whose seats disagree on the shared cards, or in which a card appears twice.
@@ -32,13 +34,14 @@ def _agreed_cards(state: LogAuditState, group: str, rows: Numbers, starts: Numbe
     """For each deal, one group's cards as a majority of its seats record them. Seats that differ are reported."""
     told, name = state.comparable_cards(group, rows), cards_of(group)
     agreed: Numbers = np.maximum.reduceat(told, starts)
-    if len(state.definition.sizes_recorded(group)) > 1:
-        # A seat that left the hand early may record only the first cards.
-        told = np.where(starts_with(agreed[deal], told), agreed[deal], told) * (told != NO_CARDS)
+    # A seat that left the hand early may record only the first cards.
     is_disputed = np.logical_or.reduceat((told != agreed[deal]) & (told != NO_CARDS), starts)
+    if len(state.definition.sizes_recorded(group)) > 1:
+        is_disputed &= ~np.logical_and.reduceat(starts_with(agreed[deal], told), starts)
     if not is_disputed.any():
         return agreed
     chosen = is_disputed[deal] & (told != NO_CARDS)
+    chosen[chosen] = ~_starts_a_longer_record(told[chosen], deal[chosen])
     votes = pl.DataFrame({"row": rows[chosen], "deal": deal[chosen], "told": told[chosen]})
     votes = votes.with_columns(votes=pl.len().over("deal", "told"), seats=pl.len().over("deal"))
     leaders = votes.sort("votes", descending=True, maintain_order=True).unique(
@@ -54,10 +57,21 @@ def _agreed_cards(state: LogAuditState, group: str, rows: Numbers, starts: Numbe
     state.report(FindingKind.CONFLICTING_RECORD, later, message)
     has_majority = leaders["votes"] * 2 > leaders["seats"]
     agreed[leaders["deal"].to_numpy()] = (leaders["told"] * has_majority).to_numpy()
-    in_doubt = is_disputed[deal] & (told != NO_CARDS) & (told != agreed[deal])
+    in_doubt = is_disputed[deal] & (told != NO_CARDS) & ~starts_with(agreed[deal], told)
     state.mark_unchecked(rows[in_doubt], f"the seats of this hand disagree on {name}")
     state.is_impossible[rows[is_disputed[deal]]] = True
     return agreed
+
+
+def _starts_a_longer_record(told: Numbers, deal: Numbers) -> Numbers:
+    """Whether each row's cards are only the first of those that another row of its deal has. Such a row has no vote."""
+    found = np.zeros(len(told), np.bool_)
+    for lag in range(1, min(int(np.bincount(deal).max()), _MAX_ROWS_COMPARED)):
+        earlier, later = told[:-lag], told[lag:]
+        differs = (deal[:-lag] == deal[lag:]) & (earlier != later)
+        found[:-lag] |= differs & starts_with(later, earlier)
+        found[lag:] |= differs & starts_with(earlier, later)
+    return found
 
 
 def _find_cards_twice(

@@ -1,6 +1,6 @@
 """Takes a table log through each check in turn."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -35,7 +35,11 @@ class LogCheckResult:
 
 
 def check_log(
-    log: TableLog, rules: RuleBook, options: ReadingOptions, step: Callable[[], None] = lambda: None
+    log: TableLog,
+    rules: RuleBook,
+    options: ReadingOptions,
+    step: Callable[[], None] = lambda: None,
+    other_games: Sequence[TableLog] = (),
 ) -> LogCheckResult:
     """Check a table log for duplicates, missing hands, impossible cards, illegal bets and wrong payouts.
 
@@ -52,7 +56,7 @@ def check_log(
     step()
     find_duplicates(state)
     corrections = apply_corrections(state, options.corrections_restate)
-    find_gaps(state, restarts)
+    find_gaps(state, restarts, other_games)
     step()
     check_cards(state)
     check_dates(state)

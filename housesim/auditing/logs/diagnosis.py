@@ -22,6 +22,7 @@ from housesim.records.sheets.times import NO_TIME
 
 _MAX_DIAGNOSES = 6
 _ROWS_TRIED = 400
+_RIGHT_ROWS_TRIED = 5_000
 _MIN_ROWS = 2
 _MIN_ROWS_IF_RARE = 3
 _MAX_NAMES = 3
@@ -64,16 +65,14 @@ def explain_payouts(state: LogAuditState, versions: RuleVersions, cases: Settled
             for mistake in _candidate_mistakes(versions, sample)
             if mistake.cause not in tried
         ]
-        count, mistake = max(fits, key=lambda fit: fit[0])
-        if count < _MIN_ROWS:
+        if (most := max(count for count, _ in fits)) < _MIN_ROWS:
             break
+        right = cases.rows[cases.values(lambda case: not case.differences)]
+        mistake = _least_contradicted(state, versions, right, [each for count, each in fits if count == most])
         tried.add(mistake.cause)
         is_explained = _is_right(settle_rows(state, versions, left.rows, mistake))
         explained = left.only(is_explained)
-        # The rows that were paid rightly, although this mistake would have changed them.
-        right = cases.rows[cases.values(lambda case: not case.differences)]
-        unaffected = right[settle_rows(state, versions, right, mistake).values(lambda case: bool(case.differences))]
-        scope = narrowest_scope(state, explained.rows, unaffected)
+        scope = narrowest_scope(state, explained.rows, _unaffected(state, versions, right, mistake))
         is_common = len(explained.rows) >= max(_MIN_ROWS_IF_RARE, len(wrong.rows) / 4)
         # Some narrow scope fits any two rows, and an error of a fixed amount matches some odds at some bet sizes.
         is_steady = scope.unaffected <= len(explained.rows) and (
@@ -85,6 +84,21 @@ def explain_payouts(state: LogAuditState, versions: RuleVersions, cases: Settled
             explanations.append(Explanation(explained.rows, _in_words(state, mistake, explained, wrong, scope)))
             left = left.only(~is_explained)
     return explanations
+
+
+def _unaffected(state: LogAuditState, versions: RuleVersions, right: Numbers, mistake: Mistake) -> Numbers:
+    """The rows that were paid rightly, although this mistake would have changed them."""
+    return np.asarray(right[settle_rows(state, versions, right, mistake).values(lambda case: bool(case.differences))])
+
+
+def _least_contradicted(
+    state: LogAuditState, versions: RuleVersions, right: Numbers, mistakes: Sequence[Mistake]
+) -> Mistake:
+    """Of mistakes that fit the wrong rows equally, the first that a sample of the `right` ones contradicts least."""
+    sample = right[:: len(right) // _RIGHT_ROWS_TRIED + 1]
+    if len(mistakes) == 1 or not len(sample):
+        return mistakes[0]
+    return min(mistakes, key=lambda each: len(_unaffected(state, versions, sample, each)))
 
 
 def _is_right(cases: SettledRows) -> Flags:
@@ -107,8 +121,9 @@ def _candidate_mistakes(versions: RuleVersions, wrong: SettledRows) -> Iterator[
         "the log gives winnings without the stakes",
         repaid=partial(_without_stakes, None),
     )
-    yield Mistake("hands with a result", "net is the house's result, not the player's", repaid=_reversed)
-    yield Mistake("hands with a stake", f"net holds all that was handed back ({columns})", repaid=_staked_twice)
+    if any(case.payment.is_from_net for case in wrong.each):
+        yield Mistake("hands with a result", "net is the house's result, not the player's", repaid=_reversed)
+        yield Mistake("hands with a stake", f"net holds all that was handed back ({columns})", repaid=_staked_twice)
     for spot in settler.rules.spots:
         if spot.takes_stake:
             yield Mistake(

@@ -85,18 +85,21 @@ class GameChooser:
         yield from map(self._choose, waiting)
 
     def _choose(self, rows: Rows) -> tuple[LoggedGame, Rows]:
+        written = _games_written(rows)
+        self._refuse_a_game_without_rules(written)
         if len(self._games) == 1:
             return self._games[0], rows
+        named = [game for game in self._games if written & game.names]
         if rows.header not in self._chosen:
-            self._chosen[rows.header] = self._best(rows)
+            self._chosen[rows.header] = self._best(rows, named)
         game, header = self._chosen[rows.header]
-        _refuse_a_mix([game, *self._named_in(rows)])
+        _refuse_a_mix([game, *named])
         return game, replace(rows, header=header)
 
-    def _best(self, rows: Rows) -> tuple[LoggedGame, Header]:
+    def _best(self, rows: Rows, named: Sequence[LoggedGame]) -> tuple[LoggedGame, Header]:
         """The game column counts first, then the number of cards, then the headings, and then the sheet's own name."""
         headers = {game: self._finder.under(game.columns.layout, rows.header.headings) for game in self._games}
-        named, cells = self._named_in(rows), rows.cells.filter(pl.col("fault").is_null()).head(_ROWS_LOOKED_AT)
+        cells = rows.cells.filter(pl.col("fault").is_null()).head(_ROWS_LOOKED_AT)
         _refuse_a_mix(named)
         for game in (each for each in named if headers[each].fault):
             raise UnreadableError(f"is a log of {game.definition.name}, and {headers[game].fault}")
@@ -113,15 +116,24 @@ class GameChooser:
             )
         return best, headers[best]
 
-    def _named_in(self, rows: Rows) -> list[LoggedGame]:
-        places = (place for place, heading in enumerate(rows.header.headings) if squash(heading) in _GAME_HEADINGS)
-        written = {squash(text) for place in places for text in rows.cells[str(place)].unique().drop_nulls()}
-        return [game for game in self._games if written & game.names]
+    def _refuse_a_game_without_rules(self, written: set[str]) -> None:
+        # A user's own game may be a bundled one under another key.
+        if written and not any(game.definition.is_custom for game in self._games):
+            given = {game.definition.key for game in self._games}
+            for key in (each for each in BundledKind.GAMES.files() if squash(each) in written and each not in given):
+                advice = f"add --rules {key}, and export each game to a file or a sheet of its own"
+                raise UnreadableError(f"has rows of {bundled_definition(key).name}, which has no rules here; {advice}")
 
     def _is_in_title(self, game: LoggedGame) -> bool:
         """Whether some run of the title's words is a name of the game, as in `2026-03 Casino Holdem.csv`."""
         words = re.findall(r"[^\W_]+", self._title.casefold())
         return any("".join(words[start:stop]) in game.names for start, stop in combinations(range(len(words) + 1), 2))
+
+
+def _games_written(rows: Rows) -> set[str]:
+    """What any column of games holds, in lowercase without spaces or punctuation."""
+    places = (place for place, heading in enumerate(rows.header.headings) if squash(heading) in _GAME_HEADINGS)
+    return {squash(text) for place in places for text in rows.cells[str(place)].unique().drop_nulls()}
 
 
 def _refuse_a_mix(games: Sequence[LoggedGame]) -> None:

@@ -14,6 +14,7 @@ from housesim.auditing.periods import days_of, outlier_in_words, periods_and_out
 from housesim.core.words import counted
 from housesim.records.sheets.times import DAY, NO_TIME, day_of
 from housesim.records.table_logs.cards_and_ids import NO_NUMBER, joined_ids
+from housesim.records.table_logs.log import TableLog
 
 STARTS_AGAIN = "Hand numbers start again in this log, so hands were told apart by their times too."
 
@@ -22,10 +23,10 @@ _SHORTEST_LEAP = 1_000
 _FEW_STEPS, _SMALL_STEP = 4, 10
 
 
-def find_gaps(state: LogAuditState, restarts: bool) -> None:
+def find_gaps(state: LogAuditState, restarts: bool, other_games: Sequence[TableLog]) -> None:
     """Report the hands missing from the log's numbering, or note why they could not be looked for.
 
-    `restarts` says that the hand numbers are already known to start again.
+    `restarts` says that the hand numbers are already known to start again. `other_games` may share the numbering.
     """
     columns = state.rows
     hands = np.flatnonzero(~state.flags(lambda payment: payment.is_correction) & (columns.digits != 0))
@@ -34,7 +35,13 @@ def find_gaps(state: LogAuditState, restarts: bool) -> None:
         state.notes.append(STARTS_AGAIN)
         restarts = True
     deals, is_step = _in_sequence(state, deals, restarts)
-    steps = np.diff(columns.number[deals].astype(np.int64), prepend=0) * is_step
+    numbers = columns.number[deals].astype(np.int64)
+    if not restarts and len(between := _numbers_of_other_games(state, deals, other_games)):
+        # Each of those hands stands at the row of this game's next one.
+        deals, numbers = deals[np.argsort(numbers, kind="stable")], np.sort(numbers)
+        merged = np.sort(np.concatenate([numbers, between]))
+        deals, numbers, is_step = deals[np.searchsorted(numbers, merged)], merged, np.arange(len(merged)) > 0
+    steps = np.diff(numbers, prepend=0) * is_step
     total = int((steps > 0).sum())
     if not total:
         if len(columns) > 1 and state.deal[-1]:
@@ -61,8 +68,21 @@ def find_gaps(state: LogAuditState, restarts: bool) -> None:
     missing = steps[places] - 1
     is_unexplained = _rejected_between(state, deals[places - 1], deals[places]) < missing
     places, missing = places[is_unexplained], missing[is_unexplained]
-    _report(state, deals[places - 1], columns.number[deals[places - 1]].astype(np.int64) + 1, deals[places], missing)
+    _report(state, deals[places - 1], numbers[places - 1] + 1, deals[places], missing)
     _find_late_starts(state, deals, is_step)
+
+
+def _numbers_of_other_games(state: LogAuditState, deals: Numbers, other_games: Sequence[TableLog]) -> Numbers:
+    """The hand numbers of other games that lie among these deals', if all draw on one counter."""
+    series, own = state.rows.series[deals], state.rows.number[deals].astype(np.int64)
+    if not (other_games and len(deals)) or series.min() < series.max():
+        return own[:0]
+    prefix = state.log.series[int(series[0])]
+    alike = (log.rows.number[(log.series == prefix).to_numpy()[log.rows.series]] for log in other_games)
+    theirs = np.unique(np.concatenate([each.astype(np.int64) for each in alike]))
+    theirs = theirs[(own.min() <= theirs) & (theirs <= own.max())]
+    repeated = len(own) + len(theirs) - len(np.union1d(own, theirs))
+    return np.setdiff1d(theirs, own) if repeated * 100 <= len(own) else own[:0]
 
 
 def _wraps(state: LogAuditState, deals: Numbers) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
-from housesim.banked.conditions import Result
+from housesim.banked.conditions import SHOWDOWNS, Conditions, Result
 from housesim.banked.definition import ENVY, Bet, Line, Pay, PayKind
 from housesim.banked.definition_reader import parse_qualifier
 from housesim.banked.rules import Rules
@@ -19,6 +20,7 @@ from housesim.core.words import with_article
 
 _MAX_LINES_TRIED = 12
 _PUSH, _LOSE, _EVEN_MONEY = Pay(PayKind.PUSH), Pay(PayKind.LOSE), Pay(PayKind.ODDS, Fraction(1))
+_UNQUALIFIED = frozenset(each for each in SHOWDOWNS if not each.dealer_qualifies)
 _FEW_CARDS = 3
 _USUAL_QUALIFIERS = {"with a pair of fours": "4-4", "with any pair": "2-2", "with ace-king high": "A-K"}
 
@@ -64,7 +66,10 @@ def rule_mistakes(rules: Rules) -> Iterator[Mistake]:
         yield Mistake("progressive winners", "the bet is handed back on top of a prize for 1", repaid=_with_stake_back)
     if rules.definition.has_dealer:
         yield from _showdown_mistakes(rules)
-    yield from _fixed_line_mistakes(rules)
+    if withdrawable := [rules.bet(name).spot for name in rules.definition.opening_bets if _may_withdraw(rules, name)]:
+        counted = "the log counts a withdrawn bet as handed back, but not as staked"
+        repaid = partial(_with_withdrawn_bets, rules.base_bet.spot, withdrawable)
+        yield Mistake("hands in which a bet was withdrawn", counted, repaid=repaid)
     for bonus in rules.bonuses:
         due, staked = f"hands due {with_article(bonus.label)}", rules.bet(str(bonus.figured_on)).spot
         yield Mistake(due, f"the {bonus.label} is not paid", repaid=partial(_without, bonus.spot))
@@ -73,6 +78,17 @@ def rule_mistakes(rules: Rules) -> Iterator[Mistake]:
         for raised in map(rules.bet, rules.definition.bets_set_by_decisions):
             only = f"the bonus is paid only when the {raised.label} wins"
             yield Mistake(due, only, repaid=partial(_bonus_only_if, bonus.spot, raised.spot, "winnings"))
+    yield from _fixed_line_mistakes(rules)
+
+
+def _may_withdraw(rules: Rules, name: str) -> bool:
+    return any((name, 0) in path.stakes for path in rules.definition.paths)
+
+
+def _with_withdrawn_bets(opening: Spot, withdrawable: Sequence[Spot], payouts: Sequence[Payout]) -> list[Payout]:
+    staked = {payout.spot: payout.staked for payout in payouts}
+    withdrawn = (spot for spot in withdrawable if spot not in staked)
+    return [*payouts, *(Payout(spot, "withdrawn", stake_returned=staked.get(opening, 0)) for spot in withdrawn)]
 
 
 def _showdown_mistakes(rules: Rules) -> Iterator[Mistake]:
@@ -85,9 +101,13 @@ def _showdown_mistakes(rules: Rules) -> Iterator[Mistake]:
     for bet in reversed(rules.main_bets):
         for line in (each for each in bet.lines if each.pays and _is_of_unqualified_dealer(each)):
             yield from _other_pays("hands in which the dealer did not qualify", bet, line, rules)
+        if not any(map(_is_of_unqualified_dealer, bet.lines)):
+            lines = (Line("unqualified", "Unqualified", Conditions(showdowns=_UNQUALIFIED), _PUSH), *bet.lines)
+            cause = f"the {bet.label} is pushed, where it should be settled on the hands"
+            yield Mistake("hands in which the dealer did not qualify", cause, partial(_with_bet, bet.name, lines=lines))
     ranking, size = rules.definition.ranking, len(rules.qualifier.ranks)
     qualifiers = {f"with {RANK_NAMES[RANKS.index(rank)]} high": rank for rank in "JQKA"} | {"with any hand": "always"}
-    # The first that fits is named. With larger hands, a dealer seldom holds less than ace high, so many fit alike.
+    # With larger hands a dealer seldom holds less than ace high, so many fit alike, and the first is named.
     for words, text in ((_USUAL_QUALIFIERS if size > _FEW_CARDS else {}) | qualifiers).items():
         changed = partial(replace, qualifier=parse_qualifier(text, ranking, size))
         yield Mistake("hands that turn on the qualifier", f"the dealer is taken to qualify {words}", changed)
@@ -185,8 +205,8 @@ def _plural(line: Line) -> str:
     return f"{first}{'es' if first.endswith('sh') else 's'}{of}{rest}"
 
 
-def _with_bet(name: str, rules: Rules, is_forfeited: bool) -> Rules:
-    return rules.with_bets(replace(rules.bet(name), is_forfeited=is_forfeited))
+def _with_bet(name: str, rules: Rules, **changes: Any) -> Rules:
+    return rules.with_bets(replace(rules.bet(name), **changes))
 
 
 def _paying(name: str, key: str, pay: Pay | None, rules: Rules) -> Rules:

@@ -16,6 +16,7 @@ from housesim.core.errors import InputError, Problem
 from housesim.core.words import listed, quoted
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.table_logs.cards_and_ids import split_ids
+from housesim.records.table_logs.log import TableLog
 
 _MAX_ROWS = 50
 _MAX_LINES_NAMED = 8
@@ -46,25 +47,28 @@ def replay_log(
         raise InputError(
             *[Problem(*row) for row in failures] or [Problem("is a count sheet, which has no hands", file.label)]
         )
-    if len(games) > 1:
-        raise InputError(Problem("has logs of several games; give only the rules of the hand's own", file.label))
-    checks = check_log(games[0][1], games[0][0], options)
+    holding = [each for each in games if _is_meant(each[1], hand, line, table).any()] or games[:1]
+    if len(holding) > 1:
+        names = listed(str(sheet.sheet) for _, log in holding for sheet in log.sheets)
+        advice = "choose with --table, or save the hand's sheet as a file of its own"
+        raise InputError(Problem(f"has that hand in several games, on the sheets {names}; {advice}", file.label))
+    checks = check_log(holding[0][1], holding[0][0], options)
     return ReplayedRows(checks, _rows_of_deal(checks.state, file.label, hand, line, table)[:_MAX_ROWS])
 
 
-def _rows_of_deal(state: LogAuditState, file: str, hand: str | None, line: int | None, table: str | None) -> Numbers:
-    columns = state.rows
+def _is_meant(log: TableLog, hand: str | None, line: int | None, table: str | None) -> Numbers:
+    columns = log.rows
     is_meant = np.ones(len(columns), np.bool_) if line is None else columns.line == line
     if hand is not None:
         wanted = split_ids(pl.Series([hand.strip()])).row(0, named=True)
-        is_meant &= (state.log.series == wanted["series"]).to_numpy()[columns.series] & (
-            columns.number == wanted["number"]
-        )
+        is_meant &= (log.series == wanted["series"]).to_numpy()[columns.series] & (columns.number == wanted["number"])
     if table is not None:
-        is_meant &= np.array([table_key(name or "") == table_key(table) for name in state.log.tables.written])[
-            columns.table
-        ]
-    meant = np.flatnonzero(is_meant)
+        is_meant &= np.array([table_key(name or "") == table_key(table) for name in log.tables.written])[columns.table]
+    return np.asarray(is_meant)
+
+
+def _rows_of_deal(state: LogAuditState, file: str, hand: str | None, line: int | None, table: str | None) -> Numbers:
+    meant = np.flatnonzero(_is_meant(state.log, hand, line, table))
     asked = f"on line {line}" if hand is None else quoted(hand)
     if not len(meant):
         for sheet in state.log.sheets:

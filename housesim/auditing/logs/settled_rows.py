@@ -16,7 +16,8 @@ from housesim.banked.cap import apportion
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import SINGLE_SEAT, CannotSettleError, SettlementContext, Situation
 from housesim.banked.wagers import Payout, Spot
-from housesim.core.words import Labeled
+from housesim.core.words import Labeled, listed
+from housesim.records.table_logs.layout import PAID
 
 NO_MISTAKE = Mistake("", "")
 
@@ -140,13 +141,20 @@ def settle_rows(
         except CannotSettleError as error:
             return SettlementCase(payment, version, situation, unchecked=str(error))
         if payment.total is None:
-            return SettlementCase(payment, version, situation, lines, unchecked=_NO_RESULT)
+            return SettlementCase(payment, version, situation, lines, unchecked=_why_no_result(payment))
         return SettlementCase(payment, version, situation, lines, differences(payment, lines, rules))
 
     places = (
         (each.tolist() for each in np.unravel_index(met.astype(np.int64), shape)) if len(met) else ((),) * len(shape)
     )
     return SettledRows(rows, of_row, list(map(case, *places)))
+
+
+def _why_no_result(payment: Payment) -> str:
+    lacking = [name + PAID for name, units in payment.bets if units and name not in dict(payment.by_spot)]
+    if payment.by_spot and lacking:
+        return f"the log does not say what was paid on every bet; it needs {listed(lacking)}, or a total under paid"
+    return _NO_RESULT
 
 
 def situations_under(

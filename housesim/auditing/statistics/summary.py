@@ -36,6 +36,8 @@ class LogStatistics:
     tests: CorrectedTests
     redeals: int | None
     """How often each hand's hidden cards were dealt again to find its expectation. None where that is exact."""
+    why_no_expectation: str | None
+    """Why the win has no expectation to be tested against, if it has none."""
 
 
 def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> LogStatistics:
@@ -52,7 +54,7 @@ def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: Se
     _note_what_was_not_tested(state, wins[0], untested, bool(results), reason)
     if redeals:
         state.coverage.append(out_of_scope("hole_cards", _why_no_hole_card_test(state)))
-    return LogStatistics(wins, running_win, tests, redeals)
+    return LogStatistics(wins, running_win, tests, redeals, reason)
 
 
 def _expectations(
@@ -72,7 +74,7 @@ def _why_no_hole_card_test(state: LogAuditState) -> str:
     test = f"The test of {HOLE_CARD_TEST.lower()} does not apply to {state.definition.name}"
     if not state.definition.has_dealer:
         return f"{test}, in which the dealer has no hand."
-    return f"{test}: it is for hands of up to three cards. Here the test of each player's win looks for the same."
+    return f"{test}: it is for up to three cards a side, with no board. The test of each player's win stands in."
 
 
 def _report(state: LogAuditState, tests: CorrectedTests) -> None:

@@ -45,6 +45,7 @@ TOO_LARGE = (
 )
 
 _MIN_SWAPS_FOR_A_SIDE_BET = 6
+_MAX_CARDS_AT_ANY_SYMMETRY = 8
 _MAX_SIDE_BET_LINES_ON_DEALER = 8
 _SOLUTIONS_IN_MEMORY = 8
 
@@ -276,7 +277,8 @@ def _joint_bets(spec: CountSpec) -> list[LineMatcher]:
         before, after = (len(Symmetry.of(spec.tests_with(each)).swaps) for each in (chosen, [*chosen, matcher]))
         is_free = after == before and Side.DEALER not in sides
         is_needed = matcher.name in spec.tied_to_the_play or not is_countable_on_own_cards(BetDigit(matcher, 1))
-        fits = after >= _MIN_SWAPS_FOR_A_SIDE_BET and sides.count(Side.DEALER) <= _MAX_SIDE_BET_LINES_ON_DEALER
+        is_quick = after >= _MIN_SWAPS_FOR_A_SIDE_BET or sum(cards.values()) <= _MAX_CARDS_AT_ANY_SYMMETRY
+        fits = is_quick and sides.count(Side.DEALER) <= _MAX_SIDE_BET_LINES_ON_DEALER
         if not matcher.is_side_bet or (all(sides) and (is_free or (is_needed and fits))):
             chosen.append(matcher)
     return chosen

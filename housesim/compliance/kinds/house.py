@@ -4,9 +4,10 @@ import math
 from collections.abc import Collection
 from fractions import Fraction
 
+from housesim.banked.definition import PayKind
 from housesim.compliance.ranges import Range, parse_signed_rate, signed_percent
 from housesim.compliance.requirement import CheckStatus, Requirement, RuleContext, RuleResult, in_words
-from housesim.compliance.table import CAP_KEY, TableUnderReview
+from housesim.compliance.table import CAP_KEY, OWN_BETS_KEY, TableUnderReview
 from housesim.core.numbers import rounded_percent
 from housesim.core.odds import format_odds, parse_odds
 from housesim.core.words import choose, listed
@@ -25,6 +26,7 @@ class HouseEdge(Requirement):
         wagers = {wager.name: wager for wager in defaults.house_table.definition.wagers}
         wager = keys.read("wager", lambda text: choose(text, wagers), "pair_plus")
         self.wager = wager.name if wager else ""
+        self._is_of_main_wager = self.wager == defaults.house_table.definition.main_wager_name
         self.paytables = [name for name, spot in defaults.paytable_spots.items() if wager and spot in wager.spots]
         self.edge = Range(keys.read("min", parse_signed_rate), keys.read("max", parse_signed_rate))
         if not (keys.child("min") or keys.child("max")):
@@ -34,7 +36,7 @@ class HouseEdge(Requirement):
 
     @property
     def covers(self) -> Collection[str]:
-        return [f"paytables.{name}" for name in self.paytables]
+        return [*(f"paytables.{name}" for name in self.paytables), *[OWN_BETS_KEY] * self._is_of_main_wager]
 
     def evaluate(self, table: TableUnderReview) -> RuleResult | None:
         if not table.offers(self.wager):
@@ -68,12 +70,12 @@ class PayoutCap(Requirement):
 
     def evaluate(self, table: TableUnderReview) -> RuleResult:
         money, cap = table.currency.format, table.amount(CAP_KEY)
-        capped = [lines for name, lines in table.paytables.items() if table.paytable_spots[name].is_capped]
-        top = max(odds for lines in ({"even": Fraction(1)}, *capped) for odds in lines.values())
+        rules = table.house_table.rules
+        capped = (bet for bet in rules.bets if bet.is_offered and bet.spot.is_capped)
+        pays = [line.pays for bet in capped for _, line in bet.lines_in_force if line.pays]
+        top = max([Fraction(1), *(each.value for each in pays if each.kind is PayKind.ODDS)])
         actual = "no cap" if cap is None else f"a cap of {money(cap)}"
-        if cap is not None and any(
-            table.prize_lines(name) for name in table.paytables if table.paytable_spots[name].is_capped
-        ):
+        if cap is not None and any(each.kind is PayKind.PRIZE for each in pays):
             return RuleResult(
                 CheckStatus.NOT_CHECKED, None, actual, "The rule is in odds, and this table has a fixed prize."
             )
@@ -89,6 +91,13 @@ class PayoutCap(Requirement):
         expected = f"no cap, or one of at least the maximum bet at {format_odds(odds)}"
         if greatest:
             expected += f": {money(floor)}{' or more' * bool(unlimited)}, for a bet of {money(greatest)}"
+        times = max(times for path in rules.definition.paths for _, times in path.stakes)
+        raised = times * (rules.base_bet.limit.max or 0)
+        if cap is not None and floor <= cap < raised * odds:
+            doubt = (
+                f"The cap does not cover a raise of {money(raised)} at those odds. Ask whether that is the bet meant."
+            )
+            return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, doubt)
         if cap is None or (cap >= floor and not unlimited):
             return RuleResult(CheckStatus.PASS, expected, actual)
         if not unlimited:

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 from housesim.banked.wagers import Spot
 from housesim.compliance.requirement import (
@@ -90,7 +91,11 @@ class PaytableRule(Requirement):
                 table.paytable_in_words(self.paytable),
                 _PRIZES.format(listed(map(in_words, prizes))),
             )
+        lines = {**lines, **table.losing_lines(self.paytable)}
         return self._evaluate_lines(table, spot, lines, partial(table.odds_for, self.paytable))
+
+    def _keys_for(self, table: TableUnderReview, lines: Lines) -> dict[str, Any]:
+        return table.keys_for(self.paytable, lines, without=table.losing_lines(self.paytable))
 
     def _prizes_that_matter(self, table: TableUnderReview) -> list[str]:
         return table.prize_lines(self.paytable)
@@ -145,14 +150,10 @@ class MinimumPayout(PaytableRule):
         }
         if short:
             remedy = f"{_changes_in_words(spot, short, lines, short).capitalize()}."
-            return RuleResult(
-                CheckStatus.FAIL, expected, actual, remedy, table.keys_for(self.paytable, {**lines, **short})
-            )
+            return RuleResult(CheckStatus.FAIL, expected, actual, remedy, self._keys_for(table, {**lines, **short}))
         if self._is_higher_in_doubt and _differing(lines, self.minimum, odds_for):
             remedy = f"The pack does not know whether a table may pay more than {short_form(spot, self.minimum)}."
-            return RuleResult(
-                CheckStatus.NOT_CHECKED, expected, actual, remedy, table.keys_for(self.paytable, self.minimum)
-            )
+            return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, remedy, self._keys_for(table, self.minimum))
         return RuleResult(CheckStatus.PASS, expected, actual)
 
 
@@ -177,6 +178,6 @@ class ApprovedTables(PaytableRule):
         goal = self.tables[nearest]
         remedy = f"For {named[nearest]}, {_changes_in_words(spot, differing[nearest], lines, goal)}."
         if self.is_complete:
-            return RuleResult(CheckStatus.FAIL, expected, actual, remedy, table.keys_for(self.paytable, goal))
+            return RuleResult(CheckStatus.FAIL, expected, actual, remedy, self._keys_for(table, goal))
         remedy = f"This table is not on the pack's list, which may be incomplete. {remedy}"
-        return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, remedy, table.keys_for(self.paytable, goal))
+        return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, remedy, self._keys_for(table, goal))

@@ -131,6 +131,6 @@ def not_known(table: TableUnderReview, key: str | None) -> RuleResult:
 def _found(table: TableUnderReview, key: str) -> str:
     if key.startswith("paytables."):
         return table.paytable_in_words(key.split(".")[1])
-    if key == "game" or key.startswith("side_bets."):
+    if key.partition(".")[0] in ("game", "side_bets"):
         return "written by the user"
     return table.charges.get(key) or value_in_words(table.value(key))

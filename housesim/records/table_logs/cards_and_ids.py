@@ -16,6 +16,8 @@ from housesim.records.sheets.coded import CodedColumn, Faults, GrowingArray, nar
 STARTS_AS_CARDS = r"(?i)^\W{0,3}([2-9tjqka]|10) ?[cdhs♣♦♥♠♧♢♡♤]\W{0,4}([2-9tjqka]|10)"
 
 _NOT_SHOWN = re.compile(r"[\W_x]*|(n/?a|none|null|nan|unknown|muck(ed)?|fold(ed)?|not shown|void|\W)+", re.IGNORECASE)
+_FACE_DOWN = re.compile(r"([\s,;]+(xx|\?\?|n/?a))+\s*$", re.IGNORECASE)
+_LONGEST_HAND = 80
 _WORD_BYTES = 8
 NO_NUMBER = -1
 _MAX_DIGITS = 18
@@ -79,7 +81,8 @@ def cards_written(text: str) -> int:
 
 def _cards_in(text: str) -> tuple[int, ...]:
     is_blank = len(text) < 40 and _NOT_SHOWN.fullmatch(text)
-    return () if is_blank else parse_cards(re.sub(r"""[\[\](){}'"/|.]""", " ", text).strip())
+    shown = _FACE_DOWN.sub("", text) if len(text) < _LONGEST_HAND else text
+    return () if is_blank else parse_cards(re.sub(r"""[\[\](){}'"/|.]""", " ", shown).strip())
 
 
 @lru_cache(maxsize=1 << 18)

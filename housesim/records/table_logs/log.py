@@ -1,5 +1,6 @@
 """A table log in memory, column by column. Millions of rows share a few thousand sets of amounts, each stored once."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
@@ -106,7 +107,8 @@ def read_row_amounts(
 
 @lru_cache(maxsize=256)
 def _action(text: str) -> LogAction | None:
-    word = squash(text)
+    # The size of a raise, as in `4x` or `raise 4x`, is read from the bets.
+    word = re.sub(r"^(raise|bet|play|call)?\d{1,2}x$", LogAction.PLAY, squash(text))
     if word in _SAYS_NOTHING:
         return None
     if word not in _ACTIONS:

@@ -24,6 +24,7 @@ _WEAK_SIGN = Status("weak_sign", "Weak sign", Tone.UNSURE)
 _FINDING = Status("finding", "Finding", Tone.BAD)
 _TOO_LITTLE = Status("too_little_data", "Too little data", Tone.UNSURE)
 _NOT_TESTED = Status("not_tested", "Not tested", Tone.UNSURE)
+_NOT_CHECKED = Status("not_checked", "Not checked", Tone.UNSURE)
 _WIN_COLUMNS = (
     Column("hands", "Hands", Kind.COUNT),
     Column("house_win", "Win, as recorded", Kind.MONEY),
@@ -48,7 +49,7 @@ def statistics_data(statistics: LogStatistics, currency: Currency) -> dict[str, 
     keys = ["name", *(column.key for column in _WIN_COLUMNS)]
     wins = {
         wins.group: [
-            dict(zip(keys, (*row[:-1], row[-1].name), strict=True)) for row in _win_rows(wins, tests, currency)
+            dict(zip(keys, (*row[:-1], row[-1].name), strict=True)) for row in _win_rows(wins, statistics, currency)
         ]
         for wins in statistics.wins
     }
@@ -90,40 +91,45 @@ def statistics_sections(statistics: LogStatistics, currency: Currency) -> Iterat
             "win",
             f"By {wins.group}" if wins.group else "",
             (Column("name", wins.group.capitalize() or "Rows"), *_WIN_COLUMNS),
-            _win_rows(wins, statistics.tests, currency),
+            _win_rows(wins, statistics, currency),
             scopes=[{"by": wins.group or "log"}],
             is_detail=wins.group in ("dealer", "player"),
             max_shown=_MAX_SHOWN,
         )
         for wins in statistics.wins
     ]
-    yield Section("Win against expectation", [method, *_charts(statistics, currency), *tables], in_terminal=False)
+    blocks: list[Block] = [f"The win is not checked against an expectation: {statistics.why_no_expectation}."]
+    if not statistics.why_no_expectation:
+        blocks = [method, *_charts(statistics, currency)]
+    yield Section("Win against expectation", [*blocks, *tables], in_terminal=False)
     yield Section("Statistical tests", list(_tests(statistics.tests, not statistics.redeals)), in_terminal=False)
 
 
-def _win_rows(wins: GroupWins, tests: CorrectedTests, currency: Currency) -> list[tuple[Any, ...]]:
+def _win_rows(wins: GroupWins, statistics: LogStatistics, currency: Currency) -> list[tuple[Any, ...]]:
     """A table row for each member of a group: gaming tables by name, dealers and players by largest z-score."""
     members = sorted(np.flatnonzero(wins.rows).tolist(), key=lambda member: wins.members[member] or "")
     if wins.group != "table":
         members.sort(key=lambda member: -round(abs(wins.score(member) or 0), 6))
-    is_tested = wins.is_tested
     return [
         (
             wins.members[member] or ("Not named" if wins.group else "All"),
             int(wins.rows[member]),
             currency.decimal(wins.recorded[member]),
             currency.decimal(wins.due[member]),
-            currency.approximate(wins.expected[member]),
-            currency.approximate(Z_95 * wins.deviation[member]),
-            wins.score(member),
-            _status(tests, wins.p_value[member])
-            if is_tested[member]
-            else _NOT_TESTED
-            if wins.is_large_enough[member]
-            else _TOO_LITTLE,
+            *_expectation(wins, member, statistics, currency),
         )
         for member in members
     ]
+
+
+def _expectation(wins: GroupWins, member: int, statistics: LogStatistics, currency: Currency) -> tuple[Cell, ...]:
+    if statistics.why_no_expectation:
+        return None, None, None, _NOT_CHECKED
+    status = _NOT_TESTED if wins.is_large_enough[member] else _TOO_LITTLE
+    if wins.is_large_enough[member] and wins.is_complete_enough[member]:
+        status = _status(statistics.tests, wins.p_value[member])
+    expected, band = map(currency.approximate, (wins.expected[member], Z_95 * wins.deviation[member]))
+    return expected, band, wins.score(member), status
 
 
 def _status(tests: CorrectedTests, chance: float) -> Status:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from housesim.banked.comparison import FoldedWinner, FoldRuleCost, differing_fold_rules
+from housesim.banked.conditions import BOARD
 from housesim.banked.exact import TableMath
 from housesim.banked.table import HouseTable
 from housesim.core.words import with_article
@@ -14,6 +15,8 @@ from housesim.views.house.report_part import ReportPart
 from housesim.views.house.strategy import hand_count, strategy_in_words
 
 NamedCosts = Sequence[tuple[str, FoldRuleCost]]
+
+_HANDS_WITH_A_BOARD = 1_000_000
 
 
 def fold_rule_part(tables: Sequence[HouseTable], names: Sequence[str]) -> ReportPart:
@@ -72,6 +75,7 @@ def _blocks(name: str, cost: FoldRuleCost) -> Iterator[Block]:
     for (stays, forfeited), seat in reversed(plays.items()):
         title = f"Optimal play with the bets of seat {seat + 1} of {name}"
         yield Facts(title, {f"If {label} stays": stays, f"If {label} is forfeited": forfeited})
+    hands = _HANDS_WITH_A_BOARD if BOARD in cost.table.definition.cards else hands
     columns = (
         Column("hand", "Folded hand"),
         Column("hands", f"Hands in {hands:,}", Kind.COUNT),

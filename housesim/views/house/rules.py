@@ -102,7 +102,7 @@ def _lines_in_words(bet: Bet, rules: Rules) -> dict[str, str]:
         is_unclear = bet.is_custom and line.conditions_in_words.lower() not in ("", line.label.lower())
         return f"{line.label_in_sentence} ({line.conditions_in_words})" if is_unclear else line.label_in_sentence
 
-    lines = (line for line in bet.lines if line.pays and bet.is_offered and (bet.is_custom or not line.meter_share))
+    lines = (line for _, line in bet.lines_in_force if bet.is_offered and (bet.is_custom or not line.meter_share))
     colon = ":" * (bet.is_custom or bet in rules.main_bets)
     pays = (
         "; ".join(f"{name(line)}{colon} {pay_in_words(bet, line, rules.currency)}" for line in lines) or "not offered"

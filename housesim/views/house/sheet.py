@@ -78,7 +78,7 @@ def _method(math: TableMath) -> str:
     sampled = [wager.label for wager, each in math.wagers.items() if each.is_sampled]
     measured = [*(f"every figure of {label}" for label in sampled), "a seat's result over all its bets"]
     words = (
-        f"Some side bets look at too many cards to be counted with the rest, so {listed(measured)} "
+        f"Some side bets look at too many cards or suits to be counted with the rest, so {listed(measured)} "
         f"{'are' if sampled else 'is'} measured on {SIDE_BET_SAMPLE:,} deals, and shown with a standard error. "
         f"A prize too rare to have been dealt is missing there. Each other wager is exact{before_cap(table)}, counted "
         "on its own cards."
