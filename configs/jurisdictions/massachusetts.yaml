@@ -1,4 +1,4 @@
-# Massachusetts' rules for Three Card Poker.
+# Massachusetts' rules for Three Card Poker and blackjack.
 # To make your own pack, copy this with "housesim init jurisdictions/massachusetts" and edit the copy.
 # "evidence" is primary where the rule's own text was read, and secondary where an account of it was.
 
@@ -63,6 +63,89 @@ rules:
     citation: Massachusetts Gaming Commission, Three Card Poker rules, section 9(b)
     evidence: secondary
 
+  - id: blackjack-pays
+    game: blackjack
+    says: A blackjack pays 3 to 2 or 6 to 5.
+    kind: setting
+    setting: rules.blackjack_pays
+    must_be: [3 to 2, 6 to 5]
+    citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 3(e), 6(j), 7(d), 9, 10(b), 11(d), 12(b)
+    evidence: primary
+
+  - id: blackjack-even-money
+    game: blackjack
+    says: There is no even money where a blackjack pays 6 to 5.
+    kind: setting
+    setting: rules.even_money
+    must_be: [false, usual]
+    only_if: {rules.blackjack_pays: 6 to 5}
+    citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 3(e), 6(j), 7(d), 9, 10(b), 11(d), 12(b)
+    evidence: primary
+
+  - id: blackjack-soft-17
+    game: blackjack
+    says: The dealer may hit soft 17, or stand on it.
+    kind: setting
+    setting: rules.dealer_hits_soft_17
+    must_be: [false, true]
+    citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 3(e), 6(j), 7(d), 9, 10(b), 11(d), 12(b)
+    evidence: primary
+
+  - id: blackjack-hole-card
+    game: blackjack
+    says: A dealer's blackjack takes only the first bet.
+    kind: setting
+    setting: rules.hole_card
+    must_be: peek
+    citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 3(e), 6(j), 7(d), 9, 10(b), 11(d), 12(b)
+    evidence: primary
+
+  - id: blackjack-double
+    game: blackjack
+    says: A player may double on any two cards but 21.
+    kind: setting
+    setting: rules.double_on
+    must_be: any
+    citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 10(a), 11
+    evidence: primary
+
+  - id: blackjack-double-after-split
+    game: blackjack
+    says: A player may double after a split.
+    kind: setting
+    setting: rules.double_after_split
+    must_be: true
+    citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 10(a), 11
+    evidence: primary
+
+  - id: blackjack-splits
+    game: blackjack
+    says: A pair may be split once or, by notice, into up to four hands.
+    kind: setting
+    setting: rules.split_to
+    must_be: [2, 3, 4]
+    citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 10(a), 11
+    evidence: primary
+
+  - id: blackjack-splits-at-seven-boxes
+    game: blackjack
+    says: At a table of seven boxes, a pair may be split into three hands at most.
+    kind: setting
+    setting: rules.split_to
+    must_be: [3, 2]
+    only_if: {rules.boxes: 7}
+    citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 10(a), 11
+    evidence: primary
+
+  - id: blackjack-split-aces
+    game: blackjack
+    says: A split ace gets one card.
+    kind: setting
+    setting: rules.hit_split_aces
+    must_be: false
+    citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 10(a), 11
+    evidence: primary
+
   - id: rake
     game: poker
     says: The limits on a rake are not known.
@@ -80,4 +163,12 @@ notes:
       A petition for a new game or variation states the true odds, the payout odds and the house advantage of every
       wager.
     citation: 205 CMR 147.04(3)(e)
+    evidence: primary
+
+  - says: >-
+      Insurance pays 2 to 1, on up to half the bet. housesim has no setting for other odds; an audit finds them in a
+      log. A blackjack pays 1 to 1 where the hole card is dealt face up, which housesim does not play. A later edition
+      of these rules is reported, and was not read.
+    game: blackjack
+    citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 3(e), 6(j), 7(d), 9, 10(b), 11(d), 12(b)
     evidence: primary

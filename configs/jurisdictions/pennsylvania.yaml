@@ -1,4 +1,4 @@
-# Pennsylvania's rules for Three Card Poker, Ultimate Texas Hold'em and Mississippi Stud.
+# Pennsylvania's rules for Three Card Poker, Ultimate Texas Hold'em, Mississippi Stud and minibaccarat.
 # To make your own pack, copy this with "housesim init jurisdictions/pennsylvania" and edit the copy.
 # "evidence" is primary where the rule's own text was read, and secondary where an account of it was.
 
@@ -95,9 +95,23 @@ rules:
     citation: 58 Pa. Code 655a.12(a), (b)
     evidence: primary
 
+  - id: baccarat-tie
+    game: baccarat
+    says: In minibaccarat the Tie pays 8 to 1, and on a tie the Player and the Banker push.
+    kind: setting
+    setting: rules.tie_pays
+    must_be: 8 to 1
+    citation: 58 Pa. Code 627a.12
+    evidence: secondary
+
 # Duties that no config can show to be met. A report lists them, and does not judge them.
 notes:
   - says: The Ante and the Play pay 1 to 1. housesim has no setting for other odds; an audit finds them in a log.
     game: ultimate-texas-holdem
     citation: 58 Pa. Code 653a.12(a)-(c)
     evidence: primary
+
+  - says: In minibaccarat the commission may be rounded. The step is not confirmed.
+    game: baccarat
+    citation: 58 Pa. Code 627a.12
+    evidence: secondary

@@ -1,4 +1,4 @@
-# Washington's rules for Three Card Poker, for the payout cap of any house game, and for poker rooms.
+# Washington's rules for Three Card Poker and blackjack, for the payout cap of any house game, and for poker rooms.
 # To make your own pack, copy this with "housesim init jurisdictions/washington" and edit the copy.
 # "evidence" is primary where the rule's own text was read, and secondary where an account of it was.
 
@@ -58,9 +58,23 @@ rules:
     citation: WAC 230-15-490(3)(a)
     evidence: primary
 
+  - id: blackjack-decks
+    game: blackjack
+    says: Blackjack is dealt from at most eight decks.
+    kind: setting
+    setting: rules.decks
+    must_be: [8, 7, 6, 5, 4, 3, 2, 1]
+    citation: Washington State Gambling Commission, Blackjack rules (2018), 1, 7
+    evidence: primary
+
 # Duties that no config can show to be met. A report lists them, and does not judge them.
 notes:
   - says: Only a Class F or a house-banked licensee may take a rake, or charge by the hand.
     game: poker
     citation: WAC 230-15-080
+    evidence: primary
+
+  - says: The licensee posts what a blackjack pays, and how a payout is rounded.
+    game: blackjack
+    citation: Washington State Gambling Commission, Blackjack rules (2018), 1, 7
     evidence: primary

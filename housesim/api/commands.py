@@ -33,15 +33,18 @@ def settle(
     action: str = "play",
     extra: str | None = None,
     board: str | None = None,
+    banker: str | None = None,
 ) -> Result:
     """Settle one hand, line by line. `bets` maps a wager to its amount: `{"ante": 100, "pair_plus": 10}`.
 
     The decisions follow from the bets that are given, and the action. `board` has the shared cards in the order dealt,
-    and `extra` those for a side bet with `extra_cards`.
+    and `extra` those for a side bet with `extra_cards`. `banker` is the other hand of baccarat. In blackjack, split
+    hands and their actions are parted by slashes.
     """
     from housesim.api.house import settle_hand
 
-    return settle_hand(config, {"player": player, "dealer": dealer, "board": board, "extra": extra}, bets, action)
+    cards = {"player": player, "dealer": dealer, "banker": banker, "board": board, "extra": extra}
+    return settle_hand(config, cards, bets, action)
 
 
 def run(

@@ -118,6 +118,11 @@ def sum_payouts(table: HouseTable, tally: Tally) -> Numbers:
     return chips
 
 
+def _hands_split_off(table: HouseTable, tally: Tally) -> Numbers:
+    """For each seat, how many more hands it played than rounds."""
+    return np.asarray(tally["outcomes"].astype(object) @ [outcome.hand_count - 1 for outcome in table.outcomes])
+
+
 def checks_against_chips(table: HouseTable, ledger: Ledger, tally: Tally, hands: int) -> Iterator[Check]:
     """Compare the ledger with the same payouts added up without it, and its stakes with the bets times the hands.
 
@@ -126,7 +131,8 @@ def checks_against_chips(table: HouseTable, ledger: Ledger, tally: Tally, hands:
     to_the_house = sum_payouts(table, tally) * np.array([1, -1, -1])[:, None, None]
     yield Check("Hands settled, all seats", "hands asked for", tally["outcomes"].sum(), hands * len(table.seats), False)
     for wager in table.placed_wagers:
-        spot, due = wager.spots[0], hands * sum(map(wager.first_bet, table.seat_bets))
+        spot, bets = wager.spots[0], list(map(wager.first_bet, table.seat_bets))
+        due = hands * sum(bets) + (int(_hands_split_off(table, tally) @ bets) if wager == table.wagers[0] else 0)
         yield Check(f"{spot.label} stakes", "bets times hands", ledger.total(house_account(spot, "stakes")), due)
     yield _house_win_check(table, ledger, _CHIPS, to_the_house.sum())
     if table.progressive:
@@ -145,7 +151,8 @@ def checks_against_chips(table: HouseTable, ledger: Ledger, tally: Tally, hands:
 
 def checks_against_log(table: HouseTable, ledger: Ledger, tally: Tally, log: LogTotals) -> Iterator[Check]:
     """Compare the ledger's totals with those of the hand log, as read back from its file."""
-    yield Check("Hands settled, all seats", _LOG, tally["outcomes"].sum(), log.rows, False)
+    rows = tally["outcomes"].sum() + _hands_split_off(table, tally).sum()
+    yield Check("Hands settled, all seats", _LOG, rows, log.rows, False)
     staked = [spot for spot in table.spots if spot.takes_stake]
     for spot in staked:
         yield Check(f"{spot.label} stakes", _LOG, ledger.total(house_account(spot, "stakes")), log.column(spot.name))

@@ -44,6 +44,21 @@ class Difference:
             before = after
         self.is_sampled = base.math.is_sampled or other.math.is_sampled
         """Whether `exact` rests on a bet that could not be counted."""
+        self.has_fractions = base.math.has_fractions and other.math.has_fractions
+        self.rule_effects = list(_rule_effects(self.effects[-2].before, other.table))
+        """In a shoe game, the part of the other rules' effect that each changed drawing rule has."""
+
+
+def _rule_effects(table: HouseTable, goal: HouseTable) -> Iterator[Effect]:
+    old, new = table.rules.drawing, goal.rules.drawing
+    if not (old and new) or type(old) is not type(new):
+        return
+    before = TableMath(table)
+    for key in (each for each in type(old).model_fields if getattr(old, each) != getattr(new, each)):
+        old = old.changed(**{key: getattr(new, key)})
+        after = TableMath(table.with_rules(table.rules.with_drawing(old)))
+        yield Effect(key, before.table, after.table, after.house_win - before.house_win)
+        before = after
 
 
 def _steps_between(start: HouseTable, goal: HouseTable) -> Iterator[tuple[str, HouseTable]]:
@@ -71,6 +86,7 @@ def _steps_between(start: HouseTable, goal: HouseTable) -> Iterator[tuple[str, H
         for bet, _ in shared
     )
     paid = replace(old, definition=definition, bets=ruled.with_bets(*as_before).bets, meter=meter)
+    paid = paid.with_drawing(old.drawing) if old.drawing else paid
     yield from {
         "fold_rule": start.with_rules(folded),
         "paytables": start.with_rules(paid),

@@ -1,17 +1,18 @@
 """The conditions of a paytable's line, and whether they hold for one deal."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from housesim.cards.deck import ACE, RANKS, RED_SUITS, SUITS
+from housesim.cards.deck import ACE, NOT_DRAWN, RANKS, RED_SUITS, SUITS
 from housesim.cards.rankings import Category, Hand, Ranking
 
-PLAYER, DEALER, BOARD, EXTRA = "player", "dealer", "board", "extra"
+PLAYER, DEALER, BANKER, BOARD, EXTRA = "player", "dealer", "banker", "board", "extra"
 
 Deal = Mapping[str, tuple[int, ...]]
 """The cards that one seat's bets turn on, by group and in the order dealt. A group that is not known is left out."""
@@ -22,6 +23,13 @@ Ranges = tuple[tuple[int, int], ...]
 
 _BLACKJACK = 21
 _RESULT_COUNT = np.uint8(3)
+
+
+class DrawnHand(NamedTuple):
+    """One of a seat's hands in a shoe game, with what the player did."""
+
+    cards: tuple[int, ...]
+    action: str = ""
 
 
 class Result(StrEnum):
@@ -52,9 +60,12 @@ class Showdown(NamedTuple):
 
     dealer_qualifies: bool
     result: Result
+    detail: Hashable = None
+    """In a shoe game, whatever else its own rules say of the ending."""
 
 
 SHOWDOWNS = tuple(Showdown(qualifies, result) for qualifies in (False, True) for result in Result)
+ANY_SHOWDOWN = frozenset(SHOWDOWNS)
 
 
 def showdown_number(player: Any, dealer: Any, qualifier: Any) -> Any:
@@ -116,9 +127,17 @@ class CardTest:
     """A test of the winner's or the loser's cards is a test of each side, which counts only after this result."""
 
     def holds(self, cards: Sequence[int]) -> bool:
-        """Whether these cards pass the test."""
+        """Whether these cards pass the test. Where none of them was drawn, only a count of zero does."""
+        if NOT_DRAWN in cards and not (cards := [card for card in cards if card != NOT_DRAWN]):
+            return bool(is_within(0, self.count))
         ranks = [card // len(SUITS) for card in cards]
         return self._ranks_hold(ranks) and self._suits_hold(cards) and self._hand_holds(cards)
+
+    @property
+    def tells_suits(self) -> bool:
+        """Whether the suits of the cards can decide the test."""
+        may_be_flush = bool(self.categories or self.at_least) and len(self.cards) >= self.ranking.size
+        return may_be_flush or (self.suit, self.suited, self.same_color) != (None, None, None)
 
     def covers(self, other: "CardTest") -> bool:
         """Whether this test holds whenever `other` does, as far as their wording shows."""
@@ -172,12 +191,12 @@ class Conditions:
 
     tests: tuple[CardTest, ...] = ()
     """The conditions on the cards themselves, such as a pair or one color."""
-    showdowns: frozenset[Showdown] = frozenset(SHOWDOWNS)
+    showdowns: frozenset[Showdown] = ANY_SHOWDOWN
 
-    @property
+    @cached_property
     def needs_showdown(self) -> bool:
         """Whether the conditions ask who won, or whether the dealer qualified."""
-        return len(self.showdowns) < len(SHOWDOWNS)
+        return self.showdowns != ANY_SHOWDOWN
 
     @property
     def positions(self) -> set[Position]:
@@ -186,11 +205,12 @@ class Conditions:
 
     def cover(self, other: "Conditions") -> bool:
         """Whether these conditions hold whenever `other` do, as far as their wording shows."""
-        return self.showdowns >= other.showdowns and all(any(map(test.covers, other.tests)) for test in self.tests)
+        is_wider = not self.needs_showdown or self.showdowns >= other.showdowns
+        return is_wider and all(any(map(test.covers, other.tests)) for test in self.tests)
 
     def hold(self, deal: Deal, showdown: Showdown | None) -> bool | None:
         """Whether the conditions hold for a deal. None if that depends on cards that are not known."""
-        if not self.showdowns or (showdown and showdown not in self.showdowns):
+        if not self.showdowns or (showdown and self.needs_showdown and showdown not in self.showdowns):
             return False
         is_known = showdown is not None or not self.needs_showdown
         for test in self.tests:
@@ -208,6 +228,11 @@ def card_column(group: str) -> str:
     return group if group == BOARD else f"{group}_cards"
 
 
+def bet_column(name: str) -> str:
+    """The column of a table log that holds a bet. A column called `player` has the patron."""
+    return f"{name}_bet" if name == PLAYER else name
+
+
 def cards_of(group: str) -> str:
     """A group in a sentence, such as `the dealer's cards`."""
-    return f"the {group}'s cards" if group in (PLAYER, DEALER) else f"the {group} cards"
+    return f"the {group}'s cards" if group in (PLAYER, DEALER, BANKER) else f"the {group} cards"

@@ -9,7 +9,7 @@ from housesim.banked.conditions import BOARD
 from housesim.banked.definition import Action, Bet, Definition, Line, PayKind
 from housesim.banked.definition_reader import read_examples, with_side_bets
 from housesim.banked.rules import MeterRules, NamedStrategy, Rules, Seat
-from housesim.banked.settings import HouseSettings, rules_of, seats_of, settings_model
+from housesim.banked.settings import HouseSettings, rules_of, seat_of, settings_model
 from housesim.banked.solvers.shapes import refusal
 from housesim.banked.table import HouseTable
 from housesim.cards.rankings import Hand
@@ -26,7 +26,7 @@ from housesim.core.words import listed, quoted, squash
 def open_table(tree: ConfigTree, game: Definition, table_type: type[HouseTable] = HouseTable) -> HouseTable:
     """The table that a config describes. Raises one InputError with every mistake in it."""
     assert isinstance(tree.root.value, dict)
-    if reason := refusal(game):
+    if not game.drawing and (reason := refusal(game)):
         tree.add_error(("game",), f"game: housesim has no solver for {game.name}, since {reason}")
         tree.problems.raise_any()
     currency = currency_of(tree)
@@ -38,6 +38,8 @@ def open_table(tree: ConfigTree, game: Definition, table_type: type[HouseTable] 
     if len(tree.problems.found) > mistakes:
         # Every other key that names a faulty bet would be a mistake too.
         tree.problems.raise_any()
+    if game.drawing:
+        game.drawing.include_files(tree)
     written = {key: node.as_written() for key, node in given.items()}
     settings: Any = validate(
         tree, _model(_DefinitionKey(definition, repr((game.as_yaml, written.get("side_bets")))), currency)
@@ -49,7 +51,7 @@ def open_table(tree: ConfigTree, game: Definition, table_type: type[HouseTable] 
     _check(settings, rules, tree)
     tree.problems.raise_any()
     named = settings.named(game.key, tree.name).of_game(game, written)
-    seating = [seat for seat, entry in zip(seats_of(settings), settings.seats, strict=True) for _ in range(entry.count)]
+    seating = [seat_of(entry, rules) for entry in settings.seats for _ in range(entry.count)]
     return table_type(named, rules, seating)
 
 
@@ -70,9 +72,7 @@ def _check(settings: Any, rules: Rules, tree: ConfigTree) -> None:
     _check_amounts(rules, tree)
     _check_progressive(settings, rules, tree)
     _check_seat_count([seat.count for seat in settings.seats], rules, tree)
-    for index, seat in enumerate(seats_of(settings)):
-        _check_bets(seat, ("seats", index, "bets"), rules, tree)
-        _check_strategy(seat, index, rules, tree)
+    _check_seats(settings, rules, tree)
     for bet in (each for each in rules.bets if each is rules.sharing_paytable(each)[0]):
         if (paytable := dict(settings.paytables).get(bet.paytable)) is not None:
             _check_paytable(bet, paytable, tree)
@@ -84,8 +84,22 @@ def _check(settings: Any, rules: Rules, tree: ConfigTree) -> None:
         elif bet.is_offered:
             skipped = "has no pays, here or in a paytable, so it is skipped; add them, or 'optional: true'"
             tree.warnings += [_line_warning(bet, line, skipped) for line in _lines_that_win_nothing(bet)]
-        if bet.is_offered:
+        if bet.is_offered and (bet.paytable or not rules.drawing):
             tree.warnings += [never_paid(bet, line) for line in bet.lines if _is_covered(bet, line)]
+
+
+def _check_seats(settings: Any, rules: Rules, tree: ConfigTree) -> None:
+    for key, fault in rules.drawing.conflicts(sum(seat.count for seat in settings.seats)) if rules.drawing else ():
+        if tree.is_valid("rules"):
+            tree.add_error(("rules", key), f"{key}: {fault}")
+    for index, entry in enumerate(settings.seats):
+        try:
+            seat = seat_of(entry, rules)
+        except ValueError as error:
+            tree.add_error(("seats", index), str(error))
+            continue
+        _check_bets(seat, ("seats", index, "bets"), rules, tree)
+        _check_strategy(seat, index, rules, tree)
 
 
 def _check_amounts(rules: Rules, tree: ConfigTree) -> None:
@@ -190,6 +204,8 @@ def _check_paytable(bet: Bet, paytable: Any, tree: ConfigTree) -> None:
         tree.add_error(path, f"{name}: the paytable has no lines; write them as in '{next(usual, 'flush')}: 40 to 1'")
     elif missing := [line.key for line in _lines_that_win_nothing(bet)]:
         tree.warn(path, f"{name}: the paytable has no line for {listed(missing, 'or')}, so that hand wins nothing")
+    # In a shoe game, lines on how the round ended are in no order of strength.
+    written = [line for line in written if not any(each.detail for each in line.conditions.showdowns)]
     odds = [(line.key, line.pays.value) for line in written if line.pays and line.pays.kind is PayKind.ODDS]
     for (stronger, less), (weaker, more) in pairwise(odds):
         if less < more:

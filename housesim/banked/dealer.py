@@ -8,13 +8,17 @@ import numpy as np
 
 from housesim.banked import kernel
 from housesim.banked.cap import winnings_under_cap
-from housesim.banked.given_hand import SettledHand
+from housesim.banked.conditions import PLAYER, DrawnHand
+from housesim.banked.given_hand import SettledHand, settled_hands
 from housesim.banked.progressive import MeterReadings
 from housesim.banked.settlement import Outcome, SettlementContext, situation_of
+from housesim.banked.shoes.rounds import HandRows, Rounds
+from housesim.banked.shoes.table import ShoeTable
 from housesim.banked.solvers.solver import DealtCards
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Adjustment, PayoutAdjustments, exact_sum
 from housesim.cards.dealing import CARDS_PER_STREAM, deal
+from housesim.cards.deck import NOT_DRAWN
 from housesim.cards.sets import Numbers
 from housesim.core.streams import Purpose, open_streams
 from housesim.engine.chunks import CHUNK_HANDS, Tally, add_tallies
@@ -34,15 +38,32 @@ class DealtHands:
     adjustments: Mapping[Adjustment, PayoutAdjustments] = field(default_factory=dict)
     counters: Tally = field(default_factory=dict)
     meter: MeterReadings | None = None
+    rounds: Rounds | None = None
+    """In a shoe game, what was dealt. It has no `cards`."""
 
     def settled_from_cards(self, table: HouseTable, seat: int, hand: int) -> SettledHand:
         """One seat's hand in one deal, settled as `housesim settle` would and without the lookup tables."""
+        if self.rounds and isinstance(table, ShoeTable):
+            return self._settled_round(table, self.rounds.hands, seat, hand)
         groups: dict[str, tuple[int, ...]] = {}
         for (group, _), row in table.card_rows(seat).items():
             groups[group] = (*groups.get(group, ()), int(self.cards[row, hand]))
         bets, path = table.seat_bets[seat], table.outcomes[self.outcomes[seat, hand]].path
         outcome = Outcome(situation_of(table.rules, groups, bets), path)
         return SettledHand(groups, path.action, outcome.settled(table.rules, bets, self._context(table, seat, hand)))
+
+    def _settled_round(self, table: ShoeTable, rows: HandRows, seat: int, hand: int) -> SettledHand:
+        own = (row for row in range(*np.searchsorted(rows.round, [hand, hand + 1])) if rows.seat[row] == seat)
+        hands, shared = [], {}
+        for row in own:
+            shared = {
+                group: tuple(int(x) for x in cards[:, row] if x != NOT_DRAWN) for group, cards in rows.cards.items()
+            }
+            hands.append(
+                DrawnHand(shared[PLAYER], table.kinds_of_hand[rows.kind[row]].action if table.kinds_of_hand else "")
+            )
+        stakes = table.outcomes[self.outcomes[seat, hand]].with_half_bets(table.rules, table.seat_bets[seat])
+        return settled_hands(table.rules, shared, hands, stakes, self._context(table, seat, hand))
 
     def adjustment(self, kind: Adjustment, seat: int, hand: int) -> Numbers | int:
         """What is added to each spot's winnings for one seat in one deal."""
@@ -70,9 +91,11 @@ class SimulatedTable:
 
     def __init__(self, table: HouseTable) -> None:
         self.table = table
-        self.rows = [table.card_rows(seat) for seat in table.seats]
+        self.rows = [] if isinstance(table, ShoeTable) else [table.card_rows(seat) for seat in table.seats]
         self.fast_play = table.fast_play
-        self.fold_threshold = [int(table.strategy(seat).mistaken_folds * 2**kernel.CHANCE_BITS) for seat in table.seats]
+        self.fold_threshold = [
+            int(table.strategy(seat).mistaken_folds * 2**kernel.CHANCE_BITS) for seat in range(len(self.rows))
+        ]
         # Sharing out a cap takes a few kilobytes for each deal that is over it, on every thread.
         self.hands_at_once = 1 << 13 if table.is_cap_simulated else 1 << 16 if self.fast_play else 1 << 14
 
@@ -106,11 +129,13 @@ class SimulatedTable:
 
 
 class ChunkDealer:
-    """Deals one chunk of a run, from a freshly shuffled deck for each hand and with the meter at its reset amount."""
+    """Deals one chunk of a run, from a freshly shuffled deck or shoe and with the meter at its reset amount."""
 
     def __init__(self, simulated: SimulatedTable, seed: int, chunk: int) -> None:
         self._simulated, self._table = simulated, simulated.table
-        rows = max(simulated.rows[-1].values()) + 1
+        table = simulated.table
+        self._shoe = table.open_shoe(seed, chunk, table.seats) if isinstance(table, ShoeTable) else None
+        rows = max(simulated.rows[-1].values()) + 1 if simulated.rows else 0
         self._card_streams = open_streams(seed, chunk, Purpose.CARDS, -(-rows // CARDS_PER_STREAM))
         self._choice_streams = open_streams(seed, chunk, Purpose.CHOICES, len(self._table.seats))
         self._meter = self._table.progressive.meter.seed if self._table.progressive else 0
@@ -119,8 +144,12 @@ class ChunkDealer:
         """Deal and play the next `hands` hands."""
         table, simulated = self._table, self._simulated
         cards = np.empty((len(self._card_streams) * CARDS_PER_STREAM, hands), np.uint8)
-        deal(self._card_streams, cards)
-        dealt = DealtHands(cards, simulated.play(cards))
+        if self._shoe:
+            rounds, outcomes = self._shoe(hands)
+            dealt = DealtHands(cards, outcomes, rounds=rounds)
+        else:
+            deal(self._card_streams, cards)
+            dealt = DealtHands(cards, simulated.play(cards))
         for seat, threshold in enumerate(simulated.fold_threshold):
             if threshold:
                 kernel.fold_by_mistake(

@@ -18,12 +18,14 @@ from housesim.banked.conditions import (
     SHOWDOWNS,
     Conditions,
     Deal,
+    DrawnHand,
     Position,
     Result,
     Showdown,
     Ties,
     hand_positions,
 )
+from housesim.banked.drawing import DrawingRules
 from housesim.banked.wagers import Spot, Stakes, Wager
 from housesim.cards.deck import DECK_SIZE
 from housesim.cards.rankings import Hand, Ranking
@@ -39,6 +41,7 @@ class PayKind(Enum):
     ODDS = auto()
     PUSH = auto()
     LOSE = auto()
+    LOSE_HALF = auto()
     PRIZE = auto()
     METER = auto()
 
@@ -160,6 +163,8 @@ class Bet:
     losing_label: str = "No winning hand"
     is_always_listed: bool = False
     """Whether reports list this side bet even at a table that does not offer it."""
+    is_optional: bool = False
+    """Whether a table offers this side bet only if its config gives it a paytable or a seat bets it."""
     may_be_alone: bool | None = None
     """Whether a side bet may be placed without the game's own. None if it may, and the config has no say."""
     headings: tuple[str, ...] = ()
@@ -235,6 +240,8 @@ class Bet:
         return replace(self, lines=tuple(replace(line, pays=pays.get(line.key, line.pays)) for line in self.lines))
 
     def _with_tie_rule(self, conditions: Conditions) -> Conditions:
+        if self.tie_counts_as is Result.TIE:
+            return conditions
         showdowns = (
             each
             for each in SHOWDOWNS
@@ -335,6 +342,8 @@ class Example:
     net: int
     node: Node
     """Where it is written, for messages."""
+    hands: tuple[DrawnHand, ...] = ()
+    """In a shoe game, the player's hands."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -362,11 +371,13 @@ class Definition:
     """The rule on ties, unless a config sets another."""
     deck_size: int = DECK_SIZE
     """A solver for larger games can be given only the lowest ranks, so that brute force can check it."""
+    drawing: DrawingRules | None = None
+    """For a shoe game, its drawing rules before a config changes them."""
 
     @property
     def has_dealer(self) -> bool:
-        """Whether the dealer has a hand, which the player's must beat."""
-        return DEALER in self.cards
+        """Whether the dealer has a hand, which the player's must beat by the game's ranking."""
+        return DEALER in self.cards and not self.drawing
 
     @property
     def base_bet(self) -> str:
@@ -386,6 +397,8 @@ class Definition:
     @property
     def ordered_groups(self) -> set[str]:
         """The groups of which a bet or a decision takes only some cards, so that the order of dealing matters."""
+        if self.drawing:
+            return set(self.cards)
         lines = [
             *(line.conditions for bet in self.bets for line in bet.lines),
             *(path.conditions for path in self.paths),
@@ -399,6 +412,8 @@ class Definition:
 
         A bet may need only the first few of the extra cards.
         """
+        if self.drawing:
+            return self.drawing.sizes[group]
         size = self.groups[group]
         seen = ([index for name, index in each.sees if name == group] for each in self.decisions)
         firsts = (len(each) for each in seen if each and each[-1] < len(each) and group != PLAYER)

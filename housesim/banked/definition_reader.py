@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from math import prod
 
-from housesim.banked.conditions import BOARD, DEALER, PLAYER, Position, Ties
+from housesim.banked.conditions import BOARD, DEALER, PLAYER, DrawnHand, Position, Ties
 from housesim.banked.definition import ENVY, Action, Bet, Choice, Decision, Definition, Example, Pay
+from housesim.banked.drawing import DrawingRules
 from housesim.banked.line_reader import (
     MAX_LINES,
     Scope,
@@ -41,7 +43,7 @@ _USUAL_SEATS = 6
 # A bet's name is also a column of a log, an account in the ledger and a wager in JSON.
 _RESERVED = {
     *("hand", "time", "date", "gamingday", "table", "dealer", "seat", "player", "action", "paid", "net", "meter"),
-    *("playercards", "dealercards", "board", "extracards", "currency", "fund", "untraced", ENVY.name),
+    *("playercards", "dealercards", "board", "bankercards", "extracards", "currency", "fund", "untraced", ENVY.name),
 }
 
 
@@ -56,14 +58,21 @@ def parse_qualifier(text: str, ranking: Ranking, cards: int) -> Hand:
     return qualifier
 
 
-def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> Definition:
-    """Raises one InputError with every mistake in the definition."""
+def read_definition(
+    root: Node, currency: Currency, drawing_rules: Mapping[str, DrawingRules], is_custom: bool = True
+) -> Definition:
+    """`drawing_rules` are those that a shoe game may name. Raises one InputError with every mistake in the definition."""
     if not isinstance(root.value, dict) or not root.child("defines"):
         advice = "it starts with 'defines: NAME', and 'housesim init games/NAME' copies one to start from"
         raise InputError(root.problem(f"is not the definition of a game; {advice}"))
     keys = Keys(root, problems := Problems())
     keys.read_version(DEFINITION_VERSION)
     key = keys.read("defines", lambda text: parse_key(text).replace("_", "-"), "my-game") or ""
+    if keys.node.child("drawing"):
+        drawing = keys.read("drawing", partial(choose, choices=drawing_rules), next(iter(drawing_rules)))
+        problems.raise_any()
+        assert drawing is not None
+        return _read_shoe_game(keys, key, drawing, currency, is_custom)
     seats = keys.read("seats", partial(parse_count, minimum=1, maximum=_MAX_SEATS)) or _USUAL_SEATS
     groups, ranking = _read_groups(keys), keys.read("ranking", partial(choose, choices=RANKINGS), "five-card")
     problems.raise_any()
@@ -85,7 +94,7 @@ def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> D
         (*own, *_read_bonuses(keys.group("bonuses"), scope, names), *_read_bets(keys.group("side_bets"), scope, True)),
         keys.read("wager", parse_key) or "main",
         (),
-        {"version": DEFINITION_VERSION} | {each.key: each.as_written() for each in keys.children("version")},
+        _as_yaml(keys),
         is_custom,
         keys.read("ties", partial(choose_member, choices=Ties)) or Ties.PUSH,
     )
@@ -102,13 +111,50 @@ def read_definition(root: Node, currency: Currency, is_custom: bool = True) -> D
     return definition
 
 
+def _as_yaml(keys: Keys) -> dict[str, object]:
+    return {"version": DEFINITION_VERSION} | {each.key: each.as_written() for each in keys.children("version")}
+
+
+def _read_shoe_game(keys: Keys, key: str, drawing: DrawingRules, currency: Currency, is_custom: bool) -> Definition:
+    """Its drawing rules give its cards and its own bets, so its definition has only side bets and examples."""
+    own, ranking = drawing.own_bets(), RANKINGS["three-card"]
+    scope = Scope(drawing.cards, ranking, read_values(keys), currency, is_custom, drawing=drawing)
+    name, bets = keys.read("name", parse_text), (*own, *_read_bets(keys.group("side_bets"), scope, is_side_bet=True))
+    definition = Definition(
+        key,
+        name or key.replace("-", " ").title(),
+        drawing.max_seats,
+        drawing.cards,
+        ranking,
+        ranking.hands[0],
+        (own[0].name,),
+        (),
+        bets,
+        own[0].name,
+        (),
+        _as_yaml(keys),
+        is_custom,
+        drawing=drawing,
+    )
+    examples = keys.groups("examples")
+    keys.reject_unknown_keys()
+    _check_bets(keys, definition)
+    keys.problems.raise_any()
+    definition = replace(definition, examples=read_examples(examples, definition, currency))
+    keys.problems.raise_any()
+    return definition
+
+
 def with_side_bets(definition: Definition, node: Node, currency: Currency, problems: Problems) -> Definition:
     """The game with the side bets of a config's `side_bets`. One that has the key of the game's own replaces it."""
     keys = Keys(replace(node, value={"sidebets": node}, key=""), problems)
     values = read_values(Keys(from_python(definition.as_yaml, node.source), problems))
-    scope = Scope(definition.cards, definition.ranking, values, currency)
+    scope = Scope(definition.cards, definition.ranking, values, currency, drawing=definition.drawing)
     added = {squash(bet.name): bet for bet in _read_bets(keys.group("side_bets"), scope, is_side_bet=True)}
-    kept = [_replaced(bet, added.pop(squash(bet.name), bet)) if bet.is_side_bet else bet for bet in definition.bets]
+    kept = [
+        _replaced(bet, added.pop(squash(bet.name), bet)) if bet.is_side_bet and bet.paytable else bet
+        for bet in definition.bets
+    ]
     definition = replace(definition, bets=(*kept, *added.values()))
     _check_bets(keys, definition)
     return definition
@@ -159,6 +205,7 @@ def _each_bet(group: Keys | None) -> Iterator[Keys]:
 
 def _check_bets(keys: Keys, definition: Definition) -> None:
     taken, paytables = {*_RESERVED, squash(definition.main_wager_name)}, dict[str | None, Bet]()
+    taken |= {"shoe", "split", "playerbet"} if definition.drawing else set()
     taken -= {
         squash(bet.name) for bet in definition.bets if bet.name == definition.main_wager_name == definition.base_bet
     }
@@ -173,7 +220,7 @@ def _check_bets(keys: Keys, definition: Definition) -> None:
             keys.add_error(node, f"another bet has the paytable {bet.paytable}; {advice}")
         elif number == MAX_BETS:
             keys.add_error(node, f"is one bet too many; a game has at most {MAX_BETS}, with those that it comes with")
-        elif (bet.extra_cards or not number) and dealt + bet.extra_cards > DECK_SIZE:
+        elif (bet.extra_cards or not number) and not definition.drawing and dealt + bet.extra_cards > DECK_SIZE:
             needed = f"{counted(definition.max_seats, 'seat')} would need {dealt + bet.extra_cards} cards"
             where = node.child("extra_cards") or keys.node.child("cards") or node
             keys.add_error(where, f"{needed}, and the deck has {DECK_SIZE}; deal fewer")
@@ -254,12 +301,19 @@ def read_examples(items: Sequence[Keys], definition: Definition, currency: Curre
 
 
 def _read_example(keys: Keys, definition: Definition, currency: Currency) -> Example:
+    drawing, hands = definition.drawing, list[DrawnHand]()
     deal = {
         group: cards
-        for group in definition.groups
-        if (cards := keys.read(group, partial(parse_group, sizes=definition.sizes_recorded(group))))
+        for group in (drawing.shared_groups if drawing else definition.groups)
+        if (cards := keys.read(group, partial(parse_group, definition=definition, group=group)))
     }
-    if twice := repeated_cards(deal):
+    if drawing:
+        written_hands, actions = (keys.read(name, str) or "" for name in (PLAYER, "action"))
+        try:
+            hands = parse_hands(written_hands, actions, definition)
+        except ValueError as error:
+            keys.add_error(keys.node, str(error))
+    elif twice := repeated_cards(deal):
         keys.add_error(keys.node, f"this example deals {twice} twice; check the cards")
     bets = {}
     if written := keys.group("bets", "{ante: 10}"):
@@ -274,10 +328,10 @@ def _read_example(keys: Keys, definition: Definition, currency: Currency) -> Exa
                 paytables[bet.name] = {each.key: pay for each in bet.lines if (pay := lines.read(each.key, parse))}
                 lines.reject_unknown_keys()
         written.reject_unknown_keys()
-    action = keys.read("action", partial(choose_member, choices=Action)) or Action.PLAY
+    action = (None if drawing else keys.read("action", partial(choose_member, choices=Action))) or Action.PLAY
     meter, net = keys.read("meter", currency.parse), keys.read("net", partial(_parse_net, currency=currency), "10")
     keys.reject_unknown_keys()
-    return Example(deal, bets, action, paytables, meter, net or 0, keys.node)
+    return Example(deal, bets, action, paytables, meter, net or 0, keys.node, tuple(hands))
 
 
 def _parse_net(text: str, currency: Currency) -> int:
@@ -285,9 +339,29 @@ def _parse_net(text: str, currency: Currency) -> int:
     return -currency.parse(digits[1:]) if digits.startswith(("-", "\u2212")) else currency.parse(digits)
 
 
-def parse_group(text: str, sizes: Sequence[int]) -> tuple[int, ...]:
-    """Read the cards of one group, which may be any of so many."""
-    cards, size = parse_cards(text), sizes[-1]
+def parse_hands(cards: str, actions: str, definition: Definition) -> list[DrawnHand]:
+    """Read a seat's hands in a shoe game. Split hands, and their actions, are parted by slashes."""
+    assert definition.drawing is not None
+    known = {"play": "", **{str(each): str(each) for each in definition.drawing.actions}}
+    hands = [
+        parse_group(each, definition, PLAYER) for each in (cards.split("/") if definition.drawing.actions else [cards])
+    ]
+    taken = [choose(each.strip() or "play", known) for each in actions.split("/")]
+    if taken != [""] and len(taken) != len(hands):
+        raise ValueError(
+            f"there are {counted(len(hands), 'hand')} and {counted(len(taken), 'action')}; give one for each"
+        )
+    return [DrawnHand(*each) for each in zip_longest(hands, taken, fillvalue="")]  # type: ignore[arg-type]
+
+
+def parse_group(text: str, definition: Definition, group: str) -> tuple[int, ...]:
+    """Read the cards of one group, of which a record may give as many as the game allows."""
+    cards, sizes = parse_cards(text), definition.sizes_recorded(group)
+    size = sizes[-1]
+    if definition.drawing:
+        if len(cards) not in sizes:
+            raise ValueError(f"{quoted(text)} is not {sizes[0]} to {size} cards; write them in quotes, as in '5s Kc'")
+        return cards
     if len(cards) not in sizes:
         example = format_cards(parse_cards("5s 5h Kc 9d 2c Ah 7d Js 3h Tc")[:size])
         raise ValueError(f"{quoted(text)} is not {cards_in_words(size)}; write them in quotes, as in '{example}'")

@@ -14,7 +14,9 @@ def totals_by(keys: Iterable[Key], counts: Iterable[Fraction | int]) -> dict[Key
     """The sum of the counts of each key, in order of first appearance and leaving out those that never happen."""
     totals: defaultdict[Key, Fraction] = defaultdict(Fraction)
     for key, count in zip(keys, counts, strict=True):
-        totals[key] += count
+        total = totals[key]
+        if count:
+            totals[key] = total + count
     return {key: total for key, total in totals.items() if total}
 
 
@@ -38,6 +40,13 @@ class Distribution:
     @property
     def deviation(self) -> float:
         return math.sqrt(self.variance)
+
+    def deviation_error(self, sampled: Iterable[tuple[int, Fraction]], sample: int) -> float:
+        """The standard error of the deviation, where the combinations of some nets were measured on so many deals."""
+        deals, mean = float(sum(self.combinations.values())), float(self.mean)
+        squares = [((net - mean) ** 2, float(count) / deals) for net, count in sampled if count]
+        first, second = (sum(square**power * chance for square, chance in squares) for power in (1, 2))
+        return math.sqrt(max(second - first**2, 0) / sample) / (2 * self.deviation) if first else 0.0
 
     @property
     def skewness(self) -> float:

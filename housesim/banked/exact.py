@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,7 @@ class SheetRow:
     combinations: Fraction
     probability: Fraction
     payout: Fraction
+    is_sampled: bool = False
 
     @property
     def contribution(self) -> Fraction:
@@ -54,6 +55,7 @@ def _one_for_each_outcome(rows: Iterable[SheetRow]) -> Iterator[SheetRow]:
             sum((part.combinations for part in parts), Fraction()),
             chance,
             sum(part.contribution for part in parts) / chance,
+            parts[0].is_sampled,
         )
 
 
@@ -74,17 +76,27 @@ class WagerMath:
     def __init__(self, table: HouseTable, seat: int, wager: Wager, counts: Sequence[Fraction]) -> None:
         self.is_sampled = wager in table.sampled_wagers(seat)
         """Whether its figures are measured on a sample, because it cannot be counted."""
+        self.is_computed = wager in table.computed_wagers
+        """Whether its edge is in floating point, and its deviation partly from a sample."""
         payouts = [wager.own_payouts(settlement) for settlement in table.settlements[seat]]
         self.wager = wager
         self.first_bet = wager.first_bet(table.seat_bets[seat])
         self.nets = [net_of(each) for each in payouts]
         self.results = Distribution(self.nets, counts)
         self.stakes = Distribution((sum(payout.staked for payout in each) for each in payouts), counts)
+        is_sampled = [self.is_sampled or (self.is_computed and table.is_sampled_outcome(x)) for x in table.outcomes]
+        self.deviation_error = (
+            self.results.deviation_error(compress(zip(self.nets, counts, strict=True), is_sampled), SIDE_BET_SAMPLE)
+            / self.first_bet
+        )
+        """The standard error of `standard_deviation`."""
         order = sorted(range(len(counts)), key=lambda each: table.names.place(wager.name, table.outcomes[each]))
-        kinds = ((table.names.sheet_row(wager, table.outcomes[each]), self.nets[each]) for each in order)
+        kinds = (
+            (table.names.sheet_row(wager, table.outcomes[each]), self.nets[each], is_sampled[each]) for each in order
+        )
         rows = (
-            SheetRow(label, count, count / table.deals, Fraction(net, self.first_bet))
-            for (label, net), count in totals_by(kinds, (counts[each] for each in order)).items()
+            SheetRow(label, count, count / table.deals, Fraction(net, self.first_bet), sampled)
+            for (label, net, sampled), count in totals_by(kinds, (counts[each] for each in order)).items()
         )
         self.rows = sorted(_one_for_each_outcome(rows), key=lambda row: -row.payout)
         self.extra_rows = [
@@ -96,6 +108,11 @@ class WagerMath:
             self.nets, [each for each in table.house_costs(seat) if each.spot in wager.spots]
         )
         self.cost_spread = self.results if self.costs == self.nets else Distribution(self.costs, counts)
+
+    @property
+    def has_fractions(self) -> bool:
+        """Whether its figures are exact fractions."""
+        return not (self.is_sampled or self.is_computed)
 
     @property
     def house_win(self) -> Fraction:
@@ -152,7 +169,7 @@ class SeatMath:
             if wager.first_bet(table.seat_bets[seat])
         }
         self.endings: dict[str, Fraction] = {}
-        if table.wagers[0].name in self.wagers:
+        if table.wagers[0].name in self.wagers or table.seats_share_outcomes:
             ended = sorted(
                 zip(table.outcomes, self.counts, strict=True), key=lambda each: table.names.ending_place(each[0])
             )
@@ -187,6 +204,19 @@ class SeatMath:
         return any(wager.is_sampled for wager in self.wagers.values())
 
     @property
+    def has_fractions(self) -> bool:
+        """Whether the mean result of each of its bets is an exact fraction."""
+        return all(wager.has_fractions for wager in self.wagers.values())
+
+    @property
+    def deviation_error(self) -> float:
+        """The standard error of the deviation of `results`, in the smallest unit of money."""
+        if len(self.wagers) == 1:
+            return next(wager.deviation_error * wager.first_bet for wager in self.wagers.values())
+        sampled = () if self.is_joint_exact else self.results.combinations.items()
+        return self.results.deviation_error(sampled, SIDE_BET_SAMPLE)
+
+    @property
     def sampling_error(self) -> float:
         """A bound on the standard error of `house_win`."""
         return sum(wager.sampling_error * wager.first_bet for wager in self.wagers.values())
@@ -205,6 +235,7 @@ class CombinedMath:
     sampling_error: float
     """The standard error of `house_edge`, where a bet could not be counted. Otherwise zero."""
     is_sampled: bool
+    has_fractions: bool
 
     @property
     def house_edge(self) -> Fraction:
@@ -250,6 +281,8 @@ class TableMath:
         """The lines of the bets that were counted that have a pay, and that no deal is paid on."""
         table, found = self.table, []
         for index, bet in enumerate(table.rules.bets):
+            if table.rules.drawing and not bet.paytable:
+                continue
             paid = {match.paid for each in table.possible_outcomes if (match := each.situation.matches[index])}
             found += [(bet, line) for number, line in bet.lines_in_force if paid and number not in paid]
         return found
@@ -291,18 +324,32 @@ class TableMath:
         is_sampled = any(part.is_sampled for part in parts.values())
         skewness = max(abs(part.cost_spread.skewness) for part in parts.values())
         return CombinedMath(
-            first_bets, house_win, separate + 2 * shared, separate, skewness, error / first_bets, is_sampled
+            first_bets,
+            house_win,
+            separate + 2 * shared,
+            separate,
+            skewness,
+            error / first_bets,
+            is_sampled,
+            all(part.has_fractions for part in parts.values()),
         )
 
     @property
     def is_deviation_exact(self) -> bool:
         """Whether the whole table's standard deviation is counted, and not measured on a sample."""
+        if self.table.seats_share_outcomes:
+            return True
         return self.seats[0].is_joint_exact if len(self.seats) == 1 else self.table.joint_weights(0, 1) is not None
 
     @property
     def is_sampled(self) -> bool:
         """Whether some seat has a bet that cannot be counted."""
         return any(seat.is_sampled for seat in self.seats)
+
+    @property
+    def has_fractions(self) -> bool:
+        """Whether the house's win is an exact fraction."""
+        return all(seat.has_fractions for seat in self.seats)
 
     @cached_property
     def _sample(self) -> NDArray[Any]:
@@ -314,14 +361,18 @@ class TableMath:
     def _covariance(self, parts: Mapping[int, SeatMath | WagerMath]) -> Fraction:
         """The sum of the covariances of every two seats, which meet one dealer's hand and draw on one deck."""
         if len(parts) > 1 and not self.is_deviation_exact:
-            earlier, products = np.zeros(SAMPLED_DEALS), 0.0
+            earlier, total = np.zeros(SAMPLED_DEALS), 0.0
             for seat, part in parts.items():
                 departures = (np.array(part.costs, np.float64) - float(part.cost_spread.mean))[self._sample[seat]]
-                products += float((earlier * departures).sum())
+                total += float((earlier * departures).sum())
                 earlier += departures
-            return Fraction(products) / SAMPLED_DEALS
+            return Fraction(total) / SAMPLED_DEALS
         shared = Fraction()
         for (seat, part), (other_seat, other) in combinations(parts.items(), 2):
+            if self.table.seats_share_outcomes:
+                products = (x * y * n for x, y, n in zip(part.costs, other.costs, self.seats[0].counts, strict=True))
+                shared += sum(products, Fraction()) / self.table.deals - part.cost_spread.mean * other.cost_spread.mean
+                continue
             joint = self.table.joint_weights(seat, other_seat)
             assert joint is not None
             product = np.array(part.costs, object) @ joint.weights @ np.array(other.costs, object)

@@ -1,14 +1,16 @@
 """Reads one hand that a user wants settled."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 
-from housesim.banked.conditions import DEALER, PLAYER, Deal, cards_of
+from housesim.banked.conditions import DEALER, PLAYER, Deal, DrawnHand, cards_of
 from housesim.banked.definition import Action
-from housesim.banked.definition_reader import parse_group
-from housesim.banked.rules import Rules
+from housesim.banked.definition_reader import parse_group, parse_hands
+from housesim.banked.drawing import DrawingRules, Fault
+from housesim.banked.rules import BrokenRule, Rules
 from housesim.banked.settlement import (
     SINGLE_SEAT,
     CannotSettleError,
@@ -18,6 +20,7 @@ from housesim.banked.settlement import (
     settle,
     situation_of,
 )
+from housesim.banked.shoes.hands import read_hands, settle_hands
 from housesim.banked.wagers import Payout, Stakes
 from housesim.cards.deck import format_cards, parse_cards
 from housesim.core.errors import InputError, Problem, Problems
@@ -31,13 +34,28 @@ class SettledHand:
     """One seat's hand, with what became of each bet."""
 
     deal: Deal
-    action: Action
+    action: str
     payouts: Sequence[Payout]
     warnings: Sequence[str] = ()
+    split_hands: Sequence[DrawnHand] = ()
+    """Every hand, where the seat split. `deal` and `action` are then those of the first."""
+    faults: Sequence[Fault] = ()
+
+
+def settled_hands(
+    rules: Rules, shared: Deal, hands: Sequence[DrawnHand], stakes: Stakes, context: SettlementContext = SINGLE_SEAT
+) -> SettledHand:
+    """Settle one seat of a shoe game from its cards. Raises CannotSettleError."""
+    played, deal = read_hands(rules, shared, hands, stakes), {**shared, PLAYER: hands[0].cards}
+    faults = [fault for hand in played for fault in hand.situation.faults if not fault.bet or stakes.get(fault.bet)]
+    payouts, split = settle_hands(rules, played, stakes, context), hands if len(hands) > 1 else ()
+    return SettledHand(deal, hands[0].action or Action.PLAY, payouts, (), split, list(dict.fromkeys(faults)))
 
 
 def settle_given_hand(rules: Rules, cards: Mapping[str, str], bets: Mapping[str, str], action: str) -> SettledHand:
     """Settle a hand as a user wrote it, with the cards by group. Raises one InputError with every mistake."""
+    if rules.drawing:
+        return _settle_given_round(rules, rules.drawing, cards, bets, action)
     problems = Problems()
     deal = _read_cards(rules, cards, problems)
     chosen = problems.parse("action", partial(choose_member, choices=Action), action)
@@ -48,20 +66,54 @@ def settle_given_hand(rules: Rules, cards: Mapping[str, str], bets: Mapping[str,
     problems.raise_any()
     assert chosen is not None
     broken = [*rules.broken_limits(placed), *rules.broken_stakes(placed, chosen, situation.disallowed_paths)]
-    warnings, context = [f"{each.bet}: {each.reason}; it is settled as placed" for each in broken], SINGLE_SEAT
-    match = progressive_match(rules, situation, chosen, placed)
-    if (
-        match
-        and rules.meter
-        and rules.progressive
-        and (line := rules.progressive.line_at(match.paid))
-        and line.meter_share
-    ):
-        context = SettlementContext(meter=rules.meter.reading)
-        if rules.meter.reading is None:
-            advice = "the meter is taken at its seed; set rules.progressive.meter to its reading"
-            warnings.append(f"{rules.progressive.name}: {advice}")
-    return SettledHand(deal, chosen, settle(rules, situation, chosen, placed, context), warnings)
+    context, warnings = _meter(rules, situation, chosen, placed)
+    return SettledHand(
+        deal, chosen, settle(rules, situation, chosen, placed, context), [*map(_as_warning, broken), *warnings]
+    )
+
+
+def _as_warning(broken: BrokenRule) -> str:
+    return f"{broken.bet}: {broken.reason}; it is settled as placed"
+
+
+def _meter(rules: Rules, situation: Situation, action: Action, bets: Stakes) -> tuple[SettlementContext, list[str]]:
+    """The meter's reading where the hand wins it, with a warning if the config gives none."""
+    match, bet = progressive_match(rules, situation, action, bets), rules.progressive
+    if not (match and rules.meter and bet and (line := bet.line_at(match.paid)) and line.meter_share):
+        return SINGLE_SEAT, []
+    advice = f"{bet.name}: the meter is taken at its seed; set rules.progressive.meter to its reading"
+    return SettlementContext(meter=rules.meter.reading), [advice] * (rules.meter.reading is None)
+
+
+def _settle_given_round(
+    rules: Rules, drawing: DrawingRules, cards: Mapping[str, str], bets: Mapping[str, str], action: str
+) -> SettledHand:
+    problems = Problems()
+    shared = _read_cards(rules, {group: text for group, text in cards.items() if group != PLAYER}, problems)
+    hands = problems.parse(PLAYER, lambda text: parse_hands(text, action, rules.definition), cards[PLAYER]) or []
+    placed: Stakes = {name: units for name, units in _read_bets(rules, bets, None, problems).items() if units}
+    dealt = Counter(card for each in (*shared.values(), *(hand.cards for hand in hands)) for card in each)
+    if extra := [card for card, times in dealt.items() if times > drawing.decks]:
+        problems.add(Problem(f"{format_cards(extra)} is dealt more often than the shoe holds it; check the cards"))
+    if not (placed or problems.found):
+        problems.add(Problem(f"bet: nothing is bet; give at least one, as in {rules.base_bet.name}=100"))
+    problems.raise_any()
+    try:
+        placed, first_action = drawing.stakes(placed, hands[0].action)
+        hands[0] = hands[0]._replace(action=first_action)
+        context, warnings = _meter(rules, read_hands(rules, shared, hands, placed)[0].situation, Action.PLAY, placed)
+        settled = settled_hands(rules, shared, hands, placed, context)
+    except CannotSettleError as error:
+        raise InputError(
+            f"{error.missing_group}: what is due turns on {cards_of(str(error.missing_group))}; give all of them"
+        ) from None
+    except ValueError as error:
+        raise InputError(f"action: {error}") from None
+    if contradictions := [Problem(f"action: {each.message}") for each in settled.faults if each.is_contradiction]:
+        raise InputError(*contradictions)
+    broken = map(_as_warning, (*rules.broken_limits(placed), *rules.broken_stakes(placed, Action.PLAY)))
+    faults = (f"{each.message}; the hand is settled as it was dealt" for each in settled.faults)
+    return replace(settled, warnings=[*broken, *faults, *warnings])
 
 
 def _read_cards(rules: Rules, cards: Mapping[str, str], problems: Problems) -> Deal:
@@ -69,8 +121,10 @@ def _read_cards(rules: Rules, cards: Mapping[str, str], problems: Problems) -> D
     for group, text in cards.items():
         if group not in groups:
             problems.add(Problem(f"{group}: this game has no such cards; leave it out"))
-        elif read := problems.parse(group, partial(parse_group, sizes=rules.definition.sizes_recorded(group)), text):
+        elif read := problems.parse(group, partial(parse_group, definition=rules.definition, group=group), text):
             deal[group] = read
+    if rules.drawing:
+        return deal
     for pair in combinations(deal, 2):
         if twice := set(deal[pair[0]]) & set(deal[pair[1]]):
             one, other = (f"the {each}" if each in (PLAYER, DEALER) else f"the {each} cards" for each in pair)

@@ -2,14 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from housesim.banked.accounts import LogTotals
-from housesim.banked.conditions import BOARD, DEALER, EXTRA, PLAYER, card_column
+from housesim.banked.conditions import BOARD, DEALER, EXTRA, PLAYER, bet_column, card_column
 from housesim.banked.dealer import DealtHands, SimulatedTable, tally_of
+from housesim.banked.shoes.hands import settle_hands
+from housesim.banked.shoes.rounds import Rounds
+from housesim.banked.shoes.table import ShoeTable
 from housesim.banked.table import HouseTable
+from housesim.banked.wagers import Payout
 from housesim.cards.deck import CARD_NAMES
 from housesim.cards.sets import Numbers
 from housesim.engine.chunks import CHUNK_HANDS, Tally
@@ -30,20 +35,19 @@ class LoggedTable:
     def __init__(self, table: HouseTable, log: LogWriter) -> None:
         self.table, self.log, self.simulated = table, log, SimulatedTable(table)
         self.step_size = min(_ROWS_AT_ONCE // len(table.seats), 2 * self.simulated.hands_at_once)
-        self._card_names = pl.Series(CARD_NAMES)
+        self._card_names = pl.Series([*CARD_NAMES, None])
         self._players = pl.Series([f"P{seat + 1}" for seat in table.seats])
-        money, staked = table.currency.decimal, [spot for spot in table.spots if spot.takes_stake]
-        rows = [
-            {
-                **{spot.name: money(sum(each.staked for each in payouts if each.spot == spot)) for spot in staked},
-                "action": outcome.path.action.value,
-                "paid": money(sum(each.paid for each in payouts)),
-            }
-            for settlements in table.settlements
-            for outcome, payouts in zip(table.outcomes, settlements, strict=True)
-        ]
-        amount = money_type(table.currency.places)
-        self._settled = pl.DataFrame(rows, schema={name: pl.String if name == "action" else amount for name in rows[0]})
+
+    @cached_property
+    def _settled(self) -> pl.DataFrame:
+        """The bets, the action and the amount paid, for each outcome of each seat in turn."""
+        table, rows = self.table, []
+        for settlements in table.settlements:
+            for outcome, payouts in zip(table.outcomes, settlements, strict=True):
+                *stakes, paid = map(table.currency.decimal, self._amounts(payouts))
+                rows.append((*stakes, outcome.path.action.value, paid))
+        amount, staked = money_type(table.currency.places), (spot.name for spot in table.spots if spot.takes_stake)
+        return pl.DataFrame(rows, {**dict.fromkeys(staked, amount), "action": pl.String, "paid": amount}, orient="row")
 
     def open_chunk(self, seed: int, chunk: int) -> "_LoggedDealer":
         """The dealer of one chunk of a run, which logs each hand that it plays."""
@@ -52,6 +56,8 @@ class LoggedTable:
     def rows(self, dealt: DealtHands, first_hand: int) -> pl.DataFrame:
         """Some dealt hands as rows of a table log."""
         seats, hands = dealt.outcomes.shape
+        if dealt.rounds and isinstance(self.table, ShoeTable):
+            return self._shoe_rows(self.table, dealt, dealt.rounds, first_hand)
         hand, seat = np.divmod(np.arange(hands * seats), seats)
         cards = {}
         for group in (PLAYER, DEALER, BOARD, EXTRA):
@@ -60,27 +66,79 @@ class LoggedTable:
             )
             if rows_by_seat.size:
                 cards[card_column(group)] = self._cards([dealt.cards[each[seat], hand] for each in rows_by_seat.T])
-        deal = pl.select(
-            hand=pl.Series(hand + first_hand),
+        rows = self._who(hand + first_hand, seat).with_columns(**cards)
+        rows = rows.hstack(self._settled[seat * len(self.table.outcomes) + dealt.outcomes[seat, hand]])
+        if dealt.adjustments:
+            rows = rows.with_columns(
+                (pl.col("paid") + self._money(_adjustments(dealt).ravel())).cast(rows.schema["paid"])
+            )
+        return self._with_meter(rows, dealt, hand, seat)
+
+    def _who(self, hand: Numbers, seat: Numbers) -> pl.DataFrame:
+        return pl.select(
+            hand=pl.Series(hand),
             # A simulated hand happens at no time of day.
             time=pl.lit(None, pl.String),
             table=pl.lit(_SIMULATED),
             dealer=pl.lit(_SIMULATED),
             seat=pl.Series(seat + 1),
             player=self._players.gather(seat),
-        ).with_columns(**cards)
-        rows = deal.hstack(self._settled[seat * len(self.table.outcomes) + dealt.outcomes[seat, hand]])
-        if dealt.adjustments:
-            more = np.zeros((hands, seats), np.int64)
-            for each in dealt.adjustments.values():
-                more[each.hands] += each.winnings.sum(axis=2)
-            rows = rows.with_columns((pl.col("paid") + self._money(more.ravel())).cast(rows.schema["paid"]))
+        )
+
+    def _with_meter(self, rows: pl.DataFrame, dealt: DealtHands, hand: Numbers, seat: Numbers) -> pl.DataFrame:
         if dealt.meter is None:
             return rows
-        readings = dealt.meter.at(hand).reshape(hands, seats)
+        seats, hands = dealt.outcomes.shape
+        readings = dealt.meter.at(np.repeat(np.arange(hands), seats)).reshape(hands, seats)
         for winner, reading in dealt.meter.won_at.items():
             readings[winner] = reading
-        return rows.with_columns(meter=self._money(readings.ravel()))
+        return rows.with_columns(meter=self._money(readings[hand, seat]))
+
+    def _shoe_rows(self, table: ShoeTable, dealt: DealtHands, rounds: Rounds, first_hand: int) -> pl.DataFrame:
+        """A row for each finished hand. A seat's first has its side bets, and whatever is not any one hand's."""
+        hand, seat, split, kind, cards = rounds.hands
+        of_seats, of_hands = self._shoe_amounts
+        amounts = of_seats[seat, dealt.outcomes[seat, hand]] * (split == 0)[:, None] + of_hands[seat, kind]
+        if dealt.adjustments:
+            amounts[:, -1] += _spread_over_hands(_adjustments(dealt)[hand, seat], amounts[:, -1], split)
+        rows, staked = self._who(hand + first_hand, seat), [spot for spot in table.spots if spot.takes_stake]
+        if table.drawing.cut:
+            # A shoe is named after the first hand that it dealt.
+            shoes = rounds.shoes[hand].astype(np.int64) + (first_hand - 1) // CHUNK_HANDS * CHUNK_HANDS
+            rows.insert_column(rows.get_column_index("seat"), pl.Series("shoe", shoes))
+        actions = pl.Series([str(each.action) for each in table.kinds_of_hand])
+        rows = rows.with_columns(
+            **({"split": pl.Series(split + 1)} if table.kinds_of_hand else {}),
+            **{card_column(group): self._cards(list(each)) for group, each in cards.items()},
+            **{bet_column(spot.name): self._money(each) for spot, each in zip(staked, amounts.T, strict=False)},
+            **({"action": actions.gather(kind)} if table.kinds_of_hand else {}),
+            paid=self._money(amounts[:, -1]),
+        )
+        return self._with_meter(rows, dealt, hand, seat)
+
+    @cached_property
+    def _shoe_amounts(self) -> tuple[Numbers, Numbers]:
+        """`[seat, outcome, column]` for a seat as a whole, and `[seat, kind, column]` for each of its hands."""
+        table = self.table
+        assert isinstance(table, ShoeTable)
+        of_each_hand, opening = table.drawing.bets_of_each_hand, table.rules.base_bet.name
+        of_seats = [
+            [self._amounts([each for each in payouts if each.spot.name not in of_each_hand]) for payouts in settlements]
+            for settlements in table.settlements
+        ]
+        free, nothing = table.rules.without_cap, self._amounts([])
+        of_hands = [
+            [self._amounts(settle_hands(free, [hand], {opening: bets.get(opening, 0)})) for hand in table.kinds_of_hand]
+            or [nothing]
+            for bets in table.seat_bets
+        ]
+        return np.array(of_seats, np.int64), np.array(of_hands, np.int64)
+
+    def _amounts(self, payouts: Sequence[Payout]) -> list[int]:
+        """The stake on each spot that takes one, and then all that was paid."""
+        staked = (spot for spot in self.table.spots if spot.takes_stake)
+        stakes = [sum(each.staked for each in payouts if each.spot == spot) for spot in staked]
+        return [*stakes, sum(each.paid for each in payouts)]
 
     def _money(self, units: Numbers) -> pl.Expr:
         currency = self.table.currency
@@ -88,7 +146,27 @@ class LoggedTable:
         return amounts.cast(money_type(currency.places))
 
     def _cards(self, cards: Sequence[Numbers]) -> pl.Expr:
-        return pl.concat_str([pl.lit(self._card_names.gather(each)) for each in cards], separator=" ")
+        return pl.concat_str(
+            [pl.lit(self._card_names.gather(each)) for each in cards], separator=" ", ignore_nulls=True
+        )
+
+
+def _adjustments(dealt: DealtHands) -> Numbers:
+    """`[deal, seat]`: what the cap, the envy prizes and the meter add to a seat's payouts."""
+    more = np.zeros(dealt.outcomes.shape[::-1], np.int64)
+    for each in dealt.adjustments.values():
+        more[each.hands] += each.winnings.sum(axis=2)
+    return more
+
+
+def _spread_over_hands(of_seat: Numbers, paid: Numbers, split: Numbers) -> Numbers:
+    """Each hand's part of its seat's adjustment. The first takes it all, but for any that it was not paid enough for."""
+    parts = of_seat * (split == 0)
+    for number in range(1, int(split.max()) + 1):
+        earlier = np.flatnonzero(split == number) - 1
+        parts[earlier + 1] = np.minimum(paid[earlier] + parts[earlier], 0)
+        parts[earlier] -= parts[earlier + 1]
+    return np.asarray(parts)
 
 
 class _LoggedDealer:
@@ -109,11 +187,11 @@ class _LoggedDealer:
 
 def add_up(table: HouseTable, log: LogFile) -> LogTotals:
     """Read a finished log back from its file, and add up its money by seat."""
-    money = [*(spot.name for spot in table.spots if spot.takes_stake), "paid"]
+    names = {bet_column(spot.name): spot.name for spot in table.spots if spot.takes_stake} | {"paid": "paid"}
     rows = 0
     sums: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    for frame in ROW_FORMATS[log.suffix].read(log.path, ["seat"], money, table.currency.places):
+    for frame in ROW_FORMATS[log.suffix].read(log.path, ["seat"], list(names), table.currency.places):
         rows += frame.height
-        for totals in frame.group_by("seat").sum().iter_rows(named=True):
+        for totals in frame.rename(names).group_by("seat").sum().iter_rows(named=True):
             sums[totals.pop("seat")].update(totals)
     return LogTotals(rows, dict(sums))

@@ -8,6 +8,8 @@ from fractions import Fraction
 from functools import partial
 
 from housesim.banked.conditions import (
+    ANY_SHOWDOWN,
+    BANKER,
     DEALER,
     EXTRA,
     NAMED_VALUES,
@@ -24,6 +26,7 @@ from housesim.banked.conditions import (
     hand_positions,
 )
 from housesim.banked.definition import ANY_OTHER_HAND, Bet, Line, Pay, PayKind
+from housesim.banked.drawing import DrawingRules
 from housesim.banked.wagers import Spot
 from housesim.cards.deck import DECK_SIZE, RANKS, SUIT_NAMES, SUITS, format_ranks, parse_ranks
 from housesim.cards.packed import MAX_CARDS
@@ -40,6 +43,7 @@ MAX_LINES = 60
 MAX_AND_DEPTH = 3
 MAX_TESTS_IN_A_LINE = 8
 MAX_CARDS_IN_A_TEST = 11
+MAX_SUITED_CARDS_FROM_A_SHOE = 4
 
 _MAX_POINTS = 1_000
 _OPEN_END = 10**6
@@ -61,6 +65,14 @@ class Scope:
     cards: tuple[Position, ...] = ()
     side: str | None = None
     """`winner` or `loser`, whose cards are looked at besides `cards`."""
+    drawing: DrawingRules | None = None
+    named_groups: frozenset[str] = frozenset()
+    """The groups that a `cards` key has named."""
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """The player, and whom the player's hand is against."""
+        return PLAYER, BANKER if BANKER in self.groups else DEALER
 
     def hand_of(self, side: str) -> tuple[Position, ...]:
         """The cards from which the player or the dealer makes a hand."""
@@ -95,7 +107,11 @@ def read_bet(keys: Keys, scope: Scope, is_side_bet: bool = False, figured_on: st
     mistakes = len(keys.problems.found)
     name = keys.parse(replace(keys.node, value=keys.node.key), parse_key) or ""
     label = keys.read("name", parse_text) or name.replace("_", " ").title()
-    extra = keys.read("extra_cards", partial(parse_count, minimum=0, maximum=DECK_SIZE)) if is_side_bet else None
+    extra = (
+        keys.read("extra_cards", partial(parse_count, minimum=0, maximum=DECK_SIZE))
+        if is_side_bet and not scope.drawing
+        else None
+    )
     scope = replace(scope, groups={**scope.groups, **({EXTRA: extra} if extra else {})}, cards=scope.hand_of(PLAYER))
     scope = _narrowed(keys, replace(scope, values=read_values(keys) or scope.values))
     paytable = keys.read("paytable", parse_key)
@@ -120,7 +136,7 @@ def read_bet(keys: Keys, scope: Scope, is_side_bet: bool = False, figured_on: st
 
 def _scope_in_words(keys: Keys, scope: Scope) -> str:
     named = [str(each.value) for each in keys.items(keys.child("cards"))] or list(dict(scope.cards))
-    words = [listed(named), f"{scope.ranking.name} ranking"]
+    words = [listed(named), *[f"{scope.ranking.name} ranking"] * (not scope.drawing or bool(keys.child("ranking")))]
     if extra := scope.groups.get(EXTRA):
         words.append(counted(extra, "extra card"))
     if values := scope.values:
@@ -136,6 +152,7 @@ def _with_side_bet_keys(keys: Keys, bet: Bet) -> Bet:
         spot=replace(bet.spot, is_capped=not has_meter, keeps_stake=has_meter),
         losing_label=keys.read("otherwise", parse_text) or bet.losing_label,
         is_always_listed=bool(keys.flag("standard")),
+        is_optional=bool(keys.flag("optional")),
         may_be_alone=keys.flag("alone"),
     )
 
@@ -198,14 +215,14 @@ def read_conditions(keys: Keys, scope: Scope, depth: int = 0) -> tuple[Condition
         words = f"{listed(str(each.value) for each in keys.items(cards))}: {words}"
     if words and own_scope.ranking != scope.ranking:
         words += f" ({own_scope.ranking.name} ranking)"
-    showdowns, ending = _read_showdowns(keys, scope)
+    showdowns, ending = _read_showdowns(keys, own_scope)
     tests, parts = [test] * bool(words), [words, ending]
     if own_scope.side:
         showdowns = {each for each in showdowns if each.result is not Result.TIE}
         tests = [
             replace(test, cards=tuple(sorted({*test.cards, *scope.hand_of(side)})), only_if_result=result)
             for test in tests
-            for side, result in zip((PLAYER, DEALER), _SIDES[own_scope.side], strict=True)
+            for side, result in zip(scope.sides, _SIDES[own_scope.side], strict=True)
         ]
     for more in keys.groups("and"):
         if depth == MAX_AND_DEPTH:
@@ -225,6 +242,12 @@ def read_conditions(keys: Keys, scope: Scope, depth: int = 0) -> tuple[Condition
         keys.add_error(keys.node, f"this line tests more than {MAX_TESTS_IN_A_LINE} sets of cards; split it")
     if (most := max((len(test.cards) for test in tests), default=0)) > MAX_CARDS_IN_A_TEST and not depth:
         keys.add_error(keys.node, f"this line looks at {most} cards at once, and the limit is {MAX_CARDS_IN_A_TEST}")
+    if scope.drawing and not depth:
+        showdowns = set(ANY_SHOWDOWN if showdowns == scope.drawing.showdowns else showdowns)
+        large = (test for test in tests if len(test.cards) > MAX_SUITED_CARDS_FROM_A_SHOE)
+        if any(test.tells_suits or test.categories or test.at_least for test in large):
+            limit = f"may look at up to {MAX_SUITED_CARDS_FROM_A_SHOE} cards; test each hand by itself, under 'and'"
+            keys.add_error(keys.node, f"in a shoe game, a test of suits or of a poker hand {limit}")
     return Conditions(tuple(tests), frozenset(showdowns)), ", ".join(filter(None, parts))
 
 
@@ -233,10 +256,11 @@ def _narrowed(keys: Keys, scope: Scope) -> Scope:
     if not (node := keys.child("cards")):
         return scope
     sides = [side for side in _SIDES for each in keys.items(node) if squash(str(each.value)) == side]
-    if len(sides) > 1 or (sides and DEALER not in scope.groups):
-        keys.add_error(node, "takes winner or loser, not both, and only in a game with a dealer's hand")
+    if len(sides) > 1 or (sides and (scope.sides[1] not in scope.groups or (scope.drawing and scope.drawing.actions))):
+        keys.add_error(node, "takes winner or loser, not both, and only where a dealer's hand or a banker's decides")
     others = [each for each in keys.items(node) if squash(str(each.value)) not in _SIDES]
-    return replace(scope, cards=read_positions(keys, others, scope.groups), side=next(iter(sides), None))
+    cards = read_positions(keys, others, scope.groups)
+    return replace(scope, cards=cards, side=next(iter(sides), None), named_groups=frozenset(dict(cards)))
 
 
 def read_positions(keys: Keys, nodes: Sequence[Node], groups: Mapping[str, int]) -> tuple[Position, ...]:
@@ -294,8 +318,10 @@ def _read_test(keys: Keys, scope: Scope) -> tuple[CardTest, str]:
     )
     if test.total and not scope.values:
         keys.add_error(keys.child("total") or keys.node, "needs points; add 'values: blackjack' or others to the bet")
-    size = len(scope.cards) + (max(len(scope.hand_of(side)) for side in (PLAYER, DEALER)) if scope.side else 0)
-    if (size and len(test.ranks) > size) or max(Counter(test.ranks).values(), default=0) > len(SUITS):
+    size = len(scope.cards) + (max(len(scope.hand_of(side)) for side in scope.sides) if scope.side else 0)
+    if (size and len(test.ranks) > size) or (
+        not scope.drawing and max(Counter(test.ranks).values(), default=0) > len(SUITS)
+    ):
         fault = "more cards than the line looks at" if len(test.ranks) > size else "more of a rank than the deck has"
         keys.add_error(keys.child("ranks") or keys.node, f"{format_ranks(test.ranks)} is {fault}")
     return replace(test, values=scope.values if test.total else None), ", ".join(_test_in_words(test, named))
@@ -314,6 +340,9 @@ def parse_range(text: str) -> tuple[int, int]:
 
 
 def _read_showdowns(keys: Keys, scope: Scope) -> tuple[set[Showdown], str]:
+    if scope.drawing:
+        showdowns, ending = scope.drawing.read_showdowns(keys, scope.named_groups)
+        return set(showdowns), ending
     results = keys.read_each("result", partial(choose_member, choices=Result))
     qualifies = keys.flag("dealer_qualifies")
     if DEALER not in scope.groups and (node := keys.child("result") or keys.child("dealer_qualifies")):
@@ -340,12 +369,13 @@ def _test_in_words(test: CardTest, named: Sequence[Category]) -> Iterator[str]:
         if is_true is not None:
             yield words if is_true else f"not {words}"
     if test.total:
-        yield f"total {_ranges_in_words(test.total)}"
+        yield f"total {ranges_in_words(test.total)}"
     if test.count:
-        yield f"{_ranges_in_words(test.count)} cards"
+        yield f"{ranges_in_words(test.count)} cards"
 
 
-def _ranges_in_words(ranges: Ranges) -> str:
+def ranges_in_words(ranges: Ranges) -> str:
+    """Some ranges of whole numbers, as in `3 to 6 or 9`."""
     return listed(
         (
             str(low) if low == high else f"{low} or more" if high == _OPEN_END else f"{low} to {high}"

@@ -1,6 +1,6 @@
 """A table's rules and seats: a game's definition, with the paytables, limits and variants that a config sets."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from housesim.banked.conditions import Result
 from housesim.banked.definition import Action, Bet, DecisionPath, Definition, Example
+from housesim.banked.drawing import DrawingRules
 from housesim.banked.wagers import Spot, Stakes, Wager
 from housesim.cards.rankings import Hand
 from housesim.core.money import Currency, Rounding
@@ -36,6 +37,8 @@ class Seat:
     """A hand is the weakest that the seat plays."""
     mistaken_folds: Fraction = Fraction(0)
     """How often it folds a hand that it means to play."""
+    playing: Hashable = None
+    """In a shoe game, how the seat plays, in that game's own terms. None is optimal play."""
 
     @cached_property
     def bets(self) -> Stakes:
@@ -83,11 +86,23 @@ class Rules:
     meter: MeterRules | None = None
     examples: tuple[Example, ...] = ()
     """The config's own worked hands, besides the definition's."""
+    drawing: DrawingRules | None = None
 
     @classmethod
     def as_defined(cls, definition: Definition, currency: Currency) -> Self:
         """The rules that a definition has before any config changes them."""
-        return cls(definition, currency, definition.bets, definition.qualifier).with_ties(definition.ties.result)
+        rules = cls(definition, currency, definition.bets, definition.qualifier, drawing=definition.drawing)
+        return rules.with_ties(definition.ties.result)
+
+    @cached_property
+    def without_cap(self) -> Self:
+        """The same rules with no cap on payouts."""
+        return replace(self, payout_cap=None)
+
+    def with_drawing(self, drawing: DrawingRules) -> Self:
+        """The same rules, with other drawing rules and the pays that follow from them."""
+        own = (replace(self.bet(bet.name), lines=bet.lines) for bet in drawing.own_bets())
+        return replace(self.with_bets(*own), drawing=drawing)
 
     @cached_property
     def bet_indexes(self) -> dict[str, int]:
@@ -198,6 +213,9 @@ class Rules:
         self, bets: Stakes, action: Action, disallowed_paths: Collection[DecisionPath] = ()
     ) -> Iterator[BrokenRule]:
         """Each of the game's own bets that is not as a way of playing the hand would leave it."""
+        if self.drawing:
+            yield from (BrokenRule(*each) for each in self.drawing.broken_stakes(bets, self.currency))
+            return
         money, opening, paths = self.currency.format, bets.get(self.base_bet.name, 0), self.paths_with(action)
         whole = {bet.name: bets.get(bet.name, 0) for bet in self.main_bets}
         path = self._nearest([each for each in paths if each not in disallowed_paths] or paths, whole)
@@ -222,6 +240,8 @@ class Rules:
 
     def stake_in_words(self, bet: Bet) -> str:
         """How much is staked on one of the game's own bets, such as `the Play always equals the Ante`."""
+        if self.drawing:
+            return f"the {bet.label} follows from the {self.base_bet.label}"
         sizes = self._multiples(bet.name)
         size = "always equals" if sizes == [1] else f"is {listed(sizes, 'or')} times"
         is_withdrawable = any((bet.name, 0) in path.stakes for path in self.definition.paths)

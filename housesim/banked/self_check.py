@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from housesim.banked.definition import Action, Bet, Example, Line
+from housesim.banked.given_hand import settled_hands
 from housesim.banked.rules import MeterRules, Rules
 from housesim.banked.settlement import CannotSettleError, SettlementContext, settle, situation_of
+from housesim.banked.shoes.hands import read_hands
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Adjustment, net_of
 from housesim.cards.deck import format_cards
@@ -57,9 +59,12 @@ def check_examples(rules: Rules) -> ExampleCheck:
     """Settle the definition's examples under the rules that it defines, and the config's under the table's own."""
     standard = Rules.as_defined(rules.definition, rules.currency)
     examples = [*((standard, each) for each in rules.definition.examples), *((rules, each) for each in rules.examples)]
-    failures, paid = [], set[tuple[str, int | None]]()
+    failures, paid = list[Problem](), set[tuple[str, int | None]]()
     for base, example in examples:
         with_pays = _with_example_paytables(base, example)
+        if with_pays.drawing:
+            failures += _failures_of_a_round(with_pays, example, paid)
+            continue
         situation, bets = (
             situation_of(with_pays, example.deal, example.bets),
             with_pays.with_stakes(example.bets, example.action),
@@ -73,16 +78,40 @@ def check_examples(rules: Rules) -> ExampleCheck:
             failures.append(example.node.problem(f"this example cannot be settled: {error}"))
             continue
         if net != example.net:
-            found, written = map(rules.currency.format, (net, example.net))
-            failures.append(example.node.problem(f"this example gives a net of {written}, but it settles at {found}"))
+            failures.append(_wrong_net(example, net, rules))
         if example.action is Action.PLAY:
             matches = zip(with_pays.bets, situation.matches, strict=True)
             paid |= {(bet.name, match.paid) for bet, match in matches if match and bets.get(bet.figured_on or bet.name)}
-    needing_examples = (bet for bet in rules.bets if not bet.is_side_bet or (bet.is_custom and bet.is_offered))
+    needing_examples = (
+        bet for bet in rules.bets if not (bet.is_side_bet or rules.drawing) or (bet.is_custom and bet.is_offered)
+    )
     lines = [
         (bet, line) for bet in needing_examples for index, line in bet.lines_in_force if (bet.name, index) not in paid
     ]
     return ExampleCheck(len(examples), failures, lines)
+
+
+def _wrong_net(example: Example, net: int, rules: Rules) -> Problem:
+    found, written = map(rules.currency.format, (net, example.net))
+    return example.node.problem(f"this example gives a net of {written}, but it settles at {found}")
+
+
+def _failures_of_a_round(rules: Rules, example: Example, paid: set[tuple[str, int | None]]) -> Iterator[Problem]:
+    """Settle an example of a shoe game, and add the lines that it is paid on to `paid`."""
+    rules = rules.with_bets(*(replace(rules.bet(name), is_offered=True) for name in example.bets))
+    assert rules.drawing is not None
+    try:
+        bets, action = rules.drawing.stakes(example.bets, example.hands[0].action)
+        hands = (example.hands[0]._replace(action=action), *example.hands[1:])
+        settled = settled_hands(rules, example.deal, hands, bets, SettlementContext(meter=example.meter))
+    except ValueError as error:
+        yield example.node.problem(f"this example cannot be settled: {error}")
+        return
+    yield from (example.node.problem(f"this example cannot be played: {each.message}") for each in settled.faults)
+    if (net := net_of(settled.payouts)) != example.net:
+        yield _wrong_net(example, net, rules)
+    matches = zip(rules.bets, read_hands(rules, example.deal, hands, bets)[0].situation.matches, strict=True)
+    paid |= {(bet.name, match.paid) for bet, match in matches if match}
 
 
 def _with_example_paytables(rules: Rules, example: Example) -> Rules:
@@ -112,13 +141,14 @@ def check_run(table: HouseTable, totals: RunningTotals) -> SelfCheck:
 
 def _settle_again(table: HouseTable, dealt: "DealtHands", hand: int, seat: int) -> Iterator[str]:
     outcome, rules = dealt.outcomes[seat, hand], table.rules
-    held = dealt.cards[: max(table.card_rows(len(table.seats) - 1).values()) + 1, hand].tolist()
+    held = [] if dealt.rounds else dealt.cards[: max(table.card_rows(table.seats[-1]).values()) + 1, hand].tolist()
     if len(set(held)) < len(held):
         yield f"hand {hand + 1:,} has a card twice: {format_cards(held)}"
         return
     settled = dealt.settled_from_cards(table, seat, hand)
     cards = ", ".join(f"{group} {format_cards(each)}" for group, each in settled.deal.items())
     where, due = f"hand {hand + 1:,}, seat {seat + 1} ({cards})", settled.payouts
+    yield from (f"{where}: {fault.message}" for fault in settled.faults)
     added = np.zeros(len(table.spots), np.int64) + sum(dealt.adjustment(kind, seat, hand) for kind in Adjustment)
     for spot, more in zip(table.spots, added.tolist(), strict=True):
         run, plain = (

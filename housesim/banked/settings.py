@@ -167,11 +167,11 @@ def settings_model(definition: Definition, currency: Currency) -> type[HouseSett
         ),
         "play_from": (Annotated[Hand | None, from_text(partial(_parse_weakest_played, definition=definition))], None),
     }
+    playing = {"strategy": _with_default(_section(strategy, base=_Strategy)), "mistaken_folds": (Rate, Fraction(0))}
     seat = _section(
         {
             "bets": _with_default(bets),
-            "strategy": _with_default(_section(strategy, base=_Strategy)),
-            "mistaken_folds": (Rate, Fraction(0)),
+            **(definition.drawing.seat_keys() if definition.drawing else playing),
             "count": (Annotated[int, whole_number(1, 1000)], 1),
         }
     )
@@ -226,14 +226,17 @@ def _rules(standard: Rules) -> type[Section]:
     }
     fields = {
         **(showdown if standard.definition.has_dealer else {}),
-        "on_fold": _with_default(_section({bet.name: fold_rule for bet in sides})),
+        **({} if standard.drawing else {"on_fold": _with_default(_section({bet.name: fold_rule for bet in sides}))}),
         **{f"{bet.name}_alone": (Flag, bet.may_be_alone) for bet in sides if bet.may_be_alone is not None},
         "limits": _with_default(_section({bet.name: (_Limit, _Limit()) for bet in limited}, advice)),
         "rounding": (_Rounding, _Rounding()),
         "payout_cap": (Annotated[Amount | None, OR_NONE], None),
         "progressive": (Annotated[_section(meter) | None, OR_NONE], None),
     }
-    section: type[Section] = _section(fields, dict.fromkeys(showdown, "this game has no dealer's hand, so remove it"))
+    lacking = dict.fromkeys(showdown, "this game has no dealer's hand, so remove it")
+    section: type[Section] = (
+        _section(fields, base=type(standard.drawing)) if standard.drawing else _section(fields, lacking)
+    )
     return section
 
 
@@ -304,26 +307,30 @@ def rules_of(settings: Any, definition: Definition) -> Rules:
         written.payout_cap,
         meter and MeterRules(meter.bet, meter.seed, meter.contribution or Fraction(), meter.meter, dict(meter.envy)),
     )
+    if drawing := definition.drawing:
+        own = {key: getattr(written, key) for key in type(drawing).model_fields}
+        return replace(rules, drawing=drawing).with_drawing(drawing.changed(**own))
     return rules.with_ties(dict(written).get("ties", definition.ties).result)
 
 
 def _bet_at_table(bet: Bet, settings: Any) -> Bet:
     rules, paytable = settings.rules, dict(settings.paytables).get(bet.paytable)
     has_own_pays = all(line.pays for line in bet.lines) or any(line.pays for line in bet.paytable_lines)
+    is_wanted = not bet.is_optional or any(getattr(seat.bets, bet.name) for seat in settings.seats)
     limit = dict(rules.limits).get(bet.name)
     return replace(
         bet.with_pays({line.key: pay for line in bet.paytable_lines if (pay := dict(paytable or ()).get(line.key))}),
-        is_offered=paytable is not None or has_own_pays or not (bet.is_side_bet or bet.figured_on),
-        is_forfeited=dict(rules.on_fold).get(bet.name) is FoldRule.FORFEITED,
+        is_offered=paytable is not None or (has_own_pays and is_wanted) or not (bet.is_side_bet or bet.figured_on),
+        is_forfeited=dict(dict(rules).get("on_fold", ())).get(bet.name) is FoldRule.FORFEITED,
         may_be_alone=dict(rules).get(f"{bet.name}_alone"),
         limit=Limit(limit.min, limit.max) if limit else Limit(),
         source=paytable and paytable.source,
     )
 
 
-def seats_of(settings: Any) -> list[Seat]:
-    """The seats that a config of `settings_model` fills, once for each of its entries."""
-    return [
-        Seat(tuple((name, units) for name, units in seat.bets if units), seat.strategy.rule, seat.mistaken_folds)
-        for seat in settings.seats
-    ]
+def seat_of(entry: Any, rules: Rules) -> Seat:
+    """The seat that one entry of a config's `seats` describes. Raises ValueError if it cannot play as it says."""
+    placed = tuple((name, units) for name, units in entry.bets if units)
+    if rules.drawing:
+        return Seat(placed, playing=rules.drawing.strategy_of(entry))
+    return Seat(placed, entry.strategy.rule, entry.mistaken_folds)

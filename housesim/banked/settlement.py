@@ -22,6 +22,7 @@ from housesim.banked.conditions import (
     showdown_number,
 )
 from housesim.banked.definition import ENVY, Action, Bet, DecisionPath, Line, LineMatch, Pay, PayKind
+from housesim.banked.drawing import Fault, Play
 from housesim.banked.rules import Rules
 from housesim.banked.wagers import Payout, Stakes
 from housesim.cards.rankings import Category, Hand
@@ -30,6 +31,7 @@ from housesim.core.odds import format_odds
 from housesim.core.words import with_article
 
 _LOSE = Pay(PayKind.LOSE)
+_AS_DEALT = Play()
 
 
 class CannotSettleError(ValueError):
@@ -55,13 +57,21 @@ class Situation(NamedTuple):
     """The groups whose cards are not known."""
     disallowed_paths: tuple[DecisionPath, ...] = ()
     """The ways of playing that these cards do not allow."""
+    faults: tuple[Fault, ...] = ()
+    """In a shoe game, what was wrong with the way the hand was drawn and played."""
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True)
+class Outcome:
     """All that decides what a seat is paid: what the cards were, and how the hand was played."""
 
     situation: Situation
     path: DecisionPath
+
+    @property
+    def hand_count(self) -> int:
+        """How many hands the seat played, each with the opening bet."""
+        return 1
 
     def settled(self, rules: Rules, stakes: Stakes, context: "SettlementContext | None" = None) -> list[Payout]:
         """The payouts of this outcome, for a seat that placed `stakes` before the deal."""
@@ -91,20 +101,28 @@ def best_hand(rules: Rules, deal: Deal, side: str) -> Hand | None:
     return rules.definition.ranking.best([deal[group][index] for group, index in positions])
 
 
-def situation_of(rules: Rules, deal: Deal, stakes: Stakes | None = None) -> Situation:
+def situation_of(rules: Rules, deal: Deal, stakes: Stakes | None = None, play: Play = _AS_DEALT) -> Situation:
     """Read a deal's cards into a Situation. Given `stakes`, it leaves out the side bets that are not among them."""
-    player, dealer = best_hand(rules, deal, PLAYER), best_hand(rules, deal, DEALER)
-    showdown = SHOWDOWNS[showdown_number(player, dealer, rules.qualifier)] if player and dealer else None
     is_wanted = [
         not bet.is_side_bet or (bet.is_offered and (stakes is None or bet.name in stakes)) for bet in rules.bets
     ]
+
+    def matches(cards: Deal, showdown: Showdown | None) -> tuple[LineMatch | None, ...]:
+        pairs = zip(rules.bets, is_wanted, strict=True)
+        return tuple(bet.matcher.match(cards, showdown) if wanted else None for bet, wanted in pairs)
+
+    if rules.drawing:
+        (showdown, faults), cards = rules.drawing.read(deal, play), rules.drawing.cards_for_lines(deal, play)
+        unknown = tuple(group for group, size in rules.definition.groups.items() if len(cards.get(group, ())) < size)
+        return Situation(
+            None, showdown and Showdown(True, showdown.result), matches(cards, showdown), unknown, (), faults
+        )
+    player, dealer = best_hand(rules, deal, PLAYER), best_hand(rules, deal, DEALER)
+    showdown = SHOWDOWNS[showdown_number(player, dealer, rules.qualifier)] if player and dealer else None
     return Situation(
         player.category if player else None,
         showdown,
-        tuple(
-            bet.matcher.match(deal, showdown) if wanted else None
-            for bet, wanted in zip(rules.bets, is_wanted, strict=True)
-        ),
+        matches(deal, showdown),
         tuple(group for group, size in rules.definition.groups.items() if len(deal.get(group, ())) < size),
         tuple(path for path in rules.definition.paths if path.conditions.hold(deal, showdown) is False),
     )
@@ -171,8 +189,11 @@ def _paid_line(rules: Rules, bet: Bet, situation: Situation) -> Line | None:
 def _settle_bet(rules: Rules, bet: Bet, situation: Situation, stake: int, context: SettlementContext) -> Payout:
     line = _paid_line(rules, bet, situation)
     if line is None or line.pays is None or line.pays.kind is PayKind.LOSE:
-        return Payout(bet.spot, _why_lost(bet, line, situation.showdown), stake)
+        named = f"lost: {line.label_in_sentence if line else bet.losing_label.lower()}"
+        return Payout(bet.spot, named if rules.drawing else _why_lost(bet, line, situation.showdown), stake)
     cause, (kind, value) = _cause(bet, line, situation.showdown), line.pays
+    if kind is PayKind.LOSE_HALF:
+        return Payout(bet.spot, f"loses half: {cause}", stake, min(_winnings(rules, stake, Fraction(1, 2)), stake))
     if kind is PayKind.METER:
         assert rules.meter is not None
         share = "the meter" if value == 1 else f"{percent_text(value)} of the meter"

@@ -29,6 +29,8 @@ class Estimate:
     exact: CombinedMath
     house_win: int
     hands: int
+    has_cut_card: bool = False
+    """If so the exact edge, which is that of a fresh shoe, is not the one to expect."""
 
     @property
     def house_edge(self) -> Fraction:
@@ -56,7 +58,8 @@ class Estimate:
     @property
     def agreement(self) -> Agreement:
         """Whether the simulated edge agrees with the exact one."""
-        return judge(self.error, self.standard_error, self.hands, self.hands_needed)
+        verdict = judge(self.error, self.standard_error, self.hands, self.hands_needed)
+        return Agreement.CUT_CARD if self.has_cut_card else verdict
 
 
 class Run(SimulatedRun):
@@ -103,7 +106,9 @@ class Run(SimulatedRun):
             for seat, counts in zip(self.math.seats, self.totals.at_marks[hands]["outcomes"], strict=True)
             if wager.name in seat.wagers
         )
-        return Estimate(self.math.wagers[wager], -house_cost, hands)
+        return Estimate(
+            self.math.wagers[wager], -house_cost, hands, bool((drawing := self.table.rules.drawing) and drawing.cut)
+        )
 
     def house_win_after(self, hands: int) -> int:
         """The house's win after the first `hands` hands, a count at which the run kept its totals (`at_marks`)."""

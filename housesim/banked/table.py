@@ -139,7 +139,7 @@ class HouseTable:
     @cached_property
     def settlements(self) -> Sequence[Sequence[Sequence[Payout]]]:
         """The payouts of `[seat][outcome]`. They leave out the cap where `is_cap_simulated`."""
-        rules = self.rules if self._is_cap_in_settlements else replace(self.rules, payout_cap=None)
+        rules = self.rules if self._is_cap_in_settlements else self.rules.without_cap
         placed = {seat.placed: seat.bets for seat in self.seating}
         settled = {key: [outcome.settled(rules, bets) for outcome in self.outcomes] for key, bets in placed.items()}
         return [settled[seat.placed] for seat in self.seating]
@@ -312,6 +312,20 @@ class HouseTable:
         totals = np.zeros(len(self.outcomes), object)
         np.add.at(totals, self.outcome_by_path, deals)
         return [total * weight for total in totals]
+
+    @property
+    def computed_wagers(self) -> Sequence[Wager]:
+        """The wagers whose edges are computed in floating point, and so have no fraction and no count of deals."""
+        return ()
+
+    def is_sampled_outcome(self, _outcome: Outcome, /) -> bool:
+        """Whether an outcome of a computed wager has its chance from a sample, which leaves the edge as it is."""
+        return False
+
+    @property
+    def seats_share_outcomes(self) -> bool:
+        """Whether every seat has the same outcome in each deal."""
+        return False
 
     def joint_weights(self, _seat: int, _other_seat: int, /) -> JointWeights | None:
         """The joint distribution of two seats' outcomes. None if it has to be measured on a sample of deals."""

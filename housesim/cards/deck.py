@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from housesim.core.words import quoted
 
 DECK_SIZE = 52
+MAX_DECKS = 8
+NOT_DRAWN = DECK_SIZE
+"""Stands in the place of a card that a hand did not take."""
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 RANK_NAMES = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")

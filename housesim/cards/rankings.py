@@ -91,6 +91,13 @@ class Ranking:
                 category = Category.FLUSH
             if category is Category.STRAIGHT_FLUSH and ordered[0] == ACE and self.categories[-1].is_royal:
                 category = self.categories[-1]
+        # Only a shoe can deal a flush that has a pair in it.
+        elif (
+            is_suited
+            and len(ranks) == self.size
+            and self.categories.index(category) < self.categories.index(Category.FLUSH)
+        ):
+            category, ordered = Category.FLUSH, tuple(sorted(ranks, reverse=True))
         return Hand(self.categories.index(category), ordered, category)
 
     def best(self, cards: Sequence[int]) -> Hand:

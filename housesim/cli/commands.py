@@ -144,6 +144,7 @@ def settle(
     more_bets: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="WAGER=AMOUNT")] = None,
     dealer: Annotated[str | None, typer.Option(metavar="CARDS", help="The dealer's cards, if they matter.")] = None,
     board: Annotated[str | None, typer.Option(metavar="CARDS", help="The shared cards, in the order dealt.")] = None,
+    banker: Annotated[str | None, typer.Option(metavar="CARDS", help="The Banker's cards, in baccarat.")] = None,
     extra: Annotated[str | None, typer.Option(metavar="CARDS", help="A side bet's extra cards, if it has any.")] = None,
     action: Annotated[str, typer.Option(metavar="play|fold|abandon", help="What the player did.")] = "play",
     as_json: Json = False,
@@ -157,7 +158,9 @@ def settle(
         if wager in bets:
             raise InputError(f"bet: {quoted(wager)} is given twice; keep one")
         bets[wager] = amount
-    result = housesim.settle(config, player=player, dealer=dealer, board=board, extra=extra, bets=bets, action=action)
+    result = housesim.settle(
+        config, player=player, dealer=dealer, banker=banker, board=board, extra=extra, bets=bets, action=action
+    )
     return result, as_json
 
 

@@ -123,6 +123,9 @@ def uncovered(table: TableUnderReview, covered: Collection[str]) -> dict[str, st
         }
         topics |= {key: f"{key}, which is not the game's default" for key in _changed_rules(table, covered)}
         topics |= _custom_definitions(table)
+        if drawing := table.house_table.rules.drawing:
+            # These stand where another game has a paytable, so they need a rule even at their defaults.
+            topics = {f"rules.{key}": f"rules.{key}" for key in drawing.keys_of_pays} | topics
     else:
         topics = {key: f"the {key.replace('_', ' ')}" for key in table.charges if table.value(key)}
     return {key: words for key, words in topics.items() if key not in covered}
@@ -143,7 +146,7 @@ def _custom_definitions(table: TableUnderReview) -> dict[str, str]:
 def _changed_rules(table: TableUnderReview, covered: Collection[str]) -> Iterator[str]:
     """The rules that differ from the game's defaults and can change what is paid."""
     defaults = TableUnderReview(load_config(table.bare_config, rules_only=True).game)
-    ignored = ["limits", *([] if table.has_fractional_odds else ["rounding"])]
+    ignored = ["limits", "penetration", "burn_cards", *([] if table.has_fractional_odds else ["rounding"])]
     # A wager whose paytable no rule examines is reported once, not again for each of its settings.
     ignored += [name for name in table.paytable_spots if not table.offers(name) or f"paytables.{name}" not in covered]
     for key in _dotted_keys(table.config.get("rules", {}), "rules"):

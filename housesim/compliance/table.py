@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -148,8 +147,7 @@ class TableUnderReview:
             if (minimum := self.amount(f"rules.limits.{name}.min")) is None:
                 unlimited.append(name)
                 continue
-            free = replace(table.rules, payout_cap=None)
-            (settled,) = HouseTable(table.settings, free, [Seat(((name, minimum),))]).settlements
+            (settled,) = type(table)(table.settings, table.rules.without_cap, [Seat(((name, minimum),))]).settlements
             top = max(top, *map(winnings_under_cap, settled))
         return top, unlimited
 
@@ -251,7 +249,7 @@ class TableUnderReview:
     def _bets_affecting(self, wager: Wager, bets: Stakes) -> Stakes:
         """The bets that can move a wager's edge with no cap: those that a fold loses along with it."""
         main, own = self.house_table.wagers[0].spots[0].name, wager.spots[0].name
-        at_stake = [name for name in bets if self.value(f"rules.on_fold.{name}") != "stays"]
+        at_stake = [name for name in bets if name == main or self.house_table.rules.bet(name).is_forfeited]
         return {name: bet for name, bet in bets.items() if name in (main, own) or {name, own} <= set(at_stake)}
 
     def _seating(self, bets: Stakes, count: int, has_cap: bool) -> "TableUnderReview":

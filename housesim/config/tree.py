@@ -68,6 +68,18 @@ class ConfigTree:
         self.sources.append(source)
         return parse_yaml(text, source, self.problems)
 
+    def read_named_file(self, reference: Node) -> tuple[str, Source] | None:
+        """The text of the file that a key names by its path. If there is none, that is noted as a mistake."""
+        if not (path := find_file(str(reference.value), [_folder_of(reference)], reference.source.path)):
+            advice = "check the path, which starts at the config's folder"
+            self.problems.add(
+                reference.problem(f"{reference.key}: {quoted(str(reference.value))} is no file; {advice}")
+            )
+            return None
+        text, source = read_text(path, label_of(path))
+        self.sources.append(source)
+        return text, source
+
     def add_error(self, path: KeyPath, message: str) -> None:
         """Note a mistake at `path`, or at the nearest place above it that exists."""
         self.problems.add(self.root.along(path)[-1].problem(message))

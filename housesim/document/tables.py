@@ -11,11 +11,13 @@ from housesim.core.words import Labeled
 
 
 class Tone(StrEnum):
-    """Whether a verdict or a status is good, bad or neither, which sets its color."""
+    """Whether a verdict or a status is good, bad or neither, which sets its color. The last two only tell cells apart."""
 
     GOOD = "good"
     UNSURE = "unsure"
     BAD = "bad"
+    BLUE = "blue"
+    PURPLE = "purple"
 
 
 @dataclass(frozen=True)

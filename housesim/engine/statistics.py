@@ -26,6 +26,8 @@ class Agreement(StrEnum):
     AGREES = "agrees"
     DISAGREES = "disagrees"
     TOO_FEW_HANDS = "too_few_hands"
+    CUT_CARD = "cut_card"
+    """The two are not compared, since a cut card moves the mean."""
 
 
 def hands_needed(skewness: float) -> int:

@@ -15,6 +15,7 @@ from typing import Any
 from housesim.banked.config_reader import open_table
 from housesim.banked.definition import Definition
 from housesim.banked.definition_reader import read_definition
+from housesim.banked.drawing import DrawingRules
 from housesim.banked.game import HouseGame
 from housesim.banked.table import HouseTable
 from housesim.config.changes import Change, read_changes
@@ -27,10 +28,19 @@ from housesim.core.errors import InputError, Problem, Problems, in_file_order
 from housesim.core.money import USD, Currency
 from housesim.core.words import listed, quoted, squash, suggestion
 from housesim.game_interface import Game
+from housesim.games.baccarat.rules import BaccaratRules
+from housesim.games.baccarat.table import BaccaratTable
+from housesim.games.blackjack.rules import BlackjackRules
+from housesim.games.blackjack.table import BlackjackTable
 from housesim.games.three_card_poker.table import ThreeCardTable, is_three_against_three
 
 Opener = Callable[[ConfigTree], Game]
 
+_DRAWING_RULES: dict[str, DrawingRules] = {"baccarat": BaccaratRules(), "blackjack": BlackjackRules()}
+_SHOE_TABLES: dict[type[DrawingRules], type[HouseTable]] = {
+    BaccaratRules: BaccaratTable,
+    BlackjackRules: BlackjackTable,
+}
 _stored_definitions: ContextVar[Mapping[str, Any] | None] = ContextVar("stored_definitions", default=None)
 
 
@@ -118,13 +128,15 @@ def bundled_definition(name: str, currency: Currency = USD) -> Definition:
     """The definition of a house game that comes with housesim."""
     if name in (stored := _stored_definitions.get() or {}):
         root = from_python(stored[name], Source("definitions", is_stored=True))
-        return read_definition(root, currency, is_custom=False)
+        return read_definition(root, currency, _DRAWING_RULES, is_custom=False)
     return _bundled_definition(BundledKind.GAMES.files()[name], currency)
 
 
 @cache
 def _bundled_definition(path: Path, currency: Currency) -> Definition:
-    return read_definition(parse_yaml(*read_text(path, label_of(path)), Problems()), currency, is_custom=False)
+    return read_definition(
+        parse_yaml(*read_text(path, label_of(path)), Problems()), currency, _DRAWING_RULES, is_custom=False
+    )
 
 
 def _openers() -> dict[str, Opener]:
@@ -144,6 +156,8 @@ def _open_bundled_game(name: str, tree: ConfigTree) -> Game:
 
 
 def _open_house_game(definition: Definition, tree: ConfigTree) -> Game:
+    if definition.drawing:
+        return HouseGame(open_table(tree, definition, _SHOE_TABLES[type(definition.drawing)]))
     return HouseGame(open_table(tree, definition, ThreeCardTable if is_three_against_three(definition) else HouseTable))
 
 
@@ -156,7 +170,9 @@ def _opener_for(tree: ConfigTree) -> Opener | None:
             return openers[name]
         root = tree.read_definition(node)
     if node and root:
-        definition = tree.problems.attempt(partial(read_definition, replace(root, key=""), currency_of(tree)))
+        definition = tree.problems.attempt(
+            partial(read_definition, replace(root, key=""), currency_of(tree), _DRAWING_RULES)
+        )
         tree.problems.raise_any()
         assert definition is not None
         node.value = definition.key

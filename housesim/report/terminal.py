@@ -11,7 +11,7 @@ from rich.text import Text
 from housesim.document.model import Block, Document, Facts
 from housesim.document.tables import Cell, Status, Table, Tone
 
-_COLORS = {Tone.GOOD: "green", Tone.UNSURE: "yellow", Tone.BAD: "red"}
+_COLORS = {Tone.GOOD: "green", Tone.UNSURE: "yellow", Tone.BAD: "red", Tone.BLUE: "blue", Tone.PURPLE: "magenta"}
 _COLUMN_GAP = 2
 _MAX_ROWS = 5
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")

@@ -98,7 +98,13 @@ def _sheet_name(name: str) -> str:
     return _label(" ".join(re.findall(r"[A-Za-z0-9]+", name)))[:_LONGEST_NAME].strip() or "Table"
 
 
-TONES = {Tone.GOOD: "#17663A", Tone.UNSURE: "#7D5400", Tone.BAD: "#A42020"}
+TONES = {
+    Tone.GOOD: "#17663A",
+    Tone.UNSURE: "#7D5400",
+    Tone.BAD: "#A42020",
+    Tone.BLUE: "#1D4F9C",
+    Tone.PURPLE: "#6B2D90",
+}
 
 _NUMBER_FORMATS = {
     Kind.NUMBER: "#,##0.0000",

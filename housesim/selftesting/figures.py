@@ -25,6 +25,8 @@ _OTHER_GAMES = (
     ("ultimate-texas-holdem", "2.18497%", "github.com/stephenhow/bad_beat_uth, uth.csv"),
     ("casino-holdem", "2.1576458362%", "github.com/Jxxck/KaboofCasino, PokerRtp.java"),
 )
+_BACCARAT = "wizardofodds.com, Baccarat, appendix 5"
+_BLACKJACK = "Eric Farmer's calculator, github.com/possibly-wrong/blackjack, version 7.6"
 _FOUR_CARD_POKER = "Wikipedia; atlanticcityweekly.com, 22 August 2022; guardiansworlds.com"
 
 
@@ -69,6 +71,7 @@ def known_figures() -> Iterator[KnownFigure]:
     with solving_afresh():
         others = list(_other_games())
     yield from others
+    yield from _shoe_games()
 
 
 def _other_games() -> Iterator[KnownFigure]:
@@ -83,6 +86,13 @@ def _other_games() -> Iterator[KnownFigure]:
     yield KnownFigure(
         "Four Card Poker: house edge, up card ignored", "3.36%", float(ignoring.house_edge), _FOUR_CARD_POKER
     )
+
+
+def _shoe_games() -> Iterator[KnownFigure]:
+    banker = _table_math({"game": "baccarat", "seats": [{"bets": {"banker": 100}}]})
+    yield KnownFigure("Baccarat: house edge of the Banker", "1.06%", _house_edge("banker", banker), _BACCARAT)
+    main = _table_math({"game": "blackjack", "seats": [{"bets": {"main": 10}}]})
+    yield KnownFigure("Blackjack: house edge", "0.402870236%", _house_edge("main", main), _BLACKJACK)
 
 
 def _three_card_poker() -> Iterator[KnownFigure]:

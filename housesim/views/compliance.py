@@ -70,7 +70,10 @@ def check_view(table: TableUnderReview, review: Review) -> CommandResult:
     if isinstance(table.game, NonBankedGame):
         sections.append(Section("The table", [Facts("", charged_table_in_words(table.game))]))
     else:
-        rows: list[tuple[Cell, ...]] = [(wager, edge, edge) for wager, edge in edges]
+        computed = [wager.name for wager in table.house_table.computed_wagers]
+        rows: list[tuple[Cell, ...]] = [
+            (wager, edge, None if wager.name in computed else edge) for wager, edge in edges
+        ]
         blocks: list[Block] = [Table("offered_wagers", "", _EDGE_COLUMNS, rows, note="Exact, under optimal play.")]
         if not table.house_table.seats:
             blocks.append(Facts("Rules", rules_in_words(table.house_table.rules)))

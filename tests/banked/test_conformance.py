@@ -74,6 +74,14 @@ CONFIGS = {
     "a game of the user's": {"game": TWO_CARD_STUD, "seats": [{"bets": {"stake": 10, "duo": 5}, "count": 2}]},
     "a user's game with no dealer": {"game": FOUR_CARD_DRAW, "seats": [{"bets": {"stake": 10, "last": 5}, "count": 3}]},
     "a user's game of larger hands": {"game": HIGH_THREE, "seats": [{"bets": {"stake": 10, "beat": 5}, "count": 6}]},
+    "a full blackjack table with a cut card": {
+        "extends": "blackjack",
+        "rules": {"decks": 2, "penetration": "65%", "surrender": "late", "hole_card": "none"},
+        "seats": [
+            {"bets": {"main": 15, "perfect_pairs": 5}, "insurance": "always"},
+            {"bets": {"main": 10}, "count": 6},
+        ],
+    },
     "extra cards, forfeited and capped": massachusetts(
         side_bets={"five": FIVE_CARDS},
         rules={"on_fold": {"five": "forfeited"}, "payout_cap": 150, "limits": {"five": {"max": 5}}},
@@ -97,7 +105,8 @@ def rows_of(result):
 def test_edge_adds_up_and_is_what_the_run_is_checked_against(run):
     path, result = run
     seat = housesim.edge(path).seats[0]
-    assert sum(each.probability_exact for each in seat.distribution) == 1
+    assert sum(each.probability_exact or each.probability for each in seat.distribution) == pytest.approx(1, abs=1e-12)
+    assert seat.house_win_exact is None or sum(each.probability_exact for each in seat.distribution) == 1
     assert {name: each.house_edge_exact for name, each in seat.wagers.items()} == {
         name: each.house_edge_exact for name, each in result.wagers.items()
     }
@@ -107,10 +116,12 @@ def test_edge_adds_up_and_is_what_the_run_is_checked_against(run):
 def test_settle_and_replay_pay_what_the_log_has(run):
     path, result = run
     staked, log = [spot.name for spot in table_of(path).spots if spot.takes_stake], rows_of(result)
+    if "split" in log.columns:
+        log = log.filter(pl.len().over("hand", "seat") == 1)
     for row in log.unique("paid", keep="first", maintain_order=True)[:4].to_dicts():
-        cards = {group: row.get(f"{group}_cards") for group in ("player", "dealer", "extra")}
-        cards["board"] = row.get("board")
-        settled = housesim.settle(path, **cards, bets={name: row[name] for name in staked}, action=row["action"])
+        cards = {group: row.get(f"{group}_cards") for group in ("player", "dealer", "banker", "extra")}
+        bets = {name: row.get(f"{name}_bet") or row[name] for name in staked}
+        settled = housesim.settle(path, **cards, board=row.get("board"), bets=bets, action=row.get("action", "play"))
         replayed = housesim.replay(result.report.parent, hand=row["hand"]).seats[int(row["seat"]) - 1]
         recorded = housesim.replay(result.log, hand=row["hand"], rules=path).seats[int(row["seat"]) - 1]
         assert settled.returned == replayed.returned == recorded.returned == Decimal(row["paid"])
@@ -138,8 +149,24 @@ def test_verify_passes_the_run_and_fails_a_changed_cent(run):
     (folder / "result.json").write_text(stored, encoding="utf-8")
 
 
+def house_win(config):
+    table = housesim.edge(config).table
+    return table.house_win if table.house_win_exact is None else float(table.house_win_exact)
+
+
+def _prices_another_shoe(path):
+    other = {"extends": str(path), "rules": {"decks": 4}}
+    (difference,) = housesim.compare(path, other, hands=HANDS, report=False).differences
+    (effect,) = difference.rule_effects
+    assert (effect.rule, [each.rule for each in difference.rules]) == ("decks", ["Decks"])
+    assert 0 != effect.house_win == pytest.approx(house_win(other) - house_win(path))
+
+
 def test_compare_prices_a_changed_rule(run):
     path, definition = run[0], table_of(run[0]).definition
+    if definition.drawing:
+        _prices_another_shoe(path)
+        return
     ties = {"ties": "push" if definition.ties == "player" else "player"}
     rules, label = (ties, "Ties") if definition.has_dealer else ({"payout_cap": 50}, "Payout cap")
     one_seat = {} if definition.has_dealer else {"seats": [{"bets": {definition.base_bet: 10}}]}
@@ -153,8 +180,13 @@ def test_compare_prices_a_changed_rule(run):
 
 def test_risk_expects_the_exact_win(run):
     shift = housesim.risk(run[0]).periods.shift
-    assert shift.expected == pytest.approx(float(400 * housesim.edge(run[0]).table.house_win_exact))
+    assert shift.expected == pytest.approx(400 * house_win(run[0]))
     assert shift.worst < shift.low < shift.high
+
+
+def edge_of(run, wager):
+    figures = run[1].wagers[wager]
+    return figures.house_edge_computed if figures.house_edge_exact is None else figures.house_edge_exact
 
 
 def last_side_bet(path):
@@ -165,7 +197,7 @@ def last_side_bet(path):
 
 def test_check_holds_a_side_bet_to_a_rule(run):
     path, wager = run[0], last_side_bet(run[0])
-    edge = float(run[1].wagers[wager].house_edge_exact)
+    edge = float(edge_of(run, wager))
     for margin, status in ((0.01, "pass"), (-0.01, "fail")):
         rule = {"id": "edge", "kind": "house-edge", "wager": wager, "max": f"{edge + margin:.2%}"}
         rule |= {"game": run[1].game, "says": "The edge is limited.", "citation": "House policy", "evidence": "primary"}
@@ -175,7 +207,12 @@ def test_check_holds_a_side_bet_to_a_rule(run):
 
 def test_design_finds_a_paytable_that_has_the_edge_that_it_claims(run):
     path, wager = run[0], last_side_bet(run[0])
-    edge = run[1].wagers[wager].house_edge_exact
+    rules = table_of(path).rules
+    if rules.drawing and not rules.bet(wager).paytable:
+        # A shoe game's own bets are set by its rules, so the table takes on a side bet that has a paytable.
+        wager, seats = rules.bets[-1].name, [{"bets": {rules.bets[-1].name: 10}}]
+        (path := Path("side-bet.yaml").absolute()).write_text(yaml.safe_dump({"extends": str(run[0]), "seats": seats}))
+    edge = housesim.edge(path).seats[0].wagers[wager].house_edge_exact
     goal = (f"{float(edge) + 0.001:.2%}", f"{float(edge) + 0.3:.2%}")
     found = housesim.design(path, wager=wager, edge=goal, jurisdiction="none", top=1, out="found.yaml")
     config = {

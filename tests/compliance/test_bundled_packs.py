@@ -52,7 +52,23 @@ def capped_stud(cap):
 
 
 # A pack, a rule, a table that passes, a table that does not, and what is said of that one.
+def shoe(game="blackjack", **rules):
+    return {"game": game, "rules": rules}
+
+
+SIX_TO_FIVE = shoe(blackjack_pays="6:5")
 JUDGED = [
+    ("massachusetts", "blackjack-pays", SIX_TO_FIVE, shoe(blackjack_pays=1), "fail"),
+    ("massachusetts", "blackjack-even-money", SIX_TO_FIVE, shoe(blackjack_pays="6:5", even_money=True), "fail"),
+    ("massachusetts", "blackjack-hole-card", shoe(), shoe(hole_card="none"), "fail"),
+    ("massachusetts", "blackjack-double", shoe(), shoe(double_on="10-11"), "fail"),
+    ("massachusetts", "blackjack-double-after-split", shoe(), shoe(double_after_split=False), "fail"),
+    ("massachusetts", "blackjack-splits", shoe(), shoe(split_to=1), "fail"),
+    ("massachusetts", "blackjack-splits-at-seven-boxes", shoe(split_to=3), shoe(), "fail"),
+    ("massachusetts", "blackjack-split-aces", shoe(), shoe(hit_split_aces=True), "fail"),
+    ("pennsylvania", "baccarat-tie", shoe("baccarat"), shoe("baccarat", tie_pays=7), "fail"),
+    ("macau", "banker", shoe("baccarat", banker="half-on-six"), shoe("baccarat", banker="ez"), "fail"),
+    ("macau", "commission", shoe("baccarat"), shoe("baccarat", commission="4%"), "fail"),
     (
         "massachusetts",
         "dealer-qualifies",
@@ -146,6 +162,9 @@ def test_every_bundled_rule_is_tested_here():
         ("pennsylvania", "trips-payouts"),
         ("washington", "payout-cap-scope"),
         ("iowa", "payout-cap-scope"),
+        # These allow every value that a config can have.
+        ("massachusetts", "blackjack-soft-17"),
+        ("washington", "blackjack-decks"),
     }
     assert tested == {(place, rule["id"]) for place, each in PACKS.items() for rule in each.get("rules", ())}
 
@@ -157,7 +176,13 @@ def test_a_pack_with_no_rule_for_the_table_never_passes_it(place):
 
 
 @pytest.mark.parametrize(
-    ("config", "status"), [("massachusetts", "pass"), ("pennsylvania", "pass"), ("washington", "incomplete")]
+    ("config", "status"),
+    [
+        ("massachusetts", "pass"),
+        ("pennsylvania", "pass"),
+        ("washington", "incomplete"),
+        ("massachusetts-blackjack", "pass"),
+    ],
 )
 def test_the_bundled_tables(config, status):
     assert checked(config, None).status == status

@@ -76,6 +76,7 @@ def _lasting(observed):
         answer = {key: _by("name", value) if isinstance(value, list) else value for key, value in answer.items()}
     if observed["command"].startswith("selftest"):
         answer["figures"] = _by("figure", answer["figures"])
+        answer["shuffles"] = {f"{each['game']}, {each['test']}": each for each in answer["shuffles"]}
     # A rule pack may gain rules and notes.
     for review in (each for each in (answer, answer.get("compliance")) if each and "not_applicable" in each):
         review |= {"not_applicable": dict.fromkeys(review["not_applicable"]), "notes": _by("citation", review["notes"])}

@@ -9,7 +9,7 @@ import polars as pl
 from housesim.auditing.arrays import distinct, exact_sums
 from housesim.auditing.findings import AuditPart, Coverage, RecordCounts, compared, frame_of, out_of_scope
 from housesim.auditing.logs.checks import LogCheckResult
-from housesim.auditing.logs.diagnosis import concentrations, explain_payouts, export_problems
+from housesim.auditing.logs.diagnosis import concentrations, explain_payouts, export_problems, habits
 from housesim.auditing.logs.ledger import LogLedger, ledger_of
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.logs.voids import check_voids
@@ -39,6 +39,7 @@ def audit_log(checks: LogCheckResult, step: Callable[[], None]) -> LogAudit:
     state, versions, checked = checks.state, checks.versions, checks.checked
     explanations = explain_payouts(state, versions, checked)
     diagnosis = [
+        *habits(state, checked),
         *(explanation.words for explanation in explanations),
         *concentrations(state, checked, [explanation.rows for explanation in explanations]),
         *export_problems(state, checked, checks.corrections),

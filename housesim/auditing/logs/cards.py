@@ -27,7 +27,8 @@ def check_cards(state: LogAuditState) -> None:
         agreed = {group: _agreed_cards(state, group, rows, starts, deal) for group in state.shared_groups}
         for group, cards in agreed.items():
             state.fill_in_cards(group, rows, cards[deal])
-        _find_cards_twice(state, rows, starts, deal, list(agreed.values()))
+        if not state.definition.drawing:
+            _find_cards_twice(state, rows, starts, deal, list(agreed.values()))
 
 
 def _agreed_cards(state: LogAuditState, group: str, rows: Numbers, starts: Numbers, deal: Numbers) -> Numbers:

@@ -12,6 +12,7 @@ from housesim.auditing.logs.cards import check_cards
 from housesim.auditing.logs.deals import Correction, apply_corrections, find_duplicates, group_into_deals
 from housesim.auditing.logs.gaps import STARTS_AGAIN, check_dates, find_gaps
 from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase, WagerPayment, find_contexts, settle_rows
+from housesim.auditing.logs.shoes import check_play, check_shoes, find_splits, rows_in_doubt
 from housesim.auditing.logs.state import Amounts, LogAuditState, RowStatus
 from housesim.auditing.logs.versions import RuleVersions, settler_of, versions_of
 from housesim.auditing.rule_book import RuleBook
@@ -63,6 +64,9 @@ def check_log(
     _find_contradictions(state)
     step()
     versions = versions_of(state, rules)
+    if state.definition.drawing:
+        check_shoes(state, versions)
+        find_splits(state)
     find_contexts(state, versions)
     checked = _check_payouts(state, versions)
     unapplied = [each.row for each in corrections if state.status[each.target] != RowStatus.CHECKED]
@@ -83,6 +87,11 @@ def _find_contradictions(state: LogAuditState) -> None:
 def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
     """Settle the pending rows, report illegal bets and wrong payouts, and return the rows that could be checked."""
     cases = settle_rows(state, versions, np.flatnonzero(state.is_pending).astype(np.uint32))
+    if state.definition.drawing:
+        check_play(state, cases)
+        for is_in_doubt, reason in rows_in_doubt(state, cases):
+            state.mark_unchecked(cases.rows[is_in_doubt], reason)
+        cases = cases.only(state.status[cases.rows] == RowStatus.CHECKED)
 
     def finding(kind: FindingKind, message: str, wager: str | None, expected: int | None, actual: int) -> Finding:
         return Finding(kind, None, None, message, wager=wager, expected=expected, actual=actual)

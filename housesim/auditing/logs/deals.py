@@ -8,7 +8,7 @@ import polars as pl
 from housesim.auditing.arrays import Numbers, changes, run_numbers, sorting_order
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.state import LogAuditState, Payment, RowStatus
-from housesim.banked.conditions import BOARD, DEALER, EXTRA, PLAYER, card_column, cards_of
+from housesim.banked.conditions import BANKER, BOARD, DEALER, EXTRA, PLAYER, card_column, cards_of
 from housesim.cards.packed import NO_CARDS, in_order
 from housesim.records.sheets.times import NO_TIME
 from housesim.records.table_logs.log import NO_SEAT
@@ -16,14 +16,14 @@ from housesim.records.table_logs.log import NO_SEAT
 _LONGEST_DEAL_SECONDS = 3600
 _FIRST_KEY_OF_CARDS = 1 << 11
 _FIELD_WORDS = {
-    **{card_column(group): cards_of(group) for group in (PLAYER, DEALER, BOARD, EXTRA)},
+    **{card_column(group): cards_of(group) for group in (PLAYER, DEALER, BANKER, BOARD, EXTRA)},
     "bets": "the bets",
     "decision": "the action",
     "total": "what was paid",
     "player": "the player",
     "dealer": "the dealer",
 }
-_MAY_BE_LEFT_OUT = (*map(card_column, (DEALER, BOARD, EXTRA)), "player", "dealer")
+_MAY_BE_LEFT_OUT = (*map(card_column, (DEALER, BANKER, BOARD, EXTRA)), "player", "dealer")
 _OPTIONAL = (*_MAY_BE_LEFT_OUT, "table", "seat", "time")
 _MAX_ROWS_MATCHED_IN_PAIRS = 5_000
 
@@ -128,6 +128,10 @@ def _seat_keys(state: LogAuditState, rows: Numbers) -> Numbers:
     """A seat's number or, in a log without them, its cards: one player may sit in two seats."""
     columns = state.rows
     seats = columns.seat[rows]
+    if state.definition.drawing:
+        # Seats may have the same cards here, and each split hand has a row.
+        with_split = seats.astype(np.int64) * _FIRST_KEY_OF_CARDS + columns.split[rows]
+        return np.where(seats != NO_SEAT, with_split, -_place_in_deal(state, rows))
     if (seats != NO_SEAT).all():
         return seats
     own = in_order(columns.player_cards[rows])
@@ -170,10 +174,14 @@ def _find_overlaps(state: LogAuditState) -> None:
     rows = np.flatnonzero(state.is_pending & ~state.has_id)
     sheets = columns.sheet[rows]
     is_timed = (columns.time[rows] != NO_TIME) & (columns.player_cards[rows] != NO_CARDS)
+    # Two seats of a shoe game may well have the same cards, bets and time.
+    is_timed &= (columns.seat[rows] != NO_SEAT) | (state.definition.drawing is None)
     is_timed &= ~np.array([sheet.has_only_dates for sheet in state.log.sheets], np.bool_)[sheets]
     if not len(rows) or (sheets.min() == sheets.max() and not is_timed.any()):
         return
-    traits = _compared_fields(state, rows) | {name: getattr(columns, name)[rows] for name in ("table", "seat", "time")}
+    traits = _compared_fields(state, rows) | {
+        name: getattr(columns, name)[rows] for name in ("table", "seat", "split", "time")
+    }
     is_repeat = is_timed & ~pl.DataFrame(traits).hash_rows().is_first_distinct().to_numpy()
     if sheets.min() < sheets.max():
         # One copy may have lost its seconds to a spreadsheet, or a whole column to the export.
@@ -262,4 +270,6 @@ def _target(state: LogAuditState, row: int, candidates: np.ndarray) -> int | Non
         if own and theirs.any():
             candidates = candidates[theirs == own]
             break
+    if rows.split[row]:
+        candidates = candidates[rows.split[candidates] == rows.split[row]]
     return int(candidates[0]) if len(candidates) == 1 else None

@@ -218,6 +218,14 @@ def _hand_in_words(state: LogAuditState, row: int) -> str:
     return f"{words} ({place['time']:%Y-%m-%d %H:%M})" if place["time"] else words
 
 
+def habits(state: LogAuditState, cases: SettledRows) -> Iterator[str]:
+    """A sentence on each way of drawing or playing against the rules that comes more than once."""
+    for cause, rows in state.habits.items():
+        if cause and (deals := len(np.unique(state.deal[rows]))) >= _MIN_ROWS:
+            scope = narrowest_scope(state, rows, np.setdiff1d(cases.rows, rows))
+            yield f"In {counted(deals, 'hand')}, {' '.join([cause, *scope.words])}."
+
+
 def excesses_of(cases: SettledRows) -> Counter[int]:
     """How many rows were wrong by each amount."""
     excesses: Counter[int] = Counter()

@@ -5,17 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from typing import Any
 
 from housesim.banked.conditions import SHOWDOWNS, Conditions, Result
 from housesim.banked.definition import ENVY, Bet, Line, Pay, PayKind
 from housesim.banked.definition_reader import parse_qualifier
+from housesim.banked.drawing import DrawingRules
 from housesim.banked.rules import Rules
 from housesim.banked.settings import pay_in_words
 from housesim.banked.settlement import Situation
 from housesim.banked.wagers import Payout, Spot
 from housesim.cards.deck import RANK_NAMES, RANKS
 from housesim.cards.rankings import Category
+from housesim.core.money import Rounding
 from housesim.core.words import with_article
 
 _MAX_LINES_TRIED = 12
@@ -54,7 +57,7 @@ def rule_mistakes(rules: Rules) -> Iterator[Mistake]:
 
     Both sides of the fold and tie rules are tried, since a dated change may have made either the right one.
     """
-    for bet in (each for each in rules.side_bets if each.spot in rules.spots):
+    for bet in (each for each in rules.side_bets if each.spot in rules.spots and not rules.drawing):
         winners = f"folded {bet.label} winners"
         yield Mistake(winners, "the table applies the forfeit rule", partial(_with_bet, bet.name, is_forfeited=True))
         pays = f"the table pays the {bet.label} after a fold, which the rules forfeit"
@@ -64,6 +67,9 @@ def rule_mistakes(rules: Rules) -> Iterator[Mistake]:
     if rules.progressive:
         yield Mistake("hands due an envy prize", "the envy prize is not paid", repaid=partial(_without, ENVY))
         yield Mistake("progressive winners", "the bet is handed back on top of a prize for 1", repaid=_with_stake_back)
+    if rules.drawing:
+        yield from _shoe_mistakes(rules, rules.drawing)
+        return
     if rules.definition.has_dealer:
         yield from _showdown_mistakes(rules)
     if withdrawable := [rules.bet(name).spot for name in rules.definition.opening_bets if _may_withdraw(rules, name)]:
@@ -79,6 +85,24 @@ def rule_mistakes(rules: Rules) -> Iterator[Mistake]:
             only = f"the bonus is paid only when the {raised.label} wins"
             yield Mistake(due, only, repaid=partial(_bonus_only_if, bonus.spot, raised.spot, "winnings"))
     yield from _fixed_line_mistakes(rules)
+
+
+def _shoe_mistakes(rules: Rules, drawing: DrawingRules) -> Iterator[Mistake]:
+    for hands, cause, other in drawing.likely_mistakes():
+        yield Mistake(hands, cause, partial(Rules.with_drawing, drawing=other))
+    for direction, unit in product(Rounding, _usual_chips(rules)):
+        rounded = f"the payout is rounded {direction if direction is not Rounding.NEAREST else 'off'} to {rules.currency.format(unit)}"
+        yield Mistake(
+            "payouts at odds that are not whole", rounded, partial(replace, rounding=direction, rounded_to=unit)
+        )
+    for bet in (rules.bet(each.name) for each in drawing.own_bets()):
+        for line in bet.lines:
+            yield from _other_pays(_plural(line), bet, line, rules)
+
+
+def _usual_chips(rules: Rules) -> list[int]:
+    whole = 10**rules.currency.places
+    return sorted({max(whole // share, 1) for share in (1, 2, 4)})
 
 
 def _may_withdraw(rules: Rules, name: str) -> bool:
@@ -132,13 +156,13 @@ def _fixed_line_mistakes(rules: Rules) -> Iterator[Mistake]:
 def _other_pays(hands: str, bet: Bet, line: Line, rules: Rules) -> Iterator[Mistake]:
     """The mistakes of paying a line even money, of pushing it, of taking it, and of passing over it."""
     assert line.pays is not None
-    due = {PayKind.PUSH: "push", PayKind.LOSE: "lose"}.get(
+    due = {PayKind.PUSH: "push", PayKind.LOSE: "lose", PayKind.LOSE_HALF: "lose half"}.get(
         line.pays.kind
     ) or f"win {pay_in_words(bet, line, rules.currency)}"
     later = bet.lines[bet.lines.index(line) + 1 :]
     by_later = "is paid by the paytable" if any(each.conditions.tests for each in later) else "is settled on the hands"
     others: dict[Pay | None, str] = {_EVEN_MONEY: "is paid 1 to 1", _PUSH: "is pushed", _LOSE: "is taken"}
-    if later:
+    if later and not rules.drawing:
         others[None] = by_later
     for pay, words in (each for each in others.items() if each[0] != line.pays):
         cause = f"the {rules.paytable_label(bet)} {words}, where it should {due}"

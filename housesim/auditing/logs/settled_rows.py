@@ -10,6 +10,7 @@ import numpy as np
 from housesim.auditing.arrays import Flags, Numbers, changes, distinct, exact_sums, run_numbers
 from housesim.auditing.logs.mistakes import Mistake
 from housesim.auditing.logs.settler import PackedCards, RowSettler, SharedClaim
+from housesim.auditing.logs.shoe_settler import settler_for
 from housesim.auditing.logs.state import Amounts, LogAuditState, Payment, RowStatus
 from housesim.auditing.logs.versions import RuleVersions
 from housesim.banked.cap import apportion
@@ -111,7 +112,7 @@ def settle_rows(
 
     Given a `mistake`, what is due is what a table that makes that mistake would pay.
     """
-    settlers = [RowSettler(mistake.changed(settler.rules)) for settler in versions.settlers]
+    settlers = [settler_for(mistake.changed(settler.rules)) for settler in versions.settlers]
     columns, version_of_row = state.rows, versions.of_row[rows]
     situations, by_version = situations_under(settlers, version_of_row, state.cards_at(rows))
     shape = (len(state.payments), len(settlers), max(map(len, by_version)), len(state.contexts))

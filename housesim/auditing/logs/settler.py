@@ -9,7 +9,7 @@ import numpy as np
 
 from housesim.auditing.arrays import Numbers, distinct
 from housesim.banked.cap import winnings_under_cap
-from housesim.banked.conditions import BOARD, DEALER, PLAYER, card_column, showdown_number
+from housesim.banked.conditions import BOARD, DEALER, PLAYER, bet_column, card_column, showdown_number
 from housesim.banked.definition import ENVY, Action, DecisionPath, Definition
 from housesim.banked.line_reader import MAX_LINES
 from housesim.banked.line_tables import NO_SHOWDOWN, Lookup, line_tables
@@ -36,6 +36,8 @@ PackedCards = Mapping[str, Numbers]
 """By group, the packed cards of some rows."""
 
 NO_STRENGTH = -1
+ACTION, SPLIT, FIRST_CARDS = "action", "split", "first_cards"
+"""In a shoe game, what PackedCards also has for each row: the parts of its `Play`."""
 
 _ROWS_AT_ONCE = 1 << 18
 _ENVY_HEADINGS = ("envy bonus", "envy prize")
@@ -67,6 +69,14 @@ def log_columns(definition: Definition) -> LogColumns:
         for bet in definition.bets
         if bet.spot.takes_stake
     }
+    drawing = definition.drawing
+    if drawing:
+        needs = {bet_column(name): {*groups, *drawing.shared_groups} for name, groups in needs.items()}
+    words = {
+        word: str(name)
+        for name, more in (drawing.actions if drawing else {}).items()
+        for word in (squash(name), *more.split())
+    }
     played = [path for path in definition.paths if path.action is Action.PLAY]
     return LogColumns(
         {card_column(group): definition.sizes_recorded(group) for group in definition.groups},
@@ -75,10 +85,12 @@ def log_columns(definition: Definition) -> LogColumns:
             name: [card_column(group) for group in definition.groups if group in groups]
             for name, groups in needs.items()
         },
-        definition.base_bet,
+        bet_column(definition.base_bet),
         definition.bets_set_by_decisions,
         is_action_enough=len(played) == 1,
-        is_action_needed=len({path.stakes for path in definition.paths}) < len(definition.paths),
+        is_action_needed=bool(words) or len({path.stakes for path in definition.paths}) < len(definition.paths),
+        is_from_a_shoe=bool(drawing),
+        actions=words,
     )
 
 
@@ -129,11 +141,15 @@ class RowSettler:
         # With no opening bet there is nothing to fold.
         return placed, Action.PLAY if decision is Action.FOLD and not opening else decision
 
+    def action_of(self, decision: str, /) -> Action:
+        """What a row's decision means for the settlement of its bets."""
+        return Action(decision)
+
     def broken_rules(
         self, bets: Stakes, decision: str, disallowed_paths: Collection[DecisionPath]
     ) -> Iterator[BrokenRule]:
         """Each bet that the table should have refused. The cards did not allow the `disallowed_paths`."""
-        yield from self.rules.broken_stakes(bets, Action(decision), disallowed_paths)
+        yield from self.rules.broken_stakes(bets, self.action_of(decision), disallowed_paths)
         yield from self.rules.broken_limits(bets)
 
     def strengths(self, group: str, packed: Numbers) -> Numbers:
@@ -176,16 +192,16 @@ class RowSettler:
         showdowns = showdown_number(own, dealers, self.definition.ranking.strength(self.rules.qualifier))
         sorts = np.where((own == NO_STRENGTH) | (dealers == NO_STRENGTH), np.uint8(NO_SHOWDOWN), showdowns)
         categories = np.append(np.uint8(0), category_indexes(self.definition.ranking) + 1)
-        sorts = _pair_codes(sorts, categories.take(own - NO_STRENGTH))
+        sorts = pair_codes(sorts, categories.take(own - NO_STRENGTH))
         for group, each in hands.items():
             traits = [
                 each.known,
                 *(self._bits(lookup, hands, None) for lookup in self._lookups if lookup.groups == {group}),
             ]
-            sorts = _pair_codes(sorts, reduce(_pair_codes, (distinct(trait)[1] for trait in traits))[each.of_row])
+            sorts = pair_codes(sorts, reduce(pair_codes, (distinct(trait)[1] for trait in traits))[each.of_row])
         for lookup in (each for each in self._lookups if len(each.groups) > 1):
             bits = np.concatenate([self._bits(lookup, hands, rows) for rows in _blocks(len(sorts))])
-            sorts = _pair_codes(sorts, distinct(bits)[1])
+            sorts = pair_codes(sorts, distinct(bits)[1])
         examples = np.zeros(int(sorts.max(initial=0)) + 1 if len(sorts) else 0, np.intp)
         examples[sorts] = np.arange(len(sorts), dtype=np.uint32)
         places: dict[Situation, int] = {}
@@ -211,7 +227,7 @@ class RowSettler:
 
     def settle(self, situation: Situation, bets: Stakes, decision: str, context: SettlementContext) -> Sequence[Payout]:
         """The payouts due to one seat. Raises CannotSettleError if the cards or meter reading needed are lacking."""
-        payouts = settle(self.rules, situation, Action(decision), bets, context)
+        payouts = settle(self.rules, situation, self.action_of(decision), bets, context)
         if self.rules.meter and self._wins_meter(situation, bets, decision):
             if context.meter is None:
                 raise CannotSettleError("this hand wins the meter, whose reading is not recorded; add a meter column")
@@ -221,7 +237,7 @@ class RowSettler:
 
     def settle_alone(self, situation: Situation, bets: Stakes, decision: str) -> Sequence[Payout]:
         """The payouts due to a seat by itself: with no payout cap, no envy prize and the meter at its seed."""
-        return settle(self._uncapped, situation, Action(decision), bets, SINGLE_SEAT)
+        return settle(self._uncapped, situation, self.action_of(decision), bets, SINGLE_SEAT)
 
     def claim(self, situation: Situation, bets: Stakes, decision: str) -> SharedClaim:
         """What one seat's hand counts toward the payout cap, and its part in the envy prizes and the meter."""
@@ -229,7 +245,7 @@ class RowSettler:
         with suppress(CannotSettleError):
             winnings = winnings_under_cap(self.settle_alone(situation, bets, decision))
         envied: str | None = ""
-        if bet and (match := progressive_match(self.rules, situation, Action(decision), bets)):
+        if bet and (match := progressive_match(self.rules, situation, self.action_of(decision), bets)):
             first = bet.line_at(match.first)
             envied = first.key if first and first.earns_envy else ""
             envied = None if any(envied or bet.lines[place].earns_envy for place in match.undecided) else envied
@@ -237,7 +253,7 @@ class RowSettler:
         return SharedClaim(winnings, envied, can_envy, self._wins_meter(situation, bets, decision))
 
     def _wins_meter(self, situation: Situation, bets: Stakes, decision: str) -> bool:
-        bet, match = self.rules.progressive, progressive_match(self.rules, situation, Action(decision), bets)
+        bet, match = self.rules.progressive, progressive_match(self.rules, situation, self.action_of(decision), bets)
         return bool(bet and match and (line := bet.line_at(match.paid)) and line.meter_share)
 
 
@@ -251,7 +267,7 @@ def _whole_sets(sets: Numbers, size: int) -> tuple[Numbers, Numbers]:
     return is_whole, np.where(is_whole, sets, as_sets(np.arange(size)))
 
 
-def _pair_codes(one: Numbers, other: Numbers) -> Numbers:
+def pair_codes(one: Numbers, other: Numbers) -> Numbers:
     """A number from 0 for each different pair of values."""
     size = int(other.max(initial=0)) + 1
     return distinct(one.astype(np.min_scalar_type((int(one.max(initial=0)) + 1) * size)) * size + other)[1]

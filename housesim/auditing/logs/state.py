@@ -11,8 +11,8 @@ import polars as pl
 
 from housesim.auditing.arrays import Flags, Numbers
 from housesim.auditing.findings import Coverage, FindingKind, findings_at
-from housesim.auditing.logs.settler import RowSettler
-from housesim.banked.conditions import PLAYER, card_column
+from housesim.auditing.logs.settler import ACTION, FIRST_CARDS, SPLIT, RowSettler
+from housesim.banked.conditions import BOARD, EXTRA, PLAYER, card_column
 from housesim.banked.settlement import SINGLE_SEAT, SettlementContext
 from housesim.cards.packed import NO_CARDS, in_order, packed_type, starts_with
 from housesim.records.table_logs.log import LogAction, RowAmounts, TableLog
@@ -132,6 +132,11 @@ class LogAuditState:
         self.contexts: list[SettlementContext] = [SINGLE_SEAT]
         self.context_of_row: Numbers | None = None
         """Each row's index into `contexts`. None unless the rules have a payout cap or a progressive."""
+        self.split_place = self.first_cards = np.zeros(0, np.uint8)
+        if self.definition.drawing:
+            self.split_place, self.first_cards = np.zeros(len(self.rows), np.uint8), np.zeros(len(self.rows), np.uint64)
+        self.habits: dict[str, Numbers] = {}
+        """The rows that were not played by the rules, by the habit that they show."""
         self.found: list[pl.DataFrame] = []
         self.notes: list[str] = []
         self.coverage: list[Coverage] = []
@@ -146,20 +151,30 @@ class LogAuditState:
 
     @property
     def shared_groups(self) -> list[str]:
-        """The card groups that are the same for every seat of a deal: all but the player's."""
+        """The card groups that are the same for every seat of a deal: as a rule, all but the player's."""
+        if self.definition.drawing:
+            return list(self.definition.drawing.shared_groups)
         return [group for group in self.groups if group != PLAYER]
 
     def deal_cards(self, rows: Numbers) -> Numbers:
         """In some rows, the dealer's cards or else the board's, sorted. All seats of a deal have the same."""
-        return in_order((self.rows.dealer_cards if self.definition.has_dealer else self.rows.board)[rows])
+        shared = [group for group in self.shared_groups if group not in (PLAYER, EXTRA)]
+        return in_order(self.cards(shared[0] if shared else BOARD)[rows])
 
     def cards(self, group: str) -> Numbers:
         """One group's packed cards in every row."""
         return cast(Numbers, getattr(self.rows, card_column(group)))
 
     def cards_at(self, rows: Numbers) -> dict[str, Numbers]:
-        """Every group's packed cards in some rows."""
-        return {group: self.cards(group)[rows] for group in self.groups}
+        """Every group's packed cards in some rows; and in a shoe game, how each was played."""
+        cards = {group: self.cards(group)[rows] for group in self.groups}
+        if not self.definition.drawing:
+            return cards
+        actions = {action: number for number, action in enumerate(self.definition.drawing.actions, 1)}
+        taken = np.array([actions.get(each.decision, 0) for each in self.payments], np.uint8)[
+            self.rows.row_amounts[rows]
+        ]
+        return cards | {ACTION: taken, SPLIT: self.split_place[rows], FIRST_CARDS: self.first_cards[rows]}
 
     def comparable_cards(self, group: str, rows: Numbers) -> Numbers:
         """One group's packed cards in some rows, sorted so that equal hands match, unless a bet depends on order."""

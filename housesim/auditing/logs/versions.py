@@ -9,6 +9,7 @@ import polars as pl
 from housesim.auditing.arrays import Numbers, distinct
 from housesim.auditing.findings import out_of_scope
 from housesim.auditing.logs.settler import RowSettler
+from housesim.auditing.logs.shoe_settler import settler_for
 from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.banked.game import HouseGame
@@ -35,7 +36,7 @@ def settler_of(rules: RuleBook, version: int = 0) -> RowSettler:
     """The settler for one version of a house game's rules."""
     game = rules.game(version)
     assert isinstance(game, HouseGame)
-    return RowSettler(game.table.rules)
+    return settler_for(game.table.rules)
 
 
 def versions_of(state: LogAuditState, rules: RuleBook) -> RuleVersions:

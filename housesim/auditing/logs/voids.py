@@ -42,6 +42,9 @@ def check_voids(state: LogAuditState, versions: RuleVersions) -> pl.DataFrame:
         elsewhere |= card_masks(cards[group])
     # A seat with too few cards, or with a card that another has, is a true misdeal.
     is_whole = (np.bitwise_count(own) == state.groups[PLAYER]) & (own & elsewhere == 0)
+    if drawing := state.definition.drawing:
+        # Where the player decides, a voided hand may not have been played out.
+        is_whole = (cards[PLAYER] != NO_CARDS) & (not drawing.actions)
     staked, due = _if_played(state, versions, rows, cards, is_whole & state.is_pending[rows])
     voids = state.log.describe(rows).with_columns(staked=staked, due=due, stood=np.isin(deal, of_standing))
     _report(state, rows, voids)

@@ -44,8 +44,28 @@ def deal_tests(
         elif not is_fair_sample(len(shown), len(rows) - len(shown)):
             untested.setdefault("too many hands could not be checked, or lack their cards", []).append(name)
         else:
-            for test, chance, evidence in _Deals(state, settler, shown).results():
+            results = _of_a_shoe(state, shown) if state.definition.drawing else _Deals(state, settler, shown).results()
+            for test, chance, evidence in results:
                 yield TestResult(test, "table" if name else "", name, min(float(chance), 1), evidence)
+
+
+def _of_a_shoe(state: LogAuditState, rows: Numbers) -> Iterator[_Result]:
+    """Test the cards that come before any draw. A shoe evens their counts out, which only makes the tests cautious."""
+    drawing, counts = state.definition.drawing, np.zeros(DECK_SIZE, np.int64)
+    assert drawing is not None
+    firsts = rows[changes(*(state.cards(group)[rows] for group in drawing.shared_groups))]
+    for group, size in drawing.cards_before_play.items():
+        own = firsts if group in drawing.shared_groups else rows[state.split_place[rows] == 0]
+        cards = unpack_all(state.cards(group)[own], size)
+        counts += np.bincount(cards[cards < DECK_SIZE], minlength=DECK_SIZE)
+    statistic = float(((counts - counts.mean()) ** 2).sum() / counts.mean())
+    evidence = f"the 52 cards' counts give a chi-square of {statistic:,.1f}, where up to about 51 is usual"
+    yield "Card frequencies", chdtrc(DECK_SIZE - 1, statistic), evidence
+    card = int(np.argmin(chances := _binomial_tails(counts, int(counts.sum()), 1 / DECK_SIZE)))
+    evidence = (
+        f"{CARD_NAMES[card]} was among the first cards {counts[card]:,} times, where {counts.mean():,.0f} were expected"
+    )
+    yield "The rarest or commonest card", chances[card] * DECK_SIZE, evidence
 
 
 class _Deals:

@@ -12,6 +12,7 @@ from housesim.auditing.logs.versions import RuleVersions
 from housesim.auditing.statistics.deal import deal_tests
 from housesim.auditing.statistics.hole_cards import HOLE_CARD_TEST, hole_card_tests
 from housesim.auditing.statistics.row_expectations import RowExpectations, expectations_of
+from housesim.auditing.statistics.shoe_expectations import WHY_NO_EXPECTATION, shoe_expectations
 from housesim.auditing.statistics.significance import (
     FINDING_P_VALUE,
     NOTE_P_VALUE,
@@ -36,6 +37,7 @@ class LogStatistics:
     tests: CorrectedTests
     redeals: int | None
     """How often each hand's hidden cards were dealt again to find its expectation. None where that is exact."""
+    are_decisions_tested: bool
     why_no_expectation: str | None
     """Why the win has no expectation to be tested against, if it has none."""
 
@@ -48,19 +50,27 @@ def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: Se
         expectations, redeals, reason = _expectations(state, versions, checked)
         wins, running_win = list(wins_by_group(state, expectations)), running_win_of(state, expectations)
         results = [result for each in wins for result in win_tests(each, state)]
-        results += [*(() if redeals else hole_card_tests(state, versions, expectations)), *of_the_deal.result()]
+        results += [
+            *(hole_card_tests(state, versions, expectations) if expectations.values else ()),
+            *of_the_deal.result(),
+        ]
     tests = CorrectedTests(sorted(results, key=lambda result: (result.group, result.member or "")))
     _report(state, tests)
     _note_what_was_not_tested(state, wins[0], untested, bool(results), reason)
-    if redeals:
+    if reason:
+        state.coverage.append(out_of_scope("win", f"The win against its expectation is not checked: {reason}."))
+    if not expectations.values:
         state.coverage.append(out_of_scope("hole_cards", _why_no_hole_card_test(state)))
-    return LogStatistics(wins, running_win, tests, redeals, reason)
+    return LogStatistics(wins, running_win, tests, redeals, bool(expectations.values), reason)
 
 
 def _expectations(
     state: LogAuditState, versions: RuleVersions, checked: SettledRows
 ) -> tuple[RowExpectations, int | None, str | None]:
     """Each row's expectation, the number of redeals that it rests on, and any reason why it cannot test the win."""
+    if drawing := state.definition.drawing:
+        expectations = shoe_expectations(state, versions, checked, is_known=not drawing.actions)
+        return expectations, None, WHY_NO_EXPECTATION if drawing.actions else None
     if shape_of(state.definition.cards) is Shape.SMALL_HANDS:
         return expectations_of(state, versions, checked), None, None
     # Numba is slow to import, and a log of small hands needs none of it.
@@ -72,6 +82,8 @@ def _expectations(
 
 def _why_no_hole_card_test(state: LogAuditState) -> str:
     test = f"The test of {HOLE_CARD_TEST.lower()} does not apply to {state.definition.name}"
+    if state.definition.drawing:
+        return f"{test}, which is dealt from a shoe."
     if not state.definition.has_dealer:
         return f"{test}, in which the dealer has no hand."
     return f"{test}: it is for up to three cards a side, with no board. The test of each player's win stands in."

@@ -53,7 +53,18 @@ class RequiredSetting(Requirement):
         node = keys.child("must_be", "push")
         nodes = [] if node is None or not self._key else node.value if isinstance(node.value, list) else [node]
         self._allowed = [self._resolve(context, each) for each in nodes]
+        self._only_if = self._read_condition(context)
         self._has_default = context.defaults.value(self._key) is not None
+
+    def _read_condition(self, context: RuleContext) -> dict[str, str]:
+        group, values = context.keys.group("only_if"), {}
+        for node in group.children() if group else ():
+            game = context.defaults.bare_config | {"currency": self._currency.code}
+            if loaded := as_config(context.keys, node, game | config_of(node.key, node.as_written())):
+                table = TableUnderReview(loaded.game)
+                key = spelled_as_in(table.config, node.key)
+                values[key] = value_in_words(table.value(key))
+        return values
 
     def _resolve(self, context: RuleContext, node: Node) -> str:
         if not isinstance(node.value, str):
@@ -70,11 +81,13 @@ class RequiredSetting(Requirement):
 
     @property
     def covers(self) -> Collection[str]:
-        return [self._key]
+        return [self._key, *self._only_if]
 
     def evaluate(self, table: TableUnderReview) -> RuleResult | None:
         group = optional_group(self._key)
         if (self._wager and not table.offers(self._wager)) or (group and not table.value(group)):
+            return None
+        if any(value_in_words(table.value(key)) != value for key, value in self._only_if.items()):
             return None
         if self._needs_fractions and not (table.is_banked and table.has_fractional_odds):
             return None

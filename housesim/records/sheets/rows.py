@@ -24,7 +24,20 @@ UNKNOWN_ZONE = "#time in an unknown zone; export it in UTC"
 _OWN_ERRORS = "|".join((NOT_CALCULATED, DAMAGED_CELL, UNKNOWN_TYPE, UNKNOWN_ZONE))
 _ERROR = rf"^(#N/A|#GETTING_DATA|#[A-Z][A-Z0-9/_]+[!?]|{_OWN_ERRORS})$"
 # An amount, a time or a seat is refused when it is read. These would take an error for a name, or for a blank.
-_TEXT_FIELDS = ("hand", "table", "game", "shift", "dealer", "player", "player_cards", "dealer_cards", "board", "action")
+_TEXT_FIELDS = (
+    "hand",
+    "table",
+    "game",
+    "shift",
+    "dealer",
+    "player",
+    "player_cards",
+    "dealer_cards",
+    "banker_cards",
+    "shoe",
+    "board",
+    "action",
+)
 
 
 class NoHeaderError(UnreadableError):

@@ -89,6 +89,7 @@ def _cards_in(text: str) -> tuple[int, ...]:
 def _packed(sizes: tuple[int, ...], text: str) -> int:
     if (cards := _cards_in(text)) and len(cards) not in sizes:
         up_to = "up to " * (len(sizes) == sizes[-1] > 1)
+        up_to = f"{sizes[0]} to " if sizes[0] > 1 and sizes[1:2] == (sizes[0] + 1,) else up_to
         raise ValueError(f"{quoted(text.strip())} is not {up_to}{cards_in_words(sizes[-1])}")
     return int(pack(cards))
 

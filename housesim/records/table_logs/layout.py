@@ -1,7 +1,7 @@
 """The columns of a table log, and the headings that casinos give them."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from housesim.records.sheets.headers import Layout
@@ -17,6 +17,11 @@ def spelled(starts: str | Collection[str], endings: Collection[str] = ("",)) -> 
     return tuple(
         start + ending for start in (starts.split() if isinstance(starts, str) else starts) for ending in endings
     )
+
+
+def spot_of(column: str) -> str:
+    """The betting spot whose stake a column holds."""
+    return "player" if column == "player_bet" else column
 
 
 TABLE_SPELLINGS = spelled("table tbl", ("", *_NUMBERED, "name", "code"))
@@ -37,6 +42,7 @@ _WHO_AND_WHEN = {
 _CARDS = {
     "player_cards": (*spelled("player players", ("cards", "hand")), *spelled("holecards pcards cards")),
     "dealer_cards": (*spelled("dealer dealers house", ("cards", "hand")), "dcards"),
+    "banker_cards": (*spelled("banker bankers bank", ("cards", "hand")), "bcards"),
     "board": spelled("board community", ("", "cards")),
     "extra_cards": ("extracards", "extra", "extracard"),
 }
@@ -44,6 +50,7 @@ CARD_COLUMNS = tuple(_CARDS)
 _ONE_CARD = {
     "player_cards": spelled("playercard playercards playerscard playerc player pcard pc p card"),
     "dealer_cards": spelled("dealercard dealercards dealerscard dealerc dealer dcard dc d"),
+    "banker_cards": spelled("bankercard bankercards bankerscard bankerc banker bcard bc b"),
     "board": spelled("board boardcard community communitycard"),
     "extra_cards": spelled("extracard extra"),
 }
@@ -53,6 +60,10 @@ _RESULTS = {
     "action": spelled("action decision playeraction playerdecision choice playfold playorfold"),
     "paid": spelled("paid totalpaid amountpaid paidamount paidout payout totalpayout returned totalreturned return"),
     "net": spelled("net playernet netwin netresult netamount winloss netwinloss"),
+}
+_OF_A_SHOE = {
+    "shoe": spelled("shoe", ("", *_NUMBERED)),
+    "split": spelled("split splithand subhand", ("", *_NUMBERED, "index")),
 }
 _OTHERS = {
     "meter": spelled("meter jackpotmeter progressivemeter", ("", "reading", "amount", "value")),
@@ -76,6 +87,9 @@ class LogColumns:
     """Whether the action tells how much was raised."""
     is_action_needed: bool
     """Whether a fold leaves the same stakes as some other play."""
+    is_from_a_shoe: bool = False
+    actions: Mapping[str, str] = field(default_factory=dict)
+    """The game's own actions, by each word for one. A game that has some may split hands too."""
 
     @cached_property
     def results(self) -> tuple[str, ...]:
@@ -90,7 +104,9 @@ class LogColumns:
     @cached_property
     def layout(self) -> Layout:
         """The headings by which this game's table log is recognized, and the columns that it must have."""
-        stakes = {bet: spelled(self.spots[bet], ("", "bet", "wager", "stake", "amount", "amt")) for bet in self.bets}
+        stakes = {
+            bet: spelled(self.spots[spot_of(bet)], ("", "bet", "wager", "stake", "amount", "amt")) for bet in self.bets
+        }
         paid = {
             spot + PAID: spelled(names, ("paid", "payout", "returned", "pay")) for spot, names in self.spots.items()
         }
@@ -98,21 +114,24 @@ class LogColumns:
             # A prize has no stake, so a column with its whole name holds what it paid.
             paid[spot + PAID] += (name, *(each for each in others if each.startswith(name)))
         fields = _WHO_AND_WHEN | {field: _CARDS[field] for field in self.cards} | stakes | _RESULTS | paid | _OTHERS
+        fields |= {name: _OF_A_SHOE[name] for name in ("shoe", "split")[: self.is_from_a_shoe + bool(self.actions)]}
         # No heading may be read as two fields. A bet has its own name, and any other goes to the first that wants it.
         owners = {each: field for field, spellings in reversed(fields.items()) for each in spellings}
         owners |= {spellings[0]: field for field, spellings in (stakes | paid).items()}
+        # Baccarat's bet on the Player has to yield that heading to the patron.
+        owners["player"] = "player"
         numbered = {
             field: [
                 tuple(f"{start}{number + 1}" for number in range(size))
                 for start in _ONE_CARD[field]
-                for size in (sizes[::-1] if field == "extra_cards" else sizes[-1:])
+                for size in (sizes[::-1] if field == "extra_cards" or self.is_from_a_shoe else sizes[-1:])
             ]
             for field, sizes in self.cards.items()
         }
         if self.cards.get("board", (0,))[-1] == _BOARD_OF_STREETS:
             numbered["board"] += _STREETS
         spellings = {field: [each for each in names if owners[each] == field] for field, names in fields.items()}
-        return Layout("table log", spellings, numbered, self._missing, self.cards["player_cards"][-1])
+        return Layout("table log", spellings, numbered, self._missing, self.cards["player_cards"][0])
 
     def may_spread(self, field: str, columns: int) -> bool:
         """Whether a field may be spread over so many columns: one for each card or, on a board, for each street."""
@@ -122,7 +141,9 @@ class LogColumns:
         bets = [bet for bet in self.bets if bet in fields]
         cards = {"player_cards", *(column for bet in bets if bet not in self.raises for column in self.bets[bet])}
         has_parts, plays = any(spot + PAID in fields for spot in self.spots), self.opening_bet in fields
-        parts = [bet + PAID for bet in bets if bet + PAID not in fields] if has_parts else ["paid (or net)"]
+        parts = (
+            [name for bet in bets if (name := spot_of(bet) + PAID) not in fields] if has_parts else ["paid (or net)"]
+        )
         is_told = self.is_action_enough and "action" in fields
         needs = {
             **{column: column in cards and column not in fields for column in self.cards},

@@ -18,7 +18,7 @@ from housesim.records.sheets.coded import NameIndex, narrowed
 from housesim.records.sheets.reader import SheetSummary
 from housesim.records.sheets.times import NO_TIME
 from housesim.records.table_logs.cards_and_ids import joined_ids
-from housesim.records.table_logs.layout import PAID, LogColumns
+from housesim.records.table_logs.layout import PAID, LogColumns, spot_of
 
 Numbers = NDArray[Any]
 NO_SEAT = 0
@@ -51,7 +51,8 @@ _ACTIONS = {word: action for action, words in _WORDS.items() for word in words.s
 class RowAmounts:
     """The action, stakes and payouts of a row, in the currency's smallest unit. Identical rows share one instance."""
 
-    action: LogAction | None
+    action: str | None
+    """A LogAction, or one of the game's own."""
     written: tuple[tuple[str, int | None], ...]
     """Each money column that the sheet has, with None for a blank cell."""
 
@@ -64,7 +65,7 @@ class RowAmounts:
     def bets(self) -> dict[str, int]:
         """The stake on each bet that has a column, with zero for a blank cell."""
         return {
-            field: units or 0
+            spot_of(field): units or 0
             for field, units in self.written
             if field not in ("paid", "net") and not field.endswith(PAID)
         }
@@ -83,9 +84,12 @@ def read_row_amounts(
     faults = []
     action = None
     try:
-        action = _action(cells.get("action", ""))
-    except ValueError as error:
-        faults.append(f"action: {error}")
+        action = columns.actions.get(squash(cells.get("action", ""))) or _action(cells.get("action", ""))
+    except ValueError:
+        known = dict.fromkeys(
+            [*columns.actions.values(), LogAction.VOID, LogAction.CORRECTION] if columns.actions else LogAction
+        )
+        faults.append(f"action: {quoted(cells['action'].strip())} is not {listed(known, 'or')}")
     if (code := cells.get("currency", "").strip()) and code.casefold() not in (
         reader.currency.code.casefold(),
         reader.currency.sign,
@@ -112,11 +116,11 @@ def _action(text: str) -> LogAction | None:
     if word in _SAYS_NOTHING:
         return None
     if word not in _ACTIONS:
-        raise ValueError(f"{quoted(text.strip())} is not {listed(LogAction, 'or')}")
+        raise ValueError(text)
     return _ACTIONS[word]
 
 
-def _amount(field: str, text: str, reader: AmountReader, action: LogAction | None, is_bet: bool) -> int | None:
+def _amount(field: str, text: str, reader: AmountReader, action: str | None, is_bet: bool) -> int | None:
     units = reader.units(text)
     if units is not None and units < 0 and field != "net" and action is not LogAction.CORRECTION:
         advice = "; if the column is the player's net result, say so in a --columns file" if field == "paid" else ""
@@ -147,8 +151,13 @@ class Columns:
     row_amounts: Numbers
     meter: Numbers
     """The progressive meter's reading, or zero where none is recorded."""
+    shoe: Numbers
+    """An index into the TableLog's `shoes`."""
+    split: Numbers
+    """The hand's number among its seat's, kept as a seat's is."""
     player_cards: Numbers
     dealer_cards: Numbers
+    banker_cards: Numbers
     board: Numbers
     extra_cards: Numbers
 
@@ -172,6 +181,7 @@ class TableLog:
     tables: NameIndex = field(default_factory=NameIndex)
     dealers: NameIndex = field(default_factory=NameIndex)
     players: NameIndex = field(default_factory=NameIndex)
+    shoes: NameIndex = field(default_factory=NameIndex)
     series: pl.Series = field(default_factory=lambda: pl.Series([""]))
     row_amounts: list[RowAmounts] = field(default_factory=list)
     rows: Columns = field(default_factory=lambda: Columns(*(np.zeros(0, np.uint8) for _ in fields(Columns))))

@@ -22,6 +22,7 @@ from housesim.records.table_logs.log import NO_SEAT, Columns, LogAction, TableLo
 
 _TIMES = ("time", "date", "gaming_day")
 _CODED = ("table", "dealer", "seat", "player", "meter")
+_OF_A_SHOE = ("shoe", "split")
 _METERS_AS_CLUES = 1_000
 _EDGE = "\x1f"
 
@@ -29,7 +30,7 @@ _EDGE = "\x1f"
 class TableLogReader(SheetReader):
     """Reads one sheet of a table log, with a row for each seat in each hand, into a shared TableLog."""
 
-    identity = ("hand", "time", "seat", "player_cards", "dealer_cards", "board", "action")
+    identity = ("hand", "time", "seat", "player_cards", "dealer_cards", "banker_cards", "board", "action")
 
     def __init__(
         self, log: TableLog, columns: LogColumns, summary: SheetSummary, options: ReadingOptions, is_typed: bool
@@ -40,7 +41,8 @@ class TableLogReader(SheetReader):
         self._hands = HandIdColumn()
         self._times = {field: TimeColumn(field) for field in _TIMES}
         self._cards = {field: CardColumn(field, sizes) for field, sizes in columns.cards.items()}
-        self._coded = {field: CodedColumn() for field in (*_CODED, "row_amounts")}
+        self._plain = (*_CODED, *_OF_A_SHOE * columns.is_from_a_shoe)
+        self._coded = {field: CodedColumn() for field in (*self._plain, "row_amounts")}
 
     def _is_surely_a_record(self, header: Header) -> pl.Expr:
         return header.text("player_cards").str.contains(STARTS_AS_CARDS)
@@ -48,7 +50,7 @@ class TableLogReader(SheetReader):
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
         row_amounts = [header.text(field) for field in self._amount_fields if field in header.places]
         joined = pl.concat_str(pl.lit(str(self._headers.index(header))), *row_amounts, separator=_EDGE)
-        texts = cells.select(*map(header.text, ("hand", *_TIMES, *self._cards, *_CODED)), row_amounts=joined)
+        texts = cells.select(*map(header.text, ("hand", *_TIMES, *self._cards, *self._plain)), row_amounts=joined)
         self._hands.add(texts["hand"])
         for field in _TIMES:
             self._times[field].add(texts[field])
@@ -73,13 +75,20 @@ class TableLogReader(SheetReader):
         for _, bad_cards in cards.values():
             counts = needs_cards[row_amounts[bad_cards.rows]]
             faults.append(Faults(bad_cards.rows[counts], bad_cards.reasons.filter(counts)))
+        shoes = splits = np.zeros(len(seats), np.uint8)
+        if self._columns.is_from_a_shoe:
+            shoes = coded["shoe"].read(log.shoes.number, np.uint32)[0]
+            splits, bad_splits = coded["split"].read(partial(_seat, field="split"), np.uint16)
+            faults.append(bad_splits)
         lines, is_valid = self._accepted([bad_ids, *faults, bad_seats, bad_amounts, bad_meters])
         named = {"table": log.tables, "dealer": log.dealers, "player": log.players}
         tables, dealers, players = (coded[field].read(names.number, np.uint32)[0] for field, names in named.items())
         series = self._hands.series
         who = (tables, dealers, seats, players)
         held = (cards[field][0] if field in cards else np.zeros(len(lines), np.uint8) for field in CARD_COLUMNS)
-        part = Columns(lines, lines, series.codes, numbers, digits, times, *who, row_amounts, meters, *held)
+        part = Columns(
+            lines, lines, series.codes, numbers, digits, times, *who, row_amounts, meters, shoes, splits, *held
+        )
         places = np.flatnonzero(~is_valid)
         hands = joined_ids(series.texts.gather(series.codes[places]), numbers[places], digits[places])
         known = pl.DataFrame({"line": lines[places], "hand": hands, "number": numbers[places].astype(np.int64)})
@@ -157,11 +166,11 @@ def _meter(amounts: AmountReader, text: str) -> int:
     return units
 
 
-def _seat(text: str) -> int:
+def _seat(text: str, field: str = "seat") -> int:
     if not text.strip(" -\t"):
         return NO_SEAT
     if number := re.fullmatch(r"\s*(?:[a-z]{1,8}\W{0,2}|#)?([0-9]{1,3})(?:[.,]0+)?\s*", text, re.IGNORECASE):
         return int(number[1]) + 1
     raise ValueError(
-        f"seat: {quoted(text.strip())} is no seat number; to do without, write 'seat: none' in a --columns file"
+        f"{field}: {quoted(text.strip())} is no {field} number; to do without, write '{field}: none' in a --columns file"
     )

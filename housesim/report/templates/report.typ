@@ -6,6 +6,8 @@
   good: (ink: rgb("#17663a"), tint: rgb("#e9f5ee")),
   unsure: (ink: rgb("#7d5400"), tint: rgb("#fdf4dd")),
   bad: (ink: rgb("#a42020"), tint: rgb("#fcebea")),
+  blue: (ink: rgb("#1d4f9c"), tint: rgb("#e3edfb")),
+  purple: (ink: rgb("#6b2d90"), tint: rgb("#f2e8f9")),
 )
 #let (page-width, margin) = (8.5in, 0.8in)
 #let text-width = page-width - 2 * margin

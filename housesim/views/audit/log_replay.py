@@ -70,7 +70,10 @@ def _seat(checks: LogCheckResult, row: int, place: dict[str, Any]) -> tuple[dict
     if payment.is_correction:
         return data, [f"This row is a correction, of {recorded}."]
     facts = hand_facts(
-        settler.rules, {group: unpack(int(state.cards(group)[row])) for group in state.groups}, payment.decision
+        settler.rules,
+        {group: unpack(int(state.cards(group)[row])) for group in state.groups},
+        payment.decision,
+        bool(state.first_cards[row : row + 1].any()),
     )
     facts |= {"rules": words} if (words := checks.versions.words[version]) else {}
     blocks: list[Block] = [Facts("", {label.capitalize(): text for label, text in facts.items()})]

@@ -102,7 +102,9 @@ def statistics_sections(statistics: LogStatistics, currency: Currency) -> Iterat
     if not statistics.why_no_expectation:
         blocks = [method, *_charts(statistics, currency)]
     yield Section("Win against expectation", [*blocks, *tables], in_terminal=False)
-    yield Section("Statistical tests", list(_tests(statistics.tests, not statistics.redeals)), in_terminal=False)
+    yield Section(
+        "Statistical tests", list(_tests(statistics.tests, statistics.are_decisions_tested)), in_terminal=False
+    )
 
 
 def _win_rows(wins: GroupWins, statistics: LogStatistics, currency: Currency) -> list[tuple[Any, ...]]:

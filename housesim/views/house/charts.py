@@ -52,7 +52,9 @@ def _convergence(run: Run, wager: Wager) -> BandChart:
     exact = [float(estimate.exact.house_edge) for estimate in estimates]
     return BandChart(
         f"{wager.label}: convergence on the exact edge",
-        "The simulated edge so far. At any one point, a sound simulation is inside the darker band 19 times in 20.",
+        "The simulated edge so far. The cut card moves it away from that of a fresh shoe."
+        if estimates[0].has_cut_card
+        else "The simulated edge so far. At any one point, a sound simulation is inside the darker band 19 times in 20.",
         Axis("Hands dealt", logarithmic=True),
         Axis("House edge", is_rate=True),
         marks,

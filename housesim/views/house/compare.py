@@ -1,6 +1,6 @@
 """The view of `compare`: each table against the first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -24,6 +24,11 @@ _EFFECT_COLUMNS = (
     Column("house_win", "House win per hand", Kind.NUMBER),
     Column("house_win_exact", "Exactly", Kind.FRACTION),
 )
+_RULE_COLUMNS = (
+    Column("rule", "Rule"),
+    Column("house_win", "House win per hand", Kind.NUMBER),
+    Column("house_edge", "As a share of the bets", Kind.RATE),
+)
 _HOW_EFFECTS_ARE_FOUND = (
     "The changes are made one after another, in this order, so each includes its interplay with those above it."
 )
@@ -37,20 +42,33 @@ class HouseCompareView(CompareView[Run]):
     def __init__(self, views: Mapping[str, RunView[Run]]) -> None:
         super().__init__(views)
         self._currency = self.named[0][1].table.currency
+        if any(each.has_cut_card for _, run in self.named for each in run.estimates.values()):
+            self.sound_runs = "Each ledger reconciles, and each run passes its checks of the settlement."
         self._differences = {pair.name: Difference(pair.base, pair.other) for pair in self.pairs}
         self._fold_rules = fold_rule_part([run.table for _, run in self.named], list(views))
 
     def pair_data(self, pair: Pair[Run]) -> dict[str, Any]:
         currency, difference = self._currency, self._differences[pair.name]
-        error, is_exact = difference.standard_error, not (difference.is_cap_simulated or difference.is_sampled)
+        error, is_exact = difference.standard_error, difference.has_fractions and not difference.is_cap_simulated
         cap = {"payout_cap_simulated": currency.approximate(difference.of_shared_cap)}
         return {
             "house_win_exact": currency.exact(difference.exact) if is_exact else None,
             **(cap if difference.is_cap_simulated else {}),
             "effects_exact": {each.aspect: self._cells(pair, each.house_win)[1] for each in difference.effects},
+            **self._shoe_data(pair),
             "house_win_simulated": currency.approximate(difference.simulated),
             "standard_error": None if error is None else currency.approximate(error),
         }
+
+    def _shoe_data(self, pair: Pair[Run]) -> dict[str, Any]:
+        difference, amount = self._differences[pair.name], self._currency.approximate
+        rules = [
+            {"rule": each.aspect, "house_win": amount(each.house_win), "house_edge": float(_in_points(each))}
+            for each in difference.rule_effects
+        ]
+        effects = {each.aspect: amount(each.house_win) for each in difference.effects}
+        data = {"house_win": amount(difference.exact), "effects": effects, "rule_effects": rules}
+        return data if pair.base.table.rules.drawing else {}
 
     def pair_summary(self, pair: Pair[Run]) -> Sequence[str]:
         currency, difference = self._currency, self._differences[pair.name]
@@ -63,6 +81,15 @@ class HouseCompareView(CompareView[Run]):
             ]
         if difference.is_sampled:
             sentences.append("These figures are not exact, since a side bet that cannot be counted is sampled.")
+        if any(each.has_cut_card for run in (pair.base, pair.other) for each in run.estimates.values()):
+            sentences.append(
+                "These figures are for a fresh shoe. Only the simulated difference has the cut card in it."
+            )
+        for effect in (each for each in difference.rule_effects if each.house_win):
+            change = _change_in_words(effect.house_win, currency)
+            sentences.append(
+                f"{_rule_in_words(effect)}: {change}, or {Kind.RATE.show(abs(_in_points(effect)))} of the bets."
+            )
         return sentences + [
             f"Changing the {_aspect(effect).label.lower()} {_change_in_words(effect.house_win, currency)}."
             for effect in filter(_differs, difference.effects)
@@ -88,16 +115,28 @@ class HouseCompareView(CompareView[Run]):
         edges = [estimate_table(run, f"{name}: {run.settings.name}", config=name) for name, run in self.named]
         return [
             what_differs,
-            Section("Where the difference comes from", [*map(self._effect_table, self.pairs), _HOW_EFFECTS_ARE_FOUND]),
+            Section(
+                "Where the difference comes from",
+                [*map(self._effect_table, self.pairs), *self._rule_tables(), _HOW_EFFECTS_ARE_FOUND],
+            ),
             *self._fold_rules.sections,
             Section("On the same cards", [*edges, HOW_EDGES_ARE_JUDGED, _edge_chart(self.named)]),
             odds_section([each for name, run in self.named for each in placed_wagers(run.math, name)]),
         ]
 
+    def _rule_tables(self) -> Iterator[Table]:
+        for pair in self.pairs:
+            rows = [
+                (Labeled(each.aspect, _rule_in_words(each)), self._currency.exact(each.house_win), _in_points(each))
+                for each in self._differences[pair.name].rule_effects
+            ]
+            if rows:
+                yield Table("rule_effects", f"Rule by rule, to {pair.name}", _RULE_COLUMNS, rows, scopes=[pair.scope])
+
     def _cells(self, pair: Pair[Run], house_win: Fraction) -> tuple[Fraction, Fraction | None]:
         """An amount as a number, and as a fraction if it is exact."""
         amount = self._currency.exact(house_win)
-        return amount, None if self._differences[pair.name].is_sampled else amount
+        return amount, amount if self._differences[pair.name].has_fractions else None
 
     def _effect_table(self, pair: Pair[Run]) -> Table:
         currency, difference = self._currency, self._differences[pair.name]
@@ -111,6 +150,20 @@ class HouseCompareView(CompareView[Run]):
         total = ("Total", None, *self._cells(pair, difference.exact))
         title = f"From {pair.base_name} to {pair.name}" + ", before a shared cap" * difference.is_cap_simulated
         return Table("effects", title, _EFFECT_COLUMNS, rows, total, f"{note}.", [pair.scope])
+
+
+def _rule_in_words(effect: Effect) -> str:
+    assert effect.after.rules.drawing is not None
+    rules = effect.after.rules.drawing.in_words()
+    label, words = rules.get(effect.aspect, rules["penetration"])
+    return f"{label} ({words[0].lower()}{words[1:]})"
+
+
+def _in_points(effect: Effect) -> Fraction:
+    """An effect per unit of the opening bets where a seat plays a hand, and otherwise of all the bets."""
+    table = effect.after
+    opening = sum(table.wagers[0].first_bet(table.seat_bets[seat]) for seat in table.seats if table.decides(seat))
+    return effect.house_win / (opening or sum(sum(bets.values()) for bets in table.seat_bets))
 
 
 def _differs(effect: Effect) -> bool:

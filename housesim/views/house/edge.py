@@ -19,14 +19,17 @@ from housesim.views.house.choices import cards_seen, choice_key
 from housesim.views.house.progressive import progressive_part
 from housesim.views.house.seats import before_cap, table_in_words
 from housesim.views.house.sheet import sheet_section
+from housesim.views.house.shoe import shoe_part
 from housesim.views.house.strategy import strategy_in_words
 from housesim.views.house.strategy_card import strategy_sections
+
+_UNCOUNTED = {"combinations": None, "probability_exact": None}
 
 
 def edge_view(math: TableMath) -> CommandResult:
     """Shows a table's exact figures, seat by seat and wager by wager."""
     table = math.table
-    cap, own = cap_part(math, math.cap), progressive_part(table)
+    cap, own, shoe = cap_part(math, math.cap), progressive_part(table), shoe_part(math)
     data = {
         **identity_data(table.settings),
         "deals": table.deals,
@@ -34,6 +37,7 @@ def edge_view(math: TableMath) -> CommandResult:
         "table": table_data(math),
         **cap.data,
         **own.data,
+        **shoe.data,
     }
     # The sheet is longer than a screen, so the figures that were asked for come again at its end.
     edges = {
@@ -46,6 +50,7 @@ def edge_view(math: TableMath) -> CommandResult:
     sections = [
         sheet_section(math),
         *strategy_sections(math),
+        *shoe.sections,
         *own.sections,
         *cap.sections,
         Section("In short", [closing]),
@@ -71,9 +76,9 @@ def table_warnings(math: TableMath) -> list[Problem]:
     return [*losing, *(never_paid(*each) for each in math.unpaid_lines()), *check_examples(math.table.rules).failures]
 
 
-def exact_data(table: HouseTable, name: str, value: Fraction, is_sampled: bool) -> dict[str, Fraction | None]:
-    """The JSON key `NAME_exact` for a figure. It is null if the figure is sampled, or comes before a shared cap."""
-    if is_sampled:
+def exact_data(table: HouseTable, name: str, value: Fraction, is_inexact: bool) -> dict[str, Fraction | None]:
+    """The JSON key `NAME_exact` for a figure. It is null if the figure is no exact fraction, or comes before a shared cap."""
+    if is_inexact:
         return {f"{name}_exact": None}
     if table.is_cap_simulated:
         return {f"{name}_exact": None, f"{name}_before_cap_exact": value}
@@ -84,8 +89,10 @@ def table_data(math: TableMath) -> dict[str, Any]:
     """The JSON keys for the whole table's mean win and standard deviation."""
     currency = math.table.currency
     return {
-        **exact_data(math.table, "house_win", currency.exact(math.total.house_win), math.is_sampled),
-        **_sampled_win(currency, math.house_win, math.total.sampling_error * math.total.first_bets, math.is_sampled),
+        **exact_data(math.table, "house_win", currency.exact(math.total.house_win), not math.has_fractions),
+        **_sampled_win(
+            currency, math.house_win, math.total.sampling_error * math.total.first_bets, not math.has_fractions
+        ),
         "standard_deviation": currency.approximate(math.total.deviation),
         **({} if math.is_deviation_exact else {"standard_deviation_sampled_deals": SAMPLED_DEALS}),
         "standard_deviation_if_independent": currency.approximate(math.total.deviation_if_independent),
@@ -101,9 +108,10 @@ def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
         "strategy": strategy_in_words(table, seat),
         "optimal_strategy": strategy_in_words(table, seat, NamedStrategy.OPTIMAL),
         "play_rate": float(figures.play_rate),
-        **exact_data(table, "house_win", currency.exact(figures.house_win), figures.is_sampled),
-        **_sampled_win(currency, figures.house_win, figures.sampling_error, figures.is_sampled),
+        **exact_data(table, "house_win", currency.exact(figures.house_win), not figures.has_fractions),
+        **_sampled_win(currency, figures.house_win, figures.sampling_error, not figures.has_fractions),
         **({} if figures.is_joint_exact else {"sampled_deals": SIDE_BET_SAMPLE}),
+        **_deviation_error(currency.approximate(figures.deviation_error)),
         "standard_deviation": currency.approximate(figures.results.deviation),
         "wagers": {name: _wager_data(math, seat, wager) for name, wager in figures.wagers.items()},
         "decisions": [
@@ -121,7 +129,10 @@ def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
             }
             for number, counts in enumerate(figures.choices)
         ],
-        "endings": [{"ending": ending, **_count_data(count, table)} for ending, count in figures.endings.items()],
+        "endings": [
+            {"ending": ending, **_count_data(count, table, not table.computed_wagers)}
+            for ending, count in figures.endings.items()
+        ],
         "distribution": [
             {"net": currency.decimal(net), **_chance_data(chance, not figures.is_joint_exact)}
             for net, chance in figures.results.chances.items()
@@ -133,16 +144,20 @@ def _wager_data(math: TableMath, seat: int, wager: WagerMath) -> dict[str, Any]:
     withheld = math.cap.gains[seat, wager.wager] if math.table.is_cap_simulated and math.cap else 0
     return {
         "house_edge": float((wager.house_win + withheld) / wager.first_bet),
-        **exact_data(math.table, "house_edge", wager.house_edge, wager.is_sampled),
+        **exact_data(math.table, "house_edge", wager.house_edge, not wager.has_fractions),
         **({"standard_error": wager.sampling_error, "sampled_deals": SIDE_BET_SAMPLE} if wager.is_sampled else {}),
         "standard_deviation": wager.standard_deviation,
         "element_of_risk": float((wager.house_win + withheld) / wager.stakes.mean),
-        **exact_data(math.table, "element_of_risk", wager.element_of_risk, wager.is_sampled),
+        **exact_data(math.table, "element_of_risk", wager.element_of_risk, not wager.has_fractions),
         "mean_bet": float(wager.mean_bet),
-        "mean_bet_exact": wager.mean_bet,
-        **exact_data(math.table, "variance", wager.variance, wager.is_sampled),
+        "mean_bet_exact": None if wager.is_computed else wager.mean_bet,
+        **_deviation_error(wager.deviation_error),
+        **exact_data(math.table, "variance", wager.variance, not wager.has_fractions),
         "hit_frequency": float(wager.results.chance_of_winning),
-        "outcomes": [_row_data(row, wager.is_sampled) for row in wager.rows],
+        "outcomes": [
+            _row_data(row, row.is_sampled) | _UNCOUNTED if wager.is_computed else _row_data(row, wager.is_sampled)
+            for row in wager.rows
+        ],
         **(
             {"extra_prizes": [_row_data(row, wager.is_sampled) for row in wager.extra_rows]} if wager.extra_rows else {}
         ),
@@ -159,8 +174,13 @@ def _chance_data(chance: Fraction, is_sampled: bool) -> dict[str, Any]:
     return {"probability": float(chance), "probability_exact": chance, **error}
 
 
-def _count_data(count: Fraction, table: HouseTable) -> dict[str, Any]:
-    return {"combinations": plain_number(count), **_chance_data(count / table.deals, is_sampled=False)}
+def _deviation_error(error: float) -> dict[str, float]:
+    return {"standard_deviation_error": error} if error else {}
+
+
+def _count_data(count: Fraction, table: HouseTable, is_counted: bool = True) -> dict[str, Any]:
+    data = {"combinations": plain_number(count), **_chance_data(count / table.deals, is_sampled=False)}
+    return data if is_counted else data | _UNCOUNTED
 
 
 def _row_data(row: SheetRow, is_sampled: bool) -> dict[str, Any]:

@@ -49,6 +49,9 @@ def odds_section(placed: Sequence[PlacedWager], basis: str = "for the bets and t
     sampled = dict.fromkeys(each.figures.wager.label for each in placed if each.figures.is_sampled)
     but = f" but those of {listed(sampled)}, which are sampled," if sampled else ""
     note = f"{_DEFINITIONS} All{but} are exact, {basis}."
+    note += " The chances of split hands are sampled." * any(
+        each.figures.is_computed and each.figures.deviation_error > 0 for each in placed
+    )
     note += _EXTRA_PRIZES * any(each.figures.extra_rows for each in placed)
     blocks: list[Block] = [Table("house_advantage", "", _SUMMARY_COLUMNS, summary, note=note)]
     is_detail = len(placed) > len({each.figures.wager for each in placed})

@@ -33,7 +33,7 @@ def risk_view(risk: Risk) -> CommandResult:
     data = {
         **identity_data(table.settings),
         "hands_per_hour": pace.hands_per_hour,
-        **exact_data(table, "house_win", currency.exact(math.house_win), math.is_sampled),
+        **exact_data(table, "house_win", currency.exact(math.house_win), not math.has_fractions),
         "sampled_deals": None if is_exact else SAMPLED_DEALS,
         "periods": periods,
         "risk_of_ruin": float(ruin),

@@ -22,7 +22,9 @@ def rules_in_words(rules: Rules) -> dict[str, str]:
     standard = [bet for bet in rules.side_bets if bet.is_always_listed]
     # A bundled game of three cards is simple enough to be known by its name and its paytables.
     is_spelled_out = rules.definition.is_custom or shape_of(rules.definition.cards) is not Shape.SMALL_HANDS
+    is_spelled_out &= not rules.drawing
     words = _showdown_in_words(rules) | (_play_in_words(rules) if is_spelled_out else {})
+    words |= dict(rules.drawing.in_words().values()) if rules.drawing else {}
     for bet in standard:
         words |= _after_a_fold(bet, rules)
     main_bets = (
@@ -34,7 +36,7 @@ def rules_in_words(rules: Rules) -> dict[str, str]:
         words[f"{bet.label} limits"] = _limits_in_words(bet, rules)
     words["Fractional payouts"] = f"Rounded {_ROUNDINGS[rules.rounding]} {money(rules.rounded_to)}"
     for bet in (each for each in rules.side_bets if each.is_offered and not each.is_always_listed):
-        words |= _lines_in_words(bet, rules) | _after_a_fold(bet, rules)
+        words |= (_lines_in_words(bet, rules) if bet.paytable else {}) | _after_a_fold(bet, rules)
         if bet.is_progressive and rules.meter:
             words |= _meter_in_words(bet, rules.meter, rules)
         else:
@@ -103,7 +105,7 @@ def _lines_in_words(bet: Bet, rules: Rules) -> dict[str, str]:
         return f"{line.label_in_sentence} ({line.conditions_in_words})" if is_unclear else line.label_in_sentence
 
     lines = (line for _, line in bet.lines_in_force if bet.is_offered and (bet.is_custom or not line.meter_share))
-    colon = ":" * (bet.is_custom or bet in rules.main_bets)
+    colon = ":" * (bet.is_custom or bool(rules.drawing) or bet in rules.main_bets)
     pays = (
         "; ".join(f"{name(line)}{colon} {pay_in_words(bet, line, rules.currency)}" for line in lines) or "not offered"
     )
@@ -137,5 +139,7 @@ def _meter_in_words(bet: Bet, meter: MeterRules, rules: Rules) -> dict[str, str]
 
 def strategy_name(seat: Seat) -> str:
     """The strategy as the config gives it."""
+    if seat.playing:
+        return str(seat.playing)
     name = f"play from {hand_as_written(seat.strategy)}" if isinstance(seat.strategy, Hand) else str(seat.strategy)
     return f"{name}, {percent_text(seat.mistaken_folds)} mistaken folds" if seat.mistaken_folds else name

@@ -25,6 +25,7 @@ from housesim.views.house.progressive import progressive_part
 from housesim.views.house.rules import rules_in_words
 from housesim.views.house.seats import alike_seats, before_cap, seat_facts
 from housesim.views.house.sheet import sheet_section
+from housesim.views.house.shoe import cut_card_sections, shoe_part
 from housesim.views.house.strategy_card import strategy_sections
 from housesim.views.run import RunView
 
@@ -32,6 +33,7 @@ _AGREEMENTS = {
     Agreement.AGREES: Status(Agreement.AGREES.value, "Agrees", Tone.GOOD),
     Agreement.DISAGREES: Status(Agreement.DISAGREES.value, "Disagrees", Tone.BAD),
     Agreement.TOO_FEW_HANDS: Status(Agreement.TOO_FEW_HANDS.value, "Too few hands", Tone.UNSURE),
+    Agreement.CUT_CARD: Status(Agreement.CUT_CARD.value, "Not compared: cut card", Tone.UNSURE),
 }
 _ESTIMATE_COLUMNS = (
     Column("wager", "Wager"),
@@ -75,6 +77,7 @@ class HouseRunView(RunView[Run]):
             "table": table_data(run.math),
             **cap_part(run.math, run.cap).data,
             **progressive_part(run.table).data,
+            **shoe_part(run.math).data,
             "self_check": _self_check_data(run.self_check),
         }
 
@@ -85,6 +88,8 @@ class HouseRunView(RunView[Run]):
         run = self.run
         return [
             Section("Simulated against exact", [estimate_table(run, note=HOW_EDGES_ARE_JUDGED)]),
+            *cut_card_sections(run),
+            *shoe_part(run.math).sections,
             *cap_part(run.math, run.cap).sections,
             *progressive_part(run.table).sections,
             odds_section(placed_wagers(run.math)),
@@ -121,6 +126,9 @@ class HouseRunView(RunView[Run]):
         settled = "the worked examples and a sample of hands are paid as they should be"
         if run.self_check.examples.untested:
             settled = "a sample of hands settles the same from the cards"
+        if _wagers_judged(run, Agreement.CUT_CARD):
+            effect = "The exact edges are for a fresh shoe, so the simulation measures the cut card's effect on them."
+            return Verdict(Tone.GOOD, f"The ledger reconciles, and {settled}.", [effect, *details])
         math = "the math" if run.math.is_sampled else "the exact math"
         return Verdict(Tone.GOOD, f"The ledger reconciles, {settled}, and the simulation agrees with {math}.", details)
 
@@ -139,7 +147,9 @@ def _estimate_data(run: Run, wager: Wager, estimate: Estimate) -> Mapping[str, A
     return {
         "house_edge": float(_edge_as_paid(run, wager, estimate)),
         "standard_error": estimate.standard_error,
-        **exact_data(run.table, "house_edge", estimate.exact.house_edge, estimate.exact.is_sampled),
+        **exact_data(run.table, "house_edge", estimate.exact.house_edge, not estimate.exact.has_fractions),
+        **({} if estimate.exact.has_fractions else {"house_edge_computed": float(estimate.exact.house_edge)}),
+        **({"cut_card_effect": estimate.error} if estimate.has_cut_card else {}),
         "z_score": estimate.z_score,
         "verdict": estimate.agreement.value,
     }
@@ -211,7 +221,7 @@ def _figures(run: Run) -> list[Figure]:
             Figure(
                 f"House edge, {wager.label}",
                 percent(each.exact.house_edge),
-                f"{_basis(each.exact)}{before}{blend}; simulated {percent(_edge_as_paid(run, wager, each))}{after}",
+                f"{_basis(each.exact)}{' for a fresh shoe' * each.has_cut_card}{before}{blend}; simulated {percent(_edge_as_paid(run, wager, each))}{after}",
             )
             for wager, each in run.estimates.items()
         ),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from housesim.banked.conditions import BOARD, DEALER
+from housesim.banked.conditions import BANKER, BOARD, DEALER
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager
 from housesim.core.money import Currency
@@ -23,7 +23,7 @@ def grouped(items: Iterable[Item], trait: Callable[[Item], Hashable]) -> list[li
 
 def alike_seats(table: HouseTable) -> list[list[int]]:
     """The seats in groups that have the same bets and strategy."""
-    return grouped(table.seats, lambda seat: seat_in_words(table, seat))
+    return grouped(table.seats, lambda seat: (seat_in_words(table, seat), table.seating[seat].playing))
 
 
 def seats_label(seats: Sequence[int]) -> str:
@@ -45,7 +45,8 @@ def seat_in_words(table: HouseTable, seat: int) -> str:
     placed = listed(
         f"{spot.label} {table.currency.format(bets[spot.name])}" for spot in table.spots if spot.name in bets
     )
-    return f"{placed}; strategy: {strategy_name(table.seating[seat])}" if table.wagers[0].first_bet(bets) else placed
+    has_strategy = table.wagers[0].first_bet(bets) and not table.seats_share_outcomes
+    return f"{placed}; strategy: {strategy_name(table.seating[seat])}" if has_strategy else placed
 
 
 def seat_facts(table: HouseTable) -> dict[str, str]:
@@ -60,7 +61,7 @@ def before_cap(table: HouseTable, wager: Wager | None = None) -> str:
 
 def shared_cards(table: HouseTable) -> str:
     """The cards that make the seats of a table win and lose together."""
-    groups = {DEALER: "the dealer's hand", BOARD: "the board"}
+    groups = {DEALER: "the dealer's hand", BOARD: "the board", BANKER: "the two hands"}
     return listed(words for group, words in groups.items() if group in table.definition.cards) or "the deck"
 
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from housesim.banked.conditions import DEALER, PLAYER, Deal
+from housesim.banked.definition import Action
 from housesim.banked.game import ReplayedDeal
 from housesim.banked.given_hand import SettledHand
 from housesim.banked.outcome_names import OutcomeNames
@@ -43,7 +44,7 @@ def replay_view(deal: ReplayedDeal) -> CommandResult:
     table, seed, seats, sections = deal.table, deal.table.settings.simulation.seed, [], []
     for seat, hand in enumerate(deal.seats, 1):
         data, blocks = settlement(table, hand, seat=seat)
-        seats.append({"seat": seat, **hand_facts(table.rules, hand.deal, hand.action), **data})
+        seats.append({"seat": seat, **_facts(table.rules, hand), **data})
         sections.append(Section(f"Seat {seat}", blocks))
     document = Document("Replay", table.settings.name, f"Hand {deal.number:,} of seed {seed}", sections)
     return CommandResult(
@@ -51,12 +52,23 @@ def replay_view(deal: ReplayedDeal) -> CommandResult:
     )
 
 
-def hand_facts(rules: Rules, deal: Deal, action: str) -> dict[str, str]:
+def _facts(rules: Rules, hand: SettledHand) -> dict[str, str]:
+    """A seat's split hands are parted by slashes."""
+    split = [hand_facts(rules, {PLAYER: cards}, action or "play", is_split=True) for cards, action in hand.split_hands]
+    joined = {key: " / ".join(each[key] for each in split) for key in (PLAYER, "action") if split}
+    return hand_facts(rules, hand.deal, hand.action) | joined
+
+
+def hand_facts(rules: Rules, deal: Deal, action: str, is_split: bool = False) -> dict[str, str]:
     """Each group's cards, with the name of the player's and the dealer's hand, and then the action."""
     facts = {}
     for group in (each for each in rules.definition.groups if each in deal):
         facts[group] = format_cards(deal[group]) or "not recorded"
-        if len(set(deal[group])) < len(deal[group]):
+        if rules.drawing:
+            facts[group] += f" ({rules.drawing.hand_in_words(deal[group], is_split and group == PLAYER)})" * bool(
+                deal[group]
+            )
+        elif len(set(deal[group])) < len(deal[group]):
             facts[group] += " (impossible)"
         elif group in (PLAYER, DEALER) and (
             hand := best_hand(rules, {key: each for key, each in deal.items() if each}, group)
@@ -72,8 +84,10 @@ def settlement(table: HouseTable, hand: SettledHand, **scope: Cell) -> tuple[dic
     staked, returned, net = sum(line.staked for line in lines), sum(line.paid for line in lines), net_of(lines)
     result = f"{'wins' if net > 0 else 'loses'} {money(abs(net))}" if net else "breaks even"
     data, settled = settled_lines(lines, table.currency, **scope)
-    facts = {label.capitalize(): text for label, text in hand_facts(table.rules, hand.deal, hand.action).items()}
-    path = table.rules.path_of({line.spot.name: line.staked for line in lines}, hand.action)
+    facts = {label.capitalize(): text for label, text in _facts(table.rules, hand).items()}
+    path = not table.rules.drawing and table.rules.path_of(
+        {line.spot.name: line.staked for line in lines}, Action(hand.action)
+    )
     if path and len(path.choices) > 1:
         facts["Choices"] = ", then ".join(choice_label(choice, table.rules) for choice in path.choices)
     return data, (

@@ -11,6 +11,8 @@ from housesim.banked.wagers import Wager
 from housesim.core.words import listed
 from housesim.document.model import Block, Facts, Section
 from housesim.document.tables import Cell, Column, Kind, Table
+from housesim.games.blackjack.table import BlackjackTable
+from housesim.views.house.blackjack import method_in_words
 from housesim.views.house.choices import choice_label
 from housesim.views.house.rules import paytable_sources, rules_in_words
 from housesim.views.house.seats import (
@@ -72,6 +74,9 @@ def sheet_section(math: TableMath) -> Section:
 def _method(math: TableMath) -> str:
     table = math.table
     counted = f"it counts all {table.deals:,} deals that a seat can meet"
+    if isinstance(table, BlackjackTable) and any(map(table.decides, table.seats)):
+        return method_in_words(table)
+    counted += " from a fresh shoe" * bool(table.rules.drawing)
     if all(seat.is_joint_exact for seat in math.seats):
         exception = "" if math.is_deviation_exact else " but the whole table's deviation"
         return f"Every figure here{exception} is exact{before_cap(table)}: {counted}."
@@ -117,7 +122,7 @@ def _wager_row(wager: WagerMath) -> tuple[Cell, ...]:
     return (
         wager.wager,
         edge,
-        None if wager.is_sampled else edge,
+        edge if wager.has_fractions else None,
         risk,
         1 - risk,
         wager.results.chance_of_winning,
@@ -150,6 +155,10 @@ def _whole_table(math: TableMath) -> dict[str, str]:
         deviation += f". Not exact: how the seats move together is measured on {SAMPLED_DEALS:,} deals"
     error = f"sampled; standard error {mean(total.sampling_error * total.first_bets)}"
     exactly = error if math.is_sampled else f"exactly {math.table.currency.exact(total.house_win)}"
+    if math.table.computed_wagers and not math.has_fractions:
+        exactly = "computed in floating point"
+        errors = listed(dict.fromkeys(mean(seat.deviation_error) for seat in math.seats))
+        deviation += f". A seat's own is partly sampled, with a standard error of {errors}"
     return {
         "House win": f"{mean(total.house_win)} a hand ({exactly})",
         "Standard deviation": deviation,
@@ -177,8 +186,19 @@ def _outcome_tables(math: TableMath, wager: Wager) -> Iterator[Table]:
             + _PLUS_ROWS * bool(figures.extra_rows),
             scopes=_scopes(seats, wager=wager.name),
         )
-        errors = [error_of_chance(row.probability) for row in _all_rows(figures)]
-        yield _with_errors(table, errors, Kind.PROBABILITY) if figures.is_sampled else table
+        errors = [
+            error_of_chance(row.probability) if row.is_sampled or figures.is_sampled else None
+            for row in _all_rows(figures)
+        ]
+        table = _without_combinations(table) if figures.is_computed else table
+        yield _with_errors(table, errors, Kind.PROBABILITY) if figures.is_sampled or any(errors) else table
+
+
+def _without_combinations(table: Table) -> Table:
+    """For chances that are computed, and are no count of deals."""
+    place = table.columns.index(_COMBINATIONS)
+    *rows, total = ([*row[:place], *row[place + 1 :]] for row in (*table.rows, table.total or ()))
+    return replace(table, columns=[each for each in table.columns if each is not _COMBINATIONS], rows=rows, total=total)
 
 
 def _decision_tables(math: TableMath) -> Iterator[Table]:
@@ -202,7 +222,9 @@ def _decision_tables(math: TableMath) -> Iterator[Table]:
 def _ending_tables(math: TableMath) -> Iterator[Table]:
     table = math.table
     playing = [
-        seat for seat in table.seats if math.seats[seat].endings and (table.definition.has_dealer or table.fold_path)
+        seat
+        for seat in table.seats
+        if math.seats[seat].endings and (table.definition.has_dealer or table.fold_path or table.seats_share_outcomes)
     ]
     for seats in grouped(playing, lambda seat: tuple(math.seats[seat].endings.items())):
         yield Table(
@@ -234,4 +256,6 @@ def _result_tables(math: TableMath) -> Iterator[Table]:
         summary = None if len(rows) == len(labels) else replace(whole, rows=rows, note=note)
         if not math.seats[seats[0]].is_joint_exact:
             whole = _with_errors(whole, list(map(error_of_chance, results.chances.values())), Kind.PROBABILITY)
+        if table.computed_wagers and table.decides(seats[0]):
+            whole, summary = _without_combinations(whole), summary and _without_combinations(summary)
         yield replace(whole, summary=summary)

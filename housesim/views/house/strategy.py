@@ -16,6 +16,8 @@ from housesim.cards.deck import DECK_SIZE, RANK_NAMES, RED_SUITS, SUITS
 from housesim.cards.sets import Numbers
 from housesim.core.numbers import percent_text
 from housesim.core.words import listed
+from housesim.games.blackjack.table import BlackjackTable
+from housesim.views.house.blackjack import playing_in_words
 from housesim.views.house.choices import choice_in_full
 from housesim.views.house.strategy_card import strategy_cards
 
@@ -24,6 +26,8 @@ _MAX_EXCEPTIONS_NAMED = 12
 
 def strategy_in_words(table: HouseTable, seat: int, rule: NamedStrategy | None = None) -> str:
     """What a seat's strategy does at this table, or what another would."""
+    if isinstance(table, BlackjackTable) and table.decides(seat):
+        return playing_in_words(table.played_optimally() if rule else table, seat)
     if not table.decides(seat):
         lack = f"With no {table.rules.base_bet.label} there" if len(table.definition.paths) > 1 else "There"
         return f"{lack} is no decision to make."

@@ -17,6 +17,8 @@ from housesim.cards.sets import Numbers
 from housesim.core.words import listed, sentence_case
 from housesim.document.model import Section
 from housesim.document.tables import Cell, Column, Kind, Table
+from housesim.games.blackjack.table import BlackjackTable
+from housesim.views.house.blackjack import chart_sections
 from housesim.views.house.choices import cards_seen, choice_key, choice_label
 from housesim.views.house.seats import alike_seats, grouped, titled
 
@@ -31,6 +33,8 @@ _INTRODUCTION = (
 def strategy_sections(math: TableMath) -> list[Section]:
     """The section with each different strategy that the table's seats play. Empty where a sentence says it all."""
     table, tables = math.table, []
+    if table.rules.drawing:
+        return chart_sections(table) if isinstance(table, BlackjackTable) else []
     deciding = [seats for seats in alike_seats(table) if table.strategy(seats[0]).by_hand_group]
     for alike in grouped(
         deciding, lambda seats: str([each.tolist() for each in table.strategy(seats[0]).by_hand_group])

@@ -19,6 +19,8 @@ from housesim.banked.table import HouseTable
 from housesim.cards.deck import CARD_NAMES
 from housesim.cards.set_classes import all_sets
 from housesim.cards.sets import Numbers, cards_in_sets
+from housesim.games.blackjack.table import BlackjackTable
+from housesim.views.house.blackjack import full_chart
 from housesim.views.house.choices import choice_label
 from housesim.views.house.seats import alike_seats, seats_label
 
@@ -29,6 +31,8 @@ _MAX_CHARACTERS = 30_000
 
 def strategy_frame(table: HouseTable) -> pl.DataFrame:
     """The choices of each group of like seats that has a decision to make."""
+    if isinstance(table, BlackjackTable):
+        return pl.DataFrame(list(full_chart(table)))
     frames = [
         frame.select(pl.lit(seats_label(seats)).alias("seats"), pl.all())
         for seats in alike_seats(table)

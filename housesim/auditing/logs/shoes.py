@@ -1,0 +1,142 @@
+"""The checks that only a shoe game's log needs: split hands, the drawing rules, and the cards of each shoe."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from housesim.auditing.arrays import Flags, Numbers, changes, run_numbers, sorting_order
+from housesim.auditing.findings import FindingKind, compared, out_of_scope
+from housesim.auditing.logs.settled_rows import SettledRows
+from housesim.auditing.logs.state import LogAuditState, RowStatus
+from housesim.auditing.logs.versions import RuleVersions
+from housesim.cards.deck import CARD_NAMES, DECK_SIZE
+from housesim.cards.packed import MAX_CARDS, card_counts, pack, unpack_all
+from housesim.core.words import counted
+from housesim.records.table_logs.log import NO_SEAT
+
+_SHOES_AT_ONCE = 1 << 16
+_SPLIT_IN_PART = "the log lacks some of the hands that this seat split, so what this one was due is not known"
+
+
+def find_splits(state: LogAuditState) -> None:
+    """Give each row its place among the hands of its seat, and their first cards. A split that lacks a hand is set aside."""
+    columns = state.rows
+    rows = np.flatnonzero((state.status != RowStatus.DUPLICATE) & ~state.flags(lambda payment: payment.is_correction))
+    if not len(rows) or not columns.split.any():
+        return
+    if (
+        order := sorting_order(
+            state.deal[rows], columns.seat[rows], columns.split[rows] * (columns.seat[rows] != NO_SEAT)
+        )
+    ) is not None:
+        rows = rows[order]
+    numbers = columns.split[rows].astype(np.int64)
+    # Rows with no hand id are each a deal, so only their order tells that they go together.
+    deals = np.where(state.has_id[rows], state.deal[rows], -1)
+    is_first = changes(deals, columns.seat[rows]) | (np.diff(numbers, prepend=0) <= 0)
+    is_first |= (columns.seat[rows] == NO_SEAT) & (np.append(0, numbers[:-1]) == NO_SEAT)
+    starts, seat = np.flatnonzero(is_first), run_numbers(is_first)
+    place, sizes = np.arange(len(rows)) - starts[seat], np.bincount(seat)
+    first_cards = unpack_all(columns.player_cards[rows], 1)[0].astype(np.uint64)
+    # A number is kept plus one, and a seat's hands may be counted from 0 or from 1.
+    is_lacking = (numbers[starts][seat] > 2) | (numbers - numbers[starts][seat] != place) | (place >= MAX_CARDS)
+    is_lacking |= (first_cards >= DECK_SIZE) & (sizes[seat] > 1)
+    is_lacking = np.logical_or.reduceat(is_lacking, starts)[seat]
+    state.mark_unchecked(rows[is_lacking], _SPLIT_IN_PART)
+    is_split = (sizes[seat] > 1) & ~is_lacking
+    packed = pack([first_cards * is_split]) * is_split << (place * is_split * 6).astype(np.uint64)
+    state.split_place[rows], state.first_cards[rows] = place * is_split, np.bitwise_or.reduceat(packed, starts)[seat]
+
+
+def rows_in_doubt(state: LogAuditState, cases: SettledRows) -> Iterator[tuple[Flags, str]]:
+    """The rows that seem to be paid wrongly but may not be, since the log does not tell all of a split."""
+    if not state.rows.split.any():
+        return
+    is_wrong, sides = cases.values(lambda case: bool(case.differences)), state.definition.wagers[1:]
+    has_side_bet = cases.values(lambda case: any(wager.first_bet(dict(case.payment.bets)) for wager in sides))
+    unknown = "after a resplit, the log does not tell which two cards the side bets were on"
+    yield is_wrong & has_side_bet & (card_counts(state.first_cards[cases.rows]) > 2), unknown
+    rejected = np.concatenate([sheet.rejected["number"].drop_nulls().to_numpy() for sheet in state.log.sheets])
+    if state.context_of_row is not None:
+        is_capped = np.array([each.cap_share is not None for each in state.contexts])[state.context_of_row[cases.rows]]
+        shared = "the log does not tell how the payout cap was shared among split hands"
+        yield is_wrong & is_capped & np.isin(state.deal[cases.rows], state.deal[state.split_place > 0]), shared
+    yield (
+        is_wrong & np.isin(state.rows.number[cases.rows], rejected),
+        "a row of this hand cannot be read, and may be a split of this one",
+    )
+
+
+def check_shoes(state: LogAuditState, versions: RuleVersions) -> None:
+    """Report each card that comes more often than the shoe holds it: in one shoe if the log names it, or else one deal."""
+    columns, drawing = state.rows, state.definition.drawing
+    assert drawing is not None
+    is_dealt = (state.status != RowStatus.DUPLICATE) & ~state.is_in_conflict & ~state.is_impossible
+    rows = np.flatnonzero(is_dealt & ~state.flags(lambda payment: payment.is_void or payment.is_correction))
+    if not len(rows):
+        return
+    is_new_deal, is_named = changes(state.deal[rows]), (columns.shoe[rows] != 0) & state.has_id[rows]
+    is_new = changes(columns.table[rows], columns.shoe[rows]) | (is_new_deal & ~is_named)
+    decks = np.array([each.rules.drawing.decks for each in versions.settlers if each.rules.drawing])[
+        versions.of_row[rows]
+    ]
+    held = [state.cards(group)[rows] * (is_new_deal | (group not in drawing.shared_groups)) for group in state.groups]
+    edges, shoe = np.append(np.flatnonzero(is_new), len(rows)), run_numbers(is_new)
+    for first in range(0, len(edges) - 1, _SHOES_AT_ONCE):
+        block = slice(edges[first], edges[min(first + _SHOES_AT_ONCE, len(edges) - 1)])
+        cards = np.concatenate(
+            [unpack_all(each[block], max(int(card_counts(each[block]).max()), 1)) for each in held]
+        ).T
+        _report_extra_cards(state, rows[block], shoe[block] - first, cards, decks[block], is_named[block])
+    if shoes := int(np.count_nonzero(is_new & is_named)):
+        state.coverage.append(compared("shoes", f"The cards of {counted(shoes, 'shoe')}, with what a shoe holds."))
+    else:
+        state.coverage.append(out_of_scope("shoes", "The cards of a whole shoe: the log has no column for the shoe."))
+
+
+def _report_extra_cards(
+    state: LogAuditState, rows: Numbers, shoe: Numbers, cards: Numbers, decks: Numbers, is_named: Flags
+) -> None:
+    """`cards[row, position]` are those that each row adds to its shoe. A finding is at the first copy too many."""
+    row, position = np.nonzero(cards < DECK_SIZE)
+    keys = shoe[row].astype(np.int64) * DECK_SIZE + cards[row, position]
+    times = np.bincount(keys)[keys] if len(keys) else keys
+    if not (is_over := times > decks[row]).any():
+        return
+    size = np.bincount(shoe[row])[shoe[row]]
+    found = pl.DataFrame({"key": keys, "row": row, "times": times, "size": size, "decks": decks[row]}).filter(is_over)
+    found = found.filter(pl.int_range(pl.len()).over("key") == pl.col("decks"))
+    # A shoe with more cards than it can hold is one fault, and not one for each card.
+    is_too_long = pl.col("size") > pl.col("decks") * DECK_SIZE
+    found = found.filter(~is_too_long | (pl.col("key") // DECK_SIZE).is_first_distinct())
+    messages = [
+        f"this shoe deals {size:,} cards, and holds {holds * DECK_SIZE}; if that column does not number the shoes, "
+        "write 'shoe: none' in a --columns file"
+        if size > holds * DECK_SIZE
+        else f"{CARD_NAMES[key % DECK_SIZE]} is dealt {count} times in this {'shoe' if is_named[place] else 'hand'}, "
+        f"and the shoe holds {holds}"
+        for key, place, count, size, holds in found.rows()
+    ]
+    state.report(FindingKind.IMPOSSIBLE_CARDS, rows[found["row"].to_numpy()], pl.Series(messages))
+
+
+def check_play(state: LogAuditState, cases: SettledRows) -> None:
+    """Report each hand that was not drawn or played by the rules, and note the rows of each habit for the diagnosis."""
+    by_fault = defaultdict(list)
+    for code, case in enumerate(cases.each):
+        for fault in () if case.payment.is_void else case.situation.faults:
+            if not fault.bet or dict(case.payment.bets).get(fault.bet):
+                by_fault[fault].append(code)
+    faulty = cases.only(np.isin(cases.of_row, [code for codes in by_fault.values() for code in codes]))
+    for fault, codes in by_fault.items():
+        rows = faulty.rows[np.isin(faulty.of_row, codes)]
+        if fault.is_contradiction:
+            state.report(FindingKind.CONFLICTING_RECORD, rows, fault.message)
+            state.mark_unchecked(rows, "the row disagrees with itself")
+        else:
+            kind = FindingKind.ILLEGAL_WAGER if fault.bet else FindingKind.ILLEGAL_ACTION
+            state.report(kind, rows, f"{fault.message}; it is settled as it was dealt", wager=fault.bet)
+            state.habits[fault.cause] = np.union1d(state.habits.get(fault.cause, rows), rows)
+    state.coverage.append(compared("play", "Each hand's draws and the player's moves, with the rules."))

@@ -1,0 +1,182 @@
+"""Audits of baccarat and blackjack logs that the referee dealt."""
+
+from fractions import Fraction
+
+import pytest
+
+from tests.auditing.logs import audit, counts, found, without
+from tests.shoes import referee
+
+pytestmark = pytest.mark.slow
+
+
+def baccarat(hands=400, commission=Fraction(1, 20), seed=1):
+    rows, shoes = [], referee.shoes(8, seed)
+    for hand in range(hands):
+        if hand % 60 == 0:
+            cards = next(shoes)
+        player, banker = referee.coup(cards)
+        for seat, bets in enumerate(
+            ({"player_bet": 25, "tie": 5}, {"banker": 100}, {"banker": 40, "player_pair": 5}), 1
+        ):
+            shown = {"player_cards": " ".join(player), "banker_cards": " ".join(banker)}
+            staked = dict.fromkeys(("player_bet", "banker", "tie", "player_pair"), 0) | bets
+            who = {"hand": hand + 1, "shoe": hand // 60 + 1, "seat": seat, "player": f"P{seat}"}
+            rows.append(who | shown | staked | {"paid": referee.baccarat_paid(player, banker, bets, commission)})
+    return rows
+
+
+def blackjack(hands=600, **rules):
+    rows, shoes = [], referee.shoes(6, 1)
+    for hand in range(hands):
+        if hand % 15 == 0:
+            cards = next(shoes)
+        played = referee.blackjack_round(cards, rules, [referee.USUAL_CHART] * 3, insures=hand % 2)
+        rows += [{"hand": hand + 1, "shoe": f"S{hand // 15}", **row} for row in played]
+    return rows
+
+
+def changed_lines(right, wrong):
+    return [line for line, (one, other) in enumerate(zip(right, wrong, strict=True), 2) if one != other]
+
+
+@pytest.mark.parametrize("left_out", [(), ("shoe",), ("seat",), ("hand", "shoe")])
+@pytest.mark.parametrize("game", [baccarat, blackjack])
+def test_an_honest_log_passes(game, left_out):
+    rows = without(game(), *left_out)
+    result = audit(rows, rules=game.__name__)
+    assert (result["findings"], result["records"], result["status"]) == ([], counts(checked=len(rows)), "pass")
+    assert result["statistics"]["win"]["status"] == ("as_expected" if game is baccarat else "not_checked")
+
+
+def test_baccarats_expected_win_is_the_edge_on_the_bets():
+    edges = 25 * 0.01235081 + 5 * 0.14359629 + 140 * 0.01057906 + 5 * 43 / 415
+    assert audit(baccarat(), rules="baccarat")["statistics"]["win"]["expected"] == pytest.approx(400 * edges, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("game", "wrong", "cause"),
+    [
+        (baccarat, {"commission": 0}, "the commission is not taken"),
+        (blackjack, {"blackjack_pays": "6/5"}, "naturals are paid 6 to 5"),
+    ],
+)
+def test_wrong_payouts_are_found_and_their_cause_is_named(game, wrong, cause):
+    result = audit(game(**wrong), rules=game.__name__)
+    assert [line for _, line in found(result, "line")] == changed_lines(game(), game(**wrong))
+    assert cause in result["diagnosis"][0]
+
+
+def test_a_dealer_who_hits_soft_17():
+    rows = blackjack(dealer_hits_soft_17=True)
+    hands = [row["dealer_cards"].split() for row in rows]
+    lines = [
+        line for line, each in enumerate(hands, 2) if (17, True) in [referee.total(each[:n]) for n in range(len(each))]
+    ]
+    result = audit(rows, rules="blackjack")
+    assert found(result, "line") == [("illegal_action", line) for line in lines]
+    assert "the dealer hits soft 17" in result["diagnosis"][0]
+    assert "stands on soft 17" in audit(blackjack(), rules="blackjack-6-to-5")["diagnosis"][0]
+
+
+def hands(dealer, *played):
+    return [
+        {
+            "hand": 1,
+            "seat": 1,
+            "split": split,
+            "player_cards": cards,
+            "dealer_cards": dealer,
+            "main": 10,
+            "insurance": 0,
+        }
+        | {"action": action, "paid": paid}
+        for split, (cards, action, paid) in enumerate(played, 1)
+    ]
+
+
+EIGHT = ("8h Tc", "stand", 20)
+
+
+@pytest.mark.parametrize(
+    ("rules", "rows", "expected"),
+    [
+        ({}, hands("Td 6s", ("Th 9c", "stand", 20)), [("illegal_action", 2)]),
+        ({}, hands("Td 7s 2c", ("Th 9c", "stand", 10)), [("illegal_action", 2)]),
+        ({}, hands("Td 6s", ("Th 6c 9d", "bust", 0)), []),
+        ({}, hands("Td", ("Th 6c 9d", "bust", 0)), []),
+        ({}, hands("Td 7s", ("Th 6c 2d", "bust", 0)), [("conflicting_record", 2)]),
+        ({}, hands("Td 7s", ("Th 6c 9d 2c", "bust", 0)), [("illegal_action", 2)]),
+        ({}, hands("Td 7s", ("Th 6c", "surrender", 5)), [("illegal_action", 2)]),
+        ({"surrender": "late"}, hands("Td 7s", ("Th 6c", "surrender", 5)), []),
+        ({"surrender": "late"}, hands("Td As", ("Th 6c", "surrender", 5)), [("overpaid", 2)]),
+        ({"surrender": "late"}, hands("Td 7s", ("Th 4c 2d", "surrender", 5)), [("illegal_action", 2)]),
+        ({}, hands("Td 7s", ("5h 3c Td", "double", 40)), []),
+        ({}, hands("Td 7s", ("5h 3c Td", "double", 20)), [("underpaid", 2)]),
+        ({}, hands("Td 7s", ("5h 3c 2d Td", "double", 40)), [("illegal_action", 2)]),
+        ({"double_on": "9-11"}, hands("Td 7s", ("5h 3c Td", "double", 40)), [("illegal_action", 2)]),
+        ({"double_after_split": False}, hands("Td 7s", EIGHT, ("8d 3c Td", "double", 40)), [("illegal_action", 3)]),
+        ({}, hands("Td 7s", EIGHT, ("9d Tc", "stand", 20)), [("illegal_action", 3)]),
+        ({"split_to": 2}, hands("Td 7s", EIGHT, EIGHT, EIGHT), [("illegal_action", 4)]),
+        ({}, hands("Td 7s", *[("Ah 9c", "stand", 20)] * 3), [("illegal_action", 4)]),
+        (
+            {},
+            hands("Td 7s", ("Ah Kc", "stand", 25), ("Ad 2c 5s", "stand", 20)),
+            [("overpaid", 2), ("illegal_action", 3)],
+        ),
+        ({}, hands("Td As", ("8h 3c 9d", "double", 10), ("8d Tc", "stand", 10)), []),
+        ({"hole_card": "none"}, hands("Td As", ("8h 3c 9d", "double", 0), ("8d Tc", "stand", 0)), []),
+        ({}, [hands("Td 7s", EIGHT)[0] | {"insurance": 5}], [("illegal_wager", 2)]),
+        ({}, [hands("Ad 6s", EIGHT)[0] | {"insurance": 6}], [("illegal_wager", 2)]),
+        ({"decks": 2}, hands("8h 9s", EIGHT, ("8h Td", "stand", 20)), [("impossible_cards", 3)]),
+        ({"decks": 3}, hands("8h 9s", EIGHT, ("8h Td", "stand", 20)), []),
+    ],
+)
+def test_each_fault_in_a_hand_of_blackjack(rules, rows, expected):
+    result = audit(rows, rules={"game": "blackjack", "rules": rules})
+    assert found(result, "line") == expected
+    assert expected or result["status"] == "pass"
+
+
+def test_a_split_that_lacks_a_hand_is_not_checked():
+    result = audit(hands("Td 7s", EIGHT, ("Ah Kc", "stand", 20))[1:], rules="blackjack")
+    assert (result["findings"], result["records"]) == ([], counts(unchecked=1))
+
+
+@pytest.mark.parametrize(
+    ("player", "banker", "words"),
+    [
+        ("2h 3c", "Kd 7s", "the Player stood on 5, and must draw"),
+        ("2h 4c Td", "Kd 7s", "the Player drew on 6, and must stand"),
+        ("2h 3c Td", "Kd 8s", "the Player drew on 5 after a natural"),
+        ("2h 3c 8d", "Kd 3s 4c", "the Banker drew on 3 against a third card of 8"),
+        ("2h 5c", "Kd 5s", "the Banker stood on 5 against a Player who stood"),
+    ],
+)
+def test_a_wrong_third_card(player, banker, words):
+    paid = referee.baccarat_paid(player.split(), banker.split(), {"banker": 100})
+    (finding,) = audit(
+        [{"player_cards": player, "banker_cards": banker, "banker": 100, "paid": paid}], rules="baccarat"
+    )["findings"]
+    assert (finding["kind"], words in finding["message"]) == ("illegal_action", True)
+
+
+def test_a_card_too_often_in_one_shoe():
+    cards = {"player_cards": "4h 5c", "banker": 100, "paid": 0}
+    rows = [
+        {
+            "hand": hand,
+            "shoe": 1,
+            **cards,
+            "player_cards": f"4h 5{'cdhs'[hand % 4]}",
+            "banker_cards": f"K{'cdhs'[hand % 4]} 3{'cdhs'[hand % 4]}",
+        }
+        for hand in range(1, 11)
+    ]
+    assert found(audit(rows, rules="baccarat"), "line") == [("impossible_cards", 10)]
+    assert audit([row | {"shoe": row["hand"] // 8} for row in rows], rules="baccarat")["status"] == "pass"
+
+
+def test_both_games_are_audited_together():
+    result = audit(baccarat(), blackjack(), rules=["baccarat", "blackjack"])
+    assert (result["status"], [each["game"] for each in result["games"]]) == ("pass", ["baccarat", "blackjack"])
