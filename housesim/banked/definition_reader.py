@@ -61,7 +61,7 @@ def parse_qualifier(text: str, ranking: Ranking, cards: int) -> Hand:
 def read_definition(
     root: Node, currency: Currency, drawing_rules: Mapping[str, DrawingRules], is_custom: bool = True
 ) -> Definition:
-    """`drawing_rules` are those that a shoe game may name. Raises one InputError with every mistake in the definition."""
+    """Read a definition, or raise one InputError with every mistake. A shoe game names one of `drawing_rules`."""
     if not isinstance(root.value, dict) or not root.child("defines"):
         advice = "it starts with 'defines: NAME', and 'housesim init games/NAME' copies one to start from"
         raise InputError(root.problem(f"is not the definition of a game; {advice}"))

@@ -95,7 +95,7 @@ class DrawingRules(Section, ABC):
     cards_before_play: ClassVar[Mapping[str, int]]
     """How many of each group's first cards are as random as the shoe, whatever anybody does."""
     actions: ClassVar[Mapping[str, str]] = {}
-    """What a player may do with a hand, with other words that a log may have for each. Empty if there is no decision."""
+    """What a player may do with a hand, with a log's other words for each. Empty if there is no decision."""
     bets_in_play: ClassVar[tuple[str, ...]] = ()
     """The game's own bets that are made after the deal."""
     bets_of_each_hand: ClassVar[tuple[str, ...]] = ()

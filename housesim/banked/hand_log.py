@@ -160,7 +160,7 @@ def _adjustments(dealt: DealtHands) -> Numbers:
 
 
 def _spread_over_hands(of_seat: Numbers, paid: Numbers, split: Numbers) -> Numbers:
-    """Each hand's part of its seat's adjustment. The first takes it all, but for any that it was not paid enough for."""
+    """Each hand's part of its seat's adjustment. The first takes it all, unless it was paid too little."""
     parts = of_seat * (split == 0)
     for number in range(1, int(split.max()) + 1):
         earlier = np.flatnonzero(split == number) - 1

@@ -238,17 +238,21 @@ def read_conditions(keys: Keys, scope: Scope, depth: int = 0) -> tuple[Condition
     is_expected = depth or keys.node.key or (keys.child("cards") and not own_scope.side)
     if is_expected and not any(parts) and len(keys.problems.found) == mistakes:
         keys.add_error(keys.node, "this asks nothing of the cards; add a condition such as 'hand: pair', or remove it")
-    if not depth and sum(test.only_if_result is not Result.LOSE for test in tests) > MAX_TESTS_IN_A_LINE:
-        keys.add_error(keys.node, f"this line tests more than {MAX_TESTS_IN_A_LINE} sets of cards; split it")
-    if (most := max((len(test.cards) for test in tests), default=0)) > MAX_CARDS_IN_A_TEST and not depth:
-        keys.add_error(keys.node, f"this line looks at {most} cards at once, and the limit is {MAX_CARDS_IN_A_TEST}")
-    if scope.drawing and not depth:
-        showdowns = set(ANY_SHOWDOWN if showdowns == scope.drawing.showdowns else showdowns)
-        large = (test for test in tests if len(test.cards) > MAX_SUITED_CARDS_FROM_A_SHOE)
-        if any(test.tells_suits or test.categories or test.at_least for test in large):
-            limit = f"may look at up to {MAX_SUITED_CARDS_FROM_A_SHOE} cards; test each hand by itself, under 'and'"
-            keys.add_error(keys.node, f"in a shoe game, a test of suits or of a poker hand {limit}")
+    if not depth:
+        _check_tests(keys, tests, scope)
+        showdowns = set(ANY_SHOWDOWN if scope.drawing and showdowns == scope.drawing.showdowns else showdowns)
     return Conditions(tuple(tests), frozenset(showdowns)), ", ".join(filter(None, parts))
+
+
+def _check_tests(keys: Keys, tests: Sequence[CardTest], scope: Scope) -> None:
+    if sum(test.only_if_result is not Result.LOSE for test in tests) > MAX_TESTS_IN_A_LINE:
+        keys.add_error(keys.node, f"this line tests more than {MAX_TESTS_IN_A_LINE} sets of cards; split it")
+    if (most := max((len(test.cards) for test in tests), default=0)) > MAX_CARDS_IN_A_TEST:
+        keys.add_error(keys.node, f"this line looks at {most} cards at once, and the limit is {MAX_CARDS_IN_A_TEST}")
+    large = (test for test in tests if len(test.cards) > MAX_SUITED_CARDS_FROM_A_SHOE)
+    if scope.drawing and any(test.tells_suits or test.categories or test.at_least for test in large):
+        limit = f"may look at up to {MAX_SUITED_CARDS_FROM_A_SHOE} cards; test each hand by itself, under 'and'"
+        keys.add_error(keys.node, f"in a shoe game, a test of suits or of a poker hand {limit}")
 
 
 def _narrowed(keys: Keys, scope: Scope) -> Scope:

@@ -11,7 +11,7 @@ from housesim.core.words import Labeled
 
 
 class Tone(StrEnum):
-    """Whether a verdict or a status is good, bad or neither, which sets its color. The last two only tell cells apart."""
+    """The color of a verdict or a status: good, bad or neither. The last two only tell a chart's cells apart."""
 
     GOOD = "good"
     UNSURE = "unsure"

@@ -91,7 +91,8 @@ def _shoe_mistakes(rules: Rules, drawing: DrawingRules) -> Iterator[Mistake]:
     for hands, cause, other in drawing.likely_mistakes():
         yield Mistake(hands, cause, partial(Rules.with_drawing, drawing=other))
     for direction, unit in product(Rounding, _usual_chips(rules)):
-        rounded = f"the payout is rounded {direction if direction is not Rounding.NEAREST else 'off'} to {rules.currency.format(unit)}"
+        way = "off" if direction is Rounding.NEAREST else direction
+        rounded = f"the payout is rounded {way} to {rules.currency.format(unit)}"
         yield Mistake(
             "payouts at odds that are not whole", rounded, partial(replace, rounding=direction, rounded_to=unit)
         )

@@ -21,7 +21,7 @@ _SPLIT_IN_PART = "the log lacks some of the hands that this seat split, so what 
 
 
 def find_splits(state: LogAuditState) -> None:
-    """Give each row its place among the hands of its seat, and their first cards. A split that lacks a hand is set aside."""
+    """Give each row its place among the hands of its seat, and their first cards. Set aside a partial split."""
     columns = state.rows
     rows = np.flatnonzero((state.status != RowStatus.DUPLICATE) & ~state.flags(lambda payment: payment.is_correction))
     if not len(rows) or not columns.split.any():
@@ -70,7 +70,7 @@ def rows_in_doubt(state: LogAuditState, cases: SettledRows) -> Iterator[tuple[Fl
 
 
 def check_shoes(state: LogAuditState, versions: RuleVersions) -> None:
-    """Report each card that comes more often than the shoe holds it: in one shoe if the log names it, or else one deal."""
+    """Report each card that comes more often than a shoe holds it: in a shoe that the log names, or in one deal."""
     columns, drawing = state.rows, state.definition.drawing
     assert drawing is not None
     is_dealt = (state.status != RowStatus.DUPLICATE) & ~state.is_in_conflict & ~state.is_impossible

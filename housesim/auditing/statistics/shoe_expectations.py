@@ -61,7 +61,7 @@ def shoe_expectations(
 
 
 def _shared_variances(state: LogAuditState, rows: Numbers, kind: Numbers, spreads: Reals) -> tuple[Reals, Reals]:
-    """Twice each row's covariance with the earlier rows that have the same cards; and with its own player's among them."""
+    """Twice each row's covariance with the earlier rows of the same cards; and with its own player's among them."""
     shared, own = np.zeros((2, len(rows)))
     cards, players, later = (
         [state.cards(group)[rows] for group in state.groups],

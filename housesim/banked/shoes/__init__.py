@@ -1,1 +1,1 @@
-"""House games that are dealt from a shoe. Their drawing rules are code, and their side bets are lines like any other."""
+"""House games that are dealt from a shoe. Their drawing rules are code, and their side bets are lines."""

@@ -33,6 +33,7 @@ _DEALER = MAX_BOXES * MAX_HANDS
 _NO_HAND = 255
 _NOT_SPLIT = VALUES
 _MAX_CARDS_IN_A_HAND = BEST + 1
+_IS_LIVE = np.array([end < 2 * SCORES and end % SCORES < BUST for end in range(_NO_HAND + 1)])
 _KINDS = KIND_BY_SCORES.reshape(-1, SCORES)
 
 
@@ -146,11 +147,11 @@ def _finish(
     return int(tables.scores[hand]), place
 
 
-@lean_jit
+@inline_jit
 def _split(
     shoe: Shoe, tables: Tables, record: Record, ends: Numbers, seat: int, up_card: int, second: int, place: int
 ) -> int:
-    """Split a seat's pair, whose second card is at the place `second`, and play each hand. Gives the next free place."""
+    """Split a seat's pair, whose second card is at `second`, and play each hand. Gives the next free place."""
     value, first_hand = VALUE_OF_CARD[record.cards[second]], seat * MAX_HANDS
     owner, last = first_hand, first_hand + 1
     record.owners[second] = last
@@ -167,14 +168,25 @@ def _split(
 
 
 @inline_jit
+def _has_a_live_hand(ends: Numbers, first_hand: int) -> bool:
+    is_live = False
+    for owner in range(first_hand, first_hand + MAX_HANDS):
+        is_live |= _IS_LIVE[ends[owner]]
+    return is_live
+
+
+@inline_jit
 def _result(tables: Tables, ends: Numbers, seat: int, dealer: int, insured: int) -> int:
     """Turn the scores of a seat's hands into their kinds, and give the index of its result."""
     first_hand = seat * MAX_HANDS
-    is_split, code = int(ends[first_hand + 1] != _NO_HAND), 0
-    for owner in range(first_hand, first_hand + (MAX_HANDS if is_split else 1)):
+    if ends[first_hand + 1] == _NO_HAND:
+        ends[first_hand] = kind = _KINDS[ends[first_hand], dealer]
+        return int(tables.by_code[insured, CODES[0, kind]])
+    code = 0
+    for owner in range(first_hand, first_hand + MAX_HANDS):
         if ends[owner] != _NO_HAND:
             ends[owner] = _KINDS[ends[owner], dealer]
-            code += CODES[is_split, ends[owner]]
+            code += CODES[1, ends[owner]]
     return int(tables.by_code[insured, code])
 
 
@@ -200,12 +212,11 @@ def play_rounds(shoe: Shoe, tables: Tables, record: Record) -> None:
                 ends[owner] = tables.scores[hand]
             elif one == other and tables.most_hands[seat, up_card, one] > 1:
                 place = _split(shoe, tables, record, ends, seat, up_card, second, place)
-                for split in range(owner, owner + MAX_HANDS):
-                    is_live |= ends[split] != _NO_HAND and ends[split] % SCORES < BUST
+                is_live |= _has_a_live_hand(ends, owner)
             else:
                 actions = tables.actions[seat, _NOT_SPLIT, up_card]
                 ends[owner], place = _finish(shoe, tables, record, actions, hand, place, owner)
-                is_live |= ends[owner] % SCORES < BUST
+                is_live |= _IS_LIVE[ends[owner]]
         while is_live and tables.dealer_draws[dealer]:
             dealer, place = tables.after[dealer, _deal(shoe, record, place, _DEALER)], place + 1
         score = NATURAL if has_natural else tables.scores[dealer]

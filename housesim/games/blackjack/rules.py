@@ -232,7 +232,8 @@ class BlackjackRules(DrawingRules):
             HandAction(play.action or HandAction.STAND), _score(own, bool(play.first_cards))
         )
         faults = (
-            *self._wrong_play(own, dealers[:1], play),
+            *self._wrong_play(own, play),
+            *self._wrong_offers(own, dealers[:1], play),
             *self._wrong_split(values_of(play.first_cards), play.split),
             *self._wrong_draw(dealers, is_live=score <= BEST),
         )
@@ -251,7 +252,7 @@ class BlackjackRules(DrawingRules):
         is_over = player in (BUST, EVEN_MONEY) or (player == SURRENDERED and self.peeks)
         return DEALER_STANDS if is_over or (player > BUST and has_none) else None
 
-    def _wrong_play(self, own: Sequence[int], up_card: Sequence[int], play: Play) -> Iterator[Fault]:
+    def _wrong_play(self, own: Sequence[int], play: Play) -> Iterator[Fault]:
         action, total, start = play.action, Total.of(own), Total.of(own[:2])
         split_value = own[0] if play.first_cards else None
         if action in (HandAction.STAND, HandAction.BUST) and (action == HandAction.BUST) != (total.points > BEST):
@@ -265,6 +266,10 @@ class BlackjackRules(DrawingRules):
             yield Fault(f"a doubled hand gets one card, and this one has {'more' if own[3:] else 'none'}")
         elif own[2:] and not self.may_draw(split_value):
             yield Fault("a split ace gets one card, and this one has more", "split aces are hit")
+
+    def _wrong_offers(self, own: Sequence[int], up_card: Sequence[int], play: Play) -> Iterator[Fault]:
+        """A surrender, even money or insurance that the table should not have taken."""
+        action = play.action
         if action == HandAction.SURRENDER and (self.surrender is Surrender.NONE or own[2:] or play.first_cards):
             when = "" if self.surrender is Surrender.NONE else " after a draw or a split"
             yield Fault(f"the rules allow no surrender{when}", "surrenders are taken that the rules do not allow")

@@ -1,7 +1,7 @@
 """Works out blackjack's strategies, and the chance of each way in which a hand ends, for a fresh shoe.
 
-A hand's *value* against an up card is its mean result per unit bet, counted as zero where the dealer has a natural. That
-ranks the moves rightly whether or not the dealer peeks, apart from the second bet that a double or a split may lose.
+A hand's *value* against an up card is its mean result per unit bet, counted as zero where the dealer has a natural.
+That ranks the moves rightly whether or not the dealer peeks, but for the second bet that a double or a split may lose.
 
 A split hand is played without regard to the seat's other hands. The cards that those take then change nothing on
 average, so a split is an exact sum over single hands, each with some further cards of the pair out of the shoe.

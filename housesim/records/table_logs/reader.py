@@ -172,5 +172,6 @@ def _seat(text: str, field: str = "seat") -> int:
     if number := re.fullmatch(r"\s*(?:[a-z]{1,8}\W{0,2}|#)?([0-9]{1,3})(?:[.,]0+)?\s*", text, re.IGNORECASE):
         return int(number[1]) + 1
     raise ValueError(
-        f"{field}: {quoted(text.strip())} is no {field} number; to do without, write '{field}: none' in a --columns file"
+        f"{field}: {quoted(text.strip())} is no {field} number; "
+        f"to do without, write '{field}: none' in a --columns file"
     )

@@ -54,7 +54,7 @@ def _convergence(run: Run, wager: Wager) -> BandChart:
         f"{wager.label}: convergence on the exact edge",
         "The simulated edge so far. The cut card moves it away from that of a fresh shoe."
         if estimates[0].has_cut_card
-        else "The simulated edge so far. At any one point, a sound simulation is inside the darker band 19 times in 20.",
+        else "The simulated edge so far. At any point, a sound simulation is inside the darker band 19 times in 20.",
         Axis("Hands dealt", logarithmic=True),
         Axis("House edge", is_rate=True),
         marks,

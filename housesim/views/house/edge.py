@@ -77,7 +77,7 @@ def table_warnings(math: TableMath) -> list[Problem]:
 
 
 def exact_data(table: HouseTable, name: str, value: Fraction, is_inexact: bool) -> dict[str, Fraction | None]:
-    """The JSON key `NAME_exact` for a figure. It is null if the figure is no exact fraction, or comes before a shared cap."""
+    """The JSON key `NAME_exact` for a figure. It is null if that is no fraction, or comes before a shared cap."""
     if is_inexact:
         return {f"{name}_exact": None}
     if table.is_cap_simulated:

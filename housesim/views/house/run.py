@@ -215,13 +215,14 @@ def _figures(run: Run) -> list[Figure]:
     staked = sum(run.ledger.debits[seat_account(seat)] for seat in run.table.seats)
     percent = Kind.RATE.show
     before, after = before_cap(run.table), " with it" * run.table.is_cap_simulated
+    before += " for a fresh shoe" * any(each.has_cut_card for each in run.estimates.values())
     blend = ", over all seats' bets" if len(alike_seats(run.table)) > 1 else ""
     return [
         *(
             Figure(
                 f"House edge, {wager.label}",
                 percent(each.exact.house_edge),
-                f"{_basis(each.exact)}{' for a fresh shoe' * each.has_cut_card}{before}{blend}; simulated {percent(_edge_as_paid(run, wager, each))}{after}",
+                f"{_basis(each.exact)}{before}{blend}; simulated {percent(_edge_as_paid(run, wager, each))}{after}",
             )
             for wager, each in run.estimates.items()
         ),
