@@ -60,5 +60,5 @@ def solving_times(three_card_peer: Path) -> None:
 
 def simulation_rates(three_card_peer: Path) -> None:
     print("Hands per CPU second for one seat, one thread, ledger included")
-    for game in GAMES:
+    for game in (*GAMES, "baccarat", "blackjack"):
         race(game, partial(hands_per_second, game, _HANDS), three_card_peer.stem, partial(last_number, three_card_peer))

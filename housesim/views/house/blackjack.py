@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from housesim.banked.solvers.solver import SIDE_BET_SAMPLE
+from housesim.core.words import sentence_case
 from housesim.document.model import Block, Section
 from housesim.document.tables import Cell, Column, Status, Table, Tone
 from housesim.games.blackjack.chart import UP_CARDS, Chart, Move, cards_label, pair_label
@@ -75,7 +76,7 @@ def chart_sections(table: BlackjackTable) -> list[Section]:
 
 def _as_table(chart: Chart, title: str, name: str) -> Table:
     rows: list[tuple[Cell, ...]] = [
-        (label.capitalize(), *(Status(each, each, _MOVES[each][1]) for each in moves)) for label, moves in chart.rows
+        (sentence_case(label), *(Status(each, each, _MOVES[each][1]) for each in moves)) for label, moves in chart.rows
     ]
     used = {each for _, moves in chart.rows for each in moves}
     legend = "; ".join(f"{move} is {words}" for move, (words, _) in _MOVES.items() if move in used)
