@@ -174,7 +174,9 @@ def test_compare_prices_a_changed_rule(run):
     (difference,) = housesim.compare(base, other, hands=HANDS, report=False).differences
     before, after = (housesim.edge(each).table.house_win_exact for each in (base, other))
     assert difference.effects_exact == {"fold_rule": 0, "paytables": 0, "other_rules": after - before, "seats": 0}
-    assert (after < before, [each.rule for each in difference.rules]) == (rules == {"ties": "player"}, [label])
+    # Where a sheet spells out the bets' lines, those for a tie come and go with the rule.
+    changed = [each.rule for each in difference.rules if "ties the dealer" not in each.base + each.config]
+    assert (after < before, changed) == (rules == {"ties": "player"}, [label])
     assert after != before
 
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+import housesim
 from tests.auditing.logs import audit, counts, found, without
 from tests.shoes import referee
 
@@ -129,6 +130,14 @@ EIGHT = ("8h Tc", "stand", 20)
         ({}, [hands("Td 7s", EIGHT)[0] | {"insurance": 5}], [("illegal_wager", 2)]),
         ({}, [hands("Ad 6s", EIGHT)[0] | {"insurance": 6}], [("illegal_wager", 2)]),
         ({"decks": 2}, hands("8h 9s", EIGHT, ("8h Td", "stand", 20)), [("impossible_cards", 3)]),
+        (
+            {},
+            [*hands("Td 7s", EIGHT), hands("Td 7s", EIGHT, ("8d Td", "stand", 200))[1] | {"main": 100}],
+            [("illegal_wager", 3)],
+        ),
+        ({}, [row | {"insurance": 5} for row in hands("Ad 6s", EIGHT, EIGHT)], [("illegal_wager", 3)]),
+        ({}, [hands("Td 7s", ("5h 6c 9d", "double", 40))[0] | {"double": 0}], [("conflicting_record", 2)]),
+        ({}, [row | {"split": row["split"] - 1 or ""} for row in hands("Td 7s", *[("Ah Kc", "split", 20)] * 2)], []),
         ({"decks": 3}, hands("8h 9s", EIGHT, ("8h Td", "stand", 20)), []),
     ],
 )
@@ -180,3 +189,16 @@ def test_a_card_too_often_in_one_shoe():
 def test_both_games_are_audited_together():
     result = audit(baccarat(), blackjack(), rules=["baccarat", "blackjack"])
     assert (result["status"], [each["game"] for each in result["games"]]) == ("pass", ["baccarat", "blackjack"])
+
+
+def test_each_shoe_may_number_its_hands_anew():
+    rows = [row | {"hand": (row["hand"] - 1) % 60 + 1} for row in baccarat() if row["hand"] != 67]
+    result = audit(rows, rules="baccarat")
+    assert (found(result, "hand"), result["records"]) == ([("gap", "2-7")], counts(checked=len(rows)))
+
+
+def test_a_column_called_player_is_not_silently_taken_for_the_patron():
+    rows = [row | {"player": row["player_bet"]} for row in baccarat(hands=20)]
+    with pytest.raises(housesim.InputError, match="no column for player_bet"):
+        audit(without(rows, "player_bet"), rules="baccarat")
+    assert audit(without(rows, "player_bet"), rules="baccarat", columns={"player_bet": "player"})["status"] == "pass"

@@ -12,7 +12,7 @@ from housesim.auditing.logs.cards import check_cards
 from housesim.auditing.logs.deals import Correction, apply_corrections, find_duplicates, group_into_deals
 from housesim.auditing.logs.gaps import STARTS_AGAIN, check_dates, find_gaps
 from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase, WagerPayment, find_contexts, settle_rows
-from housesim.auditing.logs.shoes import check_play, check_shoes, find_splits, rows_in_doubt
+from housesim.auditing.logs.shoes import check_play, check_shoes, find_splits, rows_in_doubt, tell_hands_by_shoe
 from housesim.auditing.logs.state import Amounts, LogAuditState, RowStatus
 from housesim.auditing.logs.versions import RuleVersions, settler_of, versions_of
 from housesim.auditing.rule_book import RuleBook
@@ -46,6 +46,7 @@ def check_log(
 
     `step` reports progress, and is called CHECK_STEPS times.
     """
+    tell_hands_by_shoe(log)
     state = LogAuditState(log, settler_of(rules))
     restarts = group_into_deals(state)
     if restarts:

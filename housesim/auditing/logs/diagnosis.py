@@ -223,7 +223,9 @@ def habits(state: LogAuditState, cases: SettledRows) -> Iterator[str]:
     for cause, rows in state.habits.items():
         if cause and (deals := len(np.unique(state.deal[rows]))) >= _MIN_ROWS:
             scope = narrowest_scope(state, rows, np.setdiff1d(cases.rows, rows))
-            yield f"In {counted(deals, 'hand')}, {' '.join([cause, *scope.words])}."
+            # The other rows may have given no occasion for it, so a span of hands says nothing.
+            where = (words for words in scope.words if words.startswith(("at table", "under dealer")))
+            yield f"In {counted(deals, 'hand')}, {' '.join([cause, *where])}."
 
 
 def excesses_of(cases: SettledRows) -> Counter[int]:

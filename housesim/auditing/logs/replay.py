@@ -9,6 +9,7 @@ from housesim.auditing.arrays import Numbers, changes
 from housesim.auditing.audit import AuditRules
 from housesim.auditing.inputs import InputFile
 from housesim.auditing.logs.checks import LogCheckResult, check_log
+from housesim.auditing.logs.shoes import tell_hands_by_shoe
 from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.sheet_files import SheetFiles
 from housesim.config.changes import table_key
@@ -47,6 +48,8 @@ def replay_log(
         raise InputError(
             *[Problem(*row) for row in failures] or [Problem("is a count sheet, which has no hands", file.label)]
         )
+    for _, log in games:
+        tell_hands_by_shoe(log)
     holding = [each for each in games if _is_meant(each[1], hand, line, table).any()] or games[:1]
     if len(holding) > 1:
         names = listed(str(sheet.sheet) for _, log in holding for sheet in log.sheets)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Flags, Numbers, changes, run_numbers, sorting_order
+from housesim.auditing.arrays import Flags, Numbers, changes, distinct, run_numbers, sorting_order
 from housesim.auditing.findings import FindingKind, compared, out_of_scope
 from housesim.auditing.logs.settled_rows import SettledRows
 from housesim.auditing.logs.state import LogAuditState, RowStatus
@@ -14,7 +14,7 @@ from housesim.auditing.logs.versions import RuleVersions
 from housesim.cards.deck import CARD_NAMES, DECK_SIZE
 from housesim.cards.packed import MAX_CARDS, card_counts, pack, unpack_all
 from housesim.core.words import counted
-from housesim.records.table_logs.log import NO_SEAT
+from housesim.records.table_logs.log import NO_SEAT, TableLog
 
 _SHOES_AT_ONCE = 1 << 16
 _SPLIT_IN_PART = "the log lacks some of the hands that this seat split, so what this one was due is not known"
@@ -32,7 +32,8 @@ def find_splits(state: LogAuditState) -> None:
         )
     ) is not None:
         rows = rows[order]
-    numbers = columns.split[rows].astype(np.int64)
+    # In a seat that is named, a blank is the first hand.
+    numbers = np.maximum(columns.split[rows], columns.seat[rows] != NO_SEAT).astype(np.int64)
     # Rows with no hand id are each a deal, so only their order tells that they go together.
     deals = np.where(state.has_id[rows], state.deal[rows], -1)
     is_first = changes(deals, columns.seat[rows]) | (np.diff(numbers, prepend=0) <= 0)
@@ -48,6 +49,48 @@ def find_splits(state: LogAuditState) -> None:
     is_split = (sizes[seat] > 1) & ~is_lacking
     packed = pack([first_cards * is_split]) * is_split << (place * is_split * 6).astype(np.uint64)
     state.split_place[rows], state.first_cards[rows] = place * is_split, np.bitwise_or.reduceat(packed, starts)[seat]
+
+    is_played = is_split & ~np.logical_or.reduceat(state.flags(lambda each: each.is_void)[rows], starts)[seat]
+    _check_split_stakes(state, rows[is_played], place[is_played])
+
+
+def _check_split_stakes(state: LogAuditState, rows: Numbers, place: Numbers) -> None:
+    """Each split hand has the opening bet again, and any other bet is made once for the seat."""
+    drawing, opening, money = state.definition.drawing, state.definition.base_bet, state.currency.format
+    assert drawing is not None
+    first, labels = np.arange(len(rows)) - place, {bet.name: bet.label for bet in state.definition.bets}
+    for name in (opening, *(each for each in labels if each not in drawing.bets_of_each_hand)):
+        stakes = np.array([dict(each.bets).get(name, 0) for each in state.payments])[state.rows.row_amounts[rows]]
+        earlier = np.cumsum(stakes > 0) - (stakes > 0)
+        wrong = np.flatnonzero(
+            stakes != stakes[first] if name == opening else (stakes > 0) & (earlier > earlier[first])
+        )
+        messages = [
+            f"{labels[name]}: {money(units)} is not the {money(due)} of the hand that this was split from"
+            if name == opening
+            else f"{labels[name]}: this seat has it on another of its hands too"
+            for units, due in zip(stakes[wrong].tolist(), stakes[first[wrong]].tolist(), strict=True)
+        ]
+        words = pl.Series(messages, dtype=pl.String) + "; it is settled as placed"
+        state.report(FindingKind.ILLEGAL_WAGER, rows[wrong], words, wager=name)
+
+
+def tell_hands_by_shoe(log: TableLog) -> None:
+    """Where each shoe numbers its hands anew, put the shoe in front of each hand's id."""
+    rows = log.rows
+    if not rows.shoe.any():
+        return
+    hands = pl.DataFrame({name: getattr(rows, name) for name in ("table", "series", "number", "shoe")})
+    firsts = hands.filter(rows.digits != 0, rows.shoe != 0).group_by("table", "series", "shoe").agg(pl.min("number"))
+    if firsts.select(pl.struct("table", "series", "number").is_duplicated().any()).item():
+        pairs, rows.series = distinct(rows.shoe.astype(np.int64) * len(log.series) + rows.series)
+        shoes, series = np.divmod(pairs, len(log.series))
+        prefixes = (log.shoes.series(shoes) + "-").fill_null("") + log.series.gather(series)
+        # A row with no id keeps the series 0.
+        log.series, rows.series = (
+            pl.concat([log.series[:1], prefixes]),
+            (rows.series.astype(np.uint32) + 1) * (rows.digits != 0),
+        )
 
 
 def rows_in_doubt(state: LogAuditState, cases: SettledRows) -> Iterator[tuple[Flags, str]]:

@@ -78,6 +78,8 @@ def payment_of(row_amounts: RowAmounts, settler: RowSettler) -> Payment:
             bets = dict(placed)
         except ValueError as error:
             contradiction = str(error)
+    if settler.definition.drawing and row_amounts.by_field.get(str(row_amounts.action)) == 0:
+        contradiction = f"the action is {row_amounts.action}, yet that bet is recorded as zero"
     paid, net, by_spot = row_amounts.by_field.get("paid"), row_amounts.by_field.get("net"), row_amounts.paid_by_spot
     totals = {"paid": paid, "net": None if net is None else net + sum(bets.values())}
     is_whole = all(

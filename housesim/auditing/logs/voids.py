@@ -91,6 +91,12 @@ def _report(state: LogAuditState, rows: Numbers, voids: pl.DataFrame) -> None:
     state.report(FindingKind.ILLEGAL_ACTION, rows[is_wrong.to_numpy()], pl.Series(messages, dtype=pl.String), **amounts)
     fates = f"{is_losing.sum():,} would have lost, and {is_winning.sum():,} would have won"
     if unknown := voids["due"].null_count():
-        fates += f"; {unknown:,} could not be judged, for lack of a whole hand"
+        drawing = state.definition.drawing
+        why = (
+            "since a voided hand may not have been played out"
+            if drawing and drawing.actions
+            else "for lack of a whole hand"
+        )
+        fates += f"; {unknown:,} could not be judged, {why}"
     message = f"{counted(len(rows), 'void')} in the log, checked against the cards of the deal: {fates}."
     state.coverage.append(compared("voids", message, is_in_verdict=True))

@@ -278,6 +278,7 @@ class BlackjackRules(DrawingRules):
                 yield Fault("even money is only for a blackjack against an ace")
             elif not self.offers_even_money:
                 yield Fault("the rules allow no even money", "even money is paid")
+            yield Fault("a hand that takes even money cannot be insured too", bet=INSURANCE)
         if up_card not in ([], [ACE]):
             yield Fault("insurance is offered only against an ace", bet=INSURANCE)
 

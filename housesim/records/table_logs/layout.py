@@ -54,6 +54,7 @@ _ONE_CARD = {
     "board": spelled("board boardcard community communitycard"),
     "extra_cards": spelled("extracard extra"),
 }
+_PLAYER_BET = "player_bet (a column called Player is taken for the patron)"
 _BOARD_OF_STREETS = 5
 _STREETS = (("flop", "turn", "river"), ("flop1", "flop2", "flop3", "turn", "river"))
 _RESULTS = {
@@ -152,6 +153,7 @@ class LogColumns:
                 bet + " (or action)" * self.is_action_enough: plays and bet not in fields and not is_told
                 for bet in self.raises
             },
+            _PLAYER_BET: self.opening_bet == "player_bet" and not plays and "player" in fields and bool(bets),
             "action": plays and self.is_action_needed and "action" not in fields,
             **dict.fromkeys(parts, "paid" not in fields and "net" not in fields),
         }

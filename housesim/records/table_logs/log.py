@@ -42,8 +42,22 @@ _WORDS = {
     LogAction.VOID: "void voided misdeal cancel cancelled canceled dead deadhand",
     LogAction.CORRECTION: "correction adjustment",
 }
-# The bets tell how a hand went on after a check or a withdrawal.
-_SAYS_NOTHING = ("", "na", "none", "null", "nan", "check", "checked", "pull", "pulled", "withdraw", "withdrawn")
+# The bets tell how a hand went on after a check or a withdrawal, and the cards after a hit or a split.
+_SAYS_NOTHING = (
+    "",
+    "na",
+    "none",
+    "null",
+    "nan",
+    "check",
+    "checked",
+    "pull",
+    "pulled",
+    "withdraw",
+    "withdrawn",
+    "hit",
+    "split",
+)
 _ACTIONS = {word: action for action, words in _WORDS.items() for word in words.split()}
 
 

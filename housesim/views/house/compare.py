@@ -146,6 +146,7 @@ class HouseCompareView(CompareView[Run]):
         rows = [
             (_aspect(effect), "yes" if _differs(effect) else "no", *self._cells(pair, effect.house_win))
             for effect in difference.effects
+            if effect.aspect != "fold_rule" or not pair.base.table.rules.drawing
         ]
         total = ("Total", None, *self._cells(pair, difference.exact))
         title = f"From {pair.base_name} to {pair.name}" + ", before a shared cap" * difference.is_cap_simulated

@@ -60,6 +60,7 @@ def risk_view(risk: Risk) -> CommandResult:
     ]
     source = "the exact distribution of a hand" if is_exact else f"{SAMPLED_DEALS:,} deals, weighted to the exact mean"
     source += " and the cap's simulated effect" * table.is_cap_simulated
+    source += ", for a fresh shoe" * bool(table.rules.drawing and table.rules.drawing.cut)
     note = f"The house's win in {currency.code}, from {source}. No normal curve is assumed."
     section = Section("", [Table("periods", "", _COLUMNS, rows, note=note)])
     document = Document("Risk", table.settings.name, table_in_words(table), [section], figures=figures)
