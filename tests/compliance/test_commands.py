@@ -60,9 +60,9 @@ def test_a_failed_rule_fails_a_run_and_an_unknown_one_does_not(write, cli):
 
 
 def test_a_run_in_a_place_with_no_pack_says_so_but_a_missing_file_is_refused():
-    result = simulate(massachusetts(jurisdiction="Macau"), 100)
+    result = simulate(massachusetts(jurisdiction="Monaco"), 100)
     assert (result.ok, result.compliance.checks[0].status) == (True, "not_checked")
-    assert "'Macau' is neither a file" in result.warnings[0]
+    assert "'Monaco' is neither a file" in result.warnings[0]
     with pytest.raises(housesim.InputError, match="neither a file"):
         simulate(massachusetts(jurisdiction="ours.yaml"), 100)
 

@@ -50,8 +50,8 @@ def test_all_mistakes_are_reported_in_one_pass(write):
         ("game: three-card-pokr", "did you mean three-card-poker?"),
         (
             "game: roulette",
-            "use caribbean-stud, casino-holdem, four-card-poker, let-it-ride, mississippi-stud, poker, "
-            "thousand-points, three-card-poker or ultimate-texas-holdem",
+            "use baccarat, blackjack, caribbean-stud, casino-holdem, four-card-poker, let-it-ride, mississippi-stud, "
+            "poker, thousand-points, three-card-poker or ultimate-texas-holdem",
         ),
         ("game: [a]", "the game is not named"),
         ("currency: USDD", "did you mean USD?"),

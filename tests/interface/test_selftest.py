@@ -29,8 +29,8 @@ def fair(seed, deals, positions=20):
 def test_the_command_passes_and_names_all_that_it_tested(cli):
     code, out, _ = cli("selftest", "--json")
     result = json.loads(out)
-    assert (code, result["status"], len(result["figures"])) == (0, "pass", 26)
-    games = ("poker", "thousand-points", "three-card-poker")
+    assert (code, result["status"], len(result["figures"])) == (0, "pass", 28)
+    games = ("baccarat", "poker", "thousand-points", "three-card-poker")
     assert [(row["game"], row["test"]) for row in result["shuffles"]] == [
         (game, test) for game in games for test in SEVEN
     ]
