@@ -163,7 +163,7 @@ def test_showdowns_are_counted_as_by_dealing_every_dealers_hand(hand, qualifier)
     solver, counts, endings = table.solver, table.solver.counts(sees_a_card=False), Counter()
     (info_set,) = solver.info_sets_of(solver.player.hands.find(np.array(parse_cards(hand))[:, None]), None)
     for place in np.flatnonzero(counts.info_sets == info_set):
-        qualifies, result = solver.situation(table.rules, counts.keys[counts.situations[place]]).showdown
+        qualifies, result, _ = solver.situation(table.rules, counts.keys[counts.situations[place]]).showdown
         endings[result if qualifies else "unqualified"] += counts.deals[place]
     expected = brute_force(tuple(hand.split()), reference.score(tuple(qualifier.split())))
     assert [endings[each] for each in ("unqualified", "win", "tie", "lose")] == expected
