@@ -61,7 +61,7 @@ def _check_split_stakes(state: LogAuditState, rows: Numbers, place: Numbers) -> 
     first, labels = np.arange(len(rows)) - place, {bet.name: bet.label for bet in state.definition.bets}
     for name in (opening, *(each for each in labels if each not in drawing.bets_of_each_hand)):
         stakes = np.array([dict(each.bets).get(name, 0) for each in state.payments])[state.rows.row_amounts[rows]]
-        earlier = np.cumsum(stakes > 0) - (stakes > 0)
+        earlier: Numbers = np.cumsum(stakes > 0) - (stakes > 0)
         wrong = np.flatnonzero(
             stakes != stakes[first] if name == opening else (stakes > 0) & (earlier > earlier[first])
         )
