@@ -48,6 +48,8 @@ def test_an_honest_log_passes(game, left_out):
     result = audit(rows, rules=game.__name__)
     assert (result["findings"], result["records"], result["status"]) == ([], counts(checked=len(rows)), "pass")
     assert result["statistics"]["win"]["status"] == ("as_expected" if game is baccarat else "not_checked")
+    (tested,) = (each["message"] for each in result["coverage"] if each["check"] == "statistics")
+    assert tested.startswith("The win and the deal" if game is baccarat else "The deal,")
 
 
 def test_baccarats_expected_win_is_the_edge_on_the_bets():

@@ -56,7 +56,7 @@ def audit_log(checks: LogCheckResult, step: Callable[[], None]) -> LogAudit:
         {state.currency.code: 0},
         state.notes,
         diagnosis,
-        [*_coverage(checks, len(statistics.tests.results)), *state.coverage],
+        [*_coverage(checks, statistics), *state.coverage],
         checks=checks,
         statistics=statistics,
         voids=voids,
@@ -75,7 +75,7 @@ def _note_corrections(checks: LogCheckResult) -> None:
         )
 
 
-def _coverage(checks: LogCheckResult, tests: int) -> Iterator[Coverage]:
+def _coverage(checks: LogCheckResult, statistics: LogStatistics) -> Iterator[Coverage]:
     state, rows = checks.state, checks.checked.rows
     if len(rows):
         due = "with what the rules make due on its cards; and its bets, with the rules and any limits that they set"
@@ -85,8 +85,9 @@ def _coverage(checks: LogCheckResult, tests: int) -> Iterator[Coverage]:
     if len(rows) > with_id:
         nameless = counted(len(rows) - with_id, "row")
         yield out_of_scope("cards", f"The cards of {nameless} against the other seats': there is no hand id.")
-    if tests:
-        yield compared("statistics", f"The win and the deal, with chance, in {counted(tests, 'test')}.")
+    if tests := len(statistics.tests.results):
+        tested = "The deal" if statistics.why_no_expectation else "The win and the deal"
+        yield compared("statistics", f"{tested}, with chance, in {counted(tests, 'test')}.")
     else:
         yield out_of_scope("statistics", "Whether the win and the deal are as chance would give: too few hands.")
 
