@@ -16,18 +16,21 @@ GAMES = (
     "four-card-poker",
     "casino-holdem",
     "ultimate-texas-holdem",
+    "baccarat",
+    "blackjack",
 )
 
 _ROUNDS = 3
 _HANDS = 40_000_000
-# The first call loads the kernels. The second takes nothing from it but those and the tables of hand rankings.
+# The first call loads the kernels. The second takes nothing from it but those and the tables of hand rankings: a
+# shoe game is first solved for one deck, since it would remember its solution.
 _TIME_EDGE = """
 import os, resource, sys, time
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import housesim
 from housesim.banked.solvers.saved import solving_afresh
 from housesim.core.work import using_workers
-housesim.edge(sys.argv[1])
+housesim.edge({"extends": sys.argv[1], "rules": {"decks": 1} if sys.argv[1] in ("baccarat", "blackjack") else {}})
 with solving_afresh(), using_workers(int(sys.argv[2])):
     started = time.perf_counter()
     housesim.edge(sys.argv[1])
@@ -60,5 +63,5 @@ def solving_times(three_card_peer: Path) -> None:
 
 def simulation_rates(three_card_peer: Path) -> None:
     print("Hands per CPU second for one seat, one thread, ledger included")
-    for game in (*GAMES, "baccarat", "blackjack"):
+    for game in GAMES:
         race(game, partial(hands_per_second, game, _HANDS), three_card_peer.stem, partial(last_number, three_card_peer))

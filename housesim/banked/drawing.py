@@ -17,6 +17,7 @@ from housesim.core.numbers import parse_rate, percent_text
 from housesim.core.words import counted, quoted, squash
 
 if TYPE_CHECKING:
+    from housesim.banked.definition import Bet
     from housesim.cards.sets import Numbers
 
 FRESH = "fresh"
@@ -108,7 +109,7 @@ class DrawingRules(Section, ABC):
     burn_cards: Annotated[int, whole_number(0, _MAX_BURNED)] = 1
 
     @abstractmethod
-    def own_bets(self) -> tuple[Any, ...]:
+    def own_bets(self) -> "tuple[Bet, ...]":
         """The Bets whose pays follow from these rules. The first is the unit of the main wager's house edge."""
 
     @abstractmethod
@@ -182,6 +183,11 @@ class DrawingRules(Section, ABC):
             yield "penetration", f"leaves {counted(behind, 'card')}, and a round needs {needed}; write {most} or less"
         elif self.penetration and self.cut <= self.burn_cards:
             yield "penetration", f"puts the cut card before the first round; write more, or {FRESH}"
+
+    @property
+    def added_to_a_hand(self) -> list[str]:
+        """The bets that add to a hand's opening bet during play, as a double does."""
+        return [name for name in self.bets_in_play if name in self.bets_of_each_hand]
 
     @property
     def cut(self) -> int:

@@ -85,9 +85,19 @@ def _draw(generator: Generator) -> np.uint64:
 
 
 @inline_jit
+def new_state_from(parent: Generator) -> State:
+    """The state of a new stream, from the parent's next words. How far it is drawn on never affects the parent."""
+    first, state = next_word(state_of(parent))
+    second, state = next_word(state)
+    third, state = next_word(state)
+    keep_state(parent, state)
+    return first, second, third, np.uint64(1)
+
+
+@inline_jit
 def spawn(parent: Generator, child: Generator) -> None:
-    """Start `child` from the parent's next words, so that how far it is drawn on never affects the parent."""
-    keep_state(child, (_draw(parent), _draw(parent), _draw(parent), np.uint64(1)))
+    """Start `child` as a new stream."""
+    keep_state(child, new_state_from(parent))
 
 
 @inline_jit

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 class Struct:
     """The base of a kernel's state, whose subclasses only declare fields.
 
-    A field is an `int`, a `bool`, a `float`, a Struct, or `Annotated[list[...], *shape]` of those.
+    A field is an `int`, a `bool`, a `float`, a Struct, or `Annotated[list[...], *shape]` of those. An array of
+    smaller numbers is `Annotated[NDArray[Any], dtype, *shape]`.
     """
 
 
@@ -62,9 +63,11 @@ def restore(record: Struct, saved: bytes) -> None:
 
 
 def _storage(hint: Any) -> tuple[Any, tuple[int, ...]]:
-    shape: list[int] = []
+    shape: list[Any] = []
     if get_origin(hint) is Annotated:
         hint, *shape = get_args(hint)
+    if shape and isinstance(shape[0], type):
+        return shape[0], tuple(shape[1:])
     while get_origin(hint) is list:
         (hint,) = get_args(hint)
     scalars = {int: np.int64, bool: np.bool_, float: np.float64}

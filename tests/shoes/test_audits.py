@@ -110,6 +110,9 @@ EIGHT = ("8h Tc", "stand", 20)
         ({}, hands("Td", ("Th 6c 9d", "bust", 0)), []),
         ({}, hands("Td 7s", ("Th 6c 2d", "bust", 0)), [("conflicting_record", 2)]),
         ({}, hands("Td 7s", ("Th 6c 9d 2c", "bust", 0)), [("illegal_action", 2)]),
+        ({}, hands("Td 7s", ("Ah Kc 9d", "stand", 20)), [("illegal_action", 2)]),
+        ({}, hands("Td 7s", ("Ah 4c 6d 5s 2c", "stand", 20)), [("illegal_action", 2)]),
+        ({}, hands("Td 7s", ("Ah 4c 7d 4s 2c", "stand", 20)), []),
         ({}, hands("Td 7s", ("Th 6c", "surrender", 5)), [("illegal_action", 2)]),
         ({"surrender": "late"}, hands("Td 7s", ("Th 6c", "surrender", 5)), []),
         ({"surrender": "late"}, hands("Td As", ("Th 6c", "surrender", 5)), [("overpaid", 2)]),
@@ -147,6 +150,23 @@ def test_each_fault_in_a_hand_of_blackjack(rules, rows, expected):
     result = audit(rows, rules={"game": "blackjack", "rules": rules})
     assert found(result, "line") == expected
     assert expected or result["status"] == "pass"
+
+
+@pytest.mark.parametrize("total", [(), ("paid",)])
+@pytest.mark.parametrize(("paid", "expected"), [(40, []), (20, [("underpaid", 2)])])
+def test_the_main_bets_result_may_hold_the_doubles(total, paid, expected):
+    rows = [row | {"main_paid": paid, "insurance_paid": 0} for row in hands("Td 7s", ("5h 3c Td", "double", paid))]
+    result = audit(without(rows, *total), rules="blackjack")
+    assert (found(result, "line"), result["records"]) == (expected, counts(checked=1))
+
+
+def test_a_main_column_that_holds_the_double_is_named():
+    rows = [row | {"main": row["main"] * (1 + (row["action"] == "double"))} for row in blackjack()]
+    assert "should hold the opening bet alone" in audit(rows, rules="blackjack")["diagnosis"][0]
+
+
+def test_a_void_that_cannot_be_judged_has_no_cost():
+    assert audit(hands("Td 7s", ("Th 6c", "void", 10)), rules="blackjack")["voids"]["cost"] is None
 
 
 def test_a_split_that_lacks_a_hand_is_not_checked():

@@ -122,3 +122,8 @@ def test_the_kernel_deals_and_pays_as_the_referee_does():
 def test_a_mistake_is_named_at_its_line(write, text, message):
     with pytest.raises(housesim.InputError, match=f"bad.yaml:2: .*{message}"):
         housesim.edge(write("bad.yaml", f"extends: baccarat\n{text}\n"))
+
+
+def test_a_commission_that_would_not_be_taken_is_refused():
+    with pytest.raises(housesim.InputError, match="commission: is not taken under banker: ez"):
+        housesim.edge({"extends": "baccarat-ez", "rules": {"commission": "4%"}})

@@ -169,7 +169,7 @@ def test_the_kernel_plays_each_round_as_the_referee_does(seed):
     seats = [{"bets": {"main": 10}, "strategy": {"chart": chart}, "insurance": insurance} for chart in charts]
     played = table_of({"game": "blackjack", "rules": rules, "seats": seats})
     rounds = played.player_of_rounds(played.seats)(open_shoe(seed, 0, rules["decks"], played.drawing.cut, 1), 1500)
-    record = rounds._record
+    record = rounds.record()
     for number in range(1500):
         cards = iter(CARD_NAMES[card] for card in record.cards[record.starts[number] : record.starts[number + 1]])
         rows = referee.blackjack_round(cards, rules, charts, insures=insures)
@@ -193,6 +193,14 @@ def test_a_cut_card_is_measured_and_is_no_disagreement():
     figures = result.wagers.main
     assert (result.ok, figures.verdict) == (True, "cut_card")
     assert figures.cut_card_effect > 3 * figures.standard_error
+
+
+def test_a_cut_card_adds_what_the_wizard_of_odds_found():
+    """He gives 0.4262% with a cut card and 0.4062% without, for basic strategy. He does not say where the card is."""
+    figures = housesim.run(table({"penetration": "75%"}, strategy="basic"), hands="350M", report=False).wagers.main
+    assert figures.house_edge_computed == pytest.approx(0.004062, abs=1e-5)
+    assert figures.cut_card_effect == pytest.approx(0.004262 - 0.004062, abs=2.5 * figures.standard_error)
+    assert figures.standard_error < (0.004262 - 0.004062) / 3
 
 
 def test_a_round_that_empties_the_shoe_is_finished_and_its_log_passes():

@@ -169,12 +169,14 @@ def _in_words(state: LogAuditState, mistake: Mistake, explained: SettledRows, wr
     return f"{share} {noun} are {mistake.subject}: {cause}. {frequency}{within} where it could; {amounts}."
 
 
-def narrowest_scope(state: LogAuditState, wrong: Numbers, unaffected: Numbers) -> Scope:
+def narrowest_scope(state: LogAuditState, wrong: Numbers, unaffected: Numbers, with_spans: bool = True) -> Scope:
     """The tables, dealers and span of hands that separate the `wrong` rows from the `unaffected` ones.
 
     A limit is named only if too many rows outside it were paid correctly for that to be chance.
     """
-    limits = dict(_limits(state, wrong, unaffected))
+    limits = dict(_tables_and_dealers(state, wrong, unaffected)) | dict(
+        _spans(state, wrong, unaffected) if with_spans else ()
+    )
     chosen: set[str] = set()
     is_within = np.ones(len(unaffected), np.bool_)
     while is_within.any() and len(chosen) < len(limits):
@@ -195,13 +197,17 @@ def _log_ways(unaffected: int, wrong: int) -> float:
     return math.lgamma(unaffected + wrong) - math.lgamma(unaffected + 1) - math.lgamma(wrong)
 
 
-def _limits(state: LogAuditState, wrong: Numbers, unaffected: Numbers) -> Iterator[tuple[str, Flags]]:
+def _tables_and_dealers(state: LogAuditState, wrong: Numbers, unaffected: Numbers) -> Iterator[tuple[str, Flags]]:
     columns, log = state.rows, state.log
     for words, codes, names in (("at table", columns.table, log.tables), ("under dealer", columns.dealer, log.dealers)):
         met = np.unique(codes[wrong])
         if len(met) <= _MAX_NAMES and met.all():
             named = listed(sorted(str(names.written[code]) for code in met))
             yield f"{words}{'s' * (len(met) > 1)} {named}", np.isin(codes[unaffected], met)
+
+
+def _spans(state: LogAuditState, wrong: Numbers, unaffected: Numbers) -> Iterator[tuple[str, Flags]]:
+    columns, log = state.rows, state.log
     is_timed = (columns.time[wrong] != NO_TIME).all() and not any(sheet.has_only_dates for sheet in log.sheets)
     is_numbered = (columns.digits[wrong] != 0).all() and len(np.unique(columns.series[wrong])) == 1
     order = columns.time if is_timed else columns.number if is_numbered else state.deal
@@ -222,10 +228,9 @@ def habits(state: LogAuditState, cases: SettledRows) -> Iterator[str]:
     """A sentence on each way of drawing or playing against the rules that comes more than once."""
     for cause, rows in state.habits.items():
         if cause and (deals := len(np.unique(state.deal[rows]))) >= _MIN_ROWS:
-            scope = narrowest_scope(state, rows, np.setdiff1d(cases.rows, rows))
             # The other rows may have given no occasion for it, so a span of hands says nothing.
-            where = (words for words in scope.words if words.startswith(("at table", "under dealer")))
-            yield f"In {counted(deals, 'hand')}, {' '.join([cause, *where])}."
+            scope = narrowest_scope(state, rows, np.setdiff1d(cases.rows, rows), with_spans=False)
+            yield f"In {counted(deals, 'hand')}, {' '.join([cause, *scope.words])}."
 
 
 def excesses_of(cases: SettledRows) -> Counter[int]:

@@ -88,6 +88,12 @@ def rule_mistakes(rules: Rules) -> Iterator[Mistake]:
 
 
 def _shoe_mistakes(rules: Rules, drawing: DrawingRules) -> Iterator[Mistake]:
+    for bet in map(rules.bet, drawing.added_to_a_hand):
+        cause = (
+            f"the log counts it under {rules.base_bet.label}, which should hold the opening bet alone; "
+            "or else it is neither paid nor handed back"
+        )
+        yield Mistake(f"hands with {with_article(bet.label)}", cause, repaid=partial(_without, bet.spot))
     for hands, cause, other in drawing.likely_mistakes():
         yield Mistake(hands, cause, partial(Rules.with_drawing, drawing=other))
     for direction, unit in product(Rounding, _usual_chips(rules)):

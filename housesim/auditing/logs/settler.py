@@ -202,8 +202,6 @@ class RowSettler:
         for lookup in (each for each in self._lookups if len(each.groups) > 1):
             bits = np.concatenate([self._bits(lookup, hands, rows) for rows in _blocks(len(sorts))])
             sorts = pair_codes(sorts, distinct(bits)[1])
-        examples = np.zeros(int(sorts.max(initial=0)) + 1 if len(sorts) else 0, np.intp)
-        examples[sorts] = np.arange(len(sorts), dtype=np.uint32)
         places: dict[Situation, int] = {}
         deals = (
             {
@@ -211,7 +209,7 @@ class RowSettler:
                 for group, each in hands.items()
                 if each.known[each.of_row[row]]
             }
-            for row in examples
+            for row in example_rows(sorts)
         )
         codes = [places.setdefault(situation_of(self.rules, deal), len(places)) for deal in deals]
         return narrowed(np.array(codes, np.intp))[sorts], list(places)
@@ -271,3 +269,10 @@ def pair_codes(one: Numbers, other: Numbers) -> Numbers:
     """A number from 0 for each different pair of values."""
     size = int(other.max(initial=0)) + 1
     return distinct(one.astype(np.min_scalar_type((int(one.max(initial=0)) + 1) * size)) * size + other)[1]
+
+
+def example_rows(codes: Numbers) -> list[int]:
+    """One row for each of the codes that `pair_codes` gave."""
+    examples = np.zeros(int(codes.max()) + 1 if len(codes) else 0, np.intp)
+    examples[codes] = np.arange(len(codes), dtype=np.uint32)
+    return list(examples.tolist())

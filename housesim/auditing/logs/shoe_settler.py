@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from housesim.auditing.arrays import Numbers, distinct
-from housesim.auditing.logs.settler import ACTION, FIRST_CARDS, SPLIT, PackedCards, RowSettler, pair_codes
+from housesim.auditing.logs.settler import ACTION, FIRST_CARDS, SPLIT, PackedCards, RowSettler, example_rows, pair_codes
 from housesim.banked.conditions import PLAYER, Deal
 from housesim.banked.definition import Action
 from housesim.banked.drawing import DrawingRules, Play
@@ -54,7 +54,7 @@ class ShoeRowSettler(RowSettler):
         sorts = pair_codes(sorts, _by_ranks(cards[FIRST_CARDS], tuple))
         for group in groups:
             sorts = pair_codes(sorts, _by_ranks(cards[group], partial(self._trait, group)))
-        readings = _numbered([drawing.read(*self._hand(cards, row)) for row in _examples(sorts)])[sorts]
+        readings = _numbered([drawing.read(*self._hand(cards, row)) for row in example_rows(sorts)])[sorts]
         looked_at = {**cards, PLAYER: np.where(cards[FIRST_CARDS] == NO_CARDS, cards[PLAYER], cards[FIRST_CARDS])}
         by_position = {
             (group, index): np.minimum(each, NOT_DRAWN)
@@ -64,7 +64,7 @@ class ShoeRowSettler(RowSettler):
         sorts = pair_codes(readings, distinct(self._keys.of(by_position))[1])
         for group in groups:
             sorts = pair_codes(sorts, np.minimum(card_counts(cards[group]), 2))
-        hands = (self._hand(cards, row) for row in _examples(sorts))
+        hands = (self._hand(cards, row) for row in example_rows(sorts))
         situations = [situation_of(self.rules, deal, None, play) for deal, play in hands]
         return _numbered(situations)[sorts], list(dict.fromkeys(situations))
 
@@ -75,13 +75,6 @@ class ShoeRowSettler(RowSettler):
         deal = {group: unpack(int(cards[group][row])) for group in self.definition.groups}
         action = ("", *self._drawing.actions)[cards[ACTION][row]]
         return deal, Play(action, int(cards[SPLIT][row]), unpack(int(cards[FIRST_CARDS][row])))
-
-
-def _examples(sorts: Numbers) -> list[int]:
-    """One row of each sort."""
-    examples = np.zeros(int(sorts.max()) + 1, np.intp)
-    examples[sorts] = np.arange(len(sorts))
-    return list(examples.tolist())
 
 
 def _numbered(values: Sequence[Hashable]) -> Numbers:

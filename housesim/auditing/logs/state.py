@@ -85,9 +85,15 @@ def payment_of(row_amounts: RowAmounts, settler: RowSettler) -> Payment:
     is_whole = all(
         spot.name in by_spot or (spot.takes_stake and not bets.get(spot.name)) for spot in settler.rules.spots
     )
-    covers_the_bets = all(name in by_spot for name, units in bets.items() if units)
+    # Where a double has no result of its own, that of the opening bet may hold it.
+    opening, drawing = settler.definition.base_bet, settler.definition.drawing
+    added = drawing.added_to_a_hand if drawing and opening in by_spot else []
+    joined = [name for name in added if bets.get(name) and name not in by_spot]
+    covers_the_bets = all(name in by_spot or name in joined for name, units in bets.items() if units)
     if by_spot and covers_the_bets and (is_whole or (paid is None and net is None)):
         totals["the wagers' own columns"] = sum(by_spot.values())
+    if joined:
+        by_spot = {name: units for name, units in by_spot.items() if name != opening}
     stated = {source: units for source, units in totals.items() if units is not None}
     if len(set(stated.values())) > 1:
         accounts = " but ".join(f"{money(units)} by {source}" for source, units in stated.items())

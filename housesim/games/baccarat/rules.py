@@ -174,6 +174,12 @@ class BaccaratRules(DrawingRules):
     def cards_for_a_round(self, _seats: int, /) -> int:
         return len(POSITIONS)
 
+    def conflicts(self, seats: int) -> Iterator[tuple[str, str]]:
+        yield from super().conflicts(seats)
+        # A config that extends the usual game inherits the usual commission.
+        if self.banker is not BankerRule.COMMISSION and self.commission not in (0, _USUAL_COMMISSION):
+            yield "commission", f"is not taken under banker: {self.banker}; write 0%, or banker: commission"
+
     def likely_mistakes(self) -> Iterator[tuple[str, str, Self]]:
         wins, rule = "winning Banker bets", BankerRule
         unpaid = {

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.cards.shoe import Shoe, draw, open_shoe, start_round
+from housesim.cards.shoe import Shoe, end_round, open_shoe, start_round
 from housesim.core.jit import lean_jit
 
 _CARDS = 20
@@ -20,6 +20,7 @@ def dealt_cards(seed: int, deals: int) -> NDArray[np.uint8]:
 def deal_first_cards(shoe: Shoe, cards: NDArray[np.uint8]) -> None:
     """Fill `cards[round, position]`."""
     for each in range(len(cards)):
-        start_round(shoe)
-        for position in range(cards.shape[1]):
-            cards[each, position] = draw(shoe)
+        start_round(shoe, _CARDS)
+        for position in range(_CARDS):
+            cards[each, position] = shoe.order[position]
+        end_round(shoe, _CARDS)

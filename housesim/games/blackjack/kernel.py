@@ -1,7 +1,11 @@
-"""Deals blackjack from a shoe, and plays each seat's hands by its strategy."""
+"""Deals blackjack from a shoe, and plays each seat's hands by its strategy.
+
+`play_round` plays card by card. Most rounds are instead looked up in tables that the same code has filled, which is
+quicker. A log or a replay, which needs to know whose each card is, has its rounds played again card by card.
+"""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -9,8 +13,9 @@ from housesim.banked.conditions import DEALER, PLAYER, Position
 from housesim.banked.shoes.rounds import HandRows, Rounds
 from housesim.cards.deck import NOT_DRAWN
 from housesim.cards.sets import Numbers
-from housesim.cards.shoe import Shoe, draw, start_round
+from housesim.cards.shoe import Shoe, end_round, start_round
 from housesim.core.jit import inline_jit, lean_jit
+from housesim.core.structs import Struct, new, restore, snapshot
 from housesim.games.blackjack.dealer_odds import DOUBLE, HIT, SURRENDER
 from housesim.games.blackjack.hands import (
     ACE,
@@ -24,7 +29,7 @@ from housesim.games.blackjack.hands import (
     VALUES,
     all_hands,
 )
-from housesim.games.blackjack.results import CODES, KIND_BY_SCORES
+from housesim.games.blackjack.results import CODES, KIND_BY_SCORES, Insured
 from housesim.games.blackjack.rules import MAX_BOXES, MAX_HANDS, BlackjackRules
 from housesim.games.blackjack.solver import Strategy
 
@@ -32,26 +37,38 @@ from housesim.games.blackjack.solver import Strategy
 _DEALER = MAX_BOXES * MAX_HANDS
 _NO_HAND = 255
 _NOT_SPLIT = VALUES
+_HANDS = len(all_hands().scores)
 _MAX_CARDS_IN_A_HAND = BEST + 1
 _IS_LIVE = np.array([end < 2 * SCORES and end % SCORES < BUST for end in range(_NO_HAND + 1)])
 _KINDS = KIND_BY_SCORES.reshape(-1, SCORES)
+_CARD_OF_VALUE = np.array([VALUE_OF_CARD.tolist().index(value) for value in range(VALUES)], np.uint8)
+# A look-up is by the values of five cards, read as the digits of a number.
+_LOOKED_AT = 5
+_LOOK_UPS = VALUES**_LOOKED_AT
+_TOO_LONG = 255
 
 
-class Tables(NamedTuple):
-    """The rules and the seats' strategies, as arrays."""
+class Tables(Struct):
+    """The rules and the seats' strategies. A hand is an index into `all_hands`."""
 
-    after: Numbers
-    scores: Numbers
-    dealer_draws: Numbers
+    seats: int
     peeks: bool
-    actions: Numbers
-    """`[seat, pair, up card, hand]`."""
-    most_hands: Numbers
+    insures: Annotated[Numbers, np.uint8, MAX_BOXES]
+    takes_even_money: Annotated[Numbers, np.uint8, MAX_BOXES]
+    most_hands: Annotated[Numbers, np.uint8, MAX_BOXES, VALUES, VALUES]
     """`[seat, up card, value]`: how many hands a pair is split into. One where it is not split."""
-    insures: Numbers
-    takes_even_money: Numbers
-    by_code: Numbers
+    after: Annotated[Numbers, np.uint16, _HANDS, VALUES]
+    scores: Annotated[Numbers, np.uint8, _HANDS]
+    dealer_draws: Annotated[Numbers, np.uint8, _HANDS]
+    by_code: Annotated[Numbers, np.uint16, len(Insured), CODES.max() + 1]
     """`[insured, code]`: the index of a seat's result."""
+    actions: Annotated[Numbers, np.uint8, MAX_BOXES, VALUES + 1, VALUES, _HANDS]
+    """`[seat, pair, up card, hand]`."""
+    seat_ends: Annotated[Numbers, np.uint8, MAX_BOXES, 2, _LOOK_UPS, 2]
+    """`[seat, dealer has a natural, cards]`, for the up card, the seat's two and the next two: how the hand ends, and
+    how many cards it draws. That is _TOO_LONG if it splits or draws more."""
+    dealer_ends: Annotated[Numbers, np.uint8, _LOOK_UPS, 2]
+    """The same for the dealer's two cards and the next three."""
 
 
 def tables_of(
@@ -59,54 +76,86 @@ def tables_of(
 ) -> Tables:
     """The tables for some seats. `insurance` says of each whether it insures, and whether it takes even money."""
     hands, most = all_hands(), [rules.most_hands(value) for value in range(VALUES)]
-    return Tables(
-        hands.after,
-        hands.scores,
-        hands.dealer_draws(rules.dealer_hits_soft_17),
-        rules.peeks,
+    insures, takes_even_money = zip(*insurance, strict=True)
+    tables = new(
+        Tables,
+        seats=len(strategies),
+        peeks=rules.peeks,
+        insures=insures,
+        takes_even_money=takes_even_money,
+        most_hands=[np.where(each.splits, most, 1) for each in strategies],
+        after=np.pad(hands.after, ((0, 1), (0, 0))),
+        scores=hands.scores,
+        dealer_draws=hands.dealer_draws(rules.dealer_hits_soft_17),
+        by_code=by_code,
         # The hand that has bust stands.
-        np.pad([each.actions for each in strategies], ((0, 0), (0, 0), (0, 0), (0, 1))),
-        np.array([np.where(each.splits, most, 1) for each in strategies], np.uint8),
-        np.array(insurance)[:, 0].copy(),
-        np.array(insurance)[:, 1].copy(),
-        by_code,
+        actions=[np.pad(each.actions, ((0, 0), (0, 0), (0, 1))) for each in strategies],
     )
+    fill_look_ups(tables, _scratch_round(len(strategies)))
+    return tables
+
+
+class Round(NamedTuple):
+    """One round as it is played. A card's turn counts from the round's first."""
+
+    shoe: Numbers
+    """The card of each turn."""
+    owners: Numbers
+    ends: Numbers
+    """`[seat * MAX_HANDS + split]`: each hand's kind, or _NO_HAND. Until the dealer has played, it is the score."""
+
+
+def _most_cards(seats: int) -> int:
+    return (seats * MAX_HANDS + 1) * _MAX_CARDS_IN_A_HAND
+
+
+def _scratch_round(seats: int) -> Round:
+    cards, owners = np.zeros((2, _most_cards(seats)), np.uint8)
+    return Round(cards, owners, np.zeros(seats * MAX_HANDS, np.uint8))
 
 
 class Record(NamedTuple):
-    """What some rounds dealt, in order, and how they ended."""
+    """What some rounds dealt, in order, and how each hand ended."""
 
     cards: Numbers
     owners: Numbers
     starts: Numbers
     """Where each round's cards start, and then where the last one's end."""
-    shoes: Numbers
     kinds: Numbers
-    """`[round, seat * MAX_HANDS + split]`, or _NO_HAND. Until the dealer has played, it has the hand's score."""
-    results: Numbers
+    """Each round's `ends`."""
 
 
 class BlackjackRounds(Rounds):
     """The next rounds of a shoe."""
 
-    def __init__(self, shoe: Shoe, rounds: int, tables: Tables) -> None:
-        self._seats = seats = len(tables.insures)
+    def __init__(self, shoe: Shoe, rounds: int, tables: Tables, has_side_bets: bool) -> None:
+        self._seats = seats = int(tables.seats)
+        self._tables, self._shoe_before = tables, snapshot(shoe)
         self.shoes, self.results = np.empty(rounds, np.int32), np.empty((seats, rounds), np.uint16)
-        cards, owners = np.empty((2, rounds * (seats * MAX_HANDS + 1) * _MAX_CARDS_IN_A_HAND), np.uint8)
-        starts, kinds = np.zeros(rounds + 1, np.int32), np.full((rounds, seats * MAX_HANDS), _NO_HAND, np.uint8)
-        self._record = Record(cards, owners, starts, self.shoes, kinds, self.results)
-        play_rounds(shoe, tables, self._record)
+        self._first_cards = np.empty((rounds, 2 * has_side_bets, seats + 1), np.uint8)
+        first_cards = self._first_cards.reshape(rounds, 2 * has_side_bets * (seats + 1))
+        play_rounds(shoe, tables, _scratch_round(seats), first_cards, self.results, self.shoes)
 
     def cards_for_lines(self, seat: int, /) -> Mapping[Position, Numbers]:
-        places, record = {PLAYER: seat, DEALER: self._seats}, self._record
+        places = {PLAYER: seat, DEALER: self._seats}
         return {
-            (side, index): record.cards[place + index * (self._seats + 1) :].take(record.starts[:-1])
+            (side, index): self._first_cards[:, index, place].copy()
             for side, place in places.items()
             for index in range(2)
         }
 
+    def record(self) -> Record:
+        """The same rounds, played again card by card."""
+        rounds, shoe = len(self.shoes), new(Shoe)
+        restore(shoe, self._shoe_before)
+        cards, owners = np.empty((2, rounds * _most_cards(self._seats)), np.uint8)
+        kinds = np.empty((rounds, self._seats * MAX_HANDS), np.uint8)
+        record = Record(cards, owners, np.zeros(rounds + 1, np.int32), kinds)
+        record_rounds(shoe, self._tables, record, np.empty((self._seats, 1), np.uint16))
+        return record
+
     def _hand_rows(self) -> HandRows:
-        record = self._record
+        record = self.record()
         rounds, owners = np.nonzero(record.kinds != _NO_HAND)
         keys = (
             np.repeat(np.arange(len(self.shoes)), np.diff(record.starts)) * (_DEALER + 1)
@@ -125,54 +174,41 @@ class BlackjackRounds(Rounds):
 
 
 @inline_jit
-def _deal(shoe: Shoe, record: Record, place: int, owner: int) -> int:
-    """Deal the card at one place of the record, and give its value."""
-    card = draw(shoe)
-    record.cards[place], record.owners[place] = card, owner
-    return int(VALUE_OF_CARD[card])
+def _deal(now: Round, turn: int, owner: int) -> int:
+    """Deal the card of one turn, and give its value."""
+    now.owners[turn] = owner
+    return int(VALUE_OF_CARD[now.shoe[turn]])
 
 
 @inline_jit
-def _finish(
-    shoe: Shoe, tables: Tables, record: Record, actions: Numbers, hand: int, place: int, owner: int
-) -> tuple[int, int]:
-    """Play one hand from its two cards. Gives its score, plus SCORES if it was doubled, and the next free place."""
+def _finish(now: Round, tables: Tables, actions: Numbers, hand: int, turn: int, owner: int) -> tuple[int, int]:
+    """Play one hand from its two cards. Gives its score, plus SCORES if it was doubled, and the next turn."""
     action = actions[hand]
     if action == SURRENDER:
-        return SURRENDERED, place
+        return SURRENDERED, turn
     if action == DOUBLE:
-        return SCORES + tables.scores[tables.after[hand, _deal(shoe, record, place, owner)]], place + 1
+        return SCORES + tables.scores[tables.after[hand, _deal(now, turn, owner)]], turn + 1
     while actions[hand] == HIT:
-        hand, place = tables.after[hand, _deal(shoe, record, place, owner)], place + 1
-    return int(tables.scores[hand]), place
+        hand, turn = tables.after[hand, _deal(now, turn, owner)], turn + 1
+    return int(tables.scores[hand]), turn
 
 
 @inline_jit
-def _split(
-    shoe: Shoe, tables: Tables, record: Record, ends: Numbers, seat: int, up_card: int, second: int, place: int
-) -> int:
-    """Split a seat's pair, whose second card is at `second`, and play each hand. Gives the next free place."""
-    value, first_hand = VALUE_OF_CARD[record.cards[second]], seat * MAX_HANDS
+def _split(now: Round, tables: Tables, seat: int, up_card: int, second: int, turn: int) -> int:
+    """Split a seat's pair, whose second card came at turn `second`, and play each hand. Gives the next turn."""
+    value, first_hand = VALUE_OF_CARD[now.shoe[second]], seat * MAX_HANDS
     owner, last = first_hand, first_hand + 1
-    record.owners[second] = last
+    now.owners[second] = last
     while owner <= last:
-        drawn, place = _deal(shoe, record, place, owner), place + 1
+        drawn, turn = _deal(now, turn, owner), turn + 1
         if drawn == value and last - first_hand + 1 < tables.most_hands[seat, up_card, value]:
             last += 1
-            record.owners[place - 1] = last
+            now.owners[turn - 1] = last
         else:
             hand = tables.after[tables.after[0, value], drawn]
-            ends[owner], place = _finish(shoe, tables, record, tables.actions[seat, value, up_card], hand, place, owner)
+            now.ends[owner], turn = _finish(now, tables, tables.actions[seat, value, up_card], hand, turn, owner)
             owner += 1
-    return place
-
-
-@inline_jit
-def _has_a_live_hand(ends: Numbers, first_hand: int) -> bool:
-    is_live = False
-    for owner in range(first_hand, first_hand + MAX_HANDS):
-        is_live |= _IS_LIVE[ends[owner]]
-    return is_live
+    return turn
 
 
 @inline_jit
@@ -190,37 +226,144 @@ def _result(tables: Tables, ends: Numbers, seat: int, dealer: int, insured: int)
     return int(tables.by_code[insured, code])
 
 
+@inline_jit
+def _insured(tables: Tables, seat: int, up_card: int, has_natural: bool) -> int:
+    """The value of a member of Insured."""
+    return int((1 + has_natural) * (tables.insures[seat] & (up_card == ACE)))
+
+
+@inline_jit
+def _play_seat(now: Round, tables: Tables, seat: int, up_card: int, has_natural: bool, turn: int) -> int:
+    """Play a seat's first two cards, which leaves its scores in `now.ends`. Gives the next turn."""
+    second, owner = tables.seats + 1 + seat, seat * MAX_HANDS
+    one, other = _deal(now, seat, owner), _deal(now, second, owner)
+    hand = tables.after[tables.after[0, one], other]
+    for split in range(MAX_HANDS):
+        now.ends[owner + split] = _NO_HAND
+    if tables.scores[hand] == BEST:
+        now.ends[owner] = EVEN_MONEY if up_card == ACE and tables.takes_even_money[seat] else NATURAL
+    elif has_natural and tables.peeks:
+        now.ends[owner] = tables.scores[hand]
+    elif one == other and tables.most_hands[seat, up_card, one] > 1:
+        turn = _split(now, tables, seat, up_card, second, turn)
+    else:
+        now.ends[owner], turn = _finish(now, tables, tables.actions[seat, _NOT_SPLIT, up_card], hand, turn, owner)
+    return turn
+
+
+@inline_jit
+def _has_natural(tables: Tables, up_card: int, hole_card: int) -> bool:
+    return bool(tables.scores[tables.after[tables.after[0, up_card], hole_card]] == BEST)
+
+
+@inline_jit
+def _play_dealer(now: Round, tables: Tables, up_card: int, hole_card: int, is_live: bool, turn: int) -> tuple[int, int]:
+    """The dealer's score and the next turn. The dealer draws only if some hand is live."""
+    hand = tables.after[tables.after[0, up_card], hole_card]
+    while is_live and tables.dealer_draws[hand]:
+        hand, turn = tables.after[hand, _deal(now, turn, _DEALER)], turn + 1
+    return NATURAL if _has_natural(tables, up_card, hole_card) else int(tables.scores[hand]), turn
+
+
 @lean_jit
-def play_rounds(shoe: Shoe, tables: Tables, record: Record) -> None:
-    """Fill the record. Each seat and the dealer get a card in turn, twice. The dealer's first is face up."""
-    seats, place = len(tables.insures), 0
-    for each in range(len(record.shoes)):
-        start_round(shoe)
-        start, ends, dealer = place, record.kinds[each], 0
-        for _ in range(2):
-            for seat in range(seats):
-                _deal(shoe, record, place + seat, seat * MAX_HANDS)
-            dealer, place = tables.after[dealer, _deal(shoe, record, place + seats, _DEALER)], place + seats + 1
-        up_card, has_natural, is_live = VALUE_OF_CARD[record.cards[start + seats]], tables.scores[dealer] == BEST, False
-        for seat in range(seats):
-            second, owner = start + seats + 1 + seat, seat * MAX_HANDS
-            one, other = VALUE_OF_CARD[record.cards[start + seat]], VALUE_OF_CARD[record.cards[second]]
-            hand = tables.after[tables.after[0, one], other]
-            if tables.scores[hand] == BEST:
-                ends[owner] = EVEN_MONEY if up_card == ACE and tables.takes_even_money[seat] else NATURAL
-            elif has_natural and tables.peeks:
-                ends[owner] = tables.scores[hand]
-            elif one == other and tables.most_hands[seat, up_card, one] > 1:
-                place = _split(shoe, tables, record, ends, seat, up_card, second, place)
-                is_live |= _has_a_live_hand(ends, owner)
-            else:
-                actions = tables.actions[seat, _NOT_SPLIT, up_card]
-                ends[owner], place = _finish(shoe, tables, record, actions, hand, place, owner)
-                is_live |= _IS_LIVE[ends[owner]]
-        while is_live and tables.dealer_draws[dealer]:
-            dealer, place = tables.after[dealer, _deal(shoe, record, place, _DEALER)], place + 1
-        score = NATURAL if has_natural else tables.scores[dealer]
-        for seat in range(seats):
-            insured = (1 + has_natural) * (tables.insures[seat] & (up_card == ACE))
-            record.results[seat, each] = _result(tables, ends, seat, score, insured)
-        record.starts[each + 1], record.shoes[each] = place, shoe.first_round
+def play_round(now: Round, tables: Tables, results: Numbers, each: int) -> int:
+    """Fill `results[seat, each]`, and give the number of cards. Each seat and the dealer get a card in turn, twice."""
+    seats, turn, is_live = tables.seats, 2 * tables.seats + 2, False
+    up_card, hole_card = _deal(now, seats, _DEALER), _deal(now, turn - 1, _DEALER)
+    has_natural = _has_natural(tables, up_card, hole_card)
+    for seat in range(seats):
+        turn = _play_seat(now, tables, seat, up_card, has_natural, turn)
+    for owner in range(seats * MAX_HANDS):
+        is_live |= _IS_LIVE[now.ends[owner]]
+    score, turn = _play_dealer(now, tables, up_card, hole_card, is_live, turn)
+    for seat in range(seats):
+        results[seat, each] = _result(tables, now.ends, seat, score, _insured(tables, seat, up_card, has_natural))
+    return turn
+
+
+@lean_jit
+def record_rounds(shoe: Shoe, tables: Tables, record: Record, results: Numbers) -> None:
+    """Fill the record, card by card."""
+    for each in range(len(record.kinds)):
+        start_round(shoe, _likely_cards(tables))
+        start, used, is_played = record.starts[each], 0, False
+        now = Round(shoe.order[shoe.dealt :], record.owners[start:], record.kinds[each])
+        while not is_played:
+            used = play_round(now, tables, results, 0)
+            is_played = end_round(shoe, shoe.dealt + used)
+        for turn in range(used):
+            record.cards[start + turn] = now.shoe[turn]
+        record.starts[each + 1] = start + used
+
+
+@inline_jit
+def _likely_cards(tables: Tables) -> int:
+    return 3 * (tables.seats + 1)
+
+
+@lean_jit
+def fill_look_ups(tables: Tables, now: Round) -> None:
+    """Play every five cards, as each seat's and as the dealer's."""
+    turn = 2 * tables.seats + 2
+    for cards in range(_LOOK_UPS):
+        up_card, second = cards // VALUES**4, cards // VALUES**3 % VALUES
+        for index in range(3):
+            now.shoe[turn + index] = _CARD_OF_VALUE[cards // VALUES ** (2 - index) % VALUES]
+        score, end = _play_dealer(now, tables, up_card, second, True, turn)
+        tables.dealer_ends[cards, 0], tables.dealer_ends[cards, 1] = score, end - turn if end <= turn + 3 else _TOO_LONG
+        for seat in range(tables.seats):
+            now.shoe[seat], now.shoe[tables.seats + 1 + seat] = _CARD_OF_VALUE[second], now.shoe[turn]
+            for has_natural in range(2):
+                drawn = _play_seat(now, tables, seat, up_card, has_natural == 1, turn + 1) - turn - 1
+                is_short = drawn <= 2 and now.ends[seat * MAX_HANDS + 1] == _NO_HAND
+                tables.seat_ends[seat, has_natural, cards, 0] = now.ends[seat * MAX_HANDS]
+                tables.seat_ends[seat, has_natural, cards, 1] = drawn if is_short else _TOO_LONG
+
+
+@inline_jit
+def _with_card(cards: int, shoe: Shoe, place: int) -> int:
+    """The index of a look-up, with one more digit."""
+    return int(cards * VALUES + VALUE_OF_CARD[shoe.order[place]])
+
+
+@inline_jit
+def _look_up_round(shoe: Shoe, tables: Tables, results: Numbers, each: int) -> int:
+    """What `play_round` gives, or zero if some hand is too long to be looked up."""
+    start, seats, is_live = shoe.dealt, tables.seats, False
+    place = start + 2 * seats + 2
+    up_card, hole_card = _with_card(0, shoe, start + seats), _with_card(0, shoe, place - 1)
+    has_natural = _has_natural(tables, up_card, hole_card)
+    for seat in range(seats):
+        cards = _with_card(_with_card(up_card, shoe, start + seat), shoe, start + seats + 1 + seat)
+        cards = _with_card(_with_card(cards, shoe, place), shoe, place + 1)
+        end, drawn = tables.seat_ends[seat, int(has_natural), cards]
+        if drawn == _TOO_LONG:
+            return 0
+        results[seat, each], place = end, place + drawn
+        is_live |= _IS_LIVE[end]
+    cards = _with_card(up_card * VALUES + hole_card, shoe, place)
+    score, drawn = tables.dealer_ends[_with_card(_with_card(cards, shoe, place + 1), shoe, place + 2)]
+    if drawn == _TOO_LONG:
+        return 0
+    for seat in range(seats):
+        code = CODES[0, _KINDS[results[seat, each], score]]
+        results[seat, each] = tables.by_code[_insured(tables, seat, up_card, has_natural), code]
+    return int(place - start + drawn * is_live)
+
+
+@lean_jit
+def play_rounds(
+    shoe: Shoe, tables: Tables, scratch: Round, first_cards: Numbers, results: Numbers, shoes: Numbers
+) -> None:
+    """Fill `first_cards[round, turn]`, `results[seat, round]` and each round's shoe."""
+    for each in range(len(shoes)):
+        start_round(shoe, _likely_cards(tables))
+        start, is_played = shoe.dealt, False
+        while not is_played:
+            used = _look_up_round(shoe, tables, results, each)
+            if not used:
+                used = play_round(Round(shoe.order[start:], scratch.owners, scratch.ends), tables, results, each)
+            is_played = end_round(shoe, start + used)
+        for turn in range(first_cards.shape[1]):
+            first_cards[each, turn] = shoe.order[start + turn]
+        shoes[each] = shoe.first_round

@@ -1,14 +1,12 @@
 """Blackjack's rules: what a player may do, how the dealer draws, and what the game's own bets pay."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import PlainValidator
 
 from housesim.banked.conditions import DEALER, PLAYER, CardTest, Conditions, Deal, Result, Showdown
 from housesim.banked.definition import Bet, Line, Pay, PayKind
@@ -17,13 +15,10 @@ from housesim.banked.wagers import Spot, Stakes
 from housesim.cards.deck import DECK_SIZE, RANKS
 from housesim.cards.rankings import RANKINGS
 from housesim.config.fields import Flag, Odds, from_text, one_of, whole_number, written_as
-from housesim.config.keys import Keys
-from housesim.config.nodes import Node
 from housesim.config.tree import ConfigTree
 from housesim.core.money import Currency
 from housesim.core.odds import format_odds
-from housesim.core.words import choose, choose_member, counted, snake_case
-from housesim.games.blackjack.chart import Chart, normalized, rows_of_csv
+from housesim.core.words import choose, counted, snake_case
 from housesim.games.blackjack.hands import (
     ACE,
     BEST,
@@ -40,6 +35,7 @@ from housesim.games.blackjack.hands import (
     ending_of,
     values_of,
 )
+from housesim.games.blackjack.playing import SEAT_KEYS, Insurance, Playing, include_charts
 
 MAIN, DOUBLE, INSURANCE = "main", "double", "insurance"
 MAX_HANDS, MAX_BOXES = 4, 7
@@ -94,50 +90,9 @@ class HoleCard(StrEnum):
     NONE = "none"
 
 
-class NamedPlay(StrEnum):
-    """The strategies that a seat can be given by name."""
-
-    OPTIMAL = "optimal"
-    OPTIMAL_AFTER_SPLIT = "optimal-after-split"
-    BASIC = "basic"
-    MIMIC_DEALER = "mimic-dealer"
-
-
-class Insurance(StrEnum):
-    """What a seat does when the dealer shows an ace."""
-
-    NEVER = "never"
-    EVEN_MONEY = "even-money"
-    ALWAYS = "always"
-
-
-@dataclass(frozen=True)
-class Playing:
-    """How a seat plays its hands, and whether it insures them."""
-
-    strategy: NamedPlay | Chart = NamedPlay.OPTIMAL
-    insurance: Insurance = Insurance.NEVER
-
-    def __str__(self) -> str:
-        extra = {Insurance.NEVER: "", Insurance.EVEN_MONEY: ", takes even money", Insurance.ALWAYS: ", always insures"}
-        return (self.strategy if isinstance(self.strategy, NamedPlay) else "a chart of its own") + extra[self.insurance]
-
-
 def showdown_of(ending: Ending) -> Showdown:
     """An ending, as the lines of a bet take it."""
     return Showdown(True, _RESULTS[ending], ending)
-
-
-def _parse_strategy(value: object) -> NamedPlay | Chart:
-    if isinstance(value, str):
-        return choose_member(value, NamedPlay) if value else NamedPlay.OPTIMAL
-    if isinstance(value, dict) and list(value) == ["chart"] and isinstance(value["chart"], dict):
-        return Chart.from_config(value["chart"])
-    raise ValueError("takes a name such as basic, or a chart, as in {chart: my-chart.csv}")
-
-
-def _write_strategy(strategy: NamedPlay | Chart) -> object:
-    return {"chart": strategy.as_written()} if isinstance(strategy, Chart) else strategy.value
 
 
 _EVEN_MONEY_RULES = {"usual": None, "true": True, "false": False, "yes": True, "no": False}
@@ -257,8 +212,10 @@ class BlackjackRules(DrawingRules):
         split_value = own[0] if play.first_cards else None
         if action in (HandAction.STAND, HandAction.BUST) and (action == HandAction.BUST) != (total.points > BEST):
             yield Fault(f"the action is {action}, yet the cards come to {total.points}", is_contradiction=True)
-        if (before := Total.of(own[:-1]).points) > BEST:
+        if (before := _highest_drawn_to(own)) > BEST:
             yield Fault(f"the player drew to a hand that had bust with {before}")
+        elif before == BEST and action != HandAction.DOUBLE:
+            yield Fault(f"the player drew to {BEST}", f"players draw to {BEST}")
         if action == HandAction.DOUBLE and not self.may_double(start, split_value):
             where = "after this split" if self.may_double(start, None) else f"on {start}"
             yield Fault(f"the rules allow no double {where}", "doubles are taken that the rules do not allow")
@@ -310,7 +267,7 @@ class BlackjackRules(DrawingRules):
         values = values_of(cards)
         start, size = Total.of(values[:2]), min(len(values), 4)
         if group == PLAYER:
-            return size, values[:1] == [ACE], start, Total.of(values).points, max(Total.of(values[:-1]).points, BEST)
+            return size, values[:1] == [ACE], start, Total.of(values).points, max(_highest_drawn_to(values), BEST - 1)
         total, stop = self._dealers_stop(values)
         shown = [value in values[:1] for value in (ACE, TEN)]
         return min(size, 2), *shown, start.points == BEST, total, stop < len(values), _score(values, is_split=True)
@@ -358,22 +315,10 @@ class BlackjackRules(DrawingRules):
         yield "hands against a dealer's blackjack", taken, other
 
     def seat_keys(self) -> Mapping[str, tuple[Any, Any]]:
-        strategy = Annotated[Any, PlainValidator(_parse_strategy), written_as(_write_strategy)]
-        insurance = Annotated[Insurance, one_of(Insurance)]
-        return {"strategy": (strategy, NamedPlay.OPTIMAL), "insurance": (insurance, Insurance.NEVER)}
+        return SEAT_KEYS
 
     def include_files(self, tree: ConfigTree, /) -> None:
-        strategies = (seat.child("strategy") for seat in Keys.items(tree.root.child("seats")))
-        for chart in filter(None, (each and each.child("chart") for each in strategies)):
-            rows: Sequence[tuple[Node, Sequence[str]]] = []
-            if isinstance(chart.value, dict):
-                rows = [(row, _cells_in(row)) for row in chart.value.values()]
-            elif isinstance(chart.value, str) and (file := tree.read_named_file(chart)):
-                rows = rows_of_csv(*file, tree.problems)
-            if rows or not tree.problems.found:
-                chart.value = normalized(chart, rows, tree.problems)
-            else:
-                chart.value = {}
+        include_charts(tree)
 
     def strategy_of(self, seat: Any, /) -> Playing:
         if seat.insurance is Insurance.EVEN_MONEY and not self.offers_even_money:
@@ -399,11 +344,8 @@ class BlackjackRules(DrawingRules):
         }
 
 
-def _cells_in(row: Node) -> list[str]:
-    """A chart's row in a config is a list, or one line of text."""
-    return (
-        row.value.replace(",", " ").split() if isinstance(row.value, str) else [str(x.value) for x in Keys.items(row)]
-    )
+def _highest_drawn_to(values: Sequence[int]) -> int:
+    return max((Total.of(values[:size]).points for size in range(len(values))), default=0)
 
 
 def _score(values: Sequence[int], is_split: bool) -> int:

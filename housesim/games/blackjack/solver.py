@@ -39,7 +39,8 @@ from housesim.games.blackjack.hands import (
     all_hands,
     ending_of,
 )
-from housesim.games.blackjack.rules import BlackjackRules, NamedPlay, Surrender
+from housesim.games.blackjack.playing import NamedPlay
+from housesim.games.blackjack.rules import BlackjackRules, Surrender
 
 _PASSES_FOR_A_CHART = 2
 _NOT_ALLOWED = -100.0

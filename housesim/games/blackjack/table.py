@@ -17,8 +17,9 @@ from housesim.banked.wagers import Wager, net_of
 from housesim.cards.sets import Numbers
 from housesim.core.words import counted
 from housesim.games.blackjack.hands import ACE, TEN, Ending, all_hands
+from housesim.games.blackjack.playing import Insurance, NamedPlay, Playing
 from housesim.games.blackjack.results import KINDS, Insured, Kind, SeatResult, all_results
-from housesim.games.blackjack.rules import INSURANCE, MAIN, BlackjackRules, Insurance, NamedPlay, Playing, showdown_of
+from housesim.games.blackjack.rules import INSURANCE, MAIN, BlackjackRules, showdown_of
 
 # Numba is slow to import, and settling a hand or reading a config needs none of it.
 if TYPE_CHECKING:
@@ -102,16 +103,18 @@ class BlackjackTable(ShoeTable):
         situation, path = own._replace(matches=tuple(matches)), self.definition.paths[0]
         return ShoeOutcome(situation, path, *_label_and_place(result), action, tuple(others), (INSURANCE,) * insured)
 
-    def _tables(self, seats: Sequence[int]) -> "Tables":
-        from housesim.games.blackjack.kernel import tables_of
-
-        strategies, insurance = list(map(self.strategy_of, seats)), list(map(self._insurance, seats))
-        return tables_of(self.drawing, strategies, insurance, all_results(*self._result_range)[1])
+    @cached_property
+    def _tables_by_seats(self) -> "dict[tuple[int, ...], Tables]":
+        return {}
 
     def player_of_rounds(self, seats: Sequence[int]) -> "Callable[[Shoe, int], Rounds]":
-        from housesim.games.blackjack.kernel import BlackjackRounds
+        from housesim.games.blackjack.kernel import BlackjackRounds, tables_of
 
-        return partial(BlackjackRounds, tables=self._tables(seats))
+        if (key := tuple(seats)) not in self._tables_by_seats:
+            strategies, insurance = list(map(self.strategy_of, seats)), list(map(self._insurance, seats))
+            by_code = all_results(*self._result_range)[1]
+            self._tables_by_seats[key] = tables_of(self.drawing, strategies, insurance, by_code)
+        return partial(BlackjackRounds, tables=self._tables_by_seats[key], has_side_bets=bool(self.count.keys.classes))
 
     @property
     def computed_wagers(self) -> Sequence[Wager]:

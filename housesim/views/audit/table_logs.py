@@ -19,6 +19,7 @@ from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.logs.versions import RuleVersions
 from housesim.banked.wagers import Spot
 from housesim.core.money import Currency
+from housesim.core.words import counted
 from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Block, Facts, Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
@@ -211,6 +212,8 @@ def voids_part(voids: pl.DataFrame, currency: Currency, titles: dict[str, str]) 
         return dict(zip(keys, nothing, strict=True)) | {"by_dealer": [], "by_player": []}, []
     data: dict[str, Any] = dict(zip(keys, _sums(voids.with_columns(name=None), currency)[0][1:], strict=True))
     blocks: list[Block] = ["The cost is what the voided hands would have lost, less what they would have won."]
+    if unknown := voids["due"].null_count():
+        blocks.append(f"It leaves out {counted(unknown, 'void')} that could not be judged.")
     for group in ("dealer", "player"):
         lines = _sums(voids.with_columns(name=group), currency)
         data[f"by_{group}"] = [dict(zip(["name", *keys], line, strict=True)) for line in lines]
@@ -235,10 +238,14 @@ def voids_part(voids: pl.DataFrame, currency: Currency, titles: dict[str, str]) 
 def _sums(voids: pl.DataFrame, currency: Currency) -> list[tuple[Cell, ...]]:
     staked, due = pl.col("staked").cast(pl.Int128), pl.col("due")
     sums = voids.group_by("name").agg(
-        pl.len(), staked.sum(), losing=(due < staked).sum(), winning=(due > staked).sum(), cost=(staked - due).sum()
+        pl.len(),
+        staked.sum(),
+        losing=(due < staked).sum(),
+        winning=(due > staked).sum(),
+        cost=pl.when(due.is_not_null().any()).then((staked - due).sum()),
     )
     return [
-        (name, count, currency.decimal(stakes), losing, winning, currency.decimal(cost))
+        (name, count, currency.decimal(stakes), losing, winning, None if cost is None else currency.decimal(cost))
         for name, count, stakes, losing, winning, cost in sums.sort("len", "name", descending=[True, False]).rows()
     ]
 

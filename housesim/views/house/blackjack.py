@@ -10,7 +10,7 @@ from housesim.document.model import Block, Section
 from housesim.document.tables import Cell, Column, Status, Table, Tone
 from housesim.games.blackjack.chart import UP_CARDS, Chart, Move, cards_label, pair_label
 from housesim.games.blackjack.hands import BEST, VALUE_NAMES, all_hands
-from housesim.games.blackjack.rules import Insurance, NamedPlay
+from housesim.games.blackjack.playing import Insurance, NamedPlay
 from housesim.games.blackjack.table import BlackjackTable
 from housesim.views.house.seats import alike_seats, before_cap, grouped, seats_label, titled
 

@@ -90,9 +90,12 @@ class HouseCompareView(CompareView[Run]):
             sentences.append(
                 f"{_rule_in_words(effect)}: {change}, or {Kind.RATE.show(abs(_in_points(effect)))} of the bets."
             )
+        by_rule = sum(each.house_win for each in difference.rule_effects)
+        is_all_by_rule = difference.rule_effects and by_rule == difference.effects[-2].house_win
         return sentences + [
             f"Changing the {_aspect(effect).label.lower()} {_change_in_words(effect.house_win, currency)}."
             for effect in filter(_differs, difference.effects)
+            if effect.aspect != "other_rules" or not is_all_by_rule
         ]
 
     def more_summary(self) -> Sequence[str]:

@@ -85,6 +85,8 @@ def settlement(table: HouseTable, hand: SettledHand, **scope: Cell) -> tuple[dic
     result = f"{'wins' if net > 0 else 'loses'} {money(abs(net))}" if net else "breaks even"
     data, settled = settled_lines(lines, table.currency, **scope)
     facts = {label.capitalize(): text for label, text in _facts(table.rules, hand).items()}
+    if table.rules.drawing and facts["Action"] == Action.PLAY:
+        del facts["Action"]
     path = not table.rules.drawing and table.rules.path_of(
         {line.spot.name: line.staked for line in lines}, Action(hand.action)
     )
