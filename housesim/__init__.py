@@ -3,7 +3,21 @@
 The names in `__all__` are the public API. Every submodule is internal, and may change in any release.
 """
 
-from housesim.api.commands import audit, check, compare, design, edge, icm, replay, risk, run, selftest, settle, verify
+from housesim.api.commands import (
+    audit,
+    check,
+    compare,
+    design,
+    edge,
+    icm,
+    replay,
+    risk,
+    run,
+    selftest,
+    settle,
+    sweep,
+    verify,
+)
 from housesim.api.result import Result
 from housesim.core.errors import InputError
 from housesim.core.turn import Turn
@@ -25,5 +39,6 @@ __all__ = [
     "run",
     "selftest",
     "settle",
+    "sweep",
     "verify",
 ]

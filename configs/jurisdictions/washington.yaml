@@ -63,7 +63,7 @@ rules:
     says: Blackjack is dealt from at most eight decks.
     kind: setting
     setting: rules.decks
-    must_be: [8, 7, 6, 5, 4, 3, 2, 1]
+    max: 8
     citation: Washington State Gambling Commission, Blackjack rules (2018), 1, 7
     evidence: primary
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import date, datetime
 from functools import partial
 from typing import Any
 
 from housesim.api.arguments import Config, FilePath
-from housesim.api.outputs import bundled_definitions, report_folder, with_report
+from housesim.api.outputs import distinct_names, provenance_of, report_folder, with_report
 from housesim.api.result import Result
-from housesim.compliance.pack import Jurisdiction, jurisdiction_of
-from housesim.compliance.review import joined, review
+from housesim.compliance.pack import Jurisdiction, jurisdiction_of, parse_day, reviewing_on
+from housesim.compliance.review import Review, joined, review
 from housesim.compliance.table import TableUnderReview
 from housesim.config.lookup import BundledKind
 from housesim.config.tree import ConfigTree
@@ -18,7 +19,7 @@ from housesim.core.words import listed
 from housesim.document.model import CommandResult
 from housesim.games import LoadedConfig, load_config
 from housesim.report.manifest import Provenance
-from housesim.views.compliance import check_view, with_review
+from housesim.views.compliance import check_view, pit_view, with_review
 
 
 def load_table_or_rules(config: Config) -> LoadedConfig:
@@ -28,22 +29,40 @@ def load_table_or_rules(config: Config) -> LoadedConfig:
     return load_config(config, rules_only=not (seats and seats.value) or tree.changes is not None)
 
 
-def check_config(
-    config: Config, given: Config | None, out: FilePath | None, overwrite: bool, format: str, report: bool
+def check_configs(
+    configs: Sequence[Config],
+    given: Config | None,
+    on: date | str | None,
+    out: FilePath | None,
+    overwrite: bool,
+    format: str,
+    report: bool,
+    names: Sequence[str] = (),
 ) -> Result:
-    """Check a config against the `given` rule pack, or else its own, and write the report."""
+    """Check each config against the `given` rule pack, or else its own, and write one report.
+
+    Without `names`, the configs are called after their files.
+    """
     problems = Problems()
-    loaded = problems.attempt(partial(load_table_or_rules, config))
-    folder = report_folder(problems, out, overwrite, format, report, configs=[loaded] if loaded else [])
-    jurisdiction = problems.attempt(partial(_described_jurisdiction, loaded, given)) if loaded else None
+    loaded = [each for config in configs if (each := problems.attempt(partial(load_table_or_rules, config)))]
+    day = None if on is None else problems.parse("on", parse_day, on.date() if isinstance(on, datetime) else on)
+    folder = report_folder(problems, out, overwrite, format, report, configs=loaded)
+    places = [
+        x for each in loaded if (x := problems.attempt(partial(_described_jurisdiction, each, given, len(configs))))
+    ]
+    if not configs:
+        problems.add(Problem("no config is given; name at least one to check"))
     problems.raise_any()
-    assert loaded is not None
-    assert jurisdiction is not None
-    found = review(loaded, jurisdiction, with_changes=True)
-    result = check_view(TableUnderReview(loaded.game), found).warned(loaded.warnings)
-    made = Provenance("check", [loaded.resolved()], loaded.sources, {"definitions": bundled_definitions([loaded])})
-    provenance = partial(_with_packs, made, [jurisdiction])
-    return Result(with_report(result, folder, provenance, f"check-{loaded.short_name}"))
+    with reviewing_on(day):
+        reviews = [review(each, place, with_changes=True) for each, place in zip(loaded, places, strict=True)]
+    tables, names = [TableUnderReview(each.game) for each in loaded], names or distinct_names(loaded)
+    if len(loaded) == 1:
+        result, details = check_view(tables[0], reviews[0]), {}
+    else:
+        result, details = pit_view(list(zip(names, tables, reviews, strict=True))), {"names": list(names)}
+    result = result.warned(warning for each in loaded for warning in each.warnings)
+    provenance = partial(_with_packs, provenance_of("check", loaded, **details), places, joined(reviews))
+    return Result(with_report(result, folder, provenance, "check-pit" if loaded[1:] else f"check-{names[0]}"))
 
 
 class IncludedCheck:
@@ -70,10 +89,12 @@ class IncludedCheck:
 
     def recorded_in(self, provenance: Provenance) -> Provenance:
         """The provenance with the rule packs added, so that the manifest holds them."""
-        return _with_packs(provenance, self._jurisdictions)
+        return _with_packs(provenance, self._jurisdictions, self._review)
 
 
-def _with_packs(provenance: Provenance, jurisdictions: Sequence[Jurisdiction | None]) -> Provenance:
+def _with_packs(
+    provenance: Provenance, jurisdictions: Sequence[Jurisdiction | None], made: Review | None
+) -> Provenance:
     configs: Iterable[dict[str, Any]] = (
         {**config, **({"jurisdiction": each.written} if each else {})}
         for config, each in zip(provenance.configs, jurisdictions, strict=True)
@@ -81,15 +102,20 @@ def _with_packs(provenance: Provenance, jurisdictions: Sequence[Jurisdiction | N
     packs = [each.pack for each in jurisdictions if each and each.pack]
     inputs = dict.fromkeys([*provenance.inputs, *(source for each in jurisdictions if each for source in each.sources)])
     details = {**provenance.details, "rule_packs": [pack.resolved for pack in packs]}
+    details |= {"rules_in_force_on": made.day.isoformat()} if made and made.day else {}
     return replace(provenance, configs=list(configs), inputs=list(inputs), details=details)
 
 
-def _described_jurisdiction(config: LoadedConfig, given: Config | None) -> Jurisdiction:
+def _described_jurisdiction(config: LoadedConfig, given: Config | None, count: int) -> Jurisdiction:
     jurisdiction = jurisdiction_of(config, given)
     if jurisdiction is None:
         names = listed(BundledKind.JURISDICTIONS.files(), "or")
         advice = f"add --jurisdiction, or 'jurisdiction:' to the config, with the path of a rule pack or {names}"
-        raise InputError(Problem(f"no jurisdiction is named; {advice}"))
+        raise InputError(
+            Problem(
+                f"no jurisdiction is named; {advice}", config.sources[0].label if count > 1 and config.sources else None
+            )
+        )
     if jurisdiction.warning:
         raise InputError(jurisdiction.warning)
     return jurisdiction

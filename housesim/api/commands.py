@@ -2,26 +2,55 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
 from functools import partial
 from typing import Any
 
-from housesim.api.arguments import Bounds, Config, FilePath, Number
+from housesim.api.arguments import Bounds, Config, FilePath, Number, Overrides, as_list, overridden, overridden_rules
 from housesim.api.result import Result
 from housesim.core.errors import InputError, Problems
 from housesim.core.numbers import parse_count
 from housesim.core.turn import Turn
 
 
-def edge(config: Config, *, strategy: FilePath | None = None, overwrite: bool = False) -> Result:
-    """Exact figures for every seat and wager, with no simulation.
+def edge(
+    config: Config,
+    *,
+    strategy: FilePath | None = None,
+    overwrite: bool = False,
+    out: FilePath | None = None,
+    format: str | None = None,
+    overrides: Overrides = None,
+) -> Result:
+    """Exact figures for every seat and wager, with no simulation. With `out` or `format`, it writes the PAR sheet.
 
-    `config` is a path, the name of a bundled config, or a mapping with the keys of a config file.
+    `config` is a path, the name of a bundled config, or a mapping with the keys of a config file. Wherever one is
+    taken, `overrides` changes single keys of it: `{"paytables.pair_plus.flush": 4}`.
     `strategy` names a CSV file for each seat's choice with every hand.
     Every function here raises `InputError` on bad input.
     """
     from housesim.api.house import exact_math
 
-    return exact_math(config, strategy, overwrite)
+    return exact_math(overridden(config, overrides), strategy, out, overwrite, format)
+
+
+def sweep(
+    config: Config,
+    *,
+    vary: Mapping[str, str | Iterable[object]],
+    out: FilePath | None = None,
+    overwrite: bool = False,
+    format: str = "html",
+    report: bool = True,
+    overrides: Overrides = None,
+) -> Result:
+    """Exact figures at each value of a dotted key, or at each combination of several, with a chart in the report.
+
+    `vary` gives each key's values as a list, or as text: `{"paytables.pair_plus.flush": "3,4,5"}` or `"20..40:5"`.
+    """
+    from housesim.api.sweeping import sweep_config
+
+    return sweep_config(overridden(config, overrides), vary, out, overwrite, format, report)
 
 
 def settle(
@@ -34,6 +63,7 @@ def settle(
     extra: str | None = None,
     board: str | None = None,
     banker: str | None = None,
+    overrides: Overrides = None,
 ) -> Result:
     """Settle one hand, line by line. `bets` maps a wager to its amount: `{"ante": 100, "pair_plus": 10}`.
 
@@ -44,7 +74,7 @@ def settle(
     from housesim.api.house import settle_hand
 
     cards = {"player": player, "dealer": dealer, "banker": banker, "board": board, "extra": extra}
-    return settle_hand(config, cards, bets, action)
+    return settle_hand(overridden(config, overrides), cards, bets, action)
 
 
 def run(
@@ -64,6 +94,7 @@ def run(
     report: bool = True,
     progress: bool = False,
     players: Mapping[int, Callable[[Turn], object]] | None = None,
+    overrides: Overrides = None,
 ) -> Result:
     """Simulate, reconcile the ledger and write the report.
 
@@ -80,7 +111,7 @@ def run(
     options = RunOptions(
         hands, seed, workers, out, overwrite, format, report, progress, log, events, scheduler, precision, resume
     )
-    return RunJob([config], options).run(players)
+    return RunJob([overridden(config, overrides)], options).run(players)
 
 
 def compare(
@@ -95,6 +126,7 @@ def compare(
     format: str = "html",
     report: bool = True,
     progress: bool = False,
+    overrides: Overrides = None,
 ) -> Result:
     """What differs between the first config and each of the others, in rules and in money, on the same cards.
 
@@ -103,7 +135,7 @@ def compare(
     from housesim.api.simulating import CompareJob, RunOptions
 
     options = RunOptions(hands, seed, workers, out, overwrite, format, report, progress, None, events, scheduler)
-    return CompareJob(configs, options).compare()
+    return CompareJob([overridden(each, overrides) for each in configs], options).compare()
 
 
 def audit(
@@ -117,6 +149,7 @@ def audit(
     format: str = "html",
     report: bool = True,
     progress: bool = False,
+    overrides: Overrides = None,
 ) -> Result:
     """Re-settle table logs, poker hand histories and count sheets, and write the report.
 
@@ -126,7 +159,9 @@ def audit(
     """
     from housesim.api.auditing import AuditJob
 
-    return AuditJob(rules, columns, date_order, decimal_mark).audit(paths, out, overwrite, format, report, progress)
+    return AuditJob(overridden_rules(rules, overrides), columns, date_order, decimal_mark).audit(
+        paths, out, overwrite, format, report, progress
+    )
 
 
 def replay(
@@ -140,6 +175,7 @@ def replay(
     date_order: str | None = None,
     decimal_mark: str | None = None,
     players: Mapping[int, Callable[[Turn], object]] | None = None,
+    overrides: Overrides = None,
 ) -> Result:
     """Show one hand step by step: from a file of records, or dealt again from the folder of a run.
 
@@ -153,14 +189,16 @@ def replay(
     if (hand is None) == (line is None):
         raise InputError("name one hand, with either --hand ID or --line N")
     if names_a_report(os.fspath(source)):
-        if any(each is not None for each in (line, table, rules, columns, date_order, decimal_mark)):
+        if any(each is not None for each in (line, table, rules, columns, date_order, decimal_mark, overrides)):
             raise InputError("a run has its own rules and no lines; give its folder with --hand alone, or name a file")
         return replay_hand(os.fspath(source), str(hand), players or {})
     if players:
         raise InputError("players: a recorded hand is played already; leave it out")
     from housesim.api.auditing import AuditJob
 
-    return AuditJob(rules, columns, date_order, decimal_mark).replay(source, hand, line, table)
+    return AuditJob(overridden_rules(rules, overrides), columns, date_order, decimal_mark).replay(
+        source, hand, line, table
+    )
 
 
 def verify(
@@ -186,21 +224,25 @@ def verify(
 
 
 def check(
-    config: Config,
-    *,
+    config: Config | Sequence[Config],
+    *more: Config,
     jurisdiction: Config | None = None,
     out: FilePath | None = None,
     overwrite: bool = False,
     format: str = "html",
     report: bool = True,
+    on: date | str | None = None,
+    overrides: Overrides = None,
 ) -> Result:
-    """Check a config against a rule pack, and write the report.
+    """Check a config against a rule pack, and write the report. Several configs give one summary for the pit.
 
     `jurisdiction` is the name of a bundled pack, a path, or a mapping with a pack's keys. It defaults to the config's.
+    The rules are those in force `on` a day, which defaults to today.
     """
-    from housesim.api.checking import check_config
+    from housesim.api.checking import check_configs
 
-    return check_config(config, jurisdiction, out, overwrite, format, report)
+    configs = [overridden(each, overrides) for each in (*as_list(config), *more)]
+    return check_configs(configs, jurisdiction, on, out, overwrite, format, report)
 
 
 def design(
@@ -216,16 +258,23 @@ def design(
     choose: Number | None = None,
     out: FilePath | None = None,
     overwrite: bool = False,
+    odds: str = "round",
+    lines: Mapping[str, Bounds | Number] | None = None,
+    lock: str | Iterable[str] = (),
+    overrides: Overrides = None,
 ) -> Result:
-    """Find whole-number paytables with a house edge in a range, closest to the config's own first.
+    """Find paytables with a house edge in a range, closest to the config's own first.
 
     A range is `"2%..4%"` or `(0.02, 0.04)`. The search keeps to the rules of `jurisdiction`, which defaults to the
     config's and may be `"none"`. With `out` or `choose`, the table of that rank (or the first) is written to a file.
+    `odds` is `round` or `any`. `lines` bounds the odds of some lines, as in `{"flush": "3..4"}`, and the lines in
+    `lock` stay as they are.
     """
     from housesim.api.designing import DesignJob
 
-    job = DesignJob(config, jurisdiction, wager)
-    return job.design(job.goal(edge, hit_frequency, deviation, max_odds), top, choose, out, overwrite)
+    job = DesignJob(overridden(config, overrides), jurisdiction, wager)
+    goal = job.goal(edge, hit_frequency, deviation, max_odds, odds, job.line_bounds(lines, lock))
+    return job.design(goal, top, choose, out, overwrite)
 
 
 def risk(
@@ -236,11 +285,19 @@ def risk(
     hours_per_day: Number = 24,
     days_per_month: Number = 30,
     ruin: Number = "1%",
+    out: FilePath | None = None,
+    overwrite: bool = False,
+    format: str | None = None,
+    overrides: Overrides = None,
 ) -> Result:
-    """The house's win and its range per shift, day and month, and the bankroll for a chance of `ruin`."""
+    """The house's win and its range per shift, day and month, and the bankroll for a chance of `ruin`.
+
+    With `out` or `format`, it writes a report.
+    """
     from housesim.api.house import house_risk
 
-    return house_risk(config, (hands_per_hour, hours_per_shift, hours_per_day, days_per_month), ruin)
+    pace = (hands_per_hour, hours_per_shift, hours_per_day, days_per_month)
+    return house_risk(overridden(config, overrides), pace, ruin, out, overwrite, format)
 
 
 def icm(

@@ -2,22 +2,22 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
-from housesim.api.arguments import Bounds, Config, FilePath, Number, given_path, read_count
+from housesim.api.arguments import Bounds, Config, FilePath, Number, as_list, given_path, read_count
 from housesim.api.checking import load_table_or_rules
 from housesim.api.outputs import files_read
 from housesim.api.result import Result
 from housesim.compliance.designing.designer import Design, Designer, Goal
 from housesim.compliance.kinds.paytables import short_form
 from housesim.compliance.pack import jurisdiction_of
-from housesim.compliance.ranges import Range, parse_numbers, parse_rates
+from housesim.compliance.ranges import Range, parse_numbers, parse_range, parse_rates
 from housesim.compliance.table import TableUnderReview
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import write_new_file
-from housesim.core.odds import HIGHEST_ODDS
+from housesim.core.odds import HIGHEST_ODDS, parse_odds
 from housesim.core.words import choose, counted
 from housesim.views.design import design_view, paytable_text
 
@@ -41,7 +41,13 @@ class DesignJob:
         self._paytable = self._problems.parse("wager", self._parse_wager, wager) or ""
 
     def goal(
-        self, edge: Bounds, hit_frequency: Bounds | None, deviation: Bounds | None, max_odds: Number | None
+        self,
+        edge: Bounds,
+        hit_frequency: Bounds | None,
+        deviation: Bounds | None,
+        max_odds: Number | None,
+        odds: str,
+        lines: Mapping[str, Range],
     ) -> Goal:
         """Read the ranges that a paytable must meet. Any mistakes are raised later, by `design`."""
         return Goal(
@@ -49,7 +55,25 @@ class DesignJob:
             self._range("hit-frequency", parse_rates, hit_frequency),
             self._range("deviation", parse_numbers, deviation),
             read_count(self._problems, "max-odds", max_odds, 1, HIGHEST_ODDS),
+            self._problems.parse("odds", partial(choose, choices={"round": True, "any": False}), odds) is not False,
+            lines,
         )
+
+    def line_bounds(self, lines: Mapping[str, Bounds | Number] | None, locked: str | Iterable[str]) -> dict[str, Range]:
+        """Read the odds that some lines may have. Those that are `locked` keep their own."""
+        current, bounds = self._table.paytables.get(self._paytable, {}), {}
+        names = [each for given in as_list(locked) for each in str(given).split(",")]
+        for name, given in (*((each, None) for each in names), *(lines or {}).items()) if current else ():
+            option = "lock" if given is None else "line"
+            if key := self._problems.parse(option, partial(choose, choices={each: each for each in current}), name):
+                if key in bounds:
+                    self._problems.add(Problem(f"{option}: {key} is given twice; keep one"))
+                bounds[key] = (
+                    Range(current[key], current[key])
+                    if given is None
+                    else self._range(f"line {key}", _parse_odds_range, given)
+                )
+        return bounds
 
     def design(self, goal: Goal, top: Number, chosen: Number | None, out: FilePath | None, overwrite: bool) -> Result:
         """Find the `top` closest paytables that meet `goal`, and write the `chosen` rank to a file if asked."""
@@ -107,10 +131,15 @@ class DesignJob:
             raise ValueError(f"the {wager.label} cannot be counted exactly, so no search can confirm a paytable for it")
         return name
 
-    def _range(self, name: str, parser: Callable[[str], Range], given: Bounds | None) -> Range:
+    def _range(self, name: str, parser: Callable[[str], Range], given: Bounds | Number | None) -> Range:
         if isinstance(given, tuple | list):
             given = "..".join("" if end is None else str(end) for end in given)
         return (None if given is None else self._problems.parse(name, parser, given)) or Range()
+
+
+def _parse_odds_range(text: str) -> Range:
+    """One value is a range of its own."""
+    return parse_range(text if ".." in text else f"{text}..{text}", parse_odds, "3..5")
 
 
 def _with_checksum(content: bytes) -> bytes:

@@ -110,6 +110,23 @@ def bundled_definitions(configs: Sequence[LoadedConfig]) -> dict[str, Any]:
     return {each.key: each.as_yaml for each in definitions if not each.is_custom}
 
 
+def distinct_names(configs: Sequence[LoadedConfig]) -> list[str]:
+    """A name for each config: that of its file, with its number if another has the same."""
+    names = [config.short_name for config in configs]
+    return [f"{name} ({number})" if names.count(name) > 1 else name for number, name in enumerate(names, 1)]
+
+
+def provenance_of(
+    command: str, configs: Sequence[LoadedConfig], variants: Sequence[LoadedConfig] = (), /, **details: object
+) -> Provenance:
+    """What a report was made from, for a command that reads only configs. Of their `variants`, it names the files."""
+    inputs = {(source.label, source.sha256): source for config in (*configs, *variants) for source in config.sources}
+    resolved = [config.resolved() for config in configs]
+    return Provenance(
+        command, resolved, list(inputs.values()), {**details, "definitions": bundled_definitions(configs)}
+    )
+
+
 def with_report(
     result: CommandResult,
     folder: ReportFolder | None,

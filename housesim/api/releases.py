@@ -96,6 +96,30 @@ _AUDIT_CORRECTIONS = {
     "a workbook's dates are read in its own date system": _notes("1904"),
 }
 
+
+def _judges_otherwise(then: Json, now: Json) -> bool:
+    """Whether a rule on a wager's edge or on a cap has another result."""
+    then, now = (each.get("compliance") or each for each in (then, now))
+    stored = {each["id"]: each for each in then["checks"]}
+    return any(
+        (each["worst_case"] or "cap" in each["actual"]) and any(each[key] != stored[each["id"]][key] for key in _RULING)
+        for each in now["checks"]
+        if each["id"] in stored
+    )
+
+
+def _lists_a_progressive(then: Json, now: Json) -> bool:
+    """Whether a progressive's settings were listed as having no rule, and are not now."""
+    then, now = (each.get("compliance") or each for each in (then, now))
+    return str(then["checks"]).count("rules.progressive") > str(now["checks"]).count("rules.progressive")
+
+
+_RULING = ("status", "expected", "actual")
+_CHECK_CORRECTIONS = {
+    "a rule is judged at the worst bet and number of seats that the table allows": _judges_otherwise,
+    "a meter's reading needs no rule, and a rule on a progressive's edge covers its terms": _lists_a_progressive,
+}
+
 _RELEASES = (
     Release(
         "0.2.0",
@@ -105,8 +129,25 @@ _RELEASES = (
             "result.json: count.*.markers_*",
             *("tables/decisions.csv", "tables/wagers.csv: *mean_bet"),
             *("result.json: self_check", "result.json: configs*.self_check"),
+            *(
+                "tables/wager_summary.csv",
+                "tables/bet_lines.csv",
+                "tables/paytables.csv",
+                "tables/closest_decisions.csv",
+            ),
+            *("result.json: *checks*.worst_case", "result.json: *not_in_force", "result.json: *rules_in_force_on"),
+            *("result.json: *payout_cap.at_limits", "result.json: *payout_cap.wagers.*.standard_error"),
+            *("result.json: *progressive.fixed_return*", "result.json: *progressive.tables"),
+            *("result.json: *progressive.meters", "result.json: *progressive.seats*.break_even_meter_exact"),
         ),
-        corrections=[Correction("audit", f"{words}.", shows) for words, shows in _AUDIT_CORRECTIONS.items()],
+        corrections=[
+            *(Correction("audit", f"{words}.", shows) for words, shows in _AUDIT_CORRECTIONS.items()),
+            *(
+                Correction(command, f"{words}.", shows)
+                for command in ("check", "run")
+                for words, shows in _CHECK_CORRECTIONS.items()
+            ),
+        ],
     ),
 )
 

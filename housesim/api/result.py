@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -65,9 +67,20 @@ class Result(_Record):
         tables = {name: pd.DataFrame(records) for name, records in self._result.document.records().items()}
         return _Record(tables | {name: frame.to_pandas() for name, frame in self._result.frames.items()})
 
+    @cached_property
+    def float_tables(self) -> "Mapping[str, pd.DataFrame]":
+        """The same frames with money and exact fractions as floats, for plotting. Floats do not add up to the cent."""
+        return _Record({name: frame.apply(_as_floats) for name, frame in self.tables.items()})
+
     def to_dict(self) -> dict[str, Any]:
         """Exactly what `--json` prints, as plain dictionaries, lists, strings and numbers."""
         return dict(json.loads(to_json(self._values)))
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from housesim.report.html import to_html
+
+        return to_html(self._result.document, [each.message for each in self._result.warnings], is_fragment=True)
 
     def __repr__(self) -> str:
         from rich.console import Console
@@ -80,6 +93,14 @@ class Result(_Record):
 def document_of(result: Result) -> Document:
     """The document behind a result, for the command line to print."""
     return result._result.document
+
+
+def _as_floats(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    values = column.dropna()
+    is_exact = (
+        column.dtype == object and len(values) and all(isinstance(each, Decimal | Fraction | int) for each in values)
+    )
+    return column.astype(float) if is_exact else column
 
 
 def _wrapped(value: Any) -> Any:

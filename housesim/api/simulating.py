@@ -8,7 +8,14 @@ from pathlib import Path
 
 from housesim.api.arguments import Config, FilePath, Number, given_path, read_count
 from housesim.api.checking import IncludedCheck
-from housesim.api.outputs import LogDestination, are_reports_captured, bundled_definitions, report_folder, with_report
+from housesim.api.outputs import (
+    LogDestination,
+    are_reports_captured,
+    bundled_definitions,
+    distinct_names,
+    report_folder,
+    with_report,
+)
 from housesim.api.precision import PrecisionTarget, parse_precision
 from housesim.api.progress import ProgressDisplay
 from housesim.api.releases import changed_definitions, is_later
@@ -18,6 +25,7 @@ from housesim.config.settings import LARGEST_SEED, MAX_EVENTS, MAX_HANDS
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import partial_folder, writing
 from housesim.core.numbers import percent_text
+from housesim.core.words import with_article
 from housesim.core.work import available_cores, using_workers
 from housesim.document.model import CommandResult
 from housesim.engine.runner import MAX_WORKERS, Executor, RunningTotals, ThreadExecutor
@@ -131,7 +139,7 @@ class CompareJob(SimulationJob):
 
     def compare(self, names: Sequence[str] = ()) -> Result:
         """Simulate each config and write the report. Without `names`, the configs are called after their files."""
-        names = names or _distinct([config.short_name for config in self._configs])
+        names = names or distinct_names(self._configs)
         games = [config.game for config in self._configs]
         if len(games) < 2:
             raise InputError("compare needs at least two configs; name another")
@@ -151,10 +159,6 @@ class CompareJob(SimulationJob):
                 result = views.compare({name: views.run(game.results(totals)) for name, game, totals in runs}).result()
             details = {"log": None, "python_seats": (), "names": names}
             return Result(self._written(result, partial(self._provenance, "compare", **details)))
-
-
-def _distinct(names: Sequence[str]) -> list[str]:
-    return [f"{name} ({number})" if names.count(name) > 1 else name for number, name in enumerate(names, 1)]
 
 
 class RunJob(SimulationJob):
@@ -266,8 +270,9 @@ def replay_hand(place: str, hand: str, players: Players) -> Result:
     path, manifest = manifest_path(place), read_manifest(place)
     if manifest.command == "audit":
         raise InputError(Problem("is the report of an audit; name the file that has the hand", place))
-    if manifest.command == "check":
-        raise InputError(Problem("is the report of a check, which deals no hands; name the folder of a run", place))
+    if manifest.command not in ("run", "compare"):
+        made_by = with_article(manifest.command)
+        raise InputError(Problem(f"is the report of {made_by}, which deals no hands; name the folder of a run", place))
     if len(manifest.configs) != 1:
         raise InputError(Problem("is a comparison; 'housesim run' one of its resolved configs, and replay that", place))
     if (seats := manifest.python_seats) != sorted(players):

@@ -3,9 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import floor
 
 import numpy as np
 
+from housesim.banked.progressive import Progressive
+from housesim.banked.rules import Meter, MeterRules
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Adjustment, Payout, Spot
 from housesim.cards.sets import Numbers
@@ -20,11 +24,7 @@ _LOG = "hand log"
 
 FUND = "jackpot:fund"
 _CONTRIBUTIONS, _JACKPOTS = f"{HOUSE}:fund:contributions", f"{HOUSE}:fund:jackpots"
-_FUND_ACCOUNTS = (
-    Labeled(_CONTRIBUTIONS, "Added to the meter"),
-    Labeled(_JACKPOTS, "Repaid by the fund for jackpots"),
-    Labeled(FUND, "Jackpot fund, owed to players"),
-)
+_LINKED = "linked_tables"
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,29 @@ def seat_account(seat: int) -> str:
     return f"player:seat_{seat + 1}"
 
 
+def fund_account(meter: Meter) -> str:
+    """The name of the account that holds what a meter has above its seed, with its reserve."""
+    return f"{FUND}:{meter.name}" if meter.name else FUND
+
+
+def contributions(table: HouseTable, hands: int) -> dict[Meter, Fraction]:
+    """What a table's own bets add to each meter and its reserve in so many deals. The ledger takes the whole units."""
+    if not (progressive := table.progressive):
+        return {}
+    rules = progressive.meter
+    return {meter: rules.added_per_bet(meter) * len(progressive.seats) * hands for meter in rules.meters}
+
+
+def _fund_accounts(rules: MeterRules) -> Iterator[Labeled]:
+    yield Labeled(_CONTRIBUTIONS, "Added to the meter" + "s" * (len(rules.meters) > 1))
+    yield Labeled(_JACKPOTS, "Repaid by the fund for jackpots")
+    for meter in rules.meters:
+        yield Labeled(
+            fund_account(meter), "Jackpot fund" + f" of {meter.in_words}" * bool(meter.name) + ", owed to players"
+        )
+    yield from [Labeled(_LINKED, "The other tables that feed the fund")] * (rules.tables > 1)
+
+
 def chart_of_accounts(table: HouseTable) -> list[Labeled]:
     """Every account of the table's ledger, with its label."""
     house = [
@@ -57,7 +80,7 @@ def chart_of_accounts(table: HouseTable) -> list[Labeled]:
         for kind, words in _KINDS.items()
         if spot.takes_stake or kind == "winnings"
     ]
-    fund = _FUND_ACCOUNTS if table.progressive else ()
+    fund = _fund_accounts(table.progressive.meter) if table.progressive else ()
     return [*house, *fund, *(Labeled(seat_account(seat), f"Player in seat {seat + 1}") for seat in table.seats)]
 
 
@@ -84,26 +107,47 @@ def post_outcomes(table: HouseTable, tally: Tally) -> Ledger:
                 for transfer in transfers_of(replace(payout, winnings=0), seat):
                     ledger.post(transfer, times)
         for cost in table.house_costs(seat):
-            units = cost.units * sum(counts[outcome] for outcome in cost.outcomes)
-            if cost.to_seat is None:
-                ledger.post(Transfer(_CONTRIBUTIONS, FUND, units, "added to the meter"))
-            else:
+            if cost.to_seat is not None:
                 # An envy prize, which this seat's hand earns for another seat.
-                winnings[cost.to_seat, cost.spot] += units
+                winnings[cost.to_seat, cost.spot] += int(cost.units) * sum(counts[each] for each in cost.outcomes)
         # The dealt total of envy prizes is not posted, so that it can serve as a check on those above.
         for changes in (tally[change] for change in (Adjustment.WITHHELD, Adjustment.FROM_FUND) if change in tally):
             winnings.update({(seat, spot): units for spot, units in zip(table.spots, changes[seat], strict=True)})
     for (seat, spot), units in winnings.items():
         ledger.post(Transfer(house_account(spot, "winnings"), seat_account(seat), units, "winnings"))
-    if table.progressive:
-        ledger.post(Transfer(FUND, _JACKPOTS, tally[Adjustment.FROM_FUND].sum(), "the meter above its seed"))
+    for transfer in _fund_transfers(table, tally):
+        ledger.post(transfer)
     return ledger
+
+
+def _fund_transfers(table: HouseTable, tally: Tally) -> Iterator[Transfer]:
+    tables = table.rules.meter.tables if table.rules.meter else 1
+    for number, (meter, added) in enumerate(contributions(table, tally["outcomes"][0].sum()).items()):
+        fund = fund_account(meter)
+        yield Transfer(_CONTRIBUTIONS, fund, floor(added), "added to the meter")
+        yield Transfer(fund, _JACKPOTS, tally["meter_paid"][number], "the meter above its seed")
+        if tables > 1:
+            yield Transfer(_LINKED, fund, floor(added * tables) - floor(added), "added at the other tables")
+            yield Transfer(fund, _LINKED, tally["meter_paid_elsewhere"][number], "won at the other tables")
+
+
+def _fund_checks(
+    table: HouseTable, progressive: Progressive, ledger: Ledger, tally: Tally, hands: int
+) -> Iterator[Check]:
+    """Compare each fund with its meter's readings. A fraction that is not yet posted counts in a finer unit."""
+    scale, source = progressive.scale, "the meter's readings"
+    for (meter, added), rise in zip(contributions(table, hands).items(), tally["meter_rise"], strict=True):
+        name, fund = "Jackpot fund" + f" of {meter.in_words}" * bool(meter.name), ledger.balance(fund_account(meter))
+        yield Check(name, source, fund, rise // scale)
+        if scale > 1:
+            exact = int((fund + added * progressive.meter.tables % 1) * scale)
+            yield Check(f"{name}, in units of 1/{scale:,} of {table.currency.format(1)}", source, exact, rise, False)
 
 
 def _house_win_check(table: HouseTable, ledger: Ledger, source: str, counted: int) -> Check:
     """Compare the house win with another count of it, which includes the jackpot fund since the house holds that."""
     subject = "House win and jackpot fund" if table.progressive else "House win"
-    return Check(subject, source, ledger.total(HOUSE) + ledger.total(FUND), counted)
+    return Check(subject, source, sum(map(ledger.total, (HOUSE, FUND, _LINKED))), counted)
 
 
 def sum_payouts(table: HouseTable, tally: Tally) -> Numbers:
@@ -136,7 +180,7 @@ def checks_against_chips(table: HouseTable, ledger: Ledger, tally: Tally, hands:
         yield Check(f"{spot.label} stakes", "bets times hands", ledger.total(house_account(spot, "stakes")), due)
     yield _house_win_check(table, ledger, _CHIPS, to_the_house.sum())
     if table.progressive:
-        yield Check("Jackpot fund", "the meter's readings", ledger.total(FUND), tally["meter_rise"].sum())
+        yield from _fund_checks(table, table.progressive, ledger, tally, hands)
     if table.is_cap_simulated:
         paid = -sum(ledger.total(house_account(spot, "winnings")) for spot in table.spots if spot.is_capped)
         yield Check("Winnings under the cap", "each deal's total", paid, tally["paid_under_cap"].sum())

@@ -1,7 +1,7 @@
 """What a cap on payouts is worth to the house: counted for one seat, and dealt for several."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Self
 
@@ -22,12 +22,17 @@ class CapEffect:
     """To the house, per hand, by seat and wager."""
     share_of_deals: Fraction
     sampled_deals: int | None = None
-    standard_error: float | None = None
-    """Of the whole gain, where it is sampled and there is a spread to measure."""
+    by_batch: Mapping[int, Mapping[tuple[int, Wager], int]] = field(default_factory=dict)
+    """Where it is sampled, the gains in all after each batch of deals."""
 
-    def gain(self, wager: Wager | None = None) -> Fraction:
-        """The house's gain per hand on one wager, or on all of them."""
-        return sum((units for (_, each), units in self.gains.items() if wager in (None, each)), Fraction())
+    def gain(self, wager: Wager | None = None, seats: Collection[int] = ()) -> Fraction:
+        """The house's gain per hand on one wager or on all, from some seats or from all."""
+        return Fraction(_total(self.gains, wager, seats))
+
+    def error(self, wager: Wager | None = None, seats: Collection[int] = ()) -> float | None:
+        """The standard error of `gain`, where it is sampled and there is a spread to measure."""
+        totals = {hands: int(_total(gains, wager, seats)) for hands, gains in self.by_batch.items()}
+        return (batch_standard_error(totals) or None) if totals else None
 
     @classmethod
     def of(cls, table: HouseTable) -> Self:
@@ -43,15 +48,18 @@ class CapEffect:
     @classmethod
     def as_dealt(cls, table: HouseTable, totals: RunningTotals) -> Self:
         """The effect that the cap had in a simulated run."""
-        withheld = -totals.final[Adjustment.WITHHELD]
-        gains = {
-            (seat, wager): Fraction(sum(withheld[seat, table.spots.index(spot)] for spot in wager.spots), totals.count)
-            for seat in table.seats
-            for wager in table.placed_wagers
-        }
-        by_batch = {hands: -totals.at_marks[hands][Adjustment.WITHHELD].sum() for hands in batch_ends(totals.count)}
+
+        def gains_after(hands: int) -> dict[tuple[int, Wager], int]:
+            withheld = -totals.at_marks[hands][Adjustment.WITHHELD]
+            return {
+                (seat, wager): sum(withheld[seat, table.spots.index(spot)] for spot in wager.spots)
+                for seat in table.seats
+                for wager in table.placed_wagers
+            }
+
+        gains = {key: Fraction(units, totals.count) for key, units in gains_after(totals.count).items()}
         share = Fraction(totals.final["capped_deals"].sum(), totals.count)
-        return cls(gains, share, totals.count, batch_standard_error(by_batch) or None)
+        return cls(gains, share, totals.count, {hands: gains_after(hands) for hands in batch_ends(totals.count)})
 
     @classmethod
     def _counted(cls, table: HouseTable) -> Self:
@@ -70,3 +78,9 @@ class CapEffect:
         )
         gains = {(0, wager): mean(free, wager) - mean(table, wager) for wager in table.placed_wagers}
         return cls(gains, over / table.deals)
+
+
+def _total(
+    gains: Mapping[tuple[int, Wager], Fraction | int], wager: Wager | None, seats: Collection[int]
+) -> Fraction | int:
+    return sum(units for (seat, each), units in gains.items() if wager in (None, each) and (not seats or seat in seats))

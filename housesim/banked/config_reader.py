@@ -5,16 +5,22 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any
 
-from housesim.banked.conditions import BOARD
-from housesim.banked.definition import Action, Bet, Definition, Line, PayKind
+from housesim.banked.bets import Bet, Line, PayKind
+from housesim.banked.definition import Action, Definition
 from housesim.banked.definition_reader import read_examples, with_side_bets
-from housesim.banked.rules import MeterRules, NamedStrategy, Rules, Seat
-from housesim.banked.settings import HouseSettings, rules_of, seat_of, settings_model
+from housesim.banked.rules import Meter, MeterRules, Rules, Seat
+from housesim.banked.settings import (
+    HouseSettings,
+    meters_as_written,
+    rules_of,
+    seat_of,
+    settings_model,
+    why_not_playable,
+)
 from housesim.banked.solvers.shapes import refusal
 from housesim.banked.table import HouseTable
-from housesim.cards.rankings import Hand
 from housesim.config.keys import Keys
-from housesim.config.lookup import BundledKind
+from housesim.config.lookup import paytables_for
 from housesim.config.nodes import KeyPath
 from housesim.config.tree import NOTHING, ConfigTree
 from housesim.config.validation import currency_of, validate
@@ -114,28 +120,58 @@ def _check_amounts(rules: Rules, tree: ConfigTree) -> None:
 
 
 def _check_progressive(settings: Any, rules: Rules, tree: ConfigTree) -> None:
-    path, money, written = ("rules", "progressive"), rules.currency.format, settings.rules.progressive
+    path, money, written = ("rules", "progressive"), rules.currency.format, dict(settings.rules).get("progressive")
     offered = [bet for bet in rules.bets if bet.is_progressive and bet.is_offered]
     if len(offered) > 1:
         names = listed(bet.name for bet in offered)
-        tree.add_error(path, f"progressive: a table has one meter, and {names} each need one; offer one of them")
+        tree.add_error(
+            path, f"progressive: a table has one progressive bet, and {names} each are one; offer one of them"
+        )
     if not (written or offered) or not tree.is_valid(*path):
         return
-    meter = rules.meter or MeterRules()
-    given = {"bet": meter.bet, "seed": meter.seed, "contribution": written and written.contribution is not None}
-    if lacking := [key for key, is_given in given.items() if not is_given]:
-        example = "'rules: {progressive: {bet: 1, seed: 1000, contribution: 17%}}'"
-        message = f"progressive: needs its {listed(lacking)}; write them as in {example}"
-        if written or not offered[0].is_custom:
-            tree.add_error(path if written else ("paytables", str(offered[0].paytable)), message)
-        else:
-            jackpot = next(line.node for line in offered[0].lines if line.node and line.meter_share)
-            tree.problems.add(jackpot.problem(message))
-    elif meter.bet * meter.contribution != meter.added_per_bet:
-        fault = f"this share of {money(meter.bet)} is not a multiple of {money(1)}"
-        tree.add_error((*path, "contribution"), f"contribution: {fault}; write one that is")
-    if meter.reading is not None and meter.reading < meter.seed:
-        tree.add_error((*path, "meter"), f"meter: is under the seed of {money(meter.seed)}; correct one of them")
+    meters = meters_as_written(written) if written else {"": None}
+    for name, keys in meters.items():
+        given = {"bet": written and written.bet, "seed": keys and keys.seed}
+        given["contribution"] = keys and keys.contribution is not None
+        if lacking := [key for key, is_given in given.items() if not is_given]:
+            _report_lacking_keys(lacking, name, offered, bool(written), tree)
+            return
+    assert rules.meter is not None
+    if sum(meter.contribution + meter.reserve for meter in rules.meter.meters) > 1:
+        tree.add_error(path, "progressive: the contributions and reserves come to more than the bet; lower them")
+    for meter in (each for each in rules.meter.meters if each.reading is not None and each.reading < each.seed):
+        message = f"meter: is under the seed of {money(meter.seed)}; correct one of them"
+        tree.add_error((*meter.key.split("."), "meter"), message)
+    for bet in (each for each in offered if tree.is_valid("paytables", str(each.paytable))):
+        _check_meters_paid(bet, rules.meter, tree)
+
+
+def _report_lacking_keys(keys: list[str], meter: str, offered: list[Bet], is_written: bool, tree: ConfigTree) -> None:
+    shares = "seed: 1000, contribution: 17%"
+    example = f"meters: {{{meter}: {{{shares}}}}}" if meter else shares
+    message = f"progressive: needs its {listed(keys)}; write them as in 'rules: {{progressive: {{bet: 1, {example}}}}}'"
+    if is_written:
+        tree.add_error(tuple(Meter(meter).key.split(".")), message)
+    elif not offered[0].is_custom:
+        tree.add_error(("paytables", str(offered[0].paytable)), message)
+    else:
+        jackpot = max(offered[0].lines, key=lambda line: bool(line.meter_share))
+        assert jackpot.node is not None
+        tree.problems.add(jackpot.node.problem(message))
+
+
+def _check_meters_paid(bet: Bet, rules: MeterRules, tree: ConfigTree) -> None:
+    """Each share must be of a meter that the table has, and each meter must be paid by some line."""
+    paid = {line.key: rules.meter_of(line.pays) for line in bet.lines if line.pays and line.meter_share}
+    for key, meter in (each for each in paid.items() if each[1] not in rules.meters):
+        names = listed((repr(each.in_words.replace("the", "of", 1)) for each in rules.meters), "or")
+        advice = f"write {names}, or add it under {meter.key}"
+        message = f"{bet.name}: the line {key} pays {meter.in_words}, which the table lacks; {advice}"
+        tree.add_conflict([("paytables", str(bet.paytable), key), ("rules", "progressive")], message)
+    if set(paid.values()) <= set(rules.meters):
+        for meter in (each for each in rules.meters if each not in paid.values()):
+            advice = f"give one the pay '100% of {meter.in_words.removeprefix('the ')}'"
+            tree.add_error(tuple(meter.key.split(".")), f"progressive: no line pays {meter.in_words}; {advice}")
 
 
 def _check_seat_count(counts: list[int], rules: Rules, tree: ConfigTree) -> None:
@@ -164,39 +200,22 @@ def _check_bets(seat: Seat, path: KeyPath, rules: Rules, tree: ConfigTree) -> No
 
 
 def _add_a_paytable(bet: Bet, rules: Rules) -> str:
-    """The advice for a bet that lacks a paytable. Bundled ones are named after their bet, or after their game too."""
-    starts = (squash(bet.name), squash(f"{rules.definition.key} {bet.paytable}"))
-    bundled = (name for name in BundledKind.PAYTABLES.files() if squash(name).startswith(starts[not bet.is_side_bet :]))
-    example = next(bundled, None) or f"{{{bet.paytable_lines[0].key}: 10}}"
+    """The advice for a bet that lacks a paytable."""
+    bundled = [] if bet.is_custom else paytables_for(rules.definition.key, str(bet.paytable))
+    example = next(iter(bundled), None) or f"{{{bet.settable_lines[0].key}: 10}}"
     return f"add one, as in 'paytables: {{{bet.paytable}: {example}}}'"
 
 
 def _check_strategy(seat: Seat, index: int, rules: Rules, tree: ConfigTree) -> None:
     if seat.mistaken_folds and not rules.paths_with(Action.FOLD):
         tree.add_error(("seats", index, "mistaken_folds"), "mistaken_folds: this game has no fold; remove it")
-    if reason := _why_not(seat.strategy, rules.definition):
+    if reason := why_not_playable(seat.strategy, rules.definition):
         tree.add_error(("seats", index, "strategy"), f"strategy: {reason}; write optimal")
-
-
-def _why_not(strategy: NamedStrategy | Hand, definition: Definition) -> str | None:
-    """Why a game cannot be played by a strategy, if it cannot."""
-    if strategy in (NamedStrategy.HOLE_CARD, NamedStrategy.MIMIC_DEALER) and not definition.has_dealer:
-        return "this game has no dealer's hand"
-    if strategy is NamedStrategy.HOLE_CARD and definition.seen_card:
-        return "every seat sees a dealer's card here"
-    if strategy is NamedStrategy.HOLE_CARD and BOARD in definition.cards:
-        return "housesim has no solver for a dealer's card that is seen in a game with a board"
-    if strategy is NamedStrategy.IGNORE_UP_CARD and not definition.seen_card:
-        return "no card of the dealer's is face up here"
-    tested = (each.positions for decision in definition.decisions for each in decision.conditions)
-    if strategy is NamedStrategy.IGNORE_UP_CARD and any(definition.seen_card in each for each in tested):
-        return "the dealer's card decides which choices are allowed here"
-    return None
 
 
 def _check_paytable(bet: Bet, paytable: Any, tree: ConfigTree) -> None:
     name, path = bet.paytable, ("paytables", str(bet.paytable))
-    written = [line for line in bet.paytable_lines if dict(paytable)[line.key]]
+    written = [line for line in bet.settable_lines if dict(paytable)[line.key]]
     if paytable.wager and squash(paytable.wager) != squash(str(name)):
         tree.add_error(path, f"{name}: this paytable is for {quoted(paytable.wager)}; name one that is for {name}")
     elif not written and tree.is_valid(*path):

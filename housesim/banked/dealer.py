@@ -10,7 +10,7 @@ from housesim.banked import kernel
 from housesim.banked.cap import winnings_under_cap
 from housesim.banked.conditions import PLAYER, DrawnHand
 from housesim.banked.given_hand import SettledHand, settled_hands
-from housesim.banked.progressive import MeterReadings
+from housesim.banked.meters import ChunkMeters, MeterReadings
 from housesim.banked.settlement import Outcome, SettlementContext, situation_of
 from housesim.banked.shoes.rounds import HandRows, Rounds
 from housesim.banked.shoes.table import ShoeTable
@@ -20,7 +20,7 @@ from housesim.banked.wagers import Adjustment, PayoutAdjustments, exact_sum
 from housesim.cards.dealing import CARDS_PER_STREAM, deal
 from housesim.cards.deck import NOT_DRAWN
 from housesim.cards.sets import Numbers
-from housesim.core.streams import Purpose, open_streams
+from housesim.core.streams import CHANCE_BITS, Chances, Purpose, open_streams
 from housesim.engine.chunks import CHUNK_HANDS, Tally, add_tallies
 
 _NO_CARD_SETS = np.zeros(0, np.int64)
@@ -94,7 +94,7 @@ class SimulatedTable:
         self.rows = [] if isinstance(table, ShoeTable) else [table.card_rows(seat) for seat in table.seats]
         self.fast_play = table.fast_play
         self.fold_threshold = [
-            int(table.strategy(seat).mistaken_folds * 2**kernel.CHANCE_BITS) for seat in range(len(self.rows))
+            int(table.strategy(seat).mistaken_folds * 2**CHANCE_BITS) for seat in range(len(self.rows))
         ]
         # Sharing out a cap takes a few kilobytes for each deal that is over it, on every thread.
         self.hands_at_once = 1 << 13 if table.is_cap_simulated else 1 << 16 if self.fast_play else 1 << 14
@@ -110,15 +110,24 @@ class SimulatedTable:
         kernel.index_keys(keys, _NO_CARD_SETS, 0, slots, keys.copy(), 0)
         return slots
 
-    def play(self, cards: Numbers) -> Numbers:
-        """Play `cards[row, deal]` by each seat's strategy. Returns `outcomes[seat, deal]`, before any mistaken fold."""
+    def play(self, cards: Numbers, glimpses: Chances | None = None) -> Numbers:
+        """Play `cards[row, deal]` by each seat's strategy. Returns `outcomes[seat, deal]`, before any mistaken fold.
+
+        `glimpses` decide in which deals a dealer's card is seen, for the seats that see it only sometimes.
+        """
         if self.fast_play:
             return self.fast_play(cards)
         table, solver = self.table, self.table.solver
         outcomes = np.empty((len(table.seats), cards.shape[1]), np.uint16)
         dealers = solver.dealer_strengths_in(DealtCards(cards, self.rows[0]))
+        is_partial = glimpses and any(table.strategy(seat).when_unseen for seat in table.seats)
+        drawn = glimpses.draw(cards.shape[1]) if glimpses and is_partial else 0
         for seat, rows in enumerate(self.rows):
-            keys, paths = solver.play(table.strategy(seat), DealtCards(cards, rows), dealers)
+            strategy, dealt = table.strategy(seat), DealtCards(cards, rows)
+            keys, paths = solver.play(strategy, dealt, dealers)
+            if strategy.when_unseen:
+                is_seen = drawn < int(strategy.card_seen * 2**CHANCE_BITS)
+                paths = np.where(is_seen, paths, solver.play(strategy.when_unseen, dealt, dealers)[1])
             situations, count = kernel.index_keys(
                 keys, _NO_CARD_SETS, 0, self._key_hash_table, solver.all_keys, len(solver.all_keys)
             )
@@ -138,7 +147,8 @@ class ChunkDealer:
         rows = max(simulated.rows[-1].values()) + 1 if simulated.rows else 0
         self._card_streams = open_streams(seed, chunk, Purpose.CARDS, -(-rows // CARDS_PER_STREAM))
         self._choice_streams = open_streams(seed, chunk, Purpose.CHOICES, len(self._table.seats))
-        self._meter = self._table.progressive.meter.seed if self._table.progressive else 0
+        self._meters = ChunkMeters(table.progressive, seed, chunk) if table.progressive else None
+        self._glimpses = Chances(seed, chunk, Purpose.CARD_SEEN)
 
     def deal(self, hands: int) -> DealtHands:
         """Deal and play the next `hands` hands."""
@@ -149,7 +159,7 @@ class ChunkDealer:
             dealt = DealtHands(cards, outcomes, rounds=rounds)
         else:
             deal(self._card_streams, cards)
-            dealt = DealtHands(cards, simulated.play(cards))
+            dealt = DealtHands(cards, simulated.play(cards, self._glimpses))
         for seat, threshold in enumerate(simulated.fold_threshold):
             if threshold:
                 kernel.fold_by_mistake(
@@ -158,11 +168,10 @@ class ChunkDealer:
         if table.shared_cap:
             withheld, counters = table.shared_cap.apply(dealt.outcomes)
             dealt = replace(dealt, adjustments={Adjustment.WITHHELD: withheld}, counters=counters)
-        if table.progressive:
-            prizes, meter = table.progressive.apply(dealt.outcomes, self._meter)
-            counters = {**dealt.counters, "meter_rise": np.array([meter.after(hands) - self._meter])}
-            dealt = replace(dealt, adjustments={**dealt.adjustments, **prizes}, counters=counters, meter=meter)
-            self._meter = meter.after(hands)
+        if self._meters:
+            prizes, meter, counters = self._meters.apply(dealt.outcomes)
+            adjustments = {**dealt.adjustments, **prizes}
+            dealt = replace(dealt, adjustments=adjustments, counters={**dealt.counters, **counters}, meter=meter)
         return dealt
 
     def deal_in_blocks(self, hands: int) -> Iterator[DealtHands]:

@@ -6,8 +6,9 @@ from functools import partial
 from itertools import zip_longest
 from math import prod
 
+from housesim.banked.bets import ENVY, Bet, Pay
 from housesim.banked.conditions import BOARD, DEALER, PLAYER, DrawnHand, Position, Ties
-from housesim.banked.definition import ENVY, Action, Bet, Choice, Decision, Definition, Example, Pay
+from housesim.banked.definition import Action, Choice, Decision, Definition, Example
 from housesim.banked.drawing import DrawingRules
 from housesim.banked.line_reader import (
     MAX_LINES,
@@ -52,7 +53,8 @@ def parse_qualifier(text: str, ranking: Ranking, cards: int) -> Hand:
     try:
         bound = ranking.hands[0] if squash(text) == "always" else ranking.parse_bound(text)
     except ValueError:
-        raise ValueError(f"{quoted(text)} is no qualifier; write a high card (Q), a hand (Q-6-4) or always") from None
+        hand = "a hand (Q-6-4)" if cards <= len("Q64") else "its highest cards (A-K), a pair (4-4)"
+        raise ValueError(f"{quoted(text)} is no qualifier; write a high card (Q), {hand} or always") from None
     if (qualifier := ranking.weakest_from(bound, cards)) is None:
         raise ValueError(f"the dealer cannot make {quoted(text)} from {cards_in_words(cards)}; write a weaker hand")
     return qualifier

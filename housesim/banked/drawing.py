@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import floor
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 
+from housesim.banked.bets import Bet
 from housesim.banked.conditions import SHOWDOWNS, Deal, Position, Showdown
 from housesim.banked.wagers import Stakes
 from housesim.cards.deck import DECK_SIZE, MAX_DECKS
@@ -17,7 +18,6 @@ from housesim.core.numbers import parse_rate, percent_text
 from housesim.core.words import counted, quoted, squash
 
 if TYPE_CHECKING:
-    from housesim.banked.definition import Bet
     from housesim.cards.sets import Numbers
 
 FRESH = "fresh"
@@ -109,7 +109,7 @@ class DrawingRules(Section, ABC):
     burn_cards: Annotated[int, whole_number(0, _MAX_BURNED)] = 1
 
     @abstractmethod
-    def own_bets(self) -> "tuple[Bet, ...]":
+    def own_bets(self) -> tuple[Bet, ...]:
         """The Bets whose pays follow from these rules. The first is the unit of the main wager's house edge."""
 
     @abstractmethod
@@ -136,6 +136,10 @@ class DrawingRules(Section, ABC):
     def likely_mistakes(self) -> Iterator[tuple[str, str, Self]]:
         """Other rules by which a table may be paying: each with the hands affected, and the error in words."""
 
+    @abstractmethod
+    def play_in_words(self) -> dict[str, str]:
+        """The rules that no key changes, each under a label."""
+
     def cards_for_lines(self, deal: Deal, _play: Play, /) -> Deal:
         """The cards that lines look at."""
         return deal
@@ -155,6 +159,10 @@ class DrawingRules(Section, ABC):
     def broken_stakes(self, _bets: Stakes, _currency: Currency, /) -> Iterator[tuple[str, str, int]]:
         """Each of the `bets_in_play` that is of a size not allowed: its name, why, and the nearest that is."""
         return iter(())
+
+    def lines_out_of_play(self) -> Collection[str]:
+        """The labels of the lines of the game's own bets that no hand can meet under these rules."""
+        return ()
 
     def seat_keys(self) -> Mapping[str, tuple[Any, Any]]:
         """The type and the default of each key that a seat has besides its bets."""

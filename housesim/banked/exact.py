@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from housesim.banked.bets import Bet, Line
 from housesim.banked.cap_effect import CapEffect
-from housesim.banked.definition import Action, Bet, Line
+from housesim.banked.definition import Action
 from housesim.banked.distribution import Distribution, totals_by
 from housesim.banked.progressive import HouseCost
 from housesim.banked.solvers.solver import SIDE_BET_SAMPLE
@@ -40,7 +41,8 @@ class SheetRow:
 
 def error_of_chance(chance: Fraction) -> float:
     """The standard error of a chance that is measured on the sample for bets that cannot be counted."""
-    return math.sqrt(chance * (1 - chance) / SIDE_BET_SAMPLE)
+    # What the sample never met is no better known than what it met once.
+    return math.sqrt(max(chance, Fraction(bool(chance), SIDE_BET_SAMPLE)) * (1 - chance) / SIDE_BET_SAMPLE)
 
 
 def _one_for_each_outcome(rows: Iterable[SheetRow]) -> Iterator[SheetRow]:
@@ -59,8 +61,9 @@ def _one_for_each_outcome(rows: Iterable[SheetRow]) -> Iterator[SheetRow]:
         )
 
 
-def _with_house_costs(nets: Sequence[int], house_costs: Sequence[HouseCost]) -> list[int]:
-    costs = list(nets)
+def _with_house_costs(nets: Sequence[int], house_costs: Sequence[HouseCost]) -> list[Any]:
+    """They are integers, unless a contribution has a fraction of the smallest unit of money."""
+    costs: list[Any] = list(nets)
     for cost in house_costs:
         for outcome in cost.outcomes:
             costs[outcome] += cost.units
@@ -90,6 +93,10 @@ class WagerMath:
             / self.first_bet
         )
         """The standard error of `standard_deviation`."""
+        sampled_hits = sum(
+            count for net, count, is_so in zip(self.nets, counts, is_sampled, strict=True) if is_so and net > 0
+        )
+        self.hit_frequency_error = error_of_chance(Fraction(sampled_hits) / table.deals)
         order = sorted(range(len(counts)), key=lambda each: table.names.place(wager.name, table.outcomes[each]))
         kinds = (
             (table.names.sheet_row(wager, table.outcomes[each]), self.nets[each], is_sampled[each]) for each in order
@@ -236,6 +243,8 @@ class CombinedMath:
     """The standard error of `house_edge`, where a bet could not be counted. Otherwise zero."""
     is_sampled: bool
     has_fractions: bool
+    variance_error: float = 0
+    """The standard error of `variance`, where some of it is measured on a sample."""
 
     @property
     def house_edge(self) -> Fraction:
@@ -245,6 +254,11 @@ class CombinedMath:
     @property
     def deviation(self) -> float:
         return math.sqrt(self.variance)
+
+    @property
+    def deviation_error(self) -> float:
+        """The standard error of `deviation`."""
+        return self.variance_error / (2 * self.deviation) if self.variance else 0.0
 
     @property
     def deviation_if_independent(self) -> float:
@@ -311,7 +325,11 @@ class TableMath:
 
     def _combine(self, parts: Mapping[int, SeatMath | WagerMath], first_bets: int) -> CombinedMath:
         separate = sum((part.cost_spread.variance for part in parts.values()), Fraction())
-        shared = self._covariance(parts)
+        shared, shared_error = self._covariance(parts)
+        own_errors = (
+            each.cost_spread.deviation * each.deviation_error * (each.first_bet if isinstance(each, WagerMath) else 1)
+            for each in parts.values()
+        )
         costs = (
             cost * count
             for seat, part in parts.items()
@@ -332,6 +350,7 @@ class TableMath:
             error / first_bets,
             is_sampled,
             all(part.has_fractions for part in parts.values()),
+            2 * math.hypot(shared_error, sum(own_errors)),
         )
 
     @property
@@ -358,23 +377,24 @@ class TableMath:
         blocks = SimulatedTable(self.table).open_chunk(0, 0).deal_in_blocks(SAMPLED_DEALS)
         return np.concatenate([dealt.outcomes for dealt in blocks], axis=1)
 
-    def _covariance(self, parts: Mapping[int, SeatMath | WagerMath]) -> Fraction:
-        """The sum of the covariances of every two seats, which meet one dealer's hand and draw on one deck."""
+    def _covariance(self, parts: Mapping[int, SeatMath | WagerMath]) -> tuple[Fraction, float]:
+        """The sum of the covariances of every two seats, which share a dealer and a deck; and its standard error."""
         if len(parts) > 1 and not self.is_deviation_exact:
-            earlier, total = np.zeros(SAMPLED_DEALS), 0.0
+            (earlier, products), total = np.zeros((2, SAMPLED_DEALS)), 0.0
             for seat, part in parts.items():
                 departures = (np.array(part.costs, np.float64) - float(part.cost_spread.mean))[self._sample[seat]]
                 total += float((earlier * departures).sum())
+                products += earlier * departures
                 earlier += departures
-            return Fraction(total) / SAMPLED_DEALS
+            return Fraction(total) / SAMPLED_DEALS, float(products.std()) / math.sqrt(SAMPLED_DEALS)
         shared = Fraction()
         for (seat, part), (other_seat, other) in combinations(parts.items(), 2):
             if self.table.seats_share_outcomes:
-                products = (x * y * n for x, y, n in zip(part.costs, other.costs, self.seats[0].counts, strict=True))
-                shared += sum(products, Fraction()) / self.table.deals - part.cost_spread.mean * other.cost_spread.mean
+                terms = (x * y * n for x, y, n in zip(part.costs, other.costs, self.seats[0].counts, strict=True))
+                shared += sum(terms, Fraction()) / self.table.deals - part.cost_spread.mean * other.cost_spread.mean
                 continue
             joint = self.table.joint_weights(seat, other_seat)
             assert joint is not None
             product = np.array(part.costs, object) @ joint.weights @ np.array(other.costs, object)
-            shared += Fraction(int(product), joint.total) - part.cost_spread.mean * other.cost_spread.mean
-        return shared
+            shared += Fraction(product) / joint.total - part.cost_spread.mean * other.cost_spread.mean
+        return shared, 0.0

@@ -16,7 +16,7 @@ from housesim.banked.settlement import (
     CannotSettleError,
     SettlementContext,
     Situation,
-    progressive_match,
+    meter_won,
     settle,
     situation_of,
 )
@@ -78,11 +78,10 @@ def _as_warning(broken: BrokenRule) -> str:
 
 def _meter(rules: Rules, situation: Situation, action: Action, bets: Stakes) -> tuple[SettlementContext, list[str]]:
     """The meter's reading where the hand wins it, with a warning if the config gives none."""
-    match, bet = progressive_match(rules, situation, action, bets), rules.progressive
-    if not (match and rules.meter and bet and (line := bet.line_at(match.paid)) and line.meter_share):
+    if not (rules.progressive and (meter := meter_won(rules, situation, action, bets))):
         return SINGLE_SEAT, []
-    advice = f"{bet.name}: the meter is taken at its seed; set rules.progressive.meter to its reading"
-    return SettlementContext(meter=rules.meter.reading), [advice] * (rules.meter.reading is None)
+    advice = f"{rules.progressive.name}: {meter.in_words} is taken at its seed; set {meter.key}.meter to its reading"
+    return SettlementContext(meter=meter.reading), [advice] * (meter.reading is None)
 
 
 def _settle_given_round(
@@ -90,7 +89,9 @@ def _settle_given_round(
 ) -> SettledHand:
     problems = Problems()
     shared = _read_cards(rules, {group: text for group, text in cards.items() if group != PLAYER}, problems)
-    hands = problems.parse(PLAYER, lambda text: parse_hands(text, action, rules.definition), cards[PLAYER]) or []
+    read = partial(parse_hands, definition=rules.definition)
+    hands = problems.parse(PLAYER, partial(read, actions=""), cards[PLAYER]) or []
+    hands = hands and (problems.parse("action", partial(read, cards[PLAYER]), action) or [])
     placed: Stakes = {name: units for name, units in _read_bets(rules, bets, None, problems).items() if units}
     dealt = Counter(card for each in (*shared.values(), *(hand.cards for hand in hands)) for card in each)
     if extra := [card for card, times in dealt.items() if times > drawing.decks]:

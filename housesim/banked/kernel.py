@@ -16,13 +16,12 @@ from housesim.cards.sets import BINOMIALS, SET_OF_CARD, CardSets
 from housesim.cards.strengths import rank_number, strength_of
 from housesim.core.bits import lowest
 from housesim.core.jit import inline_jit, jit
-from housesim.core.streams import Stream, load_state, next_word, save_state
+from housesim.core.streams import CHANCE_BITS, Stream, load_state, next_word, save_state
 
 Keys = NDArray[np.int64]
 Indexes = NDArray[np.int32]
 Showdowns = NDArray[np.uint8]
 
-CHANCE_BITS = 63
 NOT_DEALT = -1
 """In place of a key or of its number, for a hand that holds a card which is elsewhere. Also an empty hash slot."""
 

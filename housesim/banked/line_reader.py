@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
+from housesim.banked.bets import ANY_OTHER_HAND, Bet, Line, Pay, PayKind
 from housesim.banked.conditions import (
     ANY_SHOWDOWN,
     BANKER,
@@ -25,7 +26,6 @@ from housesim.banked.conditions import (
     Values,
     hand_positions,
 )
-from housesim.banked.definition import ANY_OTHER_HAND, Bet, Line, Pay, PayKind
 from housesim.banked.drawing import DrawingRules
 from housesim.banked.wagers import Spot
 from housesim.cards.deck import DECK_SIZE, RANKS, SUIT_NAMES, SUITS, format_ranks, parse_ranks
@@ -83,10 +83,12 @@ def parse_pay(text: str, currency: Currency) -> Pay:
     """Read odds, `push`, `lose`, a fixed prize with its currency sign or code, or a share such as `10% of meter`."""
     if squash(text) in ("push", "lose"):
         return Pay(PayKind[squash(text).upper()])
-    if share := re.fullmatch(r"(?:(.+?)\s+of\s+)?(?:the\s+)?meter", text.strip(), re.IGNORECASE):
+    if share := re.fullmatch(
+        r"(?:(.+?)\s+of\s+)?(?:the\s+)?(?:([^\W\d][\w -]{0,40}?)\s+)?meter", text.strip(), re.IGNORECASE
+    ):
         if not (rate := parse_rate(share[1] or "100%")):
             raise ValueError(f"{quoted(text)} is nothing; write a share such as 10% of meter")
-        return Pay(PayKind.METER, rate)
+        return Pay(PayKind.METER, rate, squash(share[2] or ""))
     if currency.is_marked(text):
         return Pay(PayKind.PRIZE, Fraction(currency.parse(text)))
     return Pay(PayKind.ODDS, parse_odds(text))

@@ -2,8 +2,9 @@
 
 from functools import cached_property
 
+from housesim.banked.bets import ANY_OTHER_HAND, Bet, Line
 from housesim.banked.conditions import PLAYER, RESULT_WORDS, SHOWDOWNS, Result, Showdown
-from housesim.banked.definition import ANY_OTHER_HAND, Action, Bet, Line
+from housesim.banked.definition import Action
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import Outcome
 from housesim.banked.wagers import Spot, Wager

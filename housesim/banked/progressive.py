@@ -1,20 +1,24 @@
-"""A progressive across a table: its meter, its envy prizes, and what they are worth to each seat.
+"""A progressive across a table: what its meters and its envy prizes are worth to each seat.
 
-The house pays the seed, the fixed prizes and the envy. The fund holds only what bets have added to the meter.
+The house pays the seed, the fixed prizes and the envy. The fund holds only what bets have added to the meters.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
+from math import lcm
+from typing import NamedTuple
 
 import numpy as np
 
-from housesim.banked.definition import ENVY, Line
-from housesim.banked.rules import Rules
+from housesim.banked.bets import ENVY, Line, Pay
+from housesim.banked.distribution import totals_by
+from housesim.banked.rules import Meter, Rules
 from housesim.banked.settlement import Outcome, meter_prize, progressive_match
-from housesim.banked.wagers import Adjustment, PayoutAdjustments, Spot, Stakes
+from housesim.banked.wagers import Spot, Stakes
 from housesim.cards.sets import Numbers
+from housesim.core.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class HouseCost:
     """What some of a seat's outcomes cost the house besides its own payouts: an envy prize, or a contribution."""
 
     spot: Spot
-    units: int
+    units: Fraction | int
     outcomes: Sequence[int]
     to_seat: int | None
 
@@ -37,26 +41,14 @@ class ExtraPrize:
     units: Fraction
 
 
-@dataclass(frozen=True)
-class MeterReadings:
-    """The meter over some deals. Each deal adds `step` before it is played."""
+class MeterEdges(NamedTuple):
+    """One seat's house edge on a progressive at several readings, and the reading of one meter at which it has none."""
 
-    step: int
-    jackpots: Sequence[int]
-    """The deals in which the meter was won, after a first entry of -1."""
-    left: Sequence[int]
-    """What was on the meter after each of those."""
-    won_at: Mapping[tuple[int, int], int]
-    """By deal and seat, the reading that a winner was paid from. Winners in one deal are paid in seat order."""
-
-    def at(self, hands: Numbers) -> Numbers:
-        """The reading as each of these deals is played."""
-        last = np.searchsorted(self.jackpots, hands) - 1
-        return np.asarray(np.array(self.left)[last] + self.step * (hands - np.array(self.jackpots)[last]))
-
-    def after(self, hands: int) -> int:
-        """The reading after the first `hands` deals."""
-        return self.left[-1] + self.step * (hands - 1 - self.jackpots[-1])
+    long_run: Fraction
+    at_seed: Fraction
+    at_reading: Fraction | None
+    """None if the config gives no meter's reading."""
+    break_even: Fraction | None
 
 
 class Progressive:
@@ -71,41 +63,83 @@ class Progressive:
     ) -> None:
         assert rules.meter is not None
         assert rules.progressive is not None
-        self.meter, self.bet, self._spots, self._chances = rules.meter, rules.progressive, rules.spots, chances
+        self.meter, self.bet, self.spots, self._chances = rules.meter, rules.progressive, rules.spots, chances
         self.seats = [seat for seat, bets in enumerate(seat_bets) if self.bet.name in bets]
-        self.step = self.meter.added_per_bet * len(self.seats)
-        self._shares: dict[int, list[Fraction]] = {}
+        shares = (share for meter in self.meter.meters for share in (meter.contribution, meter.reserve))
+        self.scale = lcm(*((self.meter.bet * share).denominator for share in shares))
+        """Into how many parts the smallest unit of money is divided, so that each contribution is a whole number."""
+        self._pays: dict[int, list[Pay | None]] = {}
         self._envied: dict[int, list[Line | None]] = {}
         for seat in self.seats:
             matches = [progressive_match(rules, each.situation, each.path.action, seat_bets[seat]) for each in outcomes]
             paid = (self.bet.line_at(each.paid) if each else None for each in matches)
             first = (self.bet.line_at(each.first) if each else None for each in matches)
-            self._shares[seat] = [line.meter_share if line else Fraction() for line in paid]
+            self._pays[seat] = [line.pays if line and line.meter_share else None for line in paid]
             self._envied[seat] = [line if line and line.earns_envy else None for line in first]
+        self._wins = cache(self._wins_of)
 
-    def chance_of_meter(self, seat: int) -> Fraction:
-        """The chance that the seat wins any share of the meter in one deal."""
-        return sum(
-            (chance for chance, share in zip(self._chances(seat), self._shares[seat], strict=True) if share), Fraction()
-        )
+    def meter_pay(self, seat: int, outcome: int) -> Pay:
+        """The share of a meter that one of a seat's winning outcomes is paid."""
+        pay = self._pays[seat][outcome]
+        assert pay is not None
+        return pay
 
-    def mean_share(self, seat: int) -> Fraction:
-        """The share of the meter that the seat wins in a deal, on average."""
-        return sum(
-            (chance * share for chance, share in zip(self._chances(seat), self._shares[seat], strict=True)), Fraction()
-        )
+    def _wins_of(self, seat: int) -> dict[Pay, Fraction]:
+        """The chance that the seat wins each share of a meter in one deal."""
+        return {pay: chance for pay, chance in totals_by(self._pays[seat], self._chances(seat)).items() if pay}
+
+    def chance_of_meter(self, seat: int, meter: Meter) -> Fraction:
+        """The chance that the seat wins any share of a meter in one deal."""
+        return sum((chance for pay, chance in self._wins(seat).items() if pay.meter == meter.name), Fraction())
+
+    def mean_share(self, seat: int, meter: Meter) -> Fraction:
+        """The share of a meter that the seat wins in a deal, on average."""
+        wins = self._wins(seat).items()
+        return sum((chance * pay.value for pay, chance in wins if pay.meter == meter.name), Fraction())
+
+    def deals_per_jackpot(self, meter: Meter) -> Fraction | None:
+        """The mean number of this table's deals between wins of a meter at any linked table. None if none can."""
+        chance = sum(self.chance_of_meter(seat, meter) for seat in self.seats) * self.meter.tables
+        return 1 / Fraction(chance) if chance else None
+
+    def mean_growth(self, meter: Meter) -> Fraction:
+        """How far a meter is above its seed, on average, when it is won. In time all that is added is paid."""
+        share = sum(self.mean_share(seat, meter) for seat in self.seats)
+        return self.meter.added_per_bet(meter) * len(self.seats) / share if share else Fraction()
+
+    def edge_at_seed(self, seat: int, long_run: Fraction) -> Fraction:
+        """A seat's house edge with every meter at its seed, from its edge in the long run."""
+        return long_run + sum(self._slope(seat, each) * self.mean_growth(each) for each in self.meter.meters)
+
+    def edges(self, seat: int, meter: Meter, long_run: Fraction) -> MeterEdges:
+        """A seat's edges, from that of the long run. For the break-even point the other meters stay as they read."""
+        at_seed, slope = self.edge_at_seed(seat, long_run), self._slope(seat, meter)
+        given = [each for each in self.meter.meters if each.reading is not None]
+        gains = {each: self._slope(seat, each) * ((each.reading or 0) - each.seed) for each in given}
+        at_reading = at_seed - sum(gains.values())
+        break_even = meter.seed + (at_reading + gains.get(meter, 0)) / slope if slope else None
+        return MeterEdges(long_run, at_seed, at_reading if given else None, break_even)
+
+    def _slope(self, seat: int, meter: Meter) -> Fraction:
+        """What each unit on a meter takes off a seat's house edge."""
+        return self.mean_share(seat, meter) / self.meter.bet
+
+    def fixed_return(self, seat: int, mean_net: Fraction) -> Fraction:
+        """The share of the bet that the lines with no meter pay back, from the seat's mean net at the seeds."""
+        wins = self._wins(seat).items()
+        seeds = sum(chance * meter_prize(pay.value, self.meter.meter_of(pay).seed) for pay, chance in wins)
+        return 1 + (mean_net - seeds) / self.meter.bet
 
     @cached_property
-    def deals_per_jackpot(self) -> Fraction | None:
-        """The mean number of deals between wins of the meter. None if no seat can win it."""
-        chance = sum(map(self.chance_of_meter, self.seats), Fraction())
-        return 1 / chance if chance else None
-
-    @cached_property
-    def mean_growth(self) -> Fraction:
-        """How far the meter is above its seed, on average, when it is won. In time all that is added is paid."""
-        share = sum(map(self.mean_share, self.seats), Fraction())
-        return self.step / share if share else Fraction()
+    def linked_wins(self) -> dict[Pay, Fraction]:
+        """How often each share of a meter is won at the other tables together, for each deal at this one."""
+        wins = [each for seat in self.seats for each in self._wins(seat).items()]
+        rates = totals_by((pay for pay, _ in wins), (chance * (self.meter.tables - 1) for _, chance in wins))
+        if sum(rates.values()) > 1:
+            raise InputError(
+                "tables: so many would win a meter more than once in a deal, which no run can follow; lower it"
+            )
+        return rates
 
     def envied(self, seat: int, outcome: int) -> str | None:
         """The key of the line with which this seat earns the others an envy prize."""
@@ -115,7 +149,9 @@ class Progressive:
     def house_costs(self, seat: int) -> Iterator[HouseCost]:
         """What a seat's bet costs the house besides its own payouts: the contribution, and other seats' envy prizes."""
         if seat in self.seats:
-            yield HouseCost(self.bet.spot, self.meter.added_per_bet, range(len(self._envied[seat])), None)
+            added = sum(map(self.meter.added_per_bet, self.meter.meters), Fraction())
+            units = added if added.denominator > 1 else added.numerator
+            yield HouseCost(self.bet.spot, units, range(len(self._envied[seat])), None)
             for key, prize in self.meter.envy.items():
                 outcomes = self._envied_outcomes(key, seat)
                 yield from (HouseCost(ENVY, prize, outcomes, other) for other in self.seats if other != seat)
@@ -124,9 +160,11 @@ class Progressive:
         """What a seat receives in the long run besides its own payouts: the meter's growth, and envy prizes."""
         if seat not in self.seats:
             return
-        if chance := self.chance_of_meter(seat):
-            growth = self.mean_growth * self.mean_share(seat) / chance
-            yield ExtraPrize(self.bet.spot, "Plus the meter above its seed, on average", chance * deals, growth)
+        for meter in self.meter.meters:
+            if chance := self.chance_of_meter(seat, meter):
+                growth = self.mean_growth(meter) * self.mean_share(seat, meter) / chance
+                label = f"Plus {meter.in_words} above its seed, on average"
+                yield ExtraPrize(self.bet.spot, label, chance * deals, growth)
         for line in (each for each in self.bet.lines if each.earns_envy):
             others = (other for other in self.seats if other != seat)
             chances = (
@@ -142,32 +180,10 @@ class Progressive:
         return [outcome for outcome, line in enumerate(self._envied[seat]) if line and line.key == key]
 
     @cached_property
-    def _by_outcome(self) -> tuple[Numbers, Numbers, Numbers]:
+    def by_outcome(self) -> tuple[Numbers, Numbers, Numbers]:
         """`[betting seat, outcome]`: the envy prize that each other seat gets, whether the meter is won, either."""
         prizes = np.array(
             [[self.meter.envy.get(line.key, 0) if line else 0 for line in each] for each in self._envied.values()]
         )
-        wins = np.array(list(self._shares.values())) > 0
+        wins = np.array([[pay is not None for pay in each] for each in self._pays.values()])
         return prizes, wins, wins | (prizes > 0)
-
-    def apply(self, outcomes: Numbers, opening: int) -> tuple[dict[Adjustment, PayoutAdjustments], MeterReadings]:
-        """The envy and the meter for `outcomes[seat, deal]`, in order of dealing and from a meter at `opening`."""
-        prizes, wins, matters = self._by_outcome
-        hands = np.flatnonzero(
-            np.any([each.take(outcomes[seat]) for each, seat in zip(matters, self.seats, strict=True)], axis=0)
-        )
-        held = (np.arange(len(self.seats)), outcomes[:, hands][self.seats].T)
-        envy, from_fund = np.zeros((2, len(hands), len(outcomes), len(self._spots)), np.int64)
-        envy[:, self.seats, self._spots.index(ENVY)] = prizes[held].sum(axis=1, keepdims=True) - prizes[held]
-        jackpots, left, won_at = [-1], [opening], {}
-        for index, bettor in np.argwhere(wins[held]).tolist():
-            hand, seat = int(hands[index]), self.seats[bettor]
-            share = self._shares[seat][outcomes[seat, hand]]
-            won_at[hand, seat] = reading = left[-1] + self.step * (hand - jackpots[-1])
-            taken = meter_prize(share, reading) - meter_prize(share, self.meter.seed)
-            from_fund[index, seat, self._spots.index(self.bet.spot)] = taken
-            jackpots.append(hand)
-            left.append(reading - taken)
-        adjustments = {Adjustment.ENVY: envy, Adjustment.FROM_FUND: from_fund}
-        readings = MeterReadings(self.step, jackpots, left, won_at)
-        return {kind: PayoutAdjustments(hands, each) for kind, each in adjustments.items()}, readings

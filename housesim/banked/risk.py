@@ -23,7 +23,8 @@ SAMPLED_DEALS = 10 * CHUNK_HANDS
 
 def is_walk_exact(math: TableMath) -> bool:
     """Whether the distribution of one deal's result is counted, and not dealt."""
-    return len(math.seats) == 1 and math.seats[0].is_joint_exact
+    is_whole = all(cost.denominator == 1 for cost in math.seats[0].costs)
+    return len(math.seats) == 1 and math.seats[0].is_joint_exact and is_whole
 
 
 def walk_of(math: TableMath) -> RandomWalk:
@@ -35,7 +36,7 @@ def walk_of(math: TableMath) -> RandomWalk:
     from housesim.banked.dealer import SimulatedTable
 
     simulated = SimulatedTable(table)
-    nets = [np.array(seat.costs, np.int64) for seat in math.seats]
+    nets = [np.array(list(map(round, seat.costs)), np.int64) for seat in math.seats]
     times: Counter[int] = Counter()
     for chunk in range(SAMPLED_DEALS // CHUNK_HANDS):
         dealer = simulated.open_chunk(table.settings.simulation.seed, chunk)

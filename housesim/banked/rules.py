@@ -7,8 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from housesim.banked.bets import Bet, Line, Pay
 from housesim.banked.conditions import Result
-from housesim.banked.definition import Action, Bet, DecisionPath, Definition, Example
+from housesim.banked.definition import Action, DecisionPath, Definition, Example
 from housesim.banked.drawing import DrawingRules
 from housesim.banked.wagers import Spot, Stakes, Wager
 from housesim.cards.rankings import Hand
@@ -39,6 +40,8 @@ class Seat:
     """How often it folds a hand that it means to play."""
     playing: Hashable = None
     """In a shoe game, how the seat plays, in that game's own terms. None is optimal play."""
+    card_seen: Fraction = Fraction(1)
+    """How often a hole-carder sees the dealer's card. In the other deals it plays optimally without it."""
 
     @cached_property
     def bets(self) -> Stakes:
@@ -47,19 +50,44 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class MeterRules:
-    """The fixed bet of a progressive, how its meter grows, and its envy prizes by the keys of their lines."""
+class Meter:
+    """One meter of a progressive. Where there is only one, it needs no name."""
 
-    bet: int = 0
+    name: str = ""
     seed: int = 0
     contribution: Fraction = Fraction(0)
+    reserve: Fraction = Fraction(0)
+    """The share of each bet that is set aside, and added to the meter when it starts again."""
     reading: int | None = None
-    envy: Mapping[str, int] = field(default_factory=dict)
 
     @property
-    def added_per_bet(self) -> int:
-        """What each bet adds to the meter, in the smallest unit of money."""
-        return int(self.bet * self.contribution)
+    def in_words(self) -> str:
+        """Such as `the meter` or `the major meter`."""
+        return f"the {self.name} meter" if self.name else "the meter"
+
+    @property
+    def key(self) -> str:
+        """The dotted key of its settings in a config."""
+        return "rules.progressive" + f".meters.{self.name}" * bool(self.name)
+
+
+@dataclass(frozen=True)
+class MeterRules:
+    """The fixed bet of a progressive, its meters, and its envy prizes by the keys of their lines."""
+
+    bet: int = 0
+    meters: tuple[Meter, ...] = ()
+    envy: Mapping[str, int] = field(default_factory=dict)
+    tables: int = 1
+    """How many tables like this one feed the meters."""
+
+    def meter_of(self, pay: Pay) -> Meter:
+        """The meter that a pay is a share of. A worked example needs none to be set up."""
+        return next((each for each in self.meters if each.name == pay.meter), Meter(pay.meter))
+
+    def added_per_bet(self, meter: Meter) -> Fraction:
+        """What each bet adds to a meter and its reserve, in the smallest unit of money."""
+        return self.bet * (meter.contribution + meter.reserve)
 
 
 class BrokenRule(NamedTuple):
@@ -151,6 +179,10 @@ class Rules:
     def bet(self, name: str) -> Bet:
         """The bet that has this name."""
         return self.bets[self.bet_indexes[name]]
+
+    def meter_won_by(self, line: Line | None) -> Meter | None:
+        """The meter that a line pays a share of, if it does."""
+        return self.meter.meter_of(line.pays) if self.meter and line and line.pays and line.meter_share else None
 
     def sharing_paytable(self, bet: Bet) -> list[Bet]:
         """The bets that take their odds from the same paytable as this one, itself among them."""

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from housesim.banked.definition import Action, Bet, Example, Line
+from housesim.banked.bets import Bet, Line
+from housesim.banked.definition import Action, Example
 from housesim.banked.given_hand import settled_hands
 from housesim.banked.rules import MeterRules, Rules
 from housesim.banked.settlement import CannotSettleError, SettlementContext, settle, situation_of

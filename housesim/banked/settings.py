@@ -17,11 +17,12 @@ from pydantic import (
     model_validator,
 )
 
-from housesim.banked.conditions import PLAYER, Ties
-from housesim.banked.definition import Bet, Definition, Limit, Line, Pay, PayKind
+from housesim.banked.bets import Bet, Limit, Line, Pay, PayKind
+from housesim.banked.conditions import BOARD, PLAYER, Ties
+from housesim.banked.definition import Definition
 from housesim.banked.definition_reader import parse_qualifier
 from housesim.banked.line_reader import parse_pay
-from housesim.banked.rules import MeterRules, NamedStrategy, Rules, Seat
+from housesim.banked.rules import Meter, MeterRules, NamedStrategy, Rules, Seat
 from housesim.cards.deck import cards_in_words, format_ranks, parse_ranks
 from housesim.cards.rankings import Category, Hand, Ranking
 from housesim.config.fields import (
@@ -41,12 +42,13 @@ from housesim.config.settings import GameSettings
 from housesim.core.money import Currency, Rounding
 from housesim.core.numbers import percent_text
 from housesim.core.odds import format_odds
-from housesim.core.words import choose_member, quoted, squash
+from housesim.core.words import choose, quoted, squash
 
 Fields = Mapping[str, tuple[Any, Any]]
 """The type and the default of each key."""
 
 _NAMED_WHOLE = 3
+_MAX_LINKED_TABLES = 1000
 
 
 class FoldRule(StrEnum):
@@ -64,6 +66,24 @@ class _Limit(Section):
 class _Rounding(Section):
     direction: Annotated[Rounding, one_of(Rounding)] = Rounding.DOWN
     to: Amount = 1
+
+
+class _Meter(Section):
+    seed: Annotated[Amount | None, OR_NONE] = None
+    contribution: Rate | None = None
+    reserve: Rate | None = None
+    meter: Annotated[Amount | None, OR_NONE] = None
+
+
+class Identification(Section):
+    """The keys under `identification`, which head a PAR sheet and name who signs it."""
+
+    lab: Text | None = None
+    client: Text | None = None
+    submission: Text | None = None
+    revision: Text | None = None
+    prepared_by: Text | None = None
+    reviewed_by: Text | None = None
 
 
 class _Strategy(Section):
@@ -94,6 +114,7 @@ class _Strategy(Section):
 class HouseSettings(GameSettings):
     """The config of a house game. `settings_model` adds `rules`, `paytables` and `seats` for one game."""
 
+    identification: Identification | None = None
     side_bets: Any = None
     """This and the next are kept as they were written."""
     examples: Any = None
@@ -125,7 +146,7 @@ def format_pay(pay: Pay, currency: Currency) -> str:
     if pay.kind is PayKind.ODDS:
         return format_odds(pay.value)
     if pay.kind is PayKind.METER:
-        return f"{percent_text(pay.value)} of meter"
+        return f"{percent_text(pay.value)} of {pay.meter} meter" if pay.meter else f"{percent_text(pay.value)} of meter"
     return currency.format(int(pay.value)) if pay.kind is PayKind.PRIZE else pay.kind.name.lower()
 
 
@@ -133,7 +154,11 @@ def pay_in_words(bet: Bet, line: Line, currency: Currency) -> str:
     """What a line pays, as the felt would say it."""
     assert line.pays is not None
     is_odds = line.pays.kind is PayKind.ODDS
-    return bet.spot.odds_in_words(line.pays.value) if is_odds else format_pay(line.pays, currency)
+    return (
+        bet.spot.odds_in_words(line.pays.value)
+        if is_odds
+        else format_pay(line.pays, currency).replace("lose_", "lose ")
+    )
 
 
 def leading_ranks(qualifier: Hand, ranking: Ranking) -> tuple[int, ...]:
@@ -167,7 +192,11 @@ def settings_model(definition: Definition, currency: Currency) -> type[HouseSett
         ),
         "play_from": (Annotated[Hand | None, from_text(partial(_parse_weakest_played, definition=definition))], None),
     }
-    playing = {"strategy": _with_default(_section(strategy, base=_Strategy)), "mistaken_folds": (Rate, Fraction(0))}
+    playing = {
+        "strategy": _with_default(_section(strategy, base=_Strategy)),
+        "mistaken_folds": (Rate, Fraction(0)),
+        "card_seen": (Rate | None, None),
+    }
     seat = _section(
         {
             "bets": _with_default(bets),
@@ -213,9 +242,9 @@ def _rules(standard: Rules) -> type[Section]:
     advice |= {bet.name: "it is a fixed bet, so set rules.progressive.bet" for bet in sides if bet.is_progressive}
     meter = {
         "bet": (Amount, 0),
-        "seed": (Amount, 0),
-        "contribution": (Rate | None, None),
-        "meter": (Annotated[Amount | None, OR_NONE], None),
+        **{key: (field.rebuild_annotation(), None) for key, field in _Meter.model_fields.items()},
+        "meters": (dict[str, _Meter] | None, None),
+        "tables": (Annotated[int, whole_number(1, _MAX_LINKED_TABLES)] | None, None),
         "envy": _with_default(
             _section({line.key: (Amount, 0) for bet in sides for line in bet.lines if line.earns_envy})
         ),
@@ -231,12 +260,12 @@ def _rules(standard: Rules) -> type[Section]:
         "limits": _with_default(_section({bet.name: (_Limit, _Limit()) for bet in limited}, advice)),
         "rounding": (_Rounding, _Rounding()),
         "payout_cap": (Annotated[Amount | None, OR_NONE], None),
-        "progressive": (Annotated[_section(meter) | None, OR_NONE], None),
     }
-    lacking = dict.fromkeys(showdown, "this game has no dealer's hand, so remove it")
-    section: type[Section] = (
-        _section(fields, base=type(standard.drawing)) if standard.drawing else _section(fields, lacking)
-    )
+    if any(bet.is_progressive for bet in sides):
+        fields["progressive"] = (Annotated[_section(meter) | None, OR_NONE], None)
+    lacking = dict.fromkeys(() if standard.drawing else showdown, "this game has no dealer's hand, so remove it")
+    lacking["progressive"] = "no bet of this game pays a meter; write one under side_bets, or remove it"
+    section: type[Section] = _section(fields, lacking, type(standard.drawing) if standard.drawing else Section)
     return section
 
 
@@ -252,16 +281,17 @@ def _paytable(bet: Bet) -> Any:
         assert isinstance(info.context, Currency)
         return format_pay(pay, info.context)
 
-    keys, pay = [line.key for line in bet.paytable_lines], Annotated[Pay, PlainValidator(parse), PlainSerializer(write)]
+    keys, pay = [line.key for line in bet.settable_lines], Annotated[Pay, PlainValidator(parse), PlainSerializer(write)]
     fields = {"wager": (Text | None, None), "source": (Text | None, None), **dict.fromkeys(keys, (pay | None, None))}
-    return _section(fields, _paytable_advice(keys))
+    return _section(fields, _paytable_advice(keys, bet.is_progressive))
 
 
-def _paytable_advice(keys: Iterable[str]) -> dict[str, str]:
+def _paytable_advice(keys: Iterable[str], is_progressive: bool) -> dict[str, str]:
     """What to say about the lines that people are likely to try and that this paytable lacks."""
     hands = [key for key in keys if key in tuple(Category)]
     advice = dict.fromkeys(
-        ("jackpot", "meter", "seed", "envy"), "the meter and the envy prizes go under rules.progressive"
+        ("jackpot", "meter", "seed", "envy") * is_progressive,
+        "the meter and the envy prizes go under rules.progressive",
     )
     if Category.MINI_ROYAL in hands:
         advice["royal_flush"] = "suited A-K-Q is called mini_royal"
@@ -290,13 +320,33 @@ def _parse_strategy_name(text: str, definition: Definition) -> NamedStrategy:
     try:
         _parse_weakest_played(text, definition)
     except ValueError:
-        return choose_member(text, NamedStrategy)
+        # One that does not fit the game is read, so that the reason can be given, but is never suggested.
+        named = (
+            each for each in NamedStrategy if squash(each) == squash(text) or not why_not_playable(each, definition)
+        )
+        return choose(text, {each.value: each for each in named})
     raise ValueError(f"{quoted(text)} is a hand, not a strategy; write {{play_from: {text.strip()}}}")
+
+
+def why_not_playable(strategy: NamedStrategy | Hand, definition: Definition) -> str | None:
+    """Why a game cannot be played by a strategy, if it cannot."""
+    if strategy in (NamedStrategy.HOLE_CARD, NamedStrategy.MIMIC_DEALER) and not definition.has_dealer:
+        return "this game has no dealer's hand"
+    if strategy is NamedStrategy.HOLE_CARD and definition.seen_card:
+        return "every seat sees a dealer's card here"
+    if strategy is NamedStrategy.HOLE_CARD and BOARD in definition.cards:
+        return "housesim has no solver for a dealer's card that is seen in a game with a board"
+    if strategy is NamedStrategy.IGNORE_UP_CARD and not definition.seen_card:
+        return "no card of the dealer's is face up here"
+    tested = (each.positions for decision in definition.decisions for each in decision.conditions)
+    if strategy is NamedStrategy.IGNORE_UP_CARD and any(definition.seen_card in each for each in tested):
+        return "the dealer's card decides which choices are allowed here"
+    return None
 
 
 def rules_of(settings: Any, definition: Definition) -> Rules:
     """The rules that a config of `settings_model` sets."""
-    written, meter = settings.rules, settings.rules.progressive
+    written, meter = settings.rules, dict(settings.rules).get("progressive")
     rules = Rules(
         definition,
         settings.currency,
@@ -305,12 +355,25 @@ def rules_of(settings: Any, definition: Definition) -> Rules:
         written.rounding.direction,
         written.rounding.to,
         written.payout_cap,
-        meter and MeterRules(meter.bet, meter.seed, meter.contribution or Fraction(), meter.meter, dict(meter.envy)),
+        meter and MeterRules(meter.bet, _meters(meter), dict(meter.envy), meter.tables or 1),
     )
     if drawing := definition.drawing:
         own = {key: getattr(written, key) for key in type(drawing).model_fields}
         return replace(rules, drawing=drawing).with_drawing(drawing.changed(**own))
     return rules.with_ties(dict(written).get("ties", definition.ties).result)
+
+
+def meters_as_written(progressive: Any) -> dict[str, Any]:
+    """The keys of each meter by its name. Those directly under `progressive` are of a meter with no name."""
+    has_own = not progressive.meters or any(getattr(progressive, key) is not None for key in _Meter.model_fields)
+    return ({"": progressive} if has_own else {}) | dict(progressive.meters or {})
+
+
+def _meters(progressive: Any) -> tuple[Meter, ...]:
+    return tuple(
+        Meter(name, each.seed or 0, each.contribution or Fraction(), each.reserve or Fraction(), each.meter)
+        for name, each in meters_as_written(progressive).items()
+    )
 
 
 def _bet_at_table(bet: Bet, settings: Any) -> Bet:
@@ -319,7 +382,7 @@ def _bet_at_table(bet: Bet, settings: Any) -> Bet:
     is_wanted = not bet.is_optional or any(getattr(seat.bets, bet.name) for seat in settings.seats)
     limit = dict(rules.limits).get(bet.name)
     return replace(
-        bet.with_pays({line.key: pay for line in bet.paytable_lines if (pay := dict(paytable or ()).get(line.key))}),
+        bet.with_pays({line.key: pay for line in bet.settable_lines if (pay := dict(paytable or ()).get(line.key))}),
         is_offered=paytable is not None or (has_own_pays and is_wanted) or not (bet.is_side_bet or bet.figured_on),
         is_forfeited=dict(dict(rules).get("on_fold", ())).get(bet.name) is FoldRule.FORFEITED,
         may_be_alone=dict(rules).get(f"{bet.name}_alone"),
@@ -333,4 +396,9 @@ def seat_of(entry: Any, rules: Rules) -> Seat:
     placed = tuple((name, units) for name, units in entry.bets if units)
     if rules.drawing:
         return Seat(placed, playing=rules.drawing.strategy_of(entry))
-    return Seat(placed, entry.strategy.rule, entry.mistaken_folds)
+    if entry.card_seen is not None and entry.strategy.rule is not NamedStrategy.HOLE_CARD:
+        raise ValueError(
+            "card_seen: is for a seat that sees a dealer's card; write 'strategy: hole-card', or remove it"
+        )
+    seen = Fraction(1) if entry.card_seen is None else entry.card_seen
+    return Seat(placed, entry.strategy.rule, entry.mistaken_folds, card_seen=seen)

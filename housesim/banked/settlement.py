@@ -9,6 +9,7 @@ from fractions import Fraction
 from math import floor
 from typing import NamedTuple
 
+from housesim.banked.bets import ENVY, Bet, Line, LineMatch, Pay, PayKind
 from housesim.banked.cap import capped
 from housesim.banked.conditions import (
     DEALER,
@@ -21,9 +22,9 @@ from housesim.banked.conditions import (
     cards_of,
     showdown_number,
 )
-from housesim.banked.definition import ENVY, Action, Bet, DecisionPath, Line, LineMatch, Pay, PayKind
+from housesim.banked.definition import Action, DecisionPath
 from housesim.banked.drawing import Fault, Play
-from housesim.banked.rules import Rules
+from housesim.banked.rules import Meter, Rules
 from housesim.banked.wagers import Payout, Stakes
 from housesim.cards.rankings import Category, Hand
 from housesim.core.numbers import percent_text
@@ -85,7 +86,7 @@ class SettlementContext:
 
     cap_share: int | None = None
     meter: int | None = None
-    """None takes the meter at its seed."""
+    """The reading of the meter that the hand wins. None takes it at its seed."""
     envied: tuple[str, ...] = ()
     """The keys of the lines that other seats hold, and that earn this one an envy prize."""
 
@@ -170,6 +171,12 @@ def progressive_match(rules: Rules, situation: Situation, action: Action, stakes
     return situation.matches[rules.bet_indexes[bet.name]]
 
 
+def meter_won(rules: Rules, situation: Situation, action: Action, stakes: Stakes) -> Meter | None:
+    """The meter that the seat's hand wins a share of, if any."""
+    bet, match = rules.progressive, progressive_match(rules, situation, action, stakes)
+    return rules.meter_won_by(bet.line_at(match.paid)) if bet and match else None
+
+
 def meter_prize(share: Fraction, reading: int) -> int:
     """What a share of the meter pays at a reading. A fraction of the smallest unit of money is not paid."""
     return floor(share * reading)
@@ -191,13 +198,14 @@ def _settle_bet(rules: Rules, bet: Bet, situation: Situation, stake: int, contex
     if line is None or line.pays is None or line.pays.kind is PayKind.LOSE:
         named = f"lost: {line.label_in_sentence if line else bet.losing_label.lower()}"
         return Payout(bet.spot, named if rules.drawing else _why_lost(bet, line, situation.showdown), stake)
-    cause, (kind, value) = _cause(bet, line, situation.showdown), line.pays
+    cause, (kind, value, _) = _cause(bet, line, situation.showdown), line.pays
     if kind is PayKind.LOSE_HALF:
         return Payout(bet.spot, f"loses half: {cause}", stake, min(_winnings(rules, stake, Fraction(1, 2)), stake))
     if kind is PayKind.METER:
-        assert rules.meter is not None
-        share = "the meter" if value == 1 else f"{percent_text(value)} of the meter"
-        prize = meter_prize(value, context.meter or rules.meter.seed)
+        meter = rules.meter_won_by(line)
+        assert meter is not None
+        share = f"{percent_text(value)} of " * (value != 1) + meter.in_words
+        prize = meter_prize(value, context.meter or meter.seed)
         return Payout(bet.spot, f"wins {share}: {cause}", stake, 0, prize)
     if kind is PayKind.PRIZE:
         reason = f"wins {rules.currency.format(int(value))}: {cause}"

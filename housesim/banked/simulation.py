@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import floor
 
 from housesim.banked.accounts import (
     LogTotals,
     chart_of_accounts,
     checks_against_chips,
     checks_against_log,
+    contributions,
     post_outcomes,
 )
 from housesim.banked.cap_effect import CapEffect
@@ -27,7 +29,7 @@ class Estimate:
     """A house edge as simulated, beside the exact one. Both leave out a cap whose effect is simulated."""
 
     exact: CombinedMath
-    house_win: int
+    house_win: Fraction | int
     hands: int
     has_cut_card: bool = False
     """If so the exact edge, which is that of a fresh shoe, is not the one to expect."""
@@ -114,4 +116,6 @@ class Run(SimulatedRun):
         """The house's win after the first `hands` hands, a count at which the run kept its totals (`at_marks`)."""
         tally = self.totals.at_marks[hands]
         nets = sum(counts @ seat.nets for seat, counts in zip(self.math.seats, tally["outcomes"], strict=True))
-        return -int(nets + sum(tally[name].sum() for name in (*Adjustment, "meter_rise") if name in tally))
+        # The fund repays the house for a meter above its seed, so the house's own cost is its contributions.
+        more = sum(tally[name].sum() for name in (Adjustment.WITHHELD, Adjustment.ENVY) if name in tally)
+        return -int(nets + more) - sum(floor(each) for each in contributions(self.table, hands).values())

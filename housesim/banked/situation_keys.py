@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from housesim.banked.bets import LineMatch, LineMatcher
 from housesim.banked.conditions import SHOWDOWNS
-from housesim.banked.definition import LineMatch, LineMatcher
 from housesim.banked.line_tables import LineBits, LineTables, line_tables
 from housesim.cards.rankings import Category, Ranking
 from housesim.cards.sets import Numbers

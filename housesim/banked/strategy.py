@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 from housesim.banked.definition import Action, Decision, DecisionPath
 from housesim.cards.sets import Numbers
 
+_CLOSE_CALLS = 3
+
 
 class Preference(IntEnum):
     """Which to take among choices of equal value."""
@@ -45,6 +47,30 @@ class Policy(NamedTuple):
         return usual
 
 
+class CloseCalls(NamedTuple):
+    """The hands with which a game's first decision is closest, and the value of each choice with them."""
+
+    cards: Numbers
+    """`[hand, part]`, as sets: the cards of the player's hand so far, and a dealer's card that is seen."""
+    values: Numbers
+    """`[hand, choice]`: the mean result less that of the last path, in units of money. NaN if not allowed."""
+
+
+def closest(values: Numbers, count: int = _CLOSE_CALLS) -> Numbers:
+    """The rows of `values[hand, choice]` in which one choice beats another by the least, for each two in that order."""
+    known = np.nan_to_num(values, nan=-np.inf)
+    best, rows = known.argmax(axis=1), np.arange(len(values))
+    others = np.where(np.arange(values.shape[1]) == best[:, None], -np.inf, known)
+    second = others.argmax(axis=1)
+    margins, pairs = known[rows, best] - others[rows, second], best * values.shape[1] + second
+    found = [rows[:0]]
+    for pair in np.unique(pairs):
+        own = np.flatnonzero((pairs == pair) & np.isfinite(margins))
+        # Hands with the very same margin differ only in what does not matter, so one stands for them all.
+        found.append(own[np.unique(margins[own], return_index=True)[1][:count]])
+    return np.concatenate(found)
+
+
 @dataclass(frozen=True, eq=False)
 class Strategy:
     """A seat's choice with every hand, and how the deals end when it plays that way."""
@@ -58,6 +84,10 @@ class Strategy:
     """For each decision, `[hand group, rank of the dealer's card, choice]`: in proportion to the deals. See
     `hand_groups.py`. There is one rank where no card is seen."""
     mistaken_folds: Fraction = Fraction(0)
+    card_seen: Fraction = Fraction(1)
+    when_unseen: "Strategy | None" = None
+    """How a seat that sees a dealer's card only sometimes plays the other deals. `deals` are then those of the mix."""
+    close_calls: "CloseCalls | None" = None
 
 
 NO_DECISIONS = Strategy((), np.zeros((0, 0), object))

@@ -18,8 +18,8 @@ from housesim.banked.settlement import Outcome, Situation
 from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetDigit
 from housesim.banked.solvers.choosing import solver_for
 from housesim.banked.solvers.solver import SIDE_BET_SAMPLE, Solver
-from housesim.banked.strategy import NO_DECISIONS, Policy, Preference, Strategy
-from housesim.banked.wagers import Payout, Wager, net_of
+from housesim.banked.strategy import NO_DECISIONS, CloseCalls, Policy, Preference, Strategy
+from housesim.banked.wagers import Payout, Stakes, Wager, net_of
 from housesim.cards.rankings import Hand
 from housesim.cards.sets import Numbers
 from housesim.config.settings import GameSettings
@@ -58,6 +58,11 @@ class HouseTable:
     def with_rules(self, rules: Rules) -> Self:
         """The same seats under other rules."""
         return type(self)(self.settings, rules, self.seating)
+
+    def seated(self, bets: Stakes, count: int = 1) -> Self:
+        """The same rules, with so many seats that make these bets and play optimally."""
+        placed = tuple((bet.name, bets[bet.name]) for bet in self.rules.bets if bet.name in bets)
+        return type(self)(self.settings, self.rules, [Seat(placed)] * count)
 
     def played_optimally(self) -> Self:
         """The same table, with every seat playing optimally and making no mistake."""
@@ -181,8 +186,16 @@ class HouseTable:
         key = Seat(self.seating[seat].placed, rule) if rule else self.seating[seat]
         if key not in self._strategies:
             strategy = self.solver.solve(self._policy(seat, key.strategy)) if self.decides(seat) else self._undecided
+            if key.card_seen < 1 and self.decides(seat):
+                seen, blind = key.card_seen, self.strategy(seat, NamedStrategy.OPTIMAL)
+                deals = strategy.deals * seen + blind.deals * (1 - seen)
+                strategy = replace(strategy, deals=deals, card_seen=seen, when_unseen=blind)
             self._strategies[key] = replace(strategy, mistaken_folds=key.mistaken_folds * self.decides(seat))
         return self._strategies[key]
+
+    def close_calls(self, seat: int, rule: NamedStrategy) -> CloseCalls | None:
+        """The hands with which the first decision is closest, for a seat that plays by a rule of optimal play."""
+        return self.solver.close_calls(self._policy(seat, rule), self.strategy(seat, rule))
 
     @cached_property
     def _undecided(self) -> Strategy:
@@ -291,7 +304,10 @@ class HouseTable:
         return np.asarray(deals * Fraction(1) / deals.sum(axis=0))
 
     def _sampled(self, strategy: Strategy) -> Numbers:
-        return self._with_mistakes(self.solver.sample(strategy), strategy)
+        deals = self.solver.sample(strategy)
+        if strategy.when_unseen:
+            deals = deals * strategy.card_seen + self.solver.sample(strategy.when_unseen) * (1 - strategy.card_seen)
+        return self._with_mistakes(deals, strategy)
 
     def _with_mistakes(self, meant: Numbers, strategy: Strategy) -> Numbers:
         """`[situation, path]`: the deals that are `meant` to be played each way, with mistakes moved to the fold."""

@@ -16,17 +16,19 @@ from housesim.cli.options import (
     Hands,
     Json,
     Jurisdiction,
+    OptionalFormat,
+    OptionalOut,
     Out,
     Overwrite,
     Reply,
     Rules,
     Scheduler,
     Seed,
+    Set,
     Workers,
     expand_wildcards,
+    keys_and_values,
 )
-from housesim.core.errors import InputError
-from housesim.core.words import quoted
 
 app = typer.Typer(
     add_completion=False,
@@ -71,6 +73,7 @@ def run(
     out: Out = None,
     overwrite: Overwrite = False,
     formats: Format = "html",
+    changes: Set = None,
     as_json: Json = False,
 ) -> Reply:
     """Simulate a table, reconcile it and write the payout report."""
@@ -88,6 +91,7 @@ def run(
         overwrite=overwrite,
         format=formats,
         progress=True,
+        overrides=keys_and_values("set", changes),
     )
     return result, as_json
 
@@ -99,10 +103,43 @@ def edge(
         str | None, typer.Option(metavar="FILE", help="Write each seat's choice with every hand to a .csv file.")
     ] = None,
     overwrite: Overwrite = False,
+    out: OptionalOut = None,
+    formats: OptionalFormat = None,
+    changes: Set = None,
     as_json: Json = False,
 ) -> Reply:
     """Give the exact house edge and the PAR sheet."""
-    return housesim.edge(config, strategy=strategy, overwrite=overwrite), as_json
+    return housesim.edge(
+        config,
+        strategy=strategy,
+        overwrite=overwrite,
+        out=out,
+        format=formats,
+        overrides=keys_and_values("set", changes),
+    ), as_json
+
+
+@app.command()
+def sweep(
+    config: Config,
+    vary: Annotated[
+        list[str],
+        typer.Option(
+            metavar="KEY=VALUES", help="A dotted key with 3,4,5 or 20..40:5 or paytable names. It may be repeated."
+        ),
+    ],
+    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="KEY=VALUES")] = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    formats: Format = "html",
+    changes: Set = None,
+    as_json: Json = False,
+) -> Reply:
+    """Give the exact edges at each value of some keys, with a chart."""
+    values, overrides = keys_and_values("vary", [*vary, *(more or ())], "KEY=VALUES"), keys_and_values("set", changes)
+    return housesim.sweep(
+        config, vary=values or {}, out=out, overwrite=overwrite, format=formats, overrides=overrides
+    ), as_json
 
 
 @app.command()
@@ -118,6 +155,7 @@ def compare(
     out: Out = None,
     overwrite: Overwrite = False,
     formats: Format = "html",
+    changes: Set = None,
     as_json: Json = False,
 ) -> Reply:
     """Show how tables differ in rules and in money, on the same cards."""
@@ -132,6 +170,7 @@ def compare(
         overwrite=overwrite,
         format=formats,
         progress=True,
+        overrides=keys_and_values("set", changes),
     )
     return result, as_json
 
@@ -140,26 +179,36 @@ def compare(
 def settle(
     config: Config,
     player: Annotated[str, typer.Option(metavar="CARDS", help="The player's cards, such as '5s 5h Kc'.")],
-    bet: Annotated[list[str], typer.Option(metavar="WAGER=AMOUNT", help="Such as ante=100. Repeat it for each bet.")],
+    bet: Annotated[
+        list[str], typer.Option(metavar="WAGER=AMOUNT", help="A bet's key and amount. Repeat it for each bet.")
+    ],
     more_bets: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="WAGER=AMOUNT")] = None,
     dealer: Annotated[str | None, typer.Option(metavar="CARDS", help="The dealer's cards, if they matter.")] = None,
     board: Annotated[str | None, typer.Option(metavar="CARDS", help="The shared cards, in the order dealt.")] = None,
     banker: Annotated[str | None, typer.Option(metavar="CARDS", help="The Banker's cards, in baccarat.")] = None,
     extra: Annotated[str | None, typer.Option(metavar="CARDS", help="A side bet's extra cards, if it has any.")] = None,
-    action: Annotated[str, typer.Option(metavar="play|fold|abandon", help="What the player did.")] = "play",
+    action: Annotated[
+        str,
+        typer.Option(
+            metavar="ACTION",
+            help="What the player did: play, fold or abandon; or stand, double, surrender or even-money.",
+        ),
+    ] = "play",
+    changes: Set = None,
     as_json: Json = False,
 ) -> Reply:
     """Settle one hand, line by line."""
-    bets: dict[str, str] = {}
-    for written in (*bet, *(more_bets or ())):
-        wager, equals, amount = written.partition("=")
-        if not equals:
-            raise InputError(f"{quoted(written)} is not a bet; write --bet ante=100, and put a hand's cards in quotes")
-        if wager in bets:
-            raise InputError(f"bet: {quoted(wager)} is given twice; keep one")
-        bets[wager] = amount
+    bets = keys_and_values("bet", [*bet, *(more_bets or ())], "WAGER=AMOUNT") or {}
     result = housesim.settle(
-        config, player=player, dealer=dealer, banker=banker, board=board, extra=extra, bets=bets, action=action
+        config,
+        player=player,
+        dealer=dealer,
+        banker=banker,
+        board=board,
+        extra=extra,
+        bets=bets,
+        action=action,
+        overrides=keys_and_values("set", changes),
     )
     return result, as_json
 
@@ -177,6 +226,7 @@ def audit(
     out: Out = None,
     overwrite: Overwrite = False,
     formats: Format = "html",
+    changes: Set = None,
     as_json: Json = False,
 ) -> Reply:
     """Re-settle real records, and find each wrong payout and rake."""
@@ -190,6 +240,7 @@ def audit(
         overwrite=overwrite,
         format=formats,
         progress=True,
+        overrides=keys_and_values("set", changes),
     )
     return result, as_json
 
@@ -208,6 +259,7 @@ def replay(
     columns: Columns = None,
     date_order: DateOrder = None,
     decimal_mark: DecimalMark = None,
+    changes: Set = None,
     as_json: Json = False,
 ) -> Reply:
     """Show one recorded or simulated hand, step by step."""
@@ -220,6 +272,7 @@ def replay(
         columns=columns,
         date_order=date_order,
         decimal_mark=decimal_mark,
+        overrides=keys_and_values("set", changes),
     )
     return result, as_json
 
@@ -253,21 +306,33 @@ def init(
 
 @app.command()
 def check(
-    config: Config,
+    configs: Annotated[list[str], typer.Argument(metavar="CONFIG", help="One or more. Several give one summary.")],
     jurisdiction: Jurisdiction = None,
     out: Out = None,
     overwrite: Overwrite = False,
     formats: Format = "html",
+    on: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Apply the rules in force on this day. Default: today.")
+    ] = None,
+    changes: Set = None,
     as_json: Json = False,
 ) -> Reply:
     """Check a config against a jurisdiction's rules."""
-    return housesim.check(config, jurisdiction=jurisdiction, out=out, overwrite=overwrite, format=formats), as_json
+    return housesim.check(
+        expand_wildcards(configs),
+        jurisdiction=jurisdiction,
+        out=out,
+        overwrite=overwrite,
+        format=formats,
+        on=on,
+        overrides=keys_and_values("set", changes),
+    ), as_json
 
 
 @app.command()
 def design(
     config: Config,
-    wager: Annotated[str, typer.Option(metavar="NAME", help="The wager whose paytable to design, such as pair_plus.")],
+    wager: Annotated[str, typer.Option(metavar="NAME", help="The key of the paytable to design.")],
     edge: Annotated[str, typer.Option(metavar="LOW..HIGH", help="The house edge, such as 2%..4%.")],
     hit_frequency: Bounds = None,
     deviation: Bounds = None,
@@ -279,9 +344,22 @@ def design(
     choose: Annotated[str | None, typer.Option(metavar="RANK", help="Write this one as a paytable file.")] = None,
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Where to write it, or else the first.")] = None,
     overwrite: Overwrite = False,
+    odds: Annotated[
+        str, typer.Option(metavar="round|any", help="Odds that suit the felt, or any whole ones.")
+    ] = "round",
+    line: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="LINE=LOW..HIGH", help="Bound a line's odds, or fix them with LINE=N. It may be repeated."
+        ),
+    ] = None,
+    lock: Annotated[
+        list[str] | None, typer.Option(metavar="LINE", help="Leave a line as it is. It may be repeated.")
+    ] = None,
+    changes: Set = None,
     as_json: Json = False,
 ) -> Reply:
-    """Find whole-number paytables with a given house edge."""
+    """Find paytables with a given house edge."""
     result = housesim.design(
         config,
         wager=wager,
@@ -294,6 +372,10 @@ def design(
         choose=choose,
         out=out,
         overwrite=overwrite,
+        odds=odds,
+        lines=keys_and_values("line", line, "LINE=LOW..HIGH"),
+        lock=lock or (),
+        overrides=keys_and_values("set", changes),
     )
     return result, as_json
 
@@ -319,6 +401,10 @@ def risk(
     hours_per_day: Annotated[str, typer.Option(metavar="N", help="Hours that the table is open in a day.")] = "24",
     days_per_month: Annotated[str, typer.Option(metavar="N", help="Days that it is open in a month.")] = "30",
     ruin: Annotated[str, typer.Option(metavar="RATE", help="The chance of ruin that the bankroll allows.")] = "1%",
+    out: OptionalOut = None,
+    overwrite: Overwrite = False,
+    formats: OptionalFormat = None,
+    changes: Set = None,
     as_json: Json = False,
 ) -> Reply:
     """Give the range of the house's win, and the bankroll that it needs."""
@@ -329,6 +415,10 @@ def risk(
         hours_per_day=hours_per_day,
         days_per_month=days_per_month,
         ruin=ruin,
+        out=out,
+        overwrite=overwrite,
+        format=formats,
+        overrides=keys_and_values("set", changes),
     )
     return result, as_json
 

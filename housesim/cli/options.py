@@ -8,6 +8,8 @@ from typing import Annotated
 import typer
 
 from housesim.api.result import Result
+from housesim.core.errors import InputError
+from housesim.core.words import quoted
 
 _CONFIG_HELP = "A YAML file, or the name of a bundled config such as massachusetts."
 
@@ -39,6 +41,14 @@ DateOrder = Annotated[
 DecimalMark = Annotated[
     str | None, typer.Option(metavar="point|comma", help="How to read 1,250, if no other amount tells.")
 ]
+Set = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change one dotted key of the config. It may be repeated."),
+]
+OptionalOut = Annotated[str | None, typer.Option(metavar="DIR", help="Write a report to this folder.")]
+OptionalFormat = Annotated[
+    str | None, typer.Option("--format", metavar="html,pdf,xlsx", help="Write a report in these formats.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 
 Reply = tuple[Result, bool]
@@ -51,6 +61,21 @@ Jurisdiction = Annotated[
 Bounds = Annotated[
     str | None, typer.Option(metavar="LOW..HIGH", help="The range to allow. Either end may be left out.")
 ]
+
+
+def keys_and_values(option: str, given: Sequence[str] | None, shape: str = "KEY=VALUE") -> dict[str, str] | None:
+    """The values of an option that is repeated as `KEY=VALUE`. None if it was not given."""
+    values: dict[str, str] = {}
+    for written in given or ():
+        key, equals, value = written.partition("=")
+        if not equals:
+            raise InputError(
+                f"{option}: {quoted(written)} is not {shape}; write it so, and put any value that has a space in quotes"
+            )
+        if key in values:
+            raise InputError(f"{option}: {quoted(key)} is given twice; keep one")
+        values[key] = value
+    return values or None
 
 
 def expand_wildcards(arguments: Sequence[str]) -> list[str]:

@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -19,11 +22,14 @@ from housesim.config.yaml_tree import parse_yaml, read_text
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.money import USD, Currency, parse_currency
 from housesim.core.words import choose, choose_member, quoted, squash
+from housesim.core.work import set_within
 from housesim.games import LoadedConfig
 
 PACK_VERSION = 1
 ANY_HOUSE_GAME = "any-house-game"
 """What a rule or a note has for its `game` if it is for all of them."""
+
+_day: ContextVar[date | None] = ContextVar("day_of_review", default=None)
 
 
 class Evidence(StrEnum):
@@ -50,6 +56,12 @@ class Rule:
     game: str
     statement: Statement
     requirement: Requirement
+    first_day: date | None = None
+    last_day: date | None = None
+
+    def is_in_force(self, day: date) -> bool:
+        """Whether the rule holds on a day. Both of its own days count."""
+        return (self.first_day or day) <= day <= (self.last_day or day)
 
     def evaluate(self, table: TableUnderReview) -> RuleResult | None:
         """What the rule says of a table. None if it is about something that the table does not offer."""
@@ -78,10 +90,34 @@ class RulePack:
     resolved: dict[str, Any]
     """The pack as it was written, for a manifest to hold."""
     source: Source
+    is_bundled: bool
 
-    def rules_for(self, table: TableUnderReview) -> list[Rule]:
-        """The rules that are for the table's game."""
-        return [rule for rule in self.rules if is_for(rule.game, table)]
+    def rules_for(self, table: TableUnderReview, in_force: bool = True) -> list[Rule]:
+        """The rules for the table's game that are in force on the `day_of_review`, or else those that are not."""
+        return [x for x in self.rules if is_for(x.game, table) and x.is_in_force(day_of_review()) == in_force]
+
+    @property
+    def has_dates(self) -> bool:
+        """Whether some rule holds only from a day, or until one."""
+        return any(rule.first_day or rule.last_day for rule in self.rules)
+
+
+def reviewing_on(day: date | None) -> AbstractContextManager[None]:
+    """Within this, the `day_of_review` is this one. None leaves it as it is."""
+    return set_within(_day, day or _day.get())
+
+
+def day_of_review() -> date:
+    """The day whose rules a table is checked against: today, unless `reviewing_on` says otherwise."""
+    return _day.get() or date.today()
+
+
+def parse_day(text: str) -> date:
+    """Read a date that is written with its year first."""
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise ValueError(f"{quoted(text)} is no date; write it as 2026-03-15") from None
 
 
 def is_for(game: str, table: TableUnderReview) -> bool:
@@ -125,7 +161,7 @@ def read_pack(
     problems.raise_any()
     assert name is not None
     written = {node.key: node.as_written() for node in keys.children() if node is not root.child("version")}
-    return RulePack(name, list(rules.values()), notes, {"version": PACK_VERSION, **written}, root.source)
+    return RulePack(name, list(rules.values()), notes, {"version": PACK_VERSION, **written}, root.source, is_bundled)
 
 
 def _items(keys: Keys, name: str) -> list[Keys]:
@@ -142,7 +178,7 @@ def _items(keys: Keys, name: str) -> list[Keys]:
 
 
 def _read_rule(keys: Keys, currency: Currency, table: TableUnderReview | None) -> Rule | None:
-    rule_id = keys.read("id", parse_passage, "pair-plus-payouts")
+    rule_id = keys.read("id", parse_passage, "rule-1")
     kind = keys.read("kind", lambda text: choose(text, KINDS), "least-payout")
     defaults = _table_at_defaults(keys, table.game_name if table else ANY_HOUSE_GAME, table)
     statement = _read_statement(keys, needs_source=kind not in (Unknown, None))
@@ -153,8 +189,11 @@ def _read_rule(keys: Keys, currency: Currency, table: TableUnderReview | None) -
         keys.add_error(keys.node.child("kind") or keys.node, f"{game} has no such rule; change the kind or the game")
         return None
     requirement = kind(RuleContext(keys, defaults, currency))
+    first, last = keys.read("from", parse_day), keys.read("until", parse_day)
+    if first and last and first > last:
+        keys.add_error(keys.node, "until is before from; correct one")
     keys.reject_unknown_keys()
-    return Rule(rule_id, _game_of(keys, defaults), statement, requirement) if rule_id else None
+    return Rule(rule_id, _game_of(keys, defaults), statement, requirement, first, last) if rule_id else None
 
 
 def _read_note(keys: Keys, table: TableUnderReview | None) -> Note:

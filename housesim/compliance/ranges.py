@@ -47,9 +47,12 @@ def parse_rates(text: str) -> Range:
 
 def parse_numbers(text: str) -> Range:
     """Read a range of plain numbers, such as `2..3`."""
-    return _ordered(
-        text, *(parse_number(end, "a range such as 2..3", text) if end else None for end in _ends(text, "2..3"))
-    )
+    return parse_range(text, lambda end: parse_number(end, "a range such as 2..3", text), "2..3")
+
+
+def parse_range(text: str, parse_end: Callable[[str], Fraction], example: str) -> Range:
+    """Read a range whose ends `parse_end` reads."""
+    return _ordered(text, *(parse_end(end) if end else None for end in _ends(text, example)))
 
 
 def _ends(text: str, example: str) -> list[str]:

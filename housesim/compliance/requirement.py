@@ -1,15 +1,16 @@
 """The base of every kind of rule, the result that a rule gives, and helpers for reading one from a pack."""
 
+import copy
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from housesim.compliance.table import TableUnderReview
+from housesim.compliance.worst_case import Case
 from housesim.config.keys import Keys
 from housesim.config.nodes import Node
 from housesim.core.errors import InputError
@@ -37,6 +38,21 @@ class RuleResult:
     """The smallest change that would pass or, where nothing could be checked, what is missing."""
     remedy_keys: Mapping[str, Any] = field(default_factory=dict)
     """That change as values by dotted key, where there is one that can be written down."""
+    case: Case | None = field(default=None, compare=False)
+    """The bets and the seats that decide a rule on a wager."""
+    found_in_words: str | None = field(default=None, compare=False)
+    """What a page says in place of `actual`."""
+    setting: "SettingValues | None" = field(default=None, compare=False)
+
+
+class SettingValues(NamedTuple):
+    """A key of the config, with the table that was checked and tables that have the values which a rule allows."""
+
+    key: str
+    found: TableUnderReview
+    allowed: Sequence[TableUnderReview] = ()
+    least: TableUnderReview | None = None
+    most: TableUnderReview | None = None
 
 
 @dataclass(frozen=True)
@@ -47,9 +63,10 @@ class RuleContext:
     defaults: TableUnderReview
     currency: Currency
 
-    def paytable_name(self, example: str | None = "pair_plus") -> str | None:
-        """Read the rule's `wager`, which names a paytable. With no `example`, the key is optional."""
+    def paytable_name(self, is_required: bool = True) -> str | None:
+        """Read the rule's `wager`, which names a paytable."""
         names = {name: name for name in self.defaults.paytable_spots}
+        example = next(iter(names), None) if is_required else None
         return self.keys.read("wager", lambda text: choose(text, names), example) if names else None
 
 
@@ -117,16 +134,20 @@ def parse_passage(text: str) -> str:
     return words
 
 
-def config_of(dotted_key: str, value: object) -> dict[str, Any]:
-    """The smallest config that a game accepts with this one value in it."""
+def config_of(bare: Mapping[str, Any], dotted_key: str, value: object) -> dict[str, Any]:
+    """The smallest config that a game accepts with this one value in it, starting from a table's `bare_config`."""
     steps = dotted_key.split(".")
     # A paytable needs whatever rules are named after it.
     within = ["rules", *steps[1:2]] if steps[0] == "paytables" else steps[:-1]
     needed = {key: each for key, each in _PLACEHOLDERS.items() if key.split(".")[:-1] == within[: key.count(".")]}
-    config: dict[str, Any] = {}
-    for key, each in {**needed, dotted_key: value}.items():
+    config = copy.deepcopy(dict(bare))
+    for key, each in {**({} if "rules" in bare else needed), dotted_key: value}.items():
         *groups, last = key.split(".")
-        reduce(lambda here, group: here.setdefault(group, {}), groups, config)[last] = each
+        here = config
+        for group in groups:
+            here[group] = here[group] if isinstance(here.get(group), dict) else {}
+            here = here[group]
+        here[last] = each
     return config
 
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
+from itertools import product
 from typing import Any
 
 from housesim.compliance.designing.designer import Designer, Goal
-from housesim.compliance.kinds.house import HouseEdge
 from housesim.compliance.kinds.paytables import lines_in_words
-from housesim.compliance.kinds.settings import not_known
-from housesim.compliance.pack import Jurisdiction, Rule, RulePack, Statement, is_for
+from housesim.compliance.kinds.settings import ASK_THE_REGULATOR, not_known
+from housesim.compliance.kinds.wagers import OTHER_LIMITS, HouseEdge
+from housesim.compliance.pack import Jurisdiction, Rule, RulePack, Statement, day_of_review, is_for
 from housesim.compliance.requirement import CheckStatus, RuleResult
-from housesim.compliance.table import OWN_BETS_KEY, TableUnderReview
+from housesim.compliance.table import OWN_BETS_KEY, PROGRESSIVE_KEY, TableUnderReview
 from housesim.config.changes import Change
 from housesim.config.lookup import BundledKind
 from housesim.core.numbers import rounded_percent
@@ -39,6 +40,9 @@ class Review:
     inapplicable_rules: Sequence[Rule]
     """The rules about something that the table does not offer."""
     notes: Sequence[Statement]
+    day: date | None = None
+    """The day whose rules were applied, if the pack has dates."""
+    rules_not_in_force: Sequence[Rule] = ()
 
     def count(self, status: CheckStatus) -> int:
         """How many checks have this status."""
@@ -67,7 +71,8 @@ def review(config: LoadedConfig, jurisdiction: Jurisdiction, with_changes: bool)
     applied = {check.id for check in checks}
     ignored = [rule for rule in pack.rules_for(table) if rule.id not in applied]
     notes = [note.statement for note in pack.notes if note.game is None or is_for(note.game, table)]
-    return Review(pack.name, checks, ignored, notes)
+    day = day_of_review() if pack.has_dates else None
+    return Review(pack.name, checks, ignored, notes, day, pack.rules_for(table, in_force=False))
 
 
 def joined(reviews: Sequence[Review]) -> Review:
@@ -77,28 +82,37 @@ def joined(reviews: Sequence[Review]) -> Review:
         [check for each in reviews for check in each.checks],
         [rule for each in reviews for rule in each.inapplicable_rules],
         list(dict.fromkeys(note for each in reviews for note in each.notes)),
+        next((each.day for each in reviews if each.day), None),
+        [rule for each in reviews for rule in each.rules_not_in_force],
     )
 
 
 def _checks(table: TableUnderReview, pack: RulePack) -> list[Check]:
-    rules = pack.rules_for(table)
+    rules, advice = pack.rules_for(table), ASK_THE_REGULATOR if pack.is_bundled else "Add a rule on it to your pack."
     checks = [Check(rule.id, rule.statement, result) for rule in rules if (result := _result_of(rule, table, rules))]
     for key, words in uncovered(table, [key for rule in rules for key in rule.requirement.covers]).items():
-        checks.append(Check(key, Statement(f"The pack has no rule on {words}."), not_known(table, key)))
+        checks.append(Check(key, Statement(f"The pack has no rule on {words}."), not_known(table, key, advice)))
     # Nothing examined is never a pass.
-    return checks or [Check("no-rules", Statement("No rule in the pack is for this table."), not_known(table, None))]
+    return checks or [
+        Check("no-rules", Statement("No rule in the pack is for this table."), not_known(table, None, advice))
+    ]
 
 
 def _result_of(rule: Rule, table: TableUnderReview, rules: Sequence[Rule]) -> RuleResult | None:
     """Evaluate one rule. The remedy for a house edge is the closest paytable that keeps to every rule."""
     requirement = rule.requirement
     result = rule.evaluate(table)
-    if result and result.status is CheckStatus.FAIL and isinstance(requirement, HouseEdge):
-        for name in filter(table.paytables.get, requirement.paytables):
-            for closest in Designer(table, name, rules, Goal(requirement.edge)).closest(1):
-                edge = rounded_percent(closest.math.house_edge)
-                remedy = f"Pay {lines_in_words(table.paytable_spots[name], closest.lines)}, for a house edge of {edge}."
-                return replace(result, remedy=remedy, remedy_keys=table.keys_for(name, closest.lines))
+    if not (result and result.case and result.status is CheckStatus.FAIL and isinstance(requirement, HouseEdge)):
+        return result
+    wager, scenario = result.case.figures.wager, table.seated_as(result.case.table)
+    names = (name for name, spot in table.paytable_spots.items() if spot in wager.spots and table.paytables.get(name))
+    for name, has_round_odds in product(names, (True, False)):
+        goal = Goal(requirement.allowed, has_round_odds=has_round_odds)
+        for closest in Designer(table, name, rules, goal, scenario).closest(1):
+            edge = rounded_percent(closest.math.house_edge)
+            remedy = f"Pay {lines_in_words(table.paytable_spots[name], closest.lines)}, for a house edge of {edge}."
+            remedy += f" Or {OTHER_LIMITS.lower()}" * (result.remedy == OTHER_LIMITS)
+            return replace(result, remedy=remedy, remedy_keys=table.keys_for(name, closest.lines))
     return result
 
 
@@ -150,8 +164,12 @@ def _changed_rules(table: TableUnderReview, covered: Collection[str]) -> Iterato
     # A wager whose paytable no rule examines is reported once, not again for each of its settings.
     ignored += [name for name in table.paytable_spots if not table.offers(name) or f"paytables.{name}" not in covered]
     for key in _dotted_keys(table.config.get("rules", {}), "rules"):
-        is_ignored = any(step.startswith(tuple(ignored)) for step in key.split("."))
-        if not is_ignored and table.value(key) != defaults.value(key):
+        # A meter's reading is a fact of the day, and no rule.
+        is_ignored = any(step.startswith(tuple(ignored)) for step in key.split(".")) or key.endswith(".meter")
+        is_of_progressive = key.startswith(PROGRESSIVE_KEY)
+        if not is_ignored and (
+            PROGRESSIVE_KEY not in covered if is_of_progressive else table.value(key) != defaults.value(key)
+        ):
             yield key
 
 

@@ -3,17 +3,18 @@
 import copy
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
+from housesim.banked.bets import Bet, Pay, PayKind
 from housesim.banked.cap import winnings_under_cap
-from housesim.banked.definition import Bet, Pay, PayKind
 from housesim.banked.exact import SeatMath, WagerMath
 from housesim.banked.game import HouseGame
 from housesim.banked.rules import Seat
 from housesim.banked.settings import pay_in_words
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import LOST, Spot, Stakes, Wager
+from housesim.compliance.worst_case import WorstCases
 from housesim.core.errors import InputError
 from housesim.core.odds import format_odds
 from housesim.game_interface import Game, NonBankedGame
@@ -28,6 +29,7 @@ _DESCRIPTIVE_KEYS = ("wager", "source")
 _DEFAULT_BET = 100
 CAP_KEY = "rules.payout_cap"
 OWN_BETS_KEY = "game.bets"
+PROGRESSIVE_KEY = "rules.progressive"
 
 
 class NotInGameError(LookupError):
@@ -42,6 +44,7 @@ class TableUnderReview:
         self.currency = game.settings.currency
         self.config = game.settings.resolved()
         self._scenarios: dict[object, TableUnderReview] = {}
+        self.worst_cases = cache(lambda wager: WorstCases(self.house_table, wager))
 
     @property
     def game_name(self) -> str:
@@ -51,7 +54,10 @@ class TableUnderReview:
     @property
     def bare_config(self) -> dict[str, Any]:
         """The config of the same game with the same side bets, and with every other key at its default."""
-        return {key: self.config[key] for key in ("game", "side_bets", "currency") if key in self.config}
+        config = {key: self.config[key] for key in ("game", "side_bets", "currency") if key in self.config}
+        bet = self.house_table.rules.progressive if self.is_banked else None
+        # A user's own progressive is offered by its own lines, so it needs its meters.
+        return config | ({"rules": {"progressive": self.value(PROGRESSIVE_KEY)}} if bet and bet.is_custom else {})
 
     @property
     def is_banked(self) -> bool:
@@ -235,9 +241,9 @@ class TableUnderReview:
         """The exact figures of a wager at the first seat."""
         return self._first_seat.wagers[wager.name]
 
-    def house_edges(self, wager: Wager) -> list[Fraction]:
-        """The distinct house edges of a wager over its scenarios, lowest first."""
-        return sorted({scenario.math_of(wager).house_edge for scenario in self.scenarios(wager)})
+    def seated_as(self, table: HouseTable) -> "TableUnderReview":
+        """These rules, with the like seats of another table, and with no cap if that has none."""
+        return self._seating(table.seat_bets[0], len(table.seats), table.payout_cap is not None)
 
     @cached_property
     def _first_seat(self) -> SeatMath:

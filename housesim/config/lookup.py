@@ -1,7 +1,8 @@
 """Finds the file that a name or a path stands for."""
 
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -41,11 +42,12 @@ class BundledKind(StrEnum):
             return None
         return next((path for stem, path in self.files().items() if squash(stem) == squash(name)), None)
 
-    def not_found(self, name: str) -> str:
-        """The message for a name that is no file and is not bundled, with a suggestion."""
-        names = list(self.files())
+    def not_found(self, name: str, fitting: Sequence[str] | None = None) -> str:
+        """The message for a name that is no file and is not bundled, with a suggestion from the `fitting`."""
+        names = list(self.files()) if fitting is None else fitting
         match = closest(Path(name).stem, names)
         advice = f"did you mean {match}?" if match else f"the bundled ones are {listed(names)}"
+        advice = advice if names else "none is bundled for this bet, so check the path or write its lines in place"
         return f"{quoted(name)} is neither a file nor one of the bundled {self}; {advice}"
 
 
@@ -56,6 +58,15 @@ class BundledFile:
     kind: BundledKind
     name: str
     keys: Mapping[str, Any]
+
+
+def paytables_for(game: str, key: str) -> list[str]:
+    """The names of the bundled paytables for one key of a game. They are named after it, or after their game too."""
+    names = list(BundledKind.PAYTABLES.files())
+    own, shared = (
+        [x for x in names if re.match(rf"{re.escape(squash(start))}\d", squash(x))] for start in (game + key, key)
+    )
+    return own or shared
 
 
 def find_file(name: str, folders: Iterable[Path], other_than: Path | None = None) -> Path | None:

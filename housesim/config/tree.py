@@ -4,11 +4,13 @@ import copy
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from housesim.config.lookup import BundledKind, find_file, is_file, label_of
+from housesim.config.lookup import BundledKind, find_file, is_file, label_of, paytables_for
 from housesim.config.nodes import KeyPath, Node, Source, from_python
+from housesim.config.overrides import Overridden, set_key
 from housesim.config.yaml_tree import parse_yaml, read_text
 from housesim.core.errors import InputError, Problem, Problems, in_file_order
 from housesim.core.words import quoted, squash
@@ -18,7 +20,7 @@ LONGEST_CHAIN = 10
 LONGEST_TEXT = 200
 NOTHING = ("", "none", "null", "~")
 
-ConfigInput = str | os.PathLike[str] | Mapping[str, Any]
+ConfigInput = str | os.PathLike[str] | Mapping[str, Any] | Overridden
 
 
 class StoredConfig(dict[str, Any]):
@@ -35,12 +37,18 @@ class ConfigTree:
         self.warnings: list[Problem] = []
         self.sources: list[Source] = []
         self._invalid: list[KeyPath] = []
+        overrides: list[Overridden] = []
+        while isinstance(given, Overridden):
+            overrides.insert(0, given)
+            given = given.config
         try:
             own = self._own_tree(given)
         except InputError as error:
             raise InputError(*in_file_order([*self.problems.found, *error.problems])) from None
         self.name = _printable(own.source.path.stem) if own.source.path else "config"
         self.root = self._extended(own, ())
+        for each in overrides:
+            self._override(each, own.source.is_stored)
         assert isinstance(self.root.value, dict)
         self.changes = self.root.value.pop("changes", None)
         if rules_only:
@@ -105,6 +113,12 @@ class ConfigTree:
         wanted = _squashed(path)
         return not any(invalid[: len(wanted)] == wanted[: len(invalid)] for invalid in self._invalid)
 
+    def _override(self, overrides: Overridden, is_stored: bool) -> None:
+        for key, value in overrides.values.items():
+            self._include_paytables(self.root)
+            source = Source(f"{overrides.option} {_printable(key)}", is_stored=is_stored)
+            self.problems.attempt(partial(set_key, self.root, key, value, source, self.problems))
+
     def _own_tree(self, given: ConfigInput) -> Node:
         if isinstance(given, Mapping):
             return self._checked(from_python(given, Source("<config>", is_stored=isinstance(given, StoredConfig))))
@@ -163,7 +177,9 @@ class ConfigTree:
         for wager, reference in list(paytables.value.items()):
             if isinstance(reference.value, str) and reference.value.lower() not in NOTHING:
                 try:
-                    reference.value = self._read(_paytable_path(reference, reference.value)).value
+                    reference.value = self._read(
+                        _paytable_path(reference, reference.value, self.root.child("game"))
+                    ).value
                 except InputError as error:
                     self.problems.add(*error.problems)
                     self.mark_invalid(("paytables", wager))
@@ -190,14 +206,17 @@ def _base_path(reference: Node, chain: tuple[Path, ...]) -> Path:
     return path
 
 
-def _paytable_path(reference: Node, name: str) -> Path:
+def _paytable_path(reference: Node, name: str, game: Node | None) -> Path:
     folder = _folder_of(reference)
     folders = [folder, folder / BundledKind.PAYTABLES]
     if folder.absolute().name == BundledKind.CONFIGS:
         folders.append((folder.parent if folder.name else folder / "..") / BundledKind.PAYTABLES)
     if path := find_file(name, folders, reference.source.path) or BundledKind.PAYTABLES.file_called(name):
         return path
-    raise InputError(reference.problem(f"{reference.key}: the paytable {BundledKind.PAYTABLES.not_found(name)}"))
+    fitting = paytables_for(game.value if game and isinstance(game.value, str) else "", reference.key)
+    raise InputError(
+        reference.problem(f"{reference.key}: the paytable {BundledKind.PAYTABLES.not_found(name, fitting)}")
+    )
 
 
 def _folder_of(node: Node) -> Path:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -73,6 +73,8 @@ def _explain(error: ErrorDetails, tree: ConfigTree, model: type[Section]) -> str
         return f"{key}: {error['ctx']['error']}"
     if error["type"] == "tuple_type":
         return f"{key}: takes a list; start each item on a new line with '- '"
+    if error["type"] == "dict_type":
+        return f"{key}: takes names, each with its own keys; write 'NAME: {{key: value}}'"
     keys = listed(_section_at(model, path).model_fields, "or")
     return f"{key}: takes keys and values; write 'key: value' with {keys}"
 
@@ -89,7 +91,9 @@ def _explain_unknown_key(node: Node, parent: KeyPath, tree: ConfigTree, model: t
     if ":" in node.key:
         return f"{unknown}; put a space after the colon"
     here = tuple(step for step in parent if isinstance(step, str))
-    places_found = list(_sections_with_key(squash(node.key), model, ()))
+    # A line of another bet's paytable is not this one's line in the wrong place.
+    homes = _sections_with_key(squash(node.key), model, ())
+    places_found = [home for home in homes if not (here[:1] == home[:1] == ("paytables",) and len(here) == len(home))]
     if (
         places_found := [home for home in places_found if here and squash(home[0] if home else "") == here[0]]
         or places_found
@@ -117,4 +121,5 @@ def _sections_with_key(key: str, model: type[Section], path: tuple[str, ...]) ->
 def _inner_sections(model: type[Section]) -> Iterator[tuple[str, type[Section]]]:
     for name, field in model.model_fields.items():
         candidates: list[Any] = [field.annotation, *get_args(field.annotation)]
+        candidates += [get_args(each)[1] for each in candidates if get_origin(each) is dict]
         yield from ((name, each) for each in candidates if isinstance(each, type) and issubclass(each, Section))

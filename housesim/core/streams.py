@@ -10,6 +10,8 @@ from housesim.core import bits
 from housesim.core.jit import inline_jit
 from housesim.core.structs import Struct, new
 
+CHANCE_BITS = 63
+
 Stream = NDArray[np.uint64]
 State = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
 
@@ -20,6 +22,8 @@ class Purpose(IntEnum):
     CARDS = 0
     CHOICES = 1
     SEATING = 2
+    CARD_SEEN = 3
+    LINKED_TABLES = 4
 
 
 def open_streams(seed: int, chunk: int, purpose: Purpose, count: int) -> Stream:
@@ -29,6 +33,17 @@ def open_streams(seed: int, chunk: int, purpose: Purpose, count: int) -> Stream:
         sequence = np.random.SeedSequence(seed, spawn_key=(chunk, int(purpose), number))
         states[number] = np.random.SFC64(sequence).state["state"]["state"]
     return states
+
+
+class Chances:
+    """A stream that is drawn outside a kernel: whole numbers under 2**CHANCE_BITS, to compare with a chance."""
+
+    def __init__(self, seed: int, chunk: int, purpose: Purpose) -> None:
+        self._generator = np.random.SFC64(np.random.SeedSequence(seed, spawn_key=(chunk, int(purpose), 0)))
+
+    def draw(self, count: int) -> NDArray[np.int64]:
+        """The next `count` numbers."""
+        return (self._generator.random_raw(count) >> np.uint64(64 - CHANCE_BITS)).astype(np.int64)
 
 
 @inline_jit

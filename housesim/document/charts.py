@@ -57,4 +57,28 @@ class BarChart:
     observed: Series | None = None
 
 
-Chart = BandChart | BarChart
+@dataclass(frozen=True)
+class LineChart:
+    """A line through each series, over values of `x` that are numbers or names."""
+
+    title: str
+    caption: str
+    x_axis: Axis
+    y_axis: Axis
+    x: Sequence[float] | Sequence[str]
+    lines: Sequence[Series]
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    """A grid of rates, each colored by its size. Each of `rows` has one for each of `columns`."""
+
+    title: str
+    caption: str
+    x_axis: Axis
+    y_axis: Axis
+    columns: Sequence[str]
+    rows: Sequence[Series]
+
+
+Chart = BandChart | BarChart | LineChart | HeatMap

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal
 
 from housesim.core.errors import Problem
 from housesim.document.charts import Chart
-from housesim.document.tables import Cell, Table, Tone
+from housesim.document.tables import Cell, Kind, Table, Tone
 
 if TYPE_CHECKING:
     import polars as pl
@@ -38,7 +39,14 @@ class Facts:
     entries: Mapping[str, str]
 
 
-Block = str | Facts | Table | Chart
+@dataclass(frozen=True)
+class SignOff:
+    """Lines for a name, a signature and a date. Each role, such as `Prepared by`, has a name or is left blank."""
+
+    names: Mapping[str, str]
+
+
+Block = str | Facts | Table | Chart | SignOff
 """A string is a paragraph of plain text."""
 
 
@@ -49,6 +57,40 @@ class Section:
     title: str
     blocks: Sequence[Block]
     in_terminal: bool = True
+    on_pages: bool = True
+    """If not, its tables are still kept as CSV files, frames and worksheets."""
+
+
+def tables_only(tables: Iterable[Table], title: str = "") -> Section:
+    """A section for tables that are too detailed for any page."""
+    return Section(title, list(tables), in_terminal=False, on_pages=False)
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A workbook's live cell, with the value that it has until something is changed. Its text is never a user's."""
+
+    text: str
+    value: float | Fraction
+
+
+@dataclass(frozen=True)
+class WorksheetRow:
+    """One row of a Worksheet: each cell with its kind."""
+
+    cells: Sequence[tuple[Cell | Formula, Kind]] = ()
+    style: Literal["plain", "title", "note", "heading", "total"] = "plain"
+    inputs: Sequence[int] = ()
+    """The places of the cells that a reader is meant to change."""
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """A sheet that only a workbook has, laid out cell by cell so that its formulas can refer to each other."""
+
+    name: str
+    about: str
+    rows: Sequence[WorksheetRow]
 
 
 @dataclass(frozen=True)
@@ -61,6 +103,14 @@ class Document:
     sections: Sequence[Section]
     verdict: Verdict | None = None
     figures: Sequence[Figure] = ()
+    is_compact: bool = False
+    """Whether it is set tightly and with no list of contents, to be printed and signed."""
+    worksheets: Sequence[Worksheet] = ()
+
+    @property
+    def shown_sections(self) -> list[Section]:
+        """The sections that the page and the PDF have."""
+        return [section for section in self.sections if section.on_pages]
 
     def records(self) -> dict[str, list[dict[str, Cell]]]:
         """The rows of every table, by the table's name."""

@@ -7,13 +7,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from housesim.document.charts import Chart
-from housesim.document.model import Block, Document, Facts
+from housesim.document.model import Block, Document, Facts, SignOff
 from housesim.document.tables import Status, Table
 from housesim.report.svg import draw
 
 
-def to_html(document: Document, warnings: Sequence[str]) -> str:
-    """Render a document as the text of an HTML page."""
+def to_html(document: Document, warnings: Sequence[str], is_fragment: bool = False) -> str:
+    """Render a document as the text of an HTML page, or as a fragment whose styles leave a notebook's alone."""
     environment = Environment(
         loader=PackageLoader("housesim.report"),
         autoescape=True,
@@ -26,6 +26,7 @@ def to_html(document: Document, warnings: Sequence[str]) -> str:
     return environment.get_template("page.html").render(
         document=document,
         warnings=warnings,
+        is_fragment=is_fragment,
         runs_of_blocks=_runs_of_blocks,
         draw=lambda chart: Markup(draw(chart, f"chart{next(chart_numbers)}")),
         tone_of=lambda cell: cell.tone if isinstance(cell, Status) else "",
@@ -41,4 +42,8 @@ def _runs_of_blocks(blocks: Sequence[Block]) -> list[tuple[str, list[Block]]]:
 def _kind_of(block: Block) -> str:
     if isinstance(block, Chart):
         return "charts"
+    if isinstance(block, SignOff):
+        return "sign-offs"
+    if isinstance(block, Table) and block.is_narrow:
+        return "narrow-tables"
     return "tables" if isinstance(block, Table) else "facts" if isinstance(block, Facts) else "paragraphs"

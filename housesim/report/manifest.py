@@ -93,7 +93,7 @@ class Provenance:
             made["Method"] = _METHODS[self.command]
         if "seed" in self.details:
             made["Cards"] = (
-                f"A freshly shuffled deck for each hand, from the SFC64 generator with seed {self.details['seed']}. "
+                f"Shuffled as the rules say, by the SFC64 generator with seed {self.details['seed']}. "
                 "The same config, seed and number of hands give the same figures with any number of workers."
             )
         config = ["the config with every default filled in"] if self.configs else []

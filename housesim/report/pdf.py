@@ -16,7 +16,7 @@ from matplotlib.ft2font import FT2Font
 
 from housesim.core.files import scratch_folder
 from housesim.document.charts import Chart
-from housesim.document.model import Block, Document, Facts
+from housesim.document.model import Block, Document, Facts, SignOff
 from housesim.document.tables import Cell, Status, Table
 from housesim.report.svg import draw
 
@@ -35,10 +35,11 @@ def to_pdf(document: Document, warnings: Sequence[str], made_by: str, created: d
             "title": document.title,
             "subtitle": document.subtitle,
             "made_by": made_by,
+            "is_compact": document.is_compact,
             "verdict": verdict and {"tone": verdict.tone, "headline": verdict.headline, "details": verdict.details},
             "warnings": warnings,
             "figures": [vars(figure) for figure in document.figures],
-            "sections": [{"title": each.title, "blocks": _blocks(each.blocks)} for each in document.sections],
+            "sections": [{"title": each.title, "blocks": _blocks(each.blocks)} for each in document.shown_sections],
         }
     )
     letters = set(json.dumps(content, ensure_ascii=False))
@@ -63,12 +64,16 @@ def _letters_in_the_fonts() -> set[int]:
 
 
 def _blocks(blocks: Sequence[Block]) -> list[dict[str, Any]]:
-    """A section's blocks as data for Typst. Adjacent charts become one block, so that they can share a row."""
+    """A section's blocks as data for Typst. Adjacent charts, or narrow tables, become one block to share a row."""
     laid_out: list[dict[str, Any]] = []
-    for are_charts, run in groupby(blocks, lambda block: isinstance(block, Chart)):
+    for kind, run in groupby(blocks, _shared_row):
         parts = [_block(block) for block in run]
-        laid_out += [{"type": "charts", "charts": parts}] if are_charts else parts
+        laid_out += [{"type": kind, "parts": parts}] if kind else parts
     return laid_out
+
+
+def _shared_row(block: Block) -> str | None:
+    return "charts" if isinstance(block, Chart) else "tables" if isinstance(block, Table) and block.is_narrow else None
 
 
 def _block(block: Block) -> dict[str, Any]:
@@ -76,6 +81,8 @@ def _block(block: Block) -> dict[str, Any]:
         return {"type": "paragraph", "text": block}
     if isinstance(block, Facts):
         return {"type": "facts", "title": block.title, "entries": list(block.entries.items())}
+    if isinstance(block, SignOff):
+        return {"type": "sign-off", "names": list(block.names.items())}
     if isinstance(block, Table):
         table = block.shortened()
         return {

@@ -4,15 +4,19 @@ import io
 import re
 import threading
 import warnings
+from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as PlotAxis
+from matplotlib.axis import XAxis
+from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from housesim.document.charts import Axis, BandChart, BarChart, Chart
+from housesim.document.charts import Axis, BandChart, BarChart, Chart, HeatMap, LineChart
 
 _INK, _GRID, _EXACT, _OBSERVED = "#3c4650", "#e4e8ec", "#1d4f7c", "#c8571b"
 _BAND_COLORS = ("#e2ecf5", "#bdd3e8")
@@ -40,6 +44,8 @@ _STYLE: Any = {
 }
 _LARGE_UNITS = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 _LONGEST_LABEL = 28
+_MAX_TICKS, _MAX_CELLS_ACROSS, _MAX_CELLS_DOWN, _LONGEST_LEVEL_LABEL = 12, 9, 14, 6
+_HEAT = LinearSegmentedColormap.from_list("edges", ["#e59b73", "#ffffff", "#6f9fcb"])
 # Matplotlib's settings and Python's warning filters belong to the whole process, so one chart is drawn at a time.
 _DRAWING = threading.Lock()
 
@@ -56,9 +62,14 @@ def draw(chart: Chart, id_prefix: str) -> str:
         axes = figure.add_subplot()
         if isinstance(chart, BandChart):
             _draw_bands(axes, chart)
-        else:
+        elif isinstance(chart, BarChart):
             _draw_bars(axes, chart)
-        figure.legend(loc="outside upper center", ncols=4)
+        elif isinstance(chart, LineChart):
+            _draw_lines(axes, chart)
+        else:
+            _draw_heat_map(axes, chart)
+        if not isinstance(chart, HeatMap):
+            figure.legend(loc="outside upper center", ncols=4)
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None, "Format": None, "Type": None})
     text = svg.getvalue()
     # Matplotlib's own style sheet would reach the whole page.
@@ -67,7 +78,7 @@ def draw(chart: Chart, id_prefix: str) -> str:
 
 
 def _height_of(chart: Chart) -> float:
-    if isinstance(chart, BandChart):
+    if not isinstance(chart, BarChart):
         return _HEIGHT
     return max(_HEIGHT, 0.9 + _BAR_HEIGHT * sum(1.5 * label.count("\n") + 1 for label in chart.categories))
 
@@ -99,6 +110,44 @@ def _draw_bars(axes: Axes, chart: BarChart) -> None:
     axes.set_ylim(len(places) - 0.4, -0.6)
     axes.set_ylabel(chart.category_label)
     _label(axes.xaxis, chart.value_axis)
+
+
+def _draw_lines(axes: Axes, chart: LineChart) -> None:
+    names = [each for each in chart.x if isinstance(each, str)]
+    for line, color in zip(chart.lines, cycle((_EXACT, _OBSERVED))):
+        x = range(len(names)) if names else chart.x
+        axes.plot(x, line.values, "o" if names else "o-", markersize=4, color=color, label=_shortened(line.label))
+        if min(line.values) < 0 < max(line.values):
+            axes.axhline(0, color=_INK, linewidth=0.6)
+    _label(axes.xaxis, chart.x_axis)
+    _label(axes.yaxis, chart.y_axis)
+    if names:
+        _name_ticks(axes.xaxis, names)
+
+
+def _draw_heat_map(axes: Axes, chart: HeatMap) -> None:
+    grid = [list(row.values) for row in chart.rows]
+    largest = max(abs(value) for row in grid for value in row) or 1
+    mesh = axes.pcolormesh(grid, cmap=_HEAT, norm=TwoSlopeNorm(0, -largest, largest), edgecolors="white", linewidth=0.5)
+    if len(chart.columns) <= _MAX_CELLS_ACROSS and len(grid) <= _MAX_CELLS_DOWN:
+        for y, row in enumerate(grid):
+            for x, value in enumerate(row):
+                axes.text(x + 0.5, y + 0.5, f"{value:z.2%}", ha="center", va="center", fontsize=7.5)
+    else:
+        scale = axes.figure.colorbar(mesh, ax=axes, format=FuncFormatter(lambda value, _: _tick(value, True)))
+        # Left alone, it is a bitmap, which the page's security policy would refuse.
+        assert scale.solids is not None
+        scale.solids.set_rasterized(False)
+    _name_ticks(axes.xaxis, chart.columns, 0.5)
+    _name_ticks(axes.yaxis, [row.label for row in chart.rows], 0.5)
+    axes.set(xlabel=chart.x_axis.label, ylabel=chart.y_axis.label)
+
+
+def _name_ticks(plotted: PlotAxis, names: Sequence[str], offset: float = 0) -> None:
+    places = range(0, len(names), -(-len(names) // _MAX_TICKS))
+    is_slanted = isinstance(plotted, XAxis) and max(map(len, names)) > _LONGEST_LEVEL_LABEL
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if is_slanted else {}
+    plotted.set_ticks([each + offset for each in places], [_shortened(names[each]) for each in places], **slant)
 
 
 def _label(plotted: PlotAxis, axis: Axis) -> None:

@@ -16,9 +16,9 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_range
 
 from housesim.core.files import scratch_folder
-from housesim.core.words import Labeled
-from housesim.document.model import CommandResult, Document, Facts
-from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
+from housesim.core.words import Labeled, sentence_case
+from housesim.document.model import CommandResult, Document, Facts, Formula, SignOff, Worksheet
+from housesim.document.tables import Cell, Column, Kind, Sampled, Status, Table, Tone
 
 if TYPE_CHECKING:
     import polars as pl
@@ -51,7 +51,12 @@ def sheets_of(result: CommandResult) -> Iterator[Sheet]:
     for section in result.document.sections:
         for table in section.blocks:
             # A table that holds only its first rows is one of the frames.
-            if isinstance(table, Table) and table.full_size is None and table.name not in result.frames:
+            if (
+                isinstance(table, Table)
+                and table.in_workbook
+                and table.full_size is None
+                and table.name not in result.frames
+            ):
                 groups.setdefault(table.name or table.title or section.title, (section.title, []))[1].append(table)
     for name, (section_title, tables) in groups.items():
         yield _joined(name, section_title, tables)
@@ -95,7 +100,7 @@ def _label(key: str) -> str:
 
 
 def _sheet_name(name: str) -> str:
-    return _label(" ".join(re.findall(r"[A-Za-z0-9]+", name)))[:_LONGEST_NAME].strip() or "Table"
+    return sentence_case(" ".join(re.findall(r"[A-Za-z0-9]+", name)))[:_LONGEST_NAME].strip() or "Table"
 
 
 TONES = {
@@ -114,6 +119,7 @@ _NUMBER_FORMATS = {
     Kind.SHARE: "#,##0.00%",
     Kind.CHANCE: "#,##0.00%",
     Kind.MEAN: "#,##0.00",
+    Kind.VALUE: "0.000000",
 }
 # Excel's limits. Its calendar is wrong before March 1900.
 _MAX_DIGITS = 15
@@ -149,23 +155,26 @@ class CellWriter:
         else:
             sheet.write_string(row, column, text, style)
 
-    def value(self, sheet: Any, row: int, column: int, value: Value, kind: Kind) -> None:
+    def value(self, sheet: Any, row: int, column: int, value: Value | Formula, kind: Kind, **look: Any) -> None:
         """Write a table's cell, in the number format of its column's `kind`."""
         if value is None or value == "":
             return
-        if isinstance(value, Status):
+        if isinstance(value, Formula):
+            style = self.style(**look, num_format=_number_format(value.value, kind))
+            sheet.write_formula(row, column, value.text, style, float(value.value))
+        elif isinstance(value, Status):
             self.text(sheet, row, column, value.label, bold=True, font_color=TONES[value.tone])
         elif isinstance(value, Labeled | str):
-            self.text(sheet, row, column, kind.show(value), align="right" if kind.is_numeric else "left")
+            self.text(sheet, row, column, kind.show(value), align="right" if kind.is_numeric else "left", **look)
         elif isinstance(value, bool):
             sheet.write_boolean(row, column, value, self.style())
         elif isinstance(value, date):
             self._date(sheet, row, column, value)
         elif kind is Kind.FRACTION or not _is_held_exactly(value):
-            self.text(sheet, row, column, shown(value, kind), align="right")
+            self.text(sheet, row, column, shown(value, kind), align="right", **look)
         else:
             number = value if isinstance(value, int | Decimal) else float(value)
-            sheet.write_number(row, column, number, self.style(num_format=_number_format(value, kind)))
+            sheet.write_number(row, column, number, self.style(**look, num_format=_number_format(value, kind)))
 
     def figure(self, sheet: Any, row: int, column: int, text: str, **properties: Any) -> None:
         """Write a headline figure as a number if it can be read back from its text, and otherwise as text."""
@@ -205,6 +214,8 @@ def _is_held_exactly(number: int | float | Decimal | Fraction) -> bool:
 def _number_format(number: int | float | Decimal | Fraction, kind: Kind) -> str:
     if isinstance(number, Decimal):
         return _with_places(max(-int(number.as_tuple().exponent), 0))
+    if isinstance(number, Sampled):
+        return _with_places(number.places(100)) + "%" if kind.is_rate else _with_places(number.places())
     is_whole = number == int(number)
     if kind is Kind.COUNT:
         return _with_places(0 if is_whole else 1)
@@ -221,12 +232,21 @@ def _with_places(places: int) -> str:
 ROWS_IN_A_SHEET = 1_048_575
 """Excel's limit, less the heading."""
 
-_SUMMARY = "Summary"
+_SUMMARY, _BLANK = "Summary", "_" * 20
 _ACCENT, _MUTED = "#1D4F7C", "#56626E"
 _ROWS_MEASURED = 2_000
 _NARROWEST, _WIDEST, _WIDEST_HEADING = 9, 90, 18
 _SUMMARY_WIDTHS = (38, 20, 80)
 _LINE_HEIGHT, _TALLEST_ROW = 15, 409
+_LABEL_WIDTH, _FIGURE_WIDTH = 44, 23
+_INPUT: dict[str, Any] = {"font_color": "#0000FF", "bg_color": "#FFF8DC"}
+_ROW_STYLES: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "title": {"bold": True, "font_size": 12, "font_color": _ACCENT},
+    "note": {"font_color": _MUTED, "text_wrap": True},
+    "heading": {"bold": True, "font_color": "#FFFFFF", "bg_color": _ACCENT},
+    "total": {"bold": True},
+}
 
 
 def to_workbook(result: CommandResult, warnings: Sequence[str], created: datetime) -> bytes:
@@ -240,6 +260,8 @@ def to_workbook(result: CommandResult, warnings: Sequence[str], created: datetim
         summary = _Summary(book.add_worksheet(_SUMMARY), cells)
         summary.open_with(result.document, warnings)
         summary.heading("Sheets")
+        for worksheet in result.document.worksheets:
+            summary.link(_write_worksheet(book, cells, worksheet), worksheet.about)
         for sheet in sheets_of(result):
             for name, about in _write_table(book, cells, sheet):
                 summary.link(name, about)
@@ -270,6 +292,24 @@ def _write_table(book: Any, cells: CellWriter, table: Sheet) -> Iterator[tuple[s
                 cells.value(sheet, number, place, value, kinds[place])
         part = f"Rows {start + 1:,} to {start + size:,} of {table.size:,}. " if size < table.size else ""
         yield sheet.name, part + table.about if size else "None."
+
+
+def _write_worksheet(book: Any, cells: CellWriter, worksheet: Worksheet) -> str:
+    """Gives the name that the sheet takes."""
+    sheet = book.add_worksheet(_unused_name(book, _sheet_name(worksheet.name)))
+    width = max(len(row.cells) for row in worksheet.rows)
+    sheet.set_column(0, 0, _LABEL_WIDTH)
+    sheet.set_column(1, width - 1, _FIGURE_WIDTH)
+    sheet.hide_gridlines(2)
+    _set_up_printing(sheet)
+    for number, row in enumerate(worksheet.rows):
+        if row.style == "note":
+            lines = _lines(str(row.cells[0][0]), _LABEL_WIDTH + _FIGURE_WIDTH * (width - 1))
+            sheet.set_row(number, _LINE_HEIGHT * lines + 1)
+            sheet.merge_range(number, 0, number, width - 1, "", cells.style())
+        for place, (cell, kind) in enumerate(row.cells):
+            cells.value(sheet, number, place, cell, kind, **(_INPUT if place in row.inputs else _ROW_STYLES[row.style]))
+    return str(sheet.name)
 
 
 def _unused_name(book: Any, name: str) -> str:
@@ -350,13 +390,17 @@ class _Summary:
         self._sheet.write_url(self._row, 0, f"internal:'{name}'!A1", style, name)
 
     def close_with(self, document: Document) -> None:
-        for section in document.sections:
-            blocks = [block for block in section.blocks if isinstance(block, str | Facts)]
+        for section in document.shown_sections:
+            blocks = [block for block in section.blocks if isinstance(block, str | Facts | SignOff)]
             if blocks:
                 self.heading(section.title)
             for block in blocks:
                 if isinstance(block, str):
                     self._line(None, block)
+                    continue
+                if isinstance(block, SignOff):
+                    for role, name in block.names.items():
+                        self._line(role, f"{name or _BLANK}    Signature: {_BLANK}    Date: {_BLANK}")
                     continue
                 if block.title:
                     self._line(None, block.title, bold=True)

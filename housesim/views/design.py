@@ -89,7 +89,10 @@ def _verdict(design: Design) -> Verdict:
     finding = "has" if designer.is_exhaustive else "was found with"
     edges = [Kind.RATE.show(each.math.house_edge) for each in design.nearest]
     advice = f"The nearest: {listed(edges)}." if edges else "None was found with any other edge: loosen a bound."
-    return Verdict(Tone.UNSURE, f"No paytable within these bounds {finding} {goal}.", [advice])
+    others = ["Only round odds were tried; --odds any tries them all."] * (
+        designer.goal.has_round_odds and not designer.uses_approved_tables
+    )
+    return Verdict(Tone.UNSURE, f"No paytable within these bounds {finding} {goal}.", [advice, *others])
 
 
 def _terms(design: Design) -> Iterator[tuple[str, str]]:
@@ -104,7 +107,15 @@ def _terms(design: Design) -> Iterator[tuple[str, str]]:
     else:
         maximum = designer.spot.odds_in_words(Fraction(designer.max_odds))
         yield "Lines", ", ".join(map(in_words, current.lines))
-        yield "Searched", f"whole odds up to {maximum}, with no rarer hand paying less"
+        kind = "round" if goal.has_round_odds else "whole"
+        alike = "; of tables that hardly differ, only the closest is shown" * goal.has_round_odds
+        yield "Searched", f"{kind} odds up to {maximum}, with no rarer hand paying less{alike}"
+    for key, bounds in goal.lines.items():
+        show = designer.spot.odds_in_words
+        yield (
+            in_words(key).capitalize(),
+            show(bounds.low or Fraction()) if bounds.low == bounds.high else bounds.in_words(show),
+        )
     if goal.hit_frequency != Range():
         yield "Hit frequency", goal.hit_frequency.in_words(signed_percent)
     if goal.deviation != Range():

@@ -162,6 +162,9 @@ def test_every_bundled_rule_is_tested_here():
         ("pennsylvania", "trips-payouts"),
         ("washington", "payout-cap-scope"),
         ("iowa", "payout-cap-scope"),
+        # In test_worst_case.py.
+        ("gli-19", "minimum-return"),
+        ("gli-19", "top-award"),
         # These allow every value that a config can have.
         ("massachusetts", "blackjack-soft-17"),
         ("washington", "blackjack-decks"),
@@ -234,7 +237,8 @@ LIMITS = {"ante": {"max": 100}, "pair_plus": {"max": 25}}
         (200, LIMITS, "5000.00", "pass", None),
         (200, LIMITS, "4999.99", "fail", "5000.00"),
         (200, {"ante": {"max": 100}}, "5000.00", "not_checked", None),
-        (200, {}, "499.00", "fail", "none"),
+        (200, {"ante": {"min": 10}}, "499.00", "fail", "none"),
+        (200, {}, "499.00", "not_checked", None),
     ],
 )
 def test_washingtons_floor_for_a_cap(top_odds, limits, cap, status, remedy):

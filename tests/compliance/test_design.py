@@ -4,6 +4,7 @@ import json
 import math
 from fractions import Fraction
 from functools import cache
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -40,7 +41,9 @@ def every_table():
 
 
 def design(edge, config="massachusetts", **options):
-    return housesim.design(config, **{"wager": "pair_plus", "edge": edge, "max_odds": MOST, "top": 5, **options})
+    return housesim.design(
+        config, **{"wager": "pair_plus", "edge": edge, "max_odds": MOST, "top": 5, "odds": "any", **options}
+    )
 
 
 def pays_of(candidates):
@@ -160,3 +163,24 @@ def test_ways_to_write_a_range(edge):
 def test_bad_input(options, words):
     with pytest.raises(housesim.InputError, match=words):
         design(**{"edge": "2%..4%", **options})
+
+
+def test_by_default_the_odds_are_round_and_the_tables_really_differ():
+    found = pays_of(housesim.design("side-bets", wager="six_card_bonus", edge="8%..9%", top=5).candidates)
+    counts, hands = (188, 1656, 14_664, 165_984, 205_792, 361_620, 732_160), 20_358_520
+    assert len(found) == 5
+    assert all(each <= 12 or each % (5 if each < 100 else 25) == 0 for pays in found for each in pays)
+    for one, other in combinations(found, 2):
+        assert sum(count * abs(a - b) for count, a, b in zip(counts, one, other, strict=True)) / hands >= 0.002
+
+
+def test_lines_may_be_locked_or_bounded():
+    found = pays_of(design("2%..6%", lock="straight_flush,pair", lines={"flush": "4..5"}).candidates)
+    wanted = [
+        pays
+        for pays, edge in every_table().items()
+        if 0.02 <= edge <= 0.06 and is_lawful(pays) and pays[::4] == (35, 1) and pays[3] in (4, 5)
+    ]
+    assert list(map(distance_of, found)) == sorted(map(distance_of, wanted))[:5]
+    assert set(found) <= set(wanted)
+    assert design("2%..3%", lock=["straight", "flush", "pair", "three_of_a_kind"]).status == "impossible"

@@ -18,13 +18,14 @@ def progressive(bettors, **rules):
     return config | {"seats": [{"bets": {"progressive": 1}}] * bettors}
 
 
-@pytest.mark.parametrize(("bettors", "status"), [(1, "pass"), (4, "fail")])
-def test_a_progressives_edge_counts_the_envy_of_every_bettor(bettors, status):
-    returned = 1000 + 3 * 500 + 44 * 70 + 52 * 60 + 720 * 6 + (bettors - 1) * (100 + 3 * 25)
+@pytest.mark.parametrize("bettors", [1, 4])
+@pytest.mark.parametrize(("limit", "worst"), [({"min": "20%"}, 7), ({"max": "24%"}, 1)])
+def test_a_progressives_edge_is_judged_at_the_worst_number_of_seats(bettors, limit, worst):
+    returned = 1000 + 3 * 500 + 44 * 70 + 52 * 60 + 720 * 6 + (worst - 1) * (100 + 3 * 25)
     edge = 1 - Fraction(17, 100) - Fraction(returned, 22_100)
-    result = checked(progressive(bettors), pack("house-edge", wager="progressive", min="23%"))
-    assert (result.checks[0].status, result.checks[0].actual) == (status, f"{float(edge):.4%}")
-    assert result.tables.house_advantage.house_advantage.iloc[-1] == float(edge)
+    found = ruling(progressive(bettors), pack("house-edge", wager="progressive", **limit))
+    assert found["status"] == "fail"
+    assert found["actual"].startswith(f"{float(edge):.4%} with {worst} seat")
 
 
 @pytest.mark.parametrize(
@@ -51,20 +52,15 @@ def test_a_meter_past_its_break_even_favors_the_player(meter, is_warned_of):
         assert any("Progressive favors the player at a meter" in each for each in result.warnings) is is_warned_of
 
 
+@pytest.mark.parametrize("seats", [0, 1, 2])
 @pytest.mark.parametrize(
-    ("seats", "limit", "status"),
-    [
-        (1, {"max": "13%"}, "pass"),
-        (2, {"max": "13%"}, "not_checked"),
-        (0, {"max": "13%"}, "not_checked"),
-        (2, {"max": "12%"}, "fail"),
-        (2, {"min": "12%"}, "pass"),
-    ],
+    ("limit", "status"), [({"max": "13%"}, "not_checked"), ({"max": "12%"}, "fail"), ({"min": "12%"}, "pass")]
 )
-def test_a_greatest_edge_never_passes_under_a_cap_whose_effect_is_not_exact(seats, limit, status):
-    config = three_card(payout_cap=350) | {"seats": [seat(pair_plus=10)] * seats}
+def test_a_greatest_edge_never_passes_under_a_cap_that_several_bets_can_share(seats, limit, status):
+    limits = {name: {"min": 10, "max": 10} for name in ("ante", "pair_plus")}
+    config = three_card(payout_cap=350, limits=limits) | {"seats": [seat(pair_plus=10)] * seats}
     found = ruling(config, pack("house-edge", wager="pair_plus", **limit))
-    assert (found["status"], found["actual"]) == (status, "12.7964%" + " before the payout cap" * (seats != 1))
+    assert (found["status"], found["actual"]) == (status, "12.7964% with 1 seat betting Pair Plus $10.00")
 
 
 def test_the_odds_of_a_wager_that_nobody_bets_are_not_cut_by_a_made_up_stake():

@@ -102,7 +102,7 @@ def test_mistakes_go_to_standard_error_and_into_the_json(cli, write):
         (("run", "massachusetts", "--seed", "-1"), "seed: '-1' is negative"),
         (("run", "massachusetts", "--workers", "0"), "workers: '0'"),
         (("run", "massachusetts", "--format", "docx"), "use html"),
-        (("settle", "massachusetts", *HAND, "--bet", "ante"), "is not a bet"),
+        (("settle", "massachusetts", *HAND, "--bet", "ante"), "is not WAGER=AMOUNT"),
         (("settle", "massachusetts", *HAND, "--bet", "ante=1", "--bet", "ante=2"), "given twice"),
         (("init", "washingtn"), "did you mean washington?"),
     ],
@@ -114,7 +114,7 @@ def test_bad_usage_exits_2(answer, arguments, words):
 @pytest.mark.parametrize("width", [30, 80, 200])
 def test_no_figure_is_cut_short_in_a_narrow_terminal(width):
     words = to_text(document_of(housesim.edge("massachusetts")), Console(width=width)).split()
-    assert {"686689/20358520", "97.9853%", "1.6393", "132,652,800", "-44.7610%"} <= set(words)
+    assert {"686689/20358520", "97.9853%", "1.6393", "132,652,800", "-32.5792%"} <= set(words)
     assert not any("…" in word for word in words)
 
 

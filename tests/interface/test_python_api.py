@@ -27,6 +27,7 @@ def test_the_public_names():
         "run",
         "selftest",
         "settle",
+        "sweep",
         "verify",
     }
     assert not set(housesim.__all__) & {module.name for module in pkgutil.iter_modules(housesim.__path__)}

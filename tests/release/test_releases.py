@@ -16,6 +16,8 @@ from tests.report.packs import rehash, replace_in
 
 # Results that were wrong. CHANGELOG.md explains each, and a test of its own has the right value.
 CORRECTED = {("0.1.0", "audit-subtotal")}
+# A default that has changed, as CHANGELOG.md says. The option gives the old answer.
+OLD_DEFAULTS = {("0.1.0", "design"): " --odds any"}
 
 
 def each_of(name):
@@ -41,7 +43,7 @@ def test_a_program_can_make_every_call_that_it_could(release):
     assert list(losses(then, now)) == []
     for function, parameters in then["functions"].items():
         added = [each for name, each in now["functions"][function].items() if name not in parameters]
-        assert all(each["default"] is not None for each in added)
+        assert all(each["default"] is not None or each["kind"] == "VAR_POSITIONAL" for each in added)
 
 
 @pytest.mark.parametrize("release", RELEASES)
@@ -63,7 +65,9 @@ def test_a_command_gives_what_it_gave(folders, release, name):
         # Only the release that made a report can vouch for its pages.
         shutil.rmtree(words[1])
         observing.run_command(stored(release, "commands")[words[1]]["command"])
-    now = observing.run_command(then["command"])
+    now = observing.run_command(then["command"] + OLD_DEFAULTS.get((release, words[0]), "")) | {
+        "command": then["command"]
+    }
     assert list(losses(_lasting(then), _lasting(now))) == []
     if out and Path(out).is_dir():
         assert list(losses(_contents(folders / release / out), _contents(Path(out)))) == []

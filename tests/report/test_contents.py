@@ -46,7 +46,7 @@ def run(tmp_path_factory):
 
 def test_the_page_reads_from_the_verdict_down(run):
     texts = Page(run.report).texts
-    headings = ["PAR sheet", "Payouts by wager and hand", "Ledger", "Reconciliation", "Charts", "Provenance"]
+    headings = ["In short", "Payouts by wager and hand", "Rules of play", "Ledger", "Reconciliation", "Charts"]
     assert [text for text in texts if text in headings][:6] == headings
     verdict = texts.index(
         "The ledger reconciles, the worked examples and a sample of hands are paid as they should be, "
@@ -97,7 +97,7 @@ def test_text_from_a_config_stays_text(write):
     config = massachusetts(name=HOSTILE, jurisdiction=HOSTILE, paytables={"pair_plus": paytable})
     result = housesim.run(config, hands=100)
     page = Page(result.report)
-    assert page.texts.count(HOSTILE) == 2
+    assert {HOSTILE, f"Source given: {HOSTILE}"} <= set(page.texts)
     assert page.count("b") == 0
     assert HOSTILE in str(result)
 

@@ -6,6 +6,7 @@ import pytest
 
 import housesim
 from housesim.document.tables import Kind
+from tests.report.test_contents import Page
 
 
 @pytest.mark.parametrize(
@@ -31,7 +32,9 @@ def test_a_losing_month_is_not_ruled_out():
 
 
 def test_a_long_distribution_is_shown_in_ranges_and_kept_whole():
-    result = housesim.edge("side-bets")
-    shown = str(result).split("A seat's result in one hand")[1].split("Total")[0].strip().splitlines()[3:]
-    assert len(shown) < 30 < len(result.seats[0].distribution) == len(result.tables.results)
-    assert sum(int(line.split()[-2].replace(",", "")) for line in shown) == 407_170_400
+    result = housesim.run("side-bets", hands=100)
+    texts = Page(result.report).texts
+    rest = [text for text in texts[texts.index("A seat's result in one hand") + 1 :] if text]
+    counts = rest[4 : rest.index("Total") : 3]
+    assert len(counts) < 30 < len(housesim.edge("side-bets").seats[0].distribution) == len(result.tables.results)
+    assert sum(int(each.replace(",", "")) for each in counts) == 407_170_400

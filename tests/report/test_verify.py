@@ -100,7 +100,7 @@ def test_a_changed_cent_fails_in_every_kind_of_report(command, write):
     elif command == "compare":
         housesim.compare(table, "massachusetts", hands=100, **PACK)
     else:
-        housesim.check(table, **PACK)
+        housesim.check(table | {"rules": {"limits": {"ante": {"max": "123.45"}}}}, **PACK)
     folder, changed = Path("out"), {"report.xlsx"}
     repack(folder / "report.xlsx", lambda part: part.replace(b"123.45", b"123.46"))
     for path in folder.rglob("*.*"):
@@ -167,7 +167,7 @@ def test_other_changes_fail(copy, cli, forge, file):
         (lambda it: it.update(command="divine"), "cannot recompute"),
         (lambda it: it.update(command="run"), "hands: is missing"),
         (lambda it: it.update(command="audit"), "reading: is missing"),
-        (lambda it: it.update(configs=[]), "just one"),
+        (lambda it: it.update(configs=[]), "no config is given"),
         (lambda it: it["configs"][0].update(game="snap"), "'snap'"),
     ],
 )

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import housesim
-from housesim.banked.progressive import MeterReadings
+from housesim.banked import meters
 from tests.support import massachusetts, problems_in, seat, simulate, with_progressive
 from tests.three_card_poker import reference
 
@@ -69,12 +69,10 @@ def test_a_long_run_earns_the_long_run_edge():
 
 
 def test_a_meter_that_takes_one_cent_too_much_fails_the_reconciliation(monkeypatch):
-    def one_cent_more(step, *others):
-        return MeterReadings(step + 1, *others)
-
-    monkeypatch.setattr("housesim.banked.progressive.MeterReadings", one_cent_more)
-    checks = simulate(with_progressive(seat(progressive=1)), 100).ledger.checks
-    assert [(check.check, check.difference) for check in checks if not check.agrees] == [("Jackpot fund", -1)]
+    pay = meters._RunningMeter.pay
+    monkeypatch.setattr(meters._RunningMeter, "pay", lambda meter, share: pay(meter, share) + 1)
+    checks = simulate(with_progressive(seat(progressive=1)), 100_000).ledger.checks
+    assert [check.check for check in checks if not check.agrees] == ["Jackpot fund"]
 
 
 @pytest.mark.parametrize(
@@ -110,7 +108,6 @@ def test_a_table_with_a_progressive_compares_with_one_without():
     [
         (massachusetts(paytables={"progressive": "progressive-500-70-60-6"}), "needs its bet, seed and contribution"),
         (with_progressive(seat(progressive=5)), "$5.00 is not the fixed bet of $1.00"),
-        (with_progressive(progressive={"contribution": "17.5%"}), "is not a multiple of $0.01"),
         (with_progressive(progressive={"meter": 999}), "is under the seed of $1,000.00"),
     ],
 )

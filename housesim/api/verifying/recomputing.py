@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from housesim.api.checking import check_config
+from housesim.api.checking import check_configs
+from housesim.api.house import PACE_LIMITS, exact_math, house_risk
 from housesim.api.outputs import capturing_reports
-from housesim.compliance.pack import bundled_jurisdiction
+from housesim.api.sweeping import sweep_config
+from housesim.compliance.pack import bundled_jurisdiction, parse_day, reviewing_on
 from housesim.config.tree import StoredConfig
-from housesim.core.errors import InputError
+from housesim.core.errors import InputError, Problems
 from housesim.core.files import scratch_folder
 from housesim.game_interface import Players
 from housesim.report.differences import Change, value_changes
@@ -33,10 +35,26 @@ class Recomputation:
 
     def recompute(self) -> PendingReport:
         """Run the command, and give its report unwritten. Raises InputError if it refuses the manifest's values."""
-        with scratch_folder() as scratch, capturing_reports() as reports:
+        problems, written = Problems(), self.manifest.details.get("rules_in_force_on")
+        day = None if written is None else problems.parse("rules_in_force_on", parse_day, written)
+        problems.raise_any()
+        with scratch_folder() as scratch, capturing_reports() as reports, reviewing_on(day):
             COMMANDS[self.manifest.command](self, scratch)
         (report,) = reports
         return report
+
+    @property
+    def config(self) -> StoredConfig:
+        """The config of a command that takes just one."""
+        if len(self.configs) != 1:
+            raise InputError(f"configs: a report of {self.manifest.command} has just one")
+        return self.configs[0]
+
+    def names(self) -> list[str]:
+        """What the report calls each of several configs."""
+        if len(names := self.detail("names", list)) != len(self.configs):
+            raise InputError("names: there is not one for each config")
+        return list(map(str, names))
 
     def detail(self, key: str, kind: type[Any]) -> Any:
         """One of the command's own keys in the manifest, which must be of type `kind`."""
@@ -76,10 +94,8 @@ def _simulate(job: Recomputation, scratch: Path) -> None:
     options = RunOptions(hands, seed, job.workers, None, False, "html", True, job.progress, log, events)
     if manifest.command == "run":
         RunJob(job.configs, options).run(job.players)
-    elif len(names := job.detail("names", list)) == len(manifest.configs):
-        CompareJob(job.configs, options).compare([str(name) for name in names])
     else:
-        raise InputError("names: there is not one for each config")
+        CompareJob(job.configs, options).compare(job.names())
 
 
 def _audit(job: Recomputation, scratch: Path) -> None:
@@ -90,9 +106,25 @@ def _audit(job: Recomputation, scratch: Path) -> None:
 
 
 def _check(job: Recomputation, scratch: Path) -> None:
-    if len(job.configs) != 1:
-        raise InputError("configs: a check has just one")
-    check_config(job.configs[0], None, None, False, "html", True)
+    check_configs(job.configs, None, None, None, False, "html", True, job.names() if job.configs[1:] else ())
+
+
+def _edge(job: Recomputation, scratch: Path) -> None:
+    exact_math(job.config, None, None, False, "html")
+
+
+def _risk(job: Recomputation, scratch: Path) -> None:
+    if len(pace := job.detail("pace", list)) != len(PACE_LIMITS):
+        raise InputError("pace: is missing or damaged")
+    house_risk(job.config, tuple(pace), job.detail("ruin", str), None, False, "html")
+
+
+def _sweep(job: Recomputation, scratch: Path) -> None:
+    values, labels = job.detail("vary", dict), job.detail("labels", dict)
+    sizes = ({key: isinstance(x, list) and len(x) for key, x in each.items()} for each in (values, labels))
+    if next(sizes) != next(sizes) or not all(isinstance(x, list) for x in labels.values()):
+        raise InputError("labels: there is not one for each value")
+    sweep_config(job.config, values, None, False, "html", True, {key: list(map(str, x)) for key, x in labels.items()})
 
 
 def _as_a_columns_file(reading: Mapping[str, Any]) -> dict[str, Any]:
@@ -110,4 +142,7 @@ COMMANDS: Mapping[str, Callable[[Recomputation, Path], None]] = {
     "compare": _simulate,
     "audit": _audit,
     "check": _check,
+    "edge": _edge,
+    "risk": _risk,
+    "sweep": _sweep,
 }

@@ -12,8 +12,8 @@ from math import perm
 
 import numpy as np
 
+from housesim.banked.bets import LineMatch, LineMatcher
 from housesim.banked.conditions import Deal, Position, Showdown
-from housesim.banked.definition import LineMatch, LineMatcher
 from housesim.banked.drawing import DrawingRules, Play, RankDeals
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import Situation

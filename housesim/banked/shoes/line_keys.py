@@ -10,8 +10,8 @@ from math import prod
 
 import numpy as np
 
+from housesim.banked.bets import LineMatcher
 from housesim.banked.conditions import CardTest, Position
-from housesim.banked.definition import LineMatcher
 from housesim.banked.situation_keys import TOO_MANY_RESULTS
 from housesim.banked.solvers.hand_pairs import Symmetry
 from housesim.cards.deck import NOT_DRAWN, RANKS, SUITS

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from housesim.banked.definition import PayKind
+from housesim.banked.bets import PayKind
 from housesim.banked.drawing import DrawingRules
 from housesim.banked.outcome_names import OutcomeNames
 from housesim.banked.rules import Rules, Seat

@@ -58,6 +58,7 @@ class NoDealerSolver(StagedSolver):
             np.sum([part.deals for part in parts], axis=0),
             [self.packed(number, np.concatenate(rows)) for number, rows in enumerate(by_stage)],
             [np.sum(tallies, axis=0) for tallies in zip(*(part.by_hand_group for part in parts), strict=True)],
+            [each for part in parts for each in part.close_calls],
         )
 
     def _solve_batch(self, nets: Numbers, policy: Policy, classes: slice) -> Solution:
@@ -69,10 +70,12 @@ class NoDealerSolver(StagedSolver):
         met = self._met.pop(classes.start, None)
         endings = self._line_classes(deals) if met is None else met.astype(np.int32)
         values, choices = _count_endings(endings.reshape(len(last), -1), nets, counts), {}
+        calls = []
         for number, nodes in reversed(list(enumerate(levels))):
             values = values.reshape(len(nodes), -1, values.shape[1]).sum(axis=1) if nodes is not last else values
-            preferences = policy.preferences(strengths[number])
-            choices[number], values = self.decide(number, values, self.allowed(number, nodes), preferences)
+            preferences, allowed = policy.preferences(strengths[number]), self.allowed(number, nodes)
+            calls += [] if number else [self.closest_nodes(nodes, values, allowed)]
+            choices[number], values = self.decide(number, values, allowed, preferences)
         states, tallies = np.zeros(1, np.int16), []
         for number, nodes in enumerate(levels):
             states, tally = self.follow(
@@ -82,7 +85,7 @@ class NoDealerSolver(StagedSolver):
         ended = np.zeros((1, nets.shape[1], len(nets)), np.int64)
         kernel.add_deals(counts, one_class, last.spread(states), last.weights, ended)
         rows = [self.choice_rows(nodes, choices[number], classes) for number, nodes in enumerate(levels)]
-        return Solution(ended.swapaxes(1, 2)[..., None], rows, tallies)
+        return Solution(ended.swapaxes(1, 2)[..., None], rows, tallies, calls)
 
 
 @jit

@@ -21,7 +21,7 @@ from housesim.banked.solvers.saved import SavedSolutions
 from housesim.banked.solvers.shapes import FLOP_SIZE, Side
 from housesim.banked.solvers.solver import CountSpec
 from housesim.banked.solvers.staged import MAX_BYTES, TOO_LARGE, Solution, StagedSolver
-from housesim.banked.strategy import Policy, Strategy, states_before
+from housesim.banked.strategy import CloseCalls, Policy, Strategy, states_before
 from housesim.cards.set_classes import SWAP_BITS, SWAP_MASK, all_sets
 from housesim.cards.sets import Numbers, ways_to_deal
 from housesim.core.errors import InputError
@@ -130,7 +130,7 @@ class SharedBoardSolver(StagedSolver):
         by_group, group_of_class = np.unique(nets.reshape(len(nets), -1), axis=0, return_inverse=True)
         groups = group_of_class.ravel().astype(np.uint16)[self._flop_classes]
         values, river_choices = self._values_on_the_flop(by_group.reshape(-1, *nets.shape[1:]), groups, policy)
-        tables, tallies, states = self._decide_up_to_the_flop(values, policy)
+        tables, tallies, states, calls = self._decide_up_to_the_flop(values, policy)
         del values
         arrivals = self._arrivals(states, group_of_class.ravel())
         work = partial(self._count_batch, nets.shape, arrivals, river_choices, len(by_group))
@@ -140,8 +140,10 @@ class SharedBoardSolver(StagedSolver):
         ):
             deals, river_tally = deals + more_deals, river_tally + more_tally
         if river_choices is None:
-            return Solution(deals, tables, tallies)
-        return Solution(deals, [*tables, river_choices, *[groups] * (len(by_group) > 1)], [*tallies, river_tally])
+            return Solution(deals, tables, tallies, calls)
+        return Solution(
+            deals, [*tables, river_choices, *[groups] * (len(by_group) > 1)], [*tallies, river_tally], calls
+        )
 
     def _values_on_the_flop(self, nets: Numbers, groups: Numbers, policy: Policy) -> tuple[Numbers, Numbers | None]:
         """`[flop's information set, state]`: the value of each state after the flop; and the river's packed choices."""
@@ -214,19 +216,22 @@ class SharedBoardSolver(StagedSolver):
             totals[:, flop] += values[:, flop, self._swapped_holes[swap]]
         return totals
 
-    def _decide_up_to_the_flop(self, values: Numbers, policy: Policy) -> tuple[list[Numbers], list[Numbers], Numbers]:
-        """These decisions' packed choices and tallies, and the state after them by the flop's information set."""
+    def _decide_up_to_the_flop(
+        self, values: Numbers, policy: Policy
+    ) -> tuple[list[Numbers], list[Numbers], Numbers, list[CloseCalls]]:
+        """These decisions' packed choices and tallies, the state by the flop's information set, and close calls."""
         flops, holes = self.deck.nodes(_FLOP), self.deck.nodes(_PREFLOP)
         info_sets, hole_classes = self.deck.info_sets_of(flops), self.deck.info_sets(_PREFLOP, flops.sets[1:])
         states_after_flop, values, decided = np.zeros(len(values), np.int64), values[info_sets], {}
+        calls, swaps = [], len(self._swapped_holes)
         for piles, nodes in ((_FLOP, flops), (_PREFLOP, holes)):
             if nodes is holes:
                 values = _exact_sums(values, flops.weights, hole_classes, len(holes))
             if (number := self._decision_at.get(piles)) is not None:
-                strengths = self.strengths_seen(nodes)
-                choices, values = self.decide(
-                    number, values, self.allowed(number, nodes), policy.preferences(strengths)
-                )
+                strengths, allowed = self.strengths_seen(nodes), self.allowed(number, nodes)
+                times = swaps * (holes.weights if nodes is holes else 1)
+                calls += [] if number else [self.closest_nodes(nodes, values, allowed, times)]
+                choices, values = self.decide(number, values, allowed, policy.preferences(strengths))
                 decided[piles] = number, choices, strengths
         states, tables, tallies = np.zeros(len(holes), np.int16), [], []
         for piles, nodes in ((_PREFLOP, holes), (_FLOP, flops)):
@@ -238,7 +243,7 @@ class SharedBoardSolver(StagedSolver):
                 tallies.append(tally)
         states_after_flop[:] = states[0]
         states_after_flop[info_sets] = states
-        return tables, tallies, states_after_flop
+        return tables, tallies, states_after_flop, calls
 
     def _arrivals(self, states: Numbers, group_of_class: Numbers) -> Arrivals:
         """All that the second pass must know of a flop, given the state after it by its information set."""

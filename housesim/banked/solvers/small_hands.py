@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from housesim.banked.bets import LineMatcher
 from housesim.banked.conditions import DEALER, EXTRA, PLAYER, SHOWDOWNS, Position, showdown_number
-from housesim.banked.definition import LineMatcher
 from housesim.banked.line_tables import line_tables
 from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetDigit
 from housesim.banked.solvers.hand_pairs import (
@@ -32,8 +32,8 @@ from housesim.banked.solvers.hand_pairs import (
     ways_of,
 )
 from housesim.banked.solvers.solver import CountSpec, DealtCards, Solver, add_digits
-from housesim.banked.strategy import Policy, Strategy
-from housesim.cards.deck import DECK_SIZE
+from housesim.banked.strategy import CloseCalls, Policy, Strategy, closest
+from housesim.cards.deck import DECK_SIZE, SUITS
 from housesim.cards.sets import Numbers, as_sets, ways_to_deal
 from housesim.cards.strengths import category_indexes, strengths
 from housesim.core.errors import InputError
@@ -251,6 +251,23 @@ class SmallHandSolver(Solver):
         # A dealer's hand is counted under each of its cards that may be the one that is seen.
         weight = Fraction(1, len(self._seen_cards)) if sees_a_card else 1
         return Strategy([by_info_set], deals.astype(object) * weight, sees_a_card)
+
+    def close_calls(self, policy: Policy, strategy: Strategy) -> CloseCalls:
+        """The closest calls. Hands of equal strength that are played alike are taken together, whatever their suits."""
+        counts, sees_a_card = self.counts(policy.sees_a_card), policy.sees_a_card
+        info_sets, starts = np.unique(counts.info_sets, return_index=True)
+        gains = (policy.nets - policy.nets[:, -1:]).astype(np.float64)
+        sizes = self.suit_classes.sizes[counts.info_sets // DECK_SIZE if sees_a_card else counts.info_sets]
+        weights, hands = counts.deals * sizes, self.hands_of(info_sets, sees_a_card)
+        sums = np.add.reduceat(np.c_[gains[counts.situations] * weights[:, None], weights], starts)
+        sums[:, :-1][~self.allowed_paths(info_sets, sees_a_card)] = np.nan
+        seen = info_sets % DECK_SIZE * sees_a_card
+        traits = np.c_[self.strengths[hands], seen // len(SUITS), strategy.choices[0][info_sets]]
+        _, examples, group = np.unique(traits, axis=0, return_index=True, return_inverse=True)
+        np.add.at(totals := np.zeros((len(examples), sums.shape[1])), group.ravel(), sums)
+        means = (totals[:, :-1] / totals[:, -1:])[:, self.stages[0].next_state[0]]
+        cards = np.c_[as_sets(self.player.hands.cards[:, hands]), as_sets([seen]) * sees_a_card][examples]
+        return CloseCalls(cards[rows := closest(means)], means[rows])
 
     def _best_paths(self, policy: Policy, info_sets: Numbers, values: Numbers) -> Numbers:
         """The allowed path of highest value in each row of `values[information set, path]`, where none is negative."""

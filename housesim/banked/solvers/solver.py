@@ -9,13 +9,14 @@ from math import prod
 
 import numpy as np
 
+from housesim.banked.bets import LineMatcher
 from housesim.banked.conditions import DEALER, SHOWDOWNS, CardTest, Position
-from housesim.banked.definition import Decision, DecisionPath, LineMatcher
+from housesim.banked.definition import Decision, DecisionPath
 from housesim.banked.rules import Rules
 from housesim.banked.settlement import Situation
 from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetDigit, SituationKeys
 from housesim.banked.solvers.hand_pairs import MAX_SITUATIONS, count_on_own_cards
-from housesim.banked.strategy import Policy, Strategy, stages_of
+from housesim.banked.strategy import CloseCalls, Policy, Strategy, stages_of
 from housesim.cards.rankings import Hand, Ranking
 from housesim.cards.sets import Numbers
 from housesim.core.errors import InputError
@@ -104,6 +105,10 @@ class Solver(ABC):
     @abstractmethod
     def play(self, strategy: Strategy, dealt: DealtCards, dealers: Numbers) -> tuple[Numbers, Numbers]:
         """For each deal, the key of the situation and the index of the path that the strategy takes."""
+
+    def close_calls(self, _policy: Policy, strategy: Strategy, /) -> CloseCalls | None:
+        """The hands with which the first decision of a strategy, solved for this policy, is closest."""
+        return strategy.close_calls
 
     def situation(self, rules: Rules, key: int) -> Situation:
         """The situation that a key stands for."""

@@ -6,6 +6,7 @@ choice of highest value. It then goes forward with those choices, and counts how
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import gcd
 from typing import NamedTuple, TypeVar
@@ -13,8 +14,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from housesim.banked import kernel as play_kernel
+from housesim.banked.bets import LineMatcher
 from housesim.banked.conditions import BOARD, DEALER, PLAYER, SHOWDOWNS, Position, Result, Showdown, hand_positions
-from housesim.banked.definition import LineMatcher
 from housesim.banked.hand_groups import HandGroups
 from housesim.banked.line_tables import ALL_LINES, line_tables
 from housesim.banked.situation_keys import TOO_MANY_RESULTS, BetDigit
@@ -25,9 +26,9 @@ from housesim.banked.solvers.nodes import Deck, Nodes, info_sets_per_class
 from housesim.banked.solvers.saved import SavedSolutions
 from housesim.banked.solvers.shapes import Side, side_of
 from housesim.banked.solvers.solver import CountSpec, DealtCards, Solver, add_digits
-from housesim.banked.strategy import Policy, Preference, Strategy
+from housesim.banked.strategy import CloseCalls, Policy, Preference, Strategy, closest
 from housesim.cards.deck import RANKS
-from housesim.cards.sets import Numbers
+from housesim.cards.sets import Numbers, ways_to_deal
 from housesim.cards.strengths import category_indexes, rank_index, strength_tables
 from housesim.core.errors import InputError
 from housesim.core.work import in_parallel
@@ -57,6 +58,8 @@ class Solution(NamedTuple):
     """`[flop class, player's class, path, ending]`."""
     choices: Sequence[Numbers]
     by_hand_group: Sequence[Numbers]
+    close_calls: Sequence[CloseCalls] = ()
+    """Those of each batch of nodes."""
 
 
 class StagedSolver(Solver):
@@ -125,13 +128,15 @@ class StagedSolver(Solver):
     def solve(self, policy: Policy) -> Strategy:
         # What every path gains alike changes no choice, and nor does the unit. So more tables share a solution.
         gains = policy.nets - policy.nets[:, -1:]
-        gains //= gcd(*gains.ravel().tolist()) or 1
+        gains //= (unit := gcd(*gains.ravel().tolist()) or 1)
         if abs(gains).max() > MAX_NET:
             advice = "write amounts that are rounder, or nearer to each other in size"
             raise InputError(
                 f"a seat's results are too far apart to be solved exactly, at over {MAX_NET:,} to 1; {advice}"
             )
-        return self._solved(gains.astype(np.int64).tobytes(), *policy[1:])
+        strategy = self._solved(gains.astype(np.int64).tobytes(), *policy[1:])
+        calls = strategy.close_calls
+        return replace(strategy, close_calls=calls and calls._replace(values=calls.values * unit))
 
     def _saved_strategy(self, nets: bytes, preference: Preference, sees_a_card: bool, weakest: int | None) -> Strategy:
         policy = Policy(
@@ -144,10 +149,13 @@ class StagedSolver(Solver):
             np.add.at(deals := np.zeros_like(policy.nets), situations, solution.deals.swapaxes(2, 3))
             if deals.sum() != self.deals:
                 raise AssertionError(f"the solver counted {deals.sum():,} of {self.deals:,} deals")
-            return [deals, *solution.by_hand_group, *solution.choices]
+            none = CloseCalls(np.zeros((0, 2), np.int64), np.zeros((0, 1)))
+            cards, values = map(np.concatenate, zip(*solution.close_calls or [none], strict=True))
+            return [deals, cards[rows := closest(values)], values[rows], *solution.by_hand_group, *solution.choices]
 
-        deals, *arrays = self._saved.arrays(policy, compute)
-        return Strategy(arrays[len(self.stages) :], deals.astype(object), sees_a_card, arrays[: len(self.stages)])
+        deals, cards, values, *arrays = self._saved.arrays(policy, compute)
+        tallies, choices = arrays[: len(self.stages)], arrays[len(self.stages) :]
+        return Strategy(choices, deals.astype(object), sees_a_card, tallies, close_calls=CloseCalls(cards, values))
 
     def in_parallel(
         self, label: str, work: Callable[[Item], Value], items: Sequence[Item], bytes_each: int
@@ -180,6 +188,16 @@ class StagedSolver(Solver):
             values, allowed, preferences, stage, choices, best
         )
         return choices, best
+
+    def closest_nodes(self, nodes: Nodes, values: Numbers, allowed: Numbers, times: Numbers | int = 1) -> CloseCalls:
+        """The first decision's closest nodes. `values[node, state]` sum a node's deals, so many `times`."""
+        after, seen = self.stages[0].next_state[0], [self.spec.seen] if self.spec.seen else []
+        deals = self.deals // ways_to_deal(map(len, nodes.piles), self.deck.size)
+        means = values[:, after].astype(np.float64) / deals / np.reshape(times, (-1, 1))
+        means[allowed[:, None] >> np.arange(len(after)) & 1 == 0] = np.nan
+        parts = [each for pile in nodes.piles for each in pile if each not in seen], seen
+        rows = closest(means)
+        return CloseCalls(np.stack([nodes.sets_of(each)[rows] for each in parts], axis=1), means[rows])
 
     def follow(
         self, number: int, choices: Numbers, states: Numbers, nodes: Nodes, strengths: Numbers, weights: Numbers

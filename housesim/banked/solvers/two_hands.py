@@ -132,7 +132,12 @@ class TwoHandSolver(StagedSolver):
         if not self.stages:
             return Solution(deals, [], [])
         choices = self.packed(0, np.concatenate([part.choices[0] for part in parts]))
-        return Solution(deals, [choices], [np.sum([part.by_hand_group[0] for part in parts], axis=0)])
+        return Solution(
+            deals,
+            [choices],
+            [np.sum([part.by_hand_group[0] for part in parts], axis=0)],
+            [each for part in parts for each in part.close_calls],
+        )
 
     def _solve_batch(self, all_counts: Numbers, nets: Numbers, policy: Policy, hands: slice) -> Solution:
         """The solution for some classes of the player's hand. Its choices are not yet packed."""
@@ -141,18 +146,20 @@ class TwoHandSolver(StagedSolver):
             all_counts[hands.start * per_hand : hands.stop * per_hand],
             self._line_classes(nodes),
         )
-        paths, rows, tallies = np.zeros(len(nodes), np.int16), [], []
+        paths, rows, tallies, calls = np.zeros(len(nodes), np.int16), [], [], []
         if self.stages:
             values, allowed = kernel.path_values(counts, classes, nets), self.allowed(0, nodes)
             if not policy.sees_a_card:
                 values = nodes.spread(values.reshape(-1, per_hand, values.shape[1]).sum(axis=1))
                 allowed = nodes.spread(np.bitwise_and.reduce(allowed.reshape(-1, per_hand), axis=1))
+            calls = [self.closest_nodes(nodes, values, allowed, 1 if policy.sees_a_card else per_hand)]
+            calls[0].cards[:, 1] *= policy.sees_a_card
             choices, _ = self.decide(0, values, allowed, policy.preferences(strengths))
             paths, tally = self.follow(0, choices, paths, nodes, strengths, nodes.weights)
             rows, tallies = [self.choice_rows(nodes, choices, hands)], [tally]
         ended = np.zeros_like(nets)
         kernel.add_deals(counts, classes, paths, nodes.weights, ended)
-        return Solution(ended[None], rows, tallies)
+        return Solution(ended[None], rows, tallies, calls)
 
 
 @inline_jit

@@ -1,11 +1,11 @@
 """The arithmetic of a paytable search.
 
 A house edge is linear in the odds, so a range of edges is a window for a weighted sum of the odds. `LinearModel` finds
-the weights, and `OddsSearch` lists the whole-number odds whose sum lies in the window.
+the weights, and `OddsSearch` lists the odds whose sum lies in the window.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -37,23 +37,29 @@ class SearchResult:
 
 @dataclass(frozen=True)
 class OddsSearch:
-    """Lists whole-number odds whose weighted sum lies in a window, closest to the `current` odds first.
+    """Lists odds from each line's `choices` whose weighted sum lies in a window, closest to the `current` odds first.
 
     A later line never pays less than an earlier one, and `admits` says which tables are wanted besides.
     """
 
     weights: NDArray[np.int64]
     current: NDArray[np.float64]
-    minimum: NDArray[np.int64]
-    maximum: int
+    choices: Sequence[NDArray[np.int64]]
+    """For each line, in rising order. None is empty."""
     admits: Callable[[Rows], NDArray[np.bool_]]
+
+    @property
+    def minimum(self) -> NDArray[np.int64]:
+        return np.array([each[0] for each in self.choices], np.int64)
+
+    @property
+    def maximum(self) -> NDArray[np.int64]:
+        return np.array([each[-1] for each in self.choices], np.int64)
 
     @property
     def sums(self) -> range:
         """The range that holds the weighted sum of every possible table."""
-        return range(
-            int(np.maximum.accumulate(self.minimum) @ self.weights), self.maximum * int(self.weights.sum()) + 1
-        )
+        return range(int(np.maximum.accumulate(self.minimum) @ self.weights), int(self.maximum @ self.weights) + 1)
 
     def closest(self, window: range, count: int) -> SearchResult:
         """Every table in the window or, if they are too many, at least the closest `count` that can be reached."""
@@ -96,18 +102,17 @@ class OddsSearch:
         rows, sums, costs = np.zeros((1, 0), np.int64), np.zeros(1, np.int64), np.zeros(1)
         for line, (weight, current, scale) in enumerate(zip(weights, self.current, scales, strict=True)):
             rest = slice(line + 1, None)
-            reach = np.minimum((radius - costs) * scale + _TOLERANCE, self.maximum + current)
+            reach = np.minimum((radius - costs) * scale + _TOLERANCE, self.maximum[line] + current)
             first = np.maximum(np.ceil(current - reach).astype(np.int64), rows[:, -1] if line else 0)
-            first = np.maximum(first, -((sums + self.maximum * weights[rest].sum() - low) // weight)).clip(
-                self.minimum[line]
-            )
+            first = np.maximum(first, -((sums + self.maximum[rest] @ weights[rest] - low) // weight))
             last = np.minimum(np.floor(current + reach).astype(np.int64), (high - sums) // weights[line:].sum())
-            last = np.minimum(last, (high - sums - weights[rest] @ self.minimum[rest]) // weight).clip(max=self.maximum)
+            last = np.minimum(last, (high - sums - weights[rest] @ self.minimum[rest]) // weight)
+            first, last = self.choices[line].searchsorted(first), self.choices[line].searchsorted(last, "right") - 1
             sizes = (last - first + 1).clip(0)
             if sizes.sum() > _MAX_ROWS:
                 return None
             parents = np.repeat(np.arange(len(rows)), sizes)
-            odds = np.arange(len(parents)) - (np.cumsum(sizes) - sizes - first)[parents]
+            odds = self.choices[line][np.arange(len(parents)) - (np.cumsum(sizes) - sizes - first)[parents]]
             sums, costs = sums[parents] + odds * weight, costs[parents] + abs(odds - current) / scale
             # The later lines must close the gap to the window, at best at the cheapest rate that any of them has.
             unchanged = sums + weights[rest] @ self.current[rest]
@@ -127,7 +132,7 @@ class LinearModel:
     while the odds change neither how a hand is played nor which payouts reach a cap.
     """
 
-    def __init__(self, scenario: TableUnderReview, paytable: str) -> None:
+    def __init__(self, scenario: TableUnderReview, paytable: str, fixed: Collection[str] = ()) -> None:
         self._scenario, self._paytable, self._wager = scenario, paytable, scenario.wager_of(paytable)
         current = scenario.paytables[paytable]
         chances = [count / scenario.house_table.deals for count in scenario.house_table.deals_by_outcome(0)]
@@ -139,7 +144,7 @@ class LinearModel:
         }
         slopes = {line: _mean(each, chances) for line, each in gains.items()}
         pushes = scenario.pushing_lines(paytable)
-        varied = [line for line in current if slopes[line] > 0 and line not in pushes]
+        varied = [line for line in current if slopes[line] > 0 and line not in (*pushes, *fixed)]
         orders = (sorted(varied, key=slopes.__getitem__, reverse=True), varied[::-1])
         # Commonest first; unless the table pays by the rank of the hand, where a weaker one may be rarer.
         self.lines = next((each for each in orders if _never_fall([current[line] for line in each])), orders[0])
@@ -147,11 +152,16 @@ class LinearModel:
         self._step = Fraction(math.gcd(*(int(slope * denominator) for slope in slopes.values())) or 1, denominator)
         self.weights = np.array([int(slopes[line] / self._step) for line in self.lines], np.int64)
         # Fitted at the current odds, so that under a cap it is right where the closest tables are.
-        whole = {line: Fraction(round(odds)) for line, odds in current.items()}
+        whole = {line: odds if line in fixed else Fraction(round(odds)) for line, odds in current.items()}
         edge = scenario.with_paytable(paytable, whole).math_of(self._wager).house_edge
-        self._constant = edge + sum(slopes[line] * whole[line] for line in whole)
+        self._constant = edge + sum(slopes[line] * whole[line] for line in self.lines)
+        base = self._nets(whole | dict.fromkeys(self.lines, Fraction()))
         alike = totals_by(zip(base, *(gains[line] for line in self.lines), strict=True), chances)
         self._terms, self._chances = np.array(list(alike), float).T, np.array(list(alike.values()), float)
+
+    def moved(self, rows: Rows, odds: Rows) -> NDArray[np.float64]:
+        """For each of `rows`, the share of the bet that it pays otherwise than these odds do, over all the lines."""
+        return np.asarray(abs(rows - odds) @ self.weights * float(self._step))
 
     def edge(self, odds: Rows) -> Fraction:
         """The house edge that one row of odds gives."""

@@ -1,9 +1,10 @@
 """The kinds of rule that a pack can hold."""
 
-from housesim.compliance.kinds.house import CapAmount, CapScope, HouseEdge, PayoutCap
+from housesim.compliance.kinds.caps import CapAmount, CapScope, PayoutCap
 from housesim.compliance.kinds.paytables import ApprovedTables, MinimumPayout
 from housesim.compliance.kinds.poker import JackpotFund, RakeLimits
 from housesim.compliance.kinds.settings import RequiredSetting, Unknown
+from housesim.compliance.kinds.wagers import HouseEdge, MinimumReturn, TopAward
 from housesim.compliance.requirement import Requirement
 
 KINDS: dict[str, type[Requirement]] = {
@@ -11,6 +12,8 @@ KINDS: dict[str, type[Requirement]] = {
     "approved-tables": ApprovedTables,
     "setting": RequiredSetting,
     "house-edge": HouseEdge,
+    "minimum-return": MinimumReturn,
+    "top-award": TopAward,
     "payout-cap": PayoutCap,
     "cap-amount": CapAmount,
     "cap-scope": CapScope,

@@ -109,7 +109,7 @@ class PaytableRule(Requirement):
         if not isinstance(node.value, dict):
             context.keys.add_error(node, "takes the lines of a paytable; write {straight_flush: 40, straight: 6}")
             return {}
-        config = context.defaults.bare_config | config_of(f"paytables.{self.paytable}", node.as_written())
+        config = config_of(context.defaults.bare_config, f"paytables.{self.paytable}", node.as_written())
         if not (loaded := as_config(context.keys, node, config)):
             return {}
         table = TableUnderReview(loaded.game)

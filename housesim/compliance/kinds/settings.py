@@ -1,20 +1,26 @@
-"""Rules on any one key of a config: a value that is required, or a limit that the pack does not know."""
+"""Rules on any one key of a config: its value, its minimum or maximum, or a limit that the pack does not know."""
 
 from collections.abc import Collection
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
 
 from housesim.compliance.requirement import (
     CheckStatus,
     Requirement,
     RuleContext,
     RuleResult,
+    SettingValues,
     as_config,
     config_of,
     optional_group,
     parse_passage,
     spelled_as_in,
 )
-from housesim.compliance.table import NotInGameError, TableUnderReview
+from housesim.compliance.table import CAP_KEY, NotInGameError, TableUnderReview
 from housesim.config.nodes import Node
+from housesim.core.numbers import parse_number
+from housesim.core.odds import parse_odds
 from housesim.core.words import choose, listed
 
 _NOT_RULES = (
@@ -29,7 +35,10 @@ _NOT_RULES = (
     "jurisdiction",
     "simulation",
     "audit",
+    "identification",
 )
+_MONEY = "money"
+ASK_THE_REGULATOR = "Ask the regulator."
 
 
 def value_in_words(value: object) -> str:
@@ -38,7 +47,7 @@ def value_in_words(value: object) -> str:
 
 
 class RequiredSetting(Requirement):
-    """The `setting` rule: one key of the config must have one of the given values."""
+    """The `setting` rule: one key of the config must have one of the given values, or lie within a range."""
 
     @classmethod
     def applies_to(cls, table: TableUnderReview) -> bool:
@@ -46,13 +55,19 @@ class RequiredSetting(Requirement):
 
     def __init__(self, context: RuleContext) -> None:
         keys = context.keys
-        self._wager = context.paytable_name(example=None)
+        self._wager = context.paytable_name(is_required=False)
         self._currency = context.currency
         self._needs_fractions = bool(keys.flag("only_with_fractional_odds"))
-        self._key = keys.read("setting", _parse_key, "rules.ties") or ""
-        node = keys.child("must_be", "push")
+        self._key = keys.read("setting", _parse_key, "a dotted key of the config") or ""
+        ends = [keys.child(end) for end in ("min", "max")]
+        node = keys.child("must_be", None if any(ends) else "the value, or else min or max")
         nodes = [] if node is None or not self._key else node.value if isinstance(node.value, list) else [node]
-        self._allowed = [self._resolve(context, each) for each in nodes]
+        self._allowed = list(filter(None, (self._resolve(context, each) for each in nodes)))
+        self._least, self._most = (self._read_end(context, each) if each and self._key else None for each in ends)
+        if node and any(ends):
+            keys.add_error(node, "goes with neither min nor max; keep the values, or the range")
+        if self._least and self._most and self._number(self._least) > self._number(self._most):
+            keys.add_error(keys.node, "min is above max; swap or correct them")
         self._only_if = self._read_condition(context)
         self._has_default = context.defaults.value(self._key) is not None
 
@@ -60,24 +75,34 @@ class RequiredSetting(Requirement):
         group, values = context.keys.group("only_if"), {}
         for node in group.children() if group else ():
             game = context.defaults.bare_config | {"currency": self._currency.code}
-            if loaded := as_config(context.keys, node, game | config_of(node.key, node.as_written())):
+            if loaded := as_config(context.keys, node, config_of(game, node.key, node.as_written())):
                 table = TableUnderReview(loaded.game)
                 key = spelled_as_in(table.config, node.key)
                 values[key] = value_in_words(table.value(key))
         return values
 
-    def _resolve(self, context: RuleContext, node: Node) -> str:
+    def _read_end(self, context: RuleContext, node: Node) -> TableUnderReview | None:
+        if (table := self._resolve(context, node)) and _as_number(table.value(self._key), table) is None:
+            context.keys.add_error(node, f"{self._key} is no number here; name its values under must_be")
+            return None
+        return table
+
+    def _number(self, table: TableUnderReview) -> Fraction:
+        return (_as_number(table.value(self._key), table) or ("", Fraction()))[1]
+
+    def _resolve(self, context: RuleContext, node: Node) -> TableUnderReview | None:
+        """A table that has this value, so that a rule reads it just as a config does."""
         if not isinstance(node.value, str):
             context.keys.add_error(node, "takes a value or a list of values; name the whole key under setting")
-            return ""
+            return None
         game = context.defaults.bare_config | {"currency": self._currency.code}
-        if (loaded := as_config(context.keys, node, game | config_of(self._key, node.value))) is None:
-            return ""
+        if (loaded := as_config(context.keys, node, config_of(game, self._key, node.value))) is None:
+            return None
         table = TableUnderReview(loaded.game)
         self._key = spelled_as_in(table.config, self._key)
-        if isinstance(value := table.value(self._key), dict):
+        if isinstance(table.value(self._key), dict):
             context.keys.add_error(node, f"{self._key} is a group of keys; name one of them under setting")
-        return value_in_words(value)
+        return table
 
     @property
     def covers(self) -> Collection[str]:
@@ -94,18 +119,68 @@ class RequiredSetting(Requirement):
         value = table.value(self._key)
         if value is None and self._has_default and table.is_banked:
             raise NotInGameError(self._key)
+        return self._compare(table, value)
+
+    def _compare(self, table: TableUnderReview, value: object) -> RuleResult:
         found = _found(table, self._key) if isinstance(value, dict) else value_in_words(value)
-        expected = listed(self._allowed, "or")
-        if found in self._allowed:
-            return RuleResult(CheckStatus.PASS, expected, found)
-        wanted = self._allowed[0]
-        return RuleResult(CheckStatus.FAIL, expected, found, f"Set {self._key} to {wanted}.", {self._key: wanted})
+        allowed, least, most = (
+            [value_in_words(each.value(self._key)) for each in tables if each]
+            for tables in (self._allowed, [self._least], [self._most])
+        )
+        bounds = [f"{words} {end[0]}" for words, end in (("at least", least), ("at most", most)) if end]
+        result = partial(
+            RuleResult,
+            expected=listed(allowed, "or") or listed(bounds),
+            actual=found,
+            setting=SettingValues(self._key, table, self._allowed, self._least, self._most),
+        )
+        stated = filter(None, (*self._allowed, self._least, self._most))
+        if table.currency != self._currency and any(is_money(self._key, each) for each in stated):
+            return result(CheckStatus.NOT_CHECKED, remedy=f"The rule is in {self._currency.code}.")
+        if self._allowed:
+            wanted = None if found in allowed else allowed[0]
+        elif value is None and self._key == CAP_KEY:
+            # No cap is higher than any.
+            wanted = next(iter(most), None)
+        elif not self._is_comparable(table):
+            return result(CheckStatus.NOT_CHECKED, remedy=f"Set {self._key} to a value of the kind that the rule has.")
+        elif self._least and self._number(table) < self._number(self._least):
+            wanted = least[0]
+        else:
+            wanted = most[0] if self._most and self._number(table) > self._number(self._most) else None
+        if wanted is None:
+            return result(CheckStatus.PASS)
+        return result(CheckStatus.FAIL, remedy=f"Set {self._key} to {wanted}.", remedy_keys={self._key: wanted})
+
+    def _is_comparable(self, table: TableUnderReview) -> bool:
+        """Odds cannot be held against an amount, nor a key that is not set against anything."""
+        numbers = [_as_number(each.value(self._key), each) for each in (table, self._least, self._most) if each]
+        return all(numbers) and len({each[0] for each in numbers if each}) == 1
+
+
+def is_money(key: str, table: TableUnderReview) -> bool:
+    """Whether a table's value of a key is an amount of money."""
+    number = _as_number(table.value(key), table)
+    return number is not None and number[0] == _MONEY and not key.endswith("dealer_qualifies")
+
+
+def _as_number(value: object, table: TableUnderReview) -> tuple[str, Fraction] | None:
+    """A resolved config's value as its kind and its size. None if it is no number."""
+    if isinstance(value, bool) or not isinstance(value, int | str):
+        return None
+    if isinstance(value, int):
+        return "count", Fraction(value)
+    with suppress(ValueError):
+        if value.endswith("%"):
+            return "rate", parse_number(value[:-1], "")
+        return ("odds", parse_odds(value)) if " to " in value else (_MONEY, Fraction(table.currency.parse(value)))
+    return None
 
 
 def _parse_key(text: str) -> str:
     key = parse_passage(text)
     if key.partition(".")[0].lower() in _NOT_RULES or not all(key.split(".")) or key.count(".") > 4:
-        raise ValueError("names no rule of a table; write a key of its config with dots, such as rules.ties")
+        raise ValueError("names no rule of a table; write a key of its config with dots, such as rules.payout_cap")
     return key
 
 
@@ -134,10 +209,11 @@ class Unknown(Requirement):
         return not_known(table, self._topic)
 
 
-def not_known(table: TableUnderReview, key: str | None) -> RuleResult:
+def not_known(table: TableUnderReview, key: str | None, advice: str = ASK_THE_REGULATOR) -> RuleResult:
     """The "not checked" result for a config key on which the pack has no rule."""
+    setting = SettingValues(key, table) if key and key.startswith("rules.") else None
     return RuleResult(
-        CheckStatus.NOT_CHECKED, None, _found(table, key) if key else "not examined", "Ask the regulator."
+        CheckStatus.NOT_CHECKED, None, _found(table, key) if key else "not examined", advice, setting=setting
     )
 
 

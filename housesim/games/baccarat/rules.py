@@ -9,6 +9,7 @@ from typing import Annotated, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from housesim.banked.bets import Bet, Line, Pay, PayKind
 from housesim.banked.conditions import (
     BANKER,
     NAMED_VALUES,
@@ -21,7 +22,6 @@ from housesim.banked.conditions import (
     Showdown,
     is_within,
 )
-from housesim.banked.definition import Bet, Line, Pay, PayKind
 from housesim.banked.drawing import Decks, DrawingRules, Fault, Play, RankDeals, Reading
 from housesim.banked.line_reader import parse_range, ranges_in_words
 from housesim.banked.wagers import Spot
@@ -195,6 +195,18 @@ class BaccaratRules(DrawingRules):
         yield wins, "the table takes no commission, and pays half on a 6", self.changed(banker=rule.HALF_ON_SIX)
         for odds in map(Fraction, (7, 8, 9)):
             yield "winning Tie bets", f"the Tie is paid {format_odds(odds)}", self.changed(tie_pays=odds)
+
+    def play_in_words(self) -> dict[str, str]:
+        against = "; ".join(
+            f"on {points} against {listed(x, 'or')}" for points, x in _BANKER_DRAWS_AGAINST.items() if x
+        )
+        return {
+            "Cards": "Two each to the Player and the Banker. An ace counts 1, and a ten or a picture 0. "
+            f"A hand's total is its last digit, and the higher wins. If either has {NATURAL} or 9, neither draws",
+            "The Player draws": f"On 0 to {_HIGHEST_TO_DRAW}",
+            "The Banker draws": f"On 0 to {_HIGHEST_TO_DRAW} if the Player stood. "
+            f"Otherwise by the Player's third card: always on 0 to 2; {against}",
+        }
 
     def in_words(self) -> dict[str, tuple[str, str]]:
         banker = {

@@ -111,16 +111,16 @@ def rows_of_csv(text: str, source: Source, problems: Problems) -> list[tuple[Nod
     """Each row of a CSV file below its header: a node keyed by its label, and its cells in the order of UP_CARDS."""
     reader = csv.reader(text.splitlines(), delimiter=max(",;\t|", key=text.count))
     columns: list[int] = []
-    rows, label_at = [], 0
+    rows = []
     for cells in ([cell.strip() for cell in each] for each in reader):
         names = [squash(cell).replace("10", "t").replace("ace", "a").replace("11", "a").upper() for cell in cells]
         if set(names) >= set(VALUE_NAMES) and not set(names) & {"H", "S", "P"}:
             columns = [names.index(VALUE_NAMES[value]) for value in UP_CARDS]
-            label_at = max(min(columns) - 1, 0)
         elif columns:
             cells += [""] * (max(columns) + 1 - len(cells))
             if any(moves := [cells[place] for place in columns]):
-                rows.append((Node("", source, reader.line_num, cells[label_at]), moves))
+                label = next(filter(None, cells[: min(columns)][::-1]), "")
+                rows.append((Node("", source, reader.line_num, label), moves))
     if not columns:
         advice = "start with a row such as hand,2,3,4,5,6,7,8,9,10,A; 'housesim edge --strategy' writes a chart to edit"
         problems.add(Node("", source, 1).problem(f"has no header with the dealer's cards; {advice}"))

@@ -1,6 +1,6 @@
 """Blackjack's rules: what a player may do, how the dealer draws, and what the game's own bets pay."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache
@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 
+from housesim.banked.bets import Bet, Line, Pay, PayKind
 from housesim.banked.conditions import DEALER, PLAYER, CardTest, Conditions, Deal, Result, Showdown
-from housesim.banked.definition import Bet, Line, Pay, PayKind
 from housesim.banked.drawing import Decks, DrawingRules, Fault, Play, RankDeals, Reading
 from housesim.banked.wagers import Spot, Stakes
 from housesim.cards.deck import DECK_SIZE, RANKS
@@ -179,6 +179,14 @@ class BlackjackRules(DrawingRules):
             Bet(Spot(INSURANCE, "Insurance"), (insured,), losing_label="Dealer has no blackjack", headings=("ins",)),
         )
 
+    def lines_out_of_play(self) -> Collection[str]:
+        in_play = {
+            Ending.EVEN_MONEY: self.offers_even_money,
+            Ending.SURRENDER: self.surrender is Surrender.LATE,
+            Ending.RETURNED: False,  # It is only for a log whose dealer looks late.
+        }
+        return [ending for ending, is_in_play in in_play.items() if not is_in_play]
+
     def read(self, deal: Deal, play: Play, /) -> Reading:
         own, dealers = values_of(deal.get(PLAYER, ())), values_of(deal.get(DEALER, ()))
         if not own:
@@ -194,8 +202,9 @@ class BlackjackRules(DrawingRules):
         )
         if (dealer := self._dealers_score(dealers, score)) is None:
             return Reading(None, faults)
-        ending = ending_of(score, dealer)
-        # A dealer who looks only after the hands are played takes no more than one who peeks.
+        # A dealer who looks only after the hands are played takes no more than one who peeks, even from a bust.
+        is_too_late = self.peeks and dealer == NATURAL and score == BUST
+        ending = Ending.DEALER_BLACKJACK if is_too_late else ending_of(score, dealer)
         is_returned = ending is Ending.DEALER_BLACKJACK and self.peeks and play.split
         return Reading(showdown_of(Ending.RETURNED if is_returned else ending), faults)
 
@@ -324,6 +333,15 @@ class BlackjackRules(DrawingRules):
         if seat.insurance is Insurance.EVEN_MONEY and not self.offers_even_money:
             raise ValueError("insurance: this table offers no even money; set rules.even_money to true, or write never")
         return Playing(seat.strategy, seat.insurance)
+
+    def play_in_words(self) -> dict[str, str]:
+        return {
+            "Cards": "Two to each seat and two to the dealer, whose first is face up. A picture counts 10, and an ace "
+            "1 or 11. A blackjack is 21 in the first two cards of a hand that is not split",
+            "Play": "The player hits, stands, doubles or splits, and loses on going over 21. The dealer then draws to "
+            "17. The higher total wins, and equal totals push",
+            "Insurance": f"Offered against an ace, for up to half the bet, at {format_odds(_INSURANCE_ODDS)}",
+        }
 
     def in_words(self) -> dict[str, tuple[str, str]]:
         allowed = {True: "Allowed", False: "Not allowed"}

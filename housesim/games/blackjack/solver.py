@@ -9,7 +9,7 @@ average, so a split is an exact sum over single hands, each with some further ca
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from math import comb, prod
 from typing import NamedTuple
@@ -87,6 +87,8 @@ class Strategy:
     """`[up card, doubled, score, dealer's score]`: the mean number of split hands in a round that end in each way."""
     split_rounds: Numbers
     """`[up card, whether the dealer has a natural]`: the chance that a round is split."""
+    split_values: Numbers | None = None
+    """`[up card, value]`, where the solver chose which pairs to split."""
 
 
 class _Values:
@@ -106,12 +108,16 @@ class _Values:
         is_hole[[ACE, TEN], 0, [TEN, ACE]] = 1
         natural_after = (self.natural[:, :, None] * cards - is_hole) / (cards - 1)
         self._bust = (self.draws * (natural_after - 1) * (hands.after == len(hands.values))).sum(axis=2)
-        self.double = 2 * self._after_a_card(np.pad(self.stand, ((0, 0), (0, 1))), slice(None))
+        self.double = 2 * self.hit(self.stand)
 
     def _after_a_card(self, values: Numbers, hands: slice) -> Numbers:
         return np.asarray(
             (self.draws[:, hands] * values[:, all_hands().after[hands]]).sum(axis=2) + self._bust[:, hands]
         )
+
+    def hit(self, values: Numbers) -> Numbers:
+        """The value of taking a card, where each hand then has these `values`."""
+        return self._after_a_card(np.pad(values, ((0, 0), (0, 1))), slice(None))
 
     def hit_or_stand(self, choose: Callable[[slice, Numbers], Numbers]) -> tuple[Numbers, Numbers]:
         """Whether each hand stands, and its value. `choose` decides for some hands, from what standing gains."""
@@ -230,16 +236,29 @@ class Solver:
                 ends += self._play_out(up_card, left + one, actions, weights)
         return ends
 
-    def _splits_worth_making(self, split_ends: Callable[[int, int], Numbers], otherwise: Numbers) -> Numbers:
-        """`[up card, value]`: whether splitting has a higher value than the pair has `otherwise`."""
-        splits, stakes = np.zeros((VALUES, VALUES), np.bool_), np.array([1, 2])
-        for up, value in np.ndindex(splits.shape) if self._rules.split_to > 1 else ():
+    def _split_values(self, split_ends: Callable[[int, int], Numbers]) -> Numbers:
+        """`[up card, value]`: the value of splitting each pair."""
+        values, stakes = np.full((VALUES, VALUES), _NOT_ALLOWED), np.array([1, 2])
+        for up, value in np.ndindex(values.shape) if self._rules.split_to > 1 else ():
             ends = split_ends(up, value)
-            worth = stakes @ (ends * _NET_BY_SCORES).sum(axis=(1, 2))
+            values[up, value] = stakes @ (ends * _NET_BY_SCORES).sum(axis=(1, 2))
             if not self._rules.peeks:
-                worth -= stakes @ ends[:, :, NATURAL].sum(axis=1) - self.natural(self._pairs[value])[up]
-            splits[up, value] = worth > otherwise[up, self._pairs[value]]
-        return splits
+                values[up, value] -= stakes @ ends[:, :, NATURAL].sum(axis=1) - self.natural(self._pairs[value])[up]
+        return values
+
+    def values_of_moves(self) -> tuple[Numbers, Numbers, Numbers]:
+        """Each up card with each first two cards but a natural, and `[those, move]`: the mean result of optimal play.
+
+        The moves are to stand, hit, double, surrender and split, with NaN where one is not allowed.
+        """
+        values, split = self._values(), np.full(self.starts.shape, _NOT_ALLOWED)
+        split[:, self._pairs] = self.strategy(NamedPlay.OPTIMAL).split_values
+        hit = values.hit(values.hit_or_stand(lambda _, gain: gain >= 0)[1])
+        moves = np.array([values.stand, hit, *self._other_moves(values), split])
+        moves[moves == _NOT_ALLOWED] = np.nan
+        moves = moves / (1 - values.natural) if self._rules.peeks else moves - values.natural
+        up_cards, hands = np.nonzero((self.starts > 0) & (self._hands.scores[:-1] < BEST))
+        return up_cards, hands, moves[:, up_cards, hands].T
 
     def _strategy(self, rule: NamedPlay | Chart) -> Strategy:
         if rule in (NamedPlay.BASIC, NamedPlay.MIMIC_DEALER):
@@ -251,9 +270,11 @@ class Solver:
         ]
         actions = np.array([*map(self._actions, after_splits, range(VALUES)), self._actions(wishes, None)])
         split_ends = cache(lambda up, value: self._split(up, value, actions[value, up]))
-        if splits is None:
-            splits = self._splits_worth_making(split_ends, self._optimal[1])
-        return self._counted(wishes, actions, splits, split_ends)
+        if splits is not None:
+            return self._counted(wishes, actions, splits, split_ends)
+        values = self._split_values(split_ends)
+        splits = values > self._optimal[1][:, self._pairs]
+        return replace(self._counted(wishes, actions, splits, split_ends), split_values=values)
 
     def _counted(
         self, wishes: Wishes, actions: Numbers, splits: Numbers, split_ends: Callable[[int, int], Numbers]
@@ -357,9 +378,8 @@ class Solver:
         values, actions = self._values(), [self._actions(wishes, value) for value in range(VALUES)]
         (double, surrender), best = self._other_moves(values), np.maximum(by_total, values.stand)
         own = Wishes(values.stand >= by_total, double > best, surrender > np.maximum(best, double))
-        split_ends = cache(lambda up, value: self._split(up, value, actions[value][up]))
-        splits = self._splits_worth_making(split_ends, np.maximum(best, double))
-        beats_surrender = self._splits_worth_making(split_ends, surrender)
+        worth = self._split_values(lambda up, value: self._split(up, value, actions[value][up]))
+        splits, beats_surrender = (worth > each[:, self._pairs] for each in (np.maximum(best, double), surrender))
         for value in UP_CARDS:
             split = (Move.SPLIT if each else Move.SURRENDER_OR_SPLIT for each in beats_surrender[UP_CARDS, value])
             cells = zip(splits[UP_CARDS, value], split, self._row(own, self._pairs[value]), strict=True)

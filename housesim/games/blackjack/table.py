@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
+from itertools import compress, cycle
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from housesim.banked.bets import LineMatch
 from housesim.banked.conditions import Result
-from housesim.banked.definition import Action, LineMatch
+from housesim.banked.definition import Action
 from housesim.banked.settlement import Outcome, Situation, settle
 from housesim.banked.shoes.hands import PlayedHand, ShoeOutcome
 from housesim.banked.shoes.table import ShoeTable
@@ -19,7 +21,7 @@ from housesim.core.words import counted
 from housesim.games.blackjack.hands import ACE, TEN, Ending, all_hands
 from housesim.games.blackjack.playing import Insurance, NamedPlay, Playing
 from housesim.games.blackjack.results import KINDS, Insured, Kind, SeatResult, all_results
-from housesim.games.blackjack.rules import INSURANCE, MAIN, BlackjackRules, showdown_of
+from housesim.games.blackjack.rules import INSURANCE, MAIN, BlackjackRules, DoubleOn, showdown_of
 
 # Numba is slow to import, and settling a hand or reading a config needs none of it.
 if TYPE_CHECKING:
@@ -92,6 +94,17 @@ class BlackjackTable(ShoeTable):
 
     def outcomes_in(self, situation: Situation) -> Sequence[ShoeOutcome]:
         return [self._outcome(situation, result) for result in all_results(*self._result_range)[0]]
+
+    @cached_property
+    def possible_outcomes(self) -> list[Outcome]:
+        """Without the doubles that the rules do not allow, and the endings that a doubled hand cannot have."""
+        rules, results = self.drawing, all_results(*self._result_range)[0]
+
+        def is_possible(hands: tuple[Kind, ...]) -> bool:
+            may_double = rules.double_on is not DoubleOn.NONE and (len(hands) == 1 or rules.double_after_split)
+            return all(not x.is_doubled or (may_double and x.ending is not Ending.BLACKJACK) for x in hands)
+
+        return list(compress(self.outcomes, cycle([is_possible(each.hands) for each in results])))
 
     def _outcome(self, of_side_bets: Situation, result: SeatResult) -> ShoeOutcome:
         (own, action), *others = map(self._hand, result.hands)

@@ -9,7 +9,9 @@
   blue: (ink: rgb("#1d4f9c"), tint: rgb("#e3edfb")),
   purple: (ink: rgb("#6b2d90"), tint: rgb("#f2e8f9")),
 )
-#let (page-width, margin) = (8.5in, 0.8in)
+#let by-density(usual, compact) = if report.is_compact { compact } else { usual }
+#let (page-width, margin) = (8.5in, by-density(0.8in, 0.7in))
+#let (table-size, row-padding, gap) = by-density((9.5pt, 4.2pt, 14pt), (9.5pt, 3.1pt, 11pt))
 #let text-width = page-width - 2 * margin
 #let cell-padding = 4.5pt
 #let tallest-chart = 7.5in
@@ -36,11 +38,11 @@
   words.slice(start)
 }
 
-#let note(words) = if words != "" { block(above: 7pt, text(size: 9pt, fill: muted, plain(words))) }
+#let note(words) = if words != "" { block(above: by-density(7pt, 5pt), text(size: table-size - 0.5pt, fill: muted, plain(words))) }
 #let subheading(title) = if title != "" { heading(level: 2, outlined: false, bookmarked: true, plain(title)) }
 
 // What is short stays on one page. What is long may break, so that nothing runs off the foot of a page.
-#let kept-together(most, above: 14pt, body) = context {
+#let kept-together(most, above: gap, body) = context {
   block(above: above, breakable: measure(body, width: text-width).height > most, body)
 }
 #let cell-of(words, body) = table.cell(breakable: words.len() > longest-unbroken-cell, body)
@@ -63,11 +65,11 @@
 
 #let facts(part) = kept-together(3in, {
   subheading(part.title)
-  set text(size: 9.5pt)
+  set text(size: table-size)
   table(
-    columns: (if part.entries.all(((_, words)) => words.len() == 64) { 39% } else { 30% }, 1fr),
+    columns: (if part.entries.all(((_, words)) => words.len() == 64) { 39% } else { by-density(30%, 26%) }, 1fr),
     stroke: (rest: none, bottom: 0.4pt + hairline),
-    inset: (x, _) => (left: 0pt, right: if x == 0 { 10pt } else { 0pt }, y: 4.2pt),
+    inset: (x, _) => (left: 0pt, right: if x == 0 { 10pt } else { 0pt }, y: row-padding),
     ..part.entries.map(((label, words)) => (
       cell-of(label + words, text(fill: muted, plain(label))), cell-of(label + words, plain(words)),
     )).flatten(),
@@ -99,8 +101,8 @@
 })
 
 // A table fills the line. Headings wrap first, then text, and then the type shrinks: a figure is never split.
-#let fitted(part) = {
-  let size = 9.5pt
+#let fitted(part, text-width) = {
+  let size = table-size
   let needs = column-needs(part, size)
   let room(step) = needs.map(each => each.at(step)).sum()
   while room(0) > text-width and size > 5pt {
@@ -130,10 +132,16 @@
   (size, widths)
 }
 
-#let grid-of(part) = kept-together(if part.total == none { 3.5in } else { 6in }, {
+// A table with a tone in every cell but the labels, such as a strategy chart, is read by its colors, and on one page.
+#let is-colored(part) = part.columns.len() > 4 and part.rows.all(row => row.slice(1).all(cell => cell.tone != none))
+#let longest-whole(part) = if is-colored(part) { 9in } else if part.total == none { by-density(3.5in, 6in) } else { 6in }
+
+#let grid-of(part, width: text-width) = kept-together(longest-whole(part), {
   subheading(part.title)
   context {
-    let (size, widths) = fitted(part)
+    let (size, widths) = fitted(part, width)
+    let colored = is-colored(part)
+    if colored { widths = (widths.first(), ..(1fr,) * (widths.len() - 1)) }
     let cells(row, weight: "regular") = row.zip(part.columns).map(((cell, column)) => cell-of(cell.text, {
       if cell.tone != none { text(weight: "bold", fill: tones.at(cell.tone).ink, cell.text) }
       else { text(weight: weight, if column.numeric { cell.text } else { plain(cell.text) }) }
@@ -142,10 +150,10 @@
     set par(leading: 0.5em)
     table(
       columns: widths,
-      align: (x, y) => (if part.columns.at(x).numeric { right } else { left }) + (if y == 0 { bottom } else { top }),
-      inset: (x, _) => (left: left-padding(part, x), right: cell-padding, y: 4.2pt),
+      align: (x, y) => (if part.columns.at(x).numeric { right } else if colored and x > 0 { center } else { left }) + (if y == 0 { bottom } else { top }),
+      inset: (x, _) => (left: left-padding(part, x), right: cell-padding, y: row-padding),
       stroke: (rest: none, bottom: 0.4pt + hairline),
-      fill: (_, y) => if y == 0 { wash },
+      fill: (x, y) => if y == 0 { wash } else if colored and x > 0 { tones.at(part.rows.at(y - 1).at(x).tone).tint },
       table.header(..part.columns.map(column => text(weight: "bold", fill: accent, plain(column.label)))),
       ..part.rows.map(cells).flatten(),
       ..if part.total != none {
@@ -164,19 +172,35 @@
   note(chart.caption)
 })
 
-#let charts(part) = for pair in part.charts.chunks(2) {
+#let charts(part) = for pair in part.parts.chunks(2) {
   block(above: 14pt, breakable: false, grid(columns: (1fr, 1fr), column-gutter: 18pt, ..pair.map(drawn)))
 }
 
+#let narrow-tables(part) = {
+  let (across, gutter) = (if part.parts.len() in (1, 2, 4) { 2 } else { 3 }, 18pt)
+  let width = (text-width - (across - 1) * gutter) / across
+  for row in part.parts.chunks(across) {
+    block(above: gap, grid(columns: (width,) * across, column-gutter: gutter, ..row.map(grid-of.with(width: width))))
+  }
+}
+
+#let sign-off(part) = block(breakable: false, for (role, name) in part.names {
+  let blank(label, words) = {
+    block(width: 100%, height: 22pt, inset: (bottom: 3pt), stroke: (bottom: 0.5pt + ink), below: 4pt, align(bottom, shortened(words + " ", 45)))
+    text(size: 8.5pt, fill: muted, label)
+  }
+  block(above: 6pt, grid(columns: (2fr, 2fr, 1fr), column-gutter: 18pt, blank(role, name), blank("Signature", ""), blank("Date", "")))
+})
+
 #set document(title: report.title + ": " + lower(report.kind), author: "housesim")
-#set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 10.5pt, fill: ink, lang: "en")
+#set text(font: ("Libertinus Serif", "DejaVu Sans"), size: table-size + by-density(1pt, 0.5pt), fill: ink, lang: "en")
 // Without ligatures, a search finds every word.
 #set text(number-type: "lining", number-width: "tabular", ligatures: false, hyphenate: false, overhang: false)
 #set par(leading: 0.58em, spacing: 0.95em)
 #set page(
   width: page-width,
   height: 11in,
-  margin: (x: margin, top: 0.95in, bottom: 0.9in),
+  margin: (x: margin, top: by-density(0.95in, 0.75in), bottom: by-density(0.9in, 0.7in)),
   header: context if here().page() > 1 {
     text(size: 8.5pt, fill: muted)[#shortened(report.title, 70) #h(1fr) #report.kind]
   },
@@ -185,14 +209,14 @@
   ],
 )
 #show heading.where(level: 1): it => block(
-  above: 24pt, below: 11pt, width: 100%, sticky: true, inset: (bottom: 6pt), stroke: (bottom: 1pt + accent),
-  text(size: 15pt, fill: accent, it.body),
+  above: by-density(24pt, 15pt), below: by-density(11pt, 7pt), width: 100%, sticky: true, inset: (bottom: by-density(6pt, 4pt)), stroke: (bottom: 1pt + accent),
+  text(size: by-density(15pt, 12.5pt), fill: accent, it.body),
 )
-#show heading.where(level: 2): it => block(above: 14pt, below: 7pt, sticky: true, text(size: 11pt, it.body))
+#show heading.where(level: 2): it => block(above: gap, below: gap / 2, sticky: true, text(size: table-size + by-density(1.5pt, 1pt), it.body))
 
 #block(below: 10pt, text(size: 9.5pt, weight: "bold", fill: accent, tracking: 0.08em, upper(report.kind)))
-#block(below: 11pt, par(leading: 10pt, text(size: 24pt, weight: "bold", plain(report.title))))
-#block(below: 18pt, text(fill: muted, plain(report.subtitle)))
+#block(below: 11pt, par(leading: 10pt, text(size: by-density(24pt, 19pt), weight: "bold", plain(report.title))))
+#block(below: gap + 4pt, text(fill: muted, plain(report.subtitle)))
 
 #if report.verdict != none {
   callout(report.verdict.tone, {
@@ -209,20 +233,24 @@
   note("Some characters here are not in this PDF's fonts, and are drawn as boxes. report.html shows them.")
 }
 
-#subheading("Contents")
-#outline(title: none, depth: 1)
+#if not report.is_compact {
+  subheading("Contents")
+  outline(title: none, depth: 1)
+}
 
 #let laid-out(section) = {
   heading(level: 1, plain(section.title))
   for part in section.blocks {
     let introduces = part == section.blocks.first() and section.blocks.len() > 1
-    if part.type == "paragraph" { block(above: 11pt, sticky: introduces, par(plain(part.text))) }
+    if part.type == "paragraph" { block(above: gap - 3pt, sticky: introduces, par(plain(part.text))) }
     else if part.type == "facts" { facts(part) }
     else if part.type == "table" { grid-of(part) }
+    else if part.type == "tables" { narrow-tables(part) }
+    else if part.type == "sign-off" { sign-off(part) }
     else { charts(part) }
   }
 }
 
 #for section in report.sections.slice(0, -1) { laid-out(section) }
 // The last says who made the report and from what, which a reader should find on one page.
-#kept-together(8in, above: 24pt, laid-out(report.sections.last()))
+#kept-together(8in, above: by-density(24pt, 15pt), laid-out(report.sections.last()))

@@ -6,7 +6,7 @@ import numpy as np
 
 from housesim.banked.solvers.solver import SIDE_BET_SAMPLE
 from housesim.core.words import sentence_case
-from housesim.document.model import Block, Section
+from housesim.document.model import Block
 from housesim.document.tables import Cell, Column, Status, Table, Tone
 from housesim.games.blackjack.chart import UP_CARDS, Chart, Move, cards_label, pair_label
 from housesim.games.blackjack.hands import BEST, VALUE_NAMES, all_hands
@@ -46,7 +46,7 @@ def method_in_words(table: BlackjackTable) -> str:
         f"The house edge is computed{before_cap(table)} over every way to draw from a fresh shoe, in floating point. "
         "Splits and resplits are exact: each is a sum over single hands, with further cards of the pair removed. "
         f"How a seat's split hands go together is measured on {SIDE_BET_SAMPLE:,} rounds{joint}. That touches the "
-        "deviation, the hit frequency and the rows with a standard error, and no edge. A side bet is counted exactly."
+        "deviation, the hit frequency and the rows of splits, and no edge. A side bet is counted exactly."
     )
 
 
@@ -58,11 +58,11 @@ def playing_in_words(table: BlackjackTable, seat: int) -> str:
     return f"{words} {'Always insures.' if playing.insurance is Insurance.ALWAYS else insurance}"
 
 
-def chart_sections(table: BlackjackTable) -> list[Section]:
-    """The section with the basic strategy for the table's rules, and with each chart that a seat brings."""
+def chart_blocks(table: BlackjackTable) -> list[Block]:
+    """The basic strategy for the table's rules, and each chart that a seat brings."""
     seats = list(filter(table.decides, table.seats))
     blocks: list[Block] = [
-        "The columns are the dealer's up card. Optimal play departs from basic strategy with a few hands of certain "
+        "Optimal play departs from basic strategy with a few hands of certain "
         "cards, which 'housesim edge CONFIG --strategy FILE.csv' writes below the chart."
     ]
     for alike in grouped(seats, lambda seat: table.solver_of(seat).basic_chart):
@@ -71,7 +71,7 @@ def chart_sections(table: BlackjackTable) -> list[Section]:
     for alike in grouped(seats, lambda seat: table.playing(seat).strategy):
         if isinstance(own := table.playing(alike[0]).strategy, Chart):
             blocks.append(_as_table(own, f"The chart of {seats_label(alike).lower()}", seats_label(alike)))
-    return [Section("Strategy", blocks)] * bool(seats)
+    return blocks
 
 
 def _as_table(chart: Chart, title: str, name: str) -> Table:
@@ -80,7 +80,14 @@ def _as_table(chart: Chart, title: str, name: str) -> Table:
     ]
     used = {each for _, moves in chart.rows for each in moves}
     legend = "; ".join(f"{move} is {words}" for move, (words, _) in _MOVES.items() if move in used)
-    return Table("chart", title, _COLUMNS, rows, note=f"{legend}.", scopes=[{"chart": name}])
+    return Table(
+        "chart",
+        title,
+        _COLUMNS,
+        rows,
+        note=f"The columns are the dealer's up card. {legend}.",
+        scopes=[{"chart": name}],
+    )
 
 
 def full_chart(table: BlackjackTable) -> Iterator[dict[str, str]]:

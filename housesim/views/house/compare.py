@@ -15,7 +15,7 @@ from housesim.views.compare import CompareView, Pair
 from housesim.views.house.fold_rule import fold_rule_part
 from housesim.views.house.odds import odds_section, placed_wagers
 from housesim.views.house.run import HOW_EDGES_ARE_JUDGED, estimate_table, rules_and_seats
-from housesim.views.house.seats import before_cap
+from housesim.views.house.seats import before_cap, mean_in_words
 from housesim.views.run import RunView
 
 _EFFECT_COLUMNS = (
@@ -24,6 +24,7 @@ _EFFECT_COLUMNS = (
     Column("house_win", "House win per hand", Kind.NUMBER),
     Column("house_win_exact", "Exactly", Kind.FRACTION),
 )
+_CUT_CARD_KEYS = ("penetration", "burn_cards")
 _RULE_COLUMNS = (
     Column("rule", "Rule"),
     Column("house_win", "House win per hand", Kind.NUMBER),
@@ -130,11 +131,17 @@ class HouseCompareView(CompareView[Run]):
     def _rule_tables(self) -> Iterator[Table]:
         for pair in self.pairs:
             rows = [
-                (Labeled(each.aspect, _rule_in_words(each)), self._currency.exact(each.house_win), _in_points(each))
+                (Labeled(each.aspect, _rule_in_words(each)), *self._worth(each))
                 for each in self._differences[pair.name].rule_effects
             ]
             if rows:
                 yield Table("rule_effects", f"Rule by rule, to {pair.name}", _RULE_COLUMNS, rows, scopes=[pair.scope])
+
+    def _worth(self, effect: Effect) -> tuple[Fraction | None, Fraction | None]:
+        """What a changed rule is worth. That of a cut card cannot be computed, and shows only in the simulation."""
+        if effect.aspect in _CUT_CARD_KEYS:
+            return None, None
+        return self._currency.exact(effect.house_win), _in_points(effect)
 
     def _cells(self, pair: Pair[Run], house_win: Fraction) -> tuple[Fraction, Fraction | None]:
         """An amount as a number, and as a fraction if it is exact."""
@@ -143,9 +150,9 @@ class HouseCompareView(CompareView[Run]):
 
     def _effect_table(self, pair: Pair[Run]) -> Table:
         currency, difference = self._currency, self._differences[pair.name]
-        note = f"On the same cards, the simulated difference is {currency.format_mean(difference.simulated)} a hand"
-        if difference.standard_error is not None:
-            note += f", with a standard error of {currency.format_mean(difference.standard_error)}"
+        simulated = mean_in_words(currency, difference.simulated, difference.standard_error)
+        note = f"On the same cards, the simulated difference is {simulated} a hand"
+        note += ", with its standard error" * bool(difference.standard_error)
         rows = [
             (_aspect(effect), "yes" if _differs(effect) else "no", *self._cells(pair, effect.house_win))
             for effect in difference.effects
@@ -160,7 +167,7 @@ def _rule_in_words(effect: Effect) -> str:
     assert effect.after.rules.drawing is not None
     rules = effect.after.rules.drawing.in_words()
     label, words = rules.get(effect.aspect, rules["penetration"])
-    return f"{label} ({words[0].lower()}{words[1:]})"
+    return f"{label} ({words[0].lower()}{words[1:]})" + ", not computed" * (effect.aspect in _CUT_CARD_KEYS)
 
 
 def _in_points(effect: Effect) -> Fraction:

@@ -5,31 +5,34 @@ from typing import Any
 
 from housesim.banked.config_reader import never_paid
 from housesim.banked.exact import SAMPLED_DEALS, SheetRow, TableMath, WagerMath, error_of_chance
+from housesim.banked.par import WagerSheet
 from housesim.banked.rules import NamedStrategy
 from housesim.banked.self_check import check_examples
 from housesim.banked.solvers.solver import SIDE_BET_SAMPLE
 from housesim.banked.table import HouseTable
 from housesim.core.errors import Problem
 from housesim.core.money import Currency
-from housesim.document.model import CommandResult, Document, Facts, Section
+from housesim.document.model import CommandResult
 from housesim.document.tables import Kind, plain_number
 from housesim.views.heading import identity_data
 from housesim.views.house.cap import cap_part
 from housesim.views.house.choices import cards_seen, choice_key
+from housesim.views.house.par.sheet import par_sheet
+from housesim.views.house.par.wagers import shown_wagers
 from housesim.views.house.progressive import progressive_part
-from housesim.views.house.seats import before_cap, table_in_words
-from housesim.views.house.sheet import sheet_section
+from housesim.views.house.seats import before_cap
 from housesim.views.house.shoe import shoe_part
 from housesim.views.house.strategy import strategy_in_words
-from housesim.views.house.strategy_card import strategy_sections
 
 _UNCOUNTED = {"combinations": None, "probability_exact": None}
 
 
-def edge_view(math: TableMath) -> CommandResult:
-    """Shows a table's exact figures, seat by seat and wager by wager."""
+def edge_view(math: TableMath, with_unplaced: bool) -> CommandResult:
+    """Shows a table's exact figures as a PAR sheet. `with_unplaced` adds the wagers that no seat bets to its pages."""
     table = math.table
+    wagers = shown_wagers(math, math.cap, with_unplaced)
     cap, own, shoe = cap_part(math, math.cap), progressive_part(table), shoe_part(math)
+    unplaced = [progressive_part(each.sheet.table) for each in wagers if each.sheet.table is not table]
     data = {
         **identity_data(table.settings),
         "deals": table.deals,
@@ -39,27 +42,8 @@ def edge_view(math: TableMath) -> CommandResult:
         **own.data,
         **shoe.data,
     }
-    # The sheet is longer than a screen, so the figures that were asked for come again at its end.
-    edges = {
-        f"House edge, {wager.label}": Kind.RATE.show(each.house_edge + math.shared_cap_gain(wager) / each.first_bets)
-        + f" (sampled; standard error {Kind.RATE.show(each.sampling_error)})" * each.is_sampled
-        for wager, each in math.wagers.items()
-    }
-    win = table.currency.format_mean(math.house_win + math.shared_cap_gain())
-    closing = Facts("With the cap, as simulated" * table.is_cap_simulated, {**edges, "House win per hand": win})
-    sections = [
-        sheet_section(math),
-        *strategy_sections(math),
-        *shoe.sections,
-        *own.sections,
-        *cap.sections,
-        Section("In short", [closing]),
-    ]
-    return CommandResult(
-        data,
-        Document("Exact math", table.settings.name, table_in_words(table), sections),
-        warnings=table_warnings(math),
-    )
+    parts = [section for part in (shoe, own, *unplaced, cap) for section in part.sections]
+    return CommandResult(data, par_sheet(math, wagers, parts), warnings=table_warnings(math))
 
 
 def table_warnings(math: TableMath) -> list[Problem]:
@@ -113,7 +97,7 @@ def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
         **({} if figures.is_joint_exact else {"sampled_deals": SIDE_BET_SAMPLE}),
         **_deviation_error(currency.approximate(figures.deviation_error)),
         "standard_deviation": currency.approximate(figures.results.deviation),
-        "wagers": {name: _wager_data(math, seat, wager) for name, wager in figures.wagers.items()},
+        "wagers": wagers_data(math, seat),
         "decisions": [
             {
                 "sees": cards_seen(table.definition, number),
@@ -140,12 +124,20 @@ def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
     }
 
 
+def wagers_data(math: TableMath, seat: int) -> dict[str, Any]:
+    """The JSON keys of each wager that a seat places."""
+    return {name: _wager_data(math, seat, wager) for name, wager in math.seats[seat].wagers.items()}
+
+
 def _wager_data(math: TableMath, seat: int, wager: WagerMath) -> dict[str, Any]:
-    withheld = math.cap.gains[seat, wager.wager] if math.table.is_cap_simulated and math.cap else 0
+    cap, sheet = math.cap if math.table.is_cap_simulated else None, WagerSheet(math.table, seat, wager)
+    withheld, cap_error = (cap.gain(wager.wager, [seat]), cap.error(wager.wager, [seat])) if cap else (0, None)
+    error, top = wager.sampling_error + (cap_error or 0) / wager.first_bet, sheet.top_award
+    deals = SIDE_BET_SAMPLE if wager.is_sampled else cap and cap.sampled_deals
     return {
         "house_edge": float((wager.house_win + withheld) / wager.first_bet),
         **exact_data(math.table, "house_edge", wager.house_edge, not wager.has_fractions),
-        **({"standard_error": wager.sampling_error, "sampled_deals": SIDE_BET_SAMPLE} if wager.is_sampled else {}),
+        **({"standard_error": error, "sampled_deals": deals} if wager.is_sampled or error else {}),
         "standard_deviation": wager.standard_deviation,
         "element_of_risk": float((wager.house_win + withheld) / wager.stakes.mean),
         **exact_data(math.table, "element_of_risk", wager.element_of_risk, not wager.has_fractions),
@@ -154,6 +146,10 @@ def _wager_data(math: TableMath, seat: int, wager: WagerMath) -> dict[str, Any]:
         **_deviation_error(wager.deviation_error),
         **exact_data(math.table, "variance", wager.variance, not wager.has_fractions),
         "hit_frequency": float(wager.results.chance_of_winning),
+        "return_to_player": float(1 - (wager.house_win + withheld) / wager.stakes.mean),
+        "volatility_index": sheet.volatility_index,
+        "top_award": top and {"line": top.label, "pays": top.pays, "probability": float(top.probability)},
+        "max_liability": None if sheet.max_liability is None else math.table.currency.decimal(sheet.max_liability),
         "outcomes": [
             _row_data(row, row.is_sampled) | _UNCOUNTED if wager.is_computed else _row_data(row, wager.is_sampled)
             for row in wager.rows

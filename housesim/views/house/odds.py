@@ -54,13 +54,12 @@ def odds_section(placed: Sequence[PlacedWager], basis: str = "for the bets and t
     )
     note += _EXTRA_PRIZES * any(each.figures.extra_rows for each in placed)
     blocks: list[Block] = [Table("house_advantage", "", _SUMMARY_COLUMNS, summary, note=note)]
-    is_detail = len(placed) > len({each.figures.wager for each in placed})
     for each in placed:
         wins = [row for row in each.figures.rows if row.payout > 0 and row.probability]
         rows = [(row.label, row.probability, _against(row.probability), row.payout) for row in wins]
         scopes = [{**scope, "wager": each.figures.wager.name} for scope in each.scopes]
         total = ("Any win", *_any_win(each.figures))
-        blocks += [Table("odds", each.label, _COLUMNS, rows, total, scopes=scopes, is_detail=is_detail)] if rows else []
+        blocks += [Table("odds", each.label, _COLUMNS, rows, total, scopes=scopes, is_detail=True)] if rows else []
     return Section("True odds, payout odds and house advantage", blocks, in_terminal=False)
 
 

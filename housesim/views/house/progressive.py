@@ -1,17 +1,21 @@
 """The progressive's own figures: its cycle, its edge at a given meter, and the meter at which it breaks even."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from math import ceil
 from typing import Any
 
-from housesim.banked.exact import SeatMath
-from housesim.banked.progressive import Progressive
+from housesim.banked.exact import SeatMath, WagerMath
+from housesim.banked.progressive import MeterEdges, Progressive
+from housesim.banked.rules import Meter
 from housesim.banked.table import HouseTable
-from housesim.document.model import Facts, Section
+from housesim.core.money import Currency
+from housesim.core.words import listed, sentence_case
+from housesim.document.model import Block, Facts, Section
 from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.engine.chunks import CHUNK_HANDS
 from housesim.views.house.report_part import ReportPart
-from housesim.views.house.seats import grouped, seats_label
+from housesim.views.house.seats import alike_seats, grouped, seats_label
 
 _COLUMNS = (
     Column("seats", "Seats"),
@@ -25,53 +29,95 @@ _HOW_IT_IS_COUNTED = (
     "frequency, standard deviation and a seat's results take the meter at its seed, and leave out envy prizes. "
     f"A simulation starts the meter at its seed every {CHUNK_HANDS:,} deals, and what was on it stays in the fund."
 )
+_OTHER_METERS = " A break-even meter takes the other meters at their readings, or else at their seeds."
 
 
 def progressive_part(table: HouseTable) -> ReportPart:
     """The JSON keys, section and warnings on a table's progressive. All are empty if no seat bets it."""
     if (progressive := table.progressive) is None:
         return ReportPart({}, [], [])
-    currency, rules, cycle = table.currency, progressive.meter, progressive.deals_per_jackpot
-    if cycle is None:
+    meters = [meter for meter in progressive.meter.meters if progressive.deals_per_jackpot(meter)]
+    if not meters:
         return ReportPart({"progressive": None}, [], [Section("Progressive", ["No seat can win the meter."])])
-    mean_meter = rules.seed + progressive.mean_growth
-    figures = {seat: _seat_figures(table, progressive, seat) for seat in progressive.seats}
-    columns = [column for column in _COLUMNS if rules.reading is not None or column.key != "house_edge_at_meter"]
-    rows: list[tuple[Cell, ...]] = [
-        (seats_label(seats), *(figures[seats[0]][column.key] for column in columns[1:]))
-        for seats in grouped(figures, lambda seat: tuple(figures[seat].values()))
-    ]
-    facts = {
-        "The meter is won": f"Once in {Kind.COUNT.show(cycle)} deals",
-        "Mean meter when won": currency.format(round(mean_meter)),
-        **({} if rules.reading is None else {"Meter given": currency.format(rules.reading)}),
+    wagers = {
+        seats[0]: SeatMath(table, seats[0]).wagers[progressive.bet.name]
+        for seats in alike_seats(table)
+        if seats[0] in progressive.seats
     }
-    is_sampled = any(each.name == progressive.bet.name for seat in table.seats for each in table.sampled_wagers(seat))
+    by_seat = {seat: wagers[seats[0]] for seats in alike_seats(table) for seat in seats if seats[0] in wagers}
+    parts = [_meter_part(table, progressive, meter, dict(sorted(by_seat.items()))) for meter in meters]
+    fixed = progressive.fixed_return(progressive.seats[0], by_seat[progressive.seats[0]].results.mean)
+    is_sampled = any(each.is_sampled for each in wagers.values())
     data = {
-        "deals_per_jackpot": float(cycle),
-        "mean_meter_exact": None if is_sampled else currency.exact(mean_meter),
-        "seats": [{"seat": seat + 1, **_as_data(each, is_sampled)} for seat, each in figures.items()],
+        **parts[0][0],
+        "fixed_return": float(fixed),
+        "fixed_return_exact": None if is_sampled else fixed,
+        "tables": progressive.meter.tables,
+        "meters": [{"name": meter.name or None, **own} for meter, (own, _) in zip(meters, parts, strict=True)],
     }
-    blocks = (Facts("", facts), Table("progressive", "", columns, rows, note=_HOW_IT_IS_COUNTED))
+    returned = f"The prizes that do not come from a meter return {Kind.RATE.show(fixed)} of the bet, without envy."
+    blocks = [
+        returned,
+        *(block for _, own in parts for block in own),
+        _HOW_IT_IS_COUNTED + _OTHER_METERS * bool(meters[1:]),
+    ]
+    readings = listed(table.currency.format(each.reading) for each in meters if each.reading is not None)
     warnings = [
-        f"{progressive.bet.label} favors the player at a meter of {currency.format(rules.reading or 0)}, "
+        f"{progressive.bet.label} favors the player at a meter of {readings}, "
         f"with a house edge of {Kind.RATE.show(edge)}"
-        for edge in dict.fromkeys(each["house_edge_at_meter"] for each in figures.values())
-        if isinstance(edge, Fraction) and edge < 0
+        for edge in dict.fromkeys(each["house_edge_at_meter"] for each in parts[0][0]["seats"])
+        if edge is not None and edge < 0
     ]
     return ReportPart({"progressive": data}, [], [Section("Progressive", blocks)], warnings)
 
 
-def _seat_figures(table: HouseTable, progressive: Progressive, seat: int) -> dict[str, Cell]:
-    rules, wager = progressive.meter, SeatMath(table, seat).wagers[progressive.bet.name]
-    # Each unit on the meter takes this much off the edge.
-    slope = progressive.mean_share(seat) / wager.first_bet
-    at_seed = wager.house_edge + slope * progressive.mean_growth
+def _meter_part(
+    table: HouseTable, progressive: Progressive, meter: Meter, wagers: Mapping[int, WagerMath]
+) -> tuple[dict[str, Any], list[Block]]:
+    currency, cycle, mean = (
+        table.currency,
+        progressive.deals_per_jackpot(meter),
+        meter.seed + progressive.mean_growth(meter),
+    )
+    assert cycle is not None
+    is_sampled = any(each.is_sampled for each in wagers.values())
+    edges = {seat: progressive.edges(seat, meter, wager.house_edge) for seat, wager in wagers.items()}
+    figures = {seat: _seat_figures(each, currency) for seat, each in edges.items()}
+    has_reading = any(each.reading is not None for each in progressive.meter.meters)
+    columns = [column for column in _COLUMNS if has_reading or column.key != "house_edge_at_meter"]
+    rows: list[tuple[Cell, ...]] = [
+        (seats_label(seats), *(figures[seats[0]][column.key] for column in columns[1:]))
+        for seats in grouped(figures, lambda seat: tuple(figures[seat].values()))
+    ]
+    linked = f" of this table, at one of the {progressive.meter.tables:,}" * (progressive.meter.tables > 1)
+    facts = {
+        f"{sentence_case(meter.in_words)} is won": f"Once in {Kind.COUNT.show(cycle)} deals{linked}",
+        "Mean meter when won": currency.format(round(mean)),
+        **({} if meter.reading is None else {"Meter given": currency.format(meter.reading)}),
+    }
+    data = {
+        "deals_per_jackpot": float(cycle),
+        "mean_meter_exact": None if is_sampled else currency.exact(mean),
+        "seats": [
+            {"seat": seat + 1, **_as_data(each, is_sampled)}
+            | {
+                "break_even_meter_exact": None
+                if is_sampled or not (even := edges[seat].break_even)
+                else currency.exact(even)
+            }
+            for seat, each in figures.items()
+        ],
+    }
+    scopes: list[dict[str, Cell]] = [{"meter": meter.name} if len(progressive.meter.meters) > 1 else {}]
+    return data, [Facts("", facts), Table("progressive", "", columns, rows, scopes=scopes)]
+
+
+def _seat_figures(edges: MeterEdges, currency: Currency) -> dict[str, Cell]:
     return {
-        "house_edge": wager.house_edge,
-        "house_edge_at_seed": at_seed,
-        "house_edge_at_meter": None if rules.reading is None else at_seed - slope * (rules.reading - rules.seed),
-        "break_even_meter": table.currency.decimal(ceil(rules.seed + at_seed / slope)) if slope else None,
+        "house_edge": edges.long_run,
+        "house_edge_at_seed": edges.at_seed,
+        "house_edge_at_meter": edges.at_reading,
+        "break_even_meter": None if edges.break_even is None else currency.decimal(ceil(edges.break_even)),
     }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import sqrt
 from typing import Any
 
 from housesim.banked.accounts import seat_account
@@ -13,20 +14,21 @@ from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager
 from housesim.core.errors import Problem
 from housesim.core.words import counted, listed
-from housesim.document.model import Figure, Section, Verdict
-from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
+from housesim.document.model import Figure, Section, Verdict, tables_only
+from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone, sampled, with_error
 from housesim.engine.statistics import Z_999, Agreement
 from housesim.views.house.cap import cap_part
 from housesim.views.house.charts import chart_section
+from housesim.views.house.counts import count_tables
 from housesim.views.house.edge import exact_data, table_data, table_warnings
 from housesim.views.house.odds import odds_section, placed_wagers
+from housesim.views.house.par.sheet import method_section, rule_sections, strategy_sections
+from housesim.views.house.par.wagers import shown_wagers, summary_table, wager_blocks
 from housesim.views.house.payouts import payout_section
 from housesim.views.house.progressive import progressive_part
 from housesim.views.house.rules import rules_in_words
-from housesim.views.house.seats import alike_seats, before_cap, seat_facts
-from housesim.views.house.sheet import sheet_section
+from housesim.views.house.seats import alike_seats, before_cap, mean_in_words, seat_facts
 from housesim.views.house.shoe import cut_card_sections, shoe_part
-from housesim.views.house.strategy_card import strategy_sections
 from housesim.views.run import RunView
 
 _AGREEMENTS = {
@@ -85,17 +87,31 @@ class HouseRunView(RunView[Run]):
         return _figures(self.run)
 
     def sections(self) -> Sequence[Section]:
-        run = self.run
+        run, counts = self.run, count_tables(self.run.math)
+        wagers, repeated = (
+            shown_wagers(run.math, run.cap),
+            ("outcomes", *["wagers"] * (len(alike_seats(run.table)) == 1)),
+        )
+        detail = [
+            *rule_sections(run.table),
+            Section("The math of each wager", [block for each in wagers for block in wager_blocks(each)]),
+            odds_section(placed_wagers(run.math)),
+            *strategy_sections(run.math),
+            method_section(run.math),
+            Section(
+                "Each seat's deals", [replace(each, is_detail=True) for each in counts if each.name not in repeated]
+            ),
+        ]
         return [
+            Section("In short", [summary_table(wagers)]),
             Section("Simulated against exact", [estimate_table(run, note=HOW_EDGES_ARE_JUDGED)]),
             *cut_card_sections(run),
             *shoe_part(run.math).sections,
             *cap_part(run.math, run.cap).sections,
             *progressive_part(run.table).sections,
-            odds_section(placed_wagers(run.math)),
-            replace(sheet_section(run.math), in_terminal=False),
-            *(replace(each, in_terminal=False) for each in strategy_sections(run.math)),
             payout_section(run),
+            *(replace(each, in_terminal=False) for each in detail),
+            tables_only((each for each in counts if each.name in repeated), "All the deals that a seat can meet"),
         ]
 
     def ledger_note(self) -> str:
@@ -158,11 +174,17 @@ def _estimate_data(run: Run, wager: Wager, estimate: Estimate) -> Mapping[str, A
 def estimate_table(run: Run, title: str = "", note: str = "", **scope: Cell) -> Table:
     """The table of each wager's simulated edge beside the exact one, with its z-score and verdict."""
     rows = [
-        (wager, each.exact.house_edge, each.house_edge, each.standard_error, each.z_score, _AGREEMENTS[each.agreement])
+        (
+            wager,
+            sampled(each.exact.house_edge, each.exact.sampling_error),
+            *with_error(each.house_edge, each.standard_error),
+            each.z_score,
+            _AGREEMENTS[each.agreement],
+        )
         for wager, each in run.estimates.items()
     ]
-    if sampled := [wager.label for wager, each in run.estimates.items() if each.exact.is_sampled]:
-        note = f"For {listed(sampled)}, a separate sample stands in for the exact edge. {note}".strip()
+    if measured := [wager.label for wager, each in run.estimates.items() if each.exact.is_sampled]:
+        note = f"For {listed(measured)}, a separate sample stands in for the exact edge. {note}".strip()
     if run.table.is_cap_simulated:
         note = f"Both edges are before the payout cap. {note}".strip()
     return Table("edges", title, _ESTIMATE_COLUMNS, rows, note=note, scopes=[scope])
@@ -213,23 +235,25 @@ def _basis(figures: CombinedMath) -> str:
 def _figures(run: Run) -> list[Figure]:
     currency = run.table.currency
     staked = sum(run.ledger.debits[seat_account(seat)] for seat in run.table.seats)
-    percent = Kind.RATE.show
+    percent, total = Kind.RATE.show, run.math.total
     before, after = before_cap(run.table), " with it" * run.table.is_cap_simulated
     before += " for a fresh shoe" * any(each.has_cut_card for each in run.estimates.values())
     blend = ", over all seats' bets" if len(alike_seats(run.table)) > 1 else ""
+    per_hand = mean_in_words(currency, run.house_win / run.hands, total.deviation / sqrt(run.hands))
     return [
         *(
             Figure(
                 f"House edge, {wager.label}",
-                percent(each.exact.house_edge),
-                f"{_basis(each.exact)}{before}{blend}; simulated {percent(_edge_as_paid(run, wager, each))}{after}",
+                percent(sampled(each.exact.house_edge, each.exact.sampling_error)),
+                f"{_basis(each.exact)}{before}{blend}; "
+                f"simulated {percent(sampled(_edge_as_paid(run, wager, each), each.standard_error))}{after}",
             )
             for wager, each in run.estimates.items()
         ),
         Figure(
             "House win per hand",
-            currency.format_mean(run.math.house_win),
-            f"{_basis(run.math.total)}{before}; simulated {currency.format_mean(run.house_win / run.hands)}{after}",
+            mean_in_words(currency, run.math.house_win, total.sampling_error * total.first_bets),
+            f"{_basis(total)}{before}; simulated {per_hand}{after}",
         ),
         Figure("House win in this run", currency.format(run.house_win), f"on {currency.format(staked)} staked"),
     ]

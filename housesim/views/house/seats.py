@@ -1,6 +1,7 @@
 """Names seats, and gathers the seats and the results that a page can show once."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from fractions import Fraction
 from typing import TypeVar
 
 from housesim.banked.conditions import BANKER, BOARD, DEALER
@@ -8,6 +9,7 @@ from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager
 from housesim.core.money import Currency
 from housesim.core.words import counted, listed
+from housesim.document.tables import Sampled
 from housesim.views.house.rules import strategy_name
 
 Item = TypeVar("Item")
@@ -57,6 +59,13 @@ def seat_facts(table: HouseTable) -> dict[str, str]:
 def before_cap(table: HouseTable, wager: Wager | None = None) -> str:
     """What to say after an exact figure of the table, or of one wager."""
     return " before the cap" if table.is_cap_simulated and (wager is None or wager.spots[0].is_capped) else ""
+
+
+def mean_in_words(currency: Currency, units: Fraction | float, error: float | None) -> str:
+    """A mean amount. One that was sampled has its standard error, and only the digits that it supports."""
+    if not error:
+        return currency.format_mean(units)
+    return currency.label(Sampled(currency.approximate(units), currency.approximate(error)).in_words(is_rate=False))
 
 
 def shared_cards(table: HouseTable) -> str:

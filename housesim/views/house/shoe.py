@@ -7,7 +7,7 @@ from housesim.banked.exact import TableMath
 from housesim.banked.shoes.table import ShoeTable
 from housesim.banked.simulation import Run
 from housesim.document.model import Block, Section
-from housesim.document.tables import Column, Kind, Table
+from housesim.document.tables import Column, Kind, Table, sampled, with_error
 from housesim.games.blackjack.table import BlackjackTable
 from housesim.views.house.report_part import ReportPart
 
@@ -67,7 +67,12 @@ def _rounding(math: TableMath, table: ShoeTable) -> list[tuple[Any, ...]]:
 def cut_card_sections(run: Run) -> list[Section]:
     """The section on how far a cut card moved each edge in a run. Empty if every round had a fresh shoe."""
     rows = [
-        (wager, each.exact.house_edge, each.house_edge, each.error, each.standard_error)
+        (
+            wager,
+            each.exact.house_edge,
+            sampled(each.house_edge, each.standard_error, False),
+            *with_error(each.error, each.standard_error),
+        )
         for wager, each in run.estimates.items()
         if each.has_cut_card
     ]

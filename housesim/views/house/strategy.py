@@ -32,13 +32,20 @@ def strategy_in_words(table: HouseTable, seat: int, rule: NamedStrategy | None =
         lack = f"With no {table.rules.base_bet.label} there" if len(table.definition.paths) > 1 else "There"
         return f"{lack} is no decision to make."
     strategy = table.strategy(seat, rule)
-    if isinstance(table.solver, SmallHandSolver):
-        words = " ".join(_SmallHandWords(table, table.solver, strategy).sentences())
-    else:
-        words = " ".join(card.in_words() for card in strategy_cards(table, strategy))
+    words = _choices_in_words(table, strategy)
+    if strategy.when_unseen:
+        otherwise = _choices_in_words(table, strategy.when_unseen)
+        share = percent_text(strategy.card_seen)
+        words = f"A dealer's card is seen in {share} of deals. {words} In the other deals: {otherwise}"
     if strategy.mistaken_folds:
         words += f" Of the hands to be played, {percent_text(strategy.mistaken_folds)} are folded by mistake."
     return words
+
+
+def _choices_in_words(table: HouseTable, strategy: Strategy) -> str:
+    if isinstance(table.solver, SmallHandSolver):
+        return " ".join(_SmallHandWords(table, table.solver, strategy).sentences())
+    return " ".join(card.in_words() for card in strategy_cards(table, strategy))
 
 
 def hand_count(table: HouseTable) -> int:

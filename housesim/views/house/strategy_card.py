@@ -15,10 +15,10 @@ from housesim.banked.table import HouseTable
 from housesim.cards.deck import RANKS
 from housesim.cards.sets import Numbers
 from housesim.core.words import listed, sentence_case
-from housesim.document.model import Section
+from housesim.document.model import Block
 from housesim.document.tables import Cell, Column, Kind, Table
 from housesim.games.blackjack.table import BlackjackTable
-from housesim.views.house.blackjack import chart_sections
+from housesim.views.house.blackjack import chart_blocks
 from housesim.views.house.choices import cards_seen, choice_key, choice_label
 from housesim.views.house.seats import alike_seats, grouped, titled
 
@@ -30,11 +30,11 @@ _INTRODUCTION = (
 )
 
 
-def strategy_sections(math: TableMath) -> list[Section]:
-    """The section with each different strategy that the table's seats play. Empty where a sentence says it all."""
+def strategy_blocks(math: TableMath) -> list[Block]:
+    """The tables of each different strategy that the table's seats play. Empty where a sentence says it all."""
     table, tables = math.table, []
     if table.rules.drawing:
-        return chart_sections(table) if isinstance(table, BlackjackTable) else []
+        return chart_blocks(table) if isinstance(table, BlackjackTable) else []
     deciding = [seats for seats in alike_seats(table) if table.strategy(seats[0]).by_hand_group]
     for alike in grouped(
         deciding, lambda seats: str([each.tolist() for each in table.strategy(seats[0]).by_hand_group])
@@ -43,7 +43,7 @@ def strategy_sections(math: TableMath) -> list[Section]:
         for card in strategy_cards(table, table.strategy(seats[0])):
             tables.append(replace(each := card.as_table(), title=titled(each.title, seats, table)))
     blocks = [replace(each, is_detail=len(tables) > len(table.definition.decisions)) for each in tables]
-    return [Section("Strategy", [_INTRODUCTION, *blocks])] if tables else []
+    return [_INTRODUCTION, *blocks] if tables else []
 
 
 def strategy_cards(table: HouseTable, strategy: Strategy) -> list["StrategyCard"]:

@@ -1,60 +1,16 @@
-"""Rules on what a house game keeps: a range of house edge, and what a cap on payouts may be."""
+"""Rules on what a cap on payouts may be."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 
-from housesim.banked.definition import PayKind
-from housesim.compliance.ranges import Range, parse_signed_rate, signed_percent
+from housesim.banked.bets import PayKind
+from housesim.banked.limits import bets_of, limit_of, open_wagers
+from housesim.banked.rules import Rules
 from housesim.compliance.requirement import CheckStatus, Requirement, RuleContext, RuleResult, in_words
-from housesim.compliance.table import CAP_KEY, OWN_BETS_KEY, TableUnderReview
-from housesim.core.numbers import rounded_percent
+from housesim.compliance.table import CAP_KEY, TableUnderReview
 from housesim.core.odds import format_odds, parse_odds
 from housesim.core.words import choose, listed
-
-_CAP_DOUBT = (
-    "The payout cap can raise the edge, by an amount that is exact only for one seat that makes the bet. "
-    "Check such a table, or simulate this one with 'housesim edge'."
-)
-
-
-class HouseEdge(Requirement):
-    """The `house-edge` rule: a wager's house edge must lie within a range."""
-
-    def __init__(self, context: RuleContext) -> None:
-        keys, defaults = context.keys, context.defaults
-        wagers = {wager.name: wager for wager in defaults.house_table.definition.wagers}
-        wager = keys.read("wager", lambda text: choose(text, wagers), "pair_plus")
-        self.wager = wager.name if wager else ""
-        self._is_of_main_wager = self.wager == defaults.house_table.definition.main_wager_name
-        self.paytables = [name for name, spot in defaults.paytable_spots.items() if wager and spot in wager.spots]
-        self.edge = Range(keys.read("min", parse_signed_rate), keys.read("max", parse_signed_rate))
-        if not (keys.child("min") or keys.child("max")):
-            keys.add_error(keys.node, "this rule has no limit; add min, max or both, as in 'max: 10%'")
-        elif self.edge.low is not None and self.edge.low not in self.edge:
-            keys.add_error(keys.node, "min is above max; swap or correct them")
-
-    @property
-    def covers(self) -> Collection[str]:
-        return [*(f"paytables.{name}" for name in self.paytables), *[OWN_BETS_KEY] * self._is_of_main_wager]
-
-    def evaluate(self, table: TableUnderReview) -> RuleResult | None:
-        if not table.offers(self.wager):
-            return None
-        wager = table.wager_of(self.wager)
-        edges, is_before_cap = table.house_edges(wager), table.leaves_out_the_cap(wager)
-        expected, actual = self.edge.in_words(signed_percent), listed(map(rounded_percent, edges))
-        actual += " before the payout cap" * is_before_cap
-        if any(scenario.math_of(wager).is_sampled for scenario in table.scenarios(wager)):
-            return RuleResult(
-                CheckStatus.NOT_CHECKED, expected, f"about {actual}", "This bet cannot be counted exactly."
-            )
-        if all(edge in self.edge for edge in edges):
-            if is_before_cap and self.edge.high is not None:
-                return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, _CAP_DOUBT)
-            return RuleResult(CheckStatus.PASS, expected, actual)
-        # The search for a paytable belongs to the review, which knows the pack's other rules.
-        return RuleResult(CheckStatus.FAIL, expected, actual, "No paytable that the search tried has such an edge.")
 
 
 class PayoutCap(Requirement):
@@ -63,6 +19,7 @@ class PayoutCap(Requirement):
     def __init__(self, context: RuleContext) -> None:
         self._max_odds = context.keys.read("odds_counted_up_to", parse_odds)
         self._min_odds = context.keys.read("no_cap_under", parse_odds) or Fraction()
+        self._is_per_wager = bool(context.keys.flag("per_wager"))
 
     @property
     def covers(self) -> Collection[str]:
@@ -75,7 +32,7 @@ class PayoutCap(Requirement):
         pays = [line.pays for bet in capped for _, line in bet.lines_in_force if line.pays]
         top = max([Fraction(1), *(each.value for each in pays if each.kind is PayKind.ODDS)])
         actual = "no cap" if cap is None else f"a cap of {money(cap)}"
-        if cap is not None and any(each.kind is PayKind.PRIZE for each in pays):
+        if cap is not None and not self._is_per_wager and any(each.kind is PayKind.PRIZE for each in pays):
             return RuleResult(
                 CheckStatus.NOT_CHECKED, None, actual, "The rule is in odds, and this table has a fixed prize."
             )
@@ -87,13 +44,19 @@ class PayoutCap(Requirement):
 
         odds = min(top, self._max_odds or top)
         greatest, unlimited = _maximum_bet(table)
-        floor = math.ceil(greatest * odds)
-        expected = f"no cap, or one of at least the maximum bet at {format_odds(odds)}"
-        if greatest:
-            expected += f": {money(floor)}{' or more' * bool(unlimited)}, for a bet of {money(greatest)}"
+        floor, expected = (
+            math.ceil(greatest * odds),
+            f"no cap, or one of at least the maximum bet at {format_odds(odds)}",
+        )
+        case = f"a bet of {money(greatest)}"
+        if self._is_per_wager:
+            floor, case = max(self._top_prizes(table.house_table.rules), default=(0, ""))
+            expected = "no cap, or one of at least each wager's maximum bet at its own top odds"
+        if floor:
+            expected += f": {money(floor)}{' or more' * bool(unlimited)}, for {case}"
         times = max(times for path in rules.definition.paths for _, times in path.stakes)
         raised = times * (rules.base_bet.limit.max or 0)
-        if cap is not None and floor <= cap < raised * odds:
+        if cap is not None and not self._is_per_wager and floor <= cap < raised * odds:
             doubt = (
                 f"The cap does not cover a raise of {money(raised)} at those odds. Ask whether that is the bet meant."
             )
@@ -110,6 +73,23 @@ class PayoutCap(Requirement):
             remedy = f"Remove the cap; or raise it to at least {money(floor)}, and set {limits}."
             return RuleResult(CheckStatus.FAIL, expected, actual, remedy, {CAP_KEY: "none"})
         return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, f"The maximum bet is not known. Set {limits}.")
+
+    def _top_prizes(self, rules: Rules) -> Iterator[tuple[int, str]]:
+        """What each line pays on the largest stake that its bet is known to take, with that case in words."""
+        for wager in (each for each in open_wagers(rules) if each.spots[0].is_capped):
+            limit = limit_of(rules, wager)
+            for bet in bets_of(rules, wager):
+                times = max(path.bets(1).get(bet.figured_on or bet.name, 1) for path in rules.definition.paths)
+                stake = times * (limit.max or limit.min or 0)
+                for kind, value, _ in (line.pays for _, line in bet.lines_in_force if line.pays):
+                    odds = min(value, self._max_odds or value)
+                    if kind is PayKind.PRIZE:
+                        yield int(value), f"the fixed prize of {bet.label}"
+                    elif kind is PayKind.ODDS:
+                        yield (
+                            math.ceil(stake * odds),
+                            f"{bet.label} of {rules.currency.format(stake)} at {format_odds(odds)}",
+                        )
 
 
 class CapAmount(Requirement):
@@ -171,10 +151,9 @@ class CapScope(Requirement):
 
 
 def _maximum_bet(table: TableUnderReview) -> tuple[int, list[str]]:
-    """The largest bet that the config shows to be accepted, and the bets that have no maximum."""
+    """The largest bet that the limits show to be accepted, and the bets that have no maximum."""
     names = [wager.spots[0].name for wager in table.offered_wagers if wager.spots[0].is_capped]
     limits = {name: table.amount(f"rules.limits.{name}.max") for name in names}
     minimum = [table.amount(f"rules.limits.{name}.min") for name in names]
-    placed = [bet for bets in table.house_table.seat_bets for name, bet in bets.items() if name in names]
-    greatest = max(filter(None, (*limits.values(), *minimum, *placed)), default=0)
+    greatest = max(filter(None, (*limits.values(), *minimum)), default=0)
     return greatest, [name for name, maximum in limits.items() if maximum is None]

@@ -1,0 +1,153 @@
+"""Carries out `sweep`: read each key's values, and compute the table at each combination of them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from math import prod
+from typing import Any
+
+from housesim.api.arguments import Config, FilePath, overridden
+from housesim.api.house import house_table
+from housesim.api.outputs import provenance_of, report_folder, with_report
+from housesim.api.result import Result
+from housesim.banked.exact import TableMath
+from housesim.banked.limits import open_wagers, usual_bet, with_opening_bet
+from housesim.banked.table import HouseTable
+from housesim.config.overrides import steps_of
+from housesim.core.errors import Problem, Problems
+from housesim.core.numbers import decimal_text, parse_number
+from housesim.core.words import listed, quoted, squash
+from housesim.core.work import in_parallel
+from housesim.games import LoadedConfig, load_config
+from housesim.views.house.sweep import SweepPoint, sweep_view
+
+MAX_POINTS = 1_000
+
+_RANGE = re.compile(r"(?P<low>[^.:]+(?:\.\d+%?)?)\.\.(?P<high>[^:]+)(?::(?P<step>.+))?")
+_WITH_UNIT = re.compile(r"(?P<before>[^\d.]*)(?P<number>[\d.,]+)(?P<after>%?)")
+
+
+def sweep_config(
+    config: Config,
+    vary: Mapping[str, str | Iterable[object]],
+    out: FilePath | None,
+    overwrite: bool,
+    format: str,
+    report: bool,
+    labels: Mapping[str, list[str]] | None = None,
+) -> Result:
+    """Compute each point, and write the report. `labels` name the values, which a stored report gives in full."""
+    problems = Problems()
+    base, values = problems.attempt(partial(load_config, config)), _read_values(vary, problems)
+    problems.raise_any()
+    assert base is not None
+    house_table(base)
+    names = labels or {key: list(map(_label, each)) for key, each in values.items()}
+    places = [dict(zip(values, each, strict=True)) for each in product(*(range(len(x)) for x in values.values()))]
+    # Every point is read before any is solved, so that a mistake in the last wastes no time.
+    loaded = [
+        load_config(overridden(config, {key: values[key][at] for key, at in x.items()}, "--vary")) for x in places
+    ]
+    folder = report_folder(problems, out, overwrite, format, report, configs=[base, *loaded])
+    problems.raise_any()
+
+    def solve(number: int) -> SweepPoint:
+        math = TableMath(_with_varied_bets(house_table(loaded[number]), values))
+        return SweepPoint({key: names[key][at] for key, at in places[number].items()}, math, math.cap)
+
+    points = list(in_parallel("Sweeping", solve, range(len(places)), 1))
+    result = sweep_view(points).warned([*base.warnings, *_new_warnings(base, loaded, points)])
+    stored = {
+        key: [_standing_alone(key, at, values, places, loaded) for at in range(len(values[key]))] for key in values
+    }
+    provenance = partial(provenance_of, "sweep", [base], loaded, vary=stored, labels=names)
+    return Result(with_report(result, folder, provenance, f"sweep-{base.short_name}"))
+
+
+def _new_warnings(base: LoadedConfig, loaded: list[LoadedConfig], points: list[SweepPoint]) -> list[Problem]:
+    """The warnings that the config as given does not have, each with the first point at which it comes."""
+    firsts: dict[str, Problem] = {}
+    for config, point in zip(loaded, points, strict=True):
+        for warning in (each for each in config.warnings if each not in base.warnings):
+            where = listed(f"{key}={value}" for key, value in point.values.items())
+            firsts.setdefault(warning.message, Problem(f"{warning.message} (first at {where})"))
+    return list(firsts.values())
+
+
+def _read_values(vary: Mapping[str, str | Iterable[object]], problems: Problems) -> dict[str, list[object]]:
+    if not isinstance(vary, Mapping) or not vary:
+        problems.add(Problem("vary: name a dotted key of the config, with its values, as in rules.payout_cap=500,1000"))
+        return {}
+    values: dict[str, list[object]] = {}
+    for key, given in vary.items():
+        is_list = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+        values[str(key)] = list(given) if is_list else list(problems.parse(f"vary {key}", _parse_values, given) or [""])
+        if not values[str(key)]:
+            problems.add(Problem(f"vary {key}: has no values; give at least one"))
+    if (points := prod(map(len, values.values()))) > MAX_POINTS:
+        problems.add(
+            Problem(f"vary: makes {points:,} combinations, and the limit is {MAX_POINTS:,}; give fewer values")
+        )
+    return values
+
+
+def _parse_values(text: str) -> list[str]:
+    """Values are parted by commas. Where a value has commas of its own, semicolons part them, or currency signs."""
+    sign = re.match(r"\s*([^\w\s.{\[])\d", text)
+    parts = text.split(";") if ";" in text else re.split(rf",\s*(?={re.escape(sign[1])})" if sign else ",", text)
+    if not all(part.strip() for part in parts):
+        raise ValueError(f"{quoted(text)} has an empty value; write values such as 3,4,5 or 20..40:5")
+    if not sign and ";" not in text and any(re.fullmatch(r"0\d\d", part) for part in parts):
+        raise ValueError(f"{quoted(text)} is unclear; leave the commas out of thousands, or part the values with ;")
+    return [value for part in parts for value in _expanded(part.strip())]
+
+
+def _expanded(text: str) -> list[str]:
+    """The values of a range such as `20..40:5` or `1%..5%:0.5%`. Any other text is one value."""
+    if not (found := _RANGE.fullmatch(text)) or "/" in text or "\\" in text:
+        return [text]
+    ends = [_WITH_UNIT.fullmatch(each.strip()) for each in (found["low"], found["high"], found["step"] or "1")]
+    if not all(ends):
+        raise ValueError(f"{quoted(text)} is not a range of numbers; write LOW..HIGH:STEP, such as 20..40:5")
+    low, high, step = (parse_number(each["number"], "a range such as 20..40:5", text) for each in filter(None, ends))
+    before, after = (max(each[side] for each in filter(None, ends)) for side in ("before", "after"))
+    if low > high or not step or "-" in before:
+        raise ValueError(
+            f"{quoted(text)} does not rise from zero or more; write the lower end first, and a step above zero"
+        )
+    if (count := (high - low) // step + 1) > MAX_POINTS:
+        raise ValueError(f"{quoted(text)} has {count:,} values, and the limit is {MAX_POINTS:,}; take a larger step")
+    return [f"{before}{decimal_text(Fraction(low + number * step))}{after}" for number in range(count)]
+
+
+def _label(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "-".join(map(_label, value.values()))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _with_varied_bets(table: HouseTable, keys: Iterable[str]) -> HouseTable:
+    """The table, with one more seat for each wager whose paytable is varied and that no seat bets."""
+    rules, varied = table.rules, {squash(steps[1]) for steps in map(steps_of, keys) if steps[1:]}
+    for wager in (each for each in open_wagers(rules) if each not in table.placed_wagers):
+        bet = rules.bet(wager.spots[0].name)
+        if varied & {squash(bet.name), squash(bet.paytable or "")}:
+            (seat,) = table.seated(with_opening_bet(rules, {bet.name: usual_bet(rules, wager)})).seating
+            # A full table gives up its last seat.
+            table = type(table)(table.settings, rules, [*table.seating[: rules.definition.max_seats - 1], seat])
+    return table
+
+
+def _standing_alone(
+    key: str, at: int, values: Mapping[str, list[object]], places: list[dict[str, int]], loaded: list[LoadedConfig]
+) -> object:
+    """One value as a manifest holds it: with the content of any file that it names."""
+    here: Any = next(config for config, place in zip(loaded, places, strict=True) if place[key] == at).resolved()
+    for step in steps_of(key):
+        if isinstance(here, list):
+            here = here[int(step)]
+        else:
+            here = next((each for name, each in (here or {}).items() if squash(name) == squash(step)), None)
+    return here if isinstance(here, dict | list) else str(values[key][at])

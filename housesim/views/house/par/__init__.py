@@ -1,0 +1,1 @@
+"""The PAR sheet: its pages, the evidence for its strategy, and its workbook of live formulas."""
