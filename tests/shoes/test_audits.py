@@ -131,6 +131,8 @@ EIGHT = ("8h Tc", "stand", 20)
             [("overpaid", 2), ("illegal_action", 3)],
         ),
         ({}, hands("Td As", ("8h 3c 9d", "double", 10), ("8d Tc", "stand", 10)), []),
+        ({}, hands("Td As", ("8h 4c Td", "double", 10), ("8d Tc 9d", "bust", 10)), []),
+        ({}, hands("Td As", ("8h 4c Td", "double", 0)), [("underpaid", 2)]),
         ({"hole_card": "none"}, hands("Td As", ("8h 3c 9d", "double", 0), ("8d Tc", "stand", 0)), []),
         ({}, [hands("Td 7s", EIGHT)[0] | {"insurance": 5}], [("illegal_wager", 2)]),
         ({}, [hands("Ad 6s", EIGHT)[0] | {"insurance": 6}], [("illegal_wager", 2)]),
@@ -224,3 +226,23 @@ def test_a_column_called_player_is_not_silently_taken_for_the_patron():
     with pytest.raises(housesim.InputError, match="no column for player_bet"):
         audit(without(rows, "player_bet"), rules="baccarat")
     assert audit(without(rows, "player_bet"), rules="baccarat", columns={"player_bet": "player"})["status"] == "pass"
+
+
+def test_a_numbered_hand_alone_is_half_a_split_where_other_hands_have_no_number():
+    whole = [hands("Td 7s", EIGHT)[0] | {"hand": number, "split": ""} for number in (2, 3)]
+    result = audit([*hands("Td 7s", ("Ah Kc", "stand", 20)), *whole], rules="blackjack")
+    assert (result["findings"], result["records"]) == ([], counts(checked=2, unchecked=1))
+
+
+@pytest.mark.parametrize(("first", "checked", "expected"), [(10, 0, []), (20, 2, ["overpaid", "underpaid"])])
+def test_a_refund_on_the_other_hand_of_a_split_is_no_accusation(first, checked, expected):
+    result = audit(hands("Td As", ("8h Tc", "stand", first), ("8d Tc", "stand", 0)), rules="blackjack")
+    assert sorted(each["kind"] for each in result["findings"]) == expected
+    assert result["records"] == counts(checked=checked, unchecked=2 - checked)
+
+
+def test_a_long_log_with_gaps_is_not_called_too_short():
+    rows = [row | {"paid": ""} if number % 10 == 0 else row for number, row in enumerate(blackjack())]
+    notes = " ".join(audit(rows, rules="blackjack")["notes"])
+    assert "The win was not tested" in notes
+    assert "Too little data" not in notes

@@ -8,8 +8,8 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+from housesim.banked.bets import ENVY, Bet, Line, Pay, PayKind
 from housesim.banked.conditions import SHOWDOWNS, Conditions, Result
-from housesim.banked.definition import ENVY, Bet, Line, Pay, PayKind
 from housesim.banked.definition_reader import parse_qualifier
 from housesim.banked.drawing import DrawingRules
 from housesim.banked.rules import Rules

@@ -235,8 +235,10 @@ def find_contexts(state: LogAuditState, versions: RuleVersions) -> None:
     for row, envied in _envy(state, cases, claims, is_partial):
         found[row] = replace(found[row], envied=envied)
     for row in rows[np.array([each.wins_meter for each in claims])[cases.of_row]].tolist():
-        # An export may give the meter on only one row of the deal.
-        meter = state.rows.meter[row] or state.rows.meter[_rows_of_deal(state, row)].max()
+        # An export may give the meter on only one row of the deal. Where there are several, that may be another's.
+        rules = versions.settlers[versions.of_row[row]].rules.meter
+        has_one = rules is not None and len(rules.meters) == 1
+        meter = state.rows.meter[row] or state.rows.meter[_rows_of_deal(state, row)].max() * has_one
         found[row] = replace(found[row], meter=int(meter) or None)
     codes = {SINGLE_SEAT: 0}
     state.context_of_row = np.zeros(len(state.rows), np.uint32)

@@ -8,9 +8,10 @@ from functools import cached_property, reduce
 import numpy as np
 
 from housesim.auditing.arrays import Numbers, distinct
+from housesim.banked.bets import ENVY
 from housesim.banked.cap import winnings_under_cap
 from housesim.banked.conditions import BOARD, DEALER, PLAYER, bet_column, card_column, showdown_number
-from housesim.banked.definition import ENVY, Action, DecisionPath, Definition
+from housesim.banked.definition import Action, DecisionPath, Definition
 from housesim.banked.line_reader import MAX_LINES
 from housesim.banked.line_tables import NO_SHOWDOWN, Lookup, line_tables
 from housesim.banked.rules import BrokenRule, Rules
@@ -19,6 +20,7 @@ from housesim.banked.settlement import (
     CannotSettleError,
     SettlementContext,
     Situation,
+    meter_won,
     progressive_match,
     settle,
     situation_of,
@@ -226,10 +228,10 @@ class RowSettler:
     def settle(self, situation: Situation, bets: Stakes, decision: str, context: SettlementContext) -> Sequence[Payout]:
         """The payouts due to one seat. Raises CannotSettleError if the cards or meter reading needed are lacking."""
         payouts = settle(self.rules, situation, self.action_of(decision), bets, context)
-        if self.rules.meter and self._wins_meter(situation, bets, decision):
+        if meter := meter_won(self.rules, situation, self.action_of(decision), bets):
             if context.meter is None:
                 raise CannotSettleError("this hand wins the meter, whose reading is not recorded; add a meter column")
-            if context.meter < self.rules.meter.seed:
+            if context.meter < meter.seed:
                 raise CannotSettleError("this hand wins the meter, whose recorded reading is under its seed")
         return payouts
 
@@ -248,11 +250,8 @@ class RowSettler:
             envied = first.key if first and first.earns_envy else ""
             envied = None if any(envied or bet.lines[place].earns_envy for place in match.undecided) else envied
         can_envy = bool(bet and meter and bet.name in bets and any(meter.envy.values()))
-        return SharedClaim(winnings, envied, can_envy, self._wins_meter(situation, bets, decision))
-
-    def _wins_meter(self, situation: Situation, bets: Stakes, decision: str) -> bool:
-        bet, match = self.rules.progressive, progressive_match(self.rules, situation, self.action_of(decision), bets)
-        return bool(bet and match and (line := bet.line_at(match.paid)) and line.meter_share)
+        won = meter_won(self.rules, situation, self.action_of(decision), bets)
+        return SharedClaim(winnings, envied, can_envy, won is not None)
 
 
 def _blocks(rows: int) -> Iterator[slice]:

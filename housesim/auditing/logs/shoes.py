@@ -9,6 +9,7 @@ import polars as pl
 from housesim.auditing.arrays import Flags, Numbers, changes, distinct, run_numbers, sorting_order
 from housesim.auditing.findings import FindingKind, compared, out_of_scope
 from housesim.auditing.logs.settled_rows import SettledRows
+from housesim.auditing.logs.settler import pair_codes
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.logs.versions import RuleVersions
 from housesim.cards.deck import CARD_NAMES, DECK_SIZE
@@ -44,6 +45,7 @@ def find_splits(state: LogAuditState) -> None:
     # A number is kept plus one, and a seat's hands may be counted from 0 or from 1.
     is_lacking = (numbers[starts][seat] > 2) | (numbers - numbers[starts][seat] != place) | (place >= MAX_CARDS)
     is_lacking |= (first_cards >= DECK_SIZE) & (sizes[seat] > 1)
+    is_lacking |= _is_numbered_alone(columns.sheet[rows], columns.split[rows], sizes[seat] == 1)
     is_lacking = np.logical_or.reduceat(is_lacking, starts)[seat]
     state.mark_unchecked(rows[is_lacking], _SPLIT_IN_PART)
     is_split = (sizes[seat] > 1) & ~is_lacking
@@ -52,6 +54,14 @@ def find_splits(state: LogAuditState) -> None:
 
     is_played = is_split & ~np.logical_or.reduceat(state.flags(lambda each: each.is_void)[rows], starts)[seat]
     _check_split_stakes(state, rows[is_played], place[is_played])
+
+
+def _is_numbered_alone(sheets: Numbers, numbers: Numbers, is_alone: Flags) -> Flags:
+    """The hands that are alone in their seats, yet are numbered higher than most such hands on their sheet."""
+    counts = np.zeros((int(sheets.max()) + 1, int(numbers.max()) + 1), np.int64)
+    np.add.at(counts, (sheets[is_alone], numbers[is_alone]), 1)
+    usual = counts.shape[1] - 1 - counts[:, ::-1].argmax(axis=1)
+    return np.asarray(is_alone & (numbers > usual[sheets]))
 
 
 def _check_split_stakes(state: LogAuditState, rows: Numbers, place: Numbers) -> None:
@@ -101,6 +111,7 @@ def rows_in_doubt(state: LogAuditState, cases: SettledRows) -> Iterator[tuple[Fl
     has_side_bet = cases.values(lambda case: any(wager.first_bet(dict(case.payment.bets)) for wager in sides))
     unknown = "after a resplit, the log does not tell which two cards the side bets were on"
     yield is_wrong & has_side_bet & (card_counts(state.first_cards[cases.rows]) > 2), unknown
+    yield _evens_out(state, cases, is_wrong), "the seat's split hands are paid rightly in all, but not hand by hand"
     rejected = np.concatenate([sheet.rejected["number"].drop_nulls().to_numpy() for sheet in state.log.sheets])
     if state.context_of_row is not None:
         is_capped = np.array([each.cap_share is not None for each in state.contexts])[state.context_of_row[cases.rows]]
@@ -110,6 +121,17 @@ def rows_in_doubt(state: LogAuditState, cases: SettledRows) -> Iterator[tuple[Fl
         is_wrong & np.isin(state.rows.number[cases.rows], rejected),
         "a row of this hand cannot be read, and may be a split of this one",
     )
+
+
+def _evens_out(state: LogAuditState, cases: SettledRows, is_wrong: Flags) -> Flags:
+    """The wrong payouts of split hands that cancel within their seat, as when a refund is on another hand's row."""
+    places = np.flatnonzero(is_wrong & (state.first_cards[cases.rows] != 0) & state.has_id[cases.rows])
+    rows, result = cases.rows[places], np.zeros(len(is_wrong), np.bool_)
+    if len(rows):
+        seats, seat = distinct(pair_codes(state.deal[rows], state.rows.seat[rows]))
+        totals = cases.only(places).sums(seat, len(seats), lambda case: case.overpaid - case.underpaid)
+        result[places] = (np.array(totals) == 0)[seat] & (np.bincount(seat) > 1)[seat]
+    return result
 
 
 def check_shoes(state: LogAuditState, versions: RuleVersions) -> None:

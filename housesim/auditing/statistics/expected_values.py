@@ -9,8 +9,9 @@ from scipy.sparse import csr_array
 
 from housesim.auditing.arrays import Numbers, Reals, distinct
 from housesim.auditing.logs.settler import PackedCards, RowSettler
+from housesim.banked.bets import Bet
 from housesim.banked.conditions import DEALER, PLAYER, SHOWDOWNS, showdown_number
-from housesim.banked.definition import Action, Bet
+from housesim.banked.definition import Action
 from housesim.banked.settlement import Situation
 from housesim.banked.solvers.choosing import solver_for
 from housesim.banked.solvers.small_hands import Counts, SmallHandSolver

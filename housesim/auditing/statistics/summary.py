@@ -123,7 +123,7 @@ def _names(state: LogAuditState) -> dict[str, str | None]:
 def _note_what_was_not_tested(
     state: LogAuditState, whole: GroupWins, untested: dict[str, list[str | None]], any_test: bool, reason: str | None
 ) -> None:
-    if not any_test and not whole.is_large_enough[0]:
+    if not any_test and not whole.is_large_enough[0] and not (reason and untested):
         state.notes.append(f"Too little data for any statistical test: {counted(int(whole.rows[0]), 'hand')} checked.")
         return
     if not whole.is_tested[0]:

@@ -89,8 +89,9 @@ def _cards_in(text: str) -> tuple[int, ...]:
 def _packed(sizes: tuple[int, ...], text: str) -> int:
     if (cards := _cards_in(text)) and len(cards) not in sizes:
         up_to = "up to " * (len(sizes) == sizes[-1] > 1)
-        up_to = f"{sizes[0]} to " if sizes[0] > 1 and sizes[1:2] == (sizes[0] + 1,) else up_to
-        raise ValueError(f"{quoted(text.strip())} is not {up_to}{cards_in_words(sizes[-1])}")
+        is_a_range = sizes[0] > 1 and sizes[1:2] == (sizes[0] + 1,)
+        wanted = f"{sizes[0]} to {sizes[-1]} cards" if is_a_range else up_to + cards_in_words(sizes[-1])
+        raise ValueError(f"{quoted(text.strip())} is not {wanted}")
     return int(pack(cards))
 
 

@@ -54,7 +54,9 @@ _ONE_CARD = {
     "board": spelled("board boardcard community communitycard"),
     "extra_cards": spelled("extracard extra"),
 }
-_PLAYER_BET = "player_bet (a column called Player is taken for the patron)"
+_PLAYER_BET = (
+    "player_bet (a column called Player is taken for the patron, unless a --columns file has player_bet: Player)"
+)
 _BOARD_OF_STREETS = 5
 _STREETS = (("flop", "turn", "river"), ("flop1", "flop2", "flop3", "turn", "river"))
 _RESULTS = {
