@@ -128,6 +128,16 @@ _RELEASES = (
             *("result.json: voids", "tables/voids.csv", "tables/voids_by.csv"),
             "result.json: count.*.markers_*",
             *("tables/decisions.csv", "tables/wagers.csv: *mean_bet"),
+            *(
+                f"{place}{key}"
+                for place in (
+                    "result.json: findings*.",
+                    "result.json: unchecked*.",
+                    "tables/findings.csv: *",
+                    "tables/unchecked.csv: *",
+                )
+                for key in ("day", "shift", "cards", "check")
+            ),
             *("result.json: self_check", "result.json: configs*.self_check"),
             *(
                 "tables/wager_summary.csv",

@@ -12,12 +12,16 @@ from housesim.config.yaml_tree import parse_yaml, read_text
 from housesim.core.errors import InputError, Problems
 from housesim.core.words import choose, quoted, squash, suggestion
 from housesim.records.count_sheet import COUNT_SHEET
+from housesim.records.entry_sheets import ENTRY_SHEETS
 from housesim.records.sheets.options import DateOrder, DecimalMark, ReadingOptions
 from housesim.records.table_logs.layout import LogColumns
 
 COLUMNS_VERSION = 1
 
-_LATER_FIELDS = ("game", "pit", "markers", "markersissued", "markerspaid")
+_LATER_FIELDS = {
+    *("game", "pit", "markers", "markersissued", "markerspaid", "frontmoney", "coupons", "handle", "averagebet"),
+    *(squash(field) for layout in ENTRY_SHEETS for field in layout.spellings),
+} - {"date", "shift", "table", "dealer", "fills", "credits"}
 _DATE_ORDERS = {**{each.value: each for each in DateOrder}, "dmy": DateOrder.DAY_FIRST, "mdy": DateOrder.MONTH_FIRST}
 _MARKS = {".": DecimalMark.POINT, ",": DecimalMark.COMMA}
 
@@ -84,7 +88,9 @@ def _columns(nodes: list[Node], logs: Sequence[LogColumns], problems: Problems) 
     A line that could be either is read the same way as most of the others.
     """
     fields = {
-        squash(field): field for layout in (*(log.layout for log in logs), COUNT_SHEET) for field in layout.spellings
+        squash(field): field
+        for layout in (*(log.layout for log in logs), COUNT_SHEET, *ENTRY_SHEETS)
+        for field in layout.spellings
     }
     fields["markers"] = "markers_issued"
     is_forward = [squash(node.key) in fields for node in nodes]

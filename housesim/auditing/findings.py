@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, fields
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 
 import polars as pl
@@ -11,7 +11,7 @@ import polars as pl
 from housesim.core.words import listed
 
 _TYPES: dict[str, pl.DataType] = dict.fromkeys(("line", "seat", "expected", "actual"), pl.Int64())
-_TYPES["time"] = pl.Datetime("us")
+_TYPES |= {"time": pl.Datetime("us"), "day": pl.Date()}
 _MAX_NAMES = 6
 
 
@@ -61,6 +61,13 @@ class Finding:
     """A key of `CURRENCIES`."""
     expected: int | None = None
     actual: int | None = None
+    day: date | None = None
+    """The gaming day. An audit fills it in from `time`, and `shift` too if the rules say when shifts start."""
+    shift: str | None = None
+    cards: str | None = None
+    """The cards of the hand, as in `Player Qc As 3c; dealer Jd Th 4c`."""
+    check: str | None = None
+    """Which comparison failed, where one record is put through several of a kind. It is part of the finding's id."""
     cause: str | None = None
     """What went wrong, if that is known. A diagnosis groups findings by it, and reports do not list it."""
 

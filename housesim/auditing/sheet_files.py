@@ -1,4 +1,4 @@
-"""Reads the files that have rows and columns into a table log for each game, and one list of counts."""
+"""Reads the files that have rows and columns into a table log for each game, the counts and the other entries."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,6 +21,7 @@ from housesim.auditing.logs.games import GameChooser, LoggedGame, logged_games
 from housesim.auditing.rule_book import RuleBook
 from housesim.core.words import closest, counted, listed, quoted
 from housesim.records.count_sheet import COUNT_SHEET, CountRow, CountSheetReader, without_totals_of_other_sheets
+from housesim.records.entry_sheets import ENTRY_SHEETS, Entry, EntryReader, EntrySheet
 from housesim.records.formats import SheetFormat
 from housesim.records.sheets.coded import NameIndex
 from housesim.records.sheets.headers import HeaderFinder, Layout, spellings_of
@@ -35,7 +36,7 @@ _MAX_COLUMNS = 30
 
 
 class SheetFiles:
-    """Reads files of rows and columns, on construction, into the logs of `games` and one list of count rows.
+    """Reads files of rows and columns, on construction, into the logs of `games`, `counts` and `entries`.
 
     A file or row that cannot be read is kept for `findings`, and raises no error.
     """
@@ -45,13 +46,15 @@ class SheetFiles:
     ) -> None:
         self.games = logged_games(rules)
         self.counts: list[CountRow] = []
+        self.entries: dict[EntrySheet, list[Entry]] = {kind: [] for kind in ENTRY_SHEETS.values()}
         self.summaries: list[SheetSummary] = []
         self.notes: list[str] = []
         self._skipped: list[str] = []
         self._failures: list[Finding] = []
         self._options = options
         self._counted_tables = NameIndex()
-        self._finder = HeaderFinder((*(game.columns.layout for game in self.games), COUNT_SHEET), options.columns)
+        layouts = (*(game.columns.layout for game in self.games), COUNT_SHEET, *ENTRY_SHEETS)
+        self._finder = HeaderFinder(layouts, options.columns)
         for file in files:
             self._read_file(file, advance)
         for game in self.games:
@@ -107,7 +110,9 @@ class SheetFiles:
         try:
             for game, rows in chooser.by_game(sheet.parts):
                 if (layout := rows.header.layout) not in readers:
-                    readers[layout] = self._reader(game, SheetSummary(file.label, sheet.name, layout.name), sheet)
+                    readers[layout] = self._reader(
+                        game, layout, SheetSummary(file.label, sheet.name, layout.name), sheet
+                    )
                 readers[layout].add(rows)
         except UnreadableError as error:
             errors.append(error)
@@ -121,7 +126,9 @@ class SheetFiles:
                 self._note_unchecked_totals(reader.summary)
         return errors
 
-    def _reader(self, game: LoggedGame | None, summary: SheetSummary, sheet: Sheet) -> SheetReader:
+    def _reader(self, game: LoggedGame | None, layout: Layout, summary: SheetSummary, sheet: Sheet) -> SheetReader:
+        if kind := ENTRY_SHEETS.get(layout):
+            return EntryReader(kind, self.entries[kind], summary, self._options, sheet.is_typed)
         if game is None:
             return CountSheetReader(self.counts, self._counted_tables, summary, self._options, sheet.is_typed)
         return TableLogReader(game.log, game.columns, summary, self._options, sheet.is_typed)

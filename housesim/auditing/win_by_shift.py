@@ -30,6 +30,10 @@ class ShiftWin:
     in_doubt: int = 0
     """How many of the hands have no result that can be trusted."""
     jackpot_drop: int = 0
+    expected_win: float = 0
+    """The house's theoretical win, in the currency's smallest unit, on `hands_with_expectation` of the hands."""
+    variance: float = 0
+    hands_with_expectation: int = 0
 
     def add(self, other: "ShiftWin") -> None:
         """Add another set of totals to this one."""
@@ -37,6 +41,9 @@ class ShiftWin:
         self.hands += other.hands
         self.in_doubt += other.in_doubt
         self.jackpot_drop += other.jackpot_drop
+        self.expected_win += other.expected_win
+        self.variance += other.variance
+        self.hands_with_expectation += other.hands_with_expectation
 
 
 class WinByShift:

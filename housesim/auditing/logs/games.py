@@ -14,7 +14,6 @@ from housesim.banked.definition import Definition
 from housesim.config.lookup import BundledKind
 from housesim.core.words import listed, squash
 from housesim.games import bundled_definition
-from housesim.records.count_sheet import COUNT_SHEET
 from housesim.records.sheets.headers import Header, HeaderFinder
 from housesim.records.sheets.rows import Rows
 from housesim.records.table_logs.cards_and_ids import cards_written
@@ -65,13 +64,13 @@ class GameChooser:
         self._chosen: dict[Header, tuple[LoggedGame, Header]] = {}
 
     def by_game(self, parts: Iterable[Rows]) -> Iterator[tuple[LoggedGame | None, Rows]]:
-        """Each part with its game, and under a header that is read as that game's. A count sheet's has no game.
+        """Each part with its game, and under a header that is read as that game's. Only a table log's has a game.
 
         Raises UnreadableError if the game is unclear, or has no rules.
         """
         waiting: list[Rows] = []
         for rows in parts:
-            if rows.header.layout is COUNT_SHEET:
+            if not rows.header.layout.hand_size:
                 yield None, rows
             elif self._games[0].rules is None:
                 raise UnreadableError(_NEEDS_RULES)

@@ -70,7 +70,7 @@ class SheetReader(ABC):
 
     money: Sequence[str]
     """The fields that hold amounts."""
-    identity: ClassVar[Sequence[str]]
+    identity: Sequence[str]
     """The fields that identify a record, and that an unlabeled total leaves blank."""
     is_mostly_money: ClassVar[bool] = False
     """Whether an unknown column of numbers is presumed to be money."""

@@ -21,7 +21,11 @@ _MONEY = ("expected", "actual")
 
 def findings_data(findings: pl.DataFrame) -> list[dict[str, Any]]:
     """The first MAX_IN_JSON findings or unchecked records as JSON objects, with decimal amounts and ISO times."""
-    rows = findings[:MAX_IN_JSON].with_columns(pl.col("time").dt.strftime("%Y-%m-%dT%H:%M:%S")).to_dicts()
+    rows = (
+        findings[:MAX_IN_JSON]
+        .with_columns(pl.col("time").dt.strftime("%Y-%m-%dT%H:%M:%S"), pl.col("day").cast(pl.String))
+        .to_dicts()
+    )
     for row in rows:
         row.update({key: CURRENCIES[row["currency"]].decimal(row[key]) for key in _MONEY if row[key] is not None})
     return rows
