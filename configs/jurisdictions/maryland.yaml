@@ -36,3 +36,27 @@ notes:
       wager, and an independent lab's review.
     citation: COMAR 36.05.03.20
     evidence: primary
+
+# What "housesim revenue" counts. The tax rates are not known.
+revenue:
+  formula:
+    says: >-
+      A banked table's revenue is its closer, credits and drop box, less its opener, fills, repayments at the table and
+      excludable promotions. Poker's is its rake, and a tournament's is its fees and buy-ins less its prizes.
+    citation: COMAR 36.05.03.15
+    evidence: primary
+  coupons:
+    treatment: deducted
+    says: Promotions that may be excluded are deducted. Put only those in the count sheet's coupons column.
+    citation: COMAR 36.05.03.15
+    evidence: primary
+  credit:
+    treatment: when-issued
+    says: The counter checks in a drop box are revenue, less those repaid at the table.
+    citation: COMAR 36.05.03.15
+    evidence: primary
+  tournament_losses:
+    treatment: not-deducted
+    says: A tournament's loss offsets nothing.
+    citation: COMAR 36.05.03.15
+    evidence: primary

@@ -172,3 +172,41 @@ notes:
     game: blackjack
     citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 3(e), 6(j), 7(d), 9, 10(b), 11(d), 12(b)
     evidence: primary
+
+# What "housesim revenue" counts, and the tax on it. The treatment of a tournament's loss is not known.
+revenue:
+  formula:
+    says: >-
+      Revenue is what is received less the winnings paid, by gaming day. Table revenue is that of banked games, of poker
+      and other unbanked games, and of tournaments.
+    citation: 205 CMR 140.02(1), (2)
+    evidence: primary
+  coupons:
+    treatment: deducted
+    says: Promotional credit that is wagered does not count as received.
+    citation: 205 CMR 140.02(1), (2)
+    evidence: primary
+  credit:
+    treatment: when-issued
+    says: Credit counts as received, though it is not collected.
+    citation: 205 CMR 140.02(1), (2)
+    evidence: primary
+  taxes:
+    - name: Tax
+      license_category: 1
+      rate: 25%
+      says: A category 1 licensee pays 25% of gross gaming revenue.
+      citation: G.L. c. 23K, § 55
+      evidence: primary
+    - name: Tax
+      license_category: 2
+      rate: 40%
+      says: A category 2 licensee pays 40% of gross gaming revenue.
+      citation: G.L. c. 23K, § 55
+      evidence: primary
+    - name: Assessment
+      license_category: 2
+      rate: 9%
+      says: A category 2 licensee also pays an assessment of 9%.
+      citation: G.L. c. 23K, § 55
+      evidence: primary

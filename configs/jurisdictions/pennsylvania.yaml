@@ -115,3 +115,35 @@ notes:
     game: baccarat
     citation: 58 Pa. Code 627a.12
     evidence: secondary
+
+# What "housesim revenue" counts, and the tax on it. The treatment of coupons and of a tournament's loss is not known.
+revenue:
+  formula:
+    says: >-
+      A banked table adds its closer, its credits, and the currency and counter checks in its box. What it subtracts
+      is not known here, and is taken to be its opener and fills. An unbanked table's revenue is its rake.
+    citation: 58 Pa. Code 601a.9(c), (d)
+    evidence: primary
+  credit:
+    treatment: when-issued
+    says: The counter checks in a drop box are revenue.
+    citation: 58 Pa. Code 601a.9(c)
+    evidence: primary
+  taxes:
+    - name: Tax
+      rate: 12%
+      says: The tax is 12% of gross table game revenue.
+      citation: 4 Pa.C.S. 13A62; 72 P.S. 9502
+      evidence: primary
+    - name: Additional tax
+      rate: 2%
+      says: Another 2% of gross table game revenue is added.
+      citation: 4 Pa.C.S. 13A62; 72 P.S. 9502
+      evidence: primary
+    - name: Tax on fully automated tables
+      base: automated-tables
+      rate: 34%
+      says: Fully automated tables pay a further 34%.
+      citation: 4 Pa.C.S. 13A62; 72 P.S. 9502
+      evidence: primary
+  taxes_leave_out: the local share, whose rate is not known

@@ -6,13 +6,14 @@ from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import date
-from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
 from housesim.compliance.kinds import KINDS
 from housesim.compliance.kinds.settings import Unknown
 from housesim.compliance.requirement import CheckStatus, Requirement, RuleContext, RuleResult, as_config, parse_passage
+from housesim.compliance.revenue_rules import RevenueRules, read_revenue_rules
+from housesim.compliance.statement import Statement, read_statement
 from housesim.compliance.table import NotInGameError, TableUnderReview
 from housesim.config.keys import Keys
 from housesim.config.lookup import BundledKind, find_file, label_of
@@ -21,7 +22,7 @@ from housesim.config.tree import NOTHING, ConfigInput
 from housesim.config.yaml_tree import parse_yaml, read_text
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.money import USD, Currency, parse_currency
-from housesim.core.words import choose, choose_member, quoted, squash
+from housesim.core.words import choose, quoted, squash
 from housesim.core.work import set_within
 from housesim.games import LoadedConfig
 
@@ -30,22 +31,6 @@ ANY_HOUSE_GAME = "any-house-game"
 """What a rule or a note has for its `game` if it is for all of them."""
 
 _day: ContextVar[date | None] = ContextVar("day_of_review", default=None)
-
-
-class Evidence(StrEnum):
-    """Whether a rule was read in its own text (primary), or in an account of it (secondary)."""
-
-    PRIMARY = "primary"
-    SECONDARY = "secondary"
-
-
-@dataclass(frozen=True)
-class Statement:
-    """What a rule or a note says, and where that is written."""
-
-    says: str
-    citation: str | None = None
-    evidence: Evidence | None = None
 
 
 @dataclass(frozen=True)
@@ -91,6 +76,7 @@ class RulePack:
     """The pack as it was written, for a manifest to hold."""
     source: Source
     is_bundled: bool
+    revenue: RevenueRules
 
     def rules_for(self, table: TableUnderReview, in_force: bool = True) -> list[Rule]:
         """The rules for the table's game that are in force on the `day_of_review`, or else those that are not."""
@@ -155,13 +141,17 @@ def read_pack(
                 item.add_error(item.node.child("id") or item.node, f"{quoted(rule.id)} is used twice; rename one")
             rules[rule.id] = rule
     notes = [_read_note(item, table_for(item)) for item in items("notes")]
+    section = keys.group("revenue")
+    revenue = read_revenue_rules(section, currency) if section else RevenueRules(currency)
     keys.reject_unknown_keys()
-    if not (problems.found or rules or notes or is_bundled):
+    if not (problems.found or rules or notes or section or is_bundled):
         keys.add_error(root, "the pack has no rules; list them under 'rules:'")
     problems.raise_any()
     assert name is not None
     written = {node.key: node.as_written() for node in keys.children() if node is not root.child("version")}
-    return RulePack(name, list(rules.values()), notes, {"version": PACK_VERSION, **written}, root.source, is_bundled)
+    return RulePack(
+        name, list(rules.values()), notes, {"version": PACK_VERSION, **written}, root.source, is_bundled, revenue
+    )
 
 
 def _items(keys: Keys, name: str) -> list[Keys]:
@@ -181,7 +171,7 @@ def _read_rule(keys: Keys, currency: Currency, table: TableUnderReview | None) -
     rule_id = keys.read("id", parse_passage, "rule-1")
     kind = keys.read("kind", lambda text: choose(text, KINDS), "least-payout")
     defaults = _table_at_defaults(keys, table.game_name if table else ANY_HOUSE_GAME, table)
-    statement = _read_statement(keys, needs_source=kind not in (Unknown, None))
+    statement = read_statement(keys, needs_source=kind not in (Unknown, None))
     if kind is None or defaults is None:
         return None
     if not kind.applies_to(defaults):
@@ -198,7 +188,7 @@ def _read_rule(keys: Keys, currency: Currency, table: TableUnderReview | None) -
 
 def _read_note(keys: Keys, table: TableUnderReview | None) -> Note:
     defaults = _table_at_defaults(keys, None, table)
-    note = Note(_game_of(keys, defaults) if defaults else None, _read_statement(keys, needs_source=True))
+    note = Note(_game_of(keys, defaults) if defaults else None, read_statement(keys, needs_source=True))
     keys.reject_unknown_keys()
     return note
 
@@ -226,14 +216,6 @@ def _game_of(keys: Keys, defaults: TableUnderReview) -> str:
     return ANY_HOUSE_GAME if _is_for_any_house_game(keys) else defaults.game_name
 
 
-def _read_statement(keys: Keys, needs_source: bool) -> Statement:
-    return Statement(
-        keys.read("says", parse_passage, "the rule, in a sentence") or "",
-        keys.read("citation", parse_passage, "where the rule is written" if needs_source else None),
-        keys.read("evidence", lambda text: choose_member(text, Evidence), "primary" if needs_source else None),
-    )
-
-
 @dataclass(frozen=True)
 class Jurisdiction:
     """A place that a config or an argument names, with its rule pack. If it has none, `warning` says so."""
@@ -252,29 +234,36 @@ class Jurisdiction:
 
 def jurisdiction_of(config: LoadedConfig, given: ConfigInput | None = None) -> Jurisdiction | None:
     """Find the jurisdiction that is `given`, or else the config's own. None if neither names one."""
-    if given is None:
-        node = config.jurisdiction
-    else:
-        node = from_python(os.fspath(given) if isinstance(given, os.PathLike) else given, Source("jurisdiction"))
-        if node.value == "":
-            raise InputError("jurisdiction: is empty; name one, or leave it out")
+    table = TableUnderReview(config.game)
+    return _found(config.jurisdiction, table, is_in_config=True) if given is None else jurisdiction_named(given, table)
+
+
+def jurisdiction_named(given: ConfigInput, table: TableUnderReview | None = None) -> Jurisdiction | None:
+    """Find the jurisdiction that an argument names. Given a table, a bundled pack has only that table's rules."""
+    node = from_python(os.fspath(given) if isinstance(given, os.PathLike) else given, Source("jurisdiction"))
+    if node.value == "":
+        raise InputError("jurisdiction: is empty; name one, or leave it out")
+    return _found(node, table, is_in_config=False)
+
+
+def _found(node: Node | None, table: TableUnderReview | None, is_in_config: bool) -> Jurisdiction | None:
     if node is None or (isinstance(node.value, str) and node.value.strip().lower() in NOTHING):
         return None
     if not isinstance(node.value, str):
-        pack = read_pack(node, Problems(), TableUnderReview(config.game))
+        pack = read_pack(node, Problems(), table)
         return Jurisdiction(pack.name, pack, pack.resolved)
 
     name = " ".join(node.value.split())
     # A bare name is the bundled pack: the file of that name beside a config is most often the config itself.
-    if bundled := bundled_jurisdiction(name, TableUnderReview(config.game)):
+    if bundled := bundled_jurisdiction(name, table):
         return bundled
     folder = node.source.path.parent if node.source.path else Path()
     folders = [] if node.source.is_stored else [folder, folder / BundledKind.JURISDICTIONS]
     if path := find_file(node.value, folders, node.source.path):
-        pack = _read_file(path, TableUnderReview(config.game))
+        pack = _read_file(path, table)
         return Jurisdiction(pack.name, pack, pack.resolved)
-    warning = _missing_pack_problem(node, name, is_in_config=given is None)
-    if given is not None or name.lower().endswith((".yaml", ".yml")):
+    warning = _missing_pack_problem(node, name, is_in_config)
+    if not is_in_config or name.lower().endswith((".yaml", ".yml")):
         raise InputError(warning)
     return Jurisdiction(name, None, name, warning)
 

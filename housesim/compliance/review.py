@@ -10,8 +10,9 @@ from housesim.compliance.designing.designer import Designer, Goal
 from housesim.compliance.kinds.paytables import lines_in_words
 from housesim.compliance.kinds.settings import ASK_THE_REGULATOR, not_known
 from housesim.compliance.kinds.wagers import OTHER_LIMITS, HouseEdge
-from housesim.compliance.pack import Jurisdiction, Rule, RulePack, Statement, day_of_review, is_for
+from housesim.compliance.pack import Jurisdiction, Rule, RulePack, day_of_review, is_for
 from housesim.compliance.requirement import CheckStatus, RuleResult
+from housesim.compliance.statement import Statement
 from housesim.compliance.table import OWN_BETS_KEY, PROGRESSIVE_KEY, TableUnderReview
 from housesim.config.changes import Change
 from housesim.config.lookup import BundledKind

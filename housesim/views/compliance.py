@@ -6,9 +6,10 @@ from typing import Any
 
 from housesim.banked.exact import TableMath
 from housesim.compliance.kinds.settings import is_money
-from housesim.compliance.pack import Rule, Statement
+from housesim.compliance.pack import Rule
 from housesim.compliance.requirement import CheckStatus, RuleResult
 from housesim.compliance.review import Check, Review, joined
+from housesim.compliance.statement import Statement
 from housesim.compliance.table import TableUnderReview
 from housesim.compliance.worst_case import Case
 from housesim.core.errors import Problem
