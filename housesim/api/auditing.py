@@ -1,36 +1,51 @@
 """Carries out `audit`, and `replay` for a recorded hand: check the arguments, read the records, then report."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from housesim.api.arguments import Config, FilePath, Number, as_list, read_count
 from housesim.api.checking import IncludedCheck
+from housesim.api.exceptions import open_register, register_details
 from housesim.api.outputs import bundled_definitions, report_folder, with_report
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
-from housesim.auditing.audit import AuditRules, run_audit
+from housesim.auditing.audit import Audit, AuditRules, run_audit
 from housesim.auditing.column_file import parse_date_order, parse_decimal_mark, read_column_file
 from housesim.auditing.inputs import Input, find_inputs
 from housesim.auditing.logs.games import logged_games
+from housesim.auditing.register import Register
 from housesim.auditing.rule_book import RuleBook
 from housesim.banked.game import HouseGame
 from housesim.compliance.table import TableUnderReview
 from housesim.config.nodes import Source
 from housesim.core.errors import InputError, Problem, Problems
+from housesim.core.files import is_among
 from housesim.document.model import CommandResult
 from housesim.games import load_config
 from housesim.games.poker.game import PokerGame
 from housesim.records.formats import SheetFormat
 from housesim.records.sheets.options import ReadingOptions
+from housesim.report.layout import own_names_in
 from housesim.report.manifest import Provenance
 from housesim.views.audit.summary import audit_view
 from housesim.views.compliance import with_offered_odds
 
 _LAST_LINE = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    """Whether and where a command writes its report, and whether it shows its progress."""
+
+    out: FilePath | None = None
+    overwrite: bool = False
+    format: str = "html"
+    report: bool = True
+    progress: bool = False
 
 
 class AuditJob:
@@ -42,13 +57,14 @@ class AuditJob:
         columns: FilePath | Mapping[str, Any] | None,
         date_order: str | None,
         decimal_mark: str | None,
+        exceptions: FilePath | Register | None = None,
     ) -> None:
-        self._problems = problems = Problems()
+        self.problems = problems = Problems()
         given = as_list(rules)
-        self._configs = [loaded for each in given if (loaded := problems.attempt(partial(load_config, each, True)))]
-        house = [RuleBook(config) for config in self._configs if isinstance(config.game, HouseGame)]
-        poker = [RuleBook(config) for config in self._configs if isinstance(config.game, PokerGame)]
-        for game in (each.game for each in self._configs if not isinstance(each.game, HouseGame | PokerGame)):
+        self.configs = [loaded for each in given if (loaded := problems.attempt(partial(load_config, each, True)))]
+        house = [RuleBook(config) for config in self.configs if isinstance(config.game, HouseGame)]
+        poker = [RuleBook(config) for config in self.configs if isinstance(config.game, PokerGame)]
+        for game in (each.game for each in self.configs if not isinstance(each.game, HouseGame | PokerGame)):
             advice = "give the rules of a house game or of poker"
             problems.add(Problem(f"rules: housesim audits no records of {game.settings.game}; {advice}"))
         if len({book.settings.game for book in (*house, *poker)}) < len(house) + len(poker):
@@ -58,7 +74,7 @@ class AuditJob:
         if len({repr(book.settings.audit) for book in house if book.settings.audit}) > 1:
             problems.add(Problem("rules: the configs differ under 'audit', which is for the whole pit; keep one"))
         self._rules = AuditRules(house, next(iter(poker), None))
-        self._sources = [source for config in self._configs for source in config.sources]
+        self._sources = [source for config in self.configs for source in config.sources]
         self._options = ReadingOptions()
         logs = [] if columns is None else [game.columns for game in logged_games(house)]
         if columns is not None and (read := problems.attempt(partial(read_column_file, columns, logs))):
@@ -71,37 +87,56 @@ class AuditJob:
         if decimal_mark is not None:
             mark = problems.parse("decimal-mark", parse_decimal_mark, decimal_mark)
             self._options = replace(self._options, decimal_mark=mark)
+        self._register, self._register_file = exceptions if isinstance(exceptions, Register) else Register(), None
+        if not isinstance(exceptions, Register | None):
+            opened = problems.attempt(partial(open_register, exceptions, self._options))
+            self._register, self._register_file = opened or (self._register, None)
 
-    def audit(
+    def audit(self, paths: Sequence[FilePath], options: ReportOptions, labels: Sequence[str] = ()) -> Result:
+        """Audit the files at `paths`. `labels` are their names in an earlier audit that this one repeats."""
+        check = IncludedCheck(self.configs, self.problems, with_changes=True)
+
+        def view(audit: Audit) -> CommandResult:
+            return check.added_to(self._with_odds(audit_view(audit)))
+
+        return self.carry_out(paths, options, labels, view, check.recorded_in)
+
+    def carry_out(
         self,
         paths: Sequence[FilePath],
-        out: FilePath | None,
-        overwrite: bool,
-        format: str,
-        report: bool,
-        progress: bool,
-        labels: Sequence[str] = (),
+        options: ReportOptions,
+        labels: Sequence[str],
+        view: Callable[[Audit], CommandResult],
+        recorded: Callable[[Provenance], Provenance],
+        stem: str | None = None,
+        needs_days: bool = False,
     ) -> Result:
-        """Audit the files at `paths`. `labels` are their names in an earlier audit that this one repeats."""
-        open_folder = partial(report_folder, self._problems, out, format=format, wanted=report, configs=self._configs)
+        """Audit the files, and write the report that `view` makes. `recorded` completes its provenance."""
+        open_folder = partial(
+            report_folder,
+            self.problems,
+            options.out,
+            format=options.format,
+            wanted=options.report,
+            configs=self.configs,
+        )
         # Only once the records are known can it be said whether --overwrite would help.
         open_folder(overwrite=True)
-        check = IncludedCheck(self._configs, self._problems, with_changes=True)
         inputs = self._inputs(paths)
-        folder = open_folder(overwrite=overwrite, inputs=[each.path for each in inputs])
-        self._problems.raise_any()
+        folder = open_folder(overwrite=options.overwrite, inputs=[each.path for each in inputs])
+        self.problems.raise_any()
         for each, label in zip(inputs, labels, strict=False):
             each.label = label
-        display = ProgressDisplay(progress, unit=None)
+        display = ProgressDisplay(options.progress, unit=None)
         with display:
-            result = self._warned(audit_view(run_audit(inputs, self._rules, self._options, display.task)))
-            result = check.added_to(self._with_odds(result))
-        stem = f"audit-{Path(paths[0]).stem}"
-        return Result(with_report(result, folder, lambda: check.recorded_in(self._provenance(inputs)), stem))
+            audit = run_audit(inputs, self._rules, self._options, display.task, self._register, needs_days)
+            result = self._warned(view(audit))
+        stem = stem or f"audit-{Path(paths[0]).stem}"
+        return Result(with_report(result, folder, lambda: recorded(self._provenance(inputs, options.out)), stem))
 
     def replay(self, path: FilePath, hand: Number | None, line: Number | None, table: str | None) -> Result:
         """Show one hand of the file at `path`, named by its id or by one of its lines."""
-        number = read_count(self._problems, "line", line, 1, _LAST_LINE)
+        number = read_count(self.problems, "line", line, 1, _LAST_LINE)
         (found,) = self._inputs([path])
         if found.fault:
             raise InputError(Problem(str(found.fault), found.label, found.fault.line))
@@ -124,9 +159,9 @@ class AuditJob:
     def _inputs(self, paths: Sequence[FilePath]) -> list[Input]:
         if not all(isinstance(path, str | os.PathLike) for path in paths):
             raise InputError("paths: each is a file or a folder; pass several as separate arguments")
-        settings = [source.path for source in self._sources if source.path]
-        inputs = self._problems.attempt(partial(find_inputs, [os.fspath(path) for path in paths], settings))
-        self._problems.raise_any()
+        settings = [source.path for source in (*self._sources, self._register_file) if source and source.path]
+        inputs = self.problems.attempt(partial(find_inputs, [os.fspath(path) for path in paths], settings))
+        self.problems.raise_any()
         assert inputs is not None
         return inputs
 
@@ -137,14 +172,20 @@ class AuditJob:
         return result
 
     def _warned(self, result: CommandResult) -> CommandResult:
-        return result.warned(warning for config in self._configs for warning in config.warnings)
+        return result.warned(warning for config in self.configs for warning in config.warnings)
 
-    def _provenance(self, inputs: Sequence[Input]) -> Provenance:
+    def _provenance(self, inputs: Sequence[Input], out: FilePath | None) -> Provenance:
         records = [Source(each.label, Path(each.label), each.sha256) for each in inputs if each.sha256]
         sources = {(source.label, source.sha256): source for source in (*records, *self._sources)}
+        if file := self._register_file:
+            # The register may be the workbook of the report that this one replaces, which is then kept as a copy.
+            is_replaced = (
+                out and file.path and is_among(file.path, [Path(out, name) for name in own_names_in(Path(out))])
+            )
+            sources[file.label, file.sha256] = replace(file, path=None) if is_replaced else file
         usual = asdict(ReadingOptions())
         reading = {key: value for key, value in asdict(self._options).items() if value != usual[key]}
-        resolved = [config.resolved() for config in self._configs]
+        resolved = [config.resolved() for config in self.configs]
         labels = [each.label for each in inputs]
-        details = {"records": labels, "reading": reading, "definitions": bundled_definitions(self._configs)}
-        return Provenance("audit", resolved, list(sources.values()), details)
+        details = {"records": labels, "reading": reading, "definitions": bundled_definitions(self.configs)}
+        return Provenance("audit", resolved, list(sources.values()), details | register_details(self._register))

@@ -150,17 +150,55 @@ def audit(
     report: bool = True,
     progress: bool = False,
     overrides: Overrides = None,
+    exceptions: FilePath | None = None,
 ) -> Result:
     """Re-settle table logs, poker hand histories and count sheets, and write the report.
 
     A path is a file, or a folder that is read recursively. `rules` is a config, or a list with one for each game; a
     table log needs it. `columns` is a YAML file or a mapping, such as `{"paid": "Amount Out"}`. Where a sheet leaves
     them in doubt, `date_order` is `day-first` or `month-first`, and `decimal_mark` is `point` or `comma`.
+    `exceptions` is an earlier report's workbook, or a CSV file, in which findings are marked as explained.
     """
-    from housesim.api.auditing import AuditJob
+    from housesim.api.auditing import AuditJob, ReportOptions
 
-    return AuditJob(overridden_rules(rules, overrides), columns, date_order, decimal_mark).audit(
-        paths, out, overwrite, format, report, progress
+    job = AuditJob(overridden_rules(rules, overrides), columns, date_order, decimal_mark, exceptions)
+    return job.audit(paths, ReportOptions(out, overwrite, format, report, progress))
+
+
+def revenue(
+    *paths: FilePath,
+    month: str | date,
+    jurisdiction: Config | None = None,
+    license_category: str | int | None = None,
+    other_revenue: Number | None = None,
+    automated_tables: str | Sequence[str] | None = None,
+    rules: Config | Sequence[Config] | None = None,
+    exceptions: FilePath | None = None,
+    columns: FilePath | Mapping[str, Any] | None = None,
+    date_order: str | None = None,
+    decimal_mark: str | None = None,
+    out: FilePath | None = None,
+    overwrite: bool = False,
+    format: str = "html",
+    report: bool = True,
+    progress: bool = False,
+    overrides: Overrides = None,
+) -> Result:
+    """Audit the records, and give one month's gross gaming revenue from table games, with its tax.
+
+    `month` is written as `2026-03`. `jurisdiction` is a rule pack, and is by default that of the rules. Its tax may
+    depend on `license_category`, on the month's `other_revenue` from slots and the rest, or on which tables or games
+    are `automated_tables`. The other arguments are those of `audit`.
+    """
+    from housesim.accounting.tax import Licensee
+    from housesim.api.auditing import AuditJob, ReportOptions
+    from housesim.api.month_end import month_revenue
+
+    category, other = (None if each is None else str(each) for each in (license_category, other_revenue))
+    licensee = Licensee(category, other, [str(each) for each in as_list(automated_tables)])
+    job = AuditJob(overridden_rules(rules, overrides), columns, date_order, decimal_mark, exceptions)
+    return month_revenue(
+        job, paths, month, jurisdiction, licensee, ReportOptions(out, overwrite, format, report, progress)
     )
 
 

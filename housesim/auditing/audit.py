@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from functools import partial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,7 +20,9 @@ from housesim.auditing.findings import (
     not_compared,
 )
 from housesim.auditing.inputs import Advance, Input
+from housesim.auditing.register import IS_FAULT, Register
 from housesim.auditing.rule_book import RuleBook
+from housesim.auditing.takings import Taking, period_of, takings_of
 from housesim.auditing.win_by_shift import WinByShift
 from housesim.config.audit_settings import AuditSettings
 from housesim.core.errors import InputError, Problem
@@ -27,12 +30,13 @@ from housesim.core.words import quoted
 from housesim.records.formats import HistoryFormat, SheetFormat
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetSummary
+from housesim.records.shifts import shift_key
 
 # Each of these is slow to import, so an audit loads only those for the records that it has.
 if TYPE_CHECKING:
-    from housesim.auditing.counts.audit import CountAudit
     from housesim.auditing.histories.audit import HistoryAudit
     from housesim.auditing.logs.audit import LogAudit
+    from housesim.auditing.month_end import MonthEnd
 
 _MAX_ERRORS = 20
 
@@ -80,13 +84,18 @@ class Audit:
     parts: Sequence[AuditPart]
     sheets: Sequence[SheetSummary]
     findings: pl.DataFrame
-    """In order of file and line."""
+    """In order of file and line, each with its id and its resolution."""
+    carried: pl.DataFrame
+    """The entries of the register that are of no finding here."""
     unchecked: pl.DataFrame
     coverage: Sequence[Coverage]
     logs: "Sequence[LogAudit]"
-    """Those of `parts` that are about table logs, one for each game. `count` and `histories` are among them too."""
-    count: "CountAudit | None"
+    """Those of `parts` that are about table logs, one for each game. `histories` is among them too."""
     histories: "HistoryAudit | None"
+    month_end: "MonthEnd | None"
+    takings: Sequence[Taking]
+    period: tuple[date, date] | None
+    """The first and the last gaming day of the records, if they have dates."""
 
     @property
     def counts(self) -> RecordCounts:
@@ -103,28 +112,36 @@ class Audit:
     def status(self) -> str:
         """The verdict: "fail", "incomplete" or "pass".
 
-        Any finding other than an unreadable record fails. Otherwise the audit is incomplete if anything was unreadable,
-        unchecked or not compared, or if nothing was checked.
+        Any open finding other than an unreadable record fails. Otherwise the audit is incomplete if anything was
+        unreadable, unchecked or not compared, or if nothing was checked.
         """
-        if (self.findings["kind"] != FindingKind.UNREADABLE).any():
-            return "fail"
-        counts = self.counts
+        status, counts = status_of(self.findings, self.unchecked, self.coverage), self.counts
         return (
-            "incomplete"
-            if self.findings.height
-            or self.unchecked.height
-            or counts.unchecked
-            or counts.rejected
-            or not counts.checked
-            or any(each.status is CoverageStatus.NOT_COMPARED for each in self.coverage)
-            else "pass"
+            "incomplete" if status == "pass" and (counts.unchecked or counts.rejected or not counts.checked) else status
         )
 
 
-def run_audit(inputs: Sequence[Input], rules: AuditRules, options: ReadingOptions, start_task: StartTask) -> Audit:
-    """Audit table logs, count sheets and hand histories together. Raises InputError if nothing can be read.
+def status_of(findings: pl.DataFrame, unchecked: pl.DataFrame, coverage: Sequence[Coverage]) -> str:
+    """The verdict that these findings, unchecked records and coverage allow. No explanation makes a record readable."""
+    is_unreadable = pl.col("kind") == FindingKind.UNREADABLE
+    if findings.filter(IS_FAULT).height:
+        return "fail"
+    is_whole = all(each.status is not CoverageStatus.NOT_COMPARED for each in coverage)
+    return "pass" if is_whole and not (unchecked.height or findings.filter(is_unreadable).height) else "incomplete"
 
-    `start_task(title, total)` starts a progress bar, and returns the function that advances it.
+
+def run_audit(
+    inputs: Sequence[Input],
+    rules: AuditRules,
+    options: ReadingOptions,
+    start_task: StartTask,
+    register: Register,
+    needs_days: bool = False,
+) -> Audit:
+    """Audit table logs, hand histories and a month end's sheets together. Raises InputError if nothing can be read.
+
+    `start_task(title, total)` starts a progress bar, and returns the function that advances it. With `needs_days`, a
+    log's win is split by day even where there is no count to compare it with.
     """
     readable = [each for each in inputs if not (each.fault or each.original)]
     failures = (
@@ -132,20 +149,32 @@ def run_audit(inputs: Sequence[Input], rules: AuditRules, options: ReadingOption
     )
     wins, sheets, histories = WinByShift(rules.settings), _Sheets(), None
     if files := [each for each in readable if isinstance(each.format, SheetFormat)]:
-        sheets = _audit_sheets(files, rules, rules.applied_to(options), start_task, wins)
+        sheets = _audit_sheets(files, rules, rules.applied_to(options), start_task, wins, needs_days)
     if files := [each for each in readable if isinstance(each.format, HistoryFormat)]:
-        histories = _audit_histories(files, rules, start_task, wins if sheets.audit_count else None)
-    count = sheets.audit_count() if sheets.audit_count else None
+        histories = _audit_histories(files, rules, start_task, wins)
+    month_end = sheets.audit_the_rest() if sheets.audit_the_rest else None
     logs = _named_by_game(list(sheets.logs.values()))
-    parts = [part for part in (AuditPart(frame_of(failures), {}), sheets.reading, *logs, count, histories) if part]
+    others = (
+        AuditPart(frame_of(failures), {}),
+        sheets.reading,
+        *logs,
+        *(month_end.parts if month_end else ()),
+        histories,
+    )
+    parts = [part for part in others if part]
     _count_records(inputs, parts)
-    found = _in_order(pl.concat([part.findings for part in parts]), inputs)
-    unused = _unused_rules(rules, [*sheets.logs, rules.poker if histories else None], has_count=bool(count))
+    found = _with_gaming_days(_in_order(pl.concat([part.findings for part in parts]), inputs), wins, rules.settings)
+    has_poker = histories or (month_end and month_end.poker_room and month_end.poker_room.uses_the_rules)
+    unused = _unused_rules(rules, [*sheets.logs, rules.poker if has_poker else None], has_count=bool(month_end))
     coverage = sorted([*(each for part in parts for each in part.coverage), *unused], key=_most_pressing)
     is_unchecked = pl.col("kind") == FindingKind.UNCHECKED
-    findings, unchecked = found.filter(~is_unchecked), found.filter(is_unchecked)
-    audit = Audit(inputs, rules, parts, sheets.summaries, findings, unchecked, coverage, logs, count, histories)
-    if not audit.counts.checked and not audit.counts.unchecked and audit.status != "fail":
+    findings, carried = register.resolved(found.filter(~is_unchecked))
+    takings = takings_of(month_end, logs, wins)
+    details = logs, histories, month_end, takings, period_of(takings, logs, wins)
+    audit = Audit(
+        inputs, rules, parts, sheets.summaries, findings, carried, found.filter(is_unchecked), coverage, *details
+    )
+    if not audit.counts.checked and not audit.counts.unchecked and (findings["kind"] == FindingKind.UNREADABLE).all():
         problems = [Problem(*row) for row in audit.findings.select("message", "file", "line")[:_MAX_ERRORS].rows()]
         more = audit.findings.height - len(problems)
         problems += [Problem(f"and {more:,} more like these")] if more else []
@@ -157,16 +186,21 @@ class _Sheets(NamedTuple):
     summaries: Sequence[SheetSummary] = ()
     reading: AuditPart | None = None
     logs: "Mapping[RuleBook, LogAudit]" = MappingProxyType({})
-    audit_count: "Callable[[], CountAudit] | None" = None
-    """Called last, since the count is checked against the hand histories too."""
+    audit_the_rest: "Callable[[], MonthEnd] | None" = None
+    """Called last, since the count and the poker drop are checked against the hand histories too."""
 
 
 def _audit_sheets(
-    files: Sequence[Input], rules: AuditRules, options: ReadingOptions, start_task: StartTask, wins: WinByShift
+    files: Sequence[Input],
+    rules: AuditRules,
+    options: ReadingOptions,
+    start_task: StartTask,
+    wins: WinByShift,
+    needs_days: bool,
 ) -> _Sheets:
-    from housesim.auditing.counts.audit import audit_counts
     from housesim.auditing.logs.audit import ANALYSIS_STEPS, add_log_wins, audit_log
     from housesim.auditing.logs.checks import CHECK_STEPS, check_log
+    from housesim.auditing.month_end import audit_month_end
     from housesim.auditing.sheet_files import SheetFiles
 
     advance = start_task("Reading rows", sum(each.size for each in files))
@@ -178,10 +212,19 @@ def _audit_sheets(
         step = partial(start_task("Checking rows", CHECK_STEPS + ANALYSIS_STEPS), 1)
         others = [game.log for game in read.games if game.log is not log and game.log.sheets]
         logs[book] = audit_log(check_log(log, book, options, step, others), step)
-        if counts:
+        if counts or needs_days:
             add_log_wins(wins, logs[book].checks.state)
-    audit_count = partial(audit_counts, read.counts, counts, rules.settings, wins) if counts else None
-    return _Sheets(read.summaries, reading, logs, audit_count)
+    rest = partial(audit_month_end, read.counts, read.entries, counts, wins, rules.poker, rules.settings)
+    return _Sheets(read.summaries, reading, logs, rest if counts else None)
+
+
+def _with_gaming_days(findings: pl.DataFrame, wins: WinByShift, settings: AuditSettings) -> pl.DataFrame:
+    """Give each finding that has a time its gaming day, and its shift if the rules say when shifts start."""
+    shifted = pl.when(pl.col("day").is_null()).then(pl.col("time") - timedelta(seconds=wins.day_start))
+    seconds, shift = (shifted - shifted.dt.truncate("1d")).dt.total_seconds(), pl.lit(None, pl.String)
+    for name in sorted(settings.shifts, key=lambda name: wins.starts[shift_key(name)]):
+        shift = pl.when(seconds >= wins.starts[shift_key(name)]).then(pl.lit(name)).otherwise(shift)
+    return findings.with_columns(day=pl.coalesce("day", shifted.dt.date()), shift=pl.coalesce("shift", shift))
 
 
 def _named_by_game(logs: "Sequence[LogAudit]") -> "Sequence[LogAudit]":
@@ -200,7 +243,7 @@ def _named_by_game(logs: "Sequence[LogAudit]") -> "Sequence[LogAudit]":
 
 
 def _audit_histories(
-    files: Sequence[Input], rules: AuditRules, start_task: StartTask, wins: WinByShift | None
+    files: Sequence[Input], rules: AuditRules, start_task: StartTask, wins: WinByShift
 ) -> "HistoryAudit":
     from housesim.auditing.histories.audit import audit_histories
 

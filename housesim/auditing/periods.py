@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import date, time, timedelta
 
-from housesim.config.audit_settings import AuditSettings
+from housesim.config.audit_settings import AuditSettings, Closure
+from housesim.config.changes import table_key
 from housesim.records.shifts import USUAL_DAYS, shift_key
 
 _LONGEST_PAUSE = timedelta(days=366)
@@ -48,6 +49,12 @@ def outlier_in_words(periods: Iterable[tuple[date, date]]) -> str:
     """The message for a row whose date is far from the `periods` that the other rows cover."""
     others = " and ".join(span_in_words(*period) for period in periods)
     return f"this date is over a year from the others, which are of {others}; see whether it is mistyped"
+
+
+def closures_of(names: Iterable[str], settings: AuditSettings) -> list[Closure]:
+    """The entries of `audit.closed` that apply to a table that has these names, or is of one of these games."""
+    keys = set(map(table_key, names))
+    return [each for each in settings.closed or () if not each.tables or keys & set(map(table_key, each.tables))]
 
 
 def seconds_into_gaming_day(moment: time, settings: AuditSettings) -> int:

@@ -1,7 +1,9 @@
 """The house's win according to the recorded hands, by table and shift. A count sheet is checked against it."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from copy import copy
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
@@ -63,6 +65,8 @@ class WinByShift:
         """Each table as it is written."""
         self.untimed: set[HandTable] = set()
         """The tables at which some hand has no time."""
+        self.undated: Counter[tuple[str, HandTable]] = Counter()
+        """The win of the hands that are in no period, by currency and table."""
         self.has_only_dates = False
         self.rejected = 0
 
@@ -71,11 +75,20 @@ class WinByShift:
         self.names.setdefault(table := HandTable(table_key(name or ""), not game, game), name)
         return table
 
+    def only(self, tables: Collection[HandTable]) -> "WinByShift":
+        """A copy that has the hands of just these tables."""
+        kept = copy(self)
+        kept.periods = defaultdict(ShiftWin, {key: each for key, each in self.periods.items() if key[1] in tables})
+        kept.names = {table: name for table, name in self.names.items() if table in tables}
+        kept.untimed = {table for table in self.untimed if table in tables}
+        return kept
+
     def add_poker_hand(self, currency: str, name: str | None, at: datetime | date | None, taken: ShiftWin) -> None:
         """Add one poker hand's rake and fees to its shift. `at` is casino time; a date alone is a gaming day."""
         table = self.table(name)
         if at is None or at.year <= date.min.year:
             self.untimed.add(table)
+            self.undated[currency, table] += taken.win
         elif isinstance(at, datetime):
             shifted = at - timedelta(seconds=self.day_start)
             seconds = shifted.hour * 3600 + shifted.minute * 60 + shifted.second

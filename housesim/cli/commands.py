@@ -12,6 +12,7 @@ from housesim.cli.options import (
     DateOrder,
     DecimalMark,
     Events,
+    Exceptions,
     Format,
     Hands,
     Json,
@@ -20,6 +21,7 @@ from housesim.cli.options import (
     OptionalOut,
     Out,
     Overwrite,
+    Records,
     Reply,
     Rules,
     Scheduler,
@@ -215,11 +217,9 @@ def settle(
 
 @app.command()
 def audit(
-    paths: Annotated[
-        list[str],
-        typer.Argument(metavar="PATH", help="Table logs, hand histories and count sheets, or folders of them."),
-    ],
+    paths: Records,
     rules: Rules = None,
+    exceptions: Exceptions = None,
     columns: Columns = None,
     date_order: DateOrder = None,
     decimal_mark: DecimalMark = None,
@@ -232,6 +232,54 @@ def audit(
     """Re-settle real records, and find each wrong payout and rake."""
     result = housesim.audit(
         *expand_wildcards(paths),
+        rules=rules,
+        exceptions=exceptions,
+        columns=columns,
+        date_order=date_order,
+        decimal_mark=decimal_mark,
+        out=out,
+        overwrite=overwrite,
+        format=formats,
+        progress=True,
+        overrides=keys_and_values("set", changes),
+    )
+    return result, as_json
+
+
+@app.command()
+def revenue(
+    paths: Records,
+    month: Annotated[str, typer.Option(metavar="YYYY-MM", help="The month to report.", show_default=False)],
+    jurisdiction: Jurisdiction = None,
+    license_category: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The license's category, if the tax rate depends on it.")
+    ] = None,
+    other_revenue: Annotated[
+        str | None, typer.Option(metavar="AMOUNT", help="The month's revenue from slots and the rest, likewise.")
+    ] = None,
+    automated_table: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A fully automated table or game. It may be repeated.")
+    ] = None,
+    rules: Rules = None,
+    exceptions: Exceptions = None,
+    columns: Columns = None,
+    date_order: DateOrder = None,
+    decimal_mark: DecimalMark = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    formats: Format = "html",
+    changes: Set = None,
+    as_json: Json = False,
+) -> Reply:
+    """Give a month's gross gaming revenue from table games, and its tax."""
+    result = housesim.revenue(
+        *expand_wildcards(paths),
+        month=month,
+        jurisdiction=jurisdiction,
+        license_category=license_category,
+        other_revenue=other_revenue,
+        automated_tables=automated_table,
+        exceptions=exceptions,
         rules=rules,
         columns=columns,
         date_order=date_order,

@@ -34,6 +34,13 @@ Rules = Annotated[
     list[str] | None,
     typer.Option(metavar="CONFIG", help="The house's rules. A table log needs them. Repeat it for a second game."),
 ]
+Records = Annotated[
+    list[str],
+    typer.Argument(metavar="PATH", help="Table logs, hand histories, count sheets and the like, or folders of them."),
+]
+Exceptions = Annotated[
+    str | None, typer.Option(metavar="FILE", help="An earlier report's workbook, with its Exceptions sheet filled in.")
+]
 Columns = Annotated[str | None, typer.Option(metavar="FILE", help="YAML that names a sheet's columns: 'paid: Out'.")]
 DateOrder = Annotated[
     str | None, typer.Option(metavar="day-first|month-first", help="How to read 03/04/2026, if no other date tells.")

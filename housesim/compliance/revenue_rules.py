@@ -100,7 +100,7 @@ def read_revenue_rules(keys: Keys, currency: Currency) -> RevenueRules:
     formula = keys.group("formula")
     rules = RevenueRules(
         currency,
-        formula and _read_source(formula),
+        _read_source(formula) if formula else None,
         _read_treatment(keys.group("coupons"), Coupons),
         _read_treatment(keys.group("credit"), Credit),
         _read_treatment(keys.group("tournament_losses"), TournamentLosses),

@@ -106,6 +106,8 @@ class Document:
     is_compact: bool = False
     """Whether it is set tightly and with no list of contents, to be printed and signed."""
     worksheets: Sequence[Worksheet] = ()
+    summary_sections: int = 0
+    """How many of the first sections are a summary, which a PDF sets on pages of its own before its contents."""
 
     @property
     def shown_sections(self) -> list[Section]:
@@ -123,6 +125,14 @@ class Document:
 
 
 @dataclass(frozen=True)
+class FormColumns:
+    """The columns of a worksheet that a reader is to fill in, each with its choices if it has any."""
+
+    about: str
+    choices: Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
 class CommandResult:
     """What a command gives: its JSON data, its document, and whether it passed.
 
@@ -135,6 +145,8 @@ class CommandResult:
     warnings: Sequence[Problem] = ()
     frames: "Mapping[str, pl.DataFrame]" = field(default_factory=dict)
     """More tables by name, too long to be part of the document."""
+    forms: Mapping[str, FormColumns] = field(default_factory=dict)
+    """What is to be filled in, in some of `frames`."""
 
     def warned(self, warnings: Iterable[Problem]) -> "CommandResult":
         """The same result with `warnings` put before its own, each once."""

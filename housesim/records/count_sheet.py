@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -13,9 +14,9 @@ from numpy.typing import NDArray
 from housesim.core.money import Currency
 from housesim.core.words import quoted
 from housesim.records.count_totals import Entry, UnlabeledTotals, unlabeled_totals
-from housesim.records.sheets.amounts import AmountReader
+from housesim.records.sheets.amounts import AmountReader, whole_number
 from housesim.records.sheets.coded import Faults, NameIndex
-from housesim.records.sheets.headers import Header, Layout
+from housesim.records.sheets.headers import Header, Layout, spellings_of
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetReader, SheetSummary
 from housesim.records.sheets.row_classifier import ALL_TABLES, TOTAL_LABEL, TotalRow
@@ -26,12 +27,15 @@ from housesim.records.table_logs.layout import GAMING_DAY_SPELLINGS, TABLE_SPELL
 
 COUNTED = ("opener", "closer", "fills", "credits", "drop")
 MARKERS = ("markers_issued", "markers_paid")
+IN_THE_BOX = ("front_money", "coupons")
+"""What a drop box holds besides cash and markers."""
 
-_MONEY = (*COUNTED, *MARKERS, "win")
+_BETS = ("hands", "average_bet", "handle")
+_MONEY = (*COUNTED, *MARKERS, *IN_THE_BOX, "win")
 _FLOWS = ("fills", "credits", "drop", *MARKERS)
 _INVENTORY = ("", "inventory", "bankroll", "balance", "float", "bank", "count")
 _CLOSED = r"(?i)^\W*(table )?(closed|not open(ed)?)\W*$"
-_ZERO_IF_BLANK = ("fills", "credits", *MARKERS)
+_ZERO_IF_BLANK = ("fills", "credits", *MARKERS, *IN_THE_BOX)
 
 COUNT_SHEET = Layout(
     "count sheet",
@@ -85,7 +89,14 @@ class CountRow:
     number: str
     """The table as the sheet names it. `table` has its game or pit too, if another table has the same number."""
     may_be_a_total: bool
+    front_money: int = 0
+    coupons: int = 0
+    handle: int | None = None
+    """All that was bet, if the sheet gives it, or gives the hands and the average bet."""
     drop_includes_markers: bool = False
+    beside_the_drop: int = 0
+    """Those of the front money and the coupons that the recorded drop leaves out."""
+    is_poker: bool = False
 
     @property
     def currency(self) -> Currency:
@@ -94,18 +105,20 @@ class CountRow:
 
     @property
     def amounts(self) -> tuple[int, ...]:
-        """The opener, closer, fills, credits, drop, markers issued and markers paid, in that order."""
-        return self.opener, self.closer, self.fills, self.credits, self.drop, self.markers_issued, self.markers_paid
+        """Every amount that was counted, to tell a repeated row from one in conflict."""
+        counted = self.opener, self.closer, self.fills, self.credits, self.drop
+        return *counted, self.markers_issued, self.markers_paid, self.front_money, self.coupons
 
     @property
-    def drop_with_markers(self) -> int:
-        """The drop plus markers issued less markers paid, unless the recorded drop already includes them."""
-        return self.drop if self.drop_includes_markers else self.drop + self.markers_issued - self.markers_paid
+    def whole_drop(self) -> int:
+        """The drop with what the sheet leaves out of it: markers issued less those paid, front money and coupons."""
+        markers = 0 if self.drop_includes_markers else self.markers_issued - self.markers_paid
+        return self.drop + markers + self.beside_the_drop
 
     @property
     def win(self) -> int:
-        """The table's computed win: closer + credits + drop (with markers) - opener - fills."""
-        return self.closer + self.credits + self.drop_with_markers - self.opener - self.fills
+        """The table's computed win: closer + credits + the whole drop - opener - fills."""
+        return self.closer + self.credits + self.whole_drop - self.opener - self.fills
 
     @property
     def is_closed(self) -> bool:
@@ -136,12 +149,18 @@ class CountSheetReader(SheetReader):
         return header.text("date").str.contains(r"\d") & has_figures & ~is_labeled
 
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
+        ignored = {key for heading in self._options.ignored for key in spellings_of(heading)}
+        left_out = [
+            field
+            for field in (*IN_THE_BOX, *_BETS)
+            if any(spellings_of(header.headings[place]) & ignored for place in header.places.get(field, ()))
+        ]
         texts = cells.select(
             pl.when(_is_closed(header)).then(pl.lit("0")).otherwise(header.text(field)).alias(field)
             if field in _MONEY and field in header.places
             else header.text(field)
             for field in COUNT_SHEET.spellings
-        )
+        ).with_columns(**dict.fromkeys(left_out, pl.lit("")))
         self._days.add(texts["date"])
         self._cells += texts.to_dicts()
 
@@ -161,7 +180,9 @@ class CountSheetReader(SheetReader):
         is_valid[totals] = False
         self.summary.read -= len(totals)
         rows = [
-            self._row(int(lines[place]), int(days[place]), self._cells[place], read[place][0], place in found.doubtful)
+            self._row(
+                int(lines[place]), int(days[place]), self._cells[place], read[place][0], place in found.doubtful, reader
+            )
             for place in np.flatnonzero(is_valid).tolist()
         ]
         if self._classifier.totals:
@@ -182,13 +203,20 @@ class CountSheetReader(SheetReader):
         self._rows += rows
 
     def _row(
-        self, line: int, day: int, cells: dict[str, str], amounts: dict[str, int | None], is_doubtful: bool
+        self,
+        line: int,
+        day: int,
+        cells: dict[str, str],
+        amounts: dict[str, int | None],
+        is_doubtful: bool,
+        reader: AmountReader,
     ) -> CountRow:
         table = str(self._tables.written[self._tables.number(cells["table"])])
         shift, game, pit = (" ".join(cells[field].split()) for field in ("shift", "game", "pit"))
         opener, closer, fills, credits, drop, issued, paid = (amounts[field] or 0 for field in (*COUNTED, *MARKERS))
         money = opener, closer, fills, credits, drop, issued, paid, amounts["win"]
-        return CountRow(self.summary, line, day_of(day), shift, table, *money, game, pit, table, is_doubtful)
+        more = amounts["front_money"] or 0, amounts["coupons"] or 0, _handle(cells, reader)
+        return CountRow(self.summary, line, day_of(day), shift, table, *money, game, pit, table, is_doubtful, *more)
 
     def _take_out_totals(self, days: NDArray[Any], amounts: list[dict[str, int | None]]) -> UnlabeledTotals:
         rows = enumerate(zip(days.tolist(), self._cells, amounts, strict=True))
@@ -249,6 +277,16 @@ def _is_closed(header: Header) -> pl.Expr:
     texts = [header.text(field) for field in _MONEY]
     is_said = pl.any_horizontal(text.str.contains(_CLOSED) for text in texts)
     return is_said & ~pl.any_horizontal(text.str.contains("[1-9]") for text in texts)
+
+
+def _handle(cells: Mapping[str, str], reader: AmountReader) -> int | None:
+    """These are the pit's estimates, and no part of the win, so one that cannot be read only counts as not given."""
+    with suppress(ValueError):
+        if (handle := reader.units(cells["handle"])) is not None:
+            return handle
+        hands, bet = whole_number(cells["hands"].strip()), reader.mean(cells["average_bet"])
+        return None if hands is None or bet is None else round(hands * bet)
+    return None
 
 
 def _amounts(cells: dict[str, str], lacks_day: bool, reader: AmountReader) -> tuple[dict[str, int | None], list[str]]:

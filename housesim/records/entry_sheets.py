@@ -12,7 +12,7 @@ import polars as pl
 from housesim.core.money import Currency
 from housesim.core.words import listed, quoted, squash
 from housesim.records.count_sheet import COUNT_SHEET
-from housesim.records.sheets.amounts import AmountReader
+from housesim.records.sheets.amounts import AmountReader, whole_number
 from housesim.records.sheets.coded import Faults
 from housesim.records.sheets.headers import Header, Layout
 from housesim.records.sheets.options import ReadingOptions
@@ -22,7 +22,6 @@ from housesim.records.sheets.times import NO_TIME, TimeColumn, day_of
 from housesim.records.sheets.totals import SummedRows
 from housesim.records.table_logs.layout import spelled
 
-_WHOLE_NUMBER = re.compile(r"(\d{1,9}|\d{1,3}([,. ']\d{3}){1,2})(\.0)?", re.ASCII)
 _VOID = re.compile(r"void(ed)?|cancell?ed|spoil(ed|t)")
 _STANDING = ("", "ok", "valid", "posted", "complete", "completed", "closed", "accepted", "approved", "issued", "active")
 
@@ -263,12 +262,12 @@ class EntryReader(SheetReader):
     def _read(
         self, cells: Mapping[str, str], lacks_day: bool, reader: AmountReader
     ) -> tuple[dict[str, str], dict[str, int], list[str]]:
-        kind, numbers, faults = self._kind, {}, ["date: is blank"] if lacks_day else []
+        kind, numbers, faults = self._kind, dict[str, int](), ["date: is blank"] if lacks_day else []
         texts = {field: " ".join(text.split()) for field, text in cells.items() if field != "date"}
         for field in (*kind.money, *kind.counts):
             text = texts.pop(field)
             try:
-                number = reader.units(text) if field in kind.money else _whole_number(text)
+                number = reader.units(text) if field in kind.money else whole_number(text)
                 if number is None and field in kind.required:
                     raise ValueError("is blank; write 0 if there was none")
                 if number is not None and number < 0 and field not in kind.signed:
@@ -299,11 +298,3 @@ class EntryReader(SheetReader):
         written = pl.DataFrame(amounts, dict.fromkeys(self.money, pl.Int64))
         rows = SummedRows(lines, np.arange(len(entries)), written, {field: values_of(field) for field in fields})
         self._match_totals(rows, reader)
-
-
-def _whole_number(text: str) -> int | None:
-    if not text:
-        return None
-    if not (match := _WHOLE_NUMBER.fullmatch(text)):
-        raise ValueError(f"{quoted(text)} is no whole number")
-    return int(re.sub(r"\D", "", match[1]))

@@ -37,6 +37,11 @@ _METHODS = {
         "Each record is settled again by the rules, and checked against what it says was paid, with no tolerance. "
         "A record that cannot be read or settled is listed, and never passed."
     ),
+    "revenue": (
+        "The records are audited, and each table's win is taken from one of them, so that no money counts twice. "
+        "The month is posted to a double-entry ledger in whole units. What the rule pack does not know is shown as "
+        "not checked."
+    ),
     "check": (
         "The config is checked against each rule of the jurisdiction's rule pack. What the pack does not know is shown "
         "as not checked, and never passed."

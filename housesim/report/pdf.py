@@ -36,6 +36,7 @@ def to_pdf(document: Document, warnings: Sequence[str], made_by: str, created: d
             "subtitle": document.subtitle,
             "made_by": made_by,
             "is_compact": document.is_compact,
+            "summary_sections": document.summary_sections,
             "verdict": verdict and {"tone": verdict.tone, "headline": verdict.headline, "details": verdict.details},
             "warnings": warnings,
             "figures": [vars(figure) for figure in document.figures],

@@ -17,7 +17,7 @@ from xlsxwriter.utility import xl_range
 
 from housesim.core.files import scratch_folder
 from housesim.core.words import Labeled, sentence_case
-from housesim.document.model import CommandResult, Document, Facts, Formula, SignOff, Worksheet
+from housesim.document.model import CommandResult, Document, Facts, FormColumns, Formula, SignOff, Worksheet
 from housesim.document.tables import Cell, Column, Kind, Sampled, Status, Table, Tone
 
 if TYPE_CHECKING:
@@ -39,14 +39,19 @@ class Sheet:
     columns: Sequence[Column]
     size: int
     rows: Iterable[Sequence[Value]]
+    form: FormColumns | None = None
 
 
 def sheets_of(result: CommandResult) -> Iterator[Sheet]:
-    """The worksheets for a result's tables. Tables that share a name are one sheet, as they are one CSV file."""
+    """The worksheets for a result's tables. Those that share a name are one sheet, as they are one CSV file.
+
+    But each level of total, which a table's scope gives as `by`, has its own, so that a column can be summed.
+    """
     for name, frame in result.frames.items():
         columns = [_frame_column(series) for series in frame.iter_columns()]
-        about = "Every row, where the page may show only the first."
-        yield Sheet(_sheet_name(name), about, columns, frame.height, frame.iter_rows())
+        form = result.forms.get(name)
+        about = form.about if form else "Every row, where the page may show only the first."
+        yield Sheet(_sheet_name(name), about, columns, frame.height, frame.iter_rows(), form)
     groups: dict[str, tuple[str, list[Table]]] = {}
     for section in result.document.sections:
         for table in section.blocks:
@@ -57,7 +62,9 @@ def sheets_of(result: CommandResult) -> Iterator[Sheet]:
                 and table.full_size is None
                 and table.name not in result.frames
             ):
-                groups.setdefault(table.name or table.title or section.title, (section.title, []))[1].append(table)
+                name, level = table.name or table.title or section.title, table.scopes[0].get("by")
+                name = f"{name.removesuffix('_by')} by {level}" if level else name
+                groups.setdefault(name, (section.title, []))[1].append(table)
     for name, (section_title, tables) in groups.items():
         yield _joined(name, section_title, tables)
 
@@ -239,6 +246,7 @@ _NARROWEST, _WIDEST, _WIDEST_HEADING = 9, 90, 18
 _SUMMARY_WIDTHS = (38, 20, 80)
 _LINE_HEIGHT, _TALLEST_ROW = 15, 409
 _LABEL_WIDTH, _FIGURE_WIDTH = 44, 23
+_MENU_WIDTH, _INPUT_WIDTH = 13, 30
 _INPUT: dict[str, Any] = {"font_color": "#0000FF", "bg_color": "#FFF8DC"}
 _ROW_STYLES: dict[str, dict[str, Any]] = {
     "plain": {},
@@ -287,11 +295,27 @@ def _write_table(book: Any, cells: CellWriter, table: Sheet) -> Iterator[tuple[s
         sheet.autofilter(0, 0, size, len(kinds) - 1)
         # An id such as 007 is text on purpose, and Excel need not flag it.
         sheet.ignore_errors({"number_stored_as_text": xl_range(0, 0, size, len(kinds) - 1)})
+        inputs = _set_up_form(sheet, table, size)
         for number, row in enumerate(islice(rows, size), 1):
             for place, value in enumerate(row):
-                cells.value(sheet, number, place, value, kinds[place])
+                if place in inputs:
+                    # As text, a reason such as 3/4 is not turned into a date when it is typed.
+                    cells.text(sheet, number, place, str(value or ""), **_INPUT, num_format="@")
+                else:
+                    cells.value(sheet, number, place, value, kinds[place])
         part = f"Rows {start + 1:,} to {start + size:,} of {table.size:,}. " if size < table.size else ""
         yield sheet.name, part + table.about if size else "None."
+
+
+def _set_up_form(sheet: Any, table: Sheet, size: int) -> list[int]:
+    """Give each column that is to be filled in its room and its menu. Gives their places."""
+    choices = table.form.choices if table.form else {}
+    places = {place: choices[column.key] for place, column in enumerate(table.columns) if column.key in choices}
+    for place, menu in places.items():
+        sheet.set_column(place, place, _MENU_WIDTH if menu else _INPUT_WIDTH)
+        if menu and size:
+            sheet.data_validation(1, place, size, place, {"validate": "list", "source": list(menu)})
+    return list(places)
 
 
 def _write_worksheet(book: Any, cells: CellWriter, worksheet: Worksheet) -> str:

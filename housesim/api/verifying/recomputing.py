@@ -4,7 +4,9 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from housesim.api.checking import check_configs
 from housesim.api.house import PACE_LIMITS, exact_math, house_risk
@@ -19,6 +21,9 @@ from housesim.report.differences import Change, value_changes
 from housesim.report.folder import PendingReport
 from housesim.report.json_text import to_json
 from housesim.report.stored import Manifest
+
+if TYPE_CHECKING:
+    from housesim.api.auditing import AuditJob
 
 
 @dataclass(frozen=True)
@@ -98,11 +103,32 @@ def _simulate(job: Recomputation, scratch: Path) -> None:
         CompareJob(job.configs, options).compare(job.names())
 
 
-def _audit(job: Recomputation, scratch: Path) -> None:
+def _audit_job(job: Recomputation) -> "AuditJob":
     from housesim.api.auditing import AuditJob
+    from housesim.api.exceptions import stored_register
 
-    audit = AuditJob(job.configs, _as_a_columns_file(job.detail("reading", dict)), None, None)
-    audit.audit(job.records, None, False, "html", True, job.progress, job.manifest.records)
+    register = stored_register(job.manifest.details, job.manifest.created.date())
+    return AuditJob(job.configs, _as_a_columns_file(job.detail("reading", dict)), None, None, register)
+
+
+def _audit(job: Recomputation, scratch: Path) -> None:
+    from housesim.api.auditing import ReportOptions
+
+    _audit_job(job).audit(job.records, ReportOptions(progress=job.progress), job.manifest.records)
+
+
+def _revenue(job: Recomputation, scratch: Path) -> None:
+    from housesim.accounting.tax import Licensee
+    from housesim.api.auditing import ReportOptions
+    from housesim.api.month_end import month_revenue
+
+    try:
+        licensee = TypeAdapter(Licensee).validate_python(job.detail("licensee", dict))
+    except ValidationError:
+        raise InputError("licensee: is missing or damaged") from None
+    pack = job.manifest.details.get("jurisdiction") and StoredConfig(job.detail("jurisdiction", dict))
+    month, options = job.detail("month", str), ReportOptions(progress=job.progress)
+    month_revenue(_audit_job(job), job.records, month, pack or None, licensee, options, job.manifest.records)
 
 
 def _check(job: Recomputation, scratch: Path) -> None:
@@ -141,6 +167,7 @@ COMMANDS: Mapping[str, Callable[[Recomputation, Path], None]] = {
     "run": _simulate,
     "compare": _simulate,
     "audit": _audit,
+    "revenue": _revenue,
     "check": _check,
     "edge": _edge,
     "risk": _risk,

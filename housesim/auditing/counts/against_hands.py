@@ -1,12 +1,12 @@
 """Checks the count's win, shift by shift, against a table log's win or the rake in hand histories."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
-from housesim.auditing.counts.checks import CountCheck, Drift, report_drift
+from housesim.auditing.counts.checks import CountCheck, Drift, advice_on_the_box, report_drift
 from housesim.auditing.findings import Finding, FindingKind, compared, first_few, not_compared, out_of_scope
 from housesim.auditing.logs.games import names_of_game
 from housesim.auditing.periods import runs_of_days, span_in_words
@@ -18,7 +18,7 @@ from housesim.records.shifts import shift_key
 
 Period = tuple[str, str, date, str]
 """A currency's code, the key of a table in the count, a gaming day, and a shift's key or nothing."""
-_POKER_GAMES = {"poker", "pokerroom", "pk", "holdem", "texasholdem", "nlh", "nlhe", "plo", "omaha", "stud"}
+POKER_GAMES = {"poker", "pokerroom", "pk", "holdem", "texasholdem", "nlh", "nlhe", "plo", "omaha", "stud"}
 """The names that a count sheet may give to poker, in lowercase without spaces or punctuation."""
 
 
@@ -36,14 +36,18 @@ class Comparison:
     hands: int
     agrees: bool
     is_poker: bool
+    game: str
+    """The key of the house game whose hands these are. Empty for poker."""
+    taken: ShiftWin
 
 
-def compare_with_hands(check: CountCheck, wins: WinByShift) -> list[Comparison]:
+def compare_with_hands(check: CountCheck, wins: WinByShift, elsewhere: Collection[str] = ()) -> list[Comparison]:
     """Compare the count's win with that of the recorded hands, and add the findings to `check`.
 
     It goes by shift if the settings say when each starts and the hands have times, and otherwise by gaming day.
+    `elsewhere` has the keys of the tables that are checked against something else, and so need no hands.
     """
-    tables = _count_keys_of_tables(check.rows, wins)
+    tables = count_keys_of_tables(check.rows, wins)
     keys_in_hands = {counted_as: key for key, counted_as in tables.items()}
     shifts = {shift_key(row.shift) for row in check.rows if table_key(row.table) in keys_in_hands}
     is_by_shift = bool(check.settings.shifts) and shifts <= wins.starts.keys() and not wins.has_only_dates
@@ -66,13 +70,15 @@ def compare_with_hands(check: CountCheck, wins: WinByShift) -> list[Comparison]:
         if key[1] in untimed:
             check.leave_uncompared(rows, source, f"not every hand of {source} has a date and time")
         elif found.hands and not found.in_doubt and key not in in_conflict:
-            comparisons.append(_compare(check, rows, rows[0].shift if is_by_shift else "", found, is_poker, wins))
+            comparisons.append(
+                _compare(check, rows, rows[0].shift if is_by_shift else "", found, keys_in_hands[key[1]], wins)
+            )
         elif found.hands:
             check.leave_uncompared(
                 rows, source, "a record of this period is in conflict, or does not say what was paid"
             )
         elif not (covered and covered[0] <= key[2] <= covered[-1]):
-            beyond += rows
+            beyond += [] if key[1] in elsewhere and rows[0].is_poker else rows
         elif any(row.win for row in rows):
             check.leave_uncompared(rows, source, "the count has a win or a loss, and this period has no hand")
     uncounted = {key: each.hands for key, each in taken.items() if key not in in_conflict}
@@ -92,7 +98,7 @@ def _add_up_small_differences(check: CountCheck, comparisons: Sequence[Compariso
     report_drift(check, Drift("win_drift", "the count's win", "that of the hands", "period"), by_table)
 
 
-def _count_keys_of_tables(rows: Sequence[CountRow], wins: WinByShift) -> dict[HandTable, str]:
+def count_keys_of_tables(rows: Sequence[CountRow], wins: WinByShift) -> dict[HandTable, str]:
     """The count's key for each table of the hands. Where games share a table number, the hands' game picks one."""
     counted_tables = {table_key(row.table) for row in rows}
     keys = {table.key for table in wins.names}
@@ -102,7 +108,7 @@ def _count_keys_of_tables(rows: Sequence[CountRow], wins: WinByShift) -> dict[Ha
     tables = {}
     for table in wins.names:
         key = table.key
-        games = _POKER_GAMES if table.is_poker else names_of_game(table.game)
+        games = POKER_GAMES if table.is_poker else names_of_game(table.game)
         own = {by_number[key, game] for game in games if (key, game) in by_number}
         tables[table] = min(own) if len(own) == 1 and key not in counted_tables and min(own) not in keys else key
     return tables
@@ -112,12 +118,13 @@ def _uncounted(table: str | None, period: Period, hands: int) -> Finding:
     *_, day, shift = period
     when = f"{day}, shift {shift}" if shift else day
     message = f"{when}: the count sheet has no row to hold {counted(hands, 'hand')} against"
-    return Finding(FindingKind.UNCHECKED, None, None, message, table=table)
+    return Finding(FindingKind.UNCHECKED, None, None, message, table=table, day=day, shift=shift or None)
 
 
 def _compare(
-    check: CountCheck, rows: list[CountRow], shift: str, taken: ShiftWin, is_poker: bool, wins: WinByShift
+    check: CountCheck, rows: list[CountRow], shift: str, taken: ShiftWin, table: HandTable, wins: WinByShift
 ) -> Comparison:
+    is_poker = table.is_poker
     counted_win, win, money = sum(row.win for row in rows), taken.win, rows[0].currency.format
     agrees = abs(counted_win - win) <= check.settings.win_threshold
     if not agrees:
@@ -129,10 +136,11 @@ def _compare(
         )
         if counted_win - win == taken.jackpot_drop:
             message += ". That is their jackpot drop, which is owed to the players and is no part of the win"
+        message += advice_on_the_box(rows, win - counted_win)
         if wins.rejected:
             message += f". Among the hands, {counted(wins.rejected, 'record')} could not be read"
-        check.report_variance(rows[0], message, win, counted_win)
-    return Comparison(rows, shift, counted_win, win, taken.hands, agrees, is_poker)
+        check.report_variance(rows[0], "count_against_hands", message, win, counted_win)
+    return Comparison(rows, shift, counted_win, win, taken.hands, agrees, is_poker, table.game, taken)
 
 
 def _state_coverage(

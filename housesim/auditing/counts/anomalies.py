@@ -7,9 +7,8 @@ from datetime import date
 
 from housesim.auditing.counts.checks import CountCheck, shift_in_words
 from housesim.auditing.findings import Finding, FindingKind, compared, first_few, not_compared
-from housesim.auditing.periods import days_of, outlier_in_words, runs_of_days, shift_starts, span_in_words
+from housesim.auditing.periods import closures_of, days_of, outlier_in_words, runs_of_days, shift_starts, span_in_words
 from housesim.config.audit_settings import AuditSettings, Closure
-from housesim.config.changes import table_key
 from housesim.core.words import listed
 from housesim.records.count_sheet import COUNTED, MARKERS, CountRow
 from housesim.records.shifts import shift_key
@@ -82,10 +81,9 @@ def _is_closed_by_the_rules(row: CountRow, settings: AuditSettings) -> bool:
 
 def _closures_of(rows: Sequence[CountRow], settings: AuditSettings) -> list[Closure]:
     """The entries of `audit.closed` that apply to the one table that `rows` are from."""
-    if not settings.closed:
-        return []
-    names = {table_key(name) for name in (rows[0].table, rows[0].number, *{row.game for row in rows})}
-    return [each for each in settings.closed if not each.tables or names & set(map(table_key, each.tables))]
+    return (
+        closures_of((rows[0].table, rows[0].number, *{row.game for row in rows}), settings) if settings.closed else []
+    )
 
 
 def _covers(closure: Closure, day: date, shift: str) -> bool:
@@ -109,6 +107,11 @@ def query_rows(check: CountCheck, periods: Sequence[tuple[date, date]], outliers
         elif not row.shift and named_shifts[row.table, row.day]:
             reason = "this row has no shift, and the table's other rows of this day do; it may count them again"
             queries.append((row, reason, "a row with no shift"))
+        elif row.front_money + row.coupons - row.beside_the_drop > row.drop:
+            advice = (
+                "if the drop leaves them out, set audit.drop_includes_front_money or drop_includes_coupons to false"
+            )
+            queries.append((row, f"the front money and coupons are more than the drop; {advice}", "a small drop"))
         elif (row.drop or row.win) and _is_closed_by_the_rules(row, check.settings):
             queries.append((row, "audit.closed says that the table was closed, and it took money", "a closed table"))
     queries += _unusual_amounts(check)

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from itertools import groupby, pairwise
+from itertools import combinations, groupby, pairwise
 from typing import Any
 
 from housesim.auditing.findings import Coverage, Finding, FindingKind, compared, out_of_scope
 from housesim.auditing.periods import shift_order
 from housesim.config.audit_settings import AuditSettings
 from housesim.config.changes import table_key
-from housesim.core.words import counted
-from housesim.records.count_sheet import CountRow
+from housesim.core.words import counted, listed
+from housesim.records.count_sheet import IN_THE_BOX, CountRow
 from housesim.records.shifts import shift_key
 
 _USUAL_OPENER_THRESHOLD = 25
@@ -47,14 +47,24 @@ class CountCheck:
         """Add a finding about a row, with its day and shift before the message. `more` sets other fields."""
         sheet = f"sheet {row.summary.sheet}: " if row.summary.sheet else ""
         words = f"{sheet}{shift_in_words(row)}: {message}"
-        self.findings.append(Finding(kind, row.summary.file, row.line, words, table=row.table, **more))
+        place: dict[str, Any] = {"table": row.table, "day": row.day, "shift": row.shift or None}
+        self.findings.append(Finding(kind, row.summary.file, row.line, words, **place, **more))
 
     def leave_uncompared(self, rows: Sequence[CountRow], source: str, reason: str) -> None:
         """List rows as unchecked, because their win could not be compared with `source`, such as "the log"."""
         self.uncompared += rows
         message = f"its win was not checked against {source}, since {reason}"
         self.findings += [
-            Finding(FindingKind.UNCHECKED, row.summary.file, row.line, message, table=row.table) for row in rows
+            Finding(
+                FindingKind.UNCHECKED,
+                row.summary.file,
+                row.line,
+                message,
+                table=row.table,
+                day=row.day,
+                shift=row.shift or None,
+            )
+            for row in rows
         ]
 
     def query(self, row: CountRow, reason: str) -> None:
@@ -62,10 +72,10 @@ class CountCheck:
         self.queried.append(row)
         self.report(FindingKind.UNCHECKED, row, reason)
 
-    def report_variance(self, row: CountRow, message: str, expected: int, actual: int) -> None:
-        """Add a count variance finding about a row, with the expected and the actual amount."""
+    def report_variance(self, row: CountRow, check: str, message: str, expected: int, actual: int) -> None:
+        """Add a count variance about a row, with the name of the `check` and the expected and the actual amount."""
         money = {"currency": row.currency.code, "expected": expected, "actual": actual}
-        self.report(FindingKind.COUNT_VARIANCE, row, message, **money)
+        self.report(FindingKind.COUNT_VARIANCE, row, message, check=check, **money)
 
 
 def shift_in_words(row: CountRow) -> str:
@@ -137,9 +147,22 @@ def _check_written_win(check: CountCheck, row: CountRow) -> None:
     if row.written_win is not None and row.written_win != row.win:
         money = row.currency.format
         message = f"the sheet gives a win of {money(row.written_win)}, and its own figures give {money(row.win)}"
-        if row.written_win == row.win - row.drop_with_markers + row.drop:
+        markers = 0 if row.drop_includes_markers else row.markers_issued - row.markers_paid
+        if row.written_win == row.win - markers:
             message += ". If the drop holds the markers already, set audit.drop_includes_markers"
-        check.report_variance(row, message, row.win, row.written_win)
+        message += advice_on_the_box([row], row.written_win - row.win)
+        check.report_variance(row, "written_win", message, row.win, row.written_win)
+
+
+def advice_on_the_box(rows: Sequence[CountRow], shortage: int) -> str:
+    """A sentence to add to a finding, if the rows' win is short by just their front money, their coupons or both."""
+    for names in (*combinations(IN_THE_BOX, 1), IN_THE_BOX):
+        if shortage == sum(getattr(row, name) for row in rows for name in names):
+            held = listed(name.replace("_", " ") for name in names)
+            return (
+                f". If the drop leaves out the {held}, set {listed(f'audit.drop_includes_{x}' for x in names)} to false"
+            )
+    return ""
 
 
 def _check_opener(check: CountCheck, before: CountRow, row: CountRow, places: dict[str, int]) -> bool:
@@ -161,7 +184,7 @@ def _check_opener(check: CountCheck, before: CountRow, row: CountRow, places: di
         f"last closer, {money(before.closer)} ({shift_in_words(before)}); the threshold is {money(threshold)}"
     )
     absent = f". The sheet has no count for the {counted(between, 'shift')} between them" if between else ""
-    check.report_variance(row, message + absent, before.closer, row.opener)
+    check.report_variance(row, "openers", message + absent, before.closer, row.opener)
     return False
 
 
@@ -187,7 +210,7 @@ def report_drift(check: CountCheck, drift: Drift, by_table: Iterable[Differences
     for differences in filter(None, by_table):
         last, words = differences[-1][0], _drift_in_words(drift, differences)
         if _is_one_sided(differences):
-            _report_one_way(check, differences, words)
+            _report_one_way(check, drift, differences, words)
         else:
             unremarked[last.currency].append(differences)
         if _net(differences):
@@ -195,7 +218,9 @@ def report_drift(check: CountCheck, drift: Drift, by_table: Iterable[Differences
     # A little from each of many tables shows at none of them.
     for tables in unremarked.values():
         if _is_one_sided(pooled := [each for differences in tables for each in differences]):
-            _report_one_way(check, pooled, f"over {counted(len(tables), 'table')}, {_drift_in_words(drift, pooled)}")
+            _report_one_way(
+                check, drift, pooled, f"over {counted(len(tables), 'table')}, {_drift_in_words(drift, pooled)}"
+            )
 
 
 def _net(differences: Differences) -> int:
@@ -212,6 +237,6 @@ def _drift_in_words(drift: Drift, differences: Differences) -> str:
     return f"in {times}, each within the threshold, {drift.subject} adds up to {direction} {drift.reference}"
 
 
-def _report_one_way(check: CountCheck, differences: Differences, words: str) -> None:
+def _report_one_way(check: CountCheck, drift: Drift, differences: Differences, words: str) -> None:
     message = f"{words}; slips that go either way would not do that"
-    check.report_variance(differences[-1][0], message, 0, _net(differences))
+    check.report_variance(differences[-1][0], drift.check, message, 0, _net(differences))

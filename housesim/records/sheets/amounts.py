@@ -26,6 +26,7 @@ _NUMBERS = {
     )
     for mark, decimal, gap in ((DecimalMark.POINT, ".", ","), (DecimalMark.COMMA, ",", "."))
 }
+_WHOLE_NUMBER = re.compile(r"(\d{1,9}|\d{1,3}([,. ']\d{3}){1,2})(\.0)?", re.ASCII)
 # A sum that a spreadsheet computed in floats may be off in its last digits.
 _FLOAT_NOISE = Fraction(1, 100_000)
 
@@ -63,6 +64,13 @@ class AmountReader:
             self._read[text] = None if text.strip().lower() in _BLANKS else self._units(text.strip())
         return self._read[text]
 
+    def mean(self, text: str) -> Fraction | None:
+        """Parse an average, which may be finer than the smallest unit, into such units. None for a blank."""
+        if text.strip().lower() in _BLANKS:
+            return None
+        values = {Fraction(text)} if self._is_stored(text) else set(self._readings(text.strip()))
+        return Fraction(values.pop() * 10**self.currency.places if len(values) == 1 else self._units(text.strip()))
+
     def _is_stored(self, text: str) -> bool:
         # A stored 1.25 is never written 1.250, which must be text.
         return self._is_typed and bool(_STORED_NUMBER.fullmatch(text)) and not re.fullmatch(r"-?\d+\.\d\d0", text)
@@ -97,6 +105,15 @@ class AmountReader:
         if self._given_mark:
             raise ValueError(f"{quoted(text)} does not have a decimal {self._given_mark}, as --decimal-mark says")
         return list(written.values.values())
+
+
+def whole_number(text: str) -> int | None:
+    """Parse a count, such as a number of hands, or give None for a blank. Raises ValueError for anything else."""
+    if text.lower() in _BLANKS:
+        return None
+    if not (match := _WHOLE_NUMBER.fullmatch(text)):
+        raise ValueError(f"{quoted(text)} is no whole number")
+    return int(re.sub(r"\D", "", match[1]))
 
 
 def _is_in(unit: str, currency: Currency) -> bool:

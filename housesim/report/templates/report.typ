@@ -233,11 +233,6 @@
   note("Some characters here are not in this PDF's fonts, and are drawn as boxes. report.html shows them.")
 }
 
-#if not report.is_compact {
-  subheading("Contents")
-  outline(title: none, depth: 1)
-}
-
 #let laid-out(section) = {
   heading(level: 1, plain(section.title))
   for part in section.blocks {
@@ -251,6 +246,13 @@
   }
 }
 
-#for section in report.sections.slice(0, -1) { laid-out(section) }
+#for section in report.sections.slice(0, report.summary_sections) { laid-out(section) }
+#if report.summary_sections > 0 { pagebreak(weak: true) }
+#if not report.is_compact {
+  subheading("Contents")
+  outline(title: none, depth: 1)
+}
+
+#for section in report.sections.slice(report.summary_sections, -1) { laid-out(section) }
 // The last says who made the report and from what, which a reader should find on one page.
 #kept-together(8in, above: by-density(24pt, 15pt), laid-out(report.sections.last()))

@@ -1,190 +1,131 @@
-"""Win and hold from the count sheets, and the counted win checked against the logged hands."""
+"""The count's part of an audit's report: its totals, and how it compares with the hands, the slips and its past."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from housesim.auditing.counts.against_hands import Comparison
-from housesim.auditing.counts.checks import CountCheck
-from housesim.core.money import Currency
-from housesim.document.charts import Axis, BarChart, Series
+from housesim.auditing.counts.audit import CountAudit
+from housesim.auditing.counts.hold import HoldComparison, TheoreticalWin
+from housesim.auditing.counts.slips import SlipMatch
 from housesim.document.model import Block, Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
-from housesim.records.count_sheet import MARKERS, CountRow
-from housesim.records.shifts import shift_key
+from housesim.views.audit.master_games import MAX_SHOWN, MasterGamesReport, banked_drop_and_win
 
-_MAX_SHOWN = 62
-_MAX_BARS = 31
-_SUMS = ("fills", "credits", "drop", "win")
-_COLUMNS = (
-    Column("shifts", "Table shifts", Kind.COUNT),
-    *(Column(name, name.capitalize(), Kind.MONEY) for name in _SUMS),
-    Column("hold", "Hold", Kind.SHARE),
-    *(Column(name, name.replace("_", " ").capitalize(), Kind.MONEY) for name in MARKERS),
-)
-_DROP, _WIN = 4, 5
-"""The indexes of the drop and the win in a table row, whose first cell is its name."""
+PERIOD_COLUMNS = (Column("table", "Table"), Column("day", "Gaming day", holds_dates=True), Column("shift", "Shift"))
+AGREEMENT = {True: Status("agrees", "Agrees", Tone.GOOD), False: Status("differs", "Differs", Tone.BAD)}
+
+_MAX_AGREEING_SHOWN = 10
+_OUTCOME = (Column("difference", "Difference", Kind.MONEY), Column("status", "Status"))
 _COMPARISON_COLUMNS = (
-    Column("table", "Table"),
-    Column("day", "Gaming day", holds_dates=True),
-    Column("shift", "Shift"),
+    *PERIOD_COLUMNS,
     Column("hands", "Hands", Kind.COUNT),
     Column("counted_win", "Win by the count", Kind.MONEY),
     Column("logged_win", "Win by the hands", Kind.MONEY),
-    Column("difference", "Difference", Kind.MONEY),
+    *_OUTCOME,
+)
+_SLIP_COLUMNS = (
+    *PERIOD_COLUMNS,
+    Column("type", "Type"),
+    Column("slips", "Slips"),
+    Column("counted", "By the count", Kind.MONEY),
+    Column("issued", "By the cage", Kind.MONEY),
+    *_OUTCOME,
+)
+_TABLE_MONTH = (Column("table", "Table"), Column("month", "Month"))
+_HOLD_COLUMNS = (
+    *_TABLE_MONTH,
+    Column("hold", "Hold", Kind.SHARE),
+    Column("earlier_days", "Earlier days", Kind.COUNT),
+    Column("earlier_hold", "Earlier hold", Kind.SHARE),
+    Column("low", "95% from", Kind.SHARE),
+    Column("high", "95% to", Kind.SHARE),
     Column("status", "Status"),
 )
-_STATUS = {True: Status("agrees", "Agrees", Tone.GOOD), False: Status("differs", "Differs", Tone.BAD)}
-_LABELS = {
-    "table": "Table",
-    "shift": "Shift",
-    "day": "Gaming day",
-    "month": "Month",
-    "year_to_date": "Year to date",
-    "table_and_month": "Table and month",
-    "table_shift": "Table, day and shift",
-}
+_INTERVAL = {True: Status("outside", "Outside", Tone.UNSURE), False: Status("within", "Within", Tone.GOOD)}
+_THEORETICAL_COLUMNS = (
+    *_TABLE_MONTH,
+    Column("basis", "Bets from"),
+    Column("shifts", "Shifts", Kind.COUNT),
+    Column("win", "Win", Kind.MONEY),
+    Column("theoretical_win", "Theoretical win", Kind.MONEY),
+    Column("difference", "Difference", Kind.MONEY),
+    Column("score", "z-score", Kind.SCORE),
+)
 
 
-@dataclass
-class _Sums:
-    shifts: int = 0
-    fills: int = 0
-    credits: int = 0
-    drop: int = 0
-    win: int = 0
-    markers_issued: int = 0
-    markers_paid: int = 0
-    drop_with_markers: int = 0
-
-    def add(self, rows: Iterable[CountRow]) -> "_Sums":
-        for row in rows:
-            self.shifts += 1
-            for name in (*_SUMS, *MARKERS, "drop_with_markers"):
-                setattr(self, name, getattr(self, name) + getattr(row, name))
-        return self
-
-    def cells(self, currency: Currency) -> tuple[Cell, ...]:
-        return (
-            self.shifts,
-            *(currency.decimal(getattr(self, name)) for name in _SUMS),
-            self.win / self.drop_with_markers if self.drop_with_markers else None,
-            *(currency.decimal(getattr(self, name)) for name in MARKERS),
-        )
-
-
-def count_parts(
-    check: CountCheck, comparisons: Sequence[Comparison]
-) -> tuple[list[Figure], list[Section], dict[str, Any]]:
-    """The headline figures, sections and JSON (by currency) for an audit's count sheets.
-
-    They give win and hold by table and period, and `comparisons` of the counted win with the table log's.
-    """
+def count_parts(count: CountAudit) -> tuple[list[Figure], list[Section], dict[str, Any]]:
+    """The headline figures, sections and JSON (by currency) for an audit's count sheets."""
     figures, sections = [], []
     data: dict[str, dict[str, Any]] = {}
-    currencies = sorted({row.currency for row in check.rows}, key=lambda currency: currency.code)
-    keys = [column.key for column in _COLUMNS]
+    currencies = sorted({row.currency for row in count.check.rows}, key=lambda currency: currency.code)
     for currency in currencies:
-        rows = [row for row in check.rows if row.currency == currency]
-        whole, groups = _Sums().add(rows), _groups(rows, check.shifts, currency)
-        in_currency = f", {currency.code}" if len(currencies) > 1 else ""
-        drop = whole.drop_with_markers
-        hold = f"a hold of {whole.win / drop:.2%} of {currency.format(drop)}" if drop else "with no drop"
-        figures.append(Figure(f"Win by the count{in_currency}", currency.format(whole.win), hold))
-        sections += _sections(groups, ("Total", *whole.cells(currency)), currency, in_currency)
-        data[currency.code] = dict(zip(keys, whole.cells(currency), strict=True)) | {
-            f"by_{group}": [dict(zip(["name", *keys], line, strict=True)) for line in lines]
-            for group, lines in groups.items()
-        }
-    if comparisons:
-        ordered = sorted(comparisons, key=lambda each: each.agrees)
-        lines = list(map(_comparison_cells, ordered))
-        names = [column.key for column in _COMPARISON_COLUMNS]
-        for each, line in zip(ordered, lines, strict=True):
-            entry = dict(zip(names, (*line[:-1], line[-1].name), strict=True))
-            data[each.rows[0].currency.code].setdefault("against_log", []).append(entry)
-        table = Table("count_against_log", "", _COMPARISON_COLUMNS, lines, max_shown=_MAX_SHOWN)
-        sections.append(Section("The count against the hands", [table]))
+        rows = [row for row in count.check.rows if row.currency == currency]
+        report, in_currency = (
+            MasterGamesReport(rows, count.check.shifts, currency),
+            f", {currency.code}" * (len(currencies) > 1),
+        )
+        (drop, banked), win = banked_drop_and_win(rows), sum(row.win for row in rows)
+        hold = f"a hold of {banked / drop:.2%} of {currency.format(drop)}" if drop else "with no drop"
+        if any(row.is_poker for row in rows):
+            hold = f"{hold}, without poker" if drop else "poker has no hold"
+        figures.append(Figure(f"Win by the count{in_currency}", currency.format(win), hold))
+        sections += report.sections(in_currency)
+        data[currency.code] = report.data()
+    for key, title, table, codes in _comparisons(count):
+        for code, record in zip(codes, table.records(), strict=True):
+            data[code].setdefault(key, []).append(record)
+        blocks: list[Block] = [table]
+        sections.append(Section(title, blocks, in_terminal=key == "against_log"))
     return figures, sections, data
 
 
-def _groups(rows: Sequence[CountRow], shifts: Sequence[str], currency: Currency) -> dict[str, list[tuple[Cell, ...]]]:
-    def gathered(name_of: Callable[[CountRow], str], ordered: Iterable[CountRow]) -> dict[str, list[CountRow]]:
-        groups: dict[str, list[CountRow]] = {}
-        for row in ordered:
-            groups.setdefault(name_of(row), []).append(row)
-        return groups
-
-    by_day = sorted(rows, key=lambda row: row.day)
-    by_shift = sorted(rows, key=lambda row: shifts.index(shift_key(row.shift)))
-    shift_names = {shift_key(row.shift): row.shift or "Whole day" for row in reversed(rows)}
-    groups = {
-        "table": gathered(lambda row: row.table, rows),
-        "shift": gathered(lambda row: shift_names[shift_key(row.shift)], by_shift),
-        "day": gathered(lambda row: str(row.day), by_day),
-        "month": gathered(lambda row: f"{row.day:%Y-%m}", by_day),
-        "year_to_date": {},
-        "table_and_month": gathered(lambda row: f"{row.table}, {row.day:%Y-%m}", rows),
-        "table_shift": gathered(lambda row: f"{row.table}, {row.day}, {row.shift}".removesuffix(", "), rows),
-    }
-    lines = {
-        group: [(name, *_Sums().add(each).cells(currency)) for name, each in parts.items()]
-        for group, parts in groups.items()
-    }
-    years: dict[int, _Sums] = {}
-    for month in groups["month"].values():
-        last = month[-1].day
-        lines["year_to_date"].append((f"To {last}", *years.setdefault(last.year, _Sums()).add(month).cells(currency)))
-    return lines
+def _comparisons(count: CountAudit) -> Iterator[tuple[str, str, Table, list[str]]]:
+    """Each comparison that was made: its JSON key, its title, its table, and the currency of each row."""
+    if hands := sorted(count.comparisons, key=lambda each: each.agrees):
+        table = differences_first("count_against_log", _COMPARISON_COLUMNS, list(map(_comparison_cells, hands)))
+        yield "against_log", "The count against the hands", table, [x.rows[0].currency.code for x in hands]
+    if slips := sorted(count.slips, key=lambda each: each.counted == each.issued):
+        table = differences_first("count_against_slips", _SLIP_COLUMNS, list(map(_slip_cells, slips)))
+        yield "against_slips", "The count against the cage", table, [x.rows[0].currency.code for x in slips]
+    if holds := sorted(count.holds, key=lambda each: not each.is_outside):
+        note = "The interval is where the month's hold falls 19 times in 20, if nothing has changed in the past year."
+        table = Table("hold", "", _HOLD_COLUMNS, list(map(_hold_cells, holds)), note=note, max_shown=MAX_SHOWN)
+        yield "against_earlier_hold", "Hold against earlier days", table, [x.last_row.currency.code for x in holds]
+    if wins := count.theoretical:
+        note = "Only the shifts whose bets are known are included. A z-score needs every bet, and so a log."
+        rows = list(map(_theoretical_cells, wins))
+        table = Table("theoretical_win", "", _THEORETICAL_COLUMNS, rows, note=note, max_shown=MAX_SHOWN)
+        yield "against_theoretical", "Win against theoretical win", table, [x.rows[0].currency.code for x in wins]
 
 
-def _sections(
-    groups: Mapping[str, Sequence[Sequence[Any]]], total: Sequence[Cell], currency: Currency, in_currency: str
-) -> list[Section]:
-    has_markers = any(total[-len(MARKERS) :])
-    width = len(total) - len(MARKERS) * (not has_markers)
-    tables = {
-        group: Table(
-            "count",
-            f"By {_LABELS[group].lower()}"
-            if group != "year_to_date"
-            else "Year to date, over the days that the sheets have",
-            (Column("name", _LABELS[group], holds_dates=group == "day"), *_COLUMNS)[:width],
-            [line[:width] for line in lines],
-            total[:width] if group == "table" and len(lines) > 1 else None,
-            scopes=[{"currency": currency.code, "by": group}],
-            is_detail=group in ("day", "table_and_month", "table_shift"),
-            max_shown=_MAX_SHOWN,
-        )
-        for group, lines in groups.items()
-    }
-    over_time = "day" if len(groups["day"]) <= _MAX_BARS else "month"
-    charts: list[Block] = [
-        BarChart(
-            f"Drop and win by {_LABELS[group].lower()}",
-            f"The last {_MAX_BARS}." if len(groups[group]) > _MAX_BARS else "Hold is the win as a share of the drop.",
-            _LABELS[group],
-            Axis(currency.code),
-            [line[0] for line in groups[group][-_MAX_BARS:]],
-            Series("Drop", [float(line[_DROP]) for line in groups[group][-_MAX_BARS:]]),
-            Series("Win", [float(line[_WIN]) for line in groups[group][-_MAX_BARS:]]),
-        )
-        for group in ("table", over_time)
-    ]
-    method = "Win is closer + credits + drop - opener - fills. Hold is win over drop, which is not the house edge."
-    if has_markers:
-        method += " In both, the drop has the markers issued added to it, and those paid at the table taken off."
-    return [
-        Section(f"Win and hold{in_currency}", [method, *charts, tables.pop("table")]),
-        Section(
-            f"Win and hold by period{in_currency}",
-            sorted(tables.values(), key=lambda table: table.is_detail),
-            in_terminal=False,
-        ),
-    ]
+def differences_first(name: str, columns: Sequence[Column], rows: Sequence[Sequence[Cell]], title: str = "") -> Table:
+    """A table of comparisons that starts with those that differ. A page shows only a few of those that agree."""
+    differing = sum(row[-1] is AGREEMENT[False] for row in rows)
+    note = f"Of {len(rows):,}, {len(rows) - differing:,} agree." * (len(rows) > _MAX_AGREEING_SHOWN)
+    return Table(name, title, columns, rows, note=note, max_shown=min(max(differing, _MAX_AGREEING_SHOWN), MAX_SHOWN))
 
 
-def _comparison_cells(each: Comparison) -> tuple[Any, ...]:
+def _comparison_cells(each: Comparison) -> tuple[Cell, ...]:
     first = each.rows[0]
     wins = map(first.currency.decimal, (each.counted_win, each.logged_win, each.counted_win - each.logged_win))
-    return first.table, str(first.day), each.shift or "All", each.hands, *wins, _STATUS[each.agrees]
+    return first.table, str(first.day), each.shift or "All", each.hands, *wins, AGREEMENT[each.agrees]
+
+
+def _slip_cells(each: SlipMatch) -> tuple[Cell, ...]:
+    first, numbers = each.rows[0], ", ".join(slip.texts["slip"] for slip in each.slips)
+    amounts = map(first.currency.decimal, (each.counted, each.issued, each.counted - each.issued))
+    period = first.number, str(first.day), each.shift or "All"
+    return *period, each.kind.replace("_", " "), numbers, *amounts, AGREEMENT[each.counted == each.issued]
+
+
+def _hold_cells(each: HoldComparison) -> tuple[Cell, ...]:
+    row, earlier = each.last_row, each.earlier_hold
+    interval = earlier - each.margin, earlier + each.margin
+    return row.table, f"{row.day:%Y-%m}", each.hold, each.earlier_days, earlier, *interval, _INTERVAL[each.is_outside]
+
+
+def _theoretical_cells(each: TheoreticalWin) -> tuple[Cell, ...]:
+    first, difference = each.rows[0], each.win - each.expected
+    amounts = map(first.currency.decimal, (each.win, each.expected, difference))
+    basis, score = ("log", difference / each.deviation) if each.deviation else ("count", None)
+    return first.table, f"{first.day:%Y-%m}", basis, len(each.rows), *amounts, score

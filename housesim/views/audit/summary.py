@@ -2,30 +2,45 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import polars as pl
 
 from housesim.auditing.audit import Audit
 from housesim.auditing.findings import Coverage, CoverageStatus, FindingKind
+from housesim.auditing.periods import span_in_words
+from housesim.auditing.register import IS_FAULT
+from housesim.auditing.takings import Business, Taking
 from housesim.core.money import CURRENCIES
-from housesim.core.words import counted, listed
-from housesim.document.model import CommandResult, Document, Figure, Section, Verdict
-from housesim.document.tables import Column, Status, Table, Tone
+from housesim.core.words import counted, listed, squash
+from housesim.document.model import CommandResult, Document, Figure, Section, SignOff, Verdict
+from housesim.document.tables import Column, Kind, Status, Table, Tone
 from housesim.views.audit.findings import (
     findings_data,
     findings_frame,
     findings_section,
+    largest_findings,
     omitted_from_json,
     unchecked_notes,
     unchecked_section,
 )
 from housesim.views.audit.inputs import inputs_data, inputs_section, short_names, without_folders
+from housesim.views.audit.register import FORM, carried_section, register_data, register_frame, register_in_words
 
 _WRONGLY_PAID = (FindingKind.OVERPAID, FindingKind.UNDERPAID)
 _MAX_NAMES_IN_A_TITLE = 2
 _MAX_IN_THE_VERDICT = 6
+_MAX_CAUSES = 3
+_MAX_FIGURES = 4
+_MAX_GAMES = 12
+_WIN_COLUMNS = (
+    Column("currency", "Currency"),
+    Column("name", "Game"),
+    Column("basis", "From"),
+    Column("win", "Win", Kind.MONEY),
+)
+SIGN_OFF = Section("Sign-off", [SignOff({"Prepared by": "", "Reviewed by": ""})], in_terminal=False)
 _STATUSES = {
     CoverageStatus.NOT_COMPARED: Status(CoverageStatus.NOT_COMPARED, "Not compared", Tone.UNSURE),
     CoverageStatus.COMPARED: Status(CoverageStatus.COMPARED, "Compared", Tone.GOOD),
@@ -51,14 +66,26 @@ def audit_view(audit: Audit) -> CommandResult:
         "unchecked": findings_data(audit.unchecked.drop("kind")),
         "omitted": {"findings": omitted_from_json(audit.findings), "unchecked": omitted_from_json(audit.unchecked)},
         "inputs": inputs_data(audit),
+        "period": audit.period and {"first_day": str(audit.period[0]), "last_day": str(audit.period[1])},
+        "win_by_game": (wins := _wins(audit)).records(),
+        "exceptions": register_data(audit.findings, audit.carried),
     }
     parts = list(_parts_of(audit))
     for _, _, more in parts:
         data |= more
+    causes = [without_folders(text, names) for text in diagnosis]
+    summary = [
+        *largest_findings(audit.findings, names),
+        *([Section("Main causes", causes[:_MAX_CAUSES], in_terminal=False)] if causes else []),
+        *([Section("Win", [wins], in_terminal=len(wins.rows) > 1)] if wins.rows else []),
+        SIGN_OFF,
+    ]
     sections = [
+        *summary,
         coverage_section(audit.coverage, names),
-        *([Section("Diagnosis", [without_folders(text, names) for text in diagnosis])] if diagnosis else []),
+        *([Section("Diagnosis", causes, on_pages=len(causes) > _MAX_CAUSES)] if causes else []),
         *findings_section(audit.findings, names),
+        *carried_section(audit.carried, names),
         *unchecked_section(audit.unchecked, names),
         *([Section("Notes", [without_folders(text, names) for text in notes])] if notes else []),
         *(section for _, own, _ in parts for section in own),
@@ -68,10 +95,65 @@ def audit_view(audit: Audit) -> CommandResult:
     title = listed(files) if len(files) <= _MAX_NAMES_IN_A_TITLE else counted(len(audit.inputs), "file")
     rules = [book.settings.name for book in audit.rules.books]
     subtitle = f"Rules: {'; '.join(rules)}" if rules else "No house rules were given"
+    subtitle = (
+        f"Gaming day{'s' * (len(set(audit.period)) > 1)} {span_in_words(*audit.period)}. {subtitle}"
+        if audit.period
+        else subtitle
+    )
     figures = [*_figures(audit, totals), *(figure for own, _, _ in parts for figure in own)]
-    document = Document("Audit", title, subtitle, sections, _verdict(audit, names), figures)
-    frames = {"findings": findings_frame(audit.findings), "unchecked": findings_frame(audit.unchecked).drop("kind")}
-    return CommandResult(data, document, audit.status == "pass", frames=frames)
+    if len(figures) > _MAX_FIGURES and wins.total:
+        # The summary's table has each game's win, so one figure stands for them all.
+        figures = [
+            *_figures(audit, totals),
+            Figure("Win", CURRENCIES[str(wins.rows[0][0])].label(wins.shown(wins.total)[-1]), "over all games"),
+        ]
+    document = Document(
+        "Audit", title, subtitle, sections, _verdict(audit, names), figures, summary_sections=len(summary)
+    )
+    frames = {
+        "findings": findings_frame(audit.findings),
+        "exceptions": register_frame(audit.findings, audit.carried, names),
+        "unchecked": findings_frame(audit.unchecked).drop("kind"),
+    }
+    return CommandResult(data, document, audit.status == "pass", frames=frames, forms={"exceptions": FORM})
+
+
+def _wins(audit: Audit) -> Table:
+    """The win of each game, from the records that answer for it, and the total if there is one currency."""
+    games: dict[tuple[str, int, str], list[Taking]] = {}
+    keys = {game: squash(game) for game in {each.game for each in audit.takings}}
+    for each in audit.takings:
+        games.setdefault((each.currency.code, list(Business).index(each.business), keys[each.game]), []).append(each)
+    rows = [
+        (
+            code,
+            own[0].game,
+            listed(dict.fromkeys(each.basis for each in own)),
+            own[0].currency.decimal(sum(each.win for each in own)),
+        )
+        for (code, _, _), own in sorted(games.items(), key=lambda game: game[0])
+    ]
+    is_one_currency = len({row[0] for row in rows}) == 1
+    total = (None, "Total", None, sum(row[-1] for row in rows)) if is_one_currency and len(rows) > 1 else None
+    note = "Each table is counted once: from its count or its boxes, or failing those from its hands." * bool(
+        audit.month_end
+    )
+    table = Table("win_by_game", "", _WIN_COLUMNS, rows, total, note, max_shown=_MAX_GAMES)
+    return replace(table, summary=table.shortened().without("currency")) if is_one_currency else table
+
+
+def month_end_parts(audit: Audit) -> Iterator[tuple[list[Figure], list[Section], dict[str, Any]]]:
+    """The figures, sections and JSON keys of the count and of the poker room, if the audit has them."""
+    if audit.month_end and audit.month_end.count:
+        from housesim.views.audit.counts import count_parts
+
+        figures, sections, data = count_parts(audit.month_end.count)
+        yield figures, sections, {"count": data}
+    if audit.month_end and audit.month_end.poker_room:
+        from housesim.views.audit.poker_room import poker_room_parts
+
+        sections, data = poker_room_parts(audit.month_end.poker_room)
+        yield [], sections, {"poker_room": data}
 
 
 def _parts_of(audit: Audit) -> Iterator[tuple[list[Figure], list[Section], dict[str, Any]]]:
@@ -80,11 +162,7 @@ def _parts_of(audit: Audit) -> Iterator[tuple[list[Figure], list[Section], dict[
         from housesim.views.audit.table_logs import log_parts
 
         yield log_parts(audit.logs)
-    if audit.count:
-        from housesim.views.audit.counts import count_parts
-
-        figures, sections, data = count_parts(audit.count.check, audit.count.comparisons)
-        yield figures, sections, {"count": data}
+    yield from month_end_parts(audit)
     if audit.histories:
         from housesim.views.audit.histories import HistoryPages
 
@@ -107,7 +185,7 @@ def _totals(audit: Audit) -> dict[str, dict[str, int]]:
 def _verdict(audit: Audit, names: Mapping[str, str]) -> Verdict:
     counts, findings = audit.counts, audit.findings
     unreadable = findings.filter(pl.col("kind") == FindingKind.UNREADABLE).height
-    faults, failures = findings.height - unreadable, max(unreadable - counts.rejected, 0)
+    faults, failures = findings.filter(IS_FAULT).height, max(unreadable - counts.rejected, 0)
     others = {
         "could not be checked": counts.unchecked,
         "could not be read": counts.rejected,
@@ -117,15 +195,20 @@ def _verdict(audit: Audit, names: Mapping[str, str]) -> Verdict:
     details = [f"{counted(counts.read, 'record')} read: {listed(parts)}."]
     if failures:
         details.append(f"{counted(failures, 'file')} could not be read, in whole or in part.")
+    details += register_in_words(findings, audit.carried)
     details += coverage_in_the_verdict(audit.coverage, names)
     if faults:
         return Verdict(Tone.BAD, f"Fail: {counted(faults, 'finding')}.", details)
+    if findings.height > unreadable:
+        tone, headline = (Tone.GOOD, "Pass: every record was checked, and no finding is open.")
+        if audit.status != "pass":
+            tone, headline = Tone.UNSURE, "Incomplete: no finding is open, but not everything could be checked."
+        return Verdict(tone, headline, details)
     if audit.status == "pass":
         if any(each.status is CoverageStatus.COMPARED for each in audit.coverage):
             return Verdict(Tone.GOOD, "Pass: every record was checked, and all that was compared agrees.", details)
-        return Verdict(
-            Tone.GOOD, "Pass: the count was read and added up. There was nothing to compare it with.", details
-        )
+        what = "count was" if audit.month_end and audit.month_end.count else "sheet was"
+        return Verdict(Tone.GOOD, f"Pass: the {what} read and added up. There was nothing to compare it with.", details)
     return Verdict(Tone.UNSURE, "Incomplete: nothing wrong was found, but not everything could be checked.", details)
 
 
@@ -153,12 +236,14 @@ def coverage_section(coverage: Sequence[Coverage], names: Mapping[str, str]) -> 
     return Section("What was compared", [Table("coverage", "", columns, rows)])
 
 
-def coverage_in_the_verdict(coverage: Sequence[Coverage], names: Mapping[str, str]) -> list[str]:
+def coverage_in_the_verdict(
+    coverage: Sequence[Coverage], names: Mapping[str, str], most: int = _MAX_IN_THE_VERDICT
+) -> list[str]:
     """The first few coverage messages that are flagged for the verdict, and a pointer to the rest if there are more."""
     leading = [each for each in coverage if each.is_in_verdict]
     lines = [
         f"Out of scope. {each.message}" if each.status is CoverageStatus.OUT_OF_SCOPE else each.message
-        for each in leading[:_MAX_IN_THE_VERDICT]
+        for each in leading[:most]
     ]
     more = ["More is listed under What was compared."] if len(leading) > len(lines) else []
     return [without_folders(line, names) for line in (*lines, *more)]

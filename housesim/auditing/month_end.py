@@ -1,0 +1,70 @@
+"""The audit of every sheet that is no table log: the count, the cage's slips, the poker room and the rest."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from housesim.auditing.counts.audit import CountAudit, audit_counts
+from housesim.auditing.counts.slips import check_slips, leave_unmatched
+from housesim.auditing.entries import EntryCheck
+from housesim.auditing.findings import AuditPart, out_of_scope
+from housesim.auditing.poker_room.audit import PokerRoomAudit, audit_poker_room
+from housesim.auditing.poker_room.boxes import read_boxes
+from housesim.auditing.rule_book import RuleBook
+from housesim.auditing.win_by_shift import WinByShift
+from housesim.config.audit_settings import AuditSettings
+from housesim.config.changes import table_key
+from housesim.core.words import counted, squash
+from housesim.records.count_sheet import COUNT_SHEET, CountRow
+from housesim.records.entry_sheets import ADJUSTMENTS, JACKPOT_FUND, POKER_DROP, SLIPS, TOURNAMENTS, Entry, EntrySheet
+from housesim.records.sheets.reader import SheetSummary
+
+
+@dataclass(frozen=True)
+class MonthEnd:
+    """What an audit learned of these sheets. `parts` has their findings and coverage, the count's among them."""
+
+    parts: Sequence[AuditPart] = ()
+    count: CountAudit | None = None
+    poker_room: PokerRoomAudit | None = None
+    slips: Sequence[Entry] = ()
+    tournaments: Sequence[Entry] = ()
+    adjustments: Sequence[Entry] = ()
+
+
+def audit_month_end(
+    counts: Sequence[CountRow],
+    entries: Mapping[EntrySheet, Sequence[Entry]],
+    summaries: Sequence[SheetSummary],
+    wins: WinByShift,
+    poker: RuleBook | None,
+    settings: AuditSettings,
+) -> MonthEnd:
+    """Check each kind of sheet against itself, against the others, and against the recorded hands in `wins`."""
+    sheets = {kind: [each for each in summaries if each.kind == kind.layout.name] for kind in entries}
+    slips, drop = check_slips(entries[SLIPS], sheets[SLIPS]), read_boxes(entries[POKER_DROP], sheets[POKER_DROP])
+    fund, events, adjustments = (EntryCheck(sheets[kind]) for kind in (JACKPOT_FUND, TOURNAMENTS, ADJUSTMENTS))
+    fund.take_in(entries[JACKPOT_FUND], lambda row: row.day, "this day's balance", may_add_up=False)
+    events.take_in(entries[TOURNAMENTS], _event, "tournament", may_add_up=False)
+    adjustments.take_in(entries[ADJUSTMENTS], _adjustment, "this adjustment", may_add_up=True)
+    count = poker_room = None
+    if count_sheets := [each for each in summaries if each.kind == COUNT_SHEET.name]:
+        count = audit_counts(counts, count_sheets, settings, wins, slips, drop)
+    else:
+        leave_unmatched(slips)
+    if drop.summaries or fund.summaries:
+        counted_poker = {table_key(row.number) for row in count.check.rows if row.is_poker} if count else set()
+        poker_room = audit_poker_room(drop, fund, wins, poker, settings, counted_poker)
+    for check, noun in ((events, "tournament"), (adjustments, "adjustment")):
+        if check.rows:
+            words = f"{counted(len(check.rows), noun)}, taken as written: no other record shows them."
+            check.coverage.append(out_of_scope(f"{noun}s", words, is_in_verdict=True))
+    others = [check.as_part() for check in (slips, drop, fund, events, adjustments) if check.summaries]
+    return MonthEnd([*filter(None, [count]), *others], count, poker_room, slips.rows, events.rows, adjustments.rows)
+
+
+def _event(row: Entry) -> tuple[object, ...]:
+    return row.day, table_key(row.texts["tournament"])
+
+
+def _adjustment(row: Entry) -> tuple[object, ...]:
+    return row.day, table_key(row.texts["table"]), squash(row.texts["game"]), table_key(row.texts["reason"])

@@ -1,0 +1,1 @@
+"""The audit of a poker room's drop boxes, its dealers and its jackpot fund."""
