@@ -1,7 +1,7 @@
 """Carries out `sweep`: read each key's values, and compute the table at each combination of them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import product
@@ -13,8 +13,10 @@ from housesim.api.house import house_table
 from housesim.api.outputs import provenance_of, report_folder, with_report
 from housesim.api.result import Result
 from housesim.banked.exact import TableMath
-from housesim.banked.limits import open_wagers, usual_bet, with_opening_bet
+from housesim.banked.limits import bets_of, open_wagers, usual_bet, with_opening_bet
+from housesim.banked.rules import Rules
 from housesim.banked.table import HouseTable
+from housesim.banked.wagers import Wager
 from housesim.config.overrides import steps_of
 from housesim.core.errors import Problem, Problems
 from housesim.core.numbers import decimal_text, parse_number
@@ -52,10 +54,13 @@ def sweep_config(
     ]
     folder = report_folder(problems, out, overwrite, format, report, configs=[base, *loaded])
     problems.raise_any()
+    tables = list(map(house_table, loaded))
+    varied = _varied_wagers(tables)
 
     def solve(number: int) -> SweepPoint:
-        math = TableMath(_with_varied_bets(house_table(loaded[number]), values))
-        return SweepPoint({key: names[key][at] for key, at in places[number].items()}, math, math.cap)
+        table = tables[number]
+        maths = [TableMath(each) for each in (table, *_tables_for_unplaced(table, varied))]
+        return SweepPoint({key: names[key][at] for key, at in places[number].items()}, {x: x.cap for x in maths})
 
     points = list(in_parallel("Sweeping", solve, range(len(places)), 1))
     result = sweep_view(points).warned([*base.warnings, *_new_warnings(base, loaded, points)])
@@ -128,16 +133,27 @@ def _label(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _with_varied_bets(table: HouseTable, keys: Iterable[str]) -> HouseTable:
-    """The table, with one more seat for each wager whose paytable is varied and that no seat bets."""
-    rules, varied = table.rules, {squash(steps[1]) for steps in map(steps_of, keys) if steps[1:]}
-    for wager in (each for each in open_wagers(rules) if each not in table.placed_wagers):
-        bet = rules.bet(wager.spots[0].name)
-        if varied & {squash(bet.name), squash(bet.paytable or "")}:
-            (seat,) = table.seated(with_opening_bet(rules, {bet.name: usual_bet(rules, wager)})).seating
-            # A full table gives up its last seat.
-            table = type(table)(table.settings, rules, [*table.seating[: rules.definition.max_seats - 1], seat])
-    return table
+def _varied_wagers(tables: Sequence[HouseTable]) -> set[str]:
+    """The names of the wagers that are not offered, placed and settled alike at all the tables."""
+    first, *others = (
+        {x.name: (x in table.placed_wagers, _terms_of(table.rules, x)) for x in open_wagers(table.rules)}
+        for table in tables
+    )
+    return {name for each in others for name in (*first, *each) if first.get(name) != each.get(name)}
+
+
+def _terms_of(rules: Rules, wager: Wager) -> list[object]:
+    """All the rules that can move a wager's figures."""
+    return [
+        *(bets_of(rules, wager), rules.definition.as_yaml, rules.qualifier, rules.drawing),
+        *(rules.rounding, rules.rounded_to, rules.meter if wager.spots[0].keeps_stake else rules.payout_cap),
+    ]
+
+
+def _tables_for_unplaced(table: HouseTable, names: Collection[str]) -> Iterator[HouseTable]:
+    """A table of one seat for each of these wagers that no seat bets, so that the seats' own figures stay the same."""
+    for wager in (each for each in open_wagers(table.rules) if each.name in names and each not in table.placed_wagers):
+        yield table.seated(with_opening_bet(table.rules, {wager.spots[0].name: usual_bet(table.rules, wager)}))
 
 
 def _standing_alone(

@@ -73,6 +73,15 @@ class Reading(NamedTuple):
     faults: tuple[Fault, ...] = ()
 
 
+class OfferedInPlay(NamedTuple):
+    """A bet that a player may make after the deal, and that has a house edge of its own."""
+
+    odds: Fraction
+    house_edge: Fraction
+    chance_of_winning: Fraction
+    """The share of all hands in which it is offered and wins."""
+
+
 class RankDeals(NamedTuple):
     """Every way in which the cards that lines look at can fall, by rank alone."""
 
@@ -159,6 +168,10 @@ class DrawingRules(Section, ABC):
     def broken_stakes(self, _bets: Stakes, _currency: Currency, /) -> Iterator[tuple[str, str, int]]:
         """Each of the `bets_in_play` that is of a size not allowed: its name, why, and the nearest that is."""
         return iter(())
+
+    def offered_in_play(self) -> Mapping[str, OfferedInPlay]:
+        """Those of the `bets_in_play` that are wagers of their own, by name."""
+        return {}
 
     def lines_out_of_play(self) -> Collection[str]:
         """The labels of the lines of the game's own bets that no hand can meet under these rules."""

@@ -81,6 +81,10 @@ class WagerMath:
         """Whether its figures are measured on a sample, because it cannot be counted."""
         self.is_computed = wager in table.computed_wagers
         """Whether its edge is in floating point, and its deviation partly from a sample."""
+        self.depends_on_seat_order = bool(
+            wager.spots[0].keeps_stake and table.progressive and table.progressive.contested_meters
+        )
+        """Whether its edge is a mean over the seats, since several may win a meter in one deal."""
         payouts = [wager.own_payouts(settlement) for settlement in table.settlements[seat]]
         self.wager = wager
         self.first_bet = wager.first_bet(table.seat_bets[seat])
@@ -120,6 +124,11 @@ class WagerMath:
     def has_fractions(self) -> bool:
         """Whether its figures are exact fractions."""
         return not (self.is_sampled or self.is_computed)
+
+    @property
+    def is_edge_exact(self) -> bool:
+        """Whether its house edge is an exact fraction for this very seat."""
+        return self.has_fractions and not self.depends_on_seat_order
 
     @property
     def house_win(self) -> Fraction:

@@ -80,7 +80,7 @@ def cap_at_limits(table: HouseTable) -> CapAtLimits:
     capped = [wager for wager in open_wagers(rules) if wager.spots[0].is_capped]
     bets = {wager.spots[0].name: most for wager in capped if (most := limit_of(rules, wager).max)}
     unlimited = [wager for wager in capped if wager.spots[0].name not in bets]
-    tops = [_top_winnings(table, {name: units}) for name, units in bets.items()]
+    tops = [top_winnings(table, {name: units}) for name, units in bets.items()]
     top = max(tops, default=0)
     # Prizes that need the same cards may not come together, so their sum is not enough to tell.
     if (
@@ -88,15 +88,18 @@ def cap_at_limits(table: HouseTable) -> CapAtLimits:
         and top <= cap < sum(tops)
         and (whole := table.seated(with_opening_bet(rules, bets))).is_joint_exact(0)
     ):
-        top = _top_winnings(whole, bets)
+        top = top_winnings(whole, bets)
     is_out_of_reach = not unlimited and sum(tops) * rules.definition.max_seats <= cap
     return CapAtLimits(top, unlimited, True if top > cap else False if is_out_of_reach else None)
 
 
-def _top_winnings(table: HouseTable, bets: Stakes) -> int:
+def top_winnings(table: HouseTable, bets: Stakes, paid_by: Rules | None = None) -> int:
+    """The most that one seat can win on these bets and their raises, before a cap. `paid_by` may have other odds."""
     rules = table.rules.without_cap
     counted = table if _places(table, bets) else table.with_rules(rules).seated(with_opening_bet(rules, bets))
-    return max(winnings_under_cap(each.settled(rules, bets)) for each in counted.possible_outcomes)
+    return max(
+        winnings_under_cap(each.settled((paid_by or rules).without_cap, bets)) for each in counted.possible_outcomes
+    )
 
 
 def _places(table: HouseTable, names: Iterable[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from housesim.banked.bets import ANY_OTHER_HAND, Bet, Line
+from housesim.banked.bets import ANY_OTHER_HAND, ENVY, Bet, Line
 from housesim.banked.conditions import PLAYER, RESULT_WORDS, SHOWDOWNS, Result, Showdown
 from housesim.banked.definition import Action
 from housesim.banked.rules import Rules
@@ -64,7 +64,7 @@ class OutcomeNames:
         """The hand that a spot is paid on."""
         bet = self._side_bet(spot.name)
         # A bet of the game's own is paid on the player's hand too, if no dealer's hand opposes it.
-        by_lines = bet or (None if self._definition.has_dealer else self._rules.bet(spot.name))
+        by_lines = bet or (None if self._definition.has_dealer or spot == ENVY else self._rules.bet(spot.name))
         line = by_lines and self._line(by_lines, outcome, is_paid=False)
         if line and not self._is_category(line):
             return line.label

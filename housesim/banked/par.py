@@ -94,15 +94,30 @@ class WagerSheet:
 
     @cached_property
     def top_award(self) -> LineRow | None:
-        """The line that pays most, with the chance of it or of another that pays as much. None if no line wins."""
+        """The line that pays most, with the chance of it or of another that pays as much. None if no line has a prize.
+
+        It is the highest on the felt, so its chance is zero if no deal wins it.
+        """
         pays = [
             [row for row in each.rows if row.is_a_pay and row.multiple > 0 and row.probability] for each in self.bets
         ]
+        pays += [[row] for row in self.unwon_lines]
         if not (rows := max(pays, key=lambda rows: max((row.multiple for row in rows), default=0))):
             return None
         first, *others = (row for row in rows if row.multiple == max(each.multiple for each in rows))
         label = first.label + " or another line" * bool(others)
         return replace(first, label=label, probability=first.probability + sum(row.probability for row in others))
+
+    @cached_property
+    def unwon_lines(self) -> list[LineRow]:
+        """The lines that offer a prize which no deal is paid, or none of the sample if the wager is sampled."""
+        unwon = []
+        # A shoe game's own bets have a line for every ending, and only those that can come are on the felt.
+        for each in (x for x in self.bets if x.bets[0].paytable or not self._rules.drawing):
+            bet, won = each.bets[0], {row.label for row in each.rows if row.is_a_pay and row.probability}
+            rows = (self._line_row(bet, line) for _, line in bet.lines_in_force)
+            unwon += [row for row in rows if row.multiple > 0 and row.label not in won]
+        return unwon
 
     @cached_property
     def max_liability(self) -> int | None:
@@ -165,13 +180,15 @@ class WagerSheet:
             return last, LineRow(label, _LOSES, LOST), units
         assert line.pays is not None
         is_an_amount = line.pays.kind in (PayKind.PRIZE, PayKind.METER)
-        label = line.label + ", at the seed" * bool(line.meter_share)
-        row = LineRow(label, pay_in_words(bet, line, rules.currency), self._multiple(bet, line), True)
         return (
             bet.lines.index(line),
-            row,
+            self._line_row(bet, line),
             sum(each.name in on_the_table for each in bets) or 1 if is_an_amount else units,
         )
+
+    def _line_row(self, bet: Bet, line: Line) -> LineRow:
+        label = line.label + ", at the seed" * bool(line.meter_share)
+        return LineRow(label, pay_in_words(bet, line, self._rules.currency), self._multiple(bet, line), True)
 
     def _multiple(self, bet: Bet, line: Line) -> Fraction:
         assert line.pays is not None

@@ -16,6 +16,7 @@ from housesim.banked.bets import ENVY, Line, Pay
 from housesim.banked.distribution import totals_by
 from housesim.banked.rules import Meter, Rules
 from housesim.banked.settlement import Outcome, meter_prize, progressive_match
+from housesim.banked.shared_wins import chance_of_a_rival, may_be_won_together
 from housesim.banked.wagers import Spot, Stakes
 from housesim.cards.sets import Numbers
 from housesim.core.errors import InputError
@@ -64,6 +65,7 @@ class Progressive:
         assert rules.meter is not None
         assert rules.progressive is not None
         self.meter, self.bet, self.spots, self._chances = rules.meter, rules.progressive, rules.spots, chances
+        self._rules = rules
         self.seats = [seat for seat, bets in enumerate(seat_bets) if self.bet.name in bets]
         shares = (share for meter in self.meter.meters for share in (meter.contribution, meter.reserve))
         self.scale = lcm(*((self.meter.bet * share).denominator for share in shares))
@@ -98,7 +100,7 @@ class Progressive:
         return sum((chance * pay.value for pay, chance in wins if pay.meter == meter.name), Fraction())
 
     def deals_per_jackpot(self, meter: Meter) -> Fraction | None:
-        """The mean number of this table's deals between wins of a meter at any linked table. None if none can."""
+        """This table's deals for each winner of a meter at any linked table, on average. None if none can win."""
         chance = sum(self.chance_of_meter(seat, meter) for seat in self.seats) * self.meter.tables
         return 1 / Fraction(chance) if chance else None
 
@@ -106,6 +108,26 @@ class Progressive:
         """How far a meter is above its seed, on average, when it is won. In time all that is added is paid."""
         share = sum(self.mean_share(seat, meter) for seat in self.seats)
         return self.meter.added_per_bet(meter) * len(self.seats) / share if share else Fraction()
+
+    @cached_property
+    def contested_meters(self) -> list[Meter]:
+        """The meters that several seats may win in one deal. What each seat gets of them is then only a mean."""
+        meters = (each for each in self.meter.meters if self.seats[1:] and self.deals_per_jackpot(each))
+        return [each for each in meters if may_be_won_together(self._rules, each)]
+
+    @cached_property
+    def worth_of_seat_order(self) -> tuple[Fraction, Fraction]:
+        """Bounds on what a seat gains by being paid first, and loses by being paid last, per unit of the bet."""
+        gain = loss = Fraction()
+        for meter in self.contested_meters:
+            share, rivals = meter.contribution + meter.reserve, Fraction(len(self.seats) - 1)
+            chance = max(self.chance_of_meter(seat, meter) for seat in self.seats)
+            clash = rivals * chance_of_a_rival(self._rules, chance)
+            # Order matters only in a deal with two winners: once to the meter's growth, and once to its reserve.
+            # At the very most, one seat takes all that the seats add, or none of it.
+            at_stake = 2 * clash / (1 - clash) if clash < 1 else rivals
+            gain, loss = gain + share * min(at_stake, rivals), loss + share * min(at_stake, Fraction(1))
+        return gain, loss
 
     def edge_at_seed(self, seat: int, long_run: Fraction) -> Fraction:
         """A seat's house edge with every meter at its seed, from its edge in the long run."""

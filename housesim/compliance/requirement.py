@@ -27,6 +27,9 @@ class CheckStatus(StrEnum):
     NOT_CHECKED = "not_checked"
 
 
+WORST_FIRST = (CheckStatus.FAIL, CheckStatus.NOT_CHECKED, CheckStatus.PASS)
+
+
 @dataclass(frozen=True)
 class RuleResult:
     """What one rule says of one table: what it requires, what was found, and how to comply."""

@@ -10,6 +10,7 @@ from housesim.compliance.designing.designer import Designer, Goal
 from housesim.compliance.kinds.paytables import lines_in_words
 from housesim.compliance.kinds.settings import ASK_THE_REGULATOR, not_known
 from housesim.compliance.kinds.wagers import OTHER_LIMITS, HouseEdge
+from housesim.compliance.meter_keys import meter_key
 from housesim.compliance.pack import Jurisdiction, Rule, RulePack, day_of_review, is_for
 from housesim.compliance.requirement import CheckStatus, RuleResult
 from housesim.compliance.statement import Statement
@@ -90,8 +91,9 @@ def joined(reviews: Sequence[Review]) -> Review:
 
 def _checks(table: TableUnderReview, pack: RulePack) -> list[Check]:
     rules, advice = pack.rules_for(table), ASK_THE_REGULATOR if pack.is_bundled else "Add a rule on it to your pack."
-    checks = [Check(rule.id, rule.statement, result) for rule in rules if (result := _result_of(rule, table, rules))]
-    for key, words in uncovered(table, [key for rule in rules for key in rule.requirement.covers]).items():
+    applied = [(rule, result) for rule in rules if (result := _result_of(rule, table, rules))]
+    checks = [Check(rule.id, rule.statement, result) for rule, result in applied]
+    for key, words in uncovered(table, [key for rule, _ in applied for key in rule.requirement.covers]).items():
         checks.append(Check(key, Statement(f"The pack has no rule on {words}."), not_known(table, key, advice)))
     # Nothing examined is never a pass.
     return checks or [
@@ -143,7 +145,13 @@ def uncovered(table: TableUnderReview, covered: Collection[str]) -> dict[str, st
             topics = {f"rules.{key}": f"rules.{key}" for key in drawing.keys_of_pays} | topics
     else:
         topics = {key: f"the {key.replace('_', ' ')}" for key in table.charges if table.value(key)}
-    return {key: words for key, words in topics.items() if key not in covered}
+    return {key: words for key, words in topics.items() if not _is_covered(key, covered)}
+
+
+def _is_covered(key: str, covered: Collection[str]) -> bool:
+    """A rule on a progressive's seed, contribution or reserve is on that of every meter."""
+    of_meter = meter_key(key)
+    return key in covered or (of_meter is not None and of_meter.plain in covered)
 
 
 def _custom_definitions(table: TableUnderReview) -> dict[str, str]:

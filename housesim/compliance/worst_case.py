@@ -1,13 +1,15 @@
 """The bets and the numbers of seats at which a wager's house edge is lowest and highest, within a table's limits.
 
 A config's own seats play no part. An edge moves with a bet in only four ways: a payout is rounded, a prize is a fixed
-amount, a cap is reached, or a fold forfeits a side bet. It moves with the seats through a cap, or an envy prize.
+amount, a cap is reached, or a fold forfeits a side bet. It moves with the seats through a cap, an envy prize, or
+a meter that several can win in one deal.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import lcm
 
 from housesim.banked.bets import PayKind
 from housesim.banked.definition import Action
@@ -21,6 +23,7 @@ from housesim.banked.limits import (
     usual_bet,
     with_opening_bet,
 )
+from housesim.banked.shared_wins import may_be_won_together
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Stakes, Wager
 from housesim.core.errors import InputError
@@ -28,6 +31,7 @@ from housesim.core.money import Rounding
 from housesim.core.words import counted, listed
 
 _MAX_ROUNDED_BETS = 100
+_ROUNDING = "Rounding moves the edge of a small bet"
 # Where a limit is missing, one bet is tried at this many times another, to see whether their sizes matter at all.
 _FAR_APART = 10_000
 
@@ -44,6 +48,21 @@ class Case:
         """The house edge with any meter at its seed."""
         edge, progressive = self.figures.house_edge, self.table.progressive
         return progressive.edge_at_seed(0, edge) if progressive and self.figures.wager.spots[0].keeps_stake else edge
+
+    @property
+    def edges_of_any_seat(self) -> list[Fraction]:
+        """Bounds on the house edge at any one seat. They differ only where seat order can matter to a meter."""
+        edge, progressive = self.figures.house_edge, self.table.progressive
+        if not (progressive and self.figures.depends_on_seat_order):
+            return [edge]
+        gain, loss = progressive.worth_of_seat_order
+        return [edge - gain, edge + loss]
+
+    @property
+    def is_cut_by_the_cap(self) -> bool:
+        """Whether a payout cap makes the edge higher than it would be."""
+        uncapped = self.table.with_rules(self.table.rules.without_cap)
+        return SeatMath(uncapped, 0).wagers[self.figures.wager.name].house_edge < self.figures.house_edge
 
     def in_words(self) -> str:
         """Such as `1 seat betting Pair Plus $500.00`."""
@@ -64,6 +83,8 @@ class WorstCases:
         self._wager, self._name, self._limit = wager, wager.spots[0].name, limit_of(table.rules, wager)
         self.may_be_lower: list[str] = []
         self.may_be_higher: list[str] = []
+        self.sizes_in_words = ""
+        """Which sizes of bet were tried for rounding, as the end of a sentence that names a case."""
         is_capped = table.payout_cap is not None and wager.spots[0].is_capped
         self._reaches_the_cap = is_capped and cap_at_limits(table).binds is not False
         self._uncapped = table.with_rules(table.rules.without_cap)
@@ -85,9 +106,12 @@ class WorstCases:
 
     @cached_property
     def _seats(self) -> list[int]:
-        """Each other seat adds as much envy, so the fewest and the most are the extremes."""
-        has_envy = self._wager.spots[0].keeps_stake and self._rules.meter and any(self._rules.meter.envy.values())
-        return sorted({1, self._rules.definition.max_seats if has_envy else 1})
+        """Each other seat adds as much envy, or as much of a rival for a meter, so the extremes are the ends."""
+        rules = self._rules
+        if not (self._wager.spots[0].keeps_stake and rules.meter):
+            return [1]
+        has_rivals = any(may_be_won_together(rules, meter) for meter in rules.meter.meters)
+        return sorted({1, rules.definition.max_seats if has_rivals or any(rules.meter.envy.values()) else 1})
 
     def _bets(self) -> list[int]:
         """The sizes to try. What rounding gains shrinks as a bet grows, so the first of each remainder is enough."""
@@ -106,17 +130,25 @@ class WorstCases:
         bets.update(filter(None, ends))
         if step == 1 or self._wager.spots[0].keeps_stake:
             return sorted(bets)
-        if not least or step // chip > _MAX_ROUNDED_BETS:
-            cause = "Rounding moves the edge of a small bet"
-            doubt = f"{cause}, and the odds leave too many sizes to try." if least else self._missing("min", cause)
-            self.may_be_lower += [doubt] * (rules.rounding is not Rounding.DOWN)
-            self.may_be_higher += [doubt] * (rules.rounding is not Rounding.UP)
+        if not least:
+            self._doubt_the_rounding(self._missing("min", _ROUNDING))
             return sorted(bets)
-        first = -(-least // chip) * chip
-        bets.update(range(first, first + step, chip))
-        if has_prize and most:
-            bets.update(range(most // chip * chip, most - step, -chip))
+        unit = 10**rules.currency.places
+        sizes = [size for size, other in ((unit, chip), (chip, unit)) if size == other or size % other]
+        steps = listed(dict.fromkeys(map(rules.currency.format, sizes)), "or")
+        self.sizes_in_words = f", of the bets in steps of {steps}"
+        for size in sizes:
+            count = lcm(step, size) // size
+            allowed = range(-(-least // size) * size, (most or least + size * count) + 1, size)
+            if len(allowed[:count]) > _MAX_ROUNDED_BETS:
+                self._doubt_the_rounding(f"{_ROUNDING}, and the odds leave too many sizes to try.")
+                count = _MAX_ROUNDED_BETS
+            bets.update(allowed[:count], allowed[-count:] if has_prize and most else ())
         return sorted(bet for bet in bets if least <= bet <= (most or bet))
+
+    def _doubt_the_rounding(self, doubt: str) -> None:
+        self.may_be_lower += [doubt] * (self._rules.rounding is not Rounding.DOWN)
+        self.may_be_higher += [doubt] * (self._rules.rounding is not Rounding.UP)
 
     def _missing(self, end: str, cause: str, name: str | None = None) -> str:
         return f"{cause}, and the table has no rules.limits.{name or self._name}.{end}. Set it."

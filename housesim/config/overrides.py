@@ -10,6 +10,8 @@ from housesim.config.yaml_tree import parse_yaml
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.words import counted, quoted, squash
 
+_READ_FIRST = ("extends", "version")
+
 
 @dataclass(frozen=True)
 class Overridden:
@@ -31,6 +33,9 @@ def set_key(root: Node, dotted_key: str, value: object, source: Source, problems
     steps = steps_of(dotted_key)
     if not all(map(squash, steps)) or len(steps) > DEEPEST_NESTING:
         raise InputError(Problem(f"{quoted(dotted_key)} is no key; join its parts with dots", source.label))
+    if squash(steps[0]) in _READ_FIRST:
+        advice = "is read before any key is changed; write it in the config, or name another config"
+        raise InputError(Problem(f"{squash(steps[0])}: {advice}", source.label))
     is_yaml = isinstance(value, str) and value.lstrip().startswith(("{", "["))
     written = parse_yaml(str(value), source, problems).as_written() if is_yaml else value
     parent = root

@@ -86,14 +86,17 @@ def review_data(review: Review) -> dict[str, Any]:
 def check_view(table: TableUnderReview, review: Review) -> CommandResult:
     """The result of `check`: each rule's verdict, and the edge of each wager that the table offers."""
     settings = table.game.settings
-    edges = [(Labeled(each.figures.wager.name, each.label), each.figures.house_edge) for each in offered_wagers(table)]
     sections = [_review_section(review, "Checks", in_full=True), _rules_section(review)]
     if isinstance(table.game, NonBankedGame):
         sections.append(Section("The table", [Facts("", charged_table_in_words(table.game))]))
     else:
-        computed = [wager.name for wager in table.house_table.computed_wagers]
         rows: list[tuple[Cell, ...]] = [
-            (wager, edge, None if wager.name in computed else edge) for wager, edge in edges
+            (
+                Labeled(figures.wager.name, label),
+                figures.house_edge,
+                figures.house_edge if figures.is_edge_exact else None,
+            )
+            for label, figures in ((each.label, each.figures) for each in offered_wagers(table))
         ]
         blocks: list[Block] = [Table("offered_wagers", "", _EDGE_COLUMNS, rows, note=_OFFERED)]
         own = _progressive_part(table)

@@ -92,7 +92,21 @@ def _verdict(design: Design) -> Verdict:
     others = ["Only round odds were tried; --odds any tries them all."] * (
         designer.goal.has_round_odds and not designer.uses_approved_tables
     )
-    return Verdict(Tone.UNSURE, f"No paytable within these bounds {finding} {goal}.", [advice, *others])
+    return Verdict(
+        Tone.UNSURE, f"No paytable within these bounds {finding} {goal}.", [*_obstacle(designer), advice, *others]
+    )
+
+
+def _obstacle(designer: Designer) -> Iterator[str]:
+    """Why a paytable that meets the goal at the seats' own bets was not offered."""
+    if designer.obstacle:
+        candidate, rule, result = designer.obstacle
+        yield (
+            f"{short_form(designer.spot, candidate.lines)} meets the goal, but breaks the rule {rule.id}, which asks "
+            f"for {result.expected} and finds {result.actual}."
+        )
+        if result.case and result.case.is_cut_by_the_cap:
+            yield "The payout cap cuts the prizes of that bet. Raise the cap, or lower the maximum bet."
 
 
 def _terms(design: Design) -> Iterator[tuple[str, str]]:

@@ -267,7 +267,12 @@ class SmallHandSolver(Solver):
         np.add.at(totals := np.zeros((len(examples), sums.shape[1])), group.ravel(), sums)
         means = (totals[:, :-1] / totals[:, -1:])[:, self.stages[0].next_state[0]]
         cards = np.c_[as_sets(self.player.hands.cards[:, hands]), as_sets([seen]) * sees_a_card][examples]
-        return CloseCalls(cards[rows := closest(means)], means[rows])
+        rows, ranks = closest(means), traits[examples, 1]
+        # Each rank of the dealer's card has its own line between the choices, if it has one at all.
+        for own in (np.flatnonzero(ranks == rank) for rank in np.unique(ranks)):
+            if len(np.unique(traits[examples[own], 2])) > 1:
+                rows = np.r_[rows, np.setdiff1d(own[closest(means[own], 1)], rows)]
+        return CloseCalls(cards[rows], means[rows])
 
     def _best_paths(self, policy: Policy, info_sets: Numbers, values: Numbers) -> Numbers:
         """The allowed path of highest value in each row of `values[information set, path]`, where none is negative."""

@@ -15,7 +15,7 @@ from housesim.compliance.kinds.paytables import ApprovedTables, MinimumPayout, d
 from housesim.compliance.kinds.wagers import HouseEdge
 from housesim.compliance.pack import Rule
 from housesim.compliance.ranges import Range
-from housesim.compliance.requirement import CheckStatus
+from housesim.compliance.requirement import CheckStatus, RuleResult
 from housesim.compliance.table import Lines, TableUnderReview
 from housesim.core.odds import HIGHEST_ODDS
 
@@ -78,7 +78,7 @@ class Designer:
         self.own_rules = [rule for rule in rules if f"paytables.{paytable}" in rule.requirement.covers]
         self._requirements = [rule.requirement for rule in self.own_rules]
         # A rule that already fails for another reason is not this paytable's to mend.
-        self._binding = [rule for rule in rules if rule in self.own_rules or not _fails(rule, table)]
+        self._binding = [rule for rule in rules if rule in self.own_rules or not _failure(rule, table)]
         self._scenario = scenario or table.scenarios(self.wager)[0]
         # The search is over whole odds, so a line that is locked at 3 to 2 stays out of it.
         self._fixed = [
@@ -90,6 +90,8 @@ class Designer:
         self._lists = [each for each in self._requirements if isinstance(each, ApprovedTables)]
         self.is_exhaustive = True
         """Turns false once a search may have missed a table that it should have given."""
+        self.obstacle: tuple[Candidate, Rule, RuleResult] | None = None
+        """The first paytable found that meets the goal and breaks a rule, with that rule and its result."""
 
     @property
     def uses_approved_tables(self) -> bool:
@@ -234,20 +236,24 @@ class Designer:
         for candidate in candidates:
             figures, table = candidate.math, self.table.with_paytable(self.paytable, candidate.lines)
             if (
-                figures.results.chance_of_winning in self.goal.hit_frequency
-                and figures.standard_deviation in self.goal.deviation
-                and not any(_fails(rule, table) for rule in self._binding)
+                figures.results.chance_of_winning not in self.goal.hit_frequency
+                or figures.standard_deviation not in self.goal.deviation
             ):
+                continue
+            broken = next(((rule, result) for rule in self._binding if (result := _failure(rule, table))), None)
+            if broken is None:
                 yield candidate
+            elif self.obstacle is None and figures.house_edge in self.goal.edge:
+                self.obstacle = candidate, *broken
 
     def _measured(self, lines: Lines) -> Candidate:
         figures = self._scenario.with_paytable(self.paytable, lines).math_of(self.wager)
         return Candidate(lines, figures, distance(self._current, lines, self._odds_for))
 
 
-def _fails(rule: Rule, table: TableUnderReview) -> bool:
+def _failure(rule: Rule, table: TableUnderReview) -> RuleResult | None:
     result = rule.evaluate(table)
-    return result is not None and result.status is CheckStatus.FAIL
+    return result if result and result.status is CheckStatus.FAIL else None
 
 
 @dataclass(frozen=True)

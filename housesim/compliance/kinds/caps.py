@@ -4,9 +4,9 @@ import math
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 
-from housesim.banked.bets import PayKind
-from housesim.banked.limits import bets_of, limit_of, open_wagers
-from housesim.banked.rules import Rules
+from housesim.banked.bets import Bet, Pay, PayKind
+from housesim.banked.limits import bets_of, limit_of, open_wagers, top_winnings
+from housesim.banked.table import HouseTable
 from housesim.compliance.requirement import CheckStatus, Requirement, RuleContext, RuleResult, in_words
 from housesim.compliance.table import CAP_KEY, TableUnderReview
 from housesim.core.odds import format_odds, parse_odds
@@ -50,8 +50,8 @@ class PayoutCap(Requirement):
         )
         case = f"a bet of {money(greatest)}"
         if self._is_per_wager:
-            floor, case = max(self._top_prizes(table.house_table.rules), default=(0, ""))
-            expected = "no cap, or one of at least each wager's maximum bet at its own top odds"
+            floor, case = max(self._top_prizes(table.house_table), key=lambda each: each[0], default=(0, ""))
+            expected = "no cap, or one of at least each wager's maximum bet, with its raises, at its own top odds"
         if floor:
             expected += f": {money(floor)}{' or more' * bool(unlimited)}, for {case}"
         times = max(times for path in rules.definition.paths for _, times in path.stakes)
@@ -74,22 +74,25 @@ class PayoutCap(Requirement):
             return RuleResult(CheckStatus.FAIL, expected, actual, remedy, {CAP_KEY: "none"})
         return RuleResult(CheckStatus.NOT_CHECKED, expected, actual, f"The maximum bet is not known. Set {limits}.")
 
-    def _top_prizes(self, rules: Rules) -> Iterator[tuple[int, str]]:
-        """What each line pays on the largest stake that its bet is known to take, with that case in words."""
+    def _top_prizes(self, table: HouseTable) -> Iterator[tuple[int, str]]:
+        """What each wager can win at the largest bet that it is known to take, with that case in words."""
+        rules = table.rules.with_bets(*map(self._with_counted_odds, table.rules.bets))
         for wager in (each for each in open_wagers(rules) if each.spots[0].is_capped):
-            limit = limit_of(rules, wager)
-            for bet in bets_of(rules, wager):
-                times = max(path.bets(1).get(bet.figured_on or bet.name, 1) for path in rules.definition.paths)
-                stake = times * (limit.max or limit.min or 0)
+            limit, bets, first = limit_of(rules, wager), bets_of(rules, wager), wager.spots[0]
+            stake = limit.max or limit.min or 0
+            placed = f"{first.label} of {rules.currency.format(stake)}"
+            for bet in bets:
                 for kind, value, _ in (line.pays for _, line in bet.lines_in_force if line.pays):
-                    odds = min(value, self._max_odds or value)
                     if kind is PayKind.PRIZE:
                         yield int(value), f"the fixed prize of {bet.label}"
-                    elif kind is PayKind.ODDS:
-                        yield (
-                            math.ceil(stake * odds),
-                            f"{bet.label} of {rules.currency.format(stake)} at {format_odds(odds)}",
-                        )
+                    elif kind is PayKind.ODDS and bet.spot == first:
+                        yield math.ceil(stake * value), f"{placed} at {format_odds(value)}"
+            if stake and wager == rules.wagers[0]:
+                yield top_winnings(table, {first.name: stake}, rules), f"{placed}, with all that can be won on it"
+
+    def _with_counted_odds(self, bet: Bet) -> Bet:
+        odds = {line.key: line.pays.value for line in bet.lines if line.pays and line.pays.kind is PayKind.ODDS}
+        return bet.with_pays({key: Pay(PayKind.ODDS, min(x, self._max_odds or x)) for key, x in odds.items()})
 
 
 class CapAmount(Requirement):

@@ -10,7 +10,7 @@ import numpy as np
 
 from housesim.banked.bets import Bet, Line, Pay, PayKind
 from housesim.banked.conditions import DEALER, PLAYER, CardTest, Conditions, Deal, Result, Showdown
-from housesim.banked.drawing import Decks, DrawingRules, Fault, Play, RankDeals, Reading
+from housesim.banked.drawing import Decks, DrawingRules, Fault, OfferedInPlay, Play, RankDeals, Reading
 from housesim.banked.wagers import Spot, Stakes
 from housesim.cards.deck import DECK_SIZE, RANKS
 from housesim.cards.rankings import RANKINGS
@@ -142,8 +142,15 @@ class BlackjackRules(DrawingRules):
     @property
     def insurance_edge(self) -> Fraction:
         """The house edge of insurance, with nothing out of the shoe but the dealer's ace."""
-        tens = Fraction(int((VALUE_OF_CARD == TEN).sum()) * self.decks, DECK_SIZE * self.decks - 1)
-        return 1 - tens * (1 + _INSURANCE_ODDS)
+        return 1 - self._chance_of_ten_under_ace * (1 + _INSURANCE_ODDS)
+
+    @property
+    def _chance_of_ten_under_ace(self) -> Fraction:
+        return Fraction(int((VALUE_OF_CARD == TEN).sum()) * self.decks, DECK_SIZE * self.decks - 1)
+
+    def offered_in_play(self) -> Mapping[str, OfferedInPlay]:
+        aces = Fraction(int((VALUE_OF_CARD == ACE).sum()), DECK_SIZE)
+        return {INSURANCE: OfferedInPlay(_INSURANCE_ODDS, self.insurance_edge, aces * self._chance_of_ten_under_ace)}
 
     @property
     def peeks(self) -> bool:

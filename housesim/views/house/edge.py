@@ -85,15 +85,15 @@ def table_data(math: TableMath) -> dict[str, Any]:
 
 def _seat_data(math: TableMath, seat: int) -> dict[str, Any]:
     table, figures = math.table, math.seats[seat]
-    currency = table.currency
+    currency, is_exact = table.currency, all(each.is_edge_exact for each in figures.wagers.values())
     return {
         "seat": seat + 1,
         "bets": {name: currency.decimal(units) for name, units in table.seat_bets[seat].items()},
         "strategy": strategy_in_words(table, seat),
         "optimal_strategy": strategy_in_words(table, seat, NamedStrategy.OPTIMAL),
         "play_rate": float(figures.play_rate),
-        **exact_data(table, "house_win", currency.exact(figures.house_win), not figures.has_fractions),
-        **_sampled_win(currency, figures.house_win, figures.sampling_error, not figures.has_fractions),
+        **exact_data(table, "house_win", currency.exact(figures.house_win), not is_exact),
+        **_sampled_win(currency, figures.house_win, figures.sampling_error, not is_exact),
         **({} if figures.is_joint_exact else {"sampled_deals": SIDE_BET_SAMPLE}),
         **_deviation_error(currency.approximate(figures.deviation_error)),
         "standard_deviation": currency.approximate(figures.results.deviation),
@@ -136,11 +136,11 @@ def _wager_data(math: TableMath, seat: int, wager: WagerMath) -> dict[str, Any]:
     deals = SIDE_BET_SAMPLE if wager.is_sampled else cap and cap.sampled_deals
     return {
         "house_edge": float((wager.house_win + withheld) / wager.first_bet),
-        **exact_data(math.table, "house_edge", wager.house_edge, not wager.has_fractions),
+        **exact_data(math.table, "house_edge", wager.house_edge, not wager.is_edge_exact),
         **({"standard_error": error, "sampled_deals": deals} if wager.is_sampled or error else {}),
         "standard_deviation": wager.standard_deviation,
         "element_of_risk": float((wager.house_win + withheld) / wager.stakes.mean),
-        **exact_data(math.table, "element_of_risk", wager.element_of_risk, not wager.has_fractions),
+        **exact_data(math.table, "element_of_risk", wager.element_of_risk, not wager.is_edge_exact),
         "mean_bet": float(wager.mean_bet),
         "mean_bet_exact": None if wager.is_computed else wager.mean_bet,
         **_deviation_error(wager.deviation_error),

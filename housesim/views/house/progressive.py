@@ -29,6 +29,12 @@ _HOW_IT_IS_COUNTED = (
     "frequency, standard deviation and a seat's results take the meter at its seed, and leave out envy prizes. "
     f"A simulation starts the meter at its seed every {CHUNK_HANDS:,} deals, and what was on it stays in the fund."
 )
+_SEAT_ORDER = (
+    "Several seats can win {meters} in one deal. They are paid in seat order, each from what the one before left, so "
+    "these figures are not exact for any one seat. The long-run edge is the mean over the seats, from which one seat's "
+    "may be up to {gain} lower or {loss} higher. The edge at a given meter and the break-even meter hold for the seat "
+    "that is paid first. How many deals have a winner is not counted."
+)
 _OTHER_METERS = " A break-even meter takes the other meters at their readings, or else at their seeds."
 
 
@@ -56,8 +62,11 @@ def progressive_part(table: HouseTable) -> ReportPart:
         "meters": [{"name": meter.name or None, **own} for meter, (own, _) in zip(meters, parts, strict=True)],
     }
     returned = f"The prizes that do not come from a meter return {Kind.RATE.show(fixed)} of the bet, without envy."
+    gain, loss = map(Kind.RATE.show, progressive.worth_of_seat_order)
+    contested = listed((each.in_words for each in progressive.contested_meters), "or")
     blocks = [
         returned,
+        *[_SEAT_ORDER.format(meters=contested, gain=gain, loss=loss)] * bool(contested),
         *(block for _, own in parts for block in own),
         _HOW_IT_IS_COUNTED + _OTHER_METERS * bool(meters[1:]),
     ]
@@ -69,6 +78,16 @@ def progressive_part(table: HouseTable) -> ReportPart:
         if edge is not None and edge < 0
     ]
     return ReportPart({"progressive": data}, [], [Section("Progressive", blocks)], warnings)
+
+
+def seat_order_note(table: HouseTable) -> str:
+    """A sentence to add wherever a progressive's edge is called exact, if seat order can matter to it."""
+    if not (table.progressive and table.progressive.contested_meters):
+        return ""
+    return (
+        f" The edge of {table.progressive.bet.label} is the mean over the seats, and is not exact for any one of "
+        "them: several can win a meter in one deal."
+    )
 
 
 def _meter_part(
@@ -90,14 +109,18 @@ def _meter_part(
         for seats in grouped(figures, lambda seat: tuple(figures[seat].values()))
     ]
     linked = f" of this table, at one of the {progressive.meter.tables:,}" * (progressive.meter.tables > 1)
+    is_contested, won, when = meter in progressive.contested_meters, "is won", "when won"
+    if is_contested:
+        won, when, linked = "has a winner", "over all its winners", f"{linked}, counting each of a deal's winners"
     facts = {
-        f"{sentence_case(meter.in_words)} is won": f"Once in {Kind.COUNT.show(cycle)} deals{linked}",
-        "Mean meter when won": currency.format(round(mean)),
+        f"{sentence_case(meter.in_words)} {won}": f"Once in {Kind.COUNT.show(cycle)} deals{linked}",
+        f"Mean meter {when}": currency.format(round(mean)),
         **({} if meter.reading is None else {"Meter given": currency.format(meter.reading)}),
     }
     data = {
         "deals_per_jackpot": float(cycle),
-        "mean_meter_exact": None if is_sampled else currency.exact(mean),
+        "mean_meter_exact": None if is_sampled or is_contested else currency.exact(mean),
+        **({"several_may_win": True} if is_contested else {}),
         "seats": [
             {"seat": seat + 1, **_as_data(each, is_sampled)}
             | {
@@ -105,11 +128,18 @@ def _meter_part(
                 if is_sampled or not (even := edges[seat].break_even)
                 else currency.exact(even)
             }
+            | {f"{key}_exact": None for key in _moved_by_seat_order(progressive, seat) if each[key] is not None}
             for seat, each in figures.items()
         ],
     }
     scopes: list[dict[str, Cell]] = [{"meter": meter.name} if len(progressive.meter.meters) > 1 else {}]
     return data, [Facts("", facts), Table("progressive", "", columns, rows, scopes=scopes)]
+
+
+def _moved_by_seat_order(progressive: Progressive, seat: int) -> list[str]:
+    """The keys of a seat's figures that are not exact. The seat that is paid first gets the meter as it reads."""
+    at_a_reading = ["house_edge_at_meter", "break_even_meter"] * (seat != progressive.seats[0])
+    return ["house_edge", *at_a_reading] * bool(progressive.contested_meters)
 
 
 def _seat_figures(edges: MeterEdges, currency: Currency) -> dict[str, Cell]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from housesim.banked.bets import Bet, Line
-from housesim.banked.conditions import BOARD, PLAYER, Result
+from housesim.banked.conditions import BOARD, PLAYER, Result, cards_of
 from housesim.banked.definition import Action
 from housesim.banked.hand_groups import rank_in_plural
 from housesim.banked.par import paid_alike
@@ -49,7 +49,7 @@ def paytable_grids(rules: Rules) -> list[Table]:
             if bet.is_side_bet or line.label not in never_met
         ]
         notes = [
-            *[f"Cards: {bet.cards_in_words}."]
+            *[f"Cards: {_cards_in_words(bet, rules)}."]
             * (_has_own_cards(bet, rules) or (bet.matcher.looks_at_other_cards and not rules.drawing)),
             *([f"Paid on the {rules.bet(bet.figured_on).label}, unless the hand is folded."] if bet.figured_on else []),
             *[f"Source given: {bet.source}"] * bool(bet.source),
@@ -158,6 +158,12 @@ def _after_a_fold(bet: Bet, rules: Rules) -> dict[str, str]:
 def _line_in_words(bet: Bet, line: Line) -> str:
     is_unclear = bet.is_custom and line.conditions_in_words.lower() not in ("", line.label.lower())
     return f"{line.label_in_sentence} ({line.conditions_in_words})" if is_unclear else line.label_in_sentence
+
+
+def _cards_in_words(bet: Bet, rules: Rules) -> str:
+    """The cards that a bet is on, and any other groups that only some of its lines look at."""
+    others = [x for x in rules.definition.groups if x in bet.matcher.groups and x not in bet.cards_in_words.lower()]
+    return bet.cards_in_words + f"; some lines also use {listed(map(cards_of, others))}" * bool(others)
 
 
 def _has_own_cards(bet: Bet, rules: Rules) -> bool:

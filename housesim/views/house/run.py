@@ -25,7 +25,7 @@ from housesim.views.house.odds import odds_section, placed_wagers
 from housesim.views.house.par.sheet import method_section, rule_sections, strategy_sections
 from housesim.views.house.par.wagers import shown_wagers, summary_table, wager_blocks
 from housesim.views.house.payouts import payout_section
-from housesim.views.house.progressive import progressive_part
+from housesim.views.house.progressive import progressive_part, seat_order_note
 from housesim.views.house.rules import rules_in_words
 from housesim.views.house.seats import alike_seats, before_cap, mean_in_words, seat_facts
 from housesim.views.house.shoe import cut_card_sections, shoe_part
@@ -185,6 +185,7 @@ def estimate_table(run: Run, title: str = "", note: str = "", **scope: Cell) -> 
     ]
     if measured := [wager.label for wager, each in run.estimates.items() if each.exact.is_sampled]:
         note = f"For {listed(measured)}, a separate sample stands in for the exact edge. {note}".strip()
+    note = (note + seat_order_note(run.table)).strip()
     if run.table.is_cap_simulated:
         note = f"Both edges are before the payout cap. {note}".strip()
     return Table("edges", title, _ESTIMATE_COLUMNS, rows, note=note, scopes=[scope])

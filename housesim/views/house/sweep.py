@@ -25,6 +25,7 @@ _FIGURES = (
     Column("hit_frequency", "Hit frequency", Kind.RATE),
     Column("standard_deviation", "Standard deviation", Kind.NUMBER),
 )
+_AT_METER = Column("house_edge_at_meter", "Edge at the meter given", Kind.RATE)
 _EDGE = Axis("House edge", is_rate=True)
 _SIDE_BY_SIDE = 8
 
@@ -33,8 +34,17 @@ class SweepPoint(NamedTuple):
     """A table at one value of each key that is varied."""
 
     values: Mapping[str, str]
-    math: TableMath
-    cap: CapEffect | None
+    maths: Mapping[TableMath, CapEffect | None]
+    """The figures of the table, and then of one seat for each varied wager that none bets, with the cap's effect."""
+
+    def math_of(self, wager: ShownWager) -> TableMath:
+        """The figures that a wager is taken from."""
+        return next(each for each in self.maths if each.table is wager.sheet.table)
+
+    def wagers(self) -> Iterator[ShownWager]:
+        """Each wager once. A seat that is added for a side bet may make the game's own bet too."""
+        for number, (math, cap) in enumerate(self.maths.items()):
+            yield from shown_wagers(math, cap)[-1 if number else 0 :]
 
 
 Curve = Sequence[tuple[SweepPoint, ShownWager]]
@@ -43,14 +53,17 @@ Curve = Sequence[tuple[SweepPoint, ShownWager]]
 
 def sweep_view(points: Sequence[SweepPoint]) -> CommandResult:
     """Shows each wager that the values move, and names those that they do not."""
-    table, keys = points[0].math.table, list(points[0].values)
+    table, keys = next(iter(points[0].maths)).table, list(points[0].values)
     curves: dict[str, list[tuple[SweepPoint, ShownWager]]] = {}
     for point in points:
-        for wager in shown_wagers(point.math, point.cap):
+        for wager in point.wagers():
             curves.setdefault(wager.sheet.wager.name, []).append((point, wager))
-    moved = {name: len({tuple(_figures(wager)) for _, wager in curve}) > 1 for name, curve in curves.items()}
+    moved = {
+        name: len(curve) < len(points) or len({(*_figures(wager), _edge_at_meter(wager)) for _, wager in curve}) > 1
+        for name, curve in curves.items()
+    }
     sections = [
-        Section(curve[0][1].sheet.wager.label, list(_blocks(curve, keys)))
+        Section(curve[0][1].sheet.wager.label, [*_gaps(curve, points), *_blocks(curve, keys)])
         for name, curve in curves.items()
         if moved[name]
     ]
@@ -67,7 +80,7 @@ def sweep_view(points: Sequence[SweepPoint]) -> CommandResult:
             {
                 "values": dict(point.values),
                 "wagers": {
-                    name: wagers_data(point.math, wager.sheet.seat)[name]
+                    name: wagers_data(point.math_of(wager), wager.sheet.seat)[name] | _meter_data(wager)
                     for name, curve in curves.items()
                     for at, wager in curve
                     if at is point
@@ -76,7 +89,10 @@ def sweep_view(points: Sequence[SweepPoint]) -> CommandResult:
             for point in points
         ],
     }
-    losing = {name: sum(wager.house_edge < 0 for _, wager in curve) for name, curve in curves.items()}
+    losing = {
+        name: sum(min(wager.house_edge, _edge_at_meter(wager) or 0) < 0 for _, wager in curve)
+        for name, curve in curves.items()
+    }
     warnings = [
         Problem(
             f"{curves[name][0][1].sheet.wager.label} favors the player at {counted(count, 'point')} of {len(points):,}"
@@ -92,11 +108,31 @@ def _figures(wager: ShownWager) -> list[Cell]:
     figures = wager.sheet.figures
     return [
         wager.house_edge,
-        figures.house_edge if figures.has_fractions and not wager.error else None,
+        figures.house_edge if figures.is_edge_exact and not wager.error else None,
         wager.return_to_player,
         sampled(figures.results.chance_of_winning, figures.hit_frequency_error),
         sampled(figures.standard_deviation, figures.deviation_error),
     ]
+
+
+def _edge_at_meter(wager: ShownWager) -> Fraction | float | None:
+    """A progressive's edge at the readings that the config gives. None for any other wager, or with no reading."""
+    sheet, progressive = wager.sheet, wager.sheet.table.progressive
+    if not (progressive and sheet.wager.spots[0].keeps_stake):
+        return None
+    edge = progressive.edges(sheet.seat, progressive.meter.meters[0], sheet.figures.house_edge).at_reading
+    return None if edge is None else sampled(edge, wager.error)
+
+
+def _meter_data(wager: ShownWager) -> dict[str, float]:
+    return {} if (edge := _edge_at_meter(wager)) is None else {_AT_METER.key: float(edge)}
+
+
+def _gaps(curve: Curve, points: Sequence[SweepPoint]) -> Iterator[str]:
+    offered = [point.values for point, _ in curve]
+    if absent := [", ".join(point.values.values()) for point in points if point.values not in offered]:
+        more = f"; and {len(absent) - _SIDE_BY_SIDE:,} more" * (len(absent) > _SIDE_BY_SIDE)
+        yield f"It is not offered at: {'; '.join(absent[:_SIDE_BY_SIDE])}{more}."
 
 
 def _blocks(curve: Curve, keys: Sequence[str]) -> Iterator[Block]:
@@ -108,12 +144,19 @@ def _blocks(curve: Curve, keys: Sequence[str]) -> Iterator[Block]:
 def _table(curve: Curve, keys: Sequence[str]) -> Table:
     rows = [(*point.values.values(), *_figures(wager)) for point, wager in curve]
     columns = (*(Column(key, key) for key in keys), *_FIGURES)
+    if any(_meter_data(wager) for _, wager in curve):
+        columns += (_AT_METER,)
+        rows = [(*row, _edge_at_meter(wager)) for row, (_, wager) in zip(rows, curve, strict=True)]
     return Table("points", "", columns, rows, scopes=[{"wager": curve[0][1].sheet.wager.name}])
 
 
 def _charts(curve: Curve, keys: Sequence[str]) -> Iterator[Chart]:
     label = curve[0][1].sheet.wager.label
     edges = {tuple(point.values.values()): float(wager.house_edge) for point, wager in curve}
+    if len(set(edges.values())) == 1 and all(_meter_data(wager) for _, wager in curve):
+        # A meter's reading does not move the edge in the long run.
+        label += " at the meter given"
+        edges = {tuple(point.values.values()): _meter_data(wager)[_AT_METER.key] for point, wager in curve}
     across, *down = (list(dict.fromkeys(values)) for values in zip(*edges, strict=True))
     caption = "Below zero, the wager favors the player." * (min(edges.values()) < 0)
     if len(keys) == 1:

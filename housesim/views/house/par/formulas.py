@@ -92,11 +92,14 @@ def _how_to_use(wager: ShownWager) -> str:
     if table.decides(sheet.seat) and (sheet.wager == table.wagers[0] or sheet.bets[0].bets[0].is_forfeited):
         words += (
             " The strategy is held fixed: the counts are those of the play on the PAR sheet. A pay that changes the "
-            "best play makes the true edge lower than this. 'housesim edge CONFIG --set KEY=VALUE' solves it afresh."
+            "best play makes the true edge lower than this."
         )
     else:
-        words += " No decision changes these counts, so the edge is right for any pays."
-    words += " The rows besides the lines are held fixed." * bool(sheet.extra_rows)
+        words += " No decision changes these counts."
+    is_capped = table.payout_cap is not None and sheet.wager.spots[0].is_capped
+    words += f" The edge is not exact for a new pay that the table would round{' or cap' * is_capped}."
+    words += " The rows besides the lines are held fixed, and may be wrong for other pays." * bool(sheet.extra_rows)
+    words += " 'housesim edge CONFIG --set KEY=VALUE' solves it afresh."
     words += " The probabilities are sampled." * sheet.figures.is_sampled
     words += " The probabilities are computed, and are no count of deals." * sheet.figures.is_computed
     words += " The cap that the seats share is left out." * bool(wager.cap_error)

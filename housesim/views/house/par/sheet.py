@@ -18,6 +18,7 @@ from housesim.views.house.counts import count_tables
 from housesim.views.house.par.evidence import evidence_tables
 from housesim.views.house.par.formulas import worksheet_of
 from housesim.views.house.par.wagers import ShownWager, edge_figures, summary_table, wager_blocks
+from housesim.views.house.progressive import seat_order_note
 from housesim.views.house.rules import paytable_grids, rules_of_play
 from housesim.views.house.seats import (
     alike_seats,
@@ -110,7 +111,7 @@ def method_section(math: TableMath) -> Section:
         f" The same settlement gives the result written down for each of {counted(examples.count, 'worked hand')}."
     )
     blocks: list[Block] = [
-        _method(math) + checked * bool(examples.count and not examples.failures),
+        _method(math) + seat_order_note(math.table) + checked * bool(examples.count and not examples.failures),
         Facts("", {**seat_facts(math.table), **_whole_table(math)}),
     ]
     return Section("Method", blocks)
@@ -124,6 +125,7 @@ def _method(math: TableMath) -> str:
     counted += " from a fresh shoe" * bool(table.rules.drawing)
     if all(seat.is_joint_exact for seat in math.seats):
         exception = "" if math.is_deviation_exact else " but the whole table's deviation"
+        exception += f" {'and' if exception else 'but'} one seat's share of a meter" * bool(seat_order_note(table))
         return f"Every figure here{exception} is exact{before_cap(table)}: {counted}."
     sampled = [wager.label for wager, each in math.wagers.items() if each.is_sampled]
     measured = [*(f"every figure of {label}" for label in sampled), "a seat's result over all its bets"]

@@ -10,6 +10,7 @@ from housesim.banked.limits import math_alone, open_wagers
 from housesim.banked.par import VOLATILITY_CONFIDENCE, BetRows, LineRow, WagerSheet
 from housesim.banked.rules import Seat
 from housesim.banked.wagers import Wager
+from housesim.core.words import listed
 from housesim.document.model import Block, Figure
 from housesim.document.tables import Cell, Column, Kind, Table, sampled
 from housesim.views.house.rules import bets_label
@@ -71,6 +72,8 @@ class ShownWager:
         figures = self.sheet.figures
         if self.cap_error:
             return f"with the cap, as sampled; {Kind.RATE.show(figures.house_edge)} before it"
+        if figures.depends_on_seat_order and not figures.is_sampled:
+            return "the mean over the seats; not exact for any one"
         return (
             "sampled" if figures.is_sampled else "computed" if figures.is_computed else f"exactly {figures.house_edge}"
         )
@@ -123,14 +126,24 @@ def summary_table(wagers: Sequence[ShownWager]) -> Table:
     )
     note += " Only the edge and RTP have the shared cap in them." * any(each.cap_error for each in wagers)
     whole = Table("wager_summary", "", _SUMMARY_COLUMNS, list(map(_summary_row, wagers)), note=note)
-    shown = [(*row[:-1], "No limit" if row[-1] is None else row[-1]) for row in whole.rows]
+    shown = [
+        (*row[:-2], _without_odds(wager) if row[-2] is None else row[-2], "No limit" if row[-1] is None else row[-1])
+        for wager, row in zip(wagers, whole.rows, strict=True)
+    ]
     return replace(whole, summary=replace(whole, rows=shown))
+
+
+def _without_odds(wager: ShownWager) -> str | None:
+    """What stands for the odds of a top award that was not won."""
+    if wager.sheet.top_award is None:
+        return None
+    return "Not known" if wager.sheet.figures.is_sampled else "Never"
 
 
 def _summary_row(wager: ShownWager) -> tuple[Cell, ...]:
     sheet, figures = wager.sheet, wager.sheet.figures
     top, hits, is_rough = sheet.top_award, figures.results.chance_of_winning, bool(figures.deviation_error)
-    one_in = None if top is None else 1 / top.probability
+    one_in = 1 / top.probability if top and top.probability else None
     if top and one_in and figures.is_sampled:
         one_in_cell: Cell = sampled(one_in, error_of_chance(top.probability) * one_in**2)
     else:
@@ -205,7 +218,8 @@ def _line_table(
 def _total_in_words(wager: ShownWager, is_a_sum: bool) -> str:
     sheet, figures, percent = wager.sheet, wager.sheet.figures, Kind.RATE.show
     edge = percent(sampled(figures.house_edge, figures.sampling_error)) + " before the cap" * bool(wager.cap_error)
-    edge += f" (exactly {figures.house_edge})" * figures.has_fractions
+    edge += f" (exactly {figures.house_edge})" * figures.is_edge_exact
+    edge += " on average over the seats" * figures.depends_on_seat_order
     words = f"The house edge of {wager.label} is {edge}" + ": all these contributions, with the sign changed" * is_a_sum
     if figures.mean_bet != 1:
         words += (
@@ -213,4 +227,7 @@ def _total_in_words(wager: ShownWager, is_a_sum: bool) -> str:
             f"for an element of risk of {percent(figures.element_of_risk)}"
         )
     top = sheet.top_award
-    return f"{words}. The top award is {top.pays} ({top.label})." if top else f"{words}."
+    words += f". The top award is {top.pays} ({top.label})" if top else ""
+    if unwon := [f"{row.label} ({row.pays})" for row in sheet.unwon_lines]:
+        words += f". No deal {'of the sample ' * figures.is_sampled}wins {listed(unwon, 'or')}"
+    return f"{words}."
