@@ -1,6 +1,6 @@
 """Grouping for arrays of millions of rows, in little memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -25,12 +25,12 @@ def distinct(keys: Numbers) -> tuple[Numbers, Numbers]:
     return met, narrowed(np.searchsorted(met, keys))
 
 
-def exact_sums(groups: Numbers, size: int, amounts: Sequence[int], codes: Numbers) -> list[int]:
+def exact_sums(groups: Numbers, size: int, amounts: Numbers, codes: Numbers) -> list[int]:
     """For each of `size` groups, the sum of `amounts[code]` over its rows."""
-    kind = np.int64 if max(map(abs, amounts), default=0) * max(len(codes), 1) < 1 << 63 else object
+    kind = np.int64 if int(np.abs(amounts).max(initial=0)) * max(len(codes), 1) < 1 << 63 else object
     sums = np.zeros(size, kind)
-    if any(amounts):
-        np.add.at(sums, groups, np.array(amounts, kind)[codes])
+    if amounts.any():
+        np.add.at(sums, groups, amounts.astype(kind)[codes])
     return list(sums.tolist())
 
 

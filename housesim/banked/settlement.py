@@ -239,7 +239,8 @@ def _envy_prizes(rules: Rules, stakes: Stakes, context: SettlementContext) -> It
 
 def _winnings(rules: Rules, stake: int, odds: Fraction) -> int:
     """Whole odds are paid in chips that match the bet, so only other odds are rounded."""
-    return stake * odds.numerator if odds.denominator == 1 else rules.rounding.apply(stake * odds, rules.rounded_to)
+    units = stake * odds.numerator
+    return units if odds.denominator == 1 else rules.rounding.divide(units, odds.denominator, rules.rounded_to)
 
 
 def _cause(bet: Bet, line: Line, showdown: Showdown | None) -> str:

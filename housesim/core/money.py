@@ -1,6 +1,5 @@
 """Money is an integer count of a currency's smallest unit."""
 
-import math
 import re
 from dataclasses import dataclass
 from decimal import Decimal
@@ -103,7 +102,10 @@ class Rounding(StrEnum):
 
     def apply(self, units: Fraction, step: int) -> int:
         """Round to a multiple of `step`. Under NEAREST a half goes up."""
-        steps = units / step
-        if self is Rounding.UP:
-            return math.ceil(steps) * step
-        return math.floor(steps + Fraction(1, 2) if self is Rounding.NEAREST else steps) * step
+        return self.divide(units.numerator, units.denominator, step)
+
+    def divide(self, units: int, divisor: int, step: int) -> int:
+        """`units / divisor`, rounded to a multiple of `step` in integers alone."""
+        size = divisor * step
+        added = {Rounding.DOWN: 0, Rounding.UP: size - 1, Rounding.NEAREST: size // 2}[self]
+        return (units + added) // size * step

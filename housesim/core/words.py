@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import TypeVar
 
 Choice = TypeVar("Choice")
@@ -14,6 +15,7 @@ Member = TypeVar("Member", bound=StrEnum)
 _LONGEST_QUOTE = 60
 
 
+@lru_cache(maxsize=1024)
 def squash(name: str) -> str:
     """What is left of a name without its case, spacing and punctuation: `Pair+` and `pair_plus` are one."""
     return "".join(

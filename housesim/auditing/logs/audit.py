@@ -125,7 +125,7 @@ def add_log_wins(wins: WinByShift, state: LogAuditState) -> None:
     first_day, span = (int(days.min()), int(np.ptp(days)) + 1) if len(days) else (0, 1)
     shifts = np.searchsorted(list(starts.values()), seconds, "right") - 1
     keys, period = distinct((columns.table[rows].astype(np.int64) * span + days - first_day) * len(starts) + shifts)
-    amounts = [payment.staked - (payment.total or 0) for payment in state.payments]
+    amounts = state.payments.staked - state.payments.totals
     sums = exact_sums(period, len(keys), amounts, columns.row_amounts[rows])
     is_in_doubt = state.is_in_conflict | state.flags(lambda each: each.total is None or bool(each.contradiction))
     hands, doubts = np.bincount(period), np.bincount(period[is_in_doubt[rows]], minlength=len(keys))

@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import polars as pl
 
 from housesim.auditing.findings import Finding, FindingKind, frame_of
 from housesim.auditing.logs.cards import check_cards
+from housesim.auditing.logs.contexts import find_contexts
 from housesim.auditing.logs.deals import Correction, apply_corrections, find_duplicates, group_into_deals
 from housesim.auditing.logs.gaps import STARTS_AGAIN, check_dates, find_gaps
-from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase, WagerPayment, find_contexts, settle_rows
+from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase, WagerPayment, settle_rows
 from housesim.auditing.logs.shoes import check_play, check_shoes, find_splits, rows_in_doubt, tell_hands_by_shoe
-from housesim.auditing.logs.state import Amounts, LogAuditState, RowStatus
+from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.logs.versions import RuleVersions, settler_of, versions_of
 from housesim.auditing.rule_book import RuleBook
-from housesim.banked.definition import DecisionPath
 from housesim.core.money import Currency
 from housesim.core.words import counted
 from housesim.records.sheets.options import ReadingOptions
@@ -80,8 +79,10 @@ def check_log(
 
 def _find_contradictions(state: LogAuditState) -> None:
     rows = np.flatnonzero(state.is_pending & state.flags(lambda payment: payment.contradiction is not None))
-    reasons = pl.Series([payment.contradiction for payment in state.payments], dtype=pl.String)
-    state.report(FindingKind.CONFLICTING_RECORD, rows, reasons.gather(state.rows.row_amounts[rows]))
+    reasons = pl.Series([payment.contradiction for payment in state.payments.forms], dtype=pl.String)
+    state.report(
+        FindingKind.CONFLICTING_RECORD, rows, reasons.gather(state.payments.form[state.rows.row_amounts[rows]])
+    )
     state.mark_unchecked(rows, "the row disagrees with itself")
 
 
@@ -95,11 +96,13 @@ def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
         cases = cases.only(state.status[cases.rows] == RowStatus.CHECKED)
 
     def finding(kind: FindingKind, message: str, wager: str | None, expected: int | None, actual: int) -> Finding:
-        return Finding(kind, None, None, message, wager=wager, expected=expected, actual=actual)
+        # A finding holds real numbers, and `int` has a batch taken one case at a time.
+        return Finding(kind, None, None, message, wager=wager, expected=expected, actual=int(actual))
 
-    @cache
-    def broken(version: int, disallowed_paths: tuple[DecisionPath, ...], bets: Amounts, decision: str) -> list[Finding]:
-        settler, placed = versions.settlers[version], dict(bets)
+    def illegal(case: SettlementCase) -> list[Finding]:
+        if case.payment.is_void:
+            return []
+        settler, placed = versions.settlers[case.version], dict(case.payment.bets)
         labels = {spot.name: spot.label for spot in settler.spots}
         return [
             finding(
@@ -109,15 +112,10 @@ def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
                 allowed,
                 placed.get(spot, 0),
             )
-            for spot, reason, allowed in settler.broken_rules(placed, decision, disallowed_paths)
+            for spot, reason, allowed in settler.broken_rules(
+                placed, case.payment.decision, case.situation.disallowed_paths
+            )
         ]
-
-    def illegal(case: SettlementCase) -> list[Finding]:
-        return (
-            []
-            if case.payment.is_void
-            else broken(case.version, case.situation.disallowed_paths, case.payment.bets, case.payment.decision)
-        )
 
     def wrongly_paid(kind: FindingKind, sign: int) -> Callable[[SettlementCase], Iterator[Finding]]:
         return lambda case: (
@@ -138,8 +136,9 @@ def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
     is_blocked = cases.values(lambda case: case.unchecked is not None)
     if not is_blocked.any():
         return cases
-    reasons = pl.Series([case.unchecked for case in cases.each], dtype=pl.String)
-    state.mark_unchecked(cases.rows[is_blocked], reasons.gather(cases.of_row[is_blocked]))
+    blocked = cases.only(is_blocked)
+    reasons = blocked.values(lambda case: case.unchecked, object).tolist()
+    state.mark_unchecked(blocked.rows, pl.Series(reasons, dtype=pl.String))
     return cases.only(~is_blocked)
 
 
@@ -157,7 +156,8 @@ def _report_cases(
     state: LogAuditState, cases: SettledRows, findings_of: Callable[[SettlementCase], Iterable[Finding]]
 ) -> None:
     """Report each case's findings at every row of that case. They must be of one kind, with no file or line yet."""
-    listed = [(code, finding) for code, case in enumerate(cases.each) for finding in findings_of(case)]
+    results = cases.results(lambda case: list(findings_of(case)))
+    listed = [(code, finding) for part, findings in results for finding in findings for code in part.tolist()]
     if not listed:
         return
     codes, findings = zip(*listed, strict=True)

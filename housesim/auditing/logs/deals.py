@@ -7,7 +7,8 @@ import polars as pl
 
 from housesim.auditing.arrays import Numbers, changes, run_numbers, sorting_order
 from housesim.auditing.findings import FindingKind
-from housesim.auditing.logs.state import LogAuditState, Payment, RowStatus
+from housesim.auditing.logs.payments import Payment
+from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.banked.conditions import BANKER, BOARD, DEALER, EXTRA, PLAYER, card_column, cards_of
 from housesim.cards.packed import NO_CARDS, in_order
 from housesim.records.sheets.times import NO_TIME
@@ -158,14 +159,14 @@ def _compared_fields(state: LogAuditState, rows: Numbers) -> dict[str, Numbers]:
         "player": columns.player[rows],
         "dealer": columns.dealer[rows],
     }
-    for name in ("bets", "decision", "total"):
-        codes: dict[object, int] = {}
-        values = [getattr(payment, name) for payment in state.payments]
-        values = [tuple(bet for bet in value if bet[1]) for value in values] if name == "bets" else values
-        traits[name] = np.array([codes.setdefault(value, len(codes)) for value in values], np.uint32)[
-            columns.row_amounts[rows]
-        ]
-    return traits
+    payments = state.payments
+    totals = np.unique(payments.totals, return_inverse=True)[1] + 1
+    by_payment = {
+        "bets": payments.bet_codes(),
+        "decision": np.unique([form.decision for form in payments.forms], return_inverse=True)[1][payments.form],
+        "total": totals * payments.flags(lambda payment: payment.total is not None),
+    }
+    return traits | {name: codes.astype(np.uint32)[columns.row_amounts[rows]] for name, codes in by_payment.items()}
 
 
 def _find_overlaps(state: LogAuditState) -> None:
@@ -251,7 +252,7 @@ def apply_corrections(state: LogAuditState, restate: bool) -> list[Correction]:
         else:
             before = state.payments[rows.row_amounts[target]]
             applied.append(Correction(row, target, before, before.corrected(correction, restate)))
-            rows.row_amounts[target] = state.code_of(applied[-1].after)
+            rows.row_amounts[target] = state.payments.add(applied[-1].after)
         seen.add(mark)
     for reason, unapplied in failed.items():
         state.mark_unchecked(np.unique(unapplied), reason)

@@ -62,7 +62,7 @@ def explain_payouts(state: LogAuditState, versions: RuleVersions, cases: Settled
         sample = left.only(np.unique(np.linspace(0, len(left.rows) - 1, _ROWS_TRIED).astype(np.intp)))
         fits = [
             (int(_is_right(settle_rows(state, versions, sample.rows, mistake)).sum()), mistake)
-            for mistake in _candidate_mistakes(versions, sample)
+            for mistake in _candidate_mistakes(versions, sample, any(each.is_from_net for each in state.payments.forms))
             if mistake.cause not in tried
         ]
         if (most := max(count for count, _ in fits)) < _MIN_ROWS:
@@ -105,12 +105,13 @@ def _is_right(cases: SettledRows) -> Flags:
     return cases.values(lambda case: not (case.differences or case.unchecked))
 
 
-def _candidate_mistakes(versions: RuleVersions, wrong: SettledRows) -> Iterator[Mistake]:
+def _candidate_mistakes(versions: RuleVersions, wrong: SettledRows, is_any_from_net: bool) -> Iterator[Mistake]:
     """The mistakes to try on some wrong payouts, in order of preference among those that fit equally well."""
+    met = [(wrong.each[code], int(wrong.counts[code])) for code in np.flatnonzero(wrong.counts)]
     mismatches = [
         PayoutMismatch(case.situation, case.lines, sum(each.excess for each in case.differences), rows)
-        for case, rows in zip(wrong.each, wrong.counts(), strict=True)
-        if rows and not case.payment.is_void
+        for case, rows in met
+        if not case.payment.is_void
     ]
     settler = versions.settlers[0]
     yield from rule_mistakes(settler.rules)
@@ -121,7 +122,7 @@ def _candidate_mistakes(versions: RuleVersions, wrong: SettledRows) -> Iterator[
         "the log gives winnings without the stakes",
         repaid=partial(_without_stakes, None),
     )
-    if any(case.payment.is_from_net for case in wrong.each):
+    if is_any_from_net:
         yield Mistake("hands with a result", "net is the house's result, not the player's", repaid=_reversed)
         yield Mistake("hands with a stake", f"net holds all that was handed back ({columns})", repaid=_staked_twice)
     for spot in settler.rules.spots:
@@ -235,11 +236,8 @@ def habits(state: LogAuditState, cases: SettledRows) -> Iterator[str]:
 
 def excesses_of(cases: SettledRows) -> Counter[int]:
     """How many rows were wrong by each amount."""
-    excesses: Counter[int] = Counter()
-    for case, rows in zip(cases.each, cases.counts(), strict=True):
-        if rows and case.differences:
-            excesses[case.overpaid - case.underpaid] += rows
-    return excesses
+    wrong = cases.only(cases.values(lambda case: bool(case.differences)))
+    return Counter(wrong.values(lambda case: case.overpaid - case.underpaid, object).tolist())
 
 
 def concentrations(state: LogAuditState, cases: SettledRows, explained: Sequence[Numbers]) -> Iterator[str]:

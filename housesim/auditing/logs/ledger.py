@@ -1,12 +1,13 @@
 """The ledger of the rows that were checked: as it was due, and as it is recorded."""
 
 from dataclasses import dataclass
-from itertools import chain
+from functools import partial
 
-from housesim.auditing.logs.settled_rows import SettledRows
+from housesim.auditing.batches import total_of
+from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase, WagerPayment
 from housesim.auditing.logs.settler import RowSettler
 from housesim.banked.accounts import house_account, seat_account, transfers_of
-from housesim.banked.wagers import Spot
+from housesim.banked.wagers import Payout, Spot
 from housesim.ledger import HOUSE, Ledger, Transfer
 
 UNTRACED = Spot("untraced", "Not traceable to one spot", takes_stake=False)
@@ -45,28 +46,35 @@ class LogLedger:
         return self.house_win + self.total("overpaid") - self.total("underpaid")
 
 
+def _spot_of(difference: WagerPayment) -> Spot:
+    if isinstance(difference.wager, Spot):
+        return difference.wager
+    return difference.lines[0].spot if len(difference.lines) == 1 else UNTRACED
+
+
+def _with_errors(case: SettlementCase) -> tuple[SettlementCase, list[tuple[Spot, int, bool]]]:
+    """A case, with the spot and the excess of each wrong payout, and whether it is an overpayment."""
+    return case, [(_spot_of(each), each.excess, each.excess > 0) for each in case.differences]
+
+
 def ledger_of(cases: SettledRows, settler: RowSettler) -> LogLedger:
     """Post the settled rows to a ledger. Raises AssertionError if its win is not the one that they record."""
     spots = (*settler.spots, UNTRACED)
     ledger = Ledger([*(house_account(spot, kind) for spot in spots for kind in _KINDS), _PLAYERS])
     recorded = 0
-    for case, rows in zip(cases.each, cases.counts(), strict=True):
-        for transfer in chain.from_iterable(transfers_of(line, 0) for line in case.lines if rows):
-            ledger.post(transfer, rows)
-        for difference in case.differences:
-            in_play = [line.spot for line in difference.lines]
-            spot = (
-                difference.wager
-                if isinstance(difference.wager, Spot)
-                else in_play[0]
-                if len(in_play) == 1
-                else UNTRACED
-            )
-            if difference.excess > 0:
-                ledger.post(Transfer(house_account(spot, "overpaid"), _PLAYERS, difference.excess, "overpaid"), rows)
+    for codes, (case, errors) in cases.results(_with_errors):
+        total = partial(total_of, times=cases.counts[codes])
+        for line in case.lines:
+            summed = Payout(line.spot, line.reason, *map(total, (line.staked, line.stake_returned, line.winnings)))
+            for transfer in transfers_of(summed, 0):
+                ledger.post(transfer)
+        for spot, units, is_over in errors:
+            excess = total(units)
+            if is_over:
+                ledger.post(Transfer(house_account(spot, "overpaid"), _PLAYERS, excess, "overpaid"))
             else:
-                ledger.post(Transfer(_PLAYERS, house_account(spot, "underpaid"), -difference.excess, "underpaid"), rows)
-        recorded += (case.payment.staked - (case.payment.total or 0)) * rows
+                ledger.post(Transfer(_PLAYERS, house_account(spot, "underpaid"), -excess, "underpaid"))
+        recorded += total(case.payment.staked) - total(0 if case.payment.total is None else case.payment.total)
     if ledger.total(HOUSE) != recorded:
         raise AssertionError(f"the ledger's win of {ledger.total(HOUSE)} is not the log's own {recorded}")
     return LogLedger(spots, ledger)

@@ -1,31 +1,37 @@
-"""Settles a log. Rows with the same bets, result, rules and situation are one case, which is settled once."""
+"""Settles a log. Rows with the same bets, result, rules and situation are one case, which is settled once.
 
-from collections import defaultdict
+Cases that differ only in their amounts are settled together, as `auditing.batches` explains.
+"""
+
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 
-from housesim.auditing.arrays import Flags, Numbers, changes, distinct, exact_sums, run_numbers
+from housesim.auditing.arrays import Numbers, distinct, exact_sums, rows_by_key
+from housesim.auditing.batches import as_amount, in_batches, values_of
 from housesim.auditing.logs.mistakes import Mistake
-from housesim.auditing.logs.settler import PackedCards, RowSettler, SharedClaim
+from housesim.auditing.logs.payments import Payment
+from housesim.auditing.logs.settler import PackedCards, RowSettler, pair_codes
 from housesim.auditing.logs.shoe_settler import settler_for
-from housesim.auditing.logs.state import Amounts, LogAuditState, Payment, RowStatus
+from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.logs.versions import RuleVersions
-from housesim.banked.cap import apportion
+from housesim.banked.cap import apportion, winnings_under_cap
 from housesim.banked.rules import Rules
-from housesim.banked.settlement import SINGLE_SEAT, CannotSettleError, SettlementContext, Situation
+from housesim.banked.settlement import CannotSettleError, Situation
 from housesim.banked.wagers import Payout, Spot
 from housesim.core.words import Labeled, listed
 from housesim.records.table_logs.layout import PAID
 
 NO_MISTAKE = Mistake("", "")
 
+T = TypeVar("T")
+
 _NO_RESULT = (
     "the row does not say what was paid; if a blank means nothing, write 'blank_result: zero' in a --columns file"
 )
-_DOUBT = "turns on every seat of the hand, and the log does not tell them all: an id, a row or some cards are lacking"
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,76 +85,157 @@ class SettlementCase:
         return sum(max(-each.excess, 0) for each in self.differences)
 
 
+class Cases:
+    """The different cases among some rows, by their codes. `of_row` has each row's.
+
+    Given a `mistake`, what is due is what a table that makes that mistake would pay.
+    """
+
+    def __init__(self, state: LogAuditState, versions: RuleVersions, rows: Numbers, mistake: Mistake) -> None:
+        self._payments, self._contexts, self._mistake = state.payments, state.contexts, mistake
+        self._settlers = [settler_for(mistake.changed(settler.rules)) for settler in versions.settlers]
+        self._uncapped = [settler_for(settler.rules.without_cap) for settler in self._settlers]
+        version_of_row = versions.of_row[rows]
+        situations, self._situations = situations_under(self._settlers, version_of_row, state.cards_at(rows))
+        shape = (len(state.payments), len(self._settlers), max(map(len, self._situations)), len(state.contexts))
+        keys = state.rows.row_amounts[rows].astype(np.int64)
+        for size, values in zip(shape[1:3], (version_of_row, situations), strict=True):
+            keys *= size
+            keys += values
+        if state.context_of_row is not None:
+            keys *= shape[3]
+            keys += state.context_of_row[rows]
+        met, self.of_row = distinct(keys)
+        self._payment, self._version, self._situation, self._context = (
+            np.unravel_index(met.astype(np.int64), shape) if len(met) else np.zeros((len(shape), 0), np.intp)
+        )
+        self._alone: dict[int, SettlementCase] = {}
+
+    def __len__(self) -> int:
+        return len(self._payment)
+
+    def __getitem__(self, code: int) -> SettlementCase:
+        return self.settled(np.array([code]))
+
+    @cached_property
+    def batches(self) -> list[tuple[Numbers, SettlementCase]]:
+        """The codes of the cases that are settled alike, each with one case whose amounts stand for them all."""
+        surroundings: dict[object, int] = {}
+        but_for_cap = [surroundings.setdefault((each.meter, each.envied), len(surroundings)) for each in self._contexts]
+        alike = self._payments.form[self._payment]
+        for codes in (self._version, self._situation, np.array(but_for_cap)[self._context]):
+            alike = pair_codes(alike, codes)
+        return [batch for _, codes in rows_by_key(alike) for batch in in_batches(codes, self.settled)]
+
+    def settled(self, codes: Numbers) -> SettlementCase:
+        """One case, or as one some cases of the same batch."""
+        if len(codes) > 1:
+            return self._settle(codes)
+        if (code := int(codes[0])) not in self._alone:
+            self._alone[code] = self._settle(codes)
+        return self._alone[code]
+
+    def _settle(self, codes: Numbers) -> SettlementCase:
+        payment, version = self._payments.at(self._payment[codes]), int(self._version[codes[0]])
+        settler, situation = self._settlers[version], self._situations[version][self._situation[codes[0]]]
+        try:
+            lines = _stakes_back(payment, settler.spots) if payment.is_void else self._due(codes, payment, situation)
+        except CannotSettleError as error:
+            return SettlementCase(payment, version, situation, unchecked=str(error))
+        if payment.total is None:
+            return SettlementCase(payment, version, situation, lines, unchecked=_why_no_result(payment))
+        return SettlementCase(payment, version, situation, lines, differences(payment, lines, settler.rules))
+
+    def _due(self, codes: Numbers, payment: Payment, situation: Situation) -> Sequence[Payout]:
+        version, context = self._version[codes[0]], self._contexts[self._context[codes[0]]]
+        cap = self._settlers[version].rules.payout_cap
+        # The cap's reason names an amount, which a batch cannot. So a batch is cut here, with no reason given.
+        settler = (self._settlers if len(codes) == 1 else self._uncapped)[version]
+        lines = settler.settle(situation, dict(payment.bets), payment.decision, context)
+        if cap is not None and len(codes) > 1:
+            shares = self._cap_shares[self._context[codes]]
+            lines = _cut(lines, np.where(shares < 0, cap, shares))
+        return self._mistake.repaid(lines)
+
+    @cached_property
+    def _cap_shares(self) -> Numbers:
+        return np.array([-1 if each.cap_share is None else each.cap_share for each in self._contexts], np.int64)
+
+
+def _cut(lines: Sequence[Payout], allowances: Numbers) -> Sequence[Payout]:
+    """A batch's payouts, with no more in winnings than each hand's allowance."""
+    if winnings_under_cap(lines) <= as_amount(allowances):
+        return lines
+    claims = [np.broadcast_to(values_of(winnings_under_cap([line])), len(allowances)) for line in lines]
+    shares = apportion(np.column_stack(claims), allowances).T
+    return [
+        replace(line, winnings=as_amount(share)) if line.spot.is_capped else line
+        for line, share in zip(lines, shares, strict=True)
+    ]
+
+
 @dataclass(frozen=True)
 class SettledRows:
-    """Some rows of a log, by index, and their settlements. Rows that settle alike share one case in `each`."""
+    """Some rows of a log, by index, and their settlements. Rows that settle alike share one case in `each`.
+
+    The functions that its methods take are given a batch of cases at a time, as one case.
+    """
 
     rows: Numbers
     of_row: Numbers
-    """For each of `rows`, the index of its case in `each`."""
-    each: Sequence[SettlementCase]
+    """For each of `rows`, the code of its case in `each`."""
+    each: Cases
+
+    @cached_property
+    def counts(self) -> Numbers:
+        """How many rows each case has."""
+        return np.bincount(self.of_row, minlength=len(self.each))
+
+    @cached_property
+    def _batches(self) -> list[tuple[Numbers, SettlementCase]]:
+        """Those of `each`, without the cases that none of these rows has."""
+        batches = []
+        for codes, case in self.each.batches:
+            met = codes[self.counts[codes] > 0]
+            batches += [(codes, case)] if len(met) == len(codes) else in_batches(met, self.each.settled)
+        return batches
+
+    def results(self, work: Callable[[SettlementCase], T]) -> Iterator[tuple[Numbers, T]]:
+        """The codes of these rows' cases, some at a time, each with what `work` gives for them."""
+        for codes, case in self._batches:
+            if len(codes) == 1:
+                yield codes, work(case)
+            else:
+                yield from in_batches(codes, partial(self._apply, work, codes, case))
+
+    def _apply(self, work: Callable[[SettlementCase], T], codes: Numbers, case: SettlementCase, part: Numbers) -> T:
+        return work(case if part is codes else self.each.settled(part))
 
     def values(self, trait: Callable[[SettlementCase], object], dtype: type = np.bool_) -> Numbers:
         """An array with `trait` of each row's case."""
-        return np.array([trait(case) for case in self.each], dtype)[self.of_row]
+        return np.asarray(self._by_case(trait, dtype)[self.of_row])
 
-    def counts(self) -> list[int]:
-        """How many rows each case has."""
-        return list(np.bincount(self.of_row, minlength=len(self.each)).tolist())
+    def _by_case(self, trait: Callable[[SettlementCase], object], dtype: type) -> Numbers:
+        values: Numbers = np.zeros(len(self.each), dtype)
+        for codes, value in self.results(trait):
+            values[codes] = values_of(value)
+        return values
 
     def sums(self, groups: Numbers, size: int, amount: Callable[[SettlementCase], int]) -> list[int]:
         """The sum of `amount` over the rows of each of `size` groups. `groups` has each row's group number."""
-        return exact_sums(groups, size, [amount(case) for case in self.each], self.of_row)
+        return exact_sums(groups, size, self._by_case(amount, object), self.of_row)
 
     def only(self, chosen: Numbers) -> "SettledRows":
-        """The rows that a mask or an array of positions selects, with the same list of cases."""
+        """The rows that a mask or an array of positions selects, with the same cases."""
         return SettledRows(self.rows[chosen], self.of_row[chosen], self.each)
 
 
 def settle_rows(
     state: LogAuditState, versions: RuleVersions, rows: Numbers, mistake: Mistake = NO_MISTAKE
 ) -> SettledRows:
-    """Work out what some rows were due, and compare that with what they were paid.
-
-    Given a `mistake`, what is due is what a table that makes that mistake would pay.
-    """
-    settlers = [settler_for(mistake.changed(settler.rules)) for settler in versions.settlers]
-    columns, version_of_row = state.rows, versions.of_row[rows]
-    situations, by_version = situations_under(settlers, version_of_row, state.cards_at(rows))
-    shape = (len(state.payments), len(settlers), max(map(len, by_version)), len(state.contexts))
-    keys = columns.row_amounts[rows].astype(np.int64)
-    for size, values in zip(shape[1:3], (version_of_row, situations), strict=True):
-        keys *= size
-        keys += values
-    if state.context_of_row is not None:
-        keys *= shape[3]
-        keys += state.context_of_row[rows]
-    met, of_row = distinct(keys)
-
-    @cache
-    def due(version: int, situation: int, bets: Amounts, decision: str, around: int) -> Sequence[Payout]:
-        return mistake.repaid(
-            settlers[version].settle(by_version[version][situation], dict(bets), decision, state.contexts[around])
-        )
-
-    def case(code: int, version: int, number: int, around: int) -> SettlementCase:
-        payment, rules, situation = state.payments[code], settlers[version].rules, by_version[version][number]
-        try:
-            lines = (
-                _stakes_back(payment, settlers[version].spots)
-                if payment.is_void
-                else due(version, number, payment.bets, payment.decision, around)
-            )
-        except CannotSettleError as error:
-            return SettlementCase(payment, version, situation, unchecked=str(error))
-        if payment.total is None:
-            return SettlementCase(payment, version, situation, lines, unchecked=_why_no_result(payment))
-        return SettlementCase(payment, version, situation, lines, differences(payment, lines, rules))
-
-    places = (
-        (each.tolist() for each in np.unravel_index(met.astype(np.int64), shape)) if len(met) else ((),) * len(shape)
-    )
-    return SettledRows(rows, of_row, list(map(case, *places)))
+    """Work out what some rows were due, or under a `mistake` would be, and compare that with what they were paid."""
+    cases = Cases(state, versions, rows, mistake)
+    return SettledRows(rows, cases.of_row, cases)
 
 
 def _why_no_result(payment: Payment) -> str:
@@ -209,97 +296,3 @@ def _name_of(spots: set[Spot], lines: Sequence[Payout], rules: Rules) -> Labeled
         return next(iter(spots))
     in_play = spots & {line.spot for line in lines}
     return next((wager for wager in rules.wagers if in_play and in_play <= set(wager.spots)), None)
-
-
-def find_contexts(state: LogAuditState, versions: RuleVersions) -> None:
-    """Store each row's share of the payout cap, envy prizes and meter reading in `state`, if the rules have any.
-
-    A row whose payout depends on a seat that the log lacks is marked unchecked.
-    """
-    if not any(settler.depends_on_other_seats for settler in versions.settlers):
-        return
-    rows = np.flatnonzero(state.is_pending & ~state.flags(lambda payment: payment.is_void))
-    if not len(rows):
-        return
-    cases = settle_rows(state, versions, rows)
-
-    @cache
-    def claim(version: int, situation: Situation, bets: Amounts, decision: str) -> SharedClaim:
-        return versions.settlers[version].claim(situation, dict(bets), decision)
-
-    claims = [claim(case.version, case.situation, case.payment.bets, case.payment.decision) for case in cases.each]
-    is_partial = _partial_deals(state)
-    found: defaultdict[int, SettlementContext] = defaultdict(SettlementContext)
-    for row, cap_share in _cap_shares(state, versions, cases, claims, is_partial):
-        found[row] = replace(found[row], cap_share=cap_share)
-    for row, envied in _envy(state, cases, claims, is_partial):
-        found[row] = replace(found[row], envied=envied)
-    for row in rows[np.array([each.wins_meter for each in claims])[cases.of_row]].tolist():
-        # An export may give the meter on only one row of the deal. Where there are several, that may be another's.
-        rules = versions.settlers[versions.of_row[row]].rules.meter
-        has_one = rules is not None and len(rules.meters) == 1
-        meter = state.rows.meter[row] or state.rows.meter[_rows_of_deal(state, row)].max() * has_one
-        found[row] = replace(found[row], meter=int(meter) or None)
-    codes = {SINGLE_SEAT: 0}
-    state.context_of_row = np.zeros(len(state.rows), np.uint32)
-    state.context_of_row[list(found)] = [codes.setdefault(each, len(codes)) for each in found.values()]
-    state.contexts = list(codes)
-
-
-def _partial_deals(state: LogAuditState) -> Flags:
-    """For each deal, whether it may have a seat that is not among the pending rows."""
-    rejected = [sheet.rejected["number"].drop_nulls().to_numpy() for sheet in state.log.sheets]
-    is_lost = (state.status == RowStatus.UNCHECKED) & ~state.flags(lambda payment: payment.is_correction)
-    is_lost |= ~state.has_id | np.isin(state.rows.number, np.concatenate(rejected))
-    return np.bincount(state.deal, is_lost) > 0
-
-
-def _in_incomplete_deal(state: LogAuditState, rows: Numbers, is_unknown: Flags, is_partial: Flags) -> Flags:
-    doubtful = is_partial.copy()
-    doubtful[state.deal[rows[is_unknown]]] = True
-    return np.asarray(doubtful[state.deal[rows]])
-
-
-def _cap_shares(
-    state: LogAuditState, versions: RuleVersions, cases: SettledRows, claims: list[SharedClaim], is_partial: Flags
-) -> Iterator[tuple[int, int]]:
-    """The share of each winner in a deal that is over its cap."""
-    caps = np.array([settler.rules.payout_cap or 0 for settler in versions.settlers])[versions.of_row[cases.rows]]
-    winnings = np.array([-1 if each.winnings is None else each.winnings for each in claims])[cases.of_row]
-    is_doubtful = _in_incomplete_deal(state, cases.rows, winnings < 0, is_partial)
-    state.mark_unchecked(cases.rows[is_doubtful & (winnings != 0) & (caps > 0)], f"the payout cap {_DOUBT}")
-    winners = np.flatnonzero(~is_doubtful & (winnings > 0) & (caps > 0))
-    totals = np.zeros(len(is_partial), np.int64)
-    np.add.at(totals, state.deal[cases.rows[winners]], winnings[winners])
-    winners = winners[totals[state.deal[cases.rows[winners]]] > caps[winners]]
-    if len(winners):
-        winners = winners[np.lexsort([state.rows.seat[cases.rows[winners]], state.deal[cases.rows[winners]]])]
-        is_first = changes(state.deal[cases.rows[winners]])
-        deal = run_numbers(is_first)
-        place = np.arange(len(winners)) - np.flatnonzero(is_first)[deal]
-        by_deal = np.zeros((deal[-1] + 1, place.max() + 1), np.int64)
-        by_deal[deal, place] = winnings[winners]
-        shares = apportion(by_deal, caps[winners[is_first]])[deal, place]
-        yield from zip(cases.rows[winners].tolist(), shares.tolist(), strict=True)
-
-
-def _envy(
-    state: LogAuditState, cases: SettledRows, claims: list[SharedClaim], is_partial: Flags
-) -> Iterator[tuple[int, tuple[str, ...]]]:
-    is_unknown, is_envied, can_envy = np.array(
-        [(each.envied is None, bool(each.envied), each.can_envy) for each in claims]
-    )[cases.of_row].T
-    state.mark_unchecked(
-        cases.rows[can_envy & _in_incomplete_deal(state, cases.rows, is_unknown, is_partial)], f"envy {_DOUBT}"
-    )
-    hands: defaultdict[int, list[str]] = defaultdict(list)
-    for row, case in zip(cases.rows[is_envied].tolist(), cases.of_row[is_envied].tolist(), strict=True):
-        for other in _rows_of_deal(state, row):
-            if other != row:
-                hands[other].append(claims[case].envied or "")
-    return ((row, tuple(sorted(envied))) for row, envied in hands.items())
-
-
-def _rows_of_deal(state: LogAuditState, row: int) -> range:
-    deal = state.deal[row]
-    return range(state.deal.searchsorted(deal), state.deal.searchsorted(deal, "right"))

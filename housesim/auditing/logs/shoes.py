@@ -8,10 +8,11 @@ import polars as pl
 
 from housesim.auditing.arrays import Flags, Numbers, changes, distinct, run_numbers, sorting_order
 from housesim.auditing.findings import FindingKind, compared, out_of_scope
-from housesim.auditing.logs.settled_rows import SettledRows
+from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase
 from housesim.auditing.logs.settler import pair_codes
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.logs.versions import RuleVersions
+from housesim.banked.drawing import Fault
 from housesim.cards.deck import CARD_NAMES, DECK_SIZE
 from housesim.cards.packed import MAX_CARDS, card_counts, pack, unpack_all
 from housesim.core.words import counted
@@ -70,7 +71,7 @@ def _check_split_stakes(state: LogAuditState, rows: Numbers, place: Numbers) -> 
     assert drawing is not None
     first, labels = np.arange(len(rows)) - place, {bet.name: bet.label for bet in state.definition.bets}
     for name in (opening, *(each for each in labels if each not in drawing.bets_of_each_hand)):
-        stakes = np.array([dict(each.bets).get(name, 0) for each in state.payments])[state.rows.row_amounts[rows]]
+        stakes = state.payments.stakes(name)[state.rows.row_amounts[rows]]
         earlier: Numbers = np.cumsum(stakes > 0) - (stakes > 0)
         wrong = np.flatnonzero(
             stakes != stakes[first] if name == opening else (stakes > 0) & (earlier > earlier[first])
@@ -187,13 +188,17 @@ def _report_extra_cards(
     state.report(FindingKind.IMPOSSIBLE_CARDS, rows[found["row"].to_numpy()], pl.Series(messages))
 
 
+def _faults(case: SettlementCase) -> list[Fault]:
+    faults = () if case.payment.is_void else case.situation.faults
+    return [fault for fault in faults if not fault.bet or dict(case.payment.bets).get(fault.bet)]
+
+
 def check_play(state: LogAuditState, cases: SettledRows) -> None:
     """Report each hand that was not drawn or played by the rules, and note the rows of each habit for the diagnosis."""
-    by_fault = defaultdict(list)
-    for code, case in enumerate(cases.each):
-        for fault in () if case.payment.is_void else case.situation.faults:
-            if not fault.bet or dict(case.payment.bets).get(fault.bet):
-                by_fault[fault].append(code)
+    by_fault: defaultdict[Fault, list[int]] = defaultdict(list)
+    for part, faults in sorted(cases.results(_faults), key=lambda each: each[0][0]):
+        for fault in faults:
+            by_fault[fault] += part.tolist()
     faulty = cases.only(np.isin(cases.of_row, [code for codes in by_fault.values() for code in codes]))
     for fault, codes in by_fault.items():
         rows = faulty.rows[np.isin(faulty.of_row, codes)]

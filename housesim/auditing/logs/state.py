@@ -1,9 +1,7 @@
-"""The working state of a table log's audit, and what each row says was staked and paid."""
+"""The working state of a table log's audit."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -11,96 +9,12 @@ import polars as pl
 
 from housesim.auditing.arrays import Flags, Numbers
 from housesim.auditing.findings import Coverage, FindingKind, findings_at
+from housesim.auditing.logs.payments import Payment, Payments
 from housesim.auditing.logs.settler import ACTION, FIRST_CARDS, SPLIT, RowSettler
 from housesim.banked.conditions import BOARD, EXTRA, PLAYER, card_column
 from housesim.banked.settlement import SINGLE_SEAT, SettlementContext
 from housesim.cards.packed import NO_CARDS, in_order, packed_type, starts_with
-from housesim.records.table_logs.log import LogAction, RowAmounts, TableLog
-
-Amounts = tuple[tuple[str, int], ...]
-
-
-@dataclass(frozen=True)
-class Payment:
-    """What one log row says was bet, decided and paid, whichever columns it uses. Amounts are in minor units."""
-
-    bets: Amounts
-    decision: str
-    total: int | None
-    """All that was handed back, stakes included. None if the row does not say."""
-    by_spot: Amounts = ()
-    """What was paid on each betting spot that has a column of its own."""
-    contradiction: str | None = None
-    """How the row contradicts itself, if it does."""
-    is_from_net: bool = False
-    """Whether `total` was worked out from a column of net results."""
-
-    @cached_property
-    def staked(self) -> int:
-        """The sum of the row's bets."""
-        return sum(units for _, units in self.bets)
-
-    @property
-    def is_void(self) -> bool:
-        """Whether the row records a voided hand."""
-        return self.decision == LogAction.VOID
-
-    @property
-    def is_correction(self) -> bool:
-        """Whether the row corrects the payout of another row, and is no hand itself."""
-        return self.decision == LogAction.CORRECTION
-
-    def corrected(self, correction: "Payment", restates: bool) -> "Payment":
-        """This payment after a correction, whose amount replaces the payout if `restates`, or else adds to it."""
-        assert correction.total is not None
-        if restates:
-            total = correction.total + self.staked * correction.is_from_net
-            return replace(self, total=total, by_spot=correction.by_spot)
-        if self.total is None:
-            return self
-        changes, before = dict(correction.by_spot), dict(self.by_spot)
-        by_spot = (
-            [(spot, units + changes[spot]) for spot, units in self.by_spot] if changes.keys() == before.keys() else []
-        )
-        return replace(self, total=self.total + correction.total, by_spot=tuple(by_spot))
-
-
-def payment_of(row_amounts: RowAmounts, settler: RowSettler) -> Payment:
-    """Read a row's money columns and action as a Payment, noting any contradiction between them."""
-    money = settler.rules.currency.format
-    bets, decision, contradiction = dict(row_amounts.bets), str(row_amounts.action), None
-    if row_amounts.action is LogAction.CORRECTION:
-        # It may repeat the bets of the row that it corrects, but stakes nothing.
-        bets = {}
-    elif row_amounts.action is not LogAction.VOID:
-        try:
-            placed, decision = settler.as_placed(bets, row_amounts.action)
-            bets = dict(placed)
-        except ValueError as error:
-            contradiction = str(error)
-    if settler.definition.drawing and row_amounts.by_field.get(str(row_amounts.action)) == 0:
-        contradiction = f"the action is {row_amounts.action}, yet that bet is recorded as zero"
-    paid, net, by_spot = row_amounts.by_field.get("paid"), row_amounts.by_field.get("net"), row_amounts.paid_by_spot
-    totals = {"paid": paid, "net": None if net is None else net + sum(bets.values())}
-    is_whole = all(
-        spot.name in by_spot or (spot.takes_stake and not bets.get(spot.name)) for spot in settler.rules.spots
-    )
-    # Where a double has no result of its own, that of the opening bet may hold it.
-    opening, drawing = settler.definition.base_bet, settler.definition.drawing
-    added = drawing.added_to_a_hand if drawing and opening in by_spot else []
-    joined = [name for name in added if bets.get(name) and name not in by_spot]
-    covers_the_bets = all(name in by_spot or name in joined for name, units in bets.items() if units)
-    if by_spot and covers_the_bets and (is_whole or (paid is None and net is None)):
-        totals["the wagers' own columns"] = sum(by_spot.values())
-    if joined:
-        by_spot = {name: units for name, units in by_spot.items() if name != opening}
-    stated = {source: units for source, units in totals.items() if units is not None}
-    if len(set(stated.values())) > 1:
-        accounts = " but ".join(f"{money(units)} by {source}" for source, units in stated.items())
-        contradiction = f"the row disagrees with itself on what was handed back: {accounts}"
-    total = next(iter(stated.values()), None)
-    is_from_net = next(iter(stated), None) == "net"
-    return Payment(tuple(sorted(bets.items())), decision, total, tuple(by_spot.items()), contradiction, is_from_net)
+from housesim.records.table_logs.log import TableLog
 
 
 class RowStatus(IntEnum):
@@ -125,11 +39,9 @@ class LogAuditState:
         self.groups = settler.definition.groups
         """How many cards each group has."""
         self._ordered = settler.definition.ordered_groups
-        self.payments: list[Payment] = []
-        self._codes: dict[Payment, int] = {}
-        codes = [self.code_of(payment_of(row_amounts, settler)) for row_amounts in log.row_amounts]
-        # From here on a row's `row_amounts` is an index into `payments`.
-        self.rows.row_amounts = np.array(codes, np.uint32)[self.rows.row_amounts]
+        self.payments = Payments(log.row_amounts, settler)
+        # From here on a row's `row_amounts` is a code of `payments`, to which corrections add more.
+        self.rows.row_amounts = self.rows.row_amounts.astype(np.uint32)
         self.status = np.zeros(len(self.rows), np.uint8)
         self.deal: Numbers = np.zeros(len(self.rows), np.int32)
         """The deal that each row belongs to, numbered from 0 in row order."""
@@ -149,13 +61,6 @@ class LogAuditState:
         self.notes: list[str] = []
         self.coverage: list[Coverage] = []
         self.diagnosis: list[str] = []
-
-    def code_of(self, payment: Payment) -> int:
-        """The index of a payment in `payments`, to which it is added if it is new."""
-        if payment not in self._codes:
-            self._codes[payment] = len(self.payments)
-            self.payments.append(payment)
-        return self._codes[payment]
 
     @property
     def shared_groups(self) -> list[str]:
@@ -179,9 +84,8 @@ class LogAuditState:
         if not self.definition.drawing:
             return cards
         actions = {action: number for number, action in enumerate(self.definition.drawing.actions, 1)}
-        taken = np.array([actions.get(each.decision, 0) for each in self.payments], np.uint8)[
-            self.rows.row_amounts[rows]
-        ]
+        by_form = np.array([actions.get(each.decision, 0) for each in self.payments.forms], np.uint8)
+        taken = by_form[self.payments.form][self.rows.row_amounts[rows]]
         return cards | {ACTION: taken, SPLIT: self.split_place[rows], FIRST_CARDS: self.first_cards[rows]}
 
     def comparable_cards(self, group: str, rows: Numbers) -> Numbers:
@@ -199,8 +103,8 @@ class LogAuditState:
             setattr(self.rows, card_column(group), cards)
 
     def flags(self, test: Callable[[Payment], bool]) -> Flags:
-        """For each row, whether its payment passes `test`."""
-        return np.array([test(payment) for payment in self.payments], np.bool_)[self.rows.row_amounts]
+        """For each row, whether its payment passes `test`, which is given the payment's form and not its amounts."""
+        return self.payments.flags(test)[self.rows.row_amounts]
 
     @property
     def has_id(self) -> Flags:

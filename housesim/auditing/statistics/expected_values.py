@@ -2,13 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from housesim.auditing.arrays import Numbers, Reals, distinct
 from housesim.auditing.logs.settler import PackedCards, RowSettler
+from housesim.auditing.statistics.best_play import BestPlay, InfoSets
+from housesim.auditing.statistics.wager_nets import AlikePlays, WagerNets
 from housesim.banked.bets import Bet
 from housesim.banked.conditions import DEALER, PLAYER, SHOWDOWNS, showdown_number
 from housesim.banked.definition import Action
@@ -22,24 +24,21 @@ from housesim.core.errors import InputError
 
 # A side bet of whose variance the shared cards can explain less than this is taken as independent between seats.
 _NEGLIGIBLE_SHARE = 0.02
+_CELLS_AT_ONCE = 1 << 19
 
 
 @dataclass(frozen=True)
 class ExpectedValue:
-    """The expected result of a seat with given bets and action, by information set, in minor units of money.
+    """The expected results of some plays with the same action, in minor units of money. Arrays have one for each."""
 
-    `expected` is the result of best play before the deal, less what this action gives up with this hand. So the real
-    result departs from it by luck alone, whatever the player's strategy.
-    """
-
-    expected: Reals
-    variance: Reals
-    third_moment: float
-    exposure: float
+    best: BestPlay
+    nets: Reals
+    """`[play, situation]`: the result of the play as it was made."""
+    is_played: bool
+    has_opening_bet: bool
+    exposure: Reals
     """The stake on the showdown, as a multiple of the smallest stake that plays a hand. Zero after a fold."""
-    misplay: Numbers
-    """1 where best play would have folded, -1 where it would have played on, and otherwise 0."""
-    side_exposure: float
+    side_exposure: Reals
     """For side bets on cards that the seats share: the product of two seats' values is their covariance."""
 
 
@@ -79,7 +78,11 @@ class ExpectedValues:
         self._situations = [solver.situation(self._rules, key) for key in counts.keys.tolist()]
         self._is_allowed = solver.allowed_paths(self._info_sets, self._sees_a_card).T
         self._smallest_play = self._rules.paths_with(Action.PLAY)[-1].bets(1)
-        self._wager_nets = cache(self._settled_wager)
+        main, *sides = self._definition.wagers
+        self._side_wagers = [wager for wager in sides if wager.name in offered - self.uncounted]
+        self._wagers = WagerNets(settler, self._situations, [main, *self._side_wagers])
+        self._outcome_chances = self._chances @ self._wagers.is_in.T
+        self.plays_at_once = _CELLS_AT_ONCE // max(self._wagers.is_in.shape) + 1
         self.info_set_count = len(self._info_sets)
 
     def _counted(self, side_bets: Collection[str]) -> tuple[SmallHandSolver, Counts]:
@@ -99,45 +102,63 @@ class ExpectedValues:
         info_sets = self._solver.info_sets_of(hands[of_row], unpack_all(cards[DEALER], seen[1] + 1)[-1] % DECK_SIZE)
         return np.searchsorted(self._info_sets, info_sets).clip(max=len(self._info_sets) - 1)
 
-    def of(self, bets: Stakes, action: Action) -> ExpectedValue:
-        """The expected value for a seat that took `action`, and ended with `bets` at stake."""
-        rules, paths = self._rules, self._definition.paths
-        sides, opening = (
-            {name: units for name, units in bets.items() if rules.bet(name).is_side_bet},
-            bets.get(rules.base_bet.name, 0),
-        )
-        by_path = np.array([self._moments(self._nets(sides | path.bets(opening), path.action)) for path in paths])
-        means = np.where(self._is_allowed, by_path[:, 0], -np.inf)
-        # A margin for rounding, since of plays that do equally well the first is taken.
-        best = (means >= means.max(axis=0) - 1e-9 * sum(bets.values())).argmax(axis=0)
-        by_hand, variance, third = by_path[best, :, np.arange(len(best))].T
-        overall = self._shares @ by_hand
-        made, made_variance, _ = self._moments(self._nets(bets, action))
-        gap, best_plays_on = by_hand - overall, np.array([path.action is Action.PLAY for path in paths], np.int8)[best]
-        return ExpectedValue(
-            overall + made - by_hand,
-            self._shares @ gap**2 + made_variance,
-            float(self._shares @ (third + gap * (3 * variance + gap**2))),
-            (sum(bets.values()) - sum(sides.values())) / sum(self._smallest_play.values()) * (action is Action.PLAY),
-            ((action is Action.PLAY) - best_plays_on) * np.int8(opening > 0),
-            sum(self._side_exposure(wager, bets, action) for wager in self._side_wagers(bets)),
-        )
-
-    def _side_wagers(self, bets: Stakes) -> list[Wager]:
-        return [
-            wager for wager in self._definition.wagers[1:] if wager.name in bets and wager.name not in self.uncounted
+    def of(self, plays: AlikePlays) -> ExpectedValue:
+        """The expected values for seats that made these plays."""
+        rules, bets, size = self._rules, plays.bets, len(plays.codes)
+        sides = {name: units for name, units in bets.items() if rules.bet(name).is_side_bet}
+        opening = bets.get(rules.base_bet.name)
+        by_path = [
+            self._wagers.nets(sides | ({} if opening is None else _times(path.bets(1), opening)), path.action, size)
+            for path in self._definition.paths
         ]
+        staked, is_played = sum(bets.values(), np.zeros(size)), plays.decision == Action.PLAY
+        best = BestPlay(
+            InfoSets(self._chances, self._outcome_chances, self._shares, self._is_allowed),
+            self._wagers.is_in,
+            np.array(by_path),
+            np.ones(size) if opening is None else opening,
+            staked,
+        )
+        made = self._wagers.nets(bets, plays.decision, size)
+        exposure = (staked - sum(sides.values())) / sum(self._smallest_play.values()) * is_played
+        side = sum((self._side_exposure(each, made) for each in self._side_wagers if each.name in bets), np.zeros(size))
+        return ExpectedValue(best, made @ self._wagers.is_in, is_played, opening is not None, exposure, side)
 
-    def _side_exposure(self, wager: Wager, bets: Stakes, action: Action) -> float:
+    def by_hand(self, value: ExpectedValue, plays: Numbers, info_sets: Numbers) -> tuple[Reals, Reals, Numbers]:
+        """The expected result, its variance and the misplay of some hands, each with its index among `value`'s plays.
+
+        A hand expects the result of best play before the deal, less what its action gives up with its cards. So the
+        real result departs from that by luck alone, whatever the player's strategy. The misplay is 1 where best play
+        would have folded, -1 where it would have played on, and otherwise 0.
+        """
+        cells, cell = distinct(plays.astype(np.int64) * self.info_set_count + info_sets)
+        expected, variance, misplay = np.zeros(len(cells)), np.zeros(len(cells)), np.zeros(len(cells), np.int8)
+        plays_on = np.array([path.action is Action.PLAY for path in self._definition.paths], np.int8)
+        at_once = _CELLS_AT_ONCE // max(int(np.diff(self._chances.indptr).max()), len(self._wagers.is_in)) + 1
+        for block in (slice(start, start + at_once) for start in range(0, len(cells), at_once)):
+            play, info_set = np.divmod(cells[block], self.info_set_count)
+            chances = self._chances[info_set]
+            nets = value.nets[np.repeat(play, np.diff(chances.indptr)), chances.indices]
+            made, square = (np.add.reduceat(chances.data * each, chances.indptr[:-1]) for each in (nets, nets * nets))
+            path, at_best = value.best.with_hands(play, info_set)
+            expected[block] = value.best.mean[play] + made - at_best
+            variance[block] = value.best.variance_of_hands[play] + np.maximum(square - made * made, 0)
+            misplay[block] = (value.is_played - plays_on[path]) * value.has_opening_bet
+        return expected[cell], variance[cell], misplay[cell]
+
+    def _side_exposure(self, wager: Wager, nets: Reals) -> Reals:
         """How much of a side bet's deviation comes from the cards that the seats share, or a bound on that."""
-        bet = self._rules.bet(wager.name)
+        bet, own = self._rules.bet(wager.name), self._wagers.of_wager(wager)
         if not (bet.matcher.looks_at_other_cards or bet.matcher.needs_showdown):
-            return 0
-        means, variances, _ = self._moments(self._side_nets(wager, bets, action))
-        of_own_cards, of_the_rest = self._shares @ (means - self._shares @ means) ** 2, self._shares @ variances
+            return np.zeros(len(nets))
+        chances = self._outcome_chances[:, own]
+        overall = self._shares @ chances
+        luck = nets[:, own] - (nets[:, own] @ overall)[:, None]
+        of_own_cards = np.maximum((luck @ ((chances.T * self._shares) @ chances) * luck).sum(axis=1), 0)
         if self._treats_both_hands_alike(bet):
-            return float(np.sqrt(of_own_cards))
-        return float(np.sqrt(of_the_rest) * (of_the_rest > _NEGLIGIBLE_SHARE * (of_own_cards + of_the_rest)))
+            return np.asarray(np.sqrt(of_own_cards))
+        of_the_rest = np.maximum(luck**2 @ overall - of_own_cards, 0)
+        return np.asarray(np.sqrt(of_the_rest) * (of_the_rest > _NEGLIGIBLE_SHARE * (of_own_cards + of_the_rest)))
 
     def _treats_both_hands_alike(self, bet: Bet) -> bool:
         """Whether a bet pools both hands, so that the dealer's cards move its mean as much as the player's do."""
@@ -170,7 +191,8 @@ class ExpectedValues:
 
     def residuals(self, cards: PackedCards) -> Residuals:
         """How much better than usual each hand would do if played, given what the dealer holds."""
-        mean, variance, third = self._moments(self._nets(self._smallest_play, Action.PLAY))[:, self.info_sets(cards)]
+        smallest = self._wagers.nets(_times(self._smallest_play, np.ones(1, np.int64)), Action.PLAY, 1)[0]
+        mean, variance, third = self._moments(smallest @ self._wagers.is_in)[:, self.info_sets(cards)]
         of_row, situations = self._settler.situations(cards)
         nets = np.array([self._net(each, self._smallest_play, Action.PLAY) for each in situations], np.float64)
         return Residuals(nets[of_row] - mean, variance, third)
@@ -178,32 +200,12 @@ class ExpectedValues:
     def _net(self, situation: Situation, bets: Stakes, action: Action) -> int:
         return net_of(self._settler.settle_alone(situation, bets, action))
 
-    def _nets(self, bets: Stakes, action: Action) -> Reals:
-        """A seat's net result in each situation.
-
-        Each wager is settled separately, since a log has far fewer bet amounts than combinations of them.
-        """
-        main = self._definition.wagers[0]
-        stakes = tuple((spot.name, bets[spot.name]) for spot in main.spots if spot.name in bets)
-        sides = (self._side_nets(wager, bets, action) for wager in self._side_wagers(bets))
-        return sum(sides, self._wager_nets(main, stakes, action))
-
-    def _side_nets(self, wager: Wager, bets: Stakes, action: Action) -> Reals:
-        unit = self._rules.base_bet.name
-        return self._wager_nets(wager, ((unit, int(unit in bets)), (wager.name, bets[wager.name])), action)
-
-    def _settled_wager(self, wager: Wager, bets: tuple[tuple[str, int], ...], action: Action) -> Reals:
-        places = [place for place, bet in enumerate(self._rules.bets) if bet.spot in wager.spots]
-        kinds = [tuple(situation.matches[place] for place in places) for situation in self._situations]
-        examples = dict(zip(kinds, self._situations, strict=True))
-        nets = {
-            kind: net_of(wager.own_payouts(self._settler.settle_alone(each, dict(bets), action)))
-            for kind, each in examples.items()
-        }
-        return np.array([nets[kind] for kind in kinds], np.float64)
-
     def _moments(self, nets: Reals) -> Reals:
         """`[3, info_set]`: the mean, and the second and third moments about it."""
         mean, square, cube = (self._chances @ np.stack([nets, nets * nets, nets * nets * nets], axis=1)).T
         variance = np.maximum(square - mean * mean, 0)
         return np.array([mean, variance, cube - mean * (3 * variance + mean * mean)])
+
+
+def _times(multiples: Stakes, opening: Numbers) -> dict[str, Numbers]:
+    return {name: times * opening for name, times in multiples.items()}

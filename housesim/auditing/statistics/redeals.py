@@ -7,7 +7,6 @@ mean and the spread over the real deal and its redeals therefore give a true tes
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -17,16 +16,17 @@ from scipy.special import bdtr
 from housesim.auditing.arrays import Numbers, Reals, changes, distinct, run_numbers
 from housesim.auditing.logs.settled_rows import SettledRows
 from housesim.auditing.logs.settler import RowSettler
-from housesim.auditing.logs.state import Amounts, LogAuditState
+from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.logs.versions import RuleVersions
-from housesim.auditing.statistics.row_expectations import MAX_OTHER_SEATS, RowExpectations, kinds_of_play
+from housesim.auditing.statistics.row_expectations import MAX_OTHER_SEATS, RowExpectations
+from housesim.auditing.statistics.wager_nets import Plays, WagerNets
 from housesim.banked.conditions import EXTRA, PLAYER, Position, cards_of
 from housesim.banked.definition import Definition
+from housesim.banked.settlement import Situation
 from housesim.banked.solvers.choosing import solver_for
 from housesim.banked.solvers.line_classes import Numbering
 from housesim.banked.solvers.solver import DealtCards
 from housesim.banked.strategy import NO_DECISIONS
-from housesim.banked.wagers import net_of
 from housesim.cards.deck import DECK_SIZE, SUITS
 from housesim.cards.packed import card_counts, card_masks, unpack_all
 from housesim.core.jit import jit
@@ -70,19 +70,18 @@ def expectations_by_redeals(
     unless a redeal `is_possible`.
     """
     cases = checked.only(checked.values(lambda case: not case.payment.is_void))
-    (kinds, kind_of_row), size = kinds_of_play(cases), len(cases.rows)
+    plays, size = Plays(state, versions, cases), len(cases.rows)
     expected = cases.values(lambda case: case.payment.staked - case.due, np.float64)
     variance, shared, own_shared, third = (np.zeros(size, np.float32) for _ in range(4))
     is_whole = ~state.is_impossible[cases.rows] & is_possible
     for group, count in state.definition.cards.items():
         is_whole &= card_counts(state.cards(group)[cases.rows]) == count
-    placed = {name for _, bets, _ in kinds for name, _ in bets}
     for version, settler in enumerate(versions.settlers):
-        redealer = _Redealer(state, settler, placed, kinds)
+        redealer = _Redealer(state, settler, plays)
         places = np.flatnonzero(is_whole & (versions.of_row[cases.rows] == version))
         for number, (block, deal) in enumerate(_blocks(state, cases.rows[places])):
             at, rows = places[block], cases.rows[places[block]]
-            nets = redealer.nets(rows, deal, kind_of_row[at], _FIRST_CHUNK + number)
+            nets = redealer.nets(rows, deal, plays.of_row[at], _FIRST_CHUNK + number)
             luck = nets - nets.mean(axis=1, keepdims=True)
             expected[at] += luck[:, 0]
             variance[at], third[at] = (luck * luck).mean(axis=1), -(luck * luck * luck).mean(axis=1).clip(-1e38, 1e38)
@@ -116,17 +115,17 @@ class _Redealer:
 
     state: LogAuditState
     settler: RowSettler
-    placed: set[str]
-    kinds: list[tuple[int, Amounts, str]]
+    plays: Plays
 
     def __post_init__(self) -> None:
         rules = self.settler.rules
         # A bet on extra cards is left out of the test, as are the cap, the envy prizes and the meter's rise.
-        counted = (bet for bet in rules.side_bets if bet.is_offered and bet.name in self.placed and not bet.extra_cards)
+        placed = (bet for bet in rules.side_bets if bet.name in self.plays.placed)
+        counted = (bet for bet in placed if bet.is_offered and not bet.extra_cards)
         self._solver, self._keys = solver_for(rules, {bet.name for bet in counted}), Numbering()
-        self._net = cache(self._settled)
+        self._situations: list[Situation] = []
 
-    def nets(self, rows: Numbers, deal: Numbers, kind_of_row: Numbers, chunk: int) -> Reals:
+    def nets(self, rows: Numbers, deal: Numbers, play_of_row: Numbers, chunk: int) -> Reals:
         """`[row, deal]`: the player's net on the real cards, and then on each of the redeals."""
         state, hidden = self.state, hidden_cards(self.state.definition)
         real = {
@@ -145,17 +144,20 @@ class _Redealer:
             cards[list(real).index(position), :, 1:] = redealt[deal]
         dealt = DealtCards(cards.reshape(len(real), -1), {position: row for row, position in enumerate(real)})
         keys, _ = self._solver.play(NO_DECISIONS, dealt, self._solver.dealer_strengths_in(dealt))
-        situations = self._keys.numbers(keys).reshape(len(rows), -1)
-        count = len(self._keys.values)
-        pairs, pair_of_deal = distinct((kind_of_row[:, None].astype(np.int64) * count + situations).ravel())
-        nets = np.array([self._net(*divmod(pair, count)) for pair in pairs.tolist()], np.float64)
-        return np.asarray(nets[pair_of_deal].reshape(len(rows), -1))
+        return self._settled(play_of_row, self._keys.numbers(keys).reshape(len(rows), -1))
 
-    def _settled(self, kind: int, situation: int) -> int:
-        _, bets, decision = self.kinds[kind]
-        counted = {name: units for name, units in bets if name in self._solver.keys.bets}
-        found = self._solver.situation(self.settler.rules, int(self._keys.values[situation]))
-        return net_of(self.settler.settle_alone(found, counted, decision))
+    def _settled(self, play_of_row: Numbers, situations: Numbers) -> Reals:
+        """The net of each row's play in each of its `situations[row]`."""
+        rules, counted = self.settler.rules, self._solver.keys.bets
+        self._situations += (
+            self._solver.situation(rules, int(key)) for key in self._keys.values[len(self._situations) :]
+        )
+        staked = [wager for wager in rules.definition.wagers if wager.spots[0].name in counted]
+        wagers, (met, play) = WagerNets(self.settler, self._situations, staked), distinct(play_of_row)
+        nets = np.zeros((len(met), len(wagers.is_in)))
+        for alike in self.plays.alike(met):
+            nets[np.searchsorted(met, alike.codes)] = wagers.nets(alike.bets, alike.decision, len(alike.codes))
+        return sum((nets[play[:, None], each[situations]] for each in wagers.outcomes), np.zeros(situations.shape))
 
 
 @jit

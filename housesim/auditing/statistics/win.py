@@ -148,7 +148,7 @@ def running_win_of(state: LogAuditState, expectations: RowExpectations) -> Runni
     order = times if is_timed else np.arange(len(times))
     edges = np.unique(order[:: len(order) // _POINTS + 1])
     stretch = np.searchsorted(edges, order, "right")
-    recorded = cases.values(lambda case: case.payment.staked - (case.payment.total or 0), np.float64)
+    recorded = (state.payments.staked - state.payments.totals).astype(np.float64)[state.rows.row_amounts[cases.rows]]
     hands, wins, expected, variance, shared = (
         np.concatenate([[0], np.bincount(stretch, each).cumsum()])
         for each in (None, recorded, expectations.expected, expectations.variance, expectations.shared_variance)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from housesim.core.money import CURRENCIES, USD, Currency
 from housesim.core.words import quoted
+from housesim.records.sheets.digit_shapes import ShapeReader, shape_of
 from housesim.records.sheets.options import DecimalMark
 
 LARGEST_RECORDED = 10**13
@@ -48,7 +49,8 @@ class AmountReader:
     ) -> None:
         self._is_typed = is_typed
         self._given_mark = mark
-        written = [each for text in set(texts) if not self._is_stored(text) and (each := _written(text))]
+        shapes = set(map(shape_of, texts))
+        written = [each for text in shapes if not self._is_stored(text) and (each := _written(text))]
         clues = {next(iter(each.values)) for each in written if len(each.values) == 1}
         clues = clues or {DecimalMark.POINT for each in written if each.unit in ("$", "£")}
         self._mark = mark or (clues.pop() if len(clues) == 1 else None)
@@ -57,11 +59,12 @@ class AmountReader:
             (each for each in CURRENCIES.values() if units and _is_in(units[0], each)), USD
         )
         self._read: dict[str, int | None] = {}
+        self._by_shape = ShapeReader(self._units, LARGEST_RECORDED * 10**self.currency.places)
 
     def units(self, text: str) -> int | None:
         """Parse an amount into the currency's smallest unit, or None for a blank. Raises ValueError with the reason."""
         if text not in self._read:
-            self._read[text] = None if text.strip().lower() in _BLANKS else self._units(text.strip())
+            self._read[text] = None if text.strip().lower() in _BLANKS else self._by_shape.units(text.strip())
         return self._read[text]
 
     def mean(self, text: str) -> Fraction | None:
