@@ -1,7 +1,8 @@
 """Carries out `audit`, and `replay` for a recorded hand: check the arguments, read the records, then report."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 from housesim.api.arguments import Config, FilePath, Number, as_list, read_count
 from housesim.api.checking import IncludedCheck
 from housesim.api.exceptions import open_register, register_details
-from housesim.api.outputs import bundled_definitions, report_folder, with_report
+from housesim.api.outputs import are_reports_captured, bundled_definitions, report_folder, with_report
 from housesim.api.progress import ProgressDisplay
 from housesim.api.result import Result
 from housesim.auditing.audit import Audit, AuditRules, run_audit
@@ -128,11 +129,35 @@ class AuditJob:
         for each, label in zip(inputs, labels, strict=False):
             each.label = label
         display = ProgressDisplay(options.progress, unit=None)
-        with display:
+        guesses: list[Problem] = []
+        with display, self._guessing(inputs, guesses, is_wanted=options.report and not are_reports_captured()):
             audit = run_audit(inputs, self._rules, self._options, display.task, self._register, needs_days)
             result = self._warned(view(audit))
         stem = stem or f"audit-{Path(paths[0]).stem}"
-        return Result(with_report(result, folder, lambda: recorded(self._provenance(inputs, options.out)), stem))
+        result = with_report(result, folder, lambda: recorded(self._provenance(inputs, options.out)), stem)
+        return Result(result.warned(guesses))
+
+    @contextmanager
+    def _guessing(self, inputs: Sequence[Input], guesses: list[Problem], is_wanted: bool) -> Iterator[None]:
+        """After an audit, write a columns file for each sheet that it did not understand, and say so.
+
+        That is said in `guesses`, or in the audit's error. It stays out of the report, which `verify` recomputes.
+        """
+
+        def written() -> list[Problem]:
+            if not is_wanted or all(each.counts.read or not isinstance(each.format, SheetFormat) for each in inputs):
+                return []
+            from housesim.auditing.guessing.writing import write_guesses
+
+            return list(write_guesses(inputs, self._rules.house, self._rules.applied_to(self._options)))
+
+        try:
+            yield
+        except InputError as error:
+            advice = {each.file: f". {each.message[0].upper()}{each.message[1:]}" for each in written()}
+            problems = (replace(each, message=each.message + advice.pop(each.file, "")) for each in error.problems)
+            raise InputError(*problems) if advice else error from None
+        guesses += written()
 
     def replay(self, path: FilePath, hand: Number | None, line: Number | None, table: str | None) -> Result:
         """Show one hand of the file at `path`, named by its id or by one of its lines."""

@@ -13,6 +13,8 @@ from housesim.core.errors import InputError, Problems
 from housesim.core.words import choose, quoted, squash, suggestion
 from housesim.records.count_sheet import COUNT_SHEET
 from housesim.records.entry_sheets import ENTRY_SHEETS
+from housesim.records.long_form.joining import IGNORED
+from housesim.records.long_form.transactions import TRANSACTIONS, TYPE_NAMES
 from housesim.records.sheets.options import DateOrder, DecimalMark, ReadingOptions
 from housesim.records.table_logs.layout import LogColumns
 
@@ -20,6 +22,7 @@ COLUMNS_VERSION = 1
 
 _LATER_FIELDS = {
     *("game", "pit", "markers", "markersissued", "markerspaid", "frontmoney", "coupons", "handle", "averagebet"),
+    *("wager", "stake", "denomination"),
     *(squash(field) for layout in ENTRY_SHEETS for field in layout.spellings),
 } - {"date", "shift", "table", "dealer", "fills", "credits"}
 _DATE_ORDERS = {**{each.value: each for each in DateOrder}, "dmy": DateOrder.DAY_FIRST, "mdy": DateOrder.MONTH_FIRST}
@@ -41,6 +44,8 @@ _SETTINGS: Mapping[str, tuple[str, Any]] = {
     "decimalmark": ("decimal_mark", parse_decimal_mark),
     "blankresult": ("blank_result_is_zero", partial(choose, choices={"unknown": False, "zero": True})),
     "corrections": ("corrections_restate", partial(choose, choices={"adjust": False, "restate": True})),
+    "paidis": ("paid_is_winnings", partial(choose, choices={"everything": False, "winnings": True})),
+    "netis": ("net_is_the_houses", partial(choose, choices={"player": False, "house": True})),
 }
 
 
@@ -61,6 +66,19 @@ def read_column_file(
     entries = dict(root.value)
     if (version := entries.pop("version", None)) and version.value != str(COLUMNS_VERSION):
         problems.add(version.problem(f"version: this release reads version {COLUMNS_VERSION}; upgrade housesim"))
+    settings = _settings(entries, logs, problems)
+    nested = entries.get("columns")
+    if nested and isinstance(nested.value, dict):
+        entries = {**{key: node for key, node in entries.items() if node is not nested}, **nested.value}
+    columns = _columns(list(entries.values()), logs, problems)
+    if settings.get("paid_is_winnings") and columns.setdefault("net", ()):
+        problems.add(root.problem("net: cannot be read beside 'paid_is: winnings'; keep one of the two lines"))
+    problems.raise_any()
+    return replace(ReadingOptions(columns), **settings), root.source
+
+
+def _settings(entries: dict[str, Node], logs: Sequence[LogColumns], problems: Problems) -> dict[str, Any]:
+    """Take the lines that name no field out of `entries`, and give them as arguments of ReadingOptions."""
     settings: dict[str, Any] = {}
     for key, (name, parse) in _SETTINGS.items():
         if node := entries.pop(key, None):
@@ -74,12 +92,23 @@ def read_column_file(
             settings["ignored"] = tuple(headings)
         else:
             problems.add(node.problem(f"{node.key}: takes the headings of columns; write [Tips, Average Bet]"))
-    nested = entries.get("columns")
-    if nested and isinstance(nested.value, dict):
-        entries = {**{key: node for key, node in entries.items() if node is not nested}, **nested.value}
-    columns = _columns(list(entries.values()), logs, problems)
-    problems.raise_any()
-    return replace(ReadingOptions(columns), **settings), root.source
+    if (node := entries.get("types")) and isinstance(node.value, dict):
+        settings["types"] = _types(entries.pop("types"), logs, problems)
+    return settings
+
+
+def _types(node: Node, logs: Sequence[LogColumns], problems: Problems) -> dict[str, str]:
+    """The wager or the amount that each of the user's own words stands for."""
+    assert isinstance(node.value, dict)
+    names = {squash(name): name for name in (*(spot for log in logs for spot in log.spots), *TYPE_NAMES, IGNORED)}
+    types = {}
+    for each in node.value.values():
+        if name := names.get(squash(given := str(each.plain()))):
+            types[each.key] = name
+        else:
+            advice = suggestion(given, list(names.values()))
+            problems.add(each.problem(f"{each.key}: {quoted(given)} is no wager or amount; {advice}"))
+    return types
 
 
 def _columns(nodes: list[Node], logs: Sequence[LogColumns], problems: Problems) -> dict[str, tuple[str, ...]]:
@@ -89,7 +118,12 @@ def _columns(nodes: list[Node], logs: Sequence[LogColumns], problems: Problems) 
     """
     fields = {
         squash(field): field
-        for layout in (*(log.layout for log in logs), COUNT_SHEET, *ENTRY_SHEETS)
+        for layout in (
+            *(x for log in logs for x in (log.layout, log.long_layout)),
+            COUNT_SHEET,
+            *ENTRY_SHEETS,
+            TRANSACTIONS,
+        )
         for field in layout.spellings
     }
     fields["markers"] = "markers_issued"
@@ -120,7 +154,10 @@ def _columns(nodes: list[Node], logs: Sequence[LogColumns], problems: Problems) 
             problems.add(node.problem(f"{node.key}: takes the heading of a column, or none"))
             continue
         columns[field], lines[field] = (*columns.get(field, ()), *headings), node
+    money = {"stake", "amount", *TYPE_NAMES, *(field for log in logs for field in log.money)}
     for field, named in columns.items():
-        if len(named) > 1 and not any(log.may_spread(field, len(named)) for log in logs):
+        if field in money and len(set(map(squash, named))) < len(named):
+            problems.add(lines[field].problem(f"{field}: names a column twice, which would be added up twice"))
+        elif len(named) > 1 and field not in money and not any(log.may_spread(field, len(named)) for log in logs):
             problems.add(lines[field].problem(f"{field}: has {len(named)} columns; name one, or one for each card"))
     return columns

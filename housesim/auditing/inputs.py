@@ -1,8 +1,10 @@
 """Finds the files that an audit is to read, and detects the format of each."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
 from housesim.auditing.findings import RecordCounts
@@ -11,6 +13,9 @@ from housesim.core.files import sha256_of
 from housesim.records.formats import Format, detect_format
 from housesim.records.text import UnreadableError
 from housesim.report.layout import MANIFEST, files_of_report
+
+GUESS_SUFFIX = ".columns.yaml"
+"""Ends the name of a columns file that the audit wrote. Such a file is never taken for a record."""
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 Advance = Callable[[int], None]
@@ -24,11 +29,17 @@ class InputFile:
     path: Path
     label: str
     format: Format
+    size: int = 0
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The file's name without its folder. It is split at either slash, so reports match on any system."""
         return PureWindowsPath(self.label).name
+
+    @property
+    def stem(self) -> str:
+        """The file's name without its extension. The end of a date, as in `14.03.2026`, is no extension."""
+        return re.sub(r"\.[A-Za-z]\w{0,7}$", "", self.name)
 
 
 @dataclass
@@ -49,7 +60,7 @@ class Input:
     def file(self) -> InputFile:
         """This input as an InputFile. Only for one whose format was detected."""
         assert self.format is not None
-        return InputFile(self.path, self.label, self.format)
+        return InputFile(self.path, self.label, self.format, self.size)
 
 
 def find_inputs(paths: Sequence[str], settings_files: Collection[Path] = ()) -> list[Input]:
@@ -66,7 +77,7 @@ def find_inputs(paths: Sequence[str], settings_files: Collection[Path] = ()) -> 
         if not given:
             problems.add(Problem("a path is empty; name a file or a folder"))
         elif os.path.isdir(path):  # noqa: PTH112 (Path's can raise)
-            within = [each for each in _walk(path, set()) if each.path.resolve() not in own]
+            within = [each for each in _walk(path, set()) if not _is_among(each.path, own)]
             problems.add(*([] if within else [Problem("is a folder with no records in it", given)]))
             found += within
         elif os.path.isfile(path):  # noqa: PTH113
@@ -89,6 +100,11 @@ def find_inputs(paths: Sequence[str], settings_files: Collection[Path] = ()) -> 
     return found
 
 
+def _is_among(path: Path, resolved: Collection[Path]) -> bool:
+    # Resolving every path would take longer than reading a small file.
+    return (os.path.islink(path) or any(path.name == each.name for each in resolved)) and path.resolve() in resolved  # noqa: PTH114
+
+
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Input]:
     if folder.resolve() in visited:
         return
@@ -101,7 +117,8 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Input]:
     written = files_of_report(folder)
     reports = {folder / name for name in (*written, MANIFEST)} if written else set()
     for path in entries:
-        if path.name.startswith((".", "~$")) or path.name.lower() in _SYSTEM_FILES or path in reports:
+        name = path.name.lower()
+        if name.startswith((".", "~$")) or name.endswith(GUESS_SUFFIX) or name in _SYSTEM_FILES or path in reports:
             continue
         if os.path.isdir(path):  # noqa: PTH112
             yield from (each for each in _walk(path, visited) if each.path not in reports)

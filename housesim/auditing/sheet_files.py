@@ -1,7 +1,8 @@
 """Reads the files that have rows and columns into a table log for each game, the counts and the other entries."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import polars as pl
 
@@ -18,21 +19,27 @@ from housesim.auditing.findings import (
 )
 from housesim.auditing.inputs import Advance, InputFile
 from housesim.auditing.logs.games import GameChooser, LoggedGame, logged_games
+from housesim.auditing.reshaping import Reshaper
 from housesim.auditing.rule_book import RuleBook
+from housesim.auditing.small_files import BatchReader
 from housesim.core.words import closest, counted, listed, quoted
 from housesim.records.count_sheet import COUNT_SHEET, CountRow, CountSheetReader, without_totals_of_other_sheets
 from housesim.records.entry_sheets import ENTRY_SHEETS, Entry, EntryReader, EntrySheet
 from housesim.records.formats import SheetFormat
+from housesim.records.long_form.transactions import TRANSACTIONS
 from housesim.records.sheets.coded import NameIndex
 from housesim.records.sheets.headers import HeaderFinder, Layout, spellings_of
+from housesim.records.sheets.names import names_a_shift
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetReader, SheetSummary
 from housesim.records.sheets.rows import NoHeaderError
 from housesim.records.sheets.sources import Sheet, sheets_of
+from housesim.records.sheets.titles import SheetNames
 from housesim.records.table_logs.reader import TableLogReader
 from housesim.records.text import UnreadableError
 
 _MAX_COLUMNS = 30
+_NO_ROWS = "has a header, but no rows; check the export"
 
 
 class SheetFiles:
@@ -53,20 +60,26 @@ class SheetFiles:
         self._failures: list[Finding] = []
         self._options = options
         self._counted_tables = NameIndex()
-        layouts = (*(game.columns.layout for game in self.games), COUNT_SHEET, *ENTRY_SHEETS)
-        self._finder = HeaderFinder(layouts, options.columns)
-        for file in files:
-            self._read_file(file, advance)
+        self._finder = header_finder(self.games, options)
+        self._has_shifts = any(names_a_shift(file.stem) for file in files)
+        new_reader = partial(self._reader, is_typed=False)
+        for file, reader in BatchReader(self.games, self._finder, options, new_reader, self._has_shifts).readers(files):
+            if reader:
+                self._finish_file(file, reader)
+                advance(file.size)
+            else:
+                self._read_file(file, advance)
         for game in self.games:
             game.log.close()
         self.counts = without_totals_of_other_sheets(self.counts)
+        self.notes += _notes_on_shapes(self.summaries)
 
     def findings(self) -> list[pl.DataFrame]:
         """The files and rows that could not be read, and the total rows that do not add up."""
         found = [frame_of(self._failures)]
         for summary in self.summaries:
-            place = {"file": pl.lit(summary.file), "sheet": pl.lit(summary.sheet, pl.String)}
             if summary.rejected.height:
+                place = {"file": pl.lit(summary.file), "sheet": pl.lit(summary.sheet, pl.String)}
                 found.append(findings_at(summary.rejected.with_columns(**place), FindingKind.UNREADABLE))
             if wrong := list(_wrong_totals(summary)):
                 found.append(frame_of(wrong))
@@ -78,6 +91,12 @@ class SheetFiles:
         if self._skipped:
             message = f"Sheet {first_few(self._skipped)}, which has no header of a log or a count."
             yield out_of_scope("other_sheets", message, is_in_verdict=True)
+
+    def _finish_file(self, file: InputFile, reader: SheetReader) -> None:
+        if errors := self._finish([reader]):
+            self._fail(file, None, errors[0])
+        elif not reader.summary.read:
+            self._fail(file, None, UnreadableError(_NO_ROWS))
 
     def _read_file(self, file: InputFile, advance: Advance) -> None:
         assert isinstance(file.format, SheetFormat)
@@ -98,7 +117,7 @@ class SheetFiles:
                 self.notes.append(f"{file.name}: no records were found on sheet {listed(names)}.")
                 self._skipped += [f"{name} of {file.name}" for name in names]
         elif len(self._failures) == failures:
-            no_rows = UnreadableError("has a header, but no rows; check the export")
+            no_rows = UnreadableError(_NO_ROWS)
             sheet_name, fault = next(((sheet.name, error) for sheet, error in cover_sheets if error.line), (None, None))
             is_empty = UnreadableError("has no rows; check the export")
             self._fail(file, *((None, no_rows) if len(self.summaries) > summaries else (sheet_name, fault or is_empty)))
@@ -106,17 +125,26 @@ class SheetFiles:
     def _read_sheet(self, file: InputFile, sheet: Sheet) -> list[UnreadableError]:
         """Read one sheet and return its errors. The rows before an error are kept."""
         readers: dict[Layout, SheetReader] = {}
-        errors, chooser = [], GameChooser(self.games, self._finder, f"{file.name} {sheet.name or ''}")
+        errors, chooser = [], GameChooser(self.games, self._finder, f"{file.name} {sheet.name or ''}", self._options)
+        has_shifts = self._has_shifts or any(map(names_a_shift, sheet.neighbors))
+        reshaper = Reshaper(SheetNames(file.stem, sheet.own_name, has_shifts), self._finder, self._options)
         try:
-            for game, rows in chooser.by_game(sheet.parts):
+            for game, rows in reshaper.reshaped(chooser.by_game(sheet.parts)):
                 if (layout := rows.header.layout) not in readers:
-                    readers[layout] = self._reader(
-                        game, layout, SheetSummary(file.label, sheet.name, layout.name), sheet
-                    )
+                    summary = SheetSummary(file.label, sheet.name, layout.name)
+                    readers[layout] = self._reader(game, layout, summary, sheet.is_typed)
                 readers[layout].add(rows)
         except UnreadableError as error:
             errors.append(error)
+        if reshaper.has_placed_nothing:
+            return errors
         for reader in readers.values():
+            reshaper.note_in(reader.summary)
+        return errors + self._finish(readers.values())
+
+    def _finish(self, readers: Iterable[SheetReader]) -> list[UnreadableError]:
+        errors = []
+        for reader in readers:
             try:
                 reader.finish()
             except UnreadableError as error:
@@ -126,12 +154,12 @@ class SheetFiles:
                 self._note_unchecked_totals(reader.summary)
         return errors
 
-    def _reader(self, game: LoggedGame | None, layout: Layout, summary: SheetSummary, sheet: Sheet) -> SheetReader:
+    def _reader(self, game: LoggedGame | None, layout: Layout, summary: SheetSummary, is_typed: bool) -> SheetReader:
         if kind := ENTRY_SHEETS.get(layout):
-            return EntryReader(kind, self.entries[kind], summary, self._options, sheet.is_typed)
+            return EntryReader(kind, self.entries[kind], summary, self._options, is_typed)
         if game is None:
-            return CountSheetReader(self.counts, self._counted_tables, summary, self._options, sheet.is_typed)
-        return TableLogReader(game.log, game.columns, summary, self._options, sheet.is_typed)
+            return CountSheetReader(self.counts, self._counted_tables, summary, self._options, is_typed)
+        return TableLogReader(game.log, game.columns, summary, self._options, is_typed)
 
     def _fail(self, file: InputFile, sheet: str | None, error: UnreadableError) -> None:
         message = f"sheet {sheet}: {error}" if sheet else str(error)
@@ -141,6 +169,30 @@ class SheetFiles:
         if number := summary.unchecked_totals:
             reason = "it, or a row that it adds up, cannot be read"
             self.notes.append(f"{summary.title}: {counted(number, 'total row')} not checked, since {reason}.")
+
+
+def header_finder(games: Sequence[LoggedGame], options: ReadingOptions) -> HeaderFinder:
+    """A finder of the headers of every kind of sheet, with the logs of these games among them."""
+    logs = (layout for game in games for layout in (game.columns.layout, game.columns.long_layout))
+    return HeaderFinder((*logs, COUNT_SHEET, *ENTRY_SHEETS, TRANSACTIONS), options.columns)
+
+
+def _notes_on_shapes(summaries: Sequence[SheetSummary]) -> Iterator[str]:
+    taken: dict[tuple[str, str], list[str]] = {}
+    for each in summaries:
+        for field, (value, source) in each.taken.items():
+            taken.setdefault((field, source), []).append(f"{quoted(value)} for {each.title}")
+    for (field, source), values in taken.items():
+        yield (
+            f"With no column for it, the {field} was taken from {source}: {first_few(values)}. "
+            f"If that is wrong, add the column, or write '{field}: none' in a --columns file."
+        )
+    if joined := [each for each in summaries if each.joined_rows]:
+        rows, records = sum(each.read + each.joined_rows for each in joined), sum(each.read for each in joined)
+        yield (
+            f"With a row for each wager or transaction, the {rows:,} rows of {first_few([x.title for x in joined])} "
+            f"make {counted(records, 'record')}."
+        )
 
 
 def _wrong_totals(summary: SheetSummary) -> Iterator[Finding]:
@@ -199,7 +251,7 @@ def _totals(summaries: Sequence[SheetSummary]) -> Iterator[Coverage]:
     read: Counter[str] = Counter()
     for each in summaries:
         # A report writer may count every line that it printed.
-        read[each.file] += each.read + each.totals
+        read[each.file] += each.read + each.totals + each.joined_rows
     for each in (each for each in summaries if each.stated_rows > read[each.file]):
         words = f"{each.title} says that it has {each.stated_rows:,} records, and {each.read:,} were found"
         yield not_compared("stated_rows", f"{words}. See whether the export is whole.")
@@ -210,7 +262,7 @@ def _absent_headings(summaries: Sequence[SheetSummary], options: ReadingOptions)
 
     One columns file may serve logs and counts, so a line for a kind of sheet that was not given is only out of scope.
     """
-    headers = [header for each in summaries for header in each.headers]
+    headers = dict.fromkeys(header for each in summaries for header in each.headers)
     headings = list(dict.fromkeys(heading for header in headers for heading in header.headings if heading))
     present = {key for heading in headings for key in spellings_of(heading)}
     fields = {field for header in headers for field in header.layout.spellings}

@@ -23,9 +23,11 @@ _SEPARATORS = re.compile(r"[\s,;\-\ufe0e\ufe0f]+")
 
 
 def parse_cards(text: str) -> tuple[int, ...]:
-    """Read `Th 9c`, `10H,9C`, `10♥ 9♣` or `Th9c`."""
+    """Read `Th 9c`, `10H,9C`, `10♥ 9♣`, `Th9c` or, with the suit first, `HT C9`."""
     letters = _letters(text.translate(_SUIT_SIGNS))
-    names = [letters[start : start + 2].capitalize() for start in range(0, len(letters), 2)]
+    pairs = (letters[start : start + 2] for start in range(0, len(letters), 2))
+    # No letter is both a rank and a suit, so either order is clear.
+    names = [(pair if pair[0] in RANKS else pair[::-1]).capitalize() for pair in pairs]
     if not all(name in CARD_NAMES for name in names):
         raise ValueError(f"{quoted(text)} cannot be read as cards; write a rank and a suit for each, as in 'Ah Td 2c'")
     return tuple(CARD_NAMES.index(name) for name in names)

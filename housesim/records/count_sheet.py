@@ -164,6 +164,9 @@ class CountSheetReader(SheetReader):
         self._days.add(texts["date"])
         self._cells += texts.to_dicts()
 
+    def _keep(self, rows: slice) -> None:
+        self._days, self._cells = self._days.part(rows), self._cells[rows]
+
     def finish(self) -> None:
         """Parse the collected cells, separate and check the total rows, and append the valid rows."""
         days, _, faults = self._days.read(self._options, self._line_numbers)

@@ -4,11 +4,16 @@ import re
 from enum import StrEnum
 from pathlib import Path
 
+from housesim.core.text import decoder_for
 from housesim.records.histories.splitting import plain_text
 from housesim.records.text import UnreadableError, opening_text
 
+OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+"""The first bytes of an xls file, and of any workbook that has a password."""
+
+_OPENING_BYTES = 64 << 10
+_IS_JSON = re.compile(r'\s*(\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\[\s*(\{\s*"|\[\s*"|\]\s*$))')
 _REFUSED = {
-    b"\xd0\xcf\x11\xe0": "is an old or password-protected workbook; save it as xlsx, with no password",
     b"%PDF": "is a PDF; export the records as CSV or xlsx",
     b"\x1f\x8b": "is compressed; unpack it first",
 }
@@ -31,7 +36,8 @@ _SIGNS = {
 
 def history_format(opening: str) -> HistoryFormat | None:
     """The hand history format of a file's opening text, or None. The earliest match wins: chat may hold anything."""
-    found = [(match.start(), each) for each, sign in _SIGNS.items() if (match := sign.search(plain_text(opening)))]
+    text = plain_text(opening)
+    found = [(match.start(), each) for each, sign in _SIGNS.items() if (match := sign.search(text))]
     return min(found)[1] if found else None
 
 
@@ -41,24 +47,29 @@ class SheetFormat(StrEnum):
     TEXT = "delimited text"
     WORKBOOK = "workbook"
     PARQUET = "Parquet"
+    JSON = "JSON"
 
 
 Format = SheetFormat | HistoryFormat
 
-_SIGNATURES = {b"PK\x03\x04": SheetFormat.WORKBOOK, b"PAR1": SheetFormat.PARQUET}
+_SIGNATURES = {b"PK\x03\x04": SheetFormat.WORKBOOK, OLD_WORKBOOK: SheetFormat.WORKBOOK, b"PAR1": SheetFormat.PARQUET}
 
 
 def detect_format(path: Path) -> Format:
     """A file's format, judged by its content. Raises UnreadableError if it is empty, unsupported or unreadable."""
     try:
         with path.open("rb") as file:
-            start = file.read(4)
+            start = file.read(_OPENING_BYTES)
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror or error}") from None
-    if start in _SIGNATURES:
-        return _SIGNATURES[start]
+    if start[:4] in _SIGNATURES:
+        return _SIGNATURES[start[:4]]
     if refusal := next((words for signature, words in _REFUSED.items() if start.startswith(signature)), None):
         raise UnreadableError(refusal)
+    # JSON may be all on one line, of any length.
+    text = decoder_for(start[:4]).decode(start)
+    if _IS_JSON.match(text) and '"ohh"' not in text:
+        return SheetFormat.JSON
     opening = opening_text(path)
     if not opening.strip():
         raise UnreadableError("is empty; check the export")

@@ -159,6 +159,9 @@ def _as_a_columns_file(reading: Mapping[str, Any]) -> dict[str, Any]:
         "ignore": reading.get("ignored", []),
         "blank_result": "zero" if reading.get("blank_result_is_zero") else "unknown",
         "corrections": "restate" if reading.get("corrections_restate") else "adjust",
+        "paid_is": "winnings" if reading.get("paid_is_winnings") else "everything",
+        "net_is": "house" if reading.get("net_is_the_houses") else "player",
+        "types": reading.get("types", {}),
         **{key: reading[key] for key in ("date_order", "decimal_mark") if key in reading},
     }
 

@@ -15,6 +15,7 @@ from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase, Wag
 from housesim.auditing.logs.shoes import check_play, check_shoes, find_splits, rows_in_doubt, tell_hands_by_shoe
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.logs.versions import RuleVersions, settler_of, versions_of
+from housesim.auditing.logs.winnings import add_stakes
 from housesim.auditing.rule_book import RuleBook
 from housesim.core.money import Currency
 from housesim.core.words import counted
@@ -68,6 +69,8 @@ def check_log(
         check_shoes(state, versions)
         find_splits(state)
     find_contexts(state, versions)
+    if options.paid_is_winnings:
+        add_stakes(state, versions, corrections)
     checked = _check_payouts(state, versions)
     unapplied = [each.row for each in corrections if state.status[each.target] != RowStatus.CHECKED]
     state.mark_unchecked(np.array(unapplied, np.intp), "the row that this corrects could not be checked")

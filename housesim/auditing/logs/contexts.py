@@ -59,9 +59,9 @@ def find_contexts(state: LogAuditState, versions: RuleVersions) -> None:
 
 def _partial_deals(state: LogAuditState) -> Flags:
     """For each deal, whether it may have a seat that is not among the pending rows."""
-    rejected = [sheet.rejected["number"].drop_nulls().to_numpy() for sheet in state.log.sheets]
+    rejected = state.log.rejected["number"].drop_nulls().to_numpy()
     is_lost = (state.status == RowStatus.UNCHECKED) & ~state.flags(lambda payment: payment.is_correction)
-    is_lost |= ~state.has_id | np.isin(state.rows.number, np.concatenate(rejected))
+    is_lost |= ~state.has_id | np.isin(state.rows.number, rejected)
     return np.bincount(state.deal, is_lost) > 0
 
 

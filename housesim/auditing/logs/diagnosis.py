@@ -119,11 +119,12 @@ def _candidate_mistakes(versions: RuleVersions, wrong: SettledRows, is_any_from_
     columns = "if so, name the column rightly in a --columns file"
     yield Mistake(
         "hands with a stake due back",
-        "the log gives winnings without the stakes",
+        "the log gives winnings without the stakes (if so, write 'paid_is: winnings' in a --columns file)",
         repaid=partial(_without_stakes, None),
     )
     if is_any_from_net:
-        yield Mistake("hands with a result", "net is the house's result, not the player's", repaid=_reversed)
+        side = "net is the house's result, not the player's (if so, write 'net_is: house' in a --columns file)"
+        yield Mistake("hands with a result", side, repaid=_reversed)
         yield Mistake("hands with a stake", f"net holds all that was handed back ({columns})", repaid=_staked_twice)
     for spot in settler.rules.spots:
         if spot.takes_stake:

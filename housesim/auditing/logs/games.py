@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
 from itertools import combinations
 
 import polars as pl
@@ -14,7 +15,10 @@ from housesim.banked.definition import Definition
 from housesim.config.lookup import BundledKind
 from housesim.core.words import listed, squash
 from housesim.games import bundled_definition
+from housesim.records.long_form.joining import kinds_of, types_in
+from housesim.records.long_form.wagers import refuse_wagers_read_as_seats
 from housesim.records.sheets.headers import Header, HeaderFinder
+from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.rows import Rows
 from housesim.records.table_logs.cards_and_ids import cards_written
 from housesim.records.table_logs.layout import LogColumns
@@ -36,7 +40,7 @@ class LoggedGame:
     columns: LogColumns
     log: TableLog = field(default_factory=TableLog)
 
-    @property
+    @cached_property
     def names(self) -> set[str]:
         """What a sheet may call the game, in lowercase without spaces or punctuation."""
         return {squash(self.definition.name), *names_of_game(self.definition.key)}
@@ -59,8 +63,8 @@ def names_of_game(key: str) -> set[str]:
 class GameChooser:
     """Tells which of several games the rows under each header of one sheet are of. `title` names the sheet."""
 
-    def __init__(self, games: Sequence[LoggedGame], finder: HeaderFinder, title: str) -> None:
-        self._games, self._finder, self._title = games, finder, title
+    def __init__(self, games: Sequence[LoggedGame], finder: HeaderFinder, title: str, options: ReadingOptions) -> None:
+        self._games, self._finder, self._title, self._options = games, finder, title, options
         self._chosen: dict[Header, tuple[LoggedGame, Header]] = {}
 
     def by_game(self, parts: Iterable[Rows]) -> Iterator[tuple[LoggedGame | None, Rows]]:
@@ -86,26 +90,40 @@ class GameChooser:
     def _choose(self, rows: Rows) -> tuple[LoggedGame, Rows]:
         written = _games_written(rows)
         self._refuse_a_game_without_rules(written)
-        if len(self._games) == 1:
-            return self._games[0], rows
+        game, header = (self._games[0], rows.header) if len(self._games) == 1 else self._one_of_several(rows, written)
+        rows = rows if header is rows.header else replace(rows, header=header)
+        refuse_wagers_read_as_seats(rows, game.columns, self._options.columns)
+        return game, rows
+
+    def _one_of_several(self, rows: Rows, written: set[str]) -> tuple[LoggedGame, Header]:
         named = [game for game in self._games if written & game.names]
         if rows.header not in self._chosen:
             self._chosen[rows.header] = self._best(rows, named)
         game, header = self._chosen[rows.header]
         _refuse_a_mix([game, *named])
-        return game, replace(rows, header=header)
+        return game, header
 
     def _best(self, rows: Rows, named: Sequence[LoggedGame]) -> tuple[LoggedGame, Header]:
         """The game column counts first, then the number of cards, then the headings, and then the sheet's own name."""
-        headers = {game: self._finder.under(game.columns.layout, rows.header.headings) for game in self._games}
-        cells = rows.cells.filter(pl.col("fault").is_null()).head(_ROWS_LOOKED_AT)
+        is_long = rows.header.layout.is_long
+        layouts = {game: game.columns.long_layout if is_long else game.columns.layout for game in self._games}
+        headers = {game: self._finder.under(layout, rows.header.headings) for game, layout in layouts.items()}
+        cells = rows.cells.filter(pl.col("fault").is_null()) if rows.cells["fault"].count() else rows.cells
         _refuse_a_mix(named)
         for game in (each for each in named if headers[each].fault):
             raise UnreadableError(f"is a log of {game.definition.name}, and {headers[game].fault}")
+        fitting = {game: header for game, header in headers.items() if not header.fault}
+        if len(fitting) == 1:
+            return next(iter(fitting.items()))
         scores = {
-            game: (game in named, _cards_fit(game, header, cells), len(header.places), self._is_in_title(game))
-            for game, header in headers.items()
-            if not header.fault
+            game: (
+                game in named,
+                _cards_fit(game, header, cells.head(_ROWS_LOOKED_AT)),
+                len(kinds_of(types_in(rows, "wager"), game.columns.wager_names, self._options.types)) if is_long else 0,
+                len(header.places),
+                self._is_in_title(game),
+            )
+            for game, header in fitting.items()
         }
         best, *tied = (game for game, score in scores.items() if score == max(scores.values()))
         if tied:
@@ -119,7 +137,7 @@ class GameChooser:
         # A user's own game may be a bundled one under another key.
         if written and not any(game.definition.is_custom for game in self._games):
             given = {game.definition.key for game in self._games}
-            for key in (each for each in BundledKind.GAMES.files() if squash(each) in written and each not in given):
+            for key in (each for each in _bundled_keys() if squash(each) in written and each not in given):
                 advice = f"add --rules {key}, and export each game to a file or a sheet of its own"
                 raise UnreadableError(f"has rows of {bundled_definition(key).name}, which has no rules here; {advice}")
 
@@ -131,8 +149,19 @@ class GameChooser:
 
 def _games_written(rows: Rows) -> set[str]:
     """What any column of games holds, in lowercase without spaces or punctuation."""
-    places = (place for place, heading in enumerate(rows.header.headings) if squash(heading) in _GAME_HEADINGS)
-    return {squash(text) for place in places for text in rows.cells[str(place)].unique().drop_nulls()}
+    columns = (rows.cells[str(place)] for place in _places_of_games(rows.header))
+    texts = (each.unique() if len(each) > _ROWS_LOOKED_AT else each for each in columns)
+    return {squash(text) for each in texts for text in set(each.to_list()) - {None}}
+
+
+@lru_cache(maxsize=64)
+def _places_of_games(header: Header) -> list[int]:
+    return [place for place, heading in enumerate(header.headings) if squash(heading) in _GAME_HEADINGS]
+
+
+@cache
+def _bundled_keys() -> list[str]:
+    return list(BundledKind.GAMES.files())
 
 
 def _refuse_a_mix(games: Sequence[LoggedGame]) -> None:
@@ -144,7 +173,8 @@ def _refuse_a_mix(games: Sequence[LoggedGame]) -> None:
 def _cards_fit(game: LoggedGame, header: Header, cells: pl.DataFrame) -> bool:
     """Whether each column of cards mostly holds a number of them that the game allows."""
     for column, sizes in game.columns.cards.items():
-        counts = [count for text in cells.select(header.text(column)).to_series() if (count := cards_written(text))]
+        texts = zip(*(cells[str(place)].to_list() for place in header.places.get(column, ())), strict=True)
+        counts = [count for text in texts if (count := cards_written(" ".join(text)))]
         if 2 * sum(count in sizes for count in counts) < len(counts):
             return False
     return True

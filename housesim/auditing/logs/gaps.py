@@ -107,7 +107,7 @@ def _find_late_starts(state: LogAuditState, deals: Numbers, is_step: Flags) -> N
     lowest = np.maximum(np.minimum.reduceat(numbers, counters), 1)
     again = np.flatnonzero(is_step & (np.diff(numbers, prepend=0) < 0))
     missing = numbers[again] - lowest[np.searchsorted(counters, again, "right") - 1]
-    rejected = np.concatenate([sheet.rejected["number"].drop_nulls().to_numpy() for sheet in state.log.sheets])
+    rejected = state.log.rejected["number"].drop_nulls().to_numpy()
     is_late = (missing > 0) & ~np.isin(numbers[again] - 1, rejected)
     _report(state, deals[again[is_late]], (numbers[again] - missing)[is_late], deals[again[is_late]], missing[is_late])
     # Ids such as 20261002-003 make each day a series of its own. Two series may also be unrelated, so this is no gap.
@@ -169,11 +169,8 @@ def _in_order_of_runs(rows: Numbers, is_step: Flags, numbers: Numbers, times: Nu
 def _rejected_between(state: LogAuditState, before: Numbers, after: Numbers) -> Numbers:
     """How many of the missing hands may be rows that could not be read, and so are reported already."""
     columns = state.rows
-    sheets = enumerate(state.log.sheets)
     # A place is the sheet's number in the high bits and the line in the low, so places sort in reading order.
-    rejected = pl.concat(
-        each.rejected.with_columns(place=pl.col("line").cast(pl.Int64) + (n << 32)) for n, each in sheets
-    )
+    rejected = state.log.rejected.with_columns(place=pl.col("sheet").cast(pl.Int64) * (1 << 32) + pl.col("line"))
     has_number = pl.col("number").fill_null(NO_NUMBER) != NO_NUMBER
     numbers, places = np.unique(rejected.filter(has_number)["number"]), rejected.filter(~has_number)["place"].to_numpy()
     by_number = np.searchsorted(numbers, columns.number[after]) - np.searchsorted(

@@ -61,7 +61,7 @@ def replay_log(
 
 def _is_meant(log: TableLog, hand: str | None, line: int | None, table: str | None) -> Numbers:
     columns = log.rows
-    is_meant = np.ones(len(columns), np.bool_) if line is None else columns.line == line
+    is_meant = np.ones(len(columns), np.bool_) if line is None else columns.line == log.first_line(line)
     if hand is not None:
         wanted = split_ids(pl.Series([hand.strip()])).row(0, named=True)
         is_meant &= (log.series == wanted["series"]).to_numpy()[columns.series] & (columns.number == wanted["number"])

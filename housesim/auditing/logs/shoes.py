@@ -113,7 +113,7 @@ def rows_in_doubt(state: LogAuditState, cases: SettledRows) -> Iterator[tuple[Fl
     unknown = "after a resplit, the log does not tell which two cards the side bets were on"
     yield is_wrong & has_side_bet & (card_counts(state.first_cards[cases.rows]) > 2), unknown
     yield _evens_out(state, cases, is_wrong), "the seat's split hands are paid rightly in all, but not hand by hand"
-    rejected = np.concatenate([sheet.rejected["number"].drop_nulls().to_numpy() for sheet in state.log.sheets])
+    rejected = state.log.rejected["number"].drop_nulls().to_numpy()
     if state.context_of_row is not None:
         is_capped = np.array([each.cap_share is not None for each in state.contexts])[state.context_of_row[cases.rows]]
         shared = "the log does not tell how the payout cap was shared among split hands"

@@ -120,7 +120,8 @@ class LogAuditState:
         """Add a finding for each of `rows`. `more` sets other fields of the findings."""
         if len(rows):
             columns = {name: pl.lit(value) for name, value in {"message": message, **more}.items()}
-            self.found.append(findings_at(self.log.describe(rows).with_columns(**columns), kind))
+            places = self.log.at_wager_lines(self.log.describe(rows).with_columns(**columns))
+            self.found.append(findings_at(places, kind))
 
     def mark_unchecked(self, rows: Numbers | Sequence[int], reason: str | pl.Series) -> None:
         """Set rows aside as unchecked and list them with the reason. Duplicates and unchecked rows are skipped."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from housesim.core.money import CURRENCIES, USD, Currency
@@ -11,6 +12,8 @@ from housesim.records.sheets.digit_shapes import ShapeReader, shape_of
 from housesim.records.sheets.options import DecimalMark
 
 LARGEST_RECORDED = 10**13
+PLUS = " \uff0b "
+"""Joins the cells that add up to one amount. They stay text until the sheet has shown its decimal mark."""
 
 _BLANKS = ("", "null", "none", "nan", "n/a", "na", "\\n")
 _FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
@@ -47,40 +50,47 @@ class AmountReader:
     def __init__(
         self, texts: Iterable[str], mark: DecimalMark | None, currency: Currency | None, is_typed: bool
     ) -> None:
-        self._is_typed = is_typed
-        self._given_mark = mark
-        shapes = set(map(shape_of, texts))
-        written = [each for text in shapes if not self._is_stored(text) and (each := _written(text))]
+        style = AmountStyle(mark, mark, USD, is_typed)
+        cells = {shape_of(cell) for text in set(texts) for cell in text.split(PLUS)}
+        written = [each for text in cells if not style.is_stored(text) and (each := _written(text))]
         clues = {next(iter(each.values)) for each in written if len(each.values) == 1}
         clues = clues or {DecimalMark.POINT for each in written if each.unit in ("$", "£")}
-        self._mark = mark or (clues.pop() if len(clues) == 1 else None)
         units = sorted({each.unit for each in written} - {""})
-        self.currency = currency or next(
-            (each for each in CURRENCIES.values() if units and _is_in(units[0], each)), USD
-        )
+        self.currency = currency or (_currency_of(units[0]) if units else USD)
+        self.style = style._replace(mark=mark or (clues.pop() if len(clues) == 1 else None), currency=self.currency)
         self._read: dict[str, int | None] = {}
-        self._by_shape = ShapeReader(self._units, LARGEST_RECORDED * 10**self.currency.places)
 
     def units(self, text: str) -> int | None:
         """Parse an amount into the currency's smallest unit, or None for a blank. Raises ValueError with the reason."""
         if text not in self._read:
-            self._read[text] = None if text.strip().lower() in _BLANKS else self._by_shape.units(text.strip())
+            self._read[text] = _sum_of(text, self.style)
         return self._read[text]
 
     def mean(self, text: str) -> Fraction | None:
         """Parse an average, which may be finer than the smallest unit, into such units. None for a blank."""
-        if text.strip().lower() in _BLANKS:
+        if (text := text.strip()).lower() in _BLANKS:
             return None
-        values = {Fraction(text)} if self._is_stored(text) else set(self._readings(text.strip()))
-        return Fraction(values.pop() * 10**self.currency.places if len(values) == 1 else self._units(text.strip()))
+        values = set(self.style.readings(text))
+        return Fraction(values.pop() * 10**self.currency.places if len(values) == 1 else self.style.units(text))
 
-    def _is_stored(self, text: str) -> bool:
+
+class AmountStyle(NamedTuple):
+    """How a sheet writes its amounts. Sheets of one style give the same value for the same text."""
+
+    mark: DecimalMark | None
+    given_mark: DecimalMark | None
+    currency: Currency
+    is_typed: bool
+
+    def is_stored(self, text: str) -> bool:
+        """Whether a text is a number as the file stored it, and so has a decimal point."""
         # A stored 1.25 is never written 1.250, which must be text.
-        return self._is_typed and bool(_STORED_NUMBER.fullmatch(text)) and not re.fullmatch(r"-?\d+\.\d\d0", text)
+        return self.is_typed and bool(_STORED_NUMBER.fullmatch(text)) and not re.fullmatch(r"-?\d+\.\d\d0", text)
 
-    def _units(self, text: str) -> int:
+    def units(self, text: str) -> int:
+        """One cell's amount in the currency's smallest unit. Raises ValueError with the reason."""
         currency = self.currency
-        values = [Fraction(text)] if self._is_stored(text) else self._readings(text)
+        values = self.readings(text)
         scaled = {value * 10**currency.places for value in values}
         whole: set[int] = {round(units) for units in scaled if abs(units - round(units)) < _FLOAT_NOISE}
         if not whole:
@@ -92,7 +102,10 @@ class AmountReader:
             raise ValueError(f"{quoted(text)} is over the limit of {LARGEST_RECORDED:,}")
         return units
 
-    def _readings(self, text: str) -> list[Fraction]:
+    def readings(self, text: str) -> list[Fraction]:
+        """The value of a text under each decimal mark that it may have. Raises ValueError if there is none."""
+        if self.is_stored(text):
+            return [Fraction(text)]
         if power := _IN_EXPONENT_FORM.fullmatch(text):
             if 0 < len(power["decimals"] or "") < int(power["exponent"]):
                 raise ValueError(f"{quoted(text)} may have been rounded; export the column with all its digits")
@@ -103,10 +116,10 @@ class AmountReader:
             raise ValueError(f"{quoted(text)} cannot be read as an amount{advice}")
         if written.unit and not _is_in(written.unit, self.currency):
             raise ValueError(f"{quoted(text)} is not in {self.currency.code}; set currency in the rules to match it")
-        if self._mark in written.values:
-            return [written.values[self._mark]]
-        if self._given_mark:
-            raise ValueError(f"{quoted(text)} does not have a decimal {self._given_mark}, as --decimal-mark says")
+        if self.mark in written.values:
+            return [written.values[self.mark]]
+        if self.given_mark:
+            raise ValueError(f"{quoted(text)} does not have a decimal {self.given_mark}, as --decimal-mark says")
         return list(written.values.values())
 
 
@@ -119,12 +132,33 @@ def whole_number(text: str) -> int | None:
     return int(re.sub(r"\D", "", match[1]))
 
 
+@lru_cache(maxsize=1 << 14)
+def _sum_of(text: str, style: AmountStyle) -> int | None:
+    amounts = [
+        _shape_reader(style).units(cell.strip()) for cell in text.split(PLUS) if cell.strip().lower() not in _BLANKS
+    ]
+    if len(amounts) > 1 and abs(sum(amounts)) > LARGEST_RECORDED * 10**style.currency.places:
+        raise ValueError(f"{quoted(text)} is over the limit of {LARGEST_RECORDED:,}")
+    return sum(amounts) if amounts else None
+
+
+@lru_cache(maxsize=256)
+def _currency_of(unit: str) -> Currency:
+    return next((each for each in CURRENCIES.values() if _is_in(unit, each)), USD)
+
+
+@lru_cache(maxsize=64)
+def _shape_reader(style: AmountStyle) -> ShapeReader:
+    return ShapeReader(style.units, LARGEST_RECORDED * 10**style.currency.places)
+
+
 def _is_in(unit: str, currency: Currency) -> bool:
     if len(unit) > 1 and unit.endswith("$"):
         return currency.sign == "$" and currency.code.startswith(unit[:-1].upper())
     return unit.casefold() in (currency.code.casefold(), currency.sign)
 
 
+@lru_cache(maxsize=1 << 14)
 def _written(text: str) -> _Written | None:
     plain = " ".join(text.translate(_PLAIN).split()).lstrip("'")
     unit = found[0] if (found := _UNITS.search(plain)) else ""

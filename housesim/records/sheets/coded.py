@@ -1,7 +1,8 @@
 """Compact columns that are filled a block of rows at a time, with each distinct text stored and parsed once."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from copy import copy
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,13 @@ class GrowingArray:
         """A view of everything appended so far."""
         return self._buffer[: self._size]
 
+    def part(self, rows: slice) -> "GrowingArray":
+        """A view of some rows, to which nothing more is added."""
+        part = GrowingArray.__new__(GrowingArray)
+        part._buffer = self.values[rows]
+        part._size = len(part._buffer)
+        return part
+
 
 @dataclass(frozen=True)
 class Faults:
@@ -48,8 +56,49 @@ class Faults:
 
     def without(self, rows: Sequence[int]) -> "Faults":
         """A copy that leaves out the faults in `rows`."""
-        is_kept = ~np.isin(self.rows, rows)
-        return Faults(self.rows[is_kept], self.reasons.filter(is_kept))
+        return self.only(~np.isin(self.rows, rows)) if len(self.rows) else self
+
+    def only(self, is_kept: NDArray[np.bool_]) -> "Faults":
+        """A copy with only the faults that a mask selects."""
+        return Faults(self.rows[is_kept], self.reasons.filter(is_kept)) if len(self.rows) else self
+
+
+NO_FAULTS = Faults(np.zeros(0, np.intp), pl.Series([], dtype=pl.String))
+
+
+@dataclass
+class _Parsed:
+    """The values of a column's texts by code, as far as they have been asked for."""
+
+    values: NDArray[Any]
+    is_good: NDArray[np.bool_]
+    reasons: dict[int, str] = field(default_factory=dict)
+
+
+@dataclass
+class _SharedTexts:
+    """What the parts of one column have in common, so that a text is parsed once for all their sheets."""
+
+    series: pl.Series
+    texts: list[str]
+    parsed: dict[Hashable, _Parsed] = field(default_factory=dict)
+
+    def read(
+        self, codes: NDArray[Any], parse: Callable[[str], int], dtype: DTypeLike, unread: int, way: Hashable
+    ) -> tuple[NDArray[Any], Faults]:
+        if (parsed := self.parsed.get(way)) is None:
+            size = len(self.texts)
+            parsed = self.parsed[way] = _Parsed(np.full(size, unread, dtype), np.zeros(size, np.bool_))
+        if new := dict.fromkeys(codes[~parsed.is_good[codes]].tolist()):
+            for code in new:
+                try:
+                    parsed.values[code], parsed.is_good[code] = parse(self.texts[code]), True
+                except ValueError as error:
+                    parsed.reasons[code] = str(error)
+            if not parsed.reasons.keys().isdisjoint(new):
+                rows = np.flatnonzero(~parsed.is_good[codes])
+                return parsed.values[codes], Faults(rows, pl.Series([parsed.reasons[each] for each in codes[rows]]))
+        return parsed.values[codes], NO_FAULTS
 
 
 class CodedColumn:
@@ -61,6 +110,15 @@ class CodedColumn:
         # Polars forgets the categories once no series uses them.
         self._holder = pl.Series([""], dtype=self._type)
         self._codes = GrowingArray()
+        self._shared: _SharedTexts | None = None
+
+    def part(self, rows: slice) -> "CodedColumn":
+        """The rows of one sheet, from a column that was filled with those of several."""
+        if self._shared is None:
+            self._shared = _SharedTexts(self.texts, self.texts.to_list())
+        part = copy(self)
+        part._codes = self._codes.part(rows)
+        return part
 
     def add(self, texts: pl.Series) -> None:
         """Append one row for each of `texts`."""
@@ -77,19 +135,30 @@ class CodedColumn:
 
     @property
     def texts(self) -> pl.Series:
-        """The distinct texts, indexed by code. The blank has code 0."""
-        return self._categories.to_series()
+        """The distinct texts, indexed by code. The blank has code 0. A part has those of the whole column."""
+        return self._shared.series if self._shared else self._categories.to_series()
+
+    def own_texts(self, limit: int | None = None) -> dict[int, str]:
+        """The first distinct texts of this column's own rows, by code."""
+        if self._shared is None:
+            return dict(enumerate(self.texts[:limit].to_list()))
+        return {code: self._shared.texts[code] for code in list(dict.fromkeys([0, *self.codes.tolist()]))[:limit]}
 
     @property
     def codes(self) -> NDArray[Any]:
         """Each row's index into `texts`."""
         return self._codes.values
 
-    def read(self, parse: Callable[[str], int], dtype: DTypeLike, unread: int = 0) -> tuple[NDArray[Any], Faults]:
+    def read(
+        self, parse: Callable[[str], int], dtype: DTypeLike, unread: int = 0, way: Hashable = None
+    ) -> tuple[NDArray[Any], Faults]:
         """Parse each distinct text once, and return a value for each row, with the rows that failed.
 
-        A row's value is `unread` where `parse` raises ValueError.
+        A row's value is `unread` where `parse` raises ValueError. The parts of a column share what they parse, so each
+        `parse` that can give other values needs its own `way`.
         """
+        if self._shared:
+            return self._shared.read(self.codes, parse, dtype, unread, way)
         values: list[int] = []
         reasons: list[str | None] = []
         for text in self.texts.to_list():

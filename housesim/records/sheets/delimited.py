@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -75,14 +75,14 @@ class CellSplitter:
     """The number of cells in the header, counting any blank ones at its end."""
     quoting: bool
 
-    def cells(self, lines: pl.DataFrame) -> pl.DataFrame:
+    def cells(self, lines: pl.DataFrame, width: int | None = None) -> pl.DataFrame:
         """Split a frame of `line` and `text` into `line`, `fault` and a column per heading, named "0", "1" and so on.
 
-        `fault` says why a row is malformed, and is null otherwise.
+        `fault` says why a row is malformed, and is null otherwise. `width` is the usual one, if it is known.
         """
         names = [str(place) for place in range(len(self.header.headings))]
         schema = pl.Schema({"line": pl.UInt32(), "fault": pl.String(), **dict.fromkeys(names, pl.String())})
-        width, content = self._usual_width(lines["text"]), _joined(lines["text"])
+        width, content = width or self.usual_width(lines["text"]), _joined(lines["text"])
         cut = []
         if not self._are_all_plain(content, lines.height, width):
             is_usual = self._is_of_width(lines["text"], width)
@@ -94,12 +94,12 @@ class CellSplitter:
             frames.append(self._split_in_polars(content, width).hstack([lines["line"].rechunk()])[schema.names()])
         return pl.concat(frames).sort("line") if cut else frames[-1]
 
-    def _usual_width(self, texts: pl.Series) -> int:
-        """Some programs end each row, but not the header, with a delimiter; or the header, but no row."""
+    def usual_width(self, texts: pl.Series | Sequence[str]) -> int:
+        """How many cells a row has. Some programs end each row with a delimiter, or only the header."""
         sample = [self._split(texts[place]) for place in range(0, len(texts), len(texts) // _LINES_SAMPLED + 1)]
         named = len(self.header.headings)
         widths = [len(cells) for cells in sample if len(cells) >= named and not "".join(cells[named:]).strip()]
-        usual = max([self.width, *widths], key=widths.count)
+        usual = max(dict.fromkeys([self.width, *widths]), key=widths.count)
         return usual if widths.count(usual) * 2 > len(sample) else self.width
 
     def _are_all_plain(self, content: bytes, lines: int, width: int) -> bool:

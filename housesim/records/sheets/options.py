@@ -27,7 +27,9 @@ class ReadingOptions:
     """The user's settings for reading table logs and count sheets: headings, date and number formats, and time zone."""
 
     columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Headings by field: one, three for cards in three columns, or none for a field that is not to be read."""
+    """Headings by field: one, one for each card, several whose amounts add up, or none if it is not to be read."""
+    types: Mapping[str, str] = field(default_factory=dict)
+    """In a sheet with a row for each wager or transaction: the field that each of the user's own words stands for."""
     ignored: tuple[str, ...] = ()
     """Headings of columns that hold money, and that the user knows to be no part of the audit."""
     date_order: DateOrder | None = None
@@ -35,6 +37,10 @@ class ReadingOptions:
     blank_result_is_zero: bool = False
     corrections_restate: bool = False
     """A correction's result replaces what was paid. Otherwise it is added to it."""
+    paid_is_winnings: bool = False
+    """What a log says was paid leaves out the stakes that were handed back."""
+    net_is_the_houses: bool = False
+    """A log's net result is positive when the house wins."""
     currency: Currency | None = None
     time_zone: str | None = None
     gaming_day_starts: time = time(6)

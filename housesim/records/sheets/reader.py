@@ -1,10 +1,12 @@
 """What the readers of table logs and count sheets share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -20,7 +22,22 @@ from housesim.records.sheets.rows import Rows
 from housesim.records.sheets.totals import SummedRows, TotalAmount, TotalMatcher
 from housesim.records.sheets.unread_columns import UnreadColumns
 
+TITLE = "the title"
+
 _LONGEST_QUOTE = 60
+_NO_REJECTS = pl.DataFrame(schema={"line": pl.UInt32, "message": pl.String})
+
+
+class Taken(NamedTuple):
+    """The first value that a sheet's rows were given for a field that has no column, and where it stood."""
+
+    value: str
+    source: str
+
+    @property
+    def is_from_a_name(self) -> bool:
+        """Whether it stood in the name of the sheet or the file, which is less sure than a title."""
+        return self.source != TITLE
 
 
 @dataclass
@@ -32,7 +49,7 @@ class SheetSummary:
     kind: str
     currency: Currency = USD
     read: int = 0
-    rejected: pl.DataFrame = field(default_factory=pl.DataFrame)
+    rejected: pl.DataFrame = field(default_factory=lambda: _NO_REJECTS)
     """`line` and `message`; in a table log also the `hand` and its `number`, if the row has them."""
     skipped_lines: int = 0
     """The number of titles, footers and running totals."""
@@ -51,6 +68,12 @@ class SheetSummary:
     unchecked_claims: Sequence[str] = ()
     """Titles, footers and running totals that say something of the records which cannot be checked."""
     has_only_dates: bool = False
+    taken: Mapping[str, Taken] = field(default_factory=dict)
+    """The table, date and shift that were taken from a title or a name."""
+    joined_rows: int = 0
+    """In a sheet with a row for each wager or transaction, the rows that were joined to an earlier one."""
+    wager_lines: pl.DataFrame | None = None
+    """In a log with a row for each wager: its `own_line`, its `wager`, and the first `line` of its seat."""
 
     @property
     def unchecked_totals(self) -> int:
@@ -81,7 +104,7 @@ class SheetReader(ABC):
         self._is_typed = is_typed
         self._classifier = RowClassifier(self.money, self.identity)
         self._lines = GrowingArray(np.uint32)
-        self._malformed = [pl.DataFrame(schema={"line": pl.UInt32, "message": pl.String})]
+        self._malformed: list[tuple[int, str]] = []
         self._headers: list[Header] = []
         self._unread = UnreadColumns(self.is_mostly_money)
 
@@ -91,12 +114,31 @@ class SheetReader(ABC):
             self._headers.append(rows.header)
         cells = self._classifier.records(rows, self._is_surely_a_record(rows.header))
         if cells["fault"].null_count() < cells.height:
-            self._malformed.append(cells.select("line", message="fault").drop_nulls())
+            self._malformed += cells.select("line", "fault").drop_nulls().rows()
             cells = cells.filter(pl.col("fault").is_null())
         if cells.height:
             self._lines.add(cells["line"].to_numpy())
             self._add_records(rows.header, cells)
-            self._unread.add(rows.header, cells)
+            tallied = cells if rows.unjoined is None else rows.unjoined
+            self._unread.add(rows.header, tallied, rows.sheet_of(tallied["line"]) if len(rows.offsets) > 1 else None)
+
+    def parts(self, offsets: Sequence[int], summaries: Sequence[SheetSummary]) -> Iterator[Self]:
+        """A reader for each of several sheets whose rows were added together, as if it had been given its own alone.
+
+        `offsets` are those of the rows. Each part is still to be finished, and infers its formats from its own rows.
+        """
+        edges = np.searchsorted(self._line_numbers, [*offsets, np.iinfo(np.uint32).max], "right").tolist()
+        malformed: dict[int, list[tuple[int, str]]] = {}
+        for line, fault in self._malformed:
+            sheet = bisect_left(offsets, line) - 1
+            malformed.setdefault(sheet, []).append((line - offsets[sheet], fault))
+        for sheet, classifier in enumerate(self._classifier.parts(offsets)):
+            part, rows = copy(self), slice(edges[sheet], edges[sheet + 1])
+            part.summary, part._classifier, part._unread = summaries[sheet], classifier, self._unread.part(sheet)
+            part._malformed, part._lines = malformed.get(sheet, []), GrowingArray(np.uint32)
+            part._lines.add(self._line_numbers[rows] - offsets[sheet])
+            part._keep(rows)
+            yield part
 
     @abstractmethod
     def finish(self) -> None:
@@ -110,6 +152,10 @@ class SheetReader(ABC):
 
     @abstractmethod
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None: ...
+
+    @abstractmethod
+    def _keep(self, rows: slice) -> None:
+        """In a shallow copy, replace each thing that `_add_records` collected with its part for these rows."""
 
     @property
     def _line_numbers(self) -> NDArray[Any]:
@@ -125,21 +171,20 @@ class SheetReader(ABC):
         """The line of each row that was added, and whether it is free of faults. Puts the rejects in `summary`."""
         lines = self._line_numbers
         is_valid = np.ones(len(lines), np.bool_)
-        for each in faults:
-            is_valid[each.rows] = False
         unrecognized, self.summary.skipped_lines = self._classifier.unrecognized()
-        quote = pl.col("text").str.head(_LONGEST_QUOTE)
-        message = pl.format("'{}' is neither a row of a {}, nor a title or a total", quote, pl.lit(self.summary.kind))
-        rejected = [
-            *self._malformed,
-            unrecognized.select("line", message=message),
-            *(pl.DataFrame({"line": lines[each.rows], "message": each.reasons}) for each in faults),
-        ]
-        self.summary.rejected = pl.concat(rejected).group_by("line").agg(pl.col("message").str.join("; ")).sort("line")
-        self.summary.read = len(lines) + sum(each.height for each in self._malformed) + unrecognized.height
+        neither = f"is neither a row of a {self.summary.kind}, nor a title or a total"
+        unread = [*self._malformed, *((row.line, f"'{row.text[:_LONGEST_QUOTE]}' {neither}") for row in unrecognized)]
+        rejected = [pl.DataFrame(unread, _NO_REJECTS.schema, orient="row")] if unread else []
+        for each in (each for each in faults if len(each.rows)):
+            is_valid[each.rows] = False
+            rejected.append(pl.DataFrame({"line": lines[each.rows], "message": each.reasons}))
+        if rejected:
+            messages = pl.col("message").str.join("; ")
+            self.summary.rejected = pl.concat(rejected).group_by("line").agg(messages).sort("line")
+        self.summary.read = len(lines) + len(unread)
         self.summary.stated_rows, self.summary.unchecked_claims = (
             self._classifier.stated_rows(),
-            self._classifier.claims(),
+            [*self.summary.unchecked_claims, *self._classifier.claims()],
         )
         self._summarize_columns()
         return lines, is_valid

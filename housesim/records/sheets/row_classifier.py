@@ -1,14 +1,17 @@
 """Tells a sheet's records from its titles, totals, footers and empty rows."""
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import polars as pl
 
 from housesim.core.words import squash
 from housesim.records.sheets.headers import Header
-from housesim.records.sheets.rows import ABOVE_THE_HEADER, Rows
+from housesim.records.sheets.rows import ABOVE_THE_HEADER, DAMAGED_RECORD, Rows
 
 _RUNNING = r"[wmqyp]-?t-?d|(week|month|quarter|year|period)[ -]to[ -]date|averages?|avg"
 _TOTAL = r"(sub-?|grand-?)?totals?|sum|summe|summary|overall|combined|gesamt|all (tables|shifts|games)"
@@ -27,7 +30,7 @@ _STATED_ROWS = (
 )
 _TOTAL_IN_WORDS = re.compile(r"(?i)\btotal ([a-z][a-z ]*?) ?[:=]? ?([-(]?[^\w\s]?\d(?:[\d.,']*\d)?\)?)(?=[;,]? |$)")
 _IS_CUT_SHORT = r"(?i)\b(truncated|(first|top|limited to) \d[\d,]* (rows|records))\b"
-_PAGE_OF = r"(?i)\bpage (\d{1,6}) ?(?:of|/) ?(\d{1,6})\b"
+_PAGE_OF = re.compile(r"(?i)\bpage (\d{1,6}) ?(?:of|/) ?(\d{1,6})\b")
 _STARTS_AS_A_RECORD = r"^[^ ]*\d[^ ]*( [^ ]*\d|$)"
 _MAX_TITLE_LINES = 10
 _OF_ONE_RECORD = ("seat", "action")
@@ -44,6 +47,18 @@ class TotalRow:
     amounts: dict[str, str]
 
 
+class OtherRow(NamedTuple):
+    """A row that is neither a record nor a total, with what its text looks like."""
+
+    line: int
+    text: str
+    is_above: bool
+    is_footer: bool
+    starts_as_a_record: bool
+    is_a_claim: bool
+    stated_rows: int
+
+
 class RowClassifier:
     """Separates a sheet's records from its totals, titles and footers, and keeps the latter for checking.
 
@@ -54,7 +69,25 @@ class RowClassifier:
         self._money, self._identity = money, identity
         self.totals: list[TotalRow] = []
         self.header_lines: list[int] = []
-        self._others = [pl.DataFrame(schema={"line": pl.UInt32, "text": pl.String, "is_above": pl.Boolean})]
+        self._others: list[OtherRow] = []
+
+    def parts(self, offsets: Sequence[int]) -> list["RowClassifier"]:
+        """One for each of several sheets whose rows were added together. `offsets` were added to their lines."""
+        parts = [RowClassifier(self._money, self._identity) for _ in offsets]
+
+        def placed(line: int) -> tuple[RowClassifier, int]:
+            sheet = bisect_left(offsets, line) - 1
+            return parts[sheet], line - offsets[sheet]
+
+        for part, line in map(placed, self.header_lines):
+            part.header_lines.append(line)
+        for total in self.totals:
+            part, line = placed(total.line)
+            part.totals.append(replace(total, line=line))
+        for other in self._others:
+            part, line = placed(other.line)
+            part._others.append(other._replace(line=line))
+        return parts
 
     def records(self, rows: Rows, is_sure: pl.Expr) -> pl.DataFrame:
         """The rows that are records: those that `is_sure` selects, and any others that look enough like one.
@@ -81,7 +114,11 @@ class RowClassifier:
             is_record=has_cards | (has_identity & (has_money | is_full) & ~is_labeled & ~is_above),
             is_above=is_above,
         )
-        others = others.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]"))
+        is_damaged = pl.col("fault").str.starts_with(DAMAGED_RECORD).fill_null(False)
+        others = others.with_columns(
+            is_total=pl.col("is_total") & ~is_damaged, is_record=pl.col("is_record") | is_damaged
+        )
+        others = others.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]") | is_damaged)
         totals = others.filter("is_total").select("line", "text", *map(header.text, money))
         self.totals += [
             TotalRow(line, text, dict(zip(money, rest, strict=True))) for line, text, *rest in totals.rows()
@@ -91,40 +128,50 @@ class RowClassifier:
         stated = [TotalRow(line, text, amounts) for line, text in in_words if (amounts := _stated(text, header, money))]
         self.totals += stated
         rest = rest.filter(~pl.col("line").is_in([each.line for each in stated]))
-        self._others.append(rest.select(self._others[0].columns))
+        self._others += _described(rest)
         return pl.concat([rows.cells.filter(sure), others.filter("is_record").select(rows.cells.columns)]).sort("line")
 
     def stated_rows(self) -> int:
         """The largest number of records that a title or a footer gives, as in `Row count: 500`."""
-        groups = pl.concat(self._others)["text"].str.extract_groups(_STATED_ROWS).struct.unnest()
-        numbers = groups.select(pl.coalesce(pl.all()).str.replace_all(",", "").cast(pl.Int64).max())
-        return int(numbers.item() or 0)
+        return max((each.stated_rows for each in self._others), default=0)
 
     def claims(self) -> list[str]:
         """The titles and footers that give a total of something else, or say that the export is not whole."""
-        texts = pl.concat(self._others).sort("line")["text"]
-        is_a_total = texts.str.contains(rf"{TOTAL_LABEL}\D{{0,30}}[:=]\D{{0,4}}\d") & ~texts.str.contains(_STATED_ROWS)
-        last_page = texts.filter(texts.str.contains(_PAGE_OF)).tail(1)
-        early = [text for text in last_page if (page := re.search(_PAGE_OF, text)) and int(page[1]) < int(page[2])]
-        return [*texts.filter(is_a_total | texts.str.contains(_IS_CUT_SHORT)).unique(maintain_order=True), *early]
+        others = sorted(self._others)
+        pages = [(each.text, page) for each in others if (page := _PAGE_OF.search(each.text))]
+        early = [text for text, page in pages[-1:] if int(page[1]) < int(page[2])]
+        return [*dict.fromkeys(each.text for each in others if each.is_a_claim), *early]
 
-    def unrecognized(self) -> tuple[pl.DataFrame, int]:
-        """The `line` and `text` of each row that could not be classified, and the number of titles and footers."""
-        others = pl.concat(self._others).sort("line")
-        if not others.height:
-            return others, 0
-        headers = pl.DataFrame({"header": self.header_lines}, {"header": pl.UInt32}).sort("header")
-        others = others.join_asof(headers, left_on="line", right_on="header", strategy="forward")
-        # A page's titles run up to its header, with at most empty rows between.
-        lines_to_header = pl.col("header") - pl.col("line") - pl.int_range(pl.len(), 0, -1).over("header")
-        leads_to_header = (pl.col("header") - pl.col("line") <= _MAX_TITLE_LINES) & (lines_to_header < 3)
-        is_title = pl.col("is_above") | (leads_to_header & ~pl.col("text").str.contains(_STARTS_AS_A_RECORD))
-        titles = others.filter(is_title)["text"].implode()
-        text = pl.col("text")
-        unrecognized = others.filter(
-            ~(text.is_in(titles) | text.str.contains(_FOOTER) | text.str.contains(TOTAL_LABEL))
-        )
-        return unrecognized, others.height - unrecognized.height
+    def unrecognized(self) -> tuple[list[OtherRow], int]:
+        """The rows that could not be classified, and the number of titles and footers."""
+        others, headers = sorted(self._others), sorted(self.header_lines)
+        titles, rows_before = set(), Counter[int]()
+        for each in reversed(others):
+            next_header = bisect_left(headers, each.line)
+            rows_before[next_header] += 1
+            distance = headers[next_header] - each.line if next_header < len(headers) else _MAX_TITLE_LINES + 1
+            # A page's titles run up to its header, with at most empty rows between.
+            leads_to_header = distance <= _MAX_TITLE_LINES and distance - rows_before[next_header] < 3
+            if each.is_above or (leads_to_header and not each.starts_as_a_record):
+                titles.add(each.text)
+        unrecognized = [each for each in others if not (each.text in titles or each.is_footer)]
+        return unrecognized, len(others) - len(unrecognized)
+
+
+def _described(rows: pl.DataFrame) -> list[OtherRow]:
+    text = pl.col("text")
+    is_a_total = text.str.contains(rf"{TOTAL_LABEL}\D{{0,30}}[:=]\D{{0,4}}\d") & ~text.str.contains(_STATED_ROWS)
+    stated = pl.coalesce(text.str.extract(_STATED_ROWS, group) for group in (1, 2))
+    described = rows.select(
+        "line",
+        "text",
+        "is_above",
+        is_footer=text.str.contains(_FOOTER) | text.str.contains(TOTAL_LABEL),
+        starts_as_a_record=text.str.contains(_STARTS_AS_A_RECORD),
+        is_a_claim=is_a_total | text.str.contains(_IS_CUT_SHORT),
+        stated_rows=stated.str.replace_all(",", "").cast(pl.Int64, strict=False).fill_null(0),
+    )
+    return list(map(OtherRow._make, described.iter_rows()))
 
 
 def _stated(text: str, header: Header, money: Sequence[str]) -> dict[str, str]:

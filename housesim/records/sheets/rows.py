@@ -1,19 +1,26 @@
 """Finds a sheet's headers, and gives the rows under each."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import zip_longest
+from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from housesim.records.sheets.delimited import MAX_COLUMNS, CellSplitter, split_line
-from housesim.records.sheets.headers import Header, HeaderFinder
+from housesim.records.sheets.headers import Header, HeaderFinder, rank_of
 from housesim.records.text import UnreadableError
 
 ABOVE_THE_HEADER = "this row stands above the header; move the header to the top"
+DAMAGED_RECORD = "this record"
+"""Opens the fault of a row that is surely a record, however little of it could be read."""
 
 _MAX_LINES_ABOVE_A_HEADER = 200
+_HAS_FIGURES = re.compile(r"[0-9]{3}|[0-9][-/:.][0-9]")
 _MAX_FIELDS_OF_A_SUMMARY = 5
 _MIN_HEADINGS = 3
 _POKER_SUMMARY = "hand,variant,players,button,"
@@ -41,11 +48,16 @@ _TEXT_FIELDS = (
 
 
 class NoHeaderError(UnreadableError):
-    """A sheet has no header that can be used. A short one with no cards may be a workbook's cover or summary."""
+    """A sheet has no header that can be used. A short one with no cards may be a workbook's cover or summary.
 
-    def __init__(self, reason: str, line: int | None, may_be_a_cover: bool) -> None:
+    `opening` has the cells of its first rows, from which to guess at its columns.
+    """
+
+    def __init__(
+        self, reason: str, line: int | None, may_be_a_cover: bool, opening: Sequence[Sequence[str]] = ()
+    ) -> None:
         super().__init__(reason, line)
-        self.may_be_a_cover = may_be_a_cover
+        self.may_be_a_cover, self.opening = may_be_a_cover, opening
 
 
 @dataclass(frozen=True)
@@ -58,6 +70,22 @@ class Rows:
     header: Header
     cells: pl.DataFrame
     header_lines: tuple[int, ...] = ()
+    offsets: Sequence[int] = (0,)
+    """What was added to the lines of each sheet, where the rows of several small files are read together."""
+    unjoined: pl.DataFrame | None = None
+    """The rows as they were written, if several were joined into each of `cells`."""
+
+    def sheet_of(self, lines: pl.Series) -> NDArray[np.intp]:
+        """The index into `offsets` of the sheet that each line is in."""
+        return np.searchsorted(self.offsets, lines.to_numpy()) - 1
+
+
+class FirstHeader(NamedTuple):
+    """A sheet's first header: its index among the lines that are not empty, and its one or two lines."""
+
+    place: int
+    texts: tuple[str, ...]
+    splitter: CellSplitter
 
 
 class RowFinder:
@@ -69,6 +97,7 @@ class RowFinder:
         self._quoting = quoting
         self._headings: dict[str, CellSplitter] = {}
         self._heading_of = lru_cache(maxsize=4096)(self._read_heading)
+        self._heading_of_two = lru_cache(maxsize=4096)(self._read_two_rows)
         edge = f"[{delimiters}]"
         no_letter = rf"[^\p{{L}}{delimiters}]*"
         self._has_a_number = f"(^|{edge})([A-Z]{{3}} )?{no_letter}[0-9]{no_letter}( [A-Z]{{3}})?({edge}|$)"
@@ -84,29 +113,54 @@ class RowFinder:
             if heading is None:
                 above.append(block.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]")))
                 block = pl.concat(above)
-                if (first := self._first_header(block)) is None:
+                if (first := self.first_header(block["text"][: _MAX_LINES_ABOVE_A_HEADER + 1].to_list())) is None:
                     if block.height > _MAX_LINES_ABOVE_A_HEADER:
                         break
                     continue
-                heading = self._headings[block["text"][first]]
-                cells = heading.cells(block[:first])
+                heading = first.splitter
+                self._headings |= dict.fromkeys(first.texts, heading)
+                cells = heading.cells(block[: first.place])
                 yield Rows(heading.header, cells.with_columns(fault=pl.lit(ABOVE_THE_HEADER)))
-                block = block[first:]
+                block = block[first.place :]
             for heading, lines, header_lines in self._parts(block, heading):  # noqa: B020
                 yield Rows(heading.header, heading.cells(lines), header_lines)
         if heading is None:
             self._refuse(pl.concat(above) if above else pl.DataFrame(schema=["line", "text"]))
 
-    def _first_header(self, block: pl.DataFrame) -> int | None:
-        for place, text in enumerate(block["text"][:_MAX_LINES_ABOVE_A_HEADER]):
-            if (heading := self._heading_of(text)) and not heading.header.fault:
-                self._headings[text] = heading
-                return place
-        return None
+    def first_header(self, texts: Sequence[str]) -> FirstHeader | None:
+        """The first header among a sheet's opening lines, or else the first that lacks only what a title may give."""
+        lacking = None
+        for found in self._headers_among(texts):
+            if not found.splitter.header.fault:
+                return found
+            lacking = lacking or (found if found.splitter.header.lacks else None)
+        return lacking
+
+    def other_headers(self, lines: pl.DataFrame) -> list[int]:
+        """The `line` of each `text` that may be a header."""
+        return [line for _, line, text in self._candidates(lines).iter_rows() if self._heading_of(text)]
+
+    def _headers_among(self, texts: Sequence[str]) -> Iterator[FirstHeader]:
+        for place, (text, below) in enumerate(zip_longest(texts[:_MAX_LINES_ABOVE_A_HEADER], texts[1:], fillvalue="")):
+            alone = self._heading_of(text)
+            is_data = any(
+                _HAS_FIGURES.search(each) or re.search(self._finder.hand_pattern, each) for each in (below, text)
+            )
+            if not is_data and (both := self._heading_of_two(text, below)):
+                rivals = filter(None, (alone, self._heading_of(below)))
+                if all(rank_of(both.header) > rank_of(each.header) for each in rivals):
+                    yield FirstHeader(place, (text, below), both)
+            if alone:
+                yield FirstHeader(place, (text,), alone)
 
     def _refuse(self, lines: pl.DataFrame) -> None:
         opening = lines[:_MAX_LINES_ABOVE_A_HEADER].select("line", "text").rows()
-        near = [(heading.header, line) for line, text in opening if (heading := self._heading_of(text))]
+        texts = [text for _, text in opening]
+        near = [(each.splitter.header, opening[each.place][0]) for each in self._headers_among(texts)]
+        delimiter = max(
+            self._delimiters, key=lambda each: sorted(text.count(each) for text in texts or [""])[len(texts) // 2]
+        )
+        cells = [split_line(text, delimiter, self._quoting)[:MAX_COLUMNS] for text in texts]
         is_slight = lines.height <= _MAX_LINES_ABOVE_A_HEADER and not any(
             re.search(self._finder.hand_pattern, text) for _, text in opening
         )
@@ -114,28 +168,22 @@ class RowFinder:
             raise UnreadableError("is a poker run's summary, which cannot be replayed; log the run as .phhs", 1)
         if near:
             header, line = max(near, key=lambda each: len(each[0].places))
-            raise NoHeaderError(str(header.fault), line, is_slight and len(header.places) <= _MAX_FIELDS_OF_A_SUMMARY)
+            raise header_error(header, line, is_slight, cells)
         raise NoHeaderError(
             "is no table log, count sheet or hand history that housesim knows: no row near the top has headings such "
             "as player_cards or opener; if its headings are others, name them in a --columns file",
             opening[0][0] if opening else None,
             is_slight,
+            cells,
         )
 
     def _parts(
         self, block: pl.DataFrame, heading: CellSplitter
     ) -> Iterator[tuple[CellSplitter, pl.DataFrame, tuple[int, ...]]]:
         """The runs of lines that stand under one header, with the lines on which it is repeated."""
-        text = pl.col("text")
-        candidates = block.with_row_index("place").filter(
-            text.is_in(list(self._headings)) | ~text.str.contains(self._has_a_number)
-        )
-        has_cards = text.str.contains(self._finder.hand_pattern)
-        has_cells = text.str.count_matches(f"[^{self._delimiters}]+") >= _MIN_HEADINGS
-        candidates = candidates.filter(text.is_in(list(self._headings)) | (has_cells & ~has_cards))
         start = 0
         repeats: list[int] = []
-        for place, line, candidate in candidates.iter_rows():
+        for place, line, candidate in self._candidates(block).iter_rows():
             if (found := self._headings.get(candidate) or self._heading_of(candidate)) is None:
                 continue
             if found is not heading:
@@ -143,11 +191,33 @@ class RowFinder:
                 if found.header.fault and len(found.header.places) * 2 < len(heading.header.places):
                     continue
                 yield heading, block[start:place].filter(~pl.col("line").is_in(repeats)), tuple(repeats)
-                if found.header.fault:
+                if found.header.fault and not (found.header.lacks and heading.header.lacks):
                     raise UnreadableError(f"{found.header.fault}; the file is not read past it", line)
                 heading, start, repeats = self._headings.setdefault(candidate, found), place, []
             repeats.append(line)
         yield heading, block[start:].filter(~pl.col("line").is_in(repeats)), tuple(repeats)
+
+    def _candidates(self, block: pl.DataFrame) -> pl.DataFrame:
+        """The `place`, `line` and `text` of the lines that may be headers."""
+        text = pl.col("text")
+        candidates = block.with_row_index("place").filter(
+            text.is_in(list(self._headings)) | ~text.str.contains(self._has_a_number)
+        )
+        has_cards = text.str.contains(self._finder.hand_pattern)
+        has_cells = text.str.count_matches(f"[^{self._delimiters}]+") >= _MIN_HEADINGS
+        return candidates.filter(text.is_in(list(self._headings)) | (has_cells & ~has_cards))
+
+    def _read_two_rows(self, upper: str, lower: str) -> CellSplitter | None:
+        """Two rows as one header. A heading in the upper one spans the blank cells after it, as a merged cell does."""
+        cut = []
+        for delimiter in (each for each in self._delimiters if each in upper and each in lower):
+            rows = (split_line(text, delimiter, self._quoting)[:MAX_COLUMNS] for text in (upper, lower))
+            group, cells = "", []
+            for above, own in (map(str.strip, pair) for pair in zip_longest(*rows, fillvalue="")):
+                cells.append(self._finder.joined_heading(above or (group if own else ""), own))
+                group = (above or group) if own and own != above else ""
+            cut.append((delimiter, cells))
+        return self._best_of(cut)
 
     def _read_heading(self, text: str) -> CellSplitter | None:
         cut = [
@@ -155,12 +225,34 @@ class RowFinder:
             for delimiter in self._delimiters
             if delimiter in text
         ]
+        return self._best_of(cut)
+
+    def _best_of(self, cut: Sequence[tuple[str, Sequence[str]]]) -> CellSplitter | None:
         found = [
             CellSplitter(header, delimiter, len(cells), self._quoting)
             for delimiter, cells in cut
             if (header := self._finder.header_of(cells[:MAX_COLUMNS]))
         ]
-        return max(found, key=lambda each: (not each.header.fault, len(each.header.places)), default=None)
+        return max(found, key=lambda each: rank_of(each.header), default=None)
+
+
+def header_error(
+    header: Header, line: int | None, is_slight: bool, opening: Sequence[Sequence[str]] = (), more: str = ""
+) -> NoHeaderError:
+    """The error for a header that has a fault. `is_slight` says that the sheet is short, and has no cards."""
+    may_be_a_cover = is_slight and len(header.places) <= _MAX_FIELDS_OF_A_SUMMARY
+    return NoHeaderError(f"{header.fault}{more}", line, may_be_a_cover, opening)
+
+
+def is_short(rows: int) -> bool:
+    """Whether a sheet has so few rows that it may be a workbook's cover or summary."""
+    return rows <= _MAX_LINES_ABOVE_A_HEADER
+
+
+def opening_of(rows: Rows) -> list[Sequence[str]]:
+    """The headings and the cells of the first rows, as a NoHeaderError holds them."""
+    places = [str(place) for place in range(len(rows.header.headings))]
+    return [rows.header.headings, *rows.cells.head(_MAX_LINES_ABOVE_A_HEADER).select(places).rows()]
 
 
 def with_errors_rejected(rows: Rows) -> Rows:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import polars as pl
@@ -11,11 +12,13 @@ import polars as pl
 from housesim.records.formats import SheetFormat
 from housesim.records.sheets.delimited import DELIMITERS, text_lines
 from housesim.records.sheets.headers import HeaderFinder
-from housesim.records.sheets.rows import RowFinder, Rows, with_errors_rejected
+from housesim.records.sheets.json_rows import json_tables
+from housesim.records.sheets.rows import NoHeaderError, RowFinder, Rows, with_errors_rejected
 from housesim.records.sheets.workbook import workbook_sheets
 from housesim.records.text import UnreadableError
 
 _ROWS_AT_ONCE = 1 << 17
+_ROWS_TO_GUESS_FROM = 200
 _UNNAMED_PANDAS_INDEX = re.compile(r"^__index_level_\d+__$")
 
 
@@ -30,13 +33,21 @@ class Sheet:
     parts: Iterator[Rows]
     notes: Sequence[str] = ()
     """Notes for the user, without a file name or a final period. Complete once `parts` has been read to its end."""
+    own_name: str | None = None
+    """The worksheet's name, even if it is the only one."""
+    neighbors: Sequence[str] = ()
+    """The names of all the sheets in its workbook."""
 
 
 def sheets_of(path: Path, format: SheetFormat, finder: HeaderFinder, advance: Callable[[int], None]) -> Iterator[Sheet]:
-    """Yield each sheet of a text, workbook or Parquet file. `advance` is called with each count of bytes read."""
+    """Yield each sheet of a text, workbook, JSON or Parquet file. `advance` is called with each count of bytes read."""
+    if format is SheetFormat.WORKBOOK:
+        for name, names, parts, notes in workbook_sheets(path, finder):
+            yield Sheet(name if len(names) > 1 else None, True, map(with_errors_rejected, parts), notes, name, names)
+    elif format is SheetFormat.JSON:
+        for table in json_tables(path):
+            yield Sheet(table.name, True, map(with_errors_rejected, table.rows(finder)), table.notes, table.name)
     if format not in (SheetFormat.TEXT, SheetFormat.PARQUET):
-        for name, parts, notes in workbook_sheets(path, finder):
-            yield Sheet(name, True, map(with_errors_rejected, parts), notes)
         advance(path.stat().st_size)
         return
     if format is SheetFormat.TEXT:
@@ -71,10 +82,13 @@ def parquet_rows(path: Path, finder: HeaderFinder, advance: Callable[[int], None
         with path.open("rb") as file:
             # In nanoseconds, an INT96 time after the year 2262 would wrap round to another date.
             reader = parquet.ParquetFile(file, coerce_int96_timestamp_unit="ms", page_checksum_verification=True)
-            header = finder.header_of([_UNNAMED_PANDAS_INDEX.sub("", name) for name in reader.schema_arrow.names])
-            if header is None or header.fault:
+            headings = [_UNNAMED_PANDAS_INDEX.sub("", name) for name in reader.schema_arrow.names]
+            header = finder.header_of(headings)
+            if header is None or (header.fault and not header.lacks):
                 unknown = "has no columns such as player_cards or opener; name its own in a --columns file"
-                raise UnreadableError(str(header.fault) if header else unknown, 1)
+                first = islice(reader.iter_batches(_ROWS_TO_GUESS_FROM, use_threads=False), 1)
+                opening = [row for batch in first for row in zip(*map(column_text, batch.columns), strict=True)]
+                raise NoHeaderError(str(header.fault) if header else unknown, 1, False, [headings, *opening])
             for batch in reader.iter_batches(_ROWS_AT_ONCE, use_threads=False):
                 batch.validate(full=True)
                 cells = pl.DataFrame({str(place): column_text(column) for place, column in enumerate(batch.columns)})

@@ -2,9 +2,11 @@
 
 import re
 from contextlib import suppress
-from datetime import date, timedelta
-from functools import partial
+from copy import copy
+from datetime import date, datetime, timedelta
+from functools import lru_cache, partial
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import polars as pl
@@ -54,6 +56,12 @@ class TimeColumn:
         self._days.add_runs(days, lengths)
         self._clocks.add_runs(clocks, lengths)
 
+    def part(self, rows: slice) -> "TimeColumn":
+        """The rows of one sheet, from a column that was filled with those of several."""
+        part = copy(self)
+        part._days, part._clocks = self._days.part(rows), self._clocks.part(rows)
+        return part
+
     @staticmethod
     def _split(texts: pl.Series) -> pl.DataFrame:
         text = pl.col("text")
@@ -73,7 +81,7 @@ class TimeColumn:
     @property
     def is_blank(self) -> bool:
         """Whether every cell added so far is blank."""
-        return len(self._days.texts) == len(self._clocks.texts) == 1
+        return not (np.count_nonzero(self._days.codes) or np.count_nonzero(self._clocks.codes))
 
     def read(
         self, options: ReadingOptions, lines: NDArray[Any]
@@ -84,26 +92,26 @@ class TimeColumn:
         error.
         """
         order = options.date_order or self._evident_order(lines)
-        days, bad_days = self._days.read(partial(self._day, order=order), np.int64, NO_TIME)
+        days, bad_days = self._days.read(partial(self._day, order=order), np.int64, NO_TIME, order)
         clocks, bad_clocks = self._clocks.read(lambda text: self._clock(text)[0], np.int64, NO_TIME)
         days, clocks = days.astype(np.int64, copy=False), clocks.astype(np.int64, copy=False)
         if options.time_zone:
-            offsets, _ = self._clocks.read(lambda text: self._clock(text)[1], np.int64, _NO_OFFSET)
+            offsets, _ = self._clocks.read(lambda text: self._clock(text)[1], np.int64, _NO_OFFSET, "offset")
             rows = np.flatnonzero((offsets != _NO_OFFSET) & (days != NO_TIME))
-            utc = pl.from_epoch(pl.Series(days[rows] * DAY + clocks[rows] - offsets[rows]), "s")
-            local = utc.dt.replace_time_zone("UTC").dt.convert_time_zone(options.time_zone).dt.replace_time_zone(None)
-            days[rows], clocks[rows] = np.divmod(local.dt.epoch("s").to_numpy(), DAY)
+            if len(rows):
+                utc = days[rows] * DAY + clocks[rows] - offsets[rows]
+                days[rows], clocks[rows] = np.divmod(_in_zone(utc, options.time_zone), DAY)
         return days, clocks, [bad_days, bad_clocks]
 
     def _evident_order(self, lines: NDArray[Any]) -> DateOrder | None:
         """The order of day and month that the dates show, or None if it makes no difference. Raises if ambiguous."""
-        readings = [_readings(text) for text in self._days.texts]
-        clues = {next(iter(each)) for each in readings if len(each) == 1}
-        is_unclear = np.array([len(set(each.values())) > 1 for each in readings])
-        if is_unclear.any() and len(clues) != 1:
-            row = int(np.argmax(is_unclear[self._days.codes]))
+        readings = {code: date_readings(text) for code, text in self._days.own_texts().items()}
+        clues = {next(iter(each)) for each in readings.values() if len(each) == 1}
+        unclear_codes = [code for code, each in readings.items() if len(set(each.values())) > 1]
+        if unclear_codes and len(clues) != 1:
+            row = int(np.argmax(np.isin(self._days.codes, unclear_codes)))
             unclear = self._days.texts[int(self._days.codes[row])]
-            first, second = (f"{day.day} {day:%B %Y}" for day in _readings(unclear).values())
+            first, second = (f"{day.day} {day:%B %Y}" for day in date_readings(unclear).values())
             raise UnreadableError(
                 f"{self._field}: {quoted(unclear.strip())} may be {first} or {second}, and the other dates do not "
                 "settle it; add --date-order day-first, or month-first",
@@ -115,7 +123,7 @@ class TimeColumn:
         # Excel keeps a time of day alone as a time on its day zero.
         if text.strip(" T") in ("", "-", "1899-12-30", "1899-12-31"):
             return NO_TIME
-        readings = _readings(text)
+        readings = date_readings(text)
         if day := readings.get(order) if order else next(iter(readings.values()), None):
             return (day - EPOCH).days
         if readings:
@@ -154,7 +162,20 @@ def from_1904(text: pl.Expr) -> pl.Expr:
     return pl.coalesce(shifted, text.str.replace("^1904-01-01 ", "1899-12-31 "))
 
 
-def _readings(text: str) -> dict[DateOrder, date]:
+def _in_zone(utc: NDArray[np.int64], zone: str) -> NDArray[np.int64]:
+    """Seconds since 1970 in UTC, as the clocks of a time zone showed them."""
+    first, last = int(utc.min()), int(utc.max())
+    # One shift's file seldom spans a change of the clocks, and is not worth a call to Polars.
+    if last - first <= DAY and first > 0:
+        ahead = {datetime.fromtimestamp(each, ZoneInfo(zone)).utcoffset() or timedelta() for each in (first, last)}
+        if len(ahead) == 1:
+            return utc + ahead.pop() // timedelta(seconds=1)
+    times = pl.from_epoch(pl.Series(utc), "s").dt.replace_time_zone("UTC")
+    return times.dt.convert_time_zone(zone).dt.replace_time_zone(None).dt.epoch("s").to_numpy()
+
+
+@lru_cache(maxsize=4096)
+def date_readings(text: str) -> dict[DateOrder, date]:
     """The date under each order by which it can be read."""
     words = re.findall(r"[0-9]{1,9}|[a-z]+", _WEEKDAY.sub("", text.strip().lower()))
     if len(words) == 1 and len(words[0]) == 8:

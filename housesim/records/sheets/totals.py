@@ -17,6 +17,7 @@ from housesim.records.sheets.row_classifier import RUNNING_LABEL, TotalRow
 
 _MAX_SPANS_TRIED = 2_000
 _EXACT = (0, 0)
+_MAX_ROWS_SUMMED_IN_PYTHON = 1_000
 
 
 class TotalAmount(NamedTuple):
@@ -39,10 +40,26 @@ class SummedRows:
 
     def sums(self, keys: NDArray[Any] | pl.Series) -> dict[Any, dict[str, int]]:
         """The sum of each money field over the records that share a key. `keys` has one key per record."""
+        if len(keys) <= _MAX_ROWS_SUMMED_IN_PYTHON:
+            return self._sums_of_few(keys.to_list() if isinstance(keys, pl.Series) else keys.tolist())
         counts = pl.DataFrame({"key": keys, "code": self.codes}).group_by("key", "code").len()
         amounts = self.amounts[counts["code"]].cast(pl.Int128).fill_null(0)
         sums = amounts.select(pl.all() * counts["len"].cast(pl.Int128), key=counts["key"]).group_by("key").sum()
         return {row.pop("key"): row for row in sums.iter_rows(named=True)}
+
+    def _sums_of_few(self, keys: Sequence[Any]) -> dict[Any, dict[str, int]]:
+        """For one shift's file, the calls to Polars would cost more than the adding."""
+        groups: dict[Any, list[tuple[int | None, ...]]] = {}
+        for key, code in zip(keys, self.codes.tolist(), strict=True):
+            groups.setdefault(key, []).append(self._amount_rows[code])
+        return {
+            key: {name: sum(filter(None, each)) for name, *each in zip(self.amounts.columns, *rows, strict=True)}
+            for key, rows in groups.items()
+        }
+
+    @cached_property
+    def _amount_rows(self) -> list[tuple[int | None, ...]]:
+        return self.amounts.rows()
 
 
 class TotalMatcher:

@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from housesim.core.money import CURRENCIES
 from housesim.records.sheets.headers import Header
@@ -45,10 +48,22 @@ class UnreadColumns:
 
     def __init__(self, is_mostly_money: bool) -> None:
         self._is_mostly_money = is_mostly_money
-        self._tallies: dict[str, Counter[str]] = {}
+        self._by_sheet: dict[int, dict[str, Counter[str]]] = {}
 
-    def add(self, header: Header, cells: pl.DataFrame) -> None:
-        """Tally the unread columns of a block of rows."""
+    @property
+    def _tallies(self) -> dict[str, Counter[str]]:
+        return self._by_sheet.get(0, {})
+
+    def part(self, sheet: int) -> "UnreadColumns":
+        """The tallies of one of several sheets whose rows were added together."""
+        part = UnreadColumns(self._is_mostly_money)
+        part._by_sheet[0] = self._by_sheet.get(sheet, {})
+        return part
+
+    def add(self, header: Header, cells: pl.DataFrame, sheets: NDArray[np.intp] | None) -> None:
+        """Tally the unread columns of a block of rows. `sheets` has each row's sheet, if they are of several."""
+        if not header.unread_places:
+            return
         text, rows = pl.col("text"), pl.col("count")
         is_amount, is_nothing = text.str.contains(_AMOUNT), text.str.contains(_NOTHING)
         tests = {
@@ -61,9 +76,14 @@ class UnreadColumns:
             "yes": text.str.contains(_YES),
         }
         for place, heading in header.unread_places.items():
-            texts = cells[str(place)].alias("text").value_counts()
-            tally = texts.select(**{name: rows.filter(test).sum() for name, test in tests.items()})
-            self._tallies.setdefault(heading, Counter()).update(tally.row(0, named=True))
+            column = cells[str(place)].alias("text")
+            if sheets is None:
+                texts = column.value_counts().with_columns(sheet=0)
+            else:
+                texts = column.to_frame().with_columns(sheet=sheets, count=1)
+            marked = texts.select("sheet", **{name: rows * test for name, test in tests.items()})
+            for tally in marked.group_by("sheet").sum().iter_rows(named=True):
+                self._by_sheet.setdefault(tally.pop("sheet"), {}).setdefault(heading, Counter()).update(tally)
 
     def with_money(self) -> list[str]:
         """The headings of the unread columns that appear to hold money."""
@@ -97,6 +117,7 @@ class UnreadColumns:
         return is_like_a_bet and (tally["nothing"] > 0 or tally["amounts"] >= _MIN_TO_LOOK_LIKE_CHIPS)
 
 
+@lru_cache(maxsize=1024)
 def _words(heading: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", heading.replace("#", " no ").replace("+", " plus "))
     return " ".join(re.findall(r"[^\W_]+|%", spaced.casefold()))

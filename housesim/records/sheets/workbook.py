@@ -1,10 +1,11 @@
 """Looks through a workbook's zip archive before its cells are read, and makes it fit for fastexcel to read."""
 
 import io
+import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,9 +15,11 @@ import numpy as np
 import polars as pl
 
 from housesim.core.words import listed, quoted
+from housesim.records.formats import OLD_WORKBOOK
 from housesim.records.sheets.delimited import DELIMITERS
 from housesim.records.sheets.headers import HeaderFinder
-from housesim.records.sheets.rows import RowFinder, Rows
+from housesim.records.sheets.open_document import CONTENT, scan_content
+from housesim.records.sheets.rows import DAMAGED_CELL, RowFinder, Rows
 from housesim.records.sheets.sheet_xml import SheetMetadata, column_numbers, pieces_of, rewritten
 from housesim.records.sheets.times import from_1904
 from housesim.records.text import UnreadableError
@@ -31,6 +34,10 @@ _ROWS_AT_ONCE = 1 << 17
 _CELL_EDGE = "\x1f"
 _TIME_FIELDS = ("time", "date", "gaming_day")
 _MAX_NAMED = 5
+_LOCKED = "is a damaged or password-protected workbook; save it as xlsx, with no password"
+_ERRORS = {"NA": "#N/A", "Div0": "#DIV/0!", "Name": "#NAME?", "Null": "#NULL!", "Num": "#NUM!", "Ref": "#REF!"}
+_ERROR = re.compile(r"Error\((\w+)\)")
+_DURATION = re.compile(r"PT(\d+)H(\d\d?)M(\d\d?)(\.\d+)?S")
 
 
 @dataclass(frozen=True)
@@ -42,23 +49,28 @@ class WorkbookMetadata:
     sheets: dict[str, SheetMetadata]
     hidden_sheets: set[str]
     dates_from_1904: bool
+    is_xlsx: bool = True
 
 
 def scan_workbook(path: Path) -> WorkbookMetadata:
-    """Check an xlsx archive and collect its metadata, rewriting the cells that fastexcel would drop or fail on.
+    """Check a workbook and collect its metadata, rewriting the cells of an xlsx that fastexcel would drop or fail on.
 
-    Raises UnreadableError if the file is damaged, too large or not an xlsx workbook.
+    Raises UnreadableError if the file is damaged, too large or not an xlsx, xls or ods workbook.
     """
     try:
+        with path.open("rb") as file:
+            if file.read(len(OLD_WORKBOOK)) == OLD_WORKBOOK:
+                return _old_workbook(path)
         with zipfile.ZipFile(path) as archive:
-            if not any(name.startswith("xl/workbook") for name in archive.namelist()):
+            is_ods = CONTENT in archive.namelist()
+            if not (is_ods or any(name.startswith("xl/workbook") for name in archive.namelist())):
                 raise UnreadableError("is a zip archive, but no Excel workbook; unpack it, or save it as xlsx")
-            if _INDEX not in archive.namelist():
+            if not is_ods and _INDEX not in archive.namelist():
                 raise UnreadableError("is a binary workbook; save it as xlsx")
             if sum(member.file_size for member in archive.infolist()) > LARGEST_WORKBOOK_BYTES:
                 limit = f"unpacks to more than the limit of {LARGEST_WORKBOOK_BYTES >> 30} GB"
                 raise UnreadableError(f"{limit}; export it as CSV, or split it")
-            return _scan_archive(archive, path)
+            return _scan_open_document(archive, path) if is_ods else _scan_archive(archive, path)
     except UnreadableError:
         raise
     except (
@@ -72,6 +84,27 @@ def scan_workbook(path: Path) -> WorkbookMetadata:
         ValueError,
     ):
         raise UnreadableError("is a damaged workbook; save it again as xlsx") from None
+
+
+def _old_workbook(path: Path) -> WorkbookMetadata:
+    if path.stat().st_size > LARGEST_WORKBOOK_BYTES:
+        raise UnreadableError(f"is over the limit of {LARGEST_WORKBOOK_BYTES >> 30} GB; export it as CSV, or split it")
+    return WorkbookMetadata(path.read_bytes(), {}, set(), False, is_xlsx=False)
+
+
+def _scan_open_document(archive: zipfile.ZipFile, path: Path) -> WorkbookMetadata:
+    with archive.open(CONTENT) as file:
+        sheets = scan_content(file)
+    # All the sheets of an ods are held at once.
+    _check_extent(sum(each.rows * each.columns for each in sheets.values()))
+    return WorkbookMetadata(path.read_bytes(), sheets, set(), False, is_xlsx=False)
+
+
+def _check_extent(cells: int) -> None:
+    """A sheet is held whole, as a rectangle, so a small file could ask for more memory than there is."""
+    if cells > MAX_CELLS_IN_A_SHEET:
+        limit = f"has a sheet that spans more than the limit of {MAX_CELLS_IN_A_SHEET:,} cells"
+        raise UnreadableError(f"{limit}; clear what lies far from the table, or export it as CSV")
 
 
 def _scan_archive(archive: zipfile.ZipFile, path: Path) -> WorkbookMetadata:
@@ -116,10 +149,7 @@ def _scan_member(archive: zipfile.ZipFile, member: str, is_sheet: bool) -> Sheet
     with archive.open(member) as file:
         for pieces in pieces_of(file) if is_sheet else ():
             metadata.add(pieces)
-            # A sheet is held whole, as a rectangle, so a small file could ask for more memory than there is.
-            if metadata.rows * metadata.columns > MAX_CELLS_IN_A_SHEET:
-                limit = f"has a sheet that spans more than the limit of {MAX_CELLS_IN_A_SHEET:,} cells"
-                raise UnreadableError(f"{limit}; clear what lies far from the table, or export it as CSV")
+            _check_extent(metadata.rows * metadata.columns)
         while file.read(8 << 20):
             pass
     return metadata
@@ -137,21 +167,21 @@ def _rewritten_copy(archive: zipfile.ZipFile, unfit: set[str], zeros_are_unsaved
     return content.getvalue()
 
 
-def workbook_sheets(path: Path, finder: HeaderFinder) -> Iterator[tuple[str | None, Iterator[Rows], Sequence[str]]]:
-    """Yield each worksheet's name, rows and notes for the user. The name is None if there is only one sheet."""
+def workbook_sheets(path: Path, finder: HeaderFinder) -> Iterator[tuple[str, list[str], Iterator[Rows], list[str]]]:
+    """Yield each worksheet's name, the names of all, its rows, and notes for the user."""
     import fastexcel
 
     metadata = scan_workbook(path)
     try:
         workbook = fastexcel.read_excel(metadata.content)
     except fastexcel.FastExcelError:
+        if metadata.content.startswith(OLD_WORKBOOK):
+            raise UnreadableError(_LOCKED) from None
         raise UnreadableError("is not a workbook that can be opened; save it again as xlsx") from None
     for place, name in enumerate(workbook.sheet_names):
         notes = ["dates were read in Excel's 1904 date system"] if metadata.dates_from_1904 and not place else []
-        if name in metadata.hidden_sheets:
-            notes.append(f"sheet {quoted(name)} is hidden, and was read like any other")
         rows = _sheet_rows(workbook, name, metadata, finder, notes)
-        yield name if len(workbook.sheet_names) > 1 else None, rows, notes
+        yield name, workbook.sheet_names, rows, notes
 
 
 def _sheet_rows(
@@ -163,8 +193,10 @@ def _sheet_rows(
     sheet_metadata = metadata.sheets.get(name, SheetMetadata())
     try:
         sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+        if name in metadata.hidden_sheets or sheet.visible != "visible":
+            notes.append(f"sheet {quoted(name)} is hidden, and was read like any other")
         numbers = (column.absolute_index + 1 for column in sheet.selected_columns)
-        columns = dict(zip(numbers, sheet.to_polars(), strict=True))
+        columns = dict(zip(numbers, sheet.to_polars() if metadata.is_xlsx else _with_errors(sheet), strict=True))
         cells = pl.DataFrame(
             [_unmerged(texts, sheet_metadata.merges.get(number, {})) for number, texts in columns.items()]
         )
@@ -181,6 +213,25 @@ def _sheet_rows(
         for block in [cells[start : start + _ROWS_AT_ONCE]]
     ):
         yield _with_dates_from_1904(rows) if metadata.dates_from_1904 and not is_csv else rows
+
+
+def _with_errors(sheet: Any) -> list[pl.Series]:
+    """The columns of an xls or ods sheet, with the error values and times of day that fastexcel leaves blank."""
+    batch, errors = sheet.to_arrow_with_errors()
+    texts: dict[int, dict[int, str]] = {}
+    for error in errors.errors if errors else ():
+        row, column = error.offset_position
+        if clock := _DURATION.search(error.detail):
+            text = f"{int(clock[1]):02}:{int(clock[2]):02}:{int(clock[3]):02}"
+        else:
+            text = _ERRORS.get(name[1], "#VALUE!") if (name := _ERROR.search(error.detail)) else DAMAGED_CELL
+        texts.setdefault(column, {})[row] = text
+    columns = [
+        pl.Series(name, column, pl.String) for name, column in zip(batch.schema.names, batch.columns, strict=True)
+    ]
+    for column, by_row in texts.items():
+        columns[column].scatter(list(by_row), list(by_row.values()))
+    return columns
 
 
 def _unmerged(cells: pl.Series, merges: dict[int, int]) -> pl.Series:

@@ -1,7 +1,8 @@
 """The card columns and the hand id column of a table log."""
 
 import re
-from functools import cache, lru_cache, partial
+from copy import copy
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,11 @@ from numpy.typing import NDArray
 from housesim.cards.deck import CARD_NAMES, DECK_SIZE, cards_in_words, parse_cards
 from housesim.cards.packed import NO_CARDS, pack, packed_type
 from housesim.core.words import quoted
-from housesim.records.sheets.coded import CodedColumn, Faults, GrowingArray, narrowed
+from housesim.records.sheets.coded import NO_FAULTS, CodedColumn, Faults, GrowingArray, narrowed
 
-STARTS_AS_CARDS = r"(?i)^\W{0,3}([2-9tjqka]|10) ?[cdhs♣♦♥♠♧♢♡♤]\W{0,4}([2-9tjqka]|10)"
+_RANK, _SUIT = "(?:[2-9tjqka]|10)", "[cdhs♣♦♥♠♧♢♡♤]"
+STARTS_AS_CARDS = rf"(?i)^\W{{0,3}}(?:{_RANK} ?{_SUIT}\W{{0,4}}{_RANK}|{_SUIT}{_RANK}\W{{0,4}}{_SUIT}{_RANK})"
+_USUAL_HAND = re.compile(r"[2-9TJQKA][cdhs]( [2-9TJQKA][cdhs])*")
 
 _NOT_SHOWN = re.compile(r"[\W_x]*|(n/?a|none|null|nan|unknown|muck(ed)?|fold(ed)?|not shown|void|\W)+", re.IGNORECASE)
 _FACE_DOWN = re.compile(r"([\s,;]+(xx|\?\?|n/?a))+\s*$", re.IGNORECASE)
@@ -55,11 +58,18 @@ class CardColumn:
         else:
             self._others.add(pl.select(pl.when(pl.Series(is_usual)).then(pl.lit("")).otherwise(texts)).to_series())
 
+    def part(self, rows: slice) -> "CardColumn":
+        """The rows of one sheet, from a column that was filled with those of several."""
+        part = copy(self)
+        part._usual, part._others = self._usual.part(rows), self._others.part(rows)
+        return part
+
     def read(self) -> tuple[NDArray[Any], Faults]:
         """Each row's cards packed into an integer (NO_CARDS if not shown or unreadable), and the unreadable rows."""
         others, faults = self._others.read(partial(_packed, self._sizes), self._type, NO_CARDS)
         usual = self._usual.values.astype(self._type, copy=False)
-        return np.maximum(usual, others, out=usual), Faults(faults.rows, f"{self._field}: " + faults.reasons)
+        named = Faults(faults.rows, f"{self._field}: " + faults.reasons) if len(faults.rows) else faults
+        return np.maximum(usual, others, out=usual), named
 
 
 @cache
@@ -67,12 +77,15 @@ def _cards_by_bytes() -> NDArray[np.uint32]:
     cards = np.full(1 << 16, DECK_SIZE, np.uint32)
     for card, name in enumerate(CARD_NAMES):
         for spelling in (name, name.upper(), name.lower()):
-            cards[int.from_bytes(spelling.encode(), "little")] = card
+            # Read from the other end, the suit comes first.
+            cards[[int.from_bytes(spelling.encode(), "little"), int.from_bytes(spelling.encode(), "big")]] = card
     return cards
 
 
 def cards_written(text: str) -> int:
     """How many cards a cell holds. Zero if it cannot be read as cards."""
+    if _USUAL_HAND.fullmatch(text):
+        return len(text) // 3 + 1
     try:
         return len(_cards_in(text))
     except ValueError:
@@ -144,13 +157,25 @@ class HandIdColumn:
         self._numbers.add(narrowed(parts["number"].to_numpy()))
         self._digits.add(parts["digits"].to_numpy())
 
+    def part(self, rows: slice) -> "HandIdColumn":
+        """The rows of one sheet, from a column that was filled with those of several."""
+        part = copy(self)
+        part.series, part._is_rounded = self.series.part(rows), self._is_rounded
+        part._numbers, part._digits = self._numbers.part(rows), self._digits.part(rows)
+        return part
+
+    @cached_property
+    def _is_rounded(self) -> NDArray[np.bool_]:
+        return self.series.texts.str.contains(_IN_EXPONENT_FORM).to_numpy()
+
     def read(self) -> tuple[NDArray[Any], NDArray[Any], Faults]:
         """Each id's number and digit count, and a fault for each id that Excel has rounded to exponent form."""
-        texts = self.series.texts
-        rows = np.flatnonzero(texts.str.contains(_IN_EXPONENT_FORM).to_numpy()[self.series.codes])
+        rows = np.flatnonzero(self._is_rounded[self.series.codes])
+        if not len(rows):
+            return self._numbers.values, self._digits.values, NO_FAULTS
         advice = (
             "' is an id that Excel has rounded, so its last digits are lost; export the column as text, "
             "or write 'hand: none' in a --columns file to check the payouts without it"
         )
-        faults = Faults(rows, "hand: '" + texts.gather(self.series.codes[rows]) + advice)
+        faults = Faults(rows, "hand: '" + self.series.texts.gather(self.series.codes[rows]) + advice)
         return self._numbers.values, self._digits.values, faults

@@ -68,6 +68,10 @@ _OF_A_SHOE = {
     "shoe": spelled("shoe", ("", *_NUMBERED)),
     "split": spelled("split splithand subhand", ("", *_NUMBERED, "index")),
 }
+_OF_A_WAGER = {
+    "wager": (*spelled("bet wager", ("type", "name", "kind", "spot")), "bettingspot", "bet", "wager"),
+    "stake": (*spelled("stake staked wagered betamount wageramount amountbet amountwagered amount"), "bet", "wager"),
+}
 _OTHERS = {
     "meter": spelled("meter jackpotmeter progressivemeter", ("", "reading", "amount", "value")),
     "currency": spelled("currency ccy"),
@@ -135,6 +139,33 @@ class LogColumns:
             numbered["board"] += _STREETS
         spellings = {field: [each for each in names if owners[each] == field] for field, names in fields.items()}
         return Layout("table log", spellings, numbered, self._missing, self.cards["player_cards"][0])
+
+    @cached_property
+    def long_layout(self) -> Layout:
+        """The same for a log that has a row for each wager, with its name, its stake and its result."""
+        wide = self.layout
+        shared = {
+            name: each for name, each in wide.spellings.items() if name in ("paid", "net") or name not in self.money
+        }
+
+        def missing(fields: Collection[str]) -> list[str]:
+            own = [name for name in _OF_A_WAGER if name not in fields]
+            return own + self._missing({*fields, *self.needed_bets(fields)})
+
+        return Layout(wide.name, shared | _OF_A_WAGER, wide.numbered_spellings, missing, wide.hand_size, is_long=True)
+
+    @cached_property
+    def wager_names(self) -> dict[str, str]:
+        """The spot that each name of a wager stands for."""
+        names = {
+            each: spot for spot in reversed(list(self.spots)) for each in spelled(self.spots[spot], ("bet", "wager"))
+        }
+        names |= {each: spot for spot in reversed(list(self.spots)) for each in self.spots[spot]}
+        return names | {own[0]: spot for spot, own in self.spots.items()}
+
+    def needed_bets(self, fields: Collection[str]) -> list[str]:
+        """The bets whose stake is zero, and not just unrecorded, in a seat that has no row for them."""
+        return [self.opening_bet, *(() if self.is_action_enough and "action" in fields else self.raises)]
 
     def may_spread(self, field: str, columns: int) -> bool:
         """Whether a field may be spread over so many columns: one for each card or, on a board, for each street."""

@@ -5,16 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from housesim.cards.packed import NO_CARDS
 from housesim.core.money import LARGEST_AMOUNT
 from housesim.core.words import listed, quoted, squash
 from housesim.records.sheets.amounts import AmountReader
 from housesim.records.sheets.coded import NameIndex, narrowed
+from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetSummary
 from housesim.records.sheets.times import NO_TIME
 from housesim.records.table_logs.cards_and_ids import joined_ids
@@ -23,6 +26,12 @@ from housesim.records.table_logs.layout import PAID, LogColumns, spot_of
 Numbers = NDArray[Any]
 NO_SEAT = 0
 """A seat is kept as its number plus one, since some tables count from zero."""
+NO_REJECTED_HANDS = pl.DataFrame(
+    schema={"line": pl.UInt32, "message": pl.String, "hand": pl.String, "number": pl.Int64}
+)
+
+# One row may match another table's by chance.
+_MIN_SHARED_ROWS = 2
 
 
 class LogAction(StrEnum):
@@ -58,6 +67,10 @@ _SAYS_NOTHING = (
     "hit",
     "split",
 )
+_MAY_BE_NET = (
+    "; if the column is the player's net result, say so in a --columns file, "
+    "and if it is the house's, add 'net_is: house' too"
+)
 _ACTIONS = {word: action for action, words in _WORDS.items() for word in words.split()}
 
 
@@ -92,7 +105,7 @@ class RowAmounts:
 
 
 def read_row_amounts(
-    cells: Mapping[str, str], columns: LogColumns, reader: AmountReader, blank_result_is_zero: bool
+    cells: Mapping[str, str], columns: LogColumns, reader: AmountReader, options: ReadingOptions
 ) -> RowAmounts:
     """Parse a row's action and money cells. Raises ValueError, naming each cell that cannot be read."""
     faults = []
@@ -118,7 +131,9 @@ def read_row_amounts(
     if faults:
         raise ValueError("; ".join(faults))
     results = [field for field in columns.results if field in amounts]
-    if blank_result_is_zero and all(amounts[field] is None for field in results):
+    if options.net_is_the_houses and (net := amounts.get("net")):
+        amounts["net"] = -net
+    if options.blank_result_is_zero and all(amounts[field] is None for field in results):
         amounts[results[0]] = 0
     return RowAmounts(action, tuple(amounts.items()))
 
@@ -137,7 +152,7 @@ def _action(text: str) -> LogAction | None:
 def _amount(field: str, text: str, reader: AmountReader, action: str | None, is_bet: bool) -> int | None:
     units = reader.units(text)
     if units is not None and units < 0 and field != "net" and action is not LogAction.CORRECTION:
-        advice = "; if the column is the player's net result, say so in a --columns file" if field == "paid" else ""
+        advice = _MAY_BE_NET if field == "paid" else ""
         raise ValueError(f"{quoted(text.strip())} is negative{advice}")
     if units and is_bet and abs(units) > LARGEST_AMOUNT * 10**reader.currency.places:
         raise ValueError(f"{quoted(text.strip())} is over the limit of {LARGEST_AMOUNT:,}")
@@ -218,22 +233,74 @@ class TableLog:
     def close(self) -> None:
         """Join the added sheets into `rows`, and number the hand id prefixes in order of first appearance."""
         parts = [part for part, _ in self._parts]
-        met = [series.gather(pl.Series(part.series).unique(maintain_order=True)) for part, series in self._parts]
-        self.series = pl.concat([self.series, *met]).unique(maintain_order=True)
         if parts:
-            local = pl.concat([series for _, series in self._parts]).alias("text").to_frame()
-            known = self.series.alias("text").to_frame().with_row_index()
-            codes = local.join(known, on="text", how="left", maintain_order="left")["index"].fill_null(0).to_numpy()
-            start = 0
-            for part, series in self._parts:
-                part.series = narrowed(codes[start : start + len(series)])[part.series]
-                start += len(series)
+            self._number_the_series()
         for column in fields(Columns) if parts else ():
             arrays = [getattr(part, column.name) for part in parts]
             setattr(self.rows, column.name, arrays[0] if len(arrays) == 1 else np.concatenate(arrays))
             for part in parts:
                 setattr(part, column.name, None)
         self._parts.clear()
+        self._withdraw_wrong_tables()
+
+    def _number_the_series(self) -> None:
+        # Sheets that were read together share one list of prefixes.
+        lists = {id(series): series for _, series in self._parts}
+        starts = dict(zip(lists, accumulate(map(len, lists.values()), initial=0), strict=False))
+        local = pl.concat(lists.values()).alias("text")
+        places = np.concatenate([part.series + np.uint32(starts[id(series)]) for part, series in self._parts])
+        met = local.gather(pl.Series(places).unique(maintain_order=True))
+        self.series = pl.concat([self.series, met]).unique(maintain_order=True)
+        known = self.series.alias("text").to_frame().with_row_index()
+        joined = local.to_frame().join(known, on="text", how="left", maintain_order="left")
+        codes = narrowed(joined["index"].fill_null(0).to_numpy())
+        for part, series in self._parts:
+            part.series = codes[starts[id(series)] :][part.series]
+
+    def _withdraw_wrong_tables(self) -> None:
+        """Take back the tables that names gave to sheets which share hands: those names told copies apart."""
+        is_guessed = np.array(["table" in each.taken and each.taken["table"].is_from_a_name for each in self.sheets])
+        if np.count_nonzero(is_guessed) < 2:
+            return
+        columns = self.rows
+        rows = np.flatnonzero(is_guessed[columns.sheet] & (columns.player_cards != NO_CARDS))
+        same = ("series", "number", "time", "seat", "player", "player_cards", "dealer_cards", "banker_cards", "board")
+        frame = pl.DataFrame({name: getattr(columns, name)[rows] for name in (*same, "table", "sheet")})
+        shared = frame.select("sheet", "table", mark=pl.struct(same).hash()).filter(pl.col("mark").is_duplicated())
+        shared = shared.filter(pl.col("table").n_unique().over("mark") > 1)
+        wrong = shared.group_by("sheet").len().filter(pl.col("len") >= _MIN_SHARED_ROWS)["sheet"].to_list()
+        columns.table[np.isin(columns.sheet, wrong)] = 0
+        for sheet in (self.sheets[each] for each in wrong):
+            sheet.taken = {name: each for name, each in sheet.taken.items() if name != "table"}
+
+    @cached_property
+    def rejected(self) -> pl.DataFrame:
+        """The `sheet`, `line`, `message`, `hand` and `number` of every rejected row, once the log is closed."""
+        own = (each.rejected.with_columns(sheet=n) for n, each in enumerate(self.sheets) if each.rejected.height)
+        return pl.concat([NO_REJECTED_HANDS.with_columns(sheet=0), *own])
+
+    @cached_property
+    def _wager_lines(self) -> list[pl.DataFrame]:
+        return [
+            each.wager_lines.with_columns(file=pl.lit(each.file), sheet=pl.lit(each.sheet, pl.String))
+            for each in self.sheets
+            if each.wager_lines is not None
+        ]
+
+    def at_wager_lines(self, places: pl.DataFrame) -> pl.DataFrame:
+        """What `describe` gave, with the line of the `wager` if that column is added and the wager has its own row."""
+        if "wager" not in places.columns or not self._wager_lines:
+            return places
+        keys = ["file", "sheet", "line", "wager"]
+        own = pl.concat(self._wager_lines).drop_nulls("wager").cast({"line": pl.Int64}).unique(keys, keep="first")
+        moved = places.cast({"wager": pl.String}).join(
+            own, on=keys, how="left", nulls_equal=True, maintain_order="left"
+        )
+        return moved.with_columns(line=pl.coalesce("own_line", "line").cast(pl.Int64)).drop("own_line")
+
+    def first_line(self, line: int) -> int:
+        """The line by which a seat's record is known, given that of any of its wagers."""
+        return next((int(first) for each in self._wager_lines for first in each.filter(own_line=line)["line"]), line)
 
     def hand_ids(self, rows: Numbers) -> pl.Series:
         """The hand id of each of `rows`, or null where there is none."""

@@ -18,12 +18,13 @@ from housesim.records.sheets.times import DAY, NO_TIME, TimeColumn
 from housesim.records.sheets.totals import SummedRows
 from housesim.records.table_logs.cards_and_ids import STARTS_AS_CARDS, CardColumn, HandIdColumn, joined_ids
 from housesim.records.table_logs.layout import CARD_COLUMNS, LogColumns
-from housesim.records.table_logs.log import NO_SEAT, Columns, LogAction, TableLog, read_row_amounts
+from housesim.records.table_logs.log import NO_REJECTED_HANDS, NO_SEAT, Columns, LogAction, TableLog, read_row_amounts
 
 _TIMES = ("time", "date", "gaming_day")
 _CODED = ("table", "dealer", "seat", "player", "meter")
 _OF_A_SHOE = ("shoe", "split")
 _METERS_AS_CLUES = 1_000
+_HOUR = 3600
 _EDGE = "\x1f"
 
 
@@ -59,22 +60,31 @@ class TableLogReader(SheetReader):
         for field, column in self._coded.items():
             column.add(texts[field])
 
+    def _keep(self, rows: slice) -> None:
+        self._hands = self._hands.part(rows)
+        self._times = {field: column.part(rows) for field, column in self._times.items() if field in self._fields}
+        self._cards = {field: column.part(rows) for field, column in self._cards.items()}
+        self._coded = {field: column.part(rows) for field, column in self._coded.items()}
+
+    @property
+    def _fields(self) -> set[str]:
+        return {field for header in self._headers for field in header.places}
+
     def finish(self) -> None:
         """Parse the collected cells, check any total rows, and add the valid rows to the log."""
         log, coded = self._log, self._coded
         times, faults = self._read_times()
         row_amounts, amounts, bad_amounts = self._read_row_amounts()
-        meters, bad_meters = coded["meter"].read(partial(_meter, amounts), np.int64)
+        meters, bad_meters = coded["meter"].read(partial(_meter, amounts), np.int64, way=amounts.style)
         numbers, digits, bad_ids = self._hands.read()
         seats, bad_seats = coded["seat"].read(_seat, np.uint16)
         cards = {field: column.read() for field, column in self._cards.items()}
         # A misdeal may have any cards, or too few.
-        needs_cards = np.array(
-            [*(each.action not in (LogAction.VOID, LogAction.CORRECTION) for each in log.row_amounts), True]
-        )
-        for _, bad_cards in cards.values():
-            counts = needs_cards[row_amounts[bad_cards.rows]]
-            faults.append(Faults(bad_cards.rows[counts], bad_cards.reasons.filter(counts)))
+        for bad_cards in (each for _, each in cards.values() if len(each.rows)):
+            codes, places = np.unique(row_amounts[bad_cards.rows], return_inverse=True)
+            actions = [log.row_amounts[code].action if log.row_amounts else None for code in codes.tolist()]
+            needs_cards = np.array([each not in (LogAction.VOID, LogAction.CORRECTION) for each in actions])
+            faults.append(bad_cards.only(needs_cards[places] | np.isin(bad_cards.rows, bad_amounts.rows)))
         shoes = splits = np.zeros(len(seats), np.uint8)
         if self._columns.is_from_a_shoe:
             shoes = coded["shoe"].read(log.shoes.number, np.uint32)[0]
@@ -89,20 +99,31 @@ class TableLogReader(SheetReader):
         part = Columns(
             lines, lines, series.codes, numbers, digits, times, *who, row_amounts, meters, shoes, splits, *held
         )
-        places = np.flatnonzero(~is_valid)
-        hands = joined_ids(series.texts.gather(series.codes[places]), numbers[places], digits[places])
-        known = pl.DataFrame({"line": lines[places], "hand": hands, "number": numbers[places].astype(np.int64)})
-        self.summary.rejected = self.summary.rejected.join(known, on="line", how="left", maintain_order="left")
+        self.summary.rejected = self._rejected_with_hands(part, ~is_valid)
         if not is_valid.all():
             part.keep(is_valid)
         if self._classifier.totals:
-            written = pl.DataFrame(
-                [dict.fromkeys(self.money) | each.by_field for each in log.row_amounts],
-                dict.fromkeys(self.money, pl.Int64),
-            )
             groups = {field: partial(names.series, getattr(part, field)) for field, names in named.items()}
-            self._match_totals(SummedRows(part.line, part.row_amounts, written, groups), amounts)
+            self._match_totals(SummedRows(part.line, *self._as_written(part.row_amounts), groups), amounts)
         log.add(self.summary, part, series.texts)
+
+    def _rejected_with_hands(self, part: Columns, is_rejected: NDArray[np.bool_]) -> pl.DataFrame:
+        if not self.summary.rejected.height:
+            return NO_REJECTED_HANDS
+        numbers, series = part.number[is_rejected], self._hands.series.texts.gather(part.series[is_rejected])
+        hands = joined_ids(series, numbers, part.digits[is_rejected])
+        known = pl.DataFrame({"line": part.line[is_rejected], "hand": hands, "number": numbers.astype(np.int64)})
+        return self.summary.rejected.join(known, on="line", how="left", maintain_order="left")
+
+    def _as_written(self, row_amounts: NDArray[Any]) -> tuple[NDArray[Any], pl.DataFrame]:
+        """The distinct amounts of some rows in the fields that have a total, and each row's index into them."""
+        codes = np.unique(row_amounts)
+        each_set = [self._log.row_amounts[code].by_field for code in codes.tolist()]
+        fields = [field for field in self.money if any(field in total.amounts for total in self._classifier.totals)]
+        written = pl.DataFrame([pl.Series(field, [each.get(field) for each in each_set], pl.Int64) for field in fields])
+        if self._options.net_is_the_houses and "net" in fields:
+            written = written.with_columns(-pl.col("net"))
+        return np.searchsorted(codes, row_amounts), written
 
     def _read_row_amounts(self) -> tuple[NDArray[Any], AmountReader, Faults]:
         fields = {
@@ -117,11 +138,12 @@ class TableLogReader(SheetReader):
             return dict(zip(fields[header], cells, strict=True))
 
         column = self._coded["row_amounts"]
-        written = column.texts.str.split(_EDGE).list.slice(1).explode(empty_as_null=False).unique().to_list()
-        amounts = self._amount_reader([*written, *self._coded["meter"].texts.head(_METERS_AS_CLUES).to_list()])
-        is_zero = self._options.blank_result_is_zero
+        written = {cell for text in column.own_texts().values() for cell in text.split(_EDGE)[1:]}
+        amounts = self._amount_reader([*written, *self._coded["meter"].own_texts(_METERS_AS_CLUES).values()])
         row_amounts, faults = column.read(
-            lambda text: self._log.code_of(read_row_amounts(cells_of(text), self._columns, amounts, is_zero)), np.uint32
+            lambda text: self._log.code_of(read_row_amounts(cells_of(text), self._columns, amounts, self._options)),
+            np.uint32,
+            way=amounts.style,
         )
         return row_amounts, amounts, faults
 
@@ -141,7 +163,8 @@ class TableLogReader(SheetReader):
         )
         if "gaming_day" in read and len(read) > 1:
             days = read["gaming_day"][0]
-            days += (days != NO_TIME) & (clocks != NO_TIME) & (clocks < day_start)
+            if "date" not in self.summary.taken or self._is_a_gaming_day(days, clocks, day_start):
+                days += (days != NO_TIME) & (clocks != NO_TIME) & (clocks < day_start)
         days = _first_known([days for days, _, _ in read.values()])
         is_dated = days != NO_TIME
         self.summary.has_only_dates = bool(is_dated.any() and clocks.max(where=is_dated, initial=0) <= 0)
@@ -150,6 +173,25 @@ class TableLogReader(SheetReader):
         days += clocks
         days[~is_dated] = NO_TIME
         return days, [each for _, _, faults in read.values() for each in faults]
+
+    def _is_a_gaming_day(self, days: NDArray[np.int64], clocks: NDArray[np.int64], day_start: int) -> bool:
+        """Whether a date from a title or a name is the gaming day of these times of day, and not their calendar day.
+
+        If the times show that the rows are of several days, the date is wiped from `days`.
+        """
+        rows = np.flatnonzero((days != NO_TIME) & (clocks != NO_TIME))
+        rows = rows[np.argsort(self._coded["table"].codes[rows], kind="stable")]
+        tables, steps = self._coded["table"].codes[rows], np.diff(clocks[rows])
+        is_same_run = (tables[1:] == tables[:-1]) & (np.diff(days[rows]) == 0)
+        is_early = clocks[rows] < day_start
+        passes_midnight = is_same_run & (abs(steps) > DAY // 2)
+        passes_day_start = is_same_run & (is_early[1:] != is_early[:-1]) & ~passes_midnight
+        runs = np.cumsum(~is_same_run)
+        turns_back = is_same_run & (np.sign(steps) == -np.sign(np.sign(steps).sum())) & (abs(steps) > _HOUR)
+        if np.bincount(runs[turns_back]).max(initial=0) > 1:
+            days[:] = NO_TIME
+            self.summary.taken = {field: each for field, each in self.summary.taken.items() if field != "date"}
+        return bool(passes_midnight.any() or not passes_day_start.any())
 
 
 def _first_known(columns: list[NDArray[np.int64]]) -> NDArray[np.int64]:

@@ -1,0 +1,80 @@
+"""A table log with a row for each wager: its name, its stake and its result."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from housesim.core.words import listed, quoted, squash
+from housesim.records.long_form.joining import (
+    IGNORED,
+    Joined,
+    Joiner,
+    continued,
+    entries_and_others,
+    kinds_of,
+    plain,
+    types_in,
+)
+from housesim.records.sheets.headers import Header
+from housesim.records.sheets.rows import Rows
+from housesim.records.table_logs.layout import PAID, LogColumns, spot_of
+from housesim.records.text import UnreadableError
+
+_SEAT = ("hand", "table", "shoe", "seat", "player", "split", "date", "gaming_day")
+_OUTCOME_HEADINGS = ("win", "won", "result", "outcome")
+_CORRECTION = r"(?i)correction|adjustment"
+
+
+def joined_wagers(rows: Rows, columns: LogColumns, own_types: Mapping[str, str]) -> Joined:
+    """Join the wagers of each seat into one row. Raises UnreadableError if a bet needs cards that the log lacks."""
+    header = rows.header
+    kinds = kinds_of(types_in(rows, "wager"), columns.wager_names, own_types)
+    played = {*kinds.values(), *map(spot_of, columns.needed_bets(header.places))}
+    amounts: dict[str, tuple[str, str | None]] = {
+        **{bet: ("stake", spot_of(bet)) for bet in columns.bets if spot_of(bet) in played},
+        **{spot + PAID: ("paid", spot) for spot in columns.spots if spot in played and "paid" in header.places},
+        **{name: (name, None) for name in ("paid", "net") if name in header.places},
+    }
+    if missing := columns.layout.missing({*header.places, *amounts}):
+        line = next(iter(rows.header_lines), None)
+        raise UnreadableError(f"this table log has no column for {listed(missing)}; export it again with that", line)
+    entries, others = entries_and_others(rows, "wager", kinds, ("hand", "time", "seat", "player_cards"))
+    agreeing, advice = ("dealer", "action", "currency"), listed([*columns.spots, IGNORED], "or")
+    joiner = Joiner(header, columns.layout, "wager", amounts, agreeing, columns.spots, ("wager", "stake"), advice)
+    joined = joiner.joined(rows, _with_keys(entries, header, columns), others)
+    return replace(joined, lines=joined.lines.rename({"kind": "wager"}))
+
+
+def _with_keys(entries: pl.DataFrame, header: Header, columns: LogColumns) -> pl.DataFrame:
+    """The cards are part of a seat's key, since hand numbers may start again. The time is not: a raise comes later."""
+    entries = continued(entries, header, ("hand", "seat", "player", "player_cards"), (*_SEAT, "time", *columns.cards))
+    entries = entries.with_columns(key=pl.struct(plain(header.text(name)) for name in _SEAT).rank("dense"))
+    for name in (each for each in columns.cards if each in header.places):
+        cards = plain(header.text(name)).replace("", None)
+        known = cards.forward_fill().backward_fill().over("key").fill_null("")
+        entries = entries.with_columns(key=pl.struct("key", known).rank("dense"))
+    is_a_correction = header.text("action").str.contains(_CORRECTION)
+    when = pl.when(is_a_correction).then(header.text("time")).alias("when")
+    is_unplaced = pl.any_horizontal(
+        ~(has_one := header.text(name).str.contains(r"\w")) & has_one.any() & (has_one.mean() > 0.5)
+        for name in ("hand", "seat")
+    )
+    return entries.with_columns(key=pl.struct("key", when).rank("dense"), is_unplaced=is_unplaced)
+
+
+def refuse_wagers_read_as_seats(rows: Rows, columns: LogColumns, named: Mapping[str, tuple[str, ...]]) -> None:
+    """Raise UnreadableError if a columns file gives one bet the stakes of a log that has a row for each wager."""
+    header = rows.header
+    bets = [bet for bet in columns.bets if bet in header.places]
+    if not bets or len({header.places[bet] for bet in bets}) > 1 or not named.get(bets[0]):
+        return
+    for place, heading in header.unread_places.items():
+        spots = set(kinds_of(rows.cells[str(place)].unique().to_list(), columns.wager_names, {}).values())
+        if len(spots) > 1 and not any(word in squash(heading) for word in _OUTCOME_HEADINGS):
+            stake = header.headings[header.places[bets[0]][0]]
+            raise UnreadableError(
+                f"has a row for each wager, which {quoted(heading)} names; in the --columns file, write "
+                f"'wager: {heading}' and 'stake: {stake}' in place of the line for {bets[0]}",
+                next(iter(rows.header_lines), None),
+            )
