@@ -1,6 +1,6 @@
-"""A made-up March for a small pit and its poker room, as several systems would export it. Nothing here uses the package.
+"""A made-up March for a small pit and its poker room, as several systems would export it.
 
-`python -m tests.auditing.month examples/month-end` writes the example.
+Nothing here uses the package. `python -m tests.auditing.month examples/month-end` writes the example.
 """
 
 import json
@@ -56,7 +56,8 @@ antes = [0, 0, 0]
 blinds_or_straddles = [1, 2, 0]
 min_bet = 2
 starting_stacks = [200, 200, 200]
-actions = ["d dh p1 2s3d", "d dh p2 Ah7s", "d dh p3 4hQh", "p3 cbr 15", "p1 f", "p2 cc", "d db 6s6cJh", "p2 cc", "p3 cbr 20", "p2 f"]
+actions = ["d dh p1 2s3d", "d dh p2 Ah7s", "d dh p3 4hQh", "p3 cbr 15", "p1 f", "p2 cc",
+  "d db 6s6cJh", "p2 cc", "p3 cbr 20", "p2 f"]
 finishing_stacks = [199, 185, {215 - rake}]
 hand = {number}
 table = "P1"

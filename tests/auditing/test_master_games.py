@@ -183,10 +183,13 @@ def test_one_honest_hold_in_20_is_outside_its_interval_and_none_is_a_finding():
 
 
 def test_the_theoretical_win_comes_from_the_bets_in_the_count():
-    rows = [shift(drop=900) | {"game": "Roulette", "hands": 400, "avg bet": "25.125"}]
+    rows = [shift(drop="900.00") | {"game": "Roulette", "hands": 400, "avg bet": "25.125"}]
     (line,) = audit(rows, rules=with_audit(house_edges={"roulette": "5%"}))["count"]["USD"]["against_theoretical"]
     assert (line["win"], line["theoretical_win"], line["basis"]) == ("900.00", "502.50", "count")
     assert "against_theoretical" not in audit(rows, rules=None)["count"]["USD"]
+    assert (
+        "--decimal-mark" in audit([rows[0] | {"drop": 900}, shift(name="swing")], rules=None)["findings"][0]["message"]
+    )
 
 
 def test_the_theoretical_win_comes_from_the_log():

@@ -45,7 +45,7 @@ def test_the_dealers_of_one_shift_share_its_hands():
     hands = room(poker_hand(1, "13:00:00"), poker_hand(2, "13:30:00"), poker_hand(3, "14:00:00"))
     sheet = [box(3, 1, 1), box(2, 1, 1, dealer="E2"), box(4, 1, 1, "swing")]
     assert audit(hands, sheet, rules=None)["status"] == "pass"
-    result = audit(hands, sheet, rules={"game": "poker", "audit": {"shifts": SHIFTS}})
+    result = audit(hands, sheet, rules=POSTED | {"audit": {"shifts": SHIFTS}})
     assert found(result, "shift", "dealer") == [("count_variance", "day", None), ("count_variance", "swing", "E1")]
 
 

@@ -15,7 +15,7 @@ from tests.auditing.test_count_sheets import shift
 
 def log(slip=5, first=0):
     rows = dealt(6)
-    rows[10]["paid"] += slip
+    next(row for row in rows[10:] if row["paid"] >= 5)["paid"] += slip
     return rows[first:]
 
 

@@ -70,8 +70,9 @@ class AmountReader:
         """Parse an average, which may be finer than the smallest unit, into such units. None for a blank."""
         if (text := text.strip()).lower() in _BLANKS:
             return None
-        values = set(self.style.readings(text))
-        return Fraction(values.pop() * 10**self.currency.places if len(values) == 1 else self.style.units(text))
+        if len(values := set(self.style.readings(text))) > 1:
+            raise ValueError(f"{quoted(text)} can be read in two ways; add --decimal-mark point, or comma")
+        return Fraction(values.pop() * 10**self.currency.places)
 
 
 class AmountStyle(NamedTuple):
