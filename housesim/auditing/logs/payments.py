@@ -140,14 +140,14 @@ class Payments:
             form.is_from_net,
         )
 
-    def add(self, payment: Payment) -> int:
-        """Add a payment, and return its code."""
-        if self._size == len(self._form):
-            more = self._size // 8 + 1
+    def add(self, payment: Payment, count: int = 1) -> int:
+        """Add a payment, or a batch of `count`, and return the first of their codes."""
+        if self._size + count > len(self._form):
+            more = self._size // 8 + count
             self._form, self._amounts = np.pad(self._form, (0, more)), np.pad(self._amounts, ((0, more), (0, 0)))
-        self._store(np.array([self._size]), _form_of(payment), payment)
-        self._size += 1
-        return self._size - 1
+        self._store(np.arange(self._size, self._size + count), _form_of(payment), payment)
+        self._size += count
+        return self._size - count
 
     def _store(self, codes: Numbers, form: Payment, payment: Payment) -> None:
         if self._form_codes.setdefault(form, len(self.forms)) == len(self.forms):

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from housesim.auditing.logs.deals import Correction
+from housesim.auditing.logs.payments import Payment
 from housesim.auditing.logs.settled_rows import SettlementCase, settle_rows
-from housesim.auditing.logs.state import LogAuditState, Payment
+from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.logs.versions import RuleVersions
 
 
@@ -18,15 +19,18 @@ def add_stakes(state: LogAuditState, versions: RuleVersions, corrections: list[C
     is_pending, codes = state.is_pending, state.rows.row_amounts
     others = np.flatnonzero(~is_pending & ~state.flags(lambda payment: payment.is_correction))
     cases = settle_rows(state, versions, np.flatnonzero(is_pending))
-    with_stakes = [state.code_of(_with_stakes(case.payment, case)) for case in cases.each]
-    codes[cases.rows] = np.array(with_stakes, np.uint32)[cases.of_row]
-    codes[others] = [state.code_of(replace(state.payments[code], total=None, by_spot=())) for code in codes[others]]
+    of_case = np.zeros(len(cases.each), np.uint32)
+    for alike, payment in list(cases.results(lambda case: _with_stakes(case.payment, case))):
+        of_case[alike] = state.payments.add(payment, len(alike)) + np.arange(len(alike))
+    unsettled, of_row = np.unique(codes[others], return_inverse=True)
+    unknown = [state.payments.add(replace(state.payments[code], total=None, by_spot=())) for code in unsettled]
     for place, each in enumerate(corrections):
         if is_pending[each.target]:
             case = cases.each[cases.of_row[np.searchsorted(cases.rows, each.target)]]
             corrections[place] = replace(
                 each, before=_with_stakes(each.before, case), after=_with_stakes(each.after, case)
             )
+    codes[cases.rows], codes[others] = of_case[cases.of_row], np.array(unknown, np.uint32)[of_row]
     state.notes.append(
         "The log gives winnings alone, so the stakes that were due back are taken to have been returned."
     )
