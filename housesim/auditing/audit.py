@@ -213,7 +213,7 @@ def _audit_sheets(
         others = [game.log for game in read.games if game.log is not log and game.log.sheets]
         logs[book] = audit_log(check_log(log, book, options, step, others), step)
         if counts or needs_days:
-            add_log_wins(wins, logs[book].checks.state)
+            add_log_wins(wins, logs[book])
     rest = partial(audit_month_end, read.counts, read.entries, counts, wins, rules.poker, rules.settings)
     return _Sheets(read.summaries, reading, logs, rest if counts else None)
 

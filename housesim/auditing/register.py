@@ -35,7 +35,7 @@ DIFFERENCE = pl.when(pl.col("kind") != FindingKind.ILLEGAL_WAGER).then(
 """The money that a finding is about. A bet that is over its limit is no money lost."""
 
 _SUBJECT_BYTES, _CONTENT_BYTES = 6, 3
-_PLACE_IN_A_FILE = r"^sheet [^:]*: |\blines? \d[^;,]*"
+_PLACE_IN_A_FILE = r"^sheet [^:]*: |\blines? \d[^;,]*|\bis also at .*:\d+, where"
 
 
 @dataclass(frozen=True)

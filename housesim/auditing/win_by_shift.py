@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 from housesim.auditing.periods import seconds_into_gaming_day, shift_starts
 from housesim.config.audit_settings import AuditSettings
 from housesim.config.changes import table_key
+from housesim.records.shifts import shift_key
 
 
 class HandTable(NamedTuple):
@@ -56,6 +57,7 @@ class WinByShift:
 
     def __init__(self, settings: AuditSettings) -> None:
         self.starts = shift_starts(settings) or {"": 0}
+        self.shift_names = {shift_key(name): name for name in settings.shifts}
         self.day_start = -seconds_into_gaming_day(time(), settings) % 86_400
         """When the gaming day starts, in seconds after midnight."""
         self.zone = ZoneInfo(settings.time_zone) if settings.time_zone else None
@@ -83,17 +85,22 @@ class WinByShift:
         kept.untimed = {table for table in self.untimed if table in tables}
         return kept
 
-    def add_poker_hand(self, currency: str, name: str | None, at: datetime | date | None, taken: ShiftWin) -> None:
-        """Add one poker hand's rake and fees to its shift. `at` is casino time; a date alone is a gaming day."""
-        table = self.table(name)
+    def period_at(self, at: datetime | date | None) -> tuple[date, str] | None:
+        """The gaming day and the shift's key at a casino time. A date alone is a gaming day, and has no shift."""
         if at is None or at.year <= date.min.year:
+            return None
+        if not isinstance(at, datetime):
+            return at, ""
+        shifted = at - timedelta(seconds=self.day_start)
+        seconds = shifted.hour * 3600 + shifted.minute * 60 + shifted.second
+        return shifted.date(), list(self.starts)[bisect_right(list(self.starts.values()), seconds) - 1]
+
+    def add_poker_hand(self, currency: str, name: str | None, at: datetime | date | None, taken: ShiftWin) -> None:
+        """Add one poker hand's rake and fees to the period that `period_at` gives."""
+        table = self.table(name)
+        if period := self.period_at(at):
+            self.has_only_dates |= not isinstance(at, datetime)
+            self.periods[currency, table, *period].add(taken)
+        else:
             self.untimed.add(table)
             self.undated[currency, table] += taken.win
-        elif isinstance(at, datetime):
-            shifted = at - timedelta(seconds=self.day_start)
-            seconds = shifted.hour * 3600 + shifted.minute * 60 + shifted.second
-            shift = list(self.starts)[bisect_right(list(self.starts.values()), seconds) - 1]
-            self.periods[currency, table, shifted.date(), shift].add(taken)
-        else:
-            self.has_only_dates = True
-            self.periods[currency, table, at, ""].add(taken)

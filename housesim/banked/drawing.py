@@ -57,6 +57,8 @@ class Play(NamedTuple):
 class Fault(NamedTuple):
     """Something in a hand that the rules do not allow."""
 
+    check: str
+    """The rule's name. It goes into the id of a finding, so it must never change."""
     message: str
     cause: str = ""
     """The habit that it may be a case of, such as that the dealer hits soft 17."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from housesim.auditing.findings import (
@@ -87,7 +87,7 @@ def _unread_finding(hand: UnreadHand) -> Finding:
 def conflict_finding(record: HandRecord, first: Place) -> Finding:
     """The finding for a hand whose id was already seen, at `first`, with different contents."""
     message = f"this hand is also at {first.file}:{first.line}, where it differs; only that one is settled"
-    return hand_finding(record, FindingKind.CONFLICTING_RECORD, message)
+    return hand_finding(record, FindingKind.CONFLICTING_RECORD, "copies", message)
 
 
 class _Auditor:
@@ -116,7 +116,7 @@ class _Auditor:
                     self._add_unread(record, counts)
                 elif seen := self.duplicates.enter(record):
                     counts.duplicate += 1
-                    self.findings += [] if seen is True else [conflict_finding(record, seen)]
+                    self._report(record, [] if seen is True else [conflict_finding(record, seen)])
                 else:
                     result = checker.check(record)
                     self._add(record, result, counts)
@@ -147,15 +147,22 @@ class _Auditor:
         self.diagnoses[code].add(record, result)
         if self._wins and not record.is_tournament:
             _add_rake(self._wins, record, result.settlement)
-        self.findings += result.findings
+        self._report(record, result.findings)
         for note in result.notes:
             self._notes[note] += 1
             self._first_with.setdefault(note, f"{record.file}:{record.line}")
         if result.unchecked:
             counts.unchecked += 1
-            self.findings.append(hand_finding(record, FindingKind.UNCHECKED, result.unchecked))
+            self._report(record, [hand_finding(record, FindingKind.UNCHECKED, None, result.unchecked)])
         else:
             counts.checked += 1
+
+    def _report(self, record: HandRecord, findings: Sequence[Finding]) -> None:
+        """Add a hand's findings, with its gaming day and shift: the record's own time may be in another zone."""
+        if findings and self._wins and (period := self._wins.period_at(_casino_time(record, self._wins))):
+            day, shift = period
+            findings = [replace(each, day=day, shift=self._wins.shift_names.get(shift)) for each in findings]
+        self.findings += findings
 
     def notes(self, given: RuleBook | None) -> Iterator[str]:
         if self.lookup.rules is None and (given or any(totals.rake for totals in self.totals.values())):
@@ -188,10 +195,13 @@ def _add_rake(wins: WinByShift, record: HandRecord, settlement: Settlement | Non
         taken = ShiftWin(settlement.recorded.rake + settlement.recorded.fees, 1, 0, settlement.recorded.jackpot_drop)
     else:
         taken = ShiftWin(record.results.rake or 0, 1, record.results.rake is None)
-    at: datetime | date | None = None
+    wins.add_poker_hand(record.currency.code, record.table, _casino_time(record, wins), taken)
+
+
+def _casino_time(record: HandRecord, wins: WinByShift) -> datetime | date | None:
     with suppress(RulesUnknownError):
-        at = record.time.date() if record.time and record.has_only_date else house_time(record, wins.zone)
-    wins.add_poker_hand(record.currency.code, record.table, at, taken)
+        return record.time.date() if record.time and record.has_only_date else house_time(record, wins.zone)
+    return None
 
 
 class _Shortfalls:
@@ -214,7 +224,7 @@ class _Shortfalls:
             missing = record.currency.format(settlement.recorded.rake)
             message = f"{missing} of the pot went to nobody, in a file whose pots are otherwise unraked"
             message += "; give --rules to settle it"
-            self._found.append(hand_finding(record, FindingKind.UNCHECKED, message))
+            self._found.append(hand_finding(record, FindingKind.UNCHECKED, None, message))
 
     def isolated(self) -> list[Finding]:
         """An unchecked entry for each such hand if they are rare in the file, and otherwise none."""

@@ -76,7 +76,7 @@ class HandChecker:
             reason = reason_for(Fault.WRONG_PHASE, self.replayer.state, record.currency)
             if record.is_site_record and any(results.collected or ()):
                 message = f"the pot is paid, but {reason}; the hand cannot be settled"
-                return HandCheckResult([hand_finding(record, FindingKind.ILLEGAL_ACTION, message)])
+                return HandCheckResult([hand_finding(record, FindingKind.ILLEGAL_ACTION, "paid_early", message)])
             return HandCheckResult(unchecked=f"it stops part-way, when {reason}")
         attempts = []
         for paid in self._payment_readings(record, closing):
@@ -179,7 +179,7 @@ def _total_findings(record: HandRecord, due: int, paid: int) -> Iterator[Finding
             (FindingKind.OVERPAID, Cause.PAID_OVER) if paid > due else (FindingKind.UNDERPAID, Cause.PAID_SHORT)
         )
         message = f"the players got back {money(paid)} in all, and are due {money(due)}"
-        yield hand_finding(record, kind, message, wager="pot", expected=due, actual=paid, cause=cause)
+        yield hand_finding(record, kind, "total_paid", message, wager="pot", expected=due, actual=paid, cause=cause)
 
 
 def _post_and_board_findings(record: HandRecord) -> list[Finding]:
@@ -188,12 +188,12 @@ def _post_and_board_findings(record: HandRecord) -> list[Finding]:
         if bet.posted != bet.usual:
             money, who = record.currency.format, record.seating.names[bet.player]
             message = f"{who} posts {money(bet.posted)}, but the {bet.wager.replace('_', ' ')} is {money(bet.usual)}"
-            finding = hand_finding(record, FindingKind.ILLEGAL_WAGER, message, line=bet.line, player=bet.player)
+            finding = hand_finding(record, FindingKind.ILLEGAL_WAGER, "post", message, line=bet.line, player=bet.player)
             findings.append(replace(finding, wager=str(bet.wager), expected=bet.usual, actual=bet.posted))
     if record.board_conflicts:
         first = record.board_conflicts[0]
         message = f"{first.message}, which is not what was dealt"
-        findings.append(hand_finding(record, FindingKind.IMPOSSIBLE_CARDS, message, line=first.line))
+        findings.append(hand_finding(record, FindingKind.IMPOSSIBLE_CARDS, "board", message, line=first.line))
     return findings
 
 
@@ -214,13 +214,20 @@ def _check_canceled(record: HandRecord) -> HandCheckResult:
             message = f"{name} was paid {money(got)} in a canceled hand, and posted {money(posted)}"
             result.findings.append(
                 hand_finding(
-                    record, FindingKind.OVERPAID, message, player=player, wager="pot", expected=posted, actual=got
+                    record,
+                    FindingKind.OVERPAID,
+                    "payout",
+                    message,
+                    player=player,
+                    wager="pot",
+                    expected=posted,
+                    actual=got,
                 )
             )
     if results.rake:
         message = f"a rake of {money(results.rake)} was taken from a canceled hand"
         result.findings.append(
-            hand_finding(record, FindingKind.WRONG_RAKE, message, wager="rake", expected=0, actual=results.rake)
+            hand_finding(record, FindingKind.WRONG_RAKE, "rake", message, wager="rake", expected=0, actual=results.rake)
         )
     return result
 
@@ -235,7 +242,14 @@ def _rake_findings(
         if cause in (Cause.OVER_CAP, Cause.NO_FLOP, Cause.UNCALLED_RAKED, Cause.NO_RAKE_DUE):
             message += f": {cause[0].lower()}{cause[1:]}"
         yield hand_finding(
-            record, FindingKind.WRONG_RAKE, message, wager="rake", expected=closing.rake, actual=rake, cause=cause
+            record,
+            FindingKind.WRONG_RAKE,
+            "rake",
+            message,
+            wager="rake",
+            expected=closing.rake,
+            actual=rake,
+            cause=cause,
         )
     if drop != closing.jackpot_drop:
         due = closing.jackpot_drop
@@ -243,6 +257,7 @@ def _rake_findings(
         yield hand_finding(
             record,
             FindingKind.WRONG_RAKE,
+            "jackpot_drop",
             message,
             wager="jackpot_drop",
             expected=due,
@@ -287,6 +302,7 @@ def _fees_due(record: HandRecord, rules: HandRules, result: HandCheckResult) -> 
                 hand_finding(
                     record,
                     FindingKind.WRONG_RAKE,
+                    "fee",
                     message,
                     player=player,
                     wager="fee",
@@ -322,6 +338,7 @@ def _move_finding(record: HandRecord, replayer: Replayer, position: int, fault: 
     return hand_finding(
         record,
         FindingKind.IMPOSSIBLE_CARDS if fault in _CARD_FAULTS else FindingKind.ILLEGAL_ACTION,
+        fault.name.lower(),
         message,
         line=line,
         player=who,

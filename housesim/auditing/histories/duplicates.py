@@ -90,7 +90,10 @@ class DuplicateFinder:
             for before, after in skips if 2 * len(skips) <= len(steps) else ():
                 missing = f"hand {before + 1} is" if after - before == 2 else f"hands {before + 1} to {after - 1} are"
                 message = f"{missing} missing from {numbering_scope[-1]} at this table"
-                yield Finding(FindingKind.GAP, *places[after], message, str(after), table=numbering_scope[-2])
+                *_, table, day = numbering_scope
+                yield Finding(
+                    FindingKind.GAP, *places[after], message, str(after), table=table, day=day, check="missing_hands"
+                )
 
 
 def _has_known_cards(record: HandRecord) -> bool:

@@ -132,7 +132,15 @@ class PayoutChecker:
                 message = f"{names[player]} was paid {money(paid)} and is due {money(owed)}: that player {grounds}"
                 kind = FindingKind.OVERPAID if paid > owed else FindingKind.UNDERPAID
                 yield hand_finding(
-                    self._record, kind, message, player=player, wager="pot", expected=owed, actual=paid, cause=cause
+                    self._record,
+                    kind,
+                    "payout",
+                    message,
+                    player=player,
+                    wager="pot",
+                    expected=owed,
+                    actual=paid,
+                    cause=cause,
                 )
 
     def _entitlement(self, player: int) -> str:
@@ -228,19 +236,32 @@ def restatement_findings(
     if extra and (extra != sum(closing.uncalled) or results.uncalled):
         message = f"the pot is given as {money(results.total_pot)}, and the bets add up to {money(closing.pot)}"
         yield hand_finding(
-            record, FindingKind.CONFLICTING_RECORD, message, wager="pot", expected=closing.pot, actual=results.total_pot
+            record,
+            FindingKind.CONFLICTING_RECORD,
+            "total_pot",
+            message,
+            wager="pot",
+            expected=closing.pot,
+            actual=results.total_pot,
         )
     elif len(results.net_pots) > 1 and not extra:
         yield from _pot_findings(record, replayer.pot_amounts(), deduction)
 
 
 def _differences(record: HandRecord, stated: list[int], won: list[int], source: str) -> Iterator[Finding]:
-    money = record.currency.format
+    money, check = record.currency.format, source.removeprefix("the ")
     for player, (said, paid) in enumerate(zip(stated, won, strict=True)):
         if said != paid and not record.results.cashed_out >> player & 1:
             message = f"{record.seating.names[player]} was paid {money(paid)}, but {money(said)} stands in {source}"
             yield hand_finding(
-                record, FindingKind.CONFLICTING_RECORD, message, player=player, wager="pot", expected=paid, actual=said
+                record,
+                FindingKind.CONFLICTING_RECORD,
+                check,
+                message,
+                player=player,
+                wager="pot",
+                expected=paid,
+                actual=said,
             )
 
 
@@ -252,6 +273,7 @@ def _pot_findings(record: HandRecord, pots: list[int], deduction: int) -> Iterat
         yield hand_finding(
             record,
             FindingKind.CONFLICTING_RECORD,
+            "pots_listed",
             message,
             wager="pot",
             expected=sum(pots) - deduction,
@@ -262,5 +284,11 @@ def _pot_findings(record: HandRecord, pots: list[int], deduction: int) -> Iterat
             if said > amount:
                 message = f"{pot_name(pot, len(pots))} is given as {money(said)}, and holds only {money(amount)}"
                 yield hand_finding(
-                    record, FindingKind.CONFLICTING_RECORD, message, wager="pot", expected=amount, actual=said
+                    record,
+                    FindingKind.CONFLICTING_RECORD,
+                    f"pot_{pot}",
+                    message,
+                    wager="pot",
+                    expected=amount,
+                    actual=said,
                 )

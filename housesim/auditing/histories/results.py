@@ -1,10 +1,14 @@
 """The result of checking one poker hand: its findings, its notes and where its money went."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from housesim.auditing.findings import Finding, FindingKind
+from housesim.core.hand_events import Event, parts_of, unpacked
+from housesim.games.poker.kernel.state import UNKNOWN_CARD
+from housesim.games.poker.scripted_hand import names_of
 from housesim.records.histories.hand import HandRecord
 
 
@@ -45,6 +49,7 @@ class HandNote(StrEnum):
 def hand_finding(
     record: HandRecord,
     kind: FindingKind,
+    check: str | None,
     message: str,
     *,
     line: int | None = None,
@@ -54,7 +59,10 @@ def hand_finding(
     actual: int | None = None,
     cause: Cause | None = None,
 ) -> Finding:
-    """A finding about one poker hand, with the hand's file, time and table. `player` is an index into its seating."""
+    """A finding about one poker hand, with its file, time, table and cards. `player` is an index into its seating.
+
+    `check` goes into the finding's id. A hand that was not checked has none.
+    """
     return Finding(
         kind,
         record.file,
@@ -69,8 +77,33 @@ def hand_finding(
         currency=record.currency.code,
         expected=expected,
         actual=actual,
+        cards=_cards_shown(record),
+        check=check,
         cause=cause,
     )
+
+
+def _cards_shown(record: HandRecord) -> str | None:
+    """The hands that were shown, and the board. Unshown cards are left out, since each player's copy has others."""
+    dealt: defaultdict[int, list[int]] = defaultdict(list)
+    shown: dict[int, list[int]] = {}
+    boards: list[list[int]] = [[]]
+    for kind, player, value in map(parts_of, record.events):
+        if kind is Event.DEAL:
+            dealt[player] += unpacked(value)
+        elif kind is Event.DISCARD:
+            dealt[player] = [card for card in dealt[player] if card not in unpacked(value)]
+        elif kind is Event.SHOW:
+            shown[player] = unpacked(value) or dealt[player]
+        elif kind is Event.BOARD:
+            boards[0] += unpacked(value)
+        elif kind is Event.OTHER_BOARD:
+            boards.append(unpacked(value))
+    seats, names = record.seating.seats, record.seating.names
+    groups = [(names[each] if seats[each] is None else f"Seat {seats[each]}", shown[each]) for each in sorted(shown)]
+    groups += [("Other board" if run else "Board", cards) for run, cards in enumerate(boards)]
+    words = (f"{who} {' '.join(names_of(cards))}" for who, cards in groups if set(cards) - {UNKNOWN_CARD})
+    return "; ".join(words) or None
 
 
 class Payout(NamedTuple):

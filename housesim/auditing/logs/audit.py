@@ -1,12 +1,12 @@
 """The audit of table logs, from their rows to their part of the report."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import distinct, exact_sums
+from housesim.auditing.arrays import Numbers, distinct, exact_sums
 from housesim.auditing.findings import AuditPart, Coverage, RecordCounts, compared, frame_of, out_of_scope
 from housesim.auditing.logs.checks import LogCheckResult
 from housesim.auditing.logs.diagnosis import concentrations, explain_payouts, export_problems, habits
@@ -105,11 +105,12 @@ def _counts(state: LogAuditState) -> dict[str, RecordCounts]:
     return counts
 
 
-def add_log_wins(wins: WinByShift, state: LogAuditState) -> None:
-    """Add the log's recorded house win to `wins`, by table, gaming day and shift, for checking the count.
+def add_log_wins(wins: WinByShift, log: LogAudit) -> None:
+    """Add the log's recorded and expected house win to `wins`, by table, gaming day and shift, for checking the count.
 
     If any hand has no time, no win is added and all the log's tables are marked as untimed.
     """
+    state = log.checks.state
     columns, starts = state.rows, wins.starts
     wins.has_only_dates |= any(sheet.has_only_dates for sheet in state.log.sheets)
     wins.rejected += sum(sheet.rejected.height for sheet in state.log.sheets)
@@ -129,7 +130,28 @@ def add_log_wins(wins: WinByShift, state: LogAuditState) -> None:
     sums = exact_sums(period, len(keys), amounts, columns.row_amounts[rows])
     is_in_doubt = state.is_in_conflict | state.flags(lambda each: each.total is None or bool(each.contradiction))
     hands, doubts = np.bincount(period), np.bincount(period[is_in_doubt[rows]], minlength=len(keys))
-    for key, win, count, doubt in zip(keys.tolist(), sums, hands.tolist(), doubts.tolist(), strict=True):
+    taken = list(map(ShiftWin, sums, hands.tolist(), doubts.tolist()))
+    _add_expectations(taken, log, rows, period)
+    for key, each in zip(keys.tolist(), taken, strict=True):
         table, day, shift = key // len(starts) // span, key // len(starts) % span, key % len(starts)
         when = day_of(first_day + day), list(starts)[shift]
-        wins.periods[state.currency.code, tables[table], *when].add(ShiftWin(win, count, doubt))
+        wins.periods[state.currency.code, tables[table], *when].add(each)
+
+
+def _add_expectations(taken: Sequence[ShiftWin], log: LogAudit, rows: Numbers, period: Numbers) -> None:
+    """Give each period its theoretical win. `period` has the index into `taken` of each of `rows`."""
+    state, known = log.checks.state, log.statistics.expected_wins
+    if known is None:
+        return
+    of_row = np.zeros(len(state.rows), period.dtype)
+    of_row[rows] = period
+    # A void hands back its stakes, so it is expected to win nothing.
+    has_expectation = (state.status == RowStatus.CHECKED) & state.flags(lambda payment: payment.is_void)
+    has_expectation[known.rows] = True
+    hands = np.bincount(of_row[has_expectation], minlength=len(taken))
+    expected, variance = (
+        np.bincount(of_row[known.rows], each, len(taken)) for each in (known.expected, known.variance)
+    )
+    for place, each in enumerate(taken):
+        each.expected_win, each.variance = float(expected[place]), max(float(variance[place]), 0)
+        each.hands_with_expectation = int(hands[place])

@@ -7,8 +7,8 @@ import polars as pl
 
 from housesim.auditing.arrays import Numbers, changes, distinct, run_numbers
 from housesim.auditing.findings import FindingKind
-from housesim.auditing.logs.state import LogAuditState
-from housesim.banked.conditions import DEALER, PLAYER, cards_of
+from housesim.auditing.logs.state import LogAuditState, card_names
+from housesim.banked.conditions import DEALER, PLAYER, card_column, cards_of
 from housesim.cards.deck import DECK_SIZE, format_cards
 from housesim.cards.packed import NO_CARDS, card_counts, card_masks, starts_with, unpack
 
@@ -55,7 +55,7 @@ def _agreed_cards(state: LogAuditState, group: str, rows: Numbers, starts: Numbe
     later, leader = dissent["row"].to_numpy(), dissent["leader"].to_numpy()
     own_words, others_words = (_in_words(state.cards(group)[each]) for each in (later, leader))
     message = f"{name} are " + own_words + " here, but " + others_words + " at " + state.places(leader, later)
-    state.report(FindingKind.CONFLICTING_RECORD, later, message)
+    state.report(FindingKind.CONFLICTING_RECORD, card_column(group), later, message)
     has_majority = leaders["votes"] * 2 > leaders["seats"]
     agreed[leaders["deal"].to_numpy()] = (leaders["told"] * has_majority).to_numpy()
     in_doubt = is_disputed[deal] & (told != NO_CARDS) & ~starts_with(agreed[deal], told)
@@ -105,7 +105,7 @@ def _find_cards_twice(
             state.cards(group)[rows[again != 0]]
         )
     message = pl.Series(names).gather(codes) + " is dealt more than once in this hand; this seat has " + shown
-    state.report(FindingKind.IMPOSSIBLE_CARDS, rows[again != 0], message)
+    state.report(FindingKind.IMPOSSIBLE_CARDS, "card_twice", rows[again != 0], message)
     repeated = np.zeros_like(seen)
     np.bitwise_or.at(repeated, deal, again)
     in_doubt = ((masks & repeated[deal]) != 0) | (among_shared != 0)
@@ -121,5 +121,4 @@ def _doubled(packed: Numbers) -> Numbers:
 
 
 def _in_words(packed: Numbers) -> pl.Series:
-    hands, codes = distinct(packed)
-    return pl.Series([format_cards(unpack(int(hand))) or "no cards" for hand in hands], dtype=pl.String).gather(codes)
+    return card_names(packed).fill_null("no cards")

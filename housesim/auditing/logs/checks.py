@@ -83,9 +83,8 @@ def check_log(
 def _find_contradictions(state: LogAuditState) -> None:
     rows = np.flatnonzero(state.is_pending & state.flags(lambda payment: payment.contradiction is not None))
     reasons = pl.Series([payment.contradiction for payment in state.payments.forms], dtype=pl.String)
-    state.report(
-        FindingKind.CONFLICTING_RECORD, rows, reasons.gather(state.payments.form[state.rows.row_amounts[rows]])
-    )
+    messages = reasons.gather(state.payments.form[state.rows.row_amounts[rows]])
+    state.report(FindingKind.CONFLICTING_RECORD, "amounts", rows, messages)
     state.mark_unchecked(rows, "the row disagrees with itself")
 
 
@@ -133,9 +132,9 @@ def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
             if each.excess * sign > 0
         )
 
-    _report_cases(state, cases, illegal)
-    _report_cases(state, cases, wrongly_paid(FindingKind.OVERPAID, 1))
-    _report_cases(state, cases, wrongly_paid(FindingKind.UNDERPAID, -1))
+    _report_cases(state, cases, "bet", illegal)
+    _report_cases(state, cases, "payout", wrongly_paid(FindingKind.OVERPAID, 1))
+    _report_cases(state, cases, "payout", wrongly_paid(FindingKind.UNDERPAID, -1))
     is_blocked = cases.values(lambda case: case.unchecked is not None)
     if not is_blocked.any():
         return cases
@@ -156,7 +155,7 @@ def _payout_in_words(difference: WagerPayment, currency: Currency) -> str:
 
 
 def _report_cases(
-    state: LogAuditState, cases: SettledRows, findings_of: Callable[[SettlementCase], Iterable[Finding]]
+    state: LogAuditState, cases: SettledRows, check: str, findings_of: Callable[[SettlementCase], Iterable[Finding]]
 ) -> None:
     """Report each case's findings at every row of that case. They must be of one kind, with no file or line yet."""
     results = cases.results(lambda case: list(findings_of(case)))
@@ -171,5 +170,5 @@ def _report_cases(
     chosen = cases.only(has_finding[cases.of_row])
     rows = pl.DataFrame({"row": chosen.rows, "case": chosen.of_row.astype(np.uint32)})
     found = rows.join(by_case, on="case", maintain_order="left_right")
-    more = {name: found[name] for name in details}
-    state.report(findings[0].kind, found["row"].to_numpy(), found["message"], currency=state.currency.code, **more)
+    more = {"currency": state.currency.code, **{name: found[name] for name in details}}
+    state.report(findings[0].kind, check, found["row"].to_numpy(), found["message"], **more)

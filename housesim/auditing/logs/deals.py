@@ -118,7 +118,7 @@ def find_duplicates(state: LogAuditState) -> None:
         )
         subjects = pl.select(pl.concat_str(words, separator=", ", ignore_nulls=True)).to_series()
         message = "this hand and seat are also at " + state.places(earlier, later) + ", which differs in " + subjects
-        state.report(FindingKind.CONFLICTING_RECORD, later, message)
+        state.report(FindingKind.CONFLICTING_RECORD, "copies", later, message)
         state.is_in_conflict[earlier] = state.is_in_conflict[later] = True
         state.mark_unchecked(
             np.union1d(earlier, later), "another row gives this hand differently, and either may be right"

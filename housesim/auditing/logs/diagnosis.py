@@ -107,7 +107,7 @@ def _is_right(cases: SettledRows) -> Flags:
 
 def _candidate_mistakes(versions: RuleVersions, wrong: SettledRows, is_any_from_net: bool) -> Iterator[Mistake]:
     """The mistakes to try on some wrong payouts, in order of preference among those that fit equally well."""
-    met = [(wrong.each[code], int(wrong.counts[code])) for code in np.flatnonzero(wrong.counts)]
+    met = [(wrong.each[code], int(wrong.counts[code])) for code in np.flatnonzero(wrong.counts).tolist()]
     mismatches = [
         PayoutMismatch(case.situation, case.lines, sum(each.excess for each in case.differences), rows)
         for case, rows in met

@@ -189,7 +189,7 @@ def _report(state: LogAuditState, like: Numbers, start: Numbers, after: Numbers,
     several = pl.format("{} hands are missing before this row: {} to {}", "missing", "first", "last")
     one = pl.format("hand {} is missing before this row", "first")
     message = gaps.select(pl.when(pl.col("missing") > 1).then(several).otherwise(one)).to_series()
-    state.report(FindingKind.GAP, after, message, hand=first, seat=None, player=None)
+    state.report(FindingKind.GAP, "missing_hands", after, message, hand=first, seat=None, player=None, cards=None)
 
 
 def check_dates(state: LogAuditState) -> None:

@@ -194,7 +194,7 @@ class SettledRows:
     @cached_property
     def _batches(self) -> list[tuple[Numbers, SettlementCase]]:
         """Those of `each`, without the cases that none of these rows has."""
-        batches = []
+        batches: list[tuple[Numbers, SettlementCase]] = []
         for codes, case in self.each.batches:
             met = codes[self.counts[codes] > 0]
             batches += [(codes, case)] if len(met) == len(codes) else in_batches(met, self.each.settled)

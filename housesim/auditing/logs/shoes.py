@@ -83,7 +83,7 @@ def _check_split_stakes(state: LogAuditState, rows: Numbers, place: Numbers) -> 
             for units, due in zip(stakes[wrong].tolist(), stakes[first[wrong]].tolist(), strict=True)
         ]
         words = pl.Series(messages, dtype=pl.String) + "; it is settled as placed"
-        state.report(FindingKind.ILLEGAL_WAGER, rows[wrong], words, wager=name)
+        state.report(FindingKind.ILLEGAL_WAGER, "split_bet", rows[wrong], words, wager=name)
 
 
 def tell_hands_by_shoe(log: TableLog) -> None:
@@ -185,7 +185,7 @@ def _report_extra_cards(
         f"and the shoe holds {holds}"
         for key, place, count, size, holds in found.rows()
     ]
-    state.report(FindingKind.IMPOSSIBLE_CARDS, rows[found["row"].to_numpy()], pl.Series(messages))
+    state.report(FindingKind.IMPOSSIBLE_CARDS, "shoe", rows[found["row"].to_numpy()], pl.Series(messages))
 
 
 def _faults(case: SettlementCase) -> list[Fault]:
@@ -203,10 +203,10 @@ def check_play(state: LogAuditState, cases: SettledRows) -> None:
     for fault, codes in by_fault.items():
         rows = faulty.rows[np.isin(faulty.of_row, codes)]
         if fault.is_contradiction:
-            state.report(FindingKind.CONFLICTING_RECORD, rows, fault.message)
+            state.report(FindingKind.CONFLICTING_RECORD, fault.check, rows, fault.message)
             state.mark_unchecked(rows, "the row disagrees with itself")
         else:
             kind = FindingKind.ILLEGAL_WAGER if fault.bet else FindingKind.ILLEGAL_ACTION
-            state.report(kind, rows, f"{fault.message}; it is settled as it was dealt", wager=fault.bet)
+            state.report(kind, fault.check, rows, f"{fault.message}; it is settled as it was dealt", wager=fault.bet)
             state.habits[fault.cause] = np.union1d(state.habits.get(fault.cause, rows), rows)
     state.coverage.append(compared("play", "Each hand's draws and the player's moves, with the rules."))

@@ -13,7 +13,8 @@ from housesim.auditing.logs.payments import Payment, Payments
 from housesim.auditing.logs.settler import ACTION, FIRST_CARDS, SPLIT, RowSettler
 from housesim.banked.conditions import BOARD, EXTRA, PLAYER, card_column
 from housesim.banked.settlement import SINGLE_SEAT, SettlementContext
-from housesim.cards.packed import NO_CARDS, in_order, packed_type, starts_with
+from housesim.cards.deck import CARD_NAMES, DECK_SIZE
+from housesim.cards.packed import NO_CARDS, card_counts, in_order, packed_type, starts_with, unpack_all
 from housesim.records.table_logs.log import TableLog
 
 
@@ -116,19 +117,32 @@ class LogAuditState:
         """Whether each row is a seat's hand that nothing has yet ruled out."""
         return np.asarray((self.status == RowStatus.CHECKED) & ~self.flags(lambda payment: payment.is_correction))
 
-    def report(self, kind: FindingKind, rows: Numbers | Sequence[int], message: str | pl.Series, **more: Any) -> None:
-        """Add a finding for each of `rows`. `more` sets other fields of the findings."""
+    def report(self, kind: FindingKind, check: str, rows: Numbers, message: str | pl.Series, **more: Any) -> None:
+        """Add a finding for each of `rows`. `check` goes into their ids, and `more` sets other fields of theirs."""
         if len(rows):
-            columns = {name: pl.lit(value) for name, value in {"message": message, **more}.items()}
-            places = self.log.at_wager_lines(self.log.describe(rows).with_columns(**columns))
-            self.found.append(findings_at(places, kind))
+            self._add(kind, rows, **{"message": message, "check": check, "cards": self._all_cards(rows), **more})
+
+    def _add(self, kind: FindingKind, rows: Numbers, **fields: Any) -> None:
+        places = self.log.describe(rows).with_columns(**{name: pl.lit(value) for name, value in fields.items()})
+        # A row with only a date is given the start of its gaming day, which tells nothing of its shift.
+        is_dated = pl.Series([sheet.has_only_dates for sheet in self.log.sheets]).gather(self.rows.sheet[rows])
+        places = places.with_columns(day=pl.when(is_dated).then(pl.col("time").dt.date()))
+        self.found.append(findings_at(self.log.at_wager_lines(places), kind))
+
+    def _all_cards(self, rows: Numbers) -> pl.Series:
+        """Each row's cards, as in `Player Qc As 3c; dealer Jd Th 4c`, or null if it has none."""
+        groups = (f"{group} " + card_names(self.cards(group)[rows]) for group in self.groups)
+        words = pl.concat_str(map(pl.lit, groups), separator="; ", ignore_nulls=True).replace("", None)
+        return pl.select(words.str.head(1).str.to_uppercase() + words.str.slice(1)).to_series()
 
     def mark_unchecked(self, rows: Numbers | Sequence[int], reason: str | pl.Series) -> None:
         """Set rows aside as unchecked and list them with the reason. Duplicates and unchecked rows are skipped."""
         chosen = np.asarray(rows, np.intp)
         is_new = self.status[chosen] == RowStatus.CHECKED
-        self.status[chosen[is_new]] = RowStatus.UNCHECKED
-        self.report(FindingKind.UNCHECKED, chosen[is_new], reason if isinstance(reason, str) else reason.filter(is_new))
+        if is_new.any():
+            self.status[chosen[is_new]] = RowStatus.UNCHECKED
+            message = reason if isinstance(reason, str) else reason.filter(is_new)
+            self._add(FindingKind.UNCHECKED, chosen[is_new], message=message)
 
     def places(self, rows: Numbers, seen_from: Numbers) -> pl.Series:
         """The words `line N` for each of `rows`, with its sheet's title if its row in `seen_from` is on another."""
@@ -136,3 +150,10 @@ class LogAuditState:
         elsewhere = pl.Series(self.rows.sheet[rows] != self.rows.sheet[seen_from])
         line = pl.Series(self.rows.line[rows]).cast(pl.String)
         return pl.select("line " + line + pl.when(elsewhere).then(sheets).otherwise(pl.lit(""))).to_series()
+
+
+def card_names(packed: Numbers) -> pl.Series:
+    """Each hand's cards as text, such as `Ah Td 2c`, or null if it has none."""
+    names, cards = pl.Series([*CARD_NAMES, None]), unpack_all(packed, int(card_counts(packed).max(initial=1)))
+    by_position = (pl.lit(names.gather(np.minimum(each, DECK_SIZE))) for each in cards)
+    return pl.select(pl.concat_str(by_position, separator=" ", ignore_nulls=True).replace("", None)).to_series()

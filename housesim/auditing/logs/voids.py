@@ -88,7 +88,9 @@ def _report(state: LogAuditState, rows: Numbers, voids: pl.DataFrame) -> None:
         for staked, due in wrong.select("staked", "due").rows()
     ]
     amounts = {"currency": state.currency.code, "expected": wrong["due"], "actual": wrong["staked"]}
-    state.report(FindingKind.ILLEGAL_ACTION, rows[is_wrong.to_numpy()], pl.Series(messages, dtype=pl.String), **amounts)
+    state.report(
+        FindingKind.ILLEGAL_ACTION, "void", rows[is_wrong.to_numpy()], pl.Series(messages, dtype=pl.String), **amounts
+    )
     fates = f"{is_losing.sum():,} would have lost, and {is_winning.sum():,} would have won"
     if unknown := voids["due"].null_count():
         drawing = state.definition.drawing

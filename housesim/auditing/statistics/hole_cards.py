@@ -58,14 +58,15 @@ def hole_card_tests(
             "more than chance would "
             f"({score:+.1f} standard deviations)"
         )
-        yield TestResult(HOLE_CARD_TEST, *_named(state, int(players[code])), float(chance), evidence)
+        yield _result(state, int(players[code]), float(chance), evidence)
 
 
-def _named(state: LogAuditState, who: int) -> tuple[str, str | None]:
+def _result(state: LogAuditState, who: int, chance: float, evidence: str) -> TestResult:
     players = state.log.players.written
     if who < len(players):
-        return "player", players[who]
+        return TestResult(HOLE_CARD_TEST, "player", players[who], chance, evidence)
     table, seat = divmod(who - len(players), _SEATS)
     name = state.log.tables.written[table]
     where = [*([f"in seat {seat - 1}"] if seat else []), *([f"at {name}"] if name else [])]
-    return "seat", " ".join(["the player", *where])
+    member = " ".join(["the player", *where])
+    return TestResult(HOLE_CARD_TEST, "seat", member, chance, evidence, name, seat - 1 if seat else None)

@@ -61,7 +61,7 @@ def _moments(settler: RowSettler, plays: Plays, version: int) -> tuple[Reals, Re
     overall = wagers.is_in @ chances
     departures = wagers.is_in - overall[:, None]
     # The triangle has the same products as the departures, in a column for each outcome and not each situation.
-    triangle = np.linalg.qr((departures * np.sqrt(chances)).T, mode="r").T
+    triangle = np.transpose(np.linalg.qr((departures * np.sqrt(chances)).T, mode="r"))
     moments, spreads = np.zeros((3, len(plays))), np.zeros((len(plays), triangle.shape[1]))
     at_once = _CELLS_AT_ONCE // len(chances) + 1
     for each in alike:

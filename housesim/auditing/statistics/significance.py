@@ -26,6 +26,9 @@ class TestResult:
     p_value: float
     """The chance of so extreme a result in honest play, before correcting for the number of tests."""
     evidence: str
+    table: str | None = None
+    seat: int | None = None
+    """With `table`, where a player with no name sat."""
 
 
 class CorrectedTests:

@@ -2,9 +2,11 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
+from housesim.auditing.arrays import Numbers, Reals
 from housesim.auditing.findings import FindingKind, findings_at, out_of_scope
 from housesim.auditing.logs.settled_rows import SettledRows
 from housesim.auditing.logs.state import LogAuditState
@@ -25,6 +27,15 @@ from housesim.banked.solvers.shapes import Shape, shape_of
 from housesim.core.words import counted, listed
 
 _MAX_NAMES = 5
+_CHECKS = {WIN_TEST: "win", HOLE_CARD_TEST: "hole_cards"}
+
+
+class ExpectedWins(NamedTuple):
+    """The house's expected win on some rows of a log. The variances may be summed, as they include the covariances."""
+
+    rows: Numbers
+    expected: Reals
+    variance: Numbers
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,7 @@ class LogStatistics:
     are_decisions_tested: bool
     why_no_expectation: str | None
     """Why the win has no expectation to be tested against, if it has none."""
+    expected_wins: ExpectedWins | None
 
 
 def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> LogStatistics:
@@ -61,7 +73,9 @@ def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: Se
         state.coverage.append(out_of_scope("win", f"The win against its expectation is not checked: {reason}."))
     if not expectations.values:
         state.coverage.append(out_of_scope("hole_cards", _why_no_hole_card_test(state)))
-    return LogStatistics(wins, running_win, tests, redeals, bool(expectations.values), reason)
+    variance = expectations.variance + expectations.shared_variance
+    by_row = None if reason else ExpectedWins(expectations.cases.rows, expectations.expected, variance)
+    return LogStatistics(wins, running_win, tests, redeals, bool(expectations.values), reason, by_row)
 
 
 def _expectations(
@@ -94,10 +108,9 @@ def _report(state: LogAuditState, tests: CorrectedTests) -> None:
     signs: dict[tuple[str, str | None, str], list[TestResult]] = {}
     for result in tests.results:
         if tests.corrected(result.p_value) < NOTE_P_VALUE:
-            family = result.name if result.name in (WIN_TEST, HOLE_CARD_TEST) else ""
-            signs.setdefault((result.group, result.member, family), []).append(result)
+            signs.setdefault((result.group, result.member, _CHECKS.get(result.name, "deal")), []).append(result)
     files = {sheet.file for sheet in state.log.sheets}
-    for (group, member, _), results in signs.items():
+    for (group, member, check), results in signs.items():
         results.sort(key=lambda result: result.p_value)
         chance = tests.corrected(results[0].p_value)
         subject = f"{member}: " if group == "seat" else f"{group} {member or 'not named'}: " if group else ""
@@ -105,7 +118,8 @@ def _report(state: LogAuditState, tests: CorrectedTests) -> None:
         message = f"{subject}{'; '.join(result.evidence for result in results)}"
         odds = f"the chance of that in honest play, {allowance}, is {chance_in_words(chance)}"
         if chance < FINDING_P_VALUE:
-            place = {"file": min(files) if len(files) == 1 else None, **_names(state)}
+            place = {"file": min(files) if len(files) == 1 else None, "check": check, "seat": results[0].seat}
+            place["table"] = results[0].table or _only_table(state)
             place |= {group: member} if group in ("table", "dealer", "player") else {}
             state.found.append(
                 findings_at(pl.DataFrame([{**place, "message": f"{message}; {odds}"}]), FindingKind.STATISTICAL)
@@ -114,10 +128,10 @@ def _report(state: LogAuditState, tests: CorrectedTests) -> None:
             state.notes.append(f"A weak sign, and no finding: {message}; {odds}.")
 
 
-def _names(state: LogAuditState) -> dict[str, str | None]:
+def _only_table(state: LogAuditState) -> str | None:
     """A finding about the whole of a log that has one table is about that table."""
     tables = state.log.tables.written
-    return {"table": tables[1]} if len(tables) == 2 else {}
+    return tables[1] if len(tables) == 2 else None
 
 
 def _note_what_was_not_tested(

@@ -241,7 +241,7 @@ def _wrong_draws(deal: Deal) -> Iterator[Fault]:
         if is_due != bool(deal[side][2:]):
             where = " after a natural" if max(player, banker) >= NATURAL else circumstance
             wrong = f"{'stood' if is_due else 'drew'} on {points}{where}, and must {'draw' if is_due else 'stand'}"
-            yield Fault(f"wrong third card: the {side.capitalize()} {wrong}", _WRONG_THIRD_CARD)
+            yield Fault(f"{side}_third_card", f"wrong third card: the {side.capitalize()} {wrong}", _WRONG_THIRD_CARD)
 
 
 @cache

@@ -227,50 +227,58 @@ class BlackjackRules(DrawingRules):
         action, total, start = play.action, Total.of(own), Total.of(own[:2])
         split_value = own[0] if play.first_cards else None
         if action in (HandAction.STAND, HandAction.BUST) and (action == HandAction.BUST) != (total.points > BEST):
-            yield Fault(f"the action is {action}, yet the cards come to {total.points}", is_contradiction=True)
+            yield Fault(
+                "action", f"the action is {action}, yet the cards come to {total.points}", is_contradiction=True
+            )
         if (before := _highest_drawn_to(own)) > BEST:
-            yield Fault(f"the player drew to a hand that had bust with {before}")
+            yield Fault("hit", f"the player drew to a hand that had bust with {before}")
         elif before == BEST and action != HandAction.DOUBLE:
-            yield Fault(f"the player drew to {BEST}", f"players draw to {BEST}")
+            yield Fault("hit", f"the player drew to {BEST}", f"players draw to {BEST}")
         if action == HandAction.DOUBLE and not self.may_double(start, split_value):
             where = "after this split" if self.may_double(start, None) else f"on {start}"
-            yield Fault(f"the rules allow no double {where}", "doubles are taken that the rules do not allow")
+            yield Fault("double", f"the rules allow no double {where}", "doubles are taken that the rules do not allow")
         elif action == HandAction.DOUBLE and len(own) != 3:
-            yield Fault(f"a doubled hand gets one card, and this one has {'more' if own[3:] else 'none'}")
+            yield Fault(
+                "double_card", f"a doubled hand gets one card, and this one has {'more' if own[3:] else 'none'}"
+            )
         elif own[2:] and not self.may_draw(split_value):
-            yield Fault("a split ace gets one card, and this one has more", "split aces are hit")
+            yield Fault("split_ace", "a split ace gets one card, and this one has more", "split aces are hit")
 
     def _wrong_offers(self, own: Sequence[int], up_card: Sequence[int], play: Play) -> Iterator[Fault]:
         """A surrender, even money or insurance that the table should not have taken."""
         action = play.action
         if action == HandAction.SURRENDER and (self.surrender is Surrender.NONE or own[2:] or play.first_cards):
             when = "" if self.surrender is Surrender.NONE else " after a draw or a split"
-            yield Fault(f"the rules allow no surrender{when}", "surrenders are taken that the rules do not allow")
+            yield Fault(
+                "surrender", f"the rules allow no surrender{when}", "surrenders are taken that the rules do not allow"
+            )
         if action == HandAction.EVEN_MONEY:
             if _score(own, bool(play.first_cards)) != NATURAL or up_card not in ([], [ACE]):
-                yield Fault("even money is only for a blackjack against an ace")
+                yield Fault("even_money", "even money is only for a blackjack against an ace")
             elif not self.offers_even_money:
-                yield Fault("the rules allow no even money", "even money is paid")
-            yield Fault("a hand that takes even money cannot be insured too", bet=INSURANCE)
+                yield Fault("even_money", "the rules allow no even money", "even money is paid")
+            yield Fault("insured_even_money", "a hand that takes even money cannot be insured too", bet=INSURANCE)
         if up_card not in ([], [ACE]):
-            yield Fault("insurance is offered only against an ace", bet=INSURANCE)
+            yield Fault("insurance", "insurance is offered only against an ace", bet=INSURANCE)
 
     def _wrong_split(self, firsts: Sequence[int], split: int) -> Iterator[Fault]:
         if split and firsts[split] != firsts[0]:
-            yield Fault("this hand was split from a card of another value", "cards of unlike value are split")
+            yield Fault("split", "this hand was split from a card of another value", "cards of unlike value are split")
         elif split and split >= (most := self.most_hands(firsts[0])):
             pair = "these aces" if most < self.split_to else "a pair"
-            yield Fault(f"{pair} may make {counted(most, 'hand')} at most", "pairs are split more often than allowed")
+            yield Fault(
+                "resplit", f"{pair} may make {counted(most, 'hand')} at most", "pairs are split more often than allowed"
+            )
 
     def _wrong_draw(self, dealers: Sequence[int], is_live: bool) -> Iterator[Fault]:
         total, stop = self._dealers_stop(dealers)
         is_soft_17 = total == (DEALER_STANDS, True)
         if stop < len(dealers):
             habit = "the dealer hits soft 17" if is_soft_17 else "the dealer draws to a hand that must stand"
-            yield Fault(f"the dealer drew to {total}, and must stand", habit)
+            yield Fault("dealer_draw", f"the dealer drew to {total}, and must stand", habit)
         elif is_live and len(dealers) > 1 and total.dealer_draws(self.dealer_hits_soft_17):
             habit = "the dealer stands on soft 17" if is_soft_17 else "the dealer's hand is not played out"
-            yield Fault(f"the dealer stood on {total}, and must draw", habit)
+            yield Fault("dealer_draw", f"the dealer stood on {total}, and must draw", habit)
 
     def _dealers_stop(self, dealers: Sequence[int]) -> tuple[Total, int]:
         """The first total at which the dealer must stand, or else the last; and how many cards make it."""
