@@ -201,13 +201,13 @@ revenue:
     citation: 205 CMR 140.02(1), (2)
     evidence: primary
   taxes:
-    - name: Tax
+    - name: Gaming tax
       license_category: 1
       rate: 25%
       says: A category 1 licensee pays 25% of gross gaming revenue.
       citation: G.L. c. 23K, § 55
       evidence: primary
-    - name: Tax
+    - name: Gaming tax
       license_category: 2
       rate: 40%
       says: A category 2 licensee pays 40% of gross gaming revenue.

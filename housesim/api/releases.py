@@ -138,6 +138,19 @@ _RELEASES = (
                 )
                 for key in ("day", "shift", "cards", "check")
             ),
+            *("result.json: findings*.id", "result.json: findings*.resolution"),
+            *("tables/findings.csv: *id", "tables/findings.csv: *resolution"),
+            *("result.json: exceptions", "tables/exceptions.csv", "result.json: period"),
+            *("result.json: win_by_game", "tables/win_by_game.csv"),
+            *(
+                f"result.json: count.*.{key}"
+                for key in (
+                    *("opener", "closer", "between_shifts", "front_money", "coupons"),
+                    *("by_game", "by_pit", "by_table_and_day", "by_table_and_year", "by_game_and_*"),
+                    *("against_earlier_hold", "against_theoretical"),
+                )
+            ),
+            *("tables/count_by_*.csv", "tables/hold.csv", "tables/theoretical_win.csv"),
             *("result.json: self_check", "result.json: configs*.self_check"),
             *(
                 "tables/wager_summary.csv",

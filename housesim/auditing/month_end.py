@@ -56,7 +56,7 @@ def audit_month_end(
         poker_room = audit_poker_room(drop, fund, wins, poker, settings, counted_poker)
     for check, noun in ((events, "tournament"), (adjustments, "adjustment")):
         if check.rows:
-            words = f"{counted(len(check.rows), noun)}, taken as written: no other record shows them."
+            words = f"{counted(len(check.rows), noun)}, taken as written: there is no other record to compare."
             check.coverage.append(out_of_scope(f"{noun}s", words, is_in_verdict=True))
     others = [check.as_part() for check in (slips, drop, fund, events, adjustments) if check.summaries]
     return MonthEnd([*filter(None, [count]), *others], count, poker_room, slips.rows, events.rows, adjustments.rows)

@@ -187,9 +187,9 @@ def test_the_theoretical_win_comes_from_the_bets_in_the_count():
     (line,) = audit(rows, rules=with_audit(house_edges={"roulette": "5%"}))["count"]["USD"]["against_theoretical"]
     assert (line["win"], line["theoretical_win"], line["basis"]) == ("900.00", "502.50", "count")
     assert "against_theoretical" not in audit(rows, rules=None)["count"]["USD"]
-    assert (
-        "--decimal-mark" in audit([rows[0] | {"drop": 900}, shift(name="swing")], rules=None)["findings"][0]["message"]
-    )
+    # With no other amount to show the decimal mark, the bet may be 25,125.
+    unclear = audit([rows[0] | {"drop": 900}], rules=with_audit(house_edges={"roulette": "5%"}))
+    assert "against_theoretical" not in unclear["count"]["USD"]
 
 
 def test_the_theoretical_win_comes_from_the_log():

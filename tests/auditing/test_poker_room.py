@@ -46,7 +46,11 @@ def test_the_dealers_of_one_shift_share_its_hands():
     sheet = [box(3, 1, 1), box(2, 1, 1, dealer="E2"), box(4, 1, 1, "swing")]
     assert audit(hands, sheet, rules=None)["status"] == "pass"
     result = audit(hands, sheet, rules=POSTED | {"audit": {"shifts": SHIFTS}})
-    assert found(result, "shift", "dealer") == [("count_variance", "day", None), ("count_variance", "swing", "E1")]
+    assert found(result, "shift", "dealer") == [
+        ("count_variance", "day", None),
+        ("count_variance", "swing", "E1"),
+        ("wrong_rake", "swing", "E1"),
+    ]
 
 
 @pytest.mark.slow

@@ -40,8 +40,10 @@ def files_that_a_page_shows(request, write):
 @pages_with("console")
 def test_commands(page, cli):
     shutil.copytree(CHECKOUT / "examples", "examples")
+    if page.name == "month-end.md":
+        shutil.copytree("examples/month-end", ".", dirs_exist_ok=True)
     for line in "".join(examples(page, "console")).splitlines():
-        finds_planted_errors = line.startswith("$ housesim audit examples")
+        finds_planted_errors = line.startswith(("$ housesim audit examples", "$ housesim audit records"))
         assert cli(*shlex.split(line.removeprefix("$ housesim"), comments=True))[0] == finds_planted_errors, line
 
 

@@ -74,8 +74,9 @@ def compare_holds(check: CountCheck) -> list[HoldComparison]:
         comparisons += found
         untested += [] if found else [own[0].table]
     if comparisons:
-        _report_unlikely_holds(check, comparisons)
-        outside = [f"{each.last_row.table} in {each.last_row.day:%Y-%m}" for each in comparisons if each.is_outside]
+        unlikely = _report_unlikely_holds(check, comparisons)
+        others = [each.last_row for each in comparisons if each.is_outside and each not in unlikely]
+        outside = [f"{row.table} in {row.day:%B %Y}" for row in others]
         words = f"The hold of {counted(len(comparisons), 'table month')}, each with that table's earlier days."
         words += f" Outside its 95% interval, as one in 20 is by chance: {first_few(outside)}." * bool(outside)
         check.coverage.append(compared("hold", words, is_in_verdict=bool(outside)))
@@ -117,22 +118,19 @@ def _compared(month: Sequence[_Day], earlier: Sequence[_Day], last_row: CountRow
     return HoldComparison(last_row, drops[0], wins[0], len(earlier), earlier_hold, margin, p_value)
 
 
-def _report_unlikely_holds(check: CountCheck, comparisons: Sequence[HoldComparison]) -> None:
+def _report_unlikely_holds(check: CountCheck, comparisons: Sequence[HoldComparison]) -> list[HoldComparison]:
     from housesim.auditing.statistics.significance import FINDING_P_VALUE, chance_in_words
 
-    for each in comparisons:
-        if (chance := each.p_value * len(comparisons)) < FINDING_P_VALUE:
-            row = each.last_row
-            message = (
-                f"the hold for {row.day:%B %Y} is {each.hold:.2%}, and was {each.earlier_hold:.2%} over the "
-                f"{each.earlier_days:,} days before; the chance of such a change is {chance_in_words(chance)}"
-            )
-            money = {
-                "currency": row.currency.code,
-                "expected": round(each.earlier_hold * each.drop),
-                "actual": each.win,
-            }
-            check.report(FindingKind.STATISTICAL, row, message, check="hold", **money)
+    unlikely = [each for each in comparisons if each.p_value * len(comparisons) < FINDING_P_VALUE]
+    for each in unlikely:
+        row, chance = each.last_row, chance_in_words(each.p_value * len(comparisons))
+        message = (
+            f"the hold for {row.day:%B %Y} is {each.hold:.2%}, and was {each.earlier_hold:.2%} over the "
+            f"{each.earlier_days:,} days before; the chance of such a change is {chance}"
+        )
+        money = {"currency": row.currency.code, "expected": round(each.earlier_hold * each.drop), "actual": each.win}
+        check.report(FindingKind.STATISTICAL, row, message, check="hold", **money)
+    return unlikely
 
 
 def theoretical_wins(check: CountCheck, comparisons: Sequence[Comparison]) -> list[TheoreticalWin]:

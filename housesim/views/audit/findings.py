@@ -78,7 +78,7 @@ def largest_findings(findings: pl.DataFrame, names: Mapping[str, str]) -> Iterat
         first = first.with_columns(
             message=pl.when(pl.col("message").str.len_chars() > _LONGEST_IN_THE_SUMMARY).then(cut).otherwise("message")
         )
-        table = _table("", first, open_ones.height, names, "findings").without("record")
+        table = _table("", first, open_ones.height, names, "findings", cites_records=False)
         yield Section(
             "Largest findings", [replace(table, where_the_rest_are="More are under Findings.")], in_terminal=False
         )
@@ -126,14 +126,17 @@ def unchecked_notes(unchecked: pl.DataFrame) -> list[str]:
     return notes + ([f"{counted(rest, 'record')} not checked for other reasons."] if rest else [])
 
 
-def _table(title: str, first: pl.DataFrame, total: int, names: Mapping[str, str], file: str) -> Table:
+def _table(
+    title: str, first: pl.DataFrame, total: int, names: Mapping[str, str], file: str, cites_records: bool = True
+) -> Table:
+    """Two columns of words, since more would leave each too narrow to read on a page."""
     rows = findings_data(first)
-    has_one_file = len(set(names.values())) == 1
+    files = {} if len(set(names.values())) == 1 else names
     cells: dict[Column, list[Cell]] = {
-        Column("when", "When"): [_when(row) for row in rows],
-        Column("where", "Where"): [_where(row) for row in rows],
-        Column("message", "What is wrong" if file == "findings" else "Why"): [_what(row, names) for row in rows],
-        Column("record", "Record"): [_record(row, {} if has_one_file else names) for row in rows],
+        Column("where", "When and where"): [_when_and_where(row) for row in rows],
+        Column("message", "What is wrong" if file == "findings" else "Why"): [
+            _what(row, names) + _record(row, files) * cites_records for row in rows
+        ],
         Column("difference", "Difference", Kind.MONEY): [_difference(row) for row in rows],
     }
     shown = {column: values for column, values in cells.items() if any(values)}
@@ -143,13 +146,10 @@ def _table(title: str, first: pl.DataFrame, total: int, names: Mapping[str, str]
     )
 
 
-def _when(row: Mapping[str, Any]) -> str:
-    return row["time"].replace("T", " ") if row["time"] else " ".join(filter(None, (row["day"], row["shift"])))
-
-
-def _where(row: Mapping[str, Any]) -> str:
+def _when_and_where(row: Mapping[str, Any]) -> str:
+    when = row["time"].replace("T", " ") if row["time"] else " ".join(filter(None, (row["day"], row["shift"])))
     parts = (f"{word} {row[word]}" for word in ("table", "seat", "dealer", "player", "hand") if row[word] is not None)
-    return ", ".join(parts)
+    return ", ".join(filter(None, (when, *parts)))
 
 
 def _what(row: Mapping[str, Any], names: Mapping[str, str]) -> str:
@@ -167,7 +167,8 @@ def _what(row: Mapping[str, Any], names: Mapping[str, str]) -> str:
 
 def _record(row: Mapping[str, Any], names: Mapping[str, str]) -> str:
     place = " ".join(filter(None, (names.get(row["file"]), row["line"] and f"line {row['line']}")))
-    return ", ".join(filter(None, (place, row.get("id"))))
+    record = ", ".join(filter(None, (place, row.get("id"))))
+    return f" [{record}]" if record else ""
 
 
 def _difference(row: Mapping[str, Any]) -> Cell:
