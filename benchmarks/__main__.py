@@ -7,6 +7,7 @@ from pathlib import Path
 from benchmarks.commands import command_cost, memory, waiting
 from benchmarks.histories import history_speed
 from benchmarks.house_games import simulation_rates, solving_times
+from benchmarks.many_files import many_files_speed
 from benchmarks.peers import against_peers, without_peers
 from benchmarks.table_logs import audit_speed
 from benchmarks.thousand_points import deal_speed, margin_over_random
@@ -30,6 +31,7 @@ def main() -> None:
         ("peers", partial(against_peers, given.three_card_peer, given.holdem_peer)),
         ("house", partial(simulation_rates, given.three_card_peer)),
         *(("games", each) for each in (without_peers, tournament_speed, deal_speed, margin_over_random)),
+        ("audits", many_files_speed),
         ("audits", history_speed),
     ]
     if unknown := set(given.parts) - dict(measures).keys():

@@ -1,5 +1,6 @@
 """Times the audit of many small files, beside that of the same rows in one file."""
 
+import os
 import random
 import tempfile
 from collections.abc import Callable, Iterator
@@ -56,6 +57,13 @@ def count_sheets(_: Path) -> Sheets:
     return "date,shift,table,opener,closer,fills,credits,drop", files
 
 
+def _cpu_seconds(*arguments: str) -> float:
+    before = os.times()
+    command_cost(*arguments)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
 def _ratio(name: str, make: Callable[[Path], Sheets], *options: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         one, many = Path(scratch, "one.csv"), Path(scratch, "many")
@@ -64,7 +72,7 @@ def _ratio(name: str, make: Callable[[Path], Sheets], *options: str) -> None:
         one.write_text("\n".join([header, *(row for rows in files for row in rows), ""]))
         for number, rows in enumerate(files):
             (many / f"{number:04}.csv").write_text("\n".join([header, *rows, ""]))
-        rounds = [[command_cost("audit", str(path), *options)[0] for path in (one, many)] for _ in range(_ROUNDS)]
+        rounds = [[_cpu_seconds("audit", str(path), *options) for path in (one, many)] for _ in range(_ROUNDS)]
     alone, apart = map(median, zip(*rounds, strict=True))
     rows = sum(map(len, files))
     print(
@@ -73,7 +81,7 @@ def _ratio(name: str, make: Callable[[Path], Sheets], *options: str) -> None:
 
 
 def many_files_speed() -> None:
-    print(f"The audit of {FILES:,} small files with its report, beside the same rows in one file")
+    print(f"CPU seconds for the audit of {FILES:,} small files with its report, beside the same rows in one file")
     _ratio("table logs", table_logs, "--rules", "massachusetts")
     _ratio("count sheets", count_sheets)
 
