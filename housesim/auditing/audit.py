@@ -148,7 +148,7 @@ def run_audit(
         Finding(FindingKind.UNREADABLE, each.label, each.fault.line, str(each.fault)) for each in inputs if each.fault
     )
     wins, sheets, histories = WinByShift(rules.settings), _Sheets(), None
-    if files := [each for each in readable if isinstance(each.format, SheetFormat)]:
+    if files := [each for each in inputs if isinstance(each.format, SheetFormat) and not each.fault]:
         sheets = _audit_sheets(files, rules, rules.applied_to(options), start_task, wins, needs_days)
     if files := [each for each in readable if isinstance(each.format, HistoryFormat)]:
         histories = _audit_histories(files, rules, start_task, wins)
@@ -203,8 +203,16 @@ def _audit_sheets(
     from housesim.auditing.month_end import audit_month_end
     from housesim.auditing.sheet_files import SheetFiles
 
-    advance = start_task("Reading rows", sum(each.size for each in files))
-    read = SheetFiles([each.file for each in files], options, rules.house, advance)
+    originals = [each.file for each in files if not each.original]
+    copies = [(each.file, each.original.file) for each in files if each.original]
+    advance = start_task("Reading rows", sum(each.size for each in originals))
+    read = SheetFiles(originals, options, rules.house, advance, copies)
+    told_apart = {file.label for file in read.told_apart}
+    # A path may be given twice, and is then still a copy the second time.
+    for each in files:
+        if each.label in told_apart:
+            each.original = None
+            told_apart.remove(each.label)
     reading = AuditPart(pl.concat(read.findings()), {}, notes=read.notes, coverage=list(read.coverage()))
     logged, logs = {id(sheet) for game in read.games for sheet in game.log.sheets}, {}
     counts = [summary for summary in read.summaries if id(summary) not in logged]

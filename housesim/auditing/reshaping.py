@@ -65,10 +65,8 @@ class Reshaper:
             yield from map(self._filled, held)
             return
         rows = _as_one([self._filled(replace(each, header=header)) for each in held])
-        types = self._options.types
-        self._joined.append(
-            joined_wagers(rows, game.columns, types) if game else joined_transactions(rows, self._options)
-        )
+        options = self._options
+        self._joined.append(joined_wagers(rows, game.columns, options) if game else joined_transactions(rows, options))
         yield self._joined[-1].rows
 
 

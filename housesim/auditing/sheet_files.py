@@ -29,12 +29,12 @@ from housesim.records.formats import SheetFormat
 from housesim.records.long_form.transactions import TRANSACTIONS
 from housesim.records.sheets.coded import NameIndex
 from housesim.records.sheets.headers import HeaderFinder, Layout, spellings_of
-from housesim.records.sheets.names import names_a_shift
+from housesim.records.sheets.names import fields_in, names_a_shift
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetReader, SheetSummary
 from housesim.records.sheets.rows import NoHeaderError
 from housesim.records.sheets.sources import Sheet, sheets_of
-from housesim.records.sheets.titles import SheetNames
+from housesim.records.sheets.titles import FILE_NAME, SheetNames
 from housesim.records.table_logs.reader import TableLogReader
 from housesim.records.text import UnreadableError
 
@@ -45,11 +45,17 @@ _NO_ROWS = "has a header, but no rows; check the export"
 class SheetFiles:
     """Reads files of rows and columns, on construction, into the logs of `games`, `counts` and `entries`.
 
-    A file or row that cannot be read is kept for `findings`, and raises no error.
+    A file or row that cannot be read is kept for `findings`, and raises no error. `copies` are the files that have the
+    bytes of one of `files`, each paired with that one. Only those that end in `told_apart` are read.
     """
 
     def __init__(
-        self, files: Sequence[InputFile], options: ReadingOptions, rules: Sequence[RuleBook], advance: Advance
+        self,
+        files: Sequence[InputFile],
+        options: ReadingOptions,
+        rules: Sequence[RuleBook],
+        advance: Advance,
+        copies: Sequence[tuple[InputFile, InputFile]] = (),
     ) -> None:
         self.games = logged_games(rules)
         self.counts: list[CountRow] = []
@@ -61,18 +67,19 @@ class SheetFiles:
         self._options = options
         self._counted_tables = NameIndex()
         self._finder = header_finder(self.games, options)
-        self._has_shifts = any(names_a_shift(file.stem) for file in files)
-        new_reader = partial(self._reader, is_typed=False)
-        for file, reader in BatchReader(self.games, self._finder, options, new_reader, self._has_shifts).readers(files):
-            if reader:
-                self._finish_file(file, reader)
-                advance(file.size)
-            else:
-                self._read_file(file, advance)
+        self._has_shifts = any(names_a_shift(file.stem) for file in (*files, *(copy for copy, _ in copies)))
+        self._read_files(files, advance)
+        self.told_apart = self._told_apart(copies)
+        self._read_files(self.told_apart, lambda _: None)
         for game in self.games:
             game.log.close()
         self.counts = without_totals_of_other_sheets(self.counts)
         self.notes += _notes_on_shapes(self.summaries)
+        if names := [file.name for file in self.told_apart]:
+            self.notes.append(
+                f"Read as records of their own, since only their names differ from an earlier file: {first_few(names)}."
+                " Remove any that is a copy made by mistake."
+            )
 
     def findings(self) -> list[pl.DataFrame]:
         """The files and rows that could not be read, and the total rows that do not add up."""
@@ -91,6 +98,36 @@ class SheetFiles:
         if self._skipped:
             message = f"Sheet {first_few(self._skipped)}, which has no header of a log or a count."
             yield out_of_scope("other_sheets", message, is_in_verdict=True)
+
+    def _read_files(self, files: Sequence[InputFile], advance: Advance) -> None:
+        new_reader = partial(self._reader, is_typed=False)
+        for file, reader in BatchReader(self.games, self._finder, self._options, new_reader, self._has_shifts).readers(
+            files
+        ):
+            if reader:
+                self._finish_file(file, reader)
+                advance(file.size)
+            else:
+                self._read_file(file, advance)
+
+    def _told_apart(self, copies: Sequence[tuple[InputFile, InputFile]]) -> list[InputFile]:
+        """The copies whose names give another table, date or shift. Two counts may well be alike, but no two logs."""
+        logged = {sheet.file for game in self.games for sheet in game.log.sheets}
+        taken: dict[str, set[str]] = {}
+        for each in self.summaries if copies else ():
+            taken.setdefault(each.file, set()).update(x for x, (_, source) in each.taken.items() if source == FILE_NAME)
+
+        def place_of(file: InputFile, original: InputFile) -> tuple[str | None, ...]:
+            said = fields_in(file.stem, self._options.date_order, True, self._has_shifts)
+            return original.label, *(said.get(field) for field in sorted(taken.get(original.label, ())))
+
+        first = {place_of(original, original): original for _, original in copies}
+        return [
+            copy
+            for copy, original in copies
+            if original.label not in logged and all(place := place_of(copy, original))
+            if first.setdefault(place, copy) is copy
+        ]
 
     def _finish_file(self, file: InputFile, reader: SheetReader) -> None:
         if errors := self._finish([reader]):

@@ -17,6 +17,7 @@ from housesim.records.long_form.joining import (
     types_in,
 )
 from housesim.records.sheets.headers import Header
+from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.rows import Rows
 from housesim.records.table_logs.layout import PAID, LogColumns, spot_of
 from housesim.records.text import UnreadableError
@@ -26,10 +27,10 @@ _OUTCOME_HEADINGS = ("win", "won", "result", "outcome")
 _CORRECTION = r"(?i)correction|adjustment"
 
 
-def joined_wagers(rows: Rows, columns: LogColumns, own_types: Mapping[str, str]) -> Joined:
+def joined_wagers(rows: Rows, columns: LogColumns, options: ReadingOptions) -> Joined:
     """Join the wagers of each seat into one row. Raises UnreadableError if a bet needs cards that the log lacks."""
     header = rows.header
-    kinds = kinds_of(types_in(rows, "wager"), columns.wager_names, own_types)
+    kinds = kinds_of(types_in(rows, "wager"), columns.wager_names, options.types)
     played = {*kinds.values(), *map(spot_of, columns.needed_bets(header.places))}
     amounts: dict[str, tuple[str, str | None]] = {
         **{bet: ("stake", spot_of(bet)) for bet in columns.bets if spot_of(bet) in played},
@@ -42,7 +43,10 @@ def joined_wagers(rows: Rows, columns: LogColumns, own_types: Mapping[str, str])
     entries, others = entries_and_others(rows, "wager", kinds, ("hand", "time", "seat", "player_cards"))
     agreeing, advice = ("dealer", "action", "currency"), listed([*columns.spots, IGNORED], "or")
     joiner = Joiner(header, columns.layout, "wager", amounts, agreeing, columns.spots, ("wager", "stake"), advice)
-    joined = joiner.joined(rows, _with_keys(entries, header, columns), others)
+    entries = _with_keys(entries, header, columns)
+    joined = joiner.joined(
+        rows, entries if options.blank_result_is_zero else _unknown_if_blank(entries, header), others
+    )
     return replace(joined, lines=joined.lines.rename({"kind": "wager"}))
 
 
@@ -60,7 +64,32 @@ def _with_keys(entries: pl.DataFrame, header: Header, columns: LogColumns) -> pl
         ~(has_one := header.text(name).str.contains(r"\w")) & has_one.any() & (has_one.mean() > 0.5)
         for name in ("hand", "seat")
     )
-    return entries.with_columns(key=pl.struct("key", when).rank("dense"), is_unplaced=is_unplaced)
+    entries = entries.with_columns(key=pl.struct("key", when).rank("dense"), is_unplaced=is_unplaced)
+    # The seat that lacks this wager may be anywhere in the sheet, but has the same cards.
+    is_unplaced, cards = pl.col("is_unplaced"), [plain(header.text(name)) for name in columns.cards]
+    is_its_seat = is_unplaced.any().over(cards) & (plain(header.text("player_cards")) != "")
+    fault = pl.coalesce(
+        "fault",
+        pl.when(is_unplaced).then(
+            pl.lit("the hand or the seat is blank, so this wager cannot be joined to the others")
+        ),
+        pl.when(is_its_seat).then(pl.lit("a row with these cards has no hand or seat, and may belong to this one")),
+    )
+    return entries.with_columns(fault=fault)
+
+
+def _unknown_if_blank(entries: pl.DataFrame, header: Header) -> pl.DataFrame:
+    """Blank a seat's whole result where that of one stake is blank, since a sum would take it for zero."""
+    is_staked = header.text("stake").str.contains("[1-9]") & pl.col("kind").ne_missing(IGNORED)
+    is_staked &= ~header.text("action").str.contains(_CORRECTION)
+    return entries.with_columns(
+        pl.when((is_staked & ~header.text(name).str.contains(r"[^\s\x00-\x1f]")).any().over("key"))
+        .then(pl.lit(""))
+        .otherwise(str(place))
+        .alias(str(place))
+        for name in ("paid", "net")
+        for place in header.places.get(name, ())
+    )
 
 
 def refuse_wagers_read_as_seats(rows: Rows, columns: LogColumns, named: Mapping[str, tuple[str, ...]]) -> None:

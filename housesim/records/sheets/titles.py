@@ -17,7 +17,9 @@ from housesim.records.sheets.rows import ABOVE_THE_HEADER, Rows, header_error, i
 from housesim.records.table_logs.cards_and_ids import STARTS_AS_CARDS
 from housesim.records.text import UnreadableError
 
-_SHEET_NAME, _FILE_NAME = "the sheet's name", "the file's name"
+FILE_NAME = "the file's name"
+
+_SHEET_NAME = "the sheet's name"
 _TIME_OF_DAY = r"(?i)^\s*(1899-12-3[01][ T])?\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.?m\.?)?\s*$|^0[.,]\d+$"
 _IS_A_NUMBER = r"^[^\p{L}]*\d[^\p{L}]*$"
 _IS_A_FOOTER = re.compile(r"(?i)\W*(end|page|continued|note|printed|generated|signed)\b")
@@ -96,7 +98,7 @@ class TitleFiller:
 
     def _first_value(self, sheet: SheetNames, name: str) -> Taken:
         order = self._options.date_order
-        texts = {TITLE: " | ".join(sheet.titles), _SHEET_NAME: sheet.sheet, _FILE_NAME: sheet.file}
+        texts = {TITLE: " | ".join(sheet.titles), _SHEET_NAME: sheet.sheet, FILE_NAME: sheet.file}
         said = {
             source: fields[name]
             for source, text in texts.items()
