@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.commands import command_cost, memory, waiting
+from benchmarks.distinct_bets import distinct_bets_speed
 from benchmarks.histories import history_speed
 from benchmarks.house_games import simulation_rates, solving_times
 from benchmarks.many_files import many_files_speed
@@ -27,6 +28,7 @@ def main() -> None:
         ("memory", tournament_memory),
         ("house", partial(solving_times, given.three_card_peer)),
         ("audits", audit_speed),
+        ("audits", distinct_bets_speed),
         ("waiting", waiting),
         ("peers", partial(against_peers, given.three_card_peer, given.holdem_peer)),
         ("house", partial(simulation_rates, given.three_card_peer)),
