@@ -1,5 +1,6 @@
 """Hands worked by hand, and what an audit makes of each."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -36,7 +37,10 @@ def test_a_runs_log_audits_clean_and_gives_the_runs_win(log):
 def test_a_finding_says_where_who_and_how_much():
     (finding,) = audit([one_row(paid=60)])["findings"]
     assert "paid $60.00, due $160.00 (Ante lost to the dealer, Play lost" in finding.pop("message")
+    assert re.fullmatch(r"F[0-9A-F]{12}-[0-9A-F]{6}", finding.pop("id"))
+    assert finding.pop("resolution")["status"] == "open"
     assert finding == {
+        **{"day": "2026-03-01", "shift": None, "cards": "Player 4s 5h 6c; dealer 9c 9d 9h", "check": "payout"},
         **{"kind": "underpaid", "file": "log1.csv", "line": 2, "hand": "1", "time": "2026-03-01T20:00:00"},
         **{"table": "T1", "dealer": "D7", "seat": 1, "player": "P19", "wager": None},
         **{"currency": "USD", "expected": "160.00", "actual": "60.00"},

@@ -10,6 +10,7 @@ from housesim.auditing.arrays import Numbers, distinct, exact_sums
 from housesim.auditing.findings import AuditPart, Coverage, RecordCounts, compared, frame_of, out_of_scope
 from housesim.auditing.logs.checks import LogCheckResult
 from housesim.auditing.logs.diagnosis import concentrations, explain_payouts, export_problems, habits
+from housesim.auditing.logs.favors import favors
 from housesim.auditing.logs.ledger import LogLedger, ledger_of
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.logs.voids import check_voids
@@ -41,7 +42,8 @@ def audit_log(checks: LogCheckResult, step: Callable[[], None]) -> LogAudit:
     diagnosis = [
         *habits(state, checked),
         *(explanation.words for explanation in explanations),
-        *concentrations(state, checked, [explanation.rows for explanation in explanations]),
+        *favors(state, checked, [explanation.errors for explanation in explanations]),
+        *concentrations(state, checked, [explanation.errors.rows for explanation in explanations]),
         *export_problems(state, checked, checks.corrections),
     ]
     step()

@@ -12,6 +12,7 @@ from scipy.special import bdtrc
 from housesim.auditing.arrays import Flags, Numbers
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.deals import Correction
+from housesim.auditing.logs.favors import Errors
 from housesim.auditing.logs.mistakes import Mistake, PayoutMismatch, paytable_mistakes, rule_mistakes
 from housesim.auditing.logs.settled_rows import SettledRows, settle_rows
 from housesim.auditing.logs.state import LogAuditState, RowStatus
@@ -37,7 +38,7 @@ _MONEY_WORDS = ("bonus", "progressive", "jackpot", "side", "bet", "tip", "toke",
 class Explanation:
     """The wrongly paid rows that one mistake accounts for, and the sentences that report it."""
 
-    rows: Numbers
+    errors: Errors
     words: str
 
 
@@ -46,7 +47,7 @@ class Scope:
     """The tables, dealers or span of hands to which a mistake is confined. `words` is empty if it is not confined."""
 
     words: list[str]
-    unaffected: int
+    unaffected: Numbers
     """The rows within it that the mistake would have changed, and did not."""
 
 
@@ -75,13 +76,14 @@ def explain_payouts(state: LogAuditState, versions: RuleVersions, cases: Settled
         scope = narrowest_scope(state, explained.rows, _unaffected(state, versions, right, mistake))
         is_common = len(explained.rows) >= max(_MIN_ROWS_IF_RARE, len(wrong.rows) / 4)
         # Some narrow scope fits any two rows, and an error of a fixed amount matches some odds at some bet sizes.
-        is_steady = scope.unaffected <= len(explained.rows) and (
+        is_steady = len(scope.unaffected) <= len(explained.rows) and (
             len(explained.rows) >= _MIN_ROWS_IF_RARE or not scope.words
         )
         excesses = excesses_of(explained)
         is_a_fixed_error = len(excesses) == 1 and excesses_of(left)[min(excesses)] > 2 * len(explained.rows)
         if (is_steady or is_common) and not is_a_fixed_error:
-            explanations.append(Explanation(explained.rows, _in_words(state, mistake, explained, wrong, scope)))
+            errors = Errors(explained.rows, np.union1d(explained.rows, scope.unaffected))
+            explanations.append(Explanation(errors, _in_words(state, mistake, explained, wrong, scope)))
             left = left.only(~is_explained)
     return explanations
 
@@ -160,11 +162,11 @@ def _in_words(state: LogAuditState, mistake: Mistake, explained: SettledRows, wr
     amounts = " and ".join(
         f"{money(units)} {word}" for word, units in (("overpaid", over), ("underpaid", under)) if units
     )
-    chances = counted(count + scope.unaffected, "hand")
+    chances = counted(count + len(scope.unaffected), "hand")
     within = " in that span" if scope.words else ""
     frequency = (
         f"That happened in {count:,} of the {chances}"
-        if scope.unaffected
+        if len(scope.unaffected)
         else f"That happened in each of the {chances}"
     )
     cause = " ".join([mistake.cause, *scope.words])
@@ -188,7 +190,7 @@ def narrowest_scope(state: LogAuditState, wrong: Numbers, unaffected: Numbers, w
             break
         chosen.add(words)
         is_within &= limits[words]
-    return Scope([words for words in limits if words in chosen], int(is_within.sum()))
+    return Scope([words for words in limits if words in chosen], unaffected[is_within])
 
 
 def _log_ways(unaffected: int, wrong: int) -> float:
