@@ -137,15 +137,6 @@ rules:
     citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 10(a), 11
     evidence: primary
 
-  - id: blackjack-boxes
-    game: blackjack
-    says: The rule on splits provides for a table of seven boxes, and for one of fewer.
-    kind: setting
-    setting: rules.boxes
-    max: 7
-    citation: Massachusetts Gaming Commission, Blackjack rules of 8 October 2020, 10(a), 11
-    evidence: primary
-
   - id: blackjack-split-aces
     game: blackjack
     says: A split ace gets one card.

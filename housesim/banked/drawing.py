@@ -98,6 +98,8 @@ class DrawingRules(Section, ABC):
     max_seats: ClassVar[int]
     keys_of_pays: ClassVar[tuple[str, ...]]
     """The keys that say what the game's own bets pay."""
+    keys_of_setup: ClassVar[tuple[str, ...]] = ("penetration", "burn_cards")
+    """The keys that say how the table and its shoe are set up, and change no hand's settlement."""
     cards: ClassVar[Mapping[str, int]]
     """How many of each group's first cards a line may look at."""
     sizes: ClassVar[Mapping[str, tuple[int, ...]]]

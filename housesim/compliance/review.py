@@ -169,7 +169,8 @@ def _custom_definitions(table: TableUnderReview) -> dict[str, str]:
 def _changed_rules(table: TableUnderReview, covered: Collection[str]) -> Iterator[str]:
     """The rules that differ from the game's defaults and can change what is paid."""
     defaults = TableUnderReview(load_config(table.bare_config, rules_only=True).game)
-    ignored = ["limits", "penetration", "burn_cards", *([] if table.has_fractional_odds else ["rounding"])]
+    drawing = table.house_table.rules.drawing
+    ignored = ["limits", *(drawing.keys_of_setup if drawing else ()), *["rounding"] * (not table.has_fractional_odds)]
     # A wager whose paytable no rule examines is reported once, not again for each of its settings.
     ignored += [name for name in table.paytable_spots if not table.offers(name) or f"paytables.{name}" not in covered]
     for key in _dotted_keys(table.config.get("rules", {}), "rules"):

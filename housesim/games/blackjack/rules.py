@@ -103,6 +103,7 @@ class BlackjackRules(DrawingRules):
 
     max_seats: ClassVar = MAX_BOXES
     keys_of_pays: ClassVar = ("blackjack_pays",)
+    keys_of_setup: ClassVar = (*DrawingRules.keys_of_setup, "boxes")
     cards: ClassVar = {PLAYER: 2, DEALER: 2}
     sizes: ClassVar = {PLAYER: tuple(range(2, _MAX_CARDS + 1)), DEALER: tuple(range(1, _MAX_CARDS + 1))}
     shared_groups: ClassVar = (DEALER,)
