@@ -16,7 +16,7 @@ from housesim.banked.bets import ENVY, Line, Pay
 from housesim.banked.distribution import totals_by
 from housesim.banked.rules import Meter, Rules
 from housesim.banked.settlement import Outcome, meter_prize, progressive_match
-from housesim.banked.shared_wins import chance_of_a_rival, may_be_won_together
+from housesim.banked.shared_wins import chance_of_a_rival, is_won_as_one, may_be_won_by_all, may_be_won_together
 from housesim.banked.wagers import Spot, Stakes
 from housesim.cards.sets import Numbers
 from housesim.core.errors import InputError
@@ -50,6 +50,13 @@ class MeterEdges(NamedTuple):
     at_reading: Fraction | None
     """None if the config gives no meter's reading."""
     break_even: Fraction | None
+
+
+class JackpotCycle(NamedTuple):
+    """How many of a table's deals there are for each in which a meter is won, and its mean reading in that deal."""
+
+    deals: Fraction
+    mean_meter: Fraction
 
 
 class Progressive:
@@ -99,20 +106,38 @@ class Progressive:
         wins = self._wins(seat).items()
         return sum((chance * pay.value for pay, chance in wins if pay.meter == meter.name), Fraction())
 
-    def deals_per_jackpot(self, meter: Meter) -> Fraction | None:
+    def deals_per_winner(self, meter: Meter) -> Fraction | None:
         """This table's deals for each winner of a meter at any linked table, on average. None if none can win."""
         chance = sum(self.chance_of_meter(seat, meter) for seat in self.seats) * self.meter.tables
         return 1 / Fraction(chance) if chance else None
 
+    def cycle(self, meter: Meter) -> JackpotCycle | None:
+        """A meter's cycle. None if it is never won, or if the deals that have several winners cannot be counted."""
+        if (deals := self.deals_per_winner(meter)) is None:
+            return None
+        if meter not in self.contested_meters:
+            return JackpotCycle(deals, meter.seed + self.mean_growth(meter))
+        if not is_won_as_one(self._rules):
+            return None
+        seats = len(self.seats)
+        wins = [(pay.value, chance) for pay, chance in self._wins(self.seats[0]).items() if pay.meter == meter.name]
+        # Each winner in turn takes a share of the growth, and moves that share of the reserve to the meter.
+        taken = sum(chance * (1 - (1 - share) ** seats) for share, chance in wins)
+        left_on_it = sum(chance * seats * share * (1 - share) ** (seats - 1) for share, chance in wins)
+        # In the long run, what a deal adds to the reserve and to the meter is what it takes from each.
+        reserve = seats * self.meter.bet * meter.reserve / taken
+        growth = (seats * self.meter.bet * meter.contribution + left_on_it * reserve) / taken
+        return JackpotCycle(deals * seats, meter.seed + growth)
+
     def mean_growth(self, meter: Meter) -> Fraction:
-        """How far a meter is above its seed, on average, when it is won. In time all that is added is paid."""
+        """How far a meter is above its seed, on average over its winners. In time all that is added is paid."""
         share = sum(self.mean_share(seat, meter) for seat in self.seats)
         return self.meter.added_per_bet(meter) * len(self.seats) / share if share else Fraction()
 
     @cached_property
     def contested_meters(self) -> list[Meter]:
         """The meters that several seats may win in one deal. What each seat gets of them is then only a mean."""
-        meters = (each for each in self.meter.meters if self.seats[1:] and self.deals_per_jackpot(each))
+        meters = (each for each in self.meter.meters if self.seats[1:] and self.deals_per_winner(each))
         return [each for each in meters if may_be_won_together(self._rules, each)]
 
     @cached_property
@@ -155,6 +180,11 @@ class Progressive:
     @cached_property
     def linked_wins(self) -> dict[Pay, Fraction]:
         """How often each share of a meter is won at the other tables together, for each deal at this one."""
+        if self.meter.tables > 1 and any(may_be_won_by_all(self._rules, each) for each in self.contested_meters):
+            raise InputError(
+                "tables: the shared cards can win a meter for a whole table at once, which a run cannot follow at "
+                "the linked tables; set it to 1, or simulate one seat"
+            )
         wins = [each for seat in self.seats for each in self._wins(seat).items()]
         rates = totals_by((pay for pay, _ in wins), (chance * (self.meter.tables - 1) for _, chance in wins))
         if sum(rates.values()) > 1:

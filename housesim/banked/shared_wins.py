@@ -11,12 +11,39 @@ from housesim.cards.deck import DECK_SIZE
 
 def may_be_won_together(rules: Rules, meter: Meter) -> bool:
     """False only if the one line that pays a meter needs a card in a seat's own hand that no other can have too."""
-    lines = [line for line in rules.progressive.lines if rules.meter_won_by(line) == meter] if rules.progressive else []
+    lines = _lines_that_pay(rules, meter)
     return len(lines) > 1 or (bool(lines) and not _is_for_one_seat(lines[0], rules))
 
 
+def is_won_as_one(rules: Rules) -> bool:
+    """Whether every seat's progressive bet ends alike, since it looks at nothing but the cards that they share."""
+    assert rules.progressive is not None
+    matcher = rules.progressive.matcher
+    if rules.progressive.is_forfeited:
+        return False
+    return _is_player_shared(rules) or not (PLAYER in matcher.groups or matcher.needs_showdown)
+
+
+def may_be_won_by_all(rules: Rules, meter: Meter) -> bool:
+    """Whether the cards that the seats share may be enough, on their own, for a line that pays a meter."""
+    tests = (line.conditions.tests for line in _lines_that_pay(rules, meter))
+    return _is_player_shared(rules) or any(each and all(map(_may_hold_on_shared_cards, each)) for each in tests)
+
+
+def _may_hold_on_shared_cards(test: CardTest) -> bool:
+    return sum(group != PLAYER for group, _ in test.cards) >= min(len(test.cards), test.ranking.size)
+
+
+def _lines_that_pay(rules: Rules, meter: Meter) -> list[Line]:
+    return [line for line in rules.progressive.lines if rules.meter_won_by(line) == meter] if rules.progressive else []
+
+
+def _is_player_shared(rules: Rules) -> bool:
+    return rules.drawing is not None and PLAYER in rules.drawing.shared_groups
+
+
 def _is_for_one_seat(line: Line, rules: Rules) -> bool:
-    if rules.drawing and (rules.drawing.decks > 1 or PLAYER in rules.drawing.shared_groups):
+    if _is_player_shared(rules) or (rules.drawing and rules.drawing.decks > 1):
         return False
     return any(_needs_a_card_of_its_own(test) for test in line.conditions.tests if not test.only_if_result)
 
@@ -35,7 +62,7 @@ def chance_of_a_rival(rules: Rules, chance: Fraction) -> Fraction:
     """At most how often another seat wins when one does, where each wins with this chance. It is 1 on shared cards."""
     assert rules.progressive is not None
     matcher, drawing = rules.progressive.matcher, rules.drawing
-    is_shared = matcher.looks_at_other_cards or matcher.needs_showdown or (drawing and PLAYER in drawing.shared_groups)
+    is_shared = matcher.looks_at_other_cards or matcher.needs_showdown or _is_player_shared(rules)
     # A seat may fold by the cards that it shares, and so forfeit its bet when others do.
     if is_shared or rules.progressive.is_forfeited:
         return Fraction(1)

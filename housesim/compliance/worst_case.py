@@ -50,11 +50,11 @@ class Case:
         return progressive.edge_at_seed(0, edge) if progressive and self.figures.wager.spots[0].keeps_stake else edge
 
     @property
-    def edges_of_any_seat(self) -> list[Fraction]:
-        """Bounds on the house edge at any one seat. They differ only where seat order can matter to a meter."""
+    def bounds_by_seat_order(self) -> list[Fraction]:
+        """Bounds on the house edge at any one seat. There are none unless seat order can matter to a meter."""
         edge, progressive = self.figures.house_edge, self.table.progressive
         if not (progressive and self.figures.depends_on_seat_order):
-            return [edge]
+            return []
         gain, loss = progressive.worth_of_seat_order
         return [edge - gain, edge + loss]
 

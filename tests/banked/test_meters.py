@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 import housesim
+from tests.compliance.support import pack, ruling
 from tests.support import massachusetts, problems_in, seat, simulate
 from tests.three_card_poker.reference import CATEGORIES, score
 
@@ -34,7 +35,9 @@ def test_the_progressive_with_three_meters():
     # Of 2,598,960 hands, one is a royal flush in spades, three are other royals, and 36 are straight flushes.
     seeds = 3 * 10_000 + 36 * 2_500
     assert found.meters[0].seats[0].break_even_meter_exact == 5 * 2_598_960 * (1 - Fraction(11059, 32487)) - seeds
-    assert [each.deals_per_jackpot for each in found.meters] == [2_598_960 / 12 / ways for ways in (1, 3, 36)]
+    # Two seats can make straight flushes with the same extra cards, so that meter's winners are counted, not its deals.
+    assert [each.deals_per_jackpot for each in found.meters] == [2_598_960 / 12, 2_598_960 / 12 / 3, None]
+    assert found.meters[2].deals_per_winner == 2_598_960 / 12 / 36
 
 
 def test_the_five_card_progressive():
@@ -95,6 +98,13 @@ def test_two_meters_with_a_reserve_and_fractions_of_a_cent_agree_with_a_slow_one
     assert housesim.audit("hands.csv", rules=two_meters(), report=False).findings == []
 
 
+def test_a_break_even_meter_takes_the_other_meters_at_their_readings():
+    config = two_meters()
+    config["rules"]["progressive"]["meters"]["small"]["meter"] = 10
+    big = housesim.edge(config).progressive.meters[0]
+    assert big.seats[0].break_even_meter_exact == (22_100 - 720 * 10 - 1096 * 2) / (48 + Fraction(52, 10))
+
+
 @pytest.mark.parametrize("tables", [1, 5])
 def test_linked_tables_leave_the_long_run_edge_as_it_is(tables):
     result = simulate(two_meters(tables=tables), 2_000_000)
@@ -127,3 +137,64 @@ def test_a_contribution_of_a_fraction_of_a_cent_accrues():
 )
 def test_mistakes_in_the_meters(terms, message):
     assert any(message in each.message for each in problems_in(two_meters(**terms)))
+
+
+def on_the_dealers_cards(seats, hand="straight_flush", share="100%", **terms):
+    bet = {"cards": "dealer", "lines": [{"hand": hand, "pays": f"{share} of meter"}]}
+    terms = {"bet": 1, "seed": 100, "contribution": "30%", **terms}
+    return massachusetts(side_bets={"jackpot": bet}, rules={"progressive": terms}, seats=[seat(jackpot=1, count=seats)])
+
+
+def test_seats_that_win_a_meter_on_shared_cards_are_one_win():
+    found = housesim.edge(on_the_dealers_cards(6)).progressive
+    assert found.deals_per_jackpot == pytest.approx(22_100 / 48)
+    assert found.mean_meter_exact == 100 + 6 * Fraction("0.30") * Fraction(22_100, 48)
+
+
+def test_the_mean_of_a_meter_that_all_seats_share_agrees_with_a_slow_one():
+    # Before a deal's wins, the mean meter and reserve settle where a deal leaves them unchanged on average.
+    chance, meter, reserve = 1096 / 22_100, 100.0, 0.0
+    for _ in range(2000):
+        before = after = meter + 3 * 0.30
+        kept = left = reserve + 3 * 0.10
+        for _ in range(3):
+            after, left = after + (100 + left - after) / 4, left * 3 / 4
+        meter, reserve = before + chance * (after - before), kept + chance * (left - kept)
+    found = housesim.edge(on_the_dealers_cards(3, "flush", "25%", reserve="10%")).progressive
+    assert float(found.mean_meter_exact) == pytest.approx(before)
+
+
+def test_no_seats_edge_passes_while_seat_order_can_move_it():
+    # The mean over six seats is 48.28%, but the last seat never gets more than the seed, and has 78.28%.
+    found = [
+        ruling(on_the_dealers_cards(1), pack("house-edge", wager="jackpot", max=most))["status"]
+        for most in ("48%", "50%", "79%")
+    ]
+    assert found == ["fail", "not_checked", "pass"]
+
+
+def test_a_run_follows_shared_wins_at_its_own_table_only():
+    assert simulate(on_the_dealers_cards(6), 500_000).wagers.jackpot.verdict == "agrees"
+    with pytest.raises(housesim.InputError, match="for a whole table at once"):
+        simulate(on_the_dealers_cards(6, tables=2))
+
+
+def with_a_royal_meter(game, seats):
+    lines = [{"hand": "royal_flush", "pays": "100% of meter"}, {"hand": "full_house", "pays": "$50"}]
+    return {
+        "extends": game,
+        "side_bets": {"jackpot": {"cards": ["player", "board"], "ranking": "five-card", "lines": lines}},
+        "rules": {"progressive": {"bet": 1, "seed": 1000, "contribution": "20%"}},
+        "seats": [{"bets": {"ante": 5, "jackpot": 1}, "count": seats}],
+    }
+
+
+def test_a_royal_that_may_lie_on_the_board_has_its_winners_counted_and_not_its_deals():
+    found = housesim.edge(with_a_royal_meter("casino-holdem", 6)).progressive
+    assert (found.deals_per_jackpot, found.mean_meter_exact) == (None, None)
+    assert found.deals_per_winner == pytest.approx(133_784_560 / 4324 / 6)
+
+
+@pytest.mark.parametrize("game", ["let-it-ride", "mississippi-stud"])
+def test_a_progressive_runs_in_a_game_with_no_dealers_hand(game):
+    assert housesim.run(with_a_royal_meter(game, 2), hands=2000, out="run", format="html").ledger.reconciled

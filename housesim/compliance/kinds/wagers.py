@@ -152,7 +152,8 @@ class HouseEdge(_RateRule):
         return case.figures.house_edge
 
     def _doubts_of_seat_order(self, cases: Sequence[Case], /) -> list[str]:
-        return [_SEAT_ORDER] * any(edge not in self.allowed for case in cases for edge in case.edges_of_any_seat)
+        edges = (edge for case in cases for edge in case.bounds_by_seat_order)
+        return [_SEAT_ORDER] * any(edge not in self.allowed for edge in edges)
 
 
 class MinimumReturn(_RateRule):

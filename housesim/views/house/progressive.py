@@ -33,7 +33,7 @@ _SEAT_ORDER = (
     "Several seats can win {meters} in one deal. They are paid in seat order, each from what the one before left, so "
     "these figures are not exact for any one seat. The long-run edge is the mean over the seats, from which one seat's "
     "may be up to {gain} lower or {loss} higher. The edge at a given meter and the break-even meter hold for the seat "
-    "that is paid first. How many deals have a winner is not counted."
+    "that is paid first."
 )
 _OTHER_METERS = " A break-even meter takes the other meters at their readings, or else at their seeds."
 
@@ -42,7 +42,7 @@ def progressive_part(table: HouseTable) -> ReportPart:
     """The JSON keys, section and warnings on a table's progressive. All are empty if no seat bets it."""
     if (progressive := table.progressive) is None:
         return ReportPart({}, [], [])
-    meters = [meter for meter in progressive.meter.meters if progressive.deals_per_jackpot(meter)]
+    meters = [meter for meter in progressive.meter.meters if progressive.deals_per_winner(meter)]
     if not meters:
         return ReportPart({"progressive": None}, [], [Section("Progressive", ["No seat can win the meter."])])
     wagers = {
@@ -93,12 +93,9 @@ def seat_order_note(table: HouseTable) -> str:
 def _meter_part(
     table: HouseTable, progressive: Progressive, meter: Meter, wagers: Mapping[int, WagerMath]
 ) -> tuple[dict[str, Any], list[Block]]:
-    currency, cycle, mean = (
-        table.currency,
-        progressive.deals_per_jackpot(meter),
-        meter.seed + progressive.mean_growth(meter),
-    )
-    assert cycle is not None
+    currency, cycle, per_winner = table.currency, progressive.cycle(meter), progressive.deals_per_winner(meter)
+    assert per_winner is not None
+    deals, mean = cycle or (per_winner, meter.seed + progressive.mean_growth(meter))
     is_sampled = any(each.is_sampled for each in wagers.values())
     edges = {seat: progressive.edges(seat, meter, wager.house_edge) for seat, wager in wagers.items()}
     figures = {seat: _seat_figures(each, currency) for seat, each in edges.items()}
@@ -109,18 +106,18 @@ def _meter_part(
         for seats in grouped(figures, lambda seat: tuple(figures[seat].values()))
     ]
     linked = f" of this table, at one of the {progressive.meter.tables:,}" * (progressive.meter.tables > 1)
-    is_contested, won, when = meter in progressive.contested_meters, "is won", "when won"
-    if is_contested:
+    won, when = "is won", "when won"
+    if cycle is None:
         won, when, linked = "has a winner", "over all its winners", f"{linked}, counting each of a deal's winners"
     facts = {
-        f"{sentence_case(meter.in_words)} {won}": f"Once in {Kind.COUNT.show(cycle)} deals{linked}",
+        f"{sentence_case(meter.in_words)} {won}": f"Once in {Kind.COUNT.show(deals)} deals{linked}",
         f"Mean meter {when}": currency.format(round(mean)),
         **({} if meter.reading is None else {"Meter given": currency.format(meter.reading)}),
     }
     data = {
-        "deals_per_jackpot": float(cycle),
-        "mean_meter_exact": None if is_sampled or is_contested else currency.exact(mean),
-        **({"several_may_win": True} if is_contested else {}),
+        "deals_per_jackpot": float(deals) if cycle else None,
+        "mean_meter_exact": currency.exact(mean) if cycle and not is_sampled else None,
+        **({"deals_per_winner": float(per_winner)} if meter in progressive.contested_meters else {}),
         "seats": [
             {"seat": seat + 1, **_as_data(each, is_sampled)}
             | {
