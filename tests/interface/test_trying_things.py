@@ -7,7 +7,7 @@ import pytest
 
 import housesim
 from tests.report.test_contents import Page
-from tests.support import massachusetts, problems_in
+from tests.support import massachusetts, problems_in, seat, with_progressive
 
 FLUSH = "paytables.pair_plus.flush"
 
@@ -103,3 +103,36 @@ def test_values_that_cannot_be_swept(values, words):
 def test_a_hint_names_only_what_fits(config, named, unnamed):
     (problem,) = problems_in(config)
     assert (named in problem.message, unnamed in problem.message) == (True, False)
+
+
+@pytest.mark.parametrize("key", ["extends", "version"])
+def test_a_key_that_is_read_first_cannot_be_set(key):
+    with pytest.raises(housesim.InputError, match=f"--set.*{key}: is read before any key is changed"):
+        housesim.edge("massachusetts", overrides={key: "pennsylvania"})
+
+
+def test_a_sweep_shows_the_ante_bonus_though_no_seat_bets_the_ante():
+    config = massachusetts(seats=[seat(pair_plus=5)])
+    points = housesim.sweep(config, vary={"paytables.ante_bonus.straight_flush": "5,6"}).points
+    usual = Fraction(686689, 20358520)
+    assert [each.wagers.ante_play.house_edge_exact for each in points] == [usual, usual - Fraction(48, 22_100)]
+
+
+def test_a_sweep_shows_the_tie_though_no_seat_bets_it():
+    config = {"extends": "baccarat", "seats": [{"bets": {"banker": 20}}]}
+    points = housesim.sweep(config, vary={"rules.tie_pays": "8,9"}).points
+    assert [each.wagers.tie.house_edge for each in points] == pytest.approx([0.143596, 0.048440], abs=1e-6)
+
+
+def test_a_sweep_says_where_a_wager_is_not_offered():
+    result = housesim.sweep("massachusetts", vary={"paytables.prime": "prime-4-3,none"})
+    assert ["prime" in each["wagers"] for each in result.to_dict()["points"]] == [True, False]
+    assert "It is not offered at: none." in str(result)
+
+
+def test_a_sweep_of_a_meters_reading_gives_the_edge_at_each():
+    result = housesim.sweep(with_progressive(seat(progressive=1)), vary={"rules.progressive.meter": "2000,9000"})
+    fixed = 3 * 500 + 44 * 70 + 52 * 60 + 720 * 6
+    assert [each.wagers.progressive.house_edge_at_meter for each in result.points] == pytest.approx(
+        [1 - (fixed + meter) / 22_100 for meter in (2000, 9000)]
+    )

@@ -1,7 +1,9 @@
 """The PAR sheet: its order, its figures, the evidence for its strategy, and its live workbook."""
 
+import re
 import shutil
 import subprocess
+import sys
 from fractions import Fraction
 from itertools import combinations
 
@@ -12,7 +14,7 @@ import housesim
 from tests.banked.reference import DECK
 from tests.report.packs import pages_of
 from tests.report.test_contents import HOSTILE, Page
-from tests.support import massachusetts, seat, with_side_bets
+from tests.support import CHECKOUT, massachusetts, seat, with_side_bets
 from tests.three_card_poker.reference import QUEEN_HIGH, score
 
 pytestmark = pytest.mark.slow
@@ -73,6 +75,28 @@ def test_the_evidence_has_the_hands_on_either_side_of_the_line(sheet, name):
 def test_blackjacks_evidence_has_the_known_exception_of_ten_and_two():
     rows = housesim.edge("blackjack").tables.closest_decisions.set_index("hand")
     assert (rows.best["T-2 against 4"], rows.best["8-4 against 4"]) == ("Hit", "Stand")
+
+
+def test_the_evidence_for_hole_carding_has_the_published_line_against_each_rank():
+    rows = housesim.edge(massachusetts(seats=[seat("hole-card", ante=10)])).tables.closest_decisions.set_index("hand")
+    for rank in "QKA":
+        played, folded = (rows.best[f"{rank}-{rest} against {rank}"] for rest in ("9-2", "8-7"))
+        assert (played, folded) == ("Play 1x", "Fold")
+
+
+def test_a_paytables_note_names_all_the_cards_that_its_lines_use():
+    words = " ".join(str(housesim.edge(massachusetts(paytables={"prime": "prime-4-3"}))).split())
+    assert "some lines also use the dealer's cards" in words
+
+
+@pytest.mark.parametrize(
+    ("config", "name", "caveat"),
+    [(massachusetts(rules={"payout_cap": 5000}), "Pair Plus", "round or cap."), ("baccarat", "Banker", "round.")],
+)
+def test_the_workbook_says_which_new_pays_it_cannot_follow(config, name, caveat):
+    housesim.edge(config, out="sheet", format="xlsx")
+    note = load_workbook("sheet/report.xlsx")[name]["A2"].value
+    assert f"not exact for a new pay that the table would {caveat}" in note
 
 
 def test_a_card_that_is_seen_only_sometimes():
@@ -143,6 +167,15 @@ def test_a_tight_cap_on_a_full_table_is_sampled():
     cap = housesim.edge(with_side_bets(seat(count=7, **bets), payout_cap=100)).payout_cap
     assert cap.standard_error > 0
     assert all(each.house_edge > each.house_edge_without_cap + 5 * each.standard_error for each in cap.wagers.values())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
+def test_a_tight_cap_on_every_side_bet_takes_little_memory():
+    bets = {"ante": 25, "pair_plus": 5, "six_card_bonus": 5, "prime": 5, "progressive": 1}
+    config = {"extends": "side-bets", "rules": {"payout_cap": 100}, "seats": [seat(count=7, **bets)]}
+    code = f"import housesim; housesim.edge({config!r}); print(open('/proc/self/status').read())"
+    status = subprocess.run([sys.executable, "-c", code], cwd=CHECKOUT, check=True, capture_output=True, text=True)
+    assert int(re.search(r"VmHWM:\s*(\d+) kB", status.stdout)[1]) < 600 * 1024
 
 
 def test_risk_writes_a_report_that_verifies():
