@@ -211,7 +211,7 @@ class SheetFiles:
 def header_finder(games: Sequence[LoggedGame], options: ReadingOptions) -> HeaderFinder:
     """A finder of the headers of every kind of sheet, with the logs of these games among them."""
     logs = (layout for game in games for layout in (game.columns.layout, game.columns.long_layout))
-    return HeaderFinder((*logs, COUNT_SHEET, *ENTRY_SHEETS, TRANSACTIONS), options.columns)
+    return HeaderFinder((*logs, COUNT_SHEET, *ENTRY_SHEETS, TRANSACTIONS), options.columns, options.ignored)
 
 
 def _notes_on_shapes(summaries: Sequence[SheetSummary]) -> Iterator[str]:

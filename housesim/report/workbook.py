@@ -4,7 +4,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
@@ -45,7 +45,8 @@ class Sheet:
 def sheets_of(result: CommandResult) -> Iterator[Sheet]:
     """The worksheets for a result's tables. Those that share a name are one sheet, as they are one CSV file.
 
-    But each level of total, which a table's scope gives as `by`, has its own, so that a column can be summed.
+    Each level of total, which a table's scope gives as `by`, also has its own, so that a column can be summed. The
+    sheets with every level then come last.
     """
     for name, frame in result.frames.items():
         columns = [_frame_column(series) for series in frame.iter_columns()]
@@ -53,6 +54,7 @@ def sheets_of(result: CommandResult) -> Iterator[Sheet]:
         about = form.about if form else "Every row, where the page may show only the first."
         yield Sheet(_sheet_name(name), about, columns, frame.height, frame.iter_rows(), form)
     groups: dict[str, tuple[str, list[Table]]] = {}
+    every_level: dict[str, tuple[str, list[Table]]] = {}
     for section in result.document.sections:
         for table in section.blocks:
             # A table that holds only its first rows is one of the frames.
@@ -63,10 +65,15 @@ def sheets_of(result: CommandResult) -> Iterator[Sheet]:
                 and table.name not in result.frames
             ):
                 name, level = table.name or table.title or section.title, table.scopes[0].get("by")
-                name = f"{name.removesuffix('_by')} by {level}" if level else name
+                if level:
+                    every_level.setdefault(name, (section.title, []))[1].append(table)
+                    name = f"{name.removesuffix('_by')} by {level}"
                 groups.setdefault(name, (section.title, []))[1].append(table)
     for name, (section_title, tables) in groups.items():
         yield _joined(name, section_title, tables)
+    for name, (section_title, tables) in every_level.items():
+        about = "Every level of total in one sheet. Choose one in the column By before you sum a column."
+        yield replace(_joined(name, section_title, tables), about=about)
 
 
 def _joined(name: str, section_title: str, tables: Sequence[Table]) -> Sheet:

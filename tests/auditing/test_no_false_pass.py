@@ -147,7 +147,7 @@ def test_markers_count_in_the_win():
 @pytest.mark.parametrize(
     ("heading", "cell", "is_money"),
     [
-        *((heading, 500, True) for heading in ("Front Money", "Coupons", "Rim", "SoftCount", "Player Tips")),
+        *((heading, 500, True) for heading in ("Vouchers", "Free Play", "Rim", "SoftCount", "Player Tips")),
         ("Other", "(1,250.00)", True),
         *((heading, 500, True) for heading in ("Counter Checks", "Player Deposits", "High Limit Drop", "Box Total")),
         *(("Other", cell, True) for cell in ("12 €", "500 CR")),
@@ -156,7 +156,7 @@ def test_markers_count_in_the_win():
         ("", 17, False),
         *((heading, 4_210, False) for heading in ("Drop Box", "Fill Slip", "Seal", "Cashier", "Drop Time", "FY")),
         *((heading, "$25", False) for heading in ("Table Limit", "Min Bet", "Average Bet")),
-        ("Coupons", 0, False),
+        ("Vouchers", 0, False),
         *(
             (heading, 17, False)
             for heading in ("Hands", "Hold", "Win %", "Win (%)", "Box #", "Fill Slip No", "Supervisor")
@@ -191,7 +191,7 @@ def test_money_in_a_logs_unread_column_is_no_pass(heading, cells, status):
 
 
 def test_unread_money_is_seen_in_every_format():
-    rows = [MARKED | {"Coupons": 12.5}]
+    rows = [MARKED | {"Vouchers": 12.5}]
     pl.DataFrame(rows).write_parquet("count.parquet")
     book = openpyxl.Workbook()
     for cells in (rows[0].keys(), rows[0].values()):
@@ -513,7 +513,7 @@ def test_a_pass_lists_what_it_compared_and_what_it_could_not():
     assert (result["status"], by_status) == (
         "pass",
         dict.fromkeys(("payouts", "cards", "missing_hands", "count_against_log"), "compared")
-        | dict.fromkeys(("statistics", "openers", "slips"), "out_of_scope"),
+        | dict.fromkeys(("statistics", "openers", "hold", "slips"), "out_of_scope"),
     )
     nameless = {each["check"]: each["status"] for each in audit(without(rows, "hand"))["coverage"]}
     assert (nameless["cards"], nameless["missing_hands"]) == ("out_of_scope", "out_of_scope")

@@ -43,7 +43,7 @@ def test_the_report_has_every_finding_and_the_hash_of_each_input():
     sha256 = hashlib.sha256(Path("private/log.csv").read_bytes()).hexdigest()
     assert sha256 == json.loads(Path("out/manifest.json").read_bytes())["inputs"][0]["sha256"]
     assert sha256 in page
-    assert "The first 20 of 300" in page
+    assert "The first 50 of 300" in page
     assert "private" not in page
 
 

@@ -91,10 +91,16 @@ class Header:
 
 
 class HeaderFinder:
-    """Matches rows against the known layouts. `columns` has the user's own headings by field, which take priority."""
+    """Matches rows against the known layouts. `columns` has the user's own headings by field, which take priority.
 
-    def __init__(self, layouts: Sequence[Layout], columns: Mapping[str, tuple[str, ...]]) -> None:
+    A heading in `ignored` is read as no field.
+    """
+
+    def __init__(
+        self, layouts: Sequence[Layout], columns: Mapping[str, tuple[str, ...]], ignored: Sequence[str] = ()
+    ) -> None:
         self._layouts = layouts
+        self._ignored = {key for heading in ignored for key in spellings_of(heading)}
         fewest = min((layout.hand_size for layout in layouts if layout.hand_size), default=0)
         cards = f"{{{max(_MIN_CARDS, fewest)}}}"
         # With the suit first, two cards without a space between them could be a word, such as CAST.
@@ -146,6 +152,7 @@ class HeaderFinder:
 
     def _header_under(self, layout: Layout, headings: tuple[str, ...]) -> Header:
         keys = [key if (key := _key(each)) in self._known else _key(_UNIT.sub("", each)) for each in headings]
+        keys = ["" if key in self._ignored - self._claimed else key for key in keys]
         places: dict[str, tuple[int, ...]] = {}
         twice = []
         for field in layout.spellings:

@@ -129,6 +129,8 @@ class RowFinder:
 
     def first_header(self, texts: Sequence[str]) -> FirstHeader | None:
         """The first header among a sheet's opening lines, or else the first that lacks only what a title may give."""
+        if texts and texts[0].startswith(_POKER_SUMMARY):
+            return None
         lacking = None
         for found in self._headers_among(texts):
             if not found.splitter.header.fault:
