@@ -200,10 +200,12 @@ def last_side_bet(path):
 def test_check_holds_a_side_bet_to_a_rule(run):
     path, wager = run[0], last_side_bet(run[0])
     edge = float(edge_of(run, wager))
+    # With no minimum, a bet could be so small that the rounding of 3 to 2 decides its edge.
+    limits = {f"rules.limits.{wager}.min": 10} if wager == "main" and run[1].game == "blackjack" else {}
     for margin, status in ((0.01, "pass"), (-0.01, "fail")):
         rule = {"id": "edge", "kind": "house-edge", "wager": wager, "max": f"{edge + margin:.2%}"}
         rule |= {"game": run[1].game, "says": "The edge is limited.", "citation": "House policy", "evidence": "primary"}
-        result = housesim.check(path, jurisdiction={"name": "Ours", "rules": [rule]}, report=False)
+        result = housesim.check(path, jurisdiction={"name": "Ours", "rules": [rule]}, overrides=limits, report=False)
         assert [each.status for each in result.checks if each.id == "edge"] == [status]
 
 

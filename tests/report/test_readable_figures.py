@@ -34,7 +34,7 @@ def test_a_losing_month_is_not_ruled_out():
 def test_a_long_distribution_is_shown_in_ranges_and_kept_whole():
     result = housesim.run("side-bets", hands=100)
     texts = Page(result.report).texts
-    rest = [text for text in texts[texts.index("A seat's result in one hand") + 1 :] if text]
+    rest = [text for text in texts[texts.index("A seat's result in one hand, over all its bets") + 1 :] if text]
     counts = rest[4 : rest.index("Total") : 3]
     assert len(counts) < 30 < len(housesim.edge("side-bets").seats[0].distribution) == len(result.tables.results)
     assert sum(int(each.replace(",", "")) for each in counts) == 407_170_400
