@@ -55,20 +55,17 @@ def sheets_of(result: CommandResult) -> Iterator[Sheet]:
         yield Sheet(_sheet_name(name), about, columns, frame.height, frame.iter_rows(), form)
     groups: dict[str, tuple[str, list[Table]]] = {}
     every_level: dict[str, tuple[str, list[Table]]] = {}
-    for section in result.document.sections:
-        for table in section.blocks:
-            # A table that holds only its first rows is one of the frames.
-            if (
-                isinstance(table, Table)
-                and table.in_workbook
-                and table.full_size is None
-                and table.name not in result.frames
-            ):
-                name, level = table.name or table.title or section.title, table.scopes[0].get("by")
-                if level:
-                    every_level.setdefault(name, (section.title, []))[1].append(table)
-                    name = f"{name.removesuffix('_by')} by {level}"
-                groups.setdefault(name, (section.title, []))[1].append(table)
+    shown = [(each, table) for each in result.document.sections for table in each.blocks if isinstance(table, Table)]
+    names = {table.name for _, table in shown}
+    for section, table in shown:
+        # A table that holds only its first rows is one of the frames.
+        if table.in_workbook and table.full_size is None and table.name not in result.frames:
+            name = own = table.name or table.title or section.title
+            if level := table.scopes[0].get("by"):
+                every_level.setdefault(name, (section.title, []))[1].append(table)
+                own = f"{name.removesuffix('_by')}_by_{level}"
+            if not (level and own in names):
+                groups.setdefault(own, (section.title, []))[1].append(table)
     for name, (section_title, tables) in groups.items():
         yield _joined(name, section_title, tables)
     for name, (section_title, tables) in every_level.items():

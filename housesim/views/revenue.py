@@ -137,7 +137,7 @@ def revenue_view(revenue: GrossRevenue, tax: TaxDue, rules: RevenueRules, place:
 
 
 def _tables_of(section: Section) -> list[Table]:
-    return [block for block in section.blocks if isinstance(block, Table) and block.in_workbook]
+    return [block for block in section.blocks if isinstance(block, Table) and block.name != "count"]
 
 
 def _verdict(status: str, revenue: GrossRevenue, tax: TaxDue, names: Mapping[str, str]) -> Verdict:

@@ -185,15 +185,13 @@ class MasterGamesReport:
         return replace(whole, summary=whole.shortened().without("shifts", *about, *empty, *inventories))
 
     def _released_tables(self) -> Iterator[Table]:
-        """The one table of every level that scripts read as `count`. A workbook has a sheet for each level instead."""
+        """The one table of every level that scripts read as `count`."""
         has_markers = any(self._total[name] for name in MARKERS)
         keys = ["shifts", "fills", "credits", "drop", "win", "hold", *(MARKERS if has_markers else ())]
         columns = [Column("name", "Name"), *(_FIGURES[key] for key in keys)]
         for key, level in ((key, level) for key, level in _LEVELS.items() if level.is_released):
             rows = [(line.name(level), *map(line.figures.get, keys)) for line in self._lines[key]]
-            yield Table(
-                "count", "", columns, rows, scopes=[{"currency": self._currency.code, "by": key}], in_workbook=False
-            )
+            yield Table("count", "", columns, rows, scopes=[{"currency": self._currency.code, "by": key}])
 
     def _chart(self, key: str) -> Block:
         lines, label = self._lines[key], _NAMES[key].label
