@@ -166,8 +166,20 @@ def test_overlapping_exports_of_wagers_are_counted_once():
         assert (errors(result), result["records"]) == ([("overpaid", 25)], counts(24, duplicate=24))
 
 
-@pytest.mark.parametrize("damage", [{"Bet Type": "Mystery"}, {"Stake": "ten"}, {"Payout": ""}, {"seat": ""}], ids=str)
-@pytest.mark.parametrize("order", ["hand", "Bet Type"])
+@pytest.mark.parametrize(
+    ("damage", "order"),
+    [
+        ({"Bet Type": "Mystery"}, "hand"),
+        ({"Stake": "ten"}, "hand"),
+        ({"Payout": ""}, "hand"),
+        ({"Payout": "n/a"}, "hand"),
+        ({"seat": ""}, "hand"),
+        ({"seat": ""}, "Bet Type"),
+        ({"player_cards": "Qs 7s Q?"}, "hand"),
+        ({"dealer_cards": "see camera"}, "Bet Type"),
+    ],
+    ids=str,
+)
 def test_a_doubtful_wager_costs_its_seat_and_accuses_nobody(damage, order):
     rows = sorted((each for row in OTHER_TABLE for each in wagers_of(row)), key=lambda row: row[order])
     place = next(place for place, row in enumerate(rows) if row["Bet Type"] == "Play" and row["Payout"])
@@ -217,7 +229,7 @@ def test_counts_and_poker_drop_may_have_a_row_for_each_transaction():
     assert_is_the_month(revenue(saved(count, "count.csv"), saved(drop, "poker.csv"), saved(SLIPS, "cage.csv")))
 
 
-@pytest.mark.parametrize("damage", [{"Type": "Mystery"}, {"Amount": ""}, {"Type": "Opener"}, {"date": "?"}], ids=str)
+@pytest.mark.parametrize("damage", [{"Type": "Mystery"}, {"Amount": "n/a"}, {"Type": "Opener"}, {"date": "?"}], ids=str)
 def test_a_doubtful_transaction_costs_its_count(damage):
     rows = transactions(COUNT[:3], **COUNT_TYPES)
     rows[6] |= damage

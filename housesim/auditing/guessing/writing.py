@@ -34,7 +34,7 @@ def write_guesses(inputs: Sequence[Input], rules: Sequence[RuleBook], options: R
         each.file for each in inputs if isinstance(each.format, SheetFormat) and not (each.counts.read or each.original)
     ]
     games = logged_games(rules) if unread else []
-    finder, seen = header_finder(games, options), set()
+    finder, seen = header_finder(games, options), set[tuple[str, ...]]()
     for file in unread[:_MAX_FILES_OPENED]:
         sample = _sample_in(file, finder)
         if sample is None or tuple(sample.headings) in seen or len(seen) == _MAX_GUESSES:

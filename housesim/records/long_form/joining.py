@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from housesim.core.words import squash
-from housesim.records.sheets.amounts import PLUS
+from housesim.records.sheets.amounts import BLANKS, PLUS
 from housesim.records.sheets.headers import Header, Layout
 from housesim.records.sheets.row_classifier import ALL_TABLES, TOTAL_LABEL
 from housesim.records.sheets.rows import ABOVE_THE_HEADER, DAMAGED_RECORD, Rows
@@ -151,6 +151,11 @@ def _set_aside(places: Mapping[str, tuple[int, ...]], amounts: Collection[str]) 
 def plain(text: pl.Expr) -> pl.Expr:
     """A cell without its case and spacing, for telling whether two rows agree."""
     return text.str.to_lowercase().str.replace_all(r"\s+", "")
+
+
+def has_no_amount(text: pl.Expr) -> pl.Expr:
+    """Whether a cell is blank, or each of the cells that were joined into it."""
+    return text.str.split(PLUS).list.eval(plain(pl.element()).is_in(BLANKS)).list.all()
 
 
 def types_in(rows: Rows, type_field: str) -> dict[str, int]:

@@ -15,6 +15,7 @@ from housesim.records.long_form.joining import (
     Joiner,
     continued,
     entries_and_others,
+    has_no_amount,
     kinds_of,
     plain,
     types_in,
@@ -107,7 +108,7 @@ def joined_transactions(rows: Rows, options: ReadingOptions) -> Joined:
     entries, others = entries_and_others(rows, "type", kinds, ("date",))
     keys = [name for name in _KEYS if name in kind.layout.spellings]
     entries = _by_gaming_day(continued(entries, header, keys, keys), header, kind, options)
-    is_blank = ~header.text("amount").str.contains(r"\S") & pl.col("kind").is_not_null()
+    is_blank = has_no_amount(header.text("amount")) & pl.col("kind").is_not_null()
     entries = entries.with_columns(
         kind=pl.when(header.text("status").str.contains(_VOID)).then(pl.lit(IGNORED)).otherwise("kind"),
         key=pl.struct(plain(header.text(name)) for name in keys).rank("dense"),

@@ -12,6 +12,7 @@ from housesim.records.long_form.joining import (
     Joiner,
     continued,
     entries_and_others,
+    has_no_amount,
     kinds_of,
     plain,
     types_in,
@@ -19,6 +20,7 @@ from housesim.records.long_form.joining import (
 from housesim.records.sheets.headers import Header
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.rows import Rows
+from housesim.records.table_logs.cards_and_ids import cards_written
 from housesim.records.table_logs.layout import PAID, LogColumns, spot_of
 from housesim.records.text import UnreadableError
 
@@ -55,9 +57,7 @@ def _with_keys(entries: pl.DataFrame, header: Header, columns: LogColumns) -> pl
     entries = continued(entries, header, ("hand", "seat", "player", "player_cards"), (*_SEAT, "time", *columns.cards))
     entries = entries.with_columns(key=pl.struct(plain(header.text(name)) for name in _SEAT).rank("dense"))
     for name in (each for each in columns.cards if each in header.places):
-        cards = plain(header.text(name)).replace("", None)
-        known = cards.forward_fill().backward_fill().over("key").fill_null("")
-        entries = entries.with_columns(key=pl.struct("key", known).rank("dense"))
+        entries = _parted_by_cards(entries, header, name)
     is_a_correction = header.text("action").str.contains(_CORRECTION)
     when = pl.when(is_a_correction).then(header.text("time")).alias("when")
     is_unplaced = pl.any_horizontal(
@@ -78,12 +78,26 @@ def _with_keys(entries: pl.DataFrame, header: Header, columns: LogColumns) -> pl
     return entries.with_columns(fault=fault)
 
 
+def _parted_by_cards(entries: pl.DataFrame, header: Header, name: str) -> pl.DataFrame:
+    """Part the rows of a key that have different cards in one column. Cards that cannot be read part nothing."""
+    written, cards = header.text(name), plain(header.text(name)).replace("", None)
+    differs = cards.drop_nulls().n_unique().over("key") > 1
+    texts = entries.filter(differs & cards.is_not_null()).select(written.unique()).to_series()
+    is_damaged = written.is_in([text for text in texts if not cards_written(text)]) & differs
+    reason = pl.format(f"{name}: '{{}}' cannot be read as cards", written.str.head(60))
+    entries = entries.with_columns(
+        fault=pl.coalesce("fault", pl.when(is_damaged).then(reason)), known=pl.when(~is_damaged).then(cards)
+    )
+    known = pl.col("known").forward_fill().backward_fill().over("key").fill_null("")
+    return entries.with_columns(key=pl.struct("key", known).rank("dense")).drop("known")
+
+
 def _unknown_if_blank(entries: pl.DataFrame, header: Header) -> pl.DataFrame:
     """Blank a seat's whole result where that of one stake is blank, since a sum would take it for zero."""
     is_staked = header.text("stake").str.contains("[1-9]") & pl.col("kind").ne_missing(IGNORED)
     is_staked &= ~header.text("action").str.contains(_CORRECTION)
     return entries.with_columns(
-        pl.when((is_staked & ~header.text(name).str.contains(r"[^\s\x00-\x1f]")).any().over("key"))
+        pl.when((is_staked & has_no_amount(header.text(name))).any().over("key"))
         .then(pl.lit(""))
         .otherwise(str(place))
         .alias(str(place))

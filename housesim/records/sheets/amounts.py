@@ -15,7 +15,9 @@ LARGEST_RECORDED = 10**13
 PLUS = " \uff0b "
 """Joins the cells that add up to one amount. They stay text until the sheet has shown its decimal mark."""
 
-_BLANKS = ("", "null", "none", "nan", "n/a", "na", "\\n")
+BLANKS = ("", "null", "none", "nan", "n/a", "na", "\\n")
+"""The ways in which an export says that it has no amount, in lowercase."""
+
 _FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
 _PLAIN = str.maketrans("\u2212\u2013\u2014\u2019", "---'") | _FULL_WIDTH
 _UNITS = re.compile(r"[A-Z]{0,2}\$|[€£¥₩₱₹₫]|" + "|".join(CURRENCIES), re.IGNORECASE)
@@ -68,7 +70,7 @@ class AmountReader:
 
     def mean(self, text: str) -> Fraction | None:
         """Parse an average, which may be finer than the smallest unit, into such units. None for a blank."""
-        if (text := text.strip()).lower() in _BLANKS:
+        if (text := text.strip()).lower() in BLANKS:
             return None
         if len(values := set(self.style.readings(text))) > 1:
             raise ValueError(f"{quoted(text)} can be read in two ways; add --decimal-mark point, or comma")
@@ -126,7 +128,7 @@ class AmountStyle(NamedTuple):
 
 def whole_number(text: str) -> int | None:
     """Parse a count, such as a number of hands, or give None for a blank. Raises ValueError for anything else."""
-    if text.lower() in _BLANKS:
+    if text.lower() in BLANKS:
         return None
     if not (match := _WHOLE_NUMBER.fullmatch(text)):
         raise ValueError(f"{quoted(text)} is no whole number")
@@ -136,7 +138,7 @@ def whole_number(text: str) -> int | None:
 @lru_cache(maxsize=1 << 14)
 def _sum_of(text: str, style: AmountStyle) -> int | None:
     amounts = [
-        _shape_reader(style).units(cell.strip()) for cell in text.split(PLUS) if cell.strip().lower() not in _BLANKS
+        _shape_reader(style).units(cell.strip()) for cell in text.split(PLUS) if cell.strip().lower() not in BLANKS
     ]
     if len(amounts) > 1 and abs(sum(amounts)) > LARGEST_RECORDED * 10**style.currency.places:
         raise ValueError(f"{quoted(text)} is over the limit of {LARGEST_RECORDED:,}")
