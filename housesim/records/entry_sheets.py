@@ -101,6 +101,7 @@ def _layout(name: str, shared: str, own: Mapping[str, Sequence[str]], *needs: st
 def _interpret_slip(texts: dict[str, str], numbers: dict[str, int]) -> None:
     """Leave a slip with a SlipType in `type` and its `amount`, also where fills and credits have a column each."""
     kind, status = squash(texts["type"]), squash(texts["status"])
+    texts["slip"] = texts["slip"].removesuffix(".0")
     in_columns = [field for field in ("fills", "credits") if numbers.get(field)]
     if _VOID.fullmatch(kind) or _VOID.fullmatch(status):
         texts["type"] = SlipType.VOID
@@ -120,6 +121,11 @@ def _interpret_slip(texts: dict[str, str], numbers: dict[str, int]) -> None:
         raise ValueError(f"{'amount' if texts['table'] else 'table'}: is blank")
     # A cage may sign its slips by the way the chips went, which the type says already.
     numbers["amount"] = abs(numbers["amount"])
+
+
+def _interpret_adjustment(texts: dict[str, str], numbers: dict[str, int]) -> None:
+    if not numbers:
+        raise ValueError("adjustment: is blank")
 
 
 _NUMBERED = ("", "no", "number", "num", "id")
@@ -208,6 +214,7 @@ ADJUSTMENTS = EntrySheet(
     money=("adjustment", "credit_collected"),
     required=("reason",),
     signed=("adjustment",),
+    interpret=_interpret_adjustment,
 )
 ENTRY_SHEETS = {each.layout: each for each in (SLIPS, POKER_DROP, JACKPOT_FUND, TOURNAMENTS, ADJUSTMENTS)}
 

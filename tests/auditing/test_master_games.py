@@ -132,6 +132,12 @@ def test_missing_slip_numbers_are_found_within_each_series(numbers, gaps):
     assert all(words in each["message"] for words, each in zip(gaps, result["findings"], strict=True))
 
 
+def test_a_gap_has_one_id_however_its_numbers_are_written():
+    sheets = ([row | {"Slip #": f"{n}{end}"} for row, n in zip(SLIPS, (1, 2, 4), strict=True)] for end in ("", ".0"))
+    plain, with_point = (audit(COUNT, each, rules=None)["findings"][0]["id"] for each in sheets)
+    assert plain == with_point
+
+
 def test_a_void_slip_accounts_for_its_number_and_not_for_its_amount():
     assert audit(COUNT, [*SLIPS[:2], slip(103, 900, "VOID"), slip(104, 500, "Credit")], rules=None)["status"] == "pass"
     assert audit(COUNT, [*SLIPS, slip(103, 500, "void")], rules=None)["status"] == "incomplete"

@@ -159,3 +159,8 @@ def test_a_return_under_a_users_pack_is_written_and_verified(cli):
 def test_bad_arguments_are_refused(options, words):
     with pytest.raises(housesim.InputError, match=words):
         revenue(COUNT, **options)
+
+
+def test_an_adjustment_with_no_amount_is_no_pass():
+    result = revenue(COUNT, adjustment(adjustment="n/a") + adjustment(adjustment=5))
+    assert (result["status"], result["findings"][0]["message"]) == ("incomplete", "adjustment: is blank")

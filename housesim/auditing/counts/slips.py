@@ -18,7 +18,7 @@ from housesim.records.entry_sheets import Entry, SlipType
 from housesim.records.sheets.reader import SheetSummary
 from housesim.records.shifts import shift_key
 
-_NUMBER = re.compile(r"(?P<prefix>.*?)(?P<number>[0-9]{1,15})(\.0)?")
+_NUMBER = re.compile(r"(?P<prefix>.*?)(?P<number>[0-9]{1,15})")
 _FAR_APART = 100
 """Two kinds of slip whose numbers never come this close are from different books."""
 _MUST_HAVE_SLIPS = (SlipType.FILL, SlipType.CREDIT)
