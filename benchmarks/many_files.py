@@ -57,6 +57,15 @@ def count_sheets(_: Path) -> Sheets:
     return "date,shift,table,opener,closer,fills,credits,drop", files
 
 
+def transactions(folder: Path) -> Sheets:
+    """The count sheets, with a row for each amount."""
+    header, files = count_sheets(folder)
+    types, counts = header.split(",")[3:], (row.split(",") for (row,) in files)
+    return "date,shift,table,type,amount", [
+        [",".join((*cells[:3], *each)) for each in zip(types, cells[3:], strict=True)] for cells in counts
+    ]
+
+
 def _cpu_seconds(*arguments: str) -> float:
     before = os.times()
     command_cost(*arguments)
@@ -84,6 +93,7 @@ def many_files_speed() -> None:
     print(f"CPU seconds for the audit of {FILES:,} small files with its report, beside the same rows in one file")
     _ratio("table logs", table_logs, "--rules", "massachusetts")
     _ratio("count sheets", count_sheets)
+    _ratio("transactions", transactions)
 
 
 if __name__ == "__main__":

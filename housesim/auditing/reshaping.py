@@ -1,6 +1,6 @@
 """Brings a sheet's rows into the shape that the readers know: one row for each record, with its table and date."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -19,11 +19,11 @@ Part = tuple[LoggedGame | None, Rows]
 
 
 class Reshaper:
-    """Reshapes the rows of one sheet, and tells each of its summaries what was done."""
+    """Reshapes the rows of one sheet, or of several small ones together, and tells each summary what was done."""
 
-    def __init__(self, names: SheetNames, finder: HeaderFinder, options: ReadingOptions) -> None:
+    def __init__(self, names: Sequence[SheetNames], finder: HeaderFinder, options: ReadingOptions) -> None:
         self._names, self._finder, self._options = names, finder, options
-        self._filler = TitleFiller([names], options)
+        self._filler = TitleFiller(names, options)
         self._joined: list[Joined] = []
         self._has_placed = False
 
@@ -31,7 +31,7 @@ class Reshaper:
         """The parts with what titles and names give. Rows that are to be joined wait until the sheet has ended."""
         waiting: dict[tuple[LoggedGame | None, Header], list[Rows]] = {}
         for game, rows in parts:
-            if rows.header.layout.is_long or may_be_transactions(rows.header):
+            if is_to_be_joined(rows.header):
                 waiting.setdefault((game, rows.header), []).append(rows)
             else:
                 yield game, self._filled(rows)
@@ -41,21 +41,21 @@ class Reshaper:
     @property
     def has_placed_nothing(self) -> bool:
         """Whether the sheet was refused at its first rows, for want of a table or a date."""
-        return self._names.error is not None and not self._has_placed
+        return self._names[0].error is not None and not self._has_placed
 
-    def note_in(self, summary: SheetSummary) -> None:
-        """Record in a summary of this sheet what was taken from titles and names, and which rows were joined."""
-        summary.taken = dict(self._names.taken)
+    def note_in(self, summary: SheetSummary, sheet: int = 0) -> None:
+        """Record in a summary of one sheet what was taken from titles and names, and which rows were joined."""
+        summary.taken = dict(self._names[sheet].taken)
         if own := [each for each in self._joined if each.rows.header.layout.name == summary.kind]:
-            summary.joined_rows = sum(each.joined_rows for each in own)
-            summary.unchecked_claims = [text for each in own for text in each.unchecked_totals]
-            if "wager" in own[0].lines.columns:
-                summary.wager_lines = pl.concat(each.lines for each in own)
+            summary.joined_rows = sum(each.joined_rows[sheet] for each in own)
+            summary.unchecked_claims = [text for each in own for text in each.unchecked_totals.get(sheet, ())]
+            if own[0].rows.header.layout.hand_size:
+                summary.wager_lines = pl.concat(each.lines_of(sheet) for each in own)
 
     def _filled(self, rows: Rows) -> Rows:
         rows = self._filler.filled(rows)
-        if self._names.error:
-            raise self._names.error
+        if (error := self._names[0].error) and all(each.error for each in self._names):
+            raise error
         self._has_placed |= bool(rows.header_lines)
         return rows
 
@@ -70,9 +70,14 @@ class Reshaper:
         yield self._joined[-1].rows
 
 
+def is_to_be_joined(header: Header) -> bool:
+    """Whether several of the rows under a header may make one record."""
+    return header.layout.is_long or may_be_transactions(header)
+
+
 def _as_one(parts: list[Rows]) -> Rows:
     """The rows of several parts under the widest of their headers, which differ only in what titles added."""
     header = max((each.header for each in parts), key=lambda each: len(each.headings))
     cells = pl.concat((each.cells for each in parts), how="diagonal_relaxed")
     lines = tuple(line for each in parts for line in each.header_lines)
-    return Rows(header, cells.with_columns(pl.exclude("line", "fault").fill_null("")), lines)
+    return Rows(header, cells.with_columns(pl.exclude("line", "fault").fill_null("")), lines, parts[0].offsets)

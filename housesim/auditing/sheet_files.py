@@ -164,7 +164,7 @@ class SheetFiles:
         readers: dict[Layout, SheetReader] = {}
         errors, chooser = [], GameChooser(self.games, self._finder, f"{file.name} {sheet.name or ''}", self._options)
         has_shifts = self._has_shifts or any(map(names_a_shift, sheet.neighbors))
-        reshaper = Reshaper(SheetNames(file.stem, sheet.own_name, has_shifts), self._finder, self._options)
+        reshaper = Reshaper([SheetNames(file.stem, sheet.own_name, has_shifts)], self._finder, self._options)
         try:
             for game, rows in reshaper.reshaped(chooser.by_game(sheet.parts)):
                 if (layout := rows.header.layout) not in readers:

@@ -156,6 +156,12 @@ def test_a_wager_has_its_own_line_and_name_in_a_finding():
     assert errors(audit(rows), "line", "wager") == [("overpaid", place + 2, "pair_plus", 5)]
 
 
+def test_a_seat_is_replayed_from_the_line_of_any_of_its_wagers():
+    place = next(place for place, row in enumerate(LONG) if row["Bet Type"] == "Play")
+    first, later = (housesim.replay(saved(LONG), rules="massachusetts", line=place + each) for each in (1, 2))
+    assert first.to_dict() == later.to_dict()
+
+
 def test_the_wagers_of_a_seat_need_not_be_together():
     assert_is_the_log(audit(sorted(LONG, key=lambda row: row["Bet Type"])))
 
@@ -385,3 +391,34 @@ def test_many_small_files_give_what_each_gives_alone():
     expected = [("conflicting_record", "4.csv", 16), ("overpaid", "1.csv", 5), ("unreadable", "2.csv", 7)]
     assert (sorted(found(together, "file", "line")), together["records"]) == (expected, counts(71, rejected=1))
     assert sorted(each for path in paths for each in found(audit(path), "file", "line")) == expected
+
+
+def test_many_small_files_of_wagers_keep_their_own_seats_and_lines():
+    texts = [f"Harbor Casino\n{as_text(rows)}Total{',' * 9}1,\n" for rows in (LONG, LONG[:-1] + LONG[-1:] * 2)]
+    other = [each for row in OTHER_TABLE for each in wagers_of(row)]
+    place = next(place for place, row in enumerate(other) if row["Bet Type"] == "Pair Plus")
+    other[place]["Payout"] += 5
+    texts.append(f"{as_text(other)}Total{',' * 9}2,\n")
+    result = audit(*texts)
+    assert sorted(each for each in found(result, "file", "wager") if each[0] == "overpaid") == [
+        ("overpaid", "log1.csv", "ante"),
+        ("overpaid", "log3.csv", "pair_plus"),
+    ]
+    assert result["findings"][-1]["line"] == place + 2
+    assert result["records"] == counts(48, rejected=1, duplicate=23)
+    assert f"'Stake: 2, on line {len(other) + 2}' in log3.csv" in str(result["coverage"])
+
+
+def test_many_small_files_of_transactions_make_a_month():
+    for number, count in enumerate(COUNT):
+        saved(transactions([count], **COUNT_TYPES), f"month/count{number}.csv")
+        saved(SLIPS[2 * number : 2 * number + 2], f"month/cage{number}.csv")
+        drop = transactions(without(DROP[:1], "date"), rake_drop="Rake", jackpot_drop="Jackpot")
+        saved(drop, f"month/poker {count['date']}.csv")
+    saved(as_text(transactions(COUNT[:1], **COUNT_TYPES), lineterminator="\r\n"), "month/again.csv")
+    assert_is_the_month(revenue("month"))
+
+
+def test_one_files_dates_do_not_settle_those_of_another():
+    sure, unsure = (transactions([COUNT[0] | {"date": day}], **COUNT_TYPES) for day in ("13/02/2026", "03/02/2026"))
+    assert found(audit(sure, unsure, rules=None), "file") == [("unreadable", "log2.csv")]

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import polars as pl
 
 from housesim.core.words import squash
@@ -16,18 +17,24 @@ IGNORED = "ignore"
 
 _NAMES = ("player", "dealer", "tournament", "reason")
 _MIN_CELLS_OF_A_RECORD = 3
-_KIND = pl.col("kind")
+_KIND, _OWN_LINE = pl.col("kind"), pl.col("own_line")
 
 
 @dataclass(frozen=True)
 class Joined:
-    """The records of a sheet, and what its summary is to say of the joining."""
+    """The records of one sheet or several, and what each one's summary is to say of the joining."""
 
     rows: Rows
-    joined_rows: int
-    unchecked_totals: Sequence[str]
+    joined_rows: Sequence[int]
+    unchecked_totals: Mapping[int, Sequence[str]]
     lines: pl.DataFrame
     """For each row that is not its record's first: its `own_line`, its `kind`, and the record's `line`."""
+    edges: Sequence[int]
+    """Where each sheet's part of `lines` starts, and then where the last one's ends."""
+
+    def lines_of(self, sheet: int) -> pl.DataFrame:
+        """One sheet's part of `lines`."""
+        return self.lines.slice(self.edges[sheet], self.edges[sheet + 1] - self.edges[sheet])
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,8 @@ class Joiner:
         wide = header.extended(
             list(self.amounts), layout=self.layout, places=_set_aside(places, self.amounts), fault=None
         )
-        ignored = entries.filter(_KIND == IGNORED).height
+        sheets = len(rows.offsets)
+        written = np.bincount(entries["sheet"], minlength=sheets)
         entries = self._with_faults(self._with_copies_apart(entries.filter(_KIND.ne_missing(IGNORED))))
         own = [str(place) for place in range(len(header.headings))]
         records = entries.group_by("key", maintain_order=True).agg(
@@ -74,12 +82,13 @@ class Joiner:
         )
         columns = ["line", "fault", *map(str, range(len(wide.headings)))]
         cells = pl.concat([records.select(columns), self._as_totals(passed).select(columns)]).sort("line")
-        lines = entries.select("kind", own_line="line", line=pl.col("line").first().over("key"))
+        later = entries.with_columns(first=_OWN_LINE.first().over("key")).filter(pl.col("first") != _OWN_LINE)
         return Joined(
             replace(rows, header=wide, cells=cells, unjoined=entries),
-            entries.height - records.height + ignored,
+            (written - np.bincount(rows.sheet_of(records["line"]), minlength=sheets)).tolist(),
             self._unchecked(others),
-            lines.filter(pl.col("line") != pl.col("own_line")),
+            later.select("kind", _OWN_LINE, line="first"),
+            np.searchsorted(later["sheet"], range(sheets + 1)).tolist(),
         )
 
     def _sum(self, source: str, kind: str | None) -> pl.Expr:
@@ -98,17 +107,18 @@ class Joiner:
         cells = (pl.col(str(place)) for name in of_a_seat for place in self.header.places[name])
         return others.with_columns(pl.when(~pl.col("is_total")).then(cell).fill_null("") for cell in cells)
 
-    def _unchecked(self, others: pl.DataFrame) -> list[str]:
-        """The totals over all types, of an amount that a joined row has only type by type."""
+    def _unchecked(self, others: pl.DataFrame) -> dict[int, list[str]]:
+        """By sheet, the totals over all types, of an amount that a joined row has only type by type."""
         whole = {source for source, kind in self.amounts.values() if kind is None}
         sources = dict.fromkeys(source for source, _ in self.amounts.values() if source not in whole)
         totals = others.filter("is_total", _KIND.is_null())
-        return [
-            f"{self.header.headings[self.header.places[source][0]]}: {text.strip()}, on line {line}"
-            for source in sources
-            for line, text in totals.select("line", self.header.text(source)).rows()
-            if any(map(str.isdigit, text))
-        ]
+        unchecked: dict[int, list[str]] = {}
+        for source in sources:
+            for sheet, line, text in totals.select("sheet", _OWN_LINE, self.header.text(source)).rows():
+                if any(map(str.isdigit, text)):
+                    heading = self.header.headings[self.header.places[source][0]]
+                    unchecked.setdefault(sheet, []).append(f"{heading}: {text.strip()}, on line {line}")
+        return unchecked
 
     def _with_copies_apart(self, entries: pl.DataFrame) -> pl.DataFrame:
         """Give a key of its own to each copy of a whole record, so that the audit finds it a duplicate."""
@@ -139,8 +149,8 @@ class Joiner:
         # A damaged row that fits no record may be what a record beside it lacks.
         is_stray = (pl.col("fault").is_not_null().all().over("key") & pl.col("is_malformed")) | pl.col("is_unplaced")
         beside = pl.lit("a row next to this one cannot be read, and may belong to the same record")
-        faults.append(pl.when(is_stray.shift(1) | is_stray.shift(-1)).then(beside))
-        return entries.with_columns(fault=pl.coalesce(faults))
+        faults.append(pl.when((pl.col("is_stray").shift(1) | pl.col("is_stray").shift(-1)).over("sheet")).then(beside))
+        return entries.with_columns(is_stray=is_stray).with_columns(fault=pl.coalesce(faults))
 
 
 def _set_aside(places: Mapping[str, tuple[int, ...]], amounts: Collection[str]) -> dict[str, tuple[int, ...]]:
@@ -173,7 +183,10 @@ def kinds_of(types: Collection[str], known: Mapping[str, str], own: Mapping[str,
 def entries_and_others(
     rows: Rows, type_field: str, kinds: Mapping[str, str], identity: Sequence[str]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows that belong to some record, and the titles, totals and footers. Both gain a `kind`."""
+    """The rows that belong to some record, and the titles, totals and footers.
+
+    Both gain a `kind`, the number of their `sheet`, and their `own_line` in that sheet.
+    """
     header, written = rows.header, rows.header.text(type_field)
     cells = [pl.col(str(place)) for place in range(len(header.headings))]
     kind = written.replace_strict(dict(kinds), default=None, return_dtype=pl.String)
@@ -196,7 +209,10 @@ def entries_and_others(
     is_like_one = has_number & (filled >= _MIN_CELLS_OF_A_RECORD) & (has_identity | written.str.contains(r"\w"))
     is_below = pl.col("fault").ne_missing(ABOVE_THE_HEADER)
     is_damaged = pl.col("fault").str.starts_with(DAMAGED_RECORD).fill_null(False)
+    sheets = rows.sheet_of(rows.cells["line"])
     marked = rows.cells.with_columns(
+        sheet=pl.Series(sheets),
+        own_line=pl.col("line") - pl.Series(np.array(rows.offsets, np.uint32)[sheets]),
         kind=kind,
         is_total=is_total & is_below,
         is_entry=is_below & ~is_total & (kind.is_not_null() | is_like_one | is_damaged),
@@ -215,7 +231,7 @@ def continued(entries: pl.DataFrame, header: Header, identity: Sequence[str], fi
     return entries.with_columns(
         pl.when(is_own | cell.str.contains(r"\S"))
         .then(cell)
-        .otherwise(pl.when(is_own).then(cell).forward_fill())
+        .otherwise(pl.when(is_own).then(cell).forward_fill().over("sheet"))
         .fill_null("")
         for cell in cells
     )

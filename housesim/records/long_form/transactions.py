@@ -111,7 +111,7 @@ def joined_transactions(rows: Rows, options: ReadingOptions) -> Joined:
     is_blank = has_no_amount(header.text("amount")) & pl.col("kind").is_not_null()
     entries = entries.with_columns(
         kind=pl.when(header.text("status").str.contains(_VOID)).then(pl.lit(IGNORED)).otherwise("kind"),
-        key=pl.struct(plain(header.text(name)) for name in keys).rank("dense"),
+        key=pl.struct("sheet", *(plain(header.text(name)) for name in keys)).rank("dense"),
         is_unplaced=pl.any_horizontal(
             ~header.text(name).str.contains(r"\w")
             for name in ("date", "table")

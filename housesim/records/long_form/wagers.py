@@ -55,19 +55,19 @@ def joined_wagers(rows: Rows, columns: LogColumns, options: ReadingOptions) -> J
 def _with_keys(entries: pl.DataFrame, header: Header, columns: LogColumns) -> pl.DataFrame:
     """The cards are part of a seat's key, since hand numbers may start again. The time is not: a raise comes later."""
     entries = continued(entries, header, ("hand", "seat", "player", "player_cards"), (*_SEAT, "time", *columns.cards))
-    entries = entries.with_columns(key=pl.struct(plain(header.text(name)) for name in _SEAT).rank("dense"))
+    entries = entries.with_columns(key=pl.struct("sheet", *(plain(header.text(name)) for name in _SEAT)).rank("dense"))
     for name in (each for each in columns.cards if each in header.places):
         entries = _parted_by_cards(entries, header, name)
     is_a_correction = header.text("action").str.contains(_CORRECTION)
     when = pl.when(is_a_correction).then(header.text("time")).alias("when")
     is_unplaced = pl.any_horizontal(
-        ~(has_one := header.text(name).str.contains(r"\w")) & has_one.any() & (has_one.mean() > 0.5)
+        ~(has_one := header.text(name).str.contains(r"\w")) & (has_one.mean().over("sheet") > 0.5)
         for name in ("hand", "seat")
     )
     entries = entries.with_columns(key=pl.struct("key", when).rank("dense"), is_unplaced=is_unplaced)
     # The seat that lacks this wager may be anywhere in the sheet, but has the same cards.
     is_unplaced, cards = pl.col("is_unplaced"), [plain(header.text(name)) for name in columns.cards]
-    is_its_seat = is_unplaced.any().over(cards) & (plain(header.text("player_cards")) != "")
+    is_its_seat = is_unplaced.any().over("sheet", *cards) & (plain(header.text("player_cards")) != "")
     fault = pl.coalesce(
         "fault",
         pl.when(is_unplaced).then(

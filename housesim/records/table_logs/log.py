@@ -280,19 +280,20 @@ class TableLog:
         return pl.concat([NO_REJECTED_HANDS.with_columns(sheet=0), *own])
 
     @cached_property
-    def _wager_lines(self) -> list[pl.DataFrame]:
-        return [
-            each.wager_lines.with_columns(file=pl.lit(each.file), sheet=pl.lit(each.sheet, pl.String))
-            for each in self.sheets
-            if each.wager_lines is not None
-        ]
+    def _wager_lines(self) -> pl.DataFrame | None:
+        own = [(each.file, each.sheet, each.wager_lines) for each in self.sheets if each.wager_lines is not None]
+        if not own:
+            return None
+        names = pl.DataFrame([each[:2] for each in own], {"file": pl.String, "sheet": pl.String}, orient="row")
+        places = np.repeat(range(len(own)), [lines.height for *_, lines in own])
+        return pl.concat(lines for *_, lines in own).hstack(names[places])
 
     def at_wager_lines(self, places: pl.DataFrame) -> pl.DataFrame:
         """What `describe` gave, with the line of the `wager` if that column is added and the wager has its own row."""
-        if "wager" not in places.columns or not self._wager_lines:
+        if "wager" not in places.columns or self._wager_lines is None:
             return places
         keys = ["file", "sheet", "line", "wager"]
-        own = pl.concat(self._wager_lines).drop_nulls("wager").cast({"line": pl.Int64}).unique(keys, keep="first")
+        own = self._wager_lines.drop_nulls("wager").cast({"line": pl.Int64}).unique(keys, keep="first")
         moved = places.cast({"wager": pl.String}).join(
             own, on=keys, how="left", nulls_equal=True, maintain_order="left"
         )
@@ -300,7 +301,8 @@ class TableLog:
 
     def first_line(self, line: int) -> int:
         """The line by which a seat's record is known, given that of any of its wagers."""
-        return next((int(first) for each in self._wager_lines for first in each.filter(own_line=line)["line"]), line)
+        firsts = () if self._wager_lines is None else self._wager_lines.filter(own_line=line)["line"]
+        return next(map(int, firsts), line)
 
     def hand_ids(self, rows: Numbers) -> pl.Series:
         """The hand id of each of `rows`, or null where there is none."""
