@@ -107,9 +107,12 @@ def test_edge_adds_up_and_is_what_the_run_is_checked_against(run):
     seat = housesim.edge(path).seats[0]
     assert sum(each.probability_exact or each.probability for each in seat.distribution) == pytest.approx(1, abs=1e-12)
     assert seat.house_win_exact is None or sum(each.probability_exact for each in seat.distribution) == 1
-    assert {name: each.house_edge_exact for name, each in seat.wagers.items()} == {
-        name: each.house_edge_exact for name, each in result.wagers.items()
-    }
+    exact = {name: each.house_edge_exact for name, each in result.wagers.items()}
+    if (progressive := table_of(path).progressive) and progressive.contested_meters:
+        # A run's edge is the whole table's, which is exact. One seat is given that mean, and no fraction of its own.
+        assert seat.wagers[progressive.bet.name].house_edge == float(exact[progressive.bet.name])
+        exact[progressive.bet.name] = None
+    assert {name: each.house_edge_exact for name, each in seat.wagers.items()} == exact
     assert (result.ok, result.ledger.reconciled, result.self_check.agrees) == (True, True, True)
 
 
