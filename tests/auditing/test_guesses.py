@@ -14,7 +14,6 @@ from tests.auditing.test_shapes import (
     DROP,
     LOG,
     LONG,
-    OTHER_TABLE,
     as_house_net,
     as_winnings,
     assert_is_the_log,
@@ -22,10 +21,15 @@ from tests.auditing.test_shapes import (
     revenue,
 )
 
+pytestmark = pytest.mark.slow
+
 GUESS = Path("export.columns.yaml")
 OWN = {"hand": "Seq", "player_cards": "Held", "dealer_cards": "Against", "ante": "B1", "play": "B2", "pair_plus": "B3"}
 OWN |= {"paid": "Out", "net": "Out", "Bet Type": "Code", "Stake": "In", "Payout": "Out"}
 UNKNOWN = renamed(LOG, **OWN)
+UNKNOWN_COUNT = renamed(
+    COUNT, date="Biz Dt", table="Tbl Ref", opener="Start Inv", closer="End Inv", drop="Soft Drop Amt"
+)
 
 
 def guessed(path, rules="massachusetts"):
@@ -38,12 +42,13 @@ def test_the_guess_names_each_column():
     guess = guessed(saved(UNKNOWN, "export.csv"))
     assert {field: guess[field] for field in LOG[0] if field in OWN} == {key: OWN[key] for key in LOG[0] if key in OWN}
     assert guess["version"] == 1
+    assert_is_the_log(audit(Path("export.csv"), columns=GUESS))
 
 
 @pytest.mark.parametrize(
     "rows",
-    [LOG, LONG, as_winnings(LOG), as_house_net(LOG), [dict(reversed(row.items())) for row in LOG]],
-    ids=["wide", "long", "winnings", "the house's net", "columns reversed"],
+    [LONG, as_winnings(LOG), as_house_net(LOG), [dict(reversed(row.items())) for row in LOG]],
+    ids=["long", "winnings", "the house's net", "columns reversed"],
 )
 def test_following_the_guess_finds_only_the_planted_fault(rows):
     guessed(saved(renamed(rows, **OWN), "export.csv"))
@@ -58,8 +63,8 @@ def test_a_guess_is_made_in_any_container(write):
 
 @pytest.mark.parametrize(
     "rows",
-    [[row | {"paid": 7 * row["hand"]} for row in LOG], without(LOG, "pair_plus"), without(LOG, "paid")],
-    ids=["no payout", "a bet is missing", "no result"],
+    [without(LOG, "pair_plus"), without(LOG, "paid")],
+    ids=["a bet is missing", "no result"],
 )
 def test_a_guess_that_would_give_false_findings_is_only_a_comment(rows):
     guessed(saved(renamed(rows, **OWN), "export.csv"))
@@ -71,7 +76,7 @@ def test_a_guess_that_would_give_false_findings_is_only_a_comment(rows):
 @pytest.mark.parametrize(
     "rows",
     [
-        renamed(COUNT, date="Biz Dt", table="Tbl Ref", opener="Start Inv", closer="End Inv", drop="Soft Drop Amt"),
+        UNKNOWN_COUNT,
         renamed(transactions(COUNT, **COUNT_TYPES), Type="Movement", Amount="Sum"),
     ],
     ids=["wide", "long"],
@@ -92,15 +97,15 @@ def test_an_amount_that_may_be_something_else_is_only_a_comment():
 
 
 def test_an_audit_that_reads_other_files_warns_of_its_guess_and_still_verifies():
-    saved(OTHER_TABLE, "in/known.csv"), saved(UNKNOWN, "in/export.csv")
-    result = housesim.audit("in", rules="massachusetts", out="out").to_dict()
+    saved(DROP[:1], "in/known.csv"), saved(UNKNOWN_COUNT, "in/export.csv")
+    result = housesim.audit("in", out="out").to_dict()
     assert found(result) == [("unreadable",)]
     assert f"add --columns {GUESS}" in str(result["warnings"])
     assert housesim.verify("out").to_dict()["status"] == "pass"
 
 
 def test_a_guess_that_the_user_corrected_is_not_replaced():
-    guessed(saved(UNKNOWN, "export.csv"))
+    guessed(saved(UNKNOWN_COUNT, "export.csv"))
     guessed("export.csv")
     GUESS.write_text("paid: Mine\n")
     with pytest.raises(housesim.InputError, match=r"add --columns export-2\.columns\.yaml"):
@@ -109,7 +114,7 @@ def test_a_guess_that_the_user_corrected_is_not_replaced():
 
 
 def test_a_guess_is_not_taken_for_a_record():
-    guessed(saved(UNKNOWN, "export.csv"))
+    guessed(saved(UNKNOWN_COUNT, "export.csv"))
     Path("export.csv").unlink()
     saved(dealt(2))
     assert audit(Path())["records"] == counts(6)

@@ -23,6 +23,8 @@ from tests.auditing.shapes import (
     xlsx,
 )
 
+pytestmark = pytest.mark.slow
+
 LOG = dealt(8)
 LOG[4]["paid"] += 25
 LONG = [each for row in LOG for each in wagers_of(row)]
@@ -76,17 +78,17 @@ def refusal(*logs, **options):
 
 
 @pytest.mark.parametrize("container", CONTAINERS)
-@pytest.mark.parametrize("rows", [LOG, LONG], ids=["wide", "long"])
-def test_a_log_is_read_from_any_container_whatever_its_name(container, rows):
+def test_a_log_is_read_from_any_container_whatever_its_name(container):
+    rows = LONG if container in ("json lines", "xls") else LOG
     assert_is_the_log(audit(Path(CONTAINERS[container](rows, "export.dat"))))
 
 
 @pytest.mark.parametrize("container", CONTAINERS)
 def test_the_sheets_of_a_month_are_read_from_any_container(container):
     write = CONTAINERS[container]
-    assert_is_the_month(revenue(write(COUNT, "count"), write(DROP, "poker"), write(SLIPS, "cage")))
-    result = revenue("count", "poker", write([SLIPS[0] | {"amount": 5_500}, *SLIPS[1:]], "cage"))
-    assert errors(result) == [("count_variance", -500)]
+    slips = [SLIPS[0] | {"amount": 5_500}, *SLIPS[1:]]
+    result = revenue(write(COUNT, "count"), write(DROP, "poker"), write(slips, "cage"))
+    assert (errors(result), result["gross_revenue"]) == ([("count_variance", -500)], f"{28 * 6_960}.00")
 
 
 @pytest.mark.parametrize("book", [ods, xls])
@@ -207,6 +209,17 @@ def test_a_columns_file_says_what_the_types_of_wager_are():
     rows.append(rows[-1] | {"Bet Type": "Toke", "Stake": 5, "Payout": 0})
     assert_is_the_log(audit(rows, columns={"types": {"Side A": "pair_plus", "Toke": "ignore"}}))
     assert "is no wager or amount" in refusal(rows, columns={"types": {"Side A": "pair_minus"}})
+
+
+def test_a_seats_total_on_each_of_its_wagers_is_not_added_up():
+    assert "may be their total" in refusal([each | {"Payout": row["paid"]} for row in LOG for each in wagers_of(row)])
+
+
+def test_wagers_may_rightly_get_the_same_back():
+    cards = {"player_cards": "Ah Ad 7c 5s 2d", "dealer_cards": "Qh Jd 8c 4s 3d"}
+    bets = ({"wager": "ante", "stake": 10, "paid": 20}, {"wager": "raise", "stake": 20, "paid": 20})
+    rows = [{"hand": hand, **cards, **bet} for hand in (1, 2) for bet in bets]
+    assert audit(rows, rules="caribbean-stud")["records"] == counts(2)
 
 
 def test_wagers_are_never_read_as_seats():

@@ -26,6 +26,7 @@ from housesim.records.text import UnreadableError
 
 _SEAT = ("hand", "table", "shoe", "seat", "player", "split", "date", "gaming_day")
 _OUTCOME_HEADINGS = ("win", "won", "result", "outcome")
+_MIN_SEATS_ALIKE = 2
 _CORRECTION = r"(?i)correction|adjustment"
 
 
@@ -45,7 +46,7 @@ def joined_wagers(rows: Rows, columns: LogColumns, options: ReadingOptions) -> J
     entries, others = entries_and_others(rows, "wager", kinds, ("hand", "time", "seat", "player_cards"))
     agreeing, advice = ("dealer", "action", "currency"), listed([*columns.spots, IGNORED], "or")
     joiner = Joiner(header, columns.layout, "wager", amounts, agreeing, columns.spots, ("wager", "stake"), advice)
-    entries = _with_keys(entries, header, columns)
+    entries = _without_totals_of_seats(_with_keys(entries, header, columns), header)
     joined = joiner.joined(
         rows, entries if options.blank_result_is_zero else _unknown_if_blank(entries, header), others
     )
@@ -90,6 +91,26 @@ def _parted_by_cards(entries: pl.DataFrame, header: Header, name: str) -> pl.Dat
     )
     known = pl.col("known").forward_fill().backward_fill().over("key").fill_null("")
     return entries.with_columns(key=pl.struct("key", known).rank("dense")).drop("known")
+
+
+def _without_totals_of_seats(entries: pl.DataFrame, header: Header) -> pl.DataFrame:
+    """Reject a sheet's rows if each repeats the result of its whole seat, which a sum would multiply."""
+    for name in (each for each in ("paid", "net") if each in header.places):
+        result, stake = plain(header.text(name)), plain(header.text("stake"))
+        # A bet that wins even money and one of twice its size that pushes rightly get the same.
+        has_no_push = (result != stake).all().over("key")
+        marked = entries.with_columns(
+            is_same=result.n_unique().over("key") == 1,
+            is_telling=result.str.contains("[1-9]") & (stake.n_unique().over("key") > 1) & has_no_push,
+        )
+        is_repeated = pl.col("is_same").all() & (
+            pl.col("key").filter(pl.col("is_telling")).n_unique() >= _MIN_SEATS_ALIKE
+        )
+        reason = f"{name}: is the same for every wager of a seat, so it may be their total; export each wager's own"
+        entries = marked.with_columns(
+            fault=pl.coalesce("fault", pl.when(is_repeated.over("sheet")).then(pl.lit(reason)))
+        ).drop("is_same", "is_telling")
+    return entries
 
 
 def _unknown_if_blank(entries: pl.DataFrame, header: Header) -> pl.DataFrame:
