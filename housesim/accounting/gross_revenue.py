@@ -9,6 +9,7 @@ from enum import StrEnum
 import polars as pl
 
 from housesim.auditing.audit import Audit, status_of
+from housesim.auditing.counts.anomalies import is_closed
 from housesim.auditing.findings import Coverage, compared, first_few, not_compared, out_of_scope
 from housesim.auditing.periods import closures_of, days_of, runs_of_days, span_in_words
 from housesim.auditing.takings import POKER_NAME, Business, Taking
@@ -146,10 +147,8 @@ def _lines_of_a_taking(taking: Taking, rules: RevenueRules) -> Iterator[Line]:
         changes[Item.COUPONS] = -record.coupons
     if isinstance(record, CountRow) and _counts_credit_when_repaid(rules):
         changes[Item.CREDIT_ISSUED] = record.markers_paid - record.markers_issued
-    if _is_a_lost_tournament(taking) and rules.tournament_losses:
-        changes[Item.TOURNAMENT_LOSSES] = -taking.win * (
-            rules.tournament_losses.choice is TournamentLosses.NOT_DEDUCTED
-        )
+    if rules.tournament_losses and rules.tournament_losses.choice is TournamentLosses.NOT_DEDUCTED:
+        changes[Item.TOURNAMENT_LOSSES] = taking.loss
     yield from (Line(day, item, taking.game, amount, source, table) for item, amount in changes.items() if amount)
 
 
@@ -171,10 +170,6 @@ def _counts_credit_when_repaid(rules: RevenueRules) -> bool:
     return rules.credit is not None and rules.credit.choice is Credit.WHEN_REPAID
 
 
-def _is_a_lost_tournament(taking: Taking) -> bool:
-    return taking.business is Business.TOURNAMENTS and taking.win < 0
-
-
 def _unsettled(
     takings: Sequence[Taking], entries: Sequence[Entry], rules: RevenueRules, currency: Currency
 ) -> Iterator[tuple[str, str]]:
@@ -192,7 +187,7 @@ def _unsettled(
     if _counts_credit_when_repaid(rules) and credit and not collected:
         advice = "Add an adjustment sheet with credit_collected, which may be 0"
         yield "credit", f"Credit counts when it is repaid, and what the cage collected was not given. {advice}."
-    if not rules.tournament_losses and (lost := -sum(each.win for each in takings if _is_a_lost_tournament(each))):
+    if not rules.tournament_losses and (lost := sum(each.loss for each in takings)):
         yield "tournament losses", f"Tournament losses of {money(lost)} are deducted: no rule is known for them."
 
 
@@ -214,11 +209,7 @@ def _missing_days(audit: Audit, takings: Sequence[Taking], days: Sequence[date])
         present = {each.day for each in takings if each.business is business}
         own = [each for each in audit.takings if each.business is business and each.day]
         tables = [closures_of(names, settings) for names in {(each.table, each.game) for each in own}]
-        absent = [
-            day
-            for day in days
-            if day not in present and not all(any(x.covers_day(day) and not x.shifts for x in each) for each in tables)
-        ]
+        absent = [day for day in days if day not in present and not all(is_closed(each, day, "") for each in tables)]
         if absent:
             is_whole = False
             spans = first_few([span_in_words(*run) for run in runs_of_days(absent)])

@@ -88,6 +88,7 @@ def tax_due(revenue: GrossRevenue, rules: RevenueRules, place: str | None, licen
         if tax.base is TaxBase.AUTOMATED_TABLES and not licensee.automated_tables:
             notes.append("No table is taken to be fully automated. Name each that is with --automated-table.")
     notes += [f"The tax leaves out {rules.taxes_leave_out}."] if rules.taxes_leave_out else []
+    notes += ["The tax is on the revenue as recorded, which has not passed its audit."] * (revenue.status != "pass")
     return TaxDue(taxes, lines, notes=notes)
 
 

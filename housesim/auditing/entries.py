@@ -11,6 +11,13 @@ from housesim.records.entry_sheets import Entry
 from housesim.records.sheets.reader import SheetSummary
 from housesim.records.shifts import shift_key
 
+_MIN_SUMMED = 2
+
+
+def total(rows: Sequence[Entry], name: str) -> int:
+    """The sum of one of the rows' numbers. A blank counts as nothing."""
+    return sum(row.numbers.get(name, 0) for row in rows)
+
 
 @dataclass
 class EntryCheck:
@@ -73,6 +80,40 @@ class EntryCheck:
             self._unchecked[id(row)] = row
             self.report(FindingKind.UNCHECKED, row, reason)
 
+    def count_as_duplicates(self, rows: Sequence[Entry]) -> None:
+        """Take rows that say again what others do out of `rows`."""
+        self._duplicates += rows
+        self._remove(rows)
+
+    def set_aside(self, rows: Sequence[Entry], reason: str) -> None:
+        """Take rows out of `rows`, and list them as unchecked."""
+        self.leave_unchecked(rows, reason)
+        self._remove(rows)
+
+    def set_aside_totals(self, period: Callable[[Entry], Hashable], name: str) -> None:
+        """Set aside the rows of each `name` that, in most of its periods, adds up the rest of its sheet's rows."""
+        periods: defaultdict[Hashable, list[Entry]] = defaultdict(list)
+        for row in self.rows:
+            periods[id(row.summary), period(row)].append(row)
+        by_name: defaultdict[Hashable, list[tuple[Entry, int]]] = defaultdict(list)
+        for rows in (rows for rows in periods.values() if len(rows) > _MIN_SUMMED):
+            sums = {column: total(rows, column) for column in {column for row in rows for column in row.numbers}}
+            for row in rows:
+                own = [2 * number == sums[column] for column, number in row.numbers.items() if number]
+                by_name[id(row.summary), table_key(row.texts[name])].append((row, len(own) * all(own)))
+        totals = []
+        for named in by_name.values():
+            adding_up = [row for row, agreements in named if agreements]
+            # One amount may be the sum of the others by chance.
+            if 2 * len(adding_up) > len(named) and sum(agreements for _, agreements in named) > 1:
+                totals += adding_up
+        advice = f"if it is a total, write Total as its {name}, and otherwise give it in a file of its own"
+        self.set_aside(totals, f"this row is the sum of the others, and is not counted; {advice}")
+
+    def _remove(self, rows: Sequence[Entry]) -> None:
+        gone = set(map(id, rows))
+        self.rows = [row for row in self.rows if id(row) not in gone]
+
     def as_part(self) -> AuditPart:
         """These sheets' part of the audit, once every check has been made."""
         counts: defaultdict[str, RecordCounts] = defaultdict(RecordCounts)
@@ -92,7 +133,8 @@ class EntryCheck:
         place = f"line {original.line}" + (f" of {original.summary.title}" * (original.summary is not row.summary))
         name = " ".join(filter(None, (what, row.texts.get("slip"), row.texts.get("tournament"))))
         message = f"{name} is also at {place}, with other figures"
-        self.report(FindingKind.CONFLICTING_RECORD, row, message, check=name)
+        figures = str(sorted(sorted(each.numbers.items()) for each in (*first, *differing)))
+        self.report(FindingKind.CONFLICTING_RECORD, row, message, check=name, figures=figures)
         self.leave_unchecked([*first, *differing], f"another row has other figures for {name}, and either may be right")
         self.in_conflict += [*first, *differing]
 

@@ -68,10 +68,16 @@ class Finding:
     """The cards of the hand, as in `Player Qc As 3c; dealer Jd Th 4c`."""
     check: str | None = None
     """Which comparison failed, where one record is put through several of a kind. It is part of the finding's id."""
+    about: str | None = None
+    """What the finding's id stands for, where its table, day and shift could change while it does not."""
+    figures: str | None = None
+    """What was found, for the id, where `expected` and `actual` leave some of it out or rest on other records."""
     cause: str | None = None
     """What went wrong, if that is known. A diagnosis groups findings by it, and reports do not list it."""
 
 
+FOR_THE_ID = ("about", "figures")
+"""The columns that no report shows."""
 SCHEMA = {field.name: _TYPES.get(field.name, pl.String()) for field in fields(Finding) if field.name != "cause"}
 
 

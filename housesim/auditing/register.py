@@ -35,6 +35,9 @@ DIFFERENCE = pl.when(pl.col("kind") != FindingKind.ILLEGAL_WAGER).then(
 """The money that a finding is about. A bet that is over its limit is no money lost."""
 
 _SUBJECT_BYTES, _CONTENT_BYTES = 6, 3
+_IS_A_PAYOUT = pl.col("kind").is_in([FindingKind.OVERPAID, FindingKind.UNDERPAID])
+# Exports list a hand's cards in different orders.
+_CARDS = pl.col("cards").str.extract_all(r"\w+").list.sort().list.join(" ")
 _PLACE_IN_A_FILE = r"^sheet [^:]*: |\blines? \d[^;,]*|\bis also at .*:\d+, where"
 
 
@@ -123,15 +126,21 @@ def _subject(findings: pl.DataFrame) -> pl.Expr:
         .then(_joined(pl.col("file").str.replace(r"^.*[/\\]", ""), pl.col("line")))
         .when(hand.is_not_null())
         .then(_joined(table, hand, pl.coalesce(time.dt.date(), "day"), who))
-        .otherwise(_joined(table, when, who, dealer, pl.col("cards")))
+        .otherwise(_joined(table, when, who, dealer, _CARDS))
     )
-    is_a_payout = kind.is_in([FindingKind.OVERPAID, FindingKind.UNDERPAID])
-    return _joined(pl.when(is_a_payout).then(pl.lit("payout")).otherwise(kind), pl.col("check"), pl.col("wager"), place)
+    # Only some exports show which wager a wrong payout was on.
+    what = pl.when(_IS_A_PAYOUT).then(pl.lit("payout")).otherwise(_joined(kind, pl.col("check"), pl.col("wager")))
+    return _joined(what, pl.coalesce("about", place))
 
 
 def _content() -> pl.Expr:
     """A finding with no amounts has its figures only in its message, whose wording is left out."""
-    figures = pl.col("message").str.replace_all(_PLACE_IN_A_FILE, "").str.extract_all(r"\d+").list.join(" ")
-    return _joined(
-        pl.col("expected"), pl.col("actual"), pl.col("cards"), pl.when(pl.col("expected").is_null()).then(figures)
+    written = pl.col("message").str.replace_all(_PLACE_IN_A_FILE, "").str.extract_all(r"\d+").list.join(" ")
+    amounts = (
+        pl.when(pl.col("expected").is_null())
+        .then(written)
+        .when(_IS_A_PAYOUT)
+        .then(_joined(DIFFERENCE))
+        .otherwise(_joined(pl.col("expected"), pl.col("actual")))
     )
+    return _joined(pl.coalesce("figures", amounts), _CARDS)

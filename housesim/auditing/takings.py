@@ -1,7 +1,7 @@
 """What the house took, from whichever record answers for each table, so that no money is counted twice.
 
 The count answers for a banked table, and the drop sheet or else the count for a poker table. The recorded hands answer
-only for a table that no such sheet has.
+only for a table and day that no such sheet has.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,6 +11,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from housesim.auditing.counts.against_hands import count_keys_of_tables
+from housesim.auditing.tournaments import events_of, win_of
 from housesim.auditing.win_by_shift import WinByShift
 from housesim.config.changes import table_key
 from housesim.core.money import CURRENCIES, Currency
@@ -49,6 +50,8 @@ class Taking:
     basis: str
     """The kind of record that it is from, such as `count sheet`."""
     record: CountRow | Entry | None = None
+    loss: int = 0
+    """On a tournament's last row: how far its prizes were over the entry money of all its days."""
 
     @property
     def drop(self) -> int | None:
@@ -110,24 +113,25 @@ def _of_sheets(
             box.summary.kind,
             box,
         )
-    for event in tournaments:
-        win = event.numbers["buy_ins"] + event.numbers.get("fees", 0) - event.numbers["prizes"]
-        yield Taking(
-            event.currency, event.day, Business.TOURNAMENTS, TOURNAMENTS_NAME, "", win, event.summary.kind, event
-        )
+    for event in events_of(tournaments):
+        for day in event:
+            win, loss = win_of([day]), max(-win_of(event), 0) * (day is event[-1])
+            yield Taking(
+                day.currency, day.day, Business.TOURNAMENTS, TOURNAMENTS_NAME, "", win, day.summary.kind, day, loss
+            )
 
 
 def _of_hands(
     wins: WinByShift, counts: Sequence[CountRow], boxes: Sequence[Entry], names: Mapping[str, str]
 ) -> Iterator[Taking]:
     """The takings of the tables that have only their hands. `names` has each house game's name by its key."""
-    counted = {(table_key(row.table), row.is_poker) for row in counts}
-    counted |= {(table_key(row.texts["table"]), True) for row in boxes}
+    counted = {(table_key(row.table), row.is_poker, day) for row in counts for day in (row.day, None)}
+    counted |= {(table_key(row.texts["table"]), True, day) for row in boxes for day in (row.day, None)}
     counted_as = count_keys_of_tables(counts, wins)
     dated = ((code, table, day, each.win) for (code, table, day, _), each in wins.periods.items())
     undated = ((code, table, None, win) for (code, table), win in wins.undated.items())
     for code, table, day, win in (*dated, *undated):
-        if code != _PLAY_MONEY and counted.isdisjoint((key, table.is_poker) for key in (table.key, counted_as[table])):
+        if code != _PLAY_MONEY and counted.isdisjoint((x, table.is_poker, day) for x in (table.key, counted_as[table])):
             name = wins.names[table] or ""
             if table.is_poker:
                 yield Taking(CURRENCIES[code], day, Business.POKER, POKER_NAME, name, win, "hand histories")

@@ -16,7 +16,7 @@ from housesim.core.words import quoted
 from housesim.records.count_totals import Entry, UnlabeledTotals, unlabeled_totals
 from housesim.records.sheets.amounts import AmountReader, whole_number
 from housesim.records.sheets.coded import Faults, NameIndex
-from housesim.records.sheets.headers import Header, Layout, spellings_of
+from housesim.records.sheets.headers import Header, Layout
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetReader, SheetSummary
 from housesim.records.sheets.row_classifier import ALL_TABLES, TOTAL_LABEL, TotalRow
@@ -30,7 +30,6 @@ MARKERS = ("markers_issued", "markers_paid")
 IN_THE_BOX = ("front_money", "coupons")
 """What a drop box holds besides cash and markers."""
 
-_BETS = ("hands", "average_bet", "handle")
 _MONEY = (*COUNTED, *MARKERS, *IN_THE_BOX, "win")
 _FLOWS = ("fills", "credits", "drop", *MARKERS)
 _INVENTORY = ("", "inventory", "bankroll", "balance", "float", "bank", "count")
@@ -149,18 +148,12 @@ class CountSheetReader(SheetReader):
         return header.text("date").str.contains(r"\d") & has_figures & ~is_labeled
 
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
-        ignored = {key for heading in self._options.ignored for key in spellings_of(heading)}
-        left_out = [
-            field
-            for field in (*IN_THE_BOX, *_BETS)
-            if any(spellings_of(header.headings[place]) & ignored for place in header.places.get(field, ()))
-        ]
         texts = cells.select(
             pl.when(_is_closed(header)).then(pl.lit("0")).otherwise(header.text(field)).alias(field)
             if field in _MONEY and field in header.places
             else header.text(field)
             for field in COUNT_SHEET.spellings
-        ).with_columns(**dict.fromkeys(left_out, pl.lit("")))
+        )
         self._days.add(texts["date"])
         self._cells += texts.to_dicts()
 

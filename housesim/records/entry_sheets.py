@@ -14,16 +14,18 @@ from housesim.core.words import listed, quoted, squash
 from housesim.records.count_sheet import COUNT_SHEET
 from housesim.records.sheets.amounts import AmountReader, whole_number
 from housesim.records.sheets.coded import Faults
-from housesim.records.sheets.headers import Header, Layout
+from housesim.records.sheets.headers import Header, Layout, spellings_of
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetReader, SheetSummary
-from housesim.records.sheets.row_classifier import ALL_TABLES, TOTAL_LABEL
+from housesim.records.sheets.row_classifier import ALL_TABLES, ONLY_A_TOTAL, TOTAL_LABEL
 from housesim.records.sheets.times import NO_TIME, TimeColumn, day_of
 from housesim.records.sheets.totals import SummedRows
-from housesim.records.table_logs.layout import spelled
+from housesim.records.table_logs.layout import GAMING_DAY_SPELLINGS, spelled
 
 _VOID = re.compile(r"void(ed)?|cancell?ed|spoil(ed|t)")
 _STANDING = ("", "ok", "valid", "posted", "complete", "completed", "closed", "accepted", "approved", "issued", "active")
+_FREE_TEXT = ("reason", "tournament", "dealer")
+_CLOCK = r"^\s*(?:1899-12-3[01][ T])?(\d\d?:\d\d.*)"
 
 
 class SlipType(StrEnum):
@@ -60,6 +62,8 @@ class Entry:
     texts: Mapping[str, str]
     numbers: Mapping[str, int]
     """A blank cell has no key."""
+    clock: int | None = None
+    """Seconds after midnight, if the date has a time."""
 
     @property
     def currency(self) -> Currency:
@@ -119,8 +123,6 @@ def _interpret_slip(texts: dict[str, str], numbers: dict[str, int]) -> None:
         raise ValueError(f"type: {quoted(texts['type'])} is no kind of slip; write {choices}")
     if not texts["table"] or "amount" not in numbers:
         raise ValueError(f"{'amount' if texts['table'] else 'table'}: is blank")
-    # A cage may sign its slips by the way the chips went, which the type says already.
-    numbers["amount"] = abs(numbers["amount"])
 
 
 def _interpret_adjustment(texts: dict[str, str], numbers: dict[str, int]) -> None:
@@ -138,6 +140,8 @@ SLIPS = EntrySheet(
             "type": spelled("type sliptype transactiontype transaction kind documenttype doctype"),
             "amount": spelled("amount slipamount value total"),
             "status": ("status", "slipstatus"),
+            "time": ("time", "timeissued", "sliptime"),
+            "denomination": ("denomination", "denom"),
         },
         *("date", "table", "slip", ("type", "fills", "credits"), ("amount", "fills", "credits")),
     ),
@@ -234,15 +238,20 @@ class EntryReader(SheetReader):
         self._cells: list[dict[str, str]] = []
 
     def _is_surely_a_record(self, header: Header) -> pl.Expr:
-        names = (field for field in header.places if field not in ("reason", "tournament", "dealer"))
-        is_labeled = pl.any_horizontal(header.text(field).str.contains(TOTAL_LABEL) for field in names)
+        labels = {field: ONLY_A_TOTAL if field in _FREE_TEXT else TOTAL_LABEL for field in header.places}
+        is_labeled = pl.any_horizontal(header.text(field).str.contains(label) for field, label in labels.items())
         is_labeled |= header.text("table").str.contains(ALL_TABLES)
         is_filled = pl.any_horizontal(header.text(field).str.contains(r"\d") for field in (*self.money, "slip"))
         return header.text("date").str.contains(r"\d") & is_filled & ~is_labeled
 
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
         texts = cells.select(map(header.text, header.layout.spellings))
-        self._days.add(texts["date"])
+        dates = pl.col("date")
+        heading = header.headings[header.places["date"][0]]
+        if "time" in header.places and spellings_of(heading).isdisjoint(GAMING_DAY_SPELLINGS):
+            alone, clock = dates.str.replace(r"[ T]00:00:00$", ""), pl.col("time").str.extract(_CLOCK)
+            dates = pl.when(~alone.str.contains(":")).then(alone + " " + clock).fill_null(dates)
+        self._days.add(texts.select(dates).to_series())
         self._cells += texts.to_dicts()
 
     def _keep(self, rows: slice) -> None:
@@ -258,12 +267,15 @@ class EntryReader(SheetReader):
         bad = [place for place, (*_, reasons) in enumerate(read) if reasons]
         reasons = pl.Series(["; ".join(read[place][2]) for place in bad], dtype=pl.String)
         lines, is_valid = self._accepted([*faults, Faults(np.array(bad, np.intp), reasons)])
-        # A slip written at 02:00 belongs to the gaming day before. Midnight is how a workbook stores a date alone.
+        # Midnight is how a date alone is often stored, so it is a time only where other rows have times.
+        has_time = clocks >= (0 if 2 * np.count_nonzero(clocks > 0) >= len(clocks) else 1)
+        # A slip written at 02:00 belongs to the gaming day before.
         start = self._options.gaming_day_starts
-        days = days - ((clocks > 0) & (clocks < start.hour * 3600 + start.minute * 60 + start.second))
+        days = days - (has_time & (clocks < start.hour * 3600 + start.minute * 60 + start.second))
         entries = [
-            Entry(self.summary, int(lines[place]), day_of(int(days[place])), *read[place][:2])
+            Entry(self.summary, int(lines[place]), day_of(int(days[place])), *read[place][:2], clock)
             for place in np.flatnonzero(is_valid).tolist()
+            for clock in [int(clocks[place]) if has_time[place] else None]
         ]
         if self._classifier.totals:
             self._check_totals(entries, reader)

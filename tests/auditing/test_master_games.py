@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import housesim
-from tests.auditing.logs import audit, counts, dealt, found, paid_for, saved
+from tests.auditing.logs import as_text, audit, counts, dealt, found, paid_for, saved
 from tests.auditing.test_count_sheets import shift
 from tests.auditing.test_no_false_pass import left_out, with_audit
 
@@ -29,6 +29,19 @@ def test_totals_by_game_and_pit_leave_poker_out_of_every_hold():
     assert lines(result, "game", "win", "hold") == games
     assert lines(result, "pit", "win", "hold") == [("A", "6010.00", 0.601), ("B", "1200.00", 0.5)]
     assert (result["count"]["USD"]["win"], result["count"]["USD"]["hold"]) == ("7210.00", 6510 / 11_000)
+
+
+@pytest.mark.parametrize(
+    ("game", "hold"),
+    [
+        *((name, None) for name in ("Poker - Cash", "NL Hold'em Poker", "PKR", "1/3 No-Limit Texas Hold'em")),
+        *((name, 1) for name in ("3 Card Poker", "Ultimate Texas Hold'em", "Caribbean Stud", "Pai Gow Poker")),
+    ],
+)
+def test_poker_is_known_by_its_usual_names_in_a_column_or_a_title(game, hold):
+    rows = [shift(drop=500)]
+    for sheet in ([rows[0] | {"game": game}], f"Game: {game}\n{as_text(rows)}"):
+        assert audit(sheet, rules=None)["count"]["USD"]["hold"] == hold
 
 
 def test_a_table_opens_with_its_first_opener_and_closes_with_its_last_closer():
@@ -130,6 +143,40 @@ def test_missing_slip_numbers_are_found_within_each_series(numbers, gaps):
     result = audit(COUNT, [row | {"Slip #": number} for row, number in zip(SLIPS, numbers, strict=True)], rules=None)
     assert [each["kind"] for each in result["findings"]] == ["gap"] * len(gaps)
     assert all(words in each["message"] for words, each in zip(gaps, result["findings"], strict=True))
+
+
+@pytest.mark.parametrize(
+    ("amounts", "fills", "status"), [((50, -50), 100, "fail"), ((50, -50, 50), 50, "pass"), ((-50, -20), 70, "pass")]
+)
+def test_a_slip_with_the_other_sign_is_a_reversal(amounts, fills, status):
+    slips = [slip(number, amount) for number, amount in enumerate(amounts, 1)]
+    assert audit([shift(fills=fills, drop=100)], slips, rules=None)["status"] == status
+
+
+def test_slips_that_name_the_game_tell_apart_tables_with_one_number():
+    count = [shift(table="1", fills=n, drop=900) | {"game": game} for game, n in (("Blackjack", 500), ("Craps", 100))]
+    slips = [slip(1, 100, table="1") | {"Game": "Blackjack"}, slip(2, 500, table="1") | {"Game": "Craps"}]
+    assert [each["expected"] for each in audit(count, slips, rules=None)["findings"]] == ["100.00", "500.00"]
+
+
+def test_a_void_slip_extends_its_series_and_a_marker_payment_has_none():
+    assert found(audit(COUNT, [*SLIPS, slip(106, "", "void")], rules=None)) == [("gap",)]
+    markers = [slip(number, 10, "marker") for number in range(700, 705)]
+    paid = [slip(number, 10, "marker payment") for number in (700, 703)]
+    count = [COUNT[0] | {"markers_issued": 50, "markers_paid": 20}]
+    assert audit(count, SLIPS + markers + paid, rules=None)["status"] == "pass"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [{"Date": f"2026-03-02 00:{minute}0"} for minute in range(3)],
+        [{"Date": "2026-03-02", "Time": "02:15"}] * 3,
+        [{"Slip #": number, "Denomination": chip} for number, chip in ((1, 25), (1, 100), (2, 25))],
+    ],
+)
+def test_slips_at_midnight_with_a_time_column_or_by_denomination(changes):
+    assert audit(COUNT, [row | more for row, more in zip(SLIPS, changes, strict=True)], rules=None)["status"] == "pass"
 
 
 def test_a_gap_has_one_id_however_its_numbers_are_written():

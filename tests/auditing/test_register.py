@@ -10,7 +10,10 @@ import pytest
 
 import housesim
 from tests.auditing.logs import as_text, audit, dealt, saved
+from tests.auditing.month import one_row_for_each_bet
 from tests.auditing.test_count_sheets import shift
+from tests.auditing.test_master_games import two_months
+from tests.auditing.test_poker_room import live_room
 
 
 def log(slip=5, first=0):
@@ -39,13 +42,44 @@ def test_an_id_outlasts_another_file_other_lines_and_an_overlap():
 
 def test_ids_are_as_registers_have_stored_them():
     count = [shift(), shift(name="swing", opener=19_000)]
-    subject = hashlib.blake2b(b"count_variance|openers||t1|2026-03-01|swing|||", digest_size=6).hexdigest()
-    content = hashlib.blake2b(b"2000000|1900000|||1", digest_size=3).hexdigest()
+    subject = hashlib.blake2b(b"count_variance|openers||t1|2026-03-01|swing", digest_size=6).hexdigest()
+    content = hashlib.blake2b(b"2000000|1900000||1", digest_size=3).hexdigest()
     assert ids(audit(count, rules=None)) == [f"F{subject}-{content}".upper()]
 
 
+def test_an_id_outlasts_another_order_of_cards_and_a_row_for_each_wager():
+    reordered = [row | {"player_cards": " ".join(row["player_cards"].split()[::-1])} for row in log()]
+    assert (
+        ids(audit(log()))
+        == ids(audit(reordered))
+        == ids(audit([x for row in log() for x in one_row_for_each_bet(row)]))
+    )
+
+
+def test_the_id_of_a_conflict_changes_with_its_amounts():
+    small, large = (ids(audit([shift(drop=9_000)], [shift(drop=drop)], rules=None)) for drop in (9_005, 1_000))
+    assert small != large
+
+
+def test_a_table_keeps_its_ids_when_another_game_has_its_number():
+    def table(game, next_opener):
+        return [row | {"game": game} for row in (shift(table="1"), shift(name="swing", table="1", opener=next_opener))]
+
+    own = ids(audit(table("Blackjack", 19_000), rules=None))
+    assert ids(audit(table("Blackjack", 19_000) + table("Roulette", 20_000), rules=None)) == own
+    assert ids(audit(table("Roulette", 19_000), rules=None)) != own
+
+
+def test_a_statistical_finding_keeps_its_id_when_only_its_yardstick_moves():
+    count, room = two_months(1, march_hold=0.05), live_room(1, {"B": 0.75})
+    assert ids(audit(count, rules=None)) == ids(audit(count[2:], rules=None)) != []
+    assert ids(audit(room, rules=None)) == ids(audit([room[0] | {"hands": 300}, *room[1:]], rules=None)) != []
+
+
 def test_like_findings_have_ids_of_their_own():
-    rows = [{key: value for key, value in log()[10].items() if key not in ("hand", "time")} | {"seat": ""}] * 3
+    rows = [
+        {key: value for key, value in log()[0].items() if key not in ("hand", "time")} | {"seat": "", "paid": 999}
+    ] * 3
     found = ids(audit(rows))
     assert len(set(found)) == len(found) == 3
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import housesim
-from tests.auditing.logs import dealt, saved
+from tests.auditing.logs import dealt, saved, without
 from tests.auditing.test_count_sheets import shift
 from tests.auditing.test_no_false_pass import left_out, with_audit
 from tests.auditing.test_poker_room import box
@@ -125,6 +125,78 @@ def test_hands_give_the_revenue_only_of_a_table_that_was_not_counted():
     assert revenue(log, **options)["gross_revenue"] == f"{win}.00"
     result = revenue(log, [shift("2026-03-14", fills=5_000, drop=5_001 + win)], **options)
     assert [(game["name"], game["win"]) for game in result["by_game"]] == [("Three Card Poker", f"{win + 1}.00")]
+
+
+def test_hands_stand_in_for_a_count_only_on_the_days_that_it_lacks():
+    log = dealt(5)
+    win = sum(row["ante"] + row["play"] + row["pair_plus"] - row["paid"] for row in log)
+    assert revenue(log, COUNT, month="2026-03", rules="massachusetts")["gross_revenue"] == f"{win}.00"
+
+
+SECOND = [box(70, 9, 30, day=day, table="P2", dealer="E2") for day in DAYS]
+BOTH = {"hands": 70, "rake_drop": 170, "jackpot_drop": 29}
+LATER = WON | {"date": DAYS[13], "fees": 800}
+SUMMED = {"date": DAYS[-1], "buy_ins": 10_000, "fees": 1_500, "prizes": 10_000}
+
+
+@pytest.mark.parametrize(
+    ("sheets", "status", "total"),
+    [
+        (
+            [[x for a, b in zip(POKER, SECOND, strict=True) for x in (a, b, a | BOTH | {"dealer": "Total"})]],
+            "pass",
+            4_760,
+        ),
+        ([POKER + SECOND + [row | BOTH | {"table": "Room", "dealer": ""} for row in POKER]], "incomplete", 4_760),
+        ([POKER, without(POKER, "dealer")], "pass", 2_800),
+        ([without(POKER, "dealer", "shift", "hands", "jackpot_drop"), POKER], "pass", 2_800),
+        ([POKER, [without(POKER, "dealer")[0] | {"rake_drop": 99}]], "fail", 2_800),
+        ([[WON, LATER, WON | SUMMED | {"tournament": "Total"}]], "pass", 1_500),
+        ([[WON, LATER, WON | SUMMED | {"tournament": "February"}]], "incomplete", 1_500),
+        ([[WON | {"tournament": "Total Knockout"}]], "pass", 700),
+        ([[*adjustment(adjustment=-5), adjustment(adjustment=-5)[0] | {"reason": "Total"}]], "pass", -5),
+        ([[WON | {"date": f"{DAYS[6]} 11:00"}, LATER | {"date": f"{DAYS[6]} 19:00"}]], "pass", 1_500),
+    ],
+)
+def test_no_total_or_summary_is_counted_again(sheets, status, total):
+    result = revenue([row | {"table": "B1"} for row in COUNT], *sheets)
+    assert (result["status"], result["gross_revenue"]) == (status, f"{112_000 + total}.00")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "words"),
+    [
+        ([row | {"table": "T-01"} for row in COUNT], "spell it one way"),
+        (POKER + SECOND[:11] + SECOND[12:], "no row for P2 on 2026-02-12"),
+        ([POKER[0] | {"rake_drop": 100_000}, *POKER[1:]], "1,000 times the usual high"),
+        ([POKER[0] | {"rake_drop": 0}, *POKER[1:]], "no rake at all"),
+        ([WON | {"date": "2062-02-07"}], "mistyped"),
+        ([WON | {"prizes": 0}], "paid no prizes"),
+    ],
+)
+def test_a_record_that_looks_wrong_or_lost_is_no_pass(sheet, words):
+    result = revenue(COUNT, sheet)
+    assert (result["status"], words in str([result["unchecked"], left_out(result)])) == ("incomplete", True)
+
+
+def test_a_poker_table_that_may_be_in_the_count_under_another_name_is_no_pass():
+    count = [shift(day, table="Poker 1", drop=100) for day in DAYS]
+    assert "count_against_boxes" in left_out(revenue(count, POKER))
+
+
+def test_a_shift_with_no_poker_box_is_no_pass_unless_the_room_was_closed():
+    sheet, clock = POKER + [row | {"shift": "night"} for row in POKER[:-3]], {"day": "06:00", "night": "18:00"}
+    rules = with_audit(shifts=clock) | {"jurisdiction": "none"}
+    assert "night shift on 2026-02-26" in left_out(revenue(sheet, rules=rules))["missing_boxes"]
+    rules["audit"]["closed"] = {"tables": "poker", "shifts": "night", "from": "2026-02-26"}
+    assert "missing_boxes" not in left_out(revenue(sheet, rules=rules))
+
+
+def test_a_tournament_of_two_days_is_one_event():
+    first = WON | {"tournament": "Main, Day 1", "prizes": 0}
+    last = {"date": DAYS[7], "tournament": "Main, Day 2", "buy_ins": 0, "fees": 0, "prizes": 5_000}
+    result = revenue(COUNT, [first, last], jurisdiction="nevada", other_revenue=0)
+    assert (result["status"], result["gross_revenue"]) == ("pass", "112700.00")
 
 
 def own_pack(**tax):

@@ -1,5 +1,6 @@
 """Checks the count's win, shift by shift, against a table log's win or the rake in hand histories."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,8 +19,13 @@ from housesim.records.shifts import shift_key
 
 Period = tuple[str, str, date, str]
 """A currency's code, the key of a table in the count, a gaming day, and a shift's key or nothing."""
-POKER_GAMES = {"poker", "pokerroom", "pk", "holdem", "texasholdem", "nlh", "nlhe", "plo", "omaha", "stud"}
-"""The names that a count sheet may give to poker, in lowercase without spaces or punctuation."""
+_BESIDE_POKER = r"(cash|games?|live|room|table|ring|texas|(no|pot|fixed)?limit|[npf]l|\d)*"
+_POKER = re.compile(rf"{_BESIDE_POKER}((poker|pkr?|holdem|nlhe?|plo|omaha|stud){_BESIDE_POKER})+")
+
+
+def names_poker(game: str) -> bool:
+    """Whether a count sheet's name for a game is that of the poker room's, as `NL Hold'em 1/3` is."""
+    return bool(_POKER.fullmatch(squash(game)))
 
 
 @dataclass(frozen=True)
@@ -105,10 +111,10 @@ def count_keys_of_tables(rows: Sequence[CountRow], wins: WinByShift) -> dict[Han
     if keys == {""} and len(counted_tables) == 1:
         return dict.fromkeys(wins.names, min(counted_tables))
     by_number = {(table_key(row.number), squash(row.game)): table_key(row.table) for row in rows}
-    tables = {}
+    poker_games, tables = {game for _, game in by_number if names_poker(game)}, {}
     for table in wins.names:
         key = table.key
-        games = POKER_GAMES if table.is_poker else names_of_game(table.game)
+        games = poker_games if table.is_poker else names_of_game(table.game)
         own = {by_number[key, game] for game in games if (key, game) in by_number}
         tables[table] = min(own) if len(own) == 1 and key not in counted_tables and min(own) not in keys else key
     return tables

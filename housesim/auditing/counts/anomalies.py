@@ -1,19 +1,23 @@
 """Finds a count sheet's missing shifts and suspicious rows. A drop box that is never counted leaves no other trace."""
 
 import heapq
+import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from datetime import date
+from itertools import combinations
 
 from housesim.auditing.counts.checks import CountCheck, shift_in_words
 from housesim.auditing.findings import Finding, FindingKind, compared, first_few, not_compared
 from housesim.auditing.periods import closures_of, days_of, outlier_in_words, runs_of_days, shift_starts, span_in_words
 from housesim.config.audit_settings import AuditSettings, Closure
+from housesim.config.changes import table_key
+from housesim.core.money import Currency
 from housesim.core.words import listed
 from housesim.records.count_sheet import COUNTED, MARKERS, CountRow
 from housesim.records.shifts import shift_key
 
-_ADVICE = "If a table was closed, say so under audit.closed."
+CLOSED_ADVICE = "If a table was closed, say so under audit.closed."
 _USUAL_MULTIPLE = 20
 _MIN_OTHERS = 2
 
@@ -44,7 +48,7 @@ def find_missing_shifts(check: CountCheck, periods: Sequence[tuple[date, date]])
     if lacks:
         names = [f"{table} on {first_few(words)}" for table, words in lacks.items()]
         shown = "; ".join([*names[:3], *([f"and {len(names) - 3:,} more tables"] if len(names) > 4 else names[3:])])
-        check.coverage.append(not_compared("missing_shifts", f"The count has no row for {shown}. {_ADVICE}"))
+        check.coverage.append(not_compared("missing_shifts", f"The count has no row for {shown}. {CLOSED_ADVICE}"))
     elif len({(row.day, row.shift) for row in rows}) > 1:
         spans = listed(span_in_words(*period) for period in periods)
         check.coverage.append(
@@ -66,7 +70,7 @@ def _missing_shifts_in_words(
     whole_days, found = [], []
     for day in (day for day in days if (day, "") not in present):
         absent = [shift for shift in shifts if (day, shift) not in present and not (shift and (day, shift) in outside)]
-        absent = [shift for shift in absent if not any(_covers(each, day, shift) for each in closures)]
+        absent = [shift for shift in absent if not is_closed(closures, day, shift)]
         if len(absent) == len(shifts):
             whole_days.append(day)
         elif absent:
@@ -76,7 +80,7 @@ def _missing_shifts_in_words(
 
 
 def _is_closed_by_the_rules(row: CountRow, settings: AuditSettings) -> bool:
-    return any(_covers(each, row.day, shift_key(row.shift)) for each in _closures_of([row], settings))
+    return is_closed(_closures_of([row], settings), row.day, shift_key(row.shift))
 
 
 def _closures_of(rows: Sequence[CountRow], settings: AuditSettings) -> list[Closure]:
@@ -86,8 +90,9 @@ def _closures_of(rows: Sequence[CountRow], settings: AuditSettings) -> list[Clos
     )
 
 
-def _covers(closure: Closure, day: date, shift: str) -> bool:
-    return closure.covers_day(day) and (not closure.shifts or shift in map(shift_key, closure.shifts))
+def is_closed(closures: Sequence[Closure], day: date, shift: str) -> bool:
+    """Whether one of a table's closures covers the shift with this key or, for an empty key, the whole day."""
+    return any(x.covers_day(day) and (not x.shifts or shift in map(shift_key, x.shifts)) for x in closures)
 
 
 def query_rows(check: CountCheck, periods: Sequence[tuple[date, date]], outliers: Collection[date]) -> None:
@@ -115,6 +120,9 @@ def query_rows(check: CountCheck, periods: Sequence[tuple[date, date]], outliers
         elif (row.drop or row.win) and _is_closed_by_the_rules(row, check.settings):
             queries.append((row, "audit.closed says that the table was closed, and it took money", "a closed table"))
     queries += _unusual_amounts(check)
+    opened = [row for row in check.rows if row.drop]
+    described = [(row.table, row.summary.file, (row.day, shift_key(row.shift)), row.amounts) for row in opened]
+    queries += [(opened[place], reason, "a table given twice") for place, reason in twins(described)]
     for row, reason, _ in queries:
         check.query(row, reason)
     if queries:
@@ -124,27 +132,55 @@ def query_rows(check: CountCheck, periods: Sequence[tuple[date, date]], outliers
 
 def _unusual_amounts(check: CountCheck) -> Iterator[tuple[CountRow, str, str]]:
     """Each amount that is many times the table's usual high and over its smallest opener: row, reason and label."""
-    multiple = _USUAL_MULTIPLE if check.settings.unusual_multiple is None else check.settings.unusual_multiple
     tables, currencies = defaultdict(list), defaultdict(list)
-    for row in check.rows if multiple else ():
+    for row in check.rows:
         tables[row.currency, row.table].append(row)
         currencies[row.currency].append(row)
     for name in (*COUNTED, *MARKERS):
-        pit_highs = {currency: _usual_high(rows, name) for currency, rows in currencies.items()}
+        pit_highs = {key: _usual_high([getattr(row, name) for row in rows]) for key, rows in currencies.items()}
         for (currency, _), rows in tables.items():
-            high, inventory = _usual_high(rows, name) or pit_highs[currency], _smallest_opener(rows)
-            for row in rows:
-                if high and (amount := getattr(row, name)) >= multiple * high and amount > inventory:
-                    words = f"the {name.replace('_', ' ')} of {currency.format(amount)}"
-                    reason = f"{words} is {amount // high:,} times the usual high of {currency.format(high)}"
-                    yield row, f"{reason}; if it is right, raise audit.unusual_multiple", words
+            amounts = [getattr(row, name) for row in rows]
+            for place, words, reason in unusual_amounts(amounts, name, currency, check.settings, pit_highs[currency]):
+                if amounts[place] > _smallest_opener(rows):
+                    yield rows[place], reason, words
+
+
+def unusual_amounts(
+    amounts: Sequence[int], name: str, currency: Currency, settings: AuditSettings, high_elsewhere: int | None = None
+) -> Iterator[tuple[int, str, str]]:
+    """Each of one table's amounts in the column `name` that is many times its usual high: place, label and reason."""
+    multiple = _USUAL_MULTIPLE if settings.unusual_multiple is None else settings.unusual_multiple
+    high = _usual_high(amounts) or high_elsewhere
+    for place, amount in enumerate(amounts):
+        if multiple and high and amount >= multiple * high:
+            words = f"the {name.replace('_', ' ')} of {currency.format(amount)}"
+            reason = f"{words} is {amount // high:,} times the usual high of {currency.format(high)}"
+            yield place, words, f"{reason}; if it is right, raise audit.unusual_multiple"
+
+
+def twins(rows: Sequence[tuple[str, str, Hashable, Hashable]]) -> Iterator[tuple[int, str]]:
+    """The place of each row of a table that another file spells otherwise, as BJ1 and BJ-01, with the reason.
+
+    A row is its table, file, period and amounts. Twins have one number, and the same amounts whenever both have any.
+    """
+    by_number: defaultdict[tuple[int, ...], defaultdict[str, dict[Hashable, int]]]
+    by_number = defaultdict(lambda: defaultdict(dict))
+    numbers = {table: tuple(map(int, re.findall(r"[0-9]{1,9}", table))) for table in {row[0] for row in rows}}
+    for place, (table, _, period, _) in enumerate(rows):
+        by_number[numbers[table]][table_key(table)][period] = place
+    for tables in (tables for number, tables in by_number.items() if number):
+        for first, second in combinations(tables.values(), 2):
+            pairs = [(rows[first[period]], rows[place], place) for period, place in second.items() if period in first]
+            if len(pairs) > 1 and all(a[1] != b[1] and a[3] == b[3] for a, b, _ in pairs):
+                same = f"table {pairs[0][0][0]} has the same amounts in another file, and both are counted"
+                yield from ((place, f"{same}; if they are one table, spell it one way") for _, _, place in pairs)
 
 
 def _smallest_opener(rows: Sequence[CountRow]) -> int:
     return min((row.opener for row in rows if not row.is_closed), default=0)
 
 
-def _usual_high(rows: Sequence[CountRow], name: str) -> int | None:
+def _usual_high(amounts: Sequence[int]) -> int | None:
     """The largest amount once the top tenth are left out, so that one typo cannot hide another."""
-    amounts = [amount for row in rows if (amount := getattr(row, name))]
+    amounts = list(filter(None, amounts))
     return heapq.nlargest(len(amounts) // 10 + 2, amounts)[-1] if len(amounts) > _MIN_OTHERS else None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from housesim.auditing.counts.against_hands import POKER_GAMES, Comparison, compare_with_hands, count_keys_of_tables
+from housesim.auditing.counts.against_hands import Comparison, compare_with_hands, count_keys_of_tables, names_poker
 from housesim.auditing.counts.anomalies import find_missing_shifts, query_rows
 from housesim.auditing.counts.checks import CountCheck, check_counts, shift_in_words
 from housesim.auditing.counts.hold import HoldComparison, TheoreticalWin, compare_holds, theoretical_wins
@@ -109,11 +109,11 @@ def _as_the_settings_say(rows: Sequence[CountRow], settings: AuditSettings) -> S
 
 
 def _with_poker_marked(rows: Sequence[CountRow], with_hands: set[str], with_boxes: set[str]) -> list[CountRow]:
-    """A row is poker's if its game says so. With no game named, the hands or the drop sheet of its table may."""
+    """A row is poker's if its game says so. With no game named, its table's name, hands or drop sheet may."""
     # A poker table's tray is made up to the same sum, so one that changes only shares its number with a poker table.
     with_boxes = with_boxes - {table_key(row.table) for row in rows if row.opener != row.closer}
-    games = {game: squash(game) in POKER_GAMES for game in {row.game for row in rows} if game}
-    unnamed = with_hands | with_boxes
+    games = {game: names_poker(game) for game in {row.game for row in rows} if game}
+    unnamed = with_hands | with_boxes | {table_key(name) for name in {row.table for row in rows} if names_poker(name)}
     return [
         replace(row, is_poker=True) if games.get(row.game, table_key(row.table) in unnamed) else row for row in rows
     ]

@@ -11,7 +11,7 @@ from housesim.auditing.findings import Coverage, Finding, FindingKind, compared,
 from housesim.auditing.periods import shift_order
 from housesim.config.audit_settings import AuditSettings
 from housesim.config.changes import table_key
-from housesim.core.words import counted, listed
+from housesim.core.words import counted, listed, squash
 from housesim.records.count_sheet import IN_THE_BOX, CountRow
 from housesim.records.shifts import shift_key
 
@@ -46,9 +46,11 @@ class CountCheck:
     def report(self, kind: FindingKind, row: CountRow, message: str, **more: Any) -> None:
         """Add a finding about a row, with its day and shift before the message. `more` sets other fields."""
         sheet = f"sheet {row.summary.sheet}: " if row.summary.sheet else ""
-        words = f"{sheet}{shift_in_words(row)}: {message}"
+        words = f"{sheet}{shift_in_words(row) if more.get('shift', True) else row.day}: {message}"
         place: dict[str, Any] = {"table": row.table, "day": row.day, "shift": row.shift or None}
-        self.findings.append(Finding(kind, row.summary.file, row.line, words, **place, **more))
+        # A table's name gains its game when another has its number, and the id must not change with that.
+        place["about"] = f"{table_key(row.number)}|{row.day}|{shift_key(row.shift)}"
+        self.findings.append(Finding(kind, row.summary.file, row.line, words, **place | more))
 
     def leave_uncompared(self, rows: Sequence[CountRow], source: str, reason: str) -> None:
         """List rows as unchecked, because their win could not be compared with `source`, such as "the log"."""
@@ -75,7 +77,8 @@ class CountCheck:
     def report_variance(self, row: CountRow, check: str, message: str, expected: int, actual: int) -> None:
         """Add a count variance about a row, with the name of the `check` and the expected and the actual amount."""
         money = {"currency": row.currency.code, "expected": expected, "actual": actual}
-        self.report(FindingKind.COUNT_VARIANCE, row, message, check=check, **money)
+        figures = f"{expected}|{actual}|{squash(row.game)}" if row.number.isdigit() else None
+        self.report(FindingKind.COUNT_VARIANCE, row, message, check=check, figures=figures, **money)
 
 
 def shift_in_words(row: CountRow) -> str:
@@ -130,9 +133,8 @@ def _check_shift(check: CountCheck, copies: Sequence[CountRow]) -> None:
     if len(copies) > 1:
         for row in copies[1:]:
             place = f"line {first.line}" + (f" of {first.summary.title}" if first.summary is not row.summary else "")
-            check.report(
-                FindingKind.CONFLICTING_RECORD, row, f"this table and shift are also at {place}, with other amounts"
-            )
+            message = f"this table and shift are also at {place}, with other amounts"
+            check.report(FindingKind.CONFLICTING_RECORD, row, message, figures=str(sorted(x.amounts for x in copies)))
         for row in copies:
             check.report(
                 FindingKind.UNCHECKED, row, "another row has other figures for this shift, and either may be right"

@@ -129,7 +129,8 @@ def _report_unlikely_holds(check: CountCheck, comparisons: Sequence[HoldComparis
             f"{each.earlier_days:,} days before; the chance of such a change is {chance}"
         )
         money = {"currency": row.currency.code, "expected": round(each.earlier_hold * each.drop), "actual": each.win}
-        check.report(FindingKind.STATISTICAL, row, message, check="hold", **money)
+        month = {"shift": None, "about": f"{table_key(row.number)}|{row.day:%Y-%m}", "figures": str(each.win)}
+        check.report(FindingKind.STATISTICAL, row, message, check="hold", **money, **month)
     return unlikely
 
 

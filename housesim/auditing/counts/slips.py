@@ -1,9 +1,9 @@
 """Checks the cage's slips: their numbers for gaps, and their amounts against the count's fills and credits."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from housesim.auditing.entries import EntryCheck
 from housesim.auditing.findings import Coverage, FindingKind, compared, first_few, not_compared, out_of_scope
 from housesim.auditing.periods import runs_of_days, span_in_words
 from housesim.config.changes import table_key
-from housesim.core.words import counted, listed
+from housesim.core.words import counted, listed, squash
 from housesim.records.count_sheet import CountRow
 from housesim.records.entry_sheets import Entry, SlipType
 from housesim.records.sheets.reader import SheetSummary
@@ -21,6 +21,8 @@ from housesim.records.shifts import shift_key
 _NUMBER = re.compile(r"(?P<prefix>.*?)(?P<number>[0-9]{1,15})")
 _FAR_APART = 100
 """Two kinds of slip whose numbers never come this close are from different books."""
+_IN_NO_SERIES = (SlipType.VOID, SlipType.MARKER_PAYMENT)
+"""A void slip does not say what it was, and a payment may bear its marker's number. Either accounts for a number."""
 _MUST_HAVE_SLIPS = (SlipType.FILL, SlipType.CREDIT)
 
 
@@ -44,29 +46,32 @@ class SlipMatch:
 
 def check_slips(entries: Sequence[Entry], summaries: Sequence[SheetSummary]) -> EntryCheck:
     """Find the slips that come twice, the numbers that are used for two slips, and the numbers that are missing."""
+    entries = _with_reversals_negative(entries)
     check, series = EntryCheck(summaries), _series_of_each_kind(entries)
 
     def key(slip: Entry) -> Hashable:
-        prefix, number = _parts(slip)
-        return (
-            prefix,
-            series.get((prefix, slip.texts["type"])),
-            number,
-            slip.texts["type"] == SlipType.VOID and slip.day,
-        )
+        (prefix, number), kind = _parts(slip), slip.texts["type"]
+        own = (kind, slip.day) if kind in _IN_NO_SERIES else series.get((prefix, kind))
+        return prefix, own, number, table_key(slip.texts["denomination"])
 
     check.take_in(entries, key, "slip", may_add_up=False)
     books: defaultdict[tuple[str, int], dict[int, Entry]] = defaultdict(dict)
-    voids: defaultdict[str, dict[int, Entry]] = defaultdict(dict)
+    others: defaultdict[str, dict[int, Entry]] = defaultdict(dict)
     for slip in entries:
-        prefix, number = _parts(slip)
+        (prefix, number), kind = _parts(slip), slip.texts["type"]
         if number is not None:
-            is_void = slip.texts["type"] == SlipType.VOID
-            (voids[prefix] if is_void else books[prefix, series[prefix, slip.texts["type"]]]).setdefault(number, slip)
+            (others[prefix] if kind in _IN_NO_SERIES else books[prefix, series[prefix, kind]]).setdefault(number, slip)
     for (prefix, _), slips in books.items():
-        # A void slip does not say what it was, so it accounts for its number in any series.
         first, last = min(slips), max(slips)
-        _report_gaps(check, {number: each for number, each in voids[prefix].items() if first < number < last} | slips)
+        # Where there is one series, a void slip near either end of it must be its own.
+        reach = 0 if (prefix, 1) in books else _FAR_APART
+        within = {
+            number: each
+            for number, each in others[prefix].items()
+            for margin in [reach * (each.texts["type"] == SlipType.VOID)]
+            if first - margin < number < last + margin
+        }
+        _report_gaps(check, within | slips)
     _query_voids_that_stand(check, books.keys())
     if unnumbered := [slip for slip in check.rows if _parts(slip)[1] is None]:
         check.leave_unchecked(unnumbered, "this slip's number does not end in digits, so it has no place in a series")
@@ -74,6 +79,20 @@ def check_slips(entries: Sequence[Entry], summaries: Sequence[SheetSummary]) -> 
         words = f"The numbers of {counted(len(check.rows) - len(unnumbered), 'slip')}, for any that is missing between"
         check.coverage.append(compared("slip_numbers", f"{words} the first and the last of its series."))
     return check
+
+
+def _with_reversals_negative(slips: Sequence[Entry]) -> list[Entry]:
+    """A cage may sign each kind of slip by the way the chips went. One with the other sign reverses a slip."""
+    signs: Counter[Hashable] = Counter()
+    for slip in slips:
+        amount = slip.numbers.get("amount", 0)
+        signs[id(slip.summary), slip.texts["type"]] += (amount > 0) - (amount < 0)
+    return [
+        replace(slip, numbers={**slip.numbers, "amount": -slip.numbers.get("amount", 0)})
+        if signs[id(slip.summary), slip.texts["type"]] < 0
+        else slip
+        for slip in slips
+    ]
 
 
 def _parts(slip: Entry) -> tuple[str, int | None]:
@@ -86,7 +105,7 @@ def _series_of_each_kind(slips: Iterable[Entry]) -> dict[tuple[str, str], int]:
     numbers: defaultdict[str, defaultdict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     for slip in slips:
         prefix, number = _parts(slip)
-        if number is not None and slip.texts["type"] != SlipType.VOID:
+        if number is not None and slip.texts["type"] not in _IN_NO_SERIES:
             numbers[prefix][slip.texts["type"]].add(number)
     found = {}
     for prefix, by_kind in numbers.items():
@@ -135,15 +154,20 @@ def match_slips(count: CountCheck, slips: EntryCheck) -> list[SlipMatch]:
     kinds = [kind for kind in SlipType if any(slip.texts["type"] == kind for slip in issued)]
     is_by_shift = all(shift_key(slip.texts["shift"]) in count.shifts for slip in issued)
 
-    def period(currency: str, table: str, day: date, shift: str) -> Hashable:
-        # A slip seldom names the game, so tables that share a number are matched together.
-        return currency, table_key(table), day, shift_key(shift) if is_by_shift else ""
+    games = {(table_key(row.number), squash(row.game)) for row in count.rows}
+    # Tables that share a number are matched together, unless each of their slips names one of their games.
+    apart = {table_key(row.number) for row in count.rows if row.table != row.number}
+    apart -= {table for x in issued if (table := table_key(x.texts["table"]), squash(x.texts["game"])) not in games}
+
+    def period(currency: str, table: str, game: str, day: date, shift: str) -> Hashable:
+        key = table_key(table)
+        return currency, key, squash(game) if key in apart else "", day, shift_key(shift) if is_by_shift else ""
 
     def of_slip(slip: Entry) -> Hashable:
-        return period(slip.currency.code, slip.texts["table"], slip.day, slip.texts["shift"])
+        return period(slip.currency.code, slip.texts["table"], slip.texts["game"], slip.day, slip.texts["shift"])
 
     def of_row(row: CountRow) -> Hashable:
-        return period(row.currency.code, row.number, row.day, row.shift)
+        return period(row.currency.code, row.number, row.game, row.day, row.shift)
 
     periods: defaultdict[Hashable, tuple[list[CountRow], list[Entry]]] = defaultdict(lambda: ([], []))
     for row in count.rows:

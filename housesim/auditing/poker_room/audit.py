@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from housesim.auditing.entries import EntryCheck
+from housesim.auditing.poker_room.anomalies import find_missing_boxes, query_boxes
 from housesim.auditing.poker_room.boxes import BoxComparison, check_against_the_caps, compare_with_histories
 from housesim.auditing.poker_room.dealers import DealerTest, compare_dealers
 from housesim.auditing.poker_room.fund import FundPeriod, roll_forward
@@ -39,6 +40,8 @@ def audit_poker_room(
     """
     comparisons = compare_with_histories(drop, wins, settings, in_the_count) if drop.summaries else []
     uses_the_rules = check_against_the_caps(drop, rules, settings)
+    query_boxes(drop, settings)
+    find_missing_boxes(drop, settings)
     dealers = compare_dealers(drop)
     return PokerRoomAudit(
         drop.rows, comparisons, dealers, roll_forward(fund, _jackpot_drops(drop, wins)), uses_the_rules

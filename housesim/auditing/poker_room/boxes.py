@@ -7,8 +7,9 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from housesim.auditing.counts.checks import CountCheck
-from housesim.auditing.entries import EntryCheck
+from housesim.auditing.entries import EntryCheck, total
 from housesim.auditing.findings import Finding, FindingKind, compared, first_few, not_compared, out_of_scope
+from housesim.auditing.poker_room.anomalies import set_aside_summaries
 from housesim.auditing.rule_book import RuleBook
 from housesim.auditing.win_by_shift import ShiftWin, WinByShift
 from housesim.config.audit_settings import AuditSettings
@@ -36,11 +37,6 @@ class BoxComparison:
     agrees: bool
 
 
-def total(rows: Sequence[Entry], name: str) -> int:
-    """The sum of one of the rows' numbers. A blank counts as nothing."""
-    return sum(row.numbers.get(name, 0) for row in rows)
-
-
 def read_boxes(entries: Sequence[Entry], summaries: Sequence[SheetSummary]) -> EntryCheck:
     """The rows of poker drop sheets, with those that come twice or conflict set aside."""
 
@@ -49,6 +45,7 @@ def read_boxes(entries: Sequence[Entry], summaries: Sequence[SheetSummary]) -> E
 
     drop = EntryCheck(summaries)
     drop.take_in(entries, key, "this table, shift and dealer", may_add_up=True)
+    set_aside_summaries(drop)
     return drop
 
 
@@ -199,6 +196,13 @@ def compare_with_poker_drop(count: CountCheck, drop: EntryCheck) -> set[str]:
             money = rows[0].currency.format
             message = f"the count gives {money(win)} for the gaming day, and the poker drop sheet {money(boxes[key])}"
             count.report_variance(rows[0], "count_against_boxes", message, boxes[key], win)
+    matched = {key[1] for key in days}
+    only_counted = list(dict.fromkeys(x.table for x in count.rows if x.is_poker and table_key(x.number) not in matched))
+    only_boxed = list(dict.fromkeys(x.texts["table"] for x in drop.rows if table_key(x.texts["table"]) not in matched))
+    if only_counted and only_boxed:
+        lists = f"The count has poker at {first_few(only_counted)}, and the drop sheet at {first_few(only_boxed)}."
+        advice = "Both are counted. If they are the same tables, spell each one way."
+        count.coverage.append(not_compared("count_against_boxes", f"{lists} {advice}"))
     if days:
         words = f"The poker rake of {counted(len(days), 'table day')} in the count, with the poker drop sheet's."
         count.coverage.append(compared("count_against_boxes", words))

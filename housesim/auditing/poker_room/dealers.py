@@ -13,9 +13,9 @@ import numpy as np
 from scipy.special import stdtr
 
 from housesim.auditing.arrays import Numbers, Reals
-from housesim.auditing.entries import EntryCheck
+from housesim.auditing.entries import EntryCheck, total
 from housesim.auditing.findings import Finding, FindingKind, compared, first_few, out_of_scope
-from housesim.auditing.poker_room.boxes import BOXES, total
+from housesim.auditing.poker_room.boxes import BOXES
 from housesim.auditing.statistics.significance import FINDING_P_VALUE, chance_in_words
 from housesim.config.changes import table_key
 from housesim.core.money import Currency
@@ -172,4 +172,5 @@ def _finding(test: DealerTest, rows: Sequence[Entry], tests: int) -> Finding:
         expected=test.expected,
         actual=test.actual,
         check=f"{test.box}_per_hand",
+        figures=str(test.actual),
     )

@@ -12,7 +12,7 @@ from housesim.core.money import CURRENCIES
 from housesim.core.words import listed, quoted, squash
 from housesim.records.sheets.amounts import PLUS
 
-FIELDS_OF_A_TITLE = ("table", "date", "shift")
+FIELDS_OF_A_TITLE = ("table", "date", "shift", "game")
 """The fields that a title or a name may give for all the rows of a sheet."""
 
 _FIELDS_OF_A_NEAR_HEADER = 3

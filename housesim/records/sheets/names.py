@@ -1,15 +1,16 @@
-"""Finds the table, the date and the shift that a title, a sheet's name or a file's name gives."""
+"""Finds the table, date, shift and game that a title, a sheet's name or a file's name gives."""
 
 import re
 from functools import lru_cache
 
+from housesim.core.words import squash
 from housesim.records.sheets.options import DateOrder
 from housesim.records.sheets.times import date_readings
 from housesim.records.shifts import shift_key
 
 UNCLEAR = ""
 """Stands for a field that a text gives in more than one way, as a range of dates does."""
-LABELS = {"table": "table|tbl", "date": "date|day", "shift": "shift"}
+LABELS = {"table": "table|tbl", "date": "date|day", "shift": "shift", "game": "game"}
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -44,6 +45,7 @@ _NO_TABLE = re.compile(
     rf"|SHOE|SEAT|ZONE|{_MONTH})-?\d+",
     re.IGNORECASE,
 )
+_NAMED_GAME = re.compile(r"\bgame ?: ?((?:(?! \w+ ?:)[^|,;:])+)", re.IGNORECASE)
 _SURE_SHIFTS = "swing|grave|graveyard"
 _SHIFTS = f"{_SURE_SHIFTS}|day|night|morning|afternoon|evening"
 _MORE_SHIFTS = f"{_SHIFTS}|early|late|first|second|third|am|pm"
@@ -64,7 +66,7 @@ def names_a_shift(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def fields_in(text: str, order: DateOrder | None, is_a_name: bool, has_shifts: bool = False) -> dict[str, str]:
-    """The `table`, `date` and `shift` that a text gives, each only if it does. One that is in doubt is UNCLEAR.
+    """The `table`, `date`, `shift` and `game` that a text gives, each only if it does. One that is in doubt is UNCLEAR.
 
     `has_shifts` says that other names of the same audit are those of shifts.
     """
@@ -74,6 +76,7 @@ def fields_in(text: str, order: DateOrder | None, is_a_name: bool, has_shifts: b
         "table": _tables(rest, is_a_name),
         "date": _dates(text, order, is_a_name),
         "shift": _shifts(_WHOLE_DAY.sub(" ", rest), has_shifts),
+        "game": list(dict.fromkeys(each.strip() for each in _NAMED_GAME.findall(text) if squash(each) != "all")),
     }
     return {field: values[0] if len(values) == 1 else UNCLEAR for field, values in found.items() if values}
 

@@ -17,6 +17,8 @@ _RUNNING = r"[wmqyp]-?t-?d|(week|month|quarter|year|period)[ -]to[ -]date|averag
 _TOTAL = r"(sub-?|grand-?)?totals?|sum|summe|summary|overall|combined|gesamt|all (tables|shifts|games)"
 RUNNING_LABEL = rf"(?i)\b({_RUNNING})\b"
 TOTAL_LABEL = rf"(?i)(^|[^\p{{L}}])({_TOTAL}|{_RUNNING})([^\p{{L}}]|$)"
+ONLY_A_TOTAL = r"(?i)^\W*(\w+ )?(sub-?|grand-?)?totals?( (for|of) .*)?\W*$"
+"""The label of a total, where a name or a reason may stand."""
 ALL_TABLES = r"(?i)^\W*all\W*$"
 
 _FOOTER = (
@@ -187,6 +189,7 @@ def _is_labeled(header: Header, cells: Sequence[pl.Expr], has_identity: pl.Expr)
         return header.text(field).str.contains(TOTAL_LABEL)
 
     in_a_field = pl.any_horizontal(has_label(field) for field in header.places if field not in _NAMES)
+    in_a_field |= header.text("dealer").str.contains(ONLY_A_TOTAL)
     is_of_all_tables = header.text("table").str.contains(ALL_TABLES)
     elsewhere = pl.any_horizontal(cell.str.contains(TOTAL_LABEL) for cell in cells) & ~has_identity
     is_one_record = pl.any_horizontal(

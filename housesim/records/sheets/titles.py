@@ -89,6 +89,8 @@ class TitleFiller:
             for name in FIELDS_OF_A_TITLE
             if name in header.layout.spellings and name not in header.places and self._options.columns.get(name) != ()
         ]
+        # A log's columns say what its game is.
+        wanted = [name for name in wanted if name != "game" or not header.layout.hand_size]
         if header.layout.hand_size and "date" in wanted:
             times = rows.cells.select(header.text("time")).to_series()
             is_dated = "time" in header.places and not times.str.contains(_TIME_OF_DAY).any()

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from housesim.auditing.findings import FindingKind
+from housesim.auditing.findings import FOR_THE_ID, FindingKind
 from housesim.auditing.register import DIFFERENCE, IS_OPEN, RESOLUTION
 from housesim.core.money import CURRENCIES
 from housesim.core.words import Labeled, counted
@@ -20,7 +20,7 @@ MAX_IN_JSON = 100_000
 _MAX_RANKED = 50
 _MAX_OF_A_KIND = 20
 _MAX_IN_THE_SUMMARY = 5
-_LONGEST_IN_THE_SUMMARY = 170
+_LONGEST_IN_THE_SUMMARY = 220
 _MAX_REASONS = 5
 _MONEY = ("expected", "actual")
 _RESOLUTION_KEYS = (*RESOLUTION, "age_days")
@@ -29,7 +29,7 @@ _RESOLUTION_KEYS = (*RESOLUTION, "age_days")
 def findings_data(findings: pl.DataFrame) -> list[dict[str, Any]]:
     """The first MAX_IN_JSON findings or unchecked records as JSON objects, with decimal amounts and ISO times."""
     times = pl.col("time").dt.strftime("%Y-%m-%dT%H:%M:%S"), pl.col("day").cast(pl.String)
-    rows = findings[:MAX_IN_JSON].with_columns(*times).to_dicts()
+    rows = findings[:MAX_IN_JSON].drop(FOR_THE_ID, strict=False).with_columns(*times).to_dicts()
     for row in rows:
         row.update({key: CURRENCIES[row["currency"]].decimal(row[key]) for key in _MONEY if row[key] is not None})
         if "id" in row:
@@ -59,7 +59,7 @@ def in_decimals(frame: pl.DataFrame, *amounts: str) -> pl.DataFrame:
 def findings_frame(findings: pl.DataFrame) -> pl.DataFrame:
     """The findings as a frame for export, with money as decimals and a `difference` column."""
     amounts = in_decimals(findings, *_MONEY).with_columns(difference=pl.col("actual") - pl.col("expected"))
-    amounts = amounts.rename({"status": "resolution"}, strict=False).drop(_RESOLUTION_KEYS, strict=False)
+    amounts = amounts.rename({"status": "resolution"}, strict=False).drop(*_RESOLUTION_KEYS, *FOR_THE_ID, strict=False)
     # Scripts may read the first columns by their places.
     later = [name for name in ("day", "shift", "cards", "check", "id", "resolution") if name in amounts.columns]
     return amounts.select(pl.exclude("message", *later), "message", *later)

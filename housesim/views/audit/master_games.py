@@ -20,11 +20,12 @@ MAX_SHOWN = 62
 
 _MAX_BARS = 31
 _FLOWS = ("fills", "credits", "drop", "win", *MARKERS, *IN_THE_BOX)
+_INVENTORIES = ("opener", "closer", "between_shifts")
 _FIGURES = {
     "shifts": Column("shifts", "Table shifts", Kind.COUNT),
     **{
         name: Column(name, name.replace("_", " ").capitalize(), Kind.MONEY)
-        for name in ("opener", "closer", "between_shifts", "fills", "credits", *MARKERS, *IN_THE_BOX, "drop", "win")
+        for name in (*_INVENTORIES, "fills", "credits", *MARKERS, *IN_THE_BOX, "drop", "win")
     },
     "hold": Column("hold", "Hold", Kind.SHARE),
 }
@@ -160,7 +161,10 @@ class MasterGamesReport:
             for last_day, own in (
                 _years_to_date(rows, of_each_month=not keys) if "to" in level.names else [(None, rows)]
             ):
-                yield _Line(names | {"to": str(last_day)}, _figures(own, self._currency))
+                figures = _figures(own, self._currency)
+                # One shift's closer is another's opener, so a shift's first and last say nothing of its win.
+                figures |= dict.fromkeys(_INVENTORIES if "shift" in keys and "day" not in keys else ())
+                yield _Line(names | {"to": str(last_day)}, figures)
 
     def _table(self, key: str) -> Table:
         level, lines = _LEVELS[key], self._lines[key]
@@ -180,8 +184,7 @@ class MasterGamesReport:
         if key not in ("table", *_ON_THE_PAGE):
             return whole
         empty = [name for name in _FIGURES if name not in _ALWAYS_SHOWN and not any(x.figures[name] for x in lines)]
-        # One shift's closer is another's opener, so a shift's first and last say nothing of its win.
-        inventories = ("opener", "closer", "between_shifts") if key == "shift" else ()
+        inventories = _INVENTORIES if key == "shift" else ()
         return replace(whole, summary=whole.shortened().without("shifts", *about, *empty, *inventories))
 
     def _released_tables(self) -> Iterator[Table]:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from housesim.auditing.entries import total
 from housesim.auditing.poker_room.audit import PokerRoomAudit
-from housesim.auditing.poker_room.boxes import BOXES, BoxComparison, total
+from housesim.auditing.poker_room.boxes import BOXES, BoxComparison
 from housesim.auditing.poker_room.dealers import DealerTest
 from housesim.auditing.poker_room.fund import FundPeriod
 from housesim.config.changes import table_key

@@ -76,7 +76,7 @@ def audit_view(audit: Audit) -> CommandResult:
     causes = [without_folders(text, names) for text in diagnosis]
     summary = [
         *largest_findings(audit.findings, names),
-        *([Section("Main causes", causes[:_MAX_CAUSES], in_terminal=False)] if causes else []),
+        *([Section("Diagnosis in short", causes[:_MAX_CAUSES], in_terminal=False)] if causes else []),
         *([Section("Win", [wins], in_terminal=len(wins.rows) > 1)] if wins.rows else []),
         SIGN_OFF,
     ]
@@ -92,7 +92,7 @@ def audit_view(audit: Audit) -> CommandResult:
         inputs_section(audit, names),
     ]
     files = list(dict.fromkeys(names.values()))
-    title = listed(files) if len(files) <= _MAX_NAMES_IN_A_TITLE else counted(len(audit.inputs), "file")
+    title = listed(files) if len(files) <= _MAX_NAMES_IN_A_TITLE else f"Records in {counted(len(audit.inputs), 'file')}"
     rules = [book.settings.name for book in audit.rules.books]
     subtitle = f"Rules: {'; '.join(rules)}" if rules else "No house rules were given"
     subtitle = (
