@@ -8,6 +8,7 @@ import pytest
 
 import housesim
 from tests.auditing.logs import audit, best_play, dealt, found, one_row, paid_for, without
+from tests.auditing.test_count_sheets import shift
 from tests.support import massachusetts, seat
 from tests.three_card_poker.reference import DECK, score
 
@@ -126,3 +127,17 @@ def test_a_log_that_hides_folded_cards_is_not_taken_for_a_bad_deck():
 def test_wrong_payouts_are_not_also_a_statistical_finding():
     result = audit([row | {"paid": 0} for row in dealt(200)])
     assert {kind for (kind,) in found(result)} == {"underpaid"}
+
+
+@pytest.mark.parametrize(
+    ("change", "hands"), [({}, 50), ({"action": "void", "paid": 10}, 49), ({"player_cards": "", "paid": 0}, None)]
+)
+def test_a_shifts_theoretical_win_counts_a_void_as_nothing_and_needs_every_other_hand(change, hands):
+    rows = redealt(dealt(50, 1), lambda _: {"ante": 0, "play": 0, "action": "", "pair_plus": 10})
+    rows[7] |= change
+    win = sum(10 - row["paid"] for row in rows)
+    count = audit(rows, [shift("2026-03-14", fills=5_000 - win, drop=5_000)])["count"]["USD"]
+    # Of 22,100 hands, 35-25-5-3-1 pays 48, 52, 720, 1,096 and 3,744.
+    edge = 1 - (48 * 36 + 52 * 26 + 720 * 6 + 1096 * 4 + 3744 * 2) / 22_100
+    wins = [line["theoretical_win"] for line in count.get("against_theoretical", [])]
+    assert wins == ([f"{hands * 10 * edge:.2f}"] if hands else [])
