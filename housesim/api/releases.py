@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -56,6 +57,15 @@ def _reads_otherwise(then: Json, now: Json) -> bool:
     return any(new["format"] in ("Parquet", "workbook") and old["records"] != new["records"] for old, new in pairs)
 
 
+def _reads_a_new_file(then: Json, now: Json) -> bool:
+    pairs = zip(then["inputs"], now["inputs"], strict=False)
+    return any(new["records"]["read"] and not old["records"]["read"] for old, new in pairs)
+
+
+def _has_poker_in_a_hold(_: Json, now: Json) -> bool:
+    return any(Decimal(x["drop"]) and x["hold"] is None for each in now["count"].values() for x in each["by_table"])
+
+
 def _either(*tests: Callable[[Json, Json], bool]) -> Callable[[Json, Json], bool]:
     return lambda then, now: any(test(then, now) for test in tests)
 
@@ -92,6 +102,10 @@ _AUDIT_CORRECTIONS = {
         *("hands_without_count", "stated_rows", "totals", "unused_rules", "unread_voids"),
         status="not_compared",
     ),
+    "poker is in no hold": _has_poker_in_a_hold,
+    "a table's hold is compared with its earlier months": _finds_otherwise("statistical", _covers("hold")),
+    "a table, a date or a shift is taken from a title or a name": _notes("With no column for it"),
+    "more formats and kinds of sheet are read": _reads_a_new_file,
     "more of what is valid in a Parquet file or a workbook is read": _reads_otherwise,
     "a workbook's dates are read in its own date system": _notes("1904"),
 }

@@ -61,12 +61,22 @@ class AmountReader:
         self.currency = currency or (_currency_of(units[0]) if units else USD)
         self.style = style._replace(mark=mark or (clues.pop() if len(clues) == 1 else None), currency=self.currency)
         self._read: dict[str, int | None] = {}
+        self._by_shape = _shape_reader(self.style)
 
     def units(self, text: str) -> int | None:
         """Parse an amount into the currency's smallest unit, or None for a blank. Raises ValueError with the reason."""
         if text not in self._read:
-            self._read[text] = _sum_of(text, self.style)
+            self._read[text] = self._sum_of(text) if PLUS in text else self._cell(text)
         return self._read[text]
+
+    def _cell(self, text: str) -> int | None:
+        return None if (text := text.strip()).lower() in BLANKS else self._by_shape.units(text)
+
+    def _sum_of(self, text: str) -> int | None:
+        amounts = [units for units in map(self._cell, text.split(PLUS)) if units is not None]
+        if abs(sum(amounts)) > LARGEST_RECORDED * 10**self.currency.places:
+            raise ValueError(f"{quoted(text)} is over the limit of {LARGEST_RECORDED:,}")
+        return sum(amounts) if amounts else None
 
     def mean(self, text: str) -> Fraction | None:
         """Parse an average, which may be finer than the smallest unit, into such units. None for a blank."""
@@ -133,16 +143,6 @@ def whole_number(text: str) -> int | None:
     if not (match := _WHOLE_NUMBER.fullmatch(text)):
         raise ValueError(f"{quoted(text)} is no whole number")
     return int(re.sub(r"\D", "", match[1]))
-
-
-@lru_cache(maxsize=1 << 14)
-def _sum_of(text: str, style: AmountStyle) -> int | None:
-    amounts = [
-        _shape_reader(style).units(cell.strip()) for cell in text.split(PLUS) if cell.strip().lower() not in BLANKS
-    ]
-    if len(amounts) > 1 and abs(sum(amounts)) > LARGEST_RECORDED * 10**style.currency.places:
-        raise ValueError(f"{quoted(text)} is over the limit of {LARGEST_RECORDED:,}")
-    return sum(amounts) if amounts else None
 
 
 @lru_cache(maxsize=256)

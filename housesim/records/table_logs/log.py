@@ -123,18 +123,19 @@ def read_row_amounts(
     ):
         faults.append(f"currency: {quoted(code)} is not the rules' {reader.currency.code}")
     amounts: dict[str, int | None] = {}
-    for name in (name for name in columns.money if name in cells):
+    for name in filter(cells.__contains__, columns.money):
         try:
             amounts[name] = _amount(name, cells[name], reader, action, name in columns.bets)
         except ValueError as error:
             faults.append(f"{name}: {error}")
     if faults:
         raise ValueError("; ".join(faults))
-    results = [field for field in columns.results if field in amounts]
     if options.net_is_the_houses and (net := amounts.get("net")):
         amounts["net"] = -net
-    if options.blank_result_is_zero and all(amounts[field] is None for field in results):
-        amounts[results[0]] = 0
+    if options.blank_result_is_zero:
+        results = [field for field in columns.results if field in amounts]
+        if all(amounts[field] is None for field in results):
+            amounts[results[0]] = 0
     return RowAmounts(action, tuple(amounts.items()))
 
 
@@ -219,10 +220,9 @@ class TableLog:
 
     def code_of(self, row_amounts: RowAmounts) -> int:
         """The index of a set of amounts in `self.row_amounts`, adding it if it is new."""
-        if row_amounts not in self._codes:
-            self._codes[row_amounts] = len(self.row_amounts)
+        if (code := self._codes.setdefault(row_amounts, len(self.row_amounts))) == len(self.row_amounts):
             self.row_amounts.append(row_amounts)
-        return self._codes[row_amounts]
+        return code
 
     def add(self, summary: SheetSummary, part: Columns, series: pl.Series) -> None:
         """Add one sheet's rows. `series` has the hand id prefixes that `part.series` indexes."""
