@@ -205,7 +205,13 @@ def test_check_holds_a_side_bet_to_a_rule(run):
     edge = float(edge_of(run, wager))
     # With no minimum, a bet could be so small that the rounding of 3 to 2 decides its edge.
     limits = {f"rules.limits.{wager}.min": 10} if wager == "main" and run[1].game == "blackjack" else {}
-    for margin, status in ((0.01, "pass"), (-0.01, "fail")):
+    within, table = "pass", table_of(path)
+    if table.payout_cap:
+        # The limits allow only the seat's own bets. Other seats can still share the cap, so no maximum edge passes.
+        bets = table.seat_bets[0].items()
+        limits = {f"rules.limits.{x}.{end}": table.currency.decimal(bet) for x, bet in bets for end in ("min", "max")}
+        within = "not_checked"
+    for margin, status in ((0.01, within), (-0.01, "fail")):
         rule = {"id": "edge", "kind": "house-edge", "wager": wager, "max": f"{edge + margin:.2%}"}
         rule |= {"game": run[1].game, "says": "The edge is limited.", "citation": "House policy", "evidence": "primary"}
         result = housesim.check(path, jurisdiction={"name": "Ours", "rules": [rule]}, overrides=limits, report=False)
