@@ -23,6 +23,7 @@ def test_the_public_names():
         "edge",
         "icm",
         "replay",
+        "revenue",
         "risk",
         "run",
         "selftest",

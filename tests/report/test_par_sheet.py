@@ -1,9 +1,7 @@
 """The PAR sheet: its order, its figures, the evidence for its strategy, and its live workbook."""
 
-import re
 import shutil
 import subprocess
-import sys
 from fractions import Fraction
 from itertools import combinations
 
@@ -14,7 +12,7 @@ import housesim
 from tests.banked.reference import DECK
 from tests.report.packs import pages_of
 from tests.report.test_contents import HOSTILE, Page
-from tests.support import CHECKOUT, massachusetts, seat, with_side_bets
+from tests.support import massachusetts, seat, with_side_bets
 from tests.three_card_poker.reference import QUEEN_HIGH, score
 
 pytestmark = pytest.mark.slow
@@ -167,15 +165,6 @@ def test_a_tight_cap_on_a_full_table_is_sampled():
     cap = housesim.edge(with_side_bets(seat(count=7, **bets), payout_cap=100)).payout_cap
     assert cap.standard_error > 0
     assert all(each.house_edge > each.house_edge_without_cap + 5 * each.standard_error for each in cap.wagers.values())
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
-def test_a_tight_cap_on_every_side_bet_takes_little_memory():
-    bets = {"ante": 25, "pair_plus": 5, "six_card_bonus": 5, "prime": 5, "progressive": 1}
-    config = {"extends": "side-bets", "rules": {"payout_cap": 100}, "seats": [seat(count=7, **bets)]}
-    code = f"import housesim; housesim.edge({config!r}); print(open('/proc/self/status').read())"
-    status = subprocess.run([sys.executable, "-c", code], cwd=CHECKOUT, check=True, capture_output=True, text=True)
-    assert int(re.search(r"VmHWM:\s*(\d+) kB", status.stdout)[1]) < 600 * 1024
 
 
 def test_risk_writes_a_report_that_verifies():

@@ -265,12 +265,12 @@ def test_a_manifest_opens_no_other_file(write, cli, keys, command):
 
 
 def test_a_report_made_on_windows_verifies(write):
-    from housesim.api.auditing import AuditJob
+    from housesim.api.auditing import AuditJob, ReportOptions
 
     sheet = "Date,Table,Opener,Closer,Fills,Credits,Drop,Mood\n2026-10-05,T1,100,100,0,0,50,calm\n"
     paths = [write("pit/log.csv", as_text([one_row(paid="165")])), write("pit/count.csv", sheet)]
     labels = [r"C:\Users\Ann\pit\log.csv", r"pit\count.csv"]
-    AuditJob("massachusetts", None, None, None).audit(paths, "out", False, "xlsx", True, False, labels)
+    AuditJob("massachusetts", None, None, None).audit(paths, ReportOptions("out", False, "xlsx", True, False), labels)
     assert "Ann" not in Path("out/report.html").read_text().replace("Ante", "")
     places = {label: [f"../{path}", rf"C:\Users\Ann\{path}"] for label, path in zip(labels, paths, strict=True)}
     edit_manifest("out", lambda it: it.update(places=places) or it["environment"].update(system="Windows AMD64"))
