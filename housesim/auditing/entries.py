@@ -63,10 +63,9 @@ class EntryCheck:
 
     def report(self, kind: FindingKind, row: Entry, message: str, **more: Any) -> None:
         """Add a finding about a row, with its day and shift before the message. `more` sets other fields."""
-        sheet = f"sheet {row.summary.sheet}: " if row.summary.sheet else ""
         place: dict[str, Any] = {name: row.texts.get(name) or None for name in ("table", "shift", "dealer")} | more
         when = f"{row.day}, shift {place['shift']}" if place["shift"] else row.day
-        words = f"{sheet}{when}: {message}"
+        words = f"{row.summary.prefix}{when}: {message}"
         self.findings.append(Finding(kind, row.summary.file, row.line, words, day=row.day, **place))
 
     def report_variance(self, row: Entry, check: str, message: str, expected: int, actual: int, **more: Any) -> None:
@@ -130,7 +129,7 @@ class EntryCheck:
 
     def _report_conflict(self, first: Sequence[Entry], differing: Sequence[Entry], what: str) -> None:
         original, row = first[0], differing[0]
-        place = f"line {original.line}" + (f" of {original.summary.title}" * (original.summary is not row.summary))
+        place = original.summary.cite(original.line, row.summary)
         name = " ".join(filter(None, (what, row.texts.get("slip"), row.texts.get("tournament"))))
         message = f"{name} is also at {place}, with other figures"
         figures = str(sorted(sorted(each.numbers.items()) for each in (*first, *differing)))

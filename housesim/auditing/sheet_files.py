@@ -234,7 +234,6 @@ def _notes_on_shapes(summaries: Sequence[SheetSummary]) -> Iterator[str]:
 
 def _wrong_totals(summary: SheetSummary) -> Iterator[Finding]:
     money, largest = summary.currency.format, (1 << 63) - 1
-    sheet = f"sheet {summary.sheet}: " if summary.sheet else ""
     for line, amounts in summary.matched_totals.items():
         for field, written, added in amounts:
             if written != added:
@@ -242,7 +241,7 @@ def _wrong_totals(summary: SheetSummary) -> Iterator[Finding]:
                     FindingKind.CONFLICTING_RECORD,
                     summary.file,
                     line,
-                    f"{sheet}{field}: this total is {money(written)}, and its rows add up to {money(added)}",
+                    f"{summary.prefix}{field}: this total is {money(written)}, and its rows add up to {money(added)}",
                     currency=summary.currency.code,
                     expected=added if abs(added) <= largest else None,
                     actual=written,

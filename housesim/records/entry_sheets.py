@@ -22,7 +22,7 @@ from housesim.records.sheets.times import NO_TIME, TimeColumn, day_of
 from housesim.records.sheets.totals import SummedRows
 from housesim.records.table_logs.layout import GAMING_DAY_SPELLINGS, spelled
 
-_VOID = re.compile(r"void(ed)?|cancell?ed|spoil(ed|t)")
+VOID_WORDS = r"void(ed)?|cancell?ed|spoil(ed|t)"
 _STANDING = ("", "ok", "valid", "posted", "complete", "completed", "closed", "accepted", "approved", "issued", "active")
 _FREE_TEXT = ("reason", "tournament", "dealer")
 _CLOCK = r"^\s*(?:1899-12-3[01][ T])?(\d\d?:\d\d.*)"
@@ -107,7 +107,7 @@ def _interpret_slip(texts: dict[str, str], numbers: dict[str, int]) -> None:
     kind, status = squash(texts["type"]), squash(texts["status"])
     texts["slip"] = texts["slip"].removesuffix(".0")
     in_columns = [field for field in ("fills", "credits") if numbers.get(field)]
-    if _VOID.fullmatch(kind) or _VOID.fullmatch(status):
+    if re.fullmatch(VOID_WORDS, kind) or re.fullmatch(VOID_WORDS, status):
         texts["type"] = SlipType.VOID
         return
     if status not in _STANDING:
@@ -270,8 +270,7 @@ class EntryReader(SheetReader):
         # Midnight is how a date alone is often stored, so it is a time only where other rows have times.
         has_time = clocks >= (0 if 2 * np.count_nonzero(clocks > 0) >= len(clocks) else 1)
         # A slip written at 02:00 belongs to the gaming day before.
-        start = self._options.gaming_day_starts
-        days = days - (has_time & (clocks < start.hour * 3600 + start.minute * 60 + start.second))
+        days = days - (has_time & (clocks < self._options.day_start))
         entries = [
             Entry(self.summary, int(lines[place]), day_of(int(days[place])), *read[place][:2], clock)
             for place in np.flatnonzero(is_valid).tolist()

@@ -45,8 +45,7 @@ class CountCheck:
 
     def report(self, kind: FindingKind, row: CountRow, message: str, **more: Any) -> None:
         """Add a finding about a row, with its day and shift before the message. `more` sets other fields."""
-        sheet = f"sheet {row.summary.sheet}: " if row.summary.sheet else ""
-        words = f"{sheet}{shift_in_words(row) if more.get('shift', True) else row.day}: {message}"
+        words = f"{row.summary.prefix}{shift_in_words(row) if more.get('shift', True) else row.day}: {message}"
         place: dict[str, Any] = {"table": row.table, "day": row.day, "shift": row.shift or None}
         # A table's name gains its game when another has its number, and the id must not change with that.
         place["about"] = f"{table_key(row.number)}|{row.day}|{shift_key(row.shift)}"
@@ -132,7 +131,7 @@ def _check_shift(check: CountCheck, copies: Sequence[CountRow]) -> None:
     first = copies[0]
     if len(copies) > 1:
         for row in copies[1:]:
-            place = f"line {first.line}" + (f" of {first.summary.title}" if first.summary is not row.summary else "")
+            place = first.summary.cite(first.line, row.summary)
             message = f"this table and shift are also at {place}, with other amounts"
             check.report(FindingKind.CONFLICTING_RECORD, row, message, figures=str(sorted(x.amounts for x in copies)))
         for row in copies:

@@ -55,7 +55,7 @@ def audit_histories(
 ) -> HistoryAudit:
     """Replay and check every hand in some poker hand histories. With no poker rules, the rake is taken as recorded.
 
-    Each cash game hand's rake and fees are added to `wins`, which is given if there is a count sheet to check.
+    Each cash game hand's rake and fees are added to `wins`, if that is given.
     """
     auditor = _Auditor(HandRulesLookup(rules), wins)
     for file in files:

@@ -39,7 +39,7 @@ def set_aside_summaries(drop: EntryCheck) -> None:
     drop.count_as_duplicates(repeated)
     for rows, finer in doubted:
         amounts = total(finer, "rake_drop"), total(rows, "rake_drop")
-        line = f"line {finer[0].line}" + f" of {finer[0].summary.title}" * (finer[0].summary is not rows[0].summary)
+        line = finer[0].summary.cite(finer[0].line, rows[0].summary)
         message = f"these boxes are also given in more detail from {line}, and those rows add up to other amounts"
         drop.report_variance(rows[0], "summary_of_boxes", message, *amounts)
     drop.set_aside([row for rows, _ in doubted for row in rows], "the rows with more detail are counted in its place")

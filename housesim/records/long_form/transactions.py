@@ -8,7 +8,7 @@ import polars as pl
 
 from housesim.core.words import listed, quoted, squash
 from housesim.records.count_sheet import COUNT_SHEET, CountSheetReader
-from housesim.records.entry_sheets import ENTRY_SHEETS, SLIPS
+from housesim.records.entry_sheets import ENTRY_SHEETS, SLIPS, VOID_WORDS
 from housesim.records.long_form.joining import (
     IGNORED,
     Joined,
@@ -63,7 +63,7 @@ _MORE_TYPES = {
 _MAY_HAVE_NO_ROWS = ("fills", "credits", "jackpots_paid")
 _KEYS = ("date", "shift", "table", "game", "pit", "dealer", "tournament", "reason")
 _COUNTS = ("hands", "entries")
-_VOID = r"(?i)^\W*(void(ed)?|cancell?ed|spoil(ed|t))\W*$"
+_VOID = rf"(?i)^\W*({VOID_WORDS})\W*$"
 _MAX_TYPES_NAMED = 8
 
 _SHARED = {name: each for kind in _KINDS for name, each in kind.layout.spellings.items() if name in (*_KEYS, *_COUNTS)}
@@ -73,9 +73,8 @@ TRANSACTIONS = Layout(
         **_SHARED,
         "date": (*_SHARED["date"], "datetime", "timestamp"),
         "type": (*SLIPS.layout.spellings["type"], *spelled("txntype transtype entrytype item category")),
-        **{name: SLIPS.layout.spellings[name] for name in ("amount", "slip", "status")},
+        **{name: SLIPS.layout.spellings[name] for name in ("amount", "slip", "status", "denomination")},
         "time": ("time",),
-        "denomination": spelled("denomination denom"),
     },
     {},
     lambda fields: [name for name in ("date", "type", "amount") if name not in fields],
@@ -151,11 +150,9 @@ def _by_gaming_day(entries: pl.DataFrame, header: Header, kind: _Kind, options: 
     column = TimeColumn("date", is_required=True)
     column.add(entries.select(header.text("date")).to_series())
     days, clocks, faults = column.read(options, entries["line"].to_numpy())
-    start = options.gaming_day_starts
-    day_start = start.hour * 3600 + start.minute * 60 + start.second
     is_closer = entries["kind"].is_in(kind.balances[1:]).fill_null(False).to_numpy()
     # Midnight is how a workbook stores a date alone. A closer at the cutoff ends the day before.
-    is_early = (clocks > 0) & (clocks < day_start + is_closer)
+    is_early = (clocks > 0) & (clocks < options.day_start + is_closer)
     is_read = days != NO_TIME
     for each in faults:
         is_read[each.rows] = False

@@ -44,3 +44,9 @@ class ReadingOptions:
     currency: Currency | None = None
     time_zone: str | None = None
     gaming_day_starts: time = time(6)
+
+    @property
+    def day_start(self) -> int:
+        """When the gaming day starts, in seconds after midnight."""
+        start = self.gaming_day_starts
+        return start.hour * 3600 + start.minute * 60 + start.second

@@ -87,6 +87,15 @@ class SheetSummary:
         name = PureWindowsPath(self.file).name
         return f"{name} (sheet {self.sheet})" if self.sheet else name
 
+    @property
+    def prefix(self) -> str:
+        """What a finding's message starts with, to say which worksheet its line is in."""
+        return f"sheet {self.sheet}: " if self.sheet else ""
+
+    def cite(self, line: int, from_sheet: "SheetSummary") -> str:
+        """One of this sheet's lines in words, for a finding about `from_sheet`, which may be the same one."""
+        return f"line {line}" if from_sheet is self else f"line {line} of {self.title}"
+
 
 class SheetReader(ABC):
     """Base class for reading one sheet: call `add` with each block of rows, then `finish`, which fills in `summary`."""

@@ -149,8 +149,7 @@ class TableLogReader(SheetReader):
 
     def _read_times(self) -> tuple[NDArray[np.int64], list[Faults]]:
         """Each row's time in seconds since 1970. A date alone is taken as the start of that gaming day."""
-        starts = self._options.gaming_day_starts
-        day_start = starts.hour * 3600 + starts.minute * 60 + starts.second
+        day_start = self._options.day_start
         read = {
             field: column.read(self._options, self._line_numbers)
             for field, column in self._times.items()
