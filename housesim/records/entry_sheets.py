@@ -18,7 +18,7 @@ from housesim.records.sheets.headers import Header, Layout, spellings_of
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetReader, SheetSummary
 from housesim.records.sheets.row_classifier import ALL_TABLES, ONLY_A_TOTAL, TOTAL_LABEL
-from housesim.records.sheets.times import NO_TIME, TimeColumn, day_of
+from housesim.records.sheets.times import NO_TIME, TimeColumn, day_of, has_time
 from housesim.records.sheets.totals import SummedRows
 from housesim.records.table_logs.layout import GAMING_DAY_SPELLINGS, spelled
 
@@ -267,14 +267,13 @@ class EntryReader(SheetReader):
         bad = [place for place, (*_, reasons) in enumerate(read) if reasons]
         reasons = pl.Series(["; ".join(read[place][2]) for place in bad], dtype=pl.String)
         lines, is_valid = self._accepted([*faults, Faults(np.array(bad, np.intp), reasons)])
-        # Midnight is how a date alone is often stored, so it is a time only where other rows have times.
-        has_time = clocks >= (0 if 2 * np.count_nonzero(clocks > 0) >= len(clocks) else 1)
+        is_timed = has_time(clocks)
         # A slip written at 02:00 belongs to the gaming day before.
-        days = days - (has_time & (clocks < self._options.day_start))
+        days = days - (is_timed & (clocks < self._options.day_start))
         entries = [
             Entry(self.summary, int(lines[place]), day_of(int(days[place])), *read[place][:2], clock)
             for place in np.flatnonzero(is_valid).tolist()
-            for clock in [int(clocks[place]) if has_time[place] else None]
+            for clock in [int(clocks[place]) if is_timed[place] else None]
         ]
         if self._classifier.totals:
             self._check_totals(entries, reader)

@@ -435,3 +435,15 @@ def test_many_small_files_of_transactions_make_a_month():
 def test_one_files_dates_do_not_settle_those_of_another():
     sure, unsure = (transactions([COUNT[0] | {"date": day}], **COUNT_TYPES) for day in ("13/02/2026", "03/02/2026"))
     assert found(audit(sure, unsure, rules=None), "file") == [("unreadable", "log2.csv")]
+
+
+def test_a_transaction_at_midnight_belongs_to_the_gaming_day_before():
+    entries = [
+        ("01 06:00", "Opener", 900),
+        ("02 00:00", "Fill", 50),
+        ("02 05:00", "Drop", 80),
+        ("02 06:00", "Closer", 900),
+    ]
+    rows = [{"Date": f"2026-03-{at}", "Table": "T1", "Type": kind, "Amount": units} for at, kind, units in entries]
+    result = audit(rows, rules=None)
+    assert (result["status"], result["count"]["USD"]["win"]) == ("pass", "30.00")

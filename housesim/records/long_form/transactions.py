@@ -23,7 +23,7 @@ from housesim.records.long_form.joining import (
 from housesim.records.sheets.headers import Header, HeaderFinder, Layout
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.rows import NoHeaderError, Rows, is_short, opening_of
-from housesim.records.sheets.times import NO_TIME, TimeColumn
+from housesim.records.sheets.times import NO_TIME, TimeColumn, has_time
 from housesim.records.table_logs.layout import spelled
 
 
@@ -151,8 +151,10 @@ def _by_gaming_day(entries: pl.DataFrame, header: Header, kind: _Kind, options: 
     column.add(entries.select(header.text("date")).to_series())
     days, clocks, faults = column.read(options, entries["line"].to_numpy())
     is_closer = entries["kind"].is_in(kind.balances[1:]).fill_null(False).to_numpy()
-    # Midnight is how a workbook stores a date alone. A closer at the cutoff ends the day before.
-    is_early = (clocks > 0) & (clocks < options.day_start + is_closer)
+    # An inventory may have only its date where the other rows have times.
+    is_balance = entries["kind"].is_in(kind.balances).fill_null(False).to_numpy()
+    # A closer at the cutoff ends the day before.
+    is_early = np.where(is_balance, clocks > 0, has_time(clocks)) & (clocks < options.day_start + is_closer)
     is_read = days != NO_TIME
     for each in faults:
         is_read[each.rows] = False

@@ -150,6 +150,11 @@ class TimeColumn:
         )
 
 
+def has_time(clocks: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Which rows have a time of day. A bare date is often stored as midnight, which counts only among other times."""
+    return clocks >= (0 if 2 * np.count_nonzero(clocks > 0) >= len(clocks) else 1)
+
+
 def day_of(days: int) -> date:
     """The date that is `days` days after January 1, 1970."""
     return EPOCH + timedelta(days)
