@@ -132,6 +132,7 @@ def gross_revenue(audit: Audit, month: date, rules: RevenueRules, place: str | N
         *_missing_days(audit, takings, days),
         *_state_the_rules(unsettled, rules, place),
         *_state_the_hands(audit, takings),
+        out_of_scope("table_names", "Tables are told apart by name, so one that has two names may be counted twice."),
         *audit.coverage,
     ]
     return GrossRevenue(audit, days, lines, _books(currency, lines), coverage, list(unsettled))

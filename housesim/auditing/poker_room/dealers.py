@@ -64,7 +64,7 @@ def compare_dealers(drop: EntryCheck) -> list[DealerTest]:
     tested = {table_key(each.dealer) for each in tests}
     if tested:
         words = f"The drop per hand of {counted(len(tested), 'poker dealer')}, with the others' at the same tables."
-        drop.coverage.append(compared("drop_per_hand", words))
+        drop.coverage.append(compared("drop_per_hand", f"{words} A shortfall of a tenth or less seldom shows."))
     named = {table_key(row.texts["dealer"]): row.texts["dealer"] for row in drop.rows if row.texts["dealer"]}
     if drop.rows and (
         others := [name for key, name in named.items() if key not in tested] or ["each dealer"] * (not named)
