@@ -15,7 +15,7 @@ from tests.release.stored import RELEASES, columns_of, losses, stored, unpack
 from tests.report.packs import rehash, replace_in
 
 # Results that were wrong. CHANGELOG.md explains each, and a test of its own has the right value.
-CORRECTED = {("0.1.0", "audit-subtotal")}
+CORRECTED = {("0.1.0", "audit-subtotal"), ("0.1.0", "audit-histories")}
 # A default that has changed, as CHANGELOG.md says. The option gives the old answer.
 OLD_DEFAULTS = {("0.1.0", "design"): " --odds any"}
 
@@ -135,6 +135,26 @@ def test_a_stored_report_verifies(folders, release, name):
         result = housesim.verify(name)
     assert (result.figures, result.differences, result.recomputed) == ("pass", [], True)
     assert result.status in ("pass", "incomplete")
+
+
+@pytest.mark.slow
+def test_only_the_inferred_schedule_of_an_audit_of_hands_is_corrected(folders):
+    """The room's rake is 5% to $3. 0.1.0 inferred 6% rounded down to $0.50, which fits no more of its hands."""
+    then, out = stored("0.1.0", "commands")["audit-histories"], "audit-histories"
+    shutil.copytree(folders / "0.1.0", ".", dirs_exist_ok=True, ignore=lambda *_: [out])
+    now = observing.run_command(then["command"]) | {"command": then["command"]}
+    assert list(losses(_lasting(then), _lasting(now))) == [
+        ".json.histories.schedules[0].rake.percent was '6%', and is '5%'",
+        ".json.histories.schedules[0].rake.round_down_to was '0.50', and is '0.01'",
+    ]
+    assert list(losses(_contents(folders / "0.1.0" / out), _contents(Path(out)))) == []
+    with contextlib.chdir(folders / "0.1.0"):
+        differences = housesim.verify(out).differences
+    assert {(each.file, each.where) for each in differences} == {
+        *(("result.json", f"histories.schedules[0].{key}") for key in ("words", "rake.percent", "rake.round_down_to")),
+        ("result.json", "diagnosis"),
+        ("tables/poker_schedules.csv", "line 2, schedule"),
+    }
 
 
 def test_a_corrected_result_is_shown_as_that_with_both_releases(folders):
