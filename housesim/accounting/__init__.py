@@ -1,1 +1,1 @@
-"""A month's gross gaming revenue and its tax, from an audit and a rule pack."""
+"""What records earned: a month's gross gaming revenue and its tax, and what another rake would have taken."""

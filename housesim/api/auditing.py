@@ -49,6 +49,22 @@ class ReportOptions:
     progress: bool = False
 
 
+def given_inputs(problems: Problems, paths: Sequence[FilePath], settings: Sequence[Source]) -> list[Input]:
+    """The records at `paths`, among which the files of `settings` do not count. It raises all of `problems`."""
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise InputError("paths: each is a file or a folder; pass several as separate arguments")
+    own = [source.path for source in settings if source.path]
+    inputs = problems.attempt(partial(find_inputs, [os.fspath(path) for path in paths], own))
+    problems.raise_any()
+    assert inputs is not None
+    return inputs
+
+
+def sources_of(inputs: Sequence[Input]) -> list[Source]:
+    """The records that could be opened, as a manifest lists them."""
+    return [Source(each.label, Path(each.label), each.sha256) for each in inputs if each.sha256]
+
+
 class AuditJob:
     """The rules and reading options for a set of records, with which to audit them or replay one hand."""
 
@@ -182,13 +198,7 @@ class AuditJob:
         return Result(replace(self._warned(result), ok=True))
 
     def _inputs(self, paths: Sequence[FilePath]) -> list[Input]:
-        if not all(isinstance(path, str | os.PathLike) for path in paths):
-            raise InputError("paths: each is a file or a folder; pass several as separate arguments")
-        settings = [source.path for source in (*self._sources, self._register_file) if source and source.path]
-        inputs = self.problems.attempt(partial(find_inputs, [os.fspath(path) for path in paths], settings))
-        self.problems.raise_any()
-        assert inputs is not None
-        return inputs
+        return given_inputs(self.problems, paths, [*self._sources, *filter(None, [self._register_file])])
 
     def _with_odds(self, result: CommandResult) -> CommandResult:
         for book in self._rules.house:
@@ -200,8 +210,7 @@ class AuditJob:
         return result.warned(warning for config in self.configs for warning in config.warnings)
 
     def _provenance(self, inputs: Sequence[Input], out: FilePath | None) -> Provenance:
-        records = [Source(each.label, Path(each.label), each.sha256) for each in inputs if each.sha256]
-        sources = {(source.label, source.sha256): source for source in (*records, *self._sources)}
+        sources = {(source.label, source.sha256): source for source in (*sources_of(inputs), *self._sources)}
         if file := self._register_file:
             # The register may be the workbook of the report that this one replaces, which is then kept as a copy.
             is_replaced = (

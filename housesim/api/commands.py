@@ -202,6 +202,32 @@ def revenue(
     )
 
 
+def rake(
+    *paths: FilePath,
+    schedule: Config | Sequence[Config],
+    simulated: Config | None = None,
+    hands: Number | None = None,
+    seed: Number | None = None,
+    out: FilePath | None = None,
+    overwrite: bool = False,
+    format: str = "html",
+    report: bool = True,
+    progress: bool = False,
+    overrides: Overrides = None,
+) -> Result:
+    """What each `schedule` would have taken from the poker hands at `paths`, beside the rake that they record.
+
+    A schedule is a poker config, of which only the rake and the jackpot drop are used. `simulated` is a cash table
+    whose play is shown beside that of the recorded hands, and `hands` and `seed` are for dealing it.
+    """
+    from housesim.api.auditing import ReportOptions
+    from housesim.api.raking import RakeJob, SimulatedTable
+
+    table = SimulatedTable(None if simulated is None else overridden(simulated, overrides), hands, seed)
+    job = RakeJob([overridden(each, overrides) for each in as_list(schedule)], table)
+    return job.rake(paths, ReportOptions(out, overwrite, format, report, progress))
+
+
 def replay(
     source: FilePath,
     *,

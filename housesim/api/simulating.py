@@ -268,8 +268,8 @@ class RunJob(SimulationJob):
 def replay_hand(place: str, hand: str, players: Players) -> Result:
     """Deal one hand again from the manifest of the run whose folder is `place`."""
     path, manifest = manifest_path(place), read_manifest(place)
-    if manifest.command == "audit":
-        raise InputError(Problem("is the report of an audit; name the file that has the hand", place))
+    if made_by := {"audit": "an audit", "rake": "recorded hands"}.get(manifest.command):
+        raise InputError(Problem(f"is the report of {made_by}; name the file that has the hand", place))
     if manifest.command not in ("run", "compare"):
         made_by = with_article(manifest.command)
         raise InputError(Problem(f"is the report of {made_by}, which deals no hands; name the folder of a run", place))

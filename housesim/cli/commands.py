@@ -24,6 +24,7 @@ from housesim.cli.options import (
     Records,
     Reply,
     Rules,
+    ScheduleListCommand,
     Scheduler,
     Seed,
     Set,
@@ -284,6 +285,39 @@ def revenue(
         columns=columns,
         date_order=date_order,
         decimal_mark=decimal_mark,
+        out=out,
+        overwrite=overwrite,
+        format=formats,
+        progress=True,
+        overrides=keys_and_values("set", changes),
+    )
+    return result, as_json
+
+
+@app.command(cls=ScheduleListCommand)
+def rake(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Poker hand histories, or folders of them.")],
+    schedule: Annotated[
+        list[str], typer.Option(metavar="CONFIG...", help="One or more poker configs, each with a rake to apply.")
+    ],
+    simulated: Annotated[
+        str | None, typer.Option(metavar="CONFIG", help="A cash table whose play is shown beside the recorded play.")
+    ] = None,
+    hands: Hands = None,
+    seed: Seed = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    formats: Format = "html",
+    changes: Set = None,
+    as_json: Json = False,
+) -> Reply:
+    """Show what other rake schedules would have taken from recorded hands."""
+    result = housesim.rake(
+        *expand_wildcards(paths),
+        schedule=expand_wildcards(schedule),
+        simulated=simulated,
+        hands=hands,
+        seed=seed,
         out=out,
         overwrite=overwrite,
         format=formats,

@@ -3,9 +3,10 @@
 import glob
 import os
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from housesim.api.result import Result
 from housesim.core.errors import InputError
@@ -68,6 +69,24 @@ Jurisdiction = Annotated[
 Bounds = Annotated[
     str | None, typer.Option(metavar="LOW..HIGH", help="The range to allow. Either end may be left out.")
 ]
+
+
+class ScheduleListCommand(TyperCommand):
+    """A command whose `--schedule` takes several configs, though Typer gives an option only one value."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Put `--schedule` before each further config. If an option comes first, the records may follow the configs."""
+        words: list[str] = []
+        for word in args:
+            is_listing = words[-2:-1] == ["--schedule"] or (words and words[-1].startswith("--schedule="))
+            if is_listing and not word.startswith("-") and not (args[0].startswith("-") and _names_records(word)):
+                words.append("--schedule")
+            words.append(word)
+        return super().parse_args(ctx, words)
+
+
+def _names_records(word: str) -> bool:
+    return not word.lower().endswith((".yaml", ".yml")) and bool(os.path.lexists(word) or _matches(word))
 
 
 def keys_and_values(option: str, given: Sequence[str] | None, shape: str = "KEY=VALUE") -> dict[str, str] | None:

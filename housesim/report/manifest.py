@@ -42,6 +42,10 @@ _METHODS = {
         "The month is posted to a double-entry ledger in whole units. What the rule pack does not know is shown as "
         "not checked."
     ),
+    "rake": (
+        "Each recorded hand is replayed to find its pots, and each schedule is applied to those pots in whole units. "
+        "The play is not changed. A hand that cannot be read or settled is listed, and is in no total."
+    ),
     "check": (
         "The config is checked against each rule of the jurisdiction's rule pack. What the pack does not know is shown "
         "as not checked, and never passed."

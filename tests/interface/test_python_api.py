@@ -22,6 +22,7 @@ def test_the_public_names():
         "design",
         "edge",
         "icm",
+        "rake",
         "replay",
         "revenue",
         "risk",

@@ -131,6 +131,16 @@ def _revenue(job: Recomputation, scratch: Path) -> None:
     month_revenue(_audit_job(job), job.records, month, pack or None, licensee, options, job.manifest.records)
 
 
+def _rake(job: Recomputation, scratch: Path) -> None:
+    from housesim.api.auditing import ReportOptions
+    from housesim.api.raking import RakeJob, SimulatedTable
+
+    schedules, table = list(job.configs), SimulatedTable()
+    if "seed" in job.manifest.details and schedules:
+        table = SimulatedTable(schedules.pop(), job.detail("hands", int), job.detail("seed", int), job.workers)
+    RakeJob(schedules, table).rake(job.records, ReportOptions(progress=job.progress), job.manifest.records, job.names())
+
+
 def _check(job: Recomputation, scratch: Path) -> None:
     check_configs(job.configs, None, None, None, False, "html", True, job.names() if job.configs[1:] else ())
 
@@ -171,6 +181,7 @@ COMMANDS: Mapping[str, Callable[[Recomputation, Path], None]] = {
     "compare": _simulate,
     "audit": _audit,
     "revenue": _revenue,
+    "rake": _rake,
     "check": _check,
     "edge": _edge,
     "risk": _risk,
