@@ -128,6 +128,13 @@ def _lists_a_progressive(then: Json, now: Json) -> bool:
     return str(then["checks"]).count("rules.progressive") > str(now["checks"]).count("rules.progressive")
 
 
+def _lists_a_rake(then: Json, now: Json) -> bool:
+    """Whether a limit on the rake was listed as not known for a tournament, and is now listed as not applying."""
+    then, now = (each.get("compliance") or each for each in (then, now))
+    dropped = set(now["not_applicable"]) - set(then["not_applicable"])
+    return any(each["id"] in dropped and each["actual"] == "None" for each in then["checks"])
+
+
 _RULING = ("status", "expected", "actual")
 _CHECK_CORRECTIONS = {
     "a rule is judged at the worst bet and number of seats that the table allows": _judges_otherwise,
@@ -183,6 +190,10 @@ _RELEASES = (
                 Correction(command, f"{words}.", shows)
                 for command in ("check", "run")
                 for words, shows in _CHECK_CORRECTIONS.items()
+            ),
+            *(
+                Correction(command, "a rule on the rake does not apply to a tournament.", _lists_a_rake)
+                for command in ("check", "run", "audit")
             ),
         ],
     ),

@@ -134,9 +134,9 @@ class Spread:
         return Fraction(sum(times for value, times in self.times.items() if value > bound), self.moments.count)
 
 
-def gap_between(before: Spread, after: Spread) -> tuple[float, float | None]:
+def gap_between(before: Moments, after: Moments) -> tuple[float, float | None]:
     """The change in a mean between two runs, and its standard error. The runs count as independent."""
-    one, other = before.moments.standard_error, after.moments.standard_error
+    one, other = before.standard_error, after.standard_error
     return float(after.mean - before.mean), None if one is None or other is None else math.hypot(one, other)
 
 

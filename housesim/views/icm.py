@@ -17,7 +17,10 @@ _COLUMNS = (
     Column("share", "Share of prizes", Kind.RATE),
     Column("standard_error", "Standard error", Kind.MEAN),
 )
-_MODEL = "The model takes the players to be equally skilled, and ignores the blinds and the button."
+_MODEL = (
+    "The model takes the players to be equally skilled, and ignores the blinds and the button. "
+    "It divides the prizes only, and leaves out any bounties."
+)
 
 
 def icm_view(

@@ -7,6 +7,7 @@ RUNS = {
     "own-side-bet": ({"extends": "fixed-prizes"}, {"hands": 2_300_000}),
     "cash": ({"extends": "holdem-jackpot", "table": {"sitting_hands": 1_000}}, {"hands": 3_500}),
     "tournament": ({"extends": "sit-and-go", "tournament": {"starting_chips": 100}}, {"events": 500}),
+    "bounty": ({"extends": "tournament-bounty", "tournament": {"starting_chips": 500}}, {"events": 60}),
     "thousand-points": ({"extends": "thousand-points", "rules": {"match_points": 1}}, {"events": 2_300}),
 }
 

@@ -262,6 +262,8 @@ class Unknown(Requirement):
             return None
         if group in ("jackpot", "tournament") and table.value(group) is None:
             return None
+        if group == "rake" and table.value("tournament"):
+            return None
         return not_known(table, self._topic)
 
 

@@ -6,7 +6,7 @@ from housesim.cards.deck import format_ranks
 from housesim.core.numbers import percent_text
 from housesim.core.words import counted, listed
 from housesim.games.poker.settings import RakeMethod, Settings, TakenFrom
-from housesim.games.poker.tournament.settings import TournamentSettings
+from housesim.games.poker.tournament.settings import AddOn, TournamentSettings
 
 
 def rake_in_words(settings: Settings) -> str:
@@ -46,6 +46,30 @@ def jackpot_in_words(settings: Settings) -> str:
 
 
 def entry_in_words(settings: Settings, event: TournamentSettings) -> str:
-    """A tournament's entry price in words, with the part of it that is the house's fee."""
-    money, share = settings.currency.format, f" ({percent_text(event.fee)})" if isinstance(event.fee, Fraction) else ""
-    return f"{money(event.entry or 0)}, of which {money(event.fee_per_entry)}{share} is the fee"
+    """A tournament's entry price in words, with the parts of it that do not go to the prize pool."""
+    money, payment = settings.currency.format, event.entry_payment
+    parts = [_fee_in_words(settings, event.fee, payment.fee)]
+    parts += [f"{money(payment.staff_fee)} is the staff fee"] * bool(payment.staff_fee)
+    parts += [f"{money(payment.bounty)} is the bounty"] * bool(payment.bounty)
+    return f"{money(event.entry or 0)}, of which {listed(parts)}"
+
+
+def add_on_cost_in_words(settings: Settings, add_on: AddOn) -> str:
+    """An add-on's price in words, with the part of it that is the house's fee."""
+    fee = _fee_in_words(settings, add_on.fee, add_on.fee_each)
+    return f"{settings.currency.format(add_on.cost or 0)}, of which {fee}"
+
+
+def tournament_charges_in_words(settings: Settings, event: TournamentSettings) -> str:
+    """All that a tournament's players pay, and all that is kept from them, in words."""
+    parts = [f"An entry of {entry_in_words(settings, event)}"]
+    if event.add_on:
+        parts.append(f"an add-on of {add_on_cost_in_words(settings, event.add_on)}")
+    if event.staff_share:
+        parts.append(f"a staff fee of {percent_text(event.staff_share)} of the prize pool")
+    return "; ".join(parts)
+
+
+def _fee_in_words(settings: Settings, written: Fraction | int, units: int) -> str:
+    share = f" ({percent_text(written)})" if isinstance(written, Fraction) else ""
+    return f"{settings.currency.format(units)}{share} is the fee"

@@ -34,12 +34,12 @@ class MatchCompareView(CompareView[MatchRun]):
     """Compares rules of Thousand Points by the length of a match and the house's take."""
 
     def pair_data(self, pair: Pair[MatchRun]) -> dict[str, Any]:
-        deals, error = gap_between(pair.base.length, pair.other.length)
+        deals, error = gap_between(pair.base.length.moments, pair.other.length.moments)
         take = pair.base.settings.currency.decimal(pair.other.take - pair.base.take)
         return {"deals": deals, "deals_standard_error": error, "house_take": take}
 
     def pair_summary(self, pair: Pair[MatchRun]) -> Sequence[str]:
-        deals, error = gap_between(pair.base.length, pair.other.length)
+        deals, error = gap_between(pair.base.length.moments, pair.other.length.moments)
         length, margin = "leaves the length of a match as it is", Z_95 * (error or 0)
         if abs(deals) > margin:
             length = f"{'lengthens' if deals > 0 else 'shortens'} a match by {abs(deals):,.2f} deals"

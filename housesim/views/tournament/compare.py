@@ -10,7 +10,17 @@ from housesim.engine.statistics import Z_95, gap_between
 from housesim.games.poker.tournament.results import TournamentRun
 from housesim.views.compare import CompareView, Pair
 from housesim.views.tournament.rules import duration_in_words
-from housesim.views.tournament.run import duration_figure, level_table, money_data, prize_table, style_table
+from housesim.views.tournament.run import (
+    bounty_table,
+    duration_figure,
+    has_payment_table,
+    level_table,
+    money_data,
+    payment_table,
+    prize_table,
+    style_table,
+    unused_keys,
+)
 
 _CLOCK_COLUMNS = (
     Column("config", "Structure"),
@@ -24,7 +34,10 @@ _CLOCK_COLUMNS = (
 _MONEY_COLUMNS = (
     Column("config", "Structure"),
     Column("entries", "Entries", Kind.MEAN),
+    Column("add_ons", "Add-ons", Kind.MEAN),
     Column("prize_pool", "Prize pool", Kind.MONEY),
+    Column("bounties", "Bounties", Kind.MONEY),
+    Column("staff_fee", "Staff fee", Kind.MONEY),
     Column("fee", "Fees", Kind.MONEY),
     Column("overlay", "Overlay", Kind.MONEY),
     Column("house_take", "House's take", Kind.MONEY),
@@ -46,24 +59,28 @@ class TournamentCompareView(CompareView[TournamentRun]):
         return [duration_figure(f"Duration, {name}", run) for name, run in self.named]
 
     def sections(self, what_differs: Section) -> Sequence[Section]:
-        named = self.named
+        named, events = self.named, [run.event for _, run in self.named]
         clock = Table("durations", "", _CLOCK_COLUMNS, [_clock_row(name, run) for name, run in named])
         money = Table(
             "takes", "", _MONEY_COLUMNS, [_money_row(name, run) for name, run in named], note="For one event."
         )
+        payments = [payment_table(run, name, events, config=name) for name, run in named]
+        bounties = [bounty_table(run, name, config=name) for name, run in named if run.event.bounty]
         return [
             Section("How long each runs", [clock]),
-            Section("The house's take", [money]),
+            Section("The house's take", [money.without(*unused_keys(events))]),
+            *[Section("What the players pay", payments, in_terminal=False)] * any(map(has_payment_table, events)),
             Section("Charts", _charts(named), in_terminal=False),
             what_differs,
-            Section("Return by style", [style_table(run, name, config=name) for name, run in named]),
+            Section("Return by style", [style_table(run, name, events, config=name) for name, run in named]),
             Section("Level by level", [level_table(run, name, config=name) for name, run in named], in_terminal=False),
             Section("Prizes", [prize_table(run, name, config=name) for name, run in named], in_terminal=False),
+            *[Section("Bounties", bounties, in_terminal=False)] * bool(bounties),
         ]
 
 
 def _gap_in_hours(pair: Pair[TournamentRun]) -> tuple[float, float | None]:
-    return gap_between(pair.base.hours_until("rounds"), pair.other.hours_until("rounds"))
+    return gap_between(pair.base.hours_until("rounds").moments, pair.other.hours_until("rounds").moments)
 
 
 def _gap_in_take(pair: Pair[TournamentRun]) -> tuple[int, float | None]:
@@ -99,7 +116,8 @@ def _clock_row(name: str, run: TournamentRun) -> tuple[Cell, ...]:
 
 
 def _money_row(name: str, run: TournamentRun) -> tuple[Cell, ...]:
-    data = money_data(run)
+    nothing = run.settings.currency.decimal(0)
+    data: dict[str, Any] = {"add_ons": 0.0, "bounties": nothing, "staff_fee": nothing} | money_data(run)
     return name, *(data[column.key] for column in _MONEY_COLUMNS[1:])
 
 

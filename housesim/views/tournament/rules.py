@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from housesim.core.numbers import percent_text
 from housesim.core.words import counted, listed
-from housesim.games.poker.charges import entry_in_words
+from housesim.games.poker.charges import add_on_cost_in_words, entry_in_words
 from housesim.games.poker.settings import Settings
 from housesim.games.poker.tournament.entrants import styles_in_field
-from housesim.games.poker.tournament.settings import LevelSettings, TournamentSettings
+from housesim.games.poker.tournament.settings import AddOn, Bounty, LevelSettings, TournamentSettings
 from housesim.views.poker.rules import game_in_words, house_rules_in_words, styles_in_words
 
 
@@ -41,8 +41,12 @@ def structure_in_words(settings: Settings, event: TournamentSettings) -> dict[st
         **house_rules_in_words(settings),
         "Entrants": f"{event.field_size:,}: {listed(field)}",
         "Entry": entry_in_words(settings, event),
-        "Guarantee": money(event.guarantee) if event.guarantee else "None",
+        **({"Staff fee": _staff_fee_in_words(settings, event)} if event.staff_fee else {}),
+        **({"Bounty": _bounty_in_words(settings, event.bounty)} if event.bounty else {}),
+        "Guarantee": _guarantee_in_words(settings, event),
+        **({"Late registration": _late_registration_in_words(event)} if event.late_registration else {}),
         "Re-entry": _re_entry_in_words(event),
+        **({"Add-on": _add_on_in_words(settings, event.add_on)} if event.add_on else {}),
         "Prize ladder": ", ".join(
             percent_text(each.share) + f" to each of {each.count:,}" * (each.count > 1) for each in event.prizes
         ),
@@ -66,6 +70,45 @@ def levels_in_words(event: TournamentSettings) -> dict[str, str]:
         pause = "" if level.break_minutes is None else f"; then a break of {counted(level.break_minutes, 'minute')}"
         lines[f"Level {number}"] = level_in_words(level) + length + pause
     return lines
+
+
+def _staff_fee_in_words(settings: Settings, event: TournamentSettings) -> str:
+    if event.staff_share:
+        return f"{percent_text(event.staff_share)} of what the players pay into the prize pool"
+    return f"{settings.currency.format(event.entry_payment.staff_fee)} from each entry"
+
+
+def _bounty_in_words(settings: Settings, bounty: Bounty) -> str:
+    words = f"{settings.currency.format(bounty.amount or 0)} on each entry"
+    if bounty.cash_share < 1:
+        share = percent_text(bounty.cash_share)
+        words += f", progressive: a knockout pays {share} in cash, and the rest goes on the winner's head"
+    else:
+        words += ", paid in full for a knockout"
+    if any(variant.splits_with_low for variant in settings.variant):
+        words += "; the high hand takes it all" if bounty.high_hand_only else "; the high and the low hand split it"
+    return words
+
+
+def _guarantee_in_words(settings: Settings, event: TournamentSettings) -> str:
+    if not event.guarantee:
+        return "None"
+    parts = [settings.currency.format(event.guarantee)]
+    if event.bounty:
+        parts.append("bounties included" if event.bounty.counts_toward_guarantee else "not counting bounties")
+    return ", ".join(parts + ["after the staff fee"] * bool(event.staff_share))
+
+
+def _late_registration_in_words(event: TournamentSettings) -> str:
+    assert event.late_registration is not None
+    late = f"{event.late_entrants:,} of the {event.field_size:,} entrants"
+    return f"To the end of level {event.late_registration.until_level}, used by {late}, each with a full stack"
+
+
+def _add_on_in_words(settings: Settings, add_on: AddOn) -> str:
+    offer = f"{counted(add_on.chips or 0, 'chip')} for {add_on_cost_in_words(settings, add_on)}"
+    eligible = f"those with at most {counted(add_on.max_stack, 'chip')}" if add_on.max_stack else "those still playing"
+    return f"{offer}; sold after level {add_on.after_level}, and taken by {percent_text(add_on.chance)} of {eligible}"
 
 
 def _re_entry_in_words(event: TournamentSettings) -> str:

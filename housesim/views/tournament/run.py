@@ -5,12 +5,14 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
-from housesim.core.words import Labeled, counted
+from housesim.core.numbers import percent_text
+from housesim.core.words import Labeled, counted, listed
 from housesim.document.charts import Axis, Band, BandChart, BarChart, Chart, Series
 from housesim.document.model import Facts, Figure, Section, Verdict
 from housesim.document.tables import Cell, Column, Kind, Table, Tone
 from housesim.engine.statistics import Moments, Spread
-from housesim.games.poker.tournament.results import LevelReached, TournamentRun
+from housesim.games.poker.tournament.results import LevelReached, TournamentRun, sources_and_uses
+from housesim.games.poker.tournament.settings import TournamentSettings
 from housesim.views.poker.rules import game_in_words
 from housesim.views.run import RunView
 from housesim.views.spreads import spread_cells, spread_columns, spread_data
@@ -41,11 +43,22 @@ _PRIZE_COLUMNS = (
     Column("total", "Together", Kind.MONEY),
 )
 _TAKE_COLUMNS = (Column("figure", "In one event"), Column("amount", "Amount", Kind.MONEY))
+_PAYMENT_COLUMNS = (
+    Column("payment", "Payment"),
+    Column("count", "In one event", Kind.MEAN),
+    Column("price", "Price", Kind.MONEY),
+    Column("prize_pool", "To the prize pool", Kind.MONEY),
+    Column("bounty", "Bounty", Kind.MONEY),
+    Column("staff_fee", "Staff fee", Kind.MONEY),
+    Column("fee", "House's fee", Kind.MONEY),
+)
 _STYLE_COLUMNS = (
     Column("style", "Style"),
     Column("entrants", "Entrants", Kind.COUNT),
     Column("entries", "Entries", Kind.MEAN),
+    Column("add_ons", "Add-ons", Kind.MEAN),
     Column("won_per_entry", "Won per entry", Kind.MEAN),
+    Column("bounties_per_entry", "Of which bounties", Kind.MEAN),
     Column("return", "Return", Kind.SHARE),
     Column("standard_error", "Its standard error", Kind.SHARE),
     Column("cash_rate", "In the money", Kind.SHARE),
@@ -59,8 +72,8 @@ class TournamentRunView(RunView[TournamentRun]):
 
     report_name = "Tournament report"
     reconciliation_method = (
-        "The ledger is posted from the config and each event's number of entries. It is checked against what the "
-        "simulated cashier took from each entrant and handed to each finisher. Tournament chips are not money, and "
+        "The ledger is posted from the config and what was sold in each event. It is checked against what the "
+        "simulated cashier took from each entrant and handed to each player. Tournament chips are not money, and "
         "are counted apart."
     )
     caveats = (
@@ -101,7 +114,9 @@ class TournamentRunView(RunView[TournamentRun]):
             Section("How long it runs", milestone_tables(run)),
             Section("Charts", [*clock_charts(run), style_chart(run)], in_terminal=False),
             Section("Level by level", [level_table(run)]),
+            *([Section("What the players pay", [payment_table(run)])] if has_payment_table(run.event) else []),
             Section("Prizes", [prize_table(run)]),
+            *([Section("Bounties", [bounty_table(run)])] if run.event.bounty else []),
             Section("The house's take", [take_table(run)]),
             Section("Return by style", [style_table(run)]),
             Section(
@@ -110,7 +125,8 @@ class TournamentRunView(RunView[TournamentRun]):
         ]
 
     def ledger_note(self) -> str:
-        return "Over all the events. Entries and overlay equal fees and prizes."
+        sources, uses = sources_and_uses(self.run.event)
+        return f"Over all the events. {listed(sources)} equal {listed(uses)}."
 
     def findings(self) -> Verdict:
         return Verdict(Tone.GOOD, "The ledger reconciles: every cent and every chip is accounted for.")
@@ -176,6 +192,8 @@ def level_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
     note = "At the start of each level, over the events that reached it."
     if len(rows) > len(run.event.levels):
         note += f" The levels after {len(run.event.levels)} are not in the config: they follow from its growth."
+    if run.event.late_registration:
+        note += " Players who have yet to register are not counted."
     if all(variant.is_stud for variant in run.settings.variant):
         note += " The small bet stands for the big blind."
     return Table("levels", title, _LEVEL_COLUMNS, rows, note=note, scopes=[scope])
@@ -218,13 +236,16 @@ def _over_time(
 
 def money_data(run: TournamentRun) -> dict[str, Any]:
     """The JSON for the money in a mean event: entries, prizes, overlay and the house's take."""
-    currency, error = run.settings.currency, run.take.moments.standard_error
+    currency, error, event = run.settings.currency, run.take.standard_error, run.event
     return {
         "entrants": run.event.field_size,
         "entries": float(run.entries),
+        **({"late_entrants": event.late_entrants} if event.late_registration else {}),
+        **({"add_ons": float(run.add_ons)} if event.add_on else {}),
+        **({term.name: currency.decimal(units) for term, units in _bounty_amounts(run)} if event.bounty else {}),
         **{term.name: currency.decimal(units) for term, units in _amounts(run)},
         "prizes": list(map(currency.decimal, run.prizes)),
-        "overlay_rate": float(run.overlay.share_above(0)),
+        "overlay_rate": float(run.overlay_rate),
         "house_take_standard_error": None if error is None else currency.approximate(error),
         "table_hours": float(run.table_hours),
     }
@@ -233,10 +254,14 @@ def money_data(run: TournamentRun) -> dict[str, Any]:
 def _amounts(run: TournamentRun) -> list[tuple[Labeled, int]]:
     """The money in a mean event, rounded so that the amounts still add up."""
     pool, fees, overlay = (round(each) for each in (run.prize_pool.mean, run.fees, run.overlay.mean))
+    event, bounties, staff_fee = run.event, round(run.bounties), round(run.staff_fee)
+    paid_in = f"Entries{' and add-ons' * bool(event.add_on)}, with their fees"
     return [
-        (Labeled("paid_in", "Entries, with their fees"), pool + fees - overlay),
+        (Labeled("paid_in", paid_in), pool + bounties + staff_fee + fees - overlay),
         (Labeled("overlay", "Overlay on the guarantee"), overlay),
         (Labeled("prize_pool", "Prize pool"), pool),
+        *[(Labeled("bounties", "Bounties"), bounties)] * bool(event.bounty),
+        *[(Labeled("staff_fee", "Staff fee, which is not the house's"), staff_fee)] * bool(event.staff_fee),
         (Labeled("fee", "Fees"), fees),
         (Labeled("house_take", "The house's take: fees less overlay"), fees - overlay),
         (Labeled("house_take_per_table_hour", "The house's take per table-hour"), round(run.take_per_table_hour)),
@@ -247,11 +272,60 @@ def take_table(run: TournamentRun) -> Table:
     """The table of one event's entries, overlay, prize pool and fees, and the house's take."""
     rows = [(term, run.settings.currency.decimal(units)) for term, units in _amounts(run)]
     note = f"An event takes {Kind.MEAN.show(run.table_hours)} table-hours of play, breaks aside."
-    if run.event.re_entry:
-        note += f" These are means, over {Kind.MEAN.show(run.entries)} entries an event."
+    if run.event.re_entry or run.event.add_on:
+        add_ons = f" and {Kind.MEAN.show(run.add_ons)} add-ons" * bool(run.event.add_on)
+        note += f" These are means, over {Kind.MEAN.show(run.entries)} entries{add_ons} an event."
     if run.event.guarantee:
-        note += f" The entries fell short of the guarantee in {Kind.SHARE.show(run.overlay.share_above(0))} of events."
+        note += f" The entries fell short of the guarantee in {Kind.SHARE.show(run.overlay_rate)} of events."
     return Table("take", "", _TAKE_COLUMNS, rows, note=note)
+
+
+def has_payment_table(event: TournamentSettings) -> bool:
+    """Whether a structure has more to say of what players pay than an entry and its fee."""
+    return bool(event.late_registration or event.add_on or event.bounty or event.staff_fee)
+
+
+def payment_table(
+    run: TournamentRun, title: str = "", beside: Sequence[TournamentSettings] = (), **scope: Cell
+) -> Table:
+    """The table of each thing that players buy: how many are sold, the price, and where it goes.
+
+    It has the columns that the structures `beside` it need, since their rows go in one file.
+    """
+    event, money, entry = run.event, run.settings.currency.decimal, run.event.entry_payment
+    sales = (
+        (True, Labeled("entry", "Entry at the start"), event.field_size - event.late_entrants, entry),
+        (event.late_registration, Labeled("late_entry", "Late entry"), event.late_entrants, entry),
+        (event.re_entry, Labeled("re_entry", "Re-entry"), run.entries - event.field_size, entry),
+        (event.add_on, Labeled("add_on", "Add-on"), run.add_ons, event.add_on_payment),
+    )
+    rows: list[tuple[Cell, ...]] = [
+        (term, Fraction(count), money(sum(payment)), *map(money, payment))
+        for is_offered, term, count, payment in sales
+        if is_offered
+    ]
+    note = "The amounts are for one payment."
+    if event.staff_share:
+        note += f" The staff fee is {percent_text(event.staff_share)} of the prize pool, and comes out of it afterward."
+    payments = [each.entry_payment for each in (event, *beside)]
+    unused = (key for key in ("bounty", "staff_fee") if not any(getattr(each, key) for each in payments))
+    return Table("payments", title, _PAYMENT_COLUMNS, rows, note=note, scopes=[scope]).without(*unused)
+
+
+def _bounty_amounts(run: TournamentRun) -> list[tuple[Labeled, int]]:
+    own = round(run.own_bounty)
+    return [
+        (Labeled("knockout_bounties", "Paid for knockouts"), round(run.bounties) - own),
+        (Labeled("winners_own_bounty", "The winner's own bounty"), own),
+    ]
+
+
+def bounty_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
+    """The table of one event's bounties: those paid for knockouts, and the winner's own."""
+    money = run.settings.currency.decimal
+    rows = [(term, money(units)) for term, units in _bounty_amounts(run)]
+    note = "Means over the events. Bounties are paid on top of the prizes. The simulated players do not play for them."
+    return Table("bounties", title, _TAKE_COLUMNS, rows, ("Total", money(round(run.bounties))), note, [scope])
 
 
 def prize_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
@@ -262,7 +336,7 @@ def prize_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
         count = len(list(alike))
         rows.append((place, place + count - 1, share, money(prize), money(prize * count)))
         place += count
-    note = "Each is the mean over the events, whose pools differ. " * (len(run.prize_pool.times) > 1)
+    note = "Each is the mean over the events, whose pools differ. " * bool(run.prize_pool.standard_deviation)
     if run.event.round_prizes_to > 1:
         unit = run.settings.currency.format(run.event.round_prizes_to)
         note += f"Prizes are rounded down to {unit}, and first place gets what that leaves. "
@@ -271,25 +345,39 @@ def prize_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
     return Table("prizes", title, _PRIZE_COLUMNS, rows, total, note, [scope])
 
 
-def style_table(run: TournamentRun, title: str = "", **scope: Cell) -> Table:
-    """The table of each style's return on its entries, and how often it cashes and wins."""
+def unused_keys(events: Sequence[TournamentSettings]) -> list[str]:
+    """The keys of the columns that would be all zeros, since none of these structures has the feature."""
+    columns = {"add_on": ["add_ons"], "bounty": ["bounties", "bounties_per_entry"], "staff_fee": ["staff_fee"]}
+    return [key for name, keys in columns.items() if not any(getattr(each, name) for each in events) for key in keys]
+
+
+def style_table(run: TournamentRun, title: str = "", beside: Sequence[TournamentSettings] = (), **scope: Cell) -> Table:
+    """The table of each style's return, and how often it cashes and wins. `beside` is as for `payment_table`."""
+    exact = run.settings.currency.exact
     rows = [
         (
-            *(each.name, each.entrants, each.entries, run.settings.currency.exact(each.won / each.entries)),
+            *(each.name, each.entrants, each.entries, each.add_ons),
+            *(exact(each.won / each.entries), exact(each.bounties / each.entries)),
             *(each.return_on_entry, each.standard_error, each.cash_rate, each.win_rate, each.mean_place),
         )
         for each in run.styles
     ]
-    note = "The return is the profit on what was paid to enter, fee included. Entries are for one event."
-    return Table("styles", title, _STYLE_COLUMNS, rows, note=note, scopes=[scope])
+    paid = "to enter and add on" if run.event.add_on else "to enter"
+    note = f"The return is the profit on what was paid {paid}, fee included. Entries are for one event."
+    note += " Bounties count in the return, but not as being in the money." * bool(run.event.bounty)
+    table = Table("styles", title, _STYLE_COLUMNS, rows, note=note, scopes=[scope])
+    return table.without(*unused_keys([run.event, *beside]))
 
 
 def style_chart(run: TournamentRun) -> BarChart:
     """The chart of the mean prize per entry for each style."""
     won = [run.settings.currency.approximate(each.won / each.entries) for each in run.styles]
+    costs = f"An entry costs {run.settings.currency.format(run.event.entry or 0)}"
+    if run.event.add_on:
+        costs += f", and an add-on {run.settings.currency.format(run.event.add_on.cost or 0)}"
     return BarChart(
         "What an entry wins, by style",
-        f"The mean prize. An entry costs {run.settings.currency.format(run.event.entry or 0)}.",
+        f"The mean prize{', with bounties' * bool(run.event.bounty)}. {costs}.",
         "",
         Axis(run.settings.currency.code),
         [each.name for each in run.styles],

@@ -19,6 +19,7 @@ from housesim.games.poker.kernel.simulated_hand import (
     play_hand,
     set_forced_bets,
 )
+from housesim.games.poker.kernel.tournament_bounties import pay_knockout, pay_own_bounty
 from housesim.games.poker.kernel.tournament_state import TournamentArrays, TournamentState, TournamentTable
 
 
@@ -66,8 +67,14 @@ def _open_event(event: TournamentState, arrays: TournamentArrays) -> None:
     event.is_running, event.prizes_are_set = True, False
     event.round_number, event.level, event.open_tables, event.left = 0, -1, 0, len(arrays.entrants)
     for number in range(event.left):
-        arrays.entrants[number].re_entries = 0
-        enter(event, arrays, number)
+        arrays.entrants[number].re_entries = arrays.entrants[number].stack = 0
+        # This draws exactly the number of late entrants, and each entrant is as likely as any other to be one.
+        undrawn = event.structure.late_entrants - event.unregistered
+        if undrawn and below(event.draws, event.left - number) < undrawn:
+            arrays.unregistered[event.unregistered] = number
+            event.unregistered += 1
+        else:
+            enter(event, arrays, number)
     reseat(event, arrays)
 
 
@@ -78,7 +85,7 @@ def _open_round(event: TournamentState, arrays: TournamentArrays) -> None:
     structure, simulated = event.structure, event.simulated
     while event.level < 0 or event.round_number >= arrays.levels[event.level].ends_before_round:
         event.level += 1
-        arrays.left_at_level[event.number, event.level] = event.left
+        arrays.left_at_level[event.number, event.level] = event.left - event.unregistered
         for number in range(len(arrays.entrants)):
             arrays.chips_at_level[event.number, event.level] += arrays.entrants[number].stack
     simulated.variant = event.round_number // structure.hands_per_variant % structure.variant_count
@@ -115,16 +122,19 @@ def _deal_in(event: TournamentState, arrays: TournamentArrays, table: Tournament
 def _finish_hand(event: TournamentState, arrays: TournamentArrays, table: TournamentTable) -> None:
     simulated, hand = event.simulated, event.simulated.hand
     settle(hand, event.structure.no_rake)
+    if simulated.is_recording:
+        _record_context(event, arrays, table)
+        keep_record(simulated, arrays.records)
     for player in range(hand.players):
         seat = simulated.record.seats[player]
-        arrays.entrants[table.entrants[seat]].stack = hand.stack[player]
+        entrant = arrays.entrants[table.entrants[seat]]
+        entrant.stack, entrant.has_just_registered, entrant.has_just_added_on = hand.stack[player], False, False
         if hand.stack[player] == 0:
             table.occupied ^= 1 << seat
             arrays.busted[event.busted] = table.entrants[seat]
             event.busted += 1
-    if simulated.is_recording:
-        _record_context(event, arrays, table)
-        keep_record(simulated, arrays.records)
+            if entrant.bounty:
+                pay_knockout(event, arrays, table, player)
     event.hands_played += 1
     event.outcome.hands += 1
 
@@ -140,20 +150,26 @@ def _record_context(event: TournamentState, arrays: TournamentArrays, table: Tou
         context.entrants[player] = table.entrants[simulated.record.seats[player]]
         entrant = arrays.entrants[context.entrants[player]]
         entrant.record_row, entrant.record_player = simulated.hands_recorded, player
+        context.late_entries[player], context.add_ons[player] = entrant.has_just_registered, entrant.has_just_added_on
+        context.bounties[player] = entrant.bounty
 
 
 @inline_jit
 def _close_round(event: TournamentState, arrays: TournamentArrays) -> None:
-    if event.busted:
-        _handle_eliminations(event, arrays)
+    if event.busted or _is_late_entrant_due(event):
+        _update_field(event, arrays)
     event.round_number += 1
+    if event.round_number == event.structure.add_on.round_number and not event.prizes_are_set:
+        _sell_add_ons(event, arrays)
     event.is_mid_round = False
 
 
 @lean_jit
-def _handle_eliminations(event: TournamentState, arrays: TournamentArrays) -> None:
+def _update_field(event: TournamentState, arrays: TournamentArrays) -> None:
+    """After a round, take the re-entries and late entries, give the busted their places, and seat those who play on."""
     outcome, left_before, rounds = event.outcome, event.left, event.round_number + 1
     take_re_entries(event, arrays)
+    _take_late_entries(event, arrays)
     place_the_busted(event, arrays)
     if left_before > len(arrays.prizes) >= event.left:
         outcome.rounds_to_money = rounds
@@ -170,6 +186,7 @@ def _finish_event(event: TournamentState, arrays: TournamentArrays) -> None:
     table = arrays.tables[0]
     winner = table.entrants[lowest(table.occupied)]
     event.outcome.winning_stack, table.occupied = arrays.entrants[winner].stack, 0
+    pay_own_bounty(event, arrays, arrays.entrants[winner])
     arrays.busted[0], event.busted = winner, 1
     place_the_busted(event, arrays)
     arrays.outcomes[event.number] = event.outcome
@@ -190,10 +207,12 @@ def fill_prizes(pool: int, shares: NDArray[np.int64], unit: int, prizes: NDArray
 def enter(event: TournamentState, arrays: TournamentArrays, number: int) -> None:
     """Take one entrant's entry or re-entry, give them starting chips, and queue them for a seat."""
     structure, outcome, entrant = event.structure, event.outcome, arrays.entrants[number]
-    outcome.cashier += structure.entry - structure.fee
+    outcome.cashier += structure.entry - structure.fee - structure.staff_fee - structure.bounty.amount
     outcome.fee_box += structure.fee
+    outcome.staff_box += structure.staff_fee
+    outcome.bounty_box += structure.bounty.amount
     outcome.entries[entrant.style] += 1
-    entrant.stack = structure.starting_chips
+    entrant.stack, entrant.bounty = structure.starting_chips, structure.bounty.amount
     queue_for_a_seat(event, arrays, number, False)
 
 
@@ -217,6 +236,42 @@ def take_re_entries(event: TournamentState, arrays: TournamentArrays) -> None:
             event.busted += 1
 
 
+@inline_jit
+def _is_late_entrant_due(event: TournamentState) -> bool:
+    """Whether a late entrant arrives for the next round. They come at even intervals."""
+    late, last_round = event.structure.late_entrants, event.structure.last_late_round
+    return event.unregistered > 0 and (late - event.unregistered + 1) * last_round <= late * (event.round_number + 1)
+
+
+@lean_jit
+def _take_late_entries(event: TournamentState, arrays: TournamentArrays) -> None:
+    """Enter the late entrants who are due. They come early if the pool must be counted, or a player has no opponent."""
+    left = event.left - event.busted
+    while event.unregistered and (
+        _is_late_entrant_due(event) or left < len(arrays.shares) or left - event.unregistered < 2
+    ):
+        drawn = below(event.draws, event.unregistered)
+        number = arrays.unregistered[drawn]
+        event.unregistered -= 1
+        arrays.unregistered[drawn] = arrays.unregistered[event.unregistered]
+        arrays.entrants[number].has_just_registered = True
+        event.outcome.late_entries += 1
+        enter(event, arrays, number)
+
+
+@lean_jit
+def _sell_add_ons(event: TournamentState, arrays: TournamentArrays) -> None:
+    add_on, outcome = event.structure.add_on, event.outcome
+    for number in range(len(arrays.entrants)):
+        entrant = arrays.entrants[number]
+        if 0 < entrant.stack <= add_on.max_stack and below(event.draws, RATE_PARTS) < add_on.chance:
+            outcome.cashier += add_on.cost - add_on.fee
+            outcome.add_on_fee_box += add_on.fee
+            outcome.add_ons[entrant.style] += 1
+            entrant.stack += add_on.chips
+            entrant.has_just_added_on = True
+
+
 @lean_jit
 def place_the_busted(event: TournamentState, arrays: TournamentArrays) -> None:
     """Give the busted players their places and prizes, ranked by their stacks at the start of the hand.
@@ -238,10 +293,15 @@ def place_the_busted(event: TournamentState, arrays: TournamentArrays) -> None:
 
 @inline_jit
 def _set_prizes(event: TournamentState, arrays: TournamentArrays) -> None:
-    outcome = event.outcome
-    outcome.overlay_drawn = max(0, event.structure.guarantee - outcome.cashier)
+    structure, outcome = event.structure, event.outcome
+    withheld = share_of(outcome.cashier, structure.staff_share, RATE_PARTS)
+    outcome.cashier -= withheld
+    outcome.staff_box += withheld
+    bounties = (len(arrays.entrants) + outcome.re_entries) * structure.bounty.amount
+    counted = outcome.cashier + (bounties if structure.bounty.counts_toward_guarantee else 0)
+    outcome.overlay_drawn = max(0, structure.guarantee - counted)
     outcome.cashier += outcome.overlay_drawn
-    fill_prizes(outcome.cashier, arrays.shares, event.structure.prize_unit, arrays.prizes)
+    fill_prizes(outcome.cashier, arrays.shares, structure.prize_unit, arrays.prizes)
     event.prizes_are_set = True
 
 
@@ -296,14 +356,19 @@ def queue_for_a_seat(event: TournamentState, arrays: TournamentArrays, entrant: 
 @lean_jit
 def reseat(event: TournamentState, arrays: TournamentArrays) -> None:
     """Seat all waiting players, on as few tables as will hold the field, with no two more than one player apart."""
-    needed = -(-event.left // event.structure.table_size)
+    playing = event.left - event.unregistered
+    needed = -(-playing // event.structure.table_size)
     # The last tables break first, and the final table is drawn afresh.
-    kept = 0 if needed == 1 < event.open_tables else min(needed, event.open_tables)
+    is_redraw = event.left <= event.structure.table_size and event.open_tables > 1
+    kept = 0 if is_redraw else min(needed, event.open_tables)
     for number in range(kept, event.open_tables):
         while arrays.tables[number].occupied:
             _unseat(event, arrays, arrays.tables[number], lowest(arrays.tables[number].occupied), False)
+    for number in range(kept, needed):
+        # Where a moved player sits must not depend on an earlier event at this table.
+        arrays.tables[number].big_blind_seat = 0
     event.open_tables = needed
-    fewest, first = event.left // needed, below(event.draws, needed)
+    fewest, first = playing // needed, below(event.draws, needed)
     _unseat_surplus(event, arrays, fewest, first)
     for size in range(fewest, fewest + 2):
         for step in range(needed):
@@ -317,7 +382,7 @@ def reseat(event: TournamentState, arrays: TournamentArrays) -> None:
 @lean_jit
 def _unseat_surplus(event: TournamentState, arrays: TournamentArrays, fewest: int, first: int) -> None:
     """Take as few players as possible from overfull tables. From each it is the one whose big blind is next."""
-    larger_tables = event.left - fewest * event.open_tables
+    larger_tables = event.left - event.unregistered - fewest * event.open_tables
     for step in range(event.open_tables):
         table, size = arrays.tables[(first + step) % event.open_tables], fewest
         if larger_tables and count(table.occupied) > fewest:

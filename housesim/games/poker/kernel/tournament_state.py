@@ -16,8 +16,28 @@ from housesim.games.poker.kernel.state import MAX_STYLES, MAX_VARIANTS, PerPlaye
 PerStyle = Annotated[list[int], MAX_STYLES]
 
 
+class AddOnRules(Struct):
+    """An add-on, which is sold before round `round_number`. That is zero if there is none."""
+
+    round_number: int
+    cost: int
+    fee: int
+    chips: int
+    chance: int
+    max_stack: int
+
+
+class BountyRules(Struct):
+    """The bounty that each entry puts on a player's head, and how a knockout pays it."""
+
+    amount: int
+    cash_share: int
+    high_hand_only: bool
+    counts_toward_guarantee: bool
+
+
 class TournamentStructure(Struct):
-    """A tournament's table size, entry, fee and re-entry rules, which are the same in every event of a run."""
+    """The rules that are the same in every event of a run. Chances and shares are in parts per million."""
 
     table_size: int
     starting_chips: int
@@ -31,7 +51,14 @@ class TournamentStructure(Struct):
     re_entry_rounds: int
     max_re_entries: int
     re_entry_chance: int
-    """In parts per million."""
+    late_entrants: int
+    last_late_round: int
+    """The round in which the last of the late entrants is first dealt in."""
+    staff_fee: int
+    """The staff's amount from each entry. `staff_share` is their share of the pool."""
+    staff_share: int
+    add_on: AddOnRules
+    bounty: BountyRules
 
 
 class Level(Struct):
@@ -52,6 +79,11 @@ class Entrant(Struct):
     starting_stack: int
     """The stack at the start of the entrant's latest hand."""
     re_entries: int
+    bounty: int
+    """The money on the entrant's head."""
+    has_just_registered: bool
+    """Whether the entrant has registered late since their latest hand. `has_just_added_on` is the like."""
+    has_just_added_on: bool
     moves_to_balance: bool
     record_row: int
     """The index of the entrant's latest recorded hand, in which they were player `record_player`."""
@@ -79,9 +111,18 @@ class Outcome(Struct):
     cashier: int
     """What the cashier took in, less what was paid out."""
     fee_box: int
+    add_on_fee_box: int
+    staff_box: int
+    bounty_box: int
     overlay_drawn: int
+    late_entries: int
+    knockouts: int
+    own_bounty: int
+    """The bounty on the winner's head at the end. It is part of `bounties_won`, which is not part of `won`."""
     entries: PerStyle
+    add_ons: PerStyle
     won: PerStyle
+    bounties_won: PerStyle
     cashes: PerStyle
     wins: PerStyle
     finishes: PerStyle
@@ -101,6 +142,12 @@ class HandContext(Struct):
     places: PerPlayer
     """Each player's finishing place, or zero for one who plays on."""
     prizes: PerPlayer
+    late_entries: PerPlayer
+    """One for a player who registered late just before this hand. `add_ons` is one for who had just bought it."""
+    add_ons: PerPlayer
+    bounties: PerPlayer
+    """The money on each player's head at the start of the hand. `bounties_won` is the cash that it paid them."""
+    bounties_won: PerPlayer
 
 
 class TournamentArrays(NamedTuple):
@@ -114,6 +161,7 @@ class TournamentArrays(NamedTuple):
     tables: NDArray[Any]
     busted: NDArray[np.int64]
     waiting: NDArray[np.int64]
+    unregistered: NDArray[np.int64]
     outcomes: NDArray[Any]
     left_at_level: NDArray[np.int64]
     """The players left at the start of each level, by `[event, level]`. `chips_at_level` is their chips."""
@@ -130,7 +178,7 @@ class TournamentState(Struct):
     source: Generator
     """Each event starts its own streams from this, so that how long one lasts never shifts the next."""
     draws: Generator
-    """The random stream for seat draws and for decisions to re-enter."""
+    """The random stream for seat draws, for who comes late, and for decisions to re-enter or add on."""
     outcome: Outcome
 
     number: int
@@ -143,6 +191,8 @@ class TournamentState(Struct):
     table: int
     open_tables: int
     left: int
+    """The entrants who have no place yet. The `unregistered` are among them, so that a place is final when given."""
+    unregistered: int
     busted: int
     waiting: int
     prizes_are_set: bool

@@ -8,7 +8,7 @@ from housesim.engine.chunks import Simulator, Tally
 from housesim.engine.runner import RunningTotals
 from housesim.engine.statistics import MarginOfError
 from housesim.game_interface import GameKind, LogFile
-from housesim.games.poker.charges import entry_in_words
+from housesim.games.poker.charges import tournament_charges_in_words
 from housesim.games.poker.game import PokerGame
 from housesim.games.poker.settings import CASH_KEYS, Settings
 from housesim.records.logs import LogWriter
@@ -46,8 +46,8 @@ class TournamentGame(PokerGame):
 
     def charges_in_words(self) -> Mapping[str, str]:
         assert self.settings.tournament is not None
-        entry = entry_in_words(self.settings, self.settings.tournament)
-        return {**super().charges_in_words(), "tournament": f"An entry of {entry}"}
+        charges = tournament_charges_in_words(self.settings, self.settings.tournament)
+        return {**super().charges_in_words(), "tournament": charges}
 
     def simulator(self) -> Simulator:
         return self._simulator()

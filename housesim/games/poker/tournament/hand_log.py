@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _PER_SEAT = ("player", "stack", "net", "place")
+_BOUNTY_PER_SEAT = ("bounty", "bounty_won")
 
 
 def log_format(suffix: str, settings: Settings) -> "_Histories | _Rows":
@@ -30,6 +31,10 @@ class _Log:
     def __init__(self, settings: Settings) -> None:
         assert settings.tournament is not None
         self._settings, self._seats = settings, settings.tournament.table_size or 0
+        event, self._has_bounty = settings.tournament, bool(settings.tournament.bounty)
+        optional = {"late_entries": event.late_registration, "add_ons": event.add_on}
+        self._purchases = [name for name, rule in optional.items() if rule]
+        """What players may buy just before a hand. A log has only the columns that its structure uses."""
         levels = Schedule(settings.tournament).levels
         self._text_at = lru_cache(None)(
             lambda level: HandHistoryFormatter(settings.at_level(levels[level].stakes), self._seats)
@@ -46,7 +51,8 @@ class _Histories(_Log):
         log.hands((each.hand.number, self._fields(each)) for each in hands)
 
     def _fields(self, played: TournamentHand) -> HistoryFields:
-        results = {"_re_entries": played.re_entries, "_places": played.places}
+        results = {f"_{name}": getattr(played, name) for name in (*self._purchases, "re_entries", "places")}
+        amounts = {"_prizes": played.prizes, "_bounties": played.bounties, "_bounties_won": played.bounties_won}
         return {
             **self._text_at(played.level).fields(played.hand, played.entrants),
             "event": f"'Event {played.event + 1}'",
@@ -54,17 +60,18 @@ class _Histories(_Log):
             "table": str(played.table + 1),
             "_round": str(played.round_number + 1),
             **{key: list(map(str, values)) for key, values in results.items() if any(values)},
-            **({"_prizes": list(map(self._money, played.prizes))} if any(played.prizes) else {}),
+            **{key: list(map(self._money, units)) for key, units in amounts.items() if any(units)},
         }
 
     def add_up(self, log: LogFile) -> LogTotals:
         scale = 10**self._settings.currency.places
         totals: Counter[str] = Counter()
-        for hand in phh.read_numbers(log.path, ["seats", "_re_entries", "_places", "_prizes"]):
+        scales = dict.fromkeys(("re_entries", *self._purchases), 1) | {"prizes": scale, "bounties_won": scale}
+        for hand in phh.read_numbers(log.path, ["seats", "_places", *(f"_{name}" for name in scales)]):
             totals["hands"] += 1
-            totals["re_entries"] += int(sum(hand.get("_re_entries", ())))
             totals["finishers"] += sum(map(bool, hand.get("_places", ())))
-            totals["prizes"] += int(sum(hand.get("_prizes", ()), Decimal()) * scale)
+            for name, units_in_one in scales.items():
+                totals[name] += int(sum(hand.get(f"_{name}", ()), Decimal()) * units_in_one)
         return totals
 
 
@@ -86,9 +93,12 @@ class _Rows(_Log):
             "prizes",
             *(f"seat_{seat + 1}_{key}" for seat in range(self._seats) for key in _PER_SEAT),
         ]
-        schema = dict.fromkeys(names, pl.Int64) | dict.fromkeys(("variant", "prizes", "actions"), pl.String)
+        by_seat = (f"seat_{seat + 1}_{key}" for seat in range(self._seats) for key in _BOUNTY_PER_SEAT)
+        bounties = ["bounties_won", *by_seat] if self._has_bounty else []
+        texts = ("variant", "prizes", *bounties, "actions")
+        schema = dict.fromkeys([*names, *self._purchases], pl.Int64) | dict.fromkeys(texts, pl.String)
         frame = pl.DataFrame(list(map(self._row, hands)), schema, orient="row")
-        return frame.with_columns(pl.col("prizes").cast(money_type(self._settings.currency.places)))
+        return frame.with_columns(pl.col("prizes", *bounties).cast(money_type(self._settings.currency.places)))
 
     def _row(self, played: TournamentHand) -> list[object]:
         hand = played.hand
@@ -107,14 +117,23 @@ class _Rows(_Log):
             sum(map(bool, played.places)),
             self._money(sum(played.prizes)),
             *(cell for seat in seats for cell in seat),
+            *(sum(getattr(played, name)) for name in self._purchases),
+            *(self._bounty_cells(played) if self._has_bounty else ()),
             "; ".join(self._text_at(played.level).actions(hand)),
         ]
+
+    def _bounty_cells(self, played: TournamentHand) -> list[str | None]:
+        seats: list[Sequence[str | None]] = [[None] * len(_BOUNTY_PER_SEAT)] * self._seats
+        for seat, bounty, won in zip(played.hand.seats, played.bounties, played.bounties_won, strict=True):
+            seats[seat] = self._money(bounty), self._money(won)
+        return [self._money(sum(played.bounties_won)), *(cell for seat in seats for cell in seat)]
 
     def add_up(self, log: LogFile) -> LogTotals:
         from housesim.records.rows import ROW_FORMATS
 
         totals: Counter[str] = Counter()
-        counts, places = ["re_entries", "finishers"], self._settings.currency.places
-        for frame in ROW_FORMATS[log.suffix].read(log.path, counts, ["prizes"], places):
+        counts, places = ["re_entries", "finishers", *self._purchases], self._settings.currency.places
+        amounts = ["prizes", *["bounties_won"] * self._has_bounty]
+        for frame in ROW_FORMATS[log.suffix].read(log.path, counts, amounts, places):
             totals.update({"hands": frame.height, **frame.sum().row(0, named=True)})
         return totals

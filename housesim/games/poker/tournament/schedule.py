@@ -42,6 +42,10 @@ class Schedule:
             rested += usual if stakes.break_minutes is None else stakes.break_minutes
         self._first_rounds = [level.first_round for level in self.levels]
 
+    def rounds_through(self, level: int | None) -> int:
+        """The number of rounds that have been played when a level ends, or zero for no level."""
+        return self._first_rounds[level or 0]
+
     def level_after(self, rounds: int) -> int:
         """The number, from 1, of the level in which the last of so many rounds was played."""
         return max(1, bisect_right(self._first_rounds, rounds - 1))
@@ -54,7 +58,8 @@ class Schedule:
 def _later_levels(event: TournamentSettings) -> Iterator[LevelSettings]:
     """The levels after those listed. Each keeps the last listed level's proportions, in round figures."""
     last = event.levels[-1].amounts
-    max_chips = event.field_size * (event.starting_chips or 0) * (1 + (event.re_entry.most if event.re_entry else 0))
+    most_entries = 1 + (event.re_entry.most if event.re_entry else 0)
+    max_chips = event.field_size * ((event.starting_chips or 0) * most_entries + event.add_on_chips)
     unit = first_unit = math.gcd(*last.values())
     wanted = Fraction(unit)
     while True:

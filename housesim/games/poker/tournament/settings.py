@@ -3,13 +3,14 @@
 import math
 from fractions import Fraction
 from functools import partial
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo, model_validator
 
 from housesim.config.fields import (
     OR_NONE,
     Amount,
+    Flag,
     Percent,
     Section,
     from_text,
@@ -19,7 +20,7 @@ from housesim.config.fields import (
     written_as,
 )
 from housesim.core.money import Currency
-from housesim.core.numbers import parse_rate, percent_text
+from housesim.core.numbers import parse_count, parse_rate, percent_text
 from housesim.core.words import quoted
 from housesim.games.poker.kernel.state import MAX_PLAYERS
 
@@ -49,6 +50,23 @@ def _parse_fee(value: object, info: ValidationInfo) -> Fraction | int:
 
 def _write_fee(fee: Fraction | int, info: SerializationInfo) -> str:
     return percent_text(fee) if isinstance(fee, Fraction) else write_amount(fee, info)
+
+
+def _parse_entrants(text: str) -> Fraction | int:
+    return parse_rate(text) if text.rstrip().endswith("%") else parse_count(text, 1, MAX_ENTRANTS)
+
+
+def _write_entrants(entrants: Fraction | int) -> str | int:
+    return percent_text(entrants) if isinstance(entrants, Fraction) else entrants
+
+
+def _part_of(whole: int, part: Fraction | int) -> int:
+    """A number that was written as itself, or as a percentage of `whole`, which is rounded down."""
+    return math.floor(part * whole) if isinstance(part, Fraction) else part
+
+
+Fee = Annotated[Fraction | int, PlainValidator(_parse_fee), PlainSerializer(_write_fee)]
+LevelNumber = Annotated[int, whole_number(1, 1000)]
 
 
 class LevelSettings(Section):
@@ -106,9 +124,76 @@ class Breaks(Section):
 class ReEntry(Section):
     """The keys under `re_entry:`: until when and how often a busted player may re-enter, and the chance they do."""
 
-    until_level: Annotated[int, whole_number(1, 1000)] | None = None
+    until_level: LevelNumber | None = None
     most: Annotated[int, whole_number(1, 100)] = 1
     chance: Percent = Fraction(1)
+
+
+class LateRegistration(Section):
+    """The keys under `late_registration:`: its last level, and how many of the entrants use it."""
+
+    until_level: LevelNumber | None = None
+    entrants: Annotated[Fraction | int, from_text(_parse_entrants), written_as(_write_entrants)] | None = None
+
+    advice: ClassVar = {"chance": "say how many come late, as in 'entrants: 25%'"}
+
+
+class AddOn(Section):
+    """The keys under `add_on:`: when more chips are sold, for how much, and who buys them. `cost` includes `fee`."""
+
+    after_level: LevelNumber | None = None
+    cost: Amount | None = None
+    fee: Fee = 0
+    chips: Annotated[int, whole_number(1, 10**9)] | None = None
+    chance: Percent = Fraction(1)
+    max_stack: Annotated[Annotated[int, whole_number(1, 10**12)] | None, OR_NONE] = None
+
+    advice: ClassVar = {
+        "price": "what a player pays, fee included, is the cost",
+        "untillevel": "an add-on is sold once; write after_level",
+    }
+
+    @property
+    def fee_each(self) -> int:
+        """The house's fee from one add-on."""
+        return _part_of(self.cost or 0, self.fee)
+
+
+class Bounty(Section):
+    """The keys under `bounty:`: the part of each entry that goes on the player's head, and how a knockout pays it."""
+
+    amount: Amount | None = None
+    cash_share: Percent = Fraction(1)
+    """The part that a knockout pays at once. The rest goes on the winner's head, which makes it progressive."""
+    high_hand_only: Flag = False
+    counts_toward_guarantee: Flag = False
+
+    advice: ClassVar = {"progressive": "write the part that a knockout pays at once, as in 'cash_share: 50%'"}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_short_form(cls, value: object) -> object:
+        return {"amount": value} if isinstance(value, str) and value else value
+
+
+class Payment(NamedTuple):
+    """Where the money for one entry or one add-on goes."""
+
+    prize_pool: int
+    bounty: int
+    staff_fee: int
+    fee: int
+
+
+class EventMoney(NamedTuple):
+    """The amounts of one event that are not in proportion to its entries and add-ons."""
+
+    withheld: int
+    """The staff's percentage of the pool."""
+    overlay: int
+    prize_pool: int
+    take: int
+    """The house's fees less the overlay."""
 
 
 class TournamentSettings(Section):
@@ -116,11 +201,15 @@ class TournamentSettings(Section):
 
     entrants: Annotated[int, whole_number(2, MAX_ENTRANTS)] | None = None
     entry: Amount | None = None
-    fee: Annotated[Fraction | int, PlainValidator(_parse_fee), PlainSerializer(_write_fee)] = 0
+    fee: Fee = 0
+    staff_fee: Annotated[Fee | None, OR_NONE] = None
+    bounty: Annotated[Bounty | None, OR_NONE] = None
     guarantee: Annotated[Amount | None, OR_NONE] = None
     prizes: tuple[Prize, ...] = ()
     round_prizes_to: Amount = 1
     re_entry: Annotated[ReEntry | None, OR_NONE] = None
+    late_registration: Annotated[LateRegistration | None, OR_NONE] = None
+    add_on: Annotated[AddOn | None, OR_NONE] = None
     starting_chips: Annotated[int, whole_number(1, 10**9)] | None = None
     smallest_chip: Annotated[int, whole_number(1, 10**9)] | None = None
     table_size: Annotated[int, whole_number(2, MAX_PLAYERS)] | None = None
@@ -136,11 +225,13 @@ class TournamentSettings(Section):
         "rake": "what the house keeps of an entry is the fee",
         "payouts": "the ladder is called prizes",
         "blinds": "they are listed under levels",
+        "knockout": "the prize for a knockout is the bounty",
+        "rebuy": "a player who busts and buys in again makes a re_entry",
     }
 
     @property
     def field_size(self) -> int:
-        """The number of entrants, without re-entries."""
+        """The number of entrants, with those who register late and without re-entries."""
         return self.entrants or 0
 
     @property
@@ -151,7 +242,36 @@ class TournamentSettings(Section):
     @property
     def fee_per_entry(self) -> int:
         """The house's fee from one entry. A percentage is rounded down to the currency's smallest unit."""
-        return math.floor(self.fee * (self.entry or 0)) if isinstance(self.fee, Fraction) else self.fee
+        return _part_of(self.entry or 0, self.fee)
+
+    @property
+    def late_entrants(self) -> int:
+        """How many of the entrants register late."""
+        return _part_of(self.field_size, self.late_registration.entrants or 0) if self.late_registration else 0
+
+    @property
+    def staff_share(self) -> Fraction:
+        """The staff's share of the pool. It is zero if their fee is an amount from each entry."""
+        return self.staff_fee if isinstance(self.staff_fee, Fraction) else Fraction(0)
+
+    @property
+    def entry_payment(self) -> Payment:
+        """Where one entry goes, whether it is on time, late or a re-entry."""
+        bounty = self.bounty.amount or 0 if self.bounty else 0
+        staff_fee = self.staff_fee if isinstance(self.staff_fee, int) else 0
+        fee = self.fee_per_entry
+        return Payment((self.entry or 0) - bounty - staff_fee - fee, bounty, staff_fee, fee)
+
+    @property
+    def add_on_payment(self) -> Payment:
+        """Where the cost of one add-on goes."""
+        add_on = self.add_on or AddOn()
+        return Payment((add_on.cost or 0) - add_on.fee_each, 0, 0, add_on.fee_each)
+
+    @property
+    def add_on_chips(self) -> int:
+        """The chips in one add-on, or zero if none is sold."""
+        return self.add_on.chips or 0 if self.add_on else 0
 
     @property
     def shares(self) -> list[Fraction]:
@@ -162,15 +282,14 @@ class TournamentSettings(Section):
     def chip(self) -> int:
         """The smallest chip in play. By default it is the largest that makes every amount."""
         amounts = (chips for level in self.levels for chips in level.amounts.values())
-        return self.smallest_chip or math.gcd(self.starting_chips or 0, *amounts) or 1
+        return self.smallest_chip or math.gcd(self.starting_chips or 0, self.add_on_chips, *amounts) or 1
 
-    def overlay(self, entries: int) -> int:
-        """What the house must add to meet the guarantee, with so many entries."""
-        return max(0, (self.guarantee or 0) - self._paid_in(entries))
-
-    def prize_pool(self, entries: int) -> int:
-        """The prize pool with so many entries: the entries less their fees, plus any overlay."""
-        return self._paid_in(entries) + self.overlay(entries)
-
-    def _paid_in(self, entries: int) -> int:
-        return entries * ((self.entry or 0) - self.fee_per_entry)
+    def money(self, entries: int, add_ons: int = 0) -> EventMoney:
+        """The money of an event with so many entries and add-ons. The guarantee is of what the staff's share leaves."""
+        entry, add_on = self.entry_payment, self.add_on_payment
+        collected = entries * entry.prize_pool + add_ons * add_on.prize_pool
+        withheld = _part_of(collected, self.staff_share)
+        bounties = entries * entry.bounty if self.bounty and self.bounty.counts_toward_guarantee else 0
+        overlay = max(0, (self.guarantee or 0) - (collected - withheld) - bounties)
+        fees = entries * entry.fee + add_ons * add_on.fee
+        return EventMoney(withheld, overlay, collected - withheld + overlay, fees - overlay)

@@ -1,5 +1,7 @@
 """Simulates poker tournaments for the engine. Each chunk of a run is a few whole events."""
 
+import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
@@ -19,6 +21,8 @@ from housesim.game_interface import Players
 from housesim.games.poker.kernel.simulated_hand import HandRecord, SimulatedHand
 from housesim.games.poker.kernel.tournament_play import fill_prizes, play_rounds
 from housesim.games.poker.kernel.tournament_state import (
+    AddOnRules,
+    BountyRules,
     Entrant,
     HandContext,
     Level,
@@ -39,16 +43,19 @@ from housesim.games.poker.kernel_runner import (
 from housesim.games.poker.settings import Settings
 from housesim.games.poker.tournament.entrants import groups_in_field
 from housesim.games.poker.tournament.schedule import Schedule
-from housesim.games.poker.tournament.settings import TournamentSettings
+from housesim.games.poker.tournament.settings import AddOn, Bounty, TournamentSettings
 
 # Changing the size of a chunk would change the cards that a seed deals.
 _ENTRANTS_IN_A_CHUNK = 2_000
 
 _NEVER = 1 << 62
 
-_HISTOGRAMS = ("rounds", "rounds_to_money", "rounds_to_final_table", "re_entries")
-_TOTALS = ("hands", "winning_stack", "cashier", "fee_box", "overlay_drawn")
-_BY_STYLE = ("entries", "won", "cashes", "wins", "finishes", "doubled_places")
+_HISTOGRAMS = ("rounds", "rounds_to_money", "rounds_to_final_table")
+_TOTALS = (
+    *("hands", "winning_stack", "re_entries", "late_entries", "knockouts", "own_bounty"),
+    *("cashier", "fee_box", "add_on_fee_box", "staff_box", "bounty_box"),
+)
+_BY_STYLE = ("entries", "add_ons", "won", "bounties_won", "cashes", "wins", "finishes", "doubled_places")
 
 
 @dataclass(frozen=True)
@@ -67,6 +74,10 @@ class TournamentHand:
     re_entries: Sequence[int]
     places: Sequence[int]
     prizes: Sequence[int]
+    late_entries: Sequence[int]
+    add_ons: Sequence[int]
+    bounties: Sequence[int]
+    bounties_won: Sequence[int]
 
 
 Recorder = Callable[[Sequence[TournamentHand]], None]
@@ -125,7 +136,7 @@ class TournamentChunkRunner:
             if simulator.recorder:
                 simulator.recorder(hands)
                 simulator.next_hand += len(hands)
-        return tally_of(self._arrays, len(simulator.groups), simulator.structure.starting_chips)
+        return tally_of(self._arrays, simulator)
 
     def skip(self, events: int) -> None:
         for _ in self.play_in_batches(events, first_recorded=None):
@@ -168,6 +179,7 @@ class TournamentChunkRunner:
             tables=new_array(TournamentTable, -(-size // simulator.structure.table_size)),
             busted=np.zeros(size, np.int64),
             waiting=np.zeros(size, np.int64),
+            unregistered=np.zeros(size, np.int64),
             outcomes=new_array(Outcome, events),
             left_at_level=np.zeros((events, len(simulator.levels)), np.int64),
             chips_at_level=np.zeros((events, len(simulator.levels)), np.int64),
@@ -211,8 +223,9 @@ def deal_again(simulator: TournamentSimulator, event: int | None, hand: int) -> 
 
 
 def structure_of(settings: Settings, event: TournamentSettings, schedule: Schedule) -> TournamentStructure:
-    """The kernel's record of a tournament's table size, entry, fee and re-entry rules."""
-    re_entry = event.re_entry
+    """The kernel's record of a tournament's table size, its money, and its rules for entering and adding on."""
+    re_entry, late, payment = event.re_entry, event.late_registration, event.entry_payment
+    add_on, bounty = event.add_on or AddOn(), event.bounty or Bounty()
     return new(
         TournamentStructure,
         table_size=event.table_size,
@@ -221,12 +234,32 @@ def structure_of(settings: Settings, event: TournamentSettings, schedule: Schedu
         hands_per_variant=settings.rules.hands_per_variant,
         no_rake=rake_of(Settings()),
         entry=event.entry,
-        fee=event.fee_per_entry,
+        fee=payment.fee,
         guarantee=event.guarantee or 0,
         prize_unit=event.round_prizes_to,
-        re_entry_rounds=schedule.levels[re_entry.until_level or 0].first_round if re_entry else 0,
+        re_entry_rounds=schedule.rounds_through(re_entry.until_level) if re_entry else 0,
         max_re_entries=re_entry.most if re_entry else 0,
         re_entry_chance=int(re_entry.chance * RATE_PARTS) if re_entry else 0,
+        late_entrants=event.late_entrants,
+        last_late_round=schedule.rounds_through(late.until_level) - 1 if late else 0,
+        staff_fee=payment.staff_fee,
+        staff_share=int(event.staff_share * RATE_PARTS),
+        add_on=new(
+            AddOnRules,
+            round_number=schedule.rounds_through(add_on.after_level),
+            cost=add_on.cost or 0,
+            fee=add_on.fee_each,
+            chips=event.add_on_chips,
+            chance=int(add_on.chance * RATE_PARTS),
+            max_stack=add_on.max_stack or _NEVER,
+        ),
+        bounty=new(
+            BountyRules,
+            amount=payment.bounty,
+            cash_share=int(bounty.cash_share * RATE_PARTS),
+            high_hand_only=bounty.high_hand_only,
+            counts_toward_guarantee=bounty.counts_toward_guarantee,
+        ),
     )
 
 
@@ -247,35 +280,50 @@ def levels_of(settings: Settings, schedule: Schedule) -> NDArray[Any]:
 
 
 class PrizeLadder:
-    """Works out a tournament's prizes for any number of entries."""
+    """Works out a tournament's prizes for any prize pool."""
 
     def __init__(self, event: TournamentSettings) -> None:
         self._event = event
         self.shares = np.array([int(share * RATE_PARTS) for share in event.shares], np.int64)
 
-    def prizes(self, entries: int) -> NDArray[Any]:
-        """The prize for each paid place with so many entries, as Python integers."""
+    def prizes(self, pool: int) -> NDArray[Any]:
+        """The prize for each paid place, as Python integers."""
         prizes = np.zeros_like(self.shares)
-        fill_prizes(self._event.prize_pool(entries), self.shares, self._event.round_prizes_to, prizes)
+        fill_prizes(pool, self.shares, self._event.round_prizes_to, prizes)
         return prizes.astype(object)
 
 
-def tally_of(arrays: TournamentArrays, styles: int, starting_chips: int) -> Tally:
+def cost_unit(event: TournamentSettings) -> int:
+    """The unit in which a tally counts what players paid. Without add-ons it is one entry."""
+    return math.gcd(event.entry or 0, sum(event.add_on_payment)) or 1
+
+
+def tally_of(arrays: TournamentArrays, simulator: TournamentSimulator) -> Tally:
     """The engine's tally of the events just played, summed in Python integers where 64 bits could wrap."""
-    outcomes = arrays.outcomes
-    by_style = {name: outcomes[name][:, :styles].astype(object) for name in _BY_STYLE}
-    entries, won = by_style["entries"], by_style["won"]
+    outcomes, event, styles = arrays.outcomes, simulator.event, len(simulator.groups)
+    # All that a chunk's players can pay fits 64 bits. A guarantee may not, and nor may a square.
+    by_style = {name: outcomes[name][:, :styles] for name in _BY_STYLE}
+    by_style["won"] = by_style["won"].astype(object)
+    entries, add_ons = (by_style[name].sum(axis=1) for name in ("entries", "add_ons"))
+    chips = entries * (event.starting_chips or 0) + add_ons * event.add_on_chips
+    unit, winnings = cost_unit(event), by_style["won"] + by_style["bounties_won"]
+    cost = by_style["entries"] * ((event.entry or 0) // unit) + by_style["add_ons"] * (
+        sum(event.add_on_payment) // unit
+    )
     # Past the longest event there is nothing to add.
     levels = int(arrays.left_at_level.any(axis=0).sum())
     left = arrays.left_at_level[:, :levels]
     stacks = (arrays.chips_at_level[:, :levels] // np.maximum(1, left)).astype(object)
     by_event = {
-        **{name: outcomes[name][:, None].astype(object) for name in _TOTALS},
-        "whole_stacks": (outcomes["winning_stack"] == starting_chips * outcomes["entries"].sum(axis=1))[:, None],
+        **{name: outcomes[name][:, None] for name in _TOTALS},
+        "overlay_drawn": outcomes["overlay_drawn"][:, None].astype(object),
+        "whole_stacks": (outcomes["winning_stack"] == chips)[:, None],
         **by_style,
-        "entries_squared": entries * entries,
-        "won_squared": won * won,
-        "won_by_entries": won * entries,
+        "cost": cost,
+        "cost_squared": cost.astype(object) ** 2,
+        "winnings": winnings,
+        "winnings_squared": winnings * winnings,
+        "winnings_by_cost": winnings * cost,
         "running": left > 0,
         "left": left,
         "left_squared": left * left,
@@ -283,4 +331,19 @@ def tally_of(arrays: TournamentArrays, styles: int, starting_chips: int) -> Tall
         "stack_squared": stacks * stacks,
     }
     totals = {name: rows.sum(axis=0) for name, rows in by_event.items()}
-    return totals | {name: np.bincount(outcomes[name]) for name in _HISTOGRAMS}
+    due = _money_due(simulator, Counter(zip(entries.tolist(), add_ons.tolist(), strict=True)))
+    return totals | due | {name: np.bincount(outcomes[name]) for name in _HISTOGRAMS}
+
+
+def _money_due(simulator: TournamentSimulator, events: Counter[tuple[int, int]]) -> Tally:
+    """What the config makes of some events, counted by their entries and add-ons. The cashier has no part in it."""
+    sums: Counter[str] = Counter()
+    prizes = np.zeros(len(simulator.ladder.shares), object)
+    for (entries, add_ons), times in events.items():
+        money = simulator.event.money(entries, add_ons)
+        prizes += simulator.ladder.prizes(money.prize_pool) * times
+        sums["events_with_overlay"] += times * (money.overlay > 0)
+        for name, units in money._asdict().items():
+            sums[name] += times * units
+            sums[f"{name}_squared"] += times * units * units
+    return {"prizes": prizes, **{name: np.array([total], object) for name, total in sums.items()}}
