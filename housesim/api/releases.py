@@ -12,6 +12,7 @@ from typing import Any
 from housesim.config.lookup import BundledKind
 from housesim.core.version import __version__
 from housesim.games import bundled_definition
+from housesim.records.formats import HistoryFormat
 from housesim.report.stored import Manifest
 
 Json = Mapping[str, Any]
@@ -79,6 +80,23 @@ def _rejects_an_error_value(_: Json, now: Json) -> bool:
     return any("cannot be read; correct the cell" in each["message"] for each in now["findings"])
 
 
+def _reads_hands_otherwise(then: Json, now: Json) -> bool:
+    """Whether a hand history has other counts of hands, or other findings, than the report stored."""
+
+    def outcome(result: Json, file: Json) -> object:
+        found = (each for each in result["findings"] if each["file"] == file["file"])
+        return file["records"], sorted((each["kind"], each["line"] or 0) for each in found)
+
+    pairs = zip(then["inputs"], now["inputs"], strict=False)
+    return any(new["format"] in tuple(HistoryFormat) and outcome(then, old) != outcome(now, new) for old, new in pairs)
+
+
+def _has_in_poker_ledger(*keys: str) -> Callable[[Json, Json], bool]:
+    return lambda _, now: any(
+        Decimal(each["recorded"][key]) for each in now["histories"]["currencies"].values() for key in keys
+    )
+
+
 _RESTARTS = _notes("Hand numbers start again")
 _AUDIT_CORRECTIONS = {
     "a row that adds up others is a total, and is not counted as a table": _covers("unlabelled_totals"),
@@ -107,6 +125,13 @@ _AUDIT_CORRECTIONS = {
     "a table, a date or a shift is taken from a title or a name": _notes("With no column for it"),
     "more formats and kinds of sheet are read": _reads_a_new_file,
     "more of what is valid in a Parquet file or a workbook is read": _reads_otherwise,
+    "a poker hand is judged by its site's habits, and by all of its record": _reads_hands_otherwise,
+    "cash-out fees, promotions and bonuses are in the poker ledger": _has_in_poker_ledger(
+        "cash_out_fees", "promotions"
+    ),
+    "of the rake schedules that fit equally well, the roundest is inferred": lambda then, now: (
+        then["histories"]["schedules"] != now["histories"]["schedules"]
+    ),
     "a workbook's dates are read in its own date system": _notes("1904"),
 }
 
@@ -148,6 +173,7 @@ _RELEASES = (
             *("result.json: coverage", "tables/coverage.csv"),
             *("result.json: voids", "tables/voids.csv", "tables/voids_by.csv"),
             "result.json: count.*.markers_*",
+            *("result.json: histories.*cash_out_fees", "result.json: histories.*promotions"),
             *("tables/decisions.csv", "tables/wagers.csv: *mean_bet"),
             *(
                 f"{place}{key}"

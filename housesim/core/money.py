@@ -6,8 +6,10 @@ from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 
+import iso4217
+
 from housesim.core.numbers import parse_number, refuse_point_for_thousands
-from housesim.core.words import choose, quoted
+from housesim.core.words import choose, closest, quoted
 
 LARGEST_AMOUNT = 1_000_000_000
 
@@ -69,7 +71,7 @@ class Currency:
         return f"-{self.sign}{number[1:]}" if number.startswith("-") else self.sign + number
 
 
-CURRENCIES = {
+COMMON_CURRENCIES = {
     currency.code: currency
     for currency in (
         *(Currency(code, sign="$") for code in ("USD", "AUD", "CAD", "HKD", "MXN", "NZD", "SGD")),
@@ -85,12 +87,22 @@ CURRENCIES = {
         Currency("chips"),
     )
 }
+"""The currencies whose codes are no English words, and so can be looked for in any case."""
+CURRENCIES = COMMON_CURRENCIES | {
+    each.code: Currency(each.code, each.exponent)
+    for each in iso4217.Currency
+    if each.exponent is not None and each.code not in COMMON_CURRENCIES
+}
 USD = CURRENCIES["USD"]
 
 
 def parse_currency(text: str) -> Currency:
-    """Read a currency's code, in any case."""
-    return choose(text, CURRENCIES)
+    """Read a currency's ISO 4217 code, in any case."""
+    if currency := CURRENCIES.get(text.strip().upper()):
+        return currency
+    if closest(text, COMMON_CURRENCIES):
+        return choose(text, COMMON_CURRENCIES)
+    raise ValueError(f"{quoted(text)} is not a currency; use an ISO 4217 code, such as USD or EUR, or chips")
 
 
 class Rounding(StrEnum):

@@ -14,6 +14,14 @@ _NUMBER = re.compile(
     r"(?:\.(?P<decimals>\d*))?(?:e(?P<exponent>[+-]?\d{1,2}))?",
     re.ASCII | re.IGNORECASE,
 )
+_GROUPED = {
+    decimal: re.compile(
+        rf"(?P<whole>\d{{0,20}}|[1-9]\d{{0,2}}(?P<gap>[{gap} '])(\d\d(?P=gap)){{0,5}}\d{{3}}((?P=gap)\d{{3}}){{0,5}})"
+        rf"([{decimal}](?P<decimals>\d{{0,30}}))?",
+        re.ASCII,
+    )
+    for decimal, gap in (".,", ",.")
+}
 _NEGATIVE = re.compile(r"[-\u2212\u2013]\s*[\d.].*|\(.*\d.*\)|[\d.,]+-")
 _NOT_FINITE = re.compile(r"[+-]?\.?(inf|infinity|nan)|\u221e", re.IGNORECASE)
 _MULTIPLIERS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
@@ -37,6 +45,14 @@ def parse_number(text: str, example: str, written: str | None = None) -> Fractio
     if "," in plain and re.fullmatch(r"[\d.,]+", plain):
         raise ValueError(f"{shown} is unclear; write decimals with a point (2.50) and thousands in threes (2,500)")
     raise ValueError(f"{shown} cannot be read as a number; write {example}")
+
+
+def grouped_number(digits: str, decimal_mark: str) -> Fraction | None:
+    """Read `1,250.50`, `1 250,50` or `1,00,000` under one decimal mark. None if it is no number under that mark."""
+    if not (number := _GROUPED[decimal_mark].fullmatch(digits)):
+        return None
+    decimals = number["decimals"] or ""
+    return Fraction(int(re.sub(r"\D", "", number["whole"]) + decimals or "0"), 10 ** len(decimals))
 
 
 def parse_count(text: str, minimum: int, maximum: int) -> int:

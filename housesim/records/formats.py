@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from housesim.core.text import decoder_for
+from housesim.records.histories.sites import sites_not_read
 from housesim.records.histories.splitting import plain_text
 from housesim.records.text import UnreadableError, opening_text
 
@@ -25,20 +26,40 @@ class HistoryFormat(StrEnum):
     PHH = "Poker Hand History"
     STARS = "PokerStars text"
     OHH = "Open Hand History"
+    PARTYPOKER = "partypoker text"
+    POKER_888 = "888 text"
+    WINAMAX = "Winamax text"
+    IPOKER = "iPoker XML"
 
 
 _SIGNS = {
-    HistoryFormat.OHH: re.compile(r'^[ \t\[]*\{\s*"ohh"\s*:', re.MULTILINE),
-    HistoryFormat.PHH: re.compile(r"^[ \t]*(starting_stacks|actions)[ \t]*=", re.MULTILINE),
-    HistoryFormat.STARS: re.compile(r"^[ \t]*(Seat \d+: .* in chips|\*\*\* SUMMARY \*\*\*)", re.MULTILINE),
+    history: re.compile(sign, re.MULTILINE)
+    for history, sign in {
+        HistoryFormat.OHH: r'^[ \t\[]*(\{.{0,2000}?)?"ohh"\s*:',
+        HistoryFormat.PHH: r"""(^|[{,.])[ \t]*["']?(starting_stacks|actions)["']?[ \t]*=[ \t]*\[""",
+        HistoryFormat.STARS: r"^[ \t]*(Seat \d+: .* in chips|\*\*\* SUMMARY \*\*\*)",
+        HistoryFormat.POKER_888: r"^[ \t]*\*{4,5} .{0,130}Hand History [Ff]or Game .*\s+.{0,80} Blinds ",
+        HistoryFormat.PARTYPOKER: r"^[ \t]*\*{4,5} .{0,130}Hand History [Ff]or Game ",
+        HistoryFormat.WINAMAX: r"^[ \t]*Winamax Poker - ",
+        HistoryFormat.IPOKER: r"<session\s+sessioncode|<game\s+gamecode",
+    }.items()
 }
 
 
 def history_format(opening: str) -> HistoryFormat | None:
-    """The hand history format of a file's opening text, or None. The earliest match wins: chat may hold anything."""
+    """The hand history format of a file's opening text, or None. The earliest match wins: chat may hold anything.
+
+    Raises UnreadableError for a site whose format is not read.
+    """
     text = plain_text(opening)
-    found = [(match.start(), each) for each, sign in _SIGNS.items() if (match := sign.search(text))]
-    return min(found)[1] if found else None
+    starts = {each: match.start() for each, sign in _SIGNS.items() if (match := sign.search(text))}
+    start, site = min(sites_not_read(text), default=(len(text), ""))
+    if site and start <= min(starts.values(), default=start):
+        raise UnreadableError(
+            f"is a hand history from {site}, whose format is not read; convert it to Open Hand History",
+            text.count("\n", 0, start) + 1,
+        )
+    return min(starts, key=starts.__getitem__, default=None)
 
 
 class SheetFormat(StrEnum):

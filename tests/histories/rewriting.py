@@ -1,5 +1,7 @@
 """Writes a simulated hand again as a site would show it to the first player, with arithmetic of its own."""
 
+import re
+
 from tests.histories.hands import stars
 
 GAMES = {
@@ -114,3 +116,110 @@ class AsStars:
         if verb == "cc":
             return f"calls {self.pay(player, owed)}" if owed else "checks"
         return "folds" if verb == "f" else f"shows {_shown(_cards(value))}"
+
+
+class AsOtherSite(AsStars):
+    """The same hand for a site that writes the chips that each move adds, and no uncalled bet."""
+
+    def __init__(self, hand, game):
+        super().__init__(hand, game)
+        self.moves, self.put_in = [], [0] * len(self.names)
+        self.text()
+        *_, second, most = sorted(self.put_in)
+        self.uncalled = [(most - second) * (chips == most) for chips in self.put_in]
+        self.button = 0 if self.is_stud else len(self.names)
+        blinds = sorted(filter(None, hand.get("blinds_or_straddles", [])))
+        self.stakes = (hand["small_bet"], hand["big_bet"]) if "big_bet" in hand else blinds
+        self.blinds = blinds
+
+    def pay(self, player, wanted):
+        chips = min(wanted, self.stacks[player])
+        self.put_in[player] += chips
+        self.moves.append((len(self.lines), player, chips, self.bets[player] + chips, chips == self.stacks[player]))
+        return super().pay(player, wanted)
+
+    def steps(self):
+        """Each line of the play as its player or None, its words, the chips added, the bet's total and if all in."""
+        paid = {index: rest for index, _, *rest in self.moves}
+        for index, line in enumerate(self.lines):
+            name, colon, words = line.partition(": ")
+            if " collected " not in line:
+                yield (name, words, *paid.get(index, (0, 0, False))) if colon else (None, line, 0, 0, False)
+
+    def wins(self, with_uncalled):
+        won = [won + back * with_uncalled for won, back in zip(self.hand["winnings"], self.uncalled, strict=True)]
+        return dict(zip(self.names, won, strict=True))
+
+    def seats(self):
+        return enumerate(zip(self.names, self.hand["starting_stacks"], strict=True), 1)
+
+    def party(self, is_888=False):
+        small, big = self.blinds if is_888 else self.stakes
+        game = (
+            f"Blinds {self.game} - *** 01 03 2026 20:00:00"
+            if is_888
+            else f"USD {self.game} - Sunday, March 01, 20:00:00 EST 2026"
+        )
+        lines = [f"***** Hand History for Game {self.hand['hand']} *****", f"${small}/${big} {game}"]
+        lines += ["Table Lyra (Real Money)", f"Seat {self.button} is the button"]
+        lines += [f"Seat {seat}: {name} ( ${stack:,} )" for seat, (name, stack) in self.seats()]
+        for name, words, chips, _, is_all_in in self.steps():
+            verb = re.sub(r"( for)? \$.*| the", "", words).replace("brings in", "bring-ins")
+            if words.startswith("Dealt to"):
+                lines += [re.sub(r"\[.*\] ", "", words)] * words.startswith(f"Dealt to {self.names[0]} ")
+            elif name is None:
+                cards = re.findall(r"\[(.*?)\]", words)
+                lines.append("** Dealing cards **" + (f" [ {cards[-1].replace(' ', ', ')} ]" if cards else ""))
+            else:
+                verb = "is all-In " if is_all_in and not is_888 and verb in ("bets", "raises", "calls") else verb
+                lines.append(f"{name} {verb} [${chips:,}]" if chips else f"{name} {words}")
+        paid = "{} collected [ ${:,} ]" if is_888 else "{} wins ${:,} USD"
+        return "\n".join(lines + [paid.format(*each) for each in self.wins(not is_888).items() if each[1]]) + "\n"
+
+    def winamax(self):
+        number, (small, big), wins = self.hand["hand"], self.stakes, self.wins(True)
+        lines = [
+            f"Winamax Poker - CashGame - HandId: #1-{number}-1 - {self.game} (${small}/${big}) - 2026/03/01 20:00 UTC"
+        ]
+        lines.append("Table: 'Lyra' 6-max (real money)" + f" Seat #{self.button} is the button" * (not self.is_stud))
+        lines += [f"Seat {seat}: {name} (${stack})" for seat, (name, stack) in self.seats()] + ["*** ANTE/BLINDS ***"]
+        lines += [f"{name} {words}" if name else words for name, words, *_ in self.steps()]
+        lines += [f"{name} collected ${won} from pot" for name, won in wins.items() if won] + ["*** SUMMARY ***"]
+        lines.append(
+            f"Total pot ${sum(wins.values())} | " + (f"Rake ${rake}" if (rake := self.hand["_rake"]) else "No rake")
+        )
+        return re.sub(r"\$(\d+)", r"\1€", "\n".join(lines)) + "\n"
+
+    def ipoker(self, version):
+        types = {"folds": 0, "posts small": 1, "posts big": 2, "calls": 3, "checks": 4, "bets": 5, "posts the": 15}
+        types |= {"brings": 16, "raises": 23}
+        shown = {name: words[7:-1].split() for name, words, *_ in self.steps() if words.startswith("shows")}
+        players = "".join(
+            f'<player seat="{seat}" name="{name}" chips="${stack}" dealer="{int(seat == self.button)}" '
+            f'win="${self.wins(version < 20)[name]}" bet="${self.put_in[seat - 1]}"/>'
+            for seat, (name, stack) in self.seats()
+        )
+        rounds, street = [[]], 0
+        for number, (name, words, chips, total, is_all_in) in enumerate(self.steps()):
+            if words.startswith("***"):
+                cards, street = re.findall(r"\[(.*?)\]", words), street + 1
+                place = (slice(0, 3) if street == 1 else slice(street + 1, street + 2)) if self.is_stud else slice(None)
+                dealt = {"": cards[-1].split()} if cards else {who: held[place] for who, held in shown.items()}
+                rounds.append(
+                    [f'<cards type="Cards" player="{who}">{_suits_first(each)}</cards>' for who, each in dealt.items()]
+                )
+            elif kind := [kind for verb, kind in types.items() if name and words.startswith(verb)]:
+                kind = 7 if is_all_in and kind[0] in (3, 5, 23) else kind[0]
+                action = (
+                    f'<action no="{number}" player="{name}" type="{kind}" sum="${total if kind == 23 else chips}"/>'
+                )
+                rounds[-1].insert(0, action)
+        small, big = self.stakes
+        session = f"<client_version>{version}.1</client_version><gametype>{self.game} ${small}/${big}</gametype>"
+        play = "".join(f'<round no="{no}">{"".join(each)}</round>\n' for no, each in enumerate(rounds))
+        game = f'<game gamecode="{self.hand["hand"]}"><general><players>{players}</players></general>\n{play}</game>'
+        return f'<session sessioncode="1"><general>{session}</general>\n{game}</session>\n'
+
+
+def _suits_first(cards):
+    return " ".join(card[1].upper() + card[0].replace("T", "10") for card in cards)

@@ -152,7 +152,8 @@ def test_the_rake_may_come_from_each_pot():
     [
         (phh([50] * 3, f"{DEAL}, p3 cbr 6"), "stops part-way"),
         (phh([50] * 3, STEAL), "does not say what was paid"),
-        (phh([50] * 3, STEAL, winnings=[0, 0, 0]), "too much to be taken for rake"),
+        (phh([50] * 3, STEAL, winnings=[0, 0, 0]), "does not say what was paid"),
+        (phh([50] * 3, STEAL, winnings=[0, 0, 2]), "too much to be taken for rake"),
         (phh([50] * 3, STEAL, "XX"), "'XX' is not known"),
         (phh([50] * 3, STEAL, _variant="pineapple", _betting="limit"), "is not known"),
         (phh([50] * 11, STEAL), "11 players"),

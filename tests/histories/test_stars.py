@@ -235,7 +235,7 @@ def test_a_canceled_hand_pays_back_no_more_than_was_posted():
         (STARS[: STARS.index("Bob: bets")], "stops part-way"),
         (STARS[: STARS.index("Ann collected")], "does not say what was paid"),
         (changed(STARS, "Hold'em", "Courchevel"), "is not known"),
-        (changed(STARS, "Dee: folds", "Dee: folds\nCash Drop to Pot : total $5"), "moves money"),
+        (changed(STARS, "Dee: folds", "Dee: folds\nSplash added : total $5"), "moves money"),
         (
             changed(STARS, "Cy: shows [Qs Qd] (a pair of Queens)\n", "", "showed [Qs Qd] and lost", "lost"),
             "cannot be told",

@@ -15,7 +15,8 @@ from housesim.core.errors import InputError
 from housesim.views.audit.history_replay import history_replay_view
 from tests.histories.hands import FORMATS
 from tests.histories.mutation import mutated
-from tests.histories.rewriting import GAMES, AsStars
+from tests.histories.other_sites import SITES
+from tests.histories.rewriting import GAMES, AsOtherSite, AsStars
 from tests.histories.support import FIVE_PERCENT, Audit, rule_book, saved
 from tests.poker.support import BUNDLED
 
@@ -64,6 +65,27 @@ def test_a_run_as_one_player_would_see_it_on_a_site(name):
     assert audit.ledger("recorded")["house_win"] == run.ledger.house_win
 
 
+WRITERS = {
+    "partypoker": (AsOtherSite.party, "holdem omaha omaha-8 stud stud-8"),
+    "888": (lambda hand: hand.party(is_888=True), "holdem omaha omaha-8"),
+    "Winamax": (AsOtherSite.winamax, "holdem omaha omaha-8 stud stud-8 razz triple-draw-27"),
+    "old iPoker": (lambda hand: hand.ipoker(14), "holdem omaha omaha-8 stud stud-8"),
+    "new iPoker": (lambda hand: hand.ipoker(24), "holdem omaha-8"),
+}
+
+
+@pytest.mark.parametrize("name", sorted({name for _, names in WRITERS.values() for name in names.split()}))
+def test_a_run_as_the_other_sites_would_write_it(name):
+    seats = [{"style": "random", "count": 3}, {"style": "loose", "count": 3}]
+    config = {"extends": name} | ROUGH_TABLE | {"seats": seats}
+    run = housesim.run(config, hands=HANDS, log="run.phhs", report=False)
+    hands = [AsOtherSite(hand, GAMES[name]) for hand in tomllib.loads(Path("run.phhs").read_text()).values()]
+    for site, (write, _) in ((site, each) for site, each in WRITERS.items() if name in each[1].split()):
+        currency = "EUR" if site == "Winamax" else "USD"
+        audit = Audit("\n".join(map(write, hands)), rules=config | {"currency": currency}).passes(HANDS)
+        assert audit.ledger("recorded", currency)["house_win"] == run.ledger.house_win, site
+
+
 AUTOMATIC = tuple(set(pokerkit.Automation) - {pokerkit.Automation.RUNOUT_COUNT_SELECTION})
 BLINDS, STUD = (AUTOMATIC, True, 1, (1, 2)), (AUTOMATIC, True, 1, 1, 2, 4)
 POKERKIT_GAMES = [
@@ -109,12 +131,13 @@ def test_hands_that_pokerkit_plays_and_writes(game):
     assert Audit(text).passes(25).result.rake == {"chips": 0}
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", FORMATS | SITES)
 def test_damaged_files_are_accounted_for(name):
-    dice, file, rules = random.Random(1), saved(FORMATS[name]), rule_book(FIVE_PERCENT)
+    sound = (FORMATS | SITES)[name]
+    dice, file, rules = random.Random(1), saved(sound), rule_book(FIVE_PERCENT)
     outcomes = set()
     for _ in range(250):
-        file.path.write_text(mutated(FORMATS[name], dice), encoding="utf-8")
+        file.path.write_text(mutated(sound, dice), encoding="utf-8")
         result = audit_histories([file], rules, lambda _: None)
         counts = result.counts[file.label]
         assert counts.read == counts.checked + counts.unchecked + counts.rejected + counts.duplicate

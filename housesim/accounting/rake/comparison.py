@@ -12,8 +12,9 @@ from zoneinfo import ZoneInfo
 from housesim.accounting.rake.totals import RakeTotals, RecordedPot, RecordedTake, TimedHand, add_table_time
 from housesim.auditing.histories.checker import HandChecker
 from housesim.auditing.histories.duplicates import DuplicateFinder
-from housesim.auditing.histories.hand_rules import HandRulesLookup, house_time
+from housesim.auditing.histories.hand_rules import HandRulesLookup
 from housesim.auditing.histories.results import HandCheckResult
+from housesim.auditing.histories.zones import house_time
 from housesim.auditing.inputs import Advance, Input
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.core.money import CURRENCIES, Currency
@@ -111,7 +112,7 @@ class _Reader:
             if not isinstance(file.format, HistoryFormat):
                 raise file.fault or UnreadableError("is not a poker hand history in a format that housesim reads")
             before = uses.total()
-            for record in read_hands(file.path, file.label, file.format, advance):
+            for record in read_hands(file.path, file.label, file.format, advance, self._schedules[0].currency):
                 uses[self._use_of(record, checker)] += 1
             if uses.total() == before:
                 raise UnreadableError("holds no hands; check the export")

@@ -19,10 +19,11 @@ from housesim.auditing.findings import (
 from housesim.auditing.histories.checker import HandChecker
 from housesim.auditing.histories.diagnosis import Diagnosis
 from housesim.auditing.histories.duplicates import DuplicateFinder, Place
-from housesim.auditing.histories.hand_rules import HandRulesLookup, house_time
-from housesim.auditing.histories.results import HandCheckResult, HandNote, Settlement, hand_finding
+from housesim.auditing.histories.hand_rules import HandRulesLookup
+from housesim.auditing.histories.results import HandCheckResult, HandNote, Note, Settlement, hand_finding
 from housesim.auditing.histories.schedules import InferredSchedule, infer_schedules
 from housesim.auditing.histories.totals import CurrencyTotals
+from housesim.auditing.histories.zones import house_time
 from housesim.auditing.inputs import Advance, InputFile
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.auditing.win_by_shift import ShiftWin, WinByShift
@@ -37,6 +38,8 @@ _UNRAKED_POTS_PER_SHORTFALL = 10
 _NOT_CHECKED = {
     HandNote.CASH_OUT: "The price of a cash-out",
     HandNote.JACKPOT_PAID: "The amount of a jackpot that was paid",
+    HandNote.PROMOTION: "The amount of a promotion or a bonus",
+    HandNote.UNSHOWN_LOSER: "The cards of a player who lost a showdown without showing them",
     HandNote.TIME_FEE: "When a time charge fell due",
 }
 
@@ -100,8 +103,8 @@ class _Auditor:
         self.counts: dict[str, RecordCounts] = {}
         self.totals: dict[str, CurrencyTotals] = {}
         self.diagnoses: dict[str, Diagnosis] = {}
-        self._notes: Counter[HandNote] = Counter()
-        self._first_with: dict[HandNote, str] = {}
+        self._notes: Counter[Note] = Counter()
+        self._first_with: dict[Note, str] = {}
 
     def read(self, file: InputFile, advance: Advance) -> None:
         assert isinstance(file.format, HistoryFormat)
@@ -110,7 +113,7 @@ class _Auditor:
         shortfalls = _Shortfalls()
         self.duplicates.open_file()
         try:
-            for record in read_hands(file.path, label, file.format, advance):
+            for record in read_hands(file.path, label, file.format, advance, self.lookup.currency):
                 counts.read += 1
                 if isinstance(record, UnreadHand):
                     self._add_unread(record, counts)
@@ -153,7 +156,10 @@ class _Auditor:
             self._first_with.setdefault(note, f"{record.file}:{record.line}")
         if result.unchecked:
             counts.unchecked += 1
-            self._report(record, [hand_finding(record, FindingKind.UNCHECKED, None, result.unchecked)])
+            self._report(
+                record,
+                [hand_finding(record, FindingKind.UNCHECKED, None, result.unchecked, line=result.unchecked_line)],
+            )
         else:
             counts.checked += 1
 

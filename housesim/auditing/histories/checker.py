@@ -4,40 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from operator import add, sub
 
-import numpy as np
-
 from housesim.auditing.findings import Finding, FindingKind
+from housesim.auditing.histories.charges import fees_due, rake_findings
 from housesim.auditing.histories.hand_rules import HandRules, HandRulesLookup
-from housesim.auditing.histories.payouts import PayoutChecker, restatement_findings
-from housesim.auditing.histories.results import Cause, HandCheckResult, HandNote, Payout, Settlement, hand_finding
-from housesim.core.hand_events import Event, parts_of, unpacked
-from housesim.games.poker.kernel.replay import rakes_on
-from housesim.games.poker.kernel.state import UNKNOWN_CARD, Fault, Phase
+from housesim.auditing.histories.moves import move_finding, site_rule_allowing
+from housesim.auditing.histories.payouts import PayoutChecker
+from housesim.auditing.histories.restatements import restatement_findings
+from housesim.auditing.histories.results import Cause, HandCheckResult, HandNote, Note, Payout, Settlement, hand_finding
+from housesim.core.hand_events import Event, event_of, parts_of
+from housesim.games.poker.kernel.state import UNKNOWN_CARD, Fault
 from housesim.games.poker.replayer import HandTotals, Replayer
-from housesim.games.poker.scripted_hand import cards_of, names_of, reason_for
-from housesim.games.poker.settings import RakeMethod
-from housesim.records.histories.hand import HandRecord, UnsupportedHandError
+from housesim.games.poker.scripted_hand import cards_of, players_in, reason_for
+from housesim.records.histories.hand import HandRecord, ReadingNote, UnsupportedHandError
+from housesim.records.histories.sites import SiteRule, Uncalled
 
 _MAX_IMPLIED_RAKE_PERCENT = 25
-DEALERS_EVENTS = (Event.BOARD, Event.OTHER_BOARD, Event.DEAL_UNSEEN)
-_CARD_FAULTS = (Fault.NO_CARD_DUE, Fault.CARD_NOT_IN_DECK, Fault.CARD_ALREADY_DEALT, Fault.CARD_NOT_HELD)
-_WORDS = {
-    Event.FOLD: "folds",
-    Event.CALL: "checks or calls",
-    Event.CALL_FOR: "calls {chips}",
-    Event.RAISE_TO: "bets or raises to {chips}",
-    Event.RAISE_BY: "bets or raises, adding {chips}",
-    Event.BRING_IN: "brings in",
-    Event.DISCARD: "discards {cards}",
-    Event.MUCK: "mucks",
-    Event.BOARD: "the board gets {cards}",
-    Event.OTHER_BOARD: "another board is run with {cards}",
-    Event.DEAL: "is dealt {cards}",
-    Event.DEAL_UNSEEN: "the other cards are dealt unseen",
-    Event.SHOW: "shows {cards}",
-    Event.HOLDS: "is said to hold {cards}",
-}
-_WORDS_FOR_NOTHING = {Event.CALL_FOR: "checks", Event.DISCARD: "stands pat", Event.SHOW: "shows the cards dealt"}
+_NOT_PAID = "its play is legal, but the record does not say what was paid"
 
 
 class HandChecker:
@@ -51,69 +33,148 @@ class HandChecker:
         self._signs_of_counting_uncalled = 0
 
     def check(self, record: HandRecord) -> HandCheckResult:
-        """Replay one hand, and check its posts, actions, cards, rake and payouts."""
+        """Replay one hand, and check its posts, actions, cards, rake and payouts.
+
+        If the hand is right only under another of its readings, the record adopts that reading.
+        """
         if record.is_canceled:
             return _check_canceled(record)
-        rules, replayer = self.lookup.rules_for_hand(record), self.replayer
+        rules = self.lookup.rules_for_hand(record)
+        result = self._check_reading(record, rules)
+        if result.findings and _accuses_play(result):
+            result = self._reconsider(record, rules, result)
+        result.notes += record.notes
+        return result
+
+    def _reconsider(self, record: HandRecord, rules: HandRules, result: HandCheckResult) -> HandCheckResult:
+        """Withdraw the findings of a hand that is right under another reading, or that is not wholly understood."""
+        readings = list(record.other_readings()) if record.other_readings else []
+        for reading in readings:
+            reading.file, reading.names_currency = record.file, record.names_currency
+            other = self._check_reading(reading, rules)
+            if other.settlement and not _accuses_play(other):
+                record.adopt(reading)
+                other.notes.append(ReadingNote.OTHER_READING)
+                return other
+        if record.doubt:
+            reason = f"{record.doubt.message}, and as it is read, {result.findings[0].message}"
+            return HandCheckResult(unchecked=reason, unchecked_line=record.doubt.line)
+        # The replayer is left at the reading that the result is of.
+        return self._check_reading(record, rules) if readings else result
+
+    def _check_reading(self, record: HandRecord, rules: HandRules) -> HandCheckResult:
+        replayer, notes = self.replayer, list[Note]()
         try:
             replayer.begin(record, rules.by_game[record.game])
         except UnsupportedHandError as error:
             return HandCheckResult(unchecked=str(error))
         findings = _post_and_board_findings(record)
         for position, fault in replayer.play(0, len(record.events)):
-            findings += filter(None, [_move_finding(record, replayer, position, fault)])
+            rule = rules.allowed(site_rule_allowing(record, replayer, position, fault))
+            if rule is None:
+                findings.append(move_finding(record, replayer, position, fault))
+            elif rule not in (*notes, SiteRule.RAISE_NOBODY_CAN_CALL):
+                notes.append(rule)
         if replayer.is_stopped or record.board_conflicts:
             findings[-1] = replace(findings[-1], message=f"{findings[-1].message}; the hand cannot be settled")
             return HandCheckResult(findings)
-        result = self._settle(record, rules)
+        closing = replayer.close(rules.rake)
+        readings = self._payment_readings(record, closing) if closing else []
+        if closing and readings and not closing.is_decided and self._muck_unshown_losers(record, closing, readings[0]):
+            result = self._check_reading(record, rules)
+            result.notes.append(HandNote.UNSHOWN_LOSER)
+            return result
+        result = self._settle(record, rules, closing, readings) if closing else self._unfinished(record)
         result.findings[:0] = findings
+        result.notes += notes
         result.unchecked = result.unchecked or rules.unchecked
         return result
 
-    def _settle(self, record: HandRecord, rules: HandRules) -> HandCheckResult:
-        closing, results = self.replayer.close(rules.rake), record.results
-        if closing is None:
-            reason = reason_for(Fault.WRONG_PHASE, self.replayer.state, record.currency)
-            if record.is_site_record and any(results.collected or ()):
-                message = f"the pot is paid, but {reason}; the hand cannot be settled"
-                return HandCheckResult([hand_finding(record, FindingKind.ILLEGAL_ACTION, "paid_early", message)])
-            return HandCheckResult(unchecked=f"it stops part-way, when {reason}")
+    def _muck_unshown_losers(self, record: HandRecord, closing: HandTotals, paid: list[int]) -> bool:
+        """Add a muck for each player whose cards are unknown, if none of them won and another's cards are known.
+
+        Many records say nothing of a player who gives up at the showdown. It returns whether any muck was added.
+        """
+        state, site = self.replayer.state, record.site
+        claiming = [player for player in players_in(state.live) if not state.mucked[player]]
+        unshown = [player for player in claiming if UNKNOWN_CARD in cards_of(state, player)]
+        must_show = record.results.cashed_out | (state.all_in if site.shows_all_in_hands else 0)
+        if not site.is_software or not 0 < len(unshown) < len(claiming):
+            return False
+        if any(paid[player] > closing.uncalled[player] or must_show >> player & 1 for player in unshown):
+            return False
+        record.events = record.events + [event_of(Event.MUCK, player) for player in unshown]
+        record.event_lines = [*record.event_lines, *[record.event_lines[-1]] * len(unshown)]
+        return True
+
+    def _unfinished(self, record: HandRecord) -> HandCheckResult:
+        reason = reason_for(Fault.WRONG_PHASE, self.replayer.state, record.currency)
+        if record.site.is_software and any(record.results.collected or ()):
+            message = f"the pot is paid, but {reason}; the hand cannot be settled"
+            return HandCheckResult([hand_finding(record, FindingKind.ILLEGAL_ACTION, "paid_early", message)])
+        return HandCheckResult(unchecked=f"it stops part-way, when {reason}")
+
+    def _settle(
+        self, record: HandRecord, rules: HandRules, closing: HandTotals, readings: list[list[int]]
+    ) -> HandCheckResult:
         attempts = []
-        for paid in self._payment_readings(record, closing):
+        for paid in readings:
+            if record.results.may_be_cut_short and sum(paid) < _all_money(record, closing):
+                continue
             attempts.append(self._check_payment(record, rules, closing, paid))
             if not attempts[-1].findings:
                 return attempts[-1]
-        if attempts:
-            return min(attempts, key=lambda each: len(each.findings))
-        return HandCheckResult(unchecked="its play is legal, but the record does not say what was paid")
+        return min(attempts, key=lambda each: len(each.findings)) if attempts else HandCheckResult(unchecked=_NOT_PAID)
 
     def _payment_readings(self, record: HandRecord, closing: HandTotals) -> list[list[int]]:
         """What each player got back, in each way that the record can be read, the likeliest first."""
-        results, uncalled = record.results, sum(closing.uncalled)
-        if results.finishing_stacks:
-            return [list(map(add, map(sub, results.finishing_stacks, record.seating.stacks), closing.put_in))]
-        if results.collected is None:
-            return []
-        apart = list(map(add, results.collected, results.uncalled or closing.uncalled))
-        if results.uncalled or not uncalled or results.total_pot == closing.pot:
+        results = record.results
+        if not results.finishing_stacks:
+            return [] if results.collected is None else self._readings_of_winnings(record, closing, results.collected)
+        paid = list(map(add, map(sub, results.finishing_stacks, record.seating.stacks), closing.put_in))
+        if not results.unknown_stacks:
+            return [paid]
+        # An unknown stack shows no payment, so the winnings stand in for it. Without them, only a loser's is known.
+        if results.collected:
+            others = self._readings_of_winnings(record, closing, results.collected)
+        else:
+            shares = self.replayer.share(0, False, 1)
+            is_known = closing.is_decided and not any(shares[each] for each in players_in(results.unknown_stacks))
+            others = [closing.uncalled] if is_known else []
+        return [
+            [(other if results.unknown_stacks >> at & 1 else paid)[at] for at in range(len(paid))] for other in others
+        ]
+
+    def _readings_of_winnings(self, record: HandRecord, closing: HandTotals, collected: list[int]) -> list[list[int]]:
+        results, uncalled, habit = record.results, sum(closing.uncalled), record.site.uncalled
+        apart = list(map(add, collected, results.uncalled or closing.uncalled))
+        if results.uncalled or not uncalled:
             return [apart]
-        if results.total_pot == closing.pot + uncalled:
-            return [results.collected, apart]
-        surplus = sum(results.collected) + (results.rake or 0) + results.jackpot_drop - closing.pot
-        if surplus == 0 or min(map(sub, results.collected, closing.uncalled)) < 0:
+        if habit is Uncalled.IN_WINNINGS:
+            return [collected]
+        if habit is Uncalled.APART:
+            is_walk = not self.replayer.state.raise_count and not closing.last_street
+            return [collected if is_walk and sum(collected) == closing.pot + uncalled else apart]
+        if results.total_pot in (closing.pot, closing.pot + uncalled):
+            return [apart] if results.total_pot == closing.pot else [collected, apart]
+        surplus = sum(collected) + (results.rake or 0) + results.jackpot_drop - closing.pot
+        signs = self._signs_of_counting_uncalled + (habit is Uncalled.USUALLY_IN_WINNINGS)
+        if min(map(sub, collected, closing.uncalled)) < 0 or (surplus == 0 and signs <= 0):
             self._signs_of_counting_uncalled -= 1
             return [apart]
-        is_counted = surplus == uncalled or self._signs_of_counting_uncalled >= 0
         self._signs_of_counting_uncalled += surplus > 0
-        if self._signs_of_counting_uncalled > 0:
-            return [results.collected, apart]
-        return [apart, results.collected] if is_counted else [apart]
+        if signs + (surplus > 0) > 0:
+            # With no surplus, either there is no rake or it happens to equal the uncalled bet.
+            return [collected, apart] if surplus or closing.last_street else [apart, collected]
+        return [apart, collected] if surplus == uncalled or signs >= 0 else [apart]
 
     def _check_payment(
         self, record: HandRecord, rules: HandRules, closing: HandTotals, paid: list[int]
     ) -> HandCheckResult:
         result, results = HandCheckResult(), record.results
-        rake, drop = _rake_and_drop_taken(record, rules, closing, paid, result)
+        rake, drop = results.rake, results.jackpot_drop
+        if rake is None:
+            rake, drop = self._implied_rake_and_drop(record, rules, closing, paid, result)
         if result.unchecked:
             return result
         rake_due, drop_due = rake, drop
@@ -121,12 +182,12 @@ class HandChecker:
         if rules.schedule is not None:
             rake_due, drop_due = closing.rake, closing.jackpot_drop
             if rake != rake_due or drop != drop_due:
-                result.findings += _rake_findings(record, rules, closing, rake, drop)
+                result.findings += rake_findings(record, rules, closing, rake, drop)
             if fees or rules.schedule.fee:
-                due_fees = _fees_due(record, rules, result)
+                due_fees = fees_due(record, rules, result)
         if not closing.is_decided:
             result.unchecked = "the winner cannot be told: cards at the showdown are not known"
-            result.findings += _total_findings(record, sum(closing.put_in) - rake - drop, sum(paid))
+            result.findings += _total_findings(record, _all_money(record, closing) - rake - drop, sum(paid))
             return result
         payouts = PayoutChecker(record, rules, self.replayer, closing, paid)
         due = payouts.check(rake + drop, rake_due + drop_due, result)
@@ -141,35 +202,52 @@ class HandChecker:
         result.settlement = Settlement(
             closing.put_in, closing.pot, closing.last_street > 0, recorded, due_payout, is_at_cap
         )
-        if self.replayer.mucked_winners or results.cash_outs or results.jackpot_paid:
-            signs = self.replayer.mucked_winners, results.cash_outs, results.jackpot_paid
-            notes = HandNote.MUCKED_WINNER, HandNote.CASH_OUT, HandNote.JACKPOT_PAID
+        promotions = record.seating.promotion + results.bonuses
+        if any(signs := (self.replayer.mucked_winners, results.cash_outs, results.jackpot_paid, promotions)):
+            notes = HandNote.MUCKED_WINNER, HandNote.CASH_OUT, HandNote.JACKPOT_PAID, HandNote.PROMOTION
             result.notes += [note for note, sign in zip(notes, signs, strict=True) if sign]
         return result
 
+    def _implied_rake_and_drop(
+        self, record: HandRecord, rules: HandRules, closing: HandTotals, paid: list[int], result: HandCheckResult
+    ) -> tuple[int, int]:
+        """The rake and the jackpot drop of a hand that records no rake: what is missing from the pot."""
+        results, money = record.results, record.currency.format
+        won = list(map(sub, paid, closing.uncalled))
+        # Chips that vanish from a stack were never in the pot.
+        missing = closing.pot - sum(won if min(won) >= 0 else (max(0, each) for each in won)) - results.jackpot_drop
+        if missing <= 0:
+            return 0, results.jackpot_drop
+        is_too_much = missing * 100 > closing.pot * _MAX_IMPLIED_RAKE_PERCENT
+        if (is_too_much or results.cashed_out) and closing.is_decided:
+            shares = self.replayer.share(0, False, 1)
+            if any(shares[player] for player in players_in(results.cashed_out)):
+                result.unchecked = "the house keeps a pot that was cashed out, and the record gives no rake"
+            elif any(share and each <= 0 for share, each in zip(shares, won, strict=True)):
+                # No rake takes all that a winner is due.
+                return closing.rake, results.jackpot_drop or closing.jackpot_drop
+        if rules.schedule is not None:
+            drop = 0 if results.jackpot_drop else min(missing, closing.jackpot_drop)
+            return missing - drop, results.jackpot_drop + drop
+        if is_too_much or not (closing.last_street or record.site.rakes_first_round):
+            why = (
+                "which is too much to be taken for rake" if is_too_much else "and the site rakes no pot before the flop"
+            )
+            result.unchecked = result.unchecked or (
+                f"{money(missing)} of a pot of {money(closing.pot)} went to nobody, {why}; give --rules to settle it"
+            )
+        else:
+            result.notes.append(HandNote.IMPLIED_RAKE)
+        return missing, results.jackpot_drop
 
-def _rake_and_drop_taken(
-    record: HandRecord, rules: HandRules, closing: HandTotals, paid: list[int], result: HandCheckResult
-) -> tuple[int, int]:
-    """The rake and the jackpot drop: as recorded or, with no record of them, what is missing from the pot."""
-    results = record.results
-    if results.rake is not None:
-        return results.rake, results.jackpot_drop
-    won = list(map(sub, paid, closing.uncalled))
-    # Chips that vanish from a stack were never in the pot.
-    missing = max(0, closing.pot - sum(won if min(won) >= 0 else (max(0, each) for each in won)) - results.jackpot_drop)
-    if rules.schedule is not None:
-        drop = 0 if results.jackpot_drop else min(missing, closing.jackpot_drop)
-        return missing - drop, results.jackpot_drop + drop
-    if missing * 100 > closing.pot * _MAX_IMPLIED_RAKE_PERCENT:
-        money = record.currency.format
-        result.unchecked = (
-            f"{money(missing)} of a pot of {money(closing.pot)} went to nobody, which is too much to be taken for "
-            "rake; give --rules to settle it"
-        )
-    elif missing:
-        result.notes.append(HandNote.IMPLIED_RAKE)
-    return missing, results.jackpot_drop
+
+def _accuses_play(result: HandCheckResult) -> bool:
+    """Whether a hand has a finding other than on its rake."""
+    return any(finding.kind is not FindingKind.WRONG_RAKE for finding in result.findings)
+
+
+def _all_money(record: HandRecord, closing: HandTotals) -> int:
+    return sum(closing.put_in) + record.seating.promotion
 
 
 def _total_findings(record: HandRecord, due: int, paid: int) -> Iterator[Finding]:
@@ -230,134 +308,3 @@ def _check_canceled(record: HandRecord) -> HandCheckResult:
             hand_finding(record, FindingKind.WRONG_RAKE, "rake", message, wager="rake", expected=0, actual=results.rake)
         )
     return result
-
-
-def _rake_findings(
-    record: HandRecord, rules: HandRules, closing: HandTotals, rake: int, drop: int
-) -> Iterator[Finding]:
-    money, pot = record.currency.format, closing.pot
-    if rake != closing.rake:
-        cause = _rake_cause(record, rules, closing, rake)
-        message = f"the rake on a pot of {money(pot)} was {money(rake)}, and {money(closing.rake)} is due"
-        if cause in (Cause.OVER_CAP, Cause.NO_FLOP, Cause.UNCALLED_RAKED, Cause.NO_RAKE_DUE):
-            message += f": {cause[0].lower()}{cause[1:]}"
-        yield hand_finding(
-            record,
-            FindingKind.WRONG_RAKE,
-            "rake",
-            message,
-            wager="rake",
-            expected=closing.rake,
-            actual=rake,
-            cause=cause,
-        )
-    if drop != closing.jackpot_drop:
-        due = closing.jackpot_drop
-        message = f"the jackpot drop from a pot of {money(pot)} was {money(drop)}, and {money(due)} is due"
-        yield hand_finding(
-            record,
-            FindingKind.WRONG_RAKE,
-            "jackpot_drop",
-            message,
-            wager="jackpot_drop",
-            expected=due,
-            actual=drop,
-            cause=Cause.WRONG_DROP,
-        )
-
-
-def _rake_cause(record: HandRecord, rules: HandRules, closing: HandTotals, rake: int) -> Cause:
-    assert rules.schedule is not None
-    cap = rules.caps[len(record.seating.stacks)]
-    if rake < closing.rake:
-        return Cause.TOO_LITTLE_RAKE
-    if not (rules.schedule.percent or rules.schedule.steps):
-        return Cause.NO_RAKE_DUE
-    if rules.schedule.no_flop_no_drop and not closing.last_street:
-        return Cause.NO_FLOP
-    if cap is not None and rake > cap == closing.rake:
-        return Cause.OVER_CAP
-    pots = np.array([closing.pot + sum(closing.uncalled)])
-    rakes_on(pots, len(record.seating.stacks), rules.rake[0], pots)
-    return Cause.UNCALLED_RAKED if pots[0] == rake else Cause.TOO_MUCH_RAKE
-
-
-def _fees_due(record: HandRecord, rules: HandRules, result: HandCheckResult) -> int:
-    """Check each player's seat fee, and return the total due."""
-    schedule, fees, names = rules.schedule, record.results.fees, record.seating.names
-    assert schedule is not None
-    fee, money = schedule.fee or 0, record.currency.format
-    if schedule.method is RakeMethod.TIME:
-        result.notes.append(HandNote.TIME_FEE)
-    elif fees is None and fee:
-        result.unchecked = "the rules charge a fee for each hand, and the record shows no fees"
-    total = 0
-    for player, taken in enumerate(fees or ()):
-        due = max(1, taken // fee) * fee if schedule.method is RakeMethod.TIME and taken and fee else fee
-        due = 0 if schedule.method is RakeMethod.TIME and not taken else due
-        total += due
-        if taken != due:
-            message = f"{names[player]} paid a fee of {money(taken)}, and {money(due)} is due"
-            result.findings.append(
-                hand_finding(
-                    record,
-                    FindingKind.WRONG_RAKE,
-                    "fee",
-                    message,
-                    player=player,
-                    wager="fee",
-                    expected=due,
-                    actual=taken,
-                    cause=Cause.WRONG_FEE,
-                )
-            )
-    return total
-
-
-def move_in_words(record: HandRecord, event: int) -> str:
-    """One packed event of a hand in words, without the player's name: "folds", "calls $2.00"."""
-    kind, _, value = parts_of(event)
-    if not value and kind in _WORDS_FOR_NOTHING:
-        return _WORDS_FOR_NOTHING[kind]
-    cards = " ".join(names_of(unpacked(value))) if kind >= Event.DISCARD else ""
-    return _WORDS[kind].format(chips=record.currency.format(value), cards=cards)
-
-
-def _move_finding(record: HandRecord, replayer: Replayer, position: int, fault: Fault) -> Finding | None:
-    """The finding for an illegal event. None for a raise that nobody can call, which a site's software may allow."""
-    kind, player, chips = parts_of(record.events[position])
-    state, names = replayer.state, record.seating.names
-    if fault is Fault.NOBODY_CAN_CALL and record.is_site_record:
-        total = chips + state.bet[player] if kind is Event.RAISE_BY else chips
-        if state.price < total <= state.bet[player] + state.stack[player]:
-            return None
-    who = None if kind in DEALERS_EVENTS else player
-    move = move_in_words(record, record.events[position])
-    message = f"{move if who is None else f'{names[who]} {move}'}, but {_reason(record, replayer, player, fault)}"
-    line = record.event_lines[position] if record.event_lines else None
-    return hand_finding(
-        record,
-        FindingKind.IMPOSSIBLE_CARDS if fault in _CARD_FAULTS else FindingKind.ILLEGAL_ACTION,
-        fault.name.lower(),
-        message,
-        line=line,
-        player=who,
-    )
-
-
-def _reason(record: HandRecord, replayer: Replayer, player: int, fault: Fault) -> str:
-    state, card = replayer.state, int(replayer.replay.card)
-    waiting_for = record.seating.names[state.actor] if state.phase in (Phase.BETTING, Phase.DRAWING) else None
-    if fault is Fault.OUT_OF_TURN:
-        return f"it is {waiting_for}'s turn" if state.live >> player & 1 else "that player has folded"
-    if fault is Fault.CARD_NOT_HELD:
-        held = " ".join(names_of(cards_of(state, player)))
-        return f"the cards dealt were {held}" if held else "no cards were dealt"
-    reason = reason_for(fault, state, record.currency)
-    if fault is Fault.WRONG_PHASE and waiting_for:
-        return f"{reason}: it is {waiting_for}'s turn"
-    if fault is Fault.BETTING_CAPPED:
-        return f"{reason}; if the house allows more, set rules.most_bets"
-    if card != UNKNOWN_CARD:
-        return reason.replace("that card", names_of([card])[0])
-    return reason.replace("that card", "one of those cards")

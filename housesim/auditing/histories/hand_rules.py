@@ -1,10 +1,11 @@
 """The rules that one recorded hand is checked against: its own game and stakes, and the house's rake."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from housesim.auditing.histories.zones import house_time
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.core.words import quoted
 from housesim.games.poker.kernel.replay import RecordArray
@@ -14,21 +15,8 @@ from housesim.games.poker.replayer import as_record_array
 from housesim.games.poker.settings import HouseRules, RakeSettings, Settings, TakenFrom
 from housesim.games.poker.variants import RECORDED_VARIANTS, Betting
 from housesim.records.histories.hand import Game, HandRecord, UnsupportedHandError
+from housesim.records.histories.sites import SiteRule
 from housesim.records.histories.values import Memo
-
-# Only names that mean one zone, with its summer time, wherever a poker site prints them.
-_ZONES = {
-    "ET": "America/New_York",
-    "CT": "America/Chicago",
-    "MT": "America/Denver",
-    "PT": "America/Los_Angeles",
-    "WET": "Europe/Lisbon",
-    "CET": "Europe/Paris",
-    "CEST": "Europe/Paris",
-    "EET": "Europe/Helsinki",
-    "MSK": "Europe/Moscow",
-    "AET": "Australia/Sydney",
-}
 
 
 class HandRules(NamedTuple):
@@ -52,6 +40,11 @@ class HandRules(NamedTuple):
     """Whether the config sets `rake.taken_from` itself."""
     unchecked: str | None = None
     """Why the hand's rake cannot be checked, if it cannot."""
+    names_most_bets: bool = False
+
+    def allowed(self, rule: SiteRule | None) -> SiteRule | None:
+        """A site's own rule, unless the config overrules it."""
+        return None if rule is SiteRule.NO_CAP_HEADS_UP and self.names_most_bets else rule
 
 
 def _rules_by_game(house_rules: Mapping[str, Any]) -> Memo[Game, RecordArray]:
@@ -67,25 +60,12 @@ def _rules_by_game(house_rules: Mapping[str, Any]) -> Memo[Game, RecordArray]:
     return Memo(rules)
 
 
-def house_time(record: HandRecord, house_zone: ZoneInfo | None) -> datetime | None:
-    """A hand's time on the casino's clock, or as recorded if either time zone is not given.
-
-    Raises RulesUnknownError if the record names a time zone that is not known.
-    """
-    if not (house_zone and record.time and record.zone):
-        return record.time
-    try:
-        zone = ZoneInfo(_ZONES.get(record.zone, record.zone))
-        return record.time.replace(tzinfo=zone).astimezone(house_zone).replace(tzinfo=None)
-    except (KeyError, ValueError, OSError, OverflowError):
-        raise RulesUnknownError(f"its time zone, {quoted(record.zone)}, is not known") from None
-
-
 class HandRulesLookup:
     """Finds the rules for each poker hand by its table and time. Rules for any other game are ignored."""
 
     def __init__(self, rules: RuleBook | None) -> None:
         self.rules = rules if rules and isinstance(rules.settings, Settings) else None
+        self.currency = self.rules.settings.currency if self.rules else None
         self._as_recorded = HandRules(as_record_array(rake_of(Settings())), _rules_by_game({}))
         self._by_version = Memo(self._version_rules)
         audit = self.rules.settings.audit if self.rules else None
@@ -133,4 +113,5 @@ class HandRulesLookup:
             None if settings.tournament else settings.chip,
             schedule.taken_from is TakenFrom.EACH_POT,
             "taken_from" in schedule.model_fields_set,
+            names_most_bets="most_bets" in settings.rules.model_fields_set,
         )

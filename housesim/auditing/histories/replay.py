@@ -42,22 +42,22 @@ def replay_history(
     """
     lookup = HandRulesLookup(rules)
     try:
-        record, result, conflict = _checked(file, lookup, _first_line(file, hand, line, table))
+        record, result, conflict = _checked(file, lookup, _first_line(file, lookup, hand, line, table))
     except UnreadableError as error:
         raise InputError(Problem(str(error), file.label, error.line)) from None
     findings = [*result.findings, conflict_finding(record, conflict)] if conflict else result.findings
     return ReplayedHistory(file, record, lookup.rules_for_hand(record), result, findings)
 
 
-def _hands(file: InputFile) -> Iterator[HandRecord | UnreadHand]:
+def _hands(file: InputFile, lookup: HandRulesLookup) -> Iterator[HandRecord | UnreadHand]:
     assert isinstance(file.format, HistoryFormat)
-    return read_hands(file.path, file.label, file.format)
+    return read_hands(file.path, file.label, file.format, house_currency=lookup.currency)
 
 
-def _first_line(file: InputFile, hand: str | None, line: int | None, table: str | None) -> int:
+def _first_line(file: InputFile, lookup: HandRulesLookup, hand: str | None, line: int | None, table: str | None) -> int:
     found: dict[int, str | None] = {}
     duplicates, wanted = DuplicateFinder(), hand and hand.strip().removeprefix("#")
-    for record in _hands(file):
+    for record in _hands(file, lookup):
         if line is not None and record.line > line:
             break
         own_table = record.table if isinstance(record, HandRecord) else None
@@ -85,7 +85,7 @@ def _checked(
 ) -> tuple[HandRecord, HandCheckResult, Place | None]:
     """Check the hand that starts at `first_line`, after those before it, so that it is read as an audit reads it."""
     checker, duplicates = HandChecker(lookup), DuplicateFinder()
-    for record in _hands(file):
+    for record in _hands(file, lookup):
         if isinstance(record, HandRecord):
             seen, result = duplicates.enter(record), checker.check(record)
             if record.line == first_line:

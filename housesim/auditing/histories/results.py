@@ -9,7 +9,8 @@ from housesim.auditing.findings import Finding, FindingKind
 from housesim.core.hand_events import Event, parts_of, unpacked
 from housesim.games.poker.kernel.state import UNKNOWN_CARD
 from housesim.games.poker.scripted_hand import names_of
-from housesim.records.histories.hand import HandRecord
+from housesim.records.histories.hand import HandRecord, ReadingNote
+from housesim.records.histories.sites import SiteRule
 
 
 class Cause(StrEnum):
@@ -40,10 +41,15 @@ class HandNote(StrEnum):
     RAKE_SPREAD = "the rake is spread over the pots, and not taken from the main pot first"
     IMPLIED_RAKE = "no rake is recorded, so what is missing from the pot is taken as rake; --rules would check it"
     MUCKED_WINNER = "a player mucked cards that would have won or shared a pot"
+    UNSHOWN_LOSER = "a player who won nothing at the showdown showed no cards, and is taken to have mucked"
+    PROMOTION = "the house added money to the pot or paid a bonus; whether that was due is not checked"
     CASH_OUT = "a player cashed out; that is paid outside the pot, and its price is not checked"
     JACKPOT_PAID = "a jackpot was paid; the fund is not in the record, so the amount is not checked"
     TIME_FEE = "the rules charge by time; the size of each recorded fee is checked, but not when it fell due"
     CANCELED = "the hand was canceled; it is checked only for rake, and for paying out more than was posted"
+
+
+Note = HandNote | ReadingNote | SiteRule
 
 
 def hand_finding(
@@ -133,7 +139,8 @@ class HandCheckResult:
     """What the check of one poker hand found. `settlement` is None if the hand could not be settled."""
 
     findings: list[Finding] = field(default_factory=list)
-    notes: list[HandNote] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     unchecked: str | None = None
     """Why not all of the hand could be checked."""
     settlement: Settlement | None = None
+    unchecked_line: int | None = None

@@ -12,6 +12,7 @@ from housesim.records.histories.hand import HandRecord
 
 PLAYERS, POT, FUND = "players", "table:pot", "jackpot:fund"
 RAKE, UNSETTLED, FEES, CASH_OUTS = (f"{HOUSE}:{name}" for name in ("rake", "unsettled_rake", "fees", "cash_outs"))
+CASH_OUT_FEES, PROMOTIONS = f"{HOUSE}:cash_out_fees", f"{HOUSE}:promotions"
 ACCOUNTS = {
     PLAYERS: "Players",
     POT: "Left in the pot",
@@ -19,6 +20,8 @@ ACCOUNTS = {
     UNSETTLED: "Rake recorded in hands that could not be settled",
     FEES: "Seat fees",
     CASH_OUTS: "Cash-outs, less the pots kept for them",
+    CASH_OUT_FEES: "Cash-out fees",
+    PROMOTIONS: "Promotions and bonuses",
     FUND: "Jackpot fund, owed to players",
 }
 HANDS_PER_BUCKET = 10
@@ -67,8 +70,12 @@ class CurrencyTotals:
 
     currency: Currency
     settled: int = 0
+    has_cash_games: bool = False
     put_in: int = 0
     cash_outs: int = 0
+    cash_out_fees: int = 0
+    promotions: int = 0
+    bonuses: int = 0
     jackpots_paid: int = 0
     unsettled_rake: int = 0
     _agreed: _Flows = field(default_factory=_Flows)
@@ -81,6 +88,7 @@ class CurrencyTotals:
 
     def add(self, record: HandRecord, settlement: Settlement | None) -> None:
         """Add one hand's money. A hand with no settlement adds only its recorded rake."""
+        self.has_cash_games |= not record.is_tournament
         if settlement is None:
             self.unsettled_rake += record.results.rake or 0
             return
@@ -94,6 +102,9 @@ class CurrencyTotals:
         self.settled += 1
         self.put_in += sum(put_in)
         self.cash_outs += record.results.cash_outs
+        self.cash_out_fees += record.results.cash_out_fees
+        self.promotions += record.seating.promotion
+        self.bonuses += record.results.bonuses
         self.jackpots_paid += record.results.jackpot_paid
         if due is recorded:
             self._agreed.add(recorded)
@@ -127,6 +138,9 @@ class CurrencyTotals:
             (POT, FUND, flows.jackpot_drop, "jackpot drop"),
             (POT, CASH_OUTS, flows.kept, "pots won after a cash-out"),
             (CASH_OUTS, PLAYERS, self.cash_outs, "cash-outs"),
+            (PLAYERS, CASH_OUT_FEES, self.cash_out_fees, "cash-out fees"),
+            (PROMOTIONS, POT, self.promotions, "money added to pots"),
+            (PROMOTIONS, PLAYERS, self.bonuses, "bonuses"),
             (FUND, PLAYERS, self.jackpots_paid, "jackpots"),
             (PLAYERS, FEES, flows.fees, "seat fees"),
             (PLAYERS, UNSETTLED, self.unsettled_rake, "rake"),

@@ -20,11 +20,11 @@ from housesim.games.poker.kernel.replay import (
     play_events,
     raise_as_placed,
 )
-from housesim.games.poker.kernel.state import MAX_PLAYERS, Fault
+from housesim.games.poker.kernel.state import MAX_PLAYERS, Fault, Phase
 from housesim.games.poker.scripted_hand import players_in
 from housesim.records.histories.hand import HandRecord
 
-_FAULTS_OF_SIZE = (
+FAULTS_OF_SIZE = (
     Fault.NOBODY_CAN_CALL,
     Fault.BETTING_CAPPED,
     Fault.BETTING_NOT_REOPENED,
@@ -80,12 +80,15 @@ class Replayer:
         self._totals = np.zeros(TOTALS_COUNT + 2 * MAX_PLAYERS, np.int64)
         self._script = np.zeros(0, np.int64)
         self._events: list[int] = []
-        self._players = 0
+        self._players = self._promotion = 0
 
     def begin(self, record: HandRecord, rules: RecordArray) -> None:
         """Seat a recorded hand's players under some rules, and post their forced bets."""
-        _, _, stacks, antes, blinds, dead_posts, last_blind, antes_are_dead = record.seating
+        _, _, stacks, antes, blinds, dead_posts, last_blind, antes_are_dead, self._promotion = record.seating
         self._events, self._players, self.is_stopped = record.events, len(stacks), False
+        if self._promotion:
+            # The house's money is dead in the main pot, just as a dead post is. `close` tells the two apart again.
+            stacks, dead_posts = ([first + self._promotion, *others] for first, *others in (stacks, dead_posts))
         script = (len(stacks), last_blind, antes_are_dead, *stacks, *antes, *blinds, *dead_posts, *record.events)
         if len(script) > len(self._script):
             self._script = np.zeros(2 * len(script), np.int64)
@@ -95,24 +98,42 @@ class Replayer:
     def play(self, start: int, stop: int) -> Iterator[tuple[int, Fault]]:
         """Play the events from `start` up to `stop`, and yield the position and Fault of each illegal one.
 
-        At each yield, `state` is as that event found it. A raise of the wrong size then stands as it was made. Any
-        other fault stops the hand.
+        At each yield, `state` is as that event found it. A raise of the wrong size then stands as it was made, and so
+        does the fold of a player who had no turn left. Any other fault stops the hand.
         """
         while code := play_events(self._replays, self._script, start, stop):
             position, fault = int(self.replay.position), Fault(code)
             yield position, fault
             kind, player, chips = parts_of(self._events[position])
             total = chips + int(self.state.bet[player]) if kind is Event.RAISE_BY else chips
-            if not (fault in _FAULTS_OF_SIZE and raise_as_placed(self.state, player, total)):
+            if kind is Event.FOLD and self.has_no_turn_left(player):
+                self._forfeit(player)
+            elif not (fault in FAULTS_OF_SIZE and raise_as_placed(self.state, player, total)):
                 self.is_stopped = True
                 return
             start = position + 1
+
+    def has_no_turn_left(self, player: int) -> bool:
+        """Whether a player in a contested pot is all in, or is the only one in it who is not and has matched them."""
+        live, all_in = int(self.state.live), int(self.state.all_in)
+        is_alone = live & ~all_in == 1 << player and self.state.phase != Phase.BETTING
+        return live.bit_count() > 1 and bool(live >> player & 1) and (bool(all_in >> player & 1) or is_alone)
+
+    def _forfeit(self, player: int) -> None:
+        state = self.state
+        state.live &= ~(1 << player)
+        state.awaiting_cards &= state.live
+        if int(state.live).bit_count() == 1:
+            # The next street was opened, and is never dealt.
+            state.street -= state.phase in (Phase.DEALING, Phase.DRAWING) and state.street > 0
+            state.phase = Phase.READY_TO_SETTLE
 
     def close(self, rake: RecordArray) -> HandTotals | None:
         """Form the hand's pots under a rake schedule, or return None if the play is not over. Call it once a hand."""
         if not close_replay(self._replays, rake, self._totals):
             return None
         totals: list[Any] = self._totals.tolist()
+        totals[TOTALS_COUNT] -= self._promotion
         middle = TOTALS_COUNT + self._players
         totals[TOTALS_COUNT:] = totals[TOTALS_COUNT:middle], totals[middle : middle + self._players]
         return HandTotals._make(totals)

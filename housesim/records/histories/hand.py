@@ -1,13 +1,15 @@
 """One poker hand as read from a hand history of any format. Money is in the currency's smallest unit."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from enum import StrEnum
 from typing import NamedTuple
 
 from housesim.core.errors import Problem
 from housesim.core.hand_events import CARD_BITS, FIELD_MASK, PLAYER_SHIFT, VALUE_SHIFT, Event, event_of, packed
 from housesim.core.money import Currency
+from housesim.records.histories.sites import BY_THE_BOOK, Site
 
 MAX_SEATED = 10
 MAX_RUNS = 4
@@ -44,6 +46,16 @@ class Seating(NamedTuple):
     """The player to whose left the first betting round starts."""
     antes_are_dead: bool
     """Whether antes are dead money. Otherwise a player who antes short can win only as much of each other ante."""
+    promotion: int = 0
+    """What the house adds to the pot."""
+
+
+class ReadingNote(StrEnum):
+    """How a hand was read, where that is not just what it says. Each value completes "In N hands, ..."."""
+
+    STAKES_AS_POSTED = "the heading gives other blinds than were posted, and the posted ones are taken as the stakes"
+    GAME_AS_DEALT = "the cards dealt show another game than the heading names, and that game is checked"
+    OTHER_READING = "a post or the button can be read in more than one way, and is read as the play shows it"
 
 
 @dataclass(slots=True)
@@ -65,7 +77,15 @@ class Results:
     uncalled: list[int] | None = None
     finishing_stacks: list[int] | None = None
     summary: list[int] | None = None
-    """What each player collected according to the summary at the end of the hand."""
+    """What each player won according to the summary, a pot that went to the house after a cash-out included."""
+    put_in: Sequence[int | None] = ()
+    """What each player bet in all, where the record restates it. `net` is the restated gain or loss."""
+    net: Sequence[int | None] = ()
+    all_in: int = 0
+    """A bit mask of the players who are said to be all in."""
+    unknown_stacks: int = 0
+    """A bit mask of the players whose `finishing_stacks` say nothing."""
+    may_be_cut_short: bool = False
     rake: int | None = None
     jackpot_drop: int = 0
     total_pot: int | None = None
@@ -75,6 +95,10 @@ class Results:
     jackpot_paid: int = 0
     cash_outs: int = 0
     """All-in cash-outs that the house paid outside the pot, less what players paid the house for that insurance."""
+    cash_out_fees: int = 0
+    """What the house kept back from `cash_outs` as its fee."""
+    bonuses: int = 0
+    """What the house paid to players on top of the pots."""
     cashed_out: int = 0
     """A bit mask of the players who cashed out, and whose share of the pot therefore goes to the house."""
 
@@ -105,13 +129,22 @@ class HandRecord:
     names_currency: bool = True
     is_tournament: bool = False
     is_canceled: bool = False
-    is_site_record: bool = False
-    """Whether poker room software wrote it, which pays no pot before play ends and allows a raise nobody can call."""
+    site: Site = BY_THE_BOOK
     board_conflicts: Sequence[Problem] = ()
     """Where the record gives the board twice, and differently."""
     posted_bets: Sequence[PostedBet] = ()
+    notes: Sequence[ReadingNote] = ()
+    doubt: Problem | None = None
+    """Something in the record that is not understood, and that could explain what would otherwise be a finding."""
+    other_readings: Callable[[], Iterable["HandRecord"]] | None = None
+    """Gives the hand as it would be under other habits, where the record leaves those open."""
     file: str = ""
     """The file as the user named it."""
+
+    def adopt(self, reading: "HandRecord") -> None:
+        """Take the seating and the play of one of this hand's other readings."""
+        self.seating, self.events, self.results = reading.seating, reading.events, reading.results
+        self.posted_bets = reading.posted_bets
 
 
 class BadHandError(ValueError):
@@ -163,16 +196,18 @@ class Boards:
 
 
 def sized_variant(variant: str, events: Sequence[int], fewest_hands: int) -> str:
-    """`variant`, changed to 5-card or 6-card Omaha if at least `fewest_hands` are seen and all have that many cards."""
-    if not variant.startswith("omaha"):
+    """`variant`, changed to a larger Omaha if at least `fewest_hands` are seen and all have that many cards."""
+    if not variant.startswith(("omaha", "holdem")):
         return variant
-    sizes: dict[int, int] = {}
+    stated, sizes = 2 if variant == "holdem" else 4, {}
     for event in events:
         if event & FIELD_MASK in _WITH_OWN_CARDS:
             size = -(-(event >> VALUE_SHIFT).bit_length() // CARD_BITS)
-            if size == 4:
+            if size == stated:
                 return variant
-            if size > 4:
+            if size > stated:
                 sizes[event >> PLAYER_SHIFT & FIELD_MASK] = size
-    found = set(sizes.values())
-    return f"{found.pop()}-card-{variant}" if len(sizes) >= fewest_hands and found in ({5}, {6}) else variant
+    found, omaha = set(sizes.values()), variant.replace("holdem", "omaha")
+    if len(sizes) < fewest_hands or found not in ({4}, {5}, {6}):
+        return variant
+    return omaha if found == {4} else f"{found.pop()}-card-{omaha}"

@@ -2,25 +2,19 @@
 
 import json
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from housesim.core.hand_events import Event, event_of, packed
+from housesim.core.hand_events import Event
 from housesim.core.money import Currency
 from housesim.core.words import quoted, squash
-from housesim.records.histories.hand import (
-    BadHandError,
-    Boards,
-    Game,
-    HandRecord,
-    Results,
-    UnsupportedHandError,
-    sized_variant,
-)
-from housesim.records.histories.posting import ForcedBet, Post, SeatedPlayer, Stakes, seat_players
+from housesim.records.histories.builder import HandBuilder
+from housesim.records.histories.hand import BadHandError, HandRecord, UnsupportedHandError
+from housesim.records.histories.headings import Heading, Table
+from housesim.records.histories.posting import ForcedBet, Stakes
+from housesim.records.histories.sites import OPEN_HAND_HISTORY
 from housesim.records.histories.splitting import HandText
 from housesim.records.histories.values import CHIPS, Memo, amounts_in, currency_named, read_cards, units_of
 
@@ -35,15 +29,16 @@ _POSTS = {
     "postextrablind": ForcedBet.EXTRA_BLIND,
 }
 _BETS = {"call": Event.CALL_FOR, "bet": Event.RAISE_BY, "raise": Event.RAISE_BY}
-_WITH_CARDS = {"dealtcards": Event.DEAL, "dealtcard": Event.DEAL, "showscards": Event.SHOW, "muckscards": Event.MUCK}
 _PLAIN = {"fold": Event.FOLD, "check": Event.CALL_FOR}
 _IGNORED = ("addedchips", "sitsdown", "standsup")
-_CARDS_BY_THEN = {"flop": 3, "turn": 4, "river": 5}
-_DEALER = None
+_STREETS = ("flop", "turn", "river")
 _WHOLE = re.compile(r"([0-9]{1,18})(?:\.0+)?")
 _SQUASHED = Memo(squash)
 _JSON = json.JSONDecoder(parse_float=Decimal)
-_START = re.compile(r'\{\s*"ohh"\s*:')
+_SCALAR_FIELD = r'"[^"\n]{0,100}"\s*:\s*(?:"[^"\n]{0,1000}"|[\w.+-]{1,40})\s*,\s*'
+_START = re.compile(rf'\{{\s*(?:{_SCALAR_FIELD}){{0,20}}"ohh"\s*:')
+_START_OF_LINE = re.compile(r'\}\n\n+\{|\n\{(?=.{0,2000}?"ohh"\s*:)')
+_WRAPPER = re.compile(r'\s*\{\s*"\w+"\s*:\s*\[\s*')
 _NUMBER = re.compile(r'"game_number"\s*:\s*"?([\w-]{1,60})')
 _BETWEEN_HANDS = " \t\n,[]"
 _VARIANTS = {"holdem": "holdem", "omaha": "omaha", "omahahilo": "omaha-8", "shortdeck": "short-deck"}
@@ -104,69 +99,94 @@ def _cards(fields: Fields) -> list[int]:
         raise BadHandError('cards: is not a list such as ["Ah", "Td"]') from None
 
 
-class RoundsReader:
-    """Collects the forced bets, deals and actions from a hand's `rounds`, identifying players by their OHH ids."""
+class _HandReader:
+    """Reads the players, rounds and pots of one OHH hand into a HandBuilder."""
 
-    def __init__(self, rounds: list[Fields], currency: Currency, line: int) -> None:
-        self._currency, self._line, self._boards = currency, line, Boards()
-        self._posts: list[tuple[object, ForcedBet, int]] = []
-        self._deals: list[tuple[object, Event, int]] = []
-        self._moves: list[tuple[object, Event, int]] = []
-        runs: Counter[str] = Counter()
-        for each in rounds:
-            street = _SQUASHED[text_of(each, "street") or ""]
-            if street in _CARDS_BY_THEN and (cards := _cards(each)):
-                self._deal_board(cards, street, runs[street])
-                runs[street] += 1
-            for action in objects_in(each, "actions") if each.get("actions") else ():
-                self._take(action)
-        self.taking_part = {who for who, _, _ in (*self._posts, *self._deals, *self._moves)} - {_DEALER}
+    def __init__(self, hand: HandBuilder) -> None:
+        self._hand, self._currency, self._seats = hand, hand.heading.table.currency, dict[object, int]()
 
-    def _deal_board(self, cards: list[int], street: str, run: int) -> None:
-        if street != "flop" and len(cards) == _CARDS_BY_THEN[street]:
-            cards = cards[-1:]
-        self._boards.add(run, cards)
-        if not run:
-            self._moves.append((_DEALER, Event.BOARD, packed(cards)))
+    def read_players(self, players: list[Fields]) -> None:
+        for player in players:
+            identifier, seat = player_id(player, "id"), whole_number(player.get("seat"))
+            if seat is None or not 0 <= seat < 1000 or identifier in self._seats:
+                raise BadHandError("each of the players needs a seat, and an id of its own")
+            self._seats[identifier] = seat
+            name = text_of(player, "name") or str(identifier)
+            self._hand.seat(seat, name, amount_of(player, "starting_stack", self._currency))
+
+    def read_round(self, fields: Fields) -> None:
+        street = _SQUASHED[text_of(fields, "street") or ""]
+        if street in _STREETS and (cards := _cards(fields)):
+            self._hand.deal_board(street, cards)
+        actions = objects_in(fields, "actions") if fields.get("actions") else []
+        numbers = [whole_number(action.get("action_number")) for action in actions]
+        if None not in numbers and len(set(numbers)) == len(numbers):
+            actions = sorted(actions, key=lambda action: whole_number(action["action_number"]) or 0)
+        for action in actions:
+            self._take(action)
+
+    def _seat_of(self, fields: Fields) -> int:
+        identifier = player_id(fields, "player_id")
+        if identifier not in self._seats:
+            raise BadHandError(f"player_id {quoted(str(identifier))} is not among the players")
+        return self._seats[identifier]
 
     def _take(self, action: Fields) -> None:
-        name = action.get("action")
+        hand, name = self._hand, action.get("action")
         if type(name) is not str:
             raise BadHandError("an action has no name")
         verb = _SQUASHED[name]
         if verb in _PLAIN:
-            self._moves.append((player_id(action, "player_id"), _PLAIN[verb], 0))
-        elif verb in _BETS:
-            self._moves.append(
-                (player_id(action, "player_id"), _BETS[verb], amount_of(action, "amount", self._currency))
-            )
-        elif verb in _POSTS:
-            self._posts.append(
-                (player_id(action, "player_id"), _POSTS[verb], amount_of(action, "amount", self._currency))
-            )
-        elif verb in _WITH_CARDS:
-            who, kind, cards = player_id(action, "player_id"), _WITH_CARDS[verb], packed(_cards(action))
-            if kind is Event.DEAL:
-                self._deals.append((who, kind, cards))
+            hand.act(self._seat_of(action), _PLAIN[verb])
+        elif verb in _BETS or verb in _POSTS:
+            seat, chips = self._seat_of(action), amount_of(action, "amount", self._currency)
+            hand.all_in.update([seat] if action.get("is_allin") is True else ())
+            if verb in _BETS:
+                hand.act(seat, _BETS[verb], chips)
             else:
-                self._moves += [(who, Event.MUCK, 0)] * (kind is Event.MUCK) + [(who, Event.SHOW, cards)] * bool(cards)
+                hand.post(seat, _POSTS[verb], chips)
+        elif verb in ("dealtcards", "dealtcard"):
+            hand.deal(self._seat_of(action), _cards(action))
+        elif verb in ("showscards", "muckscards"):
+            hand.show(self._seat_of(action), _cards(action), Event.MUCK if verb == "muckscards" else None)
+        elif verb == "addedtopot":
+            hand.promotion += amount_of(action, "amount", self._currency)
         elif verb not in _IGNORED:
             raise UnsupportedHandError(f"the action {quoted(name)} cannot be replayed")
 
-    def posts(self, players: Mapping[object, SeatedPlayer]) -> list[Post]:
-        """The antes and blinds in the order posted. `players` maps each OHH id to its seated player."""
-        return [Post(self._line, players[who].seat, kind, chips) for who, kind, chips in self._posts]
+    def read_pots(self, pots: list[Fields]) -> None:
+        hand, results, currency = self._hand, self._hand.results, self._currency
+        pots.sort(key=lambda pot: whole_number(pot.get("number")) or 0)
+        hand.is_paid, results.rake, results.total_pot, results.net_pots = True, 0, 0, []
+        for pot in pots:
+            wins = objects_in(pot, "player_wins")
+            amount, rake, drop = (amount_of(pot, key, currency) for key in ("amount", "rake", "jackpot"))
+            if pot.get("rake") is None:
+                rake = sum(amount_of(win, "contributed_rake", currency) for win in wins)
+            results.rake += rake
+            results.jackpot_drop += drop
+            results.total_pot += amount
+            results.net_pots = [*results.net_pots, amount - rake - drop]
+            for win in wins:
+                self._read_win(win)
+        for seat in hand.cashed_out:
+            # What a player would have won without cashing out is still given, and the house keeps it.
+            hand.amounts["summary"][seat] = hand.amounts["collected"].pop(seat, 0)
 
-    def events(self, numbers: Mapping[object, int]) -> list[int]:
-        """The hand's packed events, hole cards first. `numbers` maps each OHH id to the player's index in the hand."""
-        steps = [*self._deals, (_DEALER, Event.DEAL_UNSEEN, 0), *self._moves]
-        return [event_of(kind, numbers.get(who, 0), value) for who, kind, value in steps] + self._boards.other_events()
+    def _read_win(self, win: Fields) -> None:
+        keys = ("win_amount", "cashout_amount", "cashout_fee", "bonus_amount")
+        won, cash_out, fee, bonus = amounts = [amount_of(win, key, self._currency) for key in keys]
+        if any(amounts):
+            self._hand.pay(self._seat_of(win), won)
+            self._hand.results.bonuses += bonus
+        if cash_out or fee:
+            self._hand.cash_out(self._seat_of(win), cash_out, fee)
 
 
 def starts_in(text: str) -> Iterator[int]:
-    """The offsets where hands start: each hand's opening brace, and that of any other object after a blank line."""
+    """The offsets where hands start: each hand's opening brace, and that of any object after a blank line."""
     starts = {match.start() for match in _START.finditer(text)}
-    starts.update(match.end() - 1 for match in re.finditer(r"\}\n\n+\{", text))
+    starts.update(match.end() - 1 for match in _START_OF_LINE.finditer(text))
     return iter(sorted(starts))
 
 
@@ -178,46 +198,36 @@ def hand_id(text: str) -> str | None:
 
 def read_hand(source: HandText) -> HandRecord | None:
     """Parse one OHH hand, or return None for text that only separates hands. Raises BadHandError."""
-    if not source.text.strip(_BETWEEN_HANDS):
+    if not source.text.strip(_BETWEEN_HANDS) or _WRAPPER.fullmatch(source.text):
         return None
-    hand = _fields(source)
-    is_tournament = hand.get("tournament") is True
-    code = text_of(hand, "currency")
-    currency = currency_named(code) if code and not is_tournament else CHIPS
-    limit = hand.get("bet_limit")
+    fields = _fields(source)
+    is_tournament = fields.get("tournament") is True
+    code = text_of(fields, "currency")
+    currency = currency_named(code, source.house_currency) if code and not is_tournament else CHIPS
+    limit = fields.get("bet_limit")
     if not isinstance(limit, dict):
         raise BadHandError("bet_limit is missing")
-    variant, betting = _named(hand, "game_type", _VARIANTS), _named(limit, "bet_type", _BETTINGS)
-    blinds = amount_of(hand, "small_blind_amount", currency), amount_of(hand, "big_blind_amount", currency)
-    if not blinds[1]:
+    variant, betting = _named(fields, "game_type", _VARIANTS), _named(limit, "bet_type", _BETTINGS)
+    small, big, ante = (amount_of(fields, f"{name}_amount", currency) for name in ("small_blind", "big_blind", "ante"))
+    stakes = Stakes(small, big, ante, amount_of(limit, "bet_cap", currency))
+    if not stakes.big:
         raise BadHandError("big_blind_amount is missing, or zero")
-    button = whole_number(hand.get("dealer_seat"))
-    if button is None:
+    number, time = text_of(fields, "game_number"), _time(text_of(fields, "start_date_utc"))
+    table = Table(variant, betting, stakes, currency, is_tournament)
+    hand = HandBuilder(Heading(OPEN_HAND_HISTORY, number, table, time, "UTC"), source.line)
+    hand.table_name, hand.button = text_of(fields, "table_name"), whole_number(fields.get("dealer_seat"))
+    if hand.button is None:
         raise BadHandError("dealer_seat is missing, or no number")
-    rounds = RoundsReader(objects_in(hand, "rounds"), currency, source.line)
-    players = _dealt_in(hand, currency, rounds)
-    stakes = Stakes(*blinds, amount_of(limit, "bet_cap", currency))
-    seating, posted_bets = seat_players(list(players.values()), button, rounds.posts(players), stakes)
-    numbers = {identifier: seating.seats.index(each.seat) for identifier, each in players.items()}
-    events, number = rounds.events(numbers), text_of(hand, "game_number")
-    site, table = (text_of(hand, "site_name") or "").lower().partition(" ")[0], text_of(hand, "table_name")
-    return HandRecord(
-        source.line,
-        number,
-        table,
-        currency,
-        Game(sized_variant(variant, events, 1), betting, blinds[1], blinds[1] * (2 if betting == "limit" else 1)),
-        seating,
-        events,
-        _results(hand, currency, numbers),
-        identity=(site, table, number) if number else None,
-        time=_time(text_of(hand, "start_date_utc")),
-        zone="UTC",
-        names_currency=bool(code),
-        is_tournament=is_tournament,
-        is_site_record=True,
-        posted_bets=posted_bets,
-    )
+    reader = _HandReader(hand)
+    reader.read_players(objects_in(fields, "players"))
+    for each in objects_in(fields, "rounds"):
+        reader.read_round(each)
+    if fields.get("pots"):
+        reader.read_pots(objects_in(fields, "pots"))
+    site = _SQUASHED[text_of(fields, "site_name") or ""]
+    record = hand.record((site, hand.table_name, number) if number else None)
+    record.names_currency = bool(code)
+    return record
 
 
 def _fields(source: HandText) -> Fields:
@@ -228,7 +238,7 @@ def _fields(source: HandText) -> Fields:
         raise BadHandError(f"this is not valid JSON: {error.msg.lower().removesuffix(' at')}", line) from None
     except (ValueError, RecursionError, InvalidOperation):
         raise BadHandError("a value is too long, or too deeply nested") from None
-    if rest := source.text[end:].strip(_BETWEEN_HANDS):
+    if rest := re.sub(r"\]\s*\}\s*$", "", source.text[end:]).strip(_BETWEEN_HANDS):
         raise BadHandError(f"{quoted(rest)} follows the hand", source.line + source.text.count("\n", 0, end))
     hand = whole.get("ohh") if isinstance(whole, dict) else None
     if not isinstance(hand, dict):
@@ -243,47 +253,6 @@ def _named(fields: Fields, key: str, choices: dict[str, str]) -> str:
     if _SQUASHED[name] not in choices:
         raise UnsupportedHandError(f"{key}: {quoted(name)} cannot be replayed from this format")
     return choices[_SQUASHED[name]]
-
-
-def _dealt_in(hand: Fields, currency: Currency, rounds: RoundsReader) -> dict[object, SeatedPlayer]:
-    """The players dealt in, by OHH id.
-
-    Some sites list a player who sits out without saying so. In a finished hand, that is one who never acts.
-    """
-    players: dict[object, SeatedPlayer] = {}
-    is_finished = bool(hand.get("pots"))
-    for player in objects_in(hand, "players"):
-        identifier, seat = player_id(player, "id"), whole_number(player.get("seat"))
-        if seat is None or not 0 <= seat < 1000 or identifier in players:
-            raise BadHandError("each of the players needs a seat, and an id of its own")
-        if identifier in rounds.taking_part or not (is_finished or player.get("is_sitting_out")):
-            name = text_of(player, "name") or str(identifier)
-            players[identifier] = SeatedPlayer(seat, name, amount_of(player, "starting_stack", currency))
-    if strangers := rounds.taking_part - players.keys():
-        raise BadHandError(f"player_id {quoted(min(map(str, strangers)))} is not among the players")
-    return players
-
-
-def _results(hand: Fields, currency: Currency, numbers: dict[object, int]) -> Results:
-    pots = objects_in(hand, "pots") if hand.get("pots") else []
-    if not pots:
-        return Results()
-    pots.sort(key=lambda pot: whole_number(pot.get("number")) or 0)
-    collected = [0] * len(numbers)
-    amounts, rakes, drops = ([amount_of(pot, key, currency) for pot in pots] for key in ("amount", "rake", "jackpot"))
-    net_pots = [amount - rake - drop for amount, rake, drop in zip(amounts, rakes, drops, strict=True)]
-    results = Results(collected, rake=sum(rakes), jackpot_drop=sum(drops), total_pot=sum(amounts), net_pots=net_pots)
-    for win in (win for pot in pots for win in objects_in(pot, "player_wins")):
-        identifier, won = player_id(win, "player_id"), amount_of(win, "win_amount", currency)
-        if identifier not in numbers:
-            if won:
-                raise BadHandError(f"player_id {quoted(str(identifier))} wins a pot, and is not dealt in")
-        elif cash_out := amount_of(win, "cashout_amount", currency):
-            results.cash_outs += cash_out
-            results.cashed_out |= 1 << numbers[identifier]
-        else:
-            collected[numbers[identifier]] += won
-    return results
 
 
 def _time(text: str | None) -> datetime | None:

@@ -35,21 +35,21 @@ _UNITS = {
 class TableSetup:
     """The PHH fields that seldom change from hand to hand: currency, game, seats, forced bets, table and date."""
 
-    def __init__(self, fields: dict[str, Any], players: int) -> None:
+    def __init__(self, fields: dict[str, Any], players: int, house_currency: Currency | None) -> None:
         named = text_in(fields, "currency") or text_in(fields, "currency_symbol")
-        self.currency, self.names_currency = currency_named(named) if named else CHIPS, bool(named)
+        self.currency, self.names_currency = currency_named(named, house_currency) if named else CHIPS, bool(named)
         self.game = _game(fields, self.currency)
         if players > MAX_SEATED:
             raise UnsupportedHandError(f"it has {players} players, and at most {MAX_SEATED} can be replayed")
         self.seats = _seats(fields, players)
-        self.antes, self.blinds, self.last_blind = forced_bets(fields, self.currency, players)
+        self.antes, self.blinds, self.last_blind, self.newcomers = forced_bets(fields, self.currency, players)
         self.dead_posts = [0] * players
         self.trims_antes = fields.get("ante_trimming_status", False)
         if type(self.trims_antes) is not bool:
             raise BadHandError("ante_trimming_status: is not true or false")
         self.has_lone_ante = self.antes.count(max(self.antes)) == 1
         self.table, self.day = text_in(fields, "table"), _day(fields)
-        self.zone = text_in(fields, "time_zone") or text_in(fields, "time_zone_abbreviation")
+        self.zone = text_in(fields, "time_zone") or text_in(fields, "time_zone_abbreviation") or "UTC"
         place = text_in(fields, "venue"), text_in(fields, "event")
         self.numbering_scope = (*place, self.table, self.day) if self.table and self.day else None
 
@@ -131,8 +131,10 @@ def starting_stacks(stacks: list[Any], currency: Currency) -> list[int]:
     return units
 
 
-def forced_bets(fields: dict[str, Any], currency: Currency, players: int) -> tuple[list[int], list[int], int]:
-    """The antes, the blinds, and the player to whose left the betting starts."""
+def forced_bets(
+    fields: dict[str, Any], currency: Currency, players: int
+) -> tuple[list[int], list[int], int, list[int]]:
+    """The antes, the blinds, the player to whose left the betting starts, and the newcomers who post."""
     antes, written = fields.get("antes"), fields.get("blinds_or_straddles", [])
     if antes is None:
         raise BadHandError("antes is missing")
@@ -149,25 +151,32 @@ def forced_bets(fields: dict[str, Any], currency: Currency, players: int) -> tup
         in_turn = [0 if post else blind for blind, post in zip(blinds, is_post, strict=True)]
     last_blind = players - 1 - in_turn[::-1].index(max(in_turn))
     if players == 2:
-        antes, blinds, last_blind = antes[::-1], blinds[::-1], 1 - last_blind if any(in_turn) else 1
-    return antes, blinds, last_blind
+        antes, blinds, in_turn = antes[::-1], blinds[::-1], in_turn[::-1]
+        last_blind = 1 - last_blind if any(in_turn) else 1
+    return antes, blinds, last_blind, [player for player in range(players) if blinds[player] != in_turn[player]]
 
 
 def results_of(fields: dict[str, Any], currency: Currency, stacks: list[int]) -> Results:
     """The winnings, finishing stacks, rake, fees and jackpot amounts that a hand's fields record."""
     results, players = Results(), len(stacks)
-    if "winnings" in fields:
-        results.collected = _shares(fields, "winnings", currency, players)
-    if "finishing_stacks" in fields and LARGEST_UNITS not in stacks:
-        results.finishing_stacks = _shares(fields, "finishing_stacks", currency, players)
+    # Some converters write zeros for what they do not know.
+    if "winnings" in fields and any(collected := _shares(fields["winnings"], "winnings", currency, players)):
+        results.collected = collected
+    if "finishing_stacks" in fields:
+        finishing = fields["finishing_stacks"]
+        if LARGEST_UNITS in stacks and type(finishing) is list and len(finishing) == players:
+            results.unknown_stacks = sum(1 << player for player, stack in enumerate(stacks) if stack == LARGEST_UNITS)
+            finishing = [0 if stack == LARGEST_UNITS else each for stack, each in zip(stacks, finishing, strict=True)]
+        finishing = _shares(finishing, "finishing_stacks", currency, players)
+        results.finishing_stacks = finishing if any(finishing) else None
     if "_rake" in fields:
         results.rake = units_of(fields["_rake"], currency, "_rake")
     if "_jackpot_drop" in fields:
         results.jackpot_drop = units_of(fields["_jackpot_drop"], currency, "_jackpot_drop")
     if "_fees" in fields:
-        results.fees = _shares(fields, "_fees", currency, players)
+        results.fees = _shares(fields["_fees"], "_fees", currency, players)
     if "_jackpot_paid" in fields:
-        results.jackpot_paid = sum(_shares(fields, "_jackpot_paid", currency, players))
+        results.jackpot_paid = sum(_shares(fields["_jackpot_paid"], "_jackpot_paid", currency, players))
     return results
 
 
@@ -187,9 +196,8 @@ def _amounts(numbers: list[Any], currency: Currency, key: str) -> list[int]:
     return [units_of(number, currency, key) for number in numbers]
 
 
-def _shares(fields: dict[str, Any], key: str, currency: Currency, players: int) -> list[int]:
+def _shares(numbers: Any, key: str, currency: Currency, players: int) -> list[int]:
     """One amount per player. Fractions of a unit, as in a three-way split, are rounded so as to keep the total."""
-    numbers = fields[key]
     if type(numbers) is not list or len(numbers) != players:
         raise BadHandError(f"{key}: is not a list of {players} amounts")
     try:

@@ -3,11 +3,13 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, time
 from decimal import Decimal, InvalidOperation
-from functools import cache
+from functools import cache, partial
+from itertools import islice, product
 from typing import Any
 
 from housesim.core.hand_events import Event, event_of
@@ -15,13 +17,17 @@ from housesim.core.money import CURRENCIES, Currency
 from housesim.core.words import quoted
 from housesim.records.histories.hand import BadHandError, HandRecord, Seating, sized_variant
 from housesim.records.histories.phh_fields import TableSetup, results_of, starting_stacks, text_in
-from housesim.records.histories.splitting import HandText
+from housesim.records.histories.splitting import LONGEST_HAND_CHARACTERS, HandText
 from housesim.records.histories.values import PACKED_CARDS, Memo, amounts_in
 
-# A table whose name has a dot or starts with an underscore is a field of the hand before it.
-_HEADING = r"""[ \t]*+\[[ \t]*+["']?+(?![_\[])([^\n.,\]"']*+)["' \t]*+\]?[ \t]*+(?:#.*)?\n"""
-_OWN_HEADING = re.compile(_HEADING)
+# A table whose name starts with an underscore is a field of the hand before it.
+_KEY = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
+_OWN_HEADING = re.compile(
+    rf"""[ \t]*+\[\[?+[ \t]*+(?!["']?_)({_KEY}(?:[ \t]*+\.[ \t]*+{_KEY})*+|[\w -]*+)[ \t]*+\]{{0,2}}[ \t]*+(?:#.*)?\n"""
+)
 _OPENING_BRACKET = re.compile(r"\n[ \t]*\[")
+_LONG_STRING = re.compile(r"=[ \t]*(\"{3}|'{3}).*?\1", re.DOTALL)
+_NEEDED = frozenset(("variant", "starting_stacks", "actions"))
 _HAND_FIELD = re.compile(r"""^[ \t]*hand[ \t]*=[ \t]*["']?([\w-]{1,60})""", re.MULTILINE)
 _OWN_KEYS = frozenset(("actions", "hand", "starting_stacks", "finishing_stacks", "winnings", "time", "players")) | {
     "_rake",
@@ -31,6 +37,7 @@ _OWN_KEYS = frozenset(("actions", "hand", "starting_stacks", "finishing_stacks",
 }
 _OWN_LINE = re.compile(rf"\n({'|'.join(sorted(_OWN_KEYS))}) = (.*)")
 _LONGEST_SETUP = 2000
+_MAX_NEWCOMERS = 3
 NO_EVENT = -1
 _PLAIN = {"f": Event.FOLD, "cc": Event.CALL, "pb": Event.BRING_IN, "sm": Event.MUCK, "sd": Event.DISCARD}
 _JSON = json.JSONDecoder(parse_float=Decimal, parse_constant=int)
@@ -44,51 +51,78 @@ def starts_in(text: str) -> Iterator[int]:
     """The offsets of the TOML table headings, such as `[12]`, that each start a hand."""
     if _OWN_HEADING.match(text):
         yield 0
+    has_long_strings = '"""' in text or "'''" in text
+    strings = [match.span() for match in _LONG_STRING.finditer(text)][::-1] if has_long_strings else []
     for bracket in _OPENING_BRACKET.finditer(text):
-        if _OWN_HEADING.match(text, start := bracket.start() + 1):
+        start = bracket.start() + 1
+        while strings and strings[-1][1] <= start:
+            strings.pop()
+        is_in_list = (
+            text[start - 2] in ",[" and text[start] != "[" and "#" not in text[text.rfind("\n", 0, start - 1) : start]
+        )
+        is_in_value = is_in_list or (strings and strings[-1][0] < start)
+        if not is_in_value and _OWN_HEADING.match(text, start):
             yield start
+
+
+def with_context(pieces: Iterable[HandText]) -> Iterator[HandText]:
+    """The pieces of a file, with one for each hand that is written as an inline table or with dotted keys."""
+    for piece in pieces:
+        hands: list[tuple[str | None, dict[str, Any]]] = []
+        if "\nstarting_stacks = " not in piece.text and len(piece.text) <= LONGEST_HAND_CHARACTERS:
+            with suppress(BadHandError):
+                hands = [*_hands_in(None, toml_fields(piece.text, piece.line))]
+        yield from [piece._replace(context=hand) for hand in hands] or [piece]
+
+
+def _hands_in(name: str | None, value: object) -> Iterator[tuple[str | None, dict[str, Any]]]:
+    if isinstance(value, dict) and _NEEDED.intersection(value):
+        yield name, value
+    elif isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value, 1):
+            yield from () if str(key).startswith("_") else _hands_in(str(key), inner)
 
 
 def hand_id(text: str) -> str | None:
     """The `hand` field in a hand's text, or else the name of its TOML table, found without parsing. None if neither."""
     match = _HAND_FIELD.search(text) or _OWN_HEADING.match(text)
-    return match[1].strip() if match else None
+    return match[1].strip("\"' ") if match else None
 
 
 def read_hand(source: HandText) -> HandRecord | None:
-    """Parse one PHH hand, or return None for text with no heading and no fields. Raises BadHandError."""
+    """Parse one PHH hand, or return None for a table that is no hand, or for no fields at all. Raises BadHandError."""
     heading = _OWN_HEADING.match(source.text)
-    text, place = (source.text[heading.end() - 1 :], heading[1].strip()) if heading else (source.text, None)
-    if quick := _read_quickly(text):
+    text, place = (source.text[heading.end() - 1 :], heading[1].strip("\"' ")) if heading else (source.text, None)
+    if not source.context and (quick := _read_quickly(text, source.house_currency)):
         return _record(source.line, place, *quick)
-    fields = toml_fields(text, source.line)
-    if not fields and not heading:
+    place, fields = source.context or (place, toml_fields(text, source.line))
+    if not (place or "").isdigit() and _NEEDED.isdisjoint(fields) and "finishing_stacks" not in fields:
         return None
     stacks = fields.get("starting_stacks")
     if type(stacks) is not list or len(stacks) < 2:
         raise BadHandError(f"starting_stacks{' is missing' if stacks is None else ': is not a list of two or more'}")
-    return _record(source.line, place, TableSetup(fields, len(stacks)), fields)
+    return _record(source.line, place, TableSetup(fields, len(stacks), source.house_currency), fields)
 
 
-def _read_quickly(text: str) -> tuple[TableSetup, dict[str, Any]] | None:
+def _read_quickly(text: str, house_currency: Currency | None) -> tuple[TableSetup, dict[str, Any]] | None:
     """Parse only the lines that vary by hand, and take the setup from a cache. None if a full parse is needed."""
     parts = _OWN_LINE.split(text)
     shared, fields = "".join(parts[::3]), plain_values(parts[1::3], parts[2::3])
     stacks = fields.get("starting_stacks")
     if type(stacks) is not list or len(stacks) < 2 or len(shared) > _LONGEST_SETUP:
         return None
-    setup = _SETUPS[shared, len(stacks)]
+    setup = _SETUPS[shared, len(stacks), house_currency.code if house_currency else None]
     return (setup, fields) if setup else None
 
 
-def _setup_alone(key: tuple[str, int]) -> TableSetup | None:
+def _setup_alone(key: tuple[str, int, str | None]) -> TableSetup | None:
     """Parse a hand's setup lines alone. None if they are invalid, or a table or long string could hold the others."""
-    text, players = key
+    text, players, code = key
     with suppress(BadHandError):
         fields = toml_fields(text, 1)
         is_flat = not any(type(value) is dict for value in fields.values()) and '"""' not in text and "'''" not in text
         if is_flat and _OWN_KEYS.isdisjoint(fields):
-            return TableSetup(fields, players)
+            return TableSetup(fields, players, CURRENCIES[code] if code else None)
     return None
 
 
@@ -111,11 +145,28 @@ def _record(line: int, place: str | None, setup: TableSetup, fields: dict[str, A
     results = results_of(fields, currency, stacks)
     record = HandRecord(line, number or place, setup.table, currency, game, seating, events, results)
     record.is_numbered, record.names_currency = bool(number), setup.names_currency
+    if setup.newcomers:
+        record.other_readings = partial(_with_dead_posts, record, setup.newcomers)
     if setup.day:
         record.time, record.zone, record.has_only_date = _time(setup.day, fields), setup.zone, "time" not in fields
         if number and setup.numbering_scope:
             record.numbering_scope, record.identity = setup.numbering_scope, (setup.numbering_scope, number)
     return record
+
+
+def _with_dead_posts(record: HandRecord, newcomers: list[int]) -> Iterator[HandRecord]:
+    """The hand with its newcomers' posts wholly or partly dead, since a negative blind is used for those too."""
+    posted = record.seating.blinds
+    big_blind = max(blind for player, blind in enumerate([*posted, 0]) if player not in newcomers)
+    choices = [
+        dict.fromkeys((blind, min(blind, big_blind), 0) if player in newcomers[:_MAX_NEWCOMERS] else (blind,))
+        for player, blind in enumerate(posted)
+    ]
+    for live in islice(product(*choices), 1, None):
+        dead = [
+            min(blind - kept, stack) for blind, kept, stack in zip(posted, live, record.seating.stacks, strict=True)
+        ]
+        yield replace(record, seating=record.seating._replace(blinds=list(live), dead_posts=dead))
 
 
 def _names(fields: dict[str, Any], players: int) -> list[str]:

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Protocol
 
 from housesim.core.errors import Problem
+from housesim.core.money import Currency
 from housesim.records.formats import HistoryFormat
-from housesim.records.histories import ohh, phh_hands, stars
+from housesim.records.histories import ipoker, ohh, party, phh_hands, stars, winamax
 from housesim.records.histories.hand import BadHandError, HandRecord, UnreadHand, UnsupportedHandError
 from housesim.records.histories.splitting import LONGEST_HAND_CHARACTERS, HandText, split_hands
 from housesim.records.text import UnreadableError, text_blocks
@@ -33,11 +34,24 @@ _READERS: dict[HistoryFormat, Reader] = {
     HistoryFormat.PHH: phh_hands,
     HistoryFormat.STARS: stars,
     HistoryFormat.OHH: ohh,
+    HistoryFormat.PARTYPOKER: party,
+    HistoryFormat.POKER_888: party,
+    HistoryFormat.WINAMAX: winamax,
+    HistoryFormat.IPOKER: ipoker,
 }
+_WITH_CONTEXT: dict[HistoryFormat, Callable[[Iterator[HandText]], Iterator[HandText]]] = {
+    HistoryFormat.PHH: phh_hands.with_context,
+    HistoryFormat.IPOKER: ipoker.with_context,
+}
+"""The formats in which a hand depends on the rest of its file."""
 
 
 def read_hands(
-    path: Path, label: str, history_format: HistoryFormat, advance: Callable[[int], None] = lambda _: None
+    path: Path,
+    label: str,
+    history_format: HistoryFormat,
+    advance: Callable[[int], None] = lambda _: None,
+    house_currency: Currency | None = None,
 ) -> Iterator[HandRecord | UnreadHand]:
     """Yield each hand of a history file, as an UnreadHand if it cannot be read.
 
@@ -46,8 +60,9 @@ def read_hands(
     """
     reader = _READERS[history_format]
     hands: list[HandRecord | UnreadHand] = []
+    pieces = split_hands(text_blocks(path, advance, _BLOCK_BYTES), reader.starts_in, house_currency)
     try:
-        for source in split_hands(text_blocks(path, advance, _BLOCK_BYTES), reader.starts_in):
+        for source in _WITH_CONTEXT.get(history_format, iter)(pieces):
             if hand := _read(reader, source, label):
                 hands.append(hand)
             if len(hands) == _HANDS_AT_ONCE:

@@ -6,7 +6,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from housesim.core.money import CURRENCIES, USD, Currency
+from housesim.core.money import COMMON_CURRENCIES, CURRENCIES, USD, Currency
+from housesim.core.numbers import grouped_number
 from housesim.core.words import quoted
 from housesim.records.sheets.digit_shapes import ShapeReader, shape_of
 from housesim.records.sheets.options import DecimalMark
@@ -20,18 +21,10 @@ BLANKS = ("", "null", "none", "nan", "n/a", "na", "\\n")
 
 _FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
 _PLAIN = str.maketrans("\u2212\u2013\u2014\u2019", "---'") | _FULL_WIDTH
-_UNITS = re.compile(r"[A-Z]{0,2}\$|[€£¥₩₱₹₫]|" + "|".join(CURRENCIES), re.IGNORECASE)
+_UNITS = re.compile(rf"(?i:[A-Z]{{0,2}}\$|[€£¥₩₱₹₫]|{'|'.join(COMMON_CURRENCIES)})|{'|'.join(CURRENCIES)}")
 _SIGNED = re.compile(r"\+?(?P<plain>[^-()]+)|-(?P<led>[^-()]+)|(?P<trailed>[^-()]+)-|\((?P<bracketed>[^-()]+)\)")
 _STORED_NUMBER = re.compile(r"-?\d{1,20}(\.\d{1,40})?([eE][-+]?\d{1,2})?", re.ASCII)
 _IN_EXPONENT_FORM = re.compile(r"-?\d(?:[.,](?P<decimals>\d{1,20}))?[eE](?P<exponent>[-+]?\d\d?)", re.ASCII)
-_NUMBERS = {
-    mark: re.compile(
-        rf"(?P<whole>\d{{0,20}}|[1-9]\d{{0,2}}(?P<gap>[{gap} '])(\d\d(?P=gap)){{0,5}}\d{{3}}((?P=gap)\d{{3}}){{0,5}})"
-        rf"([{decimal}](?P<decimals>\d{{0,30}}))?",
-        re.ASCII,
-    )
-    for mark, decimal, gap in ((DecimalMark.POINT, ".", ","), (DecimalMark.COMMA, ",", "."))
-}
 _WHOLE_NUMBER = re.compile(r"(\d{1,9}|\d{1,3}([,. ']\d{3}){1,2})(\.0)?", re.ASCII)
 # A sum that a spreadsheet computed in floats may be off in its last digits.
 _FLOAT_NOISE = Fraction(1, 100_000)
@@ -175,9 +168,6 @@ def _written(text: str) -> _Written | None:
     if not signed or not any(map(str.isdigit, plain)):
         return None
     digits, sign = signed[str(signed.lastgroup)].strip(), 1 if signed["plain"] else -1
-    values = {}
-    for mark, pattern in _NUMBERS.items():
-        if number := pattern.fullmatch(digits):
-            decimals = number["decimals"] or ""
-            values[mark] = sign * Fraction(int(re.sub(r"\D", "", number["whole"]) + decimals), 10 ** len(decimals))
+    readings = {DecimalMark.POINT: grouped_number(digits, "."), DecimalMark.COMMA: grouped_number(digits, ",")}
+    values = {mark: sign * value for mark, value in readings.items() if value is not None}
     return _Written(unit, values) if values else None

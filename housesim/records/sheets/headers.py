@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from housesim.core.money import CURRENCIES
+from housesim.core.money import COMMON_CURRENCIES
 from housesim.core.words import listed, quoted, squash
 from housesim.records.sheets.amounts import PLUS
 
@@ -20,7 +20,7 @@ _MIN_FIELDS = 2
 _RANK, _SUIT = "([2-9TJQKA]|10)", "[cdhsCDHS♣♦♥♠]"
 # One card alone would be found in words such as "The".
 _MIN_CARDS = 2
-_CODES = "|".join(CURRENCIES)
+_CODES = "|".join(COMMON_CURRENCIES)
 _UNIT = re.compile(rf"\s*(\([^()%]*\)|\[[^\[\]%]*\]|[ _](in )?({_CODES}|UTC))\s*$", re.IGNORECASE)
 
 

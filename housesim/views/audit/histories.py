@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import date
 from fractions import Fraction
 from typing import Any
@@ -10,17 +11,19 @@ from housesim.auditing.histories.audit import HistoryAudit
 from housesim.auditing.histories.schedules import MIN_RAKED_HANDS
 from housesim.auditing.histories.totals import (
     ACCOUNTS,
+    CASH_OUT_FEES,
     CASH_OUTS,
     FEES,
     FUND,
     HANDS_PER_BUCKET,
+    PROMOTIONS,
     RAKE,
     UNSETTLED,
     CurrencyTotals,
     RakeSum,
 )
 from housesim.core.money import Currency
-from housesim.core.words import Labeled
+from housesim.core.words import Labeled, counted
 from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Block, Facts, Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Table
@@ -76,7 +79,7 @@ class HistoryPages:
 
     def sections(self) -> list[Section]:
         """The sections on the poker ledger, the rake by table and over time, and the rake schedule, if not empty."""
-        ledgers = [_ledger_table(each) for each in self._totals if each.settled or each.rake]
+        ledgers = [block for each in self._totals if each.settled or each.rake for block in _ledger_blocks(each)]
         rakes = [block for each in self._totals if each.rake or each.rake_due for block in _rake_blocks(each)]
         parts = (
             ("Poker ledger", ledgers, True),
@@ -110,7 +113,9 @@ def _ledger_data(ledger: Ledger, currency: Currency) -> dict[str, Any]:
         "house_win": ledger.total(HOUSE),
         "rake": ledger.balance(RAKE) + ledger.balance(UNSETTLED),
         "fees": ledger.balance(FEES),
-        "cash_outs": ledger.balance(CASH_OUTS),
+        "cash_outs": ledger.balance(CASH_OUTS) + ledger.balance(CASH_OUT_FEES),
+        "cash_out_fees": ledger.balance(CASH_OUT_FEES),
+        "promotions": ledger.balance(PROMOTIONS),
         "jackpot_fund": ledger.balance(FUND),
     }
     accounts = {account: currency.decimal(units) for account, units in ledger.balances().items()}
@@ -119,6 +124,15 @@ def _ledger_data(ledger: Ledger, currency: Currency) -> dict[str, Any]:
 
 def _compared(currency: Currency, recorded: int, due: int) -> tuple[Cell, ...]:
     return tuple(map(currency.decimal, (recorded, due, recorded - due)))
+
+
+def _ledger_blocks(totals: CurrencyTotals) -> Iterator[Block]:
+    """The ledger. That of tournament hands has no rake to show, and is on the page only if something is wrong."""
+    table, (recorded, due) = _ledger_table(totals), totals.ledgers()
+    is_moot = not (totals.has_cash_games or any(recorded.balances().values()) or any(due.balances().values()))
+    if is_moot:
+        yield f"In {counted(totals.settled, 'tournament hand')}, every chip that was bet went back to a player."
+    yield replace(table, is_detail=is_moot)
 
 
 def _ledger_table(totals: CurrencyTotals) -> Table:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from housesim.auditing.findings import SCHEMA, Finding
-from housesim.auditing.histories.checker import DEALERS_EVENTS, move_in_words
 from housesim.auditing.histories.hand_rules import HandRules
+from housesim.auditing.histories.moves import DEALERS_EVENTS, move_in_words, site_rule_allowing
 from housesim.auditing.histories.payouts import pot_name
 from housesim.auditing.histories.replay import ReplayedHistory
 from housesim.auditing.histories.results import HandCheckResult
@@ -14,7 +14,7 @@ from housesim.core.hand_events import Event, parts_of
 from housesim.core.words import counted, listed
 from housesim.document.model import Block, CommandResult, Document, Section, Verdict
 from housesim.document.tables import Cell, Column, Kind, Table, Tone
-from housesim.games.poker.kernel.state import BOARD_SIZE, UNKNOWN_CARD, Fault
+from housesim.games.poker.kernel.state import BOARD_SIZE, UNKNOWN_CARD
 from housesim.games.poker.replayer import PotWinners, Replayer
 from housesim.games.poker.scripted_hand import cards_in, cards_of, names_of, players_in
 from housesim.games.poker.variants import RECORDED_VARIANTS
@@ -112,8 +112,10 @@ class HandPage:
         return None if self._record.seating.stacks[player] == LARGEST_UNITS else self._decimal(chips)
 
     def _forced_bets(self) -> Iterator[Sequence[Cell]]:
-        seating, pot = self._record.seating, 0
+        seating = self._record.seating
         stacks = list(seating.stacks)
+        if pot := seating.promotion:
+            yield None, f"the house adds {self._money(pot)}", self._decimal(pot), None
         kinds = ("a dead blind", seating.dead_posts), ("an ante", seating.antes), ("a blind", seating.blinds)
         for words, amounts in kinds:
             for player in sorted(range(len(stacks)), key=amounts.__getitem__):
@@ -126,9 +128,10 @@ class HandPage:
         state, event = self._state, self._record.events[position]
         kind, player, value = parts_of(event)
         stack, bet, price = int(state.stack[player]), int(state.bet[player]), int(state.price)
-        faults = [fault for _, fault in self._replayer.play(position, position + 1)]
-        is_excused = faults == [Fault.NOBODY_CAN_CALL] and self._record.is_site_record and not self._replayer.is_stopped
-        mark = " (against the rules)" if faults and not is_excused else ""
+        is_illegal = False
+        for _, fault in self._replayer.play(position, position + 1):
+            is_illegal = not self._rules.allowed(site_rule_allowing(self._record, self._replayer, position, fault))
+        mark = " (against the rules)" * is_illegal
         words, chips = move_in_words(self._record, event), stack - int(state.stack[player])
         name = None if kind in DEALERS_EVENTS else self._names[player]
         if kind > Event.BRING_IN or self._replayer.is_stopped:
@@ -181,8 +184,9 @@ class HandPage:
         put_in, _, _, recorded, due, _ = settlement
         lines: list[tuple[int | None, str, int | None, int, int]] = [
             *zip(self._record.seating.seats, self._names, put_in, recorded.to_players, due.to_players, strict=True),
-            (None, "Rake", None, recorded.rake, due.rake),
         ]
+        is_raked = recorded.rake or not self._record.is_tournament
+        lines += [(None, "Rake", None, recorded.rake, due.rake)] if is_raked else []
         for label, name in (("Jackpot drop", "jackpot_drop"), ("Seat fees", "fees"), ("Kept", "kept_for_cash_outs")):
             amounts = getattr(recorded, name), getattr(due, name)
             lines += [(None, label, None, *amounts)] if any(amounts) else []
@@ -191,9 +195,9 @@ class HandPage:
             for seat, name, bet, got, owed in lines
         ]
         note = "What a player got includes an uncalled bet."
-        if cash_outs := self._record.results.cash_outs:
+        if cash_outs := self._record.results.cash_outs - self._record.results.cash_out_fees:
             note += f" The house paid {self._money(cash_outs)} in cash-outs, and keeps what those players won."
-        if self._rules.schedule is None:
+        if self._rules.schedule is None and is_raked:
             note += " The rake is taken as recorded."
         yield Table("seats", "Payments", _SEAT_COLUMNS, rows, note=note)
 

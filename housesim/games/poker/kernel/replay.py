@@ -130,7 +130,8 @@ def _bet(hand: Hand, kind: int, player: int, chips: int) -> Fault:
     if hand.phase != Phase.BETTING and is_call and chips == 0 and is_last_with_chips:
         # Some rooms ask for a check from a player who has nobody left to bet against.
         return Fault.NONE
-    if kind == Event.RAISE_BY and chips == hand.stack[player] and all_in_total(hand, player) <= hand.price:
+    if kind == Event.RAISE_BY and 0 < chips == min(hand.price - hand.bet[player], hand.stack[player]):
+        # Some records write any chips put in as a raise.
         kind, is_call = Event.CALL_FOR.value, True
     has_turn = player == hand.actor or (hand.opener_unknown and hand.to_act >> player & 1 == 1)
     if kind == Event.CALL_FOR and hand.phase == Phase.BETTING and has_turn and not hand.bring_in_due:

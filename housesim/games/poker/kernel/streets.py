@@ -115,6 +115,7 @@ def _stud_opener(hand: Hand) -> int:
         showing = hand.showing[player]
         if count(showing) < cards_up:
             hand.opener_unknown = True
+            hand.big_bet_allowed |= rules.open_pair_doubles and hand.street == 1
             continue
         claim = hand.showing_strength[player] = 0 if is_low else pairs_strength(showing)
         if hand.street == 0:
