@@ -1,14 +1,19 @@
 PYTHON ?= python3
 # Any Chromium or Chrome, to draw the README's picture.
 CHROMIUM ?= chromium
+# Where the workbench keeps its configs, records and reports.
+FOLDER ?= workbench
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test quick lint wheel-check bench sample
+.PHONY: demo serve test quick lint wheel-check bench sample
 
 demo: $(VENV)/installed
 	$(BIN)/housesim run massachusetts
+
+serve: $(VENV)/installed
+	$(BIN)/housesim serve $(FOLDER)
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, Self, runtime_checkable
 
 from housesim.config.settings import GameSettings
+from housesim.core.progress import Estimate
 from housesim.core.turn import Turn
 from housesim.ledger import Books
 
@@ -81,6 +82,9 @@ class Game(Protocol):
 
     def margin_of_error(self, totals: "RunningTotals") -> "MarginOfError":
         """How closely the run so far pins down the figure that `--precision` is about."""
+
+    def estimates(self, totals: "RunningTotals") -> Sequence[Estimate]:
+        """The main figures of the run so far, to show while it goes on."""
 
     def results(self, totals: "RunningTotals", log: LogFile | None = None) -> SimulatedRun:
         """The ledger and the figures of a finished run. The ledger is checked against the log, if there is one."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from housesim.api.arguments import Config, FilePath, Number, as_list, read_count
 from housesim.api.checking import IncludedCheck
@@ -25,6 +25,7 @@ from housesim.compliance.table import TableUnderReview
 from housesim.config.nodes import Source
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import is_among
+from housesim.core.progress import ProgressOption
 from housesim.document.model import CommandResult
 from housesim.games import load_config
 from housesim.games.poker.game import PokerGame
@@ -34,6 +35,9 @@ from housesim.report.layout import own_names_in
 from housesim.report.manifest import Provenance
 from housesim.views.audit.summary import audit_view
 from housesim.views.compliance import with_offered_odds
+
+if TYPE_CHECKING:
+    from housesim.auditing.preview import Previewer
 
 _LAST_LINE = 2**32 - 1
 
@@ -46,7 +50,7 @@ class ReportOptions:
     overwrite: bool = False
     format: str = "html"
     report: bool = True
-    progress: bool = False
+    progress: ProgressOption = False
 
 
 def given_inputs(problems: Problems, paths: Sequence[FilePath], settings: Sequence[Source]) -> list[Input]:
@@ -92,21 +96,19 @@ class AuditJob:
             problems.add(Problem("rules: the configs differ under 'audit', which is for the whole pit; keep one"))
         self._rules = AuditRules(house, next(iter(poker), None))
         self._sources = [source for config in self.configs for source in config.sources]
-        self._options = ReadingOptions()
+        self.reading = ReadingOptions()
         logs = [] if columns is None else [game.columns for game in logged_games(house)]
         if columns is not None and (read := problems.attempt(partial(read_column_file, columns, logs))):
-            self._options, source = read
+            self.reading, source = read
             self._sources += [source] if source.path else []
         if date_order is not None:
-            self._options = replace(
-                self._options, date_order=problems.parse("date-order", parse_date_order, date_order)
-            )
+            self.reading = replace(self.reading, date_order=problems.parse("date-order", parse_date_order, date_order))
         if decimal_mark is not None:
             mark = problems.parse("decimal-mark", parse_decimal_mark, decimal_mark)
-            self._options = replace(self._options, decimal_mark=mark)
+            self.reading = replace(self.reading, decimal_mark=mark)
         self._register, self._register_file = exceptions if isinstance(exceptions, Register) else Register(), None
         if not isinstance(exceptions, Register | None):
-            opened = problems.attempt(partial(open_register, exceptions, self._options))
+            opened = problems.attempt(partial(open_register, exceptions, self.reading))
             self._register, self._register_file = opened or (self._register, None)
 
     def audit(self, paths: Sequence[FilePath], options: ReportOptions, labels: Sequence[str] = ()) -> Result:
@@ -147,7 +149,7 @@ class AuditJob:
         display = ProgressDisplay(options.progress, unit=None)
         guesses: list[Problem] = []
         with display, self._guessing(inputs, guesses, is_wanted=options.report and not are_reports_captured()):
-            audit = run_audit(inputs, self._rules, self._options, display.task, self._register, needs_days)
+            audit = run_audit(inputs, self._rules, self.reading, display.task, self._register, needs_days)
             result = self._warned(view(audit))
         stem = stem or f"audit-{Path(paths[0]).stem}"
         result = with_report(result, folder, lambda: recorded(self._provenance(inputs, options.out)), stem)
@@ -165,7 +167,7 @@ class AuditJob:
                 return []
             from housesim.auditing.guessing.writing import write_guesses
 
-            return list(write_guesses(inputs, self._rules.house, self._rules.applied_to(self._options)))
+            return list(write_guesses(inputs, self._rules.house, self._rules.applied_to(self.reading)))
 
         try:
             yield
@@ -186,7 +188,7 @@ class AuditJob:
             from housesim.auditing.logs.replay import replay_log
             from housesim.views.audit.log_replay import log_replay_view
 
-            rows = replay_log(found.file, self._rules, self._options, hand=name, line=number, table=table)
+            rows = replay_log(found.file, self._rules, self.reading, hand=name, line=number, table=table)
             result = log_replay_view(rows)
         else:
             from housesim.auditing.histories.replay import replay_history
@@ -196,6 +198,12 @@ class AuditJob:
             result = history_replay_view(replayed)
         # To show a wrong hand is no failure: its verdict is in the answer.
         return Result(replace(self._warned(result), ok=True))
+
+    def preview(self, paths: Sequence[FilePath]) -> tuple[list[Input], "Previewer"]:
+        """The files at `paths`, and the means to see their first rows as this audit would read them."""
+        from housesim.auditing.preview import Previewer
+
+        return self._inputs(paths), Previewer(self._rules.house, self._rules.applied_to(self.reading))
 
     def _inputs(self, paths: Sequence[FilePath]) -> list[Input]:
         return given_inputs(self.problems, paths, [*self._sources, *filter(None, [self._register_file])])
@@ -218,7 +226,7 @@ class AuditJob:
             )
             sources[file.label, file.sha256] = replace(file, path=None) if is_replaced else file
         usual = asdict(ReadingOptions())
-        reading = {key: value for key, value in asdict(self._options).items() if value != usual[key]}
+        reading = {key: value for key, value in asdict(self.reading).items() if value != usual[key]}
         resolved = [config.resolved() for config in self.configs]
         labels = [each.label for each in inputs]
         details = {"records": labels, "reading": reading, "definitions": bundled_definitions(self.configs)}

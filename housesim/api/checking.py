@@ -8,13 +8,15 @@ from typing import Any
 
 from housesim.api.arguments import Config, FilePath
 from housesim.api.outputs import distinct_names, provenance_of, report_folder, with_report
+from housesim.api.progress import watching
 from housesim.api.result import Result
 from housesim.compliance.pack import Jurisdiction, jurisdiction_of, parse_day, reviewing_on
 from housesim.compliance.review import Review, joined, review
 from housesim.compliance.table import TableUnderReview
 from housesim.config.lookup import BundledKind
-from housesim.config.tree import ConfigTree
+from housesim.config.tree import ConfigInput, ConfigTree
 from housesim.core.errors import InputError, Problem, Problems
+from housesim.core.progress import ProgressOption
 from housesim.core.words import listed
 from housesim.document.model import CommandResult
 from housesim.games import LoadedConfig, load_config
@@ -22,7 +24,7 @@ from housesim.report.manifest import Provenance
 from housesim.views.compliance import check_view, pit_view, with_review
 
 
-def load_table_or_rules(config: Config) -> LoadedConfig:
+def load_table_or_rules(config: ConfigInput) -> LoadedConfig:
     """Load a config for `check` or `design`. One with no seats, or with `changes`, is read as rules only."""
     tree = ConfigTree(config)
     seats = tree.root.child("seats")
@@ -63,6 +65,18 @@ def check_configs(
     result = result.warned(warning for each in loaded for warning in each.warnings)
     provenance = partial(_with_packs, provenance_of("check", loaded, **details), places, joined(reviews))
     return Result(with_report(result, folder, provenance, "check-pit" if loaded[1:] else f"check-{names[0]}"))
+
+
+def glance(config: ConfigInput, progress: ProgressOption) -> Result:
+    """A table's main figures and its compliance verdict, as `edge` and `check` give them, from one reading of it."""
+    from housesim.views.glance import glance_view
+
+    with watching(progress):
+        loaded = load_table_or_rules(config)
+        place = jurisdiction_of(loaded)
+        made = review(loaded, place, with_changes=True) if place and not place.warning else None
+        warnings = [*loaded.warnings, *([place.warning] if place and place.warning else [])]
+        return Result(glance_view(loaded.game, made).warned(warnings))
 
 
 class IncludedCheck:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from datetime import date
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from housesim.api.arguments import Bounds, Config, FilePath, Number, Overrides, 
 from housesim.api.result import Result
 from housesim.core.errors import InputError, Problems
 from housesim.core.numbers import parse_count
+from housesim.core.progress import ProgressOption
 from housesim.core.turn import Turn
 
 
@@ -21,17 +23,20 @@ def edge(
     out: FilePath | None = None,
     format: str | None = None,
     overrides: Overrides = None,
+    progress: ProgressOption = False,
 ) -> Result:
     """Exact figures for every seat and wager, with no simulation. With `out` or `format`, it writes the PAR sheet.
 
     `config` is a path, the name of a bundled config, or a mapping with the keys of a config file. Wherever one is
     taken, `overrides` changes single keys of it: `{"paytables.pair_plus.flush": 4}`.
     `strategy` names a CSV file for each seat's choice with every hand.
+    Wherever `progress` is taken, True shows bars, and a function is called with a `Progress` and may raise `Cancelled`.
     Every function here raises `InputError` on bad input.
     """
     from housesim.api.house import exact_math
 
-    return exact_math(overridden(config, overrides), strategy, out, overwrite, format)
+    with _watching(progress):
+        return exact_math(overridden(config, overrides), strategy, out, overwrite, format)
 
 
 def sweep(
@@ -43,6 +48,7 @@ def sweep(
     format: str = "html",
     report: bool = True,
     overrides: Overrides = None,
+    progress: ProgressOption = False,
 ) -> Result:
     """Exact figures at each value of a dotted key, or at each combination of several, with a chart in the report.
 
@@ -50,7 +56,8 @@ def sweep(
     """
     from housesim.api.sweeping import sweep_config
 
-    return sweep_config(overridden(config, overrides), vary, out, overwrite, format, report)
+    with _watching(progress):
+        return sweep_config(overridden(config, overrides), vary, out, overwrite, format, report)
 
 
 def settle(
@@ -92,7 +99,7 @@ def run(
     overwrite: bool = False,
     format: str = "html",
     report: bool = True,
-    progress: bool = False,
+    progress: ProgressOption = False,
     players: Mapping[int, Callable[[Turn], object]] | None = None,
     overrides: Overrides = None,
 ) -> Result:
@@ -125,7 +132,7 @@ def compare(
     overwrite: bool = False,
     format: str = "html",
     report: bool = True,
-    progress: bool = False,
+    progress: ProgressOption = False,
     overrides: Overrides = None,
 ) -> Result:
     """What differs between the first config and each of the others, in rules and in money, on the same cards.
@@ -148,7 +155,7 @@ def audit(
     overwrite: bool = False,
     format: str = "html",
     report: bool = True,
-    progress: bool = False,
+    progress: ProgressOption = False,
     overrides: Overrides = None,
     exceptions: FilePath | None = None,
 ) -> Result:
@@ -181,7 +188,7 @@ def revenue(
     overwrite: bool = False,
     format: str = "html",
     report: bool = True,
-    progress: bool = False,
+    progress: ProgressOption = False,
     overrides: Overrides = None,
 ) -> Result:
     """Audit the records, and give one month's gross gaming revenue from table games, with its tax.
@@ -212,7 +219,7 @@ def rake(
     overwrite: bool = False,
     format: str = "html",
     report: bool = True,
-    progress: bool = False,
+    progress: ProgressOption = False,
     overrides: Overrides = None,
 ) -> Result:
     """What each `schedule` would have taken from the poker hands at `paths`, beside the rake that they record.
@@ -271,7 +278,7 @@ def verify(
     inputs: FilePath | Sequence[FilePath] | None = None,
     workers: Number | None = None,
     players: Mapping[int, Callable[[Turn], object]] | None = None,
-    progress: bool = False,
+    progress: ProgressOption = False,
     figures_only: bool = False,
     out: FilePath | None = None,
     overwrite: bool = False,
@@ -297,6 +304,7 @@ def check(
     report: bool = True,
     on: date | str | None = None,
     overrides: Overrides = None,
+    progress: ProgressOption = False,
 ) -> Result:
     """Check a config against a rule pack, and write the report. Several configs give one summary for the pit.
 
@@ -306,7 +314,8 @@ def check(
     from housesim.api.checking import check_configs
 
     configs = [overridden(each, overrides) for each in (*as_list(config), *more)]
-    return check_configs(configs, jurisdiction, on, out, overwrite, format, report)
+    with _watching(progress):
+        return check_configs(configs, jurisdiction, on, out, overwrite, format, report)
 
 
 def design(
@@ -326,6 +335,7 @@ def design(
     lines: Mapping[str, Bounds | Number] | None = None,
     lock: str | Iterable[str] = (),
     overrides: Overrides = None,
+    progress: ProgressOption = False,
 ) -> Result:
     """Find paytables with a house edge in a range, closest to the config's own first.
 
@@ -336,9 +346,10 @@ def design(
     """
     from housesim.api.designing import DesignJob
 
-    job = DesignJob(overridden(config, overrides), jurisdiction, wager)
-    goal = job.goal(edge, hit_frequency, deviation, max_odds, odds, job.line_bounds(lines, lock))
-    return job.design(goal, top, choose, out, overwrite)
+    with _watching(progress):
+        job = DesignJob(overridden(config, overrides), jurisdiction, wager)
+        goal = job.goal(edge, hit_frequency, deviation, max_odds, odds, job.line_bounds(lines, lock))
+        return job.design(goal, top, choose, out, overwrite)
 
 
 def risk(
@@ -353,6 +364,7 @@ def risk(
     overwrite: bool = False,
     format: str | None = None,
     overrides: Overrides = None,
+    progress: ProgressOption = False,
 ) -> Result:
     """The house's win and its range per shift, day and month, and the bankroll for a chance of `ruin`.
 
@@ -361,7 +373,8 @@ def risk(
     from housesim.api.house import house_risk
 
     pace = (hands_per_hour, hours_per_shift, hours_per_day, days_per_month)
-    return house_risk(overridden(config, overrides), pace, ruin, out, overwrite, format)
+    with _watching(progress):
+        return house_risk(overridden(config, overrides), pace, ruin, out, overwrite, format)
 
 
 def icm(
@@ -381,7 +394,7 @@ def icm(
     return prize_shares(stacks, prizes, currency, samples, seed)
 
 
-def selftest(*, seed: Number = 1, progress: bool = False) -> Result:
+def selftest(*, seed: Number = 1, progress: ProgressOption = False) -> Result:
     """Compute the known figures afresh, and put each game's shuffle through seven statistical tests."""
     from housesim.api.progress import ProgressDisplay
     from housesim.config.settings import LARGEST_SEED
@@ -394,3 +407,26 @@ def selftest(*, seed: Number = 1, progress: bool = False) -> Result:
     problems.raise_any()
     with ProgressDisplay(progress):
         return Result(selftest_view(list(known_figures()), check_shuffles(start), start))
+
+
+def list_bundled() -> Result:
+    """List every bundled config, paytable, rule pack and game definition. Its public name is `list`."""
+    from housesim.api import catalog
+
+    return catalog.list_bundled()
+
+
+def init(name: str, *, out: FilePath | None = None, overwrite: bool = False) -> Result:
+    """Copy out a bundled config or paytable, to edit. A rule pack is `jurisdictions/NAME`, and a game `games/NAME`.
+
+    `out` is a file or a folder, and is by default the working folder.
+    """
+    from housesim.api.catalog import copy_bundled
+
+    return copy_bundled(name, None if out is None else os.fspath(out), overwrite)
+
+
+def _watching(progress: ProgressOption) -> AbstractContextManager[None]:
+    from housesim.api.progress import watching
+
+    return watching(progress)

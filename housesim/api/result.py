@@ -80,7 +80,7 @@ class Result(_Record):
         """What a notebook shows."""
         from housesim.report.html import to_html
 
-        return to_html(self._result.document, [each.message for each in self._result.warnings], is_fragment=True)
+        return to_html(self._result.document, warnings_of(self), is_fragment=True)
 
     def __repr__(self) -> str:
         from rich.console import Console
@@ -93,6 +93,11 @@ class Result(_Record):
 def document_of(result: Result) -> Document:
     """The document behind a result, for the command line to print."""
     return result._result.document
+
+
+def warnings_of(result: Result) -> list[str]:
+    """A result's warnings, without their files and lines."""
+    return [each.message for each in result._result.warnings]
 
 
 def _as_floats(column: "pd.Series[Any]") -> "pd.Series[Any]":

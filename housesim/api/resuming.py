@@ -12,6 +12,7 @@ from typing import Any, Self
 from housesim.api.progress import ProgressDisplay
 from housesim.core.errors import InputError, Problem
 from housesim.core.files import WriteError, flush_to_disk, locked_file, writing
+from housesim.core.progress import Cancelled
 from housesim.core.words import listed
 from housesim.engine.checkpoints import (
     AppendOnlyFile,
@@ -151,14 +152,14 @@ def locked(folder: Path) -> Iterator[None]:
 def run_state(out: Path | None, stem: str, plan: RunPlan, resume: bool) -> Iterator[RunState]:
     """Lock a run's state folder, and yield its state: the saved one if it is resumed, or else a new one.
 
-    The state is discarded when the run ends well, or fails with nothing to keep.
+    The state is discarded when the run ends well, fails with nothing to keep, or is cancelled without `resume`.
     """
     with ExitStack() as stack:
         state = _state_in(out, plan, resume, stack) if out else _state_by_name(safe_stem(stem), plan, resume, stack)
         try:
             yield state
-        except BaseException:
-            if not state.has_progress:
+        except BaseException as failure:
+            if not state.has_progress or (isinstance(failure, Cancelled) and not resume):
                 state.discard()
             raise
         state.discard()
@@ -264,7 +265,7 @@ class ResumableSimulation:
     def play(self, game: Game, executor: Executor, label: str) -> RunningTotals:
         """Play the run with no log. `label` names its progress bar."""
         checkpoint, start, _ = self._saved("ledger")
-        return self._play(game.simulator(), start, executor, label, self._saver(checkpoint, None))
+        return self._play(game, game.simulator(), start, executor, label, self._saver(checkpoint, None))
 
     def play_and_log(self, game: Game, written: Path, suffix: str) -> RunningTotals:
         """Play the run on one thread, since a log is in order, and write each hand to `written`."""
@@ -277,7 +278,7 @@ class ResumableSimulation:
         # Closed as soon as it is written, since Windows renames no open file.
         with open_for_appending(written, prefix) as file:
             logging = game.logging(LogWriter(suffix, file.add, is_empty=not prefix.size), start.final)
-            return self._play(logging, start, ThreadExecutor(1), "Writing the log", self._saver(checkpoint, file))
+            return self._play(game, logging, start, ThreadExecutor(1), "Writing the log", self._saver(checkpoint, file))
 
     def _saved(self, stage: str) -> tuple[Checkpoint | None, RunningTotals, FilePrefix]:
         if self._state is None:
@@ -294,20 +295,22 @@ class ResumableSimulation:
 
     def _play(
         self,
-        game: Simulator,
+        game: Game,
+        simulator: Simulator,
         start: RunningTotals,
         executor: Executor,
         label: str,
         note: Callable[[RunningTotals], None],
     ) -> RunningTotals:
-        hands = sum(start.final.get("hands", ())) if game.counts_events else start.count
+        hands = sum(start.final.get("hands", ())) if simulator.counts_events else start.count
         self.resumed_from = max(self.resumed_from, hands)
-        advance, done = self._display.task(label, self._count, start.count), start.count
+        latest = start
+        advance = self._display.task(label, self._count, start.count, lambda: game.estimates(latest))
 
         def watch(totals: RunningTotals) -> None:
-            nonlocal done
+            nonlocal latest
             note(totals)
-            advance(totals.count - done)
-            done = totals.count
+            steps, latest = totals.count - latest.count, totals
+            advance(steps)
 
-        return simulate(game, self._count, start, executor, watch)
+        return simulate(simulator, self._count, start, executor, watch)

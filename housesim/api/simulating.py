@@ -25,6 +25,7 @@ from housesim.config.settings import LARGEST_SEED, MAX_EVENTS, MAX_HANDS
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import partial_folder, writing
 from housesim.core.numbers import percent_text
+from housesim.core.progress import ProgressOption
 from housesim.core.words import with_article
 from housesim.core.work import available_cores, using_workers
 from housesim.document.model import CommandResult
@@ -55,7 +56,7 @@ class RunOptions:
     overwrite: bool
     format: str
     report: bool
-    progress: bool
+    progress: ProgressOption
     log: FilePath | None = None
     events: Number | None = None
     scheduler: str | None = None

@@ -77,6 +77,20 @@ def read_column_file(
     return replace(ReadingOptions(columns), **settings), root.source
 
 
+def as_a_columns_file(reading: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys of a columns file, from the fields of a ReadingOptions. Any that are left out have their defaults."""
+    return {
+        "columns": reading.get("columns", {}),
+        "ignore": reading.get("ignored", []),
+        "blank_result": "zero" if reading.get("blank_result_is_zero") else "unknown",
+        "corrections": "restate" if reading.get("corrections_restate") else "adjust",
+        "paid_is": "winnings" if reading.get("paid_is_winnings") else "everything",
+        "net_is": "house" if reading.get("net_is_the_houses") else "player",
+        "types": reading.get("types", {}),
+        **{key: reading[key] for key in ("date_order", "decimal_mark") if reading.get(key)},
+    }
+
+
 def _settings(entries: dict[str, Node], logs: Sequence[LogColumns], problems: Problems) -> dict[str, Any]:
     """Take the lines that name no field out of `entries`, and give them as arguments of ReadingOptions."""
     settings: dict[str, Any] = {}

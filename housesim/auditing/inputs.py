@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
 from housesim.auditing.findings import RecordCounts
+from housesim.core.confinement import OUTSIDE, is_out_of_bounds
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import sha256_of
 from housesim.records.formats import Format, detect_format
@@ -120,7 +121,9 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Input]:
         name = path.name.lower()
         if name.startswith((".", "~$")) or name.endswith(GUESS_SUFFIX) or name in _SYSTEM_FILES or path in reports:
             continue
-        if os.path.isdir(path):  # noqa: PTH112
+        if is_out_of_bounds(path):
+            yield Input(path, _printable(str(path)), fault=UnreadableError(OUTSIDE))
+        elif os.path.isdir(path):  # noqa: PTH112
             yield from (each for each in _walk(path, visited) if each.path not in reports)
         else:
             fault = None if os.path.isfile(path) else UnreadableError("is not a plain file")  # noqa: PTH113

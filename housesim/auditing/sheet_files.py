@@ -208,10 +208,15 @@ class SheetFiles:
             self.notes.append(f"{summary.title}: {counted(number, 'total row')} not checked, since {reason}.")
 
 
-def header_finder(games: Sequence[LoggedGame], options: ReadingOptions) -> HeaderFinder:
-    """A finder of the headers of every kind of sheet, with the logs of these games among them."""
+def sheet_layouts(games: Sequence[LoggedGame]) -> list[Layout]:
+    """The layout of every kind of sheet, with the logs of these games among them."""
     logs = (layout for game in games for layout in (game.columns.layout, game.columns.long_layout))
-    return HeaderFinder((*logs, COUNT_SHEET, *ENTRY_SHEETS, TRANSACTIONS), options.columns, options.ignored)
+    return [*logs, COUNT_SHEET, *ENTRY_SHEETS, TRANSACTIONS]
+
+
+def header_finder(games: Sequence[LoggedGame], options: ReadingOptions) -> HeaderFinder:
+    """A finder of the headers of those layouts."""
+    return HeaderFinder(sheet_layouts(games), options.columns, options.ignored)
 
 
 def _notes_on_shapes(summaries: Sequence[SheetSummary]) -> Iterator[str]:

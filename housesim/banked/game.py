@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from housesim.banked.exact import TableMath
 from housesim.banked.given_hand import SettledHand
-from housesim.banked.simulation import Run
+from housesim.banked.simulation import Run, edge_estimate
 from housesim.banked.table import HouseTable
 from housesim.config.settings import GameSettings
 from housesim.core.errors import InputError
+from housesim.core.progress import Estimate
 from housesim.engine.chunks import CHUNK_HANDS, Simulator, Tally
 from housesim.engine.runner import RunningTotals
 from housesim.engine.statistics import Z_95, MarginOfError
@@ -61,6 +64,17 @@ class HouseGame:
         estimates = Run(self.table, totals).estimates.values()
         widest, fewest = max(each.standard_error for each in estimates), max(each.hands_needed for each in estimates)
         return MarginOfError("each house edge", totals.count, Z_95 * widest, is_exact=True, minimum_count=fewest)
+
+    def estimates(self, totals: RunningTotals) -> list[Estimate]:
+        edges = {x.label: edge_estimate(self._math, x, totals.final, totals.count) for x in self.table.placed_wagers}
+        return [
+            Estimate(label, float(each.house_edge), each.standard_error, float(each.exact.house_edge), is_rate=True)
+            for label, each in edges.items()
+        ]
+
+    @cached_property
+    def _math(self) -> TableMath:
+        return TableMath(self.table)
 
     def results(self, totals: RunningTotals, log: LogFile | None = None) -> Run:
         if log is None:

@@ -18,6 +18,7 @@ from housesim.banked.exact import CombinedMath, TableMath
 from housesim.banked.self_check import check_run
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Adjustment, Wager
+from housesim.engine.chunks import Tally
 from housesim.engine.runner import RunningTotals
 from housesim.engine.statistics import Agreement, hands_needed, judge
 from housesim.game_interface import SimulatedRun
@@ -25,7 +26,7 @@ from housesim.ledger import Books, Reconciliation
 
 
 @dataclass(frozen=True)
-class Estimate:
+class EdgeEstimate:
     """A house edge as simulated, beside the exact one. Both leave out a cap whose effect is simulated."""
 
     exact: CombinedMath
@@ -64,6 +65,17 @@ class Estimate:
         return Agreement.CUT_CARD if self.has_cut_card else verdict
 
 
+def edge_estimate(math: TableMath, wager: Wager, tally: Tally, hands: int) -> EdgeEstimate:
+    """The estimate of a wager's edge from the tally of so many hands."""
+    house_cost = sum(
+        counts @ seat.wagers[wager.name].costs
+        for seat, counts in zip(math.seats, tally["outcomes"], strict=True)
+        if wager.name in seat.wagers
+    )
+    drawing = math.table.rules.drawing
+    return EdgeEstimate(math.wagers[wager], -house_cost, hands, bool(drawing and drawing.cut))
+
+
 class Run(SimulatedRun):
     """The hands that a table was dealt, with their ledger, their checks and the exact figures to compare them with."""
 
@@ -97,20 +109,13 @@ class Run(SimulatedRun):
         return self.cap.gain(wager) if self.table.is_cap_simulated and self.cap else Fraction()
 
     @property
-    def estimates(self) -> dict[Wager, Estimate]:
+    def estimates(self) -> dict[Wager, EdgeEstimate]:
         """The estimate of each wager's edge over the whole run."""
         return {wager: self.estimate(wager, self.hands) for wager in self.table.placed_wagers}
 
-    def estimate(self, wager: Wager, hands: int) -> Estimate:
+    def estimate(self, wager: Wager, hands: int) -> EdgeEstimate:
         """The estimate after the first `hands` hands, a count at which the run kept its totals (`at_marks`)."""
-        house_cost = sum(
-            counts @ seat.wagers[wager.name].costs
-            for seat, counts in zip(self.math.seats, self.totals.at_marks[hands]["outcomes"], strict=True)
-            if wager.name in seat.wagers
-        )
-        return Estimate(
-            self.math.wagers[wager], -house_cost, hands, bool((drawing := self.table.rules.drawing) and drawing.cut)
-        )
+        return edge_estimate(self.math, wager, self.totals.at_marks[hands], hands)
 
     def house_win_after(self, hands: int) -> int:
         """The house's win after the first `hands` hands, a count at which the run kept its totals (`at_marks`)."""

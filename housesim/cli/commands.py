@@ -362,9 +362,7 @@ def replay(
 @app.command("list")
 def list_command(as_json: Json = False) -> Reply:
     """List the bundled configs, paytables, rule packs and game definitions."""
-    from housesim.api.catalog import list_bundled
-
-    return list_bundled(), as_json
+    return housesim.list(), as_json
 
 
 @app.command()
@@ -381,9 +379,7 @@ def init(
     as_json: Json = False,
 ) -> Reply:
     """Copy a bundled config, paytable, rule pack or game definition."""
-    from housesim.api.catalog import copy_bundled
-
-    return copy_bundled(config, out, overwrite), as_json
+    return housesim.init(config, out=out, overwrite=overwrite), as_json
 
 
 @app.command()
@@ -536,3 +532,14 @@ def selftest(
 ) -> Reply:
     """Reproduce the published figures, and test the shuffle."""
     return housesim.selftest(seed=seed, progress=True), as_json
+
+
+@app.command()
+def serve(
+    folder: Annotated[str, typer.Argument(metavar="FOLDER", help="Where your configs, records and reports are.")] = ".",
+    port: Annotated[str | None, typer.Option(metavar="N", help="Default: 8642, or else any that is free.")] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> int:
+    """Open the workbench: housesim in a browser."""
+    housesim.serve(folder, port=port, browser=not no_browser)
+    return 0

@@ -1,11 +1,9 @@
 """Runs a command, prints its result or its errors, and chooses the exit code."""
 
-import errno
 import io
 import os
 import signal
 import sys
-import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -14,6 +12,7 @@ from pathlib import Path
 import typer
 from rich.console import Console
 
+from housesim.api.crashes import describe_crash
 from housesim.api.progress import solving_progress
 from housesim.api.result import Result, document_of
 from housesim.cli.commands import app
@@ -126,36 +125,3 @@ def _flush_for_the_last_time() -> None:
             stream.flush()
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-# What libraries say when there is no memory to load them, or to start a thread.
-_SIGNS_OF_NO_MEMORY = (
-    "failed to map segment",
-    "Cannot allocate memory",
-    "paging file is too small",
-    "can't start new thread",
-    "ThreadPoolBuildError",
-)
-
-
-def describe_crash(error: BaseException) -> Problem:
-    """Put an exception that no command expected into a message for the user."""
-    if _is_lack_of_memory(error):
-        return Problem("housesim ran out of memory; close other programs, or use fewer --workers or fewer records")
-    if isinstance(error, OSError):
-        return Problem(
-            f"the system refused to read or write ({error.strerror or error})", error.filename and str(error.filename)
-        )
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    what = " ".join(f"{type(error).__name__}: {error}".split())
-    place = f"{'/'.join(Path(frame.filename).parts[-2:])}, line {frame.lineno}"
-    return Problem(f"housesim stopped on an unexpected error, and has no result ({what}, in {place})")
-
-
-def _is_lack_of_memory(error: BaseException | None) -> bool:
-    """A library may raise its own exception while it handles the system's."""
-    if error is None:
-        return False
-    if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
-        return True
-    return any(sign in str(error) for sign in _SIGNS_OF_NO_MEMORY) or _is_lack_of_memory(error.__context__)

@@ -8,6 +8,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from housesim.core.confinement import confining_folder, is_out_of_bounds
+from housesim.core.files import is_among
 from housesim.core.words import closest, listed, quoted, squash
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -48,7 +50,8 @@ class BundledKind(StrEnum):
         match = closest(Path(name).stem, names)
         advice = f"did you mean {match}?" if match else f"the bundled ones are {listed(names)}"
         advice = advice if names else "none is bundled for this bet, so check the path or write its lines in place"
-        return f"{quoted(name)} is neither a file nor one of the bundled {self}; {advice}"
+        where = " in the workbench's folder" * bool(confining_folder())
+        return f"{quoted(name)} is neither a file{where} nor one of the bundled {self}; {advice}"
 
 
 @dataclass(frozen=True)
@@ -74,14 +77,14 @@ def find_file(name: str, folders: Iterable[Path], other_than: Path | None = None
     for folder in folders:
         for suffix in _SUFFIXES:
             path = folder / os.path.expanduser(name.replace("\\", "/") + suffix)  # noqa: PTH111 (Path's can raise)
-            if is_file(path) and not (other_than and path.samefile(other_than)):
+            if is_file(path) and not (other_than and is_among(path, [other_than])):
                 return path
     return None
 
 
 def is_file(path: Path) -> bool:
     """Whether `path` is a file. Unlike `Path.is_file`, it gives False for a name that the system refuses."""
-    return os.path.isfile(path)  # noqa: PTH113
+    return not is_out_of_bounds(path) and os.path.isfile(path)  # noqa: PTH113
 
 
 def label_of(path: Path) -> str:

@@ -3,7 +3,7 @@
 import copy
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,9 @@ from typing import Any
 from housesim.config.lookup import BundledKind, find_file, is_file, label_of, paytables_for
 from housesim.config.nodes import KeyPath, Node, Source, from_python
 from housesim.config.overrides import Overridden, set_key
-from housesim.config.yaml_tree import parse_yaml, read_text
+from housesim.config.yaml_tree import parse_yaml, read_text, text_of
 from housesim.core.errors import InputError, Problem, Problems, in_file_order
+from housesim.core.files import is_among
 from housesim.core.words import quoted, squash
 
 CONFIG_VERSION = 1
@@ -20,7 +21,16 @@ LONGEST_CHAIN = 10
 LONGEST_TEXT = 200
 NOTHING = ("", "none", "null", "~")
 
-ConfigInput = str | os.PathLike[str] | Mapping[str, Any] | Overridden
+
+@dataclass(frozen=True)
+class Draft:
+    """A config that is being edited: its text, and the file that it will be saved as."""
+
+    text: str
+    path: Path
+
+
+ConfigInput = str | os.PathLike[str] | Mapping[str, Any] | Overridden | Draft
 
 
 class StoredConfig(dict[str, Any]):
@@ -122,6 +132,8 @@ class ConfigTree:
     def _own_tree(self, given: ConfigInput) -> Node:
         if isinstance(given, Mapping):
             return self._checked(from_python(given, Source("<config>", is_stored=isinstance(given, StoredConfig))))
+        if isinstance(given, Draft):
+            return self._parsed(*text_of(given.text.encode(errors="replace"), given.path, str(given.path)))
         if not isinstance(given, str | os.PathLike):
             raise InputError(f"a config is a name, a path or a mapping, not {quoted(repr(given))}; pass each by itself")
         name = os.fspath(given)
@@ -136,7 +148,9 @@ class ConfigTree:
         raise InputError(Problem(BundledKind.CONFIGS.not_found(name).removeprefix(f"{quoted(name)} "), name))
 
     def _read(self, path: Path) -> Node:
-        text, source = read_text(path, label_of(path))
+        return self._parsed(*read_text(path, label_of(path)))
+
+    def _parsed(self, text: str, source: Source) -> Node:
         if source not in self.sources:
             self.sources.append(source)
         return self._checked(parse_yaml(text, source, self.problems))
@@ -198,7 +212,7 @@ def _base_path(reference: Node, chain: tuple[Path, ...]) -> Path:
     )
     if path is None:
         raise InputError(reference.problem(f"extends: {BundledKind.CONFIGS.not_found(name)}"))
-    if any(path.samefile(earlier) for earlier in chain):
+    if is_among(path, chain):
         circle = " extends ".join(step.name for step in (*chain, path))
         raise InputError(reference.problem(f"extends: a file extends itself ({circle}); remove this line"))
     if len(chain) >= LONGEST_CHAIN:

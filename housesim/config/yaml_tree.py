@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 import yaml
 
 from housesim.config.nodes import DEEPEST_NESTING, MAX_VALUES, Node, Source
+from housesim.core.confinement import OUTSIDE, is_out_of_bounds
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.text import decoder_for
 from housesim.core.words import quoted, squash
@@ -169,11 +170,18 @@ _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\ufeff\u200b\x1a")
 
 def read_text(path: Path, label: str) -> tuple[str, Source]:
     """Read a small text file in whatever encoding its editor chose. Gives its text, and its source with its hash."""
+    if is_out_of_bounds(path):
+        raise InputError(Problem(OUTSIDE, label))
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(Problem(f"cannot be read: {error.strerror}", label)) from None
+    return text_of(content, path, label)
+
+
+def text_of(content: bytes, path: Path, label: str) -> tuple[str, Source]:
+    """The text and the source of a small file with this content."""
     if len(content) > LARGEST_FILE_BYTES:
         limit = f"is larger than the limit of {LARGEST_FILE_BYTES // 1024} KB; check that it is the right file"
         raise InputError(Problem(limit, label, 1))

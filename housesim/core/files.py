@@ -13,6 +13,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from housesim.core.confinement import OUTSIDE, confining_folder, is_out_of_bounds
 from housesim.core.errors import InputError, Problem
 
 _OTHER_TEMPORARY_FOLDER = "name another temporary folder in the environment variable TMPDIR"
@@ -25,6 +26,8 @@ class WriteError(InputError):
 
 def sha256_of(path: Path) -> str:
     """The SHA-256 hash of a file, in hexadecimal."""
+    if is_out_of_bounds(path):
+        raise PermissionError(errno.EACCES, f"it {OUTSIDE}", str(path))
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -113,6 +116,10 @@ def writing(path: Path, way_out: str = "choose another place") -> Iterator[None]
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """An empty folder within the system's temporary one, which an error in writing then names."""
+    if folder := confining_folder():
+        with writing(folder), partial_folder(folder) as scratch:
+            yield scratch
+        return
     try:
         parent = Path(tempfile.gettempdir())
     except FileNotFoundError as error:

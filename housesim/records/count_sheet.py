@@ -30,7 +30,7 @@ MARKERS = ("markers_issued", "markers_paid")
 IN_THE_BOX = ("front_money", "coupons")
 """What a drop box holds besides cash and markers."""
 
-_MONEY = (*COUNTED, *MARKERS, *IN_THE_BOX, "win")
+MONEY_FIELDS = (*COUNTED, *MARKERS, *IN_THE_BOX, "win")
 _FLOWS = ("fills", "credits", "drop", *MARKERS)
 _INVENTORY = ("", "inventory", "bankroll", "balance", "float", "bank", "count")
 _CLOSED = r"(?i)^\W*(table )?(closed|not open(ed)?)\W*$"
@@ -128,7 +128,7 @@ class CountRow:
 class CountSheetReader(SheetReader):
     """Reads one count sheet, appending a CountRow to `rows` for each table in each shift."""
 
-    money = _MONEY
+    money = MONEY_FIELDS
     identity = ("date", "shift", "table")
     is_mostly_money = True
 
@@ -150,7 +150,7 @@ class CountSheetReader(SheetReader):
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
         texts = cells.select(
             pl.when(_is_closed(header)).then(pl.lit("0")).otherwise(header.text(field)).alias(field)
-            if field in _MONEY and field in header.places
+            if field in MONEY_FIELDS and field in header.places
             else header.text(field)
             for field in COUNT_SHEET.spellings
         )
@@ -163,7 +163,7 @@ class CountSheetReader(SheetReader):
     def finish(self) -> None:
         """Parse the collected cells, separate and check the total rows, and append the valid rows."""
         days, _, faults = self._days.read(self._options, self._line_numbers)
-        reader = self._amount_reader([cells[field] for cells in self._cells for field in _MONEY])
+        reader = self._amount_reader([cells[field] for cells in self._cells for field in MONEY_FIELDS])
         lack_days = days == NO_TIME
         lack_days[faults[0].rows] = False
         read = [_amounts(cells, lacks_day, reader) for cells, lacks_day in zip(self._cells, lack_days, strict=True)]
@@ -186,7 +186,7 @@ class CountSheetReader(SheetReader):
             for total in self._classifier.totals:
                 total.amounts.update(opener="", closer="")
             written = pl.DataFrame(
-                [read[place][0] for place in np.flatnonzero(is_valid)], dict.fromkeys(_MONEY, pl.Int64)
+                [read[place][0] for place in np.flatnonzero(is_valid)], dict.fromkeys(MONEY_FIELDS, pl.Int64)
             )
             groups = {
                 "table": lambda: pl.Series([row.table for row in rows], dtype=pl.String),
@@ -216,11 +216,11 @@ class CountSheetReader(SheetReader):
 
     def _take_out_totals(self, days: NDArray[Any], amounts: list[dict[str, int | None]]) -> UnlabeledTotals:
         rows = enumerate(zip(days.tolist(), self._cells, amounts, strict=True))
-        found = unlabeled_totals([_entry(place, *row) for place, row in rows if len(row[2]) == len(_MONEY)])
+        found = unlabeled_totals([_entry(place, *row) for place, row in rows if len(row[2]) == len(MONEY_FIELDS)])
         places = sorted({*found.adding_up, *found.by_name})
         for place in places:
             cells = self._cells[place]
-            still_to_check = {field: cells[field] for field in _MONEY} if place in found.by_name else {}
+            still_to_check = {field: cells[field] for field in MONEY_FIELDS} if place in found.by_name else {}
             self._classifier.totals.append(TotalRow(int(self._line_numbers[place]), cells["table"], still_to_check))
         self.summary.summed_lines = self._line_numbers[places].tolist()
         return found
@@ -270,7 +270,7 @@ def _note_total_win(summary: SheetSummary, line: int, written: int | None, added
 
 def _is_closed(header: Header) -> pl.Expr:
     """Whether a row says Closed in place of its amounts."""
-    texts = [header.text(field) for field in _MONEY]
+    texts = [header.text(field) for field in MONEY_FIELDS]
     is_said = pl.any_horizontal(text.str.contains(_CLOSED) for text in texts)
     return is_said & ~pl.any_horizontal(text.str.contains("[1-9]") for text in texts)
 
@@ -289,7 +289,7 @@ def _amounts(cells: dict[str, str], lacks_day: bool, reader: AmountReader) -> tu
     amounts: dict[str, int | None] = {}
     is_blank = {"date": lacks_day, "table": not cells["table"].strip()}
     faults = [f"{field}: is blank" for field, blank in is_blank.items() if blank]
-    for field in _MONEY:
+    for field in MONEY_FIELDS:
         try:
             units = amounts[field] = reader.units(cells[field])
             if units is None and field not in (*_ZERO_IF_BLANK, "win"):

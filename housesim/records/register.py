@@ -40,8 +40,8 @@ _NO_REGISTER = (
     "is no exception register; give a report's report.xlsx or tables/exceptions.csv, or a CSV file with the columns "
     "id, status, by and reason"
 )
-# A report's CSV files put an apostrophe before text that a spreadsheet would take for a formula.
-_ESCAPED = re.compile(r"^'(?= *[-=+@])")
+ESCAPE = r"^'( *[-=+@])"
+"""A report's CSV files put an apostrophe before text that a spreadsheet would take for a formula."""
 _MAX_PROBLEMS = 20
 
 
@@ -132,7 +132,9 @@ def _entry(
     if row["register_version"] not in ("", str(REGISTER_VERSION), f"{REGISTER_VERSION}.0"):
         known = f"this release reads version {REGISTER_VERSION}; upgrade housesim"
         raise ValueError(f"register_version: {quoted(row['register_version'])} is not known; {known}")
-    texts = {field: _ESCAPED.sub("", row[field]) for field in ("by", "reason", "reopened", *DESCRIPTION) if row[field]}
+    texts = {
+        field: re.sub(ESCAPE, r"\1", row[field]) for field in ("by", "reason", "reopened", *DESCRIPTION) if row[field]
+    }
     if not row["id"]:
         raise ValueError("id: is blank; copy it from the report")
     try:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from housesim.config.lookup import is_file
 from housesim.core.files import has_hash
 
 MANIFEST = "manifest.json"
@@ -57,7 +58,7 @@ def log_within(folder: Path) -> list[Path]:
 def _manifest(folder: Path) -> dict[str, Any]:
     """Empty unless housesim wrote it: many programs write a manifest.json."""
     with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-        stored = json.loads((folder / MANIFEST).read_bytes()) if (folder / MANIFEST).is_file() else {}
+        stored = json.loads((folder / MANIFEST).read_bytes()) if is_file(folder / MANIFEST) else {}
         if all(isinstance(stored[key], kind) for key, kind in _KINDS.items()):
             return dict(stored)
     return {}

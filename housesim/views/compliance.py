@@ -108,7 +108,7 @@ def check_view(table: TableUnderReview, review: Review) -> CommandResult:
             )
     figures = [Figure(shown.label, str(review.count(status))) for status, shown in _STATUSES.items()]
     subtitle = f"Checked against the rule pack for {review.jurisdiction}"
-    document = Document("Compliance check", settings.name, subtitle, sections, _verdict(review), figures)
+    document = Document("Compliance check", settings.name, subtitle, sections, review_verdict(review), figures)
     return CommandResult(
         {**identity_data(settings), **review_data(review)}, document, review.status == "pass", _warnings(table)
     )
@@ -172,7 +172,7 @@ def with_review(result: CommandResult, review: Review | None) -> CommandResult:
     """
     if review is None:
         return replace(result, data={**result.data, "compliance": None})
-    verdict, own = result.document.verdict, _verdict(review)
+    verdict, own = result.document.verdict, review_verdict(review)
     assert verdict is not None
     details = [detail for detail in verdict.details if not detail.startswith(UNCHECKED_JURISDICTION)]
     verdict = replace(verdict, details=[*details, f"Compliance, {review.jurisdiction}. {own.headline}"])
@@ -216,7 +216,8 @@ def _case_data(case: Case) -> dict[str, Any]:
     }
 
 
-def _verdict(review: Review) -> Verdict:
+def review_verdict(review: Review) -> Verdict:
+    """The verdict of a compliance check, with how many of its rules passed."""
     failed, unknown, passed = map(review.count, _STATUSES)
     parts = {"failed": failed, "could not be made": unknown, "passed": passed}
     tally = f"of {counted(len(review.checks), 'check')}, " + listed(
@@ -226,6 +227,13 @@ def _verdict(review: Review) -> Verdict:
     if review.status == "pass":
         return Verdict(Tone.GOOD, f"Pass: {counted(passed, 'check')} made, and none failed.", details)
     return Verdict(Tone.BAD if failed else Tone.UNSURE, f"{review.status.capitalize()}: {tally}.", details)
+
+
+def checks_in_brief(review: Review) -> list[Block]:
+    """Each rule that fails or could not be checked, with its remedy, and then every check, folded away."""
+    checks, columns = _worst_first(review), _SHOWN_COLUMNS[:2]
+    rows = [(_STATUSES[check.result.status], _sentence(check)) for check in checks]
+    return [*_faults(checks), Table("", "Every check", columns, rows, is_detail=True)]
 
 
 def _review_section(review: Review, title: str, in_full: bool) -> Section:

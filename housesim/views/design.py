@@ -70,6 +70,12 @@ def design_view(design: Design, chosen: int, path: Path | None) -> CommandResult
     )
 
 
+def candidates_table(design: Document) -> Table | None:
+    """The paytables in the document of a `design`, in brief, for a page on which one is chosen."""
+    tables = (block for block in design.sections[0].blocks if isinstance(block, Table))
+    return next((each.without("rank", "house_edge_exact", "distance") for each in tables), None)
+
+
 def paytable_text(designer: Designer, candidate: Candidate) -> str:
     """The YAML of a paytable file for one candidate."""
     label, edge = designer.wager.label, Kind.RATE.show(candidate.math.house_edge)

@@ -12,6 +12,11 @@ from tests.support import CHECKOUT, simulate
 
 def test_the_public_names():
     assert set(housesim.__all__) == {
+        "Cancelled",
+        "Estimate",
+        "Progress",
+        "init",
+        "serve",
         "InputError",
         "Result",
         "Turn",

@@ -16,6 +16,7 @@ from housesim.compliance.pack import bundled_jurisdiction, parse_day, reviewing_
 from housesim.config.tree import StoredConfig
 from housesim.core.errors import InputError, Problems
 from housesim.core.files import scratch_folder
+from housesim.core.progress import ProgressOption
 from housesim.game_interface import Players
 from housesim.report.differences import Change, value_changes
 from housesim.report.folder import PendingReport
@@ -36,7 +37,7 @@ class Recomputation:
     """Where each of an audit's records is now."""
     workers: int | None
     players: Players | None
-    progress: bool
+    progress: ProgressOption
 
     def recompute(self) -> PendingReport:
         """Run the command, and give its report unwritten. Raises InputError if it refuses the manifest's values."""
@@ -103,18 +104,24 @@ def _simulate(job: Recomputation, scratch: Path) -> None:
         CompareJob(job.configs, options).compare(job.names())
 
 
-def _audit_job(job: Recomputation) -> "AuditJob":
+def stored_audit_job(manifest: Manifest, configs: Sequence[StoredConfig]) -> "AuditJob":
+    """The rules, reading options and register of a stored audit."""
     from housesim.api.auditing import AuditJob
     from housesim.api.exceptions import stored_register
+    from housesim.auditing.column_file import as_a_columns_file
 
-    register = stored_register(job.manifest.details, job.manifest.created.date())
-    return AuditJob(job.configs, _as_a_columns_file(job.detail("reading", dict)), None, None, register)
+    if not isinstance(reading := manifest.details.get("reading"), dict):
+        raise InputError("reading: is missing or damaged")
+    register = stored_register(manifest.details, manifest.created.date())
+    return AuditJob(configs, as_a_columns_file(reading), None, None, register)
 
 
 def _audit(job: Recomputation, scratch: Path) -> None:
     from housesim.api.auditing import ReportOptions
 
-    _audit_job(job).audit(job.records, ReportOptions(progress=job.progress), job.manifest.records)
+    stored_audit_job(job.manifest, job.configs).audit(
+        job.records, ReportOptions(progress=job.progress), job.manifest.records
+    )
 
 
 def _revenue(job: Recomputation, scratch: Path) -> None:
@@ -128,7 +135,15 @@ def _revenue(job: Recomputation, scratch: Path) -> None:
         raise InputError("licensee: is missing or damaged") from None
     pack = job.manifest.details.get("jurisdiction") and StoredConfig(job.detail("jurisdiction", dict))
     month, options = job.detail("month", str), ReportOptions(progress=job.progress)
-    month_revenue(_audit_job(job), job.records, month, pack or None, licensee, options, job.manifest.records)
+    month_revenue(
+        stored_audit_job(job.manifest, job.configs),
+        job.records,
+        month,
+        pack or None,
+        licensee,
+        options,
+        job.manifest.records,
+    )
 
 
 def _rake(job: Recomputation, scratch: Path) -> None:
@@ -161,19 +176,6 @@ def _sweep(job: Recomputation, scratch: Path) -> None:
     if next(sizes) != next(sizes) or not all(isinstance(x, list) for x in labels.values()):
         raise InputError("labels: there is not one for each value")
     sweep_config(job.config, values, None, False, "html", True, {key: list(map(str, x)) for key, x in labels.items()})
-
-
-def _as_a_columns_file(reading: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        "columns": reading.get("columns", {}),
-        "ignore": reading.get("ignored", []),
-        "blank_result": "zero" if reading.get("blank_result_is_zero") else "unknown",
-        "corrections": "restate" if reading.get("corrections_restate") else "adjust",
-        "paid_is": "winnings" if reading.get("paid_is_winnings") else "everything",
-        "net_is": "house" if reading.get("net_is_the_houses") else "player",
-        "types": reading.get("types", {}),
-        **{key: reading[key] for key in ("date_order", "decimal_mark") if key in reading},
-    }
 
 
 COMMANDS: Mapping[str, Callable[[Recomputation, Path], None]] = {

@@ -20,6 +20,7 @@ from housesim.config.nodes import Source
 from housesim.config.tree import StoredConfig
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.files import WriteError, is_among
+from housesim.core.progress import ProgressOption
 from housesim.core.words import listed, quoted
 from housesim.engine.runner import MAX_WORKERS
 from housesim.game_interface import Players
@@ -63,7 +64,7 @@ class Verifier:
         self._found: dict[str, LocatedFile] = {}
         self._fresh_folder = None if out is None else self._open_fresh_folder(out, overwrite)
 
-    def verify(self, players: Players | None, progress: bool, figures_only: bool) -> Result:
+    def verify(self, players: Players | None, progress: ProgressOption, figures_only: bool) -> Result:
         """Check every file of the report, and give the verdict. `players` are a run's Python functions."""
         manifest, findings = self._manifest, self._findings
         if players and sorted(players) != manifest.python_seats:
@@ -95,7 +96,11 @@ class Verifier:
         self._findings.unverified.append(f"This release's {what} is not that of {self._manifest.made_by}. {used}.")
 
     def _recompute(
-        self, configs: Sequence[StoredConfig], records: list[Path] | None, players: Players | None, progress: bool
+        self,
+        configs: Sequence[StoredConfig],
+        records: list[Path] | None,
+        players: Players | None,
+        progress: ProgressOption,
     ) -> PendingReport | None:
         if obstacle := self._obstacle(players):
             self._findings.unverified.append(obstacle)

@@ -40,7 +40,7 @@ def write_guesses(inputs: Sequence[Input], rules: Sequence[RuleBook], options: R
         if sample is None or tuple(sample.headings) in seen or len(seen) == _MAX_GUESSES:
             continue
         seen.add(tuple(sample.headings))
-        if guess := _best_guess(sample, games, finder, options):
+        if guess := best_guess(sample, games, finder, options):
             yield Problem(_saved(_as_yaml(guess, sample, file.name, options), file.stem), file.label)
 
 
@@ -57,9 +57,10 @@ def _sample_in(file: InputFile, finder: HeaderFinder) -> Sample | None:
     return max(filter(None, samples), key=lambda each: len(each.headings), default=None)
 
 
-def _best_guess(
+def best_guess(
     sample: Sample, games: Sequence[LoggedGame], finder: HeaderFinder, options: ReadingOptions
 ) -> Guess | None:
+    """The likeliest reading of a sample's columns: as a log of one of the games, or as a count sheet."""
     if not any(each.has_cards for each in sample.columns):
         return guess_count(sample, finder)
     # Without the rules there is no telling which game it is, or whether a guess is right.

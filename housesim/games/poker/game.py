@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from housesim.core.errors import InputError
+from housesim.core.progress import Estimate
 from housesim.engine.chunks import Simulator, Tally
 from housesim.engine.runner import RunningTotals
 from housesim.engine.statistics import MarginOfError
@@ -72,6 +73,11 @@ class PokerGame:
 
     def results(self, totals: RunningTotals, log: LogFile | None = None) -> SimulatedRun:
         return self._figures(totals, log)
+
+    def estimates(self, totals: RunningTotals) -> list[Estimate]:
+        currency = self.settings.currency
+        rake = currency.approximate(int(totals.final["rake"].sum())) / totals.count
+        return [Estimate(f"Rake per hand ({currency.code})", rake)]
 
     def deal_again(self, hand: str) -> object:
         from housesim.games.poker.simulator import deal_again

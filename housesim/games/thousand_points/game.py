@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from housesim.core.errors import InputError
+from housesim.core.progress import Estimate
 from housesim.engine.chunks import Simulator, Tally
 from housesim.engine.runner import RunningTotals
 from housesim.engine.statistics import MarginOfError
@@ -53,6 +54,10 @@ class ThousandPoints:
 
     def margin_of_error(self, totals: RunningTotals) -> MarginOfError:
         return MarginOfError.of_mean("the mean length of a match", self.results(totals).length.moments)
+
+    def estimates(self, totals: RunningTotals) -> list[Estimate]:
+        length = self.results(totals).length.moments
+        return [Estimate("Mean length of a match in deals", float(length.mean), length.standard_error)]
 
     def deal_again(self, hand: str) -> object:
         from housesim.games.thousand_points.simulator import deal_again

@@ -87,12 +87,13 @@ def cards_written(text: str) -> int:
     if _USUAL_HAND.fullmatch(text):
         return len(text) // 3 + 1
     try:
-        return len(_cards_in(text))
+        return len(cards_in(text))
     except ValueError:
         return 0
 
 
-def _cards_in(text: str) -> tuple[int, ...]:
+def cards_in(text: str) -> tuple[int, ...]:
+    """The cards that a cell shows. Raises ValueError if it holds anything else."""
     is_blank = len(text) < 40 and _NOT_SHOWN.fullmatch(text)
     shown = _FACE_DOWN.sub("", text) if len(text) < _LONGEST_HAND else text
     return () if is_blank else parse_cards(re.sub(r"""[\[\](){}'"/|.]""", " ", shown).strip())
@@ -100,7 +101,7 @@ def _cards_in(text: str) -> tuple[int, ...]:
 
 @lru_cache(maxsize=1 << 18)
 def _packed(sizes: tuple[int, ...], text: str) -> int:
-    if (cards := _cards_in(text)) and len(cards) not in sizes:
+    if (cards := cards_in(text)) and len(cards) not in sizes:
         up_to = "up to " * (len(sizes) == sizes[-1] > 1)
         is_a_range = sizes[0] > 1 and sizes[1:2] == (sizes[0] + 1,)
         wanted = f"{sizes[0]} to {sizes[-1]} cards" if is_a_range else up_to + cards_in_words(sizes[-1])

@@ -50,17 +50,33 @@ def _convergence(run: Run, wager: Wager) -> BandChart:
     marks = [hands for hands in run.totals.at_marks if hands * 10**_TENFOLDS_SHOWN >= run.hands]
     estimates = [run.estimate(wager, hands) for hands in marks]
     exact = [float(estimate.exact.house_edge) for estimate in estimates]
-    return BandChart(
-        f"{wager.label}: convergence on the exact edge",
+    caption = (
         "The simulated edge so far. The cut card moves it away from that of a fresh shoe."
         if estimates[0].has_cut_card
-        else "The simulated edge so far. At any point, a sound simulation is inside the darker band 19 times in 20.",
+        else "The simulated edge so far. At any point, a sound simulation is inside the darker band 19 times in 20."
+    )
+    errors, simulated = [each.standard_error for each in estimates], [float(each.house_edge) for each in estimates]
+    return convergence_chart(wager.label, caption, marks, exact, errors, simulated)
+
+
+def convergence_chart(
+    label: str,
+    caption: str,
+    hands: Sequence[int],
+    exact: Sequence[float],
+    errors: Sequence[float],
+    simulated: Sequence[float],
+) -> BandChart:
+    """A simulated edge after each number of hands, inside the bands around the exact one."""
+    return BandChart(
+        f"{label}: convergence on the exact edge",
+        caption,
         Axis("Hands dealt", logarithmic=True),
         Axis("House edge", is_rate=True),
-        marks,
+        hands,
         Series("Exact", exact),
-        _bands(exact, [estimate.standard_error for estimate in estimates]),
-        Series("Simulated", [float(estimate.house_edge) for estimate in estimates]),
+        _bands(exact, errors),
+        Series("Simulated", simulated),
     )
 
 

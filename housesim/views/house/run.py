@@ -9,7 +9,7 @@ from typing import Any
 from housesim.banked.accounts import seat_account
 from housesim.banked.exact import CombinedMath
 from housesim.banked.self_check import SelfCheck
-from housesim.banked.simulation import Estimate, Run
+from housesim.banked.simulation import EdgeEstimate, Run
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Wager
 from housesim.core.errors import Problem
@@ -155,11 +155,11 @@ def rules_and_seats(table: HouseTable) -> dict[str, str]:
     return {**rules_in_words(table.rules), "Seats": seats}
 
 
-def _edge_as_paid(run: Run, wager: Wager, estimate: Estimate) -> Fraction:
+def _edge_as_paid(run: Run, wager: Wager, estimate: EdgeEstimate) -> Fraction:
     return estimate.house_edge + run.shared_cap_gain(wager) / estimate.exact.first_bets
 
 
-def _estimate_data(run: Run, wager: Wager, estimate: Estimate) -> Mapping[str, Any]:
+def _estimate_data(run: Run, wager: Wager, estimate: EdgeEstimate) -> Mapping[str, Any]:
     return {
         "house_edge": float(_edge_as_paid(run, wager, estimate)),
         "standard_error": estimate.standard_error,

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Self
 
+from housesim.core.progress import Estimate
 from housesim.engine.chunks import Simulator, Tally
 from housesim.engine.runner import RunningTotals
 from housesim.engine.statistics import MarginOfError
@@ -61,6 +62,10 @@ class TournamentGame(PokerGame):
 
     def margin_of_error(self, totals: RunningTotals) -> MarginOfError:
         return MarginOfError.of_mean("the mean duration", self.results(totals).hours_until("rounds").moments)
+
+    def estimates(self, totals: RunningTotals) -> list[Estimate]:
+        hours = self.results(totals).hours_until("rounds").moments
+        return [Estimate("Mean duration in hours", float(hours.mean), hours.standard_error)]
 
     def deal_again(self, hand: str) -> object:
         from housesim.games.poker.tournament.simulator import deal_again
