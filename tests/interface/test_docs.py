@@ -16,7 +16,7 @@ from tests.support import CHECKOUT
 
 pytestmark = pytest.mark.slow
 
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+PAGES = [CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
 
 
 def examples(page, language):
@@ -25,7 +25,9 @@ def examples(page, language):
 
 def pages_with(language):
     return pytest.mark.parametrize(
-        "page", [page for page in PAGES if examples(page, language)], ids=lambda page: page.name
+        "page",
+        [page for page in PAGES if examples(page, language)],
+        ids=lambda page: page.relative_to(CHECKOUT).as_posix(),
     )
 
 
