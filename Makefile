@@ -7,7 +7,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo serve test quick lint wheel-check bench sample
+.PHONY: demo serve test quick lint wheel-check bench keys sample
 
 demo: $(VENV)/installed
 	$(BIN)/housesim run massachusetts
@@ -33,6 +33,9 @@ wheel-check: $(VENV)/installed-dev
 bench: $(VENV)/installed
 	$(INSTALL) --editable '.[bench]'
 	$(BIN)/python -m benchmarks
+
+keys: $(VENV)/installed
+	$(BIN)/python docs/generate_keys.py
 
 sample: $(VENV)/installed
 	$(BIN)/housesim run massachusetts --out reports/sample --overwrite

@@ -9,6 +9,7 @@ import shutil
 import pytest
 
 import housesim
+from docs import generate_keys
 from housesim.auditing.column_file import read_column_file
 from housesim.auditing.logs.games import logged_games
 from housesim.games import load_config
@@ -86,6 +87,24 @@ def test_links_to_headings_lead_to_one():
 
     links = [(page, *each) for page in PAGES for each in re.findall(r"\]\(([^)#]*)#(.+?)\)", page.read_text("utf-8"))]
     assert [each for page, file, each in links if each not in anchors(page.parent / file if file else page)] == []
+
+
+def test_the_index_lists_every_page():
+    index = CHECKOUT / "docs/README.md"
+    listed = {index.parent / link for link in re.findall(r"\]\(([^)#]+)", index.read_text(encoding="utf-8"))}
+    assert set(index.parent.glob("*/*.md")) - listed == set()
+
+
+def test_the_page_of_config_keys_is_current():
+    written = generate_keys.PAGE.read_text(encoding="utf-8")
+    assert written == generate_keys.page(generate_keys.read_meanings()), "run `make keys`"
+
+
+def test_a_config_key_needs_a_meaning():
+    meanings = generate_keys.read_meanings()
+    del meanings["sections"][0]["keys"]["simulation.seed"]
+    with pytest.raises(ValueError, match=r"give simulation\.seed a meaning"):
+        generate_keys.page(meanings)
 
 
 def test_the_sample_report_is_repeated_to_the_cent():
