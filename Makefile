@@ -1,5 +1,5 @@
 PYTHON ?= python3
-# Any Chromium or Chrome, to draw the README's picture.
+# Any Chromium or Chrome, to draw the manual's picture of a report.
 CHROMIUM ?= chromium
 # Where the workbench keeps its configs, records and reports.
 FOLDER ?= workbench
