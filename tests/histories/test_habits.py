@@ -1,6 +1,7 @@
 """What sites and converters do in their own way. Each sound hand passes, and would not with a cent moved."""
 
 import json
+import re
 from decimal import Decimal
 
 import pytest
@@ -114,8 +115,12 @@ def test_a_raise_over_a_straddle(total, kinds):
 @pytest.mark.parametrize(
     ("straddles", "play", "won"),
     [
-        ("B: straddle $4", "C: raises $8 to $12; A: folds; B: folds", 9),
-        ("C: straddle $4; C: straddle $8", "A: calls $7; B: folds; C: raises $8 to $16; A: folds", 18),
+        ("B: straddle $4", "C: raises $8 to $12; A: folds; B: folds; Uncalled bet ($8) returned to C", 9),
+        (
+            "C: straddle $4; C: straddle $8",
+            "A: calls $7; B: folds; C: raises $8 to $16; A: folds; Uncalled bet ($8) returned to C",
+            18,
+        ),
     ],
 )
 def test_a_straddle_at_ggpoker_is_a_total(straddles, play, won):
@@ -395,3 +400,43 @@ def test_a_shared_sign_follows_the_rules(sign, code, rake):
         changed(STARS, " USD", "", "$", sign),
     ):
         assert Audit(text, rules=FIVE_PERCENT | {"currency": code}).passes().result.rake == {code: rake}
+
+
+ANTES = "A: posts the ante 5; B: posts the ante 5; C: posts the ante 5; A: posts small blind 25; B: posts big blind 50"
+
+
+def ggpoker_level(name, antes, won):
+    game = f"Tournament #3, {name} Hold'em No Limit - Level1(25/50(5))"
+    play = f"{antes}; C: folds; A: folds; Uncalled bet (25) returned to B; B collected {won} from pot"
+    return changed(stars(game, dict.fromkeys("ABC", 1500), play, f"{won} | Rake 0"), "PokerStars Hand", "Poker Hand")
+
+
+@pytest.mark.parametrize("name", ["40 Cap", "Sunday Super", "Deep Water", "Irish"])
+def test_a_tournaments_name_is_none_of_its_rules(name):
+    Audit(ggpoker_level(name, ANTES, 65)).passes()
+
+
+@pytest.mark.parametrize(
+    ("antes", "won", "wrong"),
+    [
+        (ANTES.replace("ante 5", "ante 6"), 68, 3),
+        (ANTES.replace("C: posts the ante 5; ", ""), 60, 1),
+        (f"C: posts the ante 5; {ANTES}", 70, 1),
+    ],
+)
+def test_each_ante_is_checked_against_the_level(antes, won, wrong):
+    assert Audit(ggpoker_level("Daily", antes, won)).kinds == ["illegal_wager"] * wrong
+
+
+def test_a_missing_line_for_an_uncalled_bet_is_never_passed_in_silence():
+    whole = stars(HOLDEM, DEEP, f"{BLINDS} {STEAL} C collected $5 from pot", "$5 | Rake $0")
+    without = re.sub(r"Hand #\d+", "Hand #99", changed(whole, "Uncalled bet ($4) returned to C\n", ""))
+    assert "no line returns an uncalled bet" in Audit(without).passes().notes
+    assert Audit(f"{whole}\n\n{without}").counts == {"checked": 1, "unchecked": 1}
+
+
+def test_a_cash_out_risk_must_agree_with_the_summary():
+    play = f"{BLINDS} {STEAL} C: Pays Cashout Risk ($1); C collected $5 from pot"
+    text = stars(HOLDEM, DEEP, play, "$5 | Rake $0").rstrip() + "\nSeat 3: C won ($5), Cashout Risk ($1)\n"
+    Audit(text).passes()
+    assert Audit(changed(text, ", Cashout Risk ($1)", ", Cashout Risk ($2)")).kinds == ["conflicting_record"]

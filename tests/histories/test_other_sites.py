@@ -310,3 +310,46 @@ def test_times_as_sites_write_them(written):
 def test_a_site_that_is_not_read_is_named(text, site):
     with pytest.raises(UnreadableError, match=f"is a hand history from .*{site}.*, whose format is not read"):
         saved(text)
+
+
+def test_888_pays_the_unmatched_part_of_a_blind_on_a_line_of_its_own():
+    play = """A posts small blind [$1]; B posts big blind [$2]; C folds; A calls [$0.50]
+        ** Dealing flop ** [ 2c, 7d, 9h ]; ** Dealing turn ** [ 3s ]; ** Dealing river ** [ Jc ]; ** Summary **
+        A shows [ Ks, Kd ]; B shows [ As, Ad ]; B collected [ $3 ]; B collected [ $0.50 ]"""
+    text = party("$1/$2 Blinds No Limit Holdem", {"A": "$1.50", "B": "$50", "C": "$50"}, play)
+    Audit(text).passes()
+    assert Audit(changed(text, "[ $0.50 ]", "[ $0.51 ]")).kinds == ["overpaid"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        changed(WINAMAX, "Seat 6: Cy ($50)", "Seat 6: Cy ($50)\nSeat 7: Eve ($9)") + "Seat 7: Eve folded\n",
+        changed(PARTY, "Dee folds", "Dee folds\nSome Guy: nh 2 you"),
+        changed(IPOKER, "$1/$2", "1,00 $ / 2,00 $"),
+        changed(IPOKER, "<mode>", "<tournamentname></tournamentname><mode>"),
+    ],
+)
+def test_these_change_nothing(text):
+    assert Audit(text).passes().ledger("recorded")["house_win"] == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        changed(WINAMAX, "Dee posts", "Dee raises $1 to $3\nDee posts"),
+        changed(PARTY, "Dee folds", "bountyhunter folds"),
+        changed(PARTY, "Dee folds", "Dee folds\nBob pays $5 for 1800 seconds"),
+        changed(PARTY, "Dee folds", "Dee folds\nBob wins a $50 bonus from the pot"),
+        PARTY[: PARTY.index("Ann wins")],
+        changed(PARTY, "Ann shows [ As, Ad ]a pair of Aces.\n", "", "Ann wins", "Bob wins"),
+        changed(IPOKER, "$1/$2", "$1 to $2"),
+    ],
+)
+def test_a_hand_that_is_not_understood_is_neither_accused_nor_passed(text):
+    assert Audit(text).counts == {"unchecked": 1}
+
+
+def test_a_blind_taken_twice_is_a_finding():
+    twice = changed(EIGHTS, "Dee posts small blind [$1]", "Dee posts small blind [$1]\nDee posts small blind [$1]")
+    assert ("illegal_wager", "Dee", 100, 200) in Audit(twice).money

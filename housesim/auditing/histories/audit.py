@@ -40,6 +40,7 @@ _NOT_CHECKED = {
     HandNote.JACKPOT_PAID: "The amount of a jackpot that was paid",
     HandNote.PROMOTION: "The amount of a promotion or a bonus",
     HandNote.UNSHOWN_LOSER: "The cards of a player who lost a showdown without showing them",
+    HandNote.UNCALLED_NOT_SHOWN: "Whether an uncalled bet that no line returns went back",
     HandNote.TIME_FEE: "When a time charge fell due",
 }
 

@@ -30,7 +30,7 @@ class HandChecker:
 
     def __init__(self, lookup: HandRulesLookup) -> None:
         self.lookup, self.replayer = lookup, Replayer()
-        self._signs_of_counting_uncalled = 0
+        self._signs_of_counting_uncalled, self._has_uncalled_lines = 0, False
 
     def check(self, record: HandRecord) -> HandCheckResult:
         """Replay one hand, and check its posts, actions, cards, rake and payouts.
@@ -85,10 +85,25 @@ class HandChecker:
             result.notes.append(HandNote.UNSHOWN_LOSER)
             return result
         result = self._settle(record, rules, closing, readings) if closing else self._unfinished(record)
+        if record.site.writes_uncalled and closing and result.settlement:
+            self._look_for_the_uncalled_line(record, closing, result)
         result.findings[:0] = findings
         result.notes += notes
         result.unchecked = result.unchecked or rules.unchecked
         return result
+
+    def _look_for_the_uncalled_line(self, record: HandRecord, closing: HandTotals, result: HandCheckResult) -> None:
+        """Older files have no such lines. In a file that has them, a missing one may be money that was kept."""
+        assert result.settlement is not None
+        if record.results.uncalled:
+            self._has_uncalled_lines = True
+        elif any(closing.uncalled) and result.settlement.recorded.to_players != record.results.collected:
+            result.notes.append(HandNote.UNCALLED_NOT_SHOWN)
+            if self._has_uncalled_lines:
+                uncalled = record.currency.format(sum(closing.uncalled))
+                result.unchecked = (
+                    f"no line returns an uncalled bet of {uncalled}, though earlier hands have such lines"
+                )
 
     def _muck_unshown_losers(self, record: HandRecord, closing: HandTotals, paid: list[int]) -> bool:
         """Add a muck for each player whose cards are unknown, if none of them won and another's cards are known.
@@ -98,7 +113,9 @@ class HandChecker:
         state, site = self.replayer.state, record.site
         claiming = [player for player in players_in(state.live) if not state.mucked[player]]
         unshown = [player for player in claiming if UNKNOWN_CARD in cards_of(state, player)]
-        must_show = record.results.cashed_out | (state.all_in if site.shows_all_in_hands else 0)
+        is_betting_over = int(state.live & ~state.all_in).bit_count() < 2
+        face_up = state.live if is_betting_over else state.all_in
+        must_show = record.results.cashed_out | (face_up if site.shows_all_in_hands else 0)
         if not site.is_software or not 0 < len(unshown) < len(claiming):
             return False
         if any(paid[player] > closing.uncalled[player] or must_show >> player & 1 for player in unshown):
@@ -153,8 +170,9 @@ class HandChecker:
         if habit is Uncalled.IN_WINNINGS:
             return [collected]
         if habit is Uncalled.APART:
-            is_walk = not self.replayer.state.raise_count and not closing.last_street
-            return [collected if is_walk and sum(collected) == closing.pot + uncalled else apart]
+            is_a_blind = not any(parts_of(each)[0] in (Event.RAISE_TO, Event.RAISE_BY) for each in record.events)
+            is_in = sum(collected) > closing.pot if closing.last_street else sum(collected) == closing.pot + uncalled
+            return [collected if is_a_blind and is_in else apart]
         if results.total_pot in (closing.pot, closing.pot + uncalled):
             return [apart] if results.total_pot == closing.pot else [collected, apart]
         surplus = sum(collected) + (results.rake or 0) + results.jackpot_drop - closing.pot

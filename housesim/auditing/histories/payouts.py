@@ -11,6 +11,7 @@ from housesim.auditing.histories.results import Cause, HandCheckResult, HandNote
 from housesim.core.words import listed
 from housesim.games.poker.replayer import HandTotals, PotWinners, Replayer
 from housesim.records.histories.hand import HandRecord
+from housesim.records.histories.sites import Uncalled
 from housesim.records.histories.values import CHIPS
 
 _WHOLE_CHIP = 10**CHIPS.places
@@ -129,6 +130,8 @@ class PayoutChecker:
                 grounds = self._entitlement(player) + (
                     f", and has {money(uncalled)} uncalled" if uncalled > returned else ""
                 )
+                if returned and self._record.site.uncalled in (Uncalled.IN_WINNINGS, Uncalled.USUALLY_IN_WINNINGS):
+                    grounds += f"; both amounts leave out an uncalled bet of {money(returned)}"
                 message = f"{names[player]} was paid {money(paid)} and is due {money(owed)}: that player {grounds}"
                 kind = FindingKind.OVERPAID if paid > owed else FindingKind.UNDERPAID
                 yield hand_finding(

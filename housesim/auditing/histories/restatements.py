@@ -25,6 +25,8 @@ def restatement_findings(
     if results.summary and results.collected and results.summary != results.collected:
         yield from _differences(record, results.summary, results.collected, "the summary")
         yield from _cashed_out_findings(record, closing, paid, deduction)
+    for each in results.contradictions:
+        yield hand_finding(record, FindingKind.CONFLICTING_RECORD, "restated", each.message, line=each.line)
     if results.put_in:
         yield from _restated(record, results.put_in, closing.put_in, "put_in", "bets {} in all")
         yield from _restated(record, results.net, list(map(sub, paid, closing.put_in)), "net", "nets {}")

@@ -41,6 +41,7 @@ class HandNote(StrEnum):
     RAKE_SPREAD = "the rake is spread over the pots, and not taken from the main pot first"
     IMPLIED_RAKE = "no rake is recorded, so what is missing from the pot is taken as rake; --rules would check it"
     MUCKED_WINNER = "a player mucked cards that would have won or shared a pot"
+    UNCALLED_NOT_SHOWN = "no line returns an uncalled bet, which is taken to have gone back"
     UNSHOWN_LOSER = "a player who won nothing at the showdown showed no cards, and is taken to have mucked"
     PROMOTION = "the house added money to the pot or paid a bonus; whether that was due is not checked"
     CASH_OUT = "a player cashed out; that is paid outside the pot, and its price is not checked"

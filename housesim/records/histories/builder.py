@@ -88,6 +88,8 @@ class HandBuilder:
 
     def post(self, seat: int, kind: ForcedBet, chips: int) -> None:
         """Record a forced bet, wherever in the hand it is written."""
+        if not self.is_dealing:
+            self.cast_doubt("a forced bet is posted after the betting has begun")
         self.posts.append(Post(self.line, seat, kind, chips))
 
     def act(self, seat: int, kind: Event, value: int = 0) -> None:

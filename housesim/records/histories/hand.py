@@ -85,6 +85,8 @@ class Results:
     """A bit mask of the players who are said to be all in."""
     unknown_stacks: int = 0
     """A bit mask of the players whose `finishing_stacks` say nothing."""
+    contradictions: Sequence[Problem] = ()
+    """Where the record gives some other amount twice, and differently."""
     may_be_cut_short: bool = False
     rake: int | None = None
     jackpot_drop: int = 0

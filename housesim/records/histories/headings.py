@@ -104,6 +104,11 @@ def game_in(description: str, usual_variant: str = "", usual_betting: str = "") 
     return variant, structure
 
 
+def without_odd_rules(description: str) -> str:
+    """A heading without the words that at PokerStars name games of their own, and elsewhere only tournaments."""
+    return re.sub(r"(?i)\b(double|super|irish|swap|fusion|unfold|deep water|tempest)\b", "", description)
+
+
 def is_stud(variant: str) -> bool:
     """Whether a variant has a bring-in and up cards."""
     return variant.startswith(("stud", "razz"))

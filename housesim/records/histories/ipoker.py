@@ -24,13 +24,14 @@ _START = re.compile(r"<(?:session|game)[\s>]")
 _SETTING = re.compile(r"<(\w{1,40})>([^<]*)</\1>")
 _GAME_CODE = re.compile(r"""gamecode\s*=\s*["']([\w-]{1,60})""")
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w{1,40};)")
-_STAKES = re.compile(r" ([^\s/]*\d[^\s/]*)/([^\s/]*\d[^\s/]*)")
+_STAKE = r"((?:[$€£] )?[^\s/]*\d[^\s/]*(?: [$€£])?)"
+_STAKES = re.compile(rf" {_STAKE} ?/ ?{_STAKE}")
 _BETS = {"0": Event.FOLD, "3": Event.CALL_FOR, "4": Event.CALL_FOR, "16": Event.BRING_IN, "23": Event.RAISE_TO}
 _BETS |= dict.fromkeys(("5", "6", "7"), Event.RAISE_BY)
 _POSTS = {"1": ForcedBet.SMALL_BLIND, "2": ForcedBet.BIG_BLIND, "15": ForcedBet.ANTE}
 _ALL_IN = "7"
 _SITTING_OUT_OR_IN = ("8", "9")
-_TOURNAMENT_SETTINGS = ("tournamentname", "tournamentcode", "tournamentcurrency", "place")
+_TOURNAMENT_SETTINGS = ("tournamentname", "tournamentcode", "place")
 _FIRST_VERSION_WITH_UNCALLED_BETS = 20
 
 
@@ -122,7 +123,10 @@ def _heading(source: HandText, session: Mapping[str, str], own: Mapping[str, str
     # Five-card Omaha has been written with no game at all. The cards then show it.
     variant, betting = game_in(description, usual_variant="holdem" if re.match("[NP]L ", description) else "")
     stakes = _STAKES.search(description)
-    is_tournament = not stakes or any(name in session for name in _TOURNAMENT_SETTINGS)
+    is_tournament = any(session.get(name, "") not in ("", "N/A") for name in _TOURNAMENT_SETTINGS)
+    if not (stakes or is_tournament) and re.search(r"\d.*/.*\d|[$€£]", description):
+        raise UnsupportedHandError(f"the stakes in {quoted(description)} cannot be read")
+    is_tournament = is_tournament or not stakes
     if is_tournament or session.get("mode") == "fun":
         currency = CHIPS
     elif code := session.get("tablecurrency"):

@@ -23,6 +23,7 @@ _LEVEL = re.compile(r"(?:Blinds|Stakes)(?:-Antes)?\(([^()/-]{1,30})/([^()/-]{1,3
 _TOURNAMENT = re.compile(r"Trny:|Tourney |Tournament #")
 _PLAY_MONEY = re.compile(r"\( ?(?:Play Money|Practice Play) ?\)")
 _IGNORED = re.compile(r"#Game No|Game #\w+ starts|Total number of players|Trny:|(?:Blinds|Stakes)(?:-Antes)?\(")
+_OBSERVER = re.compile(r"(?![Ss]eat )(?:[^\W\d]\w* ){1,2}\w+: [^\W\d][^$€£\[]*")
 _SUM = r"([^\s\d]{0,3}\d(?:[\d,.]*\d)?[€$£]?)"
 _BALANCE = re.compile(
     rf"(Cashed out +)?balance {_SUM}, (?:sits out|didn't bet|lost {_SUM}"
@@ -41,7 +42,8 @@ class _PartyHand(TextHand):
             return True
         # Only chat has a colon straight after a name.
         name, colon, _ = line.partition(": ")
-        is_chat = colon and (name in self.seats or (" " not in name and name not in ("Board", "Trny", "(Hi", "(Lo")))
+        is_a_name = name not in ("Board", "Trny", "(Hi", "(Lo") and (" " not in name or _OBSERVER.fullmatch(line))
+        is_chat = colon and (name in self.seats or is_a_name)
         return bool(is_chat or _IGNORED.match(line))
 
     def _read_balance(self, seat: int, balance: re.Match[str]) -> None:
@@ -87,7 +89,10 @@ def read_hand(source: HandText) -> HandRecord | None:
     end, time, zone = time_in(description)
     site = POKER_888 if " Blinds " in description else CONVERTED_TO_PARTYPOKER if "(" in first[3] else PARTYPOKER
     heading = Heading(site, first[2], _table(description[:end], lines[second:], source.house_currency), time, zone)
-    return _PartyHand(heading, source.line).read(lines[second + 1 :], source.line + second + 1)
+    record = _PartyHand(heading, source.line).read(lines[second + 1 :], source.line + second + 1)
+    # The main pot is paid last.
+    record.results.may_be_cut_short = " from the side pot" in source.text and " from the main pot" not in source.text
+    return record
 
 
 def _table(description: str, lines: Sequence[str], house_currency: Currency | None) -> Table:

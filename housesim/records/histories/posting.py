@@ -94,6 +94,8 @@ def seat_players(
     if len(others) < len(posts):
         table.post_antes([post for post in posts if post.kind is ForcedBet.ANTE], others)
     table.post_blinds(others)
+    if len({post[1:] for post in posts}) < len(posts):
+        table.note_repeats(posts)
     if min(table.left) < 0 or 0 in stacks:
         player = stacks.index(0) if 0 in stacks else table.left.index(min(table.left))
         raise BadHandError(f"the player at seat {seats[player]} has too few chips for what is posted")
@@ -130,6 +132,18 @@ class _Posting:
             )
             if post.chips != usual and not is_short:
                 self._as_due(post, player, usual)
+        for player, ante in enumerate(self.antes) if stated and len(posts) > 1 else ():
+            owes_blinds = sum(blind.chips for blind in blinds if blind.seat == self._seats[player])
+            if not ante and self.left[player] > owes_blinds:
+                self.posted.append(PostedBet(posts[-1].line, player, ForcedBet.ANTE, stated, 0))
+
+    def note_repeats(self, posts: Sequence[Post]) -> None:
+        """Note each ante or blind that is taken twice from one player."""
+        for place, post in enumerate(posts):
+            is_repeat = any(each[1:] == post[1:] for each in posts[:place])
+            if is_repeat and (post.kind is ForcedBet.ANTE or post.kind in _BLINDS):
+                player = self._seats.index(post.seat)
+                self.posted.append(PostedBet(post.line, player, post.kind, post.chips, 2 * post.chips))
 
     def post_blinds(self, posts: Sequence[Post]) -> None:
         small_blind, big_blind = None, self._stakes.big

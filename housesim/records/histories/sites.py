@@ -12,7 +12,7 @@ class Uncalled(Enum):
     """Where a record that has no line for an uncalled bet puts it."""
 
     APART = auto()
-    """It is left out of the winnings, except perhaps where everybody folds to the big blind."""
+    """It is left out of the winnings, except perhaps for the part of a blind that nobody matched."""
     IN_WINNINGS = auto()
     USUALLY_IN_WINNINGS = auto()
     EITHER = auto()
@@ -38,6 +38,10 @@ class Site:
     """Whether software ran the hand, and so paid no pot before the play ended."""
     rules: frozenset[SiteRule] = frozenset(SiteRule)
     uncalled: Uncalled = Uncalled.EITHER
+    writes_uncalled: bool = False
+    """Whether an uncalled bet has a line of its own, at least in recent years."""
+    names_tournaments: bool = False
+    """Whether a tournament's name, which may be anything, stands just before the game's."""
     total_pot_is_after_rake: bool = False
     rakes_first_round: bool = True
     """Whether money that is missing from a pot with no flop can be rake."""
@@ -77,15 +81,25 @@ _SHORT_STACKS = ("short_blind_sets_price", "lone_ante_is_dead")
 BY_THE_BOOK = Site("", is_software=False, rules=frozenset(), unsure=())
 POKERSTARS = Site(
     "PokerStars",
+    writes_uncalled=True,
     shows_all_in_hands=True,
     # Converters write under this name too.
     unsure=("straddle_is_total", "late_small_blind_is_live", "button_follows_blinds"),
 )
-GGPOKER = Site("GGPoker", stakes_may_lag=True, shows_all_in_hands=True, straddle_is_total=True, unsure=_SHORT_STACKS)
+GGPOKER = Site(
+    "GGPoker",
+    writes_uncalled=True,
+    names_tournaments=True,
+    stakes_may_lag=True,
+    shows_all_in_hands=True,
+    straddle_is_total=True,
+    unsure=_SHORT_STACKS,
+)
 POKER_NOW = Site("Poker Now", stakes_may_lag=True)
 OPEN_HAND_HISTORY = Site("Open Hand History", limit_stakes_are_blinds=True)
 PARTYPOKER = Site(
     "partypoker",
+    shows_all_in_hands=True,
     rules=_KEEPS_ABSENT_PLAYERS,
     uncalled=Uncalled.IN_WINNINGS,
     rakes_first_round=False,
@@ -97,6 +111,7 @@ PARTYPOKER = Site(
 CONVERTED_TO_PARTYPOKER = Site("A converter", uncalled=Uncalled.USUALLY_IN_WINNINGS, point_may_group_digits=True)
 POKER_888 = Site(
     "888",
+    shows_all_in_hands=True,
     rules=_KEEPS_ABSENT_PLAYERS,
     uncalled=Uncalled.APART,
     rakes_first_round=False,
@@ -106,6 +121,7 @@ POKER_888 = Site(
 )
 WINAMAX = Site(
     "Winamax",
+    shows_all_in_hands=True,
     rules=_KEEPS_ABSENT_PLAYERS,
     uncalled=Uncalled.IN_WINNINGS,
     total_pot_is_after_rake=True,
@@ -131,6 +147,7 @@ _NOT_READ = {
     "the Winning Poker Network": r"Game started at: \d{4}/|(?:Game )?Hand #\d+ - (?:Tournament #|Holdem|Omaha|7Stud)",
     "Poker Now, as its own log": r"entry,at,order\b|\"?-- starting hand #\d",
     "Absolute Poker or UltimateBet": r"Stage #\w+: ",
+    "CoinPoker": r"CoinPoker Hand #",
     "Ongame": r"\*{5} History for hand ",
     "Betfair": r"\*{5} Betfair Poker Hand History",
     "Everleaf": r"Everleaf Gaming Game #",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from housesim.core.money import Currency
 from housesim.core.words import quoted
 from housesim.records.histories.hand import BadHandError, HandRecord, UnsupportedHandError
-from housesim.records.histories.headings import LONGEST_HEADING, Heading, Table, game_in, time_in
+from housesim.records.histories.headings import LONGEST_HEADING, Heading, Table, game_in, time_in, without_odd_rules
 from housesim.records.histories.posting import Stakes
 from housesim.records.histories.sites import site_writing_as_pokerstars, sites_not_read
 from housesim.records.histories.splitting import HandText
@@ -26,6 +26,7 @@ _AMOUNT = r"([^\s\d(/]{0,3}\d(?:[\d,.]{0,30}\d)?[€$£]?)"
 _STAKES = re.compile(rf"[( ]{_AMOUNT} ?/ ?{_AMOUNT}(?:/{_AMOUNT})?[^/]*$")
 _ONE_STAKE = re.compile(rf"Button Blind {_AMOUNT}|\({_AMOUNT}(?: [A-Z]{{3}})?\)[^(]*$")
 _CAP = re.compile(rf"{_AMOUNT} Cap")
+_ANTE = re.compile(rf"\d\({_AMOUNT}\)\)")
 _CODE = re.compile(r" ([A-Z]{3}) ?\)")
 
 
@@ -82,34 +83,37 @@ def read_hand(source: HandText) -> HandRecord | None:
             raise BadHandError('this hand has no first line such as "PokerStars Hand #1: Hold\'em No Limit ($1/$2)"')
         end, time, zone = time_in(first)
         description = first[mark.end() : end] if time else first[mark.end() :].partition(") - ")[0] + ")"
-        table = _TABLES[description, source.house_currency]
-        heading = Heading(site_writing_as_pokerstars(first[: mark.start()]), mark[1], table, time, zone)
+        site = site_writing_as_pokerstars(first[: mark.start()])
+        table = _TABLES[description, source.house_currency, site.names_tournaments]
+        heading = Heading(site, mark[1], table, time, zone)
         return _StarsHand(heading, source.line).read(lines, source.line + 1)
     except BadHandError:
-        for _, site in sites_not_read(first):
-            raise UnsupportedHandError(f"it is from {site}, whose format is not read") from None
+        for _, name in sites_not_read(first):
+            raise UnsupportedHandError(f"it is from {name}, whose format is not read") from None
         raise
 
 
-def _table(key: tuple[str, Currency | None]) -> Table:
+def _table(key: tuple[str, Currency | None, bool]) -> Table:
     words, house_currency = " ".join(key[0].split()), key[1]
-    variant, betting = game_in(words)
+    is_tournament = "tournament #" in words.lower()
+    variant, betting = game_in(without_odd_rules(words) if is_tournament and key[2] else words)
     if "Button Blind" not in words and (stakes := _STAKES.search(words)):
         written = [stakes[1], stakes[2]]
     elif stakes := _ONE_STAKE.search(words):
         written = ["0", stakes[1] or stakes[2]]
     else:
         raise BadHandError(f"{quoted(words)} has no stakes, such as ($1/$2)")
-    is_tournament, code = "tournament #" in words.lower(), _CODE.search(words, stakes.start())
+    code, ante = _CODE.search(words, stakes.start()), _ANTE.search(words, stakes.start())
     if is_tournament:
         currency = CHIPS
     else:
         currency = currency_named(code[1]) if code else currency_beside(written[1], house_currency) or CHIPS
-    amounts, cap = amounts_in(currency), _CAP.search(words)
+    amounts, cap = amounts_in(currency), None if is_tournament else _CAP.search(words)
     small, big = map(amounts.__getitem__, written)
     if not big or (betting == "limit" and not small):
         raise BadHandError(f"the stakes in {quoted(words)} are zero")
-    return Table(variant, betting, Stakes(small, big, 0, amounts[cap[1]] if cap else 0), currency, is_tournament)
+    stated = Stakes(small, big, *(amounts[each[1]] if each else 0 for each in (ante, cap)))
+    return Table(variant, betting, stated, currency, is_tournament)
 
 
 _TABLES = Memo(_table)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import ClassVar
 
+from housesim.core.errors import Problem
 from housesim.core.hand_events import Event
 from housesim.core.words import quoted
 from housesim.records.histories.builder import HandBuilder
@@ -12,7 +13,7 @@ from housesim.records.histories.hand import BadHandError, HandRecord, Unsupporte
 from housesim.records.histories.headings import Heading
 from housesim.records.histories.splitting import HandText
 from housesim.records.histories.values import amounts_in, read_cards
-from housesim.records.histories.wording import AMOUNT, CARDS, NOTICE, NUMBER, Move, Verb, moves_in
+from housesim.records.histories.wording import AMOUNT, CARDS, NOTICE, NOTICE_WITH_MONEY, NUMBER, Move, Verb, moves_in
 
 SEAT = re.compile(rf"[Ss]eat (\d{{1,3}}): +(.+) \( ?({NUMBER})(?: in chips)?(?:, [^()]*)? ?\)(.*)")
 
@@ -24,9 +25,10 @@ _BRACKETS = re.compile(CARDS)
 _BUTTON = re.compile(r"Seat #?(\d{1,3}) is the button")
 _DEALT = re.compile(rf"(.+?)(?: {CARDS})? {CARDS}")
 _UNCALLED = re.compile(rf"Uncalled bet (?:of )?{AMOUNT} returned to (.+)", re.IGNORECASE)
-_PROMOTION = re.compile(rf"(?:Cash Drop|Escape) to Pot ?: total {AMOUNT}")
+_PROMOTION = re.compile(rf"(?:Cash Drop|Escape|Hold-up) to Pot ?: total {AMOUNT}")
 _MONEY = re.compile(r"[ (\[][$€£₹¥₱₩₫]\d|\d ?[$€£]")
 _MOVES = re.compile(r"(?:^|:| ) ?(?:posts|folds|checks|calls|bets|raises|brings|discards|shows)\b| collected \S*\d")
+_QUOTES_OTHERS = re.compile(r' said, "|^Creating ')
 _DIGIT = re.compile(r"\d")
 _TOTALS = re.compile(r"(?:total|main) pot\b", re.IGNORECASE)
 _FIGURE = re.compile(
@@ -36,6 +38,7 @@ _RAKES = ("rake", "tax")
 _DROPS = ("jackpot", "jackpot fee", "jackpot contribution", "bingo", "fortune", "splash fee", "bbj")
 _SUMMARY_SEAT = re.compile(r"Seat (\d{1,3}): ")
 _SUMMARY_CARDS = re.compile(rf" (showed|mucked)(?: {CARDS})?")
+_RISK = re.compile(rf"Cashout Risk {AMOUNT}")
 _WON = re.compile(r" (?:won|collected) \(?([^\s\d(]?\d(?:[\d,.]*\d)?[€$£]?)")
 
 
@@ -64,6 +67,7 @@ class TextHand:
         self._moves = moves_in(heading.table.currency, heading.site.point_may_group_digits)
         self.cash_outs: Counter[int] = Counter()
         self._absent: set[int] = set()
+        self._insured: dict[int, int] = {}
         self._split = str.partition if self.SEPARATOR == " " else str.rpartition
 
     def read(self, lines: Sequence[str], first_line: int) -> HandRecord:
@@ -114,6 +118,7 @@ class TextHand:
             self.cash_outs[seat] += details[0]
         elif verb is Verb.INSURE:
             hand.results.cash_outs += details[0]
+            self._insured[seat] = self._insured.get(seat, 0) + details[0]
 
     def _read_other(self, line: str) -> None:
         if not (self._read_summary(line) if self.is_in_summary else self._read_dealers(line)):
@@ -140,8 +145,8 @@ class TextHand:
         elif line == "Hand cancelled":
             hand.is_canceled = True
         elif not self.seats:
-            table, button = self.TABLE.match(line), _BUTTON.search(line)
-            hand.table_name = " ".join(table[1].split()) if table else hand.table_name
+            table, button = self.TABLE.match(" ".join(line.split())), _BUTTON.search(line)
+            hand.table_name = table[1].strip() if table else hand.table_name
             hand.button = int(button[1]) if button else hand.button
             return bool(table or button)
         else:
@@ -183,7 +188,10 @@ class TextHand:
 
     def _read_unknown(self, line: str, seat: int | None, words: str) -> None:
         """Pass over a notice. Any other line may matter, and one that may move chips leaves the hand unchecked."""
-        if NOTICE.search(words if seat is None else f" {words}"):
+        said = words if seat is None else f" {words}"
+        # A player who has no seat may have any word in their name.
+        is_a_move = seat is None and _MOVES.search(words) and not _QUOTES_OTHERS.search(words)
+        if not is_a_move and (NOTICE_WITH_MONEY.search(said) or (NOTICE.search(said) and not _MONEY.search(said))):
             self._absent.update([seat] if seat is not None and " out" in words else ())
         elif _MOVES.search(words):
             reason = f"{quoted(line)} cannot be read"
@@ -223,9 +231,16 @@ class TextHand:
         words = words.removeprefix(hand.seated[seat].name)
         if " folded" in words:
             # A player who sits out is listed as folding, but one who is not said to sit out had a turn.
-            hand.taking_part.update(() if seat in self._absent else (seat,))
+            # Winamax tells the two apart by naming the street.
+            hand.taking_part.update(() if seat in self._absent or words.endswith(" folded") else (seat,))
             if " showed " not in words:
                 return
+        if (risk := _RISK.search(words)) and (said := self.amounts[risk[1]]) != -self._insured.get(seat, 0):
+            money, paid = hand.heading.table.currency.format, -self._insured.get(seat, 0)
+            message = (
+                f"{hand.seated[seat].name} pays a cash-out risk of {money(paid)}, but the summary says {money(said)}"
+            )
+            hand.results.contradictions = [*hand.results.contradictions, Problem(message, line=hand.line)]
         if cards := _SUMMARY_CARDS.search(words):
             hand.show(seat, read_cards(cards[2] or ""), Event.MUCK if cards[1] == "mucked" else None)
         if (won := _WON.findall(words)) or " and lost" in words:

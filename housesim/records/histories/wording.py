@@ -17,15 +17,20 @@ AMOUNT = rf"[\[(]? ?({NUMBER}) ?[\])]?"
 CARDS = r"\[([^\[\]]*)\]"
 
 NOTICE = re.compile(
-    r' said, "|(?:joins|joined|left|leaves|removed from) the table|moved (?:from|to) table|timed out|connect'
-    r"|has returned|is back|sits out|sitting out|sat out|out of hand|time ?bank|seconds|respond in time|allowed to play"
-    r"|den(?:y|ies) |bounty|eliminat|knock(?:ing|ed) out|the tournament|finished in|re-?buys|add-on|wins an? "
-    r"|does(?:n't| not) show(?: (?:hand|cards))?\.?$|did not show|shows ?[\w,]+ +for low|^ ?opens$|^\((?:Hi|Lo): "
-    r"|pair on board|is reshuffled|was run|no low|no small blind|^creating (?:main|side) pot|betting is capped"
-    r"|cash-?out premium|opted for cash-?out|probabil\w+ is|chooses to ev cashout|get an all-in insurance",
+    r"timed out|connect|has returned|is back|sits out|sitting out|sat out|out of hand|time ?bank|seconds"
+    r"|respond in time|allowed to play|den(?:y|ies) |eliminat|does(?:n't| not) show(?: (?:hand|cards))?\.?$"
+    r"|did not show|shows ?[\w,]+ +for low|^ ?opens$|^\((?:Hi|Lo): |pair on board|is reshuffled|was run|no low"
+    r"|no small blind|betting is capped|probabil\w+ is|wins an? ",
     re.IGNORECASE,
 )
-"""A line that moves no chips in the hand."""
+"""A line that moves no chips in the hand, so long as it names no money."""
+NOTICE_WITH_MONEY = re.compile(
+    r' said, "|(?:joins|joined|left|leaves|removed from) the table|moved (?:from|to) table|\bbounty\b|for eliminating'
+    r"|knock(?:ing|ed) out|the tournament|finished in|re-?buys|add-on|wins an? .*(?:ticket|entry|seat|package)"
+    r"|^creating (?:main|side) pot|cash-?out premium|opted for cash-?out|chooses to ev cashout|get an all-in insurance",
+    re.IGNORECASE,
+)
+"""A line that moves no chips in the hand, whatever money it names."""
 
 _POSTS = {
     "ante|bomb pot(?: ante)?": ForcedBet.ANTE,

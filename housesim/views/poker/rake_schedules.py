@@ -169,9 +169,10 @@ class _Pages:
         return Table("rake_by_player", title, columns, rows, None, note, scopes, max_shown=_MAX_PLAYERS_SHOWN)
 
     def _caps(self) -> list[int]:
-        """Round amounts up to twice the highest cap, and the schedules' own caps."""
+        """Round amounts up to twice the highest cap, or the largest rake if that is less, and the schedules' caps."""
         own = {cap for caps in self._totals.caps.values() for cap in caps}
-        top = 2 * max(own, default=0) or max((max(x, default=0) for x in self._totals.uncapped.values()), default=0)
+        largest = max((max(each, default=0) for each in self._totals.uncapped.values()), default=0)
+        top = min(2 * max(own, default=largest), largest)
         steps = (size * 10**power for power in count() for size in (1, 2, 5))
         step = next(step for step in steps if step * _MAX_CAPS >= top)
         return sorted(own | set(range(0, top + step, step)))
