@@ -71,6 +71,7 @@ class WinByShift:
         """The win of the hands that are in no period, by currency and table."""
         self.has_only_dates = False
         self.rejected = 0
+        self._poker_tables: dict[str | None, HandTable] = {}
 
     def table(self, name: str | None, game: str = "") -> HandTable:
         """The key for the table of this name, at a house `game` or else at poker. `names` keeps its first spelling."""
@@ -97,7 +98,7 @@ class WinByShift:
 
     def add_poker_hand(self, currency: str, name: str | None, at: datetime | date | None, taken: ShiftWin) -> None:
         """Add one poker hand's rake and fees to the period that `period_at` gives."""
-        table = self.table(name)
+        table = self._poker_tables.get(name) or self._poker_tables.setdefault(name, self.table(name))
         if period := self.period_at(at):
             self.has_only_dates |= not isinstance(at, datetime)
             self.periods[currency, table, *period].add(taken)

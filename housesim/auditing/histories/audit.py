@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
@@ -23,14 +23,13 @@ from housesim.auditing.histories.hand_rules import HandRulesLookup
 from housesim.auditing.histories.results import HandCheckResult, HandNote, Note, Settlement, hand_finding
 from housesim.auditing.histories.schedules import InferredSchedule, infer_schedules
 from housesim.auditing.histories.totals import CurrencyTotals
+from housesim.auditing.histories.workers import Hand, hands_by_file
 from housesim.auditing.histories.zones import house_time
 from housesim.auditing.inputs import Advance, InputFile
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.auditing.win_by_shift import ShiftWin, WinByShift
 from housesim.core.words import counted
-from housesim.records.formats import HistoryFormat
 from housesim.records.histories.hand import HandRecord, UnreadHand
-from housesim.records.histories.reading import read_hands
 from housesim.records.text import UnreadableError
 
 _MAX_ISOLATED_SHORTFALLS = 1000
@@ -62,8 +61,9 @@ def audit_histories(
     Each cash game hand's rake and fees are added to `wins`, if that is given.
     """
     auditor = _Auditor(HandRulesLookup(rules), wins)
-    for file in files:
-        auditor.read(file, advance)
+    with closing(hands_by_file(files, auditor.lookup, advance)) as by_file:
+        for file, hands in zip(files, by_file, strict=True):
+            auditor.read(file.label, hands)
     totals = list(auditor.totals.values())
     schedules = infer_schedules(totals)
     findings = [*auditor.findings, *auditor.duplicates.gaps()]
@@ -107,14 +107,13 @@ class _Auditor:
         self._notes: Counter[Note] = Counter()
         self._first_with: dict[Note, str] = {}
 
-    def read(self, file: InputFile, advance: Advance) -> None:
-        assert isinstance(file.format, HistoryFormat)
-        label, checker = file.label, HandChecker(self.lookup)
+    def read(self, label: str, hands: Iterator[Hand]) -> None:
+        checker, has_uncalled_lines = HandChecker(self.lookup), False
         counts = self.counts.setdefault(label, RecordCounts())
         shortfalls = _Shortfalls()
         self.duplicates.open_file()
         try:
-            for record in read_hands(file.path, label, file.format, advance, self.lookup.currency):
+            for record, checked in hands:
                 counts.read += 1
                 if isinstance(record, UnreadHand):
                     self._add_unread(record, counts)
@@ -122,7 +121,11 @@ class _Auditor:
                     counts.duplicate += 1
                     self._report(record, [] if seen is True else [conflict_finding(record, seen)])
                 else:
-                    result = checker.check(record)
+                    result = checked or checker.check(record)
+                    # Older files have no such lines. Where there are some, a missing one may be money that was kept.
+                    if has_uncalled_lines and HandNote.UNCALLED_NOT_SHOWN in result.notes:
+                        result.unchecked = "no line returns its uncalled bet, though earlier hands have such lines"
+                    has_uncalled_lines = has_uncalled_lines or record.results.uncalled is not None
                     self._add(record, result, counts)
                     shortfalls.add(record, result)
             if not counts.read:
@@ -206,9 +209,10 @@ def _add_rake(wins: WinByShift, record: HandRecord, settlement: Settlement | Non
 
 
 def _casino_time(record: HandRecord, wins: WinByShift) -> datetime | date | None:
-    with suppress(RulesUnknownError):
+    try:
         return record.time.date() if record.time and record.has_only_date else house_time(record, wins.zone)
-    return None
+    except RulesUnknownError:
+        return None
 
 
 class _Shortfalls:

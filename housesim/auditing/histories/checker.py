@@ -30,7 +30,7 @@ class HandChecker:
 
     def __init__(self, lookup: HandRulesLookup) -> None:
         self.lookup, self.replayer = lookup, Replayer()
-        self._signs_of_counting_uncalled, self._has_uncalled_lines = 0, False
+        self._signs_of_counting_uncalled, self._has_looked_back = 0, False
 
     def check(self, record: HandRecord) -> HandCheckResult:
         """Replay one hand, and check its posts, actions, cards, rake and payouts.
@@ -45,6 +45,13 @@ class HandChecker:
             result = self._reconsider(record, rules, result)
         result.notes += record.notes
         return result
+
+    def check_alone(self, record: HandRecord) -> HandCheckResult | None:
+        """The result of a hand that is sound as it was first read, whatever hands came before it. Otherwise None."""
+        events, seating, self._has_looked_back = record.events, record.seating, False
+        result = self.check(record)
+        is_as_read = record.events is events and record.seating is seating
+        return result if is_as_read and not (result.findings or self._has_looked_back) else None
 
     def _reconsider(self, record: HandRecord, rules: HandRules, result: HandCheckResult) -> HandCheckResult:
         """Withdraw the findings of a hand that is right under another reading, or that is not wholly understood."""
@@ -85,25 +92,12 @@ class HandChecker:
             result.notes.append(HandNote.UNSHOWN_LOSER)
             return result
         result = self._settle(record, rules, closing, readings) if closing else self._unfinished(record)
-        if record.site.writes_uncalled and closing and result.settlement:
-            self._look_for_the_uncalled_line(record, closing, result)
+        if record.site.writes_uncalled and closing and _assumes_uncalled(record, closing, result):
+            result.notes.append(HandNote.UNCALLED_NOT_SHOWN)
         result.findings[:0] = findings
         result.notes += notes
         result.unchecked = result.unchecked or rules.unchecked
         return result
-
-    def _look_for_the_uncalled_line(self, record: HandRecord, closing: HandTotals, result: HandCheckResult) -> None:
-        """Older files have no such lines. In a file that has them, a missing one may be money that was kept."""
-        assert result.settlement is not None
-        if record.results.uncalled:
-            self._has_uncalled_lines = True
-        elif any(closing.uncalled) and result.settlement.recorded.to_players != record.results.collected:
-            result.notes.append(HandNote.UNCALLED_NOT_SHOWN)
-            if self._has_uncalled_lines:
-                uncalled = record.currency.format(sum(closing.uncalled))
-                result.unchecked = (
-                    f"no line returns an uncalled bet of {uncalled}, though earlier hands have such lines"
-                )
 
     def _muck_unshown_losers(self, record: HandRecord, closing: HandTotals, paid: list[int]) -> bool:
         """Add a muck for each player whose cards are unknown, if none of them won and another's cards are known.
@@ -175,6 +169,7 @@ class HandChecker:
             return [collected if is_a_blind and is_in else apart]
         if results.total_pot in (closing.pot, closing.pot + uncalled):
             return [apart] if results.total_pot == closing.pot else [collected, apart]
+        self._has_looked_back = True
         surplus = sum(collected) + (results.rake or 0) + results.jackpot_drop - closing.pot
         signs = self._signs_of_counting_uncalled + (habit is Uncalled.USUALLY_IN_WINNINGS)
         if min(map(sub, collected, closing.uncalled)) < 0 or (surplus == 0 and signs <= 0):
@@ -262,6 +257,13 @@ class HandChecker:
 def _accuses_play(result: HandCheckResult) -> bool:
     """Whether a hand has a finding other than on its rake."""
     return any(finding.kind is not FindingKind.WRONG_RAKE for finding in result.findings)
+
+
+def _assumes_uncalled(record: HandRecord, closing: HandTotals, result: HandCheckResult) -> bool:
+    """Whether an uncalled bet was taken as returned, though no line and no winnings show it."""
+    results, settlement = record.results, result.settlement
+    is_unseen = any(closing.uncalled) and not results.uncalled
+    return bool(is_unseen and settlement and settlement.recorded.to_players != results.collected)
 
 
 def _all_money(record: HandRecord, closing: HandTotals) -> int:

@@ -1,6 +1,7 @@
 """Checks what each poker player was paid against that player's share of the pots."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from operator import add, sub
@@ -169,9 +170,8 @@ def _possible_chips(record: HandRecord, amounts: Sequence[int]) -> list[int]:
     seating = record.seating
     forced = min(filter(None, (*seating.antes, *seating.blinds, record.game.bring_in, record.game.small_bet)))
     in_play, in_stacks = math.gcd(*amounts), math.gcd(*seating.stacks)
-    return [
-        chip for chip in _CHIPS if chip <= forced and not (in_play % chip or (chip > _SMALL_COIN and in_stacks % chip))
-    ]
+    small_enough = _CHIPS[: bisect_right(_CHIPS, forced)]
+    return [chip for chip in small_enough if not (in_play % chip or (chip > _SMALL_COIN and in_stacks % chip))]
 
 
 def _fits_odd_chips(
@@ -183,12 +183,12 @@ def _fits_odd_chips(
     """
     least, most = [0] * len(won), [0] * len(won)
     for pot, amount in enumerate(net_pots):
-        parts = [(player, amount * part) for player, part in _parts(pot, shares)]
-        odd_chips = amount - sum(even // chip * chip for _, even in parts)
-        for player, even in parts:
-            least[player] += even // chip * chip
-            most[player] += even // chip * chip
-        for player in {player for player, even in parts if even % chip}:
+        parts = [(player, *divmod(amount, ways * chip)) for player, ways in _parts(pot, shares)]
+        odd_chips = amount - chip * sum(chips for _, chips, _ in parts)
+        for player, chips, _ in parts:
+            least[player] += chips * chip
+            most[player] += chips * chip
+        for player in {player for player, _, left in parts if left}:
             most[player] += odd_chips
     return all(each is None or low <= each <= high for low, each, high in zip(least, won, most, strict=True))
 
@@ -202,8 +202,8 @@ def _fits_another_rake_source(
     """
     parts = [[Fraction()] * len(pots) for _ in won]
     for pot in range(len(pots)):
-        for player, part in _parts(pot, shares):
-            parts[player][pot] += part
+        for player, ways in _parts(pot, shares):
+            parts[player][pot] += Fraction(1, ways)
     alike: dict[tuple[Fraction, ...], int] = {}
     for each, own in zip(won, parts, strict=True):
         if each is not None:
@@ -215,9 +215,10 @@ def _fits_another_rake_source(
     return True
 
 
-def _parts(pot: int, shares: Sequence[PotWinners]) -> Iterator[tuple[int, Fraction]]:
+def _parts(pot: int, shares: Sequence[PotWinners]) -> Iterator[tuple[int, int]]:
+    """Each winner of a part of a pot, with how many such parts make the whole."""
     boards = [share for share in shares if share.pot == pot]
     for share in boards:
         for winners in filter(None, (share.highs, share.lows)):
             ways = len(boards) * (2 if share.lows else 1) * len(winners)
-            yield from ((player, Fraction(1, ways)) for player in winners)
+            yield from ((player, ways) for player in winners)

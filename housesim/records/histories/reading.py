@@ -13,7 +13,7 @@ from housesim.records.histories.splitting import LONGEST_HAND_CHARACTERS, HandTe
 from housesim.records.text import UnreadableError, text_blocks
 
 _BLOCK_BYTES = 1 << 20
-_HANDS_AT_ONCE = 64
+HANDS_AT_ONCE = 64
 """Reading a batch of hands and then auditing it keeps each step's code in the processor's cache."""
 
 
@@ -58,14 +58,12 @@ def read_hands(
     `label` names the file in messages, and `advance` is called with each count of bytes read. Raises UnreadableError
     where the rest of the file cannot be read.
     """
-    reader = _READERS[history_format]
     hands: list[HandRecord | UnreadHand] = []
-    pieces = split_hands(text_blocks(path, advance, _BLOCK_BYTES), reader.starts_in, house_currency)
     try:
-        for source in _WITH_CONTEXT.get(history_format, iter)(pieces):
-            if hand := _read(reader, source, label):
+        for source in hand_texts(path, history_format, advance, house_currency):
+            if hand := read_hand(history_format, source, label):
                 hands.append(hand)
-            if len(hands) == _HANDS_AT_ONCE:
+            if len(hands) == HANDS_AT_ONCE:
                 yield from hands
                 hands = []
     except UnreadableError:
@@ -74,7 +72,17 @@ def read_hands(
     yield from hands
 
 
-def _read(reader: Reader, source: HandText, label: str) -> HandRecord | UnreadHand | None:
+def hand_texts(
+    path: Path, history_format: HistoryFormat, advance: Callable[[int], None], house_currency: Currency | None
+) -> Iterator[HandText]:
+    """Yield the text of each hand of a history file. Raises UnreadableError where the rest cannot be read."""
+    pieces = split_hands(text_blocks(path, advance, _BLOCK_BYTES), _READERS[history_format].starts_in, house_currency)
+    return _WITH_CONTEXT.get(history_format, iter)(pieces)
+
+
+def read_hand(history_format: HistoryFormat, source: HandText, label: str) -> HandRecord | UnreadHand | None:
+    """Read one of the `hand_texts` of the file called `label`. None if it is no hand."""
+    reader = _READERS[history_format]
     try:
         if len(source.text) > LONGEST_HAND_CHARACTERS:
             raise BadHandError(f"this hand is over the limit of {LONGEST_HAND_CHARACTERS:,} characters")
