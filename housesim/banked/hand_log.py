@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
@@ -15,7 +15,7 @@ from housesim.banked.shoes.rounds import Rounds
 from housesim.banked.shoes.table import ShoeTable
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Payout
-from housesim.cards.deck import CARD_NAMES
+from housesim.cards.deck import CARD_NAMES, NOT_DRAWN
 from housesim.cards.sets import Numbers
 from housesim.engine.chunks import CHUNK_HANDS, Tally
 from housesim.game_interface import LogFile
@@ -24,6 +24,7 @@ from housesim.records.rows import ROW_FORMATS, money_type
 
 _ROWS_AT_ONCE = 140_000
 _SIMULATED = "SIM"
+_CARDS_PER_LOOKUP = 3
 
 
 class LoggedTable:
@@ -35,8 +36,14 @@ class LoggedTable:
     def __init__(self, table: HouseTable, log: LogWriter) -> None:
         self.table, self.log, self.simulated = table, log, SimulatedTable(table)
         self.step_size = min(_ROWS_AT_ONCE // len(table.seats), 2 * self.simulated.hands_at_once)
-        self._card_names = pl.Series([*CARD_NAMES, None])
-        self._players = pl.Series([f"P{seat + 1}" for seat in table.seats])
+        self._seats = pl.select(
+            # A simulated hand happens at no time of day.
+            time=pl.lit(None, pl.String),
+            table=_labels([_SIMULATED] * len(table.seats)),
+            dealer=_labels([_SIMULATED] * len(table.seats)),
+            seat=pl.Series([seat + 1 for seat in table.seats]),
+            player=_labels([f"P{seat + 1}" for seat in table.seats]),
+        )
 
     @cached_property
     def _settled(self) -> pl.DataFrame:
@@ -47,7 +54,9 @@ class LoggedTable:
                 *stakes, paid = map(table.currency.decimal, self._amounts(payouts))
                 rows.append((*stakes, outcome.path.action.value, paid))
         amount, staked = money_type(table.currency.places), (spot.name for spot in table.spots if spot.takes_stake)
-        return pl.DataFrame(rows, {**dict.fromkeys(staked, amount), "action": pl.String, "paid": amount}, orient="row")
+        schema: dict[str, pl.DataType] = {**dict.fromkeys(staked, amount), "action": pl.String(), "paid": amount}
+        settled = pl.DataFrame(rows, schema, orient="row")
+        return settled.with_columns(action=_labels(settled["action"].to_list()))
 
     def open_chunk(self, seed: int, chunk: int) -> "_LoggedDealer":
         """The dealer of one chunk of a run, which logs each hand that it plays."""
@@ -58,16 +67,16 @@ class LoggedTable:
         seats, hands = dealt.outcomes.shape
         if dealt.rounds and isinstance(self.table, ShoeTable):
             return self._shoe_rows(self.table, dealt, dealt.rounds, first_hand)
-        hand, seat = np.divmod(np.arange(hands * seats), seats)
+        hand, seat = np.repeat(np.arange(hands), seats), np.tile(np.arange(seats), hands)
         cards = {}
         for group in (PLAYER, DEALER, BOARD, EXTRA):
             rows_by_seat = np.array(
                 [[row for (name, _), row in each.items() if name == group] for each in self.simulated.rows]
             )
             if rows_by_seat.size:
-                cards[card_column(group)] = self._cards([dealt.cards[each[seat], hand] for each in rows_by_seat.T])
+                cards[card_column(group)] = _cards_text([dealt.cards[each].T.ravel() for each in rows_by_seat.T])
         rows = self._who(hand + first_hand, seat).with_columns(**cards)
-        rows = rows.hstack(self._settled[seat * len(self.table.outcomes) + dealt.outcomes[seat, hand]])
+        rows = rows.hstack(self._settled[seat * len(self.table.outcomes) + dealt.outcomes.T.ravel()])
         if dealt.adjustments:
             rows = rows.with_columns(
                 (pl.col("paid") + self._money(_adjustments(dealt).ravel())).cast(rows.schema["paid"])
@@ -75,15 +84,7 @@ class LoggedTable:
         return self._with_meter(rows, dealt, hand, seat)
 
     def _who(self, hand: Numbers, seat: Numbers) -> pl.DataFrame:
-        return pl.select(
-            hand=pl.Series(hand),
-            # A simulated hand happens at no time of day.
-            time=pl.lit(None, pl.String),
-            table=pl.lit(_SIMULATED),
-            dealer=pl.lit(_SIMULATED),
-            seat=pl.Series(seat + 1),
-            player=self._players.gather(seat),
-        )
+        return self._seats[seat].insert_column(0, pl.Series("hand", hand))
 
     def _with_meter(self, rows: pl.DataFrame, dealt: DealtHands, hand: Numbers, seat: Numbers) -> pl.DataFrame:
         if dealt.meter is None:
@@ -109,7 +110,7 @@ class LoggedTable:
         actions = pl.Series([str(each.action) for each in table.kinds_of_hand])
         rows = rows.with_columns(
             **({"split": pl.Series(split + 1)} if table.kinds_of_hand else {}),
-            **{card_column(group): self._cards(list(each)) for group, each in cards.items()},
+            **{card_column(group): _cards_text(list(each)) for group, each in cards.items()},
             **{bet_column(spot.name): self._money(each) for spot, each in zip(staked, amounts.T, strict=False)},
             **({"action": actions.gather(kind)} if table.kinds_of_hand else {}),
             paid=self._money(amounts[:, -1]),
@@ -145,10 +146,33 @@ class LoggedTable:
         amounts = pl.lit(pl.Series(units)).cast(pl.Decimal(38, currency.places)) * currency.decimal(1)
         return amounts.cast(money_type(currency.places))
 
-    def _cards(self, cards: Sequence[Numbers]) -> pl.Expr:
-        return pl.concat_str(
-            [pl.lit(self._card_names.gather(each)) for each in cards], separator=" ", ignore_nulls=True
-        )
+
+def _labels(texts: Sequence[str]) -> pl.Series:
+    """Texts that many rows repeat, as an Enum. That takes a byte for each row, where a string takes sixteen."""
+    return pl.Series(texts, dtype=pl.Enum(sorted(set(texts))))
+
+
+def _cards_text(cards: Sequence[Numbers]) -> pl.Expr:
+    """`cards[position][row]` as the text of each row. Looking up several cards at once is quicker than joining them."""
+    parts = []
+    for start in range(0, len(cards), _CARDS_PER_LOOKUP):
+        some, index = cards[start : start + _CARDS_PER_LOOKUP], np.zeros(len(cards[0]), np.uint32)
+        for each in some:
+            index = index * (NOT_DRAWN + 1) + each.astype(np.uint32)
+        parts.append(pl.lit(_texts_of_all(len(some))[index]))
+    return _joined(parts) if len(parts) > 1 else parts[0].fill_null("")
+
+
+@cache
+def _texts_of_all(count: int) -> pl.Series:
+    """The text of every series of `count` cards, each of which may be NOT_DRAWN. It is null if they all are."""
+    names = pl.Series([*CARD_NAMES, None])
+    cards = np.indices([len(names)] * count).reshape(count, -1)
+    return pl.select(_joined([pl.lit(names[each]) for each in cards]).replace("", None)).to_series().rechunk()
+
+
+def _joined(texts: Sequence[pl.Expr]) -> pl.Expr:
+    return pl.concat_str(texts, separator=" ", ignore_nulls=True)
 
 
 def _adjustments(dealt: DealtHands) -> Numbers:
@@ -190,8 +214,8 @@ def add_up(table: HouseTable, log: LogFile) -> LogTotals:
     names = {bet_column(spot.name): spot.name for spot in table.spots if spot.takes_stake} | {"paid": "paid"}
     rows = 0
     sums: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    for frame in ROW_FORMATS[log.suffix].read(log.path, ["seat"], list(names), table.currency.places):
-        rows += frame.height
-        for totals in frame.rename(names).group_by("seat").sum().iter_rows(named=True):
-            sums[totals.pop("seat")].update(totals)
+    for frame in ROW_FORMATS[log.suffix].subtotals(log.path, "seat", list(names), table.currency.places):
+        for seat, count, *amounts in frame.iter_rows():
+            rows += count
+            sums[seat].update(dict(zip(names.values(), amounts, strict=True)))
     return LogTotals(rows, dict(sums))

@@ -1,8 +1,9 @@
 """Writes a simulation's log. The log is append-only, so that a resumed run can continue where it stopped."""
 
 import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 _OPENING_BYTES = 4096
 _OF_A_RUN = re.compile(rf"\A{re.escape(phh.HEADER[:20])}|\A.*,seat_1_(net|score),|,SIM,SIM,")
+
+_default_encodings = ContextVar("default_encodings", default=False)
 
 
 class LogWriter:
@@ -53,11 +56,21 @@ def is_simulated(path: Path) -> bool:
     return False
 
 
+@contextmanager
+def encoded_as_by(release: str) -> Iterator[None]:
+    """Encode a Parquet log as that release did, so that the same rows give the hash in its manifests."""
+    token = _default_encodings.set(release == "0.1.0")
+    try:
+        yield
+    finally:
+        _default_encodings.reset(token)
+
+
 def finished_log(suffix: str, written: Path, spare: Path) -> Path:
     """The path of the final log: `written` itself or, for Parquet, `spare` after assembling the blocks into it."""
     if suffix != ".parquet":
         return written
     from housesim.records.rows import assemble_parquet
 
-    assemble_parquet(written, spare)
+    assemble_parquet(written, spare, _default_encodings.get())
     return spare

@@ -4,9 +4,11 @@ from pathlib import Path
 import pandas as pd
 import polars as pl
 import pytest
+from pyarrow import parquet
 
 import housesim
-from housesim.records.logs import LogWriter
+from housesim.records import rows
+from housesim.records.logs import LogWriter, encoded_as_by
 from tests.support import MIXED_TABLE, massachusetts, on_disk, seat, simulate
 
 HEADER = "hand,time,table,dealer,seat,player,player_cards,dealer_cards,ante,play,pair_plus,action,paid"
@@ -21,6 +23,23 @@ def test_csv_and_parquet_hold_the_same_rows():
     assert stored.write_csv() == text
     assert pl.read_parquet_metadata("hands.PARQUET")["housesim_log_version"] == "1"
     assert "hand log" in {check.source for check in result.ledger.checks}
+
+
+@pytest.mark.parametrize("limit", ["_ROWS_PER_SCAN", "_MAX_POLARS_ROWS"])
+def test_a_long_parquet_log_is_read_back_in_parts(monkeypatch, limit):
+    monkeypatch.setattr(rows, limit, 999)
+    result = simulate(MIXED_TABLE, 1000, log="hands.parquet")
+    assert result.ledger.reconciled
+    assert "hand log" in {check.source for check in result.ledger.checks}
+
+
+def test_a_parquet_log_has_the_columns_and_types_of_the_first_release():
+    simulate("massachusetts", 1000, log="now.parquet")
+    with encoded_as_by("0.1.0"):
+        simulate("massachusetts", 1000, log="then.parquet")
+    log = parquet.read_table("now.parquet")
+    assert log.equals(parquet.read_table("then.parquet"), check_metadata=True)
+    assert set(map(str, log.schema.types)) == {"int64", "large_string", "decimal128(20, 2)"}
 
 
 def test_pandas_reads_the_money_as_decimals():

@@ -1,8 +1,10 @@
 """Every key, table, column, figure and flag that a release gave is still given, and what it stored still opens."""
 
 import contextlib
+import json
 import shlex
 import shutil
+from importlib.metadata import version
 from pathlib import Path
 
 import openpyxl
@@ -135,6 +137,15 @@ def test_a_stored_report_verifies(folders, release, name):
         result = housesim.verify(name)
     assert (result.figures, result.differences, result.recomputed) == ("pass", [], True)
     assert result.status in ("pass", "incomplete")
+
+
+def test_a_stored_parquet_log_is_dealt_again_to_the_same_hash(folders):
+    with contextlib.chdir(folders / "0.1.0"):
+        written_with = json.loads(Path("run-side-bets/manifest.json").read_text())["environment"]
+        if any(written_with[name] != version(name) for name in ("polars", "pyarrow")):
+            pytest.skip("a Parquet file names the library that wrote it")
+        result = housesim.verify("run-side-bets")
+    assert not [reason for reason in result.unverified if "hands.parquet" in reason]
 
 
 @pytest.mark.slow

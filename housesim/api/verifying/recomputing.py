@@ -18,6 +18,7 @@ from housesim.core.errors import InputError, Problems
 from housesim.core.files import scratch_folder
 from housesim.core.progress import ProgressOption
 from housesim.game_interface import Players
+from housesim.records.logs import encoded_as_by
 from housesim.report.differences import Change, value_changes
 from housesim.report.folder import PendingReport
 from housesim.report.json_text import to_json
@@ -99,7 +100,8 @@ def _simulate(job: Recomputation, scratch: Path) -> None:
     log = scratch / f"hands{PurePosixPath(manifest.log.label).suffix}" if manifest.log else None
     options = RunOptions(hands, seed, job.workers, None, False, "html", True, job.progress, log, events)
     if manifest.command == "run":
-        RunJob(job.configs, options).run(job.players)
+        with encoded_as_by(manifest.housesim_version):
+            RunJob(job.configs, options).run(job.players)
     else:
         CompareJob(job.configs, options).compare(job.names())
 
