@@ -26,7 +26,7 @@ STATE = Path("run/.housesim-run")
 def interrupted_at(share):
     """As by Ctrl-C, once that share of the run is played."""
 
-    def task(_display, _label, size, done=0):
+    def task(_display, _label, size, done=0, _estimates=tuple):
         def advance(more):
             nonlocal done
             if (done := done + more) >= share * size:
