@@ -44,6 +44,7 @@ _KINDS = {
     fields.Flag: "`true` or `false`",
     fields.Odds: "Odds",
     fields.Percent: "Percentage",
+    fields.PlainPercent: "Percentage",
     fields.Rate: "Rate",
     fields.Text: "Text",
     audit_settings.Day: "Date",

@@ -177,18 +177,20 @@ class AuditJob:
             raise InputError(*problems) if advice else error from None
         guesses += written()
 
-    def replay(self, path: FilePath, hand: Number | None, line: Number | None, table: str | None) -> Result:
-        """Show one hand of the file at `path`, named by its id or by one of its lines."""
+    def replay(
+        self, path: FilePath, hand: Number | None, line: Number | None, table: str | None, finding: str | None = None
+    ) -> Result:
+        """Show one hand of the file at `path`, named by its id or by one of its lines, or by a `finding` there."""
         number = read_count(self.problems, "line", line, 1, _LAST_LINE)
         (found,) = self._inputs([path])
         if found.fault:
             raise InputError(Problem(str(found.fault), found.label, found.fault.line))
         name = None if hand is None else str(hand)
         if isinstance(found.format, SheetFormat):
-            from housesim.auditing.logs.replay import replay_log
+            from housesim.auditing.logs.replay import WantedHand, replay_log
             from housesim.views.audit.log_replay import log_replay_view
 
-            rows = replay_log(found.file, self._rules, self.reading, hand=name, line=number, table=table)
+            rows = replay_log(found.file, self._rules, self.reading, WantedHand(name, number, table, finding))
             result = log_replay_view(rows)
         else:
             from housesim.auditing.histories.replay import replay_history

@@ -1,38 +1,31 @@
 """The findings of a stored audit: filtered, sorted and paged, replayed, and marked in an exception register."""
 
-import hashlib
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import date
-from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
 
 import polars as pl
 
+from housesim.api.register_file import RegisterFile
 from housesim.api.releases import changed_definitions
 from housesim.api.result import Result
 from housesim.api.verifying.locating import InputLocator
 from housesim.api.verifying.recomputing import stored_audit_job, with_stored_packs
-from housesim.config.fields import parse_text
-from housesim.core.errors import InputError, Problem, Problems
-from housesim.core.files import write_new_file
-from housesim.core.money import CURRENCIES
-from housesim.core.words import choose_member, quoted
+from housesim.config.lookup import is_file
+from housesim.core.errors import InputError, Problem
+from housesim.core.files import stamp_of
+from housesim.core.words import quoted
 from housesim.games import using_stored_definitions
-from housesim.records.register import DESCRIPTION, ESCAPE, REGISTER_VERSION, RegisterEntry, Resolution, read_register
-from housesim.records.sheets.options import ReadingOptions
-from housesim.report.contents import to_csv
+from housesim.records.register import ESCAPE
 from housesim.report.stored import read_manifest
 
 FINDINGS = "tables/findings.csv"
+_EXCEPTIONS = "tables/exceptions.csv"
 PAGE_SIZE = 50
 SORT_KEYS = ("kind", "day", "table", "dealer", "hand", "difference", "resolution")
 _SEARCHED = ("id", "file", "hand", "table", "dealer", "player", "wager", "message", "day", "cards")
 _COLUMNS = (*_SEARCHED, "kind", "line", "time", "seat", "shift", "currency", "expected", "actual", "difference")
-_REGISTER_COLUMNS = ("id", "status", "by", "reason", "first_reported", "day", "difference", *DESCRIPTION, "reopened")
-_AMOUNT = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 Finding = Mapping[str, str]
 
@@ -50,50 +43,12 @@ class FindingsQuery:
     page: int = 1
 
 
-class RegisterFile:
-    """An exception register that is kept as a CSV file, which `audit` takes as `exceptions`."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self.entries = _entries(path, _stamp(path)) if path.exists() else {}
-
-    def fingerprint(self, finding_id: str) -> str:
-        """Changes whenever the finding's entry does, so that an edit made from an older one can be refused."""
-        entry = self.entries.get(finding_id)
-        return hashlib.sha256(repr(entry and (entry.status, entry.by, entry.reason)).encode()).hexdigest()
-
-    def mark(self, finding: Finding, reported: date, status: str, by: str, reason: str) -> None:
-        """Write a finding's resolution into the file. Raises InputError if it lacks a name or a reason."""
-        problems = Problems()
-        resolution = problems.parse("status", lambda text: choose_member(text, Resolution), status)
-        name, why = problems.parse("by", parse_text, by), " ".join(reason.split())
-        for key, text, wanted in (("by", name, "your name"), ("reason", why, "what happened")):
-            if text == "" and resolution is not Resolution.OPEN:
-                problems.add(Problem(f"{key}: is blank; write {wanted}"))
-        problems.raise_any()
-        rows = {key: _register_row(entry) for key, entry in self.entries.items()}
-        new = {key: finding.get(key, "") for key in _REGISTER_COLUMNS} | {"first_reported": reported.isoformat()}
-        rows[finding["id"]] = rows.get(finding["id"], new) | {
-            "status": str(resolution),
-            "by": name or "",
-            "reason": why,
-        }
-        content = to_csv([_as_written(row) for row in rows.values()])
-        heading = content.splitlines()[0].decode("utf-8-sig").encode()
-
-        # A file to which the user added columns is kept as a copy.
-        def is_ours(old: bytes) -> bool:
-            return old.partition(b"\r\n")[0].removeprefix(b"\xef\xbb\xbf") == heading
-
-        write_new_file(str(self._path), self._path.name, content, True, (), is_ours)
-
-
 class StoredFindings:
     """The findings in one report's folder. Where the register has an entry for one, that is its resolution."""
 
     def __init__(self, folder: Path, register: RegisterFile) -> None:
         self._folder, self._register, path = folder, register, folder / FINDINGS
-        frame = _findings(path, _stamp(path)) if path.is_file() else _no_findings()
+        frame = _findings(path, stamp_of(path)) if path.is_file() else _no_findings()
         marks = {key: entry.status.value for key, entry in register.entries.items()}
         resolution = pl.col("id").replace_strict(marks, default=pl.col("resolution")) if marks else pl.col("resolution")
         self._frame = frame.with_columns(as_reported="resolution", resolution=resolution)
@@ -129,6 +84,13 @@ class StoredFindings:
             return row
         raise InputError(Problem(f"has no finding {quoted(finding_id)}", str(self._folder)))
 
+    def history(self, finding_id: str) -> str:
+        """Why a finding that had been marked is open again in this report. Blank if it is not."""
+        if not is_file(path := self._folder / _EXCEPTIONS):
+            return ""
+        rows = _findings(path, stamp_of(path)).filter(pl.col("id") == finding_id)
+        return str(next(iter(rows.get_column("reopened", default=())), None) or "")
+
     def replay(self, finding: Finding) -> Result | None:
         """The hand behind a finding, under the rules of its report. None for a finding that is about no one hand."""
         if not (finding["line"].isdecimal() and (finding["hand"] or finding["cards"])):
@@ -142,17 +104,7 @@ class StoredFindings:
             )
         with using_stored_definitions(changed_definitions(manifest)):
             job = stored_audit_job(manifest, with_stored_packs(manifest)[0])
-            return job.replay(found.path, None, finding["line"], finding["table"] or None)
-
-
-def _stamp(path: Path) -> tuple[str, int, int, int]:
-    status = path.stat()
-    return str(path.absolute()), status.st_ino, status.st_size, status.st_mtime_ns
-
-
-@lru_cache(maxsize=1)
-def _entries(path: Path, _stamp: object) -> dict[str, RegisterEntry]:
-    return {entry.id: entry for entry in read_register(path, str(path), ReadingOptions())}
+            return job.replay(found.path, None, finding["line"], finding["table"] or None, finding["message"])
 
 
 @lru_cache(maxsize=2)
@@ -170,16 +122,3 @@ def _findings(path: Path, _stamp: object) -> pl.DataFrame:
 
 def _no_findings() -> pl.DataFrame:
     return pl.DataFrame(schema=dict.fromkeys((*_COLUMNS, "resolution", "searched"), pl.String))
-
-
-def _register_row(entry: RegisterEntry) -> dict[str, str]:
-    currency = CURRENCIES.get(entry.description.get("currency", ""))
-    difference = None if entry.difference is None or not currency else f"{currency.decimal(entry.difference):f}"
-    values = {**vars(entry), **entry.description, "difference": difference}
-    return {key: str(values.get(key) or "") for key in _REGISTER_COLUMNS}
-
-
-def _as_written(row: Mapping[str, str]) -> dict[str, str | int | Decimal | None]:
-    """A negative amount that was left as text would be escaped like a formula."""
-    difference = Decimal(row["difference"]) if _AMOUNT.fullmatch(row["difference"]) else None
-    return {**row, "difference": difference, "register_version": REGISTER_VERSION}

@@ -86,6 +86,8 @@ class Previewer:
         found: dict[object, SheetPreview] = {}
         files = [each.file for each in inputs if isinstance(each.format, SheetFormat) and not each.original]
         for each in (preview for file in files[:MAX_FILES_OPENED] for preview in self._previews_in(file)):
+            faults = (cell.fault for column in each.columns for cell in column.cells if cell.fault)
+            each.fault = each.fault or next(faults, None)
             key = (each.kind, each.fault, *(column.heading for column in each.columns))
             if (first := found.setdefault(key, each)) is not each:
                 first.names += each.names

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, model_validator
 
-from housesim.config.fields import Amount, Flag, Percent, Section, Text, from_text, whole_number, written_as
+from housesim.config.fields import Amount, Flag, PlainPercent, Section, Text, from_text, whole_number, written_as
 from housesim.core.words import choose, closest, quoted, squash
 
 _DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -97,7 +97,7 @@ class AuditSettings(Section):
     drop_includes_front_money: Flag | None = None
     drop_includes_coupons: Flag | None = None
     """Both are in the drop box, so the drop is taken to hold them unless this says otherwise."""
-    house_edges: dict[str, Percent] | None = None
+    house_edges: dict[str, PlainPercent] | None = None
     """What the house expects of each unit bet, by game or table, for a count sheet that gives the bets."""
     unusual_multiple: Annotated[int, whole_number(0, 10**9)] | None = None
     """How many times a table's usual high an amount may be before it is queried. Zero queries none."""

@@ -95,21 +95,39 @@ def _edits(text: str, node: Any, wanted: Any, path: KeyPath) -> Iterator[str]:
         return
     step, inner = path[0], value_at(wanted, path[:1])
     if isinstance(node, yaml.SequenceNode):
-        if isinstance(step, int) and step < len(node.value):
-            yield from _edits(text, node.value[step], inner, path[1:])
+        yield from _list_edits(text, node, wanted or [], path) if isinstance(step, int) else ()
         return
     margin = " " * node.value[0][0].start_mark.column
     for key, child in node.value:
         if squash(str(key.value)) == squash(str(step)):
             start, end = key.start_mark.index, _end_of(child)
             if inner is None:
-                yield text[: text.rfind("\n", 0, start) + 1] + text[_end_of_line(text, end) + 1 :]
+                yield _without_lines(text, start, end)
             else:
                 yield from _edits(text, child, inner, path[1:])
                 yield text[:start] + _entry(key.value, inner, margin) + text[end:]
             return
     end = _end_of_line(text, _end_of(node))
     yield f"{text[:end]}\n{margin}{_entry(str(step), inner, margin)}{text[end:]}"
+
+
+def _list_edits(text: str, node: Any, wanted: list[Any], path: KeyPath) -> Iterator[str]:
+    place, items, margin = int(path[0]), node.value, " " * node.start_mark.column
+    if place >= len(items):
+        end = _end_of_line(text, _end_of(node))
+        added = textwrap.indent(to_yaml(wanted[-1:]), margin)
+        yield f"{text[:end]}\n{added}{text[end:]}"
+        return
+    start, end = items[place].start_mark.index, _end_of(items[place])
+    if len(wanted) < len(items):
+        yield _without_lines(text, start, end)
+    else:
+        yield from _edits(text, items[place], wanted[place], path[1:])
+        yield text[:start] + to_yaml(wanted[place], on_one_line=True) + text[end:]
+
+
+def _without_lines(text: str, start: int, end: int) -> str:
+    return text[: text.rfind("\n", 0, start) + 1] + text[_end_of_line(text, end) + 1 :]
 
 
 def _entry(key: str, value: Any, margin: str) -> str:

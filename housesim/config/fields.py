@@ -3,6 +3,7 @@
 Each value is read from text, and written back as text that reads the same.
 """
 
+import re
 import unicodedata
 from collections.abc import Callable
 from enum import StrEnum
@@ -77,6 +78,12 @@ def _parse_percent(text: str) -> Fraction:
     return parse_rate(text if not text or text.rstrip().endswith("%") else f"{text}%")
 
 
+def _parse_plain_percent(text: str) -> Fraction:
+    if re.fullmatch(r"0?\.\d*[1-9]\d*", text.strip()):
+        raise ValueError(f"{quoted(text)} may be a fraction or a percentage; write it with its % sign")
+    return _parse_percent(text)
+
+
 def parse_amount(value: object, info: ValidationInfo) -> int:
     """Read an amount of money in the config's currency, as a count of its smallest unit."""
     assert isinstance(info.context, Currency)
@@ -97,6 +104,8 @@ Amount = Annotated[int, PlainValidator(parse_amount), PlainSerializer(write_amou
 Odds = Annotated[Fraction, from_text(parse_odds), written_as(format_odds)]
 Rate = Annotated[Fraction, from_text(parse_rate), written_as(percent_text)]
 Percent = Annotated[Fraction, from_text(_parse_percent), written_as(percent_text)]
+PlainPercent = Annotated[Fraction, from_text(_parse_plain_percent), written_as(percent_text)]
+"""A percentage under a key whose name does not say so, where 0.5 could well mean a half."""
 CurrencyCode = Annotated[Currency, from_text(parse_currency), written_as(lambda currency: currency.code)]
 
 

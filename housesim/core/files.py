@@ -32,6 +32,12 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def stamp_of(path: Path) -> tuple[str, int, int, int]:
+    """What changes whenever a file does, as a key for a cache."""
+    status = path.stat()
+    return str(path.absolute()), status.st_ino, status.st_size, status.st_mtime_ns
+
+
 def has_hash(path: Path, sha256: object) -> bool:
     """Whether `path` is a readable file with this SHA-256 hash."""
     with suppress(OSError, ValueError):

@@ -129,10 +129,6 @@ class Spread:
         reached = zip(values, accumulate(self.times[value] for value in values), strict=True)
         return next(value for value, count in reached if 100 * count >= percent * self.moments.count)
 
-    def share_above(self, bound: Exact) -> Fraction:
-        """The share of events whose value is over `bound`."""
-        return Fraction(sum(times for value, times in self.times.items() if value > bound), self.moments.count)
-
 
 def gap_between(before: Moments, after: Moments) -> tuple[float, float | None]:
     """The change in a mean between two runs, and its standard error. The runs count as independent."""

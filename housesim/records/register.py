@@ -68,10 +68,16 @@ class RegisterEntry:
     description: Mapping[str, str]
 
 
-def read_register(path: Path, label: str, options: ReadingOptions) -> list[RegisterEntry]:
-    """The entries of a register. Raises InputError with each row that is wrong."""
+def read_resolutions(path: Path, label: str) -> list[RegisterEntry]:
+    """The entries of a register without their dates and amounts, which only an audit's options can settle."""
+    return read_register(path, label, ReadingOptions(), (*_DATES, "difference"))
+
+
+def read_register(path: Path, label: str, options: ReadingOptions, unread: Sequence[str] = ()) -> list[RegisterEntry]:
+    """The entries of a register, with any `unread` fields taken as blank. Raises InputError with each wrong row."""
     try:
         rows, is_typed = _rows(path)
+        rows = rows.with_columns(pl.lit("").alias(field) for field in unread)
         days = {field: _days(rows, field, options) for field in _DATES}
     except UnreadableError as error:
         raise InputError(Problem(str(error), label, error.line)) from None

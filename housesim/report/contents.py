@@ -109,6 +109,11 @@ def frame_to_csv(frame: "pl.DataFrame") -> bytes:
     return content if content.isascii() else codecs.BOM_UTF8 + content
 
 
+def as_text_cell(text: str) -> str:
+    """Text for a CSV file, with an apostrophe before it if a spreadsheet would take it for a formula."""
+    return str(_field(text))
+
+
 def _field(cell: Cell) -> object:
     if isinstance(cell, Decimal):
         return f"{cell:f}"

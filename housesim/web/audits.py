@@ -150,8 +150,7 @@ def load_mapping(state: Keeping) -> Reply:
     job.problems.raise_any()
     mapping = _tidied(as_a_columns_file(asdict(job.reading)))
     name, seen = (path.name.removesuffix(GUESS_SUFFIX), folder.fingerprint(path)) if path else ("", "")
-    settings = {key: mapping.get(key, next(iter(choices))) for key, (_, choices) in SETTINGS.items()}
-    return {"values": {"mapping": json.dumps(mapping), "name": name, "seen": seen, **settings}}
+    return {"values": {"mapping": json.dumps(mapping), "name": name, "seen": seen}}
 
 
 @routes.post("/audit/keep")
@@ -159,7 +158,7 @@ def keep_mapping(state: Keeping) -> Reply:
     path = Path(folder.new_name("name", state.name.strip()) + GUESS_SUFFIX)
     AuditJob(state.arguments()["rules"], state.columns, None, None).problems.raise_any()
     text = to_yaml({"version": str(COLUMNS_VERSION), **state.columns}) + "\n"
-    seen = folder.save(path, text, state.seen if str(path) == state.saved else "")
+    seen = folder.save(path, text, state.seen if str(path) == state.saved else "", lambda old: b"#" not in old)
     parts = {"saved": part("mappings.html", mappings=folder.columns_files()), "kept": part("kept.html", path=path)}
     return {"parts": parts, "values": {"saved": str(path), "seen": seen}}
 

@@ -7,7 +7,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel
 
-from housesim.api.stored_findings import PAGE_SIZE, FindingsQuery, RegisterFile, StoredFindings
+from housesim.api.register_file import RegisterFile
+from housesim.api.stored_findings import PAGE_SIZE, FindingsQuery, StoredFindings
 from housesim.report.stored import read_manifest
 from housesim.web import folder
 from housesim.web.jobs import Running, Watcher
@@ -41,9 +42,9 @@ def list_page(report: str, query: Annotated[FindingsQuery, Depends()]) -> Respon
 @routes.get("/finding")
 def finding_page(report: str, id: str) -> Response:
     register = _register()
-    finding = StoredFindings(report_path(report), register).finding(id)
+    findings = StoredFindings(report_path(report), register)
     marked = {"entry": register.entries.get(id), "seen": register.fingerprint(id), "register": folder.REGISTER}
-    return page("finding.html", report=report, finding=finding, **marked)
+    return page("finding.html", report=report, finding=findings.finding(id), history=findings.history(id), **marked)
 
 
 @routes.post("/finding/hand")

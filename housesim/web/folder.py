@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -72,14 +72,17 @@ def fingerprint(path: Path) -> str:
     return str(read_text(path, str(path))[1].sha256) if is_file(path) else ""
 
 
-def save(path: Path, text: str, seen: str) -> str:
-    """Write a file, unless it has changed since a page loaded it with the fingerprint `seen`. Gives the new one."""
+def save(path: Path, text: str, seen: str, is_unedited: Callable[[bytes], bool] = lambda _: True) -> str:
+    """Write a file, unless it has changed since a page loaded it with the fingerprint `seen`. Gives the new one.
+
+    The file that it replaces is kept as a copy, unless `is_unedited` says that nothing in it would be lost.
+    """
     content = text.encode(errors="replace")
     with SAVING:
         if fingerprint(own_path(path)) not in (seen, ""):
             fault = "has changed since this page opened it, perhaps in another tab" if seen else "already exists"
             raise InputError(f"name: {path} {fault}; type another name, and your edits are saved under that")
-        write_new_file(str(path), path.name, content, True, (), lambda _: True)
+        write_new_file(str(path), path.name, content, True, (), is_unedited)
     return hashlib.sha256(content).hexdigest()
 
 

@@ -22,6 +22,13 @@ from housesim.report.html import templates_of, to_html_body
 
 Reply = dict[str, Any]
 
+_HINTS = {
+    "--rules": "tick its table under Rules",
+    "--columns": "use the menus above the sheet's columns",
+    "--date-order": "use the Dates menu on the audit's page",
+    "--decimal-mark": "use the Amounts menu on the audit's page",
+    "--jurisdiction": "use the Jurisdiction menu",
+}
 _NAMED_FIELD = re.compile(r"([\w-]+): ")
 
 
@@ -36,6 +43,11 @@ def in_words(key: str) -> str:
     return sentence_case(key.replace("_", " "))
 
 
+def with_hint(message: str) -> str:
+    """A message as the command line gives it, and where to find on the page any option that it names."""
+    return ". ".join([message, *(f"Here, {hint}" for option, hint in _HINTS.items() if option in message)])
+
+
 def amount(text: str) -> str:
     """An amount from a report's table, with its thousands marked."""
     return f"{Decimal(text):,f}" if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text) else text
@@ -43,7 +55,14 @@ def amount(text: str) -> str:
 
 def part(template: str, **values: object) -> str:
     """Render one of the workbench's templates."""
-    helpers = {"link": link, "amount": amount, "in_words": in_words, "counted": counted, "with_article": with_article}
+    helpers = {
+        "link": link,
+        "with_hint": with_hint,
+        "amount": amount,
+        "in_words": in_words,
+        "counted": counted,
+        "with_article": with_article,
+    }
     text = templates_of("housesim.web").get_template(template).render({**helpers, **values})
     # A file's name may hold bytes that are no text.
     return text.encode(errors="replace").decode()
@@ -62,7 +81,10 @@ def shown(result: Result, chart_prefix: str = "chart") -> Markup:
 def problem_list(problems: Iterable[Problem]) -> list[Reply]:
     """Mistakes as the script takes them. One that starts with a field's name is shown beside that field."""
     return [
-        {"field": named[1].replace("-", "_") if named else None, "message": str(each).encode(errors="replace").decode()}
+        {
+            "field": named[1].replace("-", "_") if named else None,
+            "message": with_hint(str(each)).encode(errors="replace").decode(),
+        }
         for each in problems
         for named in [None if each.file else _NAMED_FIELD.match(each.message)]
     ]

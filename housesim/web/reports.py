@@ -21,6 +21,7 @@ from housesim.api import commands
 from housesim.api.stored_findings import FINDINGS
 from housesim.config.lookup import is_file
 from housesim.core.errors import InputError, Problem
+from housesim.core.files import stamp_of
 from housesim.report.folder import safe_stem
 from housesim.report.layout import MANIFEST, PAGE, REPORT_FILE
 from housesim.report.stored import read_manifest
@@ -138,9 +139,7 @@ def _reports() -> tuple[list[StoredReport], list[Problem]]:
 
 
 def _report(path: Path) -> StoredReport:
-    stamps = tuple(
-        each.stat().st_mtime_ns for each in (path, path / MANIFEST, path / PAGE) if is_file(each) or each == path
-    )
+    stamps = tuple(stamp_of(each) for each in (path, path / MANIFEST, path / PAGE) if is_file(each) or each == path)
     return _read_report(path.absolute(), stamps)
 
 

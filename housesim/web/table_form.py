@@ -9,7 +9,7 @@ from typing import Any, get_args, get_origin
 from housesim.api.checking import load_table_or_rules
 from housesim.banked.game import HouseGame
 from housesim.banked.settings import format_pay
-from housesim.config.editing import changed, to_yaml, value_at, values_of, with_value
+from housesim.config.editing import to_yaml, value_at, values_of, with_value
 from housesim.config.fields import Section
 from housesim.config.lookup import paytables_for
 from housesim.config.nodes import KeyPath, Node, Source
@@ -66,6 +66,7 @@ class TableForm:
         self._folded = {*_FOLDED, *(bet.name for bet in (rules.bets if rules else ()) if not bet.is_offered)}
         self._own_bets: dict[str, Any] = values.get("side_bets") or {}
         self.designable = {key: self._titles[key] for key, bet in self._paytables.items() if bet.is_offered}
+        self.bets = list(self._labels)
         self.is_banked = rules is not None
         self.root = self._group(type(self._settings), values, (), "")
         self.side_bets = [self._side_bet(key, bet) for key, bet in self._own_bets.items()]
@@ -142,19 +143,28 @@ class TableForm:
 def edited(draft: Draft, key: str, typed: str) -> str:
     """The draft's text with what was typed under a dotted key. A blank removes the key."""
     source, path = Source(str(draft.path)), path_of(key)
-    is_yaml = typed.lstrip().startswith(("{", "["))
-    try:
-        value = values_of(typed, source) if is_yaml else typed.strip() or None
-    except InputError as error:
-        raise InputError(*(f"{path[-1]}: {each.message}" for each in error.problems)) from None
+    value: Any = typed.strip() or None
+    # What is not sound YAML goes in as text, so that the config always holds what was typed.
+    with suppress(InputError):
+        value = values_of(typed, source) if typed.lstrip().startswith(("{", "[")) and path[-1] != "name" else value
     # A list or a paytable replaces the one that a config extends or names, so the rest of it is written out too.
     items = (place for place, step in enumerate(path) if isinstance(step, int))
-    whole = path[: 2 if path[0] == "paytables" else next(items, None)]
-    own = value_at(values_of(draft.text, source), whole)
-    if whole != path and (not isinstance(own, dict | list) or own != _without_source(own)):
-        in_force = value_at(ConfigTree(draft).root.as_written(), whole)
-        value, path = changed(_without_source(in_force), path[len(whole) :], value), whole
-    return with_value(draft.text, source, path, value)
+    whole, text = path[: 2 if path[0] == "paytables" else next(items, None)], draft.text
+    if whole != path and not isinstance(value_at(values_of(text, source), whole), dict | list):
+        text = with_value(text, source, whole, _in_force(draft, whole))
+    if whole != path and path[0] == "paytables":
+        # It is no longer the paytable that its source gives.
+        text = with_value(text, source, (*whole, "source"), None)
+    text = with_value(text, source, path, value)
+    if value is None and whole == path and _in_force(Draft(text, draft.path), path) is not None:
+        advice = "type a value, or none if it takes that, or change it in that config"
+        raise InputError(f"{path[-1]}: comes from the config that this one extends, and cannot be left out; {advice}")
+    return text
+
+
+def _in_force(draft: Draft, path: KeyPath) -> Any:
+    """The value of a key once the files that the draft extends or names are joined to it."""
+    return value_at(ConfigTree(draft).root.as_written(), path)
 
 
 def problems_at_fields(draft: Draft, problems: Sequence[Problem], key: str = "") -> list[Reply]:
@@ -187,13 +197,6 @@ def _places(node: Node, path: KeyPath) -> Iterator[tuple[KeyPath, Node]]:
         for place, child in enumerate(node.value):
             yield from _places(child, (*path, place))
     yield path, node
-
-
-def _without_source(values: Any) -> Any:
-    """An edited paytable is no longer the one that its source gives."""
-    if isinstance(values, dict):
-        return {key: each for key, each in values.items() if squash(key) != "source"}
-    return values
 
 
 def _dotted(path: KeyPath) -> str:

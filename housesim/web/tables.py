@@ -11,7 +11,7 @@ from housesim.api.checking import glance, load_table_or_rules
 from housesim.api.result import document_of, warnings_of
 from housesim.config.editing import to_yaml, value_at, values_of, with_value
 from housesim.config.nodes import Source
-from housesim.config.tree import ConfigTree, Draft
+from housesim.config.tree import NOTHING, ConfigTree, Draft
 from housesim.config.yaml_tree import read_text
 from housesim.core.errors import InputError
 from housesim.core.words import snake_case
@@ -121,7 +121,7 @@ def edit(state: Edit) -> Reply:
     """Make one edit of the form's to the text. With no `key`, only draw the form again."""
     try:
         text = edited(state.draft, state.key, state.value) if state.key else state.text
-        if state.redraw and not state.value:
+        if state.redraw and state.value in NOTHING:
             text = _without_its_bets(Draft(text, state.draft.path), state.key)
         # An edit that adds or removes fields is made only if the form can be drawn afterwards.
         return {"values": {"text": text}, "parts": _form(Draft(text, state.draft.path)) if state.redraw else {}}
@@ -137,21 +137,21 @@ def add_line(new: NewLine) -> Reply:
     bet = value_at(ConfigTree(new.draft).root.as_written(), ("side_bets", key))
     for name, is_wrong, fault in (
         ("bet_name", not key, "is empty; name the bet"),
-        ("bet_name", bet and not new.bet, "is that of another side bet; choose another"),
+        ("bet_name", not new.bet and key in TableForm(new.draft).bets, "is that of another bet; choose another"),
         ("holds", not new.holds.strip(), "is empty; write a hand such as flush, or ranks such as A-K"),
         ("pays", not new.pays.strip(), "is empty; write odds such as 40, or a prize such as $500"),
     ):
         if is_wrong:
             return {"problems": [{"field": name, "message": f"This {fault}."}]}
     line = {"name": new.line_name, new.condition: new.holds, "suited": new.suited, "pays": new.pays}
-    lines = [*(value_at(bet, ("lines",)) or []), {name: each.strip() for name, each in line.items() if each.strip()}]
+    written = to_yaml({name: each.strip() for name, each in line.items() if each.strip()}, on_one_line=True)
     text = new.text
     if not new.bet:
         cards = [each.strip() for each in new.cards.split(",") if each.strip()]
         text = with_value(
             text, source, ("side_bets", key), {"name": new.bet_name} | ({"cards": cards} if cards else {})
         )
-    text = with_value(text, source, ("side_bets", key, "lines"), lines)
+    text = edited(Draft(text, new.draft.path), f"side_bets.{key}.lines.{len(value_at(bet, ('lines',)) or ())}", written)
     try:
         return {"values": {"text": text}, "parts": _form(Draft(text, new.draft.path)), "focus": f"add-to-{key}"}
     except InputError as error:
@@ -244,19 +244,15 @@ def _form(draft: Draft) -> dict[str, str]:
 
 
 def _without_its_bets(draft: Draft, key: str) -> str:
-    """Once a side bet of the config's own is removed, no seat bets it and no rule names it."""
+    """Once a side bet or its paytable is removed, no seat bets it. No rule names a bet of the config's own either."""
     text, source, (group, _, bet) = draft.text, Source(str(draft.path)), key.partition(".")
-    if group == "side_bets" and "." not in bet:
-        seats = value_at(values_of(text, source), ("seats",)) or []
-        places = [
-            ("rules", "limits"),
-            ("rules", "on_fold"),
-            ("paytables",),
-            *(("seats", x, "bets") for x in range(len(seats))),
-        ]
-        for place in places:
-            if value_at(values_of(text, source), (*place, bet)) is not None:
-                text = with_value(text, source, (*place, bet), None)
+    if group not in ("side_bets", "paytables") or "." in bet:
+        return text
+    for place, seat in enumerate(value_at(ConfigTree(draft).root.as_written(), ("seats",)) or []):
+        if value_at(seat, ("bets", bet)) is not None:
+            text = edited(Draft(text, draft.path), f"seats.{place}.bets.{bet}", "")
+    for path in (("rules", "limits"), ("rules", "on_fold"), ("paytables",)) if group == "side_bets" else ():
+        text = with_value(text, source, (*path, bet), None)
     return text
 
 

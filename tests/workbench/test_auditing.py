@@ -41,8 +41,9 @@ def test_columns_are_mapped_from_menus_and_kept_for_next_month(page):
         with page.expect_response("**/audit/preview"):
             page.get_by_label(f"Read {heading} as").select_option(field)
         expect(page.locator("#sheets")).not_to_have_class("stale")
-    expect(page.locator("#sheets")).to_contain_text("Read as a table log of Three Card Poker")
+    expect(page.locator("#sheets")).to_contain_text("use the Dates menu")
     page.select_option("[name=date_order]", "day-first")
+    expect(page.locator("#sheets")).to_contain_text("Read as a table log of Three Card Poker")
     expect(page.locator("#sheets")).to_contain_text("3 Apr 2026 20:01:00")
     expect(page.locator("#sheets")).to_contain_text("$45.00")
     page.fill("#keep [name=name]", "our system")
@@ -141,3 +142,14 @@ def test_names_and_cells_stay_text(page, served, write):
         page.goto(f"{served.origin}/{address}")
         expect(page.locator("main")).to_contain_text("<img src=x")
         expect(page.locator("img")).to_have_count(0)
+
+
+def test_after_back_the_page_runs_the_mapping_that_it_shows(page):
+    drop(page, "april", "log.csv", "hand,player cards,dealer cards,ante,play,paid\n1,Ks Kd 4h,Qh 8d 3s,10,10,20\n")
+    page.check("[value='bundled:massachusetts']")
+    page.select_option("[name=paid_is]", "winnings")
+    for _ in range(2):
+        expect(page.locator("[name=paid_is]")).to_have_value("winnings")
+        page.get_by_role("button", name="Run the audit").click()
+        expect(page.frame_locator("iframe").locator(".headline").first).to_contain_text("Pass")
+        page.go_back()

@@ -9,6 +9,7 @@ from housesim.config.editing import with_value
 from housesim.config.lookup import BundledKind
 from housesim.config.nodes import Source
 from housesim.config.tree import Draft
+from housesim.core.errors import InputError
 from housesim.games import load_config
 from housesim.web.table_form import TableForm, edited
 
@@ -33,6 +34,7 @@ seats:
         (("rules", "payout_cap"), "1,000", "5}}\n", "5}}\n  payout_cap: 1,000\n"),
         (("rules", "limits", "ante", "max"), "1,000", " {ante: {min: 5}}", "\n    ante: {min: 5, max: '1,000'}"),
         (("seats", 0, "count"), "3", "count: 2", "count: 3"),
+        (("seats", 1), {"count": "1"}, "count: 2\n", "count: 2\n  - {count: 1}\n"),
         (("name",), "a: #b", "count: 2\n", "count: 2\nname: 'a: #b'\n"),
     ],
 )
@@ -52,6 +54,30 @@ def test_a_list_or_a_paytable_that_is_inherited_is_written_out_whole():
     pays = [pays for line, pays in resolved["paytables"]["pair_plus"].items() if line != "wager"]
     assert pays == ["35 to 1", "25 to 1", "5 to 1", "4 to 1", "1 to 1"]
     assert [resolved["seats"][0]["bets"][bet] for bet in ("ante", "pair_plus")] == ["25.00", "10.00"]
+
+
+def test_an_inherited_key_cannot_be_blanked():
+    with pytest.raises(InputError, match="comes from the config that this one extends"):
+        edited(Draft("extends: massachusetts\n", Path("mine.yaml")), "rules.dealer_qualifies", "")
+
+
+def test_comments_outlast_edits_to_a_list_and_to_a_paytable_with_a_source():
+    text = """\
+extends: massachusetts
+paytables:
+  pair_plus:
+    source: The felt
+    flush: 3  # approved
+seats:
+  - bets: {ante: 1}  # the regular
+  - bets: {ante: 2}
+"""
+    draft = Draft(text, Path("mine.yaml"))
+    for key, typed in (("paytables.pair_plus.flush", "4"), ("seats.2", "{bets: {ante: 3}}"), ("seats.1", "")):
+        draft = Draft(edited(draft, key, typed), draft.path)
+    assert draft.text == text.replace("    source: The felt\n", "").replace("3  #", "4  #").replace(
+        "ante: 2", "ante: 3"
+    )
 
 
 def fields_of(group):

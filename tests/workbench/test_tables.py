@@ -91,6 +91,16 @@ def test_a_side_bet_is_added_line_by_line(page):
     assert "twins" not in page.input_value("textarea")
 
 
+def test_a_bundled_paytable_is_used_and_a_side_bet_taken_off_the_table(page):
+    open_table(page)
+    page.get_by_label("A bundled paytable for Pair Plus").select_option("pair-plus-40-30-6-4-1")
+    page.get_by_role("button", name="Use the bundled paytable for Pair Plus").click()
+    expect_figures(page, "2.3167%")
+    page.get_by_role("button", name="Remove Pair Plus").click()
+    expect(page.locator("#figures:not(.stale) .figures")).not_to_contain_text("Pair Plus")
+    expect(page.locator("#group-paytables > summary")).to_be_focused()
+
+
 def test_an_older_answer_never_replaces_a_newer_one(page):
     open_table(page)
     held = []
@@ -133,6 +143,7 @@ def test_a_paytable_is_searched_for_and_its_par_sheet_downloaded(page):
     page.get_by_role("button", name="Use 35-25-8-3-1").click()
     # Three more on each of 720 straights.
     expect_figures(page, "3.0226%")
+    expect(page.locator("#designs")).to_be_empty()
     page.get_by_role("button", name="PAR sheet").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the PDF").click()

@@ -41,7 +41,7 @@ MAX_NET = 10**10
 MAX_BYTES = 1_000_000_000
 """What the largest arrays of a solver may take, over all its threads."""
 TOO_LARGE = (
-    "this game and its bets are too large to solve together in 2 GB of memory; "
+    "this game and its bets are too large to solve together in the 1 GB that a solver's tables may take; "
     "offer fewer choices, or have fewer lines look at the dealer's cards or name a suit"
 )
 

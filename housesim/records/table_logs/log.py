@@ -299,11 +299,6 @@ class TableLog:
         )
         return moved.with_columns(line=pl.coalesce("own_line", "line").cast(pl.Int64)).drop("own_line")
 
-    def first_line(self, line: int) -> int:
-        """The line by which a seat's record is known, given that of any of its wagers."""
-        firsts = () if self._wager_lines is None else self._wager_lines.filter(own_line=line)["line"]
-        return next(map(int, firsts), line)
-
     def hand_ids(self, rows: Numbers) -> pl.Series:
         """The hand id of each of `rows`, or null where there is none."""
         return joined_ids(self.series.gather(self.rows.series[rows]), self.rows.number[rows], self.rows.digits[rows])

@@ -69,6 +69,8 @@ const queue = inTurn();
 const askForPreview = latestOnly();
 
 async function preview() {
+  const mapping = JSON.parse(state.elements.mapping.value);
+  for (const menu of byId("settings").elements) menu.value = mapping[menu.name] ?? menu.options[0].value;
   byId("sheets").classList.add("stale");
   remember();
   const reply = await askForPreview(() => post("/audit/preview", { ...valuesOf(state), tab }));
@@ -85,15 +87,21 @@ const changeMapping = (address, change, form = byId("settings")) => queue(async 
 });
 
 function remember() {
-  localStorage.setItem(REMEMBERED, JSON.stringify({ rules: valuesOf(state).rules, saved: byId("saved").value }));
+  localStorage.setItem(REMEMBERED, JSON.stringify({ ...valuesOf(state), saved: byId("saved").value }));
 }
 
-/** Next month's audit starts with this month's rules and mapping. */
-function recall() {
-  const { rules = [], saved = "" } = JSON.parse(localStorage.getItem(REMEMBERED) ?? "{}");
+/** Next month's audit starts with this month's rules and saved mapping. The same records keep an unsaved one too. */
+async function recall() {
+  const { rules = [], saved = "", records, mapping } = JSON.parse(localStorage.getItem(REMEMBERED) ?? "{}");
   for (const box of state.querySelectorAll("[type=checkbox]")) box.checked = rules.includes(box.value);
   byId("bundled").open ||= Boolean(byId("bundled").querySelector(":checked"));
-  if ([...byId("saved").options].some((each) => each.value === saved)) byId("saved").value = saved;
+  if (saved && [...byId("saved").options].some((each) => each.value === saved)) {
+    byId("saved").value = saved;
+    const reply = await follow(post("/audit/load", valuesOf(state, byId("keep"))));
+    showProblems(byId("keep"), reply.problems ?? []);
+  }
+  if (records === state.elements.records.value) state.elements.mapping.value = mapping;
+  preview();
 }
 
 const loadMapping = () => changeMapping("/audit/load", valuesOf(byId("keep")), byId("keep"));
@@ -121,9 +129,7 @@ function takeMappings() {
     if (address) await submit(form, address, valuesOf(state, form));
     remember();
   });
-  recall();
-  if (byId("saved").value) loadMapping().then(() => byId("files").hasChildNodes() || preview());
-  else preview();
+  queue(recall);
 }
 
 takeUploads(byId("upload"));

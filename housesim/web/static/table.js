@@ -1,7 +1,8 @@
 // The table editor. The YAML text is its only state: the form asks the server to edit that text.
 
 import {
-  addressOf, byId, clearProblems, follow, inTurn, latestOnly, post, problemElement, showBeside, submit, tab, valuesOf,
+  addressOf, byId, clearProblems, follow, inTurn, latestOnly, post, problemElement, showBeside, showProblems, submit, tab,
+  valuesOf,
 } from "./workbench.js";
 
 const MILLISECONDS_BETWEEN_KEYS = 40;
@@ -17,7 +18,7 @@ const refused = new Map();
 let [savedText, isFormStale, timer] = [text.value, true, null];
 
 const squash = (key) => key.toLowerCase().replace(/[^\p{L}\p{N}.]/gu, "");
-const isChanged = () => text.value !== savedText || typed.size > 0;
+const isChanged = () => text.value !== savedText || typed.size + refused.size > 0;
 
 function showText(problems = []) {
   const wrong = new Map(problems.map((each) => [each.line, each.message]));
@@ -60,6 +61,7 @@ function showMistakes(found) {
 function markStale() {
   askForFigures.drop();
   byId("figures").classList.add("stale");
+  byId("designs").replaceChildren();
 }
 
 async function updateFigures(key = "") {
@@ -75,9 +77,19 @@ function formDrawn() {
   for (const each of document.querySelectorAll(".banked")) each.hidden = !isBanked;
 }
 
+/** Takes a step that draws the form again, and puts back any line of a side bet that was being typed. */
+async function keepingNewLines(step, sent = null) {
+  const halfTyped = [...document.querySelectorAll(".new")].filter((x) => x !== sent).map((x) => [x.id, valuesOf(x)]);
+  const reply = await step();
+  for (const [id, values] of halfTyped) {
+    for (const field of byId(id)?.querySelectorAll("[name]") ?? []) field.value = values[field.name];
+  }
+  return reply;
+}
+
 /** Draws the form again after an edit, if any. Gives whether that could be done. */
 async function redraw(key = "", value = "") {
-  const reply = await follow(post("/table/edit", { ...valuesOf(state), key, value, redraw: true }));
+  const reply = await keepingNewLines(() => follow(post("/table/edit", { ...valuesOf(state), key, value, redraw: true })));
   if (reply.problems) showMistakes(reply.problems);
   else formDrawn();
   return !reply.problems;
@@ -115,6 +127,11 @@ const editAndRedraw = (key, value) => queue(async () => {
 
 async function save() {
   await sendTyped();
+  if (refused.size) {
+    showProblems(byId("save"), [...refused.values()].flat().map(({ message }) => ({ message })));
+    byId("save").scrollIntoView({ block: "nearest" });
+    return false;
+  }
   const sent = text.value;
   const reply = await submit(byId("save"), "/table/save", valuesOf(state, byId("save")));
   if (reply?.values) savedText = sent;
@@ -124,18 +141,20 @@ async function save() {
 }
 
 byId("fields").addEventListener("input", ({ target }) => {
-  if (target.dataset.key) {
-    typed.set(target.dataset.key, target.value);
-    soon(() => queue(sendTyped));
-  } else if (target.dataset.edit && target.value) {
-    editAndRedraw(target.dataset.edit, target.value);
-  }
+  if (!target.dataset.key) return;
+  typed.set(target.dataset.key, target.value);
+  soon(() => queue(sendTyped));
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", async ({ target }) => {
   if (!target.matches("button[data-edit]")) return;
-  editAndRedraw(target.dataset.edit, target.value);
+  const menu = "fromMenu" in target.dataset ? target.previousElementSibling : null;
+  if (menu && !menu.value) return menu.focus();
+  const around = target.closest("details")?.parentElement.closest("details")?.id;
   if (target.closest("#designs")) document.querySelector(".split").scrollIntoView();
+  await editAndRedraw(target.dataset.edit, (menu ?? target).value);
+  // The button may be gone with what it removed.
+  if (document.activeElement === document.body) (byId(around)?.firstElementChild ?? byId("show-form")).focus();
 });
 
 text.addEventListener("input", () => {
@@ -154,7 +173,7 @@ document.addEventListener("submit", async (event) => {
   } else if (form.matches(".new")) {
     queue(async () => {
       await sendTyped();
-      const reply = await send();
+      const reply = await keepingNewLines(send, form);
       if (!reply?.values) return;
       formDrawn();
       byId("group-new-bet").open = false;
@@ -164,7 +183,10 @@ document.addEventListener("submit", async (event) => {
   } else {
     await queue(sendTyped);
     const needsSaving = "saved" in form.dataset && (isChanged() || !state.elements.seen.value);
-    if (!needsSaving || (await queue(save))) send();
+    if (needsSaving && !(await queue(save))) return;
+    const asked = text.value;
+    await send();
+    if (text.value !== asked) byId("designs").replaceChildren();
   }
 });
 

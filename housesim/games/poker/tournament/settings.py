@@ -12,6 +12,7 @@ from housesim.config.fields import (
     Amount,
     Flag,
     Percent,
+    PlainPercent,
     Section,
     from_text,
     parse_amount,
@@ -145,7 +146,7 @@ class AddOn(Section):
     cost: Amount | None = None
     fee: Fee = 0
     chips: Annotated[int, whole_number(1, 10**9)] | None = None
-    chance: Percent = Fraction(1)
+    chance: PlainPercent = Fraction(1)
     max_stack: Annotated[Annotated[int, whole_number(1, 10**12)] | None, OR_NONE] = None
 
     advice: ClassVar = {
@@ -163,7 +164,7 @@ class Bounty(Section):
     """The keys under `bounty:`: the part of each entry that goes on the player's head, and how a knockout pays it."""
 
     amount: Amount | None = None
-    cash_share: Percent = Fraction(1)
+    cash_share: PlainPercent = Fraction(1)
     """The part that a knockout pays at once. The rest goes on the winner's head, which makes it progressive."""
     high_hand_only: Flag = False
     counts_toward_guarantee: Flag = False
