@@ -1,6 +1,9 @@
 """The decorators that compile a kernel: a function that Numba turns into machine code."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from numba import types
@@ -9,61 +12,86 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.sigutils import normalize_signature
 
-from housesim.core.kernel_cache import KernelCache
+from housesim.core.kernel_cache import InnerKernelCache, KernelCache
+from housesim.core.linking import EntryLibrary, InnerLibrary
 from housesim.core.work import announce_compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Unless it is told not to, Numba inlines a kernel everywhere if the first to call it was an inlined one.
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": False}
 
 
 def jit(function: Function) -> Function:
     """Compile `function` on its first call, to run without the interpreter lock. No index may be negative."""
-    return _compiled(function)
+    return cast(Function, _EntryKernel(function, _OPTIONS))
 
 
 def lean_jit(function: Function) -> Function:
     """Compile a kernel that allocates no array. It skips reference counting, which dominates small functions."""
-    return _compiled(function, _nrt=False, no_cpython_wrapper=_is_private(function))
+    return cast(Function, _EntryKernel(function, _OPTIONS | {"_nrt": False}))
 
 
 def inline_jit(function: Function) -> Function:
     """Compile a kernel that allocates no array into each caller. That speeds a hot path, and slows its compiling."""
-    return _compiled(function, _nrt=False, forceinline=True, no_cpython_wrapper=_is_private(function))
-
-
-def _is_private(function: Callable[..., Any]) -> bool:
-    """Such a kernel is compiled only into its callers, which is much quicker. Python cannot call it."""
-    return function.__name__.startswith("_")
-
-
-def _compiled(function: Function, **extra: bool) -> Function:
-    kernel = _Kernel(function, targetoptions=_OPTIONS | extra, pipeline_class=KernelCompiler)
-    if not extra.get("no_cpython_wrapper"):
-        kernel.enable_caching()
-    return cast(Function, kernel)
+    return cast(Function, _EntryKernel(function, _OPTIONS | {"_nrt": False, "forceinline": True}))
 
 
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
     """What `numba.njit` makes of a function, but with housesim's cache."""
 
-    def enable_caching(self) -> None:
+    def compile(self, signature: Any) -> Any:
+        argument_types, _ = normalize_signature(signature)
+        # Numba's lock comes before the file's. In the other order, two threads could each wait for the other.
+        with global_compiler_lock:
+            if argument_types in self.overloads or self._cache.holds(argument_types):
+                return super().compile(argument_types)
+            announce_compiling()
+            with self._cache.locked(argument_types), _garbage_collection_paused():
+                return super().compile(argument_types)
+
+
+class _EntryKernel(_Kernel):
+    """A kernel as Python calls it. Other kernels that name it get its inner form."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        super().__init__(function, targetoptions=options, pipeline_class=_EntryCompiler)
         self._cache = KernelCache(self)
+
+    @cached_property
+    def _inner(self) -> "_InnerKernel":
+        return _InnerKernel(self.py_func, self.targetoptions)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return types.Dispatcher(self._inner)
+
+
+class _InnerKernel(_Kernel):
+    """A kernel as other kernels call it. It has no machine code of its own, and is linked into each of them."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        super().__init__(function, targetoptions=options | {"no_cpython_wrapper": True}, pipeline_class=_InnerCompiler)
+        self._cache = InnerKernelCache(self)
 
     def get_call_template(self, argument_types: Any, keywords: Any) -> Any:
         # Left alone, Numba compiles a kernel again for each constant that another kernel passes it.
         return super().get_call_template(tuple(map(types.unliteral, argument_types)), keywords)
 
-    def compile(self, signature: Any) -> Any:
-        argument_types, _ = normalize_signature(signature)
-        # Numba's lock comes before the file's. In the other order, two threads could each wait for the other.
-        with global_compiler_lock:
-            is_cached = isinstance(self._cache, KernelCache)
-            if not is_cached or argument_types in self.overloads or self._cache.holds(argument_types):
-                return super().compile(argument_types)
-            announce_compiling()
-            with self._cache.locked(argument_types):
-                return super().compile(argument_types)
+    def add_overload(self, compiled: Any) -> None:
+        self.overloads[tuple(compiled.signature.args)] = compiled
+
+
+@contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """Numba makes millions of objects that live on, and searching them for garbage only slows it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
@@ -83,7 +111,7 @@ class _UnsignedIndexes(compiler_machinery.FunctionPass):  # type: ignore[misc]
         return True
 
 
-class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
+class _KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
     """Numba's compiler without support for negative indexes, which costs three instructions in each look-up."""
 
     def define_pipelines(self) -> list[Any]:
@@ -91,3 +119,20 @@ class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
         passes.add_pass_after(_UnsignedIndexes, typed_passes.NopythonRewrites)
         passes.finalize()
         return [passes]
+
+
+class _EntryCompiler(_KernelCompiler):
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = EntryLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class _InnerCompiler(_KernelCompiler):
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = InnerLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.flags.no_compile = True
+        compiled = super().compile_extra(function)
+        # Callers look a function up by its entry point. One without machine code has none, so its description serves.
+        self.state.targetctx.insert_user_function(compiled.fndesc, compiled.fndesc, [compiled.library])
+        return compiled._replace(entry_point=compiled.fndesc)

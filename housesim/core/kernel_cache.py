@@ -26,6 +26,7 @@ from numba.core.registry import cpu_target
 from numba.extending import _Intrinsic
 
 from housesim.core.cache import cache_folder
+from housesim.core.linking import InnerLibrary
 
 # A process that is suspended while it compiles must not hold up the others for ever.
 SECONDS_TO_WAIT = 300
@@ -53,14 +54,14 @@ class KernelCache(NullCache):  # type: ignore[misc]
         if saved is None:
             return None
         context.refresh()
-        return CompileResult._rebuild(context, *pickle.loads(saved))
+        return self._rebuild(context, *pickle.loads(saved))
 
     def save_overload(self, argument_types: Sequence[Any], compiled: Any) -> None:
         path = self._path(argument_types)
         # Dynamic globals are addresses, which mean nothing in another process.
         if path is None or compiled.library.has_dynamic_globals:
             return
-        saved = serialize.dumps(compiled._reduce())
+        saved = serialize.dumps(self._reduce(compiled))
         try:
             path.write_bytes(_checksum(path, saved) + saved)
         except OSError:
@@ -79,6 +80,12 @@ class KernelCache(NullCache):  # type: ignore[misc]
                     held.enter_context(FileLock(path.with_suffix(".lock"), timeout=SECONDS_TO_WAIT))
             yield
 
+    def _reduce(self, compiled: Any) -> Any:
+        return compiled._reduce()
+
+    def _rebuild(self, context: Any, *saved: Any) -> Any:
+        return CompileResult._rebuild(context, *saved)
+
     def _read(self, argument_types: Sequence[Any]) -> bytes | None:
         if path := self._path(argument_types):
             with suppress(OSError):
@@ -94,6 +101,22 @@ class KernelCache(NullCache):  # type: ignore[misc]
             self._file_names[key] = f"{self._kernel.__name__.strip('<>')}-{kernel_hash(self._kernel, key)[:24]}.kernel"
         folder = cache_folder("kernels")
         return folder / self._file_names[key] if folder else None
+
+
+class InnerKernelCache(KernelCache):
+    """The files of a kernel that other kernels call. They hold LLVM code, which a new caller links in."""
+
+    def _reduce(self, compiled: Any) -> Any:
+        description = compiled.fndesc
+        description.typemap = description.calltypes = None
+        name, _, bitcode = compiled.library.serialize_using_bitcode()
+        return name, bitcode, description, compiled.signature
+
+    def _rebuild(self, context: Any, *saved: Any) -> Any:
+        name, bitcode, description, signature = saved
+        library = InnerLibrary.from_bitcode(context.codegen(), name, bitcode)
+        known = {"library": library, "fndesc": description, "entry_point": description, "signature": signature}
+        return CompileResult(**dict.fromkeys(CompileResult._fields) | known)
 
 
 def _checksum(path: Path, saved: bytes) -> bytes:
@@ -124,7 +147,7 @@ def _compiler() -> object:
 
 @cache
 def _compiler_source() -> str:
-    return Path(__file__).with_name("jit.py").read_text(encoding="utf-8")
+    return "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("jit.py", "linking.py"))
 
 
 def _describe_type(kind: Any) -> object:

@@ -1,5 +1,7 @@
 """The pass that drops the allowance for negative indexes. It rests on Numba's internals, and could lapse unseen."""
 
+import gc
+
 import numba
 import numpy as np
 import pytest
@@ -38,3 +40,36 @@ def test_an_index_of_any_integer_type_finds_its_place(kind):
 def test_slices_and_tuples_still_count_from_the_end():
     assert jit(lambda values, start: values[start:])(np.array([10, 20, 30]), -2).tolist() == [20, 30]
     assert jit(read)((10, 20, 30), -1) == 30
+
+
+@lean_jit
+def double(number):
+    return 2 * number
+
+
+@inline_jit
+def double_and_add(number):
+    return double(number) + 1
+
+
+def test_only_the_kernel_that_python_calls_becomes_machine_code():
+    """The first run would take three times as long otherwise."""
+    assert jit(lambda number: double_and_add(number))(20) == 41
+    assert not double.overloads
+    assert not double_and_add.overloads
+
+
+def test_a_new_kernel_takes_its_callees_from_the_cache():
+    def compile_a_caller_of_a_new_callee(added):
+        callee = lean_jit(lambda number: number // 3)
+        assert jit(lambda number: callee(number) + added)(30) == 10 + added
+        return numba.typeof(callee).dispatcher.stats
+
+    assert compile_a_caller_of_a_new_callee(1).cache_misses
+    assert not compile_a_caller_of_a_new_callee(2).cache_misses
+
+
+def test_garbage_is_collected_again_after_a_kernel_fails_to_compile():
+    with pytest.raises(numba.TypingError):
+        jit(lambda number: number.missing)(1)
+    assert gc.isenabled()

@@ -15,6 +15,7 @@ from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.numbers import RATE_PARTS
 from housesim.core.streams import below
 from housesim.games.poker.kernel.cash_state import POT_SIZE_BOUNDS, CashTableState
+from housesim.games.poker.kernel.copying import copy_record
 from housesim.games.poker.kernel.pots import settle, share_of, strongest
 from housesim.games.poker.kernel.simulated_hand import (
     NO_MOVE,
@@ -145,7 +146,7 @@ def _deal_in(table: CashTableState, fee: int) -> None:
     if config.variant_count > 1:
         turn = (table.hands_before + table.hands_played) // config.hands_per_variant
         table.simulated.variant = turn % config.variant_count
-        hand.rules = config.rules[table.simulated.variant]
+        copy_record(config.rules[table.simulated.variant], hand.rules)
     seat, big_blind_seat = button_after(table.occupied, table.big_blind_seat)
     # The button rests during stud, or a mixed game could bring the blinds to the same seats every time.
     if not hand.rules.is_stud:

@@ -13,6 +13,7 @@ from housesim.core.streams import Generator, spawn
 from housesim.core.structs import Struct
 from housesim.games.poker.kernel.betting import make_move, move_fault, to_call
 from housesim.games.poker.kernel.cards import discard
+from housesim.games.poker.kernel.copying import copy_record
 from housesim.games.poker.kernel.dealer import Deck, deal_street, reset_deck
 from housesim.games.poker.kernel.players import Style, choose_bet, choose_discards
 from housesim.games.poker.kernel.state import MAX_STYLES, Fault, Hand, Move, PerPlayer, Phase
@@ -221,7 +222,7 @@ def keep_record(simulated: SimulatedHand, records: NDArray[Any]) -> None:
     for player in all_players(hand):
         record.antes[player], record.blinds[player] = hand.antes[player], hand.blinds[player]
         record.finishing_stacks[player], record.winnings[player] = hand.stack[player], winnings_of(hand, player)
-    records[simulated.hands_recorded] = record
+    copy_record(record, records[simulated.hands_recorded])
     simulated.hands_recorded += 1
 
 

@@ -9,6 +9,7 @@ from housesim.core.bits import count, lowest, next_after
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.core.numbers import RATE_PARTS
 from housesim.core.streams import any_of, below, spawn
+from housesim.games.poker.kernel.copying import copy_record
 from housesim.games.poker.kernel.pots import settle, share_of
 from housesim.games.poker.kernel.simulated_hand import (
     NO_MOVE,
@@ -89,7 +90,7 @@ def _open_round(event: TournamentState, arrays: TournamentArrays) -> None:
         for number in range(len(arrays.entrants)):
             arrays.chips_at_level[event.number, event.level] += arrays.entrants[number].stack
     simulated.variant = event.round_number // structure.hands_per_variant % structure.variant_count
-    simulated.hand.rules = arrays.levels[event.level].rules[simulated.variant]
+    copy_record(arrays.levels[event.level].rules[simulated.variant], simulated.hand.rules)
     event.table, event.is_mid_round = 0, True
 
 
