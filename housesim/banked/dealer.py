@@ -1,6 +1,6 @@
 """Deals real cards to a table and plays them, and counts the outcomes for the engine."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -17,9 +17,10 @@ from housesim.banked.shoes.table import ShoeTable
 from housesim.banked.solvers.solver import DealtCards
 from housesim.banked.table import HouseTable
 from housesim.banked.wagers import Adjustment, PayoutAdjustments, exact_sum
-from housesim.cards.dealing import CARDS_PER_STREAM, deal
+from housesim.cards.dealing import CARDS_PER_STREAM, deal, deal_side_by_side
 from housesim.cards.deck import NOT_DRAWN
 from housesim.cards.sets import Numbers
+from housesim.core.stream_lanes import LANES, open_lanes
 from housesim.core.streams import CHANCE_BITS, Chances, Purpose, open_streams
 from housesim.engine.chunks import CHUNK_HANDS, Tally, add_tallies
 
@@ -98,10 +99,18 @@ class SimulatedTable:
         ]
         # Sharing out a cap takes a few kilobytes for each deal that is over it, on every thread.
         self.hands_at_once = 1 << 13 if table.is_cap_simulated else 1 << 16 if self.fast_play else 1 << 14
+        self.card_streams = -(-(max(self.rows[-1].values()) + 1) // CARDS_PER_STREAM) if self.rows else 0
+        # Mistakes, a shared cap and a meter each follow one chunk's hands in order.
+        is_only_counted = not (any(self.fold_threshold) or table.is_cap_simulated or table.progressive)
+        self.chunks_at_once = LANES if self.fast_play and is_only_counted else 1
 
     def open_chunk(self, seed: int, chunk: int) -> "ChunkDealer":
         """The dealer of one chunk of a run. Each chunk has its own random streams, so their order is free."""
         return ChunkDealer(self, seed, chunk)
+
+    def open_chunks(self, seed: int, chunks: Sequence[int]) -> "SideBySideDealer":
+        """The dealer of `chunks_at_once` chunks."""
+        return SideBySideDealer(self, seed, chunks)
 
     @cached_property
     def _key_hash_table(self) -> Numbers:
@@ -144,8 +153,7 @@ class ChunkDealer:
         self._simulated, self._table = simulated, simulated.table
         table = simulated.table
         self._shoe = table.open_shoe(seed, chunk, table.seats) if isinstance(table, ShoeTable) else None
-        rows = max(simulated.rows[-1].values()) + 1 if simulated.rows else 0
-        self._card_streams = open_streams(seed, chunk, Purpose.CARDS, -(-rows // CARDS_PER_STREAM))
+        self._card_streams = open_streams(seed, chunk, Purpose.CARDS, simulated.card_streams)
         self._choice_streams = open_streams(seed, chunk, Purpose.CHOICES, len(self._table.seats))
         self._meters = ChunkMeters(table.progressive, seed, chunk) if table.progressive else None
         self._glimpses = Chances(seed, chunk, Purpose.CARD_SEEN)
@@ -187,6 +195,25 @@ class ChunkDealer:
     def skip(self, hands: int) -> None:
         """Move past the next `hands` hands, keeping the meter up to date."""
         self.play(hands)
+
+
+class SideBySideDealer:
+    """Deals several chunks at once, each in a lane of its own, and counts what a ChunkDealer would count for each."""
+
+    def __init__(self, simulated: SimulatedTable, seed: int, chunks: Sequence[int]) -> None:
+        self._simulated, self._lanes = simulated, len(chunks)
+        self._card_streams = open_lanes(seed, chunks, Purpose.CARDS, simulated.card_streams)
+
+    def play(self, hands: int) -> list[Tally]:
+        """Deal the next `hands` hands of every chunk, and count each chunk's outcomes."""
+        simulated, table, lanes = self._simulated, self._simulated.table, self._lanes
+        counts = np.zeros((lanes, len(table.seats), len(table.outcomes)), np.int64)
+        size = simulated.hands_at_once // lanes
+        for start in range(0, hands, size):
+            cards = np.empty((simulated.card_streams * CARDS_PER_STREAM, min(size, hands - start) * lanes), np.uint8)
+            deal_side_by_side(self._card_streams, cards)
+            kernel.count_outcomes_by_lane(simulated.play(cards).reshape(len(table.seats), -1, lanes), counts)
+        return [{"outcomes": each} for each in counts]
 
 
 def tally_of(table: HouseTable, blocks: Iterable[DealtHands]) -> Tally:

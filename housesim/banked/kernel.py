@@ -164,3 +164,12 @@ def count_outcomes(outcomes: NDArray[Any], counts: NDArray[np.int64]) -> None:
     for seat in range(len(outcomes)):
         for deal in range(outcomes.shape[1]):
             counts[seat, outcomes[seat, deal]] += 1
+
+
+@jit
+def count_outcomes_by_lane(outcomes: NDArray[Any], counts: NDArray[np.int64]) -> None:
+    """Add each of `outcomes[seat, deal, lane]` to `counts[lane, seat, outcome]`."""
+    for seat in range(len(outcomes)):
+        for deal in range(outcomes.shape[1]):
+            for lane in range(outcomes.shape[2]):
+                counts[lane, seat, outcomes[seat, deal, lane]] += 1

@@ -4,9 +4,10 @@ A run's length is a count of hands or, where a game is played to an end, of even
 """
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from itertools import pairwise, takewhile
+from typing import Any, Protocol, runtime_checkable
 
 from numpy.typing import NDArray
 
@@ -47,6 +48,30 @@ class Simulator(Protocol):
 
     def open_chunk(self, seed: int, chunk: int) -> ChunkRunner:
         """Start the chunk with this index."""
+
+
+class SideBySideRunner(Protocol):
+    """Plays several chunks of a run at once."""
+
+    def play(self, count: int, /) -> Sequence[Tally]:
+        """Play the next `count` hands of every chunk, and give each chunk's tally of those alone."""
+
+
+@runtime_checkable
+class SideBySideSimulator(Simulator, Protocol):
+    """A game that may play several whole chunks at once, to the same tallies in less time. Its step is a chunk."""
+
+    @property
+    def chunks_at_once(self) -> int:
+        """How many chunks to play together; 1 if this table cannot."""
+
+    def open_chunks(self, seed: int, chunks: Sequence[int]) -> SideBySideRunner:
+        """Start the chunks with these indexes."""
+
+
+def chunks_at_once(game: Simulator) -> int:
+    """How many chunks a game plays together, where a span has so many."""
+    return game.chunks_at_once if isinstance(game, SideBySideSimulator) else 1
 
 
 @dataclass(frozen=True)
@@ -108,6 +133,31 @@ def tallies_of(game: Simulator, span: Span) -> Iterator[PartialTally]:
 
     The steps end at the same places wherever the span starts, so a resumed log has the same blocks.
     """
+    start, size = span.start, game.chunk_size
+    if isinstance(game, SideBySideSimulator) and game.chunks_at_once > 1:
+        # A resumed run may start inside a chunk.
+        start = min(-(-start // size) * size, span.stop)
+        yield from _one_by_one(game, span.part(span.start, start))
+        while (stop := start + game.chunks_at_once * size) <= span.stop:
+            yield from _side_by_side(game, span.part(start, stop))
+            start = stop
+    yield from _one_by_one(game, span.part(start, span.stop))
+
+
+def _side_by_side(game: SideBySideSimulator, span: Span) -> Iterator[PartialTally]:
+    """The chunks move on together, so all of them pause wherever one has a mark."""
+    chunks = list(chunks_of(span.stop, game.chunk_size, span.start))
+    runner = game.open_chunks(span.seed, [chunk.index for chunk in chunks])
+    pauses = sorted({0, game.chunk_size, *(mark % game.chunk_size for mark in span.marks)})
+    played = {stop: runner.play(stop - start) for start, stop in pairwise(pauses)}
+    for lane, chunk in enumerate(chunks):
+        yield from _up_to_each_mark(
+            ((chunk.start + stop, tallies[lane]) for stop, tallies in played.items()),
+            span.part(chunk.start, chunk.stop),
+        )
+
+
+def _one_by_one(game: Simulator, span: Span) -> Iterator[PartialTally]:
     for chunk in chunks_of(span.stop, game.chunk_size, span.start):
         runner, done = game.open_chunk(span.seed, chunk.index), max(span.start, chunk.start)
         if done > chunk.start:
@@ -121,16 +171,18 @@ def tallies_of(game: Simulator, span: Span) -> Iterator[PartialTally]:
 def play_span(game: Simulator, span: Span, is_stopped: Callable[[], bool] = bool) -> PlayedSpan:
     """Play a span, and give one tally up to each of its marks and one to its end."""
     started = time.perf_counter()
-    tallies: list[PartialTally] = []
+    tallies = list(_up_to_each_mark(takewhile(lambda _: not is_stopped(), tallies_of(game, span)), span))
+    return PlayedSpan(tallies, time.perf_counter() - started)
+
+
+def _up_to_each_mark(tallies: Iterable[PartialTally], span: Span) -> Iterator[PartialTally]:
+    """Add up a span's tallies into one up to each of its marks, and one to its end."""
     total: Tally = {}
-    for stop, tally in tallies_of(game, span):
-        if is_stopped():
-            break
+    for stop, tally in tallies:
         total = add_tallies(total, tally)
         if stop in span.marks or stop == span.stop:
-            tallies.append((stop, total))
+            yield stop, total
             total = {}
-    return PlayedSpan(tallies, time.perf_counter() - started)
 
 
 class EventRunner(ChunkRunner, Protocol):

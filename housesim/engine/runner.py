@@ -8,7 +8,17 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from housesim.engine.chunks import PartialTally, PlayedSpan, Simulator, Span, Tally, add_tallies, play_span, tallies_of
+from housesim.engine.chunks import (
+    PartialTally,
+    PlayedSpan,
+    Simulator,
+    Span,
+    Tally,
+    add_tallies,
+    chunks_at_once,
+    play_span,
+    tallies_of,
+)
 
 MAX_WORKERS = 1024
 
@@ -42,8 +52,12 @@ class ThreadExecutor:
         def submit(part: Span) -> Callable[[], PlayedSpan]:
             return pool.submit(play_span, game, part, stopped.is_set).result
 
+        # Chunks are handed out in the groups that play together, unless that would leave a worker with none.
+        size = game.chunk_size * chunks_at_once(game)
+        if span.stop - span.start < size * self._workers:
+            size = game.chunk_size
         try:
-            yield from distribute(span, game.chunk_size, submit, lambda: self._workers, self._SECONDS_PER_SPAN)
+            yield from distribute(span, size, submit, lambda: self._workers, self._SECONDS_PER_SPAN)
         finally:
             stopped.set()
             pool.shutdown(cancel_futures=True)

@@ -3,7 +3,8 @@ from itertools import islice
 import numpy as np
 from scipy.stats import chisquare
 
-from housesim.cards.dealing import deal
+from housesim.cards.dealing import deal, deal_side_by_side
+from housesim.core.stream_lanes import LANES, open_lanes
 from housesim.core.streams import Purpose, open_streams
 from tests.three_card_poker import reference
 
@@ -27,6 +28,22 @@ def test_cards_are_those_that_numpys_generator_picks_from_a_list():
 
 def test_the_cards_do_not_depend_on_how_the_hands_are_split():
     assert np.array_equal(dealt(1, 4, 100_000), dealt(1, 4, 1, 7, 33_333, 66_659))
+
+
+def test_each_lane_has_the_cards_that_its_streams_deal_alone():
+    sizes, chunks = (1, 45, 19_954), range(5, 5 + LANES)
+    lanes = open_lanes(3, chunks, Purpose.CARDS, 2)
+    counters = lanes[:, 3].copy()
+    blocks = [np.empty((12, size * LANES), np.uint8) for size in sizes]
+    for block in blocks:
+        deal_side_by_side(lanes, block)
+    assert (lanes[:, 3] - counters > sum(sizes)).any(axis=1).all(), "each stream should pass over an unfair word"
+    together = np.hstack(blocks)
+    for lane, chunk in enumerate(chunks):
+        states, alone = open_streams(3, chunk, Purpose.CARDS, 2), np.empty((12, sum(sizes)), np.uint8)
+        deal(states, alone)
+        assert np.array_equal(together[:, lane::LANES], alone)
+        assert np.array_equal(lanes[..., lane], states)
 
 
 def test_no_card_is_dealt_twice():

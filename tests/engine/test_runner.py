@@ -1,6 +1,7 @@
 import math
 from functools import reduce
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -32,6 +33,19 @@ class CountingGame:
     skip = play
 
 
+class SideBySideGame(CountingGame):
+    chunks_at_once = 4
+
+    def __init__(self):
+        super().__init__()
+        self.step_size, self.opened = self.chunk_size, []
+
+    def open_chunks(self, seed, chunks):
+        self.opened += chunks
+        runners = [self.open_chunk(seed, chunk) for chunk in chunks]
+        return SimpleNamespace(play=lambda hands: [runner.play(hands) for runner in runners])
+
+
 def assert_exact(totals, hands):
     assert totals.count == hands
     assert set(batch_ends(hands)) <= set(totals.at_marks)
@@ -47,6 +61,27 @@ def test_every_hand_is_played_once_and_in_order(hands, workers):
     assert all(before.count < after.count for before, after in pairwise(steps))
     for start in steps[:: len(steps) // 5 + 1]:
         assert_exact(simulate(CountingGame(), hands, start, ThreadExecutor(workers)), hands)
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_chunks_that_are_played_together_count_every_hand_once_and_in_order(workers):
+    game, hands, steps = SideBySideGame(), 37 * CHUNK_HANDS + 5, []
+    assert_exact(simulate(game, hands, RunningTotals(seed=1), ThreadExecutor(workers), steps.append), hands)
+    assert sorted(game.opened) == list(range(36))
+    assert all(before.count < after.count for before, after in pairwise(steps))
+    for start in steps[::7]:
+        assert_exact(simulate(game, hands, start, ThreadExecutor(workers)), hands)
+
+
+@pytest.mark.parametrize("seats", [[seat(ante=5, pair_plus=1)], [seat(ante=5), seat(pair_plus=1)]])
+def test_a_table_counts_the_same_side_by_side_as_one_chunk_at_a_time(seats):
+    game = load_config(massachusetts(seats=seats)).game
+    together, alone = game.simulator(), game.simulator()
+    alone.chunks_at_once = 1
+    assert together.chunks_at_once > 1
+    hands = (together.chunks_at_once + 1) * CHUNK_HANDS + 7
+    one, other = (simulate(each, hands, RunningTotals(seed=4), ThreadExecutor(1)) for each in (together, alone))
+    np.testing.assert_equal(one.at_marks, other.at_marks)
 
 
 def test_a_trillion_hands_merge_exactly_through_a_checkpoint(work_folder):
