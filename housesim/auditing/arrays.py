@@ -1,12 +1,12 @@
 """Grouping for arrays of millions of rows, in little memory."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.records.sheets.coded import narrowed
+from housesim.records.sheets.coded import blocks, take
 
 Numbers = NDArray[Any]
 Flags = NDArray[np.bool_]
@@ -17,12 +17,39 @@ _LARGEST_DENSE_KEY = 1 << 22
 
 def distinct(keys: Numbers) -> tuple[Numbers, Numbers]:
     """The sorted distinct keys, and each row's index among them. No key may be negative."""
-    if len(keys) and keys.max() < _LARGEST_DENSE_KEY:
-        is_met = np.zeros(int(keys.max()) + 1, np.bool_)
-        is_met[keys] = True
-        return np.flatnonzero(is_met), narrowed(np.maximum(is_met.cumsum() - 1, 0))[keys]
+    if len(keys) and (top := int(keys.max())) < _LARGEST_DENSE_KEY:
+        is_met = np.zeros(top + 1, np.bool_)
+        for block in blocks(len(keys)):
+            is_met[keys[block].astype(np.intp, copy=False)] = True
+        met = np.flatnonzero(is_met)
+        places = np.zeros(top + 1, np.min_scalar_type(len(met) - 1))
+        places[met] = np.arange(len(met))
+        return met, take(places, keys)
     met = np.unique(keys)
-    return met, narrowed(np.searchsorted(met, keys))
+    places = np.empty(len(keys), np.min_scalar_type(len(met) - 1) if len(met) else np.intp)
+    for block in blocks(len(keys)):
+        places[block] = np.searchsorted(met, keys[block])
+    return met, places
+
+
+def rows_where(flags: Flags) -> Numbers:
+    """The indexes of the flags that are set, in half the memory of `np.flatnonzero`."""
+    rows, count = np.empty(np.count_nonzero(flags), np.uint32), 0
+    if len(rows) == len(flags):
+        return np.arange(len(rows), dtype=np.uint32)
+    for block in blocks(len(flags)):
+        found = np.flatnonzero(flags[block])
+        rows[count : count + len(found)] = found + block.start
+        count += len(found)
+    return rows
+
+
+def counts_of(codes: Numbers, size: int = 0) -> Numbers:
+    """`np.bincount`, without widening all the codes at once."""
+    counts = np.zeros(max(size, int(codes.max()) + 1 if len(codes) else 0), np.intp)
+    for block in blocks(len(codes)):
+        np.add.at(counts, codes[block].astype(np.intp, copy=False), 1)
+    return counts
 
 
 def exact_sums(groups: Numbers, size: int, amounts: Numbers, codes: Numbers) -> list[int]:
@@ -30,35 +57,56 @@ def exact_sums(groups: Numbers, size: int, amounts: Numbers, codes: Numbers) -> 
     kind = np.int64 if int(np.abs(amounts).max(initial=0)) * max(len(codes), 1) < 1 << 63 else object
     sums = np.zeros(size, kind)
     if amounts.any():
-        np.add.at(sums, groups, amounts.astype(kind)[codes])
+        amounts = amounts.astype(kind)
+        for block in blocks(len(codes)):
+            np.add.at(sums, groups[block].astype(np.intp, copy=False), take(amounts, codes[block]))
     return list(sums.tolist())
 
 
 def changes(*columns: Numbers) -> Flags:
     """Whether each row differs from the one before it in any of the columns. True for the first row."""
-    differs = np.ones(len(columns[0]), np.bool_)
-    differs[1:] = np.logical_or.reduce([column[1:] != column[:-1] for column in columns])
+    differs = np.zeros(len(columns[0]), np.bool_)
+    differs[:1] = True
+    for column in columns:
+        differs[1:] |= column[1:] != column[:-1]
     return differs
 
 
 def run_numbers(starts: Flags) -> Numbers:
     """The number, from 0, of the run that each row is in, given flags for the rows that start a run."""
-    return np.asarray(starts.cumsum(dtype=np.int32) - 1)
+    numbers = starts.astype(np.int32)
+    numbers[:1] -= 1
+    return np.cumsum(numbers, out=numbers)
+
+
+def reduce_runs(
+    combine: np.ufunc, values: Numbers, starts: Numbers, convert: Callable[[Numbers], Numbers] = np.asarray
+) -> Numbers:
+    """`combine.reduceat(convert(values), starts)`, converting a block at a time. `starts` must ascend."""
+    reduced = np.empty(len(starts), convert(values[:1]).dtype)
+    for block in blocks(len(starts)) if len(starts) else ():
+        own = starts[block]
+        part = convert(values[own[0] : starts[block.stop] if block.stop < len(starts) else None])
+        # NumPy is slow over runs of one row, which is all that a table with one seat has.
+        reduced[block] = part if len(part) == len(own) else combine.reduceat(part, own - own[0], dtype=part.dtype)
+    return reduced
 
 
 def sorting_order(*columns: Numbers) -> Numbers | None:
     """The stable order by the first column, then the second, and so on. None if the rows are in it already."""
     is_ordered = np.ones(max(len(columns[0]) - 1, 0), np.bool_)
-    for column in reversed(columns):
+    keys = [column for column in reversed(columns) if len(column) and column.min() < column.max()]
+    for column in keys:
         is_ordered = (column[1:] > column[:-1]) | (is_ordered & (column[1:] == column[:-1]))
     if is_ordered.all():
         return None
-    return np.lexsort([column for column in reversed(columns) if column.min() < column.max()]).astype(np.uint32)
+    return np.lexsort(keys).astype(np.uint32)
 
 
 def rows_by_key(keys: Numbers) -> Iterator[tuple[int, Numbers]]:
     """Each distinct key in ascending order, with the indexes of the rows that have it."""
     order = sorting_order(keys)
+    starts = np.flatnonzero(changes(keys if order is None else take(keys, order)))
     order = np.arange(len(keys), dtype=np.uint32) if order is None else order
-    for rows in np.split(order, np.flatnonzero(changes(keys[order]))[1:]) if len(keys) else ():
+    for rows in np.split(order, starts[1:]) if len(keys) else ():
         yield int(keys[rows[0]]), rows

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator
+from encodings import utf_8, utf_8_sig
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ LONGEST_LINE_BYTES = 1 << 20
 
 _OPENING_BYTES = 64 << 10
 _BLOCK_BYTES = 8 << 20
+_UTF8_DECODERS = (utf_8.IncrementalDecoder, utf_8_sig.IncrementalDecoder)
 # Control characters, and the private-use ones that binary data gives if it is taken for UTF-16.
 _CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f\ue000-\uf8ff]")
 
@@ -50,10 +52,11 @@ def text_blocks(
     """
     line, rest = 1, b""
     for piece in _as_utf8(path, advance, block_bytes):
-        content = rest + piece
         # A carriage return at the end may be the first half of a line ending.
-        end = max(content.rfind(b"\n"), content.rfind(b"\r", 0, len(content.rstrip(b"\r")))) + 1
-        content, rest = _tidied(content[:end]), content[end:]
+        if not (end := piece.rfind(b"\n") + 1):
+            rest, piece = b"", rest + piece
+        end = max(end, piece.rfind(b"\r", end, len(piece.rstrip(b"\r"))) + 1)
+        content, rest = _tidied(rest + memoryview(piece)[:end]), piece[end:]
         end = _start_of_long_line(content)
         if end:
             yield TextBlock(line, content[:end])
@@ -71,7 +74,9 @@ def _as_utf8(path: Path, advance: Callable[[int], None], block_bytes: int) -> It
             decoder = decoder_for(file.peek(4))
             while piece := file.read(block_bytes):
                 advance(len(piece))
-                yield decoder.decode(piece).encode()
+                # ASCII is UTF-8 already, unless the piece before it ended inside a character.
+                is_unchanged = isinstance(decoder, _UTF8_DECODERS) and piece.isascii() and not decoder.getstate()[0]
+                yield piece if is_unchanged else decoder.decode(piece).encode()
             yield decoder.decode(b"", final=True).encode()
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror or error}") from None

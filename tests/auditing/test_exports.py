@@ -177,6 +177,14 @@ def test_where_a_block_of_the_file_ends_makes_no_difference(form, size, clean, m
     assert essence(audit(FORMS[form](clean_rows()))) == clean
 
 
+@pytest.mark.parametrize("size", [1, 2, 3, 5, 64])
+def test_text_is_the_same_wherever_a_block_ends(size, tmp_path):
+    path = tmp_path / "mixed.csv"
+    path.write_bytes("abcd\r\né€\r\r\nb\rc\n".encode() + b"Jos\xe9 d\r\n\xc3e\r")
+    blocks = text.text_blocks(path, block_bytes=size)
+    assert b"".join(each.content for each in blocks).decode() == "abcd\né€\nb\nc\nJosé d\nÃe\n"
+
+
 def workbook(sheets, name="log.xlsx"):
     with xlsxwriter.Workbook(name, {"default_date_format": "m/d/yy h:mm"}) as book:
         for title, rows in sheets.items():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Numbers, distinct, exact_sums
+from housesim.auditing.arrays import Numbers, counts_of, distinct, exact_sums
 from housesim.auditing.findings import AuditPart, Coverage, RecordCounts, compared, frame_of, out_of_scope
 from housesim.auditing.logs.checks import LogCheckResult
 from housesim.auditing.logs.diagnosis import concentrations, explain_payouts, export_problems, habits
@@ -17,6 +17,7 @@ from housesim.auditing.logs.voids import check_voids
 from housesim.auditing.statistics.summary import LogStatistics, compute_statistics
 from housesim.auditing.win_by_shift import ShiftWin, WinByShift
 from housesim.core.words import counted
+from housesim.records.sheets.coded import take
 from housesim.records.sheets.times import DAY, NO_TIME, day_of
 
 ANALYSIS_STEPS = 3
@@ -82,7 +83,7 @@ def _coverage(checks: LogCheckResult, statistics: LogStatistics) -> Iterator[Cov
     if len(rows):
         due = "with what the rules make due on its cards; and its bets, with the rules and any limits that they set"
         yield compared("payouts", f"What was paid in {counted(len(rows), 'row')} of the log, each {due}.")
-    if with_id := int(np.count_nonzero(state.has_id[rows])):
+    if with_id := int(np.count_nonzero(take(state.has_id, rows))):
         yield compared("cards", f"The cards of {counted(with_id, 'row')}, with those of any other seat in the deal.")
     if len(rows) > with_id:
         nameless = counted(len(rows) - with_id, "row")
@@ -96,9 +97,7 @@ def _coverage(checks: LogCheckResult, statistics: LogStatistics) -> Iterator[Cov
 
 def _counts(state: LogAuditState) -> dict[str, RecordCounts]:
     sheets = state.log.sheets
-    by_state = {
-        status: np.bincount(state.rows.sheet[state.status == status], minlength=len(sheets)) for status in RowStatus
-    }
+    by_state = {status: counts_of(state.rows.sheet[state.status == status], len(sheets)) for status in RowStatus}
     counts: dict[str, RecordCounts] = {}
     for number, sheet in enumerate(sheets):
         checked, unchecked, duplicate = (int(by_state[status][number]) for status in RowStatus)
@@ -149,10 +148,11 @@ def _add_expectations(taken: Sequence[ShiftWin], log: LogAudit, rows: Numbers, p
     of_row[rows] = period
     # A void hands back its stakes, so it is expected to win nothing.
     has_expectation = (state.status == RowStatus.CHECKED) & state.flags(lambda payment: payment.is_void)
-    has_expectation[known.rows] = True
+    has_expectation[known.cases.rows] = True
     hands = np.bincount(of_row[has_expectation], minlength=len(taken))
     expected, variance = (
-        np.bincount(of_row[known.rows], each, len(taken)) for each in (known.expected, known.variance)
+        np.bincount(of_row[known.cases.rows], each, len(taken))
+        for each in (known.expected, known.variance + known.shared_variance)
     )
     for place, each in enumerate(taken):
         each.expected_win, each.variance = float(expected[place]), max(float(variance[place]), 0)

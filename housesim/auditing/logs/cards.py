@@ -5,12 +5,13 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Numbers, changes, distinct, run_numbers
+from housesim.auditing.arrays import Numbers, changes, distinct, reduce_runs, rows_where, run_numbers
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.state import LogAuditState, card_names
 from housesim.banked.conditions import DEALER, PLAYER, card_column, cards_of
 from housesim.cards.deck import DECK_SIZE, format_cards
 from housesim.cards.packed import NO_CARDS, card_counts, card_masks, starts_with, unpack
+from housesim.records.sheets.coded import blocks, take
 
 _MAX_ROWS_COMPARED = 32
 
@@ -20,13 +21,13 @@ def check_cards(state: LogAuditState) -> None:
 
     A row that lacks the dealer's or other shared cards is given those that the deal's other seats agree on.
     """
-    rows = np.flatnonzero(state.is_pending & ~state.flags(lambda payment: payment.is_void)).astype(np.uint32)
+    rows = rows_where(state.is_pending & ~state.flags(lambda payment: payment.is_void))
     if len(rows):
-        is_first = changes(state.deal[rows])
-        starts, deal = np.flatnonzero(is_first), run_numbers(is_first)
+        is_first = changes(take(state.deal, rows))
+        starts, deal = rows_where(is_first), run_numbers(is_first)
         agreed = {group: _agreed_cards(state, group, rows, starts, deal) for group in state.shared_groups}
         for group, cards in agreed.items():
-            state.fill_in_cards(group, rows, cards[deal])
+            state.fill_in_cards(group, rows, take(cards, deal))
         if not state.definition.drawing:
             _find_cards_twice(state, rows, starts, deal, list(agreed.values()))
 
@@ -34,9 +35,9 @@ def check_cards(state: LogAuditState) -> None:
 def _agreed_cards(state: LogAuditState, group: str, rows: Numbers, starts: Numbers, deal: Numbers) -> Numbers:
     """For each deal, one group's cards as a majority of its seats record them. Seats that differ are reported."""
     told, name = state.comparable_cards(group, rows), cards_of(group)
-    agreed: Numbers = np.maximum.reduceat(told, starts)
+    agreed = reduce_runs(np.maximum, told, starts)
     # A seat that left the hand early may record only the first cards.
-    is_disputed = np.logical_or.reduceat((told != agreed[deal]) & (told != NO_CARDS), starts)
+    is_disputed = reduce_runs(np.logical_or, (told != take(agreed, deal)) & (told != NO_CARDS), starts)
     if len(state.definition.sizes_recorded(group)) > 1:
         is_disputed &= ~np.logical_and.reduceat(starts_with(agreed[deal], told), starts)
     if not is_disputed.any():
@@ -79,15 +80,15 @@ def _find_cards_twice(
     state: LogAuditState, rows: Numbers, starts: Numbers, deal: Numbers, shared: list[Numbers]
 ) -> None:
     """Report each card dealt twice in one deal. `shared` has each shared group's cards, by deal."""
-    own, size = state.rows.player_cards[rows], state.groups[PLAYER]
+    own, size = take(state.rows.player_cards, rows), state.groups[PLAYER]
     shared = shared or [np.full(len(starts), NO_CARDS, np.uint32)]
-    seen = np.bitwise_or.reduce([card_masks(cards) for cards in shared])
-    held = np.bitwise_or.reduceat(card_masks(own), starts) | seen
-    dealt = np.add.reduceat(own != NO_CARDS, starts, dtype=np.int32) * size + sum(map(card_counts, shared))
-    chosen = np.flatnonzero((np.bitwise_count(held) != dealt)[deal])
+    chosen = np.flatnonzero(take(_has_a_card_twice(own, size, starts, shared), deal))
     if not len(chosen):
         return
-    place, deal = np.minimum(chosen - starts[deal[chosen]], DECK_SIZE // size), deal[chosen]
+    place = np.minimum(chosen - starts[deal[chosen]], DECK_SIZE // size)
+    deals, deal = distinct(deal[chosen])
+    shared = [cards[deals] for cards in shared]
+    seen = np.bitwise_or.reduce([card_masks(cards) for cards in shared])
     rows, own, masks = rows[chosen], own[chosen], card_masks(own[chosen])
     among_shared = np.bitwise_or.reduce([_doubled(cards[deal]) for cards in shared])
     for one, other in combinations(shared, 2):
@@ -111,6 +112,17 @@ def _find_cards_twice(
     in_doubt = ((masks & repeated[deal]) != 0) | (among_shared != 0)
     state.mark_unchecked(rows[in_doubt], "a card of this hand is recorded twice, so what was due is not known")
     state.is_impossible[rows] = True
+
+
+def _has_a_card_twice(own: Numbers, size: int, starts: Numbers, shared: list[Numbers]) -> Numbers:
+    """Whether each deal shows fewer different cards than were dealt. `own` has each seat's hand, of `size` cards."""
+    held = reduce_runs(np.bitwise_or, own, starts, card_masks)
+    dealt = reduce_runs(np.add, own, starts, lambda hands: (hands != NO_CARDS) * np.int32(size))
+    for cards in shared:
+        for block in blocks(len(starts)):
+            held[block] |= card_masks(cards[block])
+            dealt[block] += card_counts(cards[block])
+    return np.asarray(np.bitwise_count(held) != dealt)
 
 
 def _doubled(packed: Numbers) -> Numbers:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from housesim.auditing.arrays import rows_where
 from housesim.auditing.findings import Finding, FindingKind, frame_of
 from housesim.auditing.logs.cards import check_cards
 from housesim.auditing.logs.contexts import find_contexts
@@ -19,6 +20,7 @@ from housesim.auditing.logs.winnings import add_stakes
 from housesim.auditing.rule_book import RuleBook
 from housesim.core.money import Currency
 from housesim.core.words import counted
+from housesim.records.sheets.coded import take
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.table_logs.log import TableLog
 
@@ -90,7 +92,7 @@ def _find_contradictions(state: LogAuditState) -> None:
 
 def _check_payouts(state: LogAuditState, versions: RuleVersions) -> SettledRows:
     """Settle the pending rows, report illegal bets and wrong payouts, and return the rows that could be checked."""
-    cases = settle_rows(state, versions, np.flatnonzero(state.is_pending).astype(np.uint32))
+    cases = settle_rows(state, versions, rows_where(state.is_pending))
     if state.definition.drawing:
         check_play(state, cases)
         for is_in_doubt, reason in rows_in_doubt(state, cases):
@@ -167,7 +169,7 @@ def _report_cases(
     by_case = frame_of(findings).select("message", *details, case=pl.Series(codes, dtype=pl.UInt32))
     has_finding = np.zeros(len(cases.each), np.bool_)
     has_finding[list(codes)] = True
-    chosen = cases.only(has_finding[cases.of_row])
+    chosen = cases.only(take(has_finding, cases.of_row))
     rows = pl.DataFrame({"row": chosen.rows, "case": chosen.of_row.astype(np.uint32)})
     found = rows.join(by_case, on="case", maintain_order="left_right")
     more = {"currency": state.currency.code, **{name: found[name] for name in details}}

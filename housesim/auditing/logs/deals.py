@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Numbers, changes, run_numbers, sorting_order
+from housesim.auditing.arrays import Numbers, changes, reduce_runs, rows_where, run_numbers, sorting_order
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.payments import Payment
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.banked.conditions import BANKER, BOARD, DEALER, EXTRA, PLAYER, card_column, cards_of
 from housesim.cards.packed import NO_CARDS, in_order
+from housesim.records.sheets.coded import take
 from housesim.records.sheets.times import NO_TIME
 from housesim.records.table_logs.log import NO_SEAT
 
@@ -36,7 +37,7 @@ def group_into_deals(state: LogAuditState) -> bool:
     """
     rows = state.rows
     if (order := sorting_order(rows.table, rows.series, rows.number)) is not None:
-        rows.keep(order.astype(np.intp))
+        rows.keep(order)
     state.deal = run_numbers(changes(rows.table, rows.series, rows.number) | ~state.has_id)
     earlier_uses = _times_id_was_used(state)
     if earlier_uses is not None:
@@ -53,8 +54,8 @@ def _times_id_was_used(state: LogAuditState) -> Numbers | None:
     is_separate = (deal[1:] == deal[:-1]) & (rows.time[1:] != rows.time[:-1])
     if not is_separate.any():
         return None
-    starts = np.flatnonzero(changes(deal))
-    spread = np.maximum.reduceat(rows.time, starts) - np.minimum.reduceat(rows.time, starts)
+    starts = rows_where(changes(deal))
+    spread = reduce_runs(np.maximum, rows.time, starts) - reduce_runs(np.minimum, rows.time, starts)
     chosen = np.flatnonzero((spread > _LONGEST_DEAL_SECONDS)[deal] & (rows.time != NO_TIME))
     is_correction = state.flags(lambda payment: payment.is_correction)[chosen]
     order = np.lexsort([is_correction, rows.time[chosen], deal[chosen]])
@@ -86,11 +87,11 @@ def _times_id_was_used(state: LogAuditState) -> Numbers | None:
 def find_duplicates(state: LogAuditState) -> None:
     """Mark the rows that repeat another as duplicates, and report those of one hand and seat that differ."""
     _find_overlaps(state)
-    rows = np.flatnonzero(state.is_pending & state.has_id).astype(np.uint32)
-    seats = _seat_keys(state, rows)
-    if (order := sorting_order(state.deal[rows], seats)) is not None:
-        rows, seats = rows[order], seats[order]
-    is_first = changes(state.deal[rows], seats)
+    rows = rows_where(state.is_pending & state.has_id)
+    deals, seats = take(state.deal, rows), _seat_keys(state, rows)
+    if (order := sorting_order(deals, seats)) is not None:
+        rows, deals, seats = (take(each, order) for each in (rows, deals, seats))
+    is_first = changes(deals, seats)
     is_repeated = ~(is_first & np.append(is_first[1:], True))
     if not is_repeated.any():
         return
@@ -128,7 +129,7 @@ def find_duplicates(state: LogAuditState) -> None:
 def _seat_keys(state: LogAuditState, rows: Numbers) -> Numbers:
     """A seat's number or, in a log without them, its cards: one player may sit in two seats."""
     columns = state.rows
-    seats = columns.seat[rows]
+    seats = take(columns.seat, rows)
     if state.definition.drawing:
         # Seats may have the same cards here, and each split hand has a row.
         with_split = seats.astype(np.int64) * _FIRST_KEY_OF_CARDS + columns.split[rows]

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln, rel_entr
 
-from housesim.auditing.arrays import Numbers, Reals, changes, rows_by_key
+from housesim.auditing.arrays import Numbers, Reals, changes, counts_of, rows_by_key
 from housesim.auditing.findings import first_few
 from housesim.auditing.logs.settled_rows import SettledRows
 from housesim.auditing.logs.settler import example_rows, pair_codes
 from housesim.auditing.logs.state import LogAuditState
 from housesim.core.words import counted
+from housesim.records.sheets.coded import take
 
 _P_VALUE = 0.01
 _MIN_OVERPAYMENTS = 3
@@ -54,12 +55,12 @@ def _tests(state: LogAuditState, overpaid: Numbers, occasions: Numbers) -> Itera
     columns, size = state.rows, len(state.log.players.written)
     # A player's several hands in one deal are one piece of evidence.
     overpaid = np.sort(overpaid[example_rows(pair_codes(state.deal[overpaid], columns.player[overpaid]))])
-    dealers = columns.dealer[occasions]
-    all_errors, all_hands = (np.bincount(columns.player[each], minlength=size) for each in (overpaid, occasions))
+    dealers = take(columns.dealer, occasions)
+    all_errors, all_hands = (counts_of(take(columns.player, each), size) for each in (overpaid, occasions))
     for dealer, places in rows_by_key(columns.dealer[overpaid]):
         if dealer and len(places) >= _MIN_OVERPAYMENTS:
             own, dealt = overpaid[places], occasions[dealers == dealer]
-            errors, hands = (np.bincount(columns.player[each], minlength=size) for each in (own, dealt))
+            errors, hands = (counts_of(take(columns.player, each), size) for each in (own, dealt))
             # A player whom every dealer overpays says nothing about this one.
             is_suspect = errors * (all_hands - hands) >= _TIMES_AS_OFTEN * (all_errors - errors) * hands
             is_suspect &= (errors >= _MIN_OVERPAYMENTS) & (np.arange(size) > 0)

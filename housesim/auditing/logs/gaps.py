@@ -7,11 +7,21 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Flags, Numbers, changes, distinct, run_numbers, sorting_order
+from housesim.auditing.arrays import (
+    Flags,
+    Numbers,
+    changes,
+    counts_of,
+    distinct,
+    rows_where,
+    run_numbers,
+    sorting_order,
+)
 from housesim.auditing.findings import FindingKind, compared, first_few, not_compared, out_of_scope
 from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.periods import days_of, outlier_in_words, periods_and_outliers, runs_of_days, span_in_words
 from housesim.core.words import counted
+from housesim.records.sheets.coded import blocks, take
 from housesim.records.sheets.times import DAY, NO_TIME, day_of
 from housesim.records.table_logs.cards_and_ids import NO_NUMBER, joined_ids
 from housesim.records.table_logs.log import TableLog
@@ -29,26 +39,26 @@ def find_gaps(state: LogAuditState, restarts: bool, other_games: Sequence[TableL
     `restarts` says that the hand numbers are already known to start again. `other_games` may share the numbering.
     """
     columns = state.rows
-    hands = np.flatnonzero(~state.flags(lambda payment: payment.is_correction) & (columns.digits != 0))
-    deals = hands[changes(state.deal[hands])].astype(np.uint32)
+    deals = rows_where(~state.flags(lambda payment: payment.is_correction) & (columns.digits != 0))
+    deals = deals[changes(take(state.deal, deals))]
     if not restarts and _wraps(state, deals):
         state.notes.append(STARTS_AGAIN)
         restarts = True
     deals, is_step = _in_sequence(state, deals, restarts)
-    numbers = columns.number[deals].astype(np.int64)
+    numbers = _numbers(state, deals)
     if not restarts and len(between := _numbers_of_other_games(state, deals, other_games)):
         # Each of those hands stands at the row of this game's next one.
         deals, numbers = deals[np.argsort(numbers, kind="stable")], np.sort(numbers)
         merged = np.sort(np.concatenate([numbers, between]))
         deals, numbers, is_step = deals[np.searchsorted(numbers, merged)], merged, np.arange(len(merged)) > 0
-    steps = np.diff(numbers, prepend=0) * is_step
-    total = int((steps > 0).sum())
+    steps = _steps(numbers, is_step)
+    total = int(np.count_nonzero(steps > 0))
     if not total:
         if len(columns) > 1 and state.deal[-1]:
             state.notes.append("The hands are not numbered in sequence, so missing hands were not looked for.")
         state.coverage.append(out_of_scope("missing_hands", "Missing hands: the log has no run of hand numbers."))
         return
-    if (steps == 1).sum() * 2 < total and (total >= _FEW_STEPS or steps.max() > _SMALL_STEP):
+    if np.count_nonzero(steps == 1) * 2 < total and (total >= _FEW_STEPS or steps.max() > _SMALL_STEP):
         state.notes.append("Most hand numbers do not follow one another, so missing hands were not looked for.")
         message = "Missing hands: most of the log's numbers do not follow one another."
         state.coverage.append(out_of_scope("missing_hands", message, is_in_verdict=True))
@@ -56,7 +66,7 @@ def find_gaps(state: LogAuditState, restarts: bool, other_games: Sequence[TableL
     ends = "Hands lost from the end of a run of numbers, or from the start of the log, leave no gap."
     state.coverage.append(compared("missing_hands", f"Each hand's number, with the one before it. {ends}"))
     is_leap = steps > max(_SHORTEST_LEAP, len(deals))
-    if leaps := int(is_leap.sum()):
+    if leaps := int(np.count_nonzero(is_leap)):
         before, after = state.log.hand_ids(deals[np.argmax(is_leap) + np.array([-1, 0])])
         state.notes.append(
             f"The hand numbers leap {counted(leaps, 'time')} by more than the log holds, first from {before} to "
@@ -72,11 +82,25 @@ def find_gaps(state: LogAuditState, restarts: bool, other_games: Sequence[TableL
     _find_late_starts(state, deals, is_step)
 
 
+def _numbers(state: LogAuditState, rows: Numbers) -> Numbers:
+    """The hand numbers of some rows, in a type that also holds their differences."""
+    numbers = take(state.rows.number, rows)
+    return numbers.astype(np.int32 if int(numbers.max(initial=0)) < np.iinfo(np.int32).max else np.int64)
+
+
+def _steps(numbers: Numbers, is_step: Flags) -> Numbers:
+    """How far each number is above the one before it, or zero where it is the first of its counter."""
+    steps = np.zeros_like(numbers)
+    np.subtract(numbers[1:], numbers[:-1], out=steps[1:])
+    steps *= is_step
+    return steps
+
+
 def _numbers_of_other_games(state: LogAuditState, deals: Numbers, other_games: Sequence[TableLog]) -> Numbers:
     """The hand numbers of other games that lie among these deals', if all draw on one counter."""
-    series, own = state.rows.series[deals], state.rows.number[deals].astype(np.int64)
-    if not (other_games and len(deals)) or series.min() < series.max():
-        return own[:0]
+    if not (other_games and len(deals)) or np.ptp(series := state.rows.series[deals]):
+        return np.zeros(0, np.int64)
+    own = state.rows.number[deals].astype(np.int64)
     prefix = state.log.series[int(series[0])]
     alike = (log.rows.number[(log.series == prefix).to_numpy()[log.rows.series]] for log in other_games)
     theirs = np.unique(np.concatenate([each.astype(np.int64) for each in alike]))
@@ -88,8 +112,8 @@ def _numbers_of_other_games(state: LogAuditState, deals: Numbers, other_games: S
 def _wraps(state: LogAuditState, deals: Numbers) -> bool:
     """Whether a counter runs out and starts again, as from 999 to 1, without reaching a number that it has used."""
     columns = state.rows
-    is_step = ~changes(columns.table[deals], columns.series[deals])
-    leaps = np.flatnonzero(is_step & (np.diff(columns.number[deals].astype(np.int64), prepend=0) > _SMALL_STEP))
+    is_step = ~changes(take(columns.table, deals), take(columns.series, deals))
+    leaps = np.flatnonzero(_steps(_numbers(state, deals), is_step) > _SMALL_STEP)
     edges = np.append(np.flatnonzero(~is_step), len(deals))
     runs = np.searchsorted(edges, leaps, "right")
     lowest, highest = deals[edges[runs - 1]], deals[edges[runs] - 1]
@@ -101,11 +125,11 @@ def _wraps(state: LogAuditState, deals: Numbers) -> bool:
 def _find_late_starts(state: LogAuditState, deals: Numbers, is_step: Flags) -> None:
     """Report the hands missing after a restart, where the numbering starts higher than it does elsewhere."""
     columns = state.rows
-    numbers = columns.number[deals].astype(np.int64)
+    numbers = _numbers(state, deals)
     counters = np.flatnonzero(~is_step)
     # One run may count from 0, and another from 1.
     lowest = np.maximum(np.minimum.reduceat(numbers, counters), 1)
-    again = np.flatnonzero(is_step & (np.diff(numbers, prepend=0) < 0))
+    again = np.flatnonzero(_steps(numbers, is_step) < 0)
     missing = numbers[again] - lowest[np.searchsorted(counters, again, "right") - 1]
     rejected = state.log.rejected["number"].drop_nulls().to_numpy()
     is_late = (missing > 0) & ~np.isin(numbers[again] - 1, rejected)
@@ -130,12 +154,12 @@ def _in_sequence(state: LogAuditState, deals: Numbers, restarts: bool) -> tuple[
 
     def ordered(*counter: Numbers) -> tuple[Numbers, Flags, Numbers]:
         keys = (*counter, *([columns.time] if restarts else []), columns.number)
-        order = sorting_order(*(key[deals] for key in keys))
-        rows = deals if order is None else deals[order]
-        is_step = ~changes(*(key[rows] for key in counter))
+        order = sorting_order(*(take(key, deals) for key in keys))
+        rows = deals if order is None else take(deals, order)
+        is_step = ~changes(*(take(key, rows) for key in counter))
         if restarts:
             rows = _in_order_of_runs(rows, is_step, columns.number[rows].astype(np.int64), columns.time[rows])
-        return rows, is_step, np.diff(columns.number[rows].astype(np.int64), prepend=0)[is_step]
+        return rows, is_step, _steps(_numbers(state, rows), is_step)[is_step]
 
     rows, is_step, steps = ordered(columns.table, columns.series)
     if len(state.log.tables.written) > 2 and (steps > 1).any():
@@ -201,9 +225,11 @@ def check_dates(state: LogAuditState) -> None:
     is_dated = times != NO_TIME
     if not is_dated.any() or times.max() - times.min(where=is_dated, initial=times.max()) <= DAY:
         return
-    numbers, day_of_row = distinct((times[is_dated] // DAY).astype(np.int32))
+    numbers, day_of_row = distinct(
+        np.concatenate([(times[block][is_dated[block]] // DAY).astype(np.int32) for block in blocks(len(times))])
+    )
     days = [day_of(number) for number in numbers.tolist()]
-    periods, outliers = periods_and_outliers(dict(zip(days, np.bincount(day_of_row).tolist(), strict=True)))
+    periods, outliers = periods_and_outliers(dict(zip(days, counts_of(day_of_row).tolist(), strict=True)))
     if outliers:
         is_outlier = np.array([day in outliers for day in days])[day_of_row]
         state.mark_unchecked(
@@ -219,7 +245,10 @@ def check_dates(state: LogAuditState) -> None:
             out_of_scope("days_without_hands", f"Play on {spans}: the log has no hand then.", is_in_verdict=True)
         )
     if len(state.log.tables.written) > 2:
-        _note_idle_tables(state, days, state.rows.table[is_dated].astype(np.int64) * len(days) + day_of_row)
+        slots = state.rows.table[is_dated].astype(np.min_scalar_type(len(state.log.tables.written) * len(days)))
+        slots *= len(days)
+        slots += day_of_row
+        _note_idle_tables(state, days, slots)
 
 
 def _note_idle_tables(state: LogAuditState, days: Sequence[date], slots: Numbers) -> None:

@@ -6,11 +6,12 @@ Cases that differ only in their amounts are settled together, as `auditing.batch
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from math import prod
 from typing import TypeVar
 
 import numpy as np
 
-from housesim.auditing.arrays import Numbers, distinct, exact_sums, rows_by_key
+from housesim.auditing.arrays import Numbers, counts_of, distinct, exact_sums, rows_by_key
 from housesim.auditing.batches import as_amount, in_batches, values_of
 from housesim.auditing.logs.mistakes import Mistake
 from housesim.auditing.logs.payments import Payment
@@ -23,6 +24,7 @@ from housesim.banked.rules import Rules
 from housesim.banked.settlement import CannotSettleError, Situation
 from housesim.banked.wagers import Payout, Spot
 from housesim.core.words import Labeled, listed
+from housesim.records.sheets.coded import take
 from housesim.records.table_logs.layout import PAID
 
 NO_MISTAKE = Mistake("", "")
@@ -95,13 +97,13 @@ class Cases:
         self._payments, self._contexts, self._mistake = state.payments, state.contexts, mistake
         self._settlers = [settler_for(mistake.changed(settler.rules)) for settler in versions.settlers]
         self._uncapped = [settler_for(settler.rules.without_cap) for settler in self._settlers]
-        version_of_row = versions.of_row[rows]
+        version_of_row = take(versions.of_row, rows)
         situations, self._situations = situations_under(self._settlers, version_of_row, state.cards_at(rows))
         shape = (len(state.payments), len(self._settlers), max(map(len, self._situations)), len(state.contexts))
-        keys = state.rows.row_amounts[rows].astype(np.int64)
+        keys: Numbers = take(state.rows.row_amounts, rows).astype(np.uint32 if prod(shape) < 1 << 32 else np.int64)
         for size, values in zip(shape[1:3], (version_of_row, situations), strict=True):
             keys *= size
-            keys += values
+            np.add(keys, values, out=keys, casting="unsafe")
         if state.context_of_row is not None:
             keys *= shape[3]
             keys += state.context_of_row[rows]
@@ -189,7 +191,7 @@ class SettledRows:
     @cached_property
     def counts(self) -> Numbers:
         """How many rows each case has."""
-        return np.bincount(self.of_row, minlength=len(self.each))
+        return counts_of(self.of_row, len(self.each))
 
     @cached_property
     def _batches(self) -> list[tuple[Numbers, SettlementCase]]:
@@ -213,9 +215,10 @@ class SettledRows:
 
     def values(self, trait: Callable[[SettlementCase], object], dtype: type = np.bool_) -> Numbers:
         """An array with `trait` of each row's case."""
-        return np.asarray(self._by_case(trait, dtype)[self.of_row])
+        return take(self.by_case(trait, dtype), self.of_row)
 
-    def _by_case(self, trait: Callable[[SettlementCase], object], dtype: type) -> Numbers:
+    def by_case(self, trait: Callable[[SettlementCase], object], dtype: type) -> Numbers:
+        """An array with `trait` of each case, by its code. It is zero for a case that none of these rows has."""
         values: Numbers = np.zeros(len(self.each), dtype)
         for codes, value in self.results(trait):
             values[codes] = values_of(value)
@@ -223,7 +226,7 @@ class SettledRows:
 
     def sums(self, groups: Numbers, size: int, amount: Callable[[SettlementCase], int]) -> list[int]:
         """The sum of `amount` over the rows of each of `size` groups. `groups` has each row's group number."""
-        return exact_sums(groups, size, self._by_case(amount, object), self.of_row)
+        return exact_sums(groups, size, self.by_case(amount, object), self.of_row)
 
     def only(self, chosen: Numbers) -> "SettledRows":
         """The rows that a mask or an array of positions selects, with the same cases."""

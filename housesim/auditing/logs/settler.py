@@ -31,7 +31,7 @@ from housesim.cards.packed import card_masks, unpack, unpack_all
 from housesim.cards.sets import as_sets
 from housesim.cards.strengths import category_indexes, rank_index, rank_number, strength_of, strength_tables, strengths
 from housesim.core.words import squash, with_article
-from housesim.records.sheets.coded import narrowed
+from housesim.records.sheets.coded import blocks, narrowed, take
 from housesim.records.table_logs.layout import LogColumns
 
 PackedCards = Mapping[str, Numbers]
@@ -41,7 +41,6 @@ NO_STRENGTH = -1
 ACTION, SPLIT, FIRST_CARDS = "action", "split", "first_cards"
 """In a shoe game, what PackedCards also has for each row: the parts of its `Play`."""
 
-_ROWS_AT_ONCE = 1 << 18
 _ENVY_HEADINGS = ("envy bonus", "envy prize")
 
 
@@ -157,7 +156,7 @@ class RowSettler:
     def strengths(self, group: str, packed: Numbers) -> Numbers:
         """The strength of the best hand among one group's own cards in each row, or NO_STRENGTH."""
         hands = _Hands(packed, self.definition.groups[group])
-        return self._strengths(hands)[hands.of_row]
+        return take(self._strengths(hands), hands.of_row)
 
     def _strengths(self, hands: _Hands) -> Numbers:
         return np.where(hands.known == len(hands.cards), strengths(self.definition.ranking, hands.cards), NO_STRENGTH)
@@ -167,11 +166,11 @@ class RowSettler:
         if side not in hands:
             return np.full(len(hands[PLAYER].of_row), NO_STRENGTH, np.int16)
         if BOARD not in hands:
-            return np.asarray(self._strengths(hands[side])[hands[side].of_row])
+            return take(self._strengths(hands[side]), hands[side].of_row)
         size, ranking = len(self.definition.hand_of(side)), self.definition.ranking
         own, board = (as_sets(each.cards) * (each.known == len(each.cards)) for each in (hands[side], hands[BOARD]))
         found = np.empty(len(hands[side].of_row), np.int16)
-        for rows in _blocks(len(found)):
+        for rows in blocks(len(found)):
             is_whole, sets = _whole_sets(own[hands[side].of_row[rows]] | board[hands[BOARD].of_row[rows]], size)
             best = strength_of(sets, rank_number(sets, rank_index(size)), strength_tables(ranking, size))
             found[rows] = np.where(is_whole, best, NO_STRENGTH)
@@ -190,19 +189,15 @@ class RowSettler:
         `situation_of` then evaluates one row of each group.
         """
         hands = {group: _Hands(cards[group], size) for group, size in self.definition.groups.items()}
-        own, dealers = (self._strengths_of_side(hands, side) for side in (PLAYER, DEALER))
-        showdowns = showdown_number(own, dealers, self.definition.ranking.strength(self.rules.qualifier))
-        sorts = np.where((own == NO_STRENGTH) | (dealers == NO_STRENGTH), np.uint8(NO_SHOWDOWN), showdowns)
-        categories = np.append(np.uint8(0), category_indexes(self.definition.ranking) + 1)
-        sorts = pair_codes(sorts, categories.take(own - NO_STRENGTH))
+        sorts = self._showdowns_and_categories(hands)
         for group, each in hands.items():
             traits = [
                 each.known,
                 *(self._bits(lookup, hands, None) for lookup in self._lookups if lookup.groups == {group}),
             ]
-            sorts = pair_codes(sorts, reduce(pair_codes, (distinct(trait)[1] for trait in traits))[each.of_row])
+            sorts = pair_codes(sorts, take(reduce(pair_codes, (distinct(trait)[1] for trait in traits)), each.of_row))
         for lookup in (each for each in self._lookups if len(each.groups) > 1):
-            bits = np.concatenate([self._bits(lookup, hands, rows) for rows in _blocks(len(sorts))])
+            bits = np.concatenate([self._bits(lookup, hands, rows) for rows in blocks(len(sorts))])
             sorts = pair_codes(sorts, distinct(bits)[1])
         places: dict[Situation, int] = {}
         deals = (
@@ -214,7 +209,17 @@ class RowSettler:
             for row in example_rows(sorts)
         )
         codes = [places.setdefault(situation_of(self.rules, deal), len(places)) for deal in deals]
-        return narrowed(np.array(codes, np.intp))[sorts], list(places)
+        return take(narrowed(np.array(codes, np.intp)), sorts), list(places)
+
+    def _showdowns_and_categories(self, hands: Mapping[str, _Hands]) -> Numbers:
+        """A number for each row, which is the same for those with the same showdown and category of player's hand."""
+        own, dealers = (self._strengths_of_side(hands, side) for side in (PLAYER, DEALER))
+        qualifier, showdowns = self.definition.ranking.strength(self.rules.qualifier), np.empty(len(own), np.uint8)
+        for block in blocks(len(own)):
+            showdowns[block] = showdown_number(own[block], dealers[block], qualifier)
+        showdowns[(own == NO_STRENGTH) | (dealers == NO_STRENGTH)] = NO_SHOWDOWN
+        categories = np.append(np.uint8(0), category_indexes(self.definition.ranking) + 1)
+        return pair_codes(showdowns, take(narrowed(categories), own - NO_STRENGTH))
 
     @staticmethod
     def _bits(lookup: Lookup, hands: Mapping[str, _Hands], rows: slice | None) -> Numbers:
@@ -254,10 +259,6 @@ class RowSettler:
         return SharedClaim(winnings, envied, can_envy, won is not None)
 
 
-def _blocks(rows: int) -> Iterator[slice]:
-    return (slice(start, start + _ROWS_AT_ONCE) for start in range(0, max(rows, 1), _ROWS_AT_ONCE))
-
-
 def _whole_sets(sets: Numbers, size: int) -> tuple[Numbers, Numbers]:
     """Whether each set has `size` cards; and the sets with any real one in place of the others, to be looked up."""
     is_whole = np.bitwise_count(sets) == size
@@ -273,5 +274,6 @@ def pair_codes(one: Numbers, other: Numbers) -> Numbers:
 def example_rows(codes: Numbers) -> list[int]:
     """One row for each of the codes that `pair_codes` gave."""
     examples = np.zeros(int(codes.max()) + 1 if len(codes) else 0, np.intp)
-    examples[codes] = np.arange(len(codes), dtype=np.uint32)
+    for block in blocks(len(codes)):
+        examples[codes[block].astype(np.intp)] = np.arange(block.start, block.stop)
     return list(examples.tolist())

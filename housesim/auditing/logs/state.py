@@ -15,6 +15,7 @@ from housesim.banked.conditions import BOARD, EXTRA, PLAYER, card_column
 from housesim.banked.settlement import SINGLE_SEAT, SettlementContext
 from housesim.cards.deck import CARD_NAMES, DECK_SIZE
 from housesim.cards.packed import NO_CARDS, card_counts, in_order, packed_type, starts_with, unpack_all
+from housesim.records.sheets.coded import take
 from housesim.records.table_logs.log import TableLog
 
 
@@ -41,8 +42,9 @@ class LogAuditState:
         """How many cards each group has."""
         self._ordered = settler.definition.ordered_groups
         self.payments = Payments(log.row_amounts, settler)
-        # From here on a row's `row_amounts` is a code of `payments`, to which corrections add more.
-        self.rows.row_amounts = self.rows.row_amounts.astype(np.uint32)
+        # From here on a row's `row_amounts` is a code of `payments`, to which each correction may add one.
+        most = len(self.payments) + np.count_nonzero(self.flags(lambda payment: payment.is_correction))
+        self.rows.row_amounts = self.rows.row_amounts.astype(np.min_scalar_type(most))
         self.status = np.zeros(len(self.rows), np.uint8)
         self.deal: Numbers = np.zeros(len(self.rows), np.int32)
         """The deal that each row belongs to, numbered from 0 in row order."""
@@ -81,7 +83,7 @@ class LogAuditState:
 
     def cards_at(self, rows: Numbers) -> dict[str, Numbers]:
         """Every group's packed cards in some rows; and in a shoe game, how each was played."""
-        cards = {group: self.cards(group)[rows] for group in self.groups}
+        cards = {group: take(self.cards(group), rows) for group in self.groups}
         if not self.definition.drawing:
             return cards
         actions = {action: number for number, action in enumerate(self.definition.drawing.actions, 1)}
@@ -91,11 +93,12 @@ class LogAuditState:
 
     def comparable_cards(self, group: str, rows: Numbers) -> Numbers:
         """One group's packed cards in some rows, sorted so that equal hands match, unless a bet depends on order."""
-        return self.cards(group)[rows] if group in self._ordered else in_order(self.cards(group)[rows])
+        cards = take(self.cards(group), rows)
+        return cards if group in self._ordered else in_order(cards)
 
     def fill_in_cards(self, group: str, rows: Numbers, known: Numbers) -> None:
         """Give those of these rows that lack a group's cards, or its last ones, those `known` from other rows."""
-        own = self.cards(group)[rows]
+        own = take(self.cards(group), rows)
         is_start = starts_with(known, own) if len(self.definition.sizes_recorded(group)) > 1 else own == NO_CARDS
         is_lacking = is_start & (known != own)
         if is_lacking.any():
@@ -105,7 +108,8 @@ class LogAuditState:
 
     def flags(self, test: Callable[[Payment], bool]) -> Flags:
         """For each row, whether its payment passes `test`, which is given the payment's form and not its amounts."""
-        return self.payments.flags(test)[self.rows.row_amounts]
+        passes = self.payments.flags(test)
+        return take(passes, self.rows.row_amounts) if passes.any() else np.zeros(len(self.rows), np.bool_)
 
     @property
     def has_id(self) -> Flags:

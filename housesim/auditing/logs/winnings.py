@@ -16,7 +16,9 @@ def add_stakes(state: LogAuditState, versions: RuleVersions, corrections: list[C
 
     What a row that cannot be settled was paid becomes unknown.
     """
-    is_pending, codes = state.is_pending, state.rows.row_amounts
+    # Wide enough for the codes of the payments that are added here.
+    codes = state.rows.row_amounts = state.rows.row_amounts.astype(np.uint32)
+    is_pending = state.is_pending
     others = np.flatnonzero(~is_pending & ~state.flags(lambda payment: payment.is_correction))
     cases = settle_rows(state, versions, np.flatnonzero(is_pending))
     of_case = np.zeros(len(cases.each), np.uint32)

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
+from itertools import pairwise
 
 import numpy as np
 from scipy.special import bdtr, bdtrc, chdtrc, ndtr
 
-from housesim.auditing.arrays import Numbers, Reals, changes, distinct, rows_by_key
+from housesim.auditing.arrays import Numbers, Reals, changes, counts_of, distinct, reduce_runs, rows_by_key, rows_where
 from housesim.auditing.logs.settler import RowSettler
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.statistics.significance import TestResult, is_fair_sample, upper_tail
@@ -17,6 +18,7 @@ from housesim.cards.packed import NO_CARDS, card_counts, card_masks, unpack_all
 from housesim.cards.rankings import Ranking
 from housesim.cards.sets import all_combinations, as_sets
 from housesim.cards.strengths import category_indexes, rank_index, rank_number, strength_of, strength_tables
+from housesim.records.sheets.coded import blocks, narrowed, take
 
 MIN_DEALS = 100
 
@@ -35,13 +37,17 @@ def deal_tests(
     """Test the randomness of each table's cards. A table that is not tested goes in `untested`, under the reason."""
     columns = state.rows
     is_dealt = (state.status != RowStatus.DUPLICATE) & ~state.is_impossible
-    dealt = np.flatnonzero(is_dealt & ~state.flags(lambda payment: payment.is_void or payment.is_correction))
-    for table, places in rows_by_key(columns.table[dealt]):
-        rows, name = dealt[places], state.log.tables.written[table]
-        shown = rows[(columns.player_cards[rows] != NO_CARDS) & (state.status[rows] == RowStatus.CHECKED)]
-        if not len(shown) or np.count_nonzero(changes(state.deal[shown])) < MIN_DEALS:
+    is_dealt &= ~state.flags(lambda payment: payment.is_void or payment.is_correction)
+    is_shown = is_dealt & (columns.player_cards != NO_CARDS) & (state.status == RowStatus.CHECKED)
+    # The rows are in order of table.
+    for start, stop in pairwise([*np.flatnonzero(changes(columns.table)).tolist(), len(columns)]):
+        if not (dealt := np.count_nonzero(is_dealt[start:stop])):
+            continue
+        shown, name = rows_where(is_shown[start:stop]), state.log.tables.written[columns.table[start]]
+        shown += start
+        if not len(shown) or np.count_nonzero(changes(take(state.deal, shown))) < MIN_DEALS:
             untested.setdefault(f"fewer than {MIN_DEALS} deals were checked", []).append(name)
-        elif not is_fair_sample(len(shown), len(rows) - len(shown)):
+        elif not is_fair_sample(len(shown), dealt - len(shown)):
             untested.setdefault("too many hands could not be checked, or lack their cards", []).append(name)
         else:
             results = _of_a_shoe(state, shown) if state.definition.drawing else _Deals(state, settler, shown).results()
@@ -73,36 +79,46 @@ class _Deals:
 
     def __init__(self, state: LogAuditState, settler: RowSettler, rows: Numbers) -> None:
         self._state, self._settler = state, settler
-        starts = np.flatnonzero(changes(state.deal[rows]))
-        self._first_rows = rows[starts]
-        self._own, self._seats = state.rows.player_cards[rows], state.rows.seat[rows]
+        self._is_first = changes(take(state.deal, rows))
+        self._first_rows = rows if self._is_first.all() else rows[self._is_first]
+        self._own, self._seats = take(state.rows.player_cards, rows), take(state.rows.seat, rows)
         # Without ids a deal's rows cannot be told from the next deal's, and the dealer's cards would count again.
-        self._has_ids = bool(state.has_id[rows].all())
-        shared = {group: state.cards(group)[self._first_rows] for group in (DEALER, BOARD) if group in state.groups}
+        self._has_ids = bool(take(state.has_id, rows).all())
+        shared = {
+            group: take(state.cards(group), self._first_rows) for group in (DEALER, BOARD) if group in state.groups
+        }
         # Cards that are shown only when somebody plays are no fair sample.
         self._shared = {
             group: cards
             for group, cards in shared.items()
             if self._has_ids and (card_counts(cards) == state.groups[group]).all()
         }
-        self._leader, self._leading = next(iter(self._shared.items()), (PLAYER, self._own[starts]))
-        self._masks = np.bitwise_or.reduceat(card_masks(self._own), starts)
+        self._leader = next(iter(self._shared), PLAYER)
+
+    @cached_property
+    def _masks(self) -> Numbers:
+        """For each deal, a bit for each of its cards."""
+        masks = reduce_runs(np.bitwise_or, self._own, rows_where(self._is_first), card_masks)
         for cards in self._shared.values():
-            self._masks |= card_masks(cards)
-        self._sizes = np.bitwise_count(self._masks)
+            for block in blocks(len(masks)):
+                masks[block] |= card_masks(cards[block])
+        return masks
+
+    @cached_property
+    def _sizes(self) -> Numbers:
+        return np.asarray(np.bitwise_count(self._masks))
 
     def results(self) -> Iterator[_Result]:
-        yield from self._card_frequencies()
-        yield from self._positions()
-        yield self._categories()
+        # These come before the masks are made, so that memory never holds the arrays of both.
+        positions, categories = list(self._positions()), self._categories()
+        sequence = list(self._sequence()) if self._has_ids else []
+        yield from (*self._card_frequencies(), *positions, categories)
         if self._has_ids:
-            yield self._longest_absence()
-            yield from self._sequence()
-            yield self._overlap()
+            yield from (self._longest_absence(), *sequence, self._overlap())
 
     def _card_frequencies(self) -> Iterator[_Result]:
         counts = sum(map(_card_counts, self._shared.values()), _card_counts(self._own))
-        deals = np.bincount(self._sizes)
+        deals = counts_of(self._sizes)
         shares = np.arange(len(deals)) / DECK_SIZE
         expected, statistic = deals @ shares, _chi_square(counts, float(deals @ (shares * (1 - shares))))
         evidence = f"the 52 cards' counts give a chi-square of {statistic:,.1f}, where about 51 is usual"
@@ -113,7 +129,7 @@ class _Deals:
         yield "The rarest or commonest card", chances[card] * DECK_SIZE, evidence
 
     def _positions(self) -> Iterator[_Result]:
-        hands = {f"seat {seat - 1}": self._own[rows] for seat, rows in rows_by_key(self._seats) if seat}
+        hands = {f"seat {seat - 1}": take(self._own, rows) for seat, rows in rows_by_key(self._seats) if seat}
         statistics = {}
         for name, cards in ({f"the {group}": cards for group, cards in self._shared.items()} | hands).items():
             if len(cards) >= _MIN_HANDS_AT_A_POSITION:
@@ -134,7 +150,7 @@ class _Deals:
                 "the players" if group == PLAYER else f"the {group}",
                 np.bincount(places, self._chances_by_strength(group), len(names)),
             )
-            counts = np.bincount(places[self._settler.strengths(group, cards)], minlength=len(names))
+            counts = counts_of(take(narrowed(places), self._settler.strengths(group, cards)), len(names))
             for name, count, share, chance in zip(
                 names, counts, shares, _binomial_tails(counts, len(cards), shares), strict=True
             ):
@@ -153,8 +169,8 @@ class _Deals:
         length = min(len(self._masks) // _MAX_STRETCHES, int(_MAX_CARDS_IN_A_STRETCH / self._sizes.mean())) + 1
         starts = np.arange(0, len(self._masks), length)
         seen = np.bitwise_or.reduceat(self._masks, starts)
-        unlikeliness = -np.log1p(-np.arange(DECK_SIZE) / DECK_SIZE)[self._sizes]
-        running = np.concatenate([[0], np.add.reduceat(unlikeliness, starts).cumsum()])
+        unlikeliness = -np.log1p(-np.arange(DECK_SIZE) / DECK_SIZE)
+        running = np.concatenate([[0], reduce_runs(np.add, self._sizes, starts, unlikeliness.take).cumsum()])
         absences = []
         for card in range(DECK_SIZE):
             ends = np.append(np.flatnonzero(seen & np.uint64(1 << card)), len(starts))
@@ -175,7 +191,8 @@ class _Deals:
     def _sequence(self) -> Iterator[_Result]:
         whose = "the first seat's hands" if self._leader == PLAYER else f"the {self._leader}'s hands"
         chances = self._chances_by_strength(self._leader)
-        centered = (chances.cumsum() - chances / 2)[self._settler.strengths(self._leader, self._leading)] - 0.5
+        leading = self._shared[self._leader] if self._shared else self._own[self._is_first]
+        centered = take(chances.cumsum() - chances / 2 - 0.5, self._settler.strengths(self._leader, leading))
         count, is_strong = len(centered), centered > 0
         runs = int(np.count_nonzero(changes(is_strong)))
         # Each hand is as likely strong as weak, so each after the first starts a run on the toss of a coin.
@@ -191,8 +208,9 @@ class _Deals:
 
     def _overlap(self) -> _Result:
         """Test how many cards of one deal come again in the next. A poor shuffle gives too many or too few."""
-        again = int(np.bitwise_count(self._masks[1:] & self._masks[:-1]).sum())
-        pairs = np.bincount(self._sizes[1:].astype(np.uint16) * DECK_SIZE + self._sizes[:-1])
+        after, before = self._masks[1:], self._masks[:-1]
+        again = sum(int(np.bitwise_count(after[block] & before[block]).sum()) for block in blocks(len(after)))
+        pairs = counts_of(self._sizes[1:].astype(np.uint16) * DECK_SIZE + self._sizes[:-1])
         later, earlier = np.divmod(np.arange(len(pairs)), DECK_SIZE)
         expected = pairs @ (later * earlier / DECK_SIZE)
         spread = later * earlier * (DECK_SIZE - later) * (DECK_SIZE - earlier) / DECK_SIZE**2 / (DECK_SIZE - 1)
@@ -216,7 +234,7 @@ def _chances_by_strength(ranking: Ranking, size: int) -> Reals:
 
 def _card_counts(hands: Numbers) -> Numbers:
     packed, of_row = distinct(hands)
-    times, counts = np.bincount(of_row, minlength=len(packed)), np.zeros(DECK_SIZE, np.int64)
+    times, counts = counts_of(of_row), np.zeros(DECK_SIZE, np.int64)
     for cards in unpack_all(packed, int(card_counts(packed).max(initial=0))):
         np.add.at(counts, cards, times)
     return counts

@@ -1,6 +1,6 @@
 """What a hand can expect before the dealer's cards are shown, for an audit of a game of small hands."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,12 +19,15 @@ from housesim.banked.solvers.choosing import solver_for
 from housesim.banked.solvers.small_hands import Counts, SmallHandSolver
 from housesim.banked.wagers import Stakes, Wager, net_of
 from housesim.cards.deck import DECK_SIZE
-from housesim.cards.packed import unpack_all
+from housesim.cards.packed import pack, unpack_all
 from housesim.core.errors import InputError
+from housesim.records.sheets.coded import take
 
 # A side bet of whose variance the shared cards can explain less than this is taken as independent between seats.
 _NEGLIGIBLE_SHARE = 0.02
 _CELLS_AT_ONCE = 1 << 19
+
+_ByHand = tuple[Reals, Reals, Numbers]
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,7 @@ class ExpectedValues:
         self._outcome_chances = self._chances @ self._wagers.is_in.T
         self.plays_at_once = _CELLS_AT_ONCE // max(self._wagers.is_in.shape) + 1
         self.info_set_count = len(self._info_sets)
+        self._hand_by_packed = np.full(pack([DECK_SIZE] * self._definition.groups[PLAYER]), -1, np.intp)
 
     def _counted(self, side_bets: Collection[str]) -> tuple[SmallHandSolver, Counts]:
         solver = solver_for(self._rules, side_bets)
@@ -92,15 +96,19 @@ class ExpectedValues:
 
     def info_sets(self, cards: PackedCards) -> Numbers:
         """The index of each row's information set. Every row must have the cards that the player saw."""
-        packed, of_row = distinct(cards[PLAYER])
-        side, seen = self._solver.player, self._definition.seen_card
-        hands = side.hands.find(
-            unpack_all(packed, len(side.positions))[[place for _, place in side.positions]] % DECK_SIZE
-        )
+        hands, seen = self._hands_of(cards[PLAYER]), self._definition.seen_card
         if seen is None:
-            return self._solver.info_sets_of(hands, None)[of_row]
-        info_sets = self._solver.info_sets_of(hands[of_row], unpack_all(cards[DEALER], seen[1] + 1)[-1] % DECK_SIZE)
+            return self._solver.info_sets_of(hands, None)
+        info_sets = self._solver.info_sets_of(hands, unpack_all(cards[DEALER], seen[1] + 1)[-1] % DECK_SIZE)
         return np.searchsorted(self._info_sets, info_sets).clip(max=len(self._info_sets) - 1)
+
+    def _hands_of(self, packed: Numbers) -> Numbers:
+        """The solver's index of each of the player's hands. A hand is looked for only the first time that it is met."""
+        hands, side = take(self._hand_by_packed, packed), self._solver.player
+        if len(new := np.flatnonzero(hands < 0)):
+            cards = unpack_all(packed[new], len(side.positions))[[place for _, place in side.positions]]
+            hands[new] = self._hand_by_packed[packed[new]] = side.hands.find(cards % DECK_SIZE)
+        return hands
 
     def of(self, plays: AlikePlays) -> ExpectedValue:
         """The expected values for seats that made these plays."""
@@ -124,14 +132,32 @@ class ExpectedValues:
         side = sum((self._side_exposure(each, made) for each in self._side_wagers if each.name in bets), np.zeros(size))
         return ExpectedValue(best, made @ self._wagers.is_in, is_played, opening is not None, exposure, side)
 
-    def by_hand(self, value: ExpectedValue, plays: Numbers, info_sets: Numbers) -> tuple[Reals, Reals, Numbers]:
-        """The expected result, its variance and the misplay of some hands, each with its index among `value`'s plays.
+    def by_hand(self, value: ExpectedValue, rows: int) -> Callable[[Numbers, Numbers], _ByHand]:
+        """A function from some hands' indexes among `value`'s plays, and their information sets, to their figures.
+
+        In a log with more `rows` than there are pairs of the two, each pair is worked out once for all its blocks.
+        """
+        pairs = len(value.nets) * self.info_set_count
+        of_all = self._by_cell(value, np.arange(pairs)) if pairs <= min(rows, _CELLS_AT_ONCE) else None
+
+        def figures(plays: Numbers, info_sets: Numbers) -> _ByHand:
+            cell = plays.astype(np.int64) * self.info_set_count + info_sets
+            if of_all:
+                expected, variance, misplay = of_all
+            else:
+                cells, cell = distinct(cell)
+                expected, variance, misplay = self._by_cell(value, cells)
+            return take(expected, cell), take(variance, cell), take(misplay, cell)
+
+        return figures
+
+    def _by_cell(self, value: ExpectedValue, cells: Numbers) -> _ByHand:
+        """The expected result, its variance and the misplay for each `play * info_set_count + info_set`.
 
         A hand expects the result of best play before the deal, less what its action gives up with its cards. So the
         real result departs from that by luck alone, whatever the player's strategy. The misplay is 1 where best play
         would have folded, -1 where it would have played on, and otherwise 0.
         """
-        cells, cell = distinct(plays.astype(np.int64) * self.info_set_count + info_sets)
         expected, variance, misplay = np.zeros(len(cells)), np.zeros(len(cells)), np.zeros(len(cells), np.int8)
         plays_on = np.array([path.action is Action.PLAY for path in self._definition.paths], np.int8)
         at_once = _CELLS_AT_ONCE // max(int(np.diff(self._chances.indptr).max()), len(self._wagers.is_in)) + 1
@@ -144,7 +170,7 @@ class ExpectedValues:
             expected[block] = value.best.mean[play] + made - at_best
             variance[block] = value.best.variance_of_hands[play] + np.maximum(square - made * made, 0)
             misplay[block] = (value.is_played - plays_on[path]) * value.has_opening_bet
-        return expected[cell], variance[cell], misplay[cell]
+        return expected, variance, misplay
 
     def _side_exposure(self, wager: Wager, nets: Reals) -> Reals:
         """How much of a side bet's deviation comes from the cards that the seats share, or a bound on that."""

@@ -12,6 +12,7 @@ from housesim.auditing.logs.versions import RuleVersions
 from housesim.auditing.statistics.expected_values import ExpectedValues
 from housesim.auditing.statistics.wager_nets import AlikePlays, Plays
 from housesim.cards.packed import NO_CARDS, in_order
+from housesim.records.sheets.coded import blocks, take
 
 MAX_OTHER_SEATS = 8
 _ROWS_AT_ONCE = 1 << 18
@@ -37,38 +38,33 @@ class RowExpectations:
 
 def expectations_of(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> RowExpectations:
     """The house's expected win and its variance for each checked row, except voids and those lacking the cards seen."""
-    is_dealt = checked.values(lambda case: not case.payment.is_void) & (
-        state.rows.player_cards[checked.rows] != NO_CARDS
-    )
+    is_dealt = checked.values(lambda case: not case.payment.is_void)
+    is_dealt &= take(state.rows.player_cards != NO_CARDS, checked.rows)
     if versions.settlers[0].definition.seen_card:
-        is_dealt &= state.rows.dealer_cards[checked.rows] != NO_CARDS
+        is_dealt &= take(state.rows.dealer_cards != NO_CARDS, checked.rows)
     cases = checked if is_dealt.all() else checked.only(is_dealt)
     plays = Plays(state, versions, cases)
     values, size = [ExpectedValues(settler, plays.placed) for settler in versions.settlers], len(cases.rows)
-    expected, misplay = np.zeros(size), np.zeros(size, np.int8)
-    variance, third, exposure, side = (np.zeros(size, np.float32) for _ in range(4))
+    expected, variance, misplay = np.zeros(size), np.zeros(size, np.float32), np.zeros(size, np.int8)
+    third, exposure, side = by_play = np.zeros((3, len(plays)), np.float32)
     for alike in _in_blocks(plays, values):
         under = values[alike.version]
         value = under.of(alike)
-        by_play = [
-            np.clip(each, -1e38, 1e38) for each in (value.best.third_moment, value.exposure, value.side_exposure)
-        ]
+        by_play[:, alike.codes] = np.clip([value.best.third_moment, value.exposure, value.side_exposure], -1e38, 1e38)
         place_in_block = np.full(len(plays), -1, np.int32)
         place_in_block[alike.codes] = np.arange(len(alike.codes))
-        for start in range(0, size, _ROWS_AT_ONCE):
-            places = place_in_block[plays.of_row[start : start + _ROWS_AT_ONCE]]
-            rows, places = start + np.flatnonzero(places >= 0), places[places >= 0]
+        by_hand = under.by_hand(value, size)
+        for block in blocks(size, _ROWS_AT_ONCE):
+            places = take(place_in_block, plays.of_row[block])
+            found = np.flatnonzero(places >= 0)
+            rows, places = block.start + found, places[found]
             info_sets = under.info_sets(state.cards_at(cases.rows[rows]))
-            expected[rows], variance[rows], misplay[rows] = under.by_hand(value, places, info_sets)
-            third[rows], exposure[rows] = (each[places] for each in by_play[:2])
-            if by_play[2].any():
-                side[rows] = by_play[2][places]
+            expected[rows], variance[rows], misplay[rows] = by_hand(places, info_sets)
     if any(settler.depends_on_other_seats for settler in versions.settlers) or any(each.uncounted for each in values):
         expected += _untested_amounts(versions, values, cases)
-    shared, own_shared = _shared_variances(state, values[0], cases.rows, exposure, side)
-    return RowExpectations(
-        cases, values, np.negative(expected, out=expected), variance, shared, own_shared, -third, misplay
-    )
+    shared, own_shared = _shared_variances(state, values[0], cases.rows, plays.of_row, exposure, side)
+    np.negative(expected, out=expected)
+    return RowExpectations(cases, values, expected, variance, shared, own_shared, take(-third, plays.of_row), misplay)
 
 
 def _in_blocks(plays: Plays, values: Sequence[ExpectedValues]) -> Iterator[AlikePlays]:
@@ -94,19 +90,20 @@ def _untested_amounts(versions: RuleVersions, values: Sequence[ExpectedValues], 
 
 
 def _shared_variances(
-    state: LogAuditState, values: ExpectedValues, rows: Numbers, exposure: Numbers, side: Numbers
+    state: LogAuditState, values: ExpectedValues, rows: Numbers, play_of_row: Numbers, exposure: Numbers, side: Numbers
 ) -> tuple[Numbers, Numbers]:
-    """Each row's `shared_variance` and `own_shared_variance`.
+    """Each row's `shared_variance` and `own_shared_variance`. `exposure` and `side` have an entry for each play.
 
     Seats are matched to a deal by the dealer's cards, which works in a log with no hand ids too.
     """
     shared, own_shared = np.zeros(len(rows), np.float32), np.zeros(len(rows), np.float32)
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        block = slice(start, start + _ROWS_AT_ONCE)
-        places = start + np.flatnonzero(np.logical_or(exposure[block], side[block]))
-        dealers, players = in_order(state.rows.dealer_cards[rows[places]]), state.rows.player[rows[places]]
-        hands, stakes, sides = values.info_sets(state.cards_at(rows[places])), exposure[places], side[places]
-        later = np.arange(1, len(places))
+    is_exposed = np.logical_or(exposure, side)
+    for block in blocks(len(rows), _ROWS_AT_ONCE):
+        places = block.start + np.flatnonzero(take(is_exposed, play_of_row[block]))
+        cards, plays = state.cards_at(chosen := rows[places]), play_of_row[places]
+        dealers, players = in_order(take(state.rows.dealer_cards, chosen)), take(state.rows.player, chosen)
+        hands, stakes, sides = values.info_sets(cards), take(exposure, plays), take(side, plays)
+        later = np.flatnonzero(dealers[1:] == dealers[:-1]) + 1
         for lag in range(1, MAX_OTHER_SEATS + 1):
             later = later[later >= lag]
             later = later[dealers[later] == dealers[later - lag]]

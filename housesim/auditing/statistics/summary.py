@@ -1,12 +1,9 @@
 """Runs every statistical test on a table log, and reports the results that chance cannot account for."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import polars as pl
 
-from housesim.auditing.arrays import Numbers, Reals
 from housesim.auditing.findings import FindingKind, findings_at, out_of_scope
 from housesim.auditing.logs.settled_rows import SettledRows
 from housesim.auditing.logs.state import LogAuditState
@@ -30,14 +27,6 @@ _MAX_NAMES = 5
 _CHECKS = {WIN_TEST: "win", HOLE_CARD_TEST: "hole_cards"}
 
 
-class ExpectedWins(NamedTuple):
-    """The house's expected win on some rows of a log. The variances may be summed, as they include the covariances."""
-
-    rows: Numbers
-    expected: Reals
-    variance: Numbers
-
-
 @dataclass(frozen=True)
 class LogStatistics:
     """A table log's statistics: the win against its expectation by group and over time, and every test result."""
@@ -51,21 +40,19 @@ class LogStatistics:
     are_decisions_tested: bool
     why_no_expectation: str | None
     """Why the win has no expectation to be tested against, if it has none."""
-    expected_wins: ExpectedWins | None
+    expected_wins: RowExpectations | None
+    """Its `variance` and `shared_variance` may be summed over rows, as the second holds the covariances."""
 
 
 def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> LogStatistics:
     """Test the win, the deal and the players' decisions, and add the findings and notes to `state`."""
     untested: dict[str, list[str | None]] = {}
-    with ThreadPoolExecutor(1) as other_core:
-        of_the_deal = other_core.submit(lambda: list(deal_tests(state, versions.settlers[0], untested)))
-        expectations, redeals, reason = _expectations(state, versions, checked)
-        wins, running_win = list(wins_by_group(state, expectations)), running_win_of(state, expectations)
-        results = [result for each in wins for result in win_tests(each, state)]
-        results += [
-            *(hole_card_tests(state, versions, expectations) if expectations.values else ()),
-            *of_the_deal.result(),
-        ]
+    # First, so that its arrays are freed before the expectations are made.
+    of_the_deal = list(deal_tests(state, versions.settlers[0], untested))
+    expectations, redeals, reason = _expectations(state, versions, checked)
+    wins, running_win = list(wins_by_group(state, expectations)), running_win_of(state, expectations)
+    results = [result for each in wins for result in win_tests(each, state)]
+    results += [*(hole_card_tests(state, versions, expectations) if expectations.values else ()), *of_the_deal]
     tests = CorrectedTests(sorted(results, key=lambda result: (result.group, result.member or "")))
     _report(state, tests)
     _note_what_was_not_tested(state, wins[0], untested, bool(results), reason)
@@ -73,8 +60,7 @@ def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: Se
         state.coverage.append(out_of_scope("win", f"The win against its expectation is not checked: {reason}."))
     if not expectations.values:
         state.coverage.append(out_of_scope("hole_cards", _why_no_hole_card_test(state)))
-    variance = expectations.variance + expectations.shared_variance
-    by_row = None if reason else ExpectedWins(expectations.cases.rows, expectations.expected, variance)
+    by_row = None if reason else expectations
     return LogStatistics(wins, running_win, tests, redeals, bool(expectations.values), reason, by_row)
 
 

@@ -14,6 +14,7 @@ from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.logs.versions import RuleVersions
 from housesim.banked.settlement import Situation
 from housesim.banked.wagers import Wager, net_of
+from housesim.records.sheets.coded import take
 
 ManyStakes = Mapping[str, Numbers]
 """By the name of each bet that was made, its amount in each of several plays."""
@@ -34,15 +35,13 @@ class Plays:
 
     def __init__(self, state: LogAuditState, versions: RuleVersions, cases: SettledRows) -> None:
         payments, is_met = state.payments, cases.counts > 0
-        rows = np.zeros(len(is_met), cases.rows.dtype)
-        rows[cases.of_row] = cases.rows
-        rows = rows[is_met]
+        rows = cases.rows[np.array(example_rows(cases.of_row), np.intp)[np.flatnonzero(is_met)]]
         payment, version = state.rows.row_amounts[rows], versions.of_row[rows]
         form = pair_codes(payments.form[payment], version)
         play = pair_codes(form, payments.bet_codes()[payment])
         of_case = np.zeros(len(is_met), play.dtype)
         of_case[is_met] = play
-        self.of_row: Numbers = of_case[cases.of_row]
+        self.of_row: Numbers = take(of_case, cases.of_row)
         examples = example_rows(play)
         self._payments = payments
         self._payment, self._version, self._form = payment[examples], version[examples], form[examples]

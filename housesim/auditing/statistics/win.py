@@ -1,15 +1,16 @@
 """The house's win against its exact expectation: over the whole log, and by table, dealer and player."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from housesim.auditing.arrays import Flags, Numbers, Reals
+from housesim.auditing.arrays import Flags, Numbers, Reals, counts_of
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.statistics.row_expectations import RowExpectations
 from housesim.auditing.statistics.significance import TestResult, is_fair_sample, upper_tail
+from housesim.records.sheets.coded import blocks, take
 from housesim.records.sheets.times import NO_TIME
 
 MIN_ROWS = 100
@@ -65,28 +66,36 @@ def wins_by_group(state: LogAuditState, expectations: RowExpectations) -> Iterat
     """The win against its expectation for the whole log, then by table, dealer and player if there are several."""
     cases, log = expectations.cases, state.log
     is_left_out = (state.status != RowStatus.DUPLICATE) & ~state.flags(lambda each: each.is_void or each.is_correction)
-    is_left_out[cases.rows] = False
+    for block in blocks(len(cases.rows)):
+        is_left_out[cases.rows[block].astype(np.intp)] = False
     left_out, wrong = np.flatnonzero(is_left_out), cases.only(cases.values(lambda case: bool(case.differences)))
-    prizes = cases.values(lambda case: case.due - case.payment.staked, np.float64)
+    prizes = cases.by_case(lambda case: case.due - case.payment.staked, np.float64)
     rejected = sum(sheet.rejected.height for sheet in log.sheets)
     for group, names in (("table", log.tables), ("dealer", log.dealers), ("player", log.players)):
         codes, size = getattr(state.rows, group), len(names.written)
         has_members = len(codes) > 0 and codes.min() < codes.max()
         if not has_members and group != "table":
             continue
-        member = codes[cases.rows].astype(np.intp)
-        rows, largest = np.bincount(member, minlength=size), np.zeros(size)
-        np.maximum.at(largest, member, prizes)
+        member = take(codes, cases.rows)
+        rows, (expected, variance, third, largest) = counts_of(member, size), np.zeros((4, size))
         shared = expectations.own_shared_variance if group == "player" else expectations.shared_variance
+        for block in blocks(len(member)):
+            own, variances = member[block].astype(np.intp), expectations.variance[block] + shared[block]
+            _add_at(
+                (expected, variance, third),
+                own,
+                (expectations.expected[block], variances, expectations.third_moment[block]),
+            )
+            np.maximum.at(largest, own, take(prizes, cases.of_row[block]))
         sums = _Sums(
             rows,
             # Nothing says whose a rejected row was, so each member bears its share of them.
             np.bincount(codes[left_out], minlength=size) + rejected * rows / max(len(member), 1),
             np.array(cases.sums(member, size, lambda case: case.payment.staked - case.due), object),
             np.array(wrong.sums(codes[wrong.rows], size, lambda case: case.overpaid - case.underpaid), object),
-            np.bincount(member, expectations.expected, size),
-            np.bincount(member, expectations.variance + shared, size),
-            np.bincount(member, expectations.third_moment, size),
+            expected,
+            variance,
+            third,
             largest,
         )
         if group == "table":
@@ -94,6 +103,12 @@ def wins_by_group(state: LogAuditState, expectations: RowExpectations) -> Iterat
             yield _wins("", [None], whole._replace(largest_prize=largest.max(keepdims=True)))
         if has_members:
             yield _wins(group, names.written, sums)
+
+
+def _add_at(sums: Iterable[Reals], places: Numbers, values: Iterable[Numbers]) -> None:
+    """Add each array of `values` to its array of `sums`. It goes row by row, so the size of a block changes no sum."""
+    for total, each in zip(sums, values, strict=True):
+        np.add.at(total, places, each.astype(np.float64, copy=False))
 
 
 def _wins(group: str, members: list[str | None], sums: _Sums) -> GroupWins:
@@ -143,14 +158,28 @@ class RunningWin:
 def running_win_of(state: LogAuditState, expectations: RowExpectations) -> RunningWin:
     """The cumulative win against its expectation, at up to about 300 points, for a chart."""
     cases = expectations.cases
-    times = state.rows.time[cases.rows]
-    is_timed = len(times) > 0 and NO_TIME < times.min() < times.max()
-    order = times if is_timed else np.arange(len(times))
-    edges = np.unique(order[:: len(order) // _POINTS + 1])
-    stretch = np.searchsorted(edges, order, "right")
-    recorded = (state.payments.staked - state.payments.totals).astype(np.float64)[state.rows.row_amounts[cases.rows]]
-    hands, wins, expected, variance, shared = (
-        np.concatenate([[0], np.bincount(stretch, each).cumsum()])
-        for each in (None, recorded, expectations.expected, expectations.variance, expectations.shared_variance)
-    )
+    times, size = state.rows.time, len(cases.rows)
+    is_timed = size > 0 and _are_timed(times, cases.rows)
+    step = size // _POINTS + 1
+    edges = np.unique(times[cases.rows[::step]]) if is_timed else np.arange(0, size, step)
+    recorded = (state.payments.staked - state.payments.totals).astype(np.float64)
+    # Ahead of the stretches stand the zero that the totals start from, and the rows before the first edge.
+    length = len(edges) + 1 + bool(size)
+    counts, sums = np.zeros(length, np.intp), np.zeros((4, length))
+    for block in blocks(size):
+        rows = cases.rows[block]
+        order = take(times, rows) if is_timed else np.arange(block.start, block.stop)
+        stretch = np.searchsorted(edges, order, "right") + 1
+        counts += np.bincount(stretch, minlength=length)
+        by_row = (each[block] for each in (expectations.expected, expectations.variance, expectations.shared_variance))
+        _add_at(sums, stretch, (take(recorded, take(state.rows.row_amounts, rows)), *by_row))
+    hands: Numbers = counts.cumsum()
+    wins, expected, variance, shared = sums.cumsum(axis=1)
     return RunningWin(hands, wins, expected, np.sqrt(np.maximum(variance + shared, 0)))
+
+
+def _are_timed(times: Numbers, rows: Numbers) -> bool:
+    """Whether each of some rows has a time, and not all the same one."""
+    parts = (take(times, rows[block]) for block in blocks(len(rows)))
+    ends = [end for part in parts for end in (part.min(), part.max())]
+    return bool(NO_TIME < min(ends) < max(ends))

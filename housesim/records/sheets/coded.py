@@ -1,6 +1,6 @@
 """Compact columns that are filled a block of rows at a time, with each distinct text stored and parsed once."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 
 _GROWTH = 4
 _ROWS_SAMPLED = 200
+_ROWS_IN_A_BLOCK = 1 << 16
 
 
 class GrowingArray:
@@ -170,8 +171,10 @@ class CodedColumn:
                 reasons.append(str(error))
         by_code = pl.Series(reasons, dtype=pl.String)
         is_bad = by_code.is_not_null().to_numpy()
-        rows = np.flatnonzero(is_bad[self.codes] if is_bad[1:].any() or (is_bad[0] and not self.codes.all()) else [])
-        return narrowed(np.array(values, dtype))[self.codes], Faults(rows, by_code.gather(self.codes[rows]))
+        rows = np.flatnonzero(
+            take(is_bad, self.codes) if is_bad[1:].any() or (is_bad[0] and not self.codes.all()) else []
+        )
+        return take(narrowed(np.array(values, dtype)), self.codes), Faults(rows, by_code.gather(self.codes[rows]))
 
 
 class NameIndex:
@@ -208,6 +211,24 @@ def runs_of(texts: pl.Series) -> tuple[pl.Series, NDArray[Any] | None]:
 
 def _starts_of_runs(texts: pl.Series) -> NDArray[np.intp]:
     return np.flatnonzero(np.append(True, (texts[1:] != texts[:-1]).to_numpy()))
+
+
+def blocks(rows: int, size: int | None = None) -> Iterator[slice]:
+    """Slices that cover so many rows, and at least one. The arrays of a block are small enough to stay in the cache."""
+    size = size or _ROWS_IN_A_BLOCK
+    return (slice(start, min(start + size, rows)) for start in range(0, max(rows, 1), size))
+
+
+def take(values: NDArray[Any], places: NDArray[Any]) -> NDArray[Any]:
+    """`values[places]`. NumPy's indexing is slow with narrow integers, and its `take` widens them all at once."""
+    assert places.dtype != np.bool_, "a mask would be read as zeros and ones"
+    if not values.flags.c_contiguous:
+        # NumPy would copy all the values for each block.
+        return np.asarray(values[places])
+    taken = np.empty(len(places), values.dtype)
+    for block in blocks(len(places)):
+        taken[block] = values.take(places[block].astype(np.intp, copy=False))
+    return taken
 
 
 def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -19,22 +20,34 @@ _OPENS_A_CELL = re.compile(f'(^|[{DELIMITERS}])"[^"]*$')
 _CLOSES_A_CELL = re.compile(f'[^"]*"([{DELIMITERS}]|$)')
 MAX_COLUMNS = 1_000
 _LINES_SAMPLED = 25
+# Polars takes text that starts with "x^" for a compressed file, so it is given a line to skip first.
+_LEAD = b"-\n"
 
 
-def text_lines(path: Path, advance: Callable[[int], None]) -> Iterator[pl.DataFrame]:
+class Lines(NamedTuple):
+    """A frame of `line` and `text`."""
+
+    frame: pl.DataFrame
+    content: bytes | None = None
+    """The same lines as one text, where a file had them so. It saves joining them again."""
+
+
+def text_lines(path: Path, advance: Callable[[int], None]) -> Iterator[Lines]:
     """Yield a file's lines in frames of `line` and `text`, joining those that a quoted cell spans.
 
     `advance` is called with each count of bytes read.
     """
     held = pl.DataFrame()
     for first_line, content in text_blocks(path, advance):
-        # Led by an empty line, since Polars takes text that starts with "x^" for a compressed file.
-        lines = pl.read_lines(b"\n" + content, name="text")[1:].with_row_index("line", first_line)
+        content = _LEAD + content
+        lines = pl.read_lines(content, name="text")[1:].with_row_index("line", first_line)
         if held.height or b'"' in content:
             lines, held = _join_quoted_lines(pl.concat([held, lines]) if held.height else lines)
-        yield lines
+            yield Lines(lines)
+        else:
+            yield Lines(lines, content)
     if held.height:
-        yield held
+        yield Lines(held)
 
 
 def _join_quoted_lines(lines: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -75,14 +88,15 @@ class CellSplitter:
     """The number of cells in the header, counting any blank ones at its end."""
     quoting: bool
 
-    def cells(self, lines: pl.DataFrame, width: int | None = None) -> pl.DataFrame:
+    def cells(self, lines: pl.DataFrame, width: int | None = None, content: bytes | None = None) -> pl.DataFrame:
         """Split a frame of `line` and `text` into `line`, `fault` and a column per heading, named "0", "1" and so on.
 
-        `fault` says why a row is malformed, and is null otherwise. `width` is the usual one, if it is known.
+        `fault` says why a row is malformed, and is null otherwise. `width` is the usual one, if it is known,
+        and `content` is that of `Lines`.
         """
         names = [str(place) for place in range(len(self.header.headings))]
         schema = pl.Schema({"line": pl.UInt32(), "fault": pl.String(), **dict.fromkeys(names, pl.String())})
-        width, content = width or self.usual_width(lines["text"]), _joined(lines["text"])
+        width, content = width or self.usual_width(lines["text"]), content or _joined(lines["text"])
         cut = []
         if not self._are_all_plain(content, lines.height, width):
             is_usual = self._is_of_width(lines["text"], width)
@@ -106,7 +120,7 @@ class CellSplitter:
         """Whether nothing is quoted and each line has `width` cells, told from the whole block at once."""
         edge = self.delimiter.encode()
         others = bytes(set(range(256)) - set(edge + b'\n"'))
-        return width <= MAX_COLUMNS and content.translate(None, others) == (b"\n" + edge * (width - 1)) * lines
+        return width <= MAX_COLUMNS and content.translate(None, others) == b"\n" + (edge * (width - 1) + b"\n") * lines
 
     def _is_of_width(self, texts: pl.Series, width: int) -> pl.Series:
         if width > MAX_COLUMNS:
@@ -152,8 +166,8 @@ def split_line(text: str, delimiter: str, quoting: bool) -> list[str]:
 
 
 def _joined(texts: pl.Series) -> bytes:
-    """Led by a line to skip, since Polars takes text that starts with "x^" for a compressed file."""
-    return bytes(pl.concat([pl.Series("text", ["-"]), texts]).str.join("\n").cast(pl.Binary).item())
+    ended = pl.concat([texts, pl.Series("text", [""])])
+    return _LEAD + bytes(ended.str.join("\n").cast(pl.Binary).item())
 
 
 def _wrong_width(cells: int, headings: int) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from housesim.records.sheets.delimited import MAX_COLUMNS, CellSplitter, split_line
+from housesim.records.sheets.delimited import MAX_COLUMNS, CellSplitter, Lines, split_line
 from housesim.records.sheets.headers import Header, HeaderFinder, rank_of
 from housesim.records.text import UnreadableError
 
@@ -74,6 +74,8 @@ class Rows:
     """What was added to the lines of each sheet, where the rows of several small files are read together."""
     unjoined: pl.DataFrame | None = None
     """The rows as they were written, if several were joined into each of `cells`."""
+    may_have_errors: bool = True
+    """False where it is known that no cell has the # with which an error such as #N/A starts."""
 
     def sheet_of(self, lines: pl.Series) -> NDArray[np.intp]:
         """The index into `offsets` of the sheet that each line is in."""
@@ -102,14 +104,14 @@ class RowFinder:
         no_letter = rf"[^\p{{L}}{delimiters}]*"
         self._has_a_number = f"(^|{edge})([A-Z]{{3}} )?{no_letter}[0-9]{no_letter}( [A-Z]{{3}})?({edge}|$)"
 
-    def rows(self, blocks: Iterable[pl.DataFrame]) -> Iterator[Rows]:
-        """Yield the rows under each header, from frames of `line` and `text`.
+    def rows(self, blocks: Iterable[Lines]) -> Iterator[Rows]:
+        """Yield the rows under each header.
 
         Raises UnreadableError if there is no header, or at one that cannot be used.
         """
         heading = None
         above: list[pl.DataFrame] = []
-        for block in blocks:
+        for block, content in blocks:
             if heading is None:
                 above.append(block.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]")))
                 block = pl.concat(above)
@@ -121,9 +123,11 @@ class RowFinder:
                 self._headings |= dict.fromkeys(first.texts, heading)
                 cells = heading.cells(block[: first.place])
                 yield Rows(heading.header, cells.with_columns(fault=pl.lit(ABOVE_THE_HEADER)))
-                block = block[first.place :]
+                block, content = block[first.place :], None
             for heading, lines, header_lines in self._parts(block, heading):  # noqa: B020
-                yield Rows(heading.header, heading.cells(lines), header_lines)
+                own = content if lines.height == block.height else None
+                cells = heading.cells(lines, content=own)
+                yield Rows(heading.header, cells, header_lines, may_have_errors=own is None or b"#" in own)
         if heading is None:
             self._refuse(pl.concat(above) if above else pl.DataFrame(schema=["line", "text"]))
 
@@ -263,7 +267,7 @@ def with_errors_rejected(rows: Rows) -> Rows:
         pl.when(cell.str.contains(_ERROR)).then(pl.format(f"{field}: '{{}}' cannot be read; correct the cell", cell))
         for field in _TEXT_FIELDS
         for place in rows.header.places.get(field, ())
-        if rows.cells[str(place)].str.starts_with("#").any()
+        if rows.may_have_errors and rows.cells[str(place)].str.starts_with("#").any()
         for cell in [pl.col(str(place))]
     ]
     return replace(rows, cells=rows.cells.with_columns(fault=pl.coalesce("fault", *faults))) if faults else rows

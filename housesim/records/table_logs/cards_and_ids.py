@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from housesim.cards.deck import CARD_NAMES, DECK_SIZE, cards_in_words, parse_cards
 from housesim.cards.packed import NO_CARDS, pack, packed_type
 from housesim.core.words import quoted
-from housesim.records.sheets.coded import NO_FAULTS, CodedColumn, Faults, GrowingArray, narrowed
+from housesim.records.sheets.coded import NO_FAULTS, CodedColumn, Faults, GrowingArray, narrowed, take
 
 _RANK, _SUIT = "(?:[2-9tjqka]|10)", "[cdhs♣♦♥♠♧♢♡♤]"
 STARTS_AS_CARDS = rf"(?i)^\W{{0,3}}(?:{_RANK} ?{_SUIT}\W{{0,4}}{_RANK}|{_SUIT}{_RANK}\W{{0,4}}{_SUIT}{_RANK})"
@@ -171,7 +171,7 @@ class HandIdColumn:
 
     def read(self) -> tuple[NDArray[Any], NDArray[Any], Faults]:
         """Each id's number and digit count, and a fault for each id that Excel has rounded to exponent form."""
-        rows = np.flatnonzero(self._is_rounded[self.series.codes])
+        rows = np.flatnonzero(take(self._is_rounded, self.series.codes))
         if not len(rows):
             return self._numbers.values, self._digits.values, NO_FAULTS
         advice = (

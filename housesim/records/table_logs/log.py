@@ -16,7 +16,7 @@ from housesim.cards.packed import NO_CARDS
 from housesim.core.money import LARGEST_AMOUNT
 from housesim.core.words import listed, quoted, squash
 from housesim.records.sheets.amounts import AmountReader
-from housesim.records.sheets.coded import NameIndex, narrowed
+from housesim.records.sheets.coded import NameIndex, narrowed, take
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetSummary
 from housesim.records.sheets.times import NO_TIME
@@ -195,9 +195,12 @@ class Columns:
         return len(self.line)
 
     def keep(self, rows: Numbers) -> None:
-        """Keep only `rows`, in place and a column at a time so that memory never holds two copies."""
+        """Keep only the rows at some indexes, a column at a time so that memory never holds two copies."""
         for column in fields(self):
-            setattr(self, column.name, getattr(self, column.name)[rows])
+            values = getattr(self, column.name)
+            # The zeros of an absent column take no memory until they are copied.
+            is_constant = len(rows) and values[0] == values[-1] and values.min() == values.max()
+            setattr(self, column.name, values[: len(rows)] if is_constant else take(values, rows))
 
 
 @dataclass
@@ -226,7 +229,9 @@ class TableLog:
 
     def add(self, summary: SheetSummary, part: Columns, series: pl.Series) -> None:
         """Add one sheet's rows. `series` has the hand id prefixes that `part.series` indexes."""
-        part.sheet = np.full(len(part), len(self.sheets), np.min_scalar_type(len(self.sheets)))
+        part.sheet = np.zeros(len(part), np.min_scalar_type(len(self.sheets)))
+        if self.sheets:
+            part.sheet += len(self.sheets)
         self.sheets.append(summary)
         self._parts.append((part, series))
 
@@ -249,13 +254,14 @@ class TableLog:
         starts = dict(zip(lists, accumulate(map(len, lists.values()), initial=0), strict=False))
         local = pl.concat(lists.values()).alias("text")
         places = np.concatenate([part.series + np.uint32(starts[id(series)]) for part, series in self._parts])
+        places = np.append(places[:1], places[1:][places[1:] != places[:-1]])
         met = local.gather(pl.Series(places).unique(maintain_order=True))
         self.series = pl.concat([self.series, met]).unique(maintain_order=True)
         known = self.series.alias("text").to_frame().with_row_index()
         joined = local.to_frame().join(known, on="text", how="left", maintain_order="left")
         codes = narrowed(joined["index"].fill_null(0).to_numpy())
         for part, series in self._parts:
-            part.series = codes[starts[id(series)] :][part.series]
+            part.series = take(codes[starts[id(series)] :], part.series)
 
     def _withdraw_wrong_tables(self) -> None:
         """Take back the tables that names gave to sheets which share hands: those names told copies apart."""

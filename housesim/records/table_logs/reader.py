@@ -50,7 +50,7 @@ class TableLogReader(SheetReader):
 
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
         row_amounts = [header.text(field) for field in self._amount_fields if field in header.places]
-        joined = pl.concat_str(pl.lit(str(self._headers.index(header))), *row_amounts, separator=_EDGE)
+        joined = pl.format(_EDGE.join([str(self._headers.index(header)), *["{}"] * len(row_amounts)]), *row_amounts)
         texts = cells.select(*map(header.text, ("hand", *_TIMES, *self._cards, *self._plain)), row_amounts=joined)
         self._hands.add(texts["hand"])
         for field in _TIMES:
@@ -101,7 +101,7 @@ class TableLogReader(SheetReader):
         )
         self.summary.rejected = self._rejected_with_hands(part, ~is_valid)
         if not is_valid.all():
-            part.keep(is_valid)
+            part.keep(np.flatnonzero(is_valid))
         if self._classifier.totals:
             groups = {field: partial(names.series, getattr(part, field)) for field, names in named.items()}
             self._match_totals(SummedRows(part.line, *self._as_written(part.row_amounts), groups), amounts)
@@ -156,7 +156,7 @@ class TableLogReader(SheetReader):
             if not column.is_blank
         }
         if not read:
-            return np.full(len(self._line_numbers), NO_TIME), []
+            return np.broadcast_to(np.int64(NO_TIME), len(self._line_numbers)), []
         clocks = _first_known(
             [clocks for field, (_, clocks, _) in read.items() if field != "gaming_day" or len(read) == 1]
         )
