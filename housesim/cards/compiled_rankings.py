@@ -157,16 +157,18 @@ def flush(ranks: int, straight_top: int, rules: RankingRules) -> int:
     return ranked(Category.FLUSH.value, ranks, 0) + (promotion << _PLACE_SHIFT)
 
 
-@lean_jit
+@inline_jit
 def high_strength(cards: int, rules: RankingRules) -> int:
     """The strength of the best five-card high hand among up to seven cards."""
     best, top = pairs_strength(cards), _straight_top(ranks_in(cards), rules)
     if top:
         best = max(best, straight(top, rules))
+    # Seven cards hold at most one flush, so that one branch serves the four suits.
+    suited = 0
     for suit in range(4):
-        suited = suit_ranks(cards, suit)
-        if count(suited) >= 5:
-            best = max(best, flush(keep_highest(suited, 5), _straight_top(suited, rules), rules))
+        suited |= suit_ranks(cards, suit) * (count(suit_ranks(cards, suit)) >= 5)
+    if suited:
+        best = max(best, flush(keep_highest(suited, 5), _straight_top(suited, rules), rules))
     return best
 
 

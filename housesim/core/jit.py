@@ -1,19 +1,23 @@
 """The decorators that compile a kernel: a function that Numba turns into machine code."""
 
 import gc
-from collections.abc import Callable, Iterator
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
-from numba import types
-from numba.core import compiler, compiler_machinery, ir, typed_passes
+from llvmlite.ir import FunctionType as LlvmFunctionType
+from numba import from_dtype, types
+from numba.core import cgutils, compiler, compiler_machinery, ir, lowering, typed_passes
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.sigutils import normalize_signature
 
 from housesim.core.kernel_cache import InnerKernelCache, KernelCache
-from housesim.core.linking import EntryLibrary, InnerLibrary
+from housesim.core.linking import EntryLibrary, InnerLibrary, field_symbol
+from housesim.core.structs import layout
 from housesim.core.work import announce_compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -37,6 +41,24 @@ def inline_jit(function: Function) -> Function:
     return cast(Function, _EntryKernel(function, _OPTIONS | {"_nrt": False, "forceinline": True}))
 
 
+def with_constants(kernel: Function, constants: Mapping[type, Mapping[str, float]]) -> Function:
+    """A copy of `kernel` that takes some fields of some Struct classes to be constants, in all that it calls.
+
+    It loses the branches that they rule out. It must be given only records whose fields do have these values.
+    """
+    by_symbol = {
+        field_symbol(from_dtype(layout(kind)), field): value
+        for kind, values in constants.items()
+        for field, value in values.items()
+    }
+    original = cast(_EntryKernel, kernel)
+    source = original.py_func
+    function = FunctionType(source.__code__, source.__globals__, None, source.__defaults__, source.__closure__)
+    # The name keeps the copy apart from the original, in the cache and among the symbols of the machine code.
+    function.__qualname__ += "_" + hashlib.sha256(repr(by_symbol).encode()).hexdigest()[:16]
+    return cast(Function, _EntryKernel(function, original.targetoptions, by_symbol))
+
+
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
     """What `numba.njit` makes of a function, but with housesim's cache."""
 
@@ -54,8 +76,10 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
 class _EntryKernel(_Kernel):
     """A kernel as Python calls it. Other kernels that name it get its inner form."""
 
-    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
-        super().__init__(function, targetoptions=options, pipeline_class=_EntryCompiler)
+    def __init__(
+        self, function: Callable[..., Any], options: dict[str, Any], constants: Mapping[str, float] | None = None
+    ) -> None:
+        super().__init__(function, targetoptions=options, pipeline_class=partial(_EntryCompiler, constants or {}))
         self._cache = KernelCache(self)
 
     @cached_property
@@ -111,19 +135,45 @@ class _UnsignedIndexes(compiler_machinery.FunctionPass):  # type: ignore[misc]
         return True
 
 
+class _FieldReads(lowering.Lower):  # type: ignore[misc]
+    """Passes each number read from a record through a function, so that linking can put a constant in its place."""
+
+    def lower_expr(self, result_type: Any, expression: Any) -> Any:
+        value = super().lower_expr(result_type, expression)
+        if expression.op == "getattr":
+            owner = self.typeof(expression.value.name)
+            if isinstance(owner, types.Record) and result_type in (types.boolean, types.int64, types.float64):
+                kind, symbol = LlvmFunctionType(value.type, [value.type]), field_symbol(owner, expression.attr)
+                return self.builder.call(cgutils.get_or_insert_function(self.module, kind, symbol), [value])
+        return value
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
+    _name = "housesim_lowering"
+    lowering_class = _FieldReads
+
+
 class _KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
     """Numba's compiler without support for negative indexes, which costs three instructions in each look-up."""
 
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_UnsignedIndexes, typed_passes.NopythonRewrites)
+        passes.passes = [
+            (_Lowering if each is typed_passes.NativeLowering else each, text) for each, text in passes.passes
+        ]
         passes.finalize()
         return [passes]
 
 
 class _EntryCompiler(_KernelCompiler):
+    def __init__(self, constants: Mapping[str, float], *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._constants = constants
+
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = EntryLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library = EntryLibrary(self.state.targetctx.codegen(), function.__qualname__, self._constants)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
 

@@ -4,13 +4,23 @@ Left alone, Numba optimizes every function and makes machine code of it, along w
 eight calls deep goes through both steps nine times, and only the last result is ever run.
 """
 
+import hashlib
+from collections.abc import Mapping
 from typing import Any
 
 import llvmlite.binding as llvm
+from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
 
 # The starts of symbols. Numba's reference counting has plain names, by which it finds the calls that it can prune.
 _FROM_PYTHON_CODE, _FROM_NUMBA, _CALLED_BY_PYTHON = "_ZN", "_ZN5numba", "_ZN7cpython"
+_FIELD = "housesim.field."
+_LLVM_TYPES = {str(kind): kind for kind in (ir.IntType(1), ir.IntType(64), ir.DoubleType())}
+
+
+def field_symbol(record_type: Any, field: str) -> str:
+    """The name of the function that each value read from a record's field goes through. `EntryLibrary` defines it."""
+    return f"{_FIELD}{hashlib.sha256(record_type.name.encode()).hexdigest()[:16]}.{field}"
 
 
 class InnerLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -59,12 +69,33 @@ class InnerLibrary(JITCodeLibrary):  # type: ignore[misc]
 class EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
     """The code of a kernel that Python calls, with that of all its callees."""
 
+    def __init__(self, codegen: Any, name: str, constants: Mapping[str, float]) -> None:
+        """`constants` has the values of the fields that are taken to be constant, by their `field_symbol`."""
+        super().__init__(codegen, name)
+        self._constants = constants
+
     def _optimize_final_module(self) -> None:
+        self._define_fields()
         # LLVM may change how an internal function is called, and drops it once it has been inlined everywhere.
         for function in _defined_in(self._final_module, _FROM_PYTHON_CODE):
             if not function.name.startswith(_CALLED_BY_PYTHON):
                 function.linkage = llvm.Linkage.internal
         super()._optimize_final_module()
+
+    def _define_fields(self) -> None:
+        """Have each field's function return its constant, if it has one, and otherwise the value that was read."""
+        definitions = self.create_ir_module("fields")
+        for declared in self._final_module.functions:
+            if declared.name.startswith(_FIELD):
+                kind = _LLVM_TYPES[str(next(iter(declared.arguments)).type)]
+                function = ir.Function(definitions, ir.FunctionType(kind, [kind]), declared.name)
+                function.linkage = "linkonce_odr"
+                function.attributes.add("alwaysinline")
+                constant = self._constants.get(declared.name)
+                ir.IRBuilder(function.append_basic_block()).ret(
+                    function.args[0] if constant is None else kind(constant)
+                )
+        self._final_module.link_in(llvm.parse_assembly(str(definitions)))
 
 
 def _defined_in(module: Any, prefix: str = "") -> list[Any]:

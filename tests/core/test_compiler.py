@@ -6,7 +6,8 @@ import numba
 import numpy as np
 import pytest
 
-from housesim.core.jit import inline_jit, jit, lean_jit
+from housesim.core.jit import inline_jit, jit, lean_jit, with_constants
+from housesim.core.structs import Struct, new
 
 
 def read(values, index):
@@ -73,3 +74,33 @@ def test_garbage_is_collected_again_after_a_kernel_fails_to_compile():
     with pytest.raises(numba.TypingError):
         jit(lambda number: number.missing)(1)
     assert gc.isenabled()
+
+
+class Bet(Struct):
+    units: int
+    odds: float
+    is_doubled: bool
+
+
+class Tip(Struct):
+    units: int
+
+
+@lean_jit
+def winnings(bet):
+    return bet.units * bet.odds * (1 + bet.is_doubled)
+
+
+@lean_jit
+def net_winnings(bet, tip):
+    return winnings(bet) - tip.units
+
+
+@pytest.mark.parametrize(
+    ("constants", "expected"), [({}, 29), ({"units": 0}, -1), ({"odds": 0.5}, 4), ({"is_doubled": True}, 59)]
+)
+def test_a_constant_replaces_one_field_of_one_struct_in_a_copy_and_its_callees(constants, expected):
+    records = new(Bet, units=10, odds=3.0), new(Tip, units=1)
+    assert net_winnings(*records) == 29
+    assert with_constants(net_winnings, {Bet: constants})(*records) == expected
+    assert net_winnings(*records) == 29

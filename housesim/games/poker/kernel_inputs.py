@@ -54,6 +54,7 @@ def rules_for(
         up_cards=[street.up for street in streets],
         board_cards=[street.board for street in streets],
         is_draw=[street.is_draw for street in streets],
+        has_draws=variant.has_draws,
         ranking=RankingSystem.SHORT_DECK_TRIPS_OVER_STRAIGHT if trips_win else variant.ranking,
         splits_with_low=variant.splits_with_low,
         plays_exactly_two=variant.plays_exactly_two,

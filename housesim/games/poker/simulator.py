@@ -11,8 +11,8 @@ from housesim.core.structs import fields_of, new, new_array
 from housesim.core.turn import Turn
 from housesim.engine.chunks import Tally, add_tallies
 from housesim.game_interface import Players
-from housesim.games.poker.kernel.cash_play import play_until
 from housesim.games.poker.kernel.cash_state import CashTableState, Counts
+from housesim.games.poker.kernel.no_limit_holdem import kernel_for
 from housesim.games.poker.kernel.simulated_hand import HandRecord, SimulatedHand
 from housesim.games.poker.kernel_inputs import cash_config_of, equity_tables_of, style_of
 from housesim.games.poker.kernel_runner import HANDS_AT_ONCE, RECORDED_AT_ONCE, KernelRunner, RecordedHand
@@ -87,7 +87,8 @@ class CashTableChunkRunner:
         stacks_before, fund_before = np.array(table.stacks), int(table.jackpot_box)
         table.counts, table.rake_box = new(Counts), 0
         records = new_array(HandRecord, hands if self.recorder else 0)
-        kernel = partial(play_until, table, int(table.hands_played) + hands, self._equity_tables, records)
+        table.simulated.is_recording = self.recorder is not None
+        kernel = partial(kernel_for(table), table, int(table.hands_played) + hands, self._equity_tables, records)
         self._runner.run(kernel, self.recorder is not None)
         if self.recorder:
             self.recorder(list(self._runner.recorded_hands(records, first_hand)))

@@ -4,7 +4,7 @@ from housesim.cards.compiled_rankings import as_set
 from housesim.core.bits import count, lowest
 from housesim.core.jit import inline_jit, lean_jit
 from housesim.games.poker.kernel.state import UNKNOWN_CARD, Fault, Hand, Phase
-from housesim.games.poker.kernel.streets import deck_size, open_betting
+from housesim.games.poker.kernel.streets import deck_size, open_betting, starts_with_a_draw
 
 
 @inline_jit
@@ -27,7 +27,7 @@ def card_fault(hand: Hand, card: int, own_discards: int) -> Fault:
     if not hand.seen & as_set(card):
         return Fault.NONE
     # In a draw the muck comes back once the stub has run out. Each draw so far has burned a card.
-    was_reshuffled = hand.rules.is_draw[hand.street] and hand.cards_dealt + hand.street >= deck_size(hand)
+    was_reshuffled = starts_with_a_draw(hand) and hand.cards_dealt + hand.street >= deck_size(hand)
     if was_reshuffled and not as_set(card) & (cards_in_live_hands(hand) | own_discards):
         return Fault.NONE
     return Fault.CARD_ALREADY_DEALT

@@ -76,7 +76,7 @@ def _finish_hand(table: CashTableState, records: NDArray[Any]) -> None:
     table.hands_played += 1
 
 
-@lean_jit
+@inline_jit
 def prepare_seats(table: CashTableState) -> None:
     """Ready a cash table for its next hand: change players, rebuy, collect seat fees, and set the blinds."""
     config = table.config
@@ -212,7 +212,7 @@ def hand_class(strength: int, ranking: int) -> int:
     return category_of(strength)
 
 
-@lean_jit
+@inline_jit
 def count_hand(table: CashTableState) -> None:
     """Add a settled hand to the table's counts, from the settlement's own figures and never from the stacks."""
     hand, counts, variant = table.simulated.hand, table.counts, table.simulated.variant

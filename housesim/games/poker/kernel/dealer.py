@@ -11,7 +11,7 @@ from housesim.core.structs import Struct
 from housesim.games.poker.kernel.cards import cards_in_live_hands, give_cards, turn_board_card
 from housesim.games.poker.kernel.holdings import read_board
 from housesim.games.poker.kernel.state import Hand
-from housesim.games.poker.kernel.streets import open_betting
+from housesim.games.poker.kernel.streets import open_betting, starts_with_a_draw
 
 
 class Deck(Struct):
@@ -63,7 +63,7 @@ def deal_street(deck: Deck, hand: Hand) -> None:
     """Deal every card that is due to the players and the board, and open the betting."""
     state = state_of(deck.generator)
     # An unseen burn changes no chances, so it is made only in draws, where it decides when the stub runs out.
-    if hand.rules.is_draw[hand.street] and deck.left:
+    if starts_with_a_draw(hand) and deck.left:
         _, state = _next_card(deck, deck.left, state)
         deck.left -= 1
     while hand.awaiting_cards:
@@ -89,7 +89,7 @@ def _deal_due_cards(deck: Deck, hand: Hand, player: int, state: State) -> State:
         card, state = _next_card(deck, left - each, state)
         hand.cards[player][slot + each] = card
         known |= as_set(card)
-        face_up |= as_set(card) if each >= down else 0
+        face_up |= as_set(card) if hand.rules.is_stud and each >= down else 0
     deck.left = left - number
     give_cards(hand, player, number, known, face_up)
     return state

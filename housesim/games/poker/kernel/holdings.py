@@ -37,7 +37,7 @@ _TEN, _QUEEN = 8, 10
 def holding_of(hand: Hand, player: int) -> int:
     """A player's holding, as an index into an EquityTable: `detail * KINDS + kind`."""
     rules = hand.rules
-    if rules.is_draw[1]:
+    if rules.has_draws:
         kind, detail = _in_draw(hand, player)
     elif rules.is_stud:
         kind, detail = _in_razz(hand, player) if rules.ranking == RankingSystem.ACE_TO_FIVE else _in_stud(hand, player)
@@ -85,7 +85,9 @@ def _connectedness(ranks: int) -> int:
 def _two_card_start(held: int) -> tuple[int, int]:
     ranks = ranks_in(held)
     high, low, is_suited = highest(ranks), lowest(ranks), highest(held) ^ lowest(held) < SUIT_BITS
-    return (high * RANK_COUNT + low if is_suited else low * RANK_COUNT + high), 0
+    # A suited hand has its ranks the other way round. Arithmetic swaps them faster than a branch does.
+    swap = is_suited * (high - low)
+    return (low + swap) * RANK_COUNT + high - swap, 0
 
 
 @lean_jit
@@ -127,11 +129,9 @@ def _low_quality(hand: Hand, player: int) -> int:
 @inline_jit
 def read_board(hand: Hand) -> None:
     """Store how paired, suited and connected the board is. It is done once a street, for all players."""
-    board, hand.board_suits = hand.board_set, 0
+    board = hand.board_set
     hand.board_pairing = min(3, category_of(pairs_strength(board)))
     hand.board_danger = min(2, max(0, _longest_suit(board) - 2) + _straight_outs(ranks_in(board)))
-    for suit in range(4):
-        hand.board_suits |= (count(suit_ranks(board, suit)) >= 2) << suit
 
 
 @inline_jit
@@ -141,7 +141,7 @@ def _with_board(hand: Hand, player: int) -> tuple[int, int]:
     category = category_of(made)
     # Where the board is paired too, it is the player's own pair that says how good the hand is.
     own_ranks = main_ranks(made) & ranks_in(held)
-    above = min(2, count(shared >> highest(own_ranks) >> 1)) if own_ranks else 3
+    above = max(min(2, count(shared >> highest(own_ranks | 1) >> 1)), 3 * (own_ranks == 0))
     kind = (category * 4 + hand.board_pairing) * 4 + above
 
     kickers = (
@@ -150,10 +150,7 @@ def _with_board(hand: Hand, player: int) -> tuple[int, int]:
     extra = _low_quality(hand, player) if rules.splits_with_low else (kickers >> _QUEEN > 0) + (kickers >> ACE)
     flush_draw = outs = 0
     if hand.street + 1 < rules.streets and category < Category.FLUSH:
-        suits = hand.board_suits
-        while suits:
-            suit = lowest(suits)
-            suits &= suits - 1
+        for suit in range(4):
             own, common = count(suit_ranks(held, suit)), count(suit_ranks(board, suit))
             flush_draw |= (own >= 2) & (common == 2) | (own == 1) & (common == 3) & (not rules.plays_exactly_two)
         outs = _straight_outs(ranks_in(held) | shared)

@@ -13,7 +13,7 @@ _MUCKED = -2 * MAX_PLAYERS
 NO_CAP = 1 << 62
 
 
-@lean_jit
+@inline_jit
 def settle(hand: Hand, rake: Rake) -> Fault:
     """Settle a finished hand and pay its winners. The rake and jackpot drop stay in `hand.pot` for the caller."""
     if hand.phase != Phase.READY_TO_SETTLE:
@@ -132,7 +132,7 @@ def award(hand: Hand, pot: int, amount: int, deduction: int) -> None:
     _pay(hand, pot, highs, amount - low_half, deduction - low_deduction, False)
 
 
-@lean_jit
+@inline_jit
 def _pay(hand: Hand, pot: int, winners: int, amount: int, deduction: int, is_low_half: bool) -> None:
     """Split an amount among winners. Each in turn takes an equal share of what is left, rounded up to a chip."""
     chip = hand.rules.chip

@@ -112,7 +112,7 @@ def set_forced_bets(hand: Hand, forced: ForcedBets) -> None:
         hand.last_blind, hand.blinds[2] = 2, forced.straddle
 
 
-@lean_jit
+@inline_jit
 def play_hand(simulated: SimulatedHand, equity_tables: NDArray[Any], moves: Moves, move: int, value: int) -> int:
     """Start or continue a hand until it is ready to settle, and return a StopReason or a Fault.
 

@@ -98,6 +98,7 @@ class Rules(RankingRules):
     up_cards: PerStreet
     board_cards: PerStreet
     is_draw: PerStreet
+    has_draws: bool
     is_stud: bool
     open_pair_doubles: bool
     structure: int
@@ -163,8 +164,7 @@ class Hand(Struct):
     board_set: int
     board_pairing: int
     board_danger: int
-    board_suits: int
-    """The suits with two or more cards on the board. These three fields serve only simulated players."""
+    """This and `board_pairing` serve only simulated players."""
     cards_due: PerPlayer
     board_due: int
     awaiting_cards: int

@@ -57,6 +57,12 @@ def deck_size(hand: Hand) -> int:
 
 
 @inline_jit
+def starts_with_a_draw(hand: Hand) -> bool:
+    """Whether the current street does. The first test costs nothing where the rules are constants."""
+    return hand.rules.has_draws and hand.rules.is_draw[hand.street] != 0
+
+
+@inline_jit
 def _open_street(hand: Hand) -> None:
     rules, street = hand.rules, hand.street
     each = rules.down_cards[street] + rules.up_cards[street]
@@ -69,11 +75,11 @@ def _open_street(hand: Hand) -> None:
         hand.cards_due[player] = each
         hand.discards[player] = 0
     hand.phase = Phase.DEALING
-    if rules.is_draw[street]:
+    if starts_with_a_draw(hand):
         hand.phase, hand.to_act, hand.actor = Phase.DRAWING, hand.live, lowest(hand.live)
 
 
-@lean_jit
+@inline_jit
 def open_betting(hand: Hand) -> None:
     """Start the current street's betting round, and give the turn to the player who opens it."""
     rules, street = hand.rules, hand.street

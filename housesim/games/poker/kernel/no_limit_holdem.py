@@ -1,0 +1,46 @@
+"""The cash table's kernel, compiled again with the rules of no-limit hold'em as constants.
+
+Only the most played game has such a copy, because each takes some seconds to compile.
+"""
+
+from collections.abc import Callable
+
+from housesim.cards.ranking_rules import RankingSystem
+from housesim.core.jit import with_constants
+from housesim.games.poker.kernel.cash_play import play_until
+from housesim.games.poker.kernel.cash_state import CashTableConfig, CashTableState
+from housesim.games.poker.kernel.players import Style
+from housesim.games.poker.kernel.simulated_hand import SimulatedHand
+from housesim.games.poker.kernel.state import BettingStructure, Rules
+
+_CONSTANTS: dict[type, dict[str, float]] = {
+    CashTableConfig: {"variant_count": 1},
+    SimulatedHand: {"variant": 0, "python_seats": 0, "is_recording": False},
+    Style: {"is_random": False, "short_stack": 0.0},
+    Rules: {
+        "ranking": RankingSystem.HIGH.value,
+        "lowest_rank": 0,
+        "plays_exactly_two": False,
+        "splits_with_low": False,
+        "streets": 4,
+        "has_draws": False,
+        "is_stud": False,
+        "structure": BettingStructure.NO_LIMIT.value,
+        "bring_in": 0,
+    },
+}
+
+_play_no_limit_holdem = with_constants(play_until, _CONSTANTS)
+
+
+def kernel_for(table: CashTableState) -> Callable[..., int]:
+    """`play_until`, or its faster copy if every constant of that copy is true of the table."""
+    simulated = table.simulated
+    records = [(CashTableConfig, table.config), (SimulatedHand, simulated), (Rules, simulated.hand.rules)]
+    styles = [(Style, style) for style in simulated.styles[: table.config.seats]]
+    fits = all(
+        getattr(record, field) == value
+        for kind, record in (*records, *styles)
+        for field, value in _CONSTANTS[kind].items()
+    )
+    return _play_no_limit_holdem if fits else play_until
