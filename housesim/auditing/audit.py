@@ -198,7 +198,7 @@ def _audit_sheets(
     wins: WinByShift,
     needs_days: bool,
 ) -> _Sheets:
-    from housesim.auditing.logs.audit import ANALYSIS_STEPS, add_log_wins, audit_log
+    from housesim.auditing.logs.audit import ANALYSIS_STEPS, audit_log
     from housesim.auditing.logs.checks import CHECK_STEPS, check_log
     from housesim.auditing.month_end import audit_month_end
     from housesim.auditing.sheet_files import SheetFiles
@@ -219,9 +219,9 @@ def _audit_sheets(
     for book, log in ((game.rules, game.log) for game in read.games if game.rules and game.log.sheets):
         step = partial(start_task("Checking rows", CHECK_STEPS + ANALYSIS_STEPS), 1)
         others = [game.log for game in read.games if game.log is not log and game.log.sheets]
-        logs[book] = audit_log(check_log(log, book, options, step, others), step)
-        if counts or needs_days:
-            add_log_wins(wins, logs[book])
+        logs[book] = audit_log(
+            check_log(log, book, options, step, others), step, wins if counts or needs_days else None
+        )
     rest = partial(audit_month_end, read.counts, read.entries, counts, wins, rules.poker, rules.settings)
     return _Sheets(read.summaries, reading, logs, rest if counts else None)
 

@@ -86,8 +86,9 @@ def period_of(takings: Sequence[Taking], logs: "Sequence[LogAudit]", wins: WinBy
     """The first and the last gaming day of an audit's records."""
     days = {each.day for each in takings if each.day} | {day for _, _, day, _ in wins.periods}
     for times in (log.checks.state.rows.time for log in logs):
-        if len(known := times[times != NO_TIME]):
-            days |= {day_of((int(time) - wins.day_start) // DAY) for time in (known.min(), known.max())}
+        if (last := int(times.max()) if len(times) else NO_TIME) != NO_TIME:
+            first = times.min(where=times != NO_TIME, initial=last)
+            days |= {day_of((int(time) - wins.day_start) // DAY) for time in (first, last)}
     return (min(days), max(days)) if days else None
 
 

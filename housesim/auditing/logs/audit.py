@@ -14,6 +14,7 @@ from housesim.auditing.logs.favors import favors
 from housesim.auditing.logs.ledger import LogLedger, ledger_of
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.logs.voids import check_voids
+from housesim.auditing.statistics.row_expectations import RowExpectations
 from housesim.auditing.statistics.summary import LogStatistics, compute_statistics
 from housesim.auditing.win_by_shift import ShiftWin, WinByShift
 from housesim.core.words import counted
@@ -33,10 +34,10 @@ class LogAudit(AuditPart):
     ledger: LogLedger
 
 
-def audit_log(checks: LogCheckResult, step: Callable[[], None]) -> LogAudit:
+def audit_log(checks: LogCheckResult, step: Callable[[], None], wins: WinByShift | None) -> LogAudit:
     """Add the diagnosis, statistics, voids and ledger to a checked log, to make its part of the audit.
 
-    `step` reports progress, and is called ANALYSIS_STEPS times.
+    `step` reports progress, and is called ANALYSIS_STEPS times. The log's wins are added to any `wins`.
     """
     state, versions, checked = checks.state, checks.versions, checks.checked
     explanations = explain_payouts(state, versions, checked)
@@ -48,7 +49,9 @@ def audit_log(checks: LogCheckResult, step: Callable[[], None]) -> LogAudit:
         *export_problems(state, checked, checks.corrections),
     ]
     step()
-    statistics = compute_statistics(state, versions, checked)
+    statistics, expectations = compute_statistics(state, versions, checked)
+    if wins is not None:
+        _add_wins(wins, state, expectations)
     step()
     voids, ledger = check_voids(state, versions), ledger_of(checked, versions.settlers[0])
     _note_corrections(checks)
@@ -106,12 +109,11 @@ def _counts(state: LogAuditState) -> dict[str, RecordCounts]:
     return counts
 
 
-def add_log_wins(wins: WinByShift, log: LogAudit) -> None:
+def _add_wins(wins: WinByShift, state: LogAuditState, expectations: RowExpectations | None) -> None:
     """Add the log's recorded and expected house win to `wins`, by table, gaming day and shift, for checking the count.
 
     If any hand has no time, no win is added and all the log's tables are marked as untimed.
     """
-    state = log.checks.state
     columns, starts = state.rows, wins.starts
     wins.has_only_dates |= any(sheet.has_only_dates for sheet in state.log.sheets)
     wins.rejected += sum(sheet.rejected.height for sheet in state.log.sheets)
@@ -132,18 +134,18 @@ def add_log_wins(wins: WinByShift, log: LogAudit) -> None:
     is_in_doubt = state.is_in_conflict | state.flags(lambda each: each.total is None or bool(each.contradiction))
     hands, doubts = np.bincount(period), np.bincount(period[is_in_doubt[rows]], minlength=len(keys))
     taken = list(map(ShiftWin, sums, hands.tolist(), doubts.tolist()))
-    _add_expectations(taken, log, rows, period)
+    if expectations:
+        _add_expectations(taken, state, expectations, rows, period)
     for key, each in zip(keys.tolist(), taken, strict=True):
         table, day, shift = key // len(starts) // span, key // len(starts) % span, key % len(starts)
         when = day_of(first_day + day), list(starts)[shift]
         wins.periods[state.currency.code, tables[table], *when].add(each)
 
 
-def _add_expectations(taken: Sequence[ShiftWin], log: LogAudit, rows: Numbers, period: Numbers) -> None:
+def _add_expectations(
+    taken: Sequence[ShiftWin], state: LogAuditState, known: RowExpectations, rows: Numbers, period: Numbers
+) -> None:
     """Give each period its theoretical win. `period` has the index into `taken` of each of `rows`."""
-    state, known = log.checks.state, log.statistics.expected_wins
-    if known is None:
-        return
     of_row = np.zeros(len(state.rows), period.dtype)
     of_row[rows] = period
     # A void hands back its stakes, so it is expected to win nothing.

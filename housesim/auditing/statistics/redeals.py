@@ -86,7 +86,9 @@ def expectations_by_redeals(
             expected[at] += luck[:, 0]
             variance[at], third[at] = (luck * luck).mean(axis=1), -(luck * luck * luck).mean(axis=1).clip(-1e38, 1e38)
             shared[at], own_shared[at] = _shared_variances(luck, deal, state.rows.player[rows])
-    return RowExpectations(cases, (), expected, variance, shared, own_shared, third, np.zeros(size, np.int8))
+    return RowExpectations(
+        cases, (), expected, variance, shared, own_shared, third.__getitem__, np.zeros(size, np.int8)
+    )
 
 
 def _blocks(state: LogAuditState, rows: Numbers) -> Iterator[tuple[slice, Numbers]]:

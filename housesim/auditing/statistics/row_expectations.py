@@ -1,6 +1,6 @@
 """The expected result and variance of each log row, for the bets and the decision that were really made."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +31,8 @@ class RowExpectations:
     """Twice the row's covariance with the earlier seats that played against the same dealer's cards."""
     own_shared_variance: Numbers
     """The part of that which comes from other seats of the same player."""
-    third_moment: Numbers
+    third_moment: Callable[[slice], Numbers]
+    """That of a block of rows. Where it depends on the case alone, it is not stored for each row."""
     misplay: Numbers
     """1 where the seat played a hand that best play folds, -1 for the reverse, and otherwise 0."""
 
@@ -64,7 +65,10 @@ def expectations_of(state: LogAuditState, versions: RuleVersions, checked: Settl
         expected += _untested_amounts(versions, values, cases)
     shared, own_shared = _shared_variances(state, values[0], cases.rows, plays.of_row, exposure, side)
     np.negative(expected, out=expected)
-    return RowExpectations(cases, values, expected, variance, shared, own_shared, take(-third, plays.of_row), misplay)
+    by_case = -third[plays.of_case] if size else third
+    return RowExpectations(
+        cases, values, expected, variance, shared, own_shared, lambda rows: take(by_case, cases.of_row[rows]), misplay
+    )
 
 
 def _in_blocks(plays: Plays, values: Sequence[ExpectedValues]) -> Iterator[AlikePlays]:

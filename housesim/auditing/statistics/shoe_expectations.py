@@ -45,7 +45,9 @@ def shoe_expectations(
         expected[places] -= moments[0][play]
         variance[places], third[places] = moments[1][play], -moments[2][play]
         shared[places], own_shared[places] = _shared_variances(state, cases.rows[places], play, spreads)
-    return RowExpectations(cases, (), expected, variance, shared, own_shared, third, np.zeros(size, np.int8))
+    return RowExpectations(
+        cases, (), expected, variance, shared, own_shared, third.__getitem__, np.zeros(size, np.int8)
+    )
 
 
 def _moments(settler: RowSettler, plays: Plays, version: int) -> tuple[Reals, Reals]:

@@ -40,12 +40,15 @@ class LogStatistics:
     are_decisions_tested: bool
     why_no_expectation: str | None
     """Why the win has no expectation to be tested against, if it has none."""
-    expected_wins: RowExpectations | None
-    """Its `variance` and `shared_variance` may be summed over rows, as the second holds the covariances."""
 
 
-def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> LogStatistics:
-    """Test the win, the deal and the players' decisions, and add the findings and notes to `state`."""
+def compute_statistics(
+    state: LogAuditState, versions: RuleVersions, checked: SettledRows
+) -> tuple[LogStatistics, RowExpectations | None]:
+    """Test the win, the deal and the players' decisions, and add the findings and notes to `state`.
+
+    The rows' expectations, if the win has any, are given apart, since they take too much memory to keep for the report.
+    """
     untested: dict[str, list[str | None]] = {}
     # First, so that its arrays are freed before the expectations are made.
     of_the_deal = list(deal_tests(state, versions.settlers[0], untested))
@@ -60,8 +63,8 @@ def compute_statistics(state: LogAuditState, versions: RuleVersions, checked: Se
         state.coverage.append(out_of_scope("win", f"The win against its expectation is not checked: {reason}."))
     if not expectations.values:
         state.coverage.append(out_of_scope("hole_cards", _why_no_hole_card_test(state)))
-    by_row = None if reason else expectations
-    return LogStatistics(wins, running_win, tests, redeals, bool(expectations.values), reason, by_row)
+    statistics = LogStatistics(wins, running_win, tests, redeals, bool(expectations.values), reason)
+    return statistics, None if reason else expectations
 
 
 def _expectations(

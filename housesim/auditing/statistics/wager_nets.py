@@ -39,9 +39,9 @@ class Plays:
         payment, version = state.rows.row_amounts[rows], versions.of_row[rows]
         form = pair_codes(payments.form[payment], version)
         play = pair_codes(form, payments.bet_codes()[payment])
-        of_case = np.zeros(len(is_met), play.dtype)
-        of_case[is_met] = play
-        self.of_row: Numbers = take(of_case, cases.of_row)
+        self.of_case: Numbers = np.zeros(len(is_met), play.dtype)
+        self.of_case[is_met] = play
+        self.of_row: Numbers = take(self.of_case, cases.of_row)
         examples = example_rows(play)
         self._payments = payments
         self._payment, self._version, self._form = payment[examples], version[examples], form[examples]

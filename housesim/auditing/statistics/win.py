@@ -84,7 +84,7 @@ def wins_by_group(state: LogAuditState, expectations: RowExpectations) -> Iterat
             _add_at(
                 (expected, variance, third),
                 own,
-                (expectations.expected[block], variances, expectations.third_moment[block]),
+                (expectations.expected[block], variances, expectations.third_moment(block)),
             )
             np.maximum.at(largest, own, take(prizes, cases.of_row[block]))
         sums = _Sums(
