@@ -8,15 +8,14 @@ from functools import cached_property, partial
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
-from llvmlite.ir import FunctionType as LlvmFunctionType
 from numba import from_dtype, types
-from numba.core import cgutils, compiler, compiler_machinery, ir, lowering, typed_passes
+from numba.core import compiler, compiler_machinery, ir, lowering, typed_passes
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.sigutils import normalize_signature
 
 from housesim.core.kernel_cache import InnerKernelCache, KernelCache
-from housesim.core.linking import EntryLibrary, InnerLibrary, field_symbol
+from housesim.core.linking import EntryLibrary, InnerLibrary, field_function, field_symbol
 from housesim.core.structs import layout
 from housesim.core.work import announce_compiling
 
@@ -143,8 +142,8 @@ class _FieldReads(lowering.Lower):  # type: ignore[misc]
         if expression.op == "getattr":
             owner = self.typeof(expression.value.name)
             if isinstance(owner, types.Record) and result_type in (types.boolean, types.int64, types.float64):
-                kind, symbol = LlvmFunctionType(value.type, [value.type]), field_symbol(owner, expression.attr)
-                return self.builder.call(cgutils.get_or_insert_function(self.module, kind, symbol), [value])
+                read = field_function(self.module, field_symbol(owner, expression.attr), value.type)
+                return self.builder.call(read, [value])
         return value
 
 

@@ -19,8 +19,18 @@ _LLVM_TYPES = {str(kind): kind for kind in (ir.IntType(1), ir.IntType(64), ir.Do
 
 
 def field_symbol(record_type: Any, field: str) -> str:
-    """The name of the function that each value read from a record's field goes through. `EntryLibrary` defines it."""
+    """The name of the function that each value read from a record's field goes through."""
     return f"{_FIELD}{hashlib.sha256(record_type.name.encode()).hexdigest()[:16]}.{field}"
+
+
+def field_function(module: Any, symbol: str, kind: Any, constant: float | None = None) -> Any:
+    """A field's function in an LLVM module. It returns `constant`, or else the value that was read."""
+    if symbol not in module.globals:
+        function = ir.Function(module, ir.FunctionType(kind, [kind]), symbol)
+        # LLVM inlines nothing with this linkage, because linking may yet replace it.
+        function.linkage = "linkonce"
+        ir.IRBuilder(function.append_basic_block()).ret(function.args[0] if constant is None else kind(constant))
+    return module.globals[symbol]
 
 
 class InnerLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -83,19 +93,16 @@ class EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
         super()._optimize_final_module()
 
     def _define_fields(self) -> None:
-        """Have each field's function return its constant, if it has one, and otherwise the value that was read."""
+        """Replace each field's function with one that is inlined, and that returns the field's constant if any."""
         definitions = self.create_ir_module("fields")
-        for declared in self._final_module.functions:
-            if declared.name.startswith(_FIELD):
-                kind = _LLVM_TYPES[str(next(iter(declared.arguments)).type)]
-                function = ir.Function(definitions, ir.FunctionType(kind, [kind]), declared.name)
-                function.linkage = "linkonce_odr"
-                function.attributes.add("alwaysinline")
-                constant = self._constants.get(declared.name)
-                ir.IRBuilder(function.append_basic_block()).ret(
-                    function.args[0] if constant is None else kind(constant)
-                )
+        for replaced in _defined_in(self._final_module, _FIELD):
+            kind = _LLVM_TYPES[str(next(iter(replaced.arguments)).type)]
+            function = field_function(definitions, replaced.name, kind, self._constants.get(replaced.name))
+            function.linkage = "external"
+            function.attributes.add("alwaysinline")
         self._final_module.link_in(llvm.parse_assembly(str(definitions)))
+        for function in _defined_in(self._final_module, _FIELD):
+            function.linkage = llvm.Linkage.internal
 
 
 def _defined_in(module: Any, prefix: str = "") -> list[Any]:

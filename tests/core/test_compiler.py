@@ -104,3 +104,7 @@ def test_a_constant_replaces_one_field_of_one_struct_in_a_copy_and_its_callees(c
     assert net_winnings(*records) == 29
     assert with_constants(net_winnings, {Bet: constants})(*records) == expected
     assert net_winnings(*records) == 29
+
+
+def test_a_plain_numba_function_can_call_a_kernel_that_reads_a_record():
+    assert numba.njit(lambda bet: winnings(bet))(new(Bet, units=10, odds=3.0)) == 30
