@@ -1,4 +1,4 @@
-"""The CPU time of the first `housesim run holdem`, with an empty cache, as a ratio to that of release 0.1.0."""
+"""The CPU time of whole commands, as a ratio to that of release 0.1.0: the first run of poker, and two quick ones."""
 
 import io
 import os
@@ -15,28 +15,37 @@ _RELEASE_COMMIT = "71cc8fd"
 _REPOSITORY = Path(__file__).parents[1]
 
 
-def first_run_seconds(source: Path) -> float:
-    """The CPU seconds that the housesim in the folder `source` takes to compile, play and write its report."""
+def command_seconds(source: Path, command: str, cache: Path | None) -> float:
+    """The CPU seconds of a command of the housesim in the folder `source`. With no `cache`, it has an empty one."""
     with TemporaryDirectory() as folder:
-        environment = os.environ | {"PYTHONPATH": str(source), "HOUSESIM_CACHE": str(Path(folder, "cache"))}
-        command = [sys.executable, "-m", "housesim", "run", "holdem"]
+        own = {"PYTHONPATH": str(source), "HOUSESIM_CACHE": str(cache or Path(folder, "cache"))}
+        # An installed package has its bytecode.
+        environment = os.environ | own | {"PYTHONDONTWRITEBYTECODE": ""}
         before = os.times()
-        subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
+        arguments = [sys.executable, "-m", "housesim", *command.split()]
+        subprocess.run(arguments, cwd=folder, env=environment, capture_output=True, check=True)
         after = os.times()
     return after.children_user + after.children_system - before.children_user - before.children_system
 
 
-def against_first_release(rounds: int = ROUNDS) -> None:
-    print("CPU seconds of the first run, with an empty cache")
+def against_first_release() -> None:
+    print("CPU seconds of a whole command, taking turns with release 0.1.0")
     archive = subprocess.run(["git", "archive", _RELEASE_COMMIT], cwd=_REPOSITORY, capture_output=True, check=True)
     with TemporaryDirectory() as release, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extraction_filter = getattr(tarfile, "data_filter", None)
         files.extractall(release)
-        seconds = [(first_run_seconds(_REPOSITORY), first_run_seconds(Path(release))) for _ in range(rounds)]
-    now, then = map(median, zip(*seconds, strict=True))
-    ratios = [one / two for one, two in seconds]
+        caches = {_REPOSITORY: Path(release, "cache-now"), Path(release): Path(release, "cache-then")}
+        for command in ("--help", "run massachusetts"):
+            rounds = [[command_seconds(x, command, caches[x]) for x in caches] for _ in range(2 * ROUNDS)]
+            _show(command, rounds[1:])
+        _show("first run holdem", [[command_seconds(x, "run holdem", None) for x in caches] for _ in range(ROUNDS)])
+
+
+def _show(label: str, rounds: list[list[float]]) -> None:
+    now, then = map(median, zip(*rounds, strict=True))
+    ratios = [one / two for one, two in rounds]
     print(
-        f"  run holdem {now:>6.1f}  at 0.1.0 {then:>6.1f}  {median(ratios):.2f} times "
+        f"  {label:18} {now:>6.2f}  at 0.1.0 {then:>6.2f}  {median(ratios):.2f} times "
         f"({min(ratios):.2f} to {max(ratios):.2f})",
         flush=True,
     )

@@ -5,11 +5,15 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import housesim
+from housesim.auditing.histories import workers
+from housesim.core.work import available_cores
 
 ROUNDS = 3
 HANDS = 5_000
+_LARGE_HANDS = 200_000
 
 
 def audit_seconds(path: Path, hands: int) -> float:
@@ -50,5 +54,25 @@ def history_speed() -> None:
     print(f"  ten times the hands    {longer / ours:6.1f} times as long")
 
 
+def history_cores() -> None:
+    """The gain from every core, by the clock, on a file that is large enough for them to be used."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "large.phhs")
+        housesim.run("holdem", hands=_LARGE_HANDS, log=path, report=False)
+
+        def seconds(cores: int) -> float:
+            with patch.object(workers, "available_cores", return_value=cores):
+                started = time.perf_counter()
+                housesim.audit(path, report=False)
+                return time.perf_counter() - started
+
+        gains = [seconds(1) / seconds(available_cores()) for _ in range(ROUNDS)]
+    spread = f"({min(gains):.2f} to {max(gains):.2f})"
+    print(
+        f"  {_LARGE_HANDS:,} hands on {available_cores()} cores: {median(gains):.2f} times as fast as on one {spread}"
+    )
+
+
 if __name__ == "__main__":
     history_speed()
+    history_cores()

@@ -1,5 +1,6 @@
 """Runs a command, prints its result or its errors, and chooses the exit code."""
 
+import gc
 import io
 import os
 import signal
@@ -31,6 +32,8 @@ def main() -> None:
     """Run the `housesim` program, and exit with the right code whatever goes wrong."""
     # NumPy reads this when it is imported. Its threads gain little on our small matrices, and stall on a busy machine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing and compiling make millions of objects that are never garbage, and each collection looks at them again.
+    gc.set_threshold(20_000)
     # Given None, print would put the errors on standard output.
     sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
