@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -14,7 +14,6 @@ import typer
 from rich.console import Console
 
 from housesim.api.crashes import describe_crash
-from housesim.api.progress import solving_progress
 from housesim.api.result import Result, document_of
 from housesim.cli.commands import app
 from housesim.core.errors import InputError, Problem
@@ -66,7 +65,7 @@ def execute(arguments: Sequence[str]) -> int:
     if sys.stdout is None:
         return _fail([Problem(f"standard output is closed; to discard it, send it to {os.devnull}")], ())
     try:
-        with solving_progress():
+        with _solving_progress(arguments):
             reply = app(list(arguments) or ["--help"], prog_name="housesim", standalone_mode=False)
         code = reply if isinstance(reply, int) else _show(*reply)
         sys.stdout.flush()
@@ -77,6 +76,15 @@ def execute(arguments: Sequence[str]) -> int:
         command = context.command_path if context else "housesim"
         return _fail([Problem(f"{error.format_message()} (see '{command} --help')")], arguments)
     return code
+
+
+def _solving_progress(arguments: Sequence[str]) -> AbstractContextManager[None]:
+    """Help has no use for the bars, which are slow to import."""
+    if "--help" in arguments:
+        return nullcontext()
+    from housesim.api.progress import solving_progress
+
+    return solving_progress()
 
 
 def _show(result: Result, as_json: bool) -> int:

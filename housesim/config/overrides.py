@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from housesim.config.nodes import DEEPEST_NESTING, Node, Source, from_python
-from housesim.config.yaml_tree import parse_yaml
 from housesim.core.errors import InputError, Problem, Problems
 from housesim.core.words import counted, quoted, squash
 
@@ -30,6 +29,9 @@ def steps_of(dotted_key: str) -> list[str]:
 
 def set_key(root: Node, dotted_key: str, value: object, source: Source, problems: Problems) -> None:
     """Put a value at a dotted key of a config's tree. Text in braces or brackets is read as YAML."""
+    # Every command imports this module, and --help needs no YAML.
+    from housesim.config.yaml_tree import parse_yaml
+
     steps = steps_of(dotted_key)
     if not all(map(squash, steps)) or len(steps) > DEEPEST_NESTING:
         raise InputError(Problem(f"{quoted(dotted_key)} is no key; join its parts with dots", source.label))

@@ -27,7 +27,7 @@ def test_workers_change_nothing(write, monkeypatch, rules):
     unchecked = []
     read_hand = workers.read_hand
     monkeypatch.setattr(workers, "read_hand", lambda *given: unchecked.append(given) or read_hand(*given))
-    for name, value in {"MIN_BYTES": 0, "HANDS_PER_BATCH": 20, "available_cores": lambda: 2}.items():
+    for name, value in {"MIN_BYTES": 0, "HANDS_PER_BATCH": 20, "available_cores": lambda: 3}.items():
         monkeypatch.setattr(workers, name, value)
     assert housesim.audit("records", rules=rules, report=False).to_dict() == alone
     assert 0 < len(unchecked) < alone["records"]["read"] - 100

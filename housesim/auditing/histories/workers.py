@@ -1,4 +1,4 @@
-"""Reads and checks large hand histories on every core.
+"""Reads and checks large hand histories on several cores.
 
 A worker settles only the hands that are sound and that need nothing from earlier ones. The audit reads the rest itself,
 in order, so its result never depends on the number of cores.
@@ -35,6 +35,8 @@ from housesim.records.text import UnreadableError
 MIN_BYTES = 64 << 20
 """With less to read, starting the workers takes longer than they save."""
 HANDS_PER_BATCH = 512
+_MIN_CORES = 3
+"""On two, handing the hands over costs all that the second core saves."""
 _MAX_WORKERS = 6
 """The audit's own share of the work keeps no more than these busy."""
 _BATCHES_PER_WORKER = 3
@@ -57,7 +59,7 @@ def hands_by_file(
     files: Sequence[InputFile], lookup: HandRulesLookup, advance: Advance
 ) -> Generator[Iterator[Hand], None, None]:
     """For each file in turn, its hands. Each raises UnreadableError where the rest of its file cannot be read."""
-    if (workers := min(available_cores(), _MAX_WORKERS)) < 2 or sum(file.size for file in files) < MIN_BYTES:
+    if (workers := min(available_cores(), _MAX_WORKERS)) < _MIN_CORES or sum(file.size for file in files) < MIN_BYTES:
         for file in files:
             hands = read_hands(file.path, file.label, _format_of(file), advance, lookup.currency)
             yield ((hand, None) for hand in hands)
