@@ -47,7 +47,7 @@ class StoredFindings:
     """The findings in one report's folder. Where the register has an entry for one, that is its resolution."""
 
     def __init__(self, folder: Path, register: RegisterFile) -> None:
-        self._folder, self._register, path = folder, register, folder / FINDINGS
+        self._folder, path = folder, folder / FINDINGS
         frame = _findings(path, stamp_of(path)) if path.is_file() else _no_findings()
         marks = {key: entry.status.value for key, entry in register.entries.items()}
         resolution = pl.col("id").replace_strict(marks, default=pl.col("resolution")) if marks else pl.col("resolution")

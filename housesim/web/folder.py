@@ -20,11 +20,11 @@ from housesim.core.errors import InputError, Problem
 from housesim.core.files import write_new_file
 from housesim.core.words import quoted
 from housesim.report.layout import DEFAULT_PARENT
+from housesim.report.manifest import BUNDLED
 
 RECORDS = Path("records")
 REPORTS = DEFAULT_PARENT
 REGISTER = Path("exceptions.csv")
-BUNDLED = "bundled:"
 FIRST_CONFIG = "massachusetts"
 FORMATS = "html,pdf,xlsx"
 """Every report is written in all of them, so that any can be downloaded."""

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 from housesim.api import commands
 from housesim.api.result import Result
 from housesim.games import load_config
+from housesim.report.manifest import BUNDLED
 from housesim.web import folder
 from housesim.web.jobs import Running, Watcher
 from housesim.web.pages import Reply, page
@@ -20,7 +21,7 @@ class Simulation(BaseModel):
 
 
 @routes.get("/simulate")
-def simulate_page(config: str = folder.BUNDLED + folder.FIRST_CONFIG) -> Response:
+def simulate_page(config: str = BUNDLED + folder.FIRST_CONFIG) -> Response:
     return page("simulate.html", chosen=config, own=folder.own_configs(), bundled=folder.bundled_configs())
 
 

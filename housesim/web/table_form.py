@@ -151,18 +151,18 @@ def edited(draft: Draft, key: str, typed: str) -> str:
     items = (place for place, step in enumerate(path) if isinstance(step, int))
     whole, text = path[: 2 if path[0] == "paytables" else next(items, None)], draft.text
     if whole != path and not isinstance(value_at(values_of(text, source), whole), dict | list):
-        text = with_value(text, source, whole, _in_force(draft, whole))
+        text = with_value(text, source, whole, value_in_force(draft, whole))
     if whole != path and path[0] == "paytables":
         # It is no longer the paytable that its source gives.
         text = with_value(text, source, (*whole, "source"), None)
     text = with_value(text, source, path, value)
-    if value is None and whole == path and _in_force(Draft(text, draft.path), path) is not None:
+    if value is None and whole == path and value_in_force(Draft(text, draft.path), path) is not None:
         advice = "type a value, or none if it takes that, or change it in that config"
         raise InputError(f"{path[-1]}: comes from the config that this one extends, and cannot be left out; {advice}")
     return text
 
 
-def _in_force(draft: Draft, path: KeyPath) -> Any:
+def value_in_force(draft: Draft, path: KeyPath) -> Any:
     """The value of a key once the files that the draft extends or names are joined to it."""
     return value_at(ConfigTree(draft).root.as_written(), path)
 

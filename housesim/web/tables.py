@@ -11,15 +11,16 @@ from housesim.api.checking import glance, load_table_or_rules
 from housesim.api.result import document_of, warnings_of
 from housesim.config.editing import to_yaml, value_at, values_of, with_value
 from housesim.config.nodes import Source
-from housesim.config.tree import NOTHING, ConfigTree, Draft
+from housesim.config.tree import NOTHING, Draft
 from housesim.config.yaml_tree import read_text
 from housesim.core.errors import InputError
 from housesim.core.words import snake_case
+from housesim.report.manifest import BUNDLED
 from housesim.views.design import candidates_table
 from housesim.web import folder
 from housesim.web.jobs import Running, Watcher
 from housesim.web.pages import Reply, link, page, part, shown
-from housesim.web.table_form import TableForm, edited, problems_at_fields
+from housesim.web.table_form import TableForm, edited, problems_at_fields, value_in_force
 
 CONDITIONS = {
     "hand": "The hand is",
@@ -107,7 +108,7 @@ def editor_page(config: str) -> Response:
     path = folder.config_path(config)
     text, source = read_text(path, config)
     state = Editing(text=text, file=config, seen=str(source.sha256))
-    if config.startswith(folder.BUNDLED):
+    if config.startswith(BUNDLED):
         state = Editing(text=text, file=_unused_name(f"my-{path.stem}"))
     elif definition := next((x for x in folder.own_configs(True) if x.value == config and x.is_definition), None):
         opening = value_at(values_of(text, source), ("opening_bets", 0)) or "ante"
@@ -134,7 +135,7 @@ def edit(state: Edit) -> Reply:
 def add_line(new: NewLine) -> Reply:
     """Add a line to a side bet of the config's own, or start a bet with it."""
     key, source = new.bet or snake_case(new.bet_name), Source(new.file)
-    bet = value_at(ConfigTree(new.draft).root.as_written(), ("side_bets", key))
+    bet = value_in_force(new.draft, ("side_bets", key))
     for name, is_wrong, fault in (
         ("bet_name", not key, "is empty; name the bet"),
         ("bet_name", not new.bet and key in TableForm(new.draft).bets, "is that of another bet; choose another"),
@@ -248,7 +249,7 @@ def _without_its_bets(draft: Draft, key: str) -> str:
     text, source, (group, _, bet) = draft.text, Source(str(draft.path)), key.partition(".")
     if group not in ("side_bets", "paytables") or "." in bet:
         return text
-    for place, seat in enumerate(value_at(ConfigTree(draft).root.as_written(), ("seats",)) or []):
+    for place, seat in enumerate(value_in_force(draft, ("seats",)) or []):
         if value_at(seat, ("bets", bet)) is not None:
             text = edited(Draft(text, draft.path), f"seats.{place}.bets.{bet}", "")
     for path in (("rules", "limits"), ("rules", "on_fold"), ("paytables",)) if group == "side_bets" else ():
