@@ -174,6 +174,14 @@ def test_a_poker_table_shows_its_rake_and_a_broken_file_opens_as_yaml(page, serv
     expect(page.locator("textarea")).to_be_visible()
 
 
+def test_a_game_of_ones_own_starts_a_table(page, served):
+    housesim.init("games/three-card-poker", out="house.yaml")
+    page.goto(f"{served.origin}/tables")
+    page.get_by_role("link", name="house.yaml").click()
+    expect(page.locator("[data-key='seats.0.bets.ante']")).to_have_value("10.00")
+    expect_figures(page, "House edge, Ante and Play")
+
+
 def test_every_page_fits_a_phone_and_names_its_fields(page, served, month_end):
     report = housesim.audit(month_end, rules="three-card.yaml")
     name, finding = report.report.parent.name, report.findings[0].id
