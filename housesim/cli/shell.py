@@ -8,23 +8,19 @@ import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import asdict
-from pathlib import Path
+from importlib import import_module
 
 import typer
-from rich.console import Console
 
 from housesim.api.crashes import describe_crash
-from housesim.api.result import Result, document_of
+from housesim.api.result import Result
 from housesim.cli.commands import app
 from housesim.core.errors import InputError, Problem
 from housesim.report.json_text import to_json, versioned
-from housesim.report.layout import PDF, WORKBOOK, hashes_in_manifest
-from housesim.report.terminal import printable, to_text
 
 OK, FAILED, ERROR, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
-_WIDTH_OF_A_FILE = 120
-_FILES_WRITTEN = {"strategy_file": "Strategy", "log": "Log", "report": "Report"}
+_HELP_AND_VERSION = {"--help", "-h", "--version"}
 
 
 def main() -> None:
@@ -64,9 +60,10 @@ def execute(arguments: Sequence[str]) -> int:
     """Run one command line, print its result or its errors, and give its exit code."""
     if sys.stdout is None:
         return _fail([Problem(f"standard output is closed; to discard it, send it to {os.devnull}")], ())
+    arguments = arguments or ["--help"]
     try:
-        with _solving_progress(arguments):
-            reply = app(list(arguments) or ["--help"], prog_name="housesim", standalone_mode=False)
+        with _terminal_ready(arguments):
+            reply = app(list(arguments), prog_name="housesim", standalone_mode=False)
         code = reply if isinstance(reply, int) else _show(*reply)
         sys.stdout.flush()
     except InputError as error:
@@ -78,19 +75,23 @@ def execute(arguments: Sequence[str]) -> int:
     return code
 
 
-def _solving_progress(arguments: Sequence[str]) -> AbstractContextManager[None]:
-    """Help has no use for the bars, which are slow to import."""
-    if "--help" in arguments:
+def _terminal_ready(arguments: Sequence[str]) -> AbstractContextManager[None]:
+    """Load what prints results and errors, and show a solver's progress. Help needs neither, and Rich loads slowly."""
+    if _HELP_AND_VERSION.intersection(arguments):
         return nullcontext()
+    # Before the command, which may fail for want of the memory or the file handle that an import needs.
+    import_module("housesim.cli.result_text")
     from housesim.api.progress import solving_progress
 
     return solving_progress()
 
 
 def _show(result: Result, as_json: bool) -> int:
+    from housesim.cli.result_text import as_text
+
     for warning in result["warnings"]:
         _say(f"warning: {warning}")
-    text = to_json(result.to_dict()) if as_json else _as_text(result)
+    text = to_json(result.to_dict()) if as_json else as_text(result)
     try:
         print(text, flush=True)
     except BrokenPipeError:
@@ -100,21 +101,9 @@ def _show(result: Result, as_json: bool) -> int:
     return OK if result.ok else FAILED
 
 
-def _as_text(result: Result) -> str:
-    lines = [to_text(document_of(result), Console(width=None if sys.stdout.isatty() else _WIDTH_OF_A_FILE))]
-    # Not through Rich, which would break a long path across lines.
-    if written := [f"{label}: {result[key]}" for key, label in _FILES_WRITTEN.items() if result.get(key)]:
-        lines += ["", *written, *_other_formats(result.get("report"))]
-    return "\n".join(lines)
-
-
-def _other_formats(page: Path | None) -> list[str]:
-    names = hashes_in_manifest(page.parent) if page else ()
-    labels = {PDF: "PDF", WORKBOOK: "Workbook"}
-    return [f"{label}: {page.with_name(name)}" for name, label in labels.items() if page and name in names]
-
-
 def _fail(problems: Sequence[Problem], arguments: Sequence[str]) -> int:
+    from housesim.report.terminal import printable
+
     for problem in problems:
         _say(printable(str(problem)))
     if "--json" in arguments:

@@ -118,9 +118,17 @@ def test_no_figure_is_cut_short_in_a_narrow_terminal(width):
     assert not any("…" in word for word in words)
 
 
+NOT_FOR_HELP = {"numpy", "yaml", "rich", "jinja2", "fastapi", "concurrent.futures", "logging"}
+
+
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
-    [("--help", {"numpy", "pydantic"}), ("edge massachusetts", {"numba", "polars", "pandas", "matplotlib"})],
+    [
+        *((arguments, NOT_FOR_HELP | {"pydantic", "hashlib"}) for arguments in ("--help", "-h", "")),
+        # Typer itself imports pydantic as soon as it reads an option's value.
+        *((arguments, NOT_FOR_HELP) for arguments in ("--version", "audit --help")),
+        ("edge massachusetts", {"numba", "polars", "pandas", "matplotlib"}),
+    ],
 )
 def test_a_command_imports_only_what_it_needs(arguments, unwanted):
     command = [sys.executable, "-X", "importtime", "-m", "housesim", *arguments.split()]
