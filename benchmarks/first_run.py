@@ -6,8 +6,9 @@ import subprocess
 import sys
 import tarfile
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
+
+from benchmarks.timing import cpu_seconds_of_children, medians, ratio_in_words
 
 ROUNDS = 3
 
@@ -21,11 +22,10 @@ def command_seconds(source: Path, command: str, cache: Path | None) -> float:
         own = {"PYTHONPATH": str(source), "HOUSESIM_CACHE": str(cache or Path(folder, "cache"))}
         # An installed package has its bytecode.
         environment = os.environ | own | {"PYTHONDONTWRITEBYTECODE": ""}
-        before = os.times()
+        before = cpu_seconds_of_children()
         arguments = [sys.executable, "-m", "housesim", *command.split()]
         subprocess.run(arguments, cwd=folder, env=environment, capture_output=True, check=True)
-        after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
+    return cpu_seconds_of_children() - before
 
 
 def against_first_release() -> None:
@@ -42,13 +42,8 @@ def against_first_release() -> None:
 
 
 def _show(label: str, rounds: list[list[float]]) -> None:
-    now, then = map(median, zip(*rounds, strict=True))
-    ratios = [one / two for one, two in rounds]
-    print(
-        f"  {label:18} {now:>6.2f}  at 0.1.0 {then:>6.2f}  {median(ratios):.2f} times "
-        f"({min(ratios):.2f} to {max(ratios):.2f})",
-        flush=True,
-    )
+    now, then = medians(rounds)
+    print(f"  {label:18} {now:>6.2f}  at 0.1.0 {then:>6.2f}  {ratio_in_words(rounds)}", flush=True)
 
 
 if __name__ == "__main__":

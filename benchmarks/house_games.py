@@ -8,6 +8,7 @@ from statistics import median
 
 from benchmarks.commands import command_cost
 from benchmarks.peers import hands_per_second, last_number, race
+from benchmarks.timing import medians
 
 GAMES = (
     "let-it-ride",
@@ -52,7 +53,7 @@ def solving_times(three_card_peer: Path) -> None:
             (*_solve(game, 1), *_solve(game, 64), command_cost("edge", game)[0], last_number(three_card_peer))
             for _ in range(_ROUNDS)
         ]
-        one, _, every, peak, saved, _ = map(median, zip(*rounds, strict=True))
+        one, _, every, peak, saved, _ = medians(rounds)
         in_hands = median(each[0] * each[-1] / 1e6 for each in rounds)
         print(
             f"  {game:24} one thread {one:5.1f} ({in_hands:4.0f} M)  all cores {every:5.1f}, {peak:4.0f} MB  "

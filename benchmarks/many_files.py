@@ -1,14 +1,13 @@
 """Times the audit of many small files, beside that of the same rows in one file."""
 
-import os
 import random
 import tempfile
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
-from statistics import median
 
 from benchmarks.commands import command_cost
+from benchmarks.timing import cpu_seconds_of_children, medians
 
 FILES = 3_000
 
@@ -67,10 +66,9 @@ def transactions(folder: Path) -> Sheets:
 
 
 def _cpu_seconds(*arguments: str) -> float:
-    before = os.times()
+    before = cpu_seconds_of_children()
     command_cost(*arguments)
-    after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
+    return cpu_seconds_of_children() - before
 
 
 def _ratio(name: str, make: Callable[[Path], Sheets], *options: str) -> None:
@@ -82,7 +80,7 @@ def _ratio(name: str, make: Callable[[Path], Sheets], *options: str) -> None:
         for number, rows in enumerate(files):
             (many / f"{number:04}.csv").write_text("\n".join([header, *rows, ""]))
         rounds = [[_cpu_seconds("audit", str(path), *options) for path in (one, many)] for _ in range(_ROUNDS)]
-    alone, apart = map(median, zip(*rounds, strict=True))
+    alone, apart = medians(rounds)
     rows = sum(map(len, files))
     print(
         f"  {name:13} {rows:>7,} rows: {alone:4.1f} s in one, {apart:4.1f} s in many, {apart / alone:.1f} times as long"

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-import housesim
+from benchmarks.timing import medians, ratio_in_words, timed_run
 from housesim.games import load_config
 from housesim.games.poker.variants import GAMES
 
@@ -23,13 +23,9 @@ _AGAINST_POKERKIT = ("omaha", "omaha-8", "stud", "razz", "triple-draw-27")
 def hands_per_second(
     config: object, hands: int, workers: int = 1, clock: Callable[[], float] = time.process_time
 ) -> float:
-    """A whole run but for its report: config, exact math, dealing, ledger and reconciliation."""
-    housesim.run(config, hands=100, report=False)
-    started = clock()
-    result = housesim.run(config, hands=hands, workers=workers, report=False)
-    elapsed = clock() - started
-    if not result.ledger.reconciled:
-        sys.exit("the ledger does not reconcile")
+    """The speed of a run, after a short one has loaded its kernels."""
+    timed_run(config, hands=100)
+    _, elapsed = timed_run(config, clock, hands=hands, workers=workers)
     return hands / elapsed
 
 
@@ -40,14 +36,8 @@ def last_number(*arguments: object) -> float:
 
 def race(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float]) -> None:
     rounds = [(ours(), theirs()) for _ in range(ROUNDS)]
-    own, other = map(median, zip(*rounds, strict=True))
-    ratios = [one / two for one, two in rounds]
-    digits = ",.0f" if median(ratios) >= 20 else ".2f"
-    print(
-        f"  {work:24} {own:>13,.0f}  {peer:20} {other:>12,.0f}  {median(ratios):>6{digits}} times "
-        f"({min(ratios):{digits}} to {max(ratios):{digits}})",
-        flush=True,
-    )
+    own, other = medians(rounds)
+    print(f"  {work:24} {own:>13,.0f}  {peer:20} {other:>12,.0f}  {ratio_in_words(rounds, width=6)}", flush=True)
 
 
 def against_peers(three_card_peer: Path, holdem_peer: Path) -> None:

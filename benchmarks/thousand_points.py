@@ -1,29 +1,20 @@
 """Thousand Points: its speed, and how far its players are ahead of random play."""
 
-import sys
-import time
 from statistics import median
 
 import housesim
+from benchmarks.timing import hands_per_cpu_second
 
 ROUNDS = 3
 _MATCHES = {"thousand-points": 20_000, "thousand-points-hubei": 5_000}
 
 
-def deals_per_second(config: str, matches: int) -> float:
-    """A whole run but for its report."""
-    started = time.process_time()
-    result = housesim.run(config, events=matches, workers=1, report=False)
-    if not result.ledger.reconciled:
-        sys.exit(f"{config} did not reconcile")
-    return result.hands / (time.process_time() - started)
-
-
 def deal_speed() -> None:
     print("Thousand Points, one thread, thousand deals per CPU second")
     for config, matches in _MATCHES.items():
-        deals_per_second(config, 1)
-        print(f"  {config:22} {median(deals_per_second(config, matches) for _ in range(ROUNDS)) / 1e3:6.0f}")
+        hands_per_cpu_second(config, events=1)
+        rate = median(hands_per_cpu_second(config, events=matches) for _ in range(ROUNDS))
+        print(f"  {config:22} {rate / 1e3:6.0f}")
 
 
 def margin_over_random() -> None:

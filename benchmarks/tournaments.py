@@ -1,13 +1,11 @@
 """Times tournaments beside the cash game, and a large field beside a small one."""
 
-import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 
-import housesim
 from benchmarks.commands import command_cost
+from benchmarks.timing import hands_per_cpu_second
 
 ROUNDS = 5
 _LARGE = {"extends": "tournament-100", "tournament": {"entrants": 10_000}}
@@ -19,18 +17,10 @@ _RUNS = {
 }
 
 
-def _hands_per_second(config: object, length: dict[str, int]) -> float:
-    started = time.process_time()
-    result = housesim.run(config, **length, workers=1, report=False)
-    if not result.ledger.reconciled:
-        sys.exit("the ledger does not reconcile")
-    return result.hands / (time.process_time() - started)
-
-
 def tournament_speed() -> None:
     for config, length in _RUNS.values():
-        _hands_per_second(config, dict.fromkeys(length, 1))
-    rounds = [[_hands_per_second(*run) for run in _RUNS.values()] for _ in range(ROUNDS)]
+        hands_per_cpu_second(config, **dict.fromkeys(length, 1))
+    rounds = [[hands_per_cpu_second(config, **length) for config, length in _RUNS.values()] for _ in range(ROUNDS)]
     print("Tournaments, one thread, thousand hands per CPU second, and the ratio to the cash game")
     for index, name in enumerate(_RUNS):
         rate, ratio = median(each[index] for each in rounds), median(each[index] / each[0] for each in rounds)
