@@ -1,11 +1,13 @@
 """The page that starts a simulation."""
 
+from typing import TypedDict
+
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
 from housesim.api import commands
 from housesim.api.result import Result
-from housesim.games import load_config
+from housesim.games import LoadedConfig, load_config
 from housesim.report.manifest import BUNDLED
 from housesim.web import folder
 from housesim.web.jobs import Running, Watcher
@@ -18,6 +20,19 @@ class Simulation(BaseModel):
     config: str
     length: str = ""
     seed: str = ""
+
+
+class RunLength(TypedDict, total=False):
+    """The argument that gives a run's length."""
+
+    hands: str | None
+    events: str | None
+
+
+def run_length(config: LoadedConfig, typed: str) -> RunLength:
+    """A form's one field for the length, as whichever of hands and events the game counts. Blank is the config's."""
+    length = typed or None
+    return {"hands": length} if config.game.settings.run_unit == "hands" else {"events": length}
 
 
 @routes.get("/simulate")
@@ -39,8 +54,7 @@ def simulate(asked: Simulation, jobs: Running) -> Reply:
     path = folder.config_path(asked.config)
 
     def command(watch: Watcher) -> Result:
-        length = {load_config(path).game.settings.run_unit: asked.length or None}
-        hands, events, seed = length.get("hands"), length.get("events"), asked.seed or None
-        return commands.run(path, hands=hands, events=events, seed=seed, format=folder.FORMATS, progress=watch)
+        length = run_length(load_config(path), asked.length)
+        return commands.run(path, **length, seed=asked.seed or None, format=folder.FORMATS, progress=watch)
 
     return jobs.report(f"Simulation of {path.stem}", command)

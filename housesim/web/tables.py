@@ -20,6 +20,7 @@ from housesim.views.design import candidates_table
 from housesim.web import folder
 from housesim.web.jobs import Running, Watcher
 from housesim.web.pages import Reply, link, page, part, shown
+from housesim.web.simulations import run_length
 from housesim.web.table_form import TableForm, edited, problems_at_fields, value_in_force
 
 CONDITIONS = {
@@ -206,12 +207,10 @@ def simulate(state: Editing) -> Reply:
 @routes.post("/table/compare")
 def compare(state: Comparing, jobs: Running) -> Reply:
     path, other = state.saved_file(), folder.config_path(state.other)
-    length = {load_table_or_rules(other).game.settings.run_unit: state.length or None}
+    length = run_length(load_table_or_rules(other), state.length)
     return jobs.report(
         f"Comparison of {other.stem} and {path.stem}",
-        lambda watch: commands.compare(
-            other, path, hands=length.get("hands"), events=length.get("events"), format=folder.FORMATS, progress=watch
-        ),
+        lambda watch: commands.compare(other, path, **length, format=folder.FORMATS, progress=watch),
     )
 
 
