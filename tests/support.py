@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,11 @@ from housesim.banked.dealer import SimulatedTable
 from housesim.games import load_config
 
 CHECKOUT = Path(__file__).parent.parent
+
+
+def csv_rows(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def massachusetts(**changes):

@@ -1,6 +1,5 @@
 """The audit's report, its exit codes, and the replay of one recorded hand."""
 
-import csv
 import hashlib
 import json
 from decimal import Decimal
@@ -11,16 +10,11 @@ import pytest
 import housesim
 from examples.make_examples import write_examples
 from tests.auditing.logs import dealt, one_row, saved
-from tests.support import CHECKOUT
+from tests.support import CHECKOUT, csv_rows
 
 pytestmark = pytest.mark.slow
 
 RULES = ("--rules", "massachusetts")
-
-
-def csv_rows(path):
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-import csv
 import hashlib
 import json
 from decimal import Decimal
@@ -8,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import housesim
-from tests.support import CHECKOUT, MIXED_TABLE, massachusetts, seat
+from tests.support import CHECKOUT, MIXED_TABLE, csv_rows, massachusetts, seat
 
 pytestmark = pytest.mark.slow
 
@@ -32,11 +31,6 @@ class Page(HTMLParser):
 
     def values(self, *names):
         return [attributes[name] for _, attributes in self.tags for name in names if name in attributes]
-
-
-def rows_of(path):
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 @pytest.fixture(scope="module")
@@ -77,10 +71,10 @@ def test_the_json_and_the_tables_hold_the_results_figures(run):
     folder = run.report.parent
     stored = json.loads((folder / "result.json").read_text())
     assert stored["ledger"] == run.to_dict()["ledger"]
-    assert {row["account"]: row["balance"] for row in rows_of(folder / "tables/ledger.csv")} == stored["ledger"][
+    assert {row["account"]: row["balance"] for row in csv_rows(folder / "tables/ledger.csv")} == stored["ledger"][
         "accounts"
     ]
-    assert sum(Decimal(row["house_win"]) for row in rows_of(folder / "tables/payouts.csv")) == run.ledger.house_win
+    assert sum(Decimal(row["house_win"]) for row in csv_rows(folder / "tables/payouts.csv")) == run.ledger.house_win
     assert {path.stem for path in (folder / "tables").iterdir()} == set(run.tables)
 
 
@@ -106,7 +100,7 @@ def test_a_files_name_stays_text_in_charts_and_spreadsheets(write):
     name = "=$x^$&日本"
     result = housesim.compare("massachusetts", write(f"{name}.yaml", "extends: washington"), hands=100)
     assert Page(result.report).texts.count(name) >= 3
-    assert {row["config"] for row in rows_of(result.report.parent / "tables/effects.csv")} == {f"'{name}"}
+    assert {row["config"] for row in csv_rows(result.report.parent / "tables/effects.csv")} == {f"'{name}"}
     assert (result.report.parent / "tables/effects.csv").read_bytes().startswith(b"\xef\xbb\xbf")
 
 

@@ -83,10 +83,6 @@ def test_a_page_that_does_not_have_its_hash_fails(out, other):
     assert "there are differences in 1 file" in str(housesim.verify("out", figures_only=True))
 
 
-def add_a_warning(manifest):
-    manifest["warnings"] = ["the Commission has approved this table"]
-
-
 @pytest.mark.parametrize(
     "forged",
     [
