@@ -105,9 +105,7 @@ class RakeLimits(Requirement):
         actual += f"{rounded_percent(steepest.share, 2)} ({rake_in_words(settings)})"
         changes: dict[str, tuple[str, Any]] = {}
         if steepest.share > maximum:
-            changes = (
-                _later_steps(settings, rake, maximum, cap) if rake.steps else _lower_percentage(settings, rake, maximum)
-            )
+            changes = _later_steps(settings, rake, maximum, cap) if rake.steps else _lower_percentage(rake, maximum)
         is_comparable = settings.currency == self._currency
         if self._cap is not None and is_comparable and _maximum_taken(rake, cap) > self._cap:
             lower = self._cap // settings.chip * settings.chip
@@ -129,7 +127,7 @@ def _maximum_taken(rake: RakeSettings, cap: int | None) -> float:
     return uncapped if cap is None else min(cap, uncapped)
 
 
-def _lower_percentage(settings: Settings, rake: RakeSettings, maximum: Fraction) -> dict[str, tuple[str, Any]]:
+def _lower_percentage(rake: RakeSettings, maximum: Fraction) -> dict[str, tuple[str, Any]]:
     changes = {}
     if (rake.percent or 0) > maximum:
         changes["rake.percent"] = f"lower the percentage to {percent_text(maximum)}", percent_text(maximum)
