@@ -16,6 +16,7 @@ from housesim.api.crashes import describe_crash
 from housesim.api.result import Result
 from housesim.cli.commands import app
 from housesim.core.errors import InputError, Problem
+from housesim.core.garbage import OBJECTS_BETWEEN_COLLECTIONS
 from housesim.report.json_text import to_json, versioned
 
 OK, FAILED, ERROR, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
@@ -28,7 +29,7 @@ def main() -> None:
     # NumPy reads this when it is imported. Its threads gain little on our small matrices, and stall on a busy machine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing and compiling make millions of objects that are never garbage, and each collection looks at them again.
-    gc.set_threshold(20_000)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # Given None, print would put the errors on standard output.
     sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):

@@ -1,9 +1,7 @@
 """The decorators that compile a kernel: a function that Numba turns into machine code."""
 
-import gc
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -14,6 +12,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.sigutils import normalize_signature
 
+from housesim.core.garbage import not_collecting
 from housesim.core.kernel_cache import InnerKernelCache, KernelCache
 from housesim.core.linking import EntryLibrary, InnerLibrary, field_function, field_symbol
 from housesim.core.structs import layout
@@ -68,7 +67,8 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
             if argument_types in self.overloads or self._cache.holds(argument_types):
                 return super().compile(argument_types)
             announce_compiling()
-            with self._cache.locked(argument_types), _garbage_collection_paused():
+            # Numba makes millions of objects that live on, and searching them for garbage only slows it.
+            with self._cache.locked(argument_types), not_collecting():
                 return super().compile(argument_types)
 
 
@@ -103,18 +103,6 @@ class _InnerKernel(_Kernel):
 
     def add_overload(self, compiled: Any) -> None:
         self.overloads[tuple(compiled.signature.args)] = compiled
-
-
-@contextmanager
-def _garbage_collection_paused() -> Iterator[None]:
-    """Numba makes millions of objects that live on, and searching them for garbage only slows it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)

@@ -44,6 +44,8 @@ _SIGNS = {
         HistoryFormat.IPOKER: r"<session\s+sessioncode|<game\s+gamecode",
     }.items()
 }
+_FIRST_LOOK = 2500
+"""No sign is longer. So if one lies within this many characters, any earlier one lies within twice as many."""
 
 
 def history_format(opening: str) -> HistoryFormat | None:
@@ -52,6 +54,8 @@ def history_format(opening: str) -> HistoryFormat | None:
     Raises UnreadableError for a site whose format is not read.
     """
     text = plain_text(opening)
+    if any(sign.search(text, 0, _FIRST_LOOK) for sign in _SIGNS.values()):
+        text = text[: 2 * _FIRST_LOOK]
     starts = {each: match.start() for each, sign in _SIGNS.items() if (match := sign.search(text))}
     start, site = min(sites_not_read(text), default=(len(text), ""))
     if site and start <= min(starts.values(), default=start):

@@ -28,6 +28,7 @@ from housesim.auditing.histories.zones import house_time
 from housesim.auditing.inputs import Advance, InputFile
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
 from housesim.auditing.win_by_shift import ShiftWin, WinByShift
+from housesim.core.garbage import collecting_rarely
 from housesim.core.words import counted
 from housesim.records.histories.hand import HandRecord, UnreadHand
 from housesim.records.text import UnreadableError
@@ -61,7 +62,7 @@ def audit_histories(
     Each cash game hand's rake and fees are added to `wins`, if that is given.
     """
     auditor = _Auditor(HandRulesLookup(rules), wins)
-    with closing(hands_by_file(files, auditor.lookup, advance)) as by_file:
+    with collecting_rarely(), closing(hands_by_file(files, auditor.lookup, advance)) as by_file:
         for file, hands in zip(files, by_file, strict=True):
             auditor.read(file.label, hands)
     totals = list(auditor.totals.values())

@@ -15,9 +15,10 @@ from housesim.core.money import Currency
 from housesim.core.numbers import RATE_PARTS
 from housesim.games.poker.charges import rake_in_words
 from housesim.games.poker.kernel.pots import NO_CAP
-from housesim.games.poker.kernel.replay import IntArray, rakes_on
+from housesim.games.poker.kernel.replay import IntArray, rakes_on, rakes_under_each
 from housesim.games.poker.kernel.state import Rounding
 from housesim.games.poker.kernel_inputs import rake_of
+from housesim.games.poker.replayer import as_record_array
 from housesim.games.poker.settings import RakeMethod, RakeRounding, RakeSettings, RakeStep, Settings
 from housesim.games.poker.variants import RECORDED_VARIANTS
 
@@ -165,13 +166,20 @@ def _percentages(sample: _Pots, pots: _Pots) -> list[_Percentage]:
     caps = pots.likely_caps
     may_be_capped = np.array([rake in caps[players] for players, rake in zip(sample.players, sample.rake, strict=True)])
     highest = np.where(may_be_capped, NO_CAP, sample.rake)
-    rake, rakes, found = rake_of(Settings()), np.zeros_like(sample.pot), []
+    schedules, rakes = (
+        as_record_array(rake_of(Settings())).repeat(len(rates)),
+        np.zeros((len(rates), len(highest)), np.int64),
+    )
+    schedules["rate"], misses = rates, {}
+    for rounding, unit in product(RakeRounding, units):
+        schedules["rounding"], schedules["unit"] = Rounding[rounding.name], unit
+        rakes_under_each(sample.pot, schedules, rakes)
+        missed = (((rakes < sample.rake) | (rakes > highest)) @ sample.hands).tolist()
+        misses[rounding, unit] = dict(zip(rates, missed, strict=True))
+    found = []
     for rounding, rate, unit in product(RakeRounding, rates, reversed(units)):
-        rake.rounding, rake.rate, rake.unit = Rounding[rounding.name], rate, unit
-        rakes_on(sample.pot, 0, rake, rakes)
         margin, complexity = _handicap(rate, unit, rounding)
-        misses = int(sample.hands @ ((rakes < sample.rake) | (rakes > highest)))
-        found.append(_Percentage(_Rank(margin + misses, complexity), rate, unit, rounding))
+        found.append(_Percentage(_Rank(margin + misses[rounding, unit][rate], complexity), rate, unit, rounding))
     return sorted(found, key=lambda each: each.best_rank)
 
 

@@ -13,28 +13,30 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import fields
-from itertools import chain, groupby
+from functools import partial
+from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from housesim.auditing.histories.batches import check_plain_hands
 from housesim.auditing.histories.checker import HandChecker
 from housesim.auditing.histories.hand_rules import HandRulesLookup
 from housesim.auditing.histories.results import HandCheckResult
 from housesim.auditing.inputs import Advance, InputFile
 from housesim.auditing.rule_book import RuleBook
 from housesim.config.tree import StoredConfig
+from housesim.core.garbage import collecting_rarely
 from housesim.core.money import CURRENCIES, Currency
 from housesim.core.work import available_cores
 from housesim.games import load_config
 from housesim.records.formats import HistoryFormat
 from housesim.records.histories.hand import HandRecord, Results, UnreadHand
-from housesim.records.histories.reading import HANDS_AT_ONCE, hand_texts, read_hand, read_hands
+from housesim.records.histories.reading import hand_texts, read_batch, read_hand
 from housesim.records.histories.splitting import HandText
 from housesim.records.text import UnreadableError
 
 MIN_BYTES = 64 << 20
 """With less to read, starting the workers takes longer than they save."""
-HANDS_PER_BATCH = 512
 _MIN_CORES = 3
 """On two, handing the hands over costs all that the second core saves."""
 _MAX_WORKERS = 6
@@ -61,12 +63,17 @@ def hands_by_file(
     """For each file in turn, its hands. Each raises UnreadableError where the rest of its file cannot be read."""
     if (workers := min(available_cores(), _MAX_WORKERS)) < _MIN_CORES or sum(file.size for file in files) < MIN_BYTES:
         for file in files:
-            hands = read_hands(file.path, file.label, _format_of(file), advance, lookup.currency)
-            yield ((hand, None) for hand in hands)
+            yield _hands_alone(file, lookup, advance)
         return
     with closing(_checked(files, _batches(files, lookup, advance), lookup, workers)) as checked:
         for place, batches in groupby(checked, lambda each: each[0].place):
             yield _hands_of(files[place], batches)
+
+
+def _hands_alone(file: InputFile, lookup: HandRulesLookup, advance: Advance) -> Iterator[Hand]:
+    for texts in hand_texts(file.path, _format_of(file), advance, lookup.currency):
+        hands = list(filter(None, read_batch(_format_of(file), texts, file.label)))
+        yield from zip(hands, check_plain_hands(hands, lookup), strict=True)
 
 
 def _format_of(file: InputFile) -> HistoryFormat:
@@ -76,28 +83,23 @@ def _format_of(file: InputFile) -> HistoryFormat:
 
 def _batches(files: Sequence[InputFile], lookup: HandRulesLookup, advance: Advance) -> Iterator[_Batch]:
     for place, file in enumerate(files):
-        texts, fault = list[HandText](), None
         try:
-            for text in hand_texts(file.path, _format_of(file), advance, lookup.currency):
-                if len(texts) == HANDS_PER_BATCH:
-                    yield _Batch(place, texts)
-                    texts = []
-                texts.append(text)
+            for texts in hand_texts(file.path, _format_of(file), advance, lookup.currency):
+                yield _Batch(place, texts)
         except UnreadableError as error:
-            fault = error
-        yield _Batch(place, texts, fault)
+            yield _Batch(place, [], error)
 
 
 def _checked(
     files: Sequence[InputFile], batches: Iterator[_Batch], lookup: HandRulesLookup, workers: int
-) -> Generator[tuple[_Batch, list[bytes]], None, None]:
+) -> Generator[tuple[_Batch, bytes], None, None]:
     # Unlike Python's own pool, this one does not run the user's script again in each worker.
     from loky import ProcessPoolExecutor
 
     rules = lookup.rules.config.resolved() if lookup.rules else None
     pool, waiting = (
         ProcessPoolExecutor(workers, initializer=_start, initargs=(rules,)),
-        deque[tuple[_Batch, Future[list[bytes]]]](),
+        deque[tuple[_Batch, Future[bytes]]](),
     )
     try:
         for batch in batches:
@@ -111,9 +113,9 @@ def _checked(
         pool.shutdown()
 
 
-def _hands_of(file: InputFile, batches: Iterator[tuple[_Batch, list[bytes]]]) -> Iterator[Hand]:
+def _hands_of(file: InputFile, batches: Iterator[tuple[_Batch, bytes]]) -> Iterator[Hand]:
     for batch, answer in batches:
-        for text, checked in zip(batch.texts, chain.from_iterable(map(pickle.loads, answer)), strict=True):
+        for text, checked in zip(batch.texts, pickle.loads(answer), strict=True):
             if checked:
                 yield checked
             elif hand := read_hand(_format_of(file), text, file.label):
@@ -128,16 +130,16 @@ def _start(rules: dict[str, Any] | None) -> None:
     _lookups.append(HandRulesLookup(RuleBook(load_config(StoredConfig(rules), rules_only=True)) if rules else None))
 
 
-def _check(history_format: HistoryFormat, label: str, pickled: bytes) -> list[bytes]:
-    checker, texts, answers = HandChecker(_lookups[0]), pickle.loads(pickled), []
-    for start in range(0, len(texts), HANDS_AT_ONCE):
-        records = [read_hand(history_format, each, label) for each in texts[start : start + HANDS_AT_ONCE]]
-        answers.append(_pickled([_with_result(checker, each) for each in records]))
-    return answers
+@collecting_rarely()
+def _check(history_format: HistoryFormat, label: str, pickled: bytes) -> bytes:
+    checker, records = HandChecker(_lookups[0]), read_batch(history_format, pickle.loads(pickled), label)
+    return _pickled(list(map(partial(_with_result, checker), records, check_plain_hands(records, _lookups[0]))))
 
 
-def _with_result(checker: HandChecker, record: HandRecord | UnreadHand | None) -> Hand | None:
-    if not isinstance(record, HandRecord) or not (result := checker.check_alone(record)):
+def _with_result(
+    checker: HandChecker, record: HandRecord | UnreadHand | None, result: HandCheckResult | None
+) -> Hand | None:
+    if not isinstance(record, HandRecord) or not (result := result or checker.check_alone(record)):
         return None
     record.other_readings, record.event_lines = None, ()
     return record, result

@@ -1,15 +1,17 @@
 """Replays recorded poker hands on the compiled state machine, for an audit."""
 
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from housesim.core.hand_events import Event, parts_of
-from housesim.core.structs import Struct, new
+from housesim.core.structs import Struct, new, new_array
 from housesim.games.poker.kernel.replay import (
+    OUTCOME_HEADER,
     PRESET_DEDUCTIONS,
     TOTALS_COUNT,
     RecordArray,
@@ -19,6 +21,7 @@ from housesim.games.poker.kernel.replay import (
     distribute_pots,
     play_events,
     raise_as_placed,
+    settle_plain_hands,
 )
 from housesim.games.poker.kernel.state import MAX_PLAYERS, Fault, Phase
 from housesim.games.poker.scripted_hand import players_in
@@ -33,11 +36,25 @@ FAULTS_OF_SIZE = (
     Fault.NOT_THE_FIXED_SIZE,
 )
 
+_BY_PLAYER = [
+    [slice(OUTCOME_HEADER + each * players, OUTCOME_HEADER + (each + 1) * players) for each in range(4)]
+    for players in range(MAX_PLAYERS + 1)
+]
+"""For each number of players, where the four lists lie in a row of outcomes."""
+
 
 @lru_cache(maxsize=1024)
-def _packer(length: int) -> Callable[..., None]:
-    """A function that writes `length` integers into an array, three times as fast as making one from a list."""
-    return struct.Struct(f"{length}q").pack_into
+def _packer(length: int) -> struct.Struct:
+    """Packs `length` integers as in an array, three times as fast as making one from a list."""
+    return struct.Struct(f"{length}q")
+
+
+def _script_of(record: HandRecord) -> tuple[int, ...]:
+    _, _, stacks, antes, blinds, dead_posts, last_blind, antes_are_dead, promotion = record.seating
+    if promotion:
+        # The house's money is dead in the main pot, just as a dead post is. `close` tells the two apart again.
+        stacks, dead_posts = ([first + promotion, *others] for first, *others in (stacks, dead_posts))
+    return (len(stacks), last_blind, antes_are_dead, *stacks, *antes, *blinds, *dead_posts, *record.events)
 
 
 def as_record_array(record: Struct) -> RecordArray:
@@ -84,15 +101,11 @@ class Replayer:
 
     def begin(self, record: HandRecord, rules: RecordArray) -> None:
         """Seat a recorded hand's players under some rules, and post their forced bets."""
-        _, _, stacks, antes, blinds, dead_posts, last_blind, antes_are_dead, self._promotion = record.seating
-        self._events, self._players, self.is_stopped = record.events, len(stacks), False
-        if self._promotion:
-            # The house's money is dead in the main pot, just as a dead post is. `close` tells the two apart again.
-            stacks, dead_posts = ([first + self._promotion, *others] for first, *others in (stacks, dead_posts))
-        script = (len(stacks), last_blind, antes_are_dead, *stacks, *antes, *blinds, *dead_posts, *record.events)
+        script, self._promotion = _script_of(record), record.seating.promotion
+        self._events, self._players, self.is_stopped = record.events, script[0], False
         if len(script) > len(self._script):
             self._script = np.zeros(2 * len(script), np.int64)
-        _packer(len(script))(self._script, 0, *script)
+        _packer(len(script)).pack_into(self._script.data, 0, *script)
         begin_replay(self._replays, rules, self._script)
 
     def play(self, start: int, stop: int) -> Iterator[tuple[int, Fault]]:
@@ -165,3 +178,41 @@ class Replayer:
             for pot in range(self.state.pot_count)
             for board in range(replay.other_boards + 1)
         ]
+
+
+Outcome = tuple[int, int, int, int, list[int], list[int], list[int], list[int]]
+"""A hand's pot, rake, jackpot drop and last street, and what each player puts in, wins, gets back and finishes with."""
+
+
+class ReplayBatch:
+    """Collects recorded hands, and then replays them all in one call of a kernel."""
+
+    def __init__(self) -> None:
+        self._scripts: list[bytes] = []
+        self._places: dict[tuple[int, int], int] = {}
+        self._rules: list[RecordArray] = []
+        self._rakes: list[RecordArray] = []
+
+    def add(self, record: HandRecord, rules: RecordArray, rake: RecordArray, deduction: int) -> None:
+        """Add a hand with no promotion, whose pot is to be paid less a `deduction`."""
+        place = self._places.setdefault((id(rules), id(rake)), len(self._rules))
+        if place == len(self._rules):
+            self._rules.append(rules)
+            self._rakes.append(rake)
+        script = _script_of(record)
+        self._scripts.append(_packer(3 + len(script)).pack(len(script), place, deduction, *script))
+
+    def settle(self) -> Iterator[Outcome | None]:
+        """Each hand's outcome. None unless its play is legal and over, and one player alone wins its only pot."""
+        outcomes = np.zeros((len(self._scripts), OUTCOME_HEADER + 4 * MAX_PLAYERS), np.int64)
+        rules, rakes = _joined(self._rules), _joined(self._rakes)
+        scripts = np.frombuffer(bytearray().join(self._scripts), np.int64)
+        settle_plain_hands(new_array(Replay, 1), rules, rakes, scripts, outcomes)
+        for row in outcomes[:, : OUTCOME_HEADER + 4 * outcomes[:, 0].max()].tolist():
+            put_in, won, paid, finishing = _BY_PLAYER[row[0]]
+            yield (row[1], row[2], row[3], row[4], row[put_in], row[won], row[paid], row[finishing]) if row[0] else None
+
+
+def _joined(records: list[RecordArray]) -> NDArray[Any]:
+    # NumPy's own concatenation compares the records' types field by field, which takes far longer.
+    return np.frombuffer(bytearray().join(each.tobytes() for each in records), records[0].dtype)

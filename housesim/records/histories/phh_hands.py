@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, datetime, time
+from datetime import datetime, time
 from decimal import Decimal, InvalidOperation
 from functools import cache, partial
 from itertools import islice, product
@@ -15,7 +15,7 @@ from typing import Any
 from housesim.core.hand_events import Event, event_of
 from housesim.core.money import CURRENCIES, Currency
 from housesim.core.words import quoted
-from housesim.records.histories.hand import BadHandError, HandRecord, Seating, sized_variant
+from housesim.records.histories.hand import BadHandError, HandRecord, Results, Seating, sized_variant
 from housesim.records.histories.phh_fields import TableSetup, results_of, starting_stacks, text_in
 from housesim.records.histories.splitting import LONGEST_HAND_CHARACTERS, HandText
 from housesim.records.histories.values import PACKED_CARDS, Memo, amounts_in
@@ -36,10 +36,10 @@ _OWN_KEYS = frozenset(("actions", "hand", "starting_stacks", "finishing_stacks",
     "_fees",
 }
 _OWN_LINE = re.compile(rf"\n({'|'.join(sorted(_OWN_KEYS))}) = (.*)")
-_LONGEST_SETUP = 2000
+LONGEST_SETUP = 2000
 _MAX_NEWCOMERS = 3
 NO_EVENT = -1
-_PLAIN = {"f": Event.FOLD, "cc": Event.CALL, "pb": Event.BRING_IN, "sm": Event.MUCK, "sd": Event.DISCARD}
+BARE_ACTIONS = {"f": Event.FOLD, "cc": Event.CALL, "pb": Event.BRING_IN, "sm": Event.MUCK, "sd": Event.DISCARD}
 _JSON = json.JSONDecoder(parse_float=Decimal, parse_constant=int)
 _TIME = re.compile(r"\d\d:\d\d:\d\d")
 _PLAIN_LINE = re.compile(r"^([A-Za-z0-9_-]+) = (.*)", re.MULTILINE)
@@ -51,7 +51,7 @@ def starts_in(text: str) -> Iterator[int]:
     """The offsets of the TOML table headings, such as `[12]`, that each start a hand."""
     if _OWN_HEADING.match(text):
         yield 0
-    has_long_strings = '"""' in text or "'''" in text
+    has_long_strings = any(quote in text and 3 * quote in text for quote in "\"'")
     strings = [match.span() for match in _LONG_STRING.finditer(text)][::-1] if has_long_strings else []
     for bracket in _OPENING_BRACKET.finditer(text):
         start = bracket.start() + 1
@@ -68,10 +68,12 @@ def starts_in(text: str) -> Iterator[int]:
 def with_context(pieces: Iterable[HandText]) -> Iterator[HandText]:
     """The pieces of a file, with one for each hand that is written as an inline table or with dotted keys."""
     for piece in pieces:
+        if "\nstarting_stacks = " in piece.text or len(piece.text) > LONGEST_HAND_CHARACTERS:
+            yield piece
+            continue
         hands: list[tuple[str | None, dict[str, Any]]] = []
-        if "\nstarting_stacks = " not in piece.text and len(piece.text) <= LONGEST_HAND_CHARACTERS:
-            with suppress(BadHandError):
-                hands = [*_hands_in(None, toml_fields(piece.text, piece.line))]
+        with suppress(BadHandError):
+            hands = [*_hands_in(None, toml_fields(piece.text, piece.line))]
         yield from [piece._replace(context=hand) for hand in hands] or [piece]
 
 
@@ -109,10 +111,15 @@ def _read_quickly(text: str, house_currency: Currency | None) -> tuple[TableSetu
     parts = _OWN_LINE.split(text)
     shared, fields = "".join(parts[::3]), plain_values(parts[1::3], parts[2::3])
     stacks = fields.get("starting_stacks")
-    if type(stacks) is not list or len(stacks) < 2 or len(shared) > _LONGEST_SETUP:
-        return None
-    setup = _SETUPS[shared, len(stacks), house_currency.code if house_currency else None]
+    setup = setup_of(shared, len(stacks), house_currency) if type(stacks) is list else None
     return (setup, fields) if setup else None
+
+
+def setup_of(shared: str, players: int, house_currency: Currency | None) -> TableSetup | None:
+    """The setup that the lines which many hands share give, from a cache. None if a full parse is needed."""
+    if players < 2 or len(shared) > LONGEST_SETUP:
+        return None
+    return _SETUPS[shared, players, house_currency.code if house_currency else None]
 
 
 def _setup_alone(key: tuple[str, int, str | None]) -> TableSetup | None:
@@ -130,25 +137,40 @@ _SETUPS = Memo(_setup_alone)
 
 
 def _record(line: int, place: str | None, setup: TableSetup, fields: dict[str, Any]) -> HandRecord:
-    currency, game, antes = setup.currency, setup.game, setup.antes
-    stacks = starting_stacks(fields["starting_stacks"], currency)
+    stacks = starting_stacks(fields["starting_stacks"], setup.currency)
+    events, number = _events(fields, len(stacks), setup.currency), text_in(fields, "hand")
+    names, results = names_in(fields, len(stacks)), results_of(fields, setup.currency, stacks)
+    return record_of(line, place, number, setup, names, stacks, events, results, _clock(fields) if setup.day else None)
+
+
+def record_of(
+    line: int,
+    place: str | None,
+    number: str | None,
+    setup: TableSetup,
+    names: list[str],
+    stacks: list[int],
+    events: list[int],
+    results: Results,
+    clock: time | None,
+) -> HandRecord:
+    """A hand from its parsed fields. `place` is the name of its TOML table, which stands in for a missing `number`."""
+    game, antes = setup.game, setup.antes
     if setup.has_lone_ante and setup.trims_antes:
         matched = sorted(map(min, antes, stacks))[-2]
         antes = [min(ante, matched) for ante in antes]
-    events, number = _events(fields, len(stacks), currency), text_in(fields, "hand")
     if game.variant.startswith("omaha"):
         game = game._replace(variant=sized_variant(game.variant, events, 2))
-    names = _names(fields, len(stacks))
     seating = Seating(
         names, setup.seats, stacks, antes, setup.blinds, setup.dead_posts, setup.last_blind, not setup.trims_antes
     )
-    results = results_of(fields, currency, stacks)
-    record = HandRecord(line, number or place, setup.table, currency, game, seating, events, results)
+    record = HandRecord(line, number or place, setup.table, setup.currency, game, seating, events, results)
     record.is_numbered, record.names_currency = bool(number), setup.names_currency
     if setup.newcomers:
         record.other_readings = partial(_with_dead_posts, record, setup.newcomers)
     if setup.day:
-        record.time, record.zone, record.has_only_date = _time(setup.day, fields), setup.zone, "time" not in fields
+        record.time = datetime.combine(setup.day, clock or time(), None)
+        record.zone, record.has_only_date = setup.zone, clock is None
         if number and setup.numbering_scope:
             record.numbering_scope, record.identity = setup.numbering_scope, (setup.numbering_scope, number)
     return record
@@ -169,7 +191,8 @@ def _with_dead_posts(record: HandRecord, newcomers: list[int]) -> Iterator[HandR
         yield replace(record, seating=record.seating._replace(blinds=list(live), dead_posts=dead))
 
 
-def _names(fields: dict[str, Any], players: int) -> list[str]:
+def names_in(fields: dict[str, Any], players: int) -> list[str]:
+    """The players' names, or p1, p2 and so on if the fields give none. Raises BadHandError."""
     if "players" not in fields:
         return [f"p{player + 1}" for player in range(players)]
     names = fields["players"]
@@ -189,12 +212,13 @@ def _events(fields: dict[str, Any], players: int, currency: Currency) -> list[in
     return [event for event in events if event != NO_EVENT] if NO_EVENT in events else events
 
 
-def _time(day: date, fields: dict[str, Any]) -> datetime:
-    clock = fields.get("time", time())
-    try:
-        return datetime.combine(day, time.fromisoformat(clock) if isinstance(clock, str) else clock, None)
-    except (TypeError, ValueError):
-        raise BadHandError("time: is no time of day, such as 20:15:00") from None
+def _clock(fields: dict[str, Any]) -> time | None:
+    clock = fields.get("time")
+    with suppress(ValueError):
+        clock = time.fromisoformat(clock) if isinstance(clock, str) else clock
+    if clock is not None and not isinstance(clock, time):
+        raise BadHandError("time: is no time of day, such as 20:15:00")
+    return clock
 
 
 @cache
@@ -210,8 +234,8 @@ def action_lookup(players: int, currency_code: str) -> Memo[str, int]:
                 return event_of(Event.BOARD, 0, PACKED_CARDS[first + "".join(more)])
             case [player, "cbr", total] if player in numbers:
                 return event_of(Event.RAISE_TO, numbers[player], amounts[total.replace("_", "")])
-            case [player, code] if player in numbers and code in _PLAIN:
-                return event_of(_PLAIN[code], numbers[player])
+            case [player, code] if player in numbers and code in BARE_ACTIONS:
+                return event_of(BARE_ACTIONS[code], numbers[player])
             case [player, "sm", "-"] if player in numbers:
                 return event_of(Event.SHOW, numbers[player])
             case [player, "sm" | "sd" as code, *cards] if player in numbers:

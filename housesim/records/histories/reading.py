@@ -7,14 +7,16 @@ from typing import Protocol
 from housesim.core.errors import Problem
 from housesim.core.money import Currency
 from housesim.records.formats import HistoryFormat
-from housesim.records.histories import ipoker, ohh, party, phh_hands, stars, winamax
+from housesim.records.histories import ipoker, ohh, party, phh_batches, phh_hands, stars, winamax
 from housesim.records.histories.hand import BadHandError, HandRecord, UnreadHand, UnsupportedHandError
 from housesim.records.histories.splitting import LONGEST_HAND_CHARACTERS, HandText, split_hands
 from housesim.records.text import UnreadableError, text_blocks
 
 _BLOCK_BYTES = 1 << 20
-HANDS_AT_ONCE = 64
+HANDS_AT_ONCE = 256
 """Reading a batch of hands and then auditing it keeps each step's code in the processor's cache."""
+FEWEST_IN_BATCH = 100
+"""Fewer hands are taken one by one, so that a small file never waits for the kernels of a batch to be compiled."""
 
 
 class Reader(Protocol):
@@ -58,26 +60,38 @@ def read_hands(
     `label` names the file in messages, and `advance` is called with each count of bytes read. Raises UnreadableError
     where the rest of the file cannot be read.
     """
-    hands: list[HandRecord | UnreadHand] = []
-    try:
-        for source in hand_texts(path, history_format, advance, house_currency):
-            if hand := read_hand(history_format, source, label):
-                hands.append(hand)
-            if len(hands) == HANDS_AT_ONCE:
-                yield from hands
-                hands = []
-    except UnreadableError:
-        yield from hands
-        raise
-    yield from hands
+    for texts in hand_texts(path, history_format, advance, house_currency):
+        yield from filter(None, read_batch(history_format, texts, label))
 
 
 def hand_texts(
     path: Path, history_format: HistoryFormat, advance: Callable[[int], None], house_currency: Currency | None
-) -> Iterator[HandText]:
-    """Yield the text of each hand of a history file. Raises UnreadableError where the rest cannot be read."""
+) -> Iterator[list[HandText]]:
+    """Yield the texts of a history file's hands, in batches. Raises UnreadableError where the rest cannot be read."""
     pieces = split_hands(text_blocks(path, advance, _BLOCK_BYTES), _READERS[history_format].starts_in, house_currency)
-    return _WITH_CONTEXT.get(history_format, iter)(pieces)
+    texts: list[HandText] = []
+    try:
+        for text in _WITH_CONTEXT.get(history_format, iter)(pieces):
+            texts.append(text)
+            if len(texts) == HANDS_AT_ONCE:
+                yield texts
+                texts = []
+    except UnreadableError:
+        yield texts
+        raise
+    yield texts
+
+
+def read_batch(
+    history_format: HistoryFormat, texts: list[HandText], label: str
+) -> list[HandRecord | UnreadHand | None]:
+    """What `read_hand` gives for each of a batch of `hand_texts`."""
+    if history_format is not HistoryFormat.PHH or len(texts) < FEWEST_IN_BATCH:
+        return [read_hand(history_format, text, label) for text in texts]
+    records = list(phh_batches.read_usual_hands(texts))
+    for record in filter(None, records):
+        record.file = label
+    return [record or read_hand(history_format, text, label) for record, text in zip(records, texts, strict=True)]
 
 
 def read_hand(history_format: HistoryFormat, source: HandText, label: str) -> HandRecord | UnreadHand | None:

@@ -23,7 +23,7 @@ CODES_OF_SIGNS |= {"US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "HK$": 
 
 _MAX_REMEMBERED = 1 << 16
 _FLOAT_NOISE = Decimal("1E-4")
-_CARDS = {name: card for card, name in enumerate(CARD_NAMES)} | {"??": UNKNOWN}
+CARDS_BY_NAME = {name: card for card, name in enumerate(CARD_NAMES)} | {"??": UNKNOWN}
 _UNKNOWN_CARD = re.compile(r"\?[?cdhs]|[2-9TJQKA]\?|[Xx][Xx]?|\*\*")
 _AMOUNT = re.compile(r"([^\d\s,.-]{0,3}|Rs\.) ?(\d(?:[\d,.' ]{0,40}\d)?)([KM]?) ?((?i:chips?)|[^\d\s]{0,3})")
 _MULTIPLIERS = {"": 1, "K": 1000, "M": 1_000_000}
@@ -120,7 +120,7 @@ def read_cards(text: str) -> list[int]:
     """Parse text such as `Ah Td` or `Ah??` into card numbers, with UNKNOWN for a hidden card. Raises BadHandError."""
     letters = text.replace(" ", "").replace(",", "")
     try:
-        cards = [_CARDS[letters[start : start + 2]] for start in range(0, len(letters), 2)]
+        cards = [CARDS_BY_NAME[letters[start : start + 2]] for start in range(0, len(letters), 2)]
     except KeyError:
         try:
             first, *others = (parse_cards(part) for part in _UNKNOWN_CARD.split(text))

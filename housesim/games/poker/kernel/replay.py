@@ -50,6 +50,7 @@ RecordArray = NDArray[Any]
 PerBoardAndPot = Annotated[list[list[int]], MAX_BOARDS, MAX_PLAYERS]
 
 TOTALS_COUNT = 6
+OUTCOME_HEADER = 5
 PRESET_DEDUCTIONS = -1
 """Passed in place of a deduction, to take from each pot what the hand's `pot_deductions` already says."""
 
@@ -259,6 +260,35 @@ def distribute_pots(replays: RecordArray, deduction: int, from_each_pot: bool, c
 
 
 @lean_jit
+def settle_plain_hands(
+    replays: RecordArray, rules: NDArray[Any], rakes: NDArray[Any], scripts: Script, outcomes: IntArray
+) -> None:
+    """Replay many hands, and fill a row of `outcomes` for each that is legal and has one pot, board and winner.
+
+    Before each script stand its length, its index into `rules` and `rakes`, and the deduction from its pot. A row has
+    the number of players; the pot, rake, jackpot drop and last street; and then what each player put in, won, got back
+    and finished with.
+    """
+    replay, start = replays[0], 0
+    for index in range(len(outcomes)):
+        length, which, deduction = scripts[start], scripts[start + 1], scripts[start + 2]
+        script, row, hand = scripts[start + 3 :], outcomes[index], replay.hand
+        players, start = script[0], start + 3 + length
+        begin_replay(replays, rules[which:], script)
+        if play_events(replays, script, 0, length - SCRIPT_HEADER - SCRIPT_ROWS * players):
+            continue
+        if not (close_replay(replays, rakes[which:], row[1:]) and row[5] == 1 and row[6]) or replay.other_boards:
+            continue
+        if distribute_pots(replays, deduction, False, 1, row[OUTCOME_HEADER + players :]):
+            continue
+        for player in range(players):
+            put_in, own = hand.put_in[player] + hand.dead[player], row[OUTCOME_HEADER + player :: players]
+            own[0], own[2] = put_in, own[1] + hand.uncalled[player]
+            own[3] = script[SCRIPT_HEADER + player] - put_in + own[2]
+        row[0] = players * (count(hand.high_winners[0] | hand.low_winners[0]) == 1)
+
+
+@lean_jit
 def _part_for_board(amount: int, board: int, boards: int, chip: int) -> int:
     part = 0
     for left in range(boards, boards - board - 1, -1):
@@ -284,3 +314,10 @@ def rakes_on(pots: IntArray, players: int, rake: Rake, rakes: IntArray) -> None:
     """Fill `rakes` with the rake due on each of `pots`, when `players` were dealt in."""
     for index in range(len(pots)):
         rakes[index] = rake_on(pots[index], players, rake)
+
+
+@lean_jit
+def rakes_under_each(pots: IntArray, schedules: NDArray[Any], rakes: IntArray) -> None:
+    """Fill a row of `rakes` for each of some uncapped `schedules`, with the rake that it takes from each of `pots`."""
+    for index in range(len(schedules)):
+        rakes_on(pots, 0, schedules[index], rakes[index])
