@@ -283,7 +283,7 @@ def _totals(summaries: Sequence[SheetSummary]) -> Iterator[Coverage]:
         yield compared("totals", f"{counted(totals, 'total row')}, each with the rows that it adds up.")
     if summed := [f"line {line} of {each.title}" for each in summaries for line in each.summed_lines]:
         yield compared(
-            "unlabelled_totals", f"Taken for a total, and not for a table: {first_few(summed)}.", is_in_verdict=True
+            "unlabeled_totals", f"Taken for a total, and not for a table: {first_few(summed)}.", is_in_verdict=True
         )
     if unread := [each.title for each in summaries if each.unchecked_totals]:
         yield not_compared(

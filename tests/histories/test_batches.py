@@ -16,7 +16,7 @@ from housesim.records.histories import reading
 from housesim.records.histories.phh_batches import read_usual_hands
 from housesim.records.histories.splitting import HandText
 from tests.histories.mutation import mutated
-from tests.histories.support import FIVE_PERCENT, changed, rule_book
+from tests.histories.support import FIVE_PERCENT, Audit, changed, rule_book
 
 HAND = """[7]
 variant = 'NT'
@@ -92,6 +92,14 @@ def test_a_worked_hand():
 def test_a_hand_with_anything_to_say_of_it_is_left_to_the_checker(change):
     records = read_both_ways([changed(HAND, *change)] + [HAND] * 100)
     assert (len(records), len(check_both_ways(records, FIVE_PERCENT))) == (101, 100)
+
+
+@pytest.mark.parametrize("taken", ["21.51", "21\n_jackpot_drop = 0.51"])
+@pytest.mark.parametrize("hands", [1, 100])
+def test_the_house_takes_no_more_than_the_pot(taken, hands):
+    wrong = changed(HAND, "1.07", taken, "60.18", "39.75", "20.43", "0")
+    audit = Audit("".join(changed(wrong, "1001", str(number)) for number in range(hands)))
+    assert audit.money == [("conflicting_record", "pot", 2150, 2151)] * hands
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def check_plain_hands(
         results = record.results
         rake, drop = results.rake or 0, results.jackpot_drop
         is_paid = results.finishing_stacks == finishing_stacks and results.collected in (None, won, paid)
-        if is_paid and (rules.schedule is None or (rake == rake_due and drop == drop_due)):
+        if is_paid and rake + drop <= pot and (rules.schedule is None or (rake == rake_due and drop == drop_due)):
             payout = Payout(paid, rake, drop, 0)
             settlement = Settlement(put_in, pot, last_street > 0, payout, payout, rake == rules.caps[len(paid)])
             checked[place] = HandCheckResult([], [], None, settlement)
