@@ -99,7 +99,7 @@ def _has_in_poker_ledger(*keys: str) -> Callable[[Json, Json], bool]:
 
 _RESTARTS = _notes("Hand numbers start again")
 _AUDIT_CORRECTIONS = {
-    "a row that adds up others is a total, and is not counted as a table": _covers("unlabelled_totals"),
+    "a row that adds up others is a total, and is not counted as a table": _covers("unlabeled_totals"),
     "a total in words is checked, and an average or a total to date is no table": _either(
         _covers("footers"), _finds_otherwise("conflicting_record", _covers("totals"))
     ),
