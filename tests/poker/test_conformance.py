@@ -6,7 +6,7 @@ import pytest
 
 from housesim.core.money import USD
 from housesim.games import load_config
-from housesim.games.poker.hand_log import phh_actions, steps_of
+from housesim.games.poker.hand_log import phh_action, steps_of
 from housesim.games.poker.kernel.state import Move
 from housesim.games.poker.kernel_inputs import rake_of, rules_of
 from housesim.games.poker.scripted_hand import ScriptedHand, play_action
@@ -75,7 +75,8 @@ def test_the_logged_actions_are_legal_and_settle_the_same(name):
     for hand in hands[:150]:
         variant = settings.variant[hand.variant]
         given = ScriptedHand(rules_of(settings, variant), USD, hand.starting_stacks, hand.antes, hand.blinds)
-        for action in phh_actions(steps_of(hand, variant), lambda units: str(USD.decimal(units))):
+        for step in steps_of(hand, variant):
+            action = phh_action(step, lambda units: str(USD.decimal(units)))
             play_action(given, action, USD)
         given.settle(rake_of(settings))
         assert given.stacks == hand.finishing_stacks

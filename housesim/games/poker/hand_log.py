@@ -1,17 +1,20 @@
 """Writes a cash table's hands as Poker Hand Histories (PHH) or one row each, and totals the log when read back."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from housesim.cards.deck import CARD_NAMES
+from housesim.core.hand_events import FIELD_MASK, PLAYER_SHIFT, VALUE_SHIFT, unpacked
+from housesim.core.money import Currency
 from housesim.game_interface import LogFile
 from housesim.games.poker.kernel.state import Move
+from housesim.games.poker.kernel.steps import write_steps
 from housesim.games.poker.kernel_runner import RecordedHand
 from housesim.games.poker.results import LogTotals
-from housesim.games.poker.scripted_hand import cards_in
 from housesim.games.poker.settings import Settings
 from housesim.games.poker.variants import Betting, Variant
 from housesim.records import phh
@@ -21,14 +24,12 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-_MOVES = tuple(Move)
-_DEALS = (Move.DEAL, Move.DEAL_BOARD)
-_FLOP_CARDS = 3
 _PLAIN_ACTIONS = {Move.FOLD: "f", Move.CALL: "cc", Move.BRING_IN: "pb"}
 
-HistoryFields = dict[str, str | Sequence[str]]
+HistoryFields = dict[str, str]
 """The fields of one Poker Hand History, with their values as TOML text."""
 
+_MOST_REMEMBERED = 1 << 16
 _TAKINGS = ("rake", "fees", "jackpot_drop", "jackpot_paid")
 
 
@@ -43,58 +44,47 @@ class Step(NamedTuple):
 
 def steps_of(hand: RecordedHand, variant: Variant) -> list[Step]:
     """A recorded hand's moves as steps, with the cards shown where a showdown calls for it."""
-    steps: list[Step] = []
-    board_cards = 0
-    for number, player, value in hand.moves:
-        move = _MOVES[number]
-        if move in _DEALS:
-            board_cards += move is Move.DEAL_BOARD
-            goes_on = steps and steps[-1].move is move and steps[-1].player == player
-            if goes_on and (move is Move.DEAL or board_cards <= _FLOP_CARDS):
-                steps[-1].cards.append(value)
-            else:
-                steps.append(Step(move, player, [value]))
-        else:
-            steps.append(
-                Step(move, player, cards_in(value), 0) if move is Move.DISCARD else Step(move, player, [], value)
-            )
-    players = len(hand.seats)
-    if players - sum(step.move is Move.FOLD for step in steps) < 2:
-        return steps
-    # When nobody can bet any more, the cards are turned up before the rest are dealt.
-    closed = len(steps)
-    while not variant.has_draws and closed > players and steps[closed - 1].move in _DEALS:
-        closed -= 1
-    shown_again = _shows(steps) if variant.is_stud and closed < len(steps) else ()
-    return [*steps[:closed], *_shows(steps[:closed]), *steps[closed:], *shown_again]
+    return list(map(_unpacked_step, _packed_steps(hand, variant)))
 
 
-def _shows(steps: Sequence[Step]) -> list[Step]:
-    held: dict[int, list[int]] = {}
-    for move, player, cards, _ in steps:
-        if move is Move.DEAL:
-            held[player] = held.get(player, []) + cards
-        elif move is Move.DISCARD:
-            held[player] = [card for card in held[player] if card not in cards]
-        elif move is Move.FOLD:
-            del held[player]
-    return [Step(Move.SHOW, player, cards) for player, cards in held.items()]
+def _packed_steps(hand: RecordedHand, variant: Variant) -> list[int]:
+    steps = np.empty(len(hand.moves) + 2 * len(hand.seats), np.int64)
+    count = write_steps(hand.moves, len(hand.seats), variant.is_stud, variant.has_draws, steps)
+    packed: list[int] = steps[:count].tolist()
+    return packed
 
 
-def phh_actions(steps: Sequence[Step], amount: Callable[[int], str]) -> Iterator[str]:
-    """A hand's steps as Poker Hand History actions, such as "p1 cbr 20". `amount` writes an amount as text."""
-    for move, player, cards, total in steps:
-        names = "".join([CARD_NAMES[card] for card in cards])
-        if move in _PLAIN_ACTIONS:
-            yield f"p{player + 1} {_PLAIN_ACTIONS[move]}"
-        elif move is Move.DEAL:
-            yield f"d dh p{player + 1} {names}"
-        elif move is Move.DEAL_BOARD:
-            yield f"d db {names}"
-        elif move is Move.RAISE:
-            yield f"p{player + 1} cbr {amount(total)}"
-        else:
-            yield f"p{player + 1} {'sm' if move is Move.SHOW else 'sd'} {names}".rstrip()
+def _unpacked_step(step: int) -> Step:
+    move, player, value = Move(step & FIELD_MASK), step >> PLAYER_SHIFT & FIELD_MASK, step >> VALUE_SHIFT
+    return Step(move, player, unpacked(value)) if move >= Move.DISCARD else Step(move, player, [], value)
+
+
+def phh_action(step: Step, amount: Callable[[int], str]) -> str:
+    """A step as a Poker Hand History action, such as "p1 cbr 20". `amount` writes an amount as text."""
+    move, player, cards, total = step
+    names = "".join([CARD_NAMES[card] for card in cards])
+    if move in _PLAIN_ACTIONS:
+        return f"p{player + 1} {_PLAIN_ACTIONS[move]}"
+    if move is Move.DEAL:
+        return f"d dh p{player + 1} {names}"
+    if move is Move.DEAL_BOARD:
+        return f"d db {names}"
+    if move is Move.RAISE:
+        return f"p{player + 1} cbr {amount(total)}"
+    return f"p{player + 1} {'sm' if move is Move.SHOW else 'sd'} {names}".rstrip()
+
+
+@cache
+def _writers(currency: Currency, is_whole: bool) -> tuple[Callable[[int], str], Callable[[int], str]]:
+    """Functions that write an amount and a packed step. The same few recur, so both remember their results."""
+    amount = lru_cache(_MOST_REMEMBERED)(lambda units: format(currency.decimal(units), ".0f" if is_whole else "f"))
+    return amount, lru_cache(_MOST_REMEMBERED)(lambda step: phh_action(_unpacked_step(step), amount))
+
+
+@lru_cache(_MOST_REMEMBERED)
+def _numbered(numbers: tuple[int, ...], pattern: str) -> str:
+    """Numbers that count from 0 as a TOML list of those that count from 1, each put into `pattern`."""
+    return phh.format_list(pattern.format(number + 1) for number in numbers)
 
 
 class HandHistoryFormatter:
@@ -103,15 +93,12 @@ class HandHistoryFormatter:
     def __init__(self, settings: Settings, seat_count: int) -> None:
         self._settings, self._seat_count = settings, seat_count
         # Whole chips are written as whole numbers, which other tools then split in whole chips.
-        is_whole = settings.chip % 10**settings.currency.places == 0
-        self.amount = lru_cache(maxsize=1 << 16)(
-            lambda units: format(settings.currency.decimal(units), ".0f" if is_whole else "f")
-        )
+        self.amount, self._action = _writers(settings.currency, settings.chip % 10**settings.currency.places == 0)
         self._headers = list(map(self._header, settings.variant))
 
     def actions(self, hand: RecordedHand) -> Iterator[str]:
         """A hand's actions in Poker Hand History notation."""
-        return phh_actions(steps_of(hand, self._settings.variant[hand.variant]), self.amount)
+        return map(self._action, _packed_steps(hand, self._settings.variant[hand.variant]))
 
     def fields(self, hand: RecordedHand, players: Sequence[int]) -> HistoryFields:
         """A hand's whole history. `players` has the number, from 0, by which each player is named."""
@@ -131,10 +118,10 @@ class HandHistoryFormatter:
             **self._headers[hand.variant],
             **({"ante_trimming_status": "false"} if hand.antes_are_dead else {}),
             "hand": str(hand.number),
-            "seats": [str(seat + 1) for seat in hand.seats],
-            "players": [f"'P{player + 1}'" for player in players],
-            "actions": [f"'{action}'" for action in self.actions(hand)],
-            **{key: list(map(amount, units)) for key, units in amounts.items() if units},
+            "seats": _numbered(tuple(hand.seats), "{}"),
+            "players": _numbered(tuple(players), "'P{}'"),
+            "actions": "['" + "', '".join(self.actions(hand)) + "']",
+            **{key: phh.format_list(map(amount, units)) for key, units in amounts.items() if units},
             "_rake": amount(hand.rake),
             **({"_jackpot_drop": amount(hand.jackpot_drop)} if hand.jackpot_drop else {}),
         }
@@ -174,16 +161,18 @@ class _Histories(_Log):
         log.hands((hand.number, self._text.fields(hand, hand.seats)) for hand in hands)
 
     def add_up(self, log: LogFile) -> LogTotals:
-        scale = 10**self._settings.currency.places
         signs = {"starting_stacks": -1, "finishing_stacks": 1, "_fees": -1, "_jackpot_paid": 1}
-        totals: Counter[str] = Counter()
-        for hand in phh.read_numbers(log.path, ["seats", *signs, *(f"_{name}" for name in _TAKINGS)]):
+        scales = dict.fromkeys([*signs, *(f"_{name}" for name in _TAKINGS)], 10**self._settings.currency.places)
+        totals, nets = Counter[str](), defaultdict[int, int](int)
+        for hand in phh.read_numbers(log.path, {"seats": 1, **scales}):
             totals["hands"] += 1
-            for name in _TAKINGS:
-                totals[name] += int(sum(hand.get(f"_{name}", ()), Decimal()) * scale)
-            for key, sign in signs.items():
-                for seat, amount in zip(hand["seats"], hand.get(key, ()), strict=False):
-                    totals[f"seat_{seat}_net"] += sign * int(amount * scale)
+            for key, amounts in hand.items():
+                if key[1:] in _TAKINGS:
+                    totals[key[1:]] += sum(amounts)
+                if sign := signs.get(key):
+                    for seat, amount in zip(hand["seats"], amounts, strict=False):
+                        nets[seat] += sign * amount
+        totals.update({f"seat_{seat}_net": net for seat, net in nets.items()})
         return totals
 
 

@@ -5,8 +5,8 @@ passed back.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,13 +29,12 @@ _MOVES = {"fold": Move.FOLD, "check": Move.CALL, "call": Move.CALL, "bring-in": 
 _RAISES = dict.fromkeys(("raise", "bet", "complete"), Move.RAISE)
 
 
-@dataclass(frozen=True)
-class RecordedHand:
+class RecordedHand(NamedTuple):
     """One finished hand in Python values. Lists are by player, from the button's left, and seats count from 0."""
 
     number: int
     """The hand's number in the run, from 1."""
-    moves: Sequence[Sequence[int]]
+    moves: Moves
     """Rows of a Move, its player, and its card, set of cards or amount."""
     variant: int
     last_blind: int
@@ -92,18 +91,19 @@ class KernelRunner:
 
     def recorded_hands(self, records: NDArray[Any], first_hand: int) -> Iterator[RecordedHand]:
         """The hands that the last `run` recorded, numbered from `first_hand`."""
-        moves = self._moves[: self._simulated.moves_recorded].tolist()
-        names = ["players", "moves_end", *(field.name for field in fields(RecordedHand)[2:])]
-        columns = [records[name][: self._simulated.hands_recorded].tolist() for name in names]
-        start = 0
-        for number, (players, end, *values) in enumerate(zip(*columns, strict=True), first_hand):
-            yield RecordedHand(number, moves[start:end], *trim_to_players(values, players))
-            start = end
+        moves, kept = self._moves[: self._simulated.moves_recorded].copy(), records[: self._simulated.hands_recorded]
+        ends, numbers = kept["moves_end"].tolist(), range(first_hand, first_hand + len(kept))
+        columns = [per_hand(kept[name], kept["players"]) for name in RecordedHand._fields[2:]]
+        by_hand = (moves[start:end] for start, end in pairwise([0, *ends]))
+        return map(RecordedHand._make, zip(numbers, by_hand, *columns, strict=True))
 
 
-def trim_to_players(values: Sequence[Any], players: int) -> list[Any]:
-    """A record's values, with each per-player list cut to the number of players in the hand."""
-    return [each[:players] if isinstance(each, list) else each for each in values]
+def per_hand(column: NDArray[Any], players: NDArray[Any]) -> Iterable[Any]:
+    """A field of some records in Python values, with a per-player list cut to the number of players in its hand."""
+    if column.ndim == 1:
+        return list(column.tolist())
+    values = column[np.arange(column.shape[1]) < players[:, None]].tolist()
+    return [values[start:end] for start, end in pairwise([0, *players.cumsum().tolist()])]
 
 
 def _illegal_answer(where: str, answer: object, reason: str) -> InputError:

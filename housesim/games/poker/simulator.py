@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from housesim.core.garbage import collecting_rarely
 from housesim.core.streams import Purpose, open_generator
 from housesim.core.structs import fields_of, new, new_array
 from housesim.core.turn import Turn
@@ -91,7 +92,8 @@ class CashTableChunkRunner:
         kernel = partial(kernel_for(table), table, int(table.hands_played) + hands, self._equity_tables, records)
         self._runner.run(kernel, self.recorder is not None)
         if self.recorder:
-            self.recorder(list(self._runner.recorded_hands(records, first_hand)))
+            with collecting_rarely():
+                self.recorder(list(self._runner.recorded_hands(records, first_hand)))
         counts = fields_of(table.counts, Counts)
         boxes = {"rake_box": np.array([table.rake_box]), "jackpot_box": np.array([table.jackpot_box - fund_before])}
         return {**counts, **boxes, "stacks": np.array(table.stacks) - stacks_before}

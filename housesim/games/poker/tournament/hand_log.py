@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from decimal import Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -59,19 +58,20 @@ class _Histories(_Log):
             "level": str(played.level + 1),
             "table": str(played.table + 1),
             "_round": str(played.round_number + 1),
-            **{key: list(map(str, values)) for key, values in results.items() if any(values)},
-            **{key: list(map(self._money, units)) for key, units in amounts.items() if any(units)},
+            **{key: phh.format_list(map(str, values)) for key, values in results.items() if any(values)},
+            **{key: phh.format_list(map(self._money, units)) for key, units in amounts.items() if any(units)},
         }
 
     def add_up(self, log: LogFile) -> LogTotals:
         scale = 10**self._settings.currency.places
         totals: Counter[str] = Counter()
         scales = dict.fromkeys(("re_entries", *self._purchases), 1) | {"prizes": scale, "bounties_won": scale}
-        for hand in phh.read_numbers(log.path, ["seats", "_places", *(f"_{name}" for name in scales)]):
+        keys = {"seats": 1, "_places": 1} | {f"_{name}": scale for name, scale in scales.items()}
+        for hand in phh.read_numbers(log.path, keys):
             totals["hands"] += 1
             totals["finishers"] += sum(map(bool, hand.get("_places", ())))
-            for name, units_in_one in scales.items():
-                totals[name] += int(sum(hand.get(f"_{name}", ()), Decimal()) * units_in_one)
+            for name in scales:
+                totals[name] += sum(hand.get(f"_{name}", ()))
         return totals
 
 

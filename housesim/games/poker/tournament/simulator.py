@@ -38,7 +38,7 @@ from housesim.games.poker.kernel_runner import (
     RECORDED_AT_ONCE,
     KernelRunner,
     RecordedHand,
-    trim_to_players,
+    per_hand,
 )
 from housesim.games.poker.settings import Settings
 from housesim.games.poker.tournament.entrants import groups_in_field
@@ -194,10 +194,11 @@ class TournamentChunkRunner:
         return self._simulator.players[entrant], where
 
     def _recorded(self, first_number: int) -> Iterator[TournamentHand]:
-        columns = [self._arrays.contexts[field.name].tolist() for field in fields(TournamentHand)[1:]]
-        hands = self._runner.recorded_hands(self._arrays.records, first_number)
-        for hand, event, *values in zip(hands, *columns, strict=False):
-            yield TournamentHand(hand, self._next_event + event, *trim_to_players(values, len(hand.seats)))
+        hands = list(self._runner.recorded_hands(self._arrays.records, first_number))
+        contexts, players = self._arrays.contexts[: len(hands)], self._arrays.records["players"][: len(hands)]
+        columns = [per_hand(contexts[field.name], players) for field in fields(TournamentHand)[1:]]
+        for hand, event, *values in zip(hands, *columns, strict=True):
+            yield TournamentHand(hand, self._next_event + event, *values)
 
 
 class ReplayedTournamentHand(NamedTuple):
