@@ -46,10 +46,18 @@ def new_array(kind: type, length: int) -> NDArray[Any]:
     return np.zeros(length, layout(kind))
 
 
-def fields_of(record: Struct, kind: type) -> dict[str, NDArray[Any]]:
-    """A copy of each field, as an array of at least one dimension."""
-    copy = np.frombuffer(snapshot(record), layout(kind))
-    return {name: copy[name][0] if copy[name].ndim > 1 else copy[name] for name in layout(kind).names or ()}
+def views_of(records: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """Each field of an array's only record, as an array of at least one dimension that shares its memory.
+
+    Reading and writing these is far faster than reading and writing the record's attributes.
+    """
+    return {name: field[0] if (field := records[name]).ndim > 1 else field for name in records.dtype.names or ()}
+
+
+def as_record_array(record: Struct) -> NDArray[Any]:
+    """The one-element array that holds a record made by `new`."""
+    array: NDArray[Any] = cast(Any, record).base
+    return array
 
 
 def snapshot(record: Struct) -> bytes:
@@ -59,7 +67,7 @@ def snapshot(record: Struct) -> bytes:
 
 def restore(record: Struct, saved: bytes) -> None:
     """Put a record back as `snapshot` saved it. It must have come from `new`, which leaves it alone in its array."""
-    cast(Any, record).base.view(np.uint8)[:] = np.frombuffer(saved, np.uint8)
+    as_record_array(record).view(np.uint8)[:] = np.frombuffer(saved, np.uint8)
 
 
 def _storage(hint: Any) -> tuple[Any, tuple[int, ...]]:

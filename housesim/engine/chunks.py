@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import Any, Protocol, runtime_checkable
 
+import numpy as np
 from numpy.typing import NDArray
 
 from housesim.core.errors import InputError
@@ -91,10 +92,12 @@ def chunks_of(count: int, size: int, done: int = 0) -> Iterator[Chunk]:
 
 def add_tallies(total: Tally, more: Tally) -> Tally:
     """Add two tallies in Python integers, which cannot overflow."""
-    return {name: _added(total.get(name, counters[:0]), counters) for name, counters in more.items()}
+    return {name: _added(total[name], each) if name in total else each.astype(object) for name, each in more.items()}
 
 
 def _added(one: NDArray[Any], other: NDArray[Any]) -> NDArray[Any]:
+    if len(one) == len(other):
+        return np.add(one, other, dtype=object)
     shorter, longer = sorted((one, other), key=len)
     total = longer.astype(object)
     total[: len(shorter)] += shorter.astype(object)

@@ -7,11 +7,11 @@ from zoneinfo import ZoneInfo
 
 from housesim.auditing.histories.zones import house_time
 from housesim.auditing.rule_book import RuleBook, RulesUnknownError
+from housesim.core.structs import as_record_array
 from housesim.core.words import quoted
 from housesim.games.poker.kernel.replay import RecordArray
 from housesim.games.poker.kernel.state import MAX_PLAYERS
 from housesim.games.poker.kernel_inputs import rake_of, rules_for
-from housesim.games.poker.replayer import as_record_array
 from housesim.games.poker.settings import HouseRules, RakeSettings, Settings, TakenFrom
 from housesim.games.poker.variants import RECORDED_VARIANTS, Betting
 from housesim.records.histories.hand import Game, HandRecord, UnsupportedHandError

@@ -13,12 +13,12 @@ import numpy as np
 from housesim.auditing.histories.totals import CurrencyTotals, RakedPots
 from housesim.core.money import Currency
 from housesim.core.numbers import RATE_PARTS
+from housesim.core.structs import as_record_array
 from housesim.games.poker.charges import rake_in_words
 from housesim.games.poker.kernel.pots import NO_CAP
 from housesim.games.poker.kernel.replay import IntArray, rakes_on, rakes_under_each
 from housesim.games.poker.kernel.state import Rounding
 from housesim.games.poker.kernel_inputs import rake_of
-from housesim.games.poker.replayer import as_record_array
 from housesim.games.poker.settings import RakeMethod, RakeRounding, RakeSettings, RakeStep, Settings
 from housesim.games.poker.variants import RECORDED_VARIANTS
 

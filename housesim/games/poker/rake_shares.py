@@ -6,9 +6,10 @@ from operator import sub
 from typing import NamedTuple
 
 from housesim.core.jit import lean_jit
+from housesim.core.structs import as_record_array
 from housesim.games.poker.kernel.pots import NO_CAP, deduct
 from housesim.games.poker.kernel.replay import RecordArray
-from housesim.games.poker.replayer import Replayer, as_record_array
+from housesim.games.poker.replayer import Replayer
 
 
 class Deductions(NamedTuple):

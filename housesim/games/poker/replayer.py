@@ -3,13 +3,13 @@
 import struct
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from housesim.core.hand_events import Event, parts_of
-from housesim.core.structs import Struct, new, new_array
+from housesim.core.structs import as_record_array, new, new_array
 from housesim.games.poker.kernel.replay import (
     OUTCOME_HEADER,
     PRESET_DEDUCTIONS,
@@ -55,12 +55,6 @@ def _script_of(record: HandRecord) -> tuple[int, ...]:
         # The house's money is dead in the main pot, just as a dead post is. `close` tells the two apart again.
         stacks, dead_posts = ([first + promotion, *others] for first, *others in (stacks, dead_posts))
     return (len(stacks), last_blind, antes_are_dead, *stacks, *antes, *blinds, *dead_posts, *record.events)
-
-
-def as_record_array(record: Struct) -> RecordArray:
-    """The one-element array that holds a record made by `structs.new`. The replay kernels take records this way."""
-    array: RecordArray = cast(Any, record).base
-    return array
 
 
 class HandTotals(NamedTuple):

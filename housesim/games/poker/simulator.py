@@ -1,18 +1,17 @@
 """Simulates a poker cash table for the engine. Each chunk of a run starts at a fresh table."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import NamedTuple
-
-import numpy as np
 
 from housesim.core.garbage import collecting_rarely
 from housesim.core.streams import Purpose, open_generator
-from housesim.core.structs import fields_of, new, new_array
+from housesim.core.structs import as_record_array, new, new_array, views_of
 from housesim.core.turn import Turn
 from housesim.engine.chunks import Tally, add_tallies
 from housesim.game_interface import Players
-from housesim.games.poker.kernel.cash_state import CashTableState, Counts
+from housesim.games.poker.kernel.cash_play import play_until
+from housesim.games.poker.kernel.cash_state import CashTableState
 from housesim.games.poker.kernel.no_limit_holdem import kernel_for
 from housesim.games.poker.kernel.simulated_hand import HandRecord, SimulatedHand
 from housesim.games.poker.kernel_inputs import cash_config_of, equity_tables_of, style_of
@@ -62,13 +61,14 @@ class CashTableChunkRunner:
             newcomers=(1 << simulator.config.seats) - 1,
         )
         self._runner = KernelRunner(self._table.simulated, simulator.settings, self._player_at)
+        self._unrecorded_kernel = kernel_for(self._table)
+        self._fields = views_of(as_record_array(self._table))
+        self._counts = views_of(self._fields["counts"]) | {"rake_box": self._fields["rake_box"]}
 
     def play(self, hands: int) -> Tally:
         at_once = RECORDED_AT_ONCE if self.recorder else HANDS_AT_ONCE
-        tally: Tally = {}
-        for start in range(0, hands, at_once):
-            tally = add_tallies(tally, self._play_and_count(min(at_once, hands - start)))
-        return tally
+        tallies = (self._play_and_count(min(at_once, hands - start)) for start in range(0, hands, at_once))
+        return reduce(add_tallies, tallies, next(tallies, {}))
 
     def skip(self, hands: int) -> None:
         recorder, self.recorder = self.recorder, None
@@ -77,26 +77,27 @@ class CashTableChunkRunner:
 
     @property
     def _next_hand(self) -> int:
-        return int(self._table.hands_before + self._table.hands_played) + 1
+        return int(self._fields["hands_before"][0] + self._fields["hands_played"][0]) + 1
 
     def _player_at(self, seat: int) -> tuple[Callable[[Turn], object], str]:
         return self._players[seat + 1], f"seat {seat + 1}, hand {self._next_hand}"
 
     def _play_and_count(self, hands: int) -> Tally:
         """Play some hands, and tally their counts with the actual change in the stacks and the house's boxes."""
-        table, first_hand = self._table, self._next_hand
-        stacks_before, fund_before = np.array(table.stacks), int(table.jackpot_box)
-        table.counts, table.rake_box = new(Counts), 0
-        records = new_array(HandRecord, hands if self.recorder else 0)
-        table.simulated.is_recording = self.recorder is not None
-        kernel = partial(kernel_for(table), table, int(table.hands_played) + hands, self._equity_tables, records)
-        self._runner.run(kernel, self.recorder is not None)
+        fields, first_hand = self._fields, self._next_hand
+        before = {name: fields[name].copy() for name in ("jackpot_box", "stacks")}
+        for counters in self._counts.values():
+            counters.fill(0)
+        records, last_hand = new_array(HandRecord, hands if self.recorder else 0), fields["hands_played"].item() + hands
+        kernel = play_until if self.recorder else self._unrecorded_kernel
+        self._runner.run(
+            partial(kernel, self._table, last_hand, self._equity_tables, records), self.recorder is not None
+        )
         if self.recorder:
             with collecting_rarely():
                 self.recorder(list(self._runner.recorded_hands(records, first_hand)))
-        counts = fields_of(table.counts, Counts)
-        boxes = {"rake_box": np.array([table.rake_box]), "jackpot_box": np.array([table.jackpot_box - fund_before])}
-        return {**counts, **boxes, "stacks": np.array(table.stacks) - stacks_before}
+        changes = {name: fields[name] - start for name, start in before.items()}
+        return {name: counters.copy() for name, counters in self._counts.items()} | changes
 
 
 class ReplayedHand(NamedTuple):

@@ -53,21 +53,24 @@ def read_hands(hand: Hand) -> bool:
 @inline_jit
 def return_uncalled_bet(hand: Hand) -> None:
     """Give back the part of the largest bet that nobody matched."""
-    top, second = 0, 0
+    top = largest = second = 0
     for player in all_players(hand):
+        chips = hand.put_in[player]
+        top, second = player if chips > largest else top, max(second, min(chips, largest))
+        largest = max(largest, chips)
+    for player in range(MAX_PLAYERS):
         hand.uncalled[player] = hand.deducted[player] = 0
-        if hand.put_in[player] > hand.put_in[top]:
-            top, second = player, hand.put_in[top]
-        elif player != top:
-            second = max(second, hand.put_in[player])
-    hand.uncalled[top] = hand.put_in[top] - second
-    hand.stack[top] += hand.uncalled[top]
-    hand.pot -= hand.uncalled[top]
+    hand.uncalled[top] = largest - second
+    hand.stack[top] += largest - second
+    hand.pot -= largest - second
 
 
 @inline_jit
 def form_pots(hand: Hand) -> None:
     """Divide the chips into the main pot and side pots. A pot ends only where a live player is all in."""
+    if hand.pot and not hand.live & hand.all_in:
+        hand.pot_count, hand.final_pot, hand.pot_amounts[0], hand.pot_eligible[0] = 1, hand.pot, hand.pot, hand.live
+        return
     hand.pot_count = hand.final_pot = floor = 0
     eligible = hand.live
     while eligible:
