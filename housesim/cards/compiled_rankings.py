@@ -103,7 +103,8 @@ def _by_repeats(once: int, twice: int, thrice: int, four_times: int) -> int:
     if not thrice:
         pairs = keep_highest(twice, 2)
         others = keep_highest(once ^ pairs, 5 - 2 * count(pairs))
-        return ranked(count(pairs), pairs if pairs else others, others if pairs else 0)
+        # With no pair, the other ranks are the main ones. A shift puts them there faster than a branch does.
+        return ranked(count(pairs), pairs, others << RANK_COUNT * (pairs == 0))
     if four_times:
         return ranked(Category.FOUR_OF_A_KIND.value, four_times, keep_highest(once ^ four_times, 1))
     trips = keep_highest(thrice, 1)

@@ -34,10 +34,11 @@ def highest(bits: int) -> int:
 def keep_highest(bits: int, most: int) -> int:
     """Clear all but the `most` highest bits."""
     # Two steps are nearly always enough, and these need no branch.
-    bits &= bits - (count(bits) > most)
-    bits &= bits - (count(bits) > most)
-    while count(bits) > most:
-        bits &= bits - 1
+    extra = count(bits) - most
+    bits &= bits - (extra > 0)
+    bits &= bits - (extra > 1)
+    while extra > 2:
+        bits, extra = bits & bits - 1, extra - 1
     return bits
 
 

@@ -68,7 +68,7 @@ def _finish_hand(table: CashTableState, records: NDArray[Any]) -> None:
     table.rake_box += hand.pot - hand.jackpot_drop
     for player in all_players(hand):
         table.stacks[record.seats[player]], record.jackpot_won[player] = hand.stack[player], 0
-    if count(hand.live) > 1:
+    if hand.jackpot_drop and count(hand.live) > 1:
         pay_bad_beat(table)
     count_hand(table)
     if table.simulated.is_recording:
@@ -234,11 +234,14 @@ def count_hand(table: CashTableState) -> None:
     counts.capped_by_pot[size] += hand.rake_is_capped
     for player in all_players(hand):
         _count_player(table, player)
-        if is_showdown and hand.live >> player & 1:
-            shown = hand_class(hand.strength[player], hand.rules.ranking)
-            counts.showed_down[table.simulated.record.seats[player]] += 1
-            counts.shown[variant][shown] += 1
-            counts.shown_winners[variant][shown] += hand.high_winners[0] >> player & 1
+    showing = hand.live if is_showdown else 0
+    while showing:
+        player = lowest(showing)
+        showing &= showing - 1
+        shown = hand_class(hand.strength[player], hand.rules.ranking)
+        counts.showed_down[table.simulated.record.seats[player]] += 1
+        counts.shown[variant][shown] += 1
+        counts.shown_winners[variant][shown] += hand.high_winners[0] >> player & 1
 
 
 @inline_jit

@@ -11,7 +11,7 @@ from housesim.core.structs import Struct
 from housesim.games.poker.kernel.cards import cards_in_live_hands, give_cards, turn_board_card
 from housesim.games.poker.kernel.holdings import read_board
 from housesim.games.poker.kernel.state import Hand
-from housesim.games.poker.kernel.streets import open_betting, starts_with_a_draw
+from housesim.games.poker.kernel.streets import all_players, open_betting, starts_with_a_draw
 
 
 class Deck(Struct):
@@ -66,6 +66,8 @@ def deal_street(deck: Deck, hand: Hand) -> None:
     if starts_with_a_draw(hand) and deck.left:
         _, state = _next_card(deck, deck.left, state)
         deck.left -= 1
+    if hand.street == 0 and not hand.rules.is_stud and hand.rules.down_cards[0] == 2:
+        state = _deal_two_each(deck, hand, state)
     while hand.awaiting_cards:
         if deck.left == 0:
             _reshuffle_muck(deck, hand)
@@ -78,6 +80,20 @@ def deal_street(deck: Deck, hand: Hand) -> None:
         read_board(hand)
     keep_state(deck.generator, state)
     open_betting(hand)
+
+
+@inline_jit
+def _deal_two_each(deck: Deck, hand: Hand, state: State) -> State:
+    """Deal hold'em's hole cards as `_deal_due_cards` would, but without a loop for each player."""
+    left = deck.left
+    for player in all_players(hand):
+        first, state = _next_card(deck, left, state)
+        second, state = _next_card(deck, left - 1, state)
+        hand.cards[player][0], hand.cards[player][1], left = first, second, left - 2
+        hand.held[player], hand.card_count[player], hand.cards_due[player] = as_set(first) | as_set(second), 2, 0
+        hand.seen |= hand.held[player]
+    hand.cards_dealt, hand.awaiting_cards, deck.left = deck.left - left, 0, left
+    return state
 
 
 @inline_jit

@@ -6,7 +6,9 @@ The `equity` module measures how often each holding wins.
 
 from housesim.cards.compiled_rankings import (
     ACE,
+    ALL_RANKS,
     BEST_LOW,
+    EVERY_SUIT,
     RANK_COUNT,
     SUIT_BITS,
     Category,
@@ -61,6 +63,21 @@ def _longest_suit(cards: int) -> int:
     for suit in range(4):
         longest = max(longest, count(suit_ranks(cards, suit)))
     return longest
+
+
+@inline_jit
+def _suits_with(cards: int, number: int) -> int:
+    """The set of every card in the suits of which `cards` has just this number."""
+    suits = 0
+    for suit in range(4):
+        suits |= (count(suit_ranks(cards, suit)) == number) * ALL_RANKS << suit * SUIT_BITS
+    return suits
+
+
+@inline_jit
+def _without_lowest_of_each_suit(cards: int) -> int:
+    # The bit above each suit keeps an empty one from borrowing from the next.
+    return cards & (cards | EVERY_SUIT << RANK_COUNT) - EVERY_SUIT
 
 
 @inline_jit
@@ -130,6 +147,7 @@ def _low_quality(hand: Hand, player: int) -> int:
 def read_board(hand: Hand) -> None:
     """Store how paired, suited and connected the board is. It is done once a street, for all players."""
     board = hand.board_set
+    hand.suits_of_two, hand.suits_of_three = _suits_with(board, 2), _suits_with(board, 3)
     hand.board_pairing = min(3, category_of(pairs_strength(board)))
     hand.board_danger = min(2, max(0, _longest_suit(board) - 2) + _straight_outs(ranks_in(board)))
 
@@ -144,15 +162,12 @@ def _with_board(hand: Hand, player: int) -> tuple[int, int]:
     above = max(min(2, count(shared >> highest(own_ranks | 1) >> 1)), 3 * (own_ranks == 0))
     kind = (category * 4 + hand.board_pairing) * 4 + above
 
-    kickers = (
-        ranks_in(held) if category in (Category.HIGH_CARD.value, Category.FLUSH.value) else ranks_in(held) & ~own_ranks
-    )
+    kickers = ranks_in(held) ^ own_ranks * ((category != Category.HIGH_CARD) & (category != Category.FLUSH))
     extra = _low_quality(hand, player) if rules.splits_with_low else (kickers >> _QUEEN > 0) + (kickers >> ACE)
     flush_draw = outs = 0
     if hand.street + 1 < rules.streets and category < Category.FLUSH:
-        for suit in range(4):
-            own, common = count(suit_ranks(held, suit)), count(suit_ranks(board, suit))
-            flush_draw |= (own >= 2) & (common == 2) | (own == 1) & (common == 3) & (not rules.plays_exactly_two)
+        needs_one = (count(held & hand.suits_of_three) == 1) & (not rules.plays_exactly_two)
+        flush_draw = int(needs_one | (_without_lowest_of_each_suit(held) & hand.suits_of_two != 0))
         outs = _straight_outs(ranks_in(held) | shared)
     return kind, ((extra * 2 + flush_draw) * 3 + outs) * 3 + hand.board_danger
 

@@ -11,12 +11,13 @@ from housesim.games.poker.kernel.cash_play import play_until
 from housesim.games.poker.kernel.cash_state import CashTableConfig, CashTableState
 from housesim.games.poker.kernel.players import Style
 from housesim.games.poker.kernel.simulated_hand import SimulatedHand
-from housesim.games.poker.kernel.state import BettingStructure, Rules
+from housesim.games.poker.kernel.state import BettingStructure, Hand, Rules
 
 _CONSTANTS: dict[type, dict[str, float]] = {
     CashTableConfig: {"variant_count": 1},
     SimulatedHand: {"variant": 0, "python_seats": 0, "is_recording": False},
     Style: {"is_random": False, "short_stack": 0.0},
+    Hand: {"bring_in_due": False},
     Rules: {
         "ranking": RankingSystem.HIGH.value,
         "lowest_rank": 0,
@@ -36,7 +37,8 @@ _play_no_limit_holdem = with_constants(play_until, _CONSTANTS)
 def kernel_for(table: CashTableState) -> Callable[..., int]:
     """`play_until`, or its faster copy if every constant of that copy is true of the table."""
     simulated = table.simulated
-    records = [(CashTableConfig, table.config), (SimulatedHand, simulated), (Rules, simulated.hand.rules)]
+    records = [(CashTableConfig, table.config), (SimulatedHand, simulated), (Hand, simulated.hand)]
+    records.append((Rules, simulated.hand.rules))
     styles = [(Style, style) for style in simulated.styles[: table.config.seats]]
     fits = all(
         getattr(record, field) == value

@@ -126,19 +126,24 @@ def _on_later_street(hand: Hand, style: Style, equity: float, roll: float) -> in
     risk += bets * (_WEIGHT_OF_A_LIMIT_BET if is_limit else 1.0)
     winning = equity / (equity + (1 - equity) * risk)
     streets_left = hand.rules.streets - 1 - hand.street
-    if streets_left == 0 and winning > _TOO_STRONG_TO_CHECK:
-        return Move.RAISE.value
+    always_bets = (streets_left == 0) & (winning > _TOO_STRONG_TO_CHECK)
     if owed == 0:
-        bluffs = style.bluffs * (2.0 if hand.last_raiser == hand.actor else 1.0) / opponents
-        bet_chance = style.aggression if winning > _STRONG_ENOUGH_TO_BET else bluffs
-        return Move.RAISE.value if roll < bet_chance else Move.CALL.value
+        bluffs = style.bluffs * (1 + (hand.last_raiser == hand.actor)) / opponents
+        is_betting = _either(winning > _STRONG_ENOUGH_TO_BET, roll < style.aggression, roll < bluffs)
+        return Move.RAISE.value if always_bets | is_betting else Move.CALL.value
     bluffs = style.bluffs / (4 * opponents) if hand.bets_made == 1 else 0.0
-    if roll < (style.aggression / 2 if winning > _STRONG_ENOUGH_TO_RAISE else bluffs):
+    if always_bets | _either(winning > _STRONG_ENOUGH_TO_RAISE, roll < style.aggression / 2, roll < bluffs):
         return Move.RAISE.value
     # Under limit betting a call is cheap, but it is often followed by the bets of the streets to come.
     later = streets_left * hand.raise_size / 2 if is_limit else 0.0
     price = (owed + later) / (hand.pot + owed + 2 * later)
     return Move.CALL.value if winning * (1 + 4 * style.stickiness) >= price else Move.FOLD.value
+
+
+@inline_jit
+def _either(is_strong: bool, if_strong: bool, if_weak: bool) -> bool:
+    """One of two answers, chosen without a branch, which the processor could not predict."""
+    return is_strong & if_strong | (not is_strong) & if_weak
 
 
 @inline_jit

@@ -109,8 +109,8 @@ def strongest(strengths: PerPlayer, among: int) -> int:
     while among:
         player = lowest(among)
         among &= among - 1
-        if strengths[player] > best:
-            best, winners = strengths[player], 0
+        winners *= strengths[player] <= best
+        best = max(best, strengths[player])
         winners |= (strengths[player] == best) << player
     return winners
 
@@ -121,9 +121,10 @@ def award(hand: Hand, pot: int, amount: int, deduction: int) -> None:
     eligible = hand.pot_eligible[pot]
     highs, lows = eligible, 0
     if count(eligible) > 1:
-        highs, lows = strongest(hand.strength, eligible), strongest(hand.low_strength, eligible)
-        if hand.low_strength[lowest(lows)] == NO_LOW:
-            lows = 0
+        highs = strongest(hand.strength, eligible)
+        if hand.rules.splits_with_low:
+            lows = strongest(hand.low_strength, eligible)
+            lows *= hand.low_strength[lowest(lows)] != NO_LOW
     hand.high_winners[pot], hand.low_winners[pot] = highs, lows
     for player in range(MAX_PLAYERS):
         hand.awards[pot][player] = 0

@@ -206,8 +206,9 @@ def _record_move(simulated: SimulatedHand, moves: Moves, move: int, player: int,
 @inline_jit
 def winnings_of(hand: Hand, player: int) -> int:
     """What a player won from all the pots of a settled hand."""
-    winnings = 0
-    for pot in range(hand.pot_count):
+    # Most hands have one pot, and so need no loop.
+    winnings = hand.awards[0][player] if hand.pot_count else 0
+    for pot in range(1, hand.pot_count):
         winnings += hand.awards[pot][player]
     return winnings
 

@@ -164,7 +164,9 @@ class Hand(Struct):
     board_set: int
     board_pairing: int
     board_danger: int
-    """This and `board_pairing` serve only simulated players."""
+    suits_of_two: int
+    suits_of_three: int
+    """Every card of the suits that the board has three of. These four fields serve only simulated players."""
     cards_due: PerPlayer
     board_due: int
     awaiting_cards: int

@@ -136,12 +136,13 @@ def _stud_opener(hand: Hand) -> int:
 @inline_jit
 def pass_turn(hand: Hand, after: int) -> None:
     """Give the turn to the next player after `after` who must act, or end the round."""
+    if count(hand.live) == 1:
+        hand.phase, hand.to_act = Phase.READY_TO_SETTLE, 0
+        return
     with_chips = hand.live & ~hand.all_in
     if count(with_chips) == 1 and _has_matched_everybody(hand, lowest(with_chips)):
         hand.to_act = 0
-    if count(hand.live) == 1:
-        hand.phase = Phase.READY_TO_SETTLE
-    elif hand.to_act:
+    if hand.to_act:
         hand.phase, hand.actor = Phase.BETTING, next_after(hand.to_act, after)
     elif hand.street + 1 == hand.rules.streets:
         hand.phase = Phase.READY_TO_SETTLE
