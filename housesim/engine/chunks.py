@@ -97,7 +97,8 @@ def add_tallies(total: Tally, more: Tally) -> Tally:
 
 def _added(one: NDArray[Any], other: NDArray[Any]) -> NDArray[Any]:
     if len(one) == len(other):
-        return np.add(one, other, dtype=object)
+        total: NDArray[Any] = np.add(one, other, dtype=object)
+        return total
     shorter, longer = sorted((one, other), key=len)
     total = longer.astype(object)
     total[: len(shorter)] += shorter.astype(object)

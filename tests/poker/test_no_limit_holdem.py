@@ -16,6 +16,8 @@ pytestmark = pytest.mark.slow
         ("holdem", True),
         ("holdem-jackpot", True),
         ("holdem-time-charge", True),
+        ({"extends": "holdem", "table": {"mean_stay": 20, "mean_vacancy": 10}}, True),
+        ({"extends": "holdem", "seats": [{"style": "loose", "count": 9}]}, True),
         ({"extends": "holdem", "betting": "pot-limit"}, False),
         ({"extends": "holdem", "seats": [{"style": "tight"}, {"style": "random"}]}, False),
         ("short-deck", False),

@@ -1,6 +1,6 @@
 """The cash table's kernel, compiled again with the rules of no-limit hold'em as constants.
 
-Only the most played game has such a copy, because each takes some seconds to compile.
+Only the most played game has such copies, because each takes some seconds to compile when it is first used.
 """
 
 from collections.abc import Callable
@@ -31,11 +31,16 @@ _CONSTANTS: dict[type, dict[str, float]] = {
     },
 }
 
+_SIX_HANDED: dict[type, dict[str, float]] = {CashTableConfig: {"seats": 6, "mean_vacancy": 0}, Hand: {"players": 6}}
+
 _play_no_limit_holdem = with_constants(play_until, _CONSTANTS)
+_play_six_handed = with_constants(
+    play_until, {kind: _CONSTANTS[kind] | _SIX_HANDED.get(kind, {}) for kind in _CONSTANTS}
+)
 
 
 def kernel_for(table: CashTableState) -> Callable[..., int]:
-    """`play_until`, or its faster copy if every constant of that copy is true of the table."""
+    """`play_until`, or the fastest of its copies whose every constant is true of the table."""
     simulated = table.simulated
     records = [(CashTableConfig, table.config), (SimulatedHand, simulated), (Hand, simulated.hand)]
     records.append((Rules, simulated.hand.rules))
@@ -45,4 +50,7 @@ def kernel_for(table: CashTableState) -> Callable[..., int]:
         for kind, record in (*records, *styles)
         for field, value in _CONSTANTS[kind].items()
     )
-    return _play_no_limit_holdem if fits else play_until
+    if not fits:
+        return play_until
+    is_six_handed = all(getattr(table.config, field) == value for field, value in _SIX_HANDED[CashTableConfig].items())
+    return _play_six_handed if is_six_handed else _play_no_limit_holdem
