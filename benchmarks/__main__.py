@@ -9,7 +9,7 @@ from benchmarks.distinct_bets import distinct_bets_speed
 from benchmarks.first_run import against_first_release
 from benchmarks.histories import history_cores, history_speed
 from benchmarks.house_games import simulation_rates, solving_times
-from benchmarks.logs import parquet_log
+from benchmarks.logs import parquet_log, poker_logs
 from benchmarks.many_files import many_files_speed
 from benchmarks.peers import against_peers, without_peers
 from benchmarks.table_logs import audit_speed
@@ -38,6 +38,7 @@ def main() -> None:
         ("waiting", waiting),
         ("release", against_first_release),
         ("logs", parquet_log),
+        ("logs", poker_logs),
         ("peers", partial(against_peers, given.three_card_peer, given.holdem_peer)),
         ("house", partial(simulation_rates, given.three_card_peer)),
         *(("games", each) for each in (without_peers, tournament_speed, deal_speed, margin_over_random)),

@@ -3,24 +3,27 @@
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
 import housesim
+from benchmarks.timing import medians, ratio_in_words
 from housesim.auditing.histories import workers
 from housesim.core.work import available_cores
+from tests.histories.hands import STARS
 
-ROUNDS = 3
+ROUNDS = 5
 HANDS = 5_000
-_LARGE_HANDS = 200_000
+_LARGE_HANDS = 150_000
 
 
-def audit_seconds(path: Path, hands: int) -> float:
+def audit_seconds(path: Path, hands: int, clock: Callable[[], float] = time.process_time) -> float:
     """A whole audit but for its report."""
-    started = time.process_time()
+    started = clock()
     result = housesim.audit(path, report=False)
-    elapsed = time.process_time() - started
+    elapsed = clock() - started
     if (result.status, result.records.checked) != ("pass", hands):
         sys.exit(f"the audit of {path.name} did not pass every hand")
     return elapsed
@@ -43,34 +46,32 @@ def history_speed() -> None:
         for path, hands in ((short, HANDS), (long, 10 * HANDS)):
             housesim.run("holdem", hands=hands, log=path, report=False)
         audit_seconds(short, HANDS)
-        rounds = [(audit_seconds(short, HANDS), pokerkit_seconds(short)) for _ in range(ROUNDS)]
+        rounds = [(pokerkit_seconds(short), audit_seconds(short, HANDS)) for _ in range(ROUNDS)]
         longer = median(audit_seconds(long, 10 * HANDS) for _ in range(ROUNDS))
-    ours, theirs = (median(side) for side in zip(*rounds, strict=True))
-    ratios = [pokerkit / own for own, pokerkit in rounds]
+    theirs, ours = medians(rounds)
     print("Six-seat hold'em from a .phhs file, one thread, thousand hands per CPU second")
     print(f"  housesim audit         {HANDS / ours / 1e3:6.1f}")
     print(f"  PokerKit's replay      {HANDS / theirs / 1e3:6.1f}")
-    print(f"  ratio                  {median(ratios):6.1f}  ({min(ratios):.1f} to {max(ratios):.1f})")
-    print(f"  ten times the hands    {longer / ours:6.1f} times as long")
+    print(f"  ratio                  {ratio_in_words(rounds, 6)}")
+    print(f"  ten times the hands    {10 * HANDS / longer / 1e3:6.1f}", flush=True)
 
 
 def history_cores() -> None:
-    """The gain from every core, by the clock, on a file that is large enough for them to be used."""
+    """The gain from every core, by the clock, on files that are large enough for them to be used."""
+    print(f"{_LARGE_HANDS:,} hands on {available_cores()} cores against one, by the clock")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "large.phhs")
-        housesim.run("holdem", hands=_LARGE_HANDS, log=path, report=False)
+        phh, stars = Path(folder, "large.phhs"), Path(folder, "large.txt")
+        housesim.run("holdem", hands=_LARGE_HANDS, log=phh, report=False)
+        stars.write_text("\n\n".join(STARS.replace("#1001", f"#{number}") for number in range(_LARGE_HANDS)))
+        for name, path in (("Poker Hand History", phh), ("PokerStars text", stars)):
+            rounds = [(_clock_seconds(path, 1), _clock_seconds(path, available_cores())) for _ in range(3)]
+            alone, _ = medians(rounds)
+            print(f"  {name:20} {_LARGE_HANDS / alone:7,.0f} a second on one; {ratio_in_words(rounds)}", flush=True)
 
-        def seconds(cores: int) -> float:
-            with patch.object(workers, "available_cores", return_value=cores):
-                started = time.perf_counter()
-                housesim.audit(path, report=False)
-                return time.perf_counter() - started
 
-        gains = [seconds(1) / seconds(available_cores()) for _ in range(ROUNDS)]
-    spread = f"({min(gains):.2f} to {max(gains):.2f})"
-    print(
-        f"  {_LARGE_HANDS:,} hands on {available_cores()} cores: {median(gains):.2f} times as fast as on one {spread}"
-    )
+def _clock_seconds(path: Path, cores: int) -> float:
+    with patch.object(workers, "available_cores", return_value=cores):
+        return audit_seconds(path, _LARGE_HANDS, time.perf_counter)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
-"""A run with a Parquet log, against Polars writing the same rows. The two take turns, and are timed in CPU seconds."""
+"""Times runs that write a log. One with a Parquet log takes turns with Polars writing the same rows."""
 
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 import polars as pl
 
@@ -11,12 +12,13 @@ from benchmarks.timing import medians, ratio_in_words, timed_run
 ROUNDS = 5
 
 _ROWS = 5_000_000
+_POKER_HANDS = 50_000
 
 
-def _seconds_to_run(log: Path, hands: int) -> float:
+def _seconds_to_run(log: Path, hands: int, config: str = "massachusetts") -> float:
     """A whole run but for its report: config, exact math, dealing, writing the log, hashing it and reconciling it."""
     log.unlink(missing_ok=True)
-    _, elapsed = timed_run("massachusetts", hands=hands, log=log)
+    _, elapsed = timed_run(config, hands=hands, log=log)
     return elapsed
 
 
@@ -38,5 +40,15 @@ def parquet_log() -> None:
     print(f"  the whole run {own:.2f}  Polars writing its frame {other:.2f}  {ratio_in_words(rounds)}", flush=True)
 
 
+def poker_logs() -> None:
+    print("Hands per CPU second of a whole run of hold'em with a log")
+    with tempfile.TemporaryDirectory() as folder:
+        for log in (Path(folder, "hands.phhs"), Path(folder, "hands.csv")):
+            _seconds_to_run(log, 100, "holdem")
+            seconds = median(_seconds_to_run(log, _POKER_HANDS, "holdem") for _ in range(ROUNDS))
+            print(f"  {log.suffix:6} {_POKER_HANDS / seconds:,.0f}", flush=True)
+
+
 if __name__ == "__main__":
     parquet_log()
+    poker_logs()
