@@ -45,7 +45,7 @@ _SIGNS = {
     }.items()
 }
 _FIRST_LOOK = 2500
-"""No sign is longer. So if one lies within this many characters, any earlier one lies within twice as many."""
+"""No sign of a real file is longer. If one lies within so many characters, any earlier lies within twice as many."""
 
 
 def history_format(opening: str) -> HistoryFormat | None:

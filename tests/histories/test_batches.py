@@ -102,6 +102,14 @@ def test_the_house_takes_no_more_than_the_pot(taken, hands):
     assert audit.money == [("conflicting_record", "pot", 2150, 2151)] * hands
 
 
+@pytest.mark.parametrize("table", ["[_expected]", "[[_expected]]", "  [[_expected.stacks]]"])
+@pytest.mark.parametrize("hands", [1, 100])
+def test_the_keys_of_a_table_of_ones_own_are_not_the_hands(table, hands):
+    unpaid = changed(HAND, "finishing_stacks", f"{table}\nfinishing_stacks")
+    audit = Audit("".join(changed(unpaid, "1001", str(number)) for number in range(hands)))
+    assert audit.counts == {"unchecked": hands}
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -111,6 +119,7 @@ def test_the_house_takes_no_more_than_the_pot(taken, hands):
         *(("2c7d9h", each) for each in ("", "2c7d9", "2c 7d 9h", "2c3c4c5c6c7c8c9cTcJc")),
         *(("['Ann', 'Bob', 'Zoë']", each) for each in ("", "['Ann', 'Bob']", "['Ann',\n'Bob', 'Cy']")),
         *(("hand = 1001", each) for each in ("hand = 1001\nhand = 1001", "hand = 'A1'", "_fees = [1, 1, 1]")),
+        ("Zoë", "Zo\x7f"),
         ("[100, ", "[0, "),
         ("[100, ", "[inf, "),
         (", 70]", "]"),

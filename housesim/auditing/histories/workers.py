@@ -44,7 +44,7 @@ _MAX_WORKERS = 6
 _BATCHES_PER_WORKER = 3
 
 Hand = tuple[HandRecord | UnreadHand, HandCheckResult | None]
-"""A hand, with its result if a worker has checked it."""
+"""A hand, with its result if a batch or a worker has checked it."""
 
 _lookups: list[HandRulesLookup] = []
 

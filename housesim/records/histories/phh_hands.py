@@ -127,7 +127,7 @@ def _setup_alone(key: tuple[str, int, str | None]) -> TableSetup | None:
     text, players, code = key
     with suppress(BadHandError):
         fields = toml_fields(text, 1)
-        is_flat = not any(type(value) is dict for value in fields.values()) and '"""' not in text and "'''" not in text
+        is_flat = not (_OPENING_BRACKET.search(f"\n{text}") or '"""' in text or "'''" in text)
         if is_flat and _OWN_KEYS.isdisjoint(fields):
             return TableSetup(fields, players, CURRENCIES[code] if code else None)
     return None
@@ -272,7 +272,7 @@ def plain_values(keys: list[str], values: list[str]) -> dict[str, Any]:
         values[at] = f'"{values[at]}"' if '"' in "".join(values) else f"'{values[at]}'"
     # Each in brackets of its own, so that no value can run into the next.
     text = "[[" + "],\n[".join(values) + "]]"
-    if "\\" in text or "{" in text or "null" in text or ("'" in text and '"' in text):
+    if "\\" in text or "\x7f" in text or "{" in text or "null" in text or ("'" in text and '"' in text):
         return {}
     try:
         wrapped, end = _JSON.raw_decode(text.replace("'", '"'))

@@ -51,6 +51,7 @@ PerBoardAndPot = Annotated[list[list[int]], MAX_BOARDS, MAX_PLAYERS]
 
 TOTALS_COUNT = 6
 OUTCOME_HEADER = 5
+_IS_DECIDED = 5
 PRESET_DEDUCTIONS = -1
 """Passed in place of a deduction, to take from each pot what the hand's `pot_deductions` already says."""
 
@@ -225,7 +226,7 @@ def close_replay(replays: RecordArray, rakes: RecordArray, totals: IntArray) -> 
         hand.board_set = replay.board_sets[board]
         is_decided &= read_hands(hand)
     totals[0], totals[1], totals[2] = hand.final_pot, hand.rake, hand.jackpot_drop
-    totals[3], totals[4], totals[5] = hand.street, hand.pot_count, is_decided
+    totals[3], totals[4], totals[_IS_DECIDED] = hand.street, hand.pot_count, is_decided
     for player in range(hand.players):
         totals[TOTALS_COUNT + player] = hand.put_in[player] + hand.dead[player]
         totals[TOTALS_COUNT + hand.players + player] = hand.uncalled[player]
@@ -266,8 +267,8 @@ def settle_plain_hands(
     """Replay many hands, and fill a row of `outcomes` for each that is legal and has one pot, board and winner.
 
     Before each script stand its length, its index into `rules` and `rakes`, and the deduction from its pot. A row has
-    the number of players; the pot, rake, jackpot drop and last street; and then what each player put in, won, got back
-    and finished with.
+    the number of players, which stays zero for any other hand; the pot, rake, jackpot drop and last street; and then
+    what each player put in, won, got back and finished with.
     """
     replay, start = replays[0], 0
     for index in range(len(outcomes)):
@@ -275,17 +276,21 @@ def settle_plain_hands(
         script, row, hand = scripts[start + 3 :], outcomes[index], replay.hand
         players, start = script[0], start + 3 + length
         begin_replay(replays, rules[which:], script)
-        if play_events(replays, script, 0, length - SCRIPT_HEADER - SCRIPT_ROWS * players):
+        fault = play_events(replays, script, 0, length - SCRIPT_HEADER - SCRIPT_ROWS * players)
+        totals, won = row[1:], row[OUTCOME_HEADER + players :]
+        if fault or not close_replay(replays, rakes[which:], totals):
             continue
-        if not (close_replay(replays, rakes[which:], row[1:]) and row[5] == 1 and row[6]) or replay.other_boards:
+        if hand.pot_count != 1 or replay.other_boards or not totals[_IS_DECIDED]:
             continue
-        if distribute_pots(replays, deduction, False, 1, row[OUTCOME_HEADER + players :]):
+        mucked_winners = distribute_pots(replays, deduction, False, 1, won)
+        if mucked_winners or count(hand.high_winners[0] | hand.low_winners[0]) > 1:
             continue
+        row[0] = players
         for player in range(players):
-            put_in, own = hand.put_in[player] + hand.dead[player], row[OUTCOME_HEADER + player :: players]
-            own[0], own[2] = put_in, own[1] + hand.uncalled[player]
-            own[3] = script[SCRIPT_HEADER + player] - put_in + own[2]
-        row[0] = players * (count(hand.high_winners[0] | hand.low_winners[0]) == 1)
+            put_in, got_back = hand.put_in[player] + hand.dead[player], won[player] + hand.uncalled[player]
+            finishing_stack = script[SCRIPT_HEADER + player] - put_in + got_back
+            own = row[OUTCOME_HEADER + player :: players]
+            own[0], own[2], own[3] = put_in, got_back, finishing_stack
 
 
 @lean_jit
