@@ -1,6 +1,8 @@
 """Compact columns that are filled a block of rows at a time, with each distinct text stored and parsed once."""
 
+import mmap
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +12,7 @@ import polars as pl
 from numpy.typing import DTypeLike, NDArray
 
 _GROWTH = 4
+_SMALLEST_MAPPING_BYTES = 1 << 19
 _ROWS_SAMPLED = 200
 _ROWS_IN_A_BLOCK = 1 << 16
 
@@ -27,12 +30,13 @@ class GrowingArray:
     def add(self, block: NDArray[Any]) -> None:
         """Append `block`, widening the array's dtype if necessary."""
         end, dtype = self._size + len(block), np.result_type(self._buffer, block)
+        # Zeros cost no memory until they are written to, be they spare capacity or a column that a sheet lacks.
         if end > len(self._buffer) or dtype != self._buffer.dtype:
-            # Spare capacity costs no memory until it is written to.
-            buffer = np.empty(end * _GROWTH, dtype)
-            buffer[: self._size] = self.values
-            self._buffer = buffer
-        self._buffer[self._size : end] = block
+            earlier, self._buffer = self.values, _untouched_zeros(end * _GROWTH, dtype)
+            if earlier.any():
+                self._buffer[: self._size] = earlier
+        if block.any():
+            self._buffer[self._size : end] = block
         self._size = end
 
     @property
@@ -46,6 +50,14 @@ class GrowingArray:
         part._buffer = self.values[rows]
         part._size = len(part._buffer)
         return part
+
+
+def _untouched_zeros(size: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Zeros straight from the system. NumPy's may be recycled memory, which is all written to, and never given back."""
+    if size * dtype.itemsize >= _SMALLEST_MAPPING_BYTES:
+        with suppress(OSError):
+            return np.frombuffer(mmap.mmap(-1, size * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
+    return np.zeros(size, dtype)
 
 
 @dataclass(frozen=True)
@@ -174,7 +186,9 @@ class CodedColumn:
         rows = np.flatnonzero(
             take(is_bad, self.codes) if is_bad[1:].any() or (is_bad[0] and not self.codes.all()) else []
         )
-        return take(narrowed(np.array(values, dtype)), self.codes), Faults(rows, by_code.gather(self.codes[rows]))
+        parsed = narrowed(np.array(values, dtype))
+        by_row = take(parsed, self.codes) if parsed.any() else np.zeros(len(self.codes), parsed.dtype)
+        return by_row, Faults(rows, by_code.gather(self.codes[rows]))
 
 
 class NameIndex:
@@ -203,14 +217,10 @@ class NameIndex:
 def runs_of(texts: pl.Series) -> tuple[pl.Series, NDArray[Any] | None]:
     """Run-length encode `texts` as values and lengths. The lengths are None if the first rows show too few repeats."""
     opening = texts.head(_ROWS_SAMPLED)
-    if len(_starts_of_runs(opening)) * 3 >= len(opening) * 2:
+    if len(opening.rle()) * 3 >= len(opening) * 2:
         return texts, None
-    starts = _starts_of_runs(texts)
-    return texts.gather(starts), np.diff(starts, append=len(texts))
-
-
-def _starts_of_runs(texts: pl.Series) -> NDArray[np.intp]:
-    return np.flatnonzero(np.append(True, (texts[1:] != texts[:-1]).to_numpy()))
+    runs = texts.rle().struct
+    return runs.field("value"), runs.field("len").to_numpy()
 
 
 def blocks(rows: int, size: int | None = None) -> Iterator[slice]:
@@ -227,8 +237,16 @@ def take(values: NDArray[Any], places: NDArray[Any]) -> NDArray[Any]:
         return np.asarray(values[places])
     taken = np.empty(len(places), values.dtype)
     for block in blocks(len(places)):
-        taken[block] = values.take(places[block].astype(np.intp, copy=False))
+        own = places[block]
+        taken[block] = values[run] if (run := as_slice(own)) else values.take(own.astype(np.intp, copy=False))
     return taken
+
+
+def as_slice(places: NDArray[Any]) -> slice | None:
+    """The slice that some indexes make if each is one more than the last, as the rows of a log mostly are."""
+    if not len(places) or places[0] < 0 or int(places[-1]) - int(places[0]) != len(places) - 1:
+        return None
+    return slice(int(places[0]), int(places[-1]) + 1) if (places[1:] > places[:-1]).all() else None
 
 
 def narrowed(numbers: NDArray[Any]) -> NDArray[Any]:

@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
 
 from housesim.records.sheets.headers import Header
-from housesim.records.text import text_blocks
+from housesim.records.text import TextBlock, text_blocks
 
 DELIMITERS = ",;\t|"
 
@@ -20,34 +19,33 @@ _OPENS_A_CELL = re.compile(f'(^|[{DELIMITERS}])"[^"]*$')
 _CLOSES_A_CELL = re.compile(f'[^"]*"([{DELIMITERS}]|$)')
 MAX_COLUMNS = 1_000
 _LINES_SAMPLED = 25
-# Polars takes text that starts with "x^" for a compressed file, so it is given a line to skip first.
-_LEAD = b"-\n"
 
 
-class Lines(NamedTuple):
-    """A frame of `line` and `text`."""
-
-    frame: pl.DataFrame
-    content: bytes | None = None
-    """The same lines as one text, where a file had them so. It saves joining them again."""
-
-
-def text_lines(path: Path, advance: Callable[[int], None]) -> Iterator[Lines]:
-    """Yield a file's lines in frames of `line` and `text`, joining those that a quoted cell spans.
+def text_lines(path: Path, advance: Callable[[int], None]) -> Iterator[TextBlock | pl.DataFrame]:
+    """Yield a file's blocks: as they are if nothing is quoted, and otherwise as frames of `line` and `text`.
 
     `advance` is called with each count of bytes read.
     """
     held = pl.DataFrame()
-    for first_line, content in text_blocks(path, advance):
-        content = _LEAD + content
-        lines = pl.read_lines(content, name="text")[1:].with_row_index("line", first_line)
-        if held.height or b'"' in content:
-            lines, held = _join_quoted_lines(pl.concat([held, lines]) if held.height else lines)
-            yield Lines(lines)
+    for block in text_blocks(path, advance):
+        if held.height or b'"' in block.content:
+            lines, held = _join_quoted_lines(pl.concat([held, lines_of(block)]) if held.height else lines_of(block))
+            yield lines
         else:
-            yield Lines(lines, content)
+            yield block
     if held.height:
-        yield Lines(held)
+        yield held
+
+
+def lines_of(block: TextBlock) -> pl.DataFrame:
+    """A block as a frame of `line` and `text`."""
+    content, skipped = _for_polars(block.content)
+    return pl.read_lines(content, name="text")[skipped:].with_row_index("line", block.first_line)
+
+
+def _for_polars(content: bytes) -> tuple[bytes, int]:
+    """Some text, and how many lines were put before it. Polars takes text that starts with "x^" for compressed."""
+    return (b"-\n" + content, 1) if content.startswith(b"x") else (content, 0)
 
 
 def _join_quoted_lines(lines: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -88,25 +86,34 @@ class CellSplitter:
     """The number of cells in the header, counting any blank ones at its end."""
     quoting: bool
 
-    def cells(self, lines: pl.DataFrame, width: int | None = None, content: bytes | None = None) -> pl.DataFrame:
+    def cells(self, lines: pl.DataFrame, width: int | None = None) -> pl.DataFrame:
         """Split a frame of `line` and `text` into `line`, `fault` and a column per heading, named "0", "1" and so on.
 
-        `fault` says why a row is malformed, and is null otherwise. `width` is the usual one, if it is known,
-        and `content` is that of `Lines`.
+        `fault` says why a row is malformed, and is null otherwise. `width` is the usual one, if it is known.
         """
-        names = [str(place) for place in range(len(self.header.headings))]
-        schema = pl.Schema({"line": pl.UInt32(), "fault": pl.String(), **dict.fromkeys(names, pl.String())})
-        width, content = width or self.usual_width(lines["text"]), content or _joined(lines["text"])
+        width, content = width or self.usual_width(lines["text"]), _joined(lines["text"])
         cut = []
-        if not self._are_all_plain(content, lines.height, width):
+        if not self._are_all_plain(content, width):
             is_usual = self._is_of_width(lines["text"], width)
             cut = [self._split_in_python(line, text, width) for line, text in lines.filter(~is_usual).rows()]
             lines = lines.filter(is_usual)
             content = _joined(lines["text"]) if cut else content
-        frames = [pl.DataFrame(cut, schema, orient="row")]
+        frames = [pl.DataFrame(cut, self._schema, orient="row")]
         if lines.height:
-            frames.append(self._split_in_polars(content, width).hstack([lines["line"].rechunk()])[schema.names()])
+            frames.append(self._split_in_polars(content, width).hstack([lines["line"]])[self._schema.names()])
         return pl.concat(frames).sort("line") if cut else frames[-1]
+
+    def plain_cells(self, block: TextBlock) -> pl.DataFrame | None:
+        """What `cells` gives for a block's lines, or None unless each is as wide as the header, with nothing quoted."""
+        if not self._are_all_plain(block.content, self.width):
+            return None
+        cells = self._split_in_polars(block.content, self.width).with_row_index("line", block.first_line)
+        return cells[self._schema.names()]
+
+    @property
+    def _schema(self) -> pl.Schema:
+        names = map(str, range(len(self.header.headings)))
+        return pl.Schema({"line": pl.UInt32(), "fault": pl.String(), **dict.fromkeys(names, pl.String())})
 
     def usual_width(self, texts: pl.Series | Sequence[str]) -> int:
         """How many cells a row has. Some programs end each row with a delimiter, or only the header."""
@@ -116,11 +123,12 @@ class CellSplitter:
         usual = max(dict.fromkeys([self.width, *widths]), key=widths.count)
         return usual if widths.count(usual) * 2 > len(sample) else self.width
 
-    def _are_all_plain(self, content: bytes, lines: int, width: int) -> bool:
+    def _are_all_plain(self, content: bytes, width: int) -> bool:
         """Whether nothing is quoted and each line has `width` cells, told from the whole block at once."""
         edge = self.delimiter.encode()
         others = bytes(set(range(256)) - set(edge + b'\n"'))
-        return width <= MAX_COLUMNS and content.translate(None, others) == b"\n" + (edge * (width - 1) + b"\n") * lines
+        edges = content.translate(None, others)
+        return width <= MAX_COLUMNS and edges == (edge * (width - 1) + b"\n") * (len(edges) // width)
 
     def _is_of_width(self, texts: pl.Series, width: int) -> pl.Series:
         if width > MAX_COLUMNS:
@@ -131,15 +139,16 @@ class CellSplitter:
         return texts.str.count_matches(self.delimiter, literal=True) == width - 1
 
     def _split_in_polars(self, content: bytes, width: int) -> pl.DataFrame:
+        content, skipped = _for_polars(content)
         cells = pl.read_csv(
             content,
             has_header=False,
-            skip_lines=1,
+            skip_lines=skipped,
             empty_string_is_null=False,
             separator=self.delimiter,
             quote_char='"' if self.quoting and b'"' in content else None,
             schema={str(place): pl.String for place in range(width)},
-        ).rechunk()
+        )
         # Cells under a blank heading are a user's own remarks. Only those past the header's end are out of place.
         beyond = [pl.col(str(place)).str.strip_chars() != "" for place in range(self.width, width)]
         return cells.with_columns(
@@ -167,7 +176,7 @@ def split_line(text: str, delimiter: str, quoting: bool) -> list[str]:
 
 def _joined(texts: pl.Series) -> bytes:
     ended = pl.concat([texts, pl.Series("text", [""])])
-    return _LEAD + bytes(ended.str.join("\n").cast(pl.Binary).item())
+    return bytes(ended.str.join("\n").cast(pl.Binary).item())
 
 
 def _wrong_width(cells: int, headings: int) -> str:

@@ -11,9 +11,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from housesim.records.sheets.delimited import MAX_COLUMNS, CellSplitter, Lines, split_line
+from housesim.records.sheets.delimited import MAX_COLUMNS, CellSplitter, lines_of, split_line
 from housesim.records.sheets.headers import Header, HeaderFinder, rank_of
-from housesim.records.text import UnreadableError
+from housesim.records.text import TextBlock, UnreadableError
 
 ABOVE_THE_HEADER = "this row stands above the header; move the header to the top"
 DAMAGED_RECORD = "this record"
@@ -104,14 +104,18 @@ class RowFinder:
         no_letter = rf"[^\p{{L}}{delimiters}]*"
         self._has_a_number = f"(^|{edge})([A-Z]{{3}} )?{no_letter}[0-9]{no_letter}( [A-Z]{{3}})?({edge}|$)"
 
-    def rows(self, blocks: Iterable[Lines]) -> Iterator[Rows]:
-        """Yield the rows under each header.
+    def rows(self, blocks: Iterable[TextBlock | pl.DataFrame]) -> Iterator[Rows]:
+        """Yield the rows under each header, from blocks of text or frames of `line` and `text`.
 
         Raises UnreadableError if there is no header, or at one that cannot be used.
         """
         heading = None
         above: list[pl.DataFrame] = []
-        for block, content in blocks:
+        for given in blocks:
+            if heading and isinstance(given, TextBlock) and (plain := self._plain_rows(given, heading)):
+                yield plain
+                continue
+            block = lines_of(given) if isinstance(given, TextBlock) else given
             if heading is None:
                 above.append(block.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]")))
                 block = pl.concat(above)
@@ -123,11 +127,9 @@ class RowFinder:
                 self._headings |= dict.fromkeys(first.texts, heading)
                 cells = heading.cells(block[: first.place])
                 yield Rows(heading.header, cells.with_columns(fault=pl.lit(ABOVE_THE_HEADER)))
-                block, content = block[first.place :], None
+                block = block[first.place :]
             for heading, lines, header_lines in self._parts(block, heading):  # noqa: B020
-                own = content if lines.height == block.height else None
-                cells = heading.cells(lines, content=own)
-                yield Rows(heading.header, cells, header_lines, may_have_errors=own is None or b"#" in own)
+                yield Rows(heading.header, heading.cells(lines), header_lines)
         if heading is None:
             self._refuse(pl.concat(above) if above else pl.DataFrame(schema=["line", "text"]))
 
@@ -145,6 +147,20 @@ class RowFinder:
     def other_headers(self, lines: pl.DataFrame) -> list[int]:
         """The `line` of each `text` that may be a header."""
         return [line for _, line, text in self._candidates(lines).iter_rows() if self._heading_of(text)]
+
+    def _plain_rows(self, block: TextBlock, heading: CellSplitter) -> Rows | None:
+        """The rows of a block that has no header and no malformed line. Most of a long log need not be cut in lines."""
+        if any(text.encode() in block.content for text in self._headings):
+            return None
+        if (cells := heading.plain_cells(block)) is None:
+            return None
+        # A line that has a number is no new header.
+        numbers = (each for each in cells.drop("line", "fault").iter_columns() if each[0].isdigit())
+        if all(each.cast(pl.UInt64, strict=False).has_nulls() for each in numbers) and self.other_headers(
+            lines_of(block)
+        ):
+            return None
+        return Rows(heading.header, cells, may_have_errors=b"#" in block.content)
 
     def _headers_among(self, texts: Sequence[str]) -> Iterator[FirstHeader]:
         for place, (text, below) in enumerate(zip_longest(texts[:_MAX_LINES_ABOVE_A_HEADER], texts[1:], fillvalue="")):

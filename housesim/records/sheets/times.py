@@ -28,6 +28,7 @@ _NO_OFFSET = 1 << 20
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:size]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for size in (3, 4, 9)}
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|(?<=\d)(st|nd|rd|th)\b|\bat$|(?<=\d)t$")
+_ISO_FORM, _ISO_HOUR = "^[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}:[0-9]{2}$", len("2026-03-01 ")
 # Oracle's and DB2's points, SAS's colon after the date, and C's year at the end.
 _DATABASE_FORMS = (
     (r"([0-9])[ -]([0-9]{1,2})\.([0-9]{2})\.([0-9]{2})", "${1} ${2}:${3}:${4}"),
@@ -56,6 +57,11 @@ class TimeColumn:
         self._days.add_runs(days, lengths)
         self._clocks.add_runs(clocks, lengths)
 
+    def add_blanks(self, count: int) -> None:
+        """Append `count` blank rows."""
+        self._days.add_blanks(count)
+        self._clocks.add_blanks(count)
+
     def part(self, rows: slice) -> "TimeColumn":
         """The rows of one sheet, from a column that was filled with those of several."""
         part = copy(self)
@@ -66,6 +72,8 @@ class TimeColumn:
     def _split(texts: pl.Series) -> pl.DataFrame:
         text = pl.col("text")
         cells = texts.alias("text").to_frame()
+        if texts.str.contains(_ISO_FORM).all():
+            return cells.select(day=text.str.head(_ISO_HOUR), clock=text.str.slice(_ISO_HOUR))
         for pattern, usual in _DATABASE_FORMS if texts.str.contains(_ANY_DATABASE_FORM).any() else ():
             cells = cells.select(text.str.replace(pattern, usual))
         if not cells["text"].str.contains(":", literal=True).all():

@@ -16,7 +16,7 @@ import polars as pl
 
 from housesim.core.words import listed, quoted
 from housesim.records.formats import OLD_WORKBOOK
-from housesim.records.sheets.delimited import DELIMITERS, Lines
+from housesim.records.sheets.delimited import DELIMITERS
 from housesim.records.sheets.headers import HeaderFinder
 from housesim.records.sheets.open_document import CONTENT, scan_content
 from housesim.records.sheets.rows import DAMAGED_CELL, RowFinder, Rows
@@ -208,7 +208,7 @@ def _sheet_rows(
     row_finder = RowFinder(finder, DELIMITERS if is_csv else _CELL_EDGE, quoting=is_csv)
     tidied = pl.all().fill_null("").str.replace_all(f"[\r\n\ufeff{_CELL_EDGE}]", " ")
     for rows in row_finder.rows(
-        Lines(block.select(text=pl.concat_str(tidied, separator=_CELL_EDGE)).with_row_index("line", start + 1))
+        block.select(text=pl.concat_str(tidied, separator=_CELL_EDGE)).with_row_index("line", start + 1)
         for start in range(0, cells.height if cells.width else 0, _ROWS_AT_ONCE)
         for block in [cells[start : start + _ROWS_AT_ONCE]]
     ):

@@ -51,14 +51,16 @@ class TableLogReader(SheetReader):
     def _add_records(self, header: Header, cells: pl.DataFrame) -> None:
         row_amounts = [header.text(field) for field in self._amount_fields if field in header.places]
         joined = pl.format(_EDGE.join([str(self._headers.index(header)), *["{}"] * len(row_amounts)]), *row_amounts)
-        texts = cells.select(*map(header.text, ("hand", *_TIMES, *self._cards, *self._plain)), row_amounts=joined)
+        fields = ("hand", *self._cards, *(field for field in (*_TIMES, *self._plain) if field in header.places))
+        texts = cells.select(*map(header.text, fields), row_amounts=joined)
         self._hands.add(texts["hand"])
-        for field in _TIMES:
-            self._times[field].add(texts[field])
         for field, cards in self._cards.items():
             cards.add(texts[field])
-        for field, column in self._coded.items():
-            column.add(texts[field])
+        for field, column in (self._times | self._coded).items():
+            if field in texts:
+                column.add(texts[field])
+            else:
+                column.add_blanks(texts.height)
 
     def _keep(self, rows: slice) -> None:
         self._hands = self._hands.part(rows)
