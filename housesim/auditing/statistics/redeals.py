@@ -7,6 +7,7 @@ mean and the spread over the real deal and its redeals therefore give a true tes
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -18,7 +19,7 @@ from housesim.auditing.logs.settled_rows import SettledRows
 from housesim.auditing.logs.settler import RowSettler
 from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.logs.versions import RuleVersions
-from housesim.auditing.statistics.row_expectations import MAX_OTHER_SEATS, RowExpectations
+from housesim.auditing.statistics.row_expectations import RowExpectations, shared_variances
 from housesim.auditing.statistics.wager_nets import Plays, WagerNets
 from housesim.banked.conditions import EXTRA, PLAYER, Position, cards_of
 from housesim.banked.definition import Definition
@@ -85,7 +86,9 @@ def expectations_by_redeals(
             luck = nets - nets.mean(axis=1, keepdims=True)
             expected[at] += luck[:, 0]
             variance[at], third[at] = (luck * luck).mean(axis=1), -(luck * luck * luck).mean(axis=1).clip(-1e38, 1e38)
-            shared[at], own_shared[at] = _shared_variances(luck, deal, state.rows.player[rows])
+            shared[at], own_shared[at] = shared_variances(
+                changes(deal), state.rows.player[rows], partial(_covariances, luck)
+            )
     return RowExpectations(
         cases, (), expected, variance, shared, own_shared, third.__getitem__, np.zeros(size, np.int8)
     )
@@ -101,14 +104,8 @@ def _blocks(state: LogAuditState, rows: Numbers) -> Iterator[tuple[slice, Number
             yield slice(start, stop), run_numbers(is_first[start:stop])
 
 
-def _shared_variances(luck: Reals, deal: Numbers, players: Numbers) -> tuple[Reals, Reals]:
-    """Twice each row's covariance with the earlier seats of its deal; and with its own player's among them."""
-    shared, own = np.zeros(len(luck)), np.zeros(len(luck))
-    for lag in range(1, min(MAX_OTHER_SEATS + 1, int(np.bincount(deal).max()))):
-        covariances = 2 * np.einsum("ij,ij->i", luck[lag:], luck[:-lag]) / luck.shape[1] * (deal[lag:] == deal[:-lag])
-        shared[lag:] += covariances
-        own[lag:] += covariances * (players[lag:] == players[:-lag])
-    return shared, own
+def _covariances(luck: Reals, one: Numbers, other: Numbers) -> Reals:
+    return np.asarray(np.einsum("ij,ij->i", luck[one], luck[other]) / luck.shape[1])
 
 
 @dataclass

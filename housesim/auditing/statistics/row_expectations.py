@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from housesim.auditing.arrays import Numbers, Reals
+from housesim.auditing.arrays import Flags, Numbers, Reals, changes
 from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase
 from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.logs.versions import RuleVersions
@@ -63,7 +65,7 @@ def expectations_of(state: LogAuditState, versions: RuleVersions, checked: Settl
             expected[rows], variance[rows], misplay[rows] = by_hand(places, info_sets)
     if any(settler.depends_on_other_seats for settler in versions.settlers) or any(each.uncounted for each in values):
         expected += _untested_amounts(versions, values, cases)
-    shared, own_shared = _shared_variances(state, values[0], cases.rows, plays.of_row, exposure, side)
+    shared, own_shared = _against_one_dealer(state, values[0], cases.rows, plays.of_row, exposure, side)
     np.negative(expected, out=expected)
     by_case = -third[plays.of_case] if size else third
     return RowExpectations(
@@ -93,7 +95,7 @@ def _untested_amounts(versions: RuleVersions, values: Sequence[ExpectedValues], 
     return cases.values(added, np.float64)
 
 
-def _shared_variances(
+def _against_one_dealer(
     state: LogAuditState, values: ExpectedValues, rows: Numbers, play_of_row: Numbers, exposure: Numbers, side: Numbers
 ) -> tuple[Numbers, Numbers]:
     """Each row's `shared_variance` and `own_shared_variance`. `exposure` and `side` have an entry for each play.
@@ -104,19 +106,41 @@ def _shared_variances(
     is_exposed = np.logical_or(exposure, side)
     for block in blocks(len(rows), _ROWS_AT_ONCE):
         places = block.start + np.flatnonzero(take(is_exposed, play_of_row[block]))
-        cards, plays = state.cards_at(chosen := rows[places]), play_of_row[places]
-        dealers, players = in_order(take(state.rows.dealer_cards, chosen)), take(state.rows.player, chosen)
-        hands, stakes, sides = values.info_sets(cards), take(exposure, plays), take(side, plays)
-        later = np.flatnonzero(dealers[1:] == dealers[:-1]) + 1
-        for lag in range(1, MAX_OTHER_SEATS + 1):
-            later = later[later >= lag]
-            later = later[dealers[later] == dealers[later - lag]]
-            if not len(later):
-                break
-            covariance = 2 * stakes[later] * stakes[later - lag] * values.covariances(hands[later], hands[later - lag])
-            if sides.any():
-                covariance += 2 * sides[later] * sides[later - lag]
-            shared[places[later]] += covariance
-            is_own = players[later] == players[later - lag]
-            own_shared[places[later[is_own]]] += covariance[is_own]
+        chosen, plays = take(rows, places), take(play_of_row, places)
+        seats = values.info_sets(state.cards_at(chosen)), take(exposure, plays), take(side, plays)
+        is_first = changes(in_order(take(state.rows.dealer_cards, chosen)))
+        shared[places], own_shared[places] = shared_variances(
+            is_first, take(state.rows.player, chosen), partial(_covariances, values, *seats), dtype=np.float32
+        )
     return shared, own_shared
+
+
+def _covariances(
+    values: ExpectedValues, hands: Numbers, stakes: Numbers, sides: Numbers, one: Numbers, other: Numbers
+) -> Reals:
+    of_showdown = stakes[one] * stakes[other] * values.covariances(hands[one], hands[other])
+    return np.asarray(of_showdown + sides[one] * sides[other] if sides.any() else of_showdown)
+
+
+def shared_variances(
+    is_first: Flags,
+    players: Numbers,
+    covariances: Callable[[Numbers, Numbers], Reals],
+    other_seats: int = MAX_OTHER_SEATS,
+    dtype: DTypeLike = np.float64,
+) -> tuple[Numbers, Numbers]:
+    """Twice each row's covariance with the earlier seats of its deal; and with its own player's among them.
+
+    `is_first` marks the first row of each deal, and `covariances` is given the indexes of some pairs of rows.
+    """
+    shared, own = np.zeros((2, len(players)), dtype)
+    later = np.flatnonzero(~is_first)
+    for lag in range(1, other_seats + 1):
+        if not len(later):
+            break
+        earlier = later - lag
+        twice, is_own = 2 * covariances(later, earlier), players[later] == players[earlier]
+        shared[later] += twice
+        own[later[is_own]] += twice[is_own]
+        later = later[~is_first[earlier]]
+    return shared, own

@@ -1,17 +1,20 @@
 """What each row of a shoe game's log could expect, where the cards alone decide every bet."""
 
+from functools import partial
+
 import numpy as np
 
-from housesim.auditing.arrays import Numbers, Reals, distinct
+from housesim.auditing.arrays import Numbers, Reals, changes, distinct
 from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase
 from housesim.auditing.logs.settler import RowSettler
 from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.logs.versions import RuleVersions
-from housesim.auditing.statistics.row_expectations import RowExpectations
+from housesim.auditing.statistics.row_expectations import RowExpectations, shared_variances
 from housesim.auditing.statistics.wager_nets import Plays, WagerNets
 from housesim.banked.definition import Action
 from housesim.banked.shoes.counting import count_deals
 from housesim.banked.wagers import net_of
+from housesim.records.sheets.coded import blocks
 
 WHY_NO_EXPECTATION = "it turns on how each hand is played, and the players' strategies are not known"
 
@@ -44,7 +47,11 @@ def shoe_expectations(
         play = plays.of_row[places]
         expected[places] -= moments[0][play]
         variance[places], third[places] = moments[1][play], -moments[2][play]
-        shared[places], own_shared[places] = _shared_variances(state, cases.rows[places], play, spreads)
+        rows = cases.rows[places]
+        is_first = changes(*(state.cards(group)[rows] for group in state.groups))
+        shared[places], own_shared[places] = shared_variances(
+            is_first, state.rows.player[rows], partial(_covariances, spreads, play), 10 * state.definition.max_seats
+        )
     return RowExpectations(
         cases, (), expected, variance, shared, own_shared, third.__getitem__, np.zeros(size, np.int8)
     )
@@ -75,27 +82,10 @@ def _moments(settler: RowSettler, plays: Plays, version: int) -> tuple[Reals, Re
     return moments, spreads
 
 
-def _shared_variances(state: LogAuditState, rows: Numbers, kind: Numbers, spreads: Reals) -> tuple[Reals, Reals]:
-    """Twice each row's covariance with the earlier rows of the same cards; and with its own player's among them."""
-    shared, own = np.zeros((2, len(rows)))
-    cards, players, later = (
-        [state.cards(group)[rows] for group in state.groups],
-        state.rows.player[rows],
-        np.arange(len(rows)),
+def _covariances(spreads: Reals, plays: Numbers, one: Numbers, other: Numbers) -> Reals:
+    """The covariance of each pair of rows on the same cards. Each pair of plays is worked out once."""
+    pairs, pair = distinct(plays[one].astype(np.int64) * len(spreads) + plays[other])
+    parts = (np.divmod(pairs[block], len(spreads)) for block in blocks(len(pairs), _PAIRS_AT_ONCE))
+    return np.asarray(
+        np.concatenate([np.einsum("ij,ij->i", spreads[own], spreads[theirs]) for own, theirs in parts])[pair]
     )
-    for lag in range(1, len(rows)):
-        later = later[later >= lag]
-        later = later[np.logical_and.reduce([each[later] == each[later - lag] for each in cards])]
-        if not len(later) or lag > 10 * state.definition.max_seats:
-            break
-        pairs, pair = distinct(kind[later].astype(np.int64) * len(spreads) + kind[later - lag])
-        blocks = (
-            np.divmod(pairs[start : start + _PAIRS_AT_ONCE], len(spreads))
-            for start in range(0, len(pairs), _PAIRS_AT_ONCE)
-        )
-        covariances = (
-            2 * np.concatenate([np.einsum("ij,ij->i", spreads[one], spreads[other]) for one, other in blocks])[pair]
-        )
-        shared[later] += covariances
-        own[later] += covariances * (players[later] == players[later - lag])
-    return shared, own
