@@ -1,18 +1,31 @@
 """Grouping for arrays of millions of rows, in little memory."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from housesim.records.sheets.coded import blocks, take
+from housesim.records.sheets.coded import as_slice, blocks, take
 
 Numbers = NDArray[Any]
 Flags = NDArray[np.bool_]
 Reals = NDArray[np.float64]
 
 _LARGEST_DENSE_KEY = 1 << 22
+
+
+def at_rows(values: Numbers, rows: Numbers) -> Numbers:
+    """`values[rows]`, only to be read. Rows that follow one another give a view, which takes no time or memory."""
+    chosen = values[run] if (run := as_slice(rows)) else take(values, rows)
+    chosen.flags.writeable = False
+    return chosen
+
+
+def by_block(convert: Callable[[Numbers], Numbers], values: Numbers) -> Numbers:
+    """`convert(values)`, a block at a time, so that its steps need no arrays as long as the log."""
+    return np.concatenate([convert(values[block]) for block in blocks(len(values))])
 
 
 def distinct(keys: Numbers) -> tuple[Numbers, Numbers]:
@@ -23,6 +36,8 @@ def distinct(keys: Numbers) -> tuple[Numbers, Numbers]:
             is_met[keys[block].astype(np.intp, copy=False)] = True
         met = np.flatnonzero(is_met)
         places = np.zeros(top + 1, np.min_scalar_type(len(met) - 1))
+        if len(met) == len(places):
+            return met, keys.astype(places.dtype)
         places[met] = np.arange(len(met))
         return met, take(places, keys)
     met = np.unique(keys)
@@ -48,7 +63,11 @@ def counts_of(codes: Numbers, size: int = 0) -> Numbers:
     """`np.bincount`, without widening all the codes at once."""
     counts = np.zeros(max(size, int(codes.max()) + 1 if len(codes) else 0), np.intp)
     for block in blocks(len(codes)):
-        np.add.at(counts, codes[block].astype(np.intp, copy=False), 1)
+        own = codes[block]
+        if len(own) and own[0] == own[-1] and own.min() == own.max():
+            counts[own[0]] += len(own)
+        else:
+            np.add.at(counts, own.astype(np.intp, copy=False), 1)
     return counts
 
 
@@ -79,16 +98,24 @@ def run_numbers(starts: Flags) -> Numbers:
     return np.cumsum(numbers, out=numbers)
 
 
+def runs_in(block: slice, values: Numbers, starts: Numbers) -> tuple[Numbers, Numbers]:
+    """The values of the runs that a block of `starts` begin, and where each run starts among those values."""
+    own = starts[block]
+    return values[own[0] : starts[block.stop] if block.stop < len(starts) else None], own - own[0]
+
+
 def reduce_runs(
     combine: np.ufunc, values: Numbers, starts: Numbers, convert: Callable[[Numbers], Numbers] = np.asarray
 ) -> Numbers:
     """`combine.reduceat(convert(values), starts)`, converting a block at a time. `starts` must ascend."""
     reduced = np.empty(len(starts), convert(values[:1]).dtype)
-    for block in blocks(len(starts)) if len(starts) else ():
-        own = starts[block]
-        part = convert(values[own[0] : starts[block.stop] if block.stop < len(starts) else None])
+    # Each block has the runs that start in one block of rows, so that long runs take no more memory than short ones.
+    edges = np.searchsorted(starts, np.array([each.start for each in blocks(len(values))], starts.dtype))
+    for block in starmap(slice, pairwise(np.unique([*edges, len(starts)]))):
+        part, firsts = runs_in(block, values, starts)
+        part = convert(part)
         # NumPy is slow over runs of one row, which is all that a table with one seat has.
-        reduced[block] = part if len(part) == len(own) else combine.reduceat(part, own - own[0], dtype=part.dtype)
+        reduced[block] = part if len(part) == len(firsts) else combine.reduceat(part, firsts, dtype=part.dtype)
     return reduced
 
 

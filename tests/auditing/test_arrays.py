@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from housesim.auditing.arrays import changes, counts_of, distinct, reduce_runs, rows_where, run_numbers
-from housesim.records.sheets.coded import take
+from housesim.auditing.arrays import at_rows, changes, counts_of, distinct, reduce_runs, rows_where, run_numbers
+from housesim.records.sheets.coded import GrowingArray, take
 
 
 @pytest.fixture(autouse=True)
@@ -42,3 +42,23 @@ def test_runs_are_reduced_whole(codes, are_single):
     is_first = changes(codes) | are_single
     sums = reduce_runs(np.add, codes, rows_where(is_first), lambda each: each * np.int32(100))
     assert sums.tolist() == np.bincount(run_numbers(is_first), codes * 100.0).tolist()
+
+
+@pytest.mark.parametrize("rows", [[], [3], range(2, 19), [2, 4, 3, 5], [2, 2, 4], [-2, -1, 0], [5, 4, 3]])
+def test_rows_that_only_seem_to_follow_one_another_are_still_looked_up(rows):
+    values, rows = np.arange(20) * 3, np.array(rows, np.intp)
+    assert take(values, rows).tolist() == at_rows(values, rows).tolist() == values[rows].tolist()
+
+
+def test_a_view_of_some_rows_cannot_change_the_log():
+    with pytest.raises(ValueError, match="read-only"):
+        at_rows(np.arange(9), np.arange(3))[0] = 1
+
+
+@pytest.mark.parametrize("size", [3, 200_000])
+def test_a_growing_array_keeps_its_zeros_and_its_values_as_it_widens(size):
+    parts = [np.full(size, value, np.min_scalar_type(value)) for value in (0, 7, 0, 70_000, *[0] * 14, 1, 0)]
+    grown = GrowingArray()
+    for part in parts:
+        grown.add(part)
+    assert np.array_equal(grown.values, np.concatenate(parts))

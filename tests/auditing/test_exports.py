@@ -177,6 +177,20 @@ def test_where_a_block_of_the_file_ends_makes_no_difference(form, size, clean, m
     assert essence(audit(FORMS[form](clean_rows()))) == clean
 
 
+@pytest.mark.parametrize("size", [97, 300, 700])
+@pytest.mark.parametrize("hand_prefix", ["", "x^"])
+def test_damage_in_a_later_block_is_found_at_its_line(size, hand_prefix, monkeypatch):
+    rows = [row | {"hand": f"{hand_prefix}{row['hand']}", "seat": f"s{row['seat']}"} for row in clean_rows()]
+    lines = as_text(rows[:30]).splitlines()
+    lines[12], lines[13] = lines[12].replace(",", "", 1), lines[13] + ",5"
+    lines[20] = lines[20].replace("T1", "#N/A")
+    log = "\n".join([*lines, as_text([dict(reversed(row.items())) for row in rows[30:]])])
+    whole = audit(log)
+    assert [line for kind, line in found(whole, "line") if kind == "unreadable"] == [13, 14, 21]
+    monkeypatch.setattr("housesim.records.sheets.delimited.text_blocks", partial(text.text_blocks, block_bytes=size))
+    assert audit(log) == whole
+
+
 @pytest.mark.parametrize("size", [1, 2, 3, 5, 64])
 def test_text_is_the_same_wherever_a_block_ends(size, tmp_path):
     path = tmp_path / "mixed.csv"

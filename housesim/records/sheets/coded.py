@@ -30,9 +30,9 @@ class GrowingArray:
     def add(self, block: NDArray[Any]) -> None:
         """Append `block`, widening the array's dtype if necessary."""
         end, dtype = self._size + len(block), np.result_type(self._buffer, block)
-        # Zeros cost no memory until they are written to, be they spare capacity or a column that a sheet lacks.
+        # Zeros are never written, so neither spare capacity nor a blank column costs memory.
         if end > len(self._buffer) or dtype != self._buffer.dtype:
-            earlier, self._buffer = self.values, _untouched_zeros(end * _GROWTH, dtype)
+            earlier, self._buffer = self.values, untouched_zeros(end * _GROWTH, dtype)
             if earlier.any():
                 self._buffer[: self._size] = earlier
         if block.any():
@@ -52,11 +52,11 @@ class GrowingArray:
         return part
 
 
-def _untouched_zeros(size: int, dtype: np.dtype[Any]) -> NDArray[Any]:
-    """Zeros straight from the system. NumPy's may be recycled memory, which is all written to, and never given back."""
-    if size * dtype.itemsize >= _SMALLEST_MAPPING_BYTES:
+def untouched_zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that take no memory until they are written to. NumPy's do take it, when it is memory used before."""
+    if (length := size * np.dtype(dtype).itemsize) >= _SMALLEST_MAPPING_BYTES:
         with suppress(OSError):
-            return np.frombuffer(mmap.mmap(-1, size * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
+            return np.frombuffer(mmap.mmap(-1, length, access=mmap.ACCESS_COPY), dtype)
     return np.zeros(size, dtype)
 
 
@@ -187,7 +187,7 @@ class CodedColumn:
             take(is_bad, self.codes) if is_bad[1:].any() or (is_bad[0] and not self.codes.all()) else []
         )
         parsed = narrowed(np.array(values, dtype))
-        by_row = take(parsed, self.codes) if parsed.any() else np.zeros(len(self.codes), parsed.dtype)
+        by_row = take(parsed, self.codes) if parsed.any() else untouched_zeros(len(self.codes), parsed.dtype)
         return by_row, Faults(rows, by_code.gather(self.codes[rows]))
 
 

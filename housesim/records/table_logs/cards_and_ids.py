@@ -2,7 +2,7 @@
 
 import re
 from copy import copy
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -49,10 +49,12 @@ class CardColumn:
             written = of_width.to_series().cast(pl.Binary).bin.reinterpret(dtype=pl.Array(pl.UInt8, width)).to_numpy()
         names = (written[:, start : start + 2].view("<u2")[:, 0] for start in range(0, width, 3))
         cards = [_cards_by_bytes().take(each).astype(self._type, copy=False) for each in names]
-        is_usual = np.maximum.reduce(cards) < DECK_SIZE
+        is_usual = reduce(np.maximum, cards) < DECK_SIZE
         for gap in range(size - 1):
             is_usual &= written[:, 3 * gap + 2] == ord(" ")
-        self._usual.add(np.where(is_usual, pack(cards), self._type(NO_CARDS)))
+        packed = pack(cards)
+        packed[~is_usual] = NO_CARDS
+        self._usual.add(packed)
         if is_usual.all():
             self._others.add_blanks(len(texts))
         else:

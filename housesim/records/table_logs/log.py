@@ -16,7 +16,7 @@ from housesim.cards.packed import NO_CARDS
 from housesim.core.money import LARGEST_AMOUNT
 from housesim.core.words import listed, quoted, squash
 from housesim.records.sheets.amounts import AmountReader
-from housesim.records.sheets.coded import NameIndex, narrowed, take
+from housesim.records.sheets.coded import NameIndex, narrowed, take, untouched_zeros
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetSummary
 from housesim.records.sheets.times import NO_TIME
@@ -203,6 +203,10 @@ class Columns:
             setattr(self, column.name, values[: len(rows)] if is_constant else take(values, rows))
 
 
+def _without_repeats(codes: Numbers) -> Numbers:
+    return np.append(codes[:1], codes[1:][codes[1:] != codes[:-1]])
+
+
 @dataclass
 class TableLog:
     """The rows of all table log sheets in an audit, with the names and amounts that their codes refer to.
@@ -229,7 +233,7 @@ class TableLog:
 
     def add(self, summary: SheetSummary, part: Columns, series: pl.Series) -> None:
         """Add one sheet's rows. `series` has the hand id prefixes that `part.series` indexes."""
-        part.sheet = np.zeros(len(part), np.min_scalar_type(len(self.sheets)))
+        part.sheet = untouched_zeros(len(part), np.min_scalar_type(len(self.sheets)))
         if self.sheets:
             part.sheet += len(self.sheets)
         self.sheets.append(summary)
@@ -253,8 +257,9 @@ class TableLog:
         lists = {id(series): series for _, series in self._parts}
         starts = dict(zip(lists, accumulate(map(len, lists.values()), initial=0), strict=False))
         local = pl.concat(lists.values()).alias("text")
-        places = np.concatenate([part.series + np.uint32(starts[id(series)]) for part, series in self._parts])
-        places = np.append(places[:1], places[1:][places[1:] != places[:-1]])
+        places = np.concatenate(
+            [_without_repeats(part.series) + np.uint32(starts[id(series)]) for part, series in self._parts]
+        )
         met = local.gather(pl.Series(places).unique(maintain_order=True))
         self.series = pl.concat([self.series, met]).unique(maintain_order=True)
         known = self.series.alias("text").to_frame().with_row_index()

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from housesim.core.words import quoted
 from housesim.records.sheets.amounts import AmountReader
-from housesim.records.sheets.coded import CodedColumn, Faults
+from housesim.records.sheets.coded import CodedColumn, Faults, untouched_zeros
 from housesim.records.sheets.headers import Header
 from housesim.records.sheets.options import ReadingOptions
 from housesim.records.sheets.reader import SheetReader, SheetSummary
@@ -87,7 +87,7 @@ class TableLogReader(SheetReader):
             actions = [log.row_amounts[code].action if log.row_amounts else None for code in codes.tolist()]
             needs_cards = np.array([each not in (LogAction.VOID, LogAction.CORRECTION) for each in actions])
             faults.append(bad_cards.only(needs_cards[places] | np.isin(bad_cards.rows, bad_amounts.rows)))
-        shoes = splits = np.zeros(len(seats), np.uint8)
+        shoes = splits = untouched_zeros(len(seats), np.uint8)
         if self._columns.is_from_a_shoe:
             shoes = coded["shoe"].read(log.shoes.number, np.uint32)[0]
             splits, bad_splits = coded["split"].read(partial(_seat, field="split"), np.uint16)
@@ -97,7 +97,7 @@ class TableLogReader(SheetReader):
         tables, dealers, players = (coded[field].read(names.number, np.uint32)[0] for field, names in named.items())
         series = self._hands.series
         who = (tables, dealers, seats, players)
-        held = (cards[field][0] if field in cards else np.zeros(len(lines), np.uint8) for field in CARD_COLUMNS)
+        held = (cards[field][0] if field in cards else untouched_zeros(len(lines), np.uint8) for field in CARD_COLUMNS)
         part = Columns(
             lines, lines, series.codes, numbers, digits, times, *who, row_amounts, meters, shoes, splits, *held
         )
