@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Numbers, counts_of, distinct, exact_sums
+from housesim.auditing.arrays import Numbers, at_rows, counts_of, distinct, exact_sums
 from housesim.auditing.findings import AuditPart, Coverage, RecordCounts, compared, frame_of, out_of_scope
 from housesim.auditing.logs.checks import LogCheckResult
 from housesim.auditing.logs.diagnosis import concentrations, explain_payouts, export_problems, habits
@@ -18,7 +18,6 @@ from housesim.auditing.statistics.row_expectations import RowExpectations
 from housesim.auditing.statistics.summary import LogStatistics, compute_statistics
 from housesim.auditing.win_by_shift import ShiftWin, WinByShift
 from housesim.core.words import counted
-from housesim.records.sheets.coded import take
 from housesim.records.sheets.times import DAY, NO_TIME, day_of
 
 ANALYSIS_STEPS = 3
@@ -86,7 +85,7 @@ def _coverage(checks: LogCheckResult, statistics: LogStatistics) -> Iterator[Cov
     if len(rows):
         due = "with what the rules make due on its cards; and its bets, with the rules and any limits that they set"
         yield compared("payouts", f"What was paid in {counted(len(rows), 'row')} of the log, each {due}.")
-    if with_id := int(np.count_nonzero(take(state.has_id, rows))):
+    if with_id := int(np.count_nonzero(at_rows(state.has_id, rows))):
         yield compared("cards", f"The cards of {counted(with_id, 'row')}, with those of any other seat in the deal.")
     if len(rows) > with_id:
         nameless = counted(len(rows) - with_id, "row")

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Numbers, changes, distinct, reduce_runs, rows_where, run_numbers
+from housesim.auditing.arrays import Numbers, at_rows, changes, distinct, reduce_runs, rows_where, run_numbers, runs_in
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.state import LogAuditState, card_names
 from housesim.banked.conditions import DEALER, PLAYER, card_column, cards_of
@@ -23,11 +23,11 @@ def check_cards(state: LogAuditState) -> None:
     """
     rows = rows_where(state.is_pending & ~state.flags(lambda payment: payment.is_void))
     if len(rows):
-        is_first = changes(take(state.deal, rows))
+        is_first = changes(at_rows(state.deal, rows))
         starts, deal = rows_where(is_first), run_numbers(is_first)
         agreed = {group: _agreed_cards(state, group, rows, starts, deal) for group in state.shared_groups}
         for group, cards in agreed.items():
-            state.fill_in_cards(group, rows, take(cards, deal))
+            state.fill_in_cards(group, rows, at_rows(cards, deal))
         if not state.definition.drawing:
             _find_cards_twice(state, rows, starts, deal, list(agreed.values()))
 
@@ -37,7 +37,7 @@ def _agreed_cards(state: LogAuditState, group: str, rows: Numbers, starts: Numbe
     told, name = state.comparable_cards(group, rows), cards_of(group)
     agreed = reduce_runs(np.maximum, told, starts)
     # A seat that left the hand early may record only the first cards.
-    is_disputed = reduce_runs(np.logical_or, (told != take(agreed, deal)) & (told != NO_CARDS), starts)
+    is_disputed = reduce_runs(np.logical_or, (told != at_rows(agreed, deal)) & (told != NO_CARDS), starts)
     if len(state.definition.sizes_recorded(group)) > 1:
         is_disputed &= ~np.logical_and.reduceat(starts_with(agreed[deal], told), starts)
     if not is_disputed.any():
@@ -80,7 +80,7 @@ def _find_cards_twice(
     state: LogAuditState, rows: Numbers, starts: Numbers, deal: Numbers, shared: list[Numbers]
 ) -> None:
     """Report each card dealt twice in one deal. `shared` has each shared group's cards, by deal."""
-    own, size = take(state.rows.player_cards, rows), state.groups[PLAYER]
+    own, size = at_rows(state.rows.player_cards, rows), state.groups[PLAYER]
     shared = shared or [np.full(len(starts), NO_CARDS, np.uint32)]
     chosen = np.flatnonzero(take(_has_a_card_twice(own, size, starts, shared), deal))
     if not len(chosen):
@@ -116,13 +116,16 @@ def _find_cards_twice(
 
 def _has_a_card_twice(own: Numbers, size: int, starts: Numbers, shared: list[Numbers]) -> Numbers:
     """Whether each deal shows fewer different cards than were dealt. `own` has each seat's hand, of `size` cards."""
-    held = reduce_runs(np.bitwise_or, own, starts, card_masks)
-    dealt = reduce_runs(np.add, own, starts, lambda hands: (hands != NO_CARDS) * np.int32(size))
-    for cards in shared:
-        for block in blocks(len(starts)):
-            held[block] |= card_masks(cards[block])
-            dealt[block] += card_counts(cards[block])
-    return np.asarray(np.bitwise_count(held) != dealt)
+    has_one_twice = np.empty(len(starts), np.bool_)
+    for block in blocks(len(starts)):
+        seats, firsts = runs_in(block, own, starts)
+        held = reduce_runs(np.bitwise_or, seats, firsts, card_masks)
+        dealt = reduce_runs(np.add, seats, firsts, lambda hands: (hands != NO_CARDS) * np.int32(size))
+        for cards in shared:
+            held |= card_masks(cards[block])
+            dealt += card_counts(cards[block])
+        has_one_twice[block] = np.bitwise_count(held) != dealt
+    return has_one_twice
 
 
 def _doubled(packed: Numbers) -> Numbers:

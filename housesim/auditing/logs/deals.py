@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Numbers, changes, reduce_runs, rows_where, run_numbers, sorting_order
+from housesim.auditing.arrays import Numbers, at_rows, changes, reduce_runs, rows_where, run_numbers, sorting_order
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.payments import Payment
 from housesim.auditing.logs.state import LogAuditState, RowStatus
@@ -88,7 +88,7 @@ def find_duplicates(state: LogAuditState) -> None:
     """Mark the rows that repeat another as duplicates, and report those of one hand and seat that differ."""
     _find_overlaps(state)
     rows = rows_where(state.is_pending & state.has_id)
-    deals, seats = take(state.deal, rows), _seat_keys(state, rows)
+    deals, seats = at_rows(state.deal, rows), _seat_keys(state, rows)
     if (order := sorting_order(deals, seats)) is not None:
         rows, deals, seats = (take(each, order) for each in (rows, deals, seats))
     is_first = changes(deals, seats)
@@ -129,7 +129,7 @@ def find_duplicates(state: LogAuditState) -> None:
 def _seat_keys(state: LogAuditState, rows: Numbers) -> Numbers:
     """A seat's number or, in a log without them, its cards: one player may sit in two seats."""
     columns = state.rows
-    seats = take(columns.seat, rows)
+    seats = at_rows(columns.seat, rows)
     if state.definition.drawing:
         # Seats may have the same cards here, and each split hand has a row.
         with_split = seats.astype(np.int64) * _FIRST_KEY_OF_CARDS + columns.split[rows]

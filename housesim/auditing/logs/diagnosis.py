@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 from scipy.special import bdtrc
 
-from housesim.auditing.arrays import Flags, Numbers, counts_of
+from housesim.auditing.arrays import Flags, Numbers, at_rows, counts_of
 from housesim.auditing.findings import FindingKind
 from housesim.auditing.logs.deals import Correction
 from housesim.auditing.logs.favors import Errors
@@ -19,7 +19,6 @@ from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.logs.versions import RuleVersions
 from housesim.banked.wagers import Payout, Spot
 from housesim.core.words import counted, listed, quoted
-from housesim.records.sheets.coded import take
 from housesim.records.sheets.times import NO_TIME
 
 _MAX_DIAGNOSES = 6
@@ -272,7 +271,7 @@ def _overrepresented(
     log, most_named = state.log, 0
     for noun, names in (("dealer", log.dealers), ("player", log.players), ("table", log.tables)):
         codes = getattr(state.rows, noun)
-        rows, errors = (counts_of(take(codes, each), len(names.written)) for each in (checked, wrong))
+        rows, errors = (counts_of(at_rows(codes, each), len(names.written)) for each in (checked, wrong))
         shares = rows / len(checked)
         chances = bdtrc(errors - 1, len(wrong), shares) * np.count_nonzero(rows)
         stands_out = (chances < _CONCENTRATION_P_VALUE) & (errors >= max(_MIN_FINDINGS, len(wrong) / 4))

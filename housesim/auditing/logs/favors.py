@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln, rel_entr
 
-from housesim.auditing.arrays import Numbers, Reals, changes, counts_of, rows_by_key
+from housesim.auditing.arrays import Numbers, Reals, at_rows, changes, counts_of, rows_by_key
 from housesim.auditing.findings import first_few
 from housesim.auditing.logs.settled_rows import SettledRows
 from housesim.auditing.logs.settler import example_rows, pair_codes
@@ -55,11 +55,11 @@ def _tests(state: LogAuditState, overpaid: Numbers, occasions: Numbers) -> Itera
     columns, size = state.rows, len(state.log.players.written)
     # A player's several hands in one deal are one piece of evidence.
     overpaid = np.sort(overpaid[example_rows(pair_codes(state.deal[overpaid], columns.player[overpaid]))])
-    dealers = take(columns.dealer, occasions)
+    by_dealer = dict(rows_by_key(at_rows(columns.dealer, occasions)))
     all_errors, all_hands = (counts_of(take(columns.player, each), size) for each in (overpaid, occasions))
     for dealer, places in rows_by_key(columns.dealer[overpaid]):
         if dealer and len(places) >= _MIN_OVERPAYMENTS:
-            own, dealt = overpaid[places], occasions[dealers == dealer]
+            own, dealt = overpaid[places], take(occasions, by_dealer[dealer])
             errors, hands = (counts_of(take(columns.player, each), size) for each in (own, dealt))
             # A player whom every dealer overpays says nothing about this one.
             is_suspect = errors * (all_hands - hands) >= _TIMES_AS_OFTEN * (all_errors - errors) * hands
@@ -75,7 +75,7 @@ def _expected_errors(state: LogAuditState, overpaid: Numbers, dealt: Numbers, sh
     player at the table, it might have gone to any hand of that dealer's.
     """
     deals, errors = np.unique(state.deal[overpaid], return_counts=True)
-    seated = dealt[np.isin(state.deal[dealt], deals)]
+    seated = dealt[np.isin(take(state.deal, dealt), deals)]
     deal, players = np.searchsorted(deals, state.deal[seated]), state.rows.player[seated]
     is_alone = np.bincount(deal[changes(deal, players)]) == 1
     to_each_seat = errors / np.bincount(deal) * ~is_alone

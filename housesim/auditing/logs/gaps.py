@@ -10,6 +10,7 @@ import polars as pl
 from housesim.auditing.arrays import (
     Flags,
     Numbers,
+    at_rows,
     changes,
     counts_of,
     distinct,
@@ -40,7 +41,7 @@ def find_gaps(state: LogAuditState, restarts: bool, other_games: Sequence[TableL
     """
     columns = state.rows
     deals = rows_where(~state.flags(lambda payment: payment.is_correction) & (columns.digits != 0))
-    deals = deals[changes(take(state.deal, deals))]
+    deals = deals[changes(at_rows(state.deal, deals))]
     if not restarts and _wraps(state, deals):
         state.notes.append(STARTS_AGAIN)
         restarts = True
@@ -84,8 +85,10 @@ def find_gaps(state: LogAuditState, restarts: bool, other_games: Sequence[TableL
 
 def _numbers(state: LogAuditState, rows: Numbers) -> Numbers:
     """The hand numbers of some rows, in a type that also holds their differences."""
-    numbers = take(state.rows.number, rows)
-    return numbers.astype(np.int32 if int(numbers.max(initial=0)) < np.iinfo(np.int32).max else np.int64)
+    numbers = at_rows(state.rows.number, rows)
+    if int(numbers.max(initial=0)) >= np.iinfo(np.int32).max:
+        return numbers.astype(np.int64, copy=False)
+    return numbers.view(np.int32) if numbers.dtype == np.uint32 else numbers.astype(np.int32)
 
 
 def _steps(numbers: Numbers, is_step: Flags) -> Numbers:
@@ -112,7 +115,7 @@ def _numbers_of_other_games(state: LogAuditState, deals: Numbers, other_games: S
 def _wraps(state: LogAuditState, deals: Numbers) -> bool:
     """Whether a counter runs out and starts again, as from 999 to 1, without reaching a number that it has used."""
     columns = state.rows
-    is_step = ~changes(take(columns.table, deals), take(columns.series, deals))
+    is_step = ~changes(at_rows(columns.table, deals), at_rows(columns.series, deals))
     leaps = np.flatnonzero(_steps(_numbers(state, deals), is_step) > _SMALL_STEP)
     edges = np.append(np.flatnonzero(~is_step), len(deals))
     runs = np.searchsorted(edges, leaps, "right")
@@ -129,7 +132,7 @@ def _find_late_starts(state: LogAuditState, deals: Numbers, is_step: Flags) -> N
     counters = np.flatnonzero(~is_step)
     # One run may count from 0, and another from 1.
     lowest = np.maximum(np.minimum.reduceat(numbers, counters), 1)
-    again = np.flatnonzero(_steps(numbers, is_step) < 0)
+    again = np.flatnonzero(is_step[1:] & (numbers[1:] < numbers[:-1])) + 1
     missing = numbers[again] - lowest[np.searchsorted(counters, again, "right") - 1]
     rejected = state.log.rejected["number"].drop_nulls().to_numpy()
     is_late = (missing > 0) & ~np.isin(numbers[again] - 1, rejected)
@@ -152,21 +155,24 @@ def _in_sequence(state: LogAuditState, deals: Numbers, restarts: bool) -> tuple[
     """
     columns = state.rows
 
-    def ordered(*counter: Numbers) -> tuple[Numbers, Flags, Numbers]:
+    def ordered(*counter: Numbers) -> tuple[Numbers, Flags]:
         keys = (*counter, *([columns.time] if restarts else []), columns.number)
-        order = sorting_order(*(take(key, deals) for key in keys))
+        order = sorting_order(*(at_rows(key, deals) for key in keys))
         rows = deals if order is None else take(deals, order)
-        is_step = ~changes(*(take(key, rows) for key in counter))
+        is_step = ~changes(*(at_rows(key, rows) for key in counter))
         if restarts:
             rows = _in_order_of_runs(rows, is_step, columns.number[rows].astype(np.int64), columns.time[rows])
-        return rows, is_step, _steps(_numbers(state, rows), is_step)[is_step]
+        return rows, is_step
 
-    rows, is_step, steps = ordered(columns.table, columns.series)
-    if len(state.log.tables.written) > 2 and (steps > 1).any():
-        pooled_rows, pooled_is_step, combined = ordered(columns.series)
+    def steps_of(rows: Numbers, is_step: Flags) -> Numbers:
+        return np.asarray(_steps(_numbers(state, rows), is_step)[is_step])
+
+    by_table = ordered(columns.table, columns.series)
+    if len(state.log.tables.written) > 2 and ((steps := steps_of(*by_table)) > 1).any():
+        combined = steps_of(*(pooled := ordered(columns.series)))
         if (combined == 0).sum() * 100 <= len(combined) and (combined > 1).sum() < (steps > 1).sum():
-            return pooled_rows, pooled_is_step
-    return rows, is_step
+            return pooled
+    return by_table
 
 
 def _in_order_of_runs(rows: Numbers, is_step: Flags, numbers: Numbers, times: Numbers) -> Numbers:

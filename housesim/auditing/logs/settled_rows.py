@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from housesim.auditing.arrays import Numbers, counts_of, distinct, exact_sums, rows_by_key
+from housesim.auditing.arrays import Numbers, at_rows, counts_of, distinct, exact_sums, rows_by_key
 from housesim.auditing.batches import as_amount, in_batches, values_of
 from housesim.auditing.logs.mistakes import Mistake
 from housesim.auditing.logs.payments import Payment
@@ -97,10 +97,10 @@ class Cases:
         self._payments, self._contexts, self._mistake = state.payments, state.contexts, mistake
         self._settlers = [settler_for(mistake.changed(settler.rules)) for settler in versions.settlers]
         self._uncapped = [settler_for(settler.rules.without_cap) for settler in self._settlers]
-        version_of_row = take(versions.of_row, rows)
+        version_of_row = at_rows(versions.of_row, rows)
         situations, self._situations = situations_under(self._settlers, version_of_row, state.cards_at(rows))
         shape = (len(state.payments), len(self._settlers), max(map(len, self._situations)), len(state.contexts))
-        keys: Numbers = take(state.rows.row_amounts, rows).astype(np.uint32 if prod(shape) < 1 << 32 else np.int64)
+        keys: Numbers = at_rows(state.rows.row_amounts, rows).astype(np.uint32 if prod(shape) < 1 << 32 else np.int64)
         for size, values in zip(shape[1:3], (version_of_row, situations), strict=True):
             keys *= size
             np.add(keys, values, out=keys, casting="unsafe")

@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Flags, Numbers
+from housesim.auditing.arrays import Flags, Numbers, at_rows
 from housesim.auditing.findings import Coverage, FindingKind, findings_at
 from housesim.auditing.logs.payments import Payment, Payments
 from housesim.auditing.logs.settler import ACTION, FIRST_CARDS, SPLIT, RowSettler
@@ -15,7 +15,7 @@ from housesim.banked.conditions import BOARD, EXTRA, PLAYER, card_column
 from housesim.banked.settlement import SINGLE_SEAT, SettlementContext
 from housesim.cards.deck import CARD_NAMES, DECK_SIZE
 from housesim.cards.packed import NO_CARDS, card_counts, in_order, packed_type, starts_with, unpack_all
-from housesim.records.sheets.coded import take
+from housesim.records.sheets.coded import take, untouched_zeros
 from housesim.records.table_logs.log import TableLog
 
 
@@ -45,12 +45,12 @@ class LogAuditState:
         # From here on a row's `row_amounts` is a code of `payments`, to which each correction may add one.
         most = len(self.payments) + np.count_nonzero(self.flags(lambda payment: payment.is_correction))
         self.rows.row_amounts = self.rows.row_amounts.astype(np.min_scalar_type(most))
-        self.status = np.zeros(len(self.rows), np.uint8)
+        self.status = untouched_zeros(len(self.rows), np.uint8)
         self.deal: Numbers = np.zeros(len(self.rows), np.int32)
         """The deal that each row belongs to, numbered from 0 in row order."""
-        self.is_impossible = np.zeros(len(self.rows), np.bool_)
+        self.is_impossible = untouched_zeros(len(self.rows), np.bool_)
         """Whether a row's deal has cards that no deck could give."""
-        self.is_in_conflict = np.zeros(len(self.rows), np.bool_)
+        self.is_in_conflict = untouched_zeros(len(self.rows), np.bool_)
         """Whether another row gives a different account of the same hand and seat."""
         self.contexts: list[SettlementContext] = [SINGLE_SEAT]
         self.context_of_row: Numbers | None = None
@@ -83,7 +83,7 @@ class LogAuditState:
 
     def cards_at(self, rows: Numbers) -> dict[str, Numbers]:
         """Every group's packed cards in some rows; and in a shoe game, how each was played."""
-        cards = {group: take(self.cards(group), rows) for group in self.groups}
+        cards = {group: at_rows(self.cards(group), rows) for group in self.groups}
         if not self.definition.drawing:
             return cards
         actions = {action: number for number, action in enumerate(self.definition.drawing.actions, 1)}
@@ -93,12 +93,12 @@ class LogAuditState:
 
     def comparable_cards(self, group: str, rows: Numbers) -> Numbers:
         """One group's packed cards in some rows, sorted so that equal hands match, unless a bet depends on order."""
-        cards = take(self.cards(group), rows)
+        cards = at_rows(self.cards(group), rows)
         return cards if group in self._ordered else in_order(cards)
 
     def fill_in_cards(self, group: str, rows: Numbers, known: Numbers) -> None:
         """Give those of these rows that lack a group's cards, or its last ones, those `known` from other rows."""
-        own = take(self.cards(group), rows)
+        own = at_rows(self.cards(group), rows)
         is_start = starts_with(known, own) if len(self.definition.sizes_recorded(group)) > 1 else own == NO_CARDS
         is_lacking = is_start & (known != own)
         if is_lacking.any():

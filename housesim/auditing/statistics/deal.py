@@ -4,25 +4,38 @@ import math
 from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import bdtr, bdtrc, chdtrc, ndtr
 
-from housesim.auditing.arrays import Numbers, Reals, changes, counts_of, distinct, reduce_runs, rows_by_key, rows_where
+from housesim.auditing.arrays import (
+    Numbers,
+    Reals,
+    at_rows,
+    by_block,
+    changes,
+    counts_of,
+    reduce_runs,
+    rows_by_key,
+    rows_where,
+)
 from housesim.auditing.logs.settler import RowSettler
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.statistics.significance import TestResult, is_fair_sample, upper_tail
 from housesim.banked.conditions import BOARD, DEALER, PLAYER
 from housesim.cards.deck import CARD_NAMES, DECK_SIZE
-from housesim.cards.packed import NO_CARDS, card_counts, card_masks, unpack_all
+from housesim.cards.packed import NO_CARDS, card_counts, card_masks, in_order, pack, unpack_all
 from housesim.cards.rankings import Ranking
 from housesim.cards.sets import all_combinations, as_sets
 from housesim.cards.strengths import category_indexes, rank_index, rank_number, strength_of, strength_tables
-from housesim.records.sheets.coded import blocks, narrowed, take
+from housesim.records.sheets.coded import blocks, take
 
 MIN_DEALS = 100
 
 _LOWER_CARDS = 4
+_FOUR_CARDS = pack([0] * 4)
+"""The lowest number that four packed cards make."""
 _MIN_HANDS_AT_A_POSITION = 200
 _MAX_STRETCHES = 10_000
 _MAX_CARDS_IN_A_STRETCH = 200
@@ -39,18 +52,24 @@ def deal_tests(
     is_dealt = (state.status != RowStatus.DUPLICATE) & ~state.is_impossible
     is_dealt &= ~state.flags(lambda payment: payment.is_void or payment.is_correction)
     is_shown = is_dealt & (columns.player_cards != NO_CARDS) & (state.status == RowStatus.CHECKED)
+    has_id = state.has_id
     # The rows are in order of table.
     for start, stop in pairwise([*np.flatnonzero(changes(columns.table)).tolist(), len(columns)]):
         if not (dealt := np.count_nonzero(is_dealt[start:stop])):
             continue
         shown, name = rows_where(is_shown[start:stop]), state.log.tables.written[columns.table[start]]
         shown += start
-        if not len(shown) or np.count_nonzero(changes(take(state.deal, shown))) < MIN_DEALS:
+        if not len(shown) or np.count_nonzero(changes(at_rows(state.deal, shown))) < MIN_DEALS:
             untested.setdefault(f"fewer than {MIN_DEALS} deals were checked", []).append(name)
         elif not is_fair_sample(len(shown), dealt - len(shown)):
             untested.setdefault("too many hands could not be checked, or lack their cards", []).append(name)
         else:
-            results = _of_a_shoe(state, shown) if state.definition.drawing else _Deals(state, settler, shown).results()
+            has_ids = bool(at_rows(has_id, shown).all())
+            results = (
+                _of_a_shoe(state, shown)
+                if state.definition.drawing
+                else _Deals(state, settler, shown, has_ids).results()
+            )
             for test, chance, evidence in results:
                 yield TestResult(test, "table" if name else "", name, min(float(chance), 1), evidence)
 
@@ -74,18 +93,26 @@ def _of_a_shoe(state: LogAuditState, rows: Numbers) -> Iterator[_Result]:
     yield "The rarest or commonest card", chances[card] * DECK_SIZE, evidence
 
 
+class _Counts(NamedTuple):
+    """How many hands there are, and how often each card and each category came in them."""
+
+    hands: int
+    cards: Numbers
+    categories: Numbers
+
+
 class _Deals:
     """The cards dealt at one table, and the tests of their randomness."""
 
-    def __init__(self, state: LogAuditState, settler: RowSettler, rows: Numbers) -> None:
+    def __init__(self, state: LogAuditState, settler: RowSettler, rows: Numbers, has_ids: bool) -> None:
         self._state, self._settler = state, settler
-        self._is_first = changes(take(state.deal, rows))
+        self._is_first = changes(at_rows(state.deal, rows))
         self._first_rows = rows if self._is_first.all() else rows[self._is_first]
-        self._own, self._seats = take(state.rows.player_cards, rows), take(state.rows.seat, rows)
+        self._own, self._seats = at_rows(state.rows.player_cards, rows), at_rows(state.rows.seat, rows)
         # Without ids a deal's rows cannot be told from the next deal's, and the dealer's cards would count again.
-        self._has_ids = bool(take(state.has_id, rows).all())
+        self._has_ids = has_ids
         shared = {
-            group: take(state.cards(group), self._first_rows) for group in (DEALER, BOARD) if group in state.groups
+            group: at_rows(state.cards(group), self._first_rows) for group in (DEALER, BOARD) if group in state.groups
         }
         # Cards that are shown only when somebody plays are no fair sample.
         self._shared = {
@@ -93,7 +120,16 @@ class _Deals:
             for group, cards in shared.items()
             if self._has_ids and (card_counts(cards) == state.groups[group]).all()
         }
+        self._counts = {
+            group: self._counted(group, cards) for group, cards in {PLAYER: self._own, **self._shared}.items()
+        }
         self._leader = next(iter(self._shared), PLAYER)
+
+    def _counted(self, group: str, cards: Numbers) -> _Counts:
+        ranking, (hands, times) = self._settler.definition.ranking, _tally(cards)
+        categories = np.zeros(len(ranking.categories), np.intp)
+        np.add.at(categories, category_indexes(ranking)[self._settler.strengths(group, hands)], times)
+        return _Counts(len(cards), _card_counts(hands, times), categories)
 
     @cached_property
     def _masks(self) -> Numbers:
@@ -117,7 +153,7 @@ class _Deals:
             yield from (self._longest_absence(), *sequence, self._overlap())
 
     def _card_frequencies(self) -> Iterator[_Result]:
-        counts = sum(map(_card_counts, self._shared.values()), _card_counts(self._own))
+        counts = np.sum([each.cards for each in self._counts.values()], axis=0)
         deals = counts_of(self._sizes)
         shares = np.arange(len(deals)) / DECK_SIZE
         expected, statistic = deals @ shares, _chi_square(counts, float(deals @ (shares * (1 - shares))))
@@ -129,12 +165,15 @@ class _Deals:
         yield "The rarest or commonest card", chances[card] * DECK_SIZE, evidence
 
     def _positions(self) -> Iterator[_Result]:
-        hands = {f"seat {seat - 1}": take(self._own, rows) for seat, rows in rows_by_key(self._seats) if seat}
-        statistics = {}
-        for name, cards in ({f"the {group}": cards for group, cards in self._shared.items()} | hands).items():
-            if len(cards) >= _MIN_HANDS_AT_A_POSITION:
-                counts = _card_counts(cards)
-                statistics[name] = _chi_square(counts, counts.mean() * (1 - counts.mean() / len(cards)))
+        held = {f"the {group}": self._counts[group][:2] for group in self._shared}
+        for seat, rows in rows_by_key(self._seats):
+            if seat:
+                held[f"seat {seat - 1}"] = len(rows), _card_counts(*_tally(at_rows(self._own, rows)))
+        statistics = {
+            name: _chi_square(counts, counts.mean() * (1 - counts.mean() / hands))
+            for name, (hands, counts) in held.items()
+            if hands >= _MIN_HANDS_AT_A_POSITION
+        }
         if statistics:
             name = max(statistics, key=statistics.__getitem__)
             evidence = (
@@ -145,18 +184,15 @@ class _Deals:
     def _categories(self) -> _Result:
         ranking, found = self._settler.definition.ranking, []
         names, places = [category.label for category in ranking.categories], category_indexes(ranking)
-        for group, cards in {PLAYER: self._own, **self._shared}.items():
+        for group, (dealt, _, counts) in self._counts.items():
             who, shares = (
                 "the players" if group == PLAYER else f"the {group}",
                 np.bincount(places, self._chances_by_strength(group), len(names)),
             )
-            counts = counts_of(take(narrowed(places), self._settler.strengths(group, cards)), len(names))
             for name, count, share, chance in zip(
-                names, counts, shares, _binomial_tails(counts, len(cards), shares), strict=True
+                names, counts, shares, _binomial_tails(counts, dealt, shares), strict=True
             ):
-                evidence = (
-                    f"{name.lower()} came {count:,} times to {who}, where {len(cards) * share:,.1f} were expected"
-                )
+                evidence = f"{name.lower()} came {count:,} times to {who}, where {dealt * share:,.1f} were expected"
                 found += [(chance, evidence)] if share else []
         chance, evidence = min(found)
         return "Hand categories", chance * len(found), evidence
@@ -173,7 +209,7 @@ class _Deals:
         running = np.concatenate([[0], reduce_runs(np.add, self._sizes, starts, unlikeliness.take).cumsum()])
         absences = []
         for card in range(DECK_SIZE):
-            ends = np.append(np.flatnonzero(seen & np.uint64(1 << card)), len(starts))
+            ends = np.append(np.flatnonzero(seen & np.uint64(1 << card) != 0), len(starts))
             beginnings = np.concatenate([[0], ends[:-1] + 1])
             longest = int(np.argmax(running[ends] - running[beginnings]))
             absences.append(
@@ -232,9 +268,17 @@ def _chances_by_strength(ranking: Ranking, size: int) -> Reals:
     return np.asarray(counts / counts.sum())
 
 
-def _card_counts(hands: Numbers) -> Numbers:
-    packed, of_row = distinct(hands)
-    times, counts = counts_of(of_row), np.zeros(DECK_SIZE, np.int64)
+def _tally(hands: Numbers) -> tuple[Numbers, Numbers]:
+    """The different hands, and how often each came. Small ones are sorted first, which leaves far fewer."""
+    if int(hands.max()) >= _FOUR_CARDS:
+        return np.unique(hands, return_counts=True)
+    times = counts_of(by_block(in_order, hands))
+    met = np.flatnonzero(times > 0)
+    return met, times[met]
+
+
+def _card_counts(packed: Numbers, times: Numbers) -> Numbers:
+    counts = np.zeros(DECK_SIZE, np.int64)
     for cards in unpack_all(packed, int(card_counts(packed).max(initial=0))):
         np.add.at(counts, cards, times)
     return counts

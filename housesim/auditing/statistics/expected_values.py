@@ -195,7 +195,7 @@ class ExpectedValues:
     def covariances(self, info_sets: Numbers, other_info_sets: Numbers) -> Reals:
         """The covariance of each pair of seats that play the smallest stake against the same dealer's cards."""
         places, table = self._covariances
-        return np.asarray(table[places[info_sets], places[other_info_sets]], np.float64)
+        return np.asarray(table.take(places.take(info_sets) * len(table) + places.take(other_info_sets)), np.float64)
 
     @cached_property
     def _covariances(self) -> tuple[Numbers, Reals]:

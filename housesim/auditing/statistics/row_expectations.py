@@ -7,14 +7,14 @@ from functools import partial
 import numpy as np
 from numpy.typing import DTypeLike
 
-from housesim.auditing.arrays import Flags, Numbers, Reals, changes
+from housesim.auditing.arrays import Flags, Numbers, Reals, at_rows, changes
 from housesim.auditing.logs.settled_rows import SettledRows, SettlementCase
 from housesim.auditing.logs.state import LogAuditState
 from housesim.auditing.logs.versions import RuleVersions
 from housesim.auditing.statistics.expected_values import ExpectedValues
 from housesim.auditing.statistics.wager_nets import AlikePlays, Plays
 from housesim.cards.packed import NO_CARDS, in_order
-from housesim.records.sheets.coded import blocks, take
+from housesim.records.sheets.coded import blocks, take, untouched_zeros
 
 MAX_OTHER_SEATS = 8
 _ROWS_AT_ONCE = 1 << 18
@@ -42,9 +42,9 @@ class RowExpectations:
 def expectations_of(state: LogAuditState, versions: RuleVersions, checked: SettledRows) -> RowExpectations:
     """The house's expected win and its variance for each checked row, except voids and those lacking the cards seen."""
     is_dealt = checked.values(lambda case: not case.payment.is_void)
-    is_dealt &= take(state.rows.player_cards != NO_CARDS, checked.rows)
+    is_dealt &= at_rows(state.rows.player_cards != NO_CARDS, checked.rows)
     if versions.settlers[0].definition.seen_card:
-        is_dealt &= take(state.rows.dealer_cards != NO_CARDS, checked.rows)
+        is_dealt &= at_rows(state.rows.dealer_cards != NO_CARDS, checked.rows)
     cases = checked if is_dealt.all() else checked.only(is_dealt)
     plays = Plays(state, versions, cases)
     values, size = [ExpectedValues(settler, plays.placed) for settler in versions.settlers], len(cases.rows)
@@ -60,8 +60,8 @@ def expectations_of(state: LogAuditState, versions: RuleVersions, checked: Settl
         for block in blocks(size, _ROWS_AT_ONCE):
             places = take(place_in_block, plays.of_row[block])
             found = np.flatnonzero(places >= 0)
-            rows, places = block.start + found, places[found]
-            info_sets = under.info_sets(state.cards_at(cases.rows[rows]))
+            rows, places = block.start + found, take(places, found)
+            info_sets = under.info_sets(state.cards_at(take(cases.rows, rows)))
             expected[rows], variance[rows], misplay[rows] = by_hand(places, info_sets)
     if any(settler.depends_on_other_seats for settler in versions.settlers) or any(each.uncounted for each in values):
         expected += _untested_amounts(versions, values, cases)
@@ -102,16 +102,20 @@ def _against_one_dealer(
 
     Seats are matched to a deal by the dealer's cards, which works in a log with no hand ids too.
     """
-    shared, own_shared = np.zeros(len(rows), np.float32), np.zeros(len(rows), np.float32)
+    shared, own_shared = untouched_zeros(len(rows), np.float32), untouched_zeros(len(rows), np.float32)
     is_exposed = np.logical_or(exposure, side)
     for block in blocks(len(rows), _ROWS_AT_ONCE):
         places = block.start + np.flatnonzero(take(is_exposed, play_of_row[block]))
+        is_first = changes(in_order(take(state.rows.dealer_cards, take(rows, places))))
+        has_company = ~(is_first & np.roll(is_first, -1))
+        places, is_first = places[has_company], is_first[has_company]
         chosen, plays = take(rows, places), take(play_of_row, places)
         seats = values.info_sets(state.cards_at(chosen)), take(exposure, plays), take(side, plays)
-        is_first = changes(in_order(take(state.rows.dealer_cards, chosen)))
-        shared[places], own_shared[places] = shared_variances(
+        found = shared_variances(
             is_first, take(state.rows.player, chosen), partial(_covariances, values, *seats), dtype=np.float32
         )
+        for whole, part in zip((shared, own_shared), found, strict=True):
+            whole[places[part != 0]] = part[part != 0]
     return shared, own_shared
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from housesim.auditing.arrays import Flags, Numbers, Reals, counts_of
+from housesim.auditing.arrays import Flags, Numbers, Reals, at_rows, counts_of
 from housesim.auditing.logs.state import LogAuditState, RowStatus
 from housesim.auditing.statistics.row_expectations import RowExpectations
 from housesim.auditing.statistics.significance import TestResult, is_fair_sample, upper_tail
@@ -43,10 +44,11 @@ class GroupWins:
         """Whether each member has enough hands, and few enough unchecked ones, for its win to be tested."""
         return self.is_large_enough & self.is_complete_enough
 
-    def score(self, member: int) -> float | None:
-        """The z-score of a member's win as due, or None if it has no variance."""
-        deviation = self.deviation[member]
-        return float((self.due[member] - self.expected[member]) / deviation) if deviation else None
+    @cached_property
+    def scores(self) -> list[float | None]:
+        """The z-score of each member's win as due, or None if it has no variance."""
+        figures = zip(self.due, self.expected.tolist(), self.deviation.tolist(), strict=True)
+        return [(due - expected) / deviation if deviation else None for due, expected, deviation in figures]
 
 
 class _Sums(NamedTuple):
@@ -76,7 +78,7 @@ def wins_by_group(state: LogAuditState, expectations: RowExpectations) -> Iterat
         has_members = len(codes) > 0 and codes.min() < codes.max()
         if not has_members and group != "table":
             continue
-        member = take(codes, cases.rows)
+        member = at_rows(codes, cases.rows)
         rows, (expected, variance, third, largest) = counts_of(member, size), np.zeros((4, size))
         shared = expectations.own_shared_variance if group == "player" else expectations.shared_variance
         for block in blocks(len(member)):
@@ -137,7 +139,7 @@ def win_tests(wins: GroupWins, state: LogAuditState) -> Iterator[TestResult]:
     for member in np.flatnonzero(wins.is_tested).tolist():
         evidence = (
             f"the house's win as due is {money(wins.due[member])} on {wins.rows[member]:,} hands, where "
-            f"{money(round(wins.expected[member]))} was expected ({wins.score(member):+.1f} standard deviations)"
+            f"{money(round(wins.expected[member]))} was expected ({wins.scores[member]:+.1f} standard deviations)"
         )
         yield TestResult(WIN_TEST, wins.group, wins.members[member], float(wins.p_value[member]), evidence)
 
@@ -168,11 +170,13 @@ def running_win_of(state: LogAuditState, expectations: RowExpectations) -> Runni
     counts, sums = np.zeros(length, np.intp), np.zeros((4, length))
     for block in blocks(size):
         rows = cases.rows[block]
-        order = take(times, rows) if is_timed else np.arange(block.start, block.stop)
-        stretch = np.searchsorted(edges, order, "right") + 1
+        if is_timed:
+            stretch = np.searchsorted(edges, at_rows(times, rows), "right") + 1
+        else:
+            stretch = np.arange(block.start, block.stop) // step + 2
         counts += np.bincount(stretch, minlength=length)
         by_row = (each[block] for each in (expectations.expected, expectations.variance, expectations.shared_variance))
-        _add_at(sums, stretch, (take(recorded, take(state.rows.row_amounts, rows)), *by_row))
+        _add_at(sums, stretch, (take(recorded, at_rows(state.rows.row_amounts, rows)), *by_row))
     hands: Numbers = counts.cumsum()
     wins, expected, variance, shared = sums.cumsum(axis=1)
     return RunningWin(hands, wins, expected, np.sqrt(np.maximum(variance + shared, 0)))
@@ -180,6 +184,6 @@ def running_win_of(state: LogAuditState, expectations: RowExpectations) -> Runni
 
 def _are_timed(times: Numbers, rows: Numbers) -> bool:
     """Whether each of some rows has a time, and not all the same one."""
-    parts = (take(times, rows[block]) for block in blocks(len(rows)))
+    parts = (at_rows(times, rows[block]) for block in blocks(len(rows)))
     ends = [end for part in parts for end in (part.min(), part.max())]
     return bool(NO_TIME < min(ends) < max(ends))

@@ -17,6 +17,8 @@ from housesim.document.model import Block, Section
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
 from housesim.engine.statistics import Z_95, Z_999
 
+_RowsByGroup = dict[str, list[tuple[Any, ...]]]
+
 _MAX_SHOWN = 50
 _MAX_BARS = 24
 _AS_EXPECTED = Status("as_expected", "As expected", Tone.GOOD)
@@ -43,15 +45,17 @@ _TEST_COLUMNS = (
 )
 
 
-def statistics_data(statistics: LogStatistics, currency: Currency) -> dict[str, Any]:
-    """The JSON under `statistics`: actual and expected win, overall and by group, and each test's p-value."""
+def statistics_part(statistics: LogStatistics, currency: Currency) -> tuple[dict[str, Any], list[Section]]:
+    """The JSON and the sections on the actual and expected win, overall and by group, and on each test."""
+    rows = {wins.group: _win_rows(wins, statistics, currency) for wins in statistics.wins}
+    return _data(statistics, rows), list(_sections(statistics, rows, currency))
+
+
+def _data(statistics: LogStatistics, rows: _RowsByGroup) -> dict[str, Any]:
     tests = statistics.tests
     keys = ["name", *(column.key for column in _WIN_COLUMNS)]
     wins = {
-        wins.group: [
-            dict(zip(keys, (*row[:-1], row[-1].name), strict=True)) for row in _win_rows(wins, statistics, currency)
-        ]
-        for wins in statistics.wins
+        group: [dict(zip(keys, (*row[:-1], row[-1].name), strict=True)) for row in own] for group, own in rows.items()
     }
     return {
         "win": next(iter(wins.pop("")), None),
@@ -71,8 +75,7 @@ def statistics_data(statistics: LogStatistics, currency: Currency) -> dict[str, 
     }
 
 
-def statistics_sections(statistics: LogStatistics, currency: Currency) -> Iterator[Section]:
-    """Yield the sections on actual against expected win and on the statistical tests, unless they cover no rows."""
+def _sections(statistics: LogStatistics, rows: _RowsByGroup, currency: Currency) -> Iterator[Section]:
     if not statistics.wins[0].rows[0]:
         return
     basis = "The expectation is exact for the bets and the decisions that were made."
@@ -91,7 +94,7 @@ def statistics_sections(statistics: LogStatistics, currency: Currency) -> Iterat
             "win",
             f"By {wins.group}" if wins.group else "",
             (Column("name", wins.group.capitalize() or "Rows"), *_WIN_COLUMNS),
-            _win_rows(wins, statistics, currency),
+            rows[wins.group],
             scopes=[{"by": wins.group or "log"}],
             is_detail=wins.group in ("dealer", "player"),
             max_shown=_MAX_SHOWN,
@@ -111,7 +114,7 @@ def _win_rows(wins: GroupWins, statistics: LogStatistics, currency: Currency) ->
     """A table row for each member of a group: gaming tables by name, dealers and players by largest z-score."""
     members = sorted(np.flatnonzero(wins.rows).tolist(), key=lambda member: wins.members[member] or "")
     if wins.group != "table":
-        members.sort(key=lambda member: -round(abs(wins.score(member) or 0), 6))
+        members.sort(key=lambda member: -round(abs(wins.scores[member] or 0), 6))
     return [
         (
             wins.members[member] or ("Not named" if wins.group else "All"),
@@ -131,7 +134,7 @@ def _expectation(wins: GroupWins, member: int, statistics: LogStatistics, curren
     if wins.is_large_enough[member] and wins.is_complete_enough[member]:
         status = _status(statistics.tests, wins.p_value[member])
     expected, band = map(currency.approximate, (wins.expected[member], Z_95 * wins.deviation[member]))
-    return expected, band, wins.score(member), status
+    return expected, band, wins.scores[member], status
 
 
 def _status(tests: CorrectedTests, chance: float) -> Status:

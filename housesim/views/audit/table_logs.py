@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from housesim.auditing.arrays import Numbers, distinct
+from housesim.auditing.arrays import Numbers, at_rows, by_block, counts_of, distinct
 from housesim.auditing.logs.audit import LogAudit
 from housesim.auditing.logs.checks import LogCheckResult
 from housesim.auditing.logs.ledger import UNTRACED, LogLedger
@@ -23,8 +23,9 @@ from housesim.core.words import counted
 from housesim.document.charts import Axis, BarChart, Series
 from housesim.document.model import Block, Facts, Figure, Section
 from housesim.document.tables import Cell, Column, Kind, Status, Table, Tone
+from housesim.records.sheets.coded import narrowed
 from housesim.records.sheets.times import DAY, NO_TIME
-from housesim.views.audit.statistics import statistics_data, statistics_sections
+from housesim.views.audit.statistics import statistics_part
 from housesim.views.heading import of_game
 from housesim.views.house.rules import rules_in_words
 
@@ -105,18 +106,19 @@ def _parts_of_one_game(results: LogAudit) -> tuple[list[Figure], list[Section], 
     titles = {sheet.file: PureWindowsPath(sheet.file).name for sheet in state.log.sheets}
     voids, voids_sections = voids_part(results.voids, currency, titles)
     corrections, corrections_sections = corrections_part(results.checks)
+    statistics, statistics_sections = statistics_part(results.statistics, currency)
     sections = [
         *errors_section(state, results.checks.checked),
         *corrections_sections,
         *voids_sections,
         ledger_section(ledger, currency),
-        *statistics_sections(results.statistics, currency),
+        *statistics_sections,
         rules_section(results.checks.versions),
     ]
     data = {
         "ledger": ledger_data(ledger, currency),
         "corrections": corrections,
-        "statistics": statistics_data(results.statistics, currency),
+        "statistics": statistics,
         "voids": voids,
     }
     return [ledger_figure(ledger, currency, bool((state.status == RowStatus.UNCHECKED).any()))], sections, data
@@ -257,14 +259,14 @@ def errors_section(state: LogAuditState, checked: SettledRows) -> Iterator[Secti
         return
     log, wrong = state.log, checked.only(is_wrong)
     groupings = {
-        group: (getattr(state.rows, group)[checked.rows], [name or "Not named" for name in names.written])
+        group: (at_rows(getattr(state.rows, group), checked.rows), [name or "Not named" for name in names.written])
         for group, names in (("table", log.tables), ("dealer", log.dealers), ("player", log.players))
         if len(names.written) > 2
     }
     charts: list[Block] = []
     tables: list[Block] = []
     for group, (codes, names) in {**groupings, "period": _periods(state, checked.rows)}.items():
-        hands, errors = (np.bincount(each, minlength=len(names)).tolist() for each in (codes, codes[is_wrong]))
+        hands, errors = (counts_of(each, len(names)).tolist() for each in (codes, codes[is_wrong]))
         over = wrong.sums(codes[is_wrong], len(names), lambda case: case.overpaid)
         under = wrong.sums(codes[is_wrong], len(names), lambda case: case.underpaid)
         members = [code for code, number in enumerate(hands) if number]
@@ -298,20 +300,21 @@ def errors_section(state: LogAuditState, checked: SettledRows) -> Iterator[Secti
 
 def _periods(state: LogAuditState, rows: Numbers) -> tuple[Numbers, Sequence[str]]:
     """Each row's period, and the periods' names: equal spans of time or, in a log without times, of rows."""
-    times = state.rows.time[rows]
-    if NO_TIME < times.min() < times.max():
-        length = next((each for each in _PERIODS if np.ptp(times) // each < _MAX_BARS - 2), _PERIODS[-1])
-        start = int(times.min()) // min(length, DAY) * min(length, DAY)
-        periods, codes = distinct((times - start) // length)
+    times = at_rows(state.rows.time, rows)
+    first, last = int(times.min()), int(times.max())
+    if NO_TIME < first < last:
+        length = next((each for each in _PERIODS if (last - first) // each < _MAX_BARS - 2), _PERIODS[-1])
+        start = first // min(length, DAY) * min(length, DAY)
+        periods, codes = distinct(by_block(lambda each: narrowed((each - start) // length), times))
         moments = [datetime(1970, 1, 1) + timedelta(seconds=start + int(period) * length) for period in periods]
         spelling = "%Y-%m-%d %H:%M" if length < DAY else "%Y-%m-%d" if length == DAY else "From %Y-%m-%d"
         return codes, [moment.strftime(spelling) for moment in moments]
     size = -(-len(rows) // _PERIODS_WITHOUT_TIMES)
-    firsts = state.log.describe(rows[::size]).to_dicts()
+    openings = state.log.describe(rows[::size]).to_dicts()
     has_tables = len(state.log.tables.written) > 2
     names = [
-        (f"{first['table']}, from " if has_tables and first["table"] else "From ")
-        + (f"hand {first['hand']}" if first["hand"] else f"line {first['line']}")
-        for first in firsts
+        (f"{row['table']}, from " if has_tables and row["table"] else "From ")
+        + (f"hand {row['hand']}" if row["hand"] else f"line {row['line']}")
+        for row in openings
     ]
-    return (np.arange(len(rows)) // size).astype(np.uint8), names
+    return np.repeat(np.arange(len(names), dtype=np.uint8), size)[: len(rows)], names
