@@ -115,11 +115,9 @@ def as_text_cell(text: str) -> str:
 
 
 def _field(cell: Cell) -> object:
+    if isinstance(cell, str):
+        return f"'{cell}" if cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
     if isinstance(cell, Decimal):
         return f"{cell:f}"
-    if isinstance(cell, Fraction) and cell.denominator != 1:
-        # A spreadsheet would take 1/25 for a date, and -1/25 for a formula.
-        return f"'{cell}"
-    if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS):
-        return f"'{cell}"
-    return cell
+    # A spreadsheet would take 1/25 for a date, and -1/25 for a formula. `isinstance` is slow with a Fraction.
+    return f"'{cell}" if type(cell) is Fraction and cell.denominator != 1 else cell
