@@ -57,16 +57,14 @@ def history_speed() -> None:
 
 
 def history_cores() -> None:
-    """The gain from every core, by the clock, on files that are large enough for them to be used."""
-    print(f"{_LARGE_HANDS:,} hands on {available_cores()} cores against one, by the clock")
+    """The gain from every core, by the clock, on a file that is large enough for them to be used."""
     with tempfile.TemporaryDirectory() as folder:
-        phh, stars = Path(folder, "large.phhs"), Path(folder, "large.txt")
-        housesim.run("holdem", hands=_LARGE_HANDS, log=phh, report=False)
-        stars.write_text("\n\n".join(STARS.replace("#1001", f"#{number}") for number in range(_LARGE_HANDS)))
-        for name, path in (("Poker Hand History", phh), ("PokerStars text", stars)):
-            rounds = [(_clock_seconds(path, 1), _clock_seconds(path, available_cores())) for _ in range(3)]
-            alone, _ = medians(rounds)
-            print(f"  {name:20} {_LARGE_HANDS / alone:7,.0f} a second on one; {ratio_in_words(rounds)}", flush=True)
+        path = Path(folder, "large.txt")
+        path.write_text("\n\n".join(STARS.replace("#1001", f"#{number}") for number in range(_LARGE_HANDS)))
+        rounds = [(_clock_seconds(path, 1), _clock_seconds(path, available_cores())) for _ in range(3)]
+    alone, _ = medians(rounds)
+    print(f"{_LARGE_HANDS:,} hands of PokerStars text, by the clock: {_LARGE_HANDS / alone:,.0f} a second on one core")
+    print(f"  on {available_cores()} cores, {ratio_in_words(rounds)} as fast", flush=True)
 
 
 def _clock_seconds(path: Path, cores: int) -> float:

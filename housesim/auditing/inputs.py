@@ -82,7 +82,7 @@ def find_inputs(paths: Sequence[str], settings_files: Collection[Path] = ()) -> 
             problems.add(*([] if within else [Problem("is a folder with no records in it", given)]))
             found += within
         elif os.path.isfile(path):  # noqa: PTH113
-            found.append(Input(path, _printable(given)))
+            found.append(Input(path, printable_name(given)))
         else:
             fault = (
                 "is not a plain file; save the records to one"
@@ -113,7 +113,7 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Input]:
     try:
         entries = sorted(folder.iterdir())
     except OSError as error:
-        yield Input(folder, _printable(str(folder)), fault=UnreadableError(f"cannot be read: {error.strerror}"))
+        yield Input(folder, printable_name(str(folder)), fault=UnreadableError(f"cannot be read: {error.strerror}"))
         return
     written = files_of_report(folder)
     reports = {folder / name for name in (*written, MANIFEST)} if written else set()
@@ -122,12 +122,12 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Input]:
         if name.startswith((".", "~$")) or name.endswith(GUESS_SUFFIX) or name in _SYSTEM_FILES or path in reports:
             continue
         if is_out_of_bounds(path):
-            yield Input(path, _printable(str(path)), fault=UnreadableError(OUTSIDE))
+            yield Input(path, printable_name(str(path)), fault=UnreadableError(OUTSIDE))
         elif os.path.isdir(path):  # noqa: PTH112
             yield from (each for each in _walk(path, visited) if each.path not in reports)
         else:
             fault = None if os.path.isfile(path) else UnreadableError("is not a plain file")  # noqa: PTH113
-            yield Input(path, _printable(str(path)), fault=fault)
+            yield Input(path, printable_name(str(path)), fault=fault)
 
 
 def _identify(found: Input) -> None:
@@ -142,6 +142,6 @@ def _identify(found: Input) -> None:
         found.fault = error
 
 
-def _printable(name: str) -> str:
+def printable_name(name: str) -> str:
     """A file's name with any bytes that are not valid text replaced."""
     return name.encode(errors="replace").decode()

@@ -54,6 +54,8 @@ def main() -> None:
     if code == INTERRUPTED:
         _say("Interrupted.")
     _flush_for_the_last_time()
+    # Otherwise Python searches every object for garbage as it exits, which can take half a second.
+    gc.freeze()
     sys.exit(code)
 
 

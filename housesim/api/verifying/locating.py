@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from housesim.auditing.inputs import printable_name
 from housesim.config.lookup import BundledKind, is_file
 from housesim.core.files import sha256_of
 from housesim.report.manifest import BUNDLED, short_name
@@ -67,7 +68,7 @@ class InputLocator:
         return [_with_its_bytes(self._folder / str(place)) for place in self._places.get(stored.label, [])]
 
     def _given(self, stored: StoredFile) -> list[Path]:
-        return self._by_name.get(_printable(short_name(stored.label)), [])
+        return self._by_name.get(printable_name(short_name(stored.label)), [])
 
     def _likely(self, stored: StoredFile) -> list[Path]:
         name = short_name(stored.label)
@@ -80,13 +81,8 @@ class InputLocator:
             paths += sorted(Path(folder, name) for folder, _, names in os.walk(top) for name in names)
         by_name: dict[str, list[Path]] = {}
         for path in paths:
-            by_name.setdefault(_printable(path.name), []).append(path)
+            by_name.setdefault(printable_name(path.name), []).append(path)
         return by_name
-
-
-def _printable(name: str) -> str:
-    """A record's label has a question mark for each byte of its name that is no text."""
-    return name.encode(errors="replace").decode()
 
 
 def _with_its_bytes(path: Path) -> Path:

@@ -36,9 +36,10 @@ from housesim.records.histories.splitting import HandText
 from housesim.records.text import UnreadableError
 
 MIN_BYTES = 64 << 20
-"""With less to read, starting the workers takes longer than they save."""
-_MIN_CORES = 3
-"""On two, handing the hands over costs all that the second core saves."""
+"""With less to read, starting the workers takes longer than they save.
+
+Poker Hand Histories do not count, because reading one takes less time than handing it over from a worker.
+"""
 _MAX_WORKERS = 6
 """The audit's own share of the work keeps no more than these busy."""
 _BATCHES_PER_WORKER = 3
@@ -61,7 +62,8 @@ def hands_by_file(
     files: Sequence[InputFile], lookup: HandRulesLookup, advance: Advance
 ) -> Generator[Iterator[Hand], None, None]:
     """For each file in turn, its hands. Each raises UnreadableError where the rest of its file cannot be read."""
-    if (workers := min(available_cores(), _MAX_WORKERS)) < _MIN_CORES or sum(file.size for file in files) < MIN_BYTES:
+    slow_bytes = sum(file.size for file in files if file.format is not HistoryFormat.PHH)
+    if (workers := min(available_cores(), _MAX_WORKERS)) == 1 or slow_bytes < MIN_BYTES:
         for file in files:
             yield _hands_alone(file, lookup, advance)
         return

@@ -105,7 +105,7 @@ class MasterGamesReport:
     """The totals of the count rows of one currency, which are in order of table and time."""
 
     def __init__(self, rows: Sequence[CountRow], shifts: Sequence[str], currency: Currency) -> None:
-        self._rows, self._shifts, self._currency = rows, shifts, currency
+        self._rows, self._currency = rows, currency
         self._total = _figures(rows, currency)
         spellings = {name: {squash(x): x for x in map(attrgetter(name), reversed(rows))} for name in ("game", "pit")}
         shift_names = {shift_key(row.shift): row.shift or "Whole day" for row in reversed(rows)}

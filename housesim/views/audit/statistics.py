@@ -33,7 +33,7 @@ _WIN_COLUMNS = (
     Column("house_win_due", "Win, as due", Kind.MONEY),
     Column("expected", "Expected", Kind.MEAN),
     Column("band", "95% band (±)", Kind.MEAN),
-    Column("score", "Standard deviations", Kind.SCORE),
+    Column("score", "z-score", Kind.SCORE),
     Column("status", "Status"),
 )
 _TEST_COLUMNS = (
