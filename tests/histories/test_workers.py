@@ -7,7 +7,6 @@ import pytest
 
 import housesim
 from housesim.auditing.histories import workers
-from housesim.records.histories import reading
 from tests.histories.hands import OHH, STARS
 from tests.histories.other_sites import SITES
 from tests.histories.support import FIVE_PERCENT, changed
@@ -28,7 +27,6 @@ def test_workers_change_nothing(write, monkeypatch, rules):
     unchecked = []
     read_hand = workers.read_hand
     monkeypatch.setattr(workers, "read_hand", lambda *given: unchecked.append(given) or read_hand(*given))
-    monkeypatch.setattr(reading, "HANDS_AT_ONCE", 120)
     for name, value in {"MIN_BYTES": 0, "available_cores": lambda: 3}.items():
         monkeypatch.setattr(workers, name, value)
     assert housesim.audit("records", rules=rules, report=False).to_dict() == alone

@@ -155,7 +155,8 @@ class _Auditor:
         self.diagnoses[code].add(record, result)
         if self._wins and not record.is_tournament:
             _add_rake(self._wins, record, result.settlement)
-        self._report(record, result.findings)
+        if result.findings:
+            self._report(record, result.findings)
         for note in result.notes:
             self._notes[note] += 1
             self._first_with.setdefault(note, f"{record.file}:{record.line}")
@@ -206,7 +207,7 @@ def _add_rake(wins: WinByShift, record: HandRecord, settlement: Settlement | Non
         taken = ShiftWin(settlement.recorded.rake + settlement.recorded.fees, 1, 0, settlement.recorded.jackpot_drop)
     else:
         taken = ShiftWin(record.results.rake or 0, 1, record.results.rake is None)
-    wins.add_poker_hand(record.currency.code, record.table, _casino_time(record, wins), taken)
+    wins.add_poker_hand(record.currency.code, record.table, record.time and _casino_time(record, wins), taken)
 
 
 def _casino_time(record: HandRecord, wins: WinByShift) -> datetime | date | None:

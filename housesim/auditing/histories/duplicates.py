@@ -55,12 +55,12 @@ class DuplicateFinder:
         paid = results.finishing_stacks or results.collected
         if record.numbering_scope and record.hand and record.hand.isdecimal() and len(record.hand) < 19:
             self._numbered[record.numbering_scope].setdefault(int(record.hand), (record.file, record.line))
-        outline = (record.game, *seating.stacks, *seating.antes, *seating.blinds, results.rake, results.jackpot_drop)
-        outline += (results.total_pot, results.cash_outs, *(paid or ()), *(results.uncalled or ()))
+        amounts = (*seating.stacks, *seating.antes, *seating.blinds, *(paid or ()), *(results.uncalled or ()))
+        outline = (record.game, amounts, results.rake, results.jackpot_drop, results.total_pot, results.cash_outs)
         if record.identity is None or paid is None:
             # A copy that stops part-way must not stand in for a whole one.
             number = record.hand if record.is_numbered else None
-            content = hash((outline, number, record.table, record.time, *seating.names, *record.events))
+            content = hash((outline, number, record.table, record.time, tuple(seating.names), tuple(record.events)))
             return self._has(content if number or _has_known_cards(record) else self._with_occurrence(content))
         shown = [event for event in record.events if event & FIELD_MASK < _BETS_END or event & FIELD_MASK in _BOARDS]
         entry = record.file, record.line, (public := hash((outline, *shown))), (private := _own_cards(record))

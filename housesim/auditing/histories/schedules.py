@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -145,6 +145,7 @@ def infer_schedule(counted: RakedPots, currency: Currency) -> Fit | None:
     return Fit(settings, every.fitting(every.rakes_under(best)), hands)
 
 
+@lru_cache(maxsize=1 << 14)
 def _handicap(rate: int, unit: int, rounding: RakeRounding) -> _Rank:
     """The rank of a percentage that fits every hand.
 
@@ -164,12 +165,11 @@ def _percentages(sample: _Pots, pots: _Pots) -> list[_Percentage]:
     # Among equals, the rate nearest to the commonest comes first, and then the largest unit.
     rates = sorted({*_USUAL_RATES, *_likely_rates(pots)}, key=lambda rate: (abs(rate - _COMMONEST_RATE), rate))
     caps = pots.likely_caps
-    may_be_capped = np.array([rake in caps[players] for players, rake in zip(sample.players, sample.rake, strict=True)])
+    pairs = zip(sample.players.tolist(), sample.rake.tolist(), strict=True)
+    may_be_capped = np.array([rake in caps[players] for players, rake in pairs])
     highest = np.where(may_be_capped, NO_CAP, sample.rake)
-    schedules, rakes = (
-        as_record_array(rake_of(Settings())).repeat(len(rates)),
-        np.zeros((len(rates), len(highest)), np.int64),
-    )
+    schedules = as_record_array(rake_of(Settings())).repeat(len(rates))
+    rakes = np.zeros((len(rates), len(sample.pot)), np.int64)
     schedules["rate"], misses = rates, {}
     for rounding, unit in product(RakeRounding, units):
         schedules["rounding"], schedules["unit"] = Rounding[rounding.name], unit

@@ -3,13 +3,14 @@
 import struct
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import sub
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from housesim.core.hand_events import Event, parts_of
-from housesim.core.structs import as_record_array, new, new_array
+from housesim.core.structs import as_record_array, new, new_array, views_of
 from housesim.games.poker.kernel.replay import (
     OUTCOME_HEADER,
     PRESET_DEDUCTIONS,
@@ -86,6 +87,8 @@ class Replayer:
     def __init__(self) -> None:
         self.replay = new(Replay)
         self.state, self._replays = self.replay.hand, as_record_array(self.replay)
+        self._hand = views_of(views_of(self._replays)["hand"])
+        self._winners = self.replay.high_winners, self.replay.low_winners
         self.is_stopped = False
         self.mucked_winners = 0
         self._totals = np.zeros(TOTALS_COUNT + 2 * MAX_PLAYERS, np.int64)
@@ -156,21 +159,19 @@ class Replayer:
 
     def pot_amounts(self) -> list[int]:
         """The main pot and each side pot, before any deduction."""
-        return list(map(int, self.state.pot_amounts[: self.state.pot_count]))
+        return list(self._hand["pot_amounts"][: self._hand["pot_count"][0]].tolist())
 
     def net_pots(self) -> list[int]:
         """The main pot and each side pot, after the latest deduction."""
-        return [amount - int(self.state.pot_deductions[pot]) for pot, amount in enumerate(self.pot_amounts())]
+        return list(map(sub, self.pot_amounts(), self._hand["pot_deductions"].tolist()))
 
     def shares(self) -> list[PotWinners]:
         """The winners of each pot on each board, as of the latest call to `share`."""
-        replay = self.replay
+        highs, lows = self._winners
         return [
-            PotWinners(
-                pot, board, players_in(replay.high_winners[board][pot]), players_in(replay.low_winners[board][pot])
-            )
-            for pot in range(self.state.pot_count)
-            for board in range(replay.other_boards + 1)
+            PotWinners(pot, board, players_in(highs[board][pot]), players_in(lows[board][pot]))
+            for pot in range(self._hand["pot_count"][0])
+            for board in range(self.replay.other_boards + 1)
         ]
 
 
@@ -182,7 +183,8 @@ class ReplayBatch:
     """Collects recorded hands, and then replays them all in one call of a kernel."""
 
     def __init__(self) -> None:
-        self._scripts: list[bytes] = []
+        self._hands = 0
+        self._numbers: list[int] = []
         self._places: dict[tuple[int, int], int] = {}
         self._rules: list[RecordArray] = []
         self._rakes: list[RecordArray] = []
@@ -194,13 +196,15 @@ class ReplayBatch:
             self._rules.append(rules)
             self._rakes.append(rake)
         script = _script_of(record)
-        self._scripts.append(_packer(3 + len(script)).pack(len(script), place, deduction, *script))
+        self._numbers += (len(script), place, deduction)
+        self._numbers += script
+        self._hands += 1
 
     def settle(self) -> Iterator[Outcome | None]:
         """Each hand's outcome. None unless its play is legal and over, and one player alone wins its only pot."""
-        outcomes = np.zeros((len(self._scripts), OUTCOME_HEADER + 4 * MAX_PLAYERS), np.int64)
+        outcomes = np.zeros((self._hands, OUTCOME_HEADER + 4 * MAX_PLAYERS), np.int64)
         rules, rakes = _joined(self._rules), _joined(self._rakes)
-        scripts = np.frombuffer(bytearray().join(self._scripts), np.int64)
+        scripts = np.frombuffer(bytearray(struct.Struct(f"{len(self._numbers)}q").pack(*self._numbers)), np.int64)
         settle_plain_hands(new_array(Replay, 1), rules, rakes, scripts, outcomes)
         for row in outcomes[:, : OUTCOME_HEADER + 4 * outcomes[:, 0].max()].tolist():
             put_in, won, paid, finishing = _BY_PLAYER[row[0]]

@@ -13,9 +13,9 @@ from housesim.records.histories.splitting import LONGEST_HAND_CHARACTERS, HandTe
 from housesim.records.text import UnreadableError, text_blocks
 
 _BLOCK_BYTES = 1 << 20
-HANDS_AT_ONCE = 256
+HANDS_AT_ONCE = 128
 """Reading a batch of hands and then auditing it keeps each step's code in the processor's cache."""
-FEWEST_IN_BATCH = 100
+FEWEST_IN_BATCH = 64
 """Fewer hands are taken one by one, so that a small file never waits for the kernels of a batch to be compiled."""
 
 

@@ -90,6 +90,8 @@ def findings_section(findings: pl.DataFrame, names: Mapping[str, str]) -> Iterat
     It has the open ones ranked by money, the first few of each kind that has no amount, and then those that are
     resolved. `names` maps each input file's label to the short name shown.
     """
+    if findings.is_empty():
+        return
     open_ones, resolved = findings.filter(IS_OPEN), findings.filter(~IS_OPEN)
     priced, others = open_ones.filter(DIFFERENCE.is_not_null()), open_ones.filter(DIFFERENCE.is_null())
     blocks: list[Block] = []
@@ -105,8 +107,7 @@ def findings_section(findings: pl.DataFrame, names: Mapping[str, str]) -> Iterat
     sizes = dict(findings.group_by("kind").len().rows())
     rows = [(Labeled(kind, kind.label), sizes[kind]) for kind in FindingKind if kind in sizes]
     summary = Table("findings_by_kind", "", (Column("kind", "Kind"), Column("findings", "Findings", Kind.COUNT)), rows)
-    if blocks:
-        yield Section("Findings", [summary, *blocks] if len(rows) > 1 else blocks)
+    yield Section("Findings", [summary, *blocks] if len(rows) > 1 else blocks)
 
 
 def unchecked_section(unchecked: pl.DataFrame, names: Mapping[str, str]) -> Iterator[Section]:
