@@ -18,7 +18,7 @@ _LARGEST_DENSE_KEY = 1 << 22
 
 def at_rows(values: Numbers, rows: Numbers) -> Numbers:
     """`values[rows]`, only to be read. Rows that follow one another give a view, which takes no time or memory."""
-    chosen = values[run] if (run := as_slice(rows)) else take(values, rows)
+    chosen = values[run] if (run := as_slice(rows, len(values))) else take(values, rows)
     chosen.flags.writeable = False
     return chosen
 

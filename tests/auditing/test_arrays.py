@@ -50,6 +50,12 @@ def test_rows_that_only_seem_to_follow_one_another_are_still_looked_up(rows):
     assert take(values, rows).tolist() == at_rows(values, rows).tolist() == values[rows].tolist()
 
 
+@pytest.mark.parametrize("look_up", [take, at_rows])
+def test_a_run_of_rows_past_the_end_is_an_error(look_up):
+    with pytest.raises(IndexError):
+        look_up(np.arange(5), np.arange(4, 7))
+
+
 def test_a_view_of_some_rows_cannot_change_the_log():
     with pytest.raises(ValueError, match="read-only"):
         at_rows(np.arange(9), np.arange(3))[0] = 1

@@ -13,7 +13,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import fields
-from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -38,7 +37,7 @@ from housesim.records.text import UnreadableError
 MIN_BYTES = 64 << 20
 """With less to read, starting the workers takes longer than they save.
 
-Poker Hand Histories do not count, because reading one takes less time than handing it over from a worker.
+Poker Hand Histories never go to a worker, because reading one takes less time than handing it over.
 """
 _MAX_WORKERS = 6
 """The audit's own share of the work keeps no more than these busy."""
@@ -62,14 +61,16 @@ def hands_by_file(
     files: Sequence[InputFile], lookup: HandRulesLookup, advance: Advance
 ) -> Generator[Iterator[Hand], None, None]:
     """For each file in turn, its hands. Each raises UnreadableError where the rest of its file cannot be read."""
-    slow_bytes = sum(file.size for file in files if file.format is not HistoryFormat.PHH)
-    if (workers := min(available_cores(), _MAX_WORKERS)) == 1 or slow_bytes < MIN_BYTES:
+    slow = [file for file in files if file.format is not HistoryFormat.PHH]
+    workers = min(available_cores(), _MAX_WORKERS)
+    uses_workers = workers > 1 and sum(file.size for file in slow) >= MIN_BYTES
+    with closing(_checked(slow, _batches(slow, lookup, advance), lookup, workers)) as checked:
+        by_file = (batches for _, batches in groupby(checked, lambda each: each[0].place))
         for file in files:
-            yield _hands_alone(file, lookup, advance)
-        return
-    with closing(_checked(files, _batches(files, lookup, advance), lookup, workers)) as checked:
-        for place, batches in groupby(checked, lambda each: each[0].place):
-            yield _hands_of(files[place], batches)
+            if uses_workers and file.format is not HistoryFormat.PHH:
+                yield _hands_of(file, next(by_file))
+            else:
+                yield _hands_alone(file, lookup, advance)
 
 
 def _hands_alone(file: InputFile, lookup: HandRulesLookup, advance: Advance) -> Iterator[Hand]:
@@ -135,13 +136,11 @@ def _start(rules: dict[str, Any] | None) -> None:
 @collecting_rarely()
 def _check(history_format: HistoryFormat, label: str, pickled: bytes) -> bytes:
     checker, records = HandChecker(_lookups[0]), read_batch(history_format, pickle.loads(pickled), label)
-    return _pickled(list(map(partial(_with_result, checker), records, check_plain_hands(records, _lookups[0]))))
+    return _pickled([_with_result(checker, each) for each in records])
 
 
-def _with_result(
-    checker: HandChecker, record: HandRecord | UnreadHand | None, result: HandCheckResult | None
-) -> Hand | None:
-    if not isinstance(record, HandRecord) or not (result := result or checker.check_alone(record)):
+def _with_result(checker: HandChecker, record: HandRecord | UnreadHand | None) -> Hand | None:
+    if not isinstance(record, HandRecord) or not (result := checker.check_alone(record)):
         return None
     record.other_readings, record.event_lines = None, ()
     return record, result

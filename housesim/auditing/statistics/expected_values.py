@@ -87,6 +87,7 @@ class ExpectedValues:
         self._outcome_chances = self._chances @ self._wagers.is_in.T
         self.plays_at_once = _CELLS_AT_ONCE // max(self._wagers.is_in.shape) + 1
         self.info_set_count = len(self._info_sets)
+        # These games deal a player three cards at most, so this stays small.
         self._hand_by_packed = np.full(pack([DECK_SIZE] * self._definition.groups[PLAYER]), -1, np.intp)
 
     def _counted(self, side_bets: Collection[str]) -> tuple[SmallHandSolver, Counts]:

@@ -67,8 +67,9 @@ class CashTableChunkRunner:
 
     def play(self, hands: int) -> Tally:
         at_once = RECORDED_AT_ONCE if self.recorder else HANDS_AT_ONCE
-        tallies = (self._play_and_count(min(at_once, hands - start)) for start in range(0, hands, at_once))
-        return reduce(add_tallies, tallies, next(tallies, {}))
+        if hands <= at_once:
+            return self._play_and_count(hands) if hands else {}
+        return reduce(add_tallies, (self.play(min(at_once, hands - start)) for start in range(0, hands, at_once)))
 
     def skip(self, hands: int) -> None:
         recorder, self.recorder = self.recorder, None

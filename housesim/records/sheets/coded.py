@@ -238,13 +238,20 @@ def take(values: NDArray[Any], places: NDArray[Any]) -> NDArray[Any]:
     taken = np.empty(len(places), values.dtype)
     for block in blocks(len(places)):
         own = places[block]
-        taken[block] = values[run] if (run := as_slice(own)) else values.take(own.astype(np.intp, copy=False))
+        taken[block] = (
+            values[run] if (run := as_slice(own, len(values))) else values.take(own.astype(np.intp, copy=False))
+        )
     return taken
 
 
-def as_slice(places: NDArray[Any]) -> slice | None:
-    """The slice that some indexes make if each is one more than the last, as the rows of a log mostly are."""
-    if not len(places) or places[0] < 0 or int(places[-1]) - int(places[0]) != len(places) - 1:
+def as_slice(places: NDArray[Any], length: int) -> slice | None:
+    """The slice that some indexes under `length` make if each is one more than the last, as a log's rows mostly are."""
+    if (
+        not len(places)
+        or places[0] < 0
+        or int(places[-1]) >= length
+        or int(places[-1]) - int(places[0]) != len(places) - 1
+    ):
         return None
     return slice(int(places[0]), int(places[-1]) + 1) if (places[1:] > places[:-1]).all() else None
 

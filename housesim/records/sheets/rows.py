@@ -154,11 +154,10 @@ class RowFinder:
             return None
         if (cells := heading.plain_cells(block)) is None:
             return None
-        # A line that has a number is no new header.
+        # A header has no numbers. So if one column is all whole numbers, the slower search for a header is spared.
         numbers = (each for each in cells.drop("line", "fault").iter_columns() if each[0].isdigit())
-        if all(each.cast(pl.UInt64, strict=False).has_nulls() for each in numbers) and self.other_headers(
-            lines_of(block)
-        ):
+        has_column_of_numbers = any(not each.cast(pl.UInt64, strict=False).has_nulls() for each in numbers)
+        if not has_column_of_numbers and self.other_headers(lines_of(block)):
             return None
         return Rows(heading.header, cells, may_have_errors=b"#" in block.content)
 

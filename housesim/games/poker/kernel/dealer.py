@@ -84,7 +84,7 @@ def deal_street(deck: Deck, hand: Hand) -> None:
 
 @inline_jit
 def _deal_two_each(deck: Deck, hand: Hand, state: State) -> State:
-    """Deal hold'em's hole cards as `_deal_due_cards` would, but without a loop for each player."""
+    """Deal hold'em's hole cards as `_deal_due_cards` and `give_cards` would, but with no loop for each player."""
     left = deck.left
     for player in all_players(hand):
         first, state = _next_card(deck, left, state)

@@ -31,6 +31,7 @@ _CONSTANTS: dict[type, dict[str, float]] = {
     },
 }
 
+# With six seats that are never vacant, every hand has six players.
 _SIX_HANDED: dict[type, dict[str, float]] = {CashTableConfig: {"seats": 6, "mean_vacancy": 0}, Hand: {"players": 6}}
 
 _play_no_limit_holdem = with_constants(play_until, _CONSTANTS)

@@ -67,7 +67,10 @@ def return_uncalled_bet(hand: Hand) -> None:
 
 @inline_jit
 def form_pots(hand: Hand) -> None:
-    """Divide the chips into the main pot and side pots. A pot ends only where a live player is all in."""
+    """Divide the chips into the main pot and side pots. A pot ends only where a live player is all in.
+
+    Call it after the uncalled bet has gone back, and before anything is paid.
+    """
     if hand.pot and not hand.live & hand.all_in:
         hand.pot_count, hand.final_pot, hand.pot_amounts[0], hand.pot_eligible[0] = 1, hand.pot, hand.pot, hand.live
         return
