@@ -1,9 +1,13 @@
-"""The garbage collector is left as it was found."""
+"""The garbage collector is left as it was found, and memory does not wait for it."""
 
 import gc
 from contextlib import ExitStack
 
-from housesim.core.garbage import OBJECTS_BETWEEN_COLLECTIONS, collecting_rarely
+import pytest
+
+import housesim
+from housesim.banked.solvers.solver import DealtCards
+from housesim.core.garbage import OBJECTS_BETWEEN_COLLECTIONS, collecting_rarely, not_collecting
 
 
 def test_blocks_that_overlap_as_on_two_threads():
@@ -17,3 +21,12 @@ def test_blocks_that_overlap_as_on_two_threads():
     after = gc.get_threshold()[0]
     gc.set_threshold(*before)
     assert (during, after) == (OBJECTS_BETWEEN_COLLECTIONS, 700)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("config", ["side-bets", "three-meters", "let-it-ride"])
+def test_a_run_leaves_no_dealt_cards_for_the_collector(config):
+    gc.collect()
+    with not_collecting():
+        housesim.run(config, hands=1000, report=False)
+        assert not [each for each in gc.get_objects() if type(each) is DealtCards]

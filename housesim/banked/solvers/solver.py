@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import product
 from math import prod
 
@@ -61,13 +61,17 @@ class DealtCards:
 
     def __init__(self, cards: Numbers, rows: Rows) -> None:
         self.cards, self.rows = cards, rows
-        self.sets_of = cache(self._sets_of)
-        """The set that some positions make in each deal."""
+        # A cache of a method would make a reference cycle, which keeps the cards until garbage is collected.
+        self._sets: dict[tuple[Position, ...], Numbers] = {}
 
-    def _sets_of(self, positions: tuple[Position, ...]) -> Numbers:
+    def sets_of(self, positions: tuple[Position, ...]) -> Numbers:
+        """The set that some positions make in each deal."""
         from housesim.banked import kernel
 
-        return kernel.card_sets(self.cards, np.array([self.rows[each] for each in positions], np.intp))
+        if positions not in self._sets:
+            rows = np.array([self.rows[each] for each in positions], np.intp)
+            self._sets[positions] = kernel.card_sets(self.cards, rows)
+        return self._sets[positions]
 
 
 class Solver(ABC):
