@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from datetime import date, datetime
 from enum import StrEnum
 
@@ -154,7 +154,7 @@ class RecordCounts:
     duplicate: int = 0
 
     def __add__(self, other: "RecordCounts") -> "RecordCounts":
-        return RecordCounts(*map(operator.add, astuple(self), astuple(other)))
+        return RecordCounts(*map(operator.add, vars(self).values(), vars(other).values()))
 
     @property
     def adds_up(self) -> bool:

@@ -33,14 +33,14 @@ class HistoryFormat(StrEnum):
 
 
 _SIGNS = {
-    history: re.compile(sign, re.MULTILINE)
+    history: re.compile(sign)
     for history, sign in {
-        HistoryFormat.OHH: r'^[ \t\[]*(\{.{0,2000}?)?"ohh"\s*:',
-        HistoryFormat.PHH: r"""(^|[{,.])[ \t]*["']?(starting_stacks|actions)["']?[ \t]*=[ \t]*\[""",
-        HistoryFormat.STARS: r"^[ \t]*(Seat \d+: .* in chips|\*\*\* SUMMARY \*\*\*)",
-        HistoryFormat.POKER_888: r"^[ \t]*\*{4,5} .{0,130}Hand History [Ff]or Game .*\s+.{0,80} Blinds ",
-        HistoryFormat.PARTYPOKER: r"^[ \t]*\*{4,5} .{0,130}Hand History [Ff]or Game ",
-        HistoryFormat.WINAMAX: r"^[ \t]*Winamax Poker - ",
+        HistoryFormat.OHH: r'\n[ \t\[]*(\{.{0,2000}?)?"ohh"\s*:',
+        HistoryFormat.PHH: r"""[\n{,.][ \t]*["']?(starting_stacks|actions)["']?[ \t]*=[ \t]*\[""",
+        HistoryFormat.STARS: r"\n[ \t]*(Seat \d+: .* in chips|\*\*\* SUMMARY \*\*\*)",
+        HistoryFormat.POKER_888: r"\n[ \t]*\*{4,5} .{0,130}Hand History [Ff]or Game .*\s+.{0,80} Blinds ",
+        HistoryFormat.PARTYPOKER: r"\n[ \t]*\*{4,5} .{0,130}Hand History [Ff]or Game ",
+        HistoryFormat.WINAMAX: r"\n[ \t]*Winamax Poker - ",
         HistoryFormat.IPOKER: r"<session\s+sessioncode|<game\s+gamecode",
     }.items()
 }
@@ -53,10 +53,11 @@ def history_format(opening: str) -> HistoryFormat | None:
 
     Raises UnreadableError for a site whose format is not read.
     """
-    text = plain_text(opening)
-    if any(sign.search(text, 0, _FIRST_LOOK) for sign in _SIGNS.values()):
-        text = text[: 2 * _FIRST_LOOK]
-    starts = {each: match.start() for each, sign in _SIGNS.items() if (match := sign.search(text))}
+    # A search for a line break is many times faster than one for the start of a line.
+    lines = f"\n{plain_text(opening)}"
+    if len(lines) > 2 * _FIRST_LOOK and any(sign.search(lines, 0, _FIRST_LOOK) for sign in _SIGNS.values()):
+        lines = lines[: 2 * _FIRST_LOOK]
+    starts, text = {each: match.start() for each, sign in _SIGNS.items() if (match := sign.search(lines))}, lines[1:]
     start, site = min(sites_not_read(text), default=(len(text), ""))
     if site and start <= min(starts.values(), default=start):
         raise UnreadableError(

@@ -162,7 +162,8 @@ _NOT_READ = {
     "Boss Media": r'<HISTORY ID="\d',
     "Everest Poker": r'<SESSION time="\d',
 }
-_NOT_READ_SIGNS = [(name, re.compile(rf"^[ \t]*(?:{sign})", re.MULTILINE)) for name, sign in _NOT_READ.items()]
+# A search for a line break is many times faster than one for the start of a line.
+_NOT_READ_SIGNS = [(name, re.compile(rf"\n[ \t]*(?:{sign})", re.MULTILINE)) for name, sign in _NOT_READ.items()]
 
 
 @lru_cache(maxsize=256)
@@ -175,6 +176,7 @@ def site_writing_as_pokerstars(name: str) -> Site:
 
 def sites_not_read(text: str) -> Iterator[tuple[int, str]]:
     """Each site whose format is known and not read, and which has a hand in `text`, after the offset of its first."""
+    lines = f"\n{text}"
     for name, sign in _NOT_READ_SIGNS:
-        if match := sign.search(text):
+        if match := sign.search(lines):
             yield match.start(), name
