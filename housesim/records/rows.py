@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import polars as pl
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _CSV_BLOCK_BYTES = 8 << 20
 _LENGTH_BYTES = 8
+_ROW_GROUP_BYTES = 16 << 20
 _ROWS_PER_SCAN = 4_000_000
 _MAX_POLARS_ROWS = 2**32 - 1 - _ROWS_PER_SCAN
 
@@ -107,18 +108,30 @@ def assemble_parquet(blocks: Path, target: Path, default_encodings: bool) -> Non
 
     Uses PyArrow, since Polars cannot write a Parquet file a block at a time.
     """
-    import pyarrow
     from pyarrow import parquet
 
     writer: Any = None
-    one_thread = pyarrow.ipc.IpcReadOptions(use_threads=False)
     with blocks.open("rb") as source, target.open("wb") as file, ExitStack() as opened:
-        while length := int.from_bytes(source.read(_LENGTH_BYTES)):
-            table = pyarrow.ipc.open_stream(source.read(length), options=one_thread).read_all()
+        for table in _row_groups(source, 0 if default_encodings else _ROW_GROUP_BYTES):
             if writer is None:
                 schema, options = _log_schema(table.schema), {} if default_encodings else _encodings(table.schema)
                 writer = opened.enter_context(parquet.ParquetWriter(file, schema, compression="zstd", **options))
             writer.write_table(table.cast(schema))
+
+
+def _row_groups(source: BinaryIO, least_bytes: int) -> Iterator["pyarrow.Table"]:
+    """The blocks of a file, joined until they take `least_bytes`. Many small row groups are slow to write."""
+    import pyarrow
+
+    tables, size, one_thread = [], 0, pyarrow.ipc.IpcReadOptions(use_threads=False)
+    while length := int.from_bytes(source.read(_LENGTH_BYTES)):
+        tables.append(pyarrow.ipc.open_stream(source.read(length), options=one_thread).read_all())
+        size += tables[-1].nbytes
+        if size >= least_bytes:
+            yield pyarrow.concat_tables(tables)
+            tables, size = [], 0
+    if tables:
+        yield pyarrow.concat_tables(tables)
 
 
 def _log_schema(block: "pyarrow.Schema") -> "pyarrow.Schema":
