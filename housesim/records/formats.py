@@ -45,7 +45,7 @@ _SIGNS = {
     }.items()
 }
 _FIRST_LOOK = 2500
-"""No sign of a real file is longer. If one lies within so many characters, any earlier lies within twice as many."""
+"""A file that shows a format within this many characters is searched only twice as far, which saves time."""
 
 
 def history_format(opening: str) -> HistoryFormat | None:

@@ -9,7 +9,7 @@ from housesim.records import LOG_VERSION
 
 HEADER = f"# housesim log version {LOG_VERSION}\n"
 
-_MOST_REMEMBERED = 1 << 16
+_MAX_REMEMBERED = 1 << 16
 
 Fields = Mapping[str, str]
 """A hand's fields by key. Each value is already formatted as TOML."""
@@ -43,4 +43,4 @@ def read_numbers(path: Path, scales: Mapping[str, int]) -> Iterator[dict[str, li
 
 @cache
 def _scaled_by(scale: int) -> Callable[[str], int]:
-    return lru_cache(_MOST_REMEMBERED)(lambda number: int(Decimal(number) * scale))
+    return lru_cache(_MAX_REMEMBERED)(lambda number: int(Decimal(number) * scale))

@@ -20,9 +20,9 @@ _NO_OTHER_RESULTS = _other_results(Results())
 
 
 def check_plain_hands(
-    hands: Sequence[HandRecord | UnreadHand | None], lookup: HandRulesLookup
+    hands: Sequence[HandRecord | UnreadHand], lookup: HandRulesLookup
 ) -> list[HandCheckResult | None]:
-    """The result of each hand that is plain, and None for the others."""
+    """The result of each hand that is sound and has one pot and one winner. None for those left to HandChecker."""
     checked: list[HandCheckResult | None] = [None] * len(hands)
     batch, included = ReplayBatch(), list[tuple[int, HandRecord, HandRules]]()
     for place, record in enumerate(hands):

@@ -34,10 +34,12 @@ def restatement_findings(
         if (stack := record.seating.stacks[player]) != (put_in := closing.put_in[player]):
             message = f"{record.seating.names[player]} is said to be all in for {money(put_in)}, and had {money(stack)}"
             yield _conflict(record, "all_in", message, put_in, stack, player)
-    yield from _total_findings(record, replayer, closing, deduction)
+    yield from _pot_total_findings(record, replayer, closing, deduction)
 
 
-def _total_findings(record: HandRecord, replayer: Replayer, closing: HandTotals, deduction: int) -> Iterator[Finding]:
+def _pot_total_findings(
+    record: HandRecord, replayer: Replayer, closing: HandTotals, deduction: int
+) -> Iterator[Finding]:
     results, money = record.results, record.currency.format
     if deduction > closing.pot:
         message = f"the house is said to take {money(deduction)} from a pot of {money(closing.pot)}"

@@ -29,7 +29,7 @@ _PLAIN_ACTIONS = {Move.FOLD: "f", Move.CALL: "cc", Move.BRING_IN: "pb"}
 HistoryFields = dict[str, str]
 """The fields of one Poker Hand History, with their values as TOML text."""
 
-_MOST_REMEMBERED = 1 << 16
+_MAX_REMEMBERED = 1 << 16
 _TAKINGS = ("rake", "fees", "jackpot_drop", "jackpot_paid")
 
 
@@ -77,11 +77,11 @@ def phh_action(step: Step, amount: Callable[[int], str]) -> str:
 @cache
 def _writers(currency: Currency, is_whole: bool) -> tuple[Callable[[int], str], Callable[[int], str]]:
     """Functions that write an amount and a packed step. The same few recur, so both remember their results."""
-    amount = lru_cache(_MOST_REMEMBERED)(lambda units: format(currency.decimal(units), ".0f" if is_whole else "f"))
-    return amount, lru_cache(_MOST_REMEMBERED)(lambda step: phh_action(_unpacked_step(step), amount))
+    amount = lru_cache(_MAX_REMEMBERED)(lambda units: format(currency.decimal(units), ".0f" if is_whole else "f"))
+    return amount, lru_cache(_MAX_REMEMBERED)(lambda step: phh_action(_unpacked_step(step), amount))
 
 
-@lru_cache(_MOST_REMEMBERED)
+@lru_cache(_MAX_REMEMBERED)
 def _numbered(numbers: tuple[int, ...], pattern: str) -> str:
     """Numbers that count from 0 as a TOML list of those that count from 1, each put into `pattern`."""
     return phh.format_list(pattern.format(number + 1) for number in numbers)
